@@ -1,0 +1,1 @@
+"""Decoding, encoding, preparing a recording, the microphone and the speaker."""

@@ -1,0 +1,152 @@
+"""What every engine offers. An engine is a folder whose `__init__` has a cheap `INFO` and a `load` function."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from hwamei.audio.clip import Clip, Samples
+from hwamei.errors import Message
+from hwamei.job import Job
+from hwamei.models.store import ModelStore
+from hwamei.text.units import Sentence
+
+Enrolment = Mapping[str, NDArray[Any]]
+"""All that an engine keeps of a recording. It is cached as an .npz file, so it holds plain arrays only."""
+
+OptionValue = int | float | str
+Options = Mapping[str, OptionValue]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A choice among `choices`, or else a number of the default's type within `limits`."""
+
+    name: str
+    label: Message
+    default: OptionValue
+    choices: tuple[str, ...] = ()
+    limits: tuple[float, float] = (0, 0)
+    models: Mapping[str, str] = field(default_factory=dict)
+    """The catalogue entry that each choice needs. Such an option is fixed when the engine is loaded."""
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A voice that comes with an engine."""
+
+    id: str
+    name: str
+    language: str
+    female: bool
+
+
+@dataclass(frozen=True)
+class EngineInfo:
+    id: str
+    title: str
+    summary: Message
+    models: tuple[str, ...]
+    """The catalogue entries that it always needs."""
+    languages: tuple[str, ...]
+    clones: bool
+    needs_transcript: bool
+    run_on_real_weights: bool
+    """Whether this project has ever run the engine on its published weights."""
+    method_version: int
+    """Raised whenever enrolments made earlier must be made again."""
+    presets: tuple[Preset, ...] = ()
+    options: tuple[Option, ...] = ()
+    likeness_rank: int = 0
+    """Among engines that clone, the highest is offered as the closest likeness."""
+    speed_limits: tuple[float, float] = (0.5, 2.0)
+    """Beyond these the studio stretches the finished sound."""
+
+
+@dataclass(frozen=True)
+class TimedWord:
+    text: str
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A person's recording, ready to enrol."""
+
+    clip: Clip
+    """Cleaned and levelled, at its own rate."""
+    bandwidth_hz: float
+    language: str
+    transcript: tuple[Sentence, ...]
+    """Empty when the words are not known. They may be partly wrong."""
+    heard: tuple[TimedWord, ...] = ()
+    """The transcript's words with their times in `clip`. Given only to engines that need a transcript."""
+
+
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    """A voice as an engine sees it: an enrolment, or else a blend of presets.
+
+    The studio passes the same object for as long as the voice is unchanged, so it may key a weak cache.
+    """
+
+    enrolment: Enrolment | None = None
+    blend: Mapping[str, float] = field(default_factory=dict)
+    """Weights by preset id."""
+    likeness: float = 1.0
+    """From 0, the clearest, to 1, the closest to the recording."""
+    pitch_semitones: float = 0.0
+    brightness: float = 0.0
+    """From -1, dark, to 1, bright."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    speed: float = 1.0
+    seed: int = 0
+    options: Options = field(default_factory=dict)
+    """Every option of the engine, checked and with defaults filled in."""
+    urgent: bool = True
+    """Someone waits for this sentence's first sound, so the first block should be small. The sound is the same."""
+
+
+@dataclass(frozen=True)
+class WordTime:
+    """When the typed text from `start` to `end` is spoken."""
+
+    start: int
+    end: int
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    samples: Samples
+    words: tuple[WordTime, ...] = ()
+    """In a sentence's first block: the times of all its words, counted from the sentence's first sample."""
+    remaining_s: float | None = None
+    """How much of the sentence is still to come, if the engine knows."""
+
+
+class Engine(Protocol):
+    """One thread at a time is inside an engine, but several sentences may be under way, taking turns by block."""
+
+    @property
+    def rate_hz(self) -> int: ...
+
+    def enrol(self, reference: Reference, job: Job) -> Enrolment: ...
+
+    def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
+        """Yields the whole sentence near -20 dBFS RMS, with no more silence at its ends than its sounds need."""
+        ...
+
+
+class EngineModule(Protocol):
+    INFO: EngineInfo
+
+    def load(self, store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
+        """The models are installed by now. Raises ModelError if a graph is not what the engine expects."""
+        ...

@@ -1,0 +1,90 @@
+"""Writing files and folders so that they appear whole or not at all, even if the process is killed."""
+
+import contextlib
+import os
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from hwamei.errors import StorageError
+
+_DRAFT_NAME = re.compile(r"\.hwamei-(\d+)-[0-9a-f]{8}\.part")
+_RENAME_ATTEMPTS = 10
+
+
+@contextlib.contextmanager
+def storage_errors(path: Path) -> Iterator[None]:
+    """Turns the system's refusal to write `path` into a message for the user."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            "Cannot write {path}: {reason}. Check that the folder exists, may be written and has free space.",
+            path=path,
+            reason=error.strerror or error,
+        ) from error
+
+
+@contextlib.contextmanager
+def atomic_path(target: Path) -> Iterator[Path]:
+    """Yields an unused path beside `target`. The file or folder made there becomes `target` if the block succeeds."""
+    draft = draft_path(target.parent)
+    try:
+        with storage_errors(target):
+            clear_leftovers(target.parent)
+            yield draft
+            _flush_to_disk(draft)
+            rename(draft, target)
+    finally:
+        remove(draft)
+
+
+def write_atomically(target: Path, content: bytes) -> None:
+    """Also makes the folder."""
+    with atomic_path(target) as draft:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+
+
+def draft_path(folder: Path) -> Path:
+    """A name that no listing shows, and that `clear_leftovers` removes once this process has ended."""
+    return folder / f".hwamei-{os.getpid()}-{secrets.token_hex(4)}.part"
+
+
+def clear_leftovers(folder: Path) -> None:
+    """Removes the drafts of processes that no longer run."""
+    for path in folder.glob(".hwamei-*.part"):
+        if (name := _DRAFT_NAME.fullmatch(path.name)) and not psutil.pid_exists(int(name[1])):
+            remove(path)
+
+
+def rename(source: Path, target: Path) -> None:
+    """Replaces `target`. Windows refuses for as long as a reader or a virus scanner has either path open."""
+    for _ in range(_RENAME_ATTEMPTS if os.name == "nt" else 0):
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.05)
+    source.replace(target)
+
+
+def remove(path: Path) -> None:
+    """Removes a file or folder if it can."""
+    with contextlib.suppress(OSError):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink()
+
+
+def _flush_to_disk(path: Path) -> None:
+    for file in path.rglob("*") if path.is_dir() else [path]:
+        if file.is_file():
+            # Windows flushes only what is open for writing.
+            with file.open("r+b") as stream:
+                os.fsync(stream.fileno())

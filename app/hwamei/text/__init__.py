@@ -1,0 +1,1 @@
+"""From files and typed text to sentences, spoken words and their readings."""

@@ -1,0 +1,72 @@
+"""What text becomes on its way to an engine. Offsets count characters of the whole input, as it was typed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Language = Literal["zh", "en"]
+WordKind = Literal["zh", "en", "mark", "foreign"]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of typed text, with numbers and symbols written out.
+
+    Where `spoken` is as long as the stretch, their characters correspond one to one.
+    """
+
+    start: int
+    end: int
+    spoken: str
+    """Chinese characters, Latin words, spaces, punctuation, or text in another script.
+
+    A capital that stands alone and is to be said by its name is marked with `spelled`.
+    """
+    pinyin: tuple[str, ...] = ()
+    """A forced reading, one syllable such as `hang2` per Chinese character of `spoken`."""
+    phonemes: str = ""
+    """A forced English reading."""
+    spelled: bool = False
+    """The Latin letters are said one by one."""
+    numeric: bool = False
+    """Written out from digits, which decides between yi1 and its sandhi forms."""
+
+
+@dataclass(frozen=True)
+class Word:
+    """One Chinese or English word, one punctuation mark, or a run of another script."""
+
+    start: int
+    end: int
+    """Words that were written out from one number or symbol share its offsets."""
+    spoken: str
+    kind: WordKind
+    pinyin: tuple[str, ...] = ()
+    """One dictionary reading per Chinese character: neutral tone 5, ü as v."""
+    sounded_pinyin: tuple[str, ...] = ()
+    """The same after tone sandhi. An 儿 that merges with the syllable before it is `r5`."""
+    phonemes: str = ""
+    """An English word, in the symbols of the misaki dictionaries."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """What an engine says in one go: a sentence, or a clause of one that is too long."""
+
+    start: int
+    end: int
+    text: str
+    """As typed."""
+    spoken: str
+    language: Language
+    """The language that most of it is in."""
+    words: tuple[Word, ...]
+    """Empty where the text holds only a timed pause."""
+    pause_after_s: float
+    pause_is_timed: bool = False
+    """The user asked for this pause, so it does not follow the speed."""
+    voice: str | None = None
+    """The name of the voice that the markup switched to."""
+
+    @property
+    def pinyin(self) -> list[str]:
+        return [syllable for word in self.words for syllable in word.pinyin]

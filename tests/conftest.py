@@ -1,0 +1,31 @@
+"""Every test gets a home of its own. Models are shared between tests and runs, because they are large."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from hwamei import paths
+
+os.environ["HWAMEI_MODELS"] = str(paths.models_folder())
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HWAMEI_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """Real speech and public test sets, which are not part of the repository."""
+    folder = Path(os.environ.get("HWAMEI_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("needs the reference data: set HWAMEI_TEST_DATA to its folder")
+    return folder
