@@ -9,12 +9,14 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import filelock
 import psutil
 
 from hwamei.errors import StorageError
 
 _DRAFT_NAME = re.compile(r"\.hwamei-(\d+)-[0-9a-f]{8}\.part")
 _RENAME_ATTEMPTS = 10
+_LOCK_TIMEOUT_S = 20
 
 
 @contextlib.contextmanager
@@ -31,12 +33,24 @@ def storage_errors(path: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def atomic_path(target: Path) -> Iterator[Path]:
+def folder_lock(folder: Path) -> Iterator[None]:
+    """Keeps other threads and processes out for a brief change. The system frees it if the process is killed."""
+    with storage_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with filelock.FileLock(folder / ".lock", timeout=_LOCK_TIMEOUT_S):
+                yield
+        except filelock.Timeout as error:
+            raise StorageError("Another Hwamei keeps {path} busy. Close it and try again.", path=folder) from error
+
+
+@contextlib.contextmanager
+def atomic_path(target: Path, draft_folder: Path | None = None) -> Iterator[Path]:
     """Yields an unused path beside `target`. The file or folder made there becomes `target` if the block succeeds."""
-    draft = draft_path(target.parent)
+    draft = draft_path(draft_folder or target.parent)
     try:
         with storage_errors(target):
-            clear_leftovers(target.parent)
+            clear_leftovers(draft.parent)
             yield draft
             _flush_to_disk(draft)
             rename(draft, target)

@@ -40,6 +40,8 @@ class Preset:
     name: str
     language: str
     female: bool
+    traits: tuple[str, ...] = ()
+    """What a description can ask for beyond sex and language: `british` or `american`."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class EngineInfo:
     """Raised whenever enrolments made earlier must be made again."""
     presets: tuple[Preset, ...] = ()
     options: tuple[Option, ...] = ()
+    other_scripts: tuple[str, ...] = ()
+    """Scripts that it speaks besides Latin and Chinese, by the first word of their Unicode names: `HANGUL`."""
     likeness_rank: int = 0
     """Among engines that clone, the highest is offered as the closest likeness."""
     speed_limits: tuple[float, float] = (0.5, 2.0)

@@ -21,8 +21,11 @@ class Chunk:
     """In a sentence's first chunk, where the engine knows them: all its words, on the clock of `start_s`."""
     is_pause: bool = False
     """The silence after the sentence. Every sentence ends with exactly one such chunk, which may be empty."""
-    remaining_s: float | None = None
-    """How much of this sentence is still to come, if the engine knows."""
+    lead_s: float = 0.0
+    """How much sound a player should have in hand, this chunk included, to get through the sentence unbroken.
+
+    It is 0 on a machine that keeps up easily, and infinite when only the whole sentence is enough.
+    """
 
     @property
     def duration_s(self) -> float:

@@ -1,0 +1,1 @@
+"""The Engine protocol, and a folder for each model family."""

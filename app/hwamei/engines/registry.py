@@ -1,0 +1,71 @@
+"""Finds the engines that the catalogue names, and checks their options."""
+
+import contextlib
+import importlib
+from collections.abc import Mapping
+from typing import cast
+
+from hwamei.engines.protocol import EngineInfo, EngineModule, Option, Options, OptionValue
+from hwamei.errors import InputError
+from hwamei.models.catalogue import catalogue
+
+DEFAULT_ENGINE = "kokoro"
+
+
+def engine_ids() -> list[str]:
+    """The default engine comes first."""
+    return list(dict.fromkeys([DEFAULT_ENGINE, *(model.engine for model in catalogue().values() if model.engine)]))
+
+
+def engine_module(engine_id: str) -> EngineModule:
+    if engine_id not in engine_ids():
+        known = ", ".join(engine_ids())
+        raise InputError("There is no engine “{name}”. Choose one of: {known}.", name=engine_id, known=known)
+    return cast(EngineModule, importlib.import_module(f"hwamei.engines.{engine_id}"))
+
+
+def engine_info(engine_id: str = "") -> EngineInfo:
+    return engine_module(engine_id or DEFAULT_ENGINE).INFO
+
+
+def engine_infos() -> Mapping[str, EngineInfo]:
+    return {engine_id: engine_info(engine_id) for engine_id in engine_ids()}
+
+
+def checked_options(info: EngineInfo, given: Options) -> Options:
+    """Fills in defaults. A number may be given as text."""
+    known = {option.name: option for option in info.options}
+    if unknown := sorted(given.keys() - known.keys()):
+        if not known:
+            raise InputError("{engine} has no options, so leave out “{name}”.", engine=info.title, name=unknown[0])
+        raise InputError(
+            "{engine} has no option “{name}”. It has: {known}.",
+            engine=info.title,
+            name=unknown[0],
+            known=", ".join(known),
+        )
+    return {name: _checked_value(option, given.get(name, option.default)) for name, option in known.items()}
+
+
+def model_ids(info: EngineInfo, options: Options) -> tuple[str, ...]:
+    """The catalogue entries that the engine needs with these checked options."""
+    chosen = (option.models.get(str(options[option.name])) for option in info.options)
+    return tuple(dict.fromkeys([*info.models, *filter(None, chosen)]))
+
+
+def _checked_value(option: Option, value: OptionValue) -> OptionValue:
+    if option.choices:
+        if str(value) not in option.choices:
+            raise InputError("{name} must be one of: {choices}.", name=option.name, choices=", ".join(option.choices))
+        return str(value)
+    lowest, highest = option.limits
+    is_whole = isinstance(option.default, int)
+    with contextlib.suppress(ValueError, OverflowError):
+        number = float(value)
+        if lowest <= number <= highest and (number.is_integer() or not is_whole):
+            return int(number) if is_whole else number
+    if is_whole:
+        raise InputError(
+            "{name} must be a whole number from {lowest} to {highest}.", name=option.name, lowest=lowest, highest=highest
+        )
+    raise InputError("{name} must be from {lowest} to {highest}.", name=option.name, lowest=lowest, highest=highest)

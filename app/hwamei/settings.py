@@ -1,0 +1,73 @@
+"""The user's settings, shared by the window, the command line and the server."""
+
+import dataclasses
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hwamei.errors import StorageError
+from hwamei.storage import folder_lock, write_atomically
+
+_FORMAT = 1
+_LIMITS = {"threads": (0, 256), "speed": (0.5, 2), "volume": (0, 1), "server_port": (1, 65535)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """An empty text or a zero leaves the choice to the system."""
+
+    microphone: str = ""
+    speaker: str = ""
+    threads: int = 0
+    mirror: str = ""
+    models_folder: str = ""
+    voice: str = ""
+    speed: float = 1.0
+    volume: float = 1.0
+    interface_language: str = ""
+    theme: str = ""
+    server_enabled: bool = False
+    server_port: int = 8880
+
+
+class SettingsFile:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "settings.json"
+
+    def load(self) -> Settings:
+        """Whatever is missing or damaged has its default."""
+        return _parse(self._read())
+
+    def update(self, **changes: Any) -> Settings:
+        """Changes only what is named, so that processes do not undo each other's changes."""
+        dataclasses.replace(Settings(), **changes)  # Rejects a misspelt name.
+        with folder_lock(self.path.parent):
+            stored = self._read()
+            version = stored.get("format")
+            if isinstance(version, int) and version > _FORMAT:
+                raise StorageError("{path} is from a newer Hwamei. Update Hwamei to change settings.", path=self.path)
+            stored |= {"format": _FORMAT, **changes}
+            write_atomically(self.path, json.dumps(stored, indent=2).encode())
+        return _parse(stored)
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            stored = json.loads(self.path.read_bytes())
+        except (OSError, ValueError, RecursionError):
+            return {}
+        return stored if isinstance(stored, dict) else {}
+
+
+def _parse(stored: dict[str, Any]) -> Settings:
+    defaults = dataclasses.asdict(Settings())
+    usable = {name: stored[name] for name, default in defaults.items() if _is_usable(name, stored.get(name), default)}
+    return Settings(**usable)
+
+
+def _is_usable(name: str, value: Any, default: object) -> bool:
+    if type(value) not in ((int, float) if isinstance(default, float) else (type(default),)):
+        return False
+    lowest, highest = _LIMITS.get(name, (-math.inf, math.inf))
+    return not isinstance(value, int | float) or lowest <= value <= highest

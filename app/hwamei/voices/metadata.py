@@ -1,0 +1,111 @@
+"""voice.json: its format, and the rules for what a voice may hold."""
+
+import dataclasses
+import json
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from hwamei.errors import InputError
+from hwamei.voices.voice import Voice, VoiceSettings
+
+FORMAT = 1
+MAX_NAME_CHARACTERS = 256
+MAX_TRANSCRIPT_CHARACTERS = 2_000
+MAX_METADATA_BYTES = 1_000_000
+SETTING_LIMITS: Mapping[str, tuple[float, float]] = {
+    "likeness": (0, 1),
+    "pitch_semitones": (-12, 12),
+    "pace": (0.5, 2),
+    "brightness": (-1, 1),
+}
+_MAX_BLEND_WEIGHT = 1e6
+
+_Value = TypeVar("_Value")
+
+
+def checked_name(name: str) -> str:
+    """Any text will do. It is kept on one line, so that lists stay readable."""
+    name = unicodedata.normalize("NFC", " ".join(name.splitlines()).replace("\t", " ").strip())
+    if not name:
+        raise InputError("A voice needs a name.")
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise InputError("A voice's name can have at most {limit} characters.", limit=MAX_NAME_CHARACTERS)
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError("The name holds a control character or a broken one. Type it again.")
+    return name
+
+
+def checked_transcript(transcript: str) -> str:
+    if len(transcript) > MAX_TRANSCRIPT_CHARACTERS:
+        raise InputError(
+            "A transcript can have at most {limit} characters. Give only the words of the recording, or none.",
+            limit=MAX_TRANSCRIPT_CHARACTERS,
+        )
+    if any(unicodedata.category(character) == "Cs" for character in transcript):
+        raise InputError("The transcript holds a broken character. Type it again.")
+    return transcript.strip()
+
+
+def checked_settings(settings: VoiceSettings) -> VoiceSettings:
+    for name, (lowest, highest) in SETTING_LIMITS.items():
+        if not lowest <= getattr(settings, name) <= highest:
+            raise InputError("{name} must be from {lowest} to {highest}.", name=name, lowest=lowest, highest=highest)
+    weights = settings.blend.values()
+    if weights and not (all(0 <= weight <= _MAX_BLEND_WEIGHT for weight in weights) and sum(weights) > 0):
+        raise InputError("A blend needs weights of zero or more, and at least one above zero.")
+    return settings
+
+
+def to_json(voice: Voice) -> bytes:
+    """The id is the folder's name and is not stored, so a copied folder is a voice of its own."""
+    fields = dataclasses.asdict(voice)
+    del fields["id"]
+    return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, indent=2).encode()
+
+
+def from_json(voice_id: str, content: bytes) -> Voice:
+    """Raises InputError with the reason, which the caller puts in context."""
+    if len(content) > MAX_METADATA_BYTES:
+        raise InputError("Its description is too large.")
+    try:
+        fields = json.loads(content)
+        if _field(fields, "format", int) > FORMAT:
+            raise InputError("It was made by a newer Hwamei, so update Hwamei to use it.")
+        voice = Voice(
+            id=voice_id,
+            name=checked_name(_field(fields, "name", str)),
+            kind=fields["kind"],
+            language=_field(fields, "language", str),
+            created=_field(fields, "created", str),
+            transcript=checked_transcript(_field(fields, "transcript", str)),
+            consent=_field(fields, "consent", bool),
+            settings=_settings_from(_field(fields, "settings", dict)),
+        )
+        to_json(voice)  # Fails on a lone surrogate in any field, which could not be saved again.
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        raise InputError("Its description is damaged.") from error
+    if not (voice.kind == "recorded" or (voice.kind == "designed" and voice.settings.blend)):
+        raise InputError("Its description is damaged.")
+    return voice
+
+
+def _settings_from(fields: dict[str, Any]) -> VoiceSettings:
+    options, blend = _field(fields, "options", dict), _field(fields, "blend", dict)
+    if not all(isinstance(value, int | float | str) for value in options.values()):
+        raise TypeError("options")
+    return checked_settings(
+        VoiceSettings(
+            engine=_field(fields, "engine", str),
+            options=options,
+            blend={preset: float(weight) for preset, weight in blend.items()},
+            **{name: float(fields[name]) for name in SETTING_LIMITS},
+        )
+    )
+
+
+def _field(fields: Any, name: str, kind: type[_Value]) -> _Value:
+    value = fields[name]
+    if not isinstance(value, kind):
+        raise TypeError(name)
+    return value
