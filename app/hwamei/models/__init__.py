@@ -1,0 +1,1 @@
+"""Downloads, checks, derives and opens the models."""

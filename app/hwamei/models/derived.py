@@ -1,0 +1,49 @@
+"""Folders of files computed from a model. They are a cache: whatever is stale or damaged is built again."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from hwamei import storage
+from hwamei.models.integrity import HashCache, sha256_of
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+def is_sound(folder: Path, fingerprint: str, sha256: Callable[[Path], str | None]) -> bool:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return (manifest["format"], manifest["model"]) == (FORMAT_VERSION, fingerprint) and all(
+            sha256(folder / name) == expected for name, expected in manifest["files"].items()
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return False
+
+
+def build_folder(folder: Path, fingerprint: str, build: Callable[[Path], None], hashes: HashCache) -> None:
+    with storage.atomic_path(folder) as draft:
+        draft.mkdir(parents=True)
+        build(draft)
+        files = {path.relative_to(draft).as_posix(): sha256_of(path) for path in draft.rglob("*") if path.is_file()}
+        manifest = {"format": FORMAT_VERSION, "model": fingerprint, "files": files}
+        (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+        discard(folder)
+    for name, sha256 in files.items():
+        hashes.remember(folder / name, sha256)
+    for other in list(folder.parent.iterdir()):
+        if other != folder and without_version(other.name) == without_version(folder.name):
+            storage.remove(other)
+
+
+def discard(folder: Path) -> None:
+    """Moves the folder away first, so that it is never seen half deleted."""
+    if folder.exists():
+        grave = storage.draft_path(folder.parent)
+        storage.rename(folder, grave)
+        storage.remove(grave)
+
+
+def without_version(name: str) -> str:
+    return re.sub(r"[-_.]v?\d+$", "", name)
