@@ -1,0 +1,32 @@
+"""A file's text and its structure. Offsets count characters of `Document.text`."""
+
+from dataclasses import dataclass
+
+MAX_CHARACTERS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One subtitle."""
+
+    number: int
+    start_s: float
+    end_s: float
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    chapters: tuple[Chapter, ...] = ()
+    """Either none, or they cover the whole text in order."""
+    cues: tuple[Cue, ...] = ()
+    """In order of time."""

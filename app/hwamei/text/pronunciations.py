@@ -1,0 +1,166 @@
+"""The saved pronunciation list: a table of written forms and their readings that any editor or spreadsheet opens."""
+
+import csv
+import functools
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import MappingProxyType
+
+from hwamei.errors import InputError
+from hwamei.storage import write_atomically
+from hwamei.text.decoding import decode_text, read_limited
+from hwamei.text.forced import Reading, parse_reading
+from hwamei.text.scripts import is_latin
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 2_000_000
+MAX_WRITTEN_LENGTH = 100
+
+_HEADER = ("written", "reading")
+_VERSION = re.compile(r"hwamei pronunciation list,? version ([0-9]{1,9})", re.IGNORECASE)
+_DELIMITERS = "\t,;|=，"
+# A spreadsheet would run such a cell as a formula. A leading apostrophe keeps it text.
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+class Pronunciations:
+    """Immutable. An entry in lower case matches any case; one with a capital matches only as it is written."""
+
+    def __init__(self, entries: Mapping[str, str] | None = None) -> None:
+        self.entries: Mapping[str, str] = MappingProxyType(
+            {_tidy(written): _tidy(reading) for written, reading in (entries or {}).items()}
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pronunciations) and self.entries == other.entries
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.entries.items()))
+
+    @classmethod
+    def load(cls, path: Path) -> "Pronunciations":
+        """A missing file is an empty list."""
+        if not path.exists():
+            return cls()
+        entries = {}
+        for line, cells in _entry_rows(decode_text(read_limited(path, MAX_FILE_BYTES)), path.name):
+            try:
+                if len(cells) != 2:
+                    raise InputError("Each line needs a written form, a comma and a reading.")
+                _check(*cells)
+            except InputError as error:
+                raise InputError(
+                    "{name}, line {line}: {problem}", name=path.name, line=line, problem=error.message
+                ) from error
+            entries[cells[0]] = cells[1]
+        return cls(entries)
+
+    def save(self, path: Path) -> None:
+        table = io.StringIO()
+        writer = csv.writer(table)
+        writer.writerow([*_HEADER, f"Hwamei pronunciation list version {FORMAT_VERSION}"])
+        for entry in self.entries.items():
+            writer.writerow(["'" + cell if _FORMULA.match(cell) else cell for cell in entry])
+        # Without the byte order mark, Excel reads Chinese as noise.
+        content = table.getvalue().encode("utf-8-sig")
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(
+                "The pronunciation list is larger than {limit} MB. Remove some entries.", limit=MAX_FILE_BYTES // 10**6
+            )
+        write_atomically(path, content)
+
+    def with_entry(self, written: str, reading: str) -> "Pronunciations":
+        _check(_tidy(written), _tidy(reading))
+        return Pronunciations({**self.entries, written: reading})
+
+    def without(self, written: str) -> "Pronunciations":
+        unwanted = _tidy(written)
+        return Pronunciations({key: reading for key, reading in self.entries.items() if key != unwanted})
+
+    def merged(self, other: "Pronunciations") -> "Pronunciations":
+        """Where both have an entry, that of `other` wins."""
+        return Pronunciations({**self.entries, **other.entries})
+
+    def find(self, text: str) -> Iterator[tuple[int, int, Reading]]:
+        """The longest entries in `text`, from the left. None begins or ends inside an English word or a number."""
+        start = 0
+        while self.entries and start < len(text):
+            for length in self._lengths.get(_match_form(text[start]).lower(), ()):
+                found = text[start : start + length]
+                key = _match_form(found)
+                reading = self._readings.get(key) or self._readings.get(key.lower())
+                if reading and len(found) == length and _is_edge(text, start) and _is_edge(text, start + length):
+                    yield start, start + length, parse_reading(found, reading)
+                    start += length - 1
+                    break
+            start += 1
+
+    @functools.cached_property
+    def _readings(self) -> dict[str, str]:
+        return {_match_form(written): reading for written, reading in self.entries.items() if written}
+
+    @functools.cached_property
+    def _lengths(self) -> dict[str, list[int]]:
+        """By first character, longest first."""
+        lengths: dict[str, set[int]] = {}
+        for written in self._readings:
+            lengths.setdefault(written[0].lower(), set()).add(len(written))
+        return {first: sorted(found, reverse=True) for first, found in lengths.items()}
+
+
+_MATCH_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
+
+
+def _match_form(text: str) -> str:
+    return text.translate(_MATCH_FORMS)
+
+
+def _is_edge(text: str, index: int) -> bool:
+    if index == 0 or index == len(text):
+        return True
+    before, after = text[index - 1], text[index]
+    inside_number = re.search(r"[0-9]\|[.,]?[0-9]|[0-9][.,]\|[0-9]", f"{text[:index][-2:]}|{text[index : index + 2]}")
+    return not (inside_number or (is_latin(before) and is_latin(after)))
+
+
+def _tidy(cell: str) -> str:
+    visible = re.sub("[\x00-\x08\x0e-\x1b\u200b\u2060\ufeff\ud800-\udfff]", "", cell)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def _check(written: str, reading: str) -> None:
+    if len(written) > MAX_WRITTEN_LENGTH:
+        raise InputError("A written form is longer than {limit} characters. Shorten it.", limit=MAX_WRITTEN_LENGTH)
+    parse_reading(written, reading)
+
+
+def _entry_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """The filled cells of each row under the header, with its line number."""
+    lines = text.split("\n")
+    header = re.compile(rf"\W*{_HEADER[0]}[\"' ]*([{_DELIMITERS}])[\"' ]*{_HEADER[1]}\b", re.IGNORECASE)
+    first_line, delimiter = 0, ""
+    for index, line in enumerate(lines[:20]):
+        if (version := _VERSION.search(line)) and int(version[1]) > FORMAT_VERSION:
+            raise InputError("{name} was saved by a newer version of Hwamei. Update Hwamei to use it.", name=name)
+        if found := header.match(line[:200]):
+            first_line, delimiter = index + 1, found[1]
+            break
+    delimiter = delimiter or max(_DELIMITERS, key=lambda candidate: sum(candidate in line for line in lines[:200]))
+    for number, line in enumerate(lines[first_line:], first_line + 1):
+        # A line that was added by hand may have any of the delimiters.
+        cells = _cells(line, next((found for found in delimiter + _DELIMITERS if found in line), delimiter))
+        if cells and not cells[0].startswith("# ") and not (len(cells) == 1 and cells[0].startswith("sep=")):
+            yield number, cells
+        elif len(cells) == 2 and first_line:
+            yield number, cells
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        cells = [_tidy(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    except csv.Error:
+        return [line]
+    return [cell[1:] if cell[0] == "'" and _FORMULA.match(cell) else cell for cell in cells if cell]

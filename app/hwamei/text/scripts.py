@@ -1,0 +1,24 @@
+"""Which writing system a character belongs to."""
+
+import re
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+"""The inside of a character class."""
+LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
+LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
+
+HAN_CHARACTER = re.compile(f"[{HAN}]")
+LINE_BREAK = re.compile(f"\r\n|[{LINE_BREAKS}]")
+
+
+def is_han(character: str) -> bool:
+    return HAN_CHARACTER.match(character) is not None
+
+
+def is_latin(character: str) -> bool:
+    return character.isalpha() and (character <= "ɏ" or "Ḁ" <= character <= "ỿ")
+
+
+def is_wide(character: str) -> bool:
+    """Chinese characters and their punctuation, which take two columns and no spaces between them."""
+    return "⺀" <= character <= "鿿" or "！" <= character <= "～" or is_han(character)
