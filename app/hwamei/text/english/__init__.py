@@ -1,0 +1,1 @@
+"""English: from words to the phonemes of the misaki dictionaries."""

@@ -1,0 +1,54 @@
+"""The American English symbols of the misaki dictionaries: IPA, with one letter for each diphthong and affricate."""
+
+import re
+
+PRIMARY = "ˈ"
+SECONDARY = "ˌ"
+VOWELS = frozenset("AIOWYiuæɐɑɔəɛɜɪʊʌᵻ")
+SYMBOLS = VOWELS | frozenset("bdfhjklmnpstvwzðŋɡɹɾʃʒʤʧθᵊʔ" + PRIMARY + SECONDARY)
+
+_FROM_IPA = {
+    "aɪ": "I", "aʊ": "W", "eɪ": "A", "oʊ": "O", "əʊ": "O", "ɔɪ": "Y", "dʒ": "ʤ", "tʃ": "ʧ",
+    "ɜːɹ": "ɜɹ", "ɜːr": "ɜɹ", "ɜː": "ɜɹ", "ɝ": "ɜɹ", "ɚ": "əɹ",
+    "a": "ɑ", "ɒ": "ɑ", "e": "ɛ", "o": "ɔ", "g": "ɡ", "r": "ɹ", "ɫ": "l", "x": "k", "T": "ɾ",
+    "'": PRIMARY, "ː": "", ".": "", "\u0361": "",
+}  # fmt: skip
+_IPA_SPELLING = re.compile("|".join(map(re.escape, _FROM_IPA)))
+_STRESS_BEFORE_ONSET = re.compile(f"([ˈˌ])([^ˈˌ {''.join(sorted(VOWELS))}]+)")
+_TO_IPA = str.maketrans({"I": "aɪ", "W": "aʊ", "A": "eɪ", "O": "oʊ", "Y": "ɔɪ"})
+
+
+def from_ipa(written: str) -> str | None:
+    """The symbols for a transcription as a dictionary prints it, or None if it holds a sound that English lacks."""
+    phonemes = _IPA_SPELLING.sub(lambda match: _FROM_IPA[match[0]], " ".join(written.split()))
+    if not SYMBOLS.issuperset(phonemes.replace(" ", "")) or not phonemes.strip("ˈˌ "):
+        return None
+    # Dictionaries put the stress before the syllable, misaki before its vowel.
+    return _STRESS_BEFORE_ONSET.sub(r"\2\1", phonemes)
+
+
+def to_ipa(phonemes: str) -> str:
+    return phonemes.translate(_TO_IPA)
+
+
+def weakened(phonemes: str) -> str:
+    """With the main stress made secondary, as in the lesser part of a compound."""
+    if PRIMARY not in phonemes:
+        return phonemes
+    return phonemes.replace(SECONDARY, "").replace(PRIMARY, SECONDARY)
+
+
+def at_least(stress: str, phonemes: str) -> str:
+    """With a stress no weaker than `stress`."""
+    if PRIMARY in phonemes:
+        return phonemes
+    if SECONDARY in phonemes:
+        return phonemes.replace(SECONDARY, stress)
+    for index, symbol in enumerate(phonemes):
+        if symbol in VOWELS:
+            return phonemes[:index] + stress + phonemes[index:]
+    return phonemes
+
+
+def starts_with_vowel(phonemes: str) -> bool:
+    return phonemes.lstrip("ˈˌᵊ")[:1] in VOWELS

@@ -1,0 +1,112 @@
+"""The ways to say one written word: from the lexicon, its parts, its letters or the fallback."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from hwamei.text.english import lexicon
+from hwamei.text.english.fallback import guess
+from hwamei.text.english.lexicon import Entry
+from hwamei.text.english.symbols import PRIMARY, VOWELS, weakened
+
+_PLAIN_LETTERS = str.maketrans({
+    "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L",
+    "đ": "d", "Đ": "D", "ð": "th", "Ð": "Th", "þ": "th", "Þ": "Th", "ı": "i", "ħ": "h", "Ħ": "H", "ŋ": "ng",
+    "Ŋ": "Ng", "’": "'", "‘": "'", "ʼ": "'", "‐": "-",
+})  # fmt: skip
+_CASE_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z']+")
+_CLITIC = re.compile(r"(.+)'(s|d|ll|ve|re)", re.IGNORECASE)
+_CLITIC_SOUNDS: dict[str, Callable[[str], str]] = {
+    "s": lexicon.with_s,
+    "d": lambda stem: stem + ("əd" if stem.endswith(("t", "d")) else "d"),
+    "ll": lambda stem: stem + ("l" if stem[-1] in VOWELS else "əl"),
+    "ve": lambda stem: stem + ("v" if stem[-1] in VOWELS else "əv"),
+    "re": lambda stem: stem + "əɹ",
+}
+_SAYABLE_CAPITALS = re.compile(r"(?:[BCFGPS]L|[BCDFGPT]R|[CSTW]H|S[KMNPTW]|[^AEIOU])?(?:[AEIOUY]{1,2}[^AEIOUY]{0,2})+")
+_LONGEST_SPELLED_WORD = 4
+_LONGEST_ANALYSED_WORD = 64
+
+
+def plain_letters(written: str) -> str:
+    """Without accents, ligatures and full-width forms."""
+    decomposed = unicodedata.normalize("NFKD", written).translate(_PLAIN_LETTERS)
+    return "".join(character for character in decomposed if not unicodedata.combining(character))
+
+
+def entry_for(written: str, *, shouted: bool = False) -> Entry:
+    """Never silent. `shouted` says that the words around it are in capitals too, so capitals mark no acronym."""
+    word = plain_letters(written)
+    if not written.isascii() and (entry := lexicon.listed(unicodedata.normalize("NFC", written).lower())):
+        return entry
+    if len(word) > _LONGEST_ANALYSED_WORD:
+        return _guessed(word)
+    if shouted and word.isupper() and (entry := lexicon.look_up(word.lower())):
+        return entry
+    if entry := _whole(word):
+        return entry
+    if "-" in word:
+        return {"DEFAULT": _compound([part for part in word.split("-") if part], shouted)}
+    if clitic := _CLITIC.fullmatch(word):
+        return with_clitic(entry_for(clitic[1], shouted=shouted), clitic[2])
+    if word.endswith("in'") and (entry := lexicon.look_up(word[:-1] + "g")):
+        return {"DEFAULT": entry["DEFAULT"].removesuffix("ŋ") + "n"}
+    if word != word.strip("'"):
+        return entry_for(word.strip("'"), shouted=shouted)
+    if word.isupper():
+        return _capitals(word)
+    if word.endswith("s") and len(word) > 2 and word[:-1].isupper():
+        return with_clitic(entry_for(word[:-1]), "s")
+    parts = _CASE_PART.findall(word)
+    if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
+        return {"DEFAULT": _compound(parts, shouted)}
+    # The accents tell espeak-ng how a borrowed word sounds.
+    has_known_accents = all(letter < "ÿ" for letter in written)
+    return _guessed(written if has_known_accents else word)
+
+
+def with_clitic(entry: Entry, clitic: str) -> Entry:
+    return {"DEFAULT": _CLITIC_SOUNDS[clitic.lower()](entry["DEFAULT"])}
+
+
+def _whole(word: str) -> Entry | None:
+    if len(word) == 1:
+        return {"DEFAULT": lexicon.spelled(word)}
+    if word[1:] == word[1:].lower():
+        return lexicon.look_up(word)
+    return lexicon.listed(word) or (None if word.rstrip("s").isupper() else lexicon.listed(word.lower()))
+
+
+def _capitals(word: str) -> Entry:
+    """A word stressed by its capitals, an acronym said as a word, or a string of letters."""
+    if len(word) > _LONGEST_SPELLED_WORD:
+        if entry := lexicon.look_up(word.lower()):
+            return entry
+        if _SAYABLE_CAPITALS.fullmatch(word[:_LONGEST_SPELLED_WORD * 3]):
+            return _guessed(word.lower())
+    elif entry := lexicon.listed(word.lower()) or (len(word) > 3 and lexicon.look_up(word.lower())):
+        return entry
+    return {"DEFAULT": lexicon.spelled(word)}
+
+
+def _guessed(word: str) -> Entry:
+    return {"DEFAULT": guess(word) or lexicon.spelled(plain_letters(word))}
+
+
+def _compound(parts: list[str], shouted: bool) -> str:
+    """Joins the parts into one word, in which the lighter half of them give up their main stress."""
+    sounds = [entry_for(part, shouted=shouted)["DEFAULT"] for part in parts]
+    for index, part in enumerate(parts[1:-1], start=1):
+        if part == "a" and len(parts[index - 1]) > 1:
+            sounds[index] = "ə"
+    if len(parts) == 2 and len(parts[0]) == 1:
+        return sounds[0] + weakened(sounds[1])
+    if sum(PRIMARY in sound for sound in sounds) > (len(sounds) + 1) // 2:
+        lightest_first = sorted(range(len(sounds)), key=lambda index: _weight(sounds[index]))
+        for index in lightest_first[: len(sounds) // 2]:
+            sounds[index] = weakened(sounds[index])
+    return "".join(sounds)
+
+
+def _weight(phonemes: str) -> tuple[bool, int]:
+    return PRIMARY in phonemes, len(phonemes) + sum(symbol in "AIOWYʤʧ" for symbol in phonemes)

@@ -1,0 +1,1 @@
+"""Mandarin: from characters to words, readings and the tones that are sounded."""

@@ -1,0 +1,61 @@
+"""What the tables say about a Chinese character or word."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from hwamei.text.table import Table
+
+CHARACTERS_FILE = "characters.tsv.gz"
+WORDS_FILE = "words.tsv.gz"
+
+_CHINESE = re.compile("[々〇\u2e80-\u2fd5\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+
+
+class Character(NamedTuple):
+    simplified: str
+    readings: tuple[str, ...]
+    """The commonest first."""
+
+
+class Entry(NamedTuple):
+    cost: int
+    """Tenths of the negative natural logarithm of the word's frequency."""
+    tag: str
+    """Its usual part of speech, in jieba's tags: n noun, v verb, a adjective, d adverb, m numeral, r pronoun..."""
+    readings: tuple[tuple[str, ...], ...]
+    """Each way to read the whole word. Empty where no dictionary gives one."""
+
+
+@cache
+def characters() -> Table:
+    return Table(CHARACTERS_FILE)
+
+
+@cache
+def words() -> Table:
+    return Table(WORDS_FILE)
+
+
+def is_chinese(text: str) -> bool:
+    """Whether one character belongs to the script, with or without a known reading."""
+    return _CHINESE.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=8192)
+def character(written: str) -> Character | None:
+    fields = characters().get(written) if is_chinese(written) else None
+    return Character(fields[0] or written, tuple(fields[1].split())) if fields else None
+
+
+def readings(written: str) -> tuple[str, ...]:
+    found = character(written)
+    return found.readings if found else ()
+
+
+@lru_cache(maxsize=8192)
+def word(simplified: str) -> Entry | None:
+    fields = words().get(simplified)
+    if fields is None:
+        return None
+    return Entry(int(fields[0]), fields[1], tuple(tuple(reading.split()) for reading in fields[2:]))

@@ -1,0 +1,25 @@
+"""Cuts a run of characters into its likeliest words, by their frequencies."""
+
+from hwamei.text.mandarin import dictionary
+
+_UNKNOWN_CHARACTER_COST = 180
+
+
+def segment(run: str) -> list[str]:
+    cost_from = [0] * (len(run) + 1)
+    word_end = [0] * len(run)
+    for start in reversed(range(len(run))):
+        cost_from[start], word_end[start] = _UNKNOWN_CHARACTER_COST + cost_from[start + 1], start + 1
+        for end in range(start + 1, len(run) + 1):
+            entry = dictionary.word(run[start:end])
+            if entry is None:
+                if not dictionary.words().has_prefix(run[start:end]):
+                    break
+            elif entry.cost + cost_from[end] <= cost_from[start]:
+                cost_from[start], word_end[start] = entry.cost + cost_from[end], end
+    words = []
+    start = 0
+    while start < len(run):
+        words.append(run[start : word_end[start]])
+        start = word_end[start]
+    return words

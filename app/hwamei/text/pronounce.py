@@ -1,0 +1,169 @@
+"""Turns the pieces of one sentence into words with their readings."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from hwamei.errors import InputError
+from hwamei.text.english import lexicon
+from hwamei.text.english.sentence import sound_phrase
+from hwamei.text.english.symbols import from_ipa, to_ipa
+from hwamei.text.english.words import entry_for, plain_letters, with_clitic
+from hwamei.text.mandarin import dictionary
+from hwamei.text.mandarin.sentence import read_mandarin
+from hwamei.text.units import Piece, Word
+
+# Tokens are found in a string with one class letter for each character.
+_TOKEN = re.compile(r"(?P<en>L[LM]*(?:['-]L[LM]*)*)|(?P<foreign>F[FM]*)|(?P<mark>['.-])")
+_CLITIC = re.compile(r"['’](s|d|ll|ve|re)(?![A-Za-z])")
+_MARKS_INSIDE_PHRASE = frozenset("\"'‘’“”")
+
+
+@dataclass(frozen=True)
+class _Spoken:
+    """The pieces joined, with the piece and the typed span of each character."""
+
+    text: str
+    pieces: list[Piece]
+    spans: list[tuple[int, int]]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        return self.spans[start][0], self.spans[end - 1][1]
+
+
+def pronounce(pieces: Sequence[Piece]) -> tuple[Word, ...]:
+    """Every character but white space and invisible marks ends up in one word, in order."""
+    spoken = _join(pieces)
+    found = sorted([*_chinese_words(spoken), *_other_words(spoken)], key=lambda item: item[0])
+    return _with_english_sounds([word for _, word in found])
+
+
+def readings_of(word: str) -> list[str]:
+    """Every reading of a Chinese character (`hang2`) or an English heteronym (`/ɹˈɛd/`). Empty if it has only one."""
+    if len(word) == 1 and dictionary.character(word):
+        readings = list(dictionary.readings(word))
+    elif word and set(_classes(word)) <= set("LM'-") and _classes(word[0]) == "L":
+        sounds = (sound for role, sound in entry_for(word).items() if role not in ("FINAL", "DT"))
+        readings = [f"/{to_ipa(sound)}/" for sound in dict.fromkeys(sounds)]
+    else:
+        readings = []
+    return readings if len(readings) > 1 else []
+
+
+def english_reading(written: str) -> str:
+    """The phonemes for what the user wrote between slashes, in IPA or in misaki's symbols."""
+    phonemes = from_ipa(written)
+    if phonemes is None:
+        raise InputError("/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.", reading=written)
+    return phonemes
+
+
+def _join(pieces: Sequence[Piece]) -> _Spoken:
+    spans: list[tuple[int, int]] = []
+    for piece in pieces:
+        if len(piece.spoken) == piece.end - piece.start and not piece.numeric:
+            spans += [(offset, offset + 1) for offset in range(piece.start, piece.end)]
+        else:
+            spans += [(piece.start, piece.end)] * len(piece.spoken)
+    return _Spoken("".join(piece.spoken for piece in pieces), [piece for piece in pieces for _ in piece.spoken], spans)
+
+
+def _runs(spoken: _Spoken) -> Iterator[tuple[int, int, Piece | None]]:
+    """Each piece with a forced reading, and the stretches between them."""
+
+    def forced_piece(index: int) -> Piece | None:
+        piece = spoken.pieces[index]
+        return piece if piece.pinyin or piece.phonemes or piece.spelled else None
+
+    for piece, group in groupby(range(len(spoken.text)), forced_piece):
+        indices = list(group)
+        yield indices[0], indices[-1] + 1, piece
+
+
+def _forced_pinyin(spoken: _Spoken) -> dict[int, str]:
+    forced: dict[int, str] = {}
+    for start, end, piece in _runs(spoken):
+        if piece and piece.pinyin:
+            characters = (index for index in range(start, end) if dictionary.is_chinese(spoken.text[index]))
+            forced.update(zip(characters, piece.pinyin, strict=False))
+    return forced
+
+
+def _chinese_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
+    if not any(map(dictionary.is_chinese, spoken.text)):
+        return
+    numeric = [piece.numeric for piece in spoken.pieces]
+    for start, pinyin, sounded in read_mandarin(spoken.text, _forced_pinyin(spoken), numeric):
+        end = start + len(pinyin)
+        yield start, Word(*spoken.span(start, end), spoken.text[start:end], "zh", pinyin, sounded)
+
+
+def _other_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
+    classes = list(_classes(spoken.text))
+    for index in _forced_pinyin(spoken):
+        classes[index] = " "
+    class_text = "".join(classes)
+    position = 0
+    for start, end, piece in _runs(spoken):
+        if piece and piece.phonemes and "L" in class_text[start:end]:
+            tokens = [("en", start, end)]
+        else:
+            matches = _TOKEN.finditer(class_text, max(start, position), end)
+            tokens = [(match.lastgroup or "", *match.span()) for match in matches]
+        for kind, token_start, position in tokens:
+            text = spoken.text[token_start:position]
+            phonemes = _forced_phonemes(text, piece) if kind == "en" else ""
+            if phonemes and (clitic := _CLITIC.match(spoken.text, position)):
+                phonemes = with_clitic({"DEFAULT": phonemes}, clitic[1])["DEFAULT"]
+                text, position = text + clitic[0], clitic.end()
+            word = Word(*spoken.span(token_start, position), text, "en", phonemes=phonemes)
+            if kind != "en":
+                word = replace(word, kind="mark" if kind == "mark" else "foreign")
+            yield token_start, word
+
+
+def _forced_phonemes(text: str, piece: Piece | None) -> str:
+    if piece and piece.phonemes:
+        return english_reading(piece.phonemes)
+    if piece and piece.spelled:
+        letters = plain_letters(text)
+        plural = re.fullmatch(r"([A-Z]{2,}|[A-Z]+')s", letters)
+        return lexicon.with_s(lexicon.spelled(plural[1])) if plural else lexicon.spelled(letters)
+    return ""
+
+
+def _classes(text: str) -> str:
+    return "".join(map(_class_of, text))
+
+
+def _class_of(character: str) -> str:
+    """L Latin letter, M accent, F other script, ' and - themselves, a full stop for other marks, else a space."""
+    category = unicodedata.category(character)
+    if character in "'’ʼ":
+        return "'"
+    if character in "-‐‑":
+        return "-"
+    if dictionary.is_chinese(character):
+        return " " if dictionary.character(character) else "F"
+    if category[0] in "LN":
+        letters = plain_letters(character)
+        return "L" if letters.isascii() and letters.isalpha() else "F"
+    if category[0] == "M":
+        return "M" if unicodedata.combining(character) or category == "Mc" else " "
+    return "." if category[0] in "PS" else " "
+
+
+def _with_english_sounds(words: list[Word]) -> tuple[Word, ...]:
+    """Sounds the English words phrase by phrase. A phrase ends at punctuation or another language."""
+
+    def in_phrase(index: int) -> bool:
+        return words[index].kind == "en" or words[index].spoken in _MARKS_INSIDE_PHRASE
+
+    for _, group in groupby(range(len(words)), in_phrase):
+        phrase = [index for index in group if words[index].kind == "en"]
+        sounds = sound_phrase([words[index].spoken for index in phrase], [words[index].phonemes for index in phrase])
+        for index, sound in zip(phrase, sounds, strict=True):
+            words[index] = replace(words[index], phonemes=sound)
+    return tuple(words)

@@ -1,0 +1,57 @@
+"""Large read-only dictionaries that open in milliseconds and take little more memory than their text."""
+
+import gzip
+import zlib
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from hwamei.errors import StorageError
+from hwamei.paths import RESOURCES
+
+TABLES = RESOURCES / "pronunciation"
+
+
+class Table:
+    """A gzipped file of sorted lines: a key, then its fields, separated by tabs."""
+
+    def __init__(self, name: str) -> None:
+        path = TABLES / name
+        try:
+            self._text = gzip.decompress(path.read_bytes())
+        except (OSError, EOFError, zlib.error) as error:
+            raise damaged(path) from error
+        line_ends = np.flatnonzero(np.frombuffer(self._text, np.uint8) == ord("\n"))
+        self._line_starts = np.concatenate([[0], line_ends[:-1] + 1]).astype(np.uint32).data
+
+    def get(self, key: str) -> list[str] | None:
+        start = self._find(key + "\t")
+        return None if start is None else self._fields_at(start)[1:]
+
+    def has_prefix(self, prefix: str) -> bool:
+        return self._find(prefix) is not None
+
+    def rows(self) -> Iterator[list[str]]:
+        return map(self._fields_at, self._line_starts)
+
+    def _fields_at(self, start: int) -> list[str]:
+        return self._text[start : self._text.index(b"\n", start)].decode().split("\t")
+
+    def _find(self, prefix: str) -> int | None:
+        wanted = prefix.encode(errors="surrogatepass")
+        text, length = self._text, len(wanted)
+        line = bisect_left(self._line_starts, wanted, key=lambda start: text[start : start + length])
+        if line < len(self._line_starts) and text.startswith(wanted, self._line_starts[line]):
+            return self._line_starts[line]
+        return None
+
+
+def damaged(path: Path) -> StorageError:
+    return StorageError("The dictionary {path} is missing or damaged. Install Hwamei again.", path=path)
+
+
+def write_table(name: str, rows: Mapping[str, Sequence[str]]) -> None:
+    lines = sorted(("\t".join([key, *fields]) + "\n").encode() for key, fields in rows.items())
+    (TABLES / name).write_bytes(gzip.compress(b"".join(lines), mtime=0))
