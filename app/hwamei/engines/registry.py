@@ -53,6 +53,14 @@ def model_ids(info: EngineInfo, options: Options) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*info.models, *filter(None, chosen)]))
 
 
+def options_for_model(info: EngineInfo, model_id: str) -> Options:
+    """The defaults, changed as far as needed to make the engine use this model."""
+    using = {
+        option.name: choice for option in info.options for choice, used in option.models.items() if used == model_id
+    }
+    return checked_options(info, using)
+
+
 def _checked_value(option: Option, value: OptionValue) -> OptionValue:
     if option.choices:
         if str(value) not in option.choices:
@@ -66,6 +74,9 @@ def _checked_value(option: Option, value: OptionValue) -> OptionValue:
             return int(number) if is_whole else number
     if is_whole:
         raise InputError(
-            "{name} must be a whole number from {lowest} to {highest}.", name=option.name, lowest=lowest, highest=highest
+            "{name} must be a whole number from {lowest} to {highest}.",
+            name=option.name,
+            lowest=lowest,
+            highest=highest,
         )
     raise InputError("{name} must be from {lowest} to {highest}.", name=option.name, lowest=lowest, highest=highest)

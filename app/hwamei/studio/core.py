@@ -1,0 +1,267 @@
+"""Studio: clone a recording into a voice, and speak text in it."""
+
+import dataclasses
+from collections.abc import Generator, Iterable, Iterator
+from pathlib import Path
+
+from hwamei import paths
+from hwamei.audio.clip import Clip
+from hwamei.engines import registry
+from hwamei.engines.protocol import EngineInfo, Options
+from hwamei.errors import InputError
+from hwamei.job import Job
+from hwamei.models.catalogue import Model, catalogue
+from hwamei.models.store import ModelStore
+from hwamei.settings import SettingsFile
+from hwamei.studio import roster
+from hwamei.studio.acceptance import Acceptance, Verdict
+from hwamei.studio.chunk import Chunk
+from hwamei.studio.pool import RECOGNISER_MODEL, ModelPool
+from hwamei.studio.references import Take
+from hwamei.studio.rendering import Part
+from hwamei.studio.speakers import Speakers, cache_stamp
+from hwamei.studio.speaking import Casting, Performance, Request, cast
+from hwamei.studio.transcripts import language_of
+from hwamei.text.pronunciations import Pronunciations
+from hwamei.text.reader import read_sentences
+from hwamei.text.units import Sentence
+from hwamei.voices import metadata
+from hwamei.voices.cache import to_npz
+from hwamei.voices.library import VoiceLibrary
+from hwamei.voices.recording import MAX_RECORDING_S, from_flac, to_flac
+from hwamei.voices.voice import Voice, VoiceSettings
+
+_LANGUAGE_SAMPLE_CHARACTERS = 2_000
+_WARM_UP_TEXTS = {"en": "Hello, it is 10 already.", "zh": "你好，现在是10点。"}
+
+
+class Studio:
+    """Cheap to make: models load on first use, and missing ones are downloaded then.
+
+    Any method may be called from any thread. Callers take turns at the models, block by block.
+    """
+
+    def __init__(self, home: Path | None = None) -> None:
+        self.home = home or paths.home_folder()
+        self.settings = SettingsFile(self.home)
+        self.library = VoiceLibrary(self.home / "voices")
+        self.pronunciations_path = self.home / "pronunciations.txt"
+        self._pool = ModelPool(self.settings)
+        self._acceptance = Acceptance(self._pool)
+        self._speakers = Speakers(self.library, self._pool)
+
+    # Voices
+
+    def voices(self) -> list[Voice]:
+        """The user's own, then the default engine's, then those of other engines that are installed."""
+        infos = registry.engine_infos().values()
+        offered = [info for info in infos if info.id == registry.DEFAULT_ENGINE or not self._missing(info, {})]
+        return [*self.library.scan().voices, *(voice for info in offered for voice in roster.builtin_voices(info))]
+
+    def find_voice(self, name_or_id: str) -> Voice:
+        return roster.find_voice(self.library, name_or_id)
+
+    def default_voice(self, text: str = "", engine: str | None = None) -> Voice:
+        """The built-in voice for the language of `text`."""
+        language = language_of(text[:_LANGUAGE_SAMPLE_CHARACTERS])
+        return roster.default_voice(registry.engine_info(engine or ""), language)
+
+    def clone(
+        self,
+        source: Path | Clip,
+        name: str,
+        *,
+        transcript: str | None = None,
+        script: str | None = None,
+        span_s: tuple[float, float] | None = None,
+        engine: str | None = None,
+        fetch_recogniser: bool = True,
+        job: Job | None = None,
+    ) -> Voice:
+        """The caller has the speaker's consent. Advice on the recording arrives as notices.
+
+        `transcript` is what was said and `script` what was meant to be read. Either is checked against the recording
+        if the recogniser is installed, but a transcript alone never causes its download.
+        """
+        from hwamei.audio.reference import take_stretch  # Brings in the decoders, which speaking never needs.
+
+        job = job or Job()
+        expected = metadata.checked_transcript(transcript or script or "")
+        settings = VoiceSettings(engine=engine or "")
+        voice = Voice("", self.library.free_name(name), "recorded", "en", consent=True, settings=settings)
+        casting = cast(voice)
+        stretch = take_stretch(source, span_s, job)
+        if stretch.duration_s > MAX_RECORDING_S:
+            raise InputError("A voice is made from at most {limit} s. Select a shorter part.", limit=MAX_RECORDING_S)
+        flac = to_flac(stretch)
+        # The voice is made from what is stored, so that a rebuilt cache gives the same voice.
+        take = Take(from_flac(flac), self._pool)
+        for advice in take.assessment.advice:
+            job.notify(advice)
+        loaded = self._acceptance.accepted_engine(casting.info, casting.options, job)
+        words = take.find_words(expected, fetch_recogniser and not transcript, job)
+        voice = dataclasses.replace(voice, transcript=words, language=language_of(words))
+        enrolment = take.enrol(loaded, words, voice.language, job)
+        job.check()
+        return self.library.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
+
+    def design(self, name: str, settings: VoiceSettings, language: str) -> Voice:
+        if not metadata.checked_settings(settings).blend:
+            raise InputError("A designed voice needs at least one built-in voice in its blend.")
+        return self.library.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
+
+    def set_transcript(self, voice: Voice, transcript: str, job: Job | None = None) -> Voice:
+        """The voice is learnt again from these words. If that fails, it stays as it was."""
+        if voice.kind != "recorded":
+            raise InputError("“{name}” has no recording, so it has no transcript.", name=voice.name)
+        transcript = metadata.checked_transcript(transcript)
+        language = language_of(transcript, voice.language)
+        self._prepare(cast(dataclasses.replace(voice, transcript=transcript, language=language)), job or Job())
+        return self.library.set_transcript(voice.id, transcript, language)
+
+    def set_voice_settings(self, voice: Voice, settings: VoiceSettings) -> Voice:
+        """Refuses an engine or options with which the voice could not speak."""
+        if voice.kind == "builtin":
+            raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.name)
+        cast(dataclasses.replace(voice, settings=settings))
+        return self.library.set_settings(voice.id, settings)
+
+    # Speaking
+
+    def read(self, text: str | Iterable[str], voice: Voice | None = None, *, start: int = 0) -> Iterator[Sentence]:
+        language = (voice or self.default_voice(text if isinstance(text, str) else "")).language
+        return read_sentences(text, language, self.pronunciations(), start=start)
+
+    def speak(
+        self,
+        text: str | Iterable[str],
+        voice: Voice | None = None,
+        *,
+        speed: float = 1.0,
+        seed: int = 0,
+        engine: str | None = None,
+        options: Options | None = None,
+        job: Job | None = None,
+    ) -> Generator[Chunk, None, None]:
+        """The arguments are checked at once, the text as it is reached. Closing the generator stops the work."""
+        if voice is None and isinstance(text, str):
+            voice = self.default_voice(text, engine)
+        request = Request(voice, speed, seed, engine, options, text_is_arriving=not isinstance(text, str))
+        return self._performance(request, job).chunks(self.read(text, voice), must_sound=True)
+
+    def speak_sentences(
+        self,
+        sentences: Iterable[Sentence],
+        voice: Voice | None = None,
+        *,
+        speed: float = 1.0,
+        seed: int = 0,
+        engine: str | None = None,
+        options: Options | None = None,
+        job: Job | None = None,
+    ) -> Generator[Chunk, None, None]:
+        """Like `speak`, but silence is no error: every sentence gives at least its pause."""
+        return self._performance(Request(voice, speed, seed, engine, options), job).chunks(sentences, must_sound=False)
+
+    def warm_up(
+        self,
+        voice: Voice | None = None,
+        *,
+        engine: str | None = None,
+        options: Options | None = None,
+        job: Job | None = None,
+    ) -> None:
+        """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
+        casting = cast(voice, engine, options)
+        text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in casting.info.languages)
+        for _ in self.speak(text, casting.voice, engine=engine, options=options, job=job):
+            pass
+
+    def rate_hz(
+        self,
+        voice: Voice | None = None,
+        engine: str | None = None,
+        options: Options | None = None,
+        job: Job | None = None,
+    ) -> int:
+        """The rate of the voice's chunks. This loads its engine."""
+        casting = cast(voice, engine, options)
+        return self._acceptance.accepted_engine(casting.info, casting.options, job or Job()).engine.rate_hz
+
+    def pronunciations(self) -> Pronunciations:
+        return Pronunciations.load(self.pronunciations_path)
+
+    def save_pronunciations(self, pronunciations: Pronunciations) -> None:
+        pronunciations.save(self.pronunciations_path)
+
+    # Models
+
+    @property
+    def store(self) -> ModelStore:
+        return self._pool.store
+
+    def missing_models(
+        self, voice: Voice | None = None, engine: str | None = None, options: Options | None = None
+    ) -> list[Model]:
+        """What speaking would download. With no voice: what the engine needs."""
+        if voice is None:
+            return self._missing(registry.engine_info(engine or ""), options or {})
+        casting = cast(voice, engine, options)
+        return self._missing(casting.info, casting.options)
+
+    def missing_recogniser(self) -> Model | None:
+        """What a clone without a transcript would download."""
+        return None if self.store.is_installed(RECOGNISER_MODEL) else catalogue()[RECOGNISER_MODEL]
+
+    def verdict(self, engine: str, options: Options | None = None) -> Verdict | None:
+        """The result of the engine's last check on this machine, with its speed."""
+        info = registry.engine_info(engine)
+        return self._acceptance.verdict(info, registry.checked_options(info, options or {}))
+
+    def install_model(self, model_id: str, job: Job | None = None, source: Path | None = None) -> None:
+        self.store.install(_model(model_id).id, job or Job(), source)
+
+    def verify_model(self, model_id: str, job: Job | None = None) -> Verdict | None:
+        """Checks the hashes and then, if all of its engine's models are there, that the engine speaks."""
+        job, model = job or Job(), _model(model_id)
+        self.store.verify(model.id, job)
+        if not model.engine:
+            return None
+        info = registry.engine_info(model.engine)
+        options = registry.options_for_model(info, model.id)
+        if not all(map(self.store.is_installed, registry.model_ids(info, options))):
+            return None
+        self._pool.unload(info.id)
+        return self._acceptance.check(info, options, job)
+
+    def remove_model(self, model_id: str) -> None:
+        model = _model(model_id)
+        self._pool.unload(model.engine)
+        self.store.remove(model.id)
+
+    def _missing(self, info: EngineInfo, options: Options) -> list[Model]:
+        options = registry.checked_options(info, options)
+        needed = list(registry.model_ids(info, options))
+        is_unchecked = not info.run_on_real_weights and self._acceptance.verdict(info, options) is None
+        if is_unchecked or info.needs_transcript:
+            needed.append(RECOGNISER_MODEL)
+        if is_unchecked and not info.presets:
+            needed += registry.engine_info().models
+        store = self.store
+        return [catalogue()[model_id] for model_id in needed if not store.is_installed(model_id)]
+
+    def _performance(self, request: Request, job: Job | None) -> Performance:
+        return Performance(request, self.find_voice, self._prepare, self._pool.turns, job or Job())
+
+    def _prepare(self, casting: Casting, job: Job) -> Part:
+        loaded = self._acceptance.accepted_engine(casting.info, casting.options, job)
+        speaker = self._speakers.get(loaded, casting.voice, job)
+        return Part(loaded, speaker, casting.options, casting.voice.settings.pace)
+
+
+def _model(model_id: str) -> Model:
+    if model_id not in catalogue():
+        raise InputError(
+            "There is no model “{name}”. Choose one of: {known}.", name=model_id, known=", ".join(catalogue())
+        )
+    return catalogue()[model_id]

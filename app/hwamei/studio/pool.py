@@ -1,0 +1,147 @@
+"""The models in use: fetching them, loading engines, and lending the recogniser."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from hwamei import paths
+from hwamei.audio.clip import Clip
+from hwamei.engines import registry
+from hwamei.engines.protocol import Engine, EngineInfo, Options
+from hwamei.errors import Cancelled, EngineError, HwameiError, Message
+from hwamei.job import Job
+from hwamei.models.catalogue import catalogue
+from hwamei.models.runtime import physical_cores
+from hwamei.models.store import ModelStore
+from hwamei.settings import SettingsFile
+from hwamei.studio.turns import Turns
+
+if TYPE_CHECKING:
+    from hwamei.recognition.recogniser import Transcript
+
+RECOGNISER_MODEL = "whisper-base"
+
+# Below this cost each block is made well before the one ahead of it has been played.
+_EASY_COST = 0.35
+_COST_MARGIN = 1.25
+_COST_MEMORY_S = 10.0
+
+
+class CostMeter:
+    """How many seconds an engine has lately needed for a second of sound."""
+
+    def __init__(self) -> None:
+        self._work_s = 0.0
+        self._sound_s = 0.0
+
+    def add(self, work_s: float, sound_s: float) -> None:
+        kept = math.exp(-sound_s / _COST_MEMORY_S)
+        self._work_s = self._work_s * kept + work_s
+        self._sound_s = self._sound_s * kept + sound_s
+
+    def lead_s(self, remaining_s: float | None) -> float:
+        """How much sound must be in hand for the rest of a sentence to be made before that runs out."""
+        if not self._sound_s:
+            return 0.0 if remaining_s == 0 else math.inf
+        cost = self._work_s / self._sound_s
+        if cost < _EASY_COST:
+            return 0.0
+        if remaining_s is None:
+            return cost if cost * _COST_MARGIN < 1 else math.inf
+        return remaining_s * cost * _COST_MARGIN
+
+
+@dataclass(eq=False)
+class LoadedEngine:
+    info: EngineInfo
+    engine: Engine
+    stamp: str
+    """Changes with the models and with the engine's method."""
+    meter: CostMeter = field(default_factory=CostMeter)
+
+
+class ModelPool:
+    def __init__(self, settings: SettingsFile) -> None:
+        self.turns = Turns()
+        self._settings = settings
+        self._loading = {engine_id: Turns() for engine_id in registry.engine_ids()}
+        self._recognising = Turns()
+        self._loaded: dict[str, tuple[object, LoadedEngine]] = {}
+
+    @property
+    def store(self) -> ModelStore:
+        settings = self._settings.load()
+        return ModelStore(paths.models_folder(settings.models_folder), settings.mirror)
+
+    @property
+    def threads(self) -> int:
+        return self._settings.load().threads or physical_cores()
+
+    def fetch(self, model_id: str, job: Job) -> None:
+        """Downloads the model if it is missing."""
+        store, model = self.store, catalogue()[model_id]
+        if not store.is_installed(model_id):
+            job.notify(
+                Message(
+                    "Fetching {title} ({size} MB). Licence: {licence}",
+                    title=model.title,
+                    size=math.ceil(model.size_bytes / 1e6),
+                    licence=model.licence,
+                )
+            )
+            store.install(model_id, job)
+
+    def stamp(self, info: EngineInfo, options: Options) -> str:
+        store = self.store
+        return " ".join([str(info.method_version), *map(store.fingerprint, registry.model_ids(info, options))])
+
+    def engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
+        """Loads it if need be. Of each engine only the last variant is kept."""
+        model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
+        variant = (model_ids, store.folder, threads)
+        with self._loading[info.id].take(job):
+            loaded_variant, loaded = self._loaded.get(info.id, (None, None))
+            if loaded is None or loaded_variant != variant:
+                for model_id in model_ids:
+                    self.fetch(model_id, job)
+                job.report(Message("Loading {engine}", engine=info.title))
+                with engine_failures(info.title):
+                    engine = registry.engine_module(info.id).load(store, threads, options, job)
+                loaded = LoadedEngine(info, engine, self.stamp(info, options))
+                self._loaded[info.id] = variant, loaded
+            return loaded
+
+    def unload(self, engine_id: str) -> None:
+        """Speech that is under way keeps its engine until it ends."""
+        self._loaded.pop(engine_id, None)
+
+    def recognise(self, clip: Clip, job: Job, language: str | None = None) -> "Transcript":
+        """The recogniser is in memory only for this call."""
+        from hwamei.recognition.recogniser import Recogniser
+
+        with self._recognising.take(job):
+            self.fetch(RECOGNISER_MODEL, job)
+            with engine_failures(catalogue()[RECOGNISER_MODEL].title):
+                recogniser = Recogniser(self.store, self.threads, job)
+                with self.turns.share(job) as sharing:
+                    sharing.report(Message("Recognising the words"))
+                    return recogniser.transcribe(clip, sharing, language)
+
+
+@contextlib.contextmanager
+def engine_failures(title: str) -> Iterator[None]:
+    """onnxruntime's errors have no common base class, and none of them is fit to show as it is."""
+    try:
+        yield
+    except (HwameiError, Cancelled):
+        raise
+    except Exception as error:
+        raise EngineError(
+            "{engine} failed ({reason}). Verify its model and try again.", engine=title, reason=first_line(error)
+        ) from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0][:200] or type(error).__name__

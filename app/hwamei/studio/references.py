@@ -1,0 +1,64 @@
+"""From a person's recording to what an engine enrols: cleaned sound and the words in it."""
+
+from hwamei.audio.assess import assess
+from hwamei.audio.clean import clean
+from hwamei.audio.clip import Clip
+from hwamei.engines.protocol import Enrolment, Reference, TimedWord
+from hwamei.errors import EngineError, InputError, Message, ModelError, StorageError
+from hwamei.job import Job
+from hwamei.studio import transcripts
+from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool, engine_failures
+from hwamei.text.markup import without_markup
+from hwamei.text.reader import read_sentences
+
+
+class Take:
+    """One recording on its way into an engine. It is cleaned once and recognised at most once."""
+
+    def __init__(self, recording: Clip, pool: ModelPool) -> None:
+        self.assessment = assess(recording)
+        self._clip = clean(recording)
+        self._pool = pool
+        self._heard: tuple[str, tuple[TimedWord, ...]] | None = None
+
+    def find_words(self, expected: str, may_download: bool, job: Job) -> str:
+        """What the person said: `expected` as far as the recording bears it out, or else what is recognised."""
+        heard = ""
+        if may_download or self._pool.store.is_installed(RECOGNISER_MODEL):
+            try:
+                heard, _ = self._recognise(job)
+            except (ModelError, EngineError, StorageError) as error:
+                job.notify(Message("The words could not be recognised. {reason}", reason=error.message))
+        if not (heard or expected):
+            job.notify(Message("The voice is made without knowing the words. A transcript would improve it."))
+        if not (heard and expected):
+            return heard or expected
+        said = transcripts.part_that_was_said(without_markup(expected), heard)
+        if said is None:
+            job.notify(Message("The recording does not say what was expected, so the recognised words are used."))
+            return heard
+        return expected if said == without_markup(expected).strip() else said
+
+    def enrol(self, loaded: LoadedEngine, transcript: str, language: str, job: Job) -> Enrolment:
+        heard: tuple[TimedWord, ...] = ()
+        if loaded.info.needs_transcript:
+            heard_text, heard_words = self._recognise(job, language if transcript else None)
+            transcript = transcript or heard_text
+            language = transcripts.language_of(transcript, language)
+            heard = transcripts.timed_words(without_markup(transcript), heard_words)
+            if not heard:
+                raise InputError(
+                    "{engine} needs the recording's words, and none were recognised. Use a clearer recording.",
+                    engine=loaded.info.title,
+                )
+        sentences = tuple(sentence for sentence in read_sentences(transcript, language) if sentence.words)
+        reference = Reference(self._clip, self.assessment.bandwidth_hz, language, sentences, heard)
+        with self._pool.turns.share(job) as sharing, engine_failures(loaded.info.title):
+            sharing.report(Message("Learning the voice"))
+            return loaded.engine.enrol(reference, sharing)
+
+    def _recognise(self, job: Job, language: str | None = None) -> tuple[str, tuple[TimedWord, ...]]:
+        if self._heard is None:
+            heard = self._pool.recognise(self._clip, job, language)
+            self._heard = heard.text, tuple(TimedWord(word.text, word.start_s, word.end_s) for word in heard.words)
+        return self._heard

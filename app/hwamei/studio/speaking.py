@@ -1,0 +1,160 @@
+"""A text from its first sentence to its last: which voice and engine says each, and what cannot be said."""
+
+import dataclasses
+import functools
+import unicodedata
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import EngineInfo, Options
+from hwamei.errors import InputError, Message
+from hwamei.job import Job
+from hwamei.studio import roster
+from hwamei.studio.chunk import Chunk
+from hwamei.studio.rendering import Part, Renderer, excerpt
+from hwamei.studio.speakers import can_voice, require_voice
+from hwamei.studio.turns import Turns
+from hwamei.text.units import Sentence, Word
+from hwamei.voices.voice import Voice
+
+SPEED_LIMITS = (0.25, 4.0)
+MAX_SEED = 2**63 - 1
+# Once this much is made, a listener has sound in hand and the engine may use larger blocks.
+_URGENT_S = 5.0
+_LANGUAGE_NAMES = {"zh": Message("Chinese"), "en": Message("English")}
+
+
+@dataclass(frozen=True)
+class Casting:
+    """A voice with the engine and the checked options that it is to be spoken with."""
+
+    voice: Voice
+    info: EngineInfo
+    options: Options
+
+
+def cast(voice: Voice | None, engine: str | None = None, options: Options | None = None) -> Casting:
+    """An engine that is asked for overrides the voice's own; the voice's options belong to its own."""
+    voice = voice or roster.default_voice(registry.engine_info(engine or ""), "en")
+    own_engine = voice.settings.engine or registry.DEFAULT_ENGINE
+    info = registry.engine_info(engine or own_engine)
+    require_voice(info, voice)
+    stored = voice.settings.options if info.id == own_engine else {}
+    return Casting(voice, info, registry.checked_options(info, {**stored, **(options or {})}))
+
+
+@dataclass(frozen=True)
+class Request:
+    voice: Voice | None
+    """None for the built-in voice of the first sentence's language."""
+    speed: float
+    seed: int
+    engine: str | None
+    options: Options | None
+    text_is_arriving: bool = False
+
+    def __post_init__(self) -> None:
+        lowest, highest = SPEED_LIMITS
+        if not lowest <= self.speed <= highest:
+            raise InputError("The speed must be from {lowest} to {highest}.", lowest=lowest, highest=highest)
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError("The seed must be from 0 to {highest}.", highest=MAX_SEED)
+        cast(self.voice, self.engine, self.options)
+
+
+class Performance:
+    def __init__(
+        self,
+        request: Request,
+        find_voice: Callable[[str], Voice],
+        prepare: Callable[[Casting, Job], Part],
+        turns: Turns,
+        job: Job,
+    ) -> None:
+        self._request = request
+        self._find_voice = functools.cache(find_voice)
+        self._prepare = prepare
+        self._turns = turns
+        self._job = job
+        self._parts: dict[tuple[str, str], Part] = {}
+        self._told_of_fallback = False
+
+    def chunks(self, sentences: Iterable[Sentence], must_sound: bool) -> Generator[Chunk, None, None]:
+        """With `must_sound`, a text of which nothing could be said is an error."""
+        request, renderer, lead = self._request, None, None
+        has_sounded = False
+        for sentence in sentences:
+            self._job.check()
+            voice = request.voice or roster.default_voice(registry.engine_info(request.engine or ""), sentence.language)
+            lead = lead or cast(voice, request.engine, request.options)
+            casting = self._casting_for(sentence, lead)
+            sentence = self._speakable(sentence, casting.info)
+            if renderer is None:
+                rate_hz = self._part(lead).loaded.engine.rate_hz
+                renderer = Renderer(self._turns, rate_hz, request.speed, request.seed, self._job)
+            if sentence.words:
+                urgent = request.text_is_arriving or renderer.made_s < _URGENT_S
+                yield from renderer.speech(sentence, self._part(casting), urgent)
+            has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
+            if has_sounded or not must_sound:
+                yield renderer.pause(sentence)
+        if must_sound and renderer is None:
+            raise InputError("There is nothing to say. Type some Chinese or English.")
+        if must_sound and not has_sounded:
+            raise InputError("None of the text is in a script that can be spoken. Type some Chinese or English.")
+
+    def _casting_for(self, sentence: Sentence, lead: Casting) -> Casting:
+        casting = lead
+        if sentence.voice:
+            asked = self._request.engine
+            casting = cast(self._find_voice(sentence.voice), asked, self._request.options if asked else None)
+        lacking = sorted({word.kind for word in sentence.words} & _LANGUAGE_NAMES.keys() - set(casting.info.languages))
+        if not lacking:
+            return casting
+        default = registry.engine_info()
+        names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[lacking[0]]}
+        if not can_voice(default, casting.voice):
+            raise InputError(
+                "{engine} cannot speak {language}, as in “{sentence}”. Choose another voice or engine.",
+                sentence=excerpt(sentence.text),
+                **names,
+            )
+        if not self._told_of_fallback:
+            self._told_of_fallback = True
+            self._job.notify(
+                Message(
+                    "{engine} cannot speak {language}, so {default} speaks those sentences in the same voice.",
+                    default=default.title,
+                    **names,
+                )
+            )
+        return cast(casting.voice, default.id)
+
+    def _speakable(self, sentence: Sentence, info: EngineInfo) -> Sentence:
+        """Leaves out, and reports, the words in scripts that the engine lacks."""
+        skipped = [word for word in sentence.words if not _can_say(info, word)]
+        if skipped:
+            self._job.notify(
+                Message(
+                    "{engine} cannot speak the script of “{words}”, so that is left out.",
+                    engine=info.title,
+                    words=excerpt(" ".join(word.spoken for word in skipped)),
+                )
+            )
+        words = tuple(word for word in sentence.words if word not in skipped)
+        return dataclasses.replace(sentence, words=words if any(word.kind != "mark" for word in words) else ())
+
+    def _part(self, casting: Casting) -> Part:
+        key = (casting.voice.id, casting.info.id)
+        if key not in self._parts:
+            self._parts[key] = self._prepare(casting, self._job)
+        return self._parts[key]
+
+
+def _can_say(info: EngineInfo, word: Word) -> bool:
+    letters = filter(str.isalnum, word.spoken)
+    return word.kind != "foreign" or (
+        bool(info.other_scripts)
+        and all(unicodedata.name(letter, "").startswith(info.other_scripts) for letter in letters)
+    )

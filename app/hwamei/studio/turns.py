@@ -1,0 +1,74 @@
+"""Sharing the models between threads."""
+
+import contextlib
+import threading
+from collections import deque
+from collections.abc import Iterator
+
+from hwamei.errors import Message
+from hwamei.job import Job, Unit
+
+_CANCEL_POLL_S = 0.02
+
+
+class Turns:
+    """A lock that is granted in the order of asking, and for which a cancelled job stops waiting.
+
+    With a plain lock, the thread that has just let go usually takes it again and starves the others.
+    """
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._line: deque[object] = deque()
+
+    @contextlib.contextmanager
+    def take(self, job: Job) -> Iterator[None]:
+        ticket = object()
+        try:
+            self._wait_in_line(ticket, job)
+            yield
+        finally:
+            self._leave(ticket)
+
+    @contextlib.contextmanager
+    def share(self, job: Job) -> Iterator[Job]:
+        """For long work: it lets the others have a turn whenever it checks or reports to the job yielded here."""
+        sharing = _SharingJob(self, job)
+        try:
+            self._wait_in_line(sharing, job)
+            yield sharing
+        finally:
+            self._leave(sharing)
+
+    def _wait_in_line(self, ticket: object, job: Job) -> None:
+        job.check()
+        with self._changed:
+            self._line.append(ticket)
+            while self._line[0] is not ticket:
+                self._changed.wait(_CANCEL_POLL_S)
+                job.check()
+
+    def _leave(self, ticket: object) -> None:
+        with self._changed:
+            if ticket in self._line:
+                self._line.remove(ticket)
+                self._changed.notify_all()
+
+
+class _SharingJob(Job):
+    def __init__(self, turns: Turns, job: Job) -> None:
+        super().__init__(on_notice=job.notify)
+        self._turns = turns
+        self._job = job
+
+    @property
+    def cancelled(self) -> bool:
+        return self._job.cancelled
+
+    def check(self) -> None:
+        self._turns._leave(self)
+        self._turns._wait_in_line(self, self._job)
+
+    def report(self, stage: Message, done: float = 0, total: float = 0, unit: Unit = "steps") -> None:
+        self._job.report(stage, done, total, unit)
+        self.check()
