@@ -1,0 +1,40 @@
+"""Kokoro-82M: built-in English and Mandarin voices, and clones made by the voice match."""
+
+from hwamei.engines.protocol import Engine, EngineInfo, Options, Preset
+from hwamei.errors import Message
+from hwamei.job import Job
+from hwamei.models.store import ModelStore
+
+METHOD_VERSION = 1
+
+# The first of each language is its default. An id's second letter says whether the voice is female or male.
+_PRESET_IDS = {
+    "en": """af_heart af_bella af_nicole af_aoede af_kore af_sarah af_alloy af_nova af_sky af_jessica af_river
+        am_michael am_fenrir am_puck am_echo am_eric am_liam am_onyx am_adam am_santa
+        bf_emma bf_isabella bf_alice bf_lily bm_george bm_fable bm_lewis bm_daniel""",
+    "zh": "zf_xiaoxiao zf_xiaoyi zf_xiaobei zf_xiaoni zm_yunxi zm_yunyang zm_yunjian zm_yunxia",
+}
+
+INFO = EngineInfo(
+    id="kokoro",
+    title="Kokoro",
+    summary=Message("Fast and clear. A clone has the person's timbre and pitch, but not their accent."),
+    models=("kokoro",),
+    languages=("en", "zh"),
+    clones=True,
+    needs_transcript=False,
+    run_on_real_weights=True,
+    method_version=METHOD_VERSION,
+    presets=tuple(
+        Preset(preset_id, preset_id[3:].title(), language, female=preset_id[1] == "f")
+        for language, ids in _PRESET_IDS.items()
+        for preset_id in ids.split()
+    ),
+)
+
+
+def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
+    from hwamei.engines.kokoro.engine import KokoroEngine
+    from hwamei.engines.kokoro.synthesizer import Synthesizer
+
+    return KokoroEngine(Synthesizer(store, threads, job))

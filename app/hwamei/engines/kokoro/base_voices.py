@@ -1,0 +1,38 @@
+"""Kokoro's 54 stock voices, from the table that scripts/build_base_voices.py writes."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from hwamei.engines.kokoro.layout import Floats
+from hwamei.paths import RESOURCES
+
+TABLE = RESOURCES / "kokoro" / "base_voices.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class BaseVoice:
+    """A stock voice has a style for every phoneme count. They are kept as the product of two thin matrices."""
+
+    id: str
+    pitch_hz: float
+    """The median over voiced frames."""
+    weights_by_count: Floats
+    basis: Floats
+
+    def style(self, phoneme_count: int) -> Floats:
+        row = min(max(phoneme_count, 1), len(self.weights_by_count)) - 1
+        style: Floats = self.weights_by_count[row] @ self.basis
+        return style
+
+
+@functools.cache
+def base_voices() -> Mapping[str, BaseVoice]:
+    with np.load(TABLE) as table:
+        columns = zip(*(table[name] for name in ("ids", "pitch_hz", "weights", "bases")), strict=True)
+        return {
+            str(name): BaseVoice(str(name), float(pitch), *(m.astype(np.float32) for m in matrices))
+            for name, pitch, *matrices in columns
+        }

@@ -1,0 +1,106 @@
+"""Says sentences with Kokoro: prosody for the whole sentence first, then its sound block by block."""
+
+import weakref
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hwamei.audio.clip import Samples
+from hwamei.engines.kokoro import timeline
+from hwamei.engines.kokoro.finishing import finished, levelling_gain
+from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, Floats
+from hwamei.engines.kokoro.passages import passages
+from hwamei.engines.kokoro.phonemes import phonemize
+from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.engines.kokoro.voicing import Blend, Voicing
+from hwamei.engines.protocol import Block, Delivery, Enrolment, Reference, Speaker, WordTime
+from hwamei.job import Job
+from hwamei.text.units import Sentence
+
+
+@dataclass(frozen=True)
+class _Voice:
+    voicing: Voicing
+    statistics: Floats
+    gain: float
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """A passage, ready for the decoder."""
+
+    style: Floats
+    prosody: Prosody
+    steps: range
+    """Those that hold sound. The silence around them is never generated."""
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.steps) * FRAMES_PER_STEP * FRAME_SAMPLES
+
+
+class KokoroEngine:
+    rate_hz = RATE_HZ
+
+    def __init__(self, synthesizer: Synthesizer) -> None:
+        self._synthesizer = synthesizer
+        self._voices: weakref.WeakKeyDictionary[Speaker, _Voice] = weakref.WeakKeyDictionary()
+
+    def enrol(self, reference: Reference, job: Job) -> Enrolment:
+        from hwamei.engines.kokoro.cloning.enrol import enrol
+
+        return enrol(self._synthesizer, reference, job)
+
+    def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
+        if speaker not in self._voices:
+            self._voices[speaker] = self._prepared(speaker, job)
+        voice = self._voices[speaker]
+        plans: list[_Plan] = []
+        times: list[WordTime] = []
+        remaining = 0
+        for passage in passages(phonemize(sentence)):
+            plan = self._plan(passage.phonemes, sentence.language, voice.voicing, speaker, delivery.speed, job)
+            times += timeline.word_times(passage, plan.prosody, plan.steps, remaining / RATE_HZ)
+            remaining += plan.sample_count
+            plans.append(plan)
+        words = timeline.merged(times)
+        for plan in plans:
+            blocks = self._sound(plan, voice, delivery.urgent and plan is plans[0], job)
+            for samples in finished(blocks, plan.sample_count, voice.gain, speaker.brightness):
+                remaining -= len(samples)
+                yield Block(samples, words, remaining / RATE_HZ)
+                words = ()
+
+    def _prepared(self, speaker: Speaker, job: Job) -> _Voice:
+        voicing: Voicing
+        if speaker.enrolment is None:
+            voicing = Blend(speaker.blend)
+            language = voicing.language
+        else:
+            from hwamei.engines.kokoro.cloning.clone import Clone
+
+            voicing, language = Clone(speaker.enrolment, speaker.likeness), "en"
+        plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, 1.0, job)
+        features = self._synthesizer.decode(plan.prosody, plan.style)
+        samples, statistics = self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style)
+        return _Voice(voicing, statistics, levelling_gain(samples) if speaker.enrolment is None else 1.0)
+
+    def _plan(self, phonemes: str, language: str, voicing: Voicing, speaker: Speaker, speed: float, job: Job) -> _Plan:
+        job.check()
+        style = voicing.style(language, len(phonemes))
+        timing = self._synthesizer.timing(self._synthesizer.token_ids(phonemes), style, speed * voicing.pace(language))
+        job.check()
+        prosody = self._synthesizer.prosody(timing, style)
+        pitch_hz = voicing.pitch(prosody.pitch_hz, language) * 2 ** (speaker.pitch_semitones / 12)
+        return _Plan(style, replace(prosody, pitch_hz=pitch_hz.astype(np.float32)), timeline.sounding_steps(prosody))
+
+    def _sound(self, plan: _Plan, voice: _Voice, urgent: bool, job: Job) -> Iterator[Samples]:
+        job.check()
+        features = self._synthesizer.decode(plan.prosody, plan.style)
+        frames = range(FRAMES_PER_STEP * plan.steps.start, FRAMES_PER_STEP * plan.steps.stop)
+        blocks = self._synthesizer.generate(
+            features, plan.prosody.pitch_hz, plan.style, voice.statistics, job=job, frames=frames, urgent=urgent
+        )
+        prosody = plan.prosody.between(plan.steps.start, plan.steps.stop)
+        return voice.voicing.filtered(blocks, prosody, features[frames.start : frames.stop])
