@@ -1,0 +1,77 @@
+"""Saying what in a recording will hurt the clone, and what to do about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hwamei.audio.clip import Clip
+from hwamei.audio.clipping import clipped_samples
+from hwamei.audio.contour import FRAME_S, contour_of
+from hwamei.audio.noise import Powers, measure_powers
+from hwamei.errors import Message
+
+_NOISY_BELOW_DB = 18
+_CLIPPED_SHARE = 0.001
+_LITTLE_SPEECH_S = 6
+_NARROW_BELOW_HZ = 5_000
+_BAND_HZ = 250
+_BAND_RANGE_DB = 55
+
+
+@dataclass(frozen=True)
+class Assessment:
+    advice: tuple[Message, ...]
+    """Empty for a good recording."""
+    snr_db: float
+    bandwidth_hz: float
+    """The frequency above which the recording says nothing about the voice."""
+    speech_s: float
+
+
+def assess(clip: Clip) -> Assessment:
+    """Give it the recording as it was made, since cleaning hides the faults."""
+    contour = contour_of(clip)
+    speech_s = float(contour.speech().sum() * FRAME_S)
+    if not speech_s:
+        return Assessment((Message("No speech was found. Record again, close to the microphone."),), 0.0, 0.0, 0.0)
+    powers = measure_powers(clip, contour)
+    bandwidth_hz = _bandwidth_hz(powers)
+    advice = []
+    if clipped_samples(clip.samples).sum() > _CLIPPED_SHARE * speech_s * clip.rate_hz:
+        advice.append(
+            Message(
+                "The recording was too loud and its peaks are cut off. They were repaired as far as possible; "
+                "for a cleaner voice, lower the microphone's level or move back, and record again."
+            )
+        )
+    if powers.snr_db < _NOISY_BELOW_DB:
+        advice.append(
+            Message(
+                "The recording has much background noise. It was turned down; "
+                "for a closer likeness, record in a quieter place, nearer to the microphone."
+            )
+        )
+    if speech_s < _LITTLE_SPEECH_S:
+        advice.append(
+            Message(
+                "The recording has only {seconds} s of speech. About 14 s gives a closer likeness.",
+                seconds=max(1, int(speech_s)),
+            )
+        )
+    if bandwidth_hz < _NARROW_BELOW_HZ:
+        advice.append(
+            Message(
+                "The recording lacks high frequencies, like a telephone call or a Bluetooth headset. "
+                "A built-in or wired microphone gives a closer likeness."
+            )
+        )
+    return Assessment(tuple(advice), powers.snr_db, bandwidth_hz, speech_s)
+
+
+def _bandwidth_hz(powers: Powers) -> float:
+    """Measured on the sound, because a telephone call is often saved at a high rate."""
+    band = (powers.frequencies_hz[:-1] // _BAND_HZ).astype(int)
+    speech, noise = (np.bincount(band, power[:-1]) / np.bincount(band) for power in (powers.speech, powers.noise))
+    has_voice = (speech > speech.max() * 10 ** (-_BAND_RANGE_DB / 10)) & (speech > 1.25 * noise)
+    top_hz = (np.flatnonzero(has_voice).max(initial=0) + 1) * _BAND_HZ
+    return float(min(top_hz, powers.frequencies_hz[-1]))

@@ -1,0 +1,188 @@
+"""Reading the sound of any ordinary audio or video file."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import numpy as np
+
+from hwamei.audio.channels import to_mono
+from hwamei.audio.clip import Clip, Samples
+from hwamei.errors import InputError
+from hwamei.job import Job
+
+if TYPE_CHECKING:
+    from av import AudioFrame, Packet
+    from av.container import InputContainer
+
+LONGEST_CLIP_S = 600
+"""The most that `decode` holds in memory. Longer files are read block by block."""
+
+# Playlists and scripts (HLS, DASH, concat, SDP) name other files and addresses. Only containers that hold their own
+# sound are let in, and FFmpeg gets an open file and no protocol with which to open another.
+_CONTAINERS = (
+    "aac,ac3,aiff,amr,amrnb,amrwb,ape,asf,au,avi,caf,dts,eac3,flac,flv,loas,matroska,mov,mp3,mpeg,mpegts,"
+    "nistsphere,ogg,rm,tta,voc,w64,wav,wv"
+)
+_OPEN_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+# In the others, the duration is a guess from the bit rate, or a placeholder left by a recorder that was streaming.
+_CONTAINERS_THAT_COUNT = ("flac", "matroska", "mov")
+_LOWEST_RATE_HZ = 8_000
+_HIGHEST_RATE_HZ = 192_000
+_BLOCK_S = 2
+_DECODER_RUN_UP_S = 30
+_MOST_BAD_PACKETS_IN_A_ROW = 500
+_LARGEST_SAMPLE = 2.0**31
+
+
+def decode(path: Path, start_s: float = 0.0, end_s: float | None = None, job: Job | None = None) -> Clip:
+    """The sound between two times, mono at the file's own rate. Of a damaged file, it gives what can be read."""
+    start_s = max(0.0, start_s)
+    with open_sound(path) as sound:
+        wanted_s = LONGEST_CLIP_S + 1 if end_s is None else min(end_s - start_s, LONGEST_CLIP_S + 1)
+        missing = max(0, round(wanted_s * sound.rate_hz))
+        blocks = []
+        for block in sound.blocks(start_s, job):
+            blocks.append(block[:missing])
+            missing -= len(blocks[-1])
+            if not missing:
+                break
+    if sum(map(len, blocks)) > LONGEST_CLIP_S * sound.rate_hz:
+        raise InputError(
+            "At most {minutes} minutes of {name} can be used at once. Choose a shorter part.",
+            minutes=LONGEST_CLIP_S // 60,
+            name=path.name,
+        )
+    return Clip(to_mono(np.concatenate(blocks)) if blocks else np.zeros(0, np.float32), sound.rate_hz)
+
+
+@contextlib.contextmanager
+def open_sound(path: Path) -> Iterator["Sound"]:
+    import av
+
+    with _open_file(path) as file:
+        try:
+            # Tags are often in a legacy encoding such as GBK, which must not stop the sound from being read.
+            container = av.open(file, "r", container_options=_OPEN_OPTIONS, metadata_errors="replace")
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise _not_audio(path) from error
+        with container:
+            yield Sound(container, path)
+
+
+class Sound:
+    """The main sound track of an open file. It can be read once."""
+
+    def __init__(self, container: "InputContainer", path: Path) -> None:
+        import av
+
+        tracks = [track for track in container.streams.audio if track.codec_context and track.codec_context.sample_rate]
+        if not tracks:
+            raise InputError("{name} has no sound that can be read. Choose a recording of speech.", name=path.name)
+        best = container.streams.best("audio")
+        self._track = next((track for track in tracks if best and track.index == best.index), tracks[0])
+        self._container = container
+        self._path = path
+        self._skipped_s = 0.0
+        self.rate_hz = min(max(self._track.codec_context.sample_rate, _LOWEST_RATE_HZ), _HIGHEST_RATE_HZ)
+        self.stated_duration_s = max(0, container.duration or 0) / av.time_base
+        """What the header claims, which may be 0 or wrong."""
+        self.duration_is_exact = container.format.name.split(",")[0] in _CONTAINERS_THAT_COUNT
+
+    def blocks(self, start_s: float = 0.0, job: Job | None = None) -> Iterator[Samples]:
+        """A few seconds at a time, with one column per channel."""
+        packets = self._packets_after(start_s - _DECODER_RUN_UP_S, job or Job())
+        position = 0
+        for block in self._converted(self._decoded(packets)):
+            unwanted = max(0, round((start_s - self._skipped_s) * self.rate_hz) - position)
+            position += len(block)
+            if unwanted < len(block):
+                yield block[unwanted:]
+        if not position and not self._skipped_s:
+            raise _not_audio(self._path)
+
+    def _packets_after(self, skip_s: float, job: Job) -> Iterator["Packet"]:
+        """Passes over packets without decoding them. Seeking would be quicker, but misses by seconds in some MP3s."""
+        import av
+
+        tick_s = float(self._track.time_base or 0)
+        expected_tick = self._track.start_time
+        skipping = skip_s > 0
+        # A file that was cut off ends in an error, and what came before it is good.
+        with contextlib.suppress(av.FFmpegError, IndexError):
+            for packet in self._container.demux(self._track):
+                job.check()
+                if skipping and packet.pts is not None and packet.duration:
+                    # Small differences are rounding or the encoder's delay. Large ones are gaps, which hold no sound.
+                    drift_s = 0 if expected_tick is None else (packet.pts - expected_tick) * tick_s
+                    is_delay = not self._skipped_s and -0.2 < drift_s < 0
+                    self._skipped_s += drift_s if is_delay or abs(drift_s) < 0.005 else 0
+                    if self._skipped_s < skip_s:
+                        self._skipped_s += packet.duration * tick_s
+                        expected_tick = packet.pts + packet.duration
+                        continue
+                skipping = False
+                if packet.size:
+                    yield packet
+
+    def _decoded(self, packets: Iterable["Packet"]) -> Iterator["AudioFrame"]:
+        import av
+
+        decoder = self._track.codec_context
+        bad_in_a_row = 0
+        for packet in packets:
+            try:
+                yield from decoder.decode(packet)
+                bad_in_a_row = 0
+            except av.FFmpegError:
+                bad_in_a_row += 1
+                if bad_in_a_row > _MOST_BAD_PACKETS_IN_A_ROW:
+                    return
+        with contextlib.suppress(av.FFmpegError):
+            yield from decoder.decode(None)
+
+    def _converted(self, frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
+        """Files that were joined end to end change their rate and channels on the way."""
+        import av
+
+        converter = layout = current_form = None
+        try:
+            for frame in frames:
+                form = (frame.format.name, frame.layout.name, frame.sample_rate)
+                if converter is None or form != current_form:
+                    if converter:
+                        yield from map(_as_array, converter.resample(None))
+                    layout, current_form = layout or frame.layout, form
+                    converter = av.AudioResampler("flt", layout, self.rate_hz, frame_size=_BLOCK_S * self.rate_hz)
+                frame.pts = None
+                yield from map(_as_array, converter.resample(frame))
+            if converter:
+                yield from map(_as_array, converter.resample(None))
+        except (av.FFmpegError, ValueError) as error:
+            raise _not_audio(self._path) from error
+
+
+def _as_array(frame: "AudioFrame") -> Samples:
+    samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+    # Floating-point files can hold anything, NaN included.
+    return np.where(np.abs(samples) <= _LARGEST_SAMPLE, samples, np.float32(0))
+
+
+def _open_file(path: Path) -> BinaryIO:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError("{path} is not a file. Choose an audio or video file.", path=path)
+        return path.open("rb")
+    except (OSError, ValueError) as error:
+        raise InputError(
+            "Cannot read {path}: {reason}. Check the name and that you may open the file.",
+            path=path,
+            reason=getattr(error, "strerror", None) or error,
+        ) from error
+
+
+def _not_audio(path: Path) -> InputError:
+    return InputError(
+        "{name} is damaged or is not audio. Use WAV, FLAC, MP3, Ogg, Opus, M4A, WebM, AMR or a video.", name=path.name
+    )

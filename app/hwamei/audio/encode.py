@@ -1,0 +1,206 @@
+"""Writing speech as a file, whose header is corrected at the end, or as a stream, whose bytes are final once sent."""
+
+import contextlib
+import struct
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self, cast
+
+import numpy as np
+
+from hwamei.audio.clip import Samples
+from hwamei.errors import InputError
+from hwamei.storage import storage_errors
+
+SYNTHETIC_SPEECH_TAG = "Synthetic speech made with Hwamei"
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    container: str
+    codec: str
+    bits_per_s: int = 0
+    container_options: Mapping[str, str] = field(default_factory=dict)
+    codec_options: Mapping[str, str] = field(default_factory=dict)
+
+
+_FILE_RECIPES = {
+    # A plain WAV header counts to 4 GB. Past that, "auto" turns the file into RF64.
+    "wav": _Recipe("wav", "pcm_s16le", container_options={"rf64": "auto"}),
+    "flac": _Recipe("flac", "flac"),
+    "mp3": _Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}),
+    "opus": _Recipe("ogg", "libopus", 48_000),
+    "m4a": _Recipe("ipod", "aac", 80_000, codec_options={"aac_coder": "fast"}),
+}
+_STREAM_RECIPES = {
+    "mp3": _Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
+    # Ogg holds back a second of sound per page unless told otherwise.
+    "opus": _Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),
+    "aac": _Recipe("adts", "aac", 80_000, codec_options={"aac_coder": "fast"}),
+    "flac": _Recipe("flac", "flac", container_options={"metadata_header_padding": "0"}),
+}
+_MEDIA_TYPES = {
+    "mp3": "audio/mpeg",
+    "opus": "audio/ogg",
+    "aac": "audio/aac",
+    "flac": "audio/flac",
+    "wav": "audio/wav",
+    "pcm": "audio/pcm",
+}
+FILE_FORMATS = tuple(_FILE_RECIPES)
+STREAM_FORMATS = tuple(_MEDIA_TYPES)
+
+
+class FileEncoder:
+    """Writes straight to `path`, whatever its suffix. The file is complete when the `with` block has ended."""
+
+    def __init__(self, path: Path, format: str, rate_hz: int, title: str = "") -> None:
+        _check_format(format, FILE_FORMATS)
+        self._path = path
+        with storage_errors(path):
+            self._file = path.open("wb")
+        try:
+            with storage_errors(path):
+                self._muxer = _Muxer(self._file, _FILE_RECIPES[format], rate_hz, title)
+        except BaseException:
+            self._close_file_quietly()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        try:
+            if error is None:
+                with storage_errors(self._path):
+                    self._muxer.finish()
+                    self._file.close()
+        finally:
+            self._muxer.abandon()
+            self._close_file_quietly()
+
+    def write(self, samples: Samples) -> None:
+        with storage_errors(self._path):
+            self._muxer.write(samples)
+
+    def _close_file_quietly(self) -> None:
+        with contextlib.suppress(OSError):
+            self._file.close()
+
+
+class StreamEncoder:
+    """One header and one encoder for a whole response. Either method may return no bytes."""
+
+    def __init__(self, format: str, rate_hz: int) -> None:
+        _check_format(format, STREAM_FORMATS)
+        self.media_type = _MEDIA_TYPES[format]
+        self._outbox = _Outbox()
+        recipe = _STREAM_RECIPES.get(format)
+        self._muxer = _Muxer(self._outbox, recipe, rate_hz, title="", flush_packets="1") if recipe else None
+        if format == "wav":
+            self._outbox.write(_endless_wav_header(rate_hz))
+
+    def encode(self, samples: Samples) -> bytes:
+        if self._muxer:
+            self._muxer.write(samples)
+        else:
+            self._outbox.write(_as_16_bit(samples).tobytes())
+        return self._outbox.take()
+
+    def finish(self) -> bytes:
+        if self._muxer:
+            self._muxer.finish()
+        return self._outbox.take()
+
+
+class _Outbox:
+    """Has no `seek`, so FFmpeg cannot go back to patch a header into sound that was already sent."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, data: bytes) -> int:
+        self._pieces.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+class _Muxer:
+    def __init__(self, output: Any, recipe: _Recipe, rate_hz: int, title: str, **options: str) -> None:
+        import av
+
+        # "bitexact" leaves out random serial numbers, so that the same speech gives the same bytes.
+        options = {"fflags": "+bitexact", **recipe.container_options, **options}
+        self._container = av.open(output, "w", format=recipe.container, container_options=options)
+        self._container.metadata["comment"] = SYNTHETIC_SPEECH_TAG
+        if title:
+            self._container.metadata["title"] = title.replace("\0", "").encode(errors="replace").decode()
+        codec_rates_hz = av.Codec(recipe.codec, "w").audio_rates or [rate_hz]
+        codec_rate_hz = min((rate for rate in codec_rates_hz if rate >= rate_hz), default=max(codec_rates_hz))
+        track = self._container.add_stream(recipe.codec, codec_rate_hz, dict(recipe.codec_options), layout="mono")
+        self._track = cast("av.AudioStream", track)
+        if recipe.bits_per_s:
+            self._track.bit_rate = recipe.bits_per_s
+        else:
+            self._track.format = av.AudioFormat("s16")
+        self._rate_hz = rate_hz
+        self._written = 0
+        self._closed = False
+        self._container.start_encoding()
+
+    def write(self, samples: Samples) -> None:
+        import av
+
+        for piece in _pieces(samples, self._rate_hz):
+            frame = av.AudioFrame.from_ndarray(_as_16_bit(piece)[np.newaxis], format="s16", layout="mono")
+            frame.sample_rate = self._rate_hz
+            frame.time_base = Fraction(1, self._rate_hz)
+            frame.pts = self._written
+            self._written += len(piece)
+            self._container.mux(self._track.encode(frame))
+
+    def finish(self) -> None:
+        if self._closed:
+            return
+        if not self._written:
+            # Most containers are not valid without a packet.
+            self.write(np.zeros(self._rate_hz // 20, np.float32))
+        self._container.mux(self._track.encode(None))
+        self._closed = True
+        self._container.close()
+
+    def abandon(self) -> None:
+        import av
+
+        self._closed = True
+        with contextlib.suppress(OSError, av.FFmpegError):
+            self._container.close()
+
+
+def _pieces(samples: Samples, length: int) -> Iterator[Samples]:
+    return (samples[start : start + length] for start in range(0, len(samples), length))
+
+
+def _as_16_bit(samples: Samples) -> np.ndarray[Any, np.dtype[np.int16]]:
+    scaled = np.rint(np.nan_to_num(samples, posinf=0, neginf=0) * 32768)
+    return np.asarray(np.clip(scaled, -32768, 32767), "<i2")
+
+
+def _endless_wav_header(rate_hz: int) -> bytes:
+    """Exactly 44 bytes, because some clients skip that many without reading them."""
+    unknown_size = 0xFFFFFFFF
+    mono_16_bit = struct.pack("<IHHIIHH", 16, 1, 1, rate_hz, rate_hz * 2, 2, 16)
+    return struct.pack("<4sI8s20s4sI", b"RIFF", unknown_size, b"WAVEfmt ", mono_16_bit, b"data", unknown_size)
+
+
+def _check_format(format: str, known: tuple[str, ...]) -> None:
+    if format not in known:
+        raise InputError(
+            "Cannot write the format {format}. Use one of: {known}.", format=format, known=", ".join(known)
+        )
