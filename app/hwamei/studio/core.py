@@ -1,6 +1,7 @@
 """Studio: clone a recording into a voice, and speak text in it."""
 
 import dataclasses
+import hashlib
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options
 from hwamei.errors import InputError
 from hwamei.job import Job
-from hwamei.models.catalogue import Model, catalogue
+from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
 from hwamei.studio import roster
@@ -45,7 +46,7 @@ class Studio:
         self.home = home or paths.home_folder()
         self.settings = SettingsFile(self.home)
         self.library = VoiceLibrary(self.home / "voices")
-        self.pronunciations_path = self.home / "pronunciations.txt"
+        self.pronunciations_path = self.home / "pronunciations.csv"
         self._pool = ModelPool(self.settings)
         self._acceptance = Acceptance(self._pool)
         self._speakers = Speakers(self.library, self._pool)
@@ -188,6 +189,13 @@ class Studio:
         casting = cast(voice, engine, options)
         return self._acceptance.accepted_engine(casting.info, casting.options, job or Job()).engine.rate_hz
 
+    def fingerprint(self, voice: Voice, engine: str | None = None, options: Options | None = None) -> str:
+        """Changes with whatever changes the voice's sound, and not with its name."""
+        casting = cast(voice, engine, options)
+        models = self._pool.stamp(casting.info, casting.options)
+        sound = (voice.id, voice.language, voice.transcript, voice.settings, casting.info.id, casting.options, models)
+        return hashlib.sha256(repr(sound).encode()).hexdigest()
+
     def pronunciations(self) -> Pronunciations:
         return Pronunciations.load(self.pronunciations_path)
 
@@ -211,7 +219,7 @@ class Studio:
 
     def missing_recogniser(self) -> Model | None:
         """What a clone without a transcript would download."""
-        return None if self.store.is_installed(RECOGNISER_MODEL) else catalogue()[RECOGNISER_MODEL]
+        return None if self.store.is_installed(RECOGNISER_MODEL) else self.store.model(RECOGNISER_MODEL)
 
     def verdict(self, engine: str, options: Options | None = None) -> Verdict | None:
         """The result of the engine's last check on this machine, with its speed."""
@@ -219,11 +227,11 @@ class Studio:
         return self._acceptance.verdict(info, registry.checked_options(info, options or {}))
 
     def install_model(self, model_id: str, job: Job | None = None, source: Path | None = None) -> None:
-        self.store.install(_model(model_id).id, job or Job(), source)
+        self.store.install(model_id, job or Job(), source)
 
     def verify_model(self, model_id: str, job: Job | None = None) -> Verdict | None:
         """Checks the hashes and then, if all of its engine's models are there, that the engine speaks."""
-        job, model = job or Job(), _model(model_id)
+        job, model = job or Job(), self.store.model(model_id)
         self.store.verify(model.id, job)
         if not model.engine:
             return None
@@ -235,7 +243,7 @@ class Studio:
         return self._acceptance.check(info, options, job)
 
     def remove_model(self, model_id: str) -> None:
-        model = _model(model_id)
+        model = self.store.model(model_id)
         self._pool.unload(model.engine)
         self.store.remove(model.id)
 
@@ -248,7 +256,7 @@ class Studio:
         if is_unchecked and not info.presets:
             needed += registry.engine_info().models
         store = self.store
-        return [catalogue()[model_id] for model_id in needed if not store.is_installed(model_id)]
+        return [store.model(model_id) for model_id in needed if not store.is_installed(model_id)]
 
     def _performance(self, request: Request, job: Job | None) -> Performance:
         return Performance(request, self.find_voice, self._prepare, self._pool.turns, job or Job())
@@ -257,11 +265,3 @@ class Studio:
         loaded = self._acceptance.accepted_engine(casting.info, casting.options, job)
         speaker = self._speakers.get(loaded, casting.voice, job)
         return Part(loaded, speaker, casting.options, casting.voice.settings.pace)
-
-
-def _model(model_id: str) -> Model:
-    if model_id not in catalogue():
-        raise InputError(
-            "There is no model “{name}”. Choose one of: {known}.", name=model_id, known=", ".join(catalogue())
-        )
-    return catalogue()[model_id]

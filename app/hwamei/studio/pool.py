@@ -12,7 +12,6 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Options
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message
 from hwamei.job import Job
-from hwamei.models.catalogue import catalogue
 from hwamei.models.runtime import physical_cores
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
@@ -81,7 +80,8 @@ class ModelPool:
 
     def fetch(self, model_id: str, job: Job) -> None:
         """Downloads the model if it is missing."""
-        store, model = self.store, catalogue()[model_id]
+        store = self.store
+        model = store.model(model_id)
         if not store.is_installed(model_id):
             job.notify(
                 Message(
@@ -123,7 +123,7 @@ class ModelPool:
 
         with self._recognising.take(job):
             self.fetch(RECOGNISER_MODEL, job)
-            with engine_failures(catalogue()[RECOGNISER_MODEL].title):
+            with engine_failures(self.store.model(RECOGNISER_MODEL).title):
                 recogniser = Recogniser(self.store, self.threads, job)
                 with self.turns.share(job) as sharing:
                     sharing.report(Message("Recognising the words"))

@@ -1,6 +1,7 @@
 """Comparing the words that were expected in a recording with those that were heard."""
 
 import difflib
+import itertools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -68,7 +69,7 @@ def timed_words(transcript: str, heard: Sequence[TimedWord]) -> tuple[TimedWord,
         parts = _tokens(word.text)
         edges_s = np.linspace(word.start_s, word.end_s, len(parts) + 1).tolist()
         heard_tokens += parts
-        heard_spans_s += zip(edges_s, edges_s[1:], strict=False)
+        heard_spans_s += itertools.pairwise(edges_s)
     if not heard_tokens:
         return ()
     tokens = _tokens(transcript)
@@ -82,7 +83,7 @@ def timed_words(transcript: str, heard: Sequence[TimedWord]) -> tuple[TimedWord,
         after_s = heard_spans_s[heard_last][0] if heard_last < len(heard_spans_s) else heard_spans_s[-1][1]
         start_s, end_s = (counterparts[0][0], counterparts[-1][1]) if counterparts else (before_s, after_s)
         edges_s = np.linspace(start_s, end_s, last - first + 1).tolist()
-        spans_s += zip(edges_s, edges_s[1:], strict=False)
+        spans_s += itertools.pairwise(edges_s)
     return tuple(
         TimedWord(transcript[token.start : token.end].strip(), *span_s)
         for token, span_s in zip(tokens, spans_s, strict=True)
