@@ -1,13 +1,19 @@
 """Opens ONNX graphs. Import onnxruntime through this module alone, so that its telemetry never starts."""
 
+import ctypes
 import math
 import os
+import sys
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from hwamei.errors import ModelError
+from numpy.typing import NDArray
+
+from hwamei.errors import EngineError, ModelError
+from hwamei.job import Job
 
 if TYPE_CHECKING:
     import onnxruntime
@@ -18,6 +24,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 Session: TypeAlias = "onnxruntime.InferenceSession"
 
 _FATAL_ONLY = 4
+_POLL_S = 0.05
 
 
 @dataclass(frozen=True)
@@ -60,8 +67,9 @@ def open_graph(
     # Each graph has its own threads; left spinning after a run, they would take the cores from the next graph.
     for key, value in {"session.force_spinning_stop": "1", **(config or {})}.items():
         options.add_session_config_entry(key, value)
+    source = str(path) if os.name == "nt" else _NativePath(path)
     try:
-        return onnxruntime.InferenceSession(_as_source(path), options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
     # onnxruntime's exceptions share no base class of their own.
     except Exception as error:
         raise ModelError(
@@ -70,14 +78,47 @@ def open_graph(
         ) from error
 
 
-def _as_source(path: Path) -> str | bytes:
-    """onnxruntime takes a path as UTF-8, which is not how a system in another encoding spells it."""
+class _NativePath(os.PathLike[bytes]):
+    """onnxruntime encodes a text path as UTF-8, which is not how a system in another encoding spells it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __fspath__(self) -> bytes:
+        return bytes(self._path)
+
+
+def run_graph(session: Session, feeds: Mapping[str, NDArray[Any]], job: Job) -> list[NDArray[Any]]:
+    """Like `session.run`, but Cancel stops it midway. For runs that are long enough to be waited for."""
+    import onnxruntime
+
+    job.check()
+    options = onnxruntime.RunOptions()
+    options.log_severity_level = _FATAL_ONLY
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(_POLL_S):
+            options.terminate = job.cancelled
+
+    watcher = threading.Thread(target=watch, name="hwamei-graph-watcher", daemon=True)
+    watcher.start()
     try:
-        if os.name == "nt" or str(path).encode() == bytes(path):
-            return str(path)
-    except UnicodeEncodeError:
-        pass
-    return path.read_bytes()
+        return list(session.run(None, dict(feeds), options))
+    except Exception as error:
+        job.check()
+        raise EngineError(
+            "The model failed as it ran. Check that enough memory is free, then verify it (hwamei models verify)."
+        ) from error
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def release_memory() -> None:
+    """Call it after dropping a graph: glibc otherwise keeps much of what was freed."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def check_signature(session: Session, title: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:

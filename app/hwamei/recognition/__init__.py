@@ -1,0 +1,1 @@
+"""Finds the words of a recording, and their times, with Whisper."""

@@ -1,0 +1,75 @@
+"""Beam search for the likeliest tokens, kept from the loops that Whisper falls into."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hwamei.recognition.network import Decoder, log_softmax
+from hwamei.recognition.vocabulary import Vocabulary
+
+BEAM_WIDTH = 4
+_HOPELESS_GAP = 5.0
+"""A hypothesis this far behind the best, in log probability, is not worth the time."""
+_LONGEST_LOOP = 40
+_LOOPED_TOKENS = 12
+_LOOPED_TIMES = 3
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    tokens: tuple[int, ...]
+    log_probability: float
+
+    @property
+    def confidence(self) -> float:
+        """The mean log probability of the tokens and the end."""
+        return self.log_probability / (len(self.tokens) + 1)
+
+
+def search(
+    decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], banned: Sequence[int], most_tokens: int
+) -> Hypothesis:
+    decoder.restart()
+    logits = decoder.feed([opening])
+    logits[:, vocabulary.end] = -np.inf
+    alive = [Hypothesis((), 0.0)]
+    finished: list[Hypothesis] = []
+    for _ in range(most_tokens):
+        logits = logits[:, : vocabulary.end + 1]
+        logits[:, banned] = -np.inf
+        totals = log_softmax(logits) + np.array([[hypothesis.log_probability] for hypothesis in alive])
+        best = np.argpartition(-totals.ravel(), BEAM_WIDTH)[:BEAM_WIDTH]
+        parents, grown = [], []
+        for parent, token in zip(*np.unravel_index(best, totals.shape), strict=True):
+            tokens, total = alive[parent].tokens, float(totals[parent, token])
+            if total < totals.max() - _HOPELESS_GAP:
+                continue
+            if token == vocabulary.end:
+                finished.append(Hypothesis(tokens, total))
+            elif looped := looped_tokens((*tokens, int(token))):
+                # What led into the loop stands, at the price of every token that was spent on it.
+                finished.append(Hypothesis(tokens[: len(tokens) + 1 - looped], total - _HOPELESS_GAP))
+            else:
+                parents.append(int(parent))
+                grown.append(Hypothesis((*tokens, int(token)), total))
+        alive = grown
+        if not alive or _is_settled(finished, alive):
+            break
+        decoder.keep(parents)
+        logits = decoder.feed([hypothesis.tokens[-1:] for hypothesis in alive])
+    return max(finished or alive, key=lambda hypothesis: hypothesis.confidence)
+
+
+def _is_settled(finished: Sequence[Hypothesis], alive: Sequence[Hypothesis]) -> bool:
+    best_finished = max((hypothesis.log_probability for hypothesis in finished), default=-np.inf)
+    return all(hypothesis.log_probability < best_finished - _HOPELESS_GAP / 2 for hypothesis in alive)
+
+
+def looped_tokens(tokens: Sequence[int]) -> int:
+    """How many tokens at the end merely repeat those before, if there are more repeats than people make; else 0."""
+    for period in range(1, _LONGEST_LOOP + 1):
+        repeats = max(_LOOPED_TIMES, -(-_LOOPED_TOKENS // period)) * period
+        if len(tokens) >= repeats + period and tokens[-repeats:] == tokens[-repeats - period : -period]:
+            return repeats
+    return 0
