@@ -1,12 +1,17 @@
 """Every test gets a home of its own. Models are shared between tests and runs, because they are large."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from hwamei import paths
+from hwamei.job import Job
+from hwamei.models.store import ModelStore
+
+pytest_plugins = ["support.fake_engine"]
 
 os.environ["HWAMEI_MODELS"] = str(paths.models_folder())
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -28,4 +33,16 @@ def reference_data():
     folder = Path(os.environ.get("HWAMEI_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
     if not folder.is_dir():
         pytest.skip("needs the reference data: set HWAMEI_TEST_DATA to its folder")
+    return folder
+
+
+@pytest.fixture
+def private_models(tmp_path_factory, monkeypatch):
+    """A models folder that holds the real Kokoro and Whisper, and in which a test may leave other things."""
+    shared, folder = ModelStore(paths.models_folder()), tmp_path_factory.mktemp("models")
+    for model_id in ("kokoro", "whisper-base"):
+        shared.install(model_id, Job())
+        (folder / model_id).symlink_to(shared.folder / model_id, target_is_directory=True)
+    shutil.copytree(shared.folder / ".hashes", folder / ".hashes")
+    monkeypatch.setenv("HWAMEI_MODELS", str(folder))
     return folder

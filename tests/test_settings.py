@@ -1,0 +1,39 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from hwamei.errors import StorageError
+from hwamei.settings import Settings, SettingsFile
+
+
+@pytest.mark.parametrize("content", [b"", b"{", b"[1]", b"\xff\xfe\x00", b'{"speed": NaN, "threads": -1, "voice": 3}'])
+def test_damaged_settings_fall_back_to_defaults_and_can_be_changed(home, content):
+    file = SettingsFile(home)
+    file.path.write_bytes(content)
+    assert file.load() == Settings()
+    assert file.update(volume=0.5) == file.load() == Settings(volume=0.5)
+
+
+def test_a_change_keeps_what_others_stored(home):
+    SettingsFile(home).path.write_text('{"format": 1, "later_setting": 1}')
+    SettingsFile(home).update(speed=2)
+    SettingsFile(home).update(speaker="耳机")
+    stored = json.loads(SettingsFile(home).path.read_bytes())
+    assert stored == {"format": 1, "later_setting": 1, "speed": 2, "speaker": "耳机"}
+
+
+def test_settings_of_a_newer_format_are_not_overwritten(home):
+    file = SettingsFile(home)
+    file.path.write_text('{"format": 2}')
+    with pytest.raises(StorageError, match="newer"):
+        file.update(speed=2)
+    assert file.path.read_text() == '{"format": 2}'
+
+
+def test_format_1_opens_whole(home):
+    fixture = Path(shutil.copy(Path(__file__).parent / "fixtures" / "settings-format-1" / "settings.json", home))
+    stored, loaded = json.loads(fixture.read_bytes()), vars(SettingsFile(home).load())
+    assert stored.pop("format") == 1
+    assert {name: loaded[name] for name in stored} == stored
