@@ -11,7 +11,7 @@ from hwamei.errors import StorageError
 from hwamei.storage import folder_lock, write_atomically
 
 _FORMAT = 1
-_LIMITS = {"threads": (0, 256), "speed": (0.5, 2), "volume": (0, 1), "server_port": (1, 65535)}
+_LIMITS = {"threads": (0, 256), "speed": (0.5, 2), "volume": (0, 1), "server_port": (1, 65535), "text_scale": (0.6, 3)}
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class Settings:
     theme: str = ""
     server_enabled: bool = False
     server_port: int = 8880
+    text_scale: float = 1.0
+    export_folder: str = ""
+    export_format: str = ""
 
 
 class SettingsFile:
