@@ -1,0 +1,81 @@
+"""The Python API.
+
+Every function may be called from several threads at once: they share one loaded model and take turns block by block.
+One generator from `speak` may move between threads, but only one may be inside it at a time.
+Notices, such as advice on a recording or words that were left out, are logged as warnings to the logger `hwamei`.
+"""
+
+import logging
+import os
+import threading
+from collections.abc import Generator, Iterable, Mapping
+from pathlib import Path
+
+from hwamei import paths
+from hwamei.errors import HwameiError
+from hwamei.export.targets import TrackFiles, check_targets
+from hwamei.export.track import write_track
+from hwamei.job import Job
+from hwamei.studio.chunk import Chunk
+from hwamei.studio.core import Studio
+from hwamei.voices.voice import Voice
+
+__all__ = ["Chunk", "HwameiError", "Voice", "clone", "list_voices", "save", "speak"]
+
+_logger = logging.getLogger("hwamei")
+_studio_lock = threading.Lock()
+_shared_studio: Studio | None = None
+
+
+def clone(
+    recording: str | os.PathLike[str], name: str, *, transcript: str | None = None, engine: str | None = None
+) -> Voice:
+    """Adds a voice to the library from an audio or video file.
+
+    Calling this confirms that the voice is yours or used with permission.
+    """
+    return _studio().clone(Path(recording), name, transcript=transcript, engine=engine, job=_job())
+
+
+def list_voices() -> list[Voice]:
+    """Your own voices, oldest first, and then the built-in ones."""
+    return _studio().voices()
+
+
+def speak(
+    text: str | Iterable[str],
+    voice: Voice | str | None = None,
+    *,
+    speed: float = 1.0,
+    seed: int = 0,
+    engine: str | None = None,
+    options: Mapping[str, int | float | str] | None = None,
+) -> Generator[Chunk, None, None]:
+    """Makes speech as the generator is read. Closing it stops the work.
+
+    An iterable is text that arrives in pieces: each sentence is spoken once it is complete.
+    `voice` is a Voice, a name or an id. With none, a built-in voice of the text's language speaks.
+    """
+    studio = _studio()
+    chosen = studio.find_voice(voice) if isinstance(voice, str) else voice
+    return studio.speak(text, chosen, speed=speed, seed=seed, engine=engine, options=options, job=_job())
+
+
+def save(chunks: Iterable[Chunk], path: str | os.PathLike[str]) -> None:
+    """Writes a .wav, .flac, .mp3, .opus or .m4a file. An existing file is replaced once the new one is whole."""
+    files = TrackFiles(Path(path))
+    check_targets(files.paths, overwrite=True)
+    write_track(chunks, files)
+
+
+def _studio() -> Studio:
+    global _shared_studio
+    with _studio_lock:
+        home = paths.home_folder()
+        if _shared_studio is None or _shared_studio.home != home:
+            _shared_studio = Studio(home)
+        return _shared_studio
+
+
+def _job() -> Job:
+    return Job(on_notice=lambda notice: _logger.warning("%s", notice))

@@ -1,0 +1,54 @@
+"""`hwamei clone`."""
+
+import argparse
+import locale
+
+from hwamei.audio.clip import Clip
+from hwamei.audio.microphone import Microphone
+from hwamei.cli import streams
+from hwamei.cli.models import install_announced
+from hwamei.cli.progress import TerminalJob
+from hwamei.errors import Message
+from hwamei.studio.core import Studio
+from hwamei.studio.scripts import RECORDING_S, reading_script
+
+_COUNTDOWN_S = 3
+
+
+def clone(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    source, script = arguments.audio, None
+    if arguments.record:
+        script = arguments.transcript or reading_script(arguments.language or _language(studio))
+        _get_ready(studio, arguments, job)
+        source = _record(studio, script, job)
+    voice = studio.clone(
+        source, arguments.name, transcript=arguments.transcript, script=script, engine=arguments.engine, job=job
+    )
+    job.clear()
+    streams.show(voice.id)
+
+
+def _get_ready(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    """What could fail after the recording is tried first, so that nobody reads the script in vain."""
+    studio.library.free_name(arguments.name)
+    missing = studio.missing_models(engine=arguments.engine)
+    with Microphone(studio.settings.load().microphone):
+        pass
+    if not arguments.transcript and (recogniser := studio.missing_recogniser()):
+        missing.append(recogniser)
+    for model in missing:
+        install_announced(studio, model, job)
+
+
+def _record(studio: Studio, script: str, job: TerminalJob) -> Clip:
+    job.notify(Message("Read this aloud in your everyday voice. Recording starts in {count} s.", count=_COUNTDOWN_S))
+    for line in ("", *script.splitlines(), ""):
+        streams.tell(line)
+    job.sleep(_COUNTDOWN_S)
+    job.notify(Message("Speak now, for {count:g} s.", count=RECORDING_S))
+    return Microphone(studio.settings.load().microphone).record(RECORDING_S, job)
+
+
+def _language(studio: Studio) -> str:
+    name = studio.settings.load().interface_language or locale.setlocale(locale.LC_CTYPE)
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"

@@ -1,0 +1,34 @@
+"""Which function runs each command and action."""
+
+import argparse
+from collections.abc import Callable, Mapping
+
+from hwamei.cli import clone, models, pronunciations, read, say, serve, voices
+from hwamei.cli.progress import TerminalJob
+from hwamei.studio.core import Studio
+
+Command = Callable[[Studio, argparse.Namespace, TerminalJob], int | None]
+"""Returns the exit status, or None for success."""
+
+COMMANDS: Mapping[tuple[str, str | None], Command] = {
+    ("clone", None): clone.clone,
+    ("say", None): say.say,
+    ("read", None): read.read,
+    ("voices", None): voices.show,
+    ("voices", "rename"): voices.rename,
+    ("voices", "delete"): voices.delete,
+    ("voices", "export"): voices.export,
+    ("voices", "import"): voices.import_file,
+    ("voices", "set"): voices.change,
+    ("voices", "design"): voices.design,
+    ("pronunciations", None): pronunciations.show,
+    ("pronunciations", "add"): pronunciations.add,
+    ("pronunciations", "remove"): pronunciations.remove,
+    ("pronunciations", "export"): pronunciations.export,
+    ("pronunciations", "import"): pronunciations.import_file,
+    ("models", None): models.show,
+    ("models", "install"): models.install,
+    ("models", "verify"): models.verify,
+    ("models", "remove"): models.remove,
+    ("serve", None): serve.serve,
+}

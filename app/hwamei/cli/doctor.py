@@ -1,0 +1,149 @@
+"""`hwamei doctor`. Each check imports what it needs itself, so that one broken library hides no other fault."""
+
+import importlib
+import platform
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import hwamei
+from hwamei import paths
+from hwamei.cli import streams
+from hwamei.errors import DeviceError, HwameiError
+
+if TYPE_CHECKING:
+    from hwamei.studio.core import Studio
+
+# Importing hwamei.models.runtime turns onnxruntime's telemetry off, so it comes first.
+_LIBRARIES = ("numpy", "hwamei.models.runtime", "onnx", "av", "soundfile", "soxr", "fastapi", "uvicorn")
+
+
+@dataclass(frozen=True)
+class _Finding:
+    state: Literal["ok", "note", "FAULT"]
+    """A note is something that only some uses need."""
+    text: str
+
+
+def doctor() -> int:
+    """Makes no connection and loads no model."""
+    checks: dict[str, Callable[[], Iterator[_Finding]]] = {
+        "system": _system,
+        "libraries": _libraries,
+        "devices": _devices,
+        "folders": _folders,
+        "models": _models,
+        "voices": _voices,
+        "reading": _reading,
+    }
+    has_fault = False
+    for topic, check in checks.items():
+        for finding in _guarded(check):
+            streams.show(f"{finding.state:<6}{topic:<11}{finding.text}")
+            has_fault = has_fault or finding.state == "FAULT"
+    return int(has_fault)
+
+
+def _guarded(check: Callable[[], Iterator[_Finding]]) -> Iterator[_Finding]:
+    try:
+        yield from check()
+    except HwameiError as error:
+        yield _Finding("FAULT", str(error))
+    except Exception as error:
+        yield _Finding("FAULT", f"{type(error).__name__}: {error}. Install Hwamei again.")
+
+
+def _system() -> Iterator[_Finding]:
+    yield _Finding("ok", f"Hwamei {hwamei.__version__}, Python {platform.python_version()}, {platform.platform()}")
+
+
+def _libraries() -> Iterator[_Finding]:
+    versions = []
+    for name in _LIBRARIES:
+        try:
+            module = importlib.import_module(name)
+        except (ImportError, OSError) as error:
+            yield _Finding("FAULT", f"{name} does not load: {error}. Install Hwamei again.")
+        else:
+            module = sys.modules["onnxruntime"] if name.startswith("hwamei") else module
+            versions.append(f"{module.__name__} {module.__version__}")
+    yield _Finding("ok", ", ".join(versions))
+
+
+def _devices() -> Iterator[_Finding]:
+    from hwamei.audio import devices
+
+    settings = _studio().settings.load()
+    try:
+        found = {"microphone": devices.microphones(), "speaker": devices.speakers()}
+    except DeviceError as error:
+        yield _Finding("note", f"{error} (files work without it)")
+        return
+    for (kind, names), chosen in zip(found.items(), (settings.microphone, settings.speaker), strict=True):
+        if not names:
+            yield _Finding("note", f"No {kind} was found. Connect one, or use files.")
+        elif chosen and chosen not in names:
+            yield _Finding(
+                "FAULT", f"The {kind} “{chosen}” is not connected. Plug it in or choose another in Settings."
+            )
+        else:
+            yield _Finding("ok", f"{kind}: {chosen or 'system default'} (found: {', '.join(names)})")
+
+
+def _folders() -> Iterator[_Finding]:
+    from hwamei import storage
+
+    for folder in (paths.home_folder(), _studio().store.folder):
+        nearest = next(path for path in (folder, *folder.parents) if path.exists())
+        probe: Path = storage.draft_path(nearest)
+        try:
+            probe.write_bytes(b"probe")
+        except OSError as error:
+            reason = f"{folder} cannot be written: {error.strerror}."
+            yield _Finding("FAULT", f"{reason} Mend that, or move it with HWAMEI_HOME or HWAMEI_MODELS.")
+        else:
+            yield _Finding("ok", f"{folder} ({shutil.disk_usage(nearest).free / 1e9:.1f} GB free)")
+        finally:
+            storage.remove(probe)
+
+
+def _models() -> Iterator[_Finding]:
+    from hwamei.cli.models import essential_ids, is_present
+
+    store = _studio().store
+    for model in store.models.values():
+        if is_present(store, model):
+            try:
+                for file in model.files:
+                    store.path(model.id, file.path)
+            except HwameiError as error:
+                yield _Finding("FAULT", str(error))
+            else:
+                yield _Finding("ok", f"{model.id} is installed and matches its hashes")
+        elif model.id in essential_ids():
+            yield _Finding("note", f"{model.id} is fetched on first use, or now by: hwamei models install {model.id}")
+
+
+def _voices() -> Iterator[_Finding]:
+    listing = _studio().library.scan()
+    yield _Finding("ok", f"{len(listing.voices)} of your own")
+    for problem in listing.problems:
+        yield _Finding("FAULT", f"{problem} Restore it from a copy, or delete it by its folder's name.")
+
+
+def _reading() -> Iterator[_Finding]:
+    from hwamei.text.espeak import ipa_by_clause
+
+    studio = _studio()
+    list(studio.read("Hello. 你好。"))
+    ipa_by_clause("hwamei")
+    yield _Finding("ok", f"dictionaries and espeak-ng load; {len(studio.pronunciations().entries)} pronunciations")
+
+
+def _studio() -> "Studio":
+    from hwamei.studio.core import Studio
+
+    return Studio()

@@ -1,0 +1,42 @@
+"""The examples under each command's help."""
+
+_EXAMPLES = {
+    "": (
+        'hwamei say "Hello, 世界。"',
+        "hwamei clone me.wav --name Me",
+        'hwamei say "This is my voice." --voice Me -o hello.mp3',
+        "hwamei say --help",
+    ),
+    "clone": (
+        "hwamei clone interview.mp4 --name Me",
+        'hwamei clone me.wav --name Me --transcript "The words that I said."',
+        "hwamei clone --record --language zh --name 小雨",
+    ),
+    "say": (
+        'hwamei say "Hello, 世界。" --voice Me',
+        "hwamei say -f script.txt -o script.mp3 --subtitles srt --word-times",
+        "hwamei say -f book.epub -o book.m4a --chapters",
+        "hwamei say -f film.srt -o dub.wav",
+        "tail -f chat.log | hwamei say -",
+        'hwamei say "Hello." -o - --format mp3 | mpv -',
+    ),
+    "read": ('hwamei read "涨了15%"', "hwamei read -f script.txt --json"),
+    "voices": (
+        "hwamei voices --json",
+        "hwamei voices rename Me Narrator",
+        "hwamei voices set Narrator --likeness 0.7",
+        'hwamei voices design "male, low pitch" --name Captain',
+        "hwamei voices export Narrator narrator.hwamei",
+    ),
+    "pronunciations": (
+        'hwamei pronunciations add 单田芳 "shan4 tian2 fang1"',
+        'hwamei pronunciations add nginx "engine x"',
+    ),
+    "models": ("hwamei models install", "hwamei models install kokoro --from Downloads", "hwamei models verify"),
+    "serve": ("hwamei serve", "hwamei serve --port 9000 --allow-origin http://localhost:8000"),
+    "doctor": ("hwamei doctor",),
+}
+
+
+def epilog(command: str) -> str:
+    return "\n  ".join(("examples:", *_EXAMPLES[command]))

@@ -1,0 +1,120 @@
+"""`hwamei models`."""
+
+import argparse
+import math
+from pathlib import Path
+
+from hwamei.cli import streams
+from hwamei.cli.progress import TerminalJob
+from hwamei.engines.protocol import EngineInfo, Option
+from hwamei.engines.registry import engine_info, engine_infos
+from hwamei.errors import HwameiError, Message, ModelError
+from hwamei.models.catalogue import Model
+from hwamei.models.store import ModelStore
+from hwamei.studio.core import Studio
+from hwamei.studio.pool import RECOGNISER_MODEL
+
+
+def show(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    store = studio.store
+    if arguments.json:
+        streams.show_json([_fields(model, store.is_installed(model.id)) for model in store.models.values()])
+        return
+    rows = [
+        (model.id, "yes" if store.is_installed(model.id) else "no", _megabytes(model), model.engine, model.licence)
+        for model in store.models.values()
+    ]
+    streams.show_table([("MODEL", "INSTALLED", "MB", "ENGINE", "LICENCE"), *rows])
+    for info in engine_infos().values():
+        _show_engine(info)
+
+
+def install(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    for model in _chosen(studio, arguments.models or essential_ids()):
+        install_announced(studio, model, job, arguments.source)
+        job.clear()
+        streams.show(f"{model.id}: installed")
+
+
+def install_announced(studio: Studio, model: Model, job: TerminalJob, source: Path | None = None) -> None:
+    if not studio.store.is_installed(model.id):
+        job.notify(
+            Message(
+                "Fetching {title} ({size} MB). Licence: {licence}",
+                title=model.title,
+                size=_megabytes(model),
+                licence=model.licence,
+            )
+        )
+    studio.install_model(model.id, job, source)
+
+
+def verify(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> int:
+    """Goes on after a fault, so that one run shows them all."""
+    store = studio.store
+    present = [model.id for model in store.models.values() if is_present(store, model)]
+    if not (arguments.models or present):
+        raise ModelError("No model is installed. Run 'hwamei models install'.")
+    status = 0
+    for model in _chosen(studio, arguments.models or present):
+        try:
+            verdict = studio.verify_model(model.id, job)
+        except HwameiError as error:
+            job.notify(error.message)
+            status = 1
+            continue
+        job.clear()
+        if verdict and not verdict.passed:
+            streams.tell(f"{model.id}: {verdict.reason}")
+            status = 1
+        else:
+            speed = f", speaks at {verdict.times_real_time:.1f} times real time" if verdict else ""
+            streams.show(f"{model.id}: sound{speed}")
+    return status
+
+
+def remove(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    for model in _chosen(studio, arguments.models):
+        studio.remove_model(model.id)
+
+
+def essential_ids() -> list[str]:
+    return [*engine_info().models, RECOGNISER_MODEL]
+
+
+def is_present(store: ModelStore, model: Model) -> bool:
+    """Also true of a model that is damaged or incomplete."""
+    return store.is_installed(model.id) or any((store.folder / model.id / file.path).is_file() for file in model.files)
+
+
+def _chosen(studio: Studio, model_ids: list[str]) -> list[Model]:
+    """A misspelt name is refused before anything is done."""
+    return [studio.store.model(model_id) for model_id in model_ids]
+
+
+def _show_engine(info: EngineInfo) -> None:
+    streams.show("")
+    streams.show(f"--engine {info.id} ({', '.join(info.languages)}): {info.summary}")
+    if not info.run_on_real_weights:
+        streams.show("  This project has never run it on its published weights. It is checked here before first use.")
+    for option in info.options:
+        streams.show(f"  --option {option.name}={option.default}  {option.label} ({_allowed(option)})")
+
+
+def _allowed(option: Option) -> str:
+    return ", ".join(option.choices) or f"{option.limits[0]:g} to {option.limits[1]:g}"
+
+
+def _megabytes(model: Model) -> int:
+    return math.ceil(model.size_bytes / 1e6)
+
+
+def _fields(model: Model, installed: bool) -> dict[str, object]:
+    return {
+        "id": model.id,
+        "title": model.title,
+        "engine": model.engine or None,
+        "installed": installed,
+        "size_bytes": model.size_bytes,
+        "licence": model.licence,
+    }

@@ -1,0 +1,237 @@
+"""The commands, their flags and their help. Nothing heavy may be imported here."""
+
+import argparse
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn, TypeAlias
+
+import hwamei
+from hwamei.cli import examples, streams
+from hwamei.server import DEFAULT_HOST, DEFAULT_PORT
+
+USAGE_ERROR = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would stop working when a flag is added.
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        streams.tell(f"hwamei: {message}. See '{self.prog} --help'.")
+        self.exit(USAGE_ERROR)
+
+
+class _ShowVersion(argparse.Action):
+    """Unlike argparse's own action, looks the version up only when it is asked for."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        streams.show(f"hwamei {hwamei.__version__}")
+        parser.exit()
+
+
+_Commands: TypeAlias = "argparse._SubParsersAction[_Parser]"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="hwamei",
+        description="Clone a voice from 14 seconds of speech and hear Chinese or English in it, offline.\n"
+        "With no command, opens the window.",
+        epilog=examples.epilog(""),
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    parser.set_defaults(action=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for add in (_add_clone, _add_say, _add_read, _add_voices, _add_pronunciations, _add_models, _add_serve):
+        add(commands)
+    _command(commands, "doctor", "check libraries, devices, models and voices, and say how to mend each fault")
+    return parser
+
+
+def _add_clone(commands: _Commands) -> None:
+    parser = _command(
+        commands,
+        "clone",
+        "make a voice from a recording",
+        "Running this command confirms that the voice is yours or used with permission.",
+    )
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("audio", nargs="?", type=Path, metavar="AUDIO", help="an audio or video file")
+    source.add_argument("--record", action="store_true", help="take 14 s from the microphone")
+    parser.add_argument("--name", required=True, help="any text")
+    parser.add_argument("--transcript", metavar="TEXT", help="the words in the recording (default: recognise them)")
+    parser.add_argument("--language", choices=("zh", "en"), help="of the script that --record shows")
+    parser.add_argument("--engine", help="the engine that the voice will speak with")
+
+
+def _add_say(commands: _Commands) -> None:
+    parser = _command(
+        commands, "say", "speak text aloud, or into a file", "An .srt file is dubbed: each cue is spoken at its time."
+    )
+    _add_text_source(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a .wav, .flac, .mp3, .opus or .m4a file, replaced once the new one is whole; - for standard output",
+    )
+    parser.add_argument("--speed", type=_number(0.25, 4), default=1.0, metavar="X", help="0.25 to 4 (default: 1)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same sound")
+    _add_engine(parser)
+    parser.add_argument(
+        "--format", choices=("wav", "pcm", "flac", "mp3", "opus", "aac"), help="of the stream from -o - (default: wav)"
+    )
+    parser.add_argument("--subtitles", choices=("srt", "vtt"), help="also write subtitles beside OUT")
+    parser.add_argument("--word-times", action="store_true", help="also write each word's time as JSON beside OUT")
+    parser.add_argument(
+        "--chapters",
+        action="store_true",
+        help="write a file per chapter into a folder named after OUT; run it again to resume",
+    )
+
+
+def _add_read(commands: _Commands) -> None:
+    parser = _command(commands, "read", "show how text will be read, without making sound")
+    _add_text_source(parser)
+    _add_json(parser)
+
+
+def _add_voices(commands: _Commands) -> None:
+    actions = _listing(commands, "voices", "list voices, or change them")
+
+    rename = _voice_action(actions, "rename", "give a voice another name")
+    rename.add_argument("name", metavar="NAME")
+    _voice_action(actions, "delete", "delete a voice")
+    _voice_action(actions, "export", "write a voice as one file").add_argument("file", type=Path, metavar="FILE")
+    _action(actions, "import", "add the voice in an exported file").add_argument("file", type=Path, metavar="FILE")
+
+    change = _voice_action(actions, "set", "change how a voice speaks")
+    _add_engine(change)
+    change.add_argument("--likeness", type=_number(0, 1), metavar="X", help="0, clearest, to 1, closest")
+    change.add_argument("--transcript", metavar="TEXT", help="the words in its recording")
+    _add_timbre(change)
+
+    design = _action(actions, "design", "make a voice from a description, with no recording")
+    design.add_argument("description", metavar="DESCRIPTION", help='such as "male, low pitch" or "温柔的女声"')
+    design.add_argument("--name", required=True, help="any text")
+    _add_timbre(design)
+
+
+def _add_pronunciations(commands: _Commands) -> None:
+    actions = _listing(commands, "pronunciations", "show the pronunciation list, or change it")
+    add = _action(actions, "add", "always read WRITTEN as READING")
+    add.add_argument("written", metavar="WRITTEN")
+    add.add_argument("reading", metavar="READING", help="pinyin with tone numbers, or other words")
+    _action(actions, "remove", "remove an entry").add_argument("written", metavar="WRITTEN")
+    _action(actions, "export", "write the list to a file").add_argument("file", type=Path, metavar="FILE")
+    _action(actions, "import", "add the entries in a file").add_argument("file", type=Path, metavar="FILE")
+
+
+def _add_models(commands: _Commands) -> None:
+    actions = _listing(commands, "models", "list models, or install, verify or remove them")
+    install = _action(actions, "install", "download models, or copy them from a folder")
+    install.add_argument("models", nargs="*", metavar="MODEL", help="default: all that cloning and speaking need")
+    install.add_argument("--from", dest="source", type=Path, metavar="FOLDER", help="holds the model's files")
+    verify = _action(actions, "verify", "check installed files against their hashes")
+    verify.add_argument("models", nargs="*", metavar="MODEL", help="default: all that are installed")
+    _action(actions, "remove", "delete models").add_argument("models", nargs="+", metavar="MODEL")
+
+
+def _add_serve(commands: _Commands) -> None:
+    parser = _command(
+        commands,
+        "serve",
+        "run a server with OpenAI's speech API",
+        "Uploading a recording to it confirms that the voice is yours or used with permission.",
+    )
+    parser.add_argument(
+        "--host", default=DEFAULT_HOST, metavar="H", help="default: %(default)s; any but loopback needs an API key"
+    )
+    parser.add_argument(
+        "--port", type=int, default=DEFAULT_PORT, metavar="P", help="default: %(default)s; 0 takes a free one"
+    )
+    parser.add_argument("--api-key", metavar="KEY", help="clients must send it (default: $HWAMEI_API_KEY)")
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="ORIGIN",
+        help="let web pages from there use the server; may be repeated",
+    )
+
+
+def _add_text_source(parser: _Parser) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("text", nargs="?", metavar="TEXT", help="the text, or - for standard input")
+    source.add_argument("-f", "--file", type=Path, help="a document, a subtitle file or a named pipe")
+    parser.add_argument("--voice", metavar="NAME", help="a name or an id (default: a built-in voice)")
+
+
+def _add_engine(parser: _Parser) -> None:
+    parser.add_argument("--engine", metavar="E", help="'hwamei models' lists engines and their options")
+    parser.add_argument(
+        "--option",
+        action="append",
+        default=[],
+        type=_assignment,
+        metavar="NAME=VALUE",
+        help="an option of the engine; may be repeated",
+    )
+
+
+def _add_timbre(parser: _Parser) -> None:
+    parser.add_argument("--pitch", dest="pitch_semitones", type=_number(-12, 12), metavar="X", help="in semitones")
+    parser.add_argument("--pace", type=_number(0.5, 2), metavar="X", help="0.5 to 2")
+    parser.add_argument("--brightness", type=_number(-1, 1), metavar="X", help="-1, dark, to 1, bright")
+
+
+def _add_json(parser: _Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _command(commands: _Commands, name: str, summary: str, note: str = "") -> _Parser:
+    description = f"{_as_sentence(summary)}\n{note}".strip()
+    return commands.add_parser(name, help=summary, description=description, epilog=examples.epilog(name))
+
+
+def _listing(commands: _Commands, name: str, summary: str) -> _Commands:
+    """A command that lists things when it is given none of its actions."""
+    parser = _command(commands, name, summary)
+    _add_json(parser)
+    return parser.add_subparsers(dest="action", metavar="ACTION", title="actions")
+
+
+def _action(actions: _Commands, name: str, summary: str) -> _Parser:
+    return actions.add_parser(name, help=summary, description=_as_sentence(summary))
+
+
+def _voice_action(actions: _Commands, name: str, summary: str) -> _Parser:
+    parser = _action(actions, name, summary)
+    parser.add_argument("voice", metavar="VOICE", help="a name or an id")
+    return parser
+
+
+def _as_sentence(summary: str) -> str:
+    return f"{summary[0].upper()}{summary[1:]}."
+
+
+def _number(lowest: float, highest: float) -> Callable[[str], float]:
+    def parse(typed: str) -> float:
+        try:
+            value = float(typed)
+        except ValueError:
+            value = math.nan
+        if not lowest <= value <= highest:
+            raise argparse.ArgumentTypeError(f"{typed!r} is not a number from {lowest:g} to {highest:g}")
+        return value
+
+    return parse
+
+
+def _assignment(typed: str) -> Sequence[str]:
+    name, equals, value = typed.partition("=")
+    if not (name.strip() and equals):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not of the form NAME=VALUE")
+    return name.strip(), value.strip()

@@ -1,0 +1,22 @@
+"""`hwamei read`."""
+
+import argparse
+
+from hwamei.cli import streams
+from hwamei.cli.text_input import whole_text
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+
+
+def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    voice = None if arguments.voice is None else studio.find_voice(arguments.voice)
+    sentences = studio.read(whole_text(arguments, job).text, voice)
+    if arguments.json:
+        fields = ("start", "end", "text", "spoken", "pinyin")
+        streams.show_json([{name: getattr(sentence, name) for name in fields} for sentence in sentences])
+        return
+    for sentence in sentences:
+        if sentence.spoken:
+            streams.show(sentence.spoken)
+        if sentence.pinyin:
+            streams.show("  " + " ".join(sentence.pinyin))

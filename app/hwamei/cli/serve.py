@@ -1,0 +1,31 @@
+"""`hwamei serve`."""
+
+import argparse
+import contextlib
+import os
+
+from hwamei.cli import streams
+from hwamei.cli.progress import TerminalJob
+from hwamei.studio.core import Studio
+
+
+def serve(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    from hwamei.server.running import BackgroundServer
+
+    api_key = arguments.api_key or os.environ.get("HWAMEI_API_KEY")
+    server = BackgroundServer(
+        studio, arguments.host, arguments.port, api_key, origins=arguments.allow_origin, on_notice=job.notify
+    )
+    # Listening first shows a port that is taken before a model is downloaded. Early requests wait for the model.
+    server.start()
+    try:
+        studio.warm_up(studio.default_voice(), job=job)
+        job.clear()
+        streams.show(f"{server.url}/v1")
+        streams.tell("Ready. Press Ctrl-C to stop.")
+        with contextlib.suppress(KeyboardInterrupt):
+            while True:
+                # Windows delivers Ctrl-C only between waits.
+                job.sleep(0.2)
+    finally:
+        server.stop()

@@ -1,0 +1,149 @@
+"""The text that a command was given: an argument, a file, or a pipe that is still being written."""
+
+import argparse
+import codecs
+import io
+import os
+import queue
+import stat
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from hwamei.errors import InputError
+from hwamei.job import Job
+from hwamei.text.decoding import decode_text
+from hwamei.text.documents import MAX_CHARACTERS, MAX_TEXT_FILE_BYTES, Document, read_document
+
+# A line that is followed by this much quiet is complete, even with no full stop.
+QUIET_AFTER_LINE_S = 0.5
+_POLL_S = 0.1
+_READ_BYTES = 65536
+
+
+def open_text(arguments: argparse.Namespace, job: Job) -> Document | Iterator[str]:
+    """Text from a pipe or a keyboard comes in pieces, as it arrives."""
+    if _is_arriving(arguments):
+        return decoded(_arrivals(_opener(arguments), job))
+    return whole_text(arguments, job)
+
+
+def whole_text(arguments: argparse.Namespace, job: Job) -> Document:
+    if _uses_standard_input(arguments):
+        return Document(_decode_all(b"", _arrivals(_opener(arguments), job)))
+    return read_document(arguments.file) if arguments.file else Document(arguments.text)
+
+
+def source_file(arguments: argparse.Namespace) -> Path | None:
+    """Standard input may have been redirected from a file too."""
+    path: Path | None = Path("/dev/stdin") if _uses_standard_input(arguments) else arguments.file
+    return path
+
+
+def decoded(arrivals: Iterator[bytes | None]) -> Iterator[str]:
+    """UTF-8 is passed on at once. Any other encoding can only be told from the whole text, which is waited for."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
+    is_surely_utf8, ends_line = False, False
+    for data in arrivals:
+        if data is None:
+            if ends_line:
+                yield "\n"
+            ends_line = False
+            continue
+        undecoded = decoder.getstate()[0]
+        try:
+            piece = decoder.decode(data, final=not data)
+        except UnicodeDecodeError:
+            piece = "\x00"
+        if "\x00" in piece:
+            if is_surely_utf8:
+                raise InputError("The input stops being UTF-8 text part of the way through. Send it as UTF-8.")
+            yield _decode_all(undecoded + data, arrivals)
+            return
+        is_surely_utf8 = is_surely_utf8 or not piece.isascii()
+        ends_line = piece.endswith("\n")
+        yield piece.replace("\ufeff", "")
+
+
+def _decode_all(first: bytes, arrivals: Iterator[bytes | None]) -> str:
+    content = bytearray(first)
+    for data in arrivals:
+        content += data or b""
+        if len(content) > MAX_TEXT_FILE_BYTES:
+            raise _too_long()
+    text = decode_text(bytes(content))
+    if len(text) > MAX_CHARACTERS:
+        raise _too_long()
+    return text
+
+
+def _too_long() -> InputError:
+    return InputError("The input is longer than {limit:,} characters. Send it in parts.", limit=MAX_CHARACTERS)
+
+
+def _uses_standard_input(arguments: argparse.Namespace) -> bool:
+    return arguments.text == "-" or arguments.file == Path("-")
+
+
+def _is_arriving(arguments: argparse.Namespace) -> bool:
+    try:
+        if _uses_standard_input(arguments):
+            return not stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
+        if arguments.file is None or arguments.file.suffix.lower() in (".srt", ".epub"):
+            return False
+        return is_pipe_or_device(arguments.file)
+    except OSError:
+        return False
+
+
+def is_pipe_or_device(path: Path) -> bool:
+    # Asking Windows about one of its named pipes would use up the connection.
+    if os.name == "nt" and str(path).lower().startswith("\\\\.\\pipe\\"):
+        return True
+    try:
+        mode = path.stat().st_mode
+    except OSError:
+        return False
+    return stat.S_ISFIFO(mode) or stat.S_ISCHR(mode)
+
+
+def _opener(arguments: argparse.Namespace) -> Callable[[], BinaryIO]:
+    """Unbuffered, so that a read returns what has arrived and holds no lock when the program exits."""
+    if _uses_standard_input(arguments):
+        return lambda: open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
+    path: Path = arguments.file
+    return lambda: path.open("rb", buffering=0)
+
+
+def _arrivals(opener: Callable[[], BinaryIO], job: Job) -> Iterator[bytes | None]:
+    """Yields None after a spell of quiet, and empty bytes at the end. A thread reads, so that waiting can be ended."""
+    arrived: queue.Queue[bytes | OSError] = queue.Queue(maxsize=4)
+
+    def read() -> None:
+        try:
+            with opener() as stream:
+                while data := stream.read(_READ_BYTES):
+                    arrived.put(data)
+            arrived.put(b"")
+        except OSError as error:
+            arrived.put(error)
+
+    threading.Thread(target=read, name="text input", daemon=True).start()
+    quiet_s = 0.0
+    while True:
+        job.check()
+        try:
+            data = arrived.get(timeout=_POLL_S)
+        except queue.Empty:
+            quiet_s += _POLL_S
+            if quiet_s >= QUIET_AFTER_LINE_S:
+                yield None
+            continue
+        if isinstance(data, OSError):
+            raise InputError("Cannot read the input: {reason}.", reason=data.strerror or data) from data
+        quiet_s = 0.0
+        yield data
+        if not data:
+            return

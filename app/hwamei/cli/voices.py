@@ -1,0 +1,118 @@
+"""`hwamei voices`."""
+
+import argparse
+import dataclasses
+from typing import Any
+
+from hwamei.cli import streams
+from hwamei.engines.registry import DEFAULT_ENGINE, checked_options, engine_info
+from hwamei.errors import InputError, Message, UnknownVoiceError
+from hwamei.export.targets import check_targets
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+from hwamei.studio.design import describe
+from hwamei.voices.voice import Voice, VoiceSettings
+
+
+def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    voices = studio.voices()
+    if arguments.json:
+        streams.show_json([_fields(voice) for voice in voices])
+    else:
+        rows = [(voice.id, voice.kind, voice.language, _engine_of(voice), voice.name) for voice in voices]
+        streams.show_table([("ID", "KIND", "LANGUAGE", "ENGINE", "NAME"), *rows])
+    for problem in studio.library.scan().problems:
+        job.notify(problem)
+
+
+def rename(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    studio.library.rename(_own_voice(studio, arguments.voice).id, arguments.name)
+
+
+def delete(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    try:
+        voice_id = _own_voice(studio, arguments.voice).id
+    except UnknownVoiceError as error:
+        # A voice that is too damaged to be listed can still be deleted by its id.
+        try:
+            studio.library.delete(arguments.voice)
+        except UnknownVoiceError:
+            raise error from None
+    else:
+        studio.library.delete(voice_id)
+
+
+def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    check_targets([arguments.file], overwrite=True)
+    studio.library.export(_own_voice(studio, arguments.voice).id, arguments.file)
+
+
+def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    voice = studio.library.import_file(arguments.file)
+    job.notify(Message("Imported “{name}”.", name=voice.name))
+    streams.show(voice.id)
+
+
+def change(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    voice = _own_voice(studio, arguments.voice)
+    changes = _given(arguments, "likeness", "pitch_semitones", "pace", "brightness")
+    if not (changes or arguments.engine or arguments.option or arguments.transcript is not None):
+        raise InputError("Say what to change. See 'hwamei voices set --help'.")
+    settings = dataclasses.replace(voice.settings, **changes)
+    if arguments.engine and arguments.engine != _engine_of(voice):
+        settings = dataclasses.replace(settings, engine=arguments.engine, options={})
+    if arguments.option:
+        settings = _with_options(settings, dict(arguments.option))
+    if arguments.transcript is not None:
+        voice = studio.set_transcript(dataclasses.replace(voice, settings=settings), arguments.transcript, job)
+    studio.set_voice_settings(voice, settings)
+
+
+def design(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    design = describe(arguments.description)
+    changes = _given(arguments, "pitch_semitones", "pace", "brightness")
+    if not (design.understood or changes):
+        raise InputError("No word of the description is known. Try “male, young adult, low pitch” or “温柔的女声”.")
+    voice = studio.design(arguments.name, dataclasses.replace(design.settings, **changes), design.language)
+    if design.understood:
+        job.notify(Message("Understood: {words}", words=", ".join(design.understood)))
+    streams.show(voice.id)
+
+
+def _own_voice(studio: Studio, name_or_id: str) -> Voice:
+    voice = studio.find_voice(name_or_id)
+    if voice.kind == "builtin":
+        raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.name)
+    return voice
+
+
+def _given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _with_options(settings: VoiceSettings, typed: dict[str, str]) -> VoiceSettings:
+    """Only what was chosen is stored, so the other options follow the engine's defaults."""
+    chosen = {**settings.options, **typed}
+    checked = checked_options(engine_info(settings.engine), chosen)
+    return dataclasses.replace(settings, options={name: checked[name] for name in chosen})
+
+
+def _engine_of(voice: Voice) -> str:
+    return voice.settings.engine or DEFAULT_ENGINE
+
+
+def _fields(voice: Voice) -> dict[str, object]:
+    return {
+        "id": voice.id,
+        "name": voice.name,
+        "kind": voice.kind,
+        "language": voice.language,
+        "created": voice.created,
+        "transcript": voice.transcript,
+        "engine": _engine_of(voice),
+        "options": dict(voice.settings.options),
+        "likeness": voice.settings.likeness,
+        "pitch": voice.settings.pitch_semitones,
+        "pace": voice.settings.pace,
+        "brightness": voice.settings.brightness,
+    }

@@ -1,0 +1,1 @@
+"""Speech into files: audio, subtitles, word times, chapters and dubbed tracks."""

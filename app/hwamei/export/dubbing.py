@@ -1,0 +1,108 @@
+"""Speech for a subtitle file: each cue at its time, sped up within reason, and never cut or talked over."""
+
+import contextlib
+import dataclasses
+from collections.abc import Generator, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from hwamei.errors import InputError
+from hwamei.export.narrator import Narrator
+from hwamei.export.request import UnfittedCue
+from hwamei.studio.chunk import Chunk
+from hwamei.text.documents import Cue, Document
+from hwamei.text.units import Sentence
+
+MAX_SPEED_UP = 1.4
+MAX_TRACK_HOURS = 12
+# About one frame of film: a miss this small is not worth the user's attention.
+TOLERANCE_S = 0.04
+_FASTEST_SPEED = 4.0
+# Length does not follow speed exactly, so each further attempt aims a little higher.
+_AIMS = (1.02, 1.04, 1.08)
+
+
+class Dub:
+    """`unfitted` is complete once `chunks` has ended."""
+
+    def __init__(self, narrator: Narrator, document: Document) -> None:
+        self._narrator = narrator
+        self._text = document.text
+        self._cues = sorted(document.cues, key=lambda cue: cue.start_s)
+        self._last_cue = max(self._cues, key=lambda cue: cue.end_s)
+        if max(self._last_cue.end_s, self._cues[-1].start_s) > MAX_TRACK_HOURS * 3600:
+            raise InputError(
+                "Cue {number} lies beyond {limit} hours, the longest track. Correct its times or split the file.",
+                number=self._last_cue.number,
+                limit=MAX_TRACK_HOURS,
+            )
+        self._rate_hz = narrator.rate_hz
+        self._samples_made = 0
+        self.unfitted: list[UnfittedCue] = []
+
+    def chunks(self) -> Generator[Chunk, None, None]:
+        for index, cue in enumerate(self._cues):
+            sentences = list(self._narrator.read(self._text, cue.start, cue.end))
+            if not sentences:
+                continue
+            yield from self._silence_until(cue.start_s, cue.start)
+            late_s = self._clock_s - cue.start_s
+            yield from self._placed(self._fitted(sentences, self._deadline_s(index) - self._clock_s))
+            self._judge(cue, late_s, overrun_s=self._clock_s - cue.end_s)
+        if self._samples_made:
+            yield from self._silence_until(self._last_cue.end_s, self._last_cue.end)
+
+    @property
+    def _clock_s(self) -> float:
+        return self._samples_made / self._rate_hz
+
+    def _deadline_s(self, index: int) -> float:
+        """A cue that is still on screen when the next appears should make way for it."""
+        return min([self._cues[index].end_s, *(cue.start_s for cue in self._cues[index + 1 : index + 2])])
+
+    def _fitted(self, sentences: Sequence[Sentence], room_s: float) -> Iterable[Chunk]:
+        speed = self._narrator.speed
+        fastest = min(speed * MAX_SPEED_UP, _FASTEST_SPEED)
+        for aim in _AIMS:
+            if room_s <= 0 or speed >= fastest:
+                break
+            take = self._take(sentences, speed, give_up_s=room_s * fastest / speed)
+            if take[-1].end_s <= room_s:
+                return take
+            speed *= aim * take[-1].end_s / room_s
+        return self._speak(sentences, fastest)
+
+    def _take(self, sentences: Sequence[Sentence], speed: float, give_up_s: float) -> list[Chunk]:
+        take = []
+        with contextlib.closing(self._speak(sentences, speed)) as chunks:
+            for chunk in chunks:
+                take.append(chunk)
+                if chunk.end_s > give_up_s:
+                    break
+        return take
+
+    def _speak(self, sentences: Sequence[Sentence], speed: float) -> Generator[Chunk, None, None]:
+        """The next cue's time decides the pause after a cue."""
+        *others, last = sentences
+        return self._narrator.speak_sentences([*others, dataclasses.replace(last, pause_after_s=0)], speed)
+
+    def _placed(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+        shift_s = self._clock_s
+        for chunk in chunks:
+            words = tuple(
+                dataclasses.replace(word, start_s=word.start_s + shift_s, end_s=word.end_s + shift_s)
+                for word in chunk.words
+            )
+            self._samples_made += len(chunk.samples)
+            yield dataclasses.replace(chunk, start_s=chunk.start_s + shift_s, words=words)
+
+    def _silence_until(self, time_s: float, offset: int) -> Iterator[Chunk]:
+        while (missing := round(time_s * self._rate_hz) - self._samples_made) > 0:
+            self._narrator.job.check()
+            samples = np.zeros(min(missing, self._rate_hz), np.float32)
+            yield from self._placed([Chunk(samples, self._rate_hz, 0, offset, offset, is_pause=True)])
+
+    def _judge(self, cue: Cue, late_s: float, overrun_s: float) -> None:
+        late_s, overrun_s = (miss_s if miss_s > TOLERANCE_S else 0.0 for miss_s in (late_s, overrun_s))
+        if late_s or overrun_s:
+            self.unfitted.append(UnfittedCue(cue.number, cue.start_s, late_s, overrun_s))

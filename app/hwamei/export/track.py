@@ -1,0 +1,81 @@
+"""Writes chunks to an audio file, with its subtitles and word times, as they are made."""
+
+import contextlib
+import itertools
+import os
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from hwamei import storage
+from hwamei.audio.encode import FileEncoder
+from hwamei.errors import InputError, StorageError
+from hwamei.export.subtitles import SubtitleWriter
+from hwamei.export.targets import TrackFiles, audio_format
+from hwamei.export.timeline import SentenceTimer
+from hwamei.export.word_times import WordTimesWriter
+from hwamei.studio.chunk import Chunk
+
+
+def write_track(chunks: Iterable[Chunk], files: TrackFiles, text: str = "", title: str = "") -> None:
+    """No file is replaced until all of them are whole. `text` is what the chunks' offsets point into."""
+    file_format = audio_format(files.audio)
+    with _drafts(files.paths) as drafts, contextlib.ExitStack() as open_files:
+        writers: list[SubtitleWriter | WordTimesWriter] = []
+        if files.subtitles:
+            stream = open_files.enter_context(_open_text(drafts[files.subtitles]))
+            writers.append(SubtitleWriter(stream, text, is_vtt=files.subtitles.suffix == ".vtt"))
+        if files.word_times:
+            writers.append(WordTimesWriter(open_files.enter_context(_open_text(drafts[files.word_times])), text))
+
+        rate_hz, chunks = with_rate(chunks)
+        encoder = open_files.enter_context(FileEncoder(drafts[files.audio], file_format, rate_hz, title))
+        timer = SentenceTimer()
+        for chunk in chunks:
+            encoder.write(chunk.samples)
+            if sentence := timer.add(chunk):
+                for writer in writers:
+                    writer.write(sentence)
+        for writer in writers:
+            writer.finish()
+
+
+def with_rate(chunks: Iterable[Chunk]) -> tuple[int, Iterator[Chunk]]:
+    """Waits for the first chunk, and gives its rate and then every chunk."""
+    remaining = iter(chunks)
+    first = next(remaining, None)
+    if first is None:
+        raise nothing_to_say()
+    return first.rate_hz, itertools.chain([first], remaining)
+
+
+def nothing_to_say() -> InputError:
+    return InputError("There is nothing to say. Type some Chinese or English.")
+
+
+@contextlib.contextmanager
+def _drafts(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
+    """Making the drafts at once shows a folder that cannot be written before any speech is made."""
+    with contextlib.ExitStack() as stack:
+        drafts = {}
+        # The innermost block is the one that a failure is blamed on, so the audio file comes last.
+        for path in reversed(paths):
+            # Writing through a link keeps the link.
+            target = Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114
+            drafts[path] = stack.enter_context(storage.atomic_path(target))
+            drafts[path].touch()
+            # A file that was private stays private.
+            with contextlib.suppress(OSError):
+                drafts[path].chmod(target.stat().st_mode | stat.S_IWUSR)
+        try:
+            yield drafts
+        except StorageError as error:
+            # The user is to hear of the file that they named, not of its draft.
+            if isinstance(error.__cause__, OSError) and error.message.values.get("path") in drafts.values():
+                raise error.__cause__ from None
+            raise
+
+
+def _open_text(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", errors="replace", newline="\n")

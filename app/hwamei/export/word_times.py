@@ -1,0 +1,37 @@
+"""A JSON file with the time of every sentence and word, for captions and lip sync."""
+
+import json
+from typing import TextIO
+
+from hwamei.engines.protocol import WordTime
+from hwamei.export.subtitles import plain_text
+from hwamei.export.timeline import TimedSentence
+
+FORMAT = 1
+
+
+class WordTimesWriter:
+    """Writes a sentence a line, so that a book's words are never all in memory."""
+
+    def __init__(self, stream: TextIO, text: str) -> None:
+        self._stream = stream
+        self._text = text
+        self._separator = "\n"
+        stream.write(f'{{"format": {FORMAT}, "sentences": [')
+
+    def write(self, sentence: TimedSentence) -> None:
+        fields = {**self._fields(sentence), "words": [self._fields(word) for word in sentence.words]}
+        self._stream.write(self._separator + json.dumps(fields, ensure_ascii=False))
+        self._separator = ",\n"
+
+    def finish(self) -> None:
+        self._stream.write("\n]}\n")
+
+    def _fields(self, span: TimedSentence | WordTime) -> dict[str, object]:
+        return {
+            "text": plain_text(self._text[span.start : span.end]),
+            "start": span.start,
+            "end": span.end,
+            "start_s": round(float(span.start_s), 3),
+            "end_s": round(float(span.end_s), 3),
+        }

@@ -1,0 +1,116 @@
+"""Who may use the server: the address it listens on, the API key, and what web pages are kept from doing."""
+
+import hashlib
+import hmac
+import ipaddress
+import re
+from collections.abc import Iterable
+from http import HTTPStatus
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from hwamei.errors import InputError, Message
+from hwamei.server.failures import ApiError
+
+# What Docker and Podman call the machine that runs their containers.
+_THIS_MACHINE = ("localhost", "host.docker.internal", "host.containers.internal")
+_PRIVATE_SUFFIXES = (".local", ".internal", ".home.arpa")
+_HOST_HEADER = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]*)?", re.ASCII)
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(?:[\w.-]+|\[[0-9a-f:]+\])(?::[0-9]+)?", re.ASCII)
+
+
+class Access:
+    def __init__(self, host: str, api_key: str | None, origins: Iterable[str] = ()) -> None:
+        if api_key and not re.fullmatch(r"[!-~]+", api_key):
+            raise InputError("An API key can hold only ASCII letters, digits and punctuation. Choose another.")
+        if not api_key and not is_loopback(host):
+            raise InputError(
+                "Other machines could reach “{host}”, so it needs an API key. Set HWAMEI_API_KEY or use --api-key.",
+                host=host,
+            )
+        self._key_digest = _digest(api_key) if api_key else None
+        self.origins = tuple(map(_checked_origin, origins))
+
+    def check(self, method: str, headers: Headers) -> None:
+        """Raises ApiError unless the request may go on."""
+        if any(origin not in self.origins for origin in headers.getlist("origin")):
+            message = Message("Web pages may not use this server. Start it with --allow-origin to let one in.")
+            raise ApiError(HTTPStatus.FORBIDDEN, message, code="origin_not_allowed")
+        if self._has_key(headers):
+            return
+        # Open WebUI asks for its lists without the key, and a browser's preflight cannot carry one.
+        if self._key_digest and method not in ("GET", "HEAD", "OPTIONS"):
+            raise _needs_key()
+        # A page whose own name has been pointed at this machine sends no Origin with a GET, but it sends that name.
+        host = _host_name(headers.get("host", ""))
+        if self._key_digest and not _is_private_name(host) and method != "OPTIONS":
+            raise _needs_key()
+        if not self._key_digest and not (is_loopback(host) or host in _THIS_MACHINE):
+            message = Message("The Host header does not name this machine. Use 127.0.0.1, or set an API key.")
+            raise ApiError(HTTPStatus.FORBIDDEN, message, code="host_not_allowed")
+
+    def _has_key(self, headers: Headers) -> bool:
+        scheme, _, key = headers.get("authorization", "").partition(" ")
+        if self._key_digest is None or scheme.lower() != "bearer":
+            return False
+        # Digests are of one length, so not even the key's length shows in the time taken.
+        return hmac.compare_digest(_digest(key.strip()), self._key_digest)
+
+
+class AccessMiddleware:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app = app
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            self._access.check(scope["method"], Headers(scope=scope))
+        except ApiError as error:
+            await error.response()(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+
+def is_loopback(host: str) -> bool:
+    """Judged by its spelling alone: what any other name resolves to can change."""
+    address = _address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+def _is_private_name(host: str) -> bool:
+    """An address, or a name that nobody can register on the internet."""
+    return bool(host) and bool(_address(host) or "." not in host or host.endswith(_PRIVATE_SUFFIXES))
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def _host_name(header: str) -> str:
+    found = _HOST_HEADER.fullmatch(header.lower())
+    return (found["address"] or found["name"]) if found else ""
+
+
+def _checked_origin(typed: str) -> str:
+    """As a browser would send it."""
+    origin = typed.strip().lower().removesuffix("/")
+    if not _ORIGIN.fullmatch(origin):
+        raise InputError("“{origin}” is not one web origin. Write it like http://localhost:8000.", origin=typed)
+    return origin.removesuffix({"http": ":80", "https": ":443"}.get(origin.partition(":")[0], ""))
+
+
+def _digest(key: str) -> bytes:
+    return hashlib.sha256(key.encode()).digest()
+
+
+def _needs_key() -> ApiError:
+    return ApiError(
+        HTTPStatus.UNAUTHORIZED,
+        Message("The API key is missing or wrong. Send it as “Authorization: Bearer KEY”."),
+        code="invalid_api_key",
+        headers={"WWW-Authenticate": "Bearer"},
+    )

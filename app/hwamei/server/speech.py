@@ -1,0 +1,137 @@
+"""POST /v1/audio/speech."""
+
+import asyncio
+import base64
+import contextlib
+import json
+import urllib.parse
+from collections.abc import Generator, Iterator
+from http import HTTPStatus
+from typing import Any, Literal
+
+from fastapi import Request
+from pydantic import BaseModel, Field, model_validator
+from starlette.types import Message as AsgiMessage
+from starlette.types import Receive, Scope, Send
+
+from hwamei.errors import Cancelled, HwameiError, Message, UnknownVoiceError
+from hwamei.export.stream import EncodedSpeech
+from hwamei.server import limits
+from hwamei.server.failures import ApiError
+from hwamei.server.worker import OnNotice, Worker, worker_for
+from hwamei.studio.core import Studio
+from hwamei.studio.speaking import MAX_SEED, SPEED_LIMITS
+from hwamei.voices.voice import Voice
+
+OPENAI_VOICES = frozenset(
+    {"alloy", "ash", "ballad", "cedar", "coral", "echo", "fable", "marin", "nova", "onyx", "sage", "shimmer", "verse"}
+)
+
+
+class SpeechRequest(BaseModel):
+    """Any other field, `model` and `instructions` among them, is accepted and has no effect."""
+
+    input: str
+    voice: str = ""
+    response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
+    stream_format: Literal["audio", "sse"] = "audio"
+    speed: float = Field(1.0, ge=SPEED_LIMITS[0], le=SPEED_LIMITS[1])
+    seed: int = Field(0, ge=0, le=MAX_SEED)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _simplify(cls, fields: Any) -> Any:
+        """Null stands for the default, and a voice object for its id."""
+        if not isinstance(fields, dict):
+            return fields
+        given = {name: value for name, value in fields.items() if value is not None}
+        if isinstance(voice := given.get("voice"), dict):
+            given["voice"] = voice.get("id") or voice.get("name")
+        return given
+
+
+class SpeechEndpoint:
+    """A plain ASGI endpoint: it decides when the headers leave, and can break off a reply that has begun."""
+
+    def __init__(self, studio: Studio, on_notice: OnNotice | None) -> None:
+        self._studio = studio
+        self._on_notice = on_notice
+        self.lane = limits.Lane(limits.MAX_SPEECH_REQUESTS, limits.MAX_SPEECH_BODY_BYTES)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        http = Request(scope, receive)
+        with self.lane.admit(http):
+            request = SpeechRequest.model_validate_json(await self.lane.json_body(http))
+            if len(request.input) > limits.MAX_INPUT_CHARACTERS:
+                message = Message(
+                    "The input is longer than {limit:,} characters. Send it in parts.",
+                    limit=limits.MAX_INPUT_CHARACTERS,
+                )
+                raise ApiError(HTTPStatus.BAD_REQUEST, message, param="input", code="string_above_max_length")
+            async with worker_for(receive, self._on_notice) as worker:
+                await self._reply(request, worker, send)
+
+    async def _reply(self, request: SpeechRequest, worker: Worker, send: Send) -> None:
+        # Whatever fails before there is sound gets a status of its own.
+        try:
+            headers, pieces = await worker.run(lambda: self._begin(request, worker))
+        except HwameiError as error:
+            raise ApiError.caused_by(error, param="input") from error
+        await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
+        # Returning early closes the connection without the last chunk, which tells any client that speech is missing.
+        with contextlib.suppress(TimeoutError, Cancelled):
+            try:
+                while (piece := await worker.run(lambda: next(pieces, None))) is not None:
+                    await _send_body(send, piece)
+            except HwameiError as error:
+                worker.job.notify(error.message)
+                if request.stream_format == "sse":
+                    await _send_body(send, _event({"type": "error", **ApiError.caused_by(error, "input").body()}))
+            else:
+                await _send_body(send, b"", is_last=True)
+
+    def _begin(self, request: SpeechRequest, worker: Worker) -> tuple[list[tuple[bytes, bytes]], Iterator[bytes]]:
+        voice = self._voice(request)
+        chunks = self._studio.speak(request.input, voice, speed=request.speed, seed=request.seed, job=worker.job)
+        worker.cleanups.callback(chunks.close)
+        speech = EncodedSpeech(chunks, request.response_format)
+        pieces = worker.cleanups.enter_context(contextlib.closing(speech.pieces()))
+        headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
+        if request.stream_format == "sse":
+            headers["content-type"] = "text/event-stream"
+            pieces = _events(pieces, len(request.input))
+        else:
+            file_name = urllib.parse.quote(f"{voice.name}.{request.response_format}", safe="")
+            headers["content-type"] = speech.media_type
+            headers["content-disposition"] = f"inline; filename*=UTF-8''{file_name}"
+        return [(name.encode(), value.encode()) for name, value in headers.items()], pieces
+
+    def _voice(self, request: SpeechRequest) -> Voice:
+        name = request.voice.strip()
+        is_stock = not name or name.lower() in OPENAI_VOICES
+        try:
+            voice = self._studio.find_voice(name)
+        except HwameiError as error:
+            if not (is_stock and isinstance(error, UnknownVoiceError)):
+                raise ApiError.caused_by(error, param="voice") from error
+        else:
+            # Some built-in English voices share OpenAI's names, but a client that sends one has chosen no language.
+            if not (is_stock and voice.kind == "builtin" and voice.name != name):
+                return voice
+        return self._studio.default_voice(request.input)
+
+
+async def _send_body(send: Send, content: bytes, *, is_last: bool = False) -> None:
+    message: AsgiMessage = {"type": "http.response.body", "body": content, "more_body": not is_last}
+    await asyncio.wait_for(send(message), limits.READING_STALL_S)
+
+
+def _events(pieces: Iterator[bytes], characters: int) -> Generator[bytes, None, None]:
+    for piece in pieces:
+        yield _event({"type": "speech.audio.delta", "audio": base64.b64encode(piece).decode()})
+    usage = {"input_tokens": characters, "output_tokens": 0, "total_tokens": characters}
+    yield _event({"type": "speech.audio.done", "usage": usage})
+
+
+def _event(fields: dict[str, object]) -> bytes:
+    return f"data: {json.dumps(fields)}\n\n".encode()

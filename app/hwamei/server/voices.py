@@ -1,0 +1,140 @@
+"""The routes that list, create and delete voices."""
+
+import base64
+import binascii
+import contextlib
+import io
+import shutil
+import tempfile
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from datetime import datetime
+from http import HTTPStatus
+from pathlib import Path
+from typing import BinaryIO
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from hwamei import storage
+from hwamei.errors import InputError, Message, UnknownVoiceError
+from hwamei.job import Job
+from hwamei.server import limits
+from hwamei.server.failures import ApiError
+from hwamei.server.worker import OnNotice, worker_for
+from hwamei.studio.core import Studio
+from hwamei.voices.voice import Voice
+
+_MAX_FORM_FIELDS = 16
+
+
+@dataclass(frozen=True)
+class _Upload:
+    name: str
+    transcript: str | None
+    audio: BinaryIO
+
+
+class _JsonUpload(BaseModel):
+    """The form that qwentts.cpp's clients send."""
+
+    name: str
+    wav_b64: str
+    ref_text: str | None = None
+
+
+def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
+    router = APIRouter()
+    lane = limits.Lane(limits.MAX_UPLOADS, limits.MAX_UPLOAD_BYTES)
+
+    @router.get("/v1/audio/voices")
+    def list_voices() -> dict[str, object]:
+        return {"voices": [_described(voice) for voice in studio.voices()]}
+
+    @router.get("/v1/audio/voices/{model}")
+    def list_voices_for_sillytavern() -> dict[str, object]:
+        return {"voices": [{"value": voice.id, "label": voice.name} for voice in studio.voices()]}
+
+    @router.post("/v1/audio/voices")
+    async def create_voice(request: Request) -> dict[str, object]:
+        notices: list[Message] = []
+
+        def note(notice: Message) -> None:
+            notices.append(notice)
+            if on_notice:
+                on_notice(notice)
+
+        with lane.admit(request):
+            async with _upload(request, lane) as upload, worker_for(request.receive, note) as worker:
+                voice = await worker.run(lambda: _clone(studio, upload, worker.job))
+        return {**_described(voice), "notices": [str(notice) for notice in notices]}
+
+    @router.delete("/v1/audio/voices/{name:path}")
+    def delete_voice(name: str) -> dict[str, object]:
+        try:
+            voice = studio.find_voice(name)
+            if voice.kind == "builtin":
+                raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.name)
+            studio.library.delete(voice.id)
+        except UnknownVoiceError as error:
+            raise ApiError(HTTPStatus.NOT_FOUND, error.message, param="voice") from error
+        return {"object": "audio.voice", "id": voice.id, "deleted": True, "status": "deleted"}
+
+    return router
+
+
+def _described(voice: Voice) -> dict[str, object]:
+    created_at = 0
+    with contextlib.suppress(ValueError, OverflowError, OSError):
+        created_at = int(datetime.fromisoformat(voice.created).timestamp())
+    return {
+        "object": "audio.voice",
+        "id": voice.id,
+        "name": voice.name,
+        "kind": voice.kind,
+        "language": voice.language,
+        "created_at": created_at,
+    }
+
+
+@contextlib.asynccontextmanager
+async def _upload(request: Request, lane: limits.Lane) -> AsyncIterator[_Upload]:
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        yield _from_json(await lane.json_body(request))
+        return
+    parser = MultiPartParser(request.headers, lane.pieces(request), max_files=2, max_fields=_MAX_FORM_FIELDS)
+    try:
+        form = await parser.parse()
+    except (MultiPartException, ValueError) as error:
+        raise InputError("The form cannot be read. Send name and audio_sample as multipart/form-data.") from error
+    try:
+        name, transcript, audio = form.get("name"), form.get("transcript"), form.get("audio_sample")
+        if not isinstance(name, str):
+            raise ApiError(HTTPStatus.BAD_REQUEST, Message("A voice needs a name."), param="name")
+        if not isinstance(audio, UploadFile):
+            message = Message("Send the recording as a file in the field audio_sample.")
+            raise ApiError(HTTPStatus.BAD_REQUEST, message, param="audio_sample")
+        yield _Upload(name, transcript if isinstance(transcript, str) and transcript else None, audio.file)
+    finally:
+        await form.close()
+
+
+def _from_json(body: bytes) -> _Upload:
+    fields = _JsonUpload.model_validate_json(body)
+    try:
+        audio = base64.b64decode(fields.wav_b64.rpartition(",")[2])
+    except (binascii.Error, ValueError) as error:
+        raise ApiError(HTTPStatus.BAD_REQUEST, Message("The recording is not Base64."), param="wav_b64") from error
+    return _Upload(fields.name, fields.ref_text or None, io.BytesIO(audio))
+
+
+def _clone(studio: Studio, upload: _Upload, job: Job) -> Voice:
+    """The client's file name is never used. The content tells the format."""
+    with contextlib.ExitStack() as stack:
+        with storage.storage_errors(Path(tempfile.gettempdir())):
+            path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hwamei-"))) / "audio_sample"
+            with path.open("wb") as file:
+                shutil.copyfileobj(upload.audio, file)
+        return studio.clone(path, upload.name, transcript=upload.transcript, job=job)
