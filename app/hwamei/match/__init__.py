@@ -1,0 +1,1 @@
+"""The voice match: signal processing that moves synthetic speech toward a recorded speaker."""

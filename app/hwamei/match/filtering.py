@@ -1,0 +1,57 @@
+"""A filter that changes every frame, and a way to run it on sound that arrives in blocks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+import numpy as np
+
+from hwamei.match.frames import BIN_HZ, FFT_SIZE, HOP, POINT_HZ, Floats, interpolation, windows
+
+_OVERLAP = 3
+_MARGIN = (FFT_SIZE - _OVERLAP * HOP) // 2
+_WINDOW = np.pad(np.hanning(_OVERLAP * HOP + 1)[:-1], _MARGIN).astype(np.float32)
+_WINDOW_GAIN = float((_WINDOW**2).sum() / HOP)
+
+
+def filtered(samples: Floats, gains: Floats) -> Floats:
+    """Applies each frame's gains, given at POINT_HZ, with minimum phase, as a vocal tract would."""
+    count = len(gains)
+    to_magnitude, to_phase = _responses()
+    phase = gains @ to_phase
+    response = np.exp(gains @ to_magnitude) * (np.cos(phase) + 1j * np.sin(phase))
+    frames = np.fft.irfft(np.fft.rfft(windows(samples, 0, count, FFT_SIZE) * _WINDOW) * response) * _WINDOW
+    parts = frames[:, _MARGIN:-_MARGIN].reshape(count, _OVERLAP, HOP)
+    summed = np.zeros((count + _OVERLAP - 1, HOP), np.float32)
+    for part in range(_OVERLAP):
+        summed[part : part + count] += parts[:, part]
+    return summed[1:-1].ravel() / _WINDOW_GAIN
+
+
+@cache
+def _responses() -> tuple[Floats, Floats]:
+    to_magnitude = interpolation(POINT_HZ, BIN_HZ)
+    cepstrum = np.fft.irfft(to_magnitude)
+    cepstrum[:, FFT_SIZE // 2 :] = 0
+    return to_magnitude, (2 * np.fft.rfft(cepstrum).imag).astype(np.float32)
+
+
+def streamed(blocks: Iterable[Floats], convert: Callable[[Floats, slice], Floats], reach: int) -> Iterator[Floats]:
+    """Gives what `convert` would make of all the blocks joined.
+
+    `convert` takes whole frames of sound and their place in the stream. No frame of its result may depend on one more
+    than `reach` frames away, and that is how far the output lags.
+    """
+    held = np.zeros(0, np.float32)
+    first = done = 0
+    for block in blocks:
+        held = np.concatenate([held, block])
+        end = first + len(held) // HOP
+        if end - reach > done:
+            converted = convert(held[: (end - first) * HOP], slice(first, end))
+            yield converted[(done - first) * HOP : (end - reach - first) * HOP]
+            done = end - reach
+            dropped = max(0, done - reach - first)
+            held, first = held[dropped * HOP :], first + dropped
+    end = first + len(held) // HOP
+    if end > done:
+        yield convert(held, slice(first, end))[(done - first) * HOP :]
