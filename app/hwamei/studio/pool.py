@@ -65,7 +65,7 @@ class ModelPool:
     def __init__(self, settings: SettingsFile) -> None:
         self.turns = Turns()
         self._settings = settings
-        self._loading = {engine_id: Turns() for engine_id in registry.engine_ids()}
+        self._loading: dict[str, Turns] = {}
         self._recognising = Turns()
         self._loaded: dict[str, tuple[object, LoadedEngine]] = {}
 
@@ -101,7 +101,7 @@ class ModelPool:
         """Loads it if need be. Of each engine only the last variant is kept."""
         model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
         variant = (model_ids, store.folder, threads)
-        with self._loading[info.id].take(job):
+        with self._loading.setdefault(info.id, Turns()).take(job):
             loaded_variant, loaded = self._loaded.get(info.id, (None, None))
             if loaded is None or loaded_variant != variant:
                 for model_id in model_ids:

@@ -1,0 +1,62 @@
+"""The check on the user's machine, both ways, with the real recogniser."""
+
+import numpy as np
+import pytest
+from onnx import TensorProto, helper, save
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import Block
+from hwamei.errors import ModelError
+from hwamei.job import Job
+from hwamei.models.runtime import open_graph
+from hwamei.studio.core import Studio
+from support.fake_engine import ToneEngine
+
+
+class NoiseEngine(ToneEngine):
+    def __init__(self, folder):
+        super().__init__()
+        node = helper.make_node("RandomNormal", [], ["waveform"], shape=[72_000], scale=0.1, seed=1.0)
+        output = helper.make_tensor_value_info("waveform", TensorProto.FLOAT, [72_000])
+        graph = helper.make_graph([node], "noise", [], [output])
+        save(helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), folder / "noise.onnx")
+        self._graph = open_graph(folder / "noise.onnx", 1)
+
+    def speak(self, sentence, speaker, delivery, job):
+        self.sentences.append(sentence)
+        yield Block(np.asarray(self._graph.run(None, {})[0]))
+
+
+def test_kokoro_passes_and_its_speed_is_remembered(private_models):
+    verdict = Studio().verify_model("kokoro")
+    assert verdict.passed and verdict.times_real_time > 0
+    assert Studio().verdict("kokoro") == verdict
+
+
+def test_a_graph_that_gives_noise_says_why_it_failed_and_is_not_used(
+    private_models, add_engine, tmp_path, job, notices
+):
+    engine = add_engine(NoiseEngine(tmp_path), id="noise", title="Noise", run_on_real_weights=False)
+    with pytest.raises(ModelError, match=r"Noise failed its check.*Asked to say"):
+        next(Studio().speak("My own words.", engine="noise", job=job))
+    assert "never run Noise on its real weights" in notices[0]
+    engine.sentences.clear()
+    with pytest.raises(ModelError, match=r"Noise failed its check.*Asked to say"):
+        next(Studio().speak("My own words.", engine="noise"))
+    assert not engine.sentences
+
+
+def test_an_unproven_engine_without_presets_is_checked_by_cloning(private_models, add_engine):
+    studio = Studio()
+    kokoro = registry.engine_module("kokoro").load(studio.store, 0, {}, Job())
+    add_engine(kokoro, id="new", languages=("en",), presets=(), needs_transcript=True, run_on_real_weights=False)
+    assert studio.verdict("new") is None
+    assert studio.verify_model("new").passed
+
+
+def test_without_the_recogniser_an_unproven_engine_is_neither_used_nor_condemned(studio, add_engine):
+    add_engine(ToneEngine(), id="new", run_on_real_weights=False)
+    assert [model.id for model in studio.missing_models(engine="new")] == ["whisper-base"]
+    with pytest.raises(ModelError, match="HF_HUB_OFFLINE"):
+        next(studio.speak("Hello.", engine="new"))
+    assert studio.verdict("new") is None

@@ -1,0 +1,118 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from hwamei.audio.clip import Clip
+from hwamei.engines.protocol import TimedWord
+from hwamei.errors import Cancelled, InputError, StorageError, UnknownVoiceError
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+from hwamei.studio.pool import ModelPool
+from support.fake_engine import ToneEngine
+from support.made_speech import made_speech
+
+SCRIPT = "Each morning, a young boy would follow the huge brown sheep through our village."
+
+
+@pytest.fixture(scope="module")
+def take():
+    return made_speech(5)
+
+
+@pytest.fixture
+def hear(monkeypatch):
+    def recognise_as(text):
+        words = [TimedWord(word, n / 4, (n + 1) / 4) for n, word in enumerate(text.split())]
+        monkeypatch.setattr(ModelPool, "recognise", lambda *_: SimpleNamespace(text=text, words=words))
+
+    return recognise_as
+
+
+def test_a_clone_is_stored_and_speaks_after_a_restart_without_enrolling_again(studio, tone_engine, take):
+    voice = studio.clone(take, "小雨", transcript="你好，世界。")
+    assert (voice.language, voice.transcript, voice.consent) == ("zh", "你好，世界。", True)
+    restarted = Studio()
+    list(restarted.speak("你好。", restarted.find_voice("小雨")))
+    assert len(tone_engine.references) == 1
+
+
+@pytest.mark.parametrize("fault", ["damaged", "missing", "stale"])
+def test_a_faulty_cache_is_rebuilt_to_the_same_voice(studio, tone_engine, add_engine, take, fault):
+    voice = studio.clone(take, "Ann", transcript="Hello.")
+    before = next(studio.speak("Hi.", voice)).samples
+    cache = studio.library.folder / voice.id / "tone.npz"
+    {
+        "damaged": lambda: cache.write_bytes(cache.read_bytes()[:100]),
+        "missing": cache.unlink,
+        "stale": lambda: add_engine(tone_engine, method_version=2),
+    }[fault]()
+    for _ in range(2):
+        np.testing.assert_array_equal(next(Studio().speak("Hi.", voice)).samples, before)
+    assert len(tone_engine.references) == 2
+
+
+def test_a_voice_that_lost_its_recording_speaks_from_its_cache_or_says_why_not(studio, take):
+    voice = studio.clone(take, "Ann", transcript="Hello.")
+    (studio.library.folder / voice.id / "reference.flac").unlink()
+    assert next(Studio().speak("Hi.", voice)).duration_s > 0
+    (studio.library.folder / voice.id / "tone.npz").unlink()
+    with pytest.raises(StorageError, match="missing"):
+        next(Studio().speak("Hi.", voice))
+
+
+def test_without_the_recogniser_cloning_works_and_asks_for_a_transcript(studio, take, job, notices):
+    assert studio.clone(take, "Ann", job=job).transcript == ""
+    assert "transcript would improve" in notices[-1]
+
+
+@pytest.mark.parametrize(
+    ("heard", "kept"),
+    [
+        ("each morning a young boy will follow the huge brown ship through our village", SCRIPT),
+        ("each morning a young boy would follow", "Each morning, a young boy would follow"),
+        ("I would rather talk about the weather", "I would rather talk about the weather"),
+    ],
+)
+def test_the_script_is_kept_as_far_as_it_was_read(studio, take, hear, job, notices, heard, kept):
+    hear(heard)
+    assert studio.clone(take, "Ann", script=SCRIPT, job=job).transcript == kept
+    assert any("does not say what was expected" in notice for notice in notices) == (kept == heard)
+
+
+def test_a_corrected_transcript_is_learnt(studio, tone_engine, take):
+    voice = studio.set_transcript(studio.clone(take, "Ann", transcript="Hello."), "早上好。")
+    assert (studio.find_voice("Ann"), voice.language) == (voice, "zh")
+    assert tone_engine.references[-1].transcript[0].text == "早上好。"
+
+
+def test_a_voice_works_on_another_engine_which_gets_its_words_with_times(studio, add_engine, take, hear):
+    exact = add_engine(ToneEngine(), id="exact", needs_transcript=True, presets=())
+    voice = studio.clone(take, "Ann", transcript="Hello, Anne Lee.")
+    hear("hello and lee")
+    list(studio.speak("Hi.", voice, engine="exact"))
+    assert exact.references[0].heard == (
+        TimedWord("Hello,", 0, 0.25),
+        TimedWord("Anne", 0.25, 0.5),
+        TimedWord("Lee.", 0.5, 0.75),
+    )
+
+
+def test_a_failed_or_cancelled_clone_leaves_no_voice(studio, take):
+    with pytest.raises(InputError):
+        studio.clone(Clip(np.zeros(80_000, np.float32), 16_000), "Silent")
+    with pytest.raises(InputError):
+        studio.clone(take.between(0, 2), "Short")
+    job = Job(on_progress=lambda progress: "Learning" in str(progress.stage) and job.cancel())
+    with pytest.raises(Cancelled):
+        studio.clone(take, "Cancelled", job=job)
+    assert not studio.library.scan().voices
+    assert studio.clone(take, "Ann").name == "Ann"
+
+
+def test_a_name_is_found_exactly_first_and_else_in_any_case(studio, take):
+    upper, lower, only = (studio.clone(take, name, transcript="Hi.") for name in ("Ann", "ann", "Hum"))
+    assert [studio.find_voice(name) for name in ("Ann", " ann ", "hUM", upper.id)] == [upper, lower, only, upper]
+    assert studio.find_voice("tone_en").kind == "builtin"
+    with pytest.raises(UnknownVoiceError, match=lower.id):
+        studio.find_voice("ANN")

@@ -1,0 +1,168 @@
+import dataclasses
+import itertools
+import threading
+
+import numpy as np
+import pytest
+
+from hwamei.engines.protocol import Preset
+from hwamei.errors import Cancelled, EngineError, InputError, UnknownVoiceError
+from hwamei.voices.voice import VoiceSettings
+from support.fake_engine import WORD_S, ToneEngine
+from support.made_speech import made_speech
+
+TEXT = "One two three. Four five."
+
+
+def speech_s(chunks):
+    return sum(chunk.duration_s for chunk in chunks if not chunk.is_pause)
+
+
+def test_chunks_follow_each_other_and_point_into_the_text(studio):
+    chunks = list(studio.speak(TEXT))
+    assert all(before.end_s == pytest.approx(after.start_s) for before, after in itertools.pairwise(chunks))
+    assert [TEXT[chunk.start : chunk.end] for chunk in chunks if chunk.is_pause] == ["One two three.", "Four five."]
+    second = [chunk for chunk in chunks if chunk.words][1]
+    assert [TEXT[word.start : word.end] for word in second.words] == ["Four", "five"]
+    assert second.words[1].start_s == pytest.approx(second.start_s + WORD_S)
+
+
+def test_nothing_is_made_ahead_of_the_listener(studio, tone_engine):
+    chunks = studio.speak(TEXT)
+    next(chunks)
+    chunks.close()
+    assert tone_engine.blocks_made == 1
+
+
+def test_cancel_stops_at_the_next_block(studio, tone_engine, job):
+    chunks = studio.speak(TEXT, job=job)
+    next(chunks)
+    job.cancel()
+    with pytest.raises(Cancelled):
+        next(chunks)
+    assert speech_s(studio.speak("Again.")) == pytest.approx(WORD_S)
+
+
+@pytest.mark.parametrize("speed", [0.25, 0.5, 2, 4])
+def test_speed_holds_beyond_the_engines_own_range(studio, speed):
+    chunks = list(studio.speak("One two three four five six seven eight nine ten.", speed=speed))
+    assert speech_s(chunks) == pytest.approx(10 * WORD_S / speed, rel=0.05)
+    assert chunks[0].words[-1].end_s == pytest.approx(10 * WORD_S / speed)
+
+
+def test_a_timed_pause_does_not_follow_the_speed(studio):
+    chunks = list(studio.speak("One. [[pause 2s]] Two.", speed=2))
+    first, second = (chunk for chunk in chunks if not chunk.is_pause)
+    assert second.start_s - first.end_s == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"speed": 9},
+        {"speed": float("nan")},
+        {"seed": -1},
+        {"engine": "x"},
+        {"options": {"steps": 2.5}},
+        {"options": {"x": 1}},
+    ],
+)
+def test_bad_arguments_are_refused_before_any_work(studio, arguments):
+    with pytest.raises(InputError):
+        studio.speak(TEXT, **arguments)
+
+
+@pytest.mark.parametrize("text", ["", " \n", "…", "🙂", "Привет."])
+def test_a_text_with_nothing_to_say_is_an_error(studio, text):
+    with pytest.raises(InputError, match="Chinese or English"):
+        next(studio.speak(text))
+
+
+def test_another_script_is_reported_and_the_rest_spoken(studio, job, notices):
+    assert speech_s(studio.speak("Say Привет now.", job=job)) == pytest.approx(2 * WORD_S)
+    assert len(notices) == 1 and "Привет" in notices[0]
+
+
+def test_an_engine_gets_the_other_scripts_that_it_declares(studio, add_engine, job, notices):
+    engine = add_engine(ToneEngine(), id="wide", other_scripts=("CYRILLIC",), presets=(Preset("w", "W", "en", True),))
+    list(studio.speak("Say Привет now.", engine="wide", job=job))
+    assert "Привет" in [word.spoken for word in engine.sentences[0].words]
+    assert not notices
+
+
+@pytest.mark.parametrize("word", ["explode", "garbage"])
+def test_a_failure_names_its_sentence_and_lets_no_noise_out(studio, word):
+    chunks = []
+    with pytest.raises(EngineError, match=f"“Then {word} here.”") as failure:
+        chunks.extend(studio.speak(f"All is well. Then {word} here. Never said."))
+    assert "\n" not in str(failure.value)
+    assert speech_s(chunks) == pytest.approx(4 * WORD_S)
+    assert all(np.isfinite(chunk.samples).all() for chunk in chunks)
+
+
+@pytest.mark.parametrize(
+    ("text", "preset"), [("Hello.", "tone_en"), ("你好。", "tone_zh"), (["你", "好。"], "tone_zh")]
+)
+def test_the_default_voice_follows_the_text(studio, tone_engine, text, preset):
+    list(studio.speak(text))
+    assert list(tone_engine.speakers[0].blend) == [preset]
+
+
+def test_markup_changes_the_voice_and_back(studio, tone_engine):
+    list(studio.speak("One. [[voice 哼]] Two. [[voice]] Three."))
+    assert [next(iter(speaker.blend)) for speaker in tone_engine.speakers] == ["tone_en", "tone_zh", "tone_en"]
+    with pytest.raises(UnknownVoiceError, match="Nobody"):
+        list(studio.speak("[[voice Nobody]] Two."))
+
+
+def test_a_language_that_the_engine_lacks_goes_to_the_default_in_the_same_voice(
+    studio, tone_engine, add_engine, job, notices
+):
+    english = add_engine(ToneEngine(48_000), id="english", title="English", languages=("en",), presets=())
+    voice = studio.clone(made_speech(4), "Ann", transcript="Hello.", engine="english")
+    chunks = list(studio.speak("Hello there. 好。对。", voice, job=job))
+    assert [sentence.text for sentence in english.sentences] == ["Hello there."]
+    assert [sentence.text for sentence in tone_engine.sentences] == ["好。", "对。"]
+    assert tone_engine.speakers[0].enrolment is not None
+    assert {chunk.rate_hz for chunk in chunks} == {48_000}
+    assert speech_s(chunks) == pytest.approx(4 * WORD_S, abs=0.001)
+    assert len(notices) == 1 and "English cannot speak Chinese" in notices[0]
+
+
+def test_an_engine_that_cannot_serve_is_an_error_and_never_a_switch(studio, tone_engine, add_engine):
+    add_engine(ToneEngine(), id="stock", languages=("en",), clones=False, presets=(Preset("s", "S", "en", True),))
+    with pytest.raises(InputError, match="cannot speak Chinese"):
+        list(studio.speak("你好。", engine="stock"))
+    with pytest.raises(InputError, match="cannot clone"):
+        studio.speak("Hi.", studio.clone(made_speech(4), "Ann"), engine="stock")
+    with pytest.raises(InputError, match="does not have the voice"):
+        studio.speak("Hi.", studio.find_voice("Hum"), engine="stock")
+    assert not tone_engine.sentences
+
+
+def test_a_voices_pace_and_settings_reach_the_engine(studio, tone_engine):
+    voice = studio.design("Quick", VoiceSettings(pace=2, pitch_semitones=3, blend={"tone_en": 1}), "en")
+    assert speech_s(studio.speak("One two.", voice)) == pytest.approx(WORD_S)
+    assert tone_engine.speakers[0].pitch_semitones == 3
+    assert studio.fingerprint(voice) == studio.fingerprint(dataclasses.replace(voice, name="Other"))
+    assert studio.fingerprint(voice) != studio.fingerprint(voice, options={"steps": 8})
+
+
+def test_threads_take_turns_block_by_block(studio, tone_engine):
+    tone_engine.block_delay_s = 0.01
+    order, both_started = [], threading.Barrier(2)
+
+    def speak(name):
+        chunks = studio.speak("word " * 30)
+        next(chunks)
+        both_started.wait()
+        for _ in chunks:
+            order.append(name)
+
+    threads = [threading.Thread(target=speak, args=(name,)) for name in "ab"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert order.count("a") == order.count("b") >= 30
+    assert len(list(itertools.groupby(order))) > 10
