@@ -1,8 +1,11 @@
 """Text from bytes, whichever of the usual encodings they were saved in."""
 
 import codecs
+import contextlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from hwamei.errors import InputError
 from hwamei.text.scripts import is_han, is_latin
@@ -39,21 +42,27 @@ def decode_text(data: bytes) -> str:
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
-def read_limited(path: Path, limit_bytes: int) -> bytes:
+@contextlib.contextmanager
+def open_limited(path: Path, limit_bytes: int) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as stream:
-            # A pipe or a device reports no size, so the read is bounded as well.
-            data = None if path.stat().st_size > limit_bytes else stream.read(limit_bytes + 1)
+            if path.stat().st_size > limit_bytes:
+                raise _too_large(path, limit_bytes)
+            yield stream
     except OSError as error:
         raise InputError(
             "Cannot read {path}: {reason}. Check the name and that it is a file you may open.",
             path=path,
             reason=error.strerror or error,
         ) from error
-    if data is None or len(data) > limit_bytes:
-        raise InputError(
-            "{name} is larger than {limit} MB. Split it into smaller files.", name=path.name, limit=limit_bytes // 10**6
-        )
+
+
+def read_limited(path: Path, limit_bytes: int) -> bytes:
+    with open_limited(path, limit_bytes) as stream:
+        # A pipe or a device reports no size, so the read is bounded as well.
+        data = stream.read(limit_bytes + 1)
+    if len(data) > limit_bytes:
+        raise _too_large(path, limit_bytes)
     return data
 
 
@@ -138,4 +147,10 @@ def _damaged(error: UnicodeDecodeError, encoding: str) -> InputError:
     return InputError(
         "The text is damaged at line {line}. Open it in an editor and save it again as UTF-8.",
         line=error.object[: error.start].decode(encoding, "replace").count("\n") + 1,
+    )
+
+
+def _too_large(path: Path, limit_bytes: int) -> InputError:
+    return InputError(
+        "{name} is larger than {limit} MB. Split it into smaller files.", name=path.name, limit=limit_bytes // 10**6
     )

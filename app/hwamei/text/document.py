@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
+from hwamei.errors import InputError
+
 MAX_CHARACTERS = 10_000_000
+
+
+def too_long() -> InputError:
+    return InputError(
+        "The text is longer than {limit} characters. Split it into smaller files.", limit=f"{MAX_CHARACTERS:,}"
+    )
 
 
 @dataclass(frozen=True)

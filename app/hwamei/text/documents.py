@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hwamei.errors import InputError
 from hwamei.text.decoding import decode_text, read_limited
-from hwamei.text.document import MAX_CHARACTERS, Chapter, Cue, Document
+from hwamei.text.document import MAX_CHARACTERS, Chapter, Cue, Document, too_long
+from hwamei.text.lines import CHAPTER_TITLE
 from hwamei.text.markup import without_markup
 from hwamei.text.subrip import parse_subrip
 
@@ -18,11 +19,6 @@ MAX_TEXT_FILE_BYTES = 40_000_000
 _OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]{1,40}:.*\n)(?:(?:[\w-]{1,40}:|[ \t#-](?!--)).*\n){0,100}---\n")
 _FENCE_OR_HEADING = re.compile(r"^ {0,3}(?:(```|~~~)|(#{1,6})[ \t](.{1,200})$)|^(\S.{0,200})\n===+[ \t]*$", re.M)
-CHAPTER_TITLE = (
-    r"(?:第 ?[0-9０-９零〇一二两三四五六七八九十百千]{1,8} ?[章回](?![，。的中里])[^\n。]{0,40}"
-    r"|(?:Chapter|CHAPTER) (?:[0-9]{1,4}|[IVXLC]{1,8}|[A-Z][A-Za-z-]{2,14})(?:[.:]? *| ?[.:—–-]? [^a-z\n].{0,60})"
-    r"|序章|序言|楔子|引子|尾声|尾聲|后记|後記|Prologue|PROLOGUE|Epilogue|EPILOGUE)"
-)
 _CHAPTER_LINE = re.compile(rf"^[ \t\u3000]{{0,40}}({CHAPTER_TITLE})[ \t\u3000]{{0,40}}$", re.M)
 
 
@@ -39,9 +35,7 @@ def read_document(path: Path) -> Document:
     try:
         text = decode_text(data)
         if len(text) > MAX_CHARACTERS:
-            raise InputError(
-                "The text is longer than {limit} characters. Split it into smaller files.", limit=f"{MAX_CHARACTERS:,}"
-            )
+            raise too_long()
         if suffix == ".srt":
             return parse_subrip(text)
     except InputError as error:

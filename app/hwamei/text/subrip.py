@@ -1,12 +1,12 @@
 """SubRip (.srt) subtitles, as editors and people really write them."""
 
-import html
 import re
 from dataclasses import dataclass, field
 
 from hwamei.errors import InputError
 from hwamei.text.document import Cue, Document
 from hwamei.text.scripts import is_wide
+from hwamei.text.xhtml import unescape
 
 _TIME = r"(?:([0-9]{1,3})[:：])?([0-9]{1,2})[:：]([0-9]{1,2})(?:[,.:，]([0-9]{1,6}))?"
 _TIMING = re.compile(rf"{_TIME}\s*[-–—]{{1,3}} ?>\s*{_TIME}(?:\s.*)?")
@@ -89,8 +89,3 @@ def _paragraph(lines: list[str]) -> str:
             parts.append(" ")
         parts.append(line)
     return "".join(parts)
-
-
-def unescape(text: str) -> str:
-    """Only whole entities: html.unescape would also turn R&copy or &para into symbols."""
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)

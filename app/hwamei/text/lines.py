@@ -1,0 +1,100 @@
+"""Whether a line break is only where the page ran out, or ends a heading, an item or a line of verse."""
+
+import re
+
+from hwamei.text import pauses
+from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
+from hwamei.text.markup import without_markup
+from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
+from hwamei.text.source import Source
+
+CHAPTER_TITLE = (
+    r"(?:第 ?[0-9０-９零〇一二两三四五六七八九十百千]{1,8} ?[章回](?![，。的中里])[^\r\n。]{0,40}"
+    r"|(?:Chapter|CHAPTER) (?:[0-9]{1,4}|[IVXLC]{1,8}|[A-Z][A-Za-z-]{2,14})(?:[.:]?| ?[.:—–-]? [^a-z\r\n].{0,60})"
+    r"|序章|序言|楔子|引子|尾声|尾聲|后记|後記|Prologue|PROLOGUE|Epilogue|EPILOGUE)"
+)
+
+_LINE_LENGTH = 200
+_FULL_COLUMNS = 60
+_NARROW_COLUMNS = 36
+_LINE = re.compile(rf"[^{LINE_BREAKS}]{{0,{_LINE_LENGTH}}}")
+_HEADING = re.compile(rf"[\s>]*(?:{HEADING_MARK}|{CHAPTER_TITLE}\s*$|\*\*[^*]+\*\*\s*$)")
+_ROW = re.compile(r"\s*(?:\||```|~~~)")
+_UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})\s*$")
+_NEW_BLOCK = re.compile(
+    rf"[ \t>]*(?:{HEADING_MARK}|{ITEM_MARK}|\||```|~~~|[*_-]{{3}}|\u3000|{CHAPTER_TITLE}\s*$"
+    r"|[0-9]{1,3}(?:[.)]\s|[、）]|\.[^\x00-\x7f])|[a-z]\)\s|[(（][0-9一二三四五六七八九十]{1,2}[)）]|[一二三四五六七八九十]+、)"
+)
+_UNFINISHED = re.compile(
+    r"(?:[,，、(（“《-]|[的和与在把被从向对及或而]|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|but|that|as|is|was"
+    r"|are|were|my|his|her|our|their|your|than|into|when|if|Mrs?\.|Ms\.|Dr\.))$"
+)
+_GAP = re.compile(rf"[^\w{LINE_BREAKS}]{{0,40}}")
+_SENTENCE_MARK = re.compile(r"[.!?，。！？]")
+
+
+def pause_at_line_break(source: Source, index: int) -> float | None:
+    """For a line with no sentence end before its break at `index`. None joins it to the next line."""
+    line = _line_before(source.text, index)
+    if _HEADING.match(line):
+        return pauses.HEADING_S
+    if _ROW.match(line):
+        return pauses.LINE_S
+    following = _line_after(source, index)
+    is_short = _columns(line) < _FULL_COLUMNS and not line.endswith((",", "，", ":", "：", ";", "；"))
+    if not following.strip(" \t\u3000\xa0>"):
+        return pauses.HEADING_S if is_short else pauses.PARAGRAPH_S
+    if _UNDERLINE.match(following):
+        return pauses.HEADING_S
+    if _NEW_BLOCK.match(following) or not _is_wrapped(without_markup(line), without_markup(following).strip(" \t>")):
+        return pauses.LINE_S
+    return None
+
+
+def pause_after_sentence(source: Source, end: int) -> float:
+    """Judges by what has arrived: a finished sentence is not kept waiting to learn its pause."""
+    text = source.text
+    line_break = LINE_BREAK.match(text, _end_of(_GAP, text, end))
+    if not line_break:
+        return pauses.SENTENCE_S
+    if _HEADING.match(_line_before(text, line_break.start())):
+        return pauses.HEADING_S
+    # Chinese is typed with one line to a paragraph.
+    if any(map(is_wide, text[max(end - 3, 0) : end])) or LINE_BREAK.match(text, _end_of(_GAP, text, line_break.end())):
+        return pauses.PARAGRAPH_S
+    return pauses.LINE_S
+
+
+def _is_wrapped(line: str, following: str) -> bool:
+    if following[:1].islower() or following.startswith(tuple("，。、；：！？”）》,.")) or _UNFINISHED.search(line[-12:]):
+        return True
+    if line.endswith((":", "：")):
+        return False
+    columns = _columns(line)
+    if columns >= _FULL_COLUMNS:
+        return True
+    # A wrapped line fills its column, whereas a title is shorter than the text under it and a list has no stops.
+    fills_column = columns >= 0.75 * _columns(following)
+    is_title_case = line.isascii() and not re.search(r"\b[a-z]{4}", line)
+    runs_on = columns >= _NARROW_COLUMNS or (columns >= 10 and _SENTENCE_MARK.search(following) is not None)
+    return fills_column and runs_on and not is_title_case
+
+
+def _line_before(text: str, index: int) -> str:
+    return LINE_BREAK.split(text[max(index - _LINE_LENGTH, 0) : index])[-1].strip().lstrip("\ufeff")
+
+
+def _line_after(source: Source, index: int) -> str:
+    start = _end_of(LINE_BREAK, source.text, index)
+    end = _end_of(_LINE, source.text, start)
+    source.require(end)
+    return source.text[start:end]
+
+
+def _columns(line: str) -> int:
+    return len(" ".join(line.split())) + sum(map(is_wide, line))
+
+
+def _end_of(pattern: re.Pattern[str], text: str, index: int) -> int:
+    found = pattern.match(text, index)
+    return found.end() if found else index

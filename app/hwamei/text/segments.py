@@ -1,0 +1,94 @@
+"""Finds where a sentence ends, looking only a bounded way ahead."""
+
+import re
+from dataclasses import dataclass
+
+from hwamei.text import pauses
+from hwamei.text.lines import pause_after_sentence, pause_at_line_break
+from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET
+from hwamei.text.markup import MAX_TAG_LENGTH, TAG
+from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
+from hwamei.text.source import Source
+from hwamei.text.stops import STOP_MARKS, judge_stop
+
+MAX_SEGMENT_LENGTH = 600
+
+_EVENT = re.compile(
+    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!])|《|!(?=\[[^\[]))|(?P<stop>[{STOP_MARKS}])"
+    rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
+)
+# No sentence ends inside one of these.
+_UNIT = re.compile(rf"{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()")
+_UNFINISHED_UNIT = re.compile(
+    rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"
+    rf"|《[^《》{LINE_BREAKS}]{{0,60}})\Z"
+)
+_UNFINISHED_TAG = re.compile(rf"(?:(?!\]\]|】】)[^{LINE_BREAKS}]){{0,{MAX_TAG_LENGTH}}}\Z")
+_ITEM = re.compile(
+    rf"(?:[{BULLETS}] ?|[#*_>-]{{1,6}} ?){{0,2}}(?P<label>[0-9]{{1,3}}|[a-z])(?P<style>\.\)|[.)])(?=[ \t])"
+)
+_NAMES_A_NUMBER = re.compile(r"\b(?i:step|page|chapter|part|item|number|level|line|option|to|of|by|at|is|or|and)\s\Z")
+_CUT_POINTS = (re.compile(r"(?s).*(?:[，；：、]|[,;:](?=\s))"), re.compile(r"(?s).*\D(?=\s)"), re.compile(r"(?s).*[^!-~]"))
+_WORD_CHARACTER = re.compile(r"[^\W_]")
+
+
+@dataclass(frozen=True)
+class Segment:
+    end: int
+    pause_after_s: float
+
+
+def next_segment(source: Source, start: int) -> Segment:
+    """The sentence that begins at `start`, which is neither white space nor a pause or voice tag."""
+    text = source.text
+    limit = start + MAX_SEGMENT_LENGTH
+    item = _ITEM.match(text, start)
+    position = unbroken_until = item.end() if item else start
+    # The search runs a little past the limit, so that an event which begins just before it is seen whole.
+    while (event := _EVENT.search(text, position, limit + 8)) and event.start() < limit:
+        index, position = event.span()
+        if event["tag"]:
+            if tag := TAG.match(text, index):
+                if not tag["written"]:
+                    return Segment(index, pauses.CLAUSE_S)
+                position = unbroken_until = tag.end()
+            elif _UNFINISHED_TAG.match(text, index):
+                source.require(len(text))
+        elif event["unit"] and (unit := _UNIT.match(text, index)):
+            position = unbroken_until = unit.end()
+        elif event["unit"] and event[0] != "!":
+            if _UNFINISHED_UNIT.match(text, index):
+                source.require(len(text))
+        elif event["line"]:
+            if (pause_s := pause_at_line_break(source, index)) is not None:
+                return Segment(index, pause_s)
+        elif event["bullet"] or event["item"]:
+            if _WORD_CHARACTER.search(text, start, index) and (event["bullet"] or _is_next_item(source, item, index)):
+                return Segment(index, pauses.SENTENCE_S)
+        else:
+            position, ends = judge_stop(source, start, index)
+            if ends and (_WORD_CHARACTER.search(text, start, index) or LINE_BREAK.match(text, position)):
+                return Segment(position, pause_after_sentence(source, position))
+    source.require(max(limit, position) + 8)
+    if len(text) <= limit:
+        return Segment(len(text), pauses.SENTENCE_S)
+    return _cut(text, max(unbroken_until, start + MAX_SEGMENT_LENGTH // 2), limit)
+
+
+def _is_next_item(source: Source, item: re.Match[str] | None, index: int) -> bool:
+    """A list that was run into one line: 1) this 2) that."""
+    if item is None or _NAMES_A_NUMBER.search(source.text, max(index - 10, 0), index):
+        return False
+    label = str(int(item["label"]) + 1) if item["label"].isdigit() else chr(ord(item["label"]) + 1)
+    marker = label + item["style"] + " "
+    if marker.startswith(source.text[index : index + len(marker)]):
+        source.require(index + len(marker) - 1)
+    return source.text.startswith(marker, index)
+
+
+def _cut(text: str, earliest: int, latest: int) -> Segment:
+    """Ends a run-on passage at its last clause, or failing that its last word."""
+    for pattern, pause_s in zip(_CUT_POINTS, (pauses.CLAUSE_S, pauses.WORD_S, pauses.WORD_S), strict=True):
+        if earliest < latest and (found := pattern.match(text, earliest, latest)):
+            return Segment(found.end(), pause_s)
+    return Segment(max(earliest, latest), pauses.WORD_S)

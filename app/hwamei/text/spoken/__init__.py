@@ -1,0 +1,1 @@
+"""Numbers, symbols and abbreviations written out as a person would say them."""

@@ -1,0 +1,1 @@
+"""The rules for numbers and symbols in Chinese."""

@@ -1,0 +1,136 @@
+"""Dates, decades and times of day in English."""
+
+from hwamei.text.spoken.english.numerals import cardinal, ordinal, pair, plural, year
+from hwamei.text.spoken.rule import DASH, Match, follows, letters, precedes, rule
+from hwamei.text.spoken.shared import closing_stop
+
+MONTHS = "January February March April May June July August September October November December".split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+
+MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?)\b"
+)
+_WEEKDAY = r"(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)\b"
+_DAY = r"(?:3[01]|[12][0-9]|0?[1-9])"
+_SUFFIX = r"(?i:st|nd|rd|th)?"
+_YEAR = r"[12][0-9]{3}(?![0-9])"
+_MERIDIEM = r"(?P<meridiem>[AaPp])(?:\. ?[Mm]\b\.?|[Mm]\b)"
+
+
+def _month(written: str) -> str:
+    return next(month for month in MONTHS if month[:3].lower() == written[:3].lower())
+
+
+def _is_verb(month: str) -> bool:
+    return month in ("may", "march", "mar")
+
+
+def _date(month: int, day: int, written_year: str | None = None) -> str | None:
+    if not (1 <= month <= 12 and 1 <= day <= 31):
+        return None
+    return f"{MONTHS[month - 1]} {ordinal(day)}" + (f", {year(written_year)}" if written_year else "")
+
+
+@rule(rf"({_YEAR})([-/.])([0-9]{{1,2}})\2([0-9]{{1,2}})(?![0-9])(T(?=[0-9]))?")
+def year_first_date(found: Match) -> str | None:
+    date = _date(int(found[3]), int(found[4]), found[1])
+    return f"{date} at" if date and found[5] else date
+
+
+@rule(rf"([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2({_YEAR}|(?<=/)[0-9]{{2}}\b)")
+def year_last_date(found: Match) -> str | None:
+    """Month first, as in America, unless the numbers or European dots say otherwise."""
+    first, second = int(found[1]), int(found[3])
+    day_is_first = first > 12 or (found[2] == "." and second <= 12)
+    return _date(second, first, found[4]) if day_is_first else _date(first, second, found[4])
+
+
+@rule(r"([0-9]{1,2})/([0-9]{1,2})(?![0-9/])")
+def short_date(found: Match) -> str | None:
+    has_cue = follows(found, r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?) ")
+    is_date = (has_cue and not precedes(found, r" (?:of|cup|inch|mile|tank)")) or found[1].startswith("0")
+    return _date(int(found[1]), int(found[2])) if is_date and found[0] not in ("9/11", "24/7") else None
+
+
+@rule(rf"({MONTH})\.?[ -](?:({_DAY}){_SUFFIX}(?:{DASH}({_DAY}){_SUFFIX})?\b(?![.,:][0-9]|%)(?:(,? )({_YEAR}))?|({_YEAR}))")
+def month_first_date(found: Match) -> str | None:
+    month, day, last_day, gap, written_year, year_alone = found.groups()
+    if _is_verb(month) and not (written_year or year_alone):
+        return None
+    if year_alone:
+        return f"{_month(month)} {year(year_alone)}"
+    days = ordinal(int(day)) + (f" to {ordinal(int(last_day))}" if last_day else "")
+    return f"{_month(month)} {days}" + (gap + year(written_year) if written_year else "")
+
+
+@rule(rf"({_DAY}){_SUFFIX}(?:{DASH}({_DAY}){_SUFFIX})?(?: of |[ -])({MONTH})(?:\.(?= [0-9a-z]))?(?:(,? |-)({_YEAR}))?")
+def day_first_date(found: Match) -> str | None:
+    day, last_day, month, gap, written_year = found.groups()
+    if not written_year and (_is_verb(month) or precedes(found, r"\.? [0-9]{1,2}\b(?!:)")):
+        return None
+    days = ordinal(int(day)) + (f" to the {ordinal(int(last_day))}" if last_day else "")
+    article = "" if follows(found, r"\b[Tt]he ") else "the "
+    return f"{article}{days} of {_month(month)}" + (gap.replace("-", " ") + year(written_year) if written_year else "")
+
+
+@rule(r"(?:Jan|Feb|Apr|Aug|Sept?|Oct|Nov|Dec)\.")
+def month_abbreviation(found: Match) -> str | None:
+    is_name = found[0] == "Jan." and closing_stop(found) and not follows(found, r"\b(?:in|of|since|until) ")
+    return None if is_name else _month(found[0]) + closing_stop(found)
+
+
+@rule(rf"({_WEEKDAY})\.?(?:{DASH}({_WEEKDAY})\.?)?")
+def weekday_abbreviation(found: Match) -> str | None:
+    is_word = found[1] in ("Sun", "Sat", "Wed", "Mon", "Thu")
+    if is_word and not (found[2] or precedes(found, rf",? (?:[0-9]|{MONTH})") or follows(found, r"\bon |[,&/] ?(?=.)")):
+        return None
+    days = [day for name in found.groups() if name for day in WEEKDAYS if day.startswith(name)]
+    return " to ".join(days) + closing_stop(found)
+
+
+@rule(r"['’]?([12][0-9]{2}0|[1-9]0|00)['’]?s\b")
+def decade(found: Match) -> str | None:
+    if found[0][0].isdigit() and len(found[1]) == 2 and follows(found, r"\b(?:for|after|in|within|every|of|took|wait) "):
+        return None
+    return "two thousands" if found[1] == "00" else plural(year(found[1]))
+
+
+@rule(rf"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9])(?::([0-5][0-9]))?)? ?{_MERIDIEM}")
+def time_with_meridiem(found: Match) -> str:
+    words = [cardinal(int(found[1]))]
+    if found[2] and found[2] != "00":
+        words.append(pair(found[2]))
+    if found[3] and found[3] != "00":
+        words.append(f"and {_count(int(found[3]), 'second')}")
+    return " ".join([*words, letters(found["meridiem"] + "M")]) + closing_stop(found)
+
+
+@rule(r"([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))?(?![0-9]|:[0-9])")
+def time_of_day(found: Match) -> str | None:
+    hours, minutes, seconds = int(found[1]), found[2], found[3]
+    if precedes(found, r" (?:aspect|ratio|scale|odds)") or follows(found, r"\b(?:ratio|scale|odds)(?: of| is)? "):
+        return None
+    if seconds and not follows(found, r"\b(?i:at|until|by|before|after) |T"):
+        return f"{_count(hours, 'hour')}, {_count(int(minutes), 'minute')} and {_count(int(seconds), 'second')}"
+    if minutes != "00":
+        words = f"{cardinal(hours)} {pair(minutes)}"
+    elif hours in (0, 24):
+        words = "midnight"
+    else:
+        words = cardinal(hours) + ("" if precedes(found, " o['’]clock") else " o'clock" if hours <= 12 else " hundred")
+    return words + (f" and {_count(int(seconds), 'second')}" if seconds and seconds != "00" else "")
+
+
+@rule(r"([0-9]{1,4}) ?(B\.?C\.?E|B\.?C|A\.?D|C\.?E)\b(?:(?<=\.[A-Z])\.)?")
+def year_with_era(found: Match) -> str:
+    return f"{year(str(int(found[1])))} {letters(found[2].replace('.', ''))}{closing_stop(found)}"
+
+
+@rule(r"['’]([0-9]{2})\b(?!['’])")
+def short_year(found: Match) -> str | None:
+    return None if follows(found, r"\w") else pair(found[1])
+
+
+def _count(value: int, unit: str) -> str:
+    return f"{cardinal(value)} {unit}{'' if value == 1 else 's'}"

@@ -1,0 +1,133 @@
+"""Bare numbers in English: counts, years, telephone numbers, versions and labels."""
+
+import re
+
+from hwamei.text.spoken.english.numerals import cardinal, digits, label, number, ordinal, pair, plural, year
+from hwamei.text.spoken.rule import DASH, LONG_DIGITS, NUMBER, Match, Rule, follows, precedes, roman_value, rule
+
+_LINK = r"(?: is| was|:)? ?#? ?"
+_CALLING = rf"\b(?i:call(?:ed|ing|s)?|dial(?:l?ed|ing)?|text|ring|phoned?|tel\.?|fax|hotline|mobile)(?: (?:me|us))?(?: at| on)?{_LINK}"
+_CODE = (
+    r"\b(?i:pin|code|zip|passcode|password|otp|id|isbn|ext\.?|extension|account|order|invoice|ticket|serial|ending(?: in| with)?"
+    rf"|(?:phone|card|account|order|tracking|serial|reference|confirmation|my|your|his|her|our) (?:number|no\.)){_LINK}"
+)
+_LABEL = r"\b(?i:room|rm\.?|suite|ste\.?|apt\.?|apartment|flight|route|highway|hwy\.?|gate|bus|error|http|status|boeing|model|form) #?"
+_VERSIONED = r"\b(?i:v|version |ver\. |release |python |ios |macos |android |ubuntu |section |chapter |figure |fig\. |table )"
+_STREET = r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Lane|Ln|Way|Court|Place)\b"
+_YEAR_CUE = r"\b(?i:in|since|until|till|by|year|during|before|after|early|late|mid|circa|the|its|his|her|their|a)[ -]"
+_COUNT_CUE = r"\b(?i:about|over|nearly|almost|only|than|least|most|total of|approximately|roughly|plus|minus|times|page) |[=+×*÷] ?"
+_COUNTED = r" (?:people|men|women|children|feet|yuan|yen|percent|more|(?!(?:was|has|is|as|his|its|this|does|thus|plus)\b)[a-z]+s)\b| ?[%=+×*÷]"
+_NUMBERED = (
+    r"\b(?i:chapter|part|book|volume|vol\.|act|scene|section|article|title|phase|stage|type|class|level|grade|episode"
+    r"|war|bowl|appendix|round|division|table|figure|mark|apollo|vatican) "
+)
+_MONARCH = (
+    r"\b(?:(?:King|Queen|Pope|Emperor|Tsar|Prince) \w+|Henry|Edward|George|Charles|James|William|Richard|Elizabeth|Louis"
+    r"|Philip|John|Paul|Pius|Leo|Benedict|Gregory|Napoleon|Alexander|Nicholas|Peter|Catherine|Frederick|Ramses|Wilhelm) "
+)
+
+
+@rule(
+    r"(?:\+[0-9]{1,3}[ .-]?|1[ .-])?(?:\([0-9]{2,4}\) ?|[0-9]{3}[ .-])[0-9]{3,4}[ .-][0-9]{4}(?![0-9])"
+    r"|\+[0-9]{1,3}(?:[ -][0-9]{1,5}){2,5}(?![0-9])|\+[0-9]{8,15}(?![0-9])|0[0-9]{1,4}(?:[ -][0-9]{3,8}){1,3}(?![0-9])"
+    r"|[0-9]{4}(?: [0-9]{4}){3}(?![0-9])|1-8[0-9]{2}(?=-[A-Z])"
+)
+def telephone(found: Match) -> str:
+    groups = ["eight hundred" if group == "800" else digits(group) for group in re.findall("[0-9]+", found[0])]
+    return "plus " * found[0].startswith("+") + ", ".join(groups)
+
+
+@rule(r"[0-9]{3}-[0-9]{4}(?![0-9])|[0-9]{5}-[0-9]{4}(?![0-9])|[0-9]{1,6}(?:-[0-9]{1,8}){2,6}(?![0-9])")
+def digit_groups(found: Match) -> str | None:
+    groups = found[0].split("-")
+    if len(groups) == 2 and all(group.endswith("0") for group in groups) and not follows(found, _CALLING):
+        return None
+    if all(len(group) <= 2 for group in groups):
+        return ", ".join(map(number, groups))
+    return ", ".join(map(digits, groups))
+
+
+@rule(r"[0-9]{1,6}(?:\.[0-9]{1,6}){1,7}(?![0-9])")
+def dotted_number(found: Match) -> str | None:
+    parts = found[0].split(".")
+    if len(parts) == 4 and all(int(part) < 256 for part in parts) and not follows(found, _VERSIONED):
+        return " dot ".join(map(digits, parts))
+    return " point ".join(map(number, parts)) if len(parts) > 2 or follows(found, _VERSIONED) else None
+
+
+@rule(r"[vV]\.?(?=[0-9]+\.[0-9])")
+def version_prefix(found: Match) -> str | None:
+    return None if follows(found, r"\w") else "" if follows(found, "(?i:version) ") else "version"
+
+
+@rule(rf"(1[0-9]{{3}}|20[0-9]{{2}}){DASH}(1[0-9]{{3}}|20[0-9]{{2}}|[0-9]{{2}})(?![0-9]|[.,][0-9])")
+def year_range(found: Match) -> str | None:
+    if precedes(found, _COUNTED) and not follows(found, _YEAR_CUE):
+        return None
+    return f"{year(found[1])} to {year(found[2])}"
+
+
+@rule(rf"{NUMBER}(?::{NUMBER}){{1,3}}")
+def ratio(found: Match) -> str:
+    link = " " if follows(found, r"\b(?:Psalms?|John|Luke|Mark|Matthew|Genesis|Exodus|Romans|Acts|Isaiah) ") else " to "
+    return link.join(map(number, found[0].split(":")))
+
+
+@rule(r"([0-9]{1,4})['’]?s\b")
+def plural_number(found: Match) -> str | None:
+    is_plural = "'" in found[0] or "’" in found[0] or found[1] in ("100", "1000") or follows(found, r"[0-9]s and ")
+    if not (is_plural or precedes(found, " and [0-9]s") or follows(found, r"[a-z] ?[A-Z]\w+ ")):
+        return None
+    return plural(label(found[1]).removeprefix("one " * (len(found[1]) > 2 and found[1].endswith("00"))))
+
+
+@rule(r"[0-9]{1,16}(?![0-9]|\.[0-9]|,[0-9]{3}(?![0-9]))")
+def whole_number(found: Match) -> str:
+    written = found[0]
+    is_counted = precedes(found, _COUNTED)
+    if written.startswith("0"):
+        return pair(written) if len(written) == 2 and written != "00" and follows(found, r"[0-9] ") else digits(written)
+    if len(written) < 3:
+        return cardinal(int(written))
+    if not is_counted and (follows(found, _CODE) or follows(found, _CALLING) or follows(found, r", [A-Z]{2} ")):
+        return digits(written)
+    if written == "911" and not (is_counted and not precedes(found, " call")) and not follows(found, "Porsche "):
+        return digits(written)
+    is_model = follows(found, r"[A-Za-z]|[A-Z]-|\b[A-Z]{2,4} ") or precedes(found, r"[A-Za-z]\b|\(k\)")
+    if follows(found, _LABEL) or precedes(found, _STREET) or (is_model and not is_counted):
+        return label(written)
+    if len(written) == 4 and "1000" < written < "2100":
+        is_year = follows(found, _YEAR_CUE) or not (is_counted or follows(found, _COUNT_CUE))
+        return year(written) if is_year else cardinal(int(written))
+    is_identifier = len(written) > 7 and not written.endswith("000") and not is_counted
+    return digits(written) if is_identifier else cardinal(int(written))
+
+
+@rule(NUMBER)
+def any_number(found: Match) -> str:
+    return number(found[0])
+
+
+@rule(r"\.[0-9]{1,20}")
+def bare_decimal(found: Match) -> str | None:
+    return None if follows(found, r"[A-Za-z.)]") else number(found[0])
+
+
+long_digits = Rule(LONG_DIGITS, lambda found: digits(found[0]))
+
+
+@rule(r"[IVXLC]{1,9}\b(?![-&+#]|['’](?:m|d|ll|ve)\b)|[Ⅰ-Ⅻ]")
+def roman_numeral(found: Match) -> str | None:
+    written = found[0]
+    value = roman_value(written) if written.isascii() else ord(written) - ord("Ⅰ") + 1
+    if value is None or written in ("C", "L") or follows(found, r"\w"):
+        return None
+    is_pronoun = written == "I" and precedes(found, r" (?!(?:of|and|was|is|in|ended|began|had|started)\b)[a-z]")
+    if follows(found, _MONARCH) and not is_pronoun:
+        return f"the {ordinal(value)}"
+    is_titled = follows(found, r"[A-Z][a-z]+\.? ")
+    if follows(found, _NUMBERED) and (written != "I" or (is_titled and not is_pronoun) or follows(found, "War ")):
+        return cardinal(value)
+    is_unmistakable = re.fullmatch(r"I{2,3}|VI{2,3}|X{1,3}(?:I{2,3}|IV|VI{1,3}|IX)|[Ⅰ-Ⅻ]", written)
+    is_sequel = is_titled and written in ("IV", "VI", "IX", "XI", "XV") and not follows(found, r"\b(?:An|The) ")
+    return cardinal(value) if is_unmistakable or is_sequel else None

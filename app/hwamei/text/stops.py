@@ -1,0 +1,124 @@
+"""Whether a full stop, question mark, exclamation mark or ellipsis ends its sentence."""
+
+import re
+
+from hwamei.text.scripts import LINE_BREAK, is_han, is_wide
+from hwamei.text.source import CONTEXT_LENGTH, Source
+
+STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
+
+_CHINESE_STOPS = frozenset("。！？｡")
+_STOP = re.compile(
+    rf"(?P<marks>[{STOP_MARKS}](?:[{STOP_MARKS}]|[ \xa0]\.(?!\w)){{0,40}})"
+    r"(?P<closers>(?:['\"”’»)\]）】」』》〉*_`]|\[\^?[0-9]{1,3}\](?!\()|</[a-z]{1,10}>){0,8})"
+)
+_NEXT_WORD = re.compile(r"(?P<gap>\s{0,200})['\"“‘«(\[*_]{0,6}(?P<word>\w{0,30}\.?)")
+_LAST_WORD = re.compile(r"(?<![A-Za-z°])(?:[A-Za-z]{1,3}\.){0,6}[A-Za-z°]+\Z")
+_OPENING_PHRASE = re.compile(r"(?:At|By|Around|About|After|Before|From|Until|In|On)(?: \S+){1,3}")
+
+_TITLES = frozenset(
+    "mr mrs ms mx messrs mme mlle prof rev hon gen col maj capt lt sgt cpl pvt adm cmdr gov sen rep pres supt fr mt".split()
+)
+_LEAD_INS = frozenset("e.g i.e vs v cf viz approx incl esp".split())
+_ABBREVIATIONS = frozenset(
+    """dr st jr sr co inc ltd corp bros dept univ assn ave blvd rd ln hwy apt ste ft esq al ph.d govt intl misc
+    jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri""".split()
+)
+_OFTEN_LAST = frozenset("etc a.m p.m oz lb lbs tsp tbsp hr hrs mins yr yrs sq".split())
+_BEFORE_NUMBERS = frozenset("no nos n° p pp fig figs vol vols ch chap sec art eq ext tel est c ca op rm mar para".split())
+_ALSO_WORDS = frozenset("min max in sec sat sun wed ed eds pt qt gal mi".split())
+_TIME_WORDS = re.compile(r"(?:\w+day|[A-Z]{1,3}T|UTC|Eastern|Central|Pacific|Mountain|Beijing|London|Jan\w*|Feb\w*)\.?")
+_SENTENCE_OPENERS = frozenset(
+    """A An The I It He She We They You This That These Those There Here Then Now But And Or So Yet However If When While
+    What Who Why How Where Which Is Are Was Were Do Does Did Can Could Would Should Have Has Had In On At For After
+    Before As My His Her Our Their Your Its Please Let Don Not No Yes Some Many Most All Everyone Nobody One Each Both
+    Later Today Tomorrow Yesterday Still Also Meanwhile Because Although Since With By To Thanks Thank See Go Come Call
+    Take Turn Bring Just Maybe Nothing People""".split()
+)
+
+
+def judge_stop(source: Source, start: int, index: int) -> tuple[int, bool]:
+    """For the marks at `index` in the sentence that began at `start`: where they end, and whether it ends with them."""
+    text = source.text
+    stop = _STOP.match(text, index)
+    assert stop
+    marks, end = stop["marks"], stop.end()
+    before = text[max(start, index - 60) : index]
+    if not _CHINESE_STOPS.isdisjoint(marks) or (is_han(before[-1:]) and marks[0] in "!?"):
+        return _judge_chinese_stop(source, stop)
+
+    source.require(end)
+    following = text[end : end + 1]
+    if following and not following.isspace():
+        is_stop = is_han(following) and (is_han(before[-1:]) or marks[0] in "!?")
+        return end, is_stop and (marks[0] in "!?" or marks in (".", "．") or bool(stop["closers"]))
+    if marks == ". . . ." and before[-1:].isalpha() and _next_word(source, end)[:1].isupper():
+        return index + 1, True  # The ellipsis opens the next sentence.
+    if marks in (".", "．") and not stop["closers"]:
+        return end, _is_full_stop(source, before, end)
+
+    is_ellipsis = "…" in marks or marks.count(".") in (2, 3)
+    is_name = marks == "!" and re.search(r"\w [A-Z]\w+\Z", before) is not None
+    if not (is_ellipsis or is_name or stop["closers"]):
+        return end, True
+    word = _next_word(source, end)
+    if is_ellipsis and not stop["closers"]:
+        return end, not word or (word[0].isupper() and word != "I") or (is_wide(word[0]) and following != " ")
+    return end, not (word[:1].islower() or (is_ellipsis and text.startswith(" (", end)))
+
+
+def _judge_chinese_stop(source: Source, stop: re.Match[str]) -> tuple[int, bool]:
+    """Needs no space after it, so it ends the sentence at once unless a quotation has yet to close."""
+    text, end = source.text, stop.end()
+    if stop["closers"].endswith(('"', "'")) and _line_up_to(text, end).count(stop["closers"][-1]) % 2:
+        return end - 1, True  # This straight quote opens the next sentence.
+    if end == len(text):
+        line = _line_up_to(text, end)
+        if line.count('"') % 2 or any(line.rfind(pair[0]) > line.rfind(pair[1]) for pair in "“” ‘’ 「」 『』 （）".split()):
+            source.require(end)
+    if stop["closers"] and (outer := _STOP.match(text, end)):
+        return outer.end(), True
+    return end, not (stop["closers"] and text.startswith(tuple("，、；,的地"), end))
+
+
+def _is_full_stop(source: Source, before: str, end: int) -> bool:
+    last = _LAST_WORD.search(before)
+    written = last[0] if last else ""
+    key = written.lower()
+    if last and before[: last.start()].endswith(("'", "’", "@", "/")):
+        return True
+    if key in _LEAD_INS - {"v"} or written == "v" or (key in _TITLES and written.istitle()):
+        return bool(re.match(r"[ \t]*(\r\n|\n|\r)[ \t]*[\r\n]", source.text[end : end + 40]))
+    is_initials = re.fullmatch(r"(?:[A-Za-z]\.)*[A-Za-z]", written) is not None and not before[-2:-1].isdigit()
+    if not (is_initials or any(key in known for known in (_ABBREVIATIONS, _OFTEN_LAST, _BEFORE_NUMBERS, _ALSO_WORDS))):
+        return True
+
+    word = _next_word(source, end)
+    if not word:
+        return not source.text[end : end + 3].lstrip(" ").startswith(("&", "-", "–", "$"))
+    if key in _BEFORE_NUMBERS and not (is_initials and written.isupper()):
+        return not (word[0].isdigit() or re.fullmatch(r"[IVX]{2,}\.?", word))
+    if is_wide(word[0]):
+        return key not in _ABBREVIATIONS
+    if not word[0].isupper() or re.fullmatch(r"[A-Z]\.", word):
+        return False
+    if key in ("a.m", "p.m") and (_TIME_WORDS.fullmatch(word) or _OPENING_PHRASE.fullmatch(before)):
+        return False
+    if key in _OFTEN_LAST or key in _ALSO_WORDS or re.search(r"\b(?i:plan|vitamin|grade|option|gate|an?) [A-Z]\Z", before):
+        return True
+    return word.rstrip(".") in _SENTENCE_OPENERS or word in ("Mr.", "Mrs.", "Ms.")
+
+
+def _next_word(source: Source, index: int) -> str:
+    """Empty at the end of a paragraph, and at the end of the last line that has arrived."""
+    found = _NEXT_WORD.match(source.text, index)
+    assert found
+    line_breaks = len(LINE_BREAK.findall(found["gap"]))
+    if line_breaks > 1 or (line_breaks and found.end("gap") == len(source.text)):
+        return ""
+    source.require(found.end())
+    return found["word"]
+
+
+def _line_up_to(text: str, index: int) -> str:
+    return LINE_BREAK.split(text[max(index - CONTEXT_LENGTH, 0) : index])[-1]
