@@ -196,7 +196,8 @@ def virtual_audio():
 @pytest.fixture
 def no_audio_devices(tmp_path):
     """A machine with PortAudio but neither microphone nor speaker, whatever this one has."""
-    (tmp_path / "alsa.conf").write_text("")
+    # PortAudio aborts on a configuration that names no device at all.
+    (tmp_path / "alsa.conf").write_text(_ALSA_DEVICES)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
         patch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")

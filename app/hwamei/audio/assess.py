@@ -16,6 +16,7 @@ _LITTLE_SPEECH_S = 6
 _NARROW_BELOW_HZ = 5_000
 _BAND_HZ = 250
 _BAND_RANGE_DB = 55
+_LOUD_HISS_DB = 42
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,9 @@ def _bandwidth_hz(powers: Powers) -> float:
     """Measured on the sound, because a telephone call is often saved at a high rate."""
     band = (powers.frequencies_hz[:-1] // _BAND_HZ).astype(int)
     speech, noise = (np.bincount(band, power[:-1]) / np.bincount(band) for power in (powers.speech, powers.noise))
-    has_voice = (speech > speech.max() * 10 ** (-_BAND_RANGE_DB / 10)) & (speech > 1.25 * noise)
+    below_peak_db = 10 * np.log10(speech.max() / np.maximum(speech, 1e-30))
+    # Faint hiss that does not rise with the speech is not voice. Loud hiss only hides it, which is another fault.
+    is_faint_hiss = (speech < 1.25 * noise) & (below_peak_db > _LOUD_HISS_DB)
+    has_voice = (below_peak_db < _BAND_RANGE_DB) & ~is_faint_hiss
     top_hz = (np.flatnonzero(has_voice).max(initial=0) + 1) * _BAND_HZ
     return float(min(top_hz, powers.frequencies_hz[-1]))

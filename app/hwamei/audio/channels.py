@@ -27,4 +27,4 @@ def to_mono(frames: Samples) -> Samples:
     signs = np.sign(correlation) * alike
     # The first channel sets the polarity, so that it does not depend on which one happens to be louder.
     weights = signs * signs[alike][0] / alike.sum()
-    return frames @ weights.astype(np.float32)
+    return np.asarray(frames @ weights.astype(np.float32), np.float32)

@@ -8,6 +8,8 @@ from hwamei.audio.spectrum import ShortTimeTransform
 
 _CEILING_TOLERANCE = 0.015
 _LEAST_CLIPPED_SAMPLES = 12
+_LEAST_PILE_DEVIATIONS = 6
+_PILE_HALF_WIDTH = 4
 _WINDOW_S = 0.05
 _ROUNDS = 30
 _THRESHOLD_RANGE = (0.1, 0.001)
@@ -22,7 +24,18 @@ def clipped_samples(samples: Samples) -> Mask:
         just_below = (side > ceiling * (1 - 4 * _CEILING_TOLERANCE)) & ~at_ceiling
         if at_ceiling.sum() >= max(_LEAST_CLIPPED_SAMPLES, 2 * just_below.sum()):
             clipped |= at_ceiling
+        elif ceiling > 0:
+            clipped |= side > ceiling * _foot_of_blurred_ceiling(side / ceiling)
     return clipped
+
+
+def _foot_of_blurred_ceiling(heights: Samples) -> float:
+    """Resampling and lossy coding spread the pile out. It still shows, because in speech higher is always rarer."""
+    counts, edges = np.histogram(heights[heights > 0.3], bins=28, range=(0.3, 1))
+    valley = np.minimum.accumulate(counts)
+    surprise = (counts - 1.3 * valley) / np.sqrt(counts + valley + 1)
+    pile = int(surprise.argmax())
+    return float(edges[max(1, pile - _PILE_HALF_WIDTH)]) if surprise[pile] > _LEAST_PILE_DEVIATIONS else np.inf
 
 
 def declipped(clip: Clip, clipped: Mask) -> Clip:

@@ -24,14 +24,16 @@ _FREQUENCIES_HZ = np.fft.rfftfreq(_FFT_SIZE, 1 / _RATE_HZ)
 _SPEECH_BAND = (_FREQUENCIES_HZ >= 120).astype(np.float32)
 _HARMONIC_BAND = np.interp(_FREQUENCIES_HZ, [60, 250, 1500, 3000], [0, 1, 1, 0]).astype(np.float32)
 _PITCH_LAGS = slice(_RATE_HZ // 500, _RATE_HZ // 60)
+_RUMBLE_TOP_HZ = 250
 _NOTHING_DB = -200.0
 
-_VOICED_PERIODICITY = 0.3
+_VOICED_PERIODICITY = 0.25
 _SPEECH_RANGE_DB = 35
 _ABOVE_NOISE_DB = 5
 _DIGITAL_SILENCE_DB = 75
 _LONGEST_GAP_IN_SPEECH_S = 0.2
 _LEAST_VOICED_FRAMES = 3
+_LEAST_VOICED_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,10 @@ class Contour:
 
     @property
     def voiced(self) -> Mask:
-        return self.periodicity > _VOICED_PERIODICITY
+        """Noise looks periodic now and then, but not for three frames on end."""
+        periodic = np.pad(self.periodicity > _VOICED_PERIODICITY, 2)
+        held = periodic[:-2] & periodic[1:-1] & periodic[2:]
+        return held[:-2] | held[1:-1] | held[2:]
 
     @property
     def loud_db(self) -> float:
@@ -82,7 +87,9 @@ class Contour:
             if first > 0 and end < len(self) and (end - first) * FRAME_S <= _LONGEST_GAP_IN_SPEECH_S:
                 bridged[first:end] = True
         for first, end in runs(bridged):
-            bridged[first:end] = vowels[first:end].sum() >= max(_LEAST_VOICED_FRAMES, 0.1 * (end - first))
+            bridged[first:end] = vowels[first:end].sum() >= max(
+                _LEAST_VOICED_FRAMES, _LEAST_VOICED_SHARE * (end - first)
+            )
         return bridged
 
 
@@ -132,7 +139,10 @@ def _measure(windows: Samples) -> Samples:
     power = np.square(magnitude) @ _SPEECH_BAND * (2 / _FFT_SIZE / np.square(_WINDOW).sum())
     level_db = 10 * np.log10(np.maximum(power, 1e-30))
     # The magnitude, not the power: otherwise one resonance or the slope of a rumble passes for a pitch.
-    correlation = np.fft.irfft(magnitude * _HARMONIC_BAND)
+    harmonics = magnitude * _HARMONIC_BAND
+    correlation = np.fft.irfft(harmonics)
     periodicity = correlation[:, _PITCH_LAGS].max(axis=1) / np.maximum(correlation[:, 0], 1e-20)
+    # A deep rumble is narrow enough to look periodic even so, but unlike a vowel it has nothing higher up.
+    periodicity *= harmonics[:, _FREQUENCIES_HZ > _RUMBLE_TOP_HZ].sum(axis=1) > 0.3 * harmonics.sum(axis=1)
     peak = np.abs(centred[:, _HOP // 2 : -_HOP // 2]).max(axis=1)
     return np.array([level_db, periodicity, peak], np.float32)

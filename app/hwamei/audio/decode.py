@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from hwamei.errors import InputError
 from hwamei.job import Job
 
 if TYPE_CHECKING:
-    from av import AudioFrame, Packet
+    from av import AudioCodecContext, AudioFrame, AudioStream, Packet
     from av.container import InputContainer
 
 LONGEST_CLIP_S = 600
@@ -26,8 +26,8 @@ _CONTAINERS = (
     "nistsphere,ogg,rm,tta,voc,w64,wav,wv"
 )
 _OPEN_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
-# In the others, the duration is a guess from the bit rate, or a placeholder left by a recorder that was streaming.
-_CONTAINERS_THAT_COUNT = ("flac", "matroska", "mov")
+# In the others, the duration may be a guess from the bit rate of the first seconds.
+_CONTAINERS_THAT_COUNT = ("flac", "matroska", "mov", "wav")
 _LOWEST_RATE_HZ = 8_000
 _HIGHEST_RATE_HZ = 192_000
 _BLOCK_S = 2
@@ -63,18 +63,20 @@ def open_sound(path: Path) -> Iterator["Sound"]:
 
     with _open_file(path) as file:
         try:
+            is_big_endian_wav = file.read(4) == b"RIFX"
+            file.seek(0)
             # Tags are often in a legacy encoding such as GBK, which must not stop the sound from being read.
             container = av.open(file, "r", container_options=_OPEN_OPTIONS, metadata_errors="replace")
         except (av.FFmpegError, OSError, ValueError) as error:
             raise _not_audio(path) from error
         with container:
-            yield Sound(container, path)
+            yield Sound(container, path, is_big_endian_wav)
 
 
 class Sound:
     """The main sound track of an open file. It can be read once."""
 
-    def __init__(self, container: "InputContainer", path: Path) -> None:
+    def __init__(self, container: "InputContainer", path: Path, is_big_endian_wav: bool) -> None:
         import av
 
         tracks = [track for track in container.streams.audio if track.codec_context and track.codec_context.sample_rate]
@@ -82,13 +84,21 @@ class Sound:
             raise InputError("{name} has no sound that can be read. Choose a recording of speech.", name=path.name)
         best = container.streams.best("audio")
         self._track = next((track for track in tracks if best and track.index == best.index), tracks[0])
+        self._decoder = self._track.codec_context
+        if is_big_endian_wav and self._decoder.name.endswith("le"):
+            # FFmpeg reads a RIFX header correctly and then takes its samples for little-endian, which gives noise.
+            self._decoder = cast("AudioCodecContext", av.CodecContext.create(self._decoder.name[:-2] + "be", "r"))
+            self._decoder.sample_rate = self._track.sample_rate
+            self._decoder.layout = self._track.layout
         self._container = container
         self._path = path
         self._skipped_s = 0.0
         self.rate_hz = min(max(self._track.codec_context.sample_rate, _LOWEST_RATE_HZ), _HIGHEST_RATE_HZ)
         self.stated_duration_s = max(0, container.duration or 0) / av.time_base
         """What the header claims, which may be 0 or wrong."""
-        self.duration_is_exact = container.format.name.split(",")[0] in _CONTAINERS_THAT_COUNT
+        self.least_duration_s = (
+            self.stated_duration_s if container.format.name.startswith(_CONTAINERS_THAT_COUNT) else 0
+        )
 
     def blocks(self, start_s: float = 0.0, job: Job | None = None) -> Iterator[Samples]:
         """A few seconds at a time, with one column per channel."""
@@ -102,7 +112,7 @@ class Sound:
         if not position and not self._skipped_s:
             raise _not_audio(self._path)
 
-    def _packets_after(self, skip_s: float, job: Job) -> Iterator["Packet"]:
+    def _packets_after(self, skip_s: float, job: Job) -> Iterator["Packet[AudioStream]"]:
         """Passes over packets without decoding them. Seeking would be quicker, but misses by seconds in some MP3s."""
         import av
 
@@ -126,21 +136,20 @@ class Sound:
                 if packet.size:
                     yield packet
 
-    def _decoded(self, packets: Iterable["Packet"]) -> Iterator["AudioFrame"]:
+    def _decoded(self, packets: Iterable["Packet[AudioStream]"]) -> Iterator["AudioFrame"]:
         import av
 
-        decoder = self._track.codec_context
         bad_in_a_row = 0
         for packet in packets:
             try:
-                yield from decoder.decode(packet)
+                yield from self._decoder.decode(packet)
                 bad_in_a_row = 0
             except av.FFmpegError:
                 bad_in_a_row += 1
                 if bad_in_a_row > _MOST_BAD_PACKETS_IN_A_ROW:
                     return
         with contextlib.suppress(av.FFmpegError):
-            yield from decoder.decode(None)
+            yield from self._decoder.decode(None)
 
     def _converted(self, frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
         """Files that were joined end to end change their rate and channels on the way."""

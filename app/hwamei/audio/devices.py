@@ -185,7 +185,7 @@ def _find(direction: Direction, name: str) -> Any:
     if not devices:
         raise DeviceError("No speaker was found. Connect one and try again, or save the speech to a file.")
     default_index = _sounddevice().default.device[direction]
-    return next((device for device in devices.values() if device["index"] == default_index), [*devices.values()][0])
+    return min(devices.values(), key=lambda device: device["index"] != default_index)
 
 
 def _cannot_open(direction: Direction) -> DeviceError:

@@ -40,8 +40,7 @@ def survey(source: Path | Clip, job: Job) -> Survey:
         contour = _contour(blocks_of(source), source.rate_hz, source.duration_s, job)
     else:
         with open_sound(source) as sound:
-            if sound.duration_is_exact:
-                _check_not_too_long(sound.stated_duration_s)
+            _check_not_too_long(sound.least_duration_s)
             contour = _contour(map(to_mono, sound.blocks(job=job)), sound.rate_hz, sound.stated_duration_s, job)
     return Survey(contour.duration_s, _peaks(contour), best_span_s(contour))
 

@@ -8,6 +8,7 @@ IDEAL_S = 14
 LONGEST_WHOLE_TAKE_S = 20
 """Speech up to this long is kept whole, so that a transcript of the recording still fits it."""
 
+_SHORTEST_TAKE_S = 3
 _SHORTEST_S = 11
 _LONGEST_S = 16.5
 _MARGIN_S = 0.3
@@ -21,7 +22,8 @@ def best_span_s(contour: Contour) -> tuple[float, float]:
         return 0.0, contour.duration_s
     spoken = np.flatnonzero(contour.speech()) * FRAME_S
     if len(spoken) and spoken[-1] - spoken[0] <= LONGEST_WHOLE_TAKE_S:
-        start_s, end_s = spoken[0] - _MARGIN_S, spoken[-1] + FRAME_S + _MARGIN_S
+        margin_s = max(_MARGIN_S, _SHORTEST_TAKE_S - (spoken[-1] - spoken[0]))
+        start_s, end_s = spoken[0] - margin_s, spoken[-1] + FRAME_S + margin_s
     else:
         first, end = _best_frames(contour)
         start_s, end_s = first * FRAME_S, end * FRAME_S

@@ -32,4 +32,4 @@ class ShortTimeTransform:
             total[quarter : quarter + len(spectra)] += quarters[:, quarter]
             weight[quarter : quarter + len(spectra)] += window_quarters[quarter]
         wanted = slice(self.size // 2, self.size // 2 + sample_count)
-        return total.ravel()[wanted] / weight.ravel()[wanted]
+        return np.asarray(total.ravel()[wanted] / weight.ravel()[wanted], np.float32)
