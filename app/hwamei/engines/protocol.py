@@ -18,6 +18,9 @@ Enrolment = Mapping[str, NDArray[Any]]
 OptionValue = int | float | str
 Options = Mapping[str, OptionValue]
 
+LANGUAGE_OPTION = "language"
+"""The name of the option, if an engine has one, with which the user says what language the text is in."""
+
 
 @dataclass(frozen=True)
 class Option:
@@ -66,6 +69,10 @@ class EngineInfo:
     """Among engines that clone, the highest is offered as the closest likeness."""
     speed_limits: tuple[float, float] = (0.5, 2.0)
     """Beyond these the studio stretches the finished sound."""
+    fewest_words: int = 1
+    """The studio joins a shorter sentence to its neighbour in the paragraph."""
+    shapes_voice: bool = True
+    """Whether it follows a Speaker's likeness, pitch and brightness."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from hwamei.settings import SettingsFile
 from hwamei.studio import roster
 from hwamei.studio.acceptance import Acceptance, Verdict
 from hwamei.studio.chunk import Chunk
+from hwamei.studio.joining import joined_if_short
 from hwamei.studio.pool import RECOGNISER_MODEL, ModelPool
 from hwamei.studio.references import Take
 from hwamei.studio.rendering import Part
@@ -129,9 +130,16 @@ class Studio:
 
     # Speaking
 
-    def read(self, text: str | Iterable[str], voice: Voice | None = None, *, start: int = 0) -> Iterator[Sentence]:
-        language = (voice or self.default_voice(text if isinstance(text, str) else "")).language
-        return read_sentences(text, language, self.pronunciations(), start=start)
+    def read(
+        self, text: str | Iterable[str], voice: Voice | None = None, *, start: int = 0, engine: str | None = None
+    ) -> Iterator[Sentence]:
+        voice = voice or self.default_voice(text if isinstance(text, str) else "")
+        sentences = read_sentences(text, voice.language, self.pronunciations(), start=start)
+        fewest_words = registry.engine_info(engine or voice.settings.engine).fewest_words
+        # Joining looks a sentence ahead, which would hold up text that is still arriving.
+        return (
+            joined_if_short(sentences, text, fewest_words) if isinstance(text, str) and fewest_words > 1 else sentences
+        )
 
     def speak(
         self,
@@ -148,7 +156,7 @@ class Studio:
         if voice is None and isinstance(text, str):
             voice = self.default_voice(text, engine)
         request = Request(voice, speed, seed, engine, options, text_is_arriving=not isinstance(text, str))
-        return self._performance(request, job).chunks(self.read(text, voice), must_sound=True)
+        return self._performance(request, job).chunks(self.read(text, voice, engine=engine), must_sound=True)
 
     def speak_sentences(
         self,

@@ -2,12 +2,13 @@
 
 import dataclasses
 import functools
+import re
 import unicodedata
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 
 from hwamei.engines import registry
-from hwamei.engines.protocol import EngineInfo, Options
+from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, Options
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.studio import roster
@@ -22,6 +23,7 @@ SPEED_LIMITS = (0.25, 4.0)
 MAX_SEED = 2**63 - 1
 # Once this much is made, a listener has sound in hand and the engine may use larger blocks.
 _URGENT_S = 5.0
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _LANGUAGE_NAMES = {"zh": Message("Chinese"), "en": Message("English")}
 
 
@@ -109,7 +111,7 @@ class Performance:
         if sentence.voice:
             asked = self._request.engine
             casting = cast(self._find_voice(sentence.voice), asked, self._request.options if asked else None)
-        lacking = sorted({word.kind for word in sentence.words} & _LANGUAGE_NAMES.keys() - set(casting.info.languages))
+        lacking = _lacking_languages(sentence, casting)
         if not lacking:
             return casting
         default = registry.engine_info()
@@ -134,6 +136,9 @@ class Performance:
     def _speakable(self, sentence: Sentence, info: EngineInfo) -> Sentence:
         """Leaves out, and reports, the words in scripts that the engine lacks."""
         skipped = [word for word in sentence.words if not _can_say(info, word)]
+        spoken = sentence.spoken
+        for word in skipped:
+            spoken = spoken.replace(word.spoken, " ", 1)
         if skipped:
             self._job.notify(
                 Message(
@@ -143,13 +148,31 @@ class Performance:
                 )
             )
         words = tuple(word for word in sentence.words if word not in skipped)
-        return dataclasses.replace(sentence, words=words if any(word.kind != "mark" for word in words) else ())
+        has_sound = any(word.kind != "mark" for word in words)
+        return dataclasses.replace(sentence, spoken=spoken, words=words if has_sound else ())
 
     def _part(self, casting: Casting) -> Part:
         key = (casting.voice.id, casting.info.id)
         if key not in self._parts:
             self._parts[key] = self._prepare(casting, self._job)
+            settings = casting.voice.settings
+            if not casting.info.shapes_voice and (
+                settings.pitch_semitones or settings.brightness or settings.likeness < 1
+            ):
+                self._job.notify(
+                    Message(
+                        "{engine} does not follow a voice's likeness, pitch or brightness.", engine=casting.info.title
+                    )
+                )
         return self._parts[key]
+
+
+def _lacking_languages(sentence: Sentence, casting: Casting) -> list[str]:
+    used = {word.kind for word in sentence.words if word.kind in _LANGUAGE_NAMES}
+    is_japanese = casting.options.get(LANGUAGE_OPTION) == "ja" or _KANA.search(sentence.spoken)
+    if is_japanese and "ja" in casting.info.languages:
+        used.discard("zh")  # Japanese is written with Chinese characters too.
+    return sorted(used - set(casting.info.languages))
 
 
 def _can_say(info: EngineInfo, word: Word) -> bool:

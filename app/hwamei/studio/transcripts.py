@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hwamei.engines.protocol import TimedWord
+from hwamei.text.mandarin import dictionary
+from hwamei.text.scripts import HAN, HAN_CHARACTER
 
-_HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_HAN_CHARACTER = re.compile(f"[{_HAN}]")
-_WORD = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+(?:['’][^\W_{_HAN}]+)*")
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)*")
 # A recogniser mishears up to about a quarter of an accented or noisy take; another text shares far less.
 _MIN_AGREEMENT = 0.6
 # This many words may be misheard at either end before the person counts as having left them out.
@@ -32,7 +32,7 @@ class _Token:
 
 def language_of(text: str, default: str = "en") -> str:
     words = _WORD.findall(text)
-    chinese = sum(bool(_HAN_CHARACTER.match(word)) for word in words)
+    chinese = sum(bool(HAN_CHARACTER.match(word)) for word in words)
     english = sum(word.isascii() and not word.isdigit() for word in words)
     if not chinese + english:
         return default
@@ -98,10 +98,8 @@ def _tokens(text: str) -> list[_Token]:
 
 def _sound_of(word: str) -> str:
     """Homophones, and traditional and simplified forms, compare equal."""
-    if _HAN_CHARACTER.match(word):
-        from hwamei.text.pronounce import readings_of  # Loads the dictionaries, which English never needs.
-
-        return next(iter(readings_of(word)), word).rstrip("12345")
+    if HAN_CHARACTER.match(word):
+        return next(iter(dictionary.readings(word)), word).rstrip("12345")
     return unicodedata.normalize("NFKC", word).casefold().replace("’", "'")
 
 
