@@ -1,0 +1,164 @@
+"""Everything that the user can ask for, with its shortcut and its place in the menus."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+
+from hwamei.ui.logic.machine import Event, State
+from hwamei.ui.logic.session import Session
+from hwamei.ui.navigator import Navigator
+from hwamei.ui.panels.editor import Editor
+from hwamei.ui.translation import tr
+from hwamei.voices.voice import Voice
+
+_Key = QKeySequence.StandardKey
+
+
+class Commands(QObject):
+    def __init__(self, session: Session, navigator: Navigator, editor: Editor, owner: QWidget) -> None:
+        super().__init__(owner)
+        self._session = session
+        self._editor = editor
+        self._owner = owner
+        self._add_file_commands(navigator)
+        self._add_edit_commands(navigator)
+        self._add_speech_commands()
+        self._add_voice_commands(navigator)
+        self.guide = self._action(tr("Shortcuts and markup"), lambda: navigator.show_guide(self._shortcuts()), "F1")
+        self.about = self._action(tr("About Hwamei"), navigator.show_about)
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+        for signal in (
+            session.machine.changed,
+            session.voices.readiness_changed,
+            session.voices.listed,
+            session.draft.edited,
+            editor.selectionChanged,
+        ):
+            signal.connect(self._enable)
+        self._enable()
+
+    def menu_bar(self) -> QMenuBar:
+        speaking = [self.speak, self.from_start, self.from_cursor, self.selection, self.clipboard]
+        making = [self.clone, self.design, self.import_voice]
+        history, clipboard = [self.undo, self.redo], [self.cut, self.copy, self.paste, self.select_all]
+        bar = QMenuBar()
+        for title, groups in (
+            (tr("&File"), [[self.new, self.open, self.export], [self.settings], [self.quit]]),
+            (tr("&Edit"), [history, clipboard, [self.reading, self.pronunciations], [self.larger, self.smaller]]),
+            (tr("&Speech"), [speaking, [self.stop], [self.previous, self.next]]),
+            (tr("&Voices"), [making, [self.find_voice], *self.voice_groups(), [self.undo_delete]]),
+            (tr("&Help"), [[self.guide, self.about]]),
+        ):
+            fill_menu(bar.addMenu(title), groups)
+        return bar
+
+    def voice_groups(self) -> list[list[QAction]]:
+        return [[self.preview, self.original], [self.adjust, self.rename, self.export_voice], [self.delete]]
+
+    def _add_file_commands(self, navigator: Navigator) -> None:
+        self.new = self._action(tr("New text"), partial(self._session.draft.replace, ""), _Key.New)
+        self.open = self._action(tr("Open…"), navigator.open_document, _Key.Open)
+        self.export = self._action(tr("Save as audio…"), navigator.export_speech, "Ctrl+S", "Ctrl+E")
+        self.settings = self._action(tr("Settings…"), navigator.edit_settings, "Ctrl+,")
+        self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        self.quit = self._action(tr("Quit"), lambda: self._owner.window().close(), "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _add_edit_commands(self, navigator: Navigator) -> None:
+        editor = self._editor
+        self.undo = self._action(tr("Undo"), editor.undo, _Key.Undo)
+        self.redo = self._action(tr("Redo"), editor.redo, _Key.Redo)
+        self.cut = self._action(tr("Cut"), editor.cut, _Key.Cut)
+        self.copy = self._action(tr("Copy"), editor.copy, _Key.Copy)
+        self.paste = self._action(tr("Paste"), editor.paste, _Key.Paste)
+        self.select_all = self._action(tr("Select all"), editor.selectAll, _Key.SelectAll)
+        self.reading = self._action(tr("Correct the reading…"), editor.show_readings, "Ctrl+I")
+        self.pronunciations = self._action(tr("Pronunciation list…"), navigator.edit_pronunciations, "Ctrl+L")
+        self.larger = self._action(tr("Larger text"), partial(editor.zoom, 1), "Ctrl++", "Ctrl+=")
+        self.smaller = self._action(tr("Smaller text"), partial(editor.zoom, -1), "Ctrl+-")
+
+    def _add_speech_commands(self) -> None:
+        listener, editor = self._session.listener, self._editor
+        self.speak = self._action(tr("Speak or pause"), self._speak_or_pause, "Ctrl+Return", "Ctrl+Enter")
+        self.from_start = self._action(tr("Speak from the start"), partial(listener.speak_from, 0), "F5")
+        self.from_cursor = self._action(
+            tr("Speak from the cursor"), lambda: listener.speak_from(editor.textCursor().position()), "F6"
+        )
+        self.selection = self._action(tr("Speak the selection"), lambda: listener.speak(editor.selection), "Shift+F6")
+        self.clipboard = self._action(
+            tr("Speak the clipboard"), lambda: listener.speak_aside(QGuiApplication.clipboard().text()), "Ctrl+Shift+V"
+        )
+        self.stop = self._action(tr("Stop"), self._session.stop, "Esc")
+        self.previous = self._action(tr("Previous sentence"), partial(listener.step, -1), "F7", "Ctrl+[")
+        self.next = self._action(tr("Next sentence"), partial(listener.step, 1), "F8", "Ctrl+]")
+
+    def _add_voice_commands(self, navigator: Navigator) -> None:
+        session = self._session
+        self.clone = self._action(tr("Record a voice…"), navigator.clone_voice, "Ctrl+R")
+        self.design = self._action(tr("Design a voice…"), navigator.design_voice, "Ctrl+D")
+        self.import_voice = self._action(tr("Import a voice file…"), navigator.import_voice)
+        self.find_voice = self._action(tr("Search voices"), lambda: None, "Ctrl+K")
+        self.preview = self._voice_action(tr("Preview the voice"), session.listener.preview, "Ctrl+P")
+        self.original = self._voice_action(tr("Play the original recording"), session.play_recording)
+        self.adjust = self._voice_action(tr("Adjust the voice…"), navigator.adjust_voice, "Ctrl+J")
+        self.rename = self._voice_action(tr("Rename…"), navigator.rename_voice, "F2")
+        self.export_voice = self._voice_action(tr("Export the voice…"), navigator.export_voice)
+        self.delete = self._voice_action(tr("Delete the voice"), session.voices.delete)
+        self.undo_delete = self._action(tr("Restore the deleted voice"), session.voices.undo_delete)
+
+    def _action(self, text: str, run: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:
+        action = QAction(text, self)
+        action.setMenuRole(QAction.MenuRole.NoRole)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        if keys:
+            action.setToolTip(f"{text} ({_key_text(action)})")
+        action.triggered.connect(lambda: run())
+        return action
+
+    def _voice_action(self, text: str, run: Callable[[Voice], object], *keys: str) -> QAction:
+        return self._action(text, lambda: self._session.voices.selected and run(self._session.voices.selected), *keys)
+
+    def _speak_or_pause(self) -> None:
+        if self._session.machine.audible:
+            self._session.listener.toggle_pause()
+        else:
+            self._session.listener.speak(self._editor.selection)
+
+    def _shortcuts(self) -> list[tuple[str, str]]:
+        actions = (action for action in self.findChildren(QAction) if not action.shortcut().isEmpty())
+        return [(action.text().removesuffix("…"), _key_text(action)) for action in actions]
+
+    def _enable(self) -> None:
+        machine, voices, document = self._session.machine, self._session.voices, self._session.draft.document
+        kind = voices.selected.kind if voices.selected else None
+        can_speak, has_text = machine.allows(Event.SPEAK), not document.isEmpty()
+        is_free = machine.allows(Event.REPLAY)
+        for actions, enabled in (
+            ([self.speak], machine.state in (State.READY, State.PLAYING, State.PAUSED)),
+            ([self.from_start, self.from_cursor, self.previous, self.next, self.export], can_speak and has_text),
+            ([self.selection], can_speak and self._editor.selection is not None),
+            ([self.clipboard, self.preview], can_speak),
+            ([self.stop], machine.allows(Event.FINISH)),
+            ([self.clone, self.design, self.adjust], is_free and kind is not None),
+            ([self.original], is_free and kind == "recorded"),
+            ([self.rename, self.export_voice, self.delete], is_free and kind in ("recorded", "designed")),
+            ([self.undo_delete], voices.can_undo_delete),
+            ([self.reading], has_text),
+            ([self.cut, self.copy], self._editor.selection is not None),
+        ):
+            for action in actions:
+                action.setEnabled(enabled)
+
+
+def fill_menu(menu: QMenu, groups: Sequence[Sequence[QAction]]) -> None:
+    for group in groups:
+        if not menu.isEmpty():
+            menu.addSeparator()
+        menu.addActions(group)
+
+
+def _key_text(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

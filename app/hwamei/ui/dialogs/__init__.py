@@ -1,0 +1,1 @@
+"""Everything that is one step away from the main screen."""

@@ -1,0 +1,68 @@
+"""Choosing files and folders without blocking the window."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from hwamei.ui.translation import tr
+
+_RECORDING_FORMATS = "wav flac mp3 ogg oga opus m4a aac aif aiff caf wma amr 3gp webm mp4 m4v mov mkv avi"
+RECORDING_SUFFIXES = tuple(f".{name}" for name in _RECORDING_FORMATS.split())
+
+OnChosen = Callable[[Path], object]
+
+_FORBIDDEN_IN_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]+')
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+_LONGEST_STEM = 50
+
+
+def documents_folder() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_absolute() and folder.is_dir() else Path.home()
+
+
+def safe_stem(text: str) -> str:
+    """A file name that is legal on every system."""
+    stem = _FORBIDDEN_IN_NAMES.sub(" ", text)[:_LONGEST_STEM].strip(". ")
+    return f"_{stem}" if not stem or _WINDOWS_DEVICE.fullmatch(stem) else stem
+
+
+def is_legal_stem(stem: str) -> bool:
+    return bool(stem.strip(". ")) and not (_FORBIDDEN_IN_NAMES.search(stem) or _WINDOWS_DEVICE.fullmatch(stem))
+
+
+def name_filter(name: str, suffixes: Iterable[str]) -> str:
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+def choose_to_open(parent: QWidget, title: str, kinds: str, on_chosen: OnChosen) -> None:
+    dialog = _dialog(parent, title, on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters([kinds, name_filter(tr("All files"), [""])])
+    dialog.open()
+
+
+def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path, on_chosen: OnChosen) -> None:
+    dialog = _dialog(parent, title, on_chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(kinds)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.setDirectory(str(suggestion.parent))
+    dialog.selectFile(suggestion.name)
+    dialog.open()
+
+
+def choose_folder(parent: QWidget, title: str, on_chosen: OnChosen) -> None:
+    dialog = _dialog(parent, title, on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
+def _dialog(parent: QWidget, title: str, on_chosen: OnChosen) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
+    return dialog

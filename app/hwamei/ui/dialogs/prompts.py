@@ -1,0 +1,62 @@
+"""Dialogs that ask for one line."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from hwamei.ui.dialogs.base import Dialog
+from hwamei.ui.logic.readings import Reading
+from hwamei.ui.logic.session import Session
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.basics import button, form, label, line_edit
+from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.voices.voice import Voice
+
+
+def reading_hint() -> str:
+    return tr("Give pinyin such as hang2, another spelling such as tomahto, or phonemes between slashes.")
+
+
+class RenameDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, voice: Voice) -> None:
+        super().__init__(parent, tr("Rename the voice"), 26)
+        self._session = session
+        self._voice = voice
+        self.name = line_edit(tr("Name"), voice.name)
+        self.name.selectAll()
+        self.confirm = button(tr("Rename"), self._rename, primary=True)
+        notices = NoticeBar(session.notices, only_new=True)
+        self.lay_out(form((tr("Name"), self.name)), notices, self.buttons(self.confirm))
+        session.voices.saved.connect(self.accept)
+
+    def _rename(self) -> None:
+        self._session.voices.rename(self._voice, self.name.text())
+
+
+class ReadingDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, reading: Reading) -> None:
+        super().__init__(parent, tr("Correct the reading"), 30)
+        self._session = session
+        self._reading = reading
+        self.text = line_edit(tr("Reading"), reading.current)
+        self.text.setAccessibleDescription(reading_hint())
+        self.text.selectAll()
+        self.always = QCheckBox(tr("Always: add it to the pronunciation list"))
+        self.confirm = button(tr("Use this reading"), self._use, primary=True)
+        listen = button(
+            tr("Listen"), lambda: session.listener.speak_reading(reading.written, self.text.text()), "volume"
+        )
+        self.lay_out(
+            form((tr("Written"), label(reading.written)), (tr("Reading"), self.text)),
+            label(reading_hint(), "muted"),
+            self.always,
+            NoticeBar(session.notices, only_new=True),
+            self.buttons(self.confirm, listen),
+        )
+
+    def _use(self) -> None:
+        session, reading, wanted = self._session, self._reading, self.text.text()
+        if not self.always.isChecked():
+            is_done = session.force_reading(reading, wanted)
+        elif (is_done := session.add_pronunciation(reading.written, wanted)) and reading.is_forced:
+            session.force_reading(reading, None)
+        if is_done:
+            self.accept()

@@ -1,0 +1,149 @@
+"""Adjusts a voice of the user's, or designs a new one."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
+
+from hwamei.engines import registry
+from hwamei.errors import InputError
+from hwamei.studio.design import describe
+from hwamei.studio.roster import default_voice
+from hwamei.studio.speakers import can_voice
+from hwamei.ui.dialogs.base import Dialog
+from hwamei.ui.dialogs.blend import BlendEditor
+from hwamei.ui.dialogs.engine_chooser import EngineChooser
+from hwamei.ui.logic.machine import Event
+from hwamei.ui.logic.session import Session
+from hwamei.ui.translation import current_language, tr
+from hwamei.ui.widgets.basics import STRETCH, add_line, button, column, form, framed, label, line_edit, relabel, row
+from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.progress import ActivityList
+from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
+from hwamei.voices.metadata import SETTING_LIMITS
+from hwamei.voices.voice import Voice, VoiceSettings
+
+
+class VoiceDialog(Dialog):
+    """Given a built-in voice or none, it designs a new voice from that."""
+
+    def __init__(self, parent: QWidget, session: Session, voice: Voice | None, engine_id: str = "") -> None:
+        self._stored = voice if voice and voice.kind != "builtin" else None
+        super().__init__(parent, tr("Adjust the voice") if self._stored else tr("Design a voice"), 54)
+        self._session = session
+        self._voice = self._stored or _new_design(session, voice)
+        self._engine_id = self._voice.settings.engine or registry.DEFAULT_ENGINE
+        self.name = line_edit(tr("Name"), self._voice.name)
+        self.blend: BlendEditor | None = None
+        self.transcript: QPlainTextEdit | None = None
+        origin = self._recording_part() if self._voice.kind == "recorded" else self._design_part()
+        self.sliders = self._make_sliders()
+        infos = [info for info in registry.engine_infos().values() if can_voice(info, self._voice)]
+        options = self._voice.settings.options if engine_id in ("", self._engine_id) else {}
+        self.engine = EngineChooser(session, infos or [registry.engine_info()], engine_id or self._engine_id, options)
+        self.preview = button(tr("Preview"), self._preview_or_stop, "volume")
+        self.confirm = button(tr("Save"), self._save, primary=True)
+        tuning = form()
+        for slider in self.sliders.values():
+            add_line(tuning, slider.slider.accessibleName(), slider)
+        halves = row(
+            framed(column(origin, tuning, STRETCH, spacing=14)),
+            framed(column(self.engine, STRETCH), "card", 14),
+            spacing=20,
+        )
+        halves.setStretch(0, 5)
+        halves.setStretch(1, 4)
+        self.lay_out(
+            halves,
+            NoticeBar(session.notices, only_new=True),
+            ActivityList(session.activities),
+            self.buttons(self.confirm, self.preview),
+            grow=halves,
+        )
+        session.voices.saved.connect(self.accept)
+        session.machine.changed.connect(self._show_state)
+        self.engine.engine.currentIndexChanged.connect(self._show_state)
+        self._show_state()
+
+    def done(self, result: int) -> None:
+        self._session.playback.stop()
+        super().done(result)
+
+    def _recording_part(self) -> QLayout:
+        self.transcript = QPlainTextEdit(tabChangesFocus=True)
+        self.transcript.setAccessibleName(tr("Transcript"))
+        self.transcript.setPlaceholderText(tr("The words of the recording. With them the voice is closer."))
+        self.transcript.setPlainText(self._voice.transcript)
+        self.transcript.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 22)
+        play = button(tr("Play the original recording"), partial(self._session.play_recording, self._voice), "play")
+        caption = row(label(tr("Transcript"), wraps=False), STRETCH, play)
+        return column(form((tr("Name"), self.name)), caption, self.transcript)
+
+    def _design_part(self) -> QLayout:
+        known = self._engine_id in registry.engine_ids()
+        self.blend = BlendEditor(registry.engine_info(self._engine_id if known else ""), self._voice.settings.blend)
+        self.description = line_edit(tr("Description"), hint=tr("For example: male, young adult, low pitch"))
+        self.description.textChanged.connect(self._apply_description)
+        self.understood = label(tr("A few words in Chinese or English set everything below."), "muted")
+        lines = form((tr("Name"), self.name), (tr("Description"), self.description), ("", self.understood))
+        return column(lines, label(tr("Blend of built-in voices")), self.blend)
+
+    def _make_sliders(self) -> dict[str, NumberSlider]:
+        lines = [
+            ("pitch_semitones", tr("Pitch"), lambda value: f"{value:+.1f}", 2),
+            ("pace", tr("Pace"), times_text, 100),
+            ("brightness", tr("Brightness"), lambda value: f"{value:+.0%}", 20),
+        ]
+        if self._voice.kind == "recorded":
+            lines.insert(0, ("likeness", tr("Clearer ↔ closer"), percent_text, 20))
+        return {
+            field: NumberSlider(name, SETTING_LIMITS[field], getattr(self._voice.settings, field), text, steps)
+            for field, name, text, steps in lines
+        }
+
+    def _apply_description(self, description: str) -> None:
+        design = describe(description)
+        if not design.understood:
+            self.understood.setText(tr("No word understood yet. Try: female, elderly, deep, bright, slow."))
+            return
+        self.understood.setText(tr("Understood: {words}", words=" · ".join(design.understood)))
+        self.description.setAccessibleDescription(self.understood.text())
+        for field, slider in self.sliders.items():
+            slider.set_value(getattr(design.settings, field))
+        if self.blend and self._engine_id == registry.DEFAULT_ENGINE:
+            self.blend.set_blend(design.settings.blend)
+
+    def _wanted(self) -> Voice:
+        values = {field: slider.value for field, slider in self.sliders.items()}
+        blend = self.blend.blend if self.blend else {}
+        if self.blend and not blend:
+            raise InputError("A designed voice needs at least one built-in voice in its blend.")
+        settings = VoiceSettings(engine=self.engine.info.id, options=self.engine.options, blend=blend, **values)
+        language = self.blend.language if self.blend else self._voice.language
+        return replace(self._voice, name=self.name.text(), language=language, settings=settings)
+
+    def _show_state(self) -> None:
+        machine = self._session.machine
+        relabel(self.preview, tr("Stop") if machine.audible else tr("Preview"), "stop" if machine.audible else "volume")
+        for field, slider in self.sliders.items():
+            slider.setEnabled(field == "pace" or self.engine.info.shapes_voice)
+        self.preview.setEnabled(machine.allows(Event.SPEAK))
+
+    def _preview_or_stop(self) -> None:
+        if self._session.machine.audible:
+            self._session.playback.stop()
+            return
+        with self._session.notices.reporting():
+            self._session.listener.preview(self._wanted())
+
+    def _save(self) -> None:
+        with self._session.notices.reporting():
+            transcript = self.transcript.toPlainText().strip() if self.transcript else ""
+            self._session.voices.save(self._stored, replace(self._wanted(), transcript=transcript))
+
+
+def _new_design(session: Session, base: Voice | None) -> Voice:
+    base = base or default_voice(registry.engine_info(), current_language())
+    return Voice(
+        "", session.voices.unused_name(tr("Designed voice")), "designed", base.language, settings=base.settings
+    )

@@ -1,0 +1,60 @@
+"""Exporting the draft in the background."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+
+from hwamei.errors import Message
+from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+from hwamei.text.document import Document
+from hwamei.ui.logic.activities import Activities
+from hwamei.ui.logic.notices import Notice, Notices
+
+
+class Exports(QObject):
+    cues_requested = Signal(object)
+    """The user wants to see these UnfittedCues."""
+
+    def __init__(self, studio: Studio, activities: Activities, notices: Notices) -> None:
+        super().__init__(activities)
+        self._studio = studio
+        self._activities = activities
+        self._notices = notices
+
+    def start(self, document: Document, request: ExportRequest) -> None:
+        def work(job: Job) -> ExportResult | OutputExistsError:
+            from hwamei.export.exporter import export
+
+            try:
+                return export(self._studio, document, request, job)
+            except OutputExistsError as error:
+                return error
+
+        def report(result: ExportResult | OutputExistsError) -> None:
+            if isinstance(result, ExportResult):
+                self._report_saved(request, result)
+            else:
+                again = partial(self.start, document, replace(request, overwrite=True))
+                self._notices.post(Notice(result.message, is_problem=True, offer=Message("Replace"), accept=again))
+
+        title = Message("Exporting {name}", name=request.path.name)
+        if not self._activities.start(f"export {request.path}", title, work, report):
+            self._notices.tell(Message("{name} is being exported already.", name=request.path.name))
+
+    def _report_saved(self, request: ExportRequest, result: ExportResult) -> None:
+        first = result.files[0]
+        saved = Message("Saved {path}", path=first.parent if request.by_chapter else first)
+        self._notices.post(Notice(saved, offer=Message("Open folder"), accept=partial(show_folder, first.parent)))
+        if cues := result.unfitted_cues:
+            unfitted = Message("Cues that did not fit their times: {count}.", count=len(cues))
+            show = partial(self.cues_requested.emit, cues)
+            self._notices.post(Notice(unfitted, is_problem=True, offer=Message("Show them"), accept=show))
+
+
+def show_folder(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))

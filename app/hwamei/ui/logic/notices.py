@@ -1,0 +1,64 @@
+"""What the user is told."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal
+
+from hwamei.errors import HwameiError, Message
+
+_MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: Message
+    is_problem: bool = False
+    offer: Message | None = None
+    """The label of a button that calls `accept`."""
+    accept: Callable[[], object] | None = field(default=None, compare=False)
+
+
+class Notices(QObject):
+    """The newest few notices. Each stays until it is dismissed, so that nobody has to read against a timer."""
+
+    changed = Signal()
+    posted = Signal(object)
+    crashed = Signal(object)
+    """An exception that has no message for the user."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.shown: list[Notice] = []
+
+    def post(self, notice: Notice) -> None:
+        self.shown = [*(other for other in self.shown if other != notice), notice][-_MOST_SHOWN:]
+        self.changed.emit()
+        self.posted.emit(notice)
+
+    def tell(self, message: Message) -> None:
+        self.post(Notice(message))
+
+    def report(self, error: Exception) -> None:
+        if isinstance(error, HwameiError):
+            self.post(Notice(error.message, is_problem=True))
+        else:
+            self.crashed.emit(error)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Shows an expected failure of the block, and carries on after it."""
+        try:
+            yield
+        except HwameiError as error:
+            self.report(error)
+
+    def dismiss(self, notice: Notice) -> None:
+        self.shown = [other for other in self.shown if other != notice]
+        self.changed.emit()
+
+    def accept(self, notice: Notice) -> None:
+        self.dismiss(notice)
+        if notice.accept:
+            notice.accept()

@@ -1,0 +1,123 @@
+"""All that a running window holds apart from its widgets, which can therefore be rebuilt at any time."""
+
+import threading
+import time
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from hwamei.errors import Message
+from hwamei.models.catalogue import Model
+from hwamei.studio.core import Studio
+from hwamei.text.forced import parse_reading
+from hwamei.text.markup import with_reading
+from hwamei.ui.logic import engines
+from hwamei.ui.logic.activities import Activities
+from hwamei.ui.logic.cloner import Cloner
+from hwamei.ui.logic.draft import Draft
+from hwamei.ui.logic.exports import Exports
+from hwamei.ui.logic.listener import Listener
+from hwamei.ui.logic.machine import Event, Machine, State
+from hwamei.ui.logic.models import Models
+from hwamei.ui.logic.notices import Notice, Notices
+from hwamei.ui.logic.playback import Playback, Recording
+from hwamei.ui.logic.preferences import Preferences
+from hwamei.ui.logic.readings import Reading
+from hwamei.ui.logic.serving import Serving
+from hwamei.ui.logic.tasks import Tasks
+from hwamei.ui.logic.voices import Voices
+from hwamei.voices.voice import Voice
+
+_CLOSING_S = 1.2
+
+
+class Session(QObject):
+    engine_requested = Signal(object, str)
+    """The user wants to try this Voice on that engine."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self.machine = machine = Machine(self)
+        self.tasks = tasks = Tasks(self)
+        self.notices = notices = Notices(self)
+        self.preferences = preferences = Preferences(studio.settings, notices, self)
+        self.activities = Activities(tasks, self)
+        self.draft = Draft(studio.home, tasks, notices, self)
+        self.voices = Voices(studio, machine, tasks, notices, preferences, self.activities)
+        self.models = Models(studio, self.activities)
+        self.playback = Playback(machine, tasks, preferences, notices, self)
+        self.listener = Listener(studio, machine, tasks, notices, preferences, self.draft, self.voices, self.playback)
+        self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
+        self.exports = Exports(studio, self.activities, notices)
+        self.serving = Serving(studio, tasks, notices, preferences)
+        tasks.failed.connect(notices.report)
+        tasks.noticed.connect(notices.tell)
+        self.models.changed.connect(self._on_model_changed)
+        self.cloner.created.connect(self._on_cloned)
+        preferences.changed.connect(self._on_preferences)
+
+    def start(self) -> None:
+        """Call it once the window is on the screen."""
+        self.draft.restore()
+        self.voices.reload()
+        if self.preferences.values.server_enabled:
+            self.serving.apply()
+
+    def close(self) -> bool:
+        """Saves and stops everything. Returns False if a thread is still inside a call that cannot be interrupted."""
+        deadline_s = time.monotonic() + _CLOSING_S
+        self.playback.stop()
+        self.cloner.cancel()
+        self.tasks.close(0)
+        stopping = threading.Thread(target=self.serving.stop, daemon=True)
+        stopping.start()
+        self.draft.close()
+        self.preferences.save()
+        stopping.join(max(0, deadline_s - time.monotonic()))
+        return self.tasks.close(deadline_s - time.monotonic()) and not stopping.is_alive()
+
+    def stop(self) -> None:
+        """Whatever the state machine is busy with. A recording is kept."""
+        if self.machine.state is State.RECORDING:
+            self.cloner.stop_recording()
+        elif self.machine.state is State.EXTRACTING:
+            self.cloner.cancel()
+        else:
+            self.playback.stop()
+
+    def play_recording(self, voice: Voice) -> None:
+        self.playback.start(Event.REPLAY, Recording(partial(self.studio.library.recording, voice.id)))
+
+    def force_reading(self, reading: Reading, wanted: str | None) -> bool:
+        """Has this one occurrence read as `wanted`, or with None as it would be by itself."""
+        with self.notices.reporting():
+            if wanted is not None:
+                parse_reading(reading.written, wanted)
+            self.draft.write(reading.span, reading.written if wanted is None else with_reading(reading.written, wanted))
+            return True
+        return False
+
+    def add_pronunciation(self, written: str, reading: str) -> bool:
+        with self.notices.reporting():
+            self.studio.save_pronunciations(self.studio.pronunciations().with_entry(written, reading))
+            self.notices.tell(Message("“{written}” is in the pronunciation list now.", written=written))
+            return True
+        return False
+
+    def _on_cloned(self, voice: Voice) -> None:
+        self.voices.reload(voice)
+        if closer := engines.closer_engine():
+            label = Message("Try {engine}…", engine=closer.title)
+            accept = partial(self.engine_requested.emit, voice, closer.id)
+            terms = engines.offer_of(self.studio, closer, self.studio.missing_models(engine=closer.id))
+            self.notices.post(Notice(terms, offer=label, accept=accept))
+
+    def _on_model_changed(self, model: Model) -> None:
+        self.voices.forget_engine(model.engine)
+        self.voices.reload()
+
+    def _on_preferences(self, names: set[str]) -> None:
+        if names & {"threads", "models_folder"}:
+            self.voices.prepare(afresh=True)
+            self.voices.reload()

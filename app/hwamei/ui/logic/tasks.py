@@ -1,0 +1,123 @@
+"""Work on QThreads. Work never touches a widget, and its results arrive on the window's thread."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QThread, Signal
+
+from hwamei.errors import Cancelled, Message
+from hwamei.job import Job, Progress
+
+Result = TypeVar("Result")
+
+_PROGRESS_INTERVAL_S = 0.05
+
+
+class Task(QThread):
+    """One piece of work. Once cancelled it reports nothing but `ended`."""
+
+    succeeded = Signal(object)
+    failed = Signal(object)
+    noticed = Signal(object)
+    progressed = Signal(object)
+    ended = Signal()
+    _posted = Signal(object)
+
+    def __init__(self, work: Callable[[Job], object], parent: QObject) -> None:
+        super().__init__(parent)
+        self.job = Job(self._on_progress, self._on_notice)
+        self._work: Callable[[Job], object] | None = work
+        self._last_stage: Message | None = None
+        self._last_progress_s = 0.0
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.finished.connect(self.ended, Qt.ConnectionType.QueuedConnection)
+
+    def run(self) -> None:
+        work, self._work = self._work, None
+        assert work is not None
+        try:
+            self._post("succeeded", work(self.job))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._post("failed", error)
+
+    def _on_notice(self, notice: Message) -> None:
+        self._post("noticed", notice)
+
+    def _on_progress(self, progress: Progress) -> None:
+        now_s = time.monotonic()
+        if progress.stage != self._last_stage or now_s - self._last_progress_s >= _PROGRESS_INTERVAL_S:
+            self._last_stage, self._last_progress_s = progress.stage, now_s
+            self._post("progressed", progress)
+
+    def _post(self, signal_name: str, value: object) -> None:
+        self._posted.emit(partial(self._emit, signal_name, value))
+
+    def _emit(self, signal_name: str, value: object) -> None:
+        getattr(self, signal_name).emit(value)
+
+    def _deliver(self, emit: Callable[[], None]) -> None:
+        if not self.job.cancelled:
+            emit()
+
+
+class Tasks(QObject):
+    """Starts tasks and keeps them alive until they end. Its signals carry what a task has no handler of its own for."""
+
+    failed = Signal(object)
+    noticed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: dict[Job, Task] = {}
+        self._closed = False
+
+    @property
+    def count(self) -> int:
+        return len(self._running)
+
+    def start(
+        self,
+        work: Callable[[Job], Result],
+        on_success: Callable[[Result], object] | None = None,
+        *,
+        on_failure: Callable[[Exception], object] | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+        on_notice: Callable[[Message], object] | None = None,
+        on_end: Callable[[], object] | None = None,
+    ) -> Job:
+        """Returns the job, by which the work is cancelled."""
+        task = Task(work, self)
+        handlers: list[tuple[Any, Any]] = [
+            (task.succeeded, on_success),
+            (task.failed, on_failure or self.failed),
+            (task.progressed, on_progress),
+            (task.noticed, on_notice or self.noticed),
+            (task.ended, partial(self._release, task.job)),
+            (task.ended, on_end),
+        ]
+        for signal, handler in handlers:
+            if handler:
+                signal.connect(handler)
+        if self._closed:
+            task.job.cancel()
+        else:
+            self._running[task.job] = task
+            task.start()
+        return task.job
+
+    def close(self, patience_s: float) -> bool:
+        """Cancels everything. Returns whether every thread ended in time."""
+        self._closed = True
+        for job in self._running:
+            job.cancel()
+        deadline_s = time.monotonic() + patience_s
+        return all(task.wait(max(0, round((deadline_s - time.monotonic()) * 1000))) for task in self._running.values())
+
+    def _release(self, job: Job) -> None:
+        task = self._running.pop(job)
+        task.wait()
+        task.deleteLater()

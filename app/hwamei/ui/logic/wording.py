@@ -1,0 +1,43 @@
+"""Sizes, times and names as the user reads them."""
+
+from PySide6.QtCore import QLocale
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import Preset
+from hwamei.ui.translation import current_language, tr
+from hwamei.voices.voice import Voice
+
+
+def size_text(size_bytes: float) -> str:
+    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
+
+
+def clock_text(time_s: float) -> str:
+    minutes, seconds = divmod(int(time_s), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def language_name(code: str) -> str:
+    locale = QLocale(code)
+    other = QLocale.languageToString(locale.language()) if current_language() == "en" else locale.nativeLanguageName()
+    return {"zh": tr("Chinese"), "en": tr("English")}.get(code, other or code)
+
+
+def voice_summary(voice: Voice) -> str:
+    kinds = {"recorded": tr("Recorded"), "designed": tr("Designed"), "builtin": tr("Built in")}
+    parts = [kinds[voice.kind], language_name(voice.language)]
+    if voice.kind == "builtin":
+        presets = registry.engine_info(voice.settings.engine).presets
+        parts += [_sex_of(preset) for preset in presets if preset.id == voice.id]
+    if voice.settings.engine in registry.engine_ids() and voice.settings.engine != registry.DEFAULT_ENGINE:
+        parts.append(registry.engine_info(voice.settings.engine).title)
+    return " · ".join(parts)
+
+
+def preset_title(preset: Preset) -> str:
+    return f"{preset.name} · {language_name(preset.language)} · {_sex_of(preset)}"
+
+
+def _sex_of(preset: Preset) -> str:
+    return tr("Female") if preset.female else tr("Male")

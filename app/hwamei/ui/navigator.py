@@ -1,0 +1,94 @@
+"""Opens the dialogs. None of them blocks: each reports through a callback."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from hwamei.export.request import UnfittedCue
+from hwamei.text.documents import DOCUMENT_SUFFIXES
+from hwamei.ui.dialogs import files
+from hwamei.ui.dialogs.clone import CloneDialog
+from hwamei.ui.dialogs.export import ExportDialog
+from hwamei.ui.dialogs.prompts import ReadingDialog, RenameDialog
+from hwamei.ui.dialogs.pronunciations import PronunciationsDialog
+from hwamei.ui.dialogs.reports import AboutDialog, CuesDialog, GuideDialog
+from hwamei.ui.dialogs.settings import SettingsDialog
+from hwamei.ui.dialogs.voice import VoiceDialog
+from hwamei.ui.logic.readings import Reading
+from hwamei.ui.logic.session import Session
+from hwamei.ui.translation import tr, translated
+from hwamei.voices.archive import SUFFIX as VOICE_SUFFIX
+from hwamei.voices.voice import Voice
+
+
+class Navigator(QObject):
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session = session
+        self._window = window
+        session.engine_requested.connect(self.adjust_voice)
+        session.exports.cues_requested.connect(self._show_cues)
+
+    def open_document(self) -> None:
+        kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)
+        files.choose_to_open(self._window, tr("Open a document"), kinds, self._session.draft.open)
+
+    def open_path(self, path: Path) -> None:
+        """Does what suits a dropped file."""
+        suffix = path.suffix.lower()
+        if suffix == VOICE_SUFFIX:
+            self._session.voices.import_file(path)
+        elif suffix in files.RECORDING_SUFFIXES:
+            self.clone_voice()
+            self._session.cloner.import_file(path)
+        else:
+            self._session.draft.open(path)
+
+    def export_speech(self) -> None:
+        ExportDialog(self._window, self._session).open()
+
+    def clone_voice(self) -> None:
+        self._session.playback.stop()
+        CloneDialog(self._window, self._session).open()
+
+    def design_voice(self) -> None:
+        VoiceDialog(self._window, self._session, None).open()
+
+    def adjust_voice(self, voice: Voice, engine_id: str = "") -> None:
+        current = next((other for other in self._session.voices.all if other.id == voice.id), voice)
+        VoiceDialog(self._window, self._session, current, engine_id).open()
+
+    def rename_voice(self, voice: Voice) -> None:
+        RenameDialog(self._window, self._session, voice).open()
+
+    def import_voice(self) -> None:
+        kinds = files.name_filter(tr("Hwamei voices"), [VOICE_SUFFIX])
+        files.choose_to_open(self._window, tr("Import a voice"), kinds, self._session.voices.import_file)
+
+    def export_voice(self, voice: Voice) -> None:
+        kinds = files.name_filter(tr("Hwamei voices"), [VOICE_SUFFIX])
+        suggestion = files.documents_folder() / f"{files.safe_stem(voice.name)}{VOICE_SUFFIX}"
+        export = partial(self._session.voices.export, voice)
+        files.choose_to_save(self._window, tr("Export the voice"), kinds, suggestion, export)
+
+    def type_reading(self, reading: Reading) -> None:
+        ReadingDialog(self._window, self._session, reading).open()
+
+    def edit_pronunciations(self) -> None:
+        with self._session.notices.reporting():
+            PronunciationsDialog(self._window, self._session, self._session.studio.pronunciations()).open()
+
+    def edit_settings(self, *, models_first: bool = False) -> None:
+        SettingsDialog(self._window, self._session, models_first=models_first).open()
+
+    def show_guide(self, shortcuts: Sequence[tuple[str, str]]) -> None:
+        GuideDialog(self._window, shortcuts).open()
+
+    def show_about(self) -> None:
+        AboutDialog(self._window).open()
+
+    def _show_cues(self, cues: Sequence[UnfittedCue]) -> None:
+        CuesDialog(self._window, [translated(cue.message) for cue in cues]).open()

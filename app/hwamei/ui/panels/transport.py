@@ -1,0 +1,101 @@
+"""The waveform of what has been made, the playback buttons, speed and volume."""
+
+import math
+
+from PySide6.QtWidgets import QFrame
+
+from hwamei.job import Progress
+from hwamei.ui.commands import Commands
+from hwamei.ui.logic.machine import State
+from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.wording import clock_text
+from hwamei.ui.translation import tr, translated
+from hwamei.ui.widgets.basics import ShortLabel, action_button, announce, column, label, relabel, row, tool_button
+from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
+from hwamei.ui.widgets.waveform import SeekWaveform
+
+_SPEED_LIMITS = (0.5, 2.0)
+_SHORTEST_SCALE_S = 8.0
+_SCALE_STEP = 1.3
+
+
+class Transport(QFrame):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self._session = session
+        settings, change = session.preferences.values, session.preferences.change
+        self.setProperty("role", "card")
+        self.waveform = SeekWaveform(tr("Position in the speech"), 40)
+        self.waveform.sought.connect(session.listener.seek)
+        self._clock = label(role="muted", wraps=False)
+        self._clock.setMinimumWidth(self.fontMetrics().horizontalAdvance("00:00 / 00:00"))
+        self.status = ShortLabel("muted")
+        self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
+        self.speak.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("Continue")) + 64)
+        self.stop = tool_button(tr("Stop"), "stop", commands.stop)
+        self.speed = NumberSlider(tr("Speed"), _SPEED_LIMITS, settings.speed, times_text, 20)
+        self.speed.changed.connect(lambda speed: change(speed=speed, at_once=False))
+        self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
+        self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
+        for slider in (self.speed, self.volume):
+            slider.slider.setFixedWidth(84)
+        buttons = row(
+            self.speak,
+            self.stop,
+            tool_button(tr("Speak from the start"), "restart", commands.from_start),
+            tool_button(tr("Previous sentence"), "previous", commands.previous),
+            tool_button(tr("Next sentence"), "next", commands.next),
+            spacing=3,
+        )
+        captions = (label(text, "muted", wraps=False) for text in (tr("Speed"), tr("Volume")))
+        controls = row(buttons, self.status, next(captions), self.speed, next(captions), self.volume, grow=self.status)
+        layout = column(row(self.waveform, self._clock, grow=self.waveform), controls, spacing=6)
+        layout.setContentsMargins(12, 8, 12, 10)
+        self.setLayout(layout)
+        for signal in (session.machine.changed, session.voices.readiness_changed, session.draft.place_changed):
+            signal.connect(self._show_state)
+        session.playback.progressed.connect(self._show_progress)
+        session.listener.advanced.connect(self._show_timeline)
+        self._show_state()
+        self._show_timeline()
+
+    def _show_state(self) -> None:
+        state, voices = self._session.machine.state, self._session.voices
+        if state in (State.PLAYING, State.SYNTHESIZING):
+            relabel(self.speak, tr("Pause"), "pause")
+        else:
+            is_under_way = state is State.PAUSED or self._session.draft.place
+            relabel(self.speak, tr("Continue") if is_under_way else tr("Speak"), "play")
+        idle = tr("No voice is ready") if voices.selected else tr("Starting…")
+        self._set_status(
+            {
+                State.IDLE: f"{translated(voices.loading.stage)}…" if voices.loading else idle,
+                State.READY: tr("Ready"),
+                State.RECORDING: tr("Recording"),
+                State.EXTRACTING: tr("Making the voice…"),
+                State.SYNTHESIZING: tr("Preparing…"),
+                State.PLAYING: tr("Playing"),
+                State.PAUSED: tr("Paused"),
+            }[state]
+        )
+
+    def _show_progress(self, progress: Progress) -> None:
+        if self._session.machine.state is State.SYNTHESIZING:
+            self._set_status(f"{translated(progress.stage)}…")
+
+    def _set_status(self, text: str) -> None:
+        if text != self.status.text():
+            self.status.setText(text)
+            # A screen reader would be recorded with the speaker's voice.
+            if self._session.machine.state is not State.RECORDING:
+                announce(self, text)
+
+    def _show_timeline(self) -> None:
+        timeline, head_s = self._session.listener.timeline, self._session.listener.head_s
+        duration_s = timeline.duration_s
+        # A scale that followed every new block would make the bars jitter.
+        steps = math.ceil(math.log(max(duration_s / _SHORTEST_SCALE_S, 1), _SCALE_STEP))
+        self.waveform.set_sound(timeline.peaks(), duration_s, _SHORTEST_SCALE_S * _SCALE_STEP**steps)
+        self.waveform.mark(0, head_s or 0)
+        self.waveform.set_head(head_s)
+        self._clock.setText(f"{clock_text(head_s or 0)} / {clock_text(duration_s)}")

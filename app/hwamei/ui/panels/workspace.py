@@ -1,0 +1,48 @@
+"""The main screen: voices at the side, then the text with the transport below it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from hwamei.ui.commands import Commands, fill_menu
+from hwamei.ui.logic.session import Session
+from hwamei.ui.navigator import Navigator
+from hwamei.ui.panels.editor import Editor
+from hwamei.ui.panels.header import DocumentLine, Header
+from hwamei.ui.panels.setup import SetupCard
+from hwamei.ui.panels.transport import Transport
+from hwamei.ui.panels.voice_list import VoicePanel
+from hwamei.ui.widgets.basics import column, row
+from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.progress import ActivityList
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, navigator: Navigator) -> None:
+        super().__init__()
+        self.editor = Editor(session, navigator)
+        self.commands = commands = Commands(session, navigator, self.editor, self)
+        self.editor.menu_groups = [
+            [commands.from_cursor, commands.selection],
+            [commands.cut, commands.copy, commands.paste, commands.select_all],
+        ]
+        voice_menu = QMenu(self)
+        fill_menu(voice_menu, commands.voice_groups())
+        self.voices = VoicePanel(session, commands, voice_menu)
+        self.setup = SetupCard(session, partial(navigator.edit_settings, models_first=True))
+        self.document_line = DocumentLine(session)
+        self.transport = Transport(session, commands)
+        main = column(
+            Header(session, commands, voice_menu),
+            self.setup,
+            self.document_line,
+            self.editor,
+            NoticeBar(session.notices),
+            ActivityList(session.activities),
+            self.transport,
+            spacing=10,
+            grow=self.editor,
+        )
+        layout = row(self.voices, main, spacing=16, grow=main)
+        layout.setContentsMargins(14, 6, 14, 14)
+        self.setLayout(layout)
