@@ -19,8 +19,9 @@ from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.studio.references import Take
 from hwamei.studio.rendering import Part, Renderer, excerpt
 from hwamei.text.reader import read_sentences
+from hwamei.text.units import Language
 
-_SENTENCES = {
+_SENTENCES: dict[Language, str] = {
     "en": "The morning train leaves the city after breakfast.",
     "zh": "今天天气很好，我们一起去公园散步。",
 }

@@ -117,7 +117,7 @@ class Studio:
         if voice.kind != "recorded":
             raise InputError("“{name}” has no recording, so it has no transcript.", name=voice.name)
         transcript = metadata.checked_transcript(transcript)
-        language = language_of(transcript, voice.language)
+        language = language_of(transcript) if transcript else voice.language
         self._prepare(cast(dataclasses.replace(voice, transcript=transcript, language=language)), job or Job())
         return self.library.set_transcript(voice.id, transcript, language)
 

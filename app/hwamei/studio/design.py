@@ -75,7 +75,8 @@ _PHRASE = re.compile(f"(?:({_any_of(list(_STRENGTHS))}) ?)?({_any_of(list(_EFFEC
 
 
 def describe(description: str) -> Design:
-    language, female, trait = language_of(description), True, ""
+    language: str = language_of(description)
+    female, trait = True, ""
     sliders = {"pitch_semitones": 0.0, "pace": 1.0, "brightness": 0.0}
     phrases = list(_PHRASE.finditer(" ".join(description.split())))
     for phrase in phrases:

@@ -16,9 +16,10 @@ from hwamei.models.runtime import physical_cores
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
 from hwamei.studio.turns import Turns
+from hwamei.text.units import Language
 
 if TYPE_CHECKING:
-    from hwamei.recognition.recogniser import Transcript
+    from hwamei.recognition.transcript import Transcript
 
 RECOGNISER_MODEL = "whisper-base"
 
@@ -117,7 +118,7 @@ class ModelPool:
         """Speech that is under way keeps its engine until it ends."""
         self._loaded.pop(engine_id, None)
 
-    def recognise(self, clip: Clip, job: Job, language: str | None = None) -> "Transcript":
+    def recognise(self, clip: Clip, job: Job, language: Language | None = None) -> "Transcript":
         """The recogniser is in memory only for this call."""
         from hwamei.recognition.recogniser import Recogniser
 

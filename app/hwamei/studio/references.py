@@ -10,6 +10,7 @@ from hwamei.studio import transcripts
 from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool, engine_failures
 from hwamei.text.markup import without_markup
 from hwamei.text.reader import read_sentences
+from hwamei.text.units import Language
 
 
 class Take:
@@ -42,9 +43,9 @@ class Take:
     def enrol(self, loaded: LoadedEngine, transcript: str, language: str, job: Job) -> Enrolment:
         heard: tuple[TimedWord, ...] = ()
         if loaded.info.needs_transcript:
-            heard_text, heard_words = self._recognise(job, language if transcript else None)
+            heard_text, heard_words = self._recognise(job, transcripts.language_of(transcript) if transcript else None)
             transcript = transcript or heard_text
-            language = transcripts.language_of(transcript, language)
+            language = transcripts.language_of(transcript)
             heard = transcripts.timed_words(without_markup(transcript), heard_words)
             if not heard:
                 raise InputError(
@@ -57,7 +58,7 @@ class Take:
             sharing.report(Message("Learning the voice"))
             return loaded.engine.enrol(reference, sharing)
 
-    def _recognise(self, job: Job, language: str | None = None) -> tuple[str, tuple[TimedWord, ...]]:
+    def _recognise(self, job: Job, language: Language | None = None) -> tuple[str, tuple[TimedWord, ...]]:
         if self._heard is None:
             heard = self._pool.recognise(self._clip, job, language)
             self._heard = heard.text, tuple(TimedWord(word.text, word.start_s, word.end_s) for word in heard.words)

@@ -12,6 +12,7 @@ import numpy as np
 from hwamei.engines.protocol import TimedWord
 from hwamei.text.mandarin import dictionary
 from hwamei.text.scripts import HAN, HAN_CHARACTER
+from hwamei.text.units import Language
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)*")
 # A recogniser mishears up to about a quarter of an accented or noisy take; another text shares far less.
@@ -30,13 +31,11 @@ class _Token:
     sound: str
 
 
-def language_of(text: str, default: str = "en") -> str:
+def language_of(text: str) -> Language:
     words = _WORD.findall(text)
     chinese = sum(bool(HAN_CHARACTER.match(word)) for word in words)
     english = sum(word.isascii() and not word.isdigit() for word in words)
-    if not chinese + english:
-        return default
-    return "zh" if chinese >= english * _CHARACTERS_PER_WORD else "en"
+    return "zh" if chinese > english * _CHARACTERS_PER_WORD else "en"
 
 
 def agreement(expected: str, heard: str) -> float:

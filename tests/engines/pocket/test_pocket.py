@@ -80,8 +80,8 @@ def test_every_feed_and_the_sound_equal_those_of_an_independent_driver(
 
 
 def test_it_ends_three_frames_after_the_logit_passes_the_makers_threshold(store):
-    token_count = len(Network(store, 1, Job()).token_ids(TEXT))
-    assert frame_count(spoken(*enrolled(store))) == token_count + 3
+    signalling_frame = len(Network(store, 1, Job()).token_ids(TEXT)) - 1
+    assert frame_count(spoken(*enrolled(store))) == signalling_frame + 3
 
 
 def test_the_first_frame_comes_alone(store):

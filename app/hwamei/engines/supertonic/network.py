@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,11 +72,9 @@ class Network:
         self, text: str, style: Style, speed: float, steps: int, random: np.random.Generator, job: Job
     ) -> Samples:
         """Characters that the model does not know are passed over."""
-        ids: NDArray[np.int64] = np.array(
-            [[self._ids[ord(character)] for character in filter(self.knows, text)]], np.int64
-        )
+        ids = np.array([[self._ids[ord(character)] for character in filter(self.knows, text)]], np.int64)
         mask = np.ones((1, 1, ids.shape[1]), np.float32)
-        text_feeds = {"text_ids": ids, "text_mask": mask}
+        text_feeds: dict[str, NDArray[Any]] = {"text_ids": ids, "text_mask": mask}
         duration_s = run_graph(self._duration, {**text_feeds, "style_dp": style.timing}, job)[0].item() / speed
         if not 1 / self.rate_hz <= duration_s <= _LONGEST_PASSAGE_S:
             raise EngineError("it planned {seconds} s for it", seconds=f"{duration_s:.1f}")
