@@ -3,7 +3,6 @@
 import importlib
 import platform
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +16,7 @@ from hwamei.errors import DeviceError, HwameiError
 if TYPE_CHECKING:
     from hwamei.studio.core import Studio
 
-# Importing hwamei.models.runtime turns onnxruntime's telemetry off, so it comes first.
-_LIBRARIES = ("numpy", "hwamei.models.runtime", "onnx", "av", "soundfile", "soxr", "fastapi", "uvicorn")
+_LIBRARIES = ("numpy", "onnxruntime", "onnx", "av", "soundfile", "soxr", "fastapi", "uvicorn")
 
 
 @dataclass(frozen=True)
@@ -64,12 +62,13 @@ def _libraries() -> Iterator[_Finding]:
     versions = []
     for name in _LIBRARIES:
         try:
+            if name == "onnxruntime":
+                importlib.import_module("hwamei.models.runtime")  # Turns its telemetry off.
             module = importlib.import_module(name)
         except (ImportError, OSError) as error:
             yield _Finding("FAULT", f"{name} does not load: {error}. Install Hwamei again.")
         else:
-            module = sys.modules["onnxruntime"] if name.startswith("hwamei") else module
-            versions.append(f"{module.__name__} {module.__version__}")
+            versions.append(f"{name} {module.__version__}")
     yield _Finding("ok", ", ".join(versions))
 
 

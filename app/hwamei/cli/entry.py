@@ -1,13 +1,9 @@
 """Runs one command and turns the way it ends into an exit status."""
 
 import argparse
-import contextlib
-import signal
-import sys
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from hwamei.cli import streams
+from hwamei.cli import interruption, streams
 from hwamei.cli.parser import build_parser
 from hwamei.errors import Cancelled, HwameiError
 
@@ -25,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from hwamei.ui.application import main as open_window
 
             return open_window()
-        with _termination_as_interrupt():
+        with interruption.watching():
             return _run(arguments)
     except HwameiError as error:
         streams.tell(f"hwamei: {error}")
@@ -49,16 +45,3 @@ def _run(arguments: argparse.Namespace) -> int:
 
     with terminal_job() as job:
         return COMMANDS[arguments.command, arguments.action](Studio(), arguments, job) or 0
-
-
-@contextlib.contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """Lets `kill` and `timeout` remove half-written files as Ctrl-C does."""
-    if threading.current_thread() is not threading.main_thread() or sys.platform == "win32":
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from tqdm import tqdm
 
-from hwamei.cli import streams
+from hwamei.cli import interruption, streams
 from hwamei.errors import Message
 from hwamei.job import Job, Progress
 
@@ -23,6 +23,10 @@ class TerminalJob(Job):
         self._lock = threading.RLock()
         self._bar: tqdm[NoReturn] | None = None
         self._drawn: tuple[Message, float] | None = None
+
+    @property
+    def cancelled(self) -> bool:
+        return super().cancelled or interruption.was_interrupted()
 
     def clear(self) -> None:
         """Takes the bar off the screen, so that a line can be printed. The next report brings it back."""

@@ -5,7 +5,7 @@ import dataclasses
 from typing import Any
 
 from hwamei.cli import streams
-from hwamei.engines.registry import DEFAULT_ENGINE, checked_options, engine_info
+from hwamei.engines.registry import checked_options, engine_info
 from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.export.targets import check_targets
 from hwamei.job import Job
@@ -98,7 +98,7 @@ def _with_options(settings: VoiceSettings, typed: dict[str, str]) -> VoiceSettin
 
 
 def _engine_of(voice: Voice) -> str:
-    return voice.settings.engine or DEFAULT_ENGINE
+    return voice.settings.engine or engine_info().id
 
 
 def _fields(voice: Voice) -> dict[str, object]:

@@ -6,9 +6,11 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.export.narrator import Narrator
 from hwamei.export.request import UnfittedCue
+from hwamei.export.track import nothing_to_say
+from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.text.documents import Cue, Document
 from hwamei.text.units import Sentence
@@ -26,7 +28,7 @@ class Dub:
     """`unfitted` is complete once `chunks` has ended."""
 
     def __init__(self, narrator: Narrator, document: Document) -> None:
-        self._narrator = narrator
+        self._narrator = dataclasses.replace(narrator, job=_TellingOnce(narrator.job))
         self._text = document.text
         self._cues = sorted(document.cues, key=lambda cue: cue.start_s)
         self._last_cue = max(self._cues, key=lambda cue: cue.end_s)
@@ -38,6 +40,7 @@ class Dub:
             )
         self._rate_hz = narrator.rate_hz
         self._samples_made = 0
+        self._has_sounded = False
         self.unfitted: list[UnfittedCue] = []
 
     def chunks(self) -> Generator[Chunk, None, None]:
@@ -49,8 +52,9 @@ class Dub:
             late_s = self._clock_s - cue.start_s
             yield from self._placed(self._fitted(sentences, self._deadline_s(index) - self._clock_s))
             self._judge(cue, late_s, overrun_s=self._clock_s - cue.end_s)
-        if self._samples_made:
-            yield from self._silence_until(self._last_cue.end_s, self._last_cue.end)
+        if not self._has_sounded:
+            raise nothing_to_say()
+        yield from self._silence_until(self._last_cue.end_s, self._last_cue.end)
 
     @property
     def _clock_s(self) -> float:
@@ -94,6 +98,7 @@ class Dub:
                 for word in chunk.words
             )
             self._samples_made += len(chunk.samples)
+            self._has_sounded = self._has_sounded or not chunk.is_pause
             yield dataclasses.replace(chunk, start_s=chunk.start_s + shift_s, words=words)
 
     def _silence_until(self, time_s: float, offset: int) -> Iterator[Chunk]:
@@ -106,3 +111,21 @@ class Dub:
         late_s, overrun_s = (miss_s if miss_s > TOLERANCE_S else 0.0 for miss_s in (late_s, overrun_s))
         if late_s or overrun_s:
             self.unfitted.append(UnfittedCue(cue.number, cue.start_s, late_s, overrun_s))
+
+
+class _TellingOnce(Job):
+    """A cue may be spoken several times, but each notice about it is passed on once."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(lambda progress: job.report(progress.stage, progress.done, progress.total, progress.unit))
+        self._job = job
+        self._told: set[str] = set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._job.cancelled
+
+    def notify(self, notice: Message) -> None:
+        if str(notice) not in self._told:
+            self._told.add(str(notice))
+            self._job.notify(notice)

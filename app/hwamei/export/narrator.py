@@ -7,6 +7,7 @@ from hwamei.engines.protocol import Options
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
+from hwamei.text.markup import TAG
 from hwamei.text.units import Sentence
 from hwamei.voices.voice import Voice
 
@@ -22,6 +23,10 @@ class Narrator:
     engine: str | None = None
     options: Options | None = None
 
+    def __post_init__(self) -> None:
+        # Speaking nothing checks the choices without loading a model.
+        self.speak_sentences([], self.speed).close()
+
     @property
     def rate_hz(self) -> int:
         return self.studio.rate_hz(self.voice, self.engine, self.options, self.job)
@@ -34,9 +39,15 @@ class Narrator:
 
     def read(self, text: str, start: int, end: int) -> Iterator[Sentence]:
         """Offsets stay those of the whole text, and a voice switch before `start` stays in force."""
-        for sentence in self.studio.read(text[:end], self.voice, start=start):
+        for sentence in self.studio.read(text[:end], self.voice, start=start, engine=self.engine):
             self.job.check()
             yield sentence
+
+    def check_markup(self, text: str) -> None:
+        """Finds a bad tag or an unknown voice now, and not after an hour of speech."""
+        if TAG.search(text):
+            for name in {sentence.voice for sentence in self.read(text, 0, len(text))}:
+                self.fingerprint(name)
 
     def speak(self, text: str | Iterable[str]) -> Generator[Chunk, None, None]:
         return self.studio.speak(

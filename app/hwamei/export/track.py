@@ -58,16 +58,13 @@ def nothing_to_say() -> InputError:
 def _drafts(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
     """Making the drafts at once shows a folder that cannot be written before any speech is made."""
     with contextlib.ExitStack() as stack:
-        drafts = {}
         # The innermost block is the one that a failure is blamed on, so the audio file comes last.
-        for path in reversed(paths):
-            # Writing through a link keeps the link.
-            target = Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114
-            drafts[path] = stack.enter_context(storage.atomic_path(target))
-            drafts[path].touch()
+        drafts = {path: stack.enter_context(storage.atomic_path(_past_link(path))) for path in reversed(paths)}
+        for path, draft in drafts.items():
+            draft.touch()
             # A file that was private stays private.
             with contextlib.suppress(OSError):
-                drafts[path].chmod(target.stat().st_mode | stat.S_IWUSR)
+                draft.chmod(path.stat().st_mode | stat.S_IWUSR)
         try:
             yield drafts
         except StorageError as error:
@@ -75,6 +72,11 @@ def _drafts(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
             if isinstance(error.__cause__, OSError) and error.message.values.get("path") in drafts.values():
                 raise error.__cause__ from None
             raise
+
+
+def _past_link(path: Path) -> Path:
+    """Replacing what a link points to keeps the link."""
+    return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114 (Path.is_symlink can raise)
 
 
 def _open_text(path: Path) -> TextIO:

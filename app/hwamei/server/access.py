@@ -4,17 +4,18 @@ import hashlib
 import hmac
 import ipaddress
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from http import HTTPStatus
 
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hwamei.errors import InputError, Message
 from hwamei.server.failures import ApiError
 
 # What Docker and Podman call the machine that runs their containers.
-_THIS_MACHINE = ("localhost", "host.docker.internal", "host.containers.internal")
+_CONTAINER_HOST_NAMES = ("host.docker.internal", "host.containers.internal")
 _PRIVATE_SUFFIXES = (".local", ".internal", ".home.arpa")
 _HOST_HEADER = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]*)?", re.ASCII)
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(?:[\w.-]+|\[[0-9a-f:]+\])(?::[0-9]+)?", re.ASCII)
@@ -32,23 +33,28 @@ class Access:
         self._key_digest = _digest(api_key) if api_key else None
         self.origins = tuple(map(_checked_origin, origins))
 
-    def check(self, method: str, headers: Headers) -> None:
-        """Raises ApiError unless the request may go on."""
+    def check_origin(self, headers: Headers) -> None:
         if any(origin not in self.origins for origin in headers.getlist("origin")):
             message = Message("Web pages may not use this server. Start it with --allow-origin to let one in.")
             raise ApiError(HTTPStatus.FORBIDDEN, message, code="origin_not_allowed")
-        if self._has_key(headers):
-            return
-        # Open WebUI asks for its lists without the key, and a browser's preflight cannot carry one.
-        if self._key_digest and method not in ("GET", "HEAD", "OPTIONS"):
-            raise _needs_key()
+
+    def check_caller(self, method: str, headers: Headers) -> None:
         # A page whose own name has been pointed at this machine sends no Origin with a GET, but it sends that name.
         host = _host_name(headers.get("host", ""))
-        if self._key_digest and not _is_private_name(host) and method != "OPTIONS":
-            raise _needs_key()
-        if not self._key_digest and not (is_loopback(host) or host in _THIS_MACHINE):
-            message = Message("The Host header does not name this machine. Use 127.0.0.1, or set an API key.")
-            raise ApiError(HTTPStatus.FORBIDDEN, message, code="host_not_allowed")
+        if self._key_digest is None:
+            if not (is_loopback(host) or host in _CONTAINER_HOST_NAMES):
+                message = Message("The Host header does not name this machine. Use 127.0.0.1, or set an API key.")
+                raise ApiError(HTTPStatus.FORBIDDEN, message, code="host_not_allowed")
+            return
+        # Open WebUI asks for its lists without the key.
+        is_open_list = method == "GET" and _is_private_name(host)
+        if not (is_open_list or self._has_key(headers)):
+            raise ApiError(
+                HTTPStatus.UNAUTHORIZED,
+                Message("The API key is missing or wrong. Send it as “Authorization: Bearer KEY”."),
+                code="invalid_api_key",
+                headers={"WWW-Authenticate": "Bearer"},
+            )
 
     def _has_key(self, headers: Headers) -> bool:
         scheme, _, key = headers.get("authorization", "").partition(" ")
@@ -58,18 +64,24 @@ class Access:
         return hmac.compare_digest(_digest(key.strip()), self._key_digest)
 
 
-class AccessMiddleware:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app = app
-        self._access = access
+def guarded(app: ASGIApp, access: Access) -> ASGIApp:
+    """A named origin's preflight needs no key, and its page can read why a request was refused."""
+    app = _checking(app, lambda scope: access.check_caller(scope["method"], Headers(scope=scope)))
+    if access.origins:
+        app = CORSMiddleware(app, access.origins, allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"])
+    return _checking(app, lambda scope: access.check_origin(Headers(scope=scope)))
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+
+def _checking(app: ASGIApp, check: Callable[[Scope], None]) -> ASGIApp:
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            self._access.check(scope["method"], Headers(scope=scope))
+            check(scope)
         except ApiError as error:
             await error.response()(scope, receive, send)
         else:
-            await self._app(scope, receive, send)
+            await app(scope, receive, send)
+
+    return checked
 
 
 def is_loopback(host: str) -> bool:
@@ -105,12 +117,3 @@ def _checked_origin(typed: str) -> str:
 
 def _digest(key: str) -> bytes:
     return hashlib.sha256(key.encode()).digest()
-
-
-def _needs_key() -> ApiError:
-    return ApiError(
-        HTTPStatus.UNAUTHORIZED,
-        Message("The API key is missing or wrong. Send it as “Authorization: Bearer KEY”."),
-        code="invalid_api_key",
-        headers={"WWW-Authenticate": "Bearer"},
-    )

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
-from fastapi.middleware.cors import CORSMiddleware
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -12,7 +11,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from hwamei.errors import Cancelled, HwameiError, Message
-from hwamei.server.access import Access, AccessMiddleware
+from hwamei.server.access import Access, guarded
 from hwamei.server.failures import ApiError
 from hwamei.server.speech import SpeechEndpoint
 from hwamei.server.voices import voice_routes
@@ -44,10 +43,7 @@ def create_app(studio: Studio, access: Access, on_notice: OnNotice | None = None
     for kind in (ApiError, HwameiError, ValidationError, HTTPException, Cancelled, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _error_response)
 
-    guarded = AccessMiddleware(app, access)
-    if not access.origins:
-        return guarded
-    return CORSMiddleware(guarded, access.origins, allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"])
+    return guarded(app, access)
 
 
 async def _error_response(request: Request, error: Exception) -> Response:

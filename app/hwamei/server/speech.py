@@ -15,6 +15,7 @@ from starlette.types import Message as AsgiMessage
 from starlette.types import Receive, Scope, Send
 
 from hwamei.errors import Cancelled, HwameiError, Message, UnknownVoiceError
+from hwamei.export.narrator import Narrator
 from hwamei.export.stream import EncodedSpeech
 from hwamei.server import limits
 from hwamei.server.failures import ApiError
@@ -46,7 +47,7 @@ class SpeechRequest(BaseModel):
             return fields
         given = {name: value for name, value in fields.items() if value is not None}
         if isinstance(voice := given.get("voice"), dict):
-            given["voice"] = voice.get("id") or voice.get("name")
+            given["voice"] = voice.get("id") or voice.get("name") or voice
         return given
 
 
@@ -92,7 +93,9 @@ class SpeechEndpoint:
 
     def _begin(self, request: SpeechRequest, worker: Worker) -> tuple[list[tuple[bytes, bytes]], Iterator[bytes]]:
         voice = self._voice(request)
-        chunks = self._studio.speak(request.input, voice, speed=request.speed, seed=request.seed, job=worker.job)
+        narrator = Narrator(self._studio, voice, worker.job, request.speed, request.seed)
+        narrator.check_markup(request.input)
+        chunks = narrator.speak(request.input)
         worker.cleanups.callback(chunks.close)
         speech = EncodedSpeech(chunks, request.response_format)
         pieces = worker.cleanups.enter_context(contextlib.closing(speech.pieces()))

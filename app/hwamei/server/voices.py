@@ -132,9 +132,13 @@ def _from_json(body: bytes) -> _Upload:
 
 def _clone(studio: Studio, upload: _Upload, job: Job) -> Voice:
     """The client's file name is never used. The content tells the format."""
-    with contextlib.ExitStack() as stack:
-        with storage.storage_errors(Path(tempfile.gettempdir())):
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hwamei-"))) / "audio_sample"
-            with path.open("wb") as file:
+    folder = storage.draft_path(Path(tempfile.gettempdir()))
+    try:
+        with storage.storage_errors(folder.parent):
+            storage.clear_leftovers(folder.parent)
+            folder.mkdir(mode=0o700)
+            with (folder / "audio_sample").open("wb") as file:
                 shutil.copyfileobj(upload.audio, file)
-        return studio.clone(path, upload.name, transcript=upload.transcript, job=job)
+        return studio.clone(folder / "audio_sample", upload.name, transcript=upload.transcript, job=job)
+    finally:
+        storage.remove(folder)

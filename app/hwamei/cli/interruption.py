@@ -1,0 +1,38 @@
+"""Ctrl-C, `kill` and a closed terminal all unwind the command, so that its half-written files are removed."""
+
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
+
+_SIGNAL_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+_received: list[int] = []
+
+
+def was_interrupted() -> bool:
+    """A library may swallow the KeyboardInterrupt inside one of its callbacks, so jobs ask here too."""
+    return bool(_received)
+
+
+@contextlib.contextmanager
+def watching() -> Iterator[None]:
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in _SIGNAL_NAMES if is_main_thread and hasattr(signal, name)]
+    # A signal that `nohup` or a shell turned off stays off.
+    previous = {n: signal.signal(n, _interrupt) for n in numbers if signal.getsignal(n) not in (signal.SIG_IGN, None)}
+    try:
+        yield
+    except Exception as error:
+        # An extension module that is interrupted as it loads reports an ImportError.
+        if was_interrupted():
+            raise KeyboardInterrupt from error
+        raise
+    finally:
+        _received.clear()
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _interrupt(number: int, _frame: object) -> None:
+    _received.append(number)
+    raise KeyboardInterrupt

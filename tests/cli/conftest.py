@@ -1,0 +1,1 @@
+from support.commands import run, spawn  # noqa: F401

@@ -1,0 +1,138 @@
+"""clone, voices and pronunciations."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import soundfile
+
+from hwamei.cli import clone
+from hwamei.studio.core import Studio
+from support.made_speech import made_speech
+from support.virtual_audio import no_audio_devices, virtual_audio  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("tone_engine")
+
+
+@pytest.fixture
+def me(run, tmp_path):
+    clip = made_speech(5)
+    soundfile.write(tmp_path / "me.wav", clip.samples, clip.rate_hz)
+    outcome = run("clone", "me.wav", "--name", "Me", "--transcript", "These are my words.")
+    assert outcome.status == 0
+    return outcome.out.strip()
+
+
+def own_voices(run):
+    return [voice for voice in json.loads(run("voices", "--json").out) if voice["kind"] != "builtin"]
+
+
+def test_a_clone_prints_its_id_counts_as_consent_and_speaks(run, me, tone_engine):
+    assert [(voice["id"], voice["name"]) for voice in own_voices(run)] == [(me, "Me")]
+    assert Studio().find_voice(me).consent
+    assert "used with permission" in run("clone", "--help").out
+    assert run("say", "Hello.", "--voice", "Me", "-o", "out.wav").status == 0
+    assert tone_engine.speakers[-1].enrolment
+
+
+def test_recording_shows_the_words_and_takes_the_microphone(run, virtual_audio, monkeypatch):  # noqa: F811
+    def record_while_speaking(microphone, duration_s, job):
+        assert duration_s == 14
+        with ThreadPoolExecutor() as pool:
+            pool.submit(virtual_audio.speak, made_speech(5))
+            return record(microphone, 5, job)
+
+    record = clone.Microphone.record
+    monkeypatch.setattr(clone.Microphone, "record", record_while_speaking)
+    monkeypatch.setattr(clone, "_COUNTDOWN_S", 0)
+    outcome = run("clone", "--record", "--name", "Me", "--transcript", "Words of my own.")
+
+    assert "Words of my own." in outcome.err
+    assert Studio().library.recording(outcome.out.strip()).duration_s > 3
+
+
+def test_nobody_is_asked_to_read_in_vain(run, me, no_audio_devices):  # noqa: F811
+    assert run("clone", "--record", "--name", "Me").fails_with("already a voice")
+    assert run("clone", "--record", "--name", "You", "--engine", "nothing").fails_with("no engine")
+    assert run("clone", "--record", "--name", "You").fails_with("No microphone")
+
+
+def test_a_voice_can_be_renamed_exported_deleted_and_imported(run, me):
+    run("voices", "rename", "Me", "小雨 🐦")
+    assert "小雨 🐦" in run("voices").out
+    run("voices", "export", me, "me.hwamei")
+    run("voices", "delete", "小雨 🐦")
+    assert own_voices(run) == []
+    imported = run("voices", "import", "me.hwamei").out.strip()
+    assert [(voice["id"], voice["name"]) for voice in own_voices(run)] == [(imported, "小雨 🐦")]
+
+
+def test_settings_change_one_at_a_time(run, me, add_engine, tone_engine):
+    add_engine(tone_engine, id="other")
+    run("voices", "set", "Me", "--likeness", "0", "--option", "steps=8")
+    run("voices", "set", "Me", "--pitch", "-2", "--transcript", "我的话。")
+    (voice,) = own_voices(run)
+    chosen = ("likeness", "options", "pitch", "transcript", "engine")
+    assert [voice[name] for name in chosen] == [0, {"steps": 8}, -2, "我的话。", "tone"]
+
+    run("voices", "set", "Me", "--engine", "other")
+    assert [own_voices(run)[0][name] for name in chosen] == [0, {}, -2, "我的话。", "other"]
+
+
+def test_a_designed_voice_says_what_was_understood(run):
+    outcome = run("voices", "design", "female, low pitch, purple", "--name", "Low", "--pace", "1.2")
+    (voice,) = own_voices(run)
+    assert (voice["id"], voice["kind"], voice["pace"]) == (outcome.out.strip(), "designed", 1.2)
+    assert voice["pitch"] < 0
+    assert "female" in outcome.err
+    assert "purple" not in outcome.err
+
+
+def test_a_damaged_voice_is_reported_and_can_be_deleted_by_its_id(run, me, home):
+    (home / "voices" / me / "voice.json").write_text("{")
+    outcome = run("voices", "--json")
+    assert json.loads(outcome.out)
+    assert me in outcome.err
+    run("voices", "delete", me)
+    assert run("voices").err == ""
+
+
+def test_a_failure_is_one_line_and_changes_nothing(run, me, tmp_path):
+    (tmp_path / "notes.txt").write_text("no sound")
+    before = own_voices(run)
+    for arguments, words in [
+        (["clone", "missing.wav", "--name", "You"], "missing.wav"),
+        (["clone", "notes.txt", "--name", "You"], "notes.txt"),
+        (["clone", "me.wav", "--name", " "], "needs a name"),
+        (["clone", "me.wav"], "--name"),
+        (["voices", "delete", "Nobody"], "No voice is named"),
+        (["voices", "delete", ".."], "No voice is named"),
+        (["voices", "delete", "Hum"], "built in"),
+        (["voices", "import", "notes.txt"], "cannot be imported"),
+        (["voices", "export", "Me", "."], "folder"),
+        (["voices", "set", "Me"], "what to change"),
+        (["voices", "set", "Me", "--engine", "nothing", "--transcript", "Other words."], "no engine"),
+        (["voices", "set", "Me", "--option", "steps=0", "--likeness", "0.5"], "1 to 16"),
+        (["voices", "design", "purple", "--name", "You"], "No word"),
+        (["pronunciations", "add", "银行", "yin2"], "银行"),
+        (["pronunciations", "remove", "nothing"], "not in the list"),
+        (["pronunciations", "import", "missing.csv"], "missing.csv"),
+    ]:
+        assert run(*arguments).fails_with(words), arguments
+    assert own_voices(run) == before
+
+
+def test_the_pronunciation_list_changes_the_reading_and_can_be_shared(run):
+    def spoken():
+        return json.loads(run("read", "Use nginx", "--json").out)[0]["spoken"]
+
+    run("pronunciations", "add", "nginx", "engine x")
+    run("pronunciations", "export", "list.csv")
+    assert spoken() == "Use engine x"
+    run("pronunciations", "remove", "nginx")
+    assert spoken() == "Use nginx"
+
+    run("pronunciations", "add", "行", "hang2")
+    run("pronunciations", "import", "list.csv")
+    assert run("pronunciations").out.splitlines() == ["行     hang2", "nginx  engine x"]
+    assert json.loads(run("pronunciations", "--json").out)[0] == {"written": "行", "reading": "hang2"}

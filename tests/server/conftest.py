@@ -1,0 +1,1 @@
+from support.serving import serve, served  # noqa: F401
