@@ -1,0 +1,128 @@
+name: Test and build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  HWAMEI_MODELS: ${{ github.workspace }}/build/models
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-24.04, windows-2025, macos-15]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    env:
+      UV_PYTHON: ${{ matrix.python }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: actions/cache@v4
+        with:
+          path: build/models
+          key: models-${{ runner.os }}-${{ hashFiles('models/catalogue/*.toml') }}
+      - name: Lint, test and check the wheel
+        if: runner.os == 'Linux'
+        run: bash .ci/run
+      - name: Test and check the wheel
+        if: runner.os != 'Linux'
+        run: |
+          python packaging/run.py --test
+          python packaging/check_wheel.py
+
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux build runs on systems as new as the one that made it, so that one is the oldest that Qt allows.
+        system: [ubuntu-22.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    env:
+      UV_PYTHON: "3.12"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/cache@v4
+        with:
+          path: build/models
+          key: models-${{ runner.os }}-${{ hashFiles('models/catalogue/*.toml') }}
+      - name: Install what the Linux build and its checks need
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y debootstrap debian-archive-keyring fonts-wqy-microhei tk xdotool xvfb
+      - name: Build
+        run: python packaging/build.py
+
+      - name: Smoke-test the single file
+        run: |
+          mkdir "$RUNNER_TEMP/语音 single" && cd "$RUNNER_TEMP/语音 single"
+          smoke=(python "$GITHUB_WORKSPACE/packaging/smoke.py" --window -- "$GITHUB_WORKSPACE/dist/hwamei")
+          if [[ $RUNNER_OS == Linux ]]; then xvfb-run "${smoke[@]}"; else "${smoke[@]}"; fi
+
+      - name: Run the windowed build with no standard output
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          Set-Location $env:RUNNER_TEMP
+          $program = "$env:GITHUB_WORKSPACE/dist/hwamei-folder/hwamei.exe"
+          $say = Start-Process $program -ArgumentList 'say Hello -o hello.mp3' -Wait -PassThru
+          if ($say.ExitCode -ne 0 -or (Get-Item hello.mp3).Length -lt 3000) { throw 'It did not speak.' }
+          $server = Start-Process $program -ArgumentList 'serve --port 8971' -PassThru
+          try {
+            curl.exe --fail --retry 60 --retry-delay 1 --retry-connrefused http://127.0.0.1:8971/v1/models
+            if ($LASTEXITCODE -ne 0) { throw 'The server did not answer.' }
+          } finally {
+            Stop-Process -Id $server.Id
+          }
+
+      - name: Check the app's microphone permission, and smoke-test it
+        if: runner.os == 'macOS'
+        run: |
+          app=$PWD/dist/Hwamei.app
+          plutil -extract NSMicrophoneUsageDescription raw "$app/Contents/Info.plist"
+          codesign --verify --deep "$app"
+          codesign --display --entitlements - "$app" | grep com.apple.security.device.audio-input
+          mkdir "$RUNNER_TEMP/语音 app" && cd "$RUNNER_TEMP/语音 app"
+          python "$GITHUB_WORKSPACE/packaging/smoke.py" --quick --window -- "$app/Contents/MacOS/hwamei"
+
+      - name: Prove a release in a minimal Debian
+        if: runner.os == 'Linux' && (github.ref_type == 'tag' || github.event_name == 'workflow_dispatch')
+        run: sudo packaging/prove.sh
+
+      # An artifact keeps neither links nor the right to execute, so each product goes into an archive first.
+      - name: Pack
+        run: |
+          mkdir packed && cd dist
+          for product in [Hh]wamei*; do
+            tar -czf "../packed/$product-$RUNNER_OS-$RUNNER_ARCH.tar.gz" "$product" THIRD-PARTY-NOTICES.txt
+          done
+      - uses: actions/upload-artifact@v4
+        with:
+          name: hwamei-${{ runner.os }}
+          path: packed
+          compression-level: 0
+          retention-days: 14

@@ -1,0 +1,168 @@
+"""Does the main job with an installed or frozen Hwamei, in the current folder, and checks the results.
+
+    python3 packaging/smoke.py [--quick] [--window] -- PROGRAM [ARGUMENTS]
+
+Add a step here for every feature that brings its own data or libraries.
+"""
+
+import argparse
+import array
+import contextlib
+import io
+import json
+import math
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+import wave
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+REFERENCE_TEXT = "Each morning the thrush sings by my window, and every evening it tries a new song that it heard."
+VOICE = "小雨 Rain"
+TIMEOUT_S = 600
+
+
+class Program:
+    def __init__(self, command: Sequence[str]) -> None:
+        self.command = list(command)
+        self.environment = {**os.environ, "HWAMEI_HOME": "home"}
+
+    def run(self, *arguments: str) -> str:
+        started_s = time.monotonic()
+        result = subprocess.run(
+            [*self.command, *arguments], env=self.environment, capture_output=True, encoding="utf-8", timeout=TIMEOUT_S
+        )
+        print(f"{time.monotonic() - started_s:5.1f} s  hwamei {' '.join(arguments)[:80]}", flush=True)
+        expect(result.returncode == 0, f"it ended with status {result.returncode}:\n{result.stdout}{result.stderr}")
+        expect("[PYI-" not in result.stderr, f"the bootloader complained:\n{result.stderr}")
+        return result.stdout
+
+    @contextlib.contextmanager
+    def running(self, *arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
+        """With no streams to write to, as when it is opened from a desktop."""
+        quiet = subprocess.DEVNULL if os.name == "posix" else None
+        process = subprocess.Popen([*self.command, *arguments], env=self.environment, stdout=quiet)
+        try:
+            yield process
+        finally:
+            if sys.platform == "win32":
+                # The single file is two processes, and Windows passes no signal from one to the other.
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+            process.terminate()
+            process.wait(TIMEOUT_S)
+
+
+def expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        sys.exit(f"FAILED: {otherwise}")
+
+
+def expect_speech(content: bytes, least_s: float) -> None:
+    with wave.open(io.BytesIO(content)) as sound:
+        samples = array.array("h", sound.readframes(sound.getnframes()))
+        duration_s = len(samples) / sound.getframerate()
+    expect(least_s < duration_s < 4 * least_s, f"the speech lasts {duration_s:.1f} s")
+    level = math.sqrt(sum(sample * sample for sample in samples) / len(samples)) / 32768
+    expect(0.01 < level < 0.4, f"the speech has an RMS level of {level:.3f}")
+
+
+def clone_and_speak(program: Program, recognise: bool) -> None:
+    program.run("say", REFERENCE_TEXT, "-o", "录音 take.m4a")
+    program.run("clone", "录音 take.m4a", "--name", VOICE, *([] if recognise else ["--transcript", REFERENCE_TEXT]))
+    [stored] = Path("home", "voices").glob("*/voice.json")
+    expect("window" in json.loads(stored.read_bytes())["transcript"], "the recording was not recognised")
+    # No dictionary has the name, so it needs espeak-ng.
+    program.run("say", "Zorblatt sang 3 songs. 我们去银行。", "--voice", VOICE, "-o", "mixed.wav")
+    expect_speech(Path("mixed.wav").read_bytes(), 2)
+
+
+def read_and_export(program: Program) -> None:
+    [sentence] = json.loads(program.run("read", "银行有2个人", "--json"))
+    expect(sentence["pinyin"][:4] == ["yin2", "hang2", "you3", "liang3"], f"it reads {sentence['pinyin']}")
+    program.run("say", "今天天气很好，我们出去走走。", "--voice", VOICE, "-o", "chinese.wav")
+    expect_speech(Path("chinese.wav").read_bytes(), 1.5)
+    program.run("say", "This is saved as an MP3 file.", "--voice", VOICE, "-o", "english.mp3", "--subtitles", "srt")
+    mp3 = Path("english.mp3").read_bytes()
+    expect(mp3.startswith(b"ID3") and b"Synthetic speech" in mp3 and len(mp3) > 15_000, "the MP3 is not whole")
+    expect("MP3 file" in Path("english.srt").read_text("utf-8"), "the subtitles lack the text")
+    expect("PortAudio" not in program.run("doctor"), "PortAudio does not load")
+
+
+def serve(program: Program) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    body = json.dumps({"model": "tts-1", "input": "Hello from the server.", "voice": VOICE, "response_format": "wav"})
+    request = urllib.request.Request(
+        f"http://127.0.0.1:{port}/v1/audio/speech", body.encode(), {"Content-Type": "application/json"}
+    )
+    with program.running("serve", "--port", str(port)) as server:
+        for _ in range(TIMEOUT_S):
+            expect(server.poll() is None, "the server ended")
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
+                break
+            time.sleep(0.5)
+        without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with without_proxy.open(request, timeout=TIMEOUT_S) as response:
+            expect_speech(response.read(), 0.8)
+    print("         the server spoke", flush=True)
+
+
+def visible_titles() -> list[str]:
+    command = ["xdotool", "search", "--onlyvisible", "--name", "Hwamei|画眉", "getwindowname", "%@"]
+    return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.splitlines()
+
+
+def open_window(program: Program) -> None:
+    """Under X11 it watches the windows. Elsewhere it can only see that the program keeps running."""
+    started_s = time.monotonic()
+    with program.running() as window:
+        if sys.platform == "linux":
+            seen_s: dict[str, float] = {}
+            while not (titles := visible_titles()) or "Starting Hwamei" in titles:
+                seen_s = dict.fromkeys(titles, time.monotonic() - started_s) | seen_s
+                expect(window.poll() is None and time.monotonic() - started_s < 120, "no window opened")
+                time.sleep(0.05)
+            seen_s = dict.fromkeys(titles, time.monotonic() - started_s) | seen_s
+            for title, after_s in sorted(seen_s.items(), key=lambda item: item[1]):
+                print(f"{after_s:5.1f} s  the window “{title}” showed", flush=True)
+        time.sleep(10 if sys.platform == "linux" else 40)
+        expect(window.poll() is None, "the window closed by itself")
+    logs = "".join(log.read_text("utf-8") for log in Path("home").rglob("*.log"))
+    expect("Traceback" not in logs, f"the window logged an error:\n{logs}")
+
+
+def expect_no_splash(program: Program) -> None:
+    with program.running("--version") as command:
+        while command.poll() is None:
+            expect(not visible_titles(), "the command line showed a splash screen")
+            time.sleep(0.05)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--quick", action="store_true", help="only clone, with a transcript, and speak")
+    parser.add_argument("--window", action="store_true", help="open the window too; Linux needs X11 and xdotool")
+    parser.add_argument("command", nargs="+")
+    arguments = parser.parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    expect(not Path("home").exists(), "run this in a folder that it has not run in before")
+    program = Program(arguments.command)
+    expect(program.run("--version").startswith("hwamei "), "it does not know its version")
+    clone_and_speak(program, recognise=not arguments.quick)
+    if not arguments.quick:
+        read_and_export(program)
+        serve(program)
+    if arguments.window:
+        if sys.platform == "linux":
+            expect_no_splash(program)
+        open_window(program)
+    print("The main job works.")
+
+
+if __name__ == "__main__":
+    main()
