@@ -98,6 +98,8 @@ def _append(url: str, file: ModelFile, partial: Path, on_bytes: OnBytes, job: Jo
                 stream.truncate(stream.seek(offset))
             stream.write(block)
             on_bytes(stream.tell())
+        if not file.may_have_size(stream.tell()):
+            raise TransferError(Message("the connection was cut off"))
 
 
 def _has_hash(partial: Path, file: ModelFile, job: Job) -> bool:

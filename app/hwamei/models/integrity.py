@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import ClassVar
 
 from hwamei.errors import StorageError
 from hwamei.storage import write_atomically
@@ -32,10 +33,11 @@ class HashCache:
     Any write changes those, so only decay of the disk itself goes unnoticed until `measure` is called.
     """
 
+    # Also in memory, for a models folder that cannot be written.
+    _records: ClassVar[dict[Path, dict[str, object]]] = {}
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        # Also in memory, for a models folder that cannot be written.
-        self._records: dict[Path, dict[str, object]] = {}
 
     def sha256(self, path: Path, on_bytes: OnBytes | None = None) -> str | None:
         """None if the file cannot be read."""

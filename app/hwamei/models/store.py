@@ -1,6 +1,7 @@
 """The models on this machine. Only `install` ever uses the network, and only for files that are missing."""
 
 import contextlib
+import functools
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,6 +15,8 @@ from hwamei.models.catalogue import Model, ModelFile, catalogue
 from hwamei.models.integrity import HashCache, OnBytes
 from hwamei.models.local_copy import copy_from_folder
 from hwamei.models.locking import locked
+
+_MOST_REPORTS = 1000
 
 
 class ModelStore:
@@ -72,14 +75,14 @@ class ModelStore:
                 stage = Message("Copying {title}", title=model.title)
             else:
                 stage = Message("Downloading {title}", title=model.title)
-            for file, on_bytes in _with_progress(model, lacking, stage, job):
+            for file, on_bytes in _ByteProgress(model, lacking, stage, job):
                 self._fetch(model, file, source, on_bytes, job)
             storage.remove(self._partial_folder(model))
 
     def verify(self, model_id: str, job: Job) -> None:
         """Reads every byte. Raises ModelError for a missing or damaged file, and drops damaged derived files."""
         model = self.model(model_id)
-        for file, on_bytes in _with_progress(model, model.files, Message("Checking {title}", title=model.title), job):
+        for file, on_bytes in _ByteProgress(model, model.files, Message("Checking {title}", title=model.title), job):
             copies = self._full_sized_copies(model, file)
             if not any(self._hashes.measure(path, on_bytes) == file.sha256 for path in copies):
                 raise self._fault(model, file)
@@ -110,7 +113,7 @@ class ModelStore:
                 if not derived.is_sound(folder, model.fingerprint, self._hashes.sha256):
                     job.report(Message("Preparing {title}", title=model.title))
                     derived.build_folder(folder, model.fingerprint, build, self._hashes)
-        storage.clear_leftovers(folder.parent)
+        derived.clear_others(folder)
         return folder
 
     def _copies(self, model: Model, file: ModelFile) -> list[Path]:
@@ -208,17 +211,30 @@ class ModelStore:
         return self.folder / ".locks" / f"{name}.lock"
 
 
-def _with_progress(
-    model: Model, files: Sequence[ModelFile], stage: Message, job: Job
-) -> Iterator[tuple[ModelFile, OnBytes]]:
-    """Pairs each file with a callback that reports its bytes as a share of the whole model."""
-    earlier_bytes = model.size_bytes - sum(file.size_bytes for file in files)
-    for file in files:
+class _ByteProgress:
+    """Reports the bytes of one file after another as a share of the whole model."""
 
-        def on_bytes(done: int, start: int = earlier_bytes, most: int = file.size_bytes) -> None:
-            job.report(stage, start + min(done, most), model.size_bytes, "bytes")
+    def __init__(self, model: Model, files: Sequence[ModelFile], stage: Message, job: Job) -> None:
+        self._files = files
+        self._stage = stage
+        self._job = job
+        self._total_bytes = model.size_bytes
+        self._earlier_bytes = model.size_bytes - sum(file.size_bytes for file in files)
+        self._reported_bytes = 0
 
-        on_bytes(0)
-        yield file, on_bytes
-        on_bytes(file.size_bytes)
-        earlier_bytes += file.size_bytes
+    def __iter__(self) -> Iterator[tuple[ModelFile, OnBytes]]:
+        self._report(self._earlier_bytes)
+        for file in self._files:
+            yield file, functools.partial(self._advance, file)
+            self._earlier_bytes += file.size_bytes
+            self._report(self._earlier_bytes)
+
+    def _advance(self, file: ModelFile, done_bytes: int) -> None:
+        self._job.check()
+        done_bytes = self._earlier_bytes + min(done_bytes, file.size_bytes)
+        if abs(done_bytes - self._reported_bytes) * _MOST_REPORTS >= self._total_bytes:
+            self._report(done_bytes)
+
+    def _report(self, done_bytes: int) -> None:
+        self._reported_bytes = done_bytes
+        self._job.report(self._stage, done_bytes, self._total_bytes, "bytes")

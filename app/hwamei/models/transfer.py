@@ -102,6 +102,8 @@ class _Request(threading.Thread):
 
 def _first_byte(response: Any) -> int:
     status = response.status_code
+    if status == 200 and response.headers.get("Content-Type", "").startswith("text/html"):
+        raise TransferError(Message("it answered with a web page; the network may want you to sign in"), may_pass=False)
     if status == 200:
         return 0
     if status == 206 and (span := re.match(r"bytes (\d+)-", response.headers.get("Content-Range", ""))):
