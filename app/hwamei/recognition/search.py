@@ -27,9 +27,7 @@ class Hypothesis:
         return self.log_probability / (len(self.tokens) + 1)
 
 
-def search(
-    decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], banned: Sequence[int], most_tokens: int
-) -> Hypothesis:
+def search(decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], most_tokens: int) -> Hypothesis:
     decoder.restart()
     logits = decoder.feed([opening])
     logits[:, vocabulary.end] = -np.inf
@@ -37,7 +35,7 @@ def search(
     finished: list[Hypothesis] = []
     for _ in range(most_tokens):
         logits = logits[:, : vocabulary.end + 1]
-        logits[:, banned] = -np.inf
+        logits[:, vocabulary.unspoken] = -np.inf
         totals = log_softmax(logits) + np.array([[hypothesis.log_probability] for hypothesis in alive])
         best = np.argpartition(-totals.ravel(), BEAM_WIDTH)[:BEAM_WIDTH]
         parents, grown = [], []
@@ -48,7 +46,7 @@ def search(
             if token == vocabulary.end:
                 finished.append(Hypothesis(tokens, total))
             elif looped := looped_tokens((*tokens, int(token))):
-                # What led into the loop stands, at the price of every token that was spent on it.
+                # What led into the loop stands, but any other ending is preferred.
                 finished.append(Hypothesis(tokens[: len(tokens) + 1 - looped], total - _HOPELESS_GAP))
             else:
                 parents.append(int(parent))

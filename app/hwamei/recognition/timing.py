@@ -1,29 +1,56 @@
-"""When each token is spoken, read from where the decoder listens."""
+"""When each word is spoken, read from where the decoder listens and from the pauses in the sound."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from hwamei.audio.clip import Samples
-from hwamei.recognition.features import RATE_HZ
+from hwamei.audio.contour import FRAME_S, Contour, Mask, runs
 from hwamei.recognition.network import Floats, log_softmax
+from hwamei.recognition.transcript import HeardWord, WordSpan
 
-MOMENT_S = 0.02
-_MOMENT_SAMPLES = round(MOMENT_S * RATE_HZ)
+# A moment is 20 ms: one position of Whisper's encoder, and one frame of a contour.
 _SMOOTHED_MOMENTS = 7
-_PAUSE_MOMENTS = 6
+_LEAD_MOMENTS = 4
+"""The decoder listens this far ahead of the word that it is about to write."""
+_SHORTEST_PAUSE_MOMENTS = 7
+"""Shorter silences occur inside words, before a p, t or k."""
+_PAUSE_RANGE_DB = 28
+_ABOVE_NOISE_DB = 5
+_FURTHEST_SNAP_MOMENTS = 12
+_MARK_PULL_MOMENTS = 4
 
 
-def levels_db(samples: Samples) -> Floats:
-    """The level of each moment."""
-    moments = samples[: len(samples) // _MOMENT_SAMPLES * _MOMENT_SAMPLES].reshape(-1, _MOMENT_SAMPLES)
-    return np.asarray(10 * np.log10(moments.var(axis=1) + 1e-10))
+def timed_words(spans: Sequence[WordSpan], scores: Floats, contour: Contour, start_s: float) -> tuple[HeardWord, ...]:
+    """`scores` [heads, tokens and the end, moments] are those of the alignment heads."""
+    starts = token_starts(scores[:, :, : len(contour)]) + _LEAD_MOMENTS
+    is_pause = _pauses(contour)
+    # The edges are kept on a clock that stands still in pauses, so that a word never holds a pause at either end.
+    clock = np.concatenate([[0], np.cumsum(~is_pause)])
+    moments = np.interp([*(span.start for span in spans), spans[-1].end], np.arange(len(starts)), starts)
+    edges = np.interp(moments, np.arange(len(clock)), clock).round().astype(int)
+    pulls = _MARK_PULL_MOMENTS * np.array([True, *(not span.text[-1].isalnum() for span in spans)])
+    for first, end in runs(is_pause):
+        distances = np.abs(edges - clock[first]) - pulls
+        if distances.min() <= min(_FURTHEST_SNAP_MOMENTS, (end - first) / 2):
+            edges[distances.argmin()] = clock[first]
+    edges = np.maximum.accumulate(edges)
+    ends_s = start_s + FRAME_S * np.searchsorted(clock, edges[1:], "left")
+    starts_s = start_s + FRAME_S * (np.searchsorted(clock, edges[:-1], "right") - 1)
+    return tuple(
+        HeardWord(span.text, float(min(word_start_s, word_end_s)), float(word_end_s))
+        for span, word_start_s, word_end_s in zip(spans, starts_s, ends_s, strict=True)
+    )
 
 
-def sounding(levels: Floats) -> NDArray[np.bool_]:
-    """Which moments stand clear of the background."""
-    floor_db, speech_db = np.percentile(levels, [5, 95])
-    return np.asarray(levels > max(speech_db - 30, min(floor_db + 6, speech_db - 12)))
+def _pauses(contour: Contour) -> Mask:
+    is_quiet = contour.level_db < max(contour.loud_db - _PAUSE_RANGE_DB, contour.noise_db + _ABOVE_NOISE_DB)
+    is_pause = is_quiet | ~contour.speech()
+    for first, end in runs(is_pause):
+        is_pause[first:end] = end - first >= _SHORTEST_PAUSE_MOMENTS
+    # In heavy noise Whisper still hears words where the levels show none.
+    return is_pause & (is_pause.mean() < 0.9)
 
 
 def token_starts(scores: Floats) -> NDArray[np.int64]:
@@ -52,12 +79,3 @@ def best_path(fit: Floats) -> NDArray[np.int64]:
     for row in range(rows - 1, 0, -1):
         column = starts[row] = entries[row, column]
     return starts
-
-
-def without_pauses(start: int, end: int, is_sounding: NDArray[np.bool_]) -> tuple[int, int]:
-    """Narrows a word to its longest unbroken sound: the alignment also gives it the pause beside it."""
-    moments = start + np.flatnonzero(is_sounding[start:end])
-    if not len(moments):
-        return start, end
-    longest = max(np.split(moments, 1 + np.flatnonzero(np.diff(moments) > _PAUSE_MOMENTS)), key=len)
-    return int(longest[0]), int(longest[-1]) + 1

@@ -12,6 +12,8 @@ class Vocabulary:
         self.end: int = config["eos_token_id"]
         self.start: int = config["decoder_start_token_id"]
         self.no_speech: int = config["no_timestamps_token_id"] - 1
+        self.unspoken = [token for token in config["suppress_tokens"] if token < self.end]
+        """Brackets, music signs and the like, with which Whisper describes sounds."""
         self._config = config
         as_latin_1 = _byte_alphabet()
         ids: dict[str, int] = json.loads(path.read_bytes())
@@ -27,10 +29,6 @@ class Vocabulary:
         before = [config["prev_sot_token_id"], *self.encode(f" {context}")] if context else []
         task = [config["task_to_id"]["transcribe"], config["no_timestamps_token_id"]]
         return [*before, self.start, self.language(language), *task]
-
-    def unspoken(self) -> list[int]:
-        """Brackets, music signs and the like, with which Whisper describes sounds."""
-        return [token for token in self._config["suppress_tokens"] if token < self.end]
 
     def encode(self, text: str) -> list[int]:
         """Byte-pair encoding. The ids are in the order of the merges, so the lowest goes first."""
