@@ -1,0 +1,40 @@
+"""How long a text should take. LuxTTS has no duration model: it fills whatever time it is given.
+
+Its makers scale the prompt's time per token. That fails across languages, since a pinyin token lasts about twice as
+long as an IPA letter, so each kind of token has its usual time here, and the prompt only sets the speaker's pace.
+"""
+
+from collections.abc import Sequence
+
+from hwamei.engines.lux.features import FRAMES_PER_S
+from hwamei.engines.lux.tokens import MARKS
+
+_LETTER_S = 0.055
+_SYLLABLE_S = 0.25
+_PAUSE_S = 0.25
+_PACE_LIMITS = (0.7, 1.4)
+_MARGIN_S = 0.25
+_SHORTEST_S = 0.9
+
+
+def usual_s(tokens: Sequence[str]) -> float:
+    """From the first sound to the last, for an average speaker."""
+    return max(sum(map(_usual_token_s, tokens)) - _PAUSE_S, _LETTER_S)
+
+
+def slowness(tokens: Sequence[str], taken_s: float) -> float:
+    """1 for an average speaker. It is limited, so that a wrong transcript cannot make a voice race or crawl."""
+    return min(max(taken_s / usual_s(tokens), _PACE_LIMITS[0]), _PACE_LIMITS[1])
+
+
+def frames_for(tokens: Sequence[str], slowness: float, speed: float) -> int:
+    """With a margin for the last sound, and a floor: given less, the model leaves a single word unsaid."""
+    return round(max(usual_s(tokens) * slowness / speed + _MARGIN_S, _SHORTEST_S) * FRAMES_PER_S)
+
+
+def _usual_token_s(token: str) -> float:
+    if token in MARKS:
+        return _PAUSE_S
+    if len(token) == 1:
+        return _LETTER_S
+    return 0 if token.endswith("0") else _SYLLABLE_S
