@@ -1,7 +1,7 @@
 """Writes resources/kokoro/base_voices.npz from the stock voices in Kokoro's npm package.
 
-    npm pack kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz
-    python scripts/build_base_voices.py package/voices
+npm pack kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz
+python scripts/build_base_voices.py package/voices
 """
 
 import argparse
@@ -42,7 +42,7 @@ def main() -> None:
     files = sorted(parser.parse_args().voices.glob("*.bin"))
     store = ModelStore(paths.models_folder())
     store.install("kokoro", Job())
-    synthesizer = Synthesizer(store, 1, Job())
+    synthesizer = Synthesizer(store, 1, Job(), tuned=False)
     voices = {file.stem: np.fromfile(file, "<f4").reshape(-1, 256)[:MAX_PHONEMES] for file in files}
     weights, bases = zip(*map(factored, voices.values()), strict=True)
     pitch_hz = [

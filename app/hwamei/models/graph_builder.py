@@ -57,10 +57,10 @@ class GraphBuilder:
         return outputs
 
     def save(self, outputs: Mapping[str, str]) -> None:
-        """`outputs` gives the float tensor behind each of the graph's output names."""
+        """`outputs` gives the tensor behind each of the graph's output names."""
         for name, tensor in outputs.items():
             self._graph.node.append(onnx.helper.make_node("Identity", [tensor], [name]))
-            self._graph.output.append(onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
+            self._graph.output.append(onnx.ValueInfoProto(name=name))
         opsets = [onnx.helper.make_opsetid(domain, version) for domain, version in _OPSETS.items()]
         model = onnx.helper.make_model(self._graph, opset_imports=opsets, ir_version=_IR_VERSION)
         self._path.write_bytes(model.SerializeToString())

@@ -1,11 +1,15 @@
 """Kokoro-82M: built-in English and Mandarin voices, and clones made by the voice match."""
 
+import os
+
+from hwamei.engines.kokoro.cloning import METHOD_VERSION
 from hwamei.engines.protocol import Engine, EngineInfo, Options, Preset
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 
-METHOD_VERSION = 1
+UNTUNED_SWITCH = "HWAMEI_KOKORO_UNTUNED"
+"""For developers: set to 1, this variable selects the published float graph, to measure the tuned one against."""
 
 # The first of each language is its default. An id's second letter says whether the voice is female or male.
 _PRESET_IDS = {
@@ -37,4 +41,4 @@ def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     from hwamei.engines.kokoro.engine import KokoroEngine
     from hwamei.engines.kokoro.synthesizer import Synthesizer
 
-    return KokoroEngine(Synthesizer(store, threads, job))
+    return KokoroEngine(Synthesizer(store, threads, job, tuned=os.environ.get(UNTUNED_SWITCH) != "1"))

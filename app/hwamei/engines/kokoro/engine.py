@@ -66,7 +66,7 @@ class KokoroEngine:
             plans.append(plan)
         words = timeline.merged(times)
         for plan in plans:
-            blocks = self._sound(plan, voice, delivery.urgent and plan is plans[0], job)
+            blocks = self._sound(plan, voice, delivery, job)
             for samples in finished(blocks, plan.sample_count, voice.gain, speaker.brightness):
                 remaining -= len(samples)
                 yield Block(samples, words, remaining / RATE_HZ)
@@ -82,25 +82,30 @@ class KokoroEngine:
 
             voicing, language = Clone(speaker.enrolment, speaker.likeness), "en"
         plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, 1.0, job)
-        features = self._synthesizer.decode(plan.prosody, plan.style)
-        samples, statistics = self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style)
+        features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
+        samples, statistics = self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style, job=job)
         return _Voice(voicing, statistics, levelling_gain(samples) if speaker.enrolment is None else 1.0)
 
     def _plan(self, phonemes: str, language: str, voicing: Voicing, speaker: Speaker, speed: float, job: Job) -> _Plan:
-        job.check()
         style = voicing.style(language, len(phonemes))
-        timing = self._synthesizer.timing(self._synthesizer.token_ids(phonemes), style, speed * voicing.pace(language))
-        job.check()
-        prosody = self._synthesizer.prosody(timing, style)
+        ids = self._synthesizer.token_ids(phonemes)
+        timing = self._synthesizer.timing(ids, style, speed * voicing.pace(language), job=job)
+        prosody = self._synthesizer.prosody(timing, style, job=job)
         pitch_hz = voicing.pitch(prosody.pitch_hz, language) * 2 ** (speaker.pitch_semitones / 12)
         return _Plan(style, replace(prosody, pitch_hz=pitch_hz.astype(np.float32)), timeline.sounding_steps(prosody))
 
-    def _sound(self, plan: _Plan, voice: _Voice, urgent: bool, job: Job) -> Iterator[Samples]:
-        job.check()
-        features = self._synthesizer.decode(plan.prosody, plan.style)
+    def _sound(self, plan: _Plan, voice: _Voice, delivery: Delivery, job: Job) -> Iterator[Samples]:
+        features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
         frames = range(FRAMES_PER_STEP * plan.steps.start, FRAMES_PER_STEP * plan.steps.stop)
         blocks = self._synthesizer.generate(
-            features, plan.prosody.pitch_hz, plan.style, voice.statistics, job=job, frames=frames, urgent=urgent
+            features,
+            plan.prosody.pitch_hz,
+            plan.style,
+            voice.statistics,
+            job=job,
+            frames=frames,
+            urgent=delivery.urgent,
+            seed=delivery.seed,
         )
         prosody = plan.prosody.between(plan.steps.start, plan.steps.stop)
         return voice.voicing.filtered(blocks, prosody, features[frames.start : frames.stop])

@@ -18,7 +18,7 @@ FEATURE_SIZE = 512
 SOURCE_ROWS_PER_FRAME = 60
 SPECTRUM_SIZE = 22
 """A row of the source, or of the generator's output: 11 magnitudes, then 11 phases."""
-CONTEXT_FRAMES = 14
+CONTEXT_FRAMES = 12
 """With fixed statistics, no sample depends on a frame further away than this."""
 NORM_EPSILON = 1e-5
 GENERATOR = "/decoder/decoder/generator"

@@ -1,6 +1,6 @@
 """Reads the published ONNX file a tensor at a time. `onnx.load` would hold its 325 MB twice."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -8,7 +8,8 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from hwamei.engines.kokoro.graph_builder import GraphBuilder
+from hwamei.engines.kokoro.layout import GENERATOR
+from hwamei.models.graph_builder import GraphBuilder
 
 # Field numbers in onnx.proto, and the wire types of Protocol Buffers.
 _MODEL_GRAPH, _GRAPH_NODE, _GRAPH_INITIALIZER, _TENSOR_NAME = 7, 1, 5, 8
@@ -16,6 +17,8 @@ _VARINT, _LENGTH_DELIMITED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 
 Span = tuple[int, int]
+Rewrite = Callable[[onnx.NodeProto, Callable[[str], str]], str | None]
+"""Given a node and a way to name its inputs in the new graph, adds a stand-in for its first output, or declines."""
 
 
 class PublishedModel:
@@ -34,6 +37,9 @@ class PublishedModel:
                     self._tensors[_read(file, dict(_fields(file, span))[_TENSOR_NAME]).decode()] = span
         self._producers = {output: node for node in self._nodes for output in node.output}
 
+    def is_constant(self, name: str) -> bool:
+        return name in self._tensors
+
     def tensor(self, name: str) -> NDArray[Any]:
         with self._path.open("rb") as file:
             return onnx.numpy_helper.to_array(onnx.TensorProto.FromString(_read(file, self._tensors[name])))
@@ -43,7 +49,18 @@ class PublishedModel:
         node = self._producers[f"{module}/{operator}_output_0"]
         return [self.tensor(name) for name in node.input if name in self._tensors]
 
-    def copy(self, graph: GraphBuilder, given: Mapping[str, str], wanted: Sequence[str]) -> list[str]:
+    def input_of(self, tensor: str) -> str:
+        """The first input of the node that computes `tensor`."""
+        return str(self._producers[tensor].input[0])
+
+    def harmonic_mix(self) -> tuple[NDArray[np.float32], float]:
+        """The weights and the bias with which the source adds up its harmonics."""
+        weights, bias = (self.weights(f"{GENERATOR}/m_source/l_linear", operator)[0] for operator in ("MatMul", "Add"))
+        return weights.ravel(), float(bias[0])
+
+    def copy(
+        self, graph: GraphBuilder, given: Mapping[str, str], wanted: Sequence[str], rewrite: Rewrite | None = None
+    ) -> list[str]:
         """Copies what computes the `wanted` tensors, and returns their names in `graph`.
 
         `given` maps published tensors to those of `graph` that stand in for them.
@@ -55,14 +72,24 @@ class PublishedModel:
                 nodes.append(node)
                 needed.update(node.input)
         names = {"": "", **given}
-        for name in sorted(needed & self._tensors.keys()):
-            names[name] = graph.constant(self.tensor(name))
+
+        def copied(name: str) -> str:
+            if name not in names:
+                names[name] = graph.constant(self.tensor(name))
+            return names[name]
+
         for node in reversed(nodes):
-            attributes = {item.name: onnx.helper.get_attribute_value(item) for item in node.attribute}
-            inputs = [names[name] for name in node.input]
-            outputs = graph.add_with_outputs(len(node.output), node.op_type, *inputs, **attributes)
-            names.update(zip(node.output, outputs, strict=True))
+            if rewrite and (result := rewrite(node, copied)):
+                names[node.output[0]] = result
+            else:
+                inputs = map(copied, node.input)
+                outputs = graph.add_with_outputs(len(node.output), node.op_type, *inputs, **attributes_of(node))
+                names.update(zip(node.output, outputs, strict=True))
         return [names[name] for name in wanted]
+
+
+def attributes_of(node: onnx.NodeProto) -> dict[str, Any]:
+    return {attribute.name: onnx.helper.get_attribute_value(attribute) for attribute in node.attribute}
 
 
 def _fields(file: BinaryIO, message: Span) -> Iterator[tuple[int, Span]]:

@@ -1,24 +1,21 @@
 """Kokoro in steps, so that a caller can change what passes between them: timing, prosody, decoder, generator."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro import plain_graphs
-from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, Floats
-from hwamei.engines.kokoro.published import PublishedModel
+from hwamei.engines.kokoro.generators import BlockGenerator, Score, UntunedGenerator
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.preparation import graphs_folder
+from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.job import Job
-from hwamei.models.runtime import open_graph
+from hwamei.models.runtime import open_graph, physical_cores, run_graph
 from hwamei.models.store import ModelStore
 
 __all__ = ["FRAME_SAMPLES", "RATE_HZ", "Prosody", "Synthesizer", "Timing"]
-
-_PARTS = ("timing", "prosody", "decoder", "source", "live_generator", "fixed_generator")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,55 +48,68 @@ class Prosody:
 
 
 class Synthesizer:
-    def __init__(self, store: ModelStore, threads: int, job: Job) -> None:
-        def build(folder: Path) -> None:
-            model = PublishedModel(store.path("kokoro", "onnx/model.onnx"))
-            for part in _PARTS:
-                getattr(plain_graphs, f"write_{part}")(model, folder / f"{part}.onnx")
+    """A `style` is 128 numbers of timbre, then 128 of prosody. A `job` stops a step midway."""
 
-        folder = store.derived("kokoro", "plain-v1", build, job)
-        self._graphs = {part: open_graph(folder / f"{part}.onnx", threads) for part in _PARTS}
-        self._vocabulary = json.loads(store.path("kokoro", "tokenizer.json").read_bytes())["model"]["vocab"]
+    def __init__(self, store: ModelStore, threads: int, job: Job, *, tuned: bool = True) -> None:
+        threads = threads or physical_cores()
+        folder = graphs_folder(store, threads, tuned, job)
+        self._vocabulary = Vocabulary(store)
+        # An arena would keep for ever the memory of the longest sentence.
+        self._timing, self._prosody, self._decoder = (
+            open_graph(folder / f"{part}.onnx", threads, arena=False) for part in ("timing", "prosody", "decoder")
+        )
+        job.check()
+        self._generator = BlockGenerator(folder, threads) if tuned else UntunedGenerator(folder, threads)
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
-        return np.array([0, *(self._vocabulary[symbol] for symbol in phonemes), 0], np.int64)
+        return self._vocabulary.ids(phonemes)
 
-    def timing(self, ids: NDArray[np.int64], style: Floats, speed: float = 1.0) -> Timing:
-        lengths, states, features = self._graphs["timing"].run(None, {"ids": ids[None], "style": style[None]})
-        return Timing(ids, np.maximum(1, np.round(lengths / speed)).astype(np.int64), states, features)
+    def timing(self, ids: NDArray[np.int64], style: Floats, speed: float = 1.0, *, job: Job | None = None) -> Timing:
+        feeds = {"ids": ids[None], "style": _floats([style])}
+        lengths, states, text_features = run_graph(self._timing, feeds, job or Job())
+        return Timing(ids, np.maximum(1, np.round(lengths / speed)).astype(np.int64), states, text_features)
 
-    def prosody(self, timing: Timing, style: Floats) -> Prosody:
-        states = np.repeat(timing.states, timing.durations, axis=0)
-        pitch_hz, energy = self._graphs["prosody"].run(None, {"states": states, "style": style[None]})
-        return Prosody(timing.ids, timing.durations, np.repeat(timing.text_features, timing.durations, axis=0), pitch_hz, energy)
+    def prosody(self, timing: Timing, style: Floats, *, job: Job | None = None) -> Prosody:
+        states, text = (np.repeat(rows, timing.durations, axis=0) for rows in (timing.states, timing.text_features))
+        pitch_hz, energy = run_graph(self._prosody, {"states": states, "style": _floats([style])}, job or Job())
+        return Prosody(timing.ids, timing.durations, text, pitch_hz, energy)
 
-    def decode(self, prosody: Prosody, style: Floats) -> Floats:
-        inputs = {"text_features": prosody.text_features, "pitch_hz": prosody.pitch_hz, "energy": prosody.energy}
-        inputs = {name: np.asarray(value, np.float32) for name, value in inputs.items()}
-        return self._graphs["decoder"].run(None, {**inputs, "style": style[None]})[0]
+    def decode(self, prosody: Prosody, style: Floats, *, job: Job | None = None) -> Floats:
+        """The generator's features, one row per frame."""
+        curves = {"pitch_hz": _floats(prosody.pitch_hz), "energy": _floats(prosody.energy)}
+        feeds = {"text_features": _floats(prosody.text_features), **curves, "style": _floats([style])}
+        return run_graph(self._decoder, feeds, job or Job())[0]
 
-    def calibrate(self, features: Floats, pitch_hz: Floats, style: Floats) -> tuple[Samples, Floats]:
-        source = self._graphs["source"].run(None, {"pitch_hz": np.asarray(pitch_hz, np.float32)})[0]
-        inputs = {"features": features, "source": source, "style": style[None]}
-        samples, statistics = self._graphs["live_generator"].run(None, inputs)
-        return samples, statistics
+    def calibrate(
+        self, features: Floats, pitch_hz: Floats, style: Floats, *, job: Job | None = None
+    ) -> tuple[Samples, Floats]:
+        """Says a whole sentence and measures, on its first six seconds, the statistics of this timbre."""
+        return self._generator.calibrate(_score(features, pitch_hz, style, 0), job or Job())
 
     def generate(
-        self, features: Floats, pitch_hz: Floats, style: Floats, statistics: Floats, *, job: Job,
-        frames: range | None = None, urgent: bool = False,
+        self,
+        features: Floats,
+        pitch_hz: Floats,
+        style: Floats,
+        statistics: Floats,
+        *,
+        job: Job,
+        frames: range | None = None,
+        urgent: bool = False,
+        seed: int = 0,
     ) -> Iterator[Samples]:
-        frames = frames or range(len(features))
-        pad = CONTEXT_FRAMES
-        features = np.pad(features, ((pad, pad), (0, 0)), mode="edge")
-        source = self._graphs["source"].run(None, {"pitch_hz": np.pad(np.asarray(pitch_hz, np.float32), pad)})[0]
-        start, size = frames.start, 40 if urgent else 240
-        while start < frames.stop:
-            job.check()
-            end = min(start + size, frames.stop)
-            inputs = {"features": features[start : end + 2 * pad], "source": source[60 * start : 60 * (end + 2 * pad) + 1]}
-            samples = self._graphs["fixed_generator"].run(None, {**inputs, "style": style[None], "statistics": statistics})[0]
-            yield samples[pad * FRAME_SAMPLES : -pad * FRAME_SAMPLES]
-            start, size = end, min(240, 2 * size)
+        """The sound of `frames`, or of all, in blocks of whole frames. `urgent` changes the blocks, not the sound."""
+        score = _score(features, pitch_hz, style, seed)
+        frames = range(len(features)) if frames is None else frames
+        return self._generator.blocks(score, _floats(statistics), frames, urgent, job)
 
     def render(self, features: Floats, pitch_hz: Floats, style: Floats, statistics: Floats, *, job: Job) -> Samples:
         return np.concatenate(list(self.generate(features, pitch_hz, style, statistics, job=job)))
+
+
+def _score(features: Floats, pitch_hz: Floats, style: Floats, seed: int) -> Score:
+    return Score(_floats(features), _floats(pitch_hz), _floats(style[:TIMBRE_SIZE]), seed)
+
+
+def _floats(values: ArrayLike) -> Floats:
+    return np.asarray(values, np.float32)

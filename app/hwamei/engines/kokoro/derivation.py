@@ -1,0 +1,142 @@
+"""Derives the graphs from the download. A tuned part is kept only if it agrees with its plain float form."""
+
+import json
+import logging
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwamei import storage
+from hwamei.engines.kokoro import cut_graphs, tuned_generator
+from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.preparation import MODEL_ID, PROBE_RESULT, PROBE_SHAPE
+from hwamei.engines.kokoro.published import PublishedModel
+from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.engines.kokoro.vocabulary import Vocabulary
+from hwamei.errors import EngineError, Message, ModelError
+from hwamei.job import Job
+from hwamei.models.graph_builder import GraphBuilder
+from hwamei.models.runtime import open_graph, release_memory, run_graph
+from hwamei.models.store import ModelStore
+
+TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 14.0}
+"""How far below a part's first output its error must lie. A part that saturates or is miswired scores near 0."""
+REPORT_FILE = "checks.json"
+_CHECK_PHONEMES = "ʃˌi sˈɔ ə vjˈu."
+_CHECK_VOICE = "af_heart"
+
+_log = logging.getLogger(__name__)
+
+Feeds = Mapping[str, NDArray[Any]]
+
+
+def derive(store: ModelStore, folder: Path, weight_limit: int | None, threads: int, job: Job) -> None:
+    """With no `weight_limit`, all the graphs are plain."""
+    model = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx"))
+    if weight_limit is None:
+        for name, write in cut_graphs.SENTENCE_PARTS.items():
+            write(model, folder / f"{name}.onnx")
+        cut_graphs.write_source(model, folder / "source.onnx")
+        cut_graphs.write_generators(model, folder)
+        return
+    source = Source(*model.harmonic_mix())
+    source.save(folder / SOURCE_FILE)
+    _Derivation(model, folder, weight_limit, threads, job).run(Vocabulary(store).ids(_CHECK_PHONEMES), source)
+
+
+def write_probe(path: Path, weight: int) -> None:
+    """Both kinds of 8-bit product at their largest, scaled to give PROBE_RESULT for inputs of 255."""
+    graph, channels = GraphBuilder(path), PROBE_SHAPE[2]
+    counts, zero = graph.input("counts", PROBE_SHAPE, np.uint8), np.array(0, np.uint8)
+    step = PROBE_RESULT / (255 * weight * channels)
+    matrix, kernel = (np.full((channels, channels, *taps), weight, np.int8) for taps in ((), (3,)))
+    product = graph.add("MatMulIntegerToFloat", counts, matrix, 1.0, step, domain="com.microsoft")
+    operands = (counts, 1.0, zero, kernel, step / 3, np.array(0, np.int8), 1.0, zero)
+    convolution = graph.add("QLinearConv", *operands, channels_last=1, domain="com.microsoft")
+    graph.save({"product": product, "convolution": convolution})
+
+
+def agreement_db(expected: Floats, actual: Floats) -> float:
+    """The power of `expected` over that of the difference."""
+    if expected.shape != actual.shape or not np.isfinite(actual).all():
+        return 0.0
+    return float(10 * np.log10(np.sum(expected**2) / max(float(np.sum((expected - actual) ** 2)), 1e-30)))
+
+
+class _Derivation:
+    """Says a few words part by part, with one graph in memory at a time."""
+
+    def __init__(self, model: PublishedModel, folder: Path, weight_limit: int, threads: int, job: Job) -> None:
+        self._model = model
+        self._folder = folder
+        self._plain, self._tuned = folder / "plain", folder / "tuned"
+        self._weight_limit = weight_limit
+        self._threads = threads
+        self._job = job
+        self._report: dict[str, dict[str, float | bool]] = {}
+
+    def run(self, ids: NDArray[np.int64], source: Source) -> None:
+        style = base_voices()[_CHECK_VOICE].style(len(ids))[None]
+        lengths, *by_token = self._sentence_part("timing", {"ids": ids[None], "style": style})
+        states, text = (np.repeat(rows, np.ceil(lengths).astype(int), axis=0) for rows in by_token)
+        pitch_hz, energy = self._sentence_part("prosody", {"states": states, "style": style})
+        curves = {"pitch_hz": pitch_hz, "energy": energy}
+        (features,) = self._sentence_part("decoder", {"text_features": text, **curves, "style": style})
+        # The silence around the words is longer than CONTEXT_FRAMES, and serves as their context.
+        block = {"features": features, "source": source.spectrum(pitch_hz, 0)}
+        self._generators(block, style[:, :TIMBRE_SIZE])
+        (self._folder / REPORT_FILE).write_text(json.dumps(self._report, indent=1), encoding="utf-8")
+
+    def _sentence_part(self, name: str, feeds: Feeds) -> list[Floats]:
+        self._begin()
+        write, file_name = cut_graphs.SENTENCE_PARTS[name], f"{name}.onnx"
+        write(self._model, self._plain / file_name)
+        write(self._model, self._tuned / file_name, self._weight_limit)
+        expected = list(self._run(self._plain / file_name, feeds).values())
+        self._choose(name, expected[:1], lambda: list(self._run(self._tuned / file_name, feeds).values())[:1])
+        return expected
+
+    def _generators(self, block: Feeds, timbre: Floats) -> None:
+        self._begin()
+        cut_graphs.write_generators(self._model, self._plain)
+        tuned_generator.write_generators(self._model, self._tuned, self._weight_limit)
+
+        def measured(folder: Path) -> Floats:
+            return self._run(folder / "live_generator.onnx", {**block, "timbre": timbre})["statistics"]
+
+        def sound(folder: Path) -> Floats:
+            tables = self._run(folder / "tables.onnx", {"timbre": timbre, "statistics": statistics})
+            return self._run(folder / "generator.onnx", {**block, **tables})["samples"]
+
+        statistics = measured(self._plain)
+        self._choose("generator", [sound(self._plain), statistics], lambda: [sound(self._tuned), measured(self._tuned)])
+
+    def _begin(self) -> None:
+        self._job.report(Message("Tuning Kokoro for this computer"), len(self._report), len(TOLERANCES_DB))
+        self._plain.mkdir(exist_ok=True)
+        self._tuned.mkdir(exist_ok=True)
+
+    def _choose(self, name: str, expected: list[Floats], tuned_results: Callable[[], list[Floats]]) -> None:
+        try:
+            found_db = min(map(agreement_db, expected, tuned_results()))
+        except (ModelError, EngineError):
+            _log.exception("Kokoro's tuned %s does not run", name)
+            found_db = 0.0
+        is_tuned = found_db >= TOLERANCES_DB[name]
+        if not is_tuned:
+            self._job.notify(Message("Part of Kokoro cannot be tuned for this computer, so it will speak more slowly."))
+        self._report[name] = {"agreement_db": round(found_db, 1), "tuned": is_tuned}
+        for path in list((self._tuned if is_tuned else self._plain).iterdir()):
+            storage.rename(path, self._folder / path.name)
+        storage.remove(self._plain)
+        storage.remove(self._tuned)
+
+    def _run(self, path: Path, feeds: Feeds) -> dict[str, NDArray[Any]]:
+        release_memory()
+        session = open_graph(path, self._threads)
+        results = run_graph(session, feeds, self._job)
+        return {output.name: result for output, result in zip(session.get_outputs(), results, strict=True)}

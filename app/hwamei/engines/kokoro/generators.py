@@ -1,0 +1,153 @@
+"""Runs the generator: features and pitch in, sound out."""
+
+import collections
+import itertools
+import math
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwamei.audio.clip import Samples
+from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_ROWS_PER_FRAME, Floats
+from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.job import Job
+from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
+
+_URGENT_BLOCK_FRAMES = (20, 40)
+# A block pays for its context, so a short one is wasteful; a long one outgrows the processor's cache.
+_SHORTEST_BLOCK_FRAMES, _LONGEST_BLOCK_FRAMES = 24, 120
+_MEASURED_FRAMES = 480
+_MOST_WORKERS = 8
+_VOICES_KEPT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """What the generator is to play: a whole sentence."""
+
+    features: Floats
+    pitch_hz: Floats
+    timbre: Floats
+    seed: int
+
+
+class BlockGenerator:
+    """With fixed statistics, blocks do not depend on each other, so each core makes one of its own.
+
+    That keeps every core busy in operators that onnxruntime would run on one, and no thread spins while it waits.
+    """
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._folder = folder
+        self._threads = threads
+        self._worker_count = min(threads, _MOST_WORKERS)
+        self._workers = ThreadPoolExecutor(self._worker_count, "hwamei-kokoro")
+        self._source = Source.load(folder / SOURCE_FILE)
+        self._generator = open_graph(folder / "generator.onnx", 1)
+        self._table_maker = open_graph(folder / "tables.onnx", 1, arena=False)
+        self._recent_tables: dict[bytes, dict[str, NDArray[Any]]] = {}
+
+    def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
+        opening = replace(score, features=score.features[:_MEASURED_FRAMES], pitch_hz=score.pitch_hz[:_MEASURED_FRAMES])
+        # A voice is measured once, so this graph and its working memory are not kept.
+        live = open_graph(self._folder / "live_generator.onnx", self._threads)
+        samples, statistics = _run_live(live, *self._with_context(opening), score.timbre, job)
+        del live
+        release_memory()
+        if len(score.features) > _MEASURED_FRAMES:
+            # The end of the opening lacked what follows it.
+            seam = _MEASURED_FRAMES - CONTEXT_FRAMES
+            rest = self.blocks(score, statistics, range(seam, len(score.features)), False, job)
+            samples = np.concatenate([samples[: seam * FRAME_SAMPLES], *rest])
+        return samples, statistics
+
+    def blocks(self, score: Score, statistics: Floats, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
+        tables = self._tables(score.timbre, statistics, job)
+        features, source = self._with_context(score)
+        work = _Subjob(job)
+
+        def make(block: range) -> Samples:
+            end = block.stop + 2 * CONTEXT_FRAMES
+            rows = slice(block.start * SOURCE_ROWS_PER_FRAME, end * SOURCE_ROWS_PER_FRAME + 1)
+            feeds = {"features": features[block.start : end], "source": source[rows], **tables}
+            return run_graph(self._generator, feeds, work)[0]
+
+        waiting = iter(cut_into_blocks(frames, self._worker_count, urgent))
+        started: collections.deque[Future[Samples]] = collections.deque()
+        try:
+            started.extend(self._workers.submit(make, block) for block in itertools.islice(waiting, self._worker_count))
+            while started:
+                # One more than there are workers, so that none is idle while the caller deals with a block.
+                started.extend(self._workers.submit(make, block) for block in itertools.islice(waiting, 1))
+                yield started.popleft().result()
+                job.check()
+        finally:
+            work.cancel()
+
+    def _with_context(self, score: Score) -> tuple[Floats, Floats]:
+        features = np.pad(score.features, ((CONTEXT_FRAMES, CONTEXT_FRAMES), (0, 0)), mode="edge")
+        return features, self._source.spectrum(np.pad(score.pitch_hz, CONTEXT_FRAMES), score.seed)
+
+    def _tables(self, timbre: Floats, statistics: Floats, job: Job) -> dict[str, NDArray[Any]]:
+        key = timbre.tobytes() + statistics.tobytes()
+        tables = self._recent_tables.pop(key, None)
+        if tables is None:
+            results = run_graph(self._table_maker, {"timbre": timbre[None], "statistics": statistics}, job)
+            tables = {
+                output.name: table for output, table in zip(self._table_maker.get_outputs(), results, strict=True)
+            }
+        self._recent_tables = dict([*self._recent_tables.items(), (key, tables)][-_VOICES_KEPT:])
+        return tables
+
+
+class UntunedGenerator:
+    """What the published graph does, to compare with: float, the sentence's own statistics, all in one block."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._source = open_graph(folder / "source.onnx", threads)
+        self._generator = open_graph(folder / "live_generator.onnx", threads, arena=False)
+
+    def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
+        (source,) = run_graph(self._source, {"pitch_hz": score.pitch_hz}, job)
+        features = np.pad(score.features, ((CONTEXT_FRAMES,) * 2, (0, 0)))
+        source = np.pad(source, ((CONTEXT_FRAMES * SOURCE_ROWS_PER_FRAME,) * 2, (0, 0)))
+        return _run_live(self._generator, features, source, score.timbre, job)
+
+    def blocks(self, score: Score, statistics: Floats, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
+        yield self.calibrate(score, job)[0][frames.start * FRAME_SAMPLES : frames.stop * FRAME_SAMPLES]
+
+
+def cut_into_blocks(frames: range, worker_count: int, urgent: bool) -> list[range]:
+    """Small ones first if someone is waiting, then equal ones in a number that keeps every worker busy to the end."""
+    edges = [frames.start]
+    for length in _URGENT_BLOCK_FRAMES if urgent else ():
+        if frames.stop - edges[-1] >= length + _SHORTEST_BLOCK_FRAMES:
+            edges.append(edges[-1] + length)
+    start, rest = edges[-1], frames.stop - edges[-1]
+    rounds = math.ceil(rest / (_LONGEST_BLOCK_FRAMES * worker_count))
+    count = min(rounds * worker_count, max(1, rest // _SHORTEST_BLOCK_FRAMES))
+    edges += [start + rest * (index + 1) // count for index in range(count)]
+    return list(itertools.starmap(range, itertools.pairwise(edges)))
+
+
+def _run_live(graph: Session, features: Floats, source: Floats, timbre: Floats, job: Job) -> tuple[Samples, Floats]:
+    samples, statistics = run_graph(graph, {"features": features, "source": source, "timbre": timbre[None]}, job)
+    # A result would keep all of its graph's working memory alive.
+    return samples.copy(), statistics.copy()
+
+
+class _Subjob(Job):
+    """Ends with its parent, and can also be cancelled alone."""
+
+    def __init__(self, parent: Job) -> None:
+        super().__init__()
+        self._parent_job = parent
+
+    @property
+    def cancelled(self) -> bool:
+        return super().cancelled or self._parent_job.cancelled

@@ -1,0 +1,78 @@
+"""Does a graph's large matrix products in 8 bits. Each row of an input is scaled by its own peak as the graph runs."""
+
+from collections.abc import Callable
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+
+from hwamei.engines.kokoro.layout import Floats
+from hwamei.engines.kokoro.published import PublishedModel, attributes_of
+from hwamei.models.graph_builder import GraphBuilder
+
+_FEWEST_WEIGHTS = 100_000
+_MIDDLE_BYTE = np.array(128, np.uint8)
+_TINY = 1e-12
+_END = np.iinfo(np.int64).max
+
+
+class IntegerProducts:
+    """A Rewrite for PublishedModel.copy."""
+
+    def __init__(self, graph: GraphBuilder, model: PublishedModel, weight_limit: int) -> None:
+        self._graph = graph
+        self._model = model
+        self._weight_limit = weight_limit
+        self._matrices: dict[str, tuple[str, str]] = {}
+
+    def __call__(self, node: onnx.NodeProto, copied: Callable[[str], str]) -> str | None:
+        if node.op_type not in ("MatMul", "Conv", "LSTM") or not self._model.is_constant(node.input[1]):
+            return None
+        weights = self._model.tensor(node.input[1])
+        if weights.size < _FEWEST_WEIGHTS:
+            return None
+        if node.op_type == "LSTM":
+            return self._recurrence(node, copied)
+        if node.op_type == "MatMul":
+            return self._product(copied(node.input[0]), node.input[1], weights)
+        result = self._convolution(copied(node.input[0]), node.input[1], weights)
+        if len(node.input) > 2:
+            result = self._graph.add("Add", result, copied(node.input[2]))
+        return self._graph.add("Transpose", result, perm=[0, 2, 1])
+
+    def _convolution(self, tensor: str, name: str, weights: Floats) -> str:
+        """Outside the generator, every large convolution has stride 1 and keeps its length."""
+        add, kernel = self._graph.add, weights.shape[2]
+        rows = add("Transpose", tensor, perm=[0, 2, 1])
+        if kernel > 1:
+            padded = add("Pad", rows, [0, kernel // 2, 0] * 2)
+            taps = [add("Slice", padded, [tap], [tap + 1 - kernel or _END], [1]) for tap in range(kernel)]
+            rows = add("Concat", *taps, axis=2)
+        return self._product(rows, name, weights.transpose(2, 1, 0).reshape(-1, len(weights)))
+
+    def _product(self, rows: str, name: str, matrix: Floats) -> str:
+        add = self._graph.add
+        if name not in self._matrices:
+            whole, steps = self._rounded(matrix)
+            self._matrices[name] = self._graph.constant(whole), self._graph.constant(steps)
+        weights, weight_steps = self._matrices[name]
+        peak = add("Add", add("ReduceMax", add("Abs", rows), [-1]), _TINY)
+        counts = add("QuantizeLinear", add("Mul", rows, add("Reciprocal", peak)), 1 / 127, _MIDDLE_BYTE)
+        operands = (counts, weights, 1 / 127, weight_steps, _MIDDLE_BYTE)
+        return add("Mul", add("MatMulIntegerToFloat", *operands, domain="com.microsoft"), peak)
+
+    def _recurrence(self, node: onnx.NodeProto, copied: Callable[[str], str]) -> str:
+        tensor, *matrices = node.input[:3]
+        (forward, forward_steps), (back, back_steps) = (
+            self._rounded(self._model.tensor(name).transpose(0, 2, 1)) for name in matrices
+        )
+        zero = np.zeros(forward_steps.shape, np.int8)
+        # After the bias come the lengths, both initial states and the peepholes, none of which Kokoro uses.
+        operands = (copied(tensor), forward, back, copied(node.input[3]), "", "", "", "")
+        steps = (forward_steps, zero, back_steps, zero)
+        return self._graph.add("DynamicQuantizeLSTM", *operands, *steps, domain="com.microsoft", **attributes_of(node))
+
+    def _rounded(self, matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+        """Whole numbers, and the step of each column."""
+        steps = np.abs(matrix).max(axis=-2, keepdims=True) / self._weight_limit + _TINY
+        return np.round(matrix / steps).astype(np.int8), steps.squeeze(-2)

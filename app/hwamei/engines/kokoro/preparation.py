@@ -1,0 +1,44 @@
+"""Finds the graphs that were derived for this machine, deriving them the first time."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hwamei.job import Job
+from hwamei.models.runtime import open_graph, release_memory, run_graph
+from hwamei.models.store import ModelStore
+
+MODEL_ID = "kokoro"
+GRAPHS_VERSION = 3
+"""Raised whenever the graphs, or the table of ranges, change."""
+PROBE_SHAPE = (1, 16, 64)
+PROBE_RESULT = 200
+_FULL_WEIGHT_LIMIT = 127
+# Without VNNI, x86 adds two products in 16 bits: 2 * 255 * 64 still fits.
+_SAFE_WEIGHT_LIMIT = 64
+
+
+def graphs_folder(store: ModelStore, threads: int, tuned: bool, job: Job) -> Path:
+    limit = weight_limit(store, job) if tuned else None
+
+    def build(folder: Path) -> None:
+        from hwamei.engines.kokoro.derivation import derive  # Brings in onnx, which speaking never needs.
+
+        derive(store, folder, limit, threads, job)
+        release_memory()
+
+    return store.derived(MODEL_ID, f"{f'weights{limit}' if limit else 'untuned'}-v{GRAPHS_VERSION}", build, job)
+
+
+def weight_limit(store: ModelStore, job: Job) -> int:
+    """The largest whole weight that this processor multiplies without saturating. The folder may be shared or moved."""
+
+    def build(folder: Path) -> None:
+        from hwamei.engines.kokoro.derivation import write_probe
+
+        write_probe(folder / "probe.onnx", _FULL_WEIGHT_LIMIT)
+
+    probe = open_graph(store.derived(MODEL_ID, "probe-v1", build, job) / "probe.onnx", 1)
+    results = run_graph(probe, {"counts": np.full(PROBE_SHAPE, 255, np.uint8)}, job)
+    is_exact = all(np.allclose(result, PROBE_RESULT, atol=0.5) for result in results)
+    return _FULL_WEIGHT_LIMIT if is_exact else _SAFE_WEIGHT_LIMIT
