@@ -4,6 +4,7 @@ import gzip
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,21 @@ class Table:
         return None
 
 
+@cache
+def rule_file(name: str) -> tuple[str, ...]:
+    """The lines of a plain-text file of rules, without comments and blank lines."""
+    path = TABLES / name
+    try:
+        lines = path.read_text(encoding="utf-8").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise damaged(path) from error
+    return tuple(line for line in lines if line and not line.startswith("#"))
+
+
 def damaged(path: Path) -> StorageError:
     return StorageError("The dictionary {path} is missing or damaged. Install Hwamei again.", path=path)
 
 
 def write_table(name: str, rows: Mapping[str, Sequence[str]]) -> None:
     lines = sorted(("\t".join([key, *fields]) + "\n").encode() for key, fields in rows.items())
-    (TABLES / name).write_bytes(gzip.compress(b"".join(lines), mtime=0))
+    (TABLES / name).write_bytes(gzip.compress(b"".join(lines), compresslevel=7, mtime=0))

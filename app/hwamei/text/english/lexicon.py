@@ -10,7 +10,7 @@ from hwamei.text.table import Table
 LEXICON_FILE = "english.tsv.gz"
 
 Entry = Mapping[str, str]
-"""Phonemes by role. DEFAULT is always there; the others are NOUN, VERB, ADJ, ADV, PAST, DT and FINAL (ends a phrase)."""
+"""Phonemes by role: always DEFAULT, and maybe NOUN, VERB, ADJ, ADV, PAST, DT, OTHER or FINAL (ends a phrase)."""
 
 _SOUNDS_BEFORE_FLAP = frozenset("AIOWYiuæɑəɛɪɹʊʌ")
 _DOUBLED_ENDING = re.compile(r"(?:([bcdgklmnprstvxz])\1|ck)$")

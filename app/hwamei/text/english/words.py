@@ -7,6 +7,7 @@ from collections.abc import Callable
 from hwamei.text.english import lexicon
 from hwamei.text.english.fallback import guess
 from hwamei.text.english.lexicon import Entry
+from hwamei.text.english.pinyin_names import sound_of_name
 from hwamei.text.english.symbols import PRIMARY, VOWELS, weakened
 
 _PLAIN_LETTERS = str.maketrans({
@@ -23,7 +24,9 @@ _CLITIC_SOUNDS: dict[str, Callable[[str], str]] = {
     "ve": lambda stem: stem + ("v" if stem[-1] in VOWELS else "əv"),
     "re": lambda stem: stem + "əɹ",
 }
-_SAYABLE_CAPITALS = re.compile(r"(?:[BCFGPS]L|[BCDFGPT]R|[CSTW]H|S[KMNPTW]|[^AEIOU])?(?:[AEIOUY]{1,2}[^AEIOUY]{0,2})+")
+_UNSAYABLE_CAPITALS = re.compile(
+    r"[^AEIOUY]{4}|[^AEIOUY]{3}$|^(?![BCFGPS]L|[BCDFGKPT]R|[CPSTW]H|S[CKMNPTW])[^AEIOUY]{2}"
+)
 _LONGEST_SPELLED_WORD = 4
 _LONGEST_ANALYSED_WORD = 64
 
@@ -60,6 +63,8 @@ def entry_for(written: str, *, shouted: bool = False) -> Entry:
     parts = _CASE_PART.findall(word)
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
         return {"DEFAULT": _compound(parts, shouted)}
+    if word.istitle() and (name := sound_of_name(word.lower())):
+        return {"DEFAULT": name}
     # The accents tell espeak-ng how a borrowed word sounds.
     has_known_accents = all(letter < "ÿ" for letter in written)
     return _guessed(written if has_known_accents else word)
@@ -82,7 +87,7 @@ def _capitals(word: str) -> Entry:
     if len(word) > _LONGEST_SPELLED_WORD:
         if entry := lexicon.look_up(word.lower()):
             return entry
-        if _SAYABLE_CAPITALS.fullmatch(word[:_LONGEST_SPELLED_WORD * 3]):
+        if not _UNSAYABLE_CAPITALS.search(word):
             return _guessed(word.lower())
     elif entry := lexicon.listed(word.lower()) or (len(word) > 3 and lexicon.look_up(word.lower())):
         return entry

@@ -6,11 +6,20 @@ _UNKNOWN_CHARACTER_COST = 180
 
 
 def segment(run: str) -> list[str]:
+    return _cheapest_words(run, longest=len(run))
+
+
+def parts_of(word: str) -> list[str]:
+    """The shorter words that a word of two or more characters is made of: 展览馆 is 展览 and 馆."""
+    return _cheapest_words(word, longest=len(word) - 1)
+
+
+def _cheapest_words(run: str, longest: int) -> list[str]:
     cost_from = [0] * (len(run) + 1)
     word_end = [0] * len(run)
     for start in reversed(range(len(run))):
         cost_from[start], word_end[start] = _UNKNOWN_CHARACTER_COST + cost_from[start + 1], start + 1
-        for end in range(start + 1, len(run) + 1):
+        for end in range(start + 1, min(len(run), start + longest) + 1):
             entry = dictionary.word(run[start:end])
             if entry is None:
                 if not dictionary.words().has_prefix(run[start:end]):

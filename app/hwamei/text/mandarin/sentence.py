@@ -2,25 +2,53 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from hwamei.text.mandarin import dictionary
+from hwamei.text.mandarin.polyphones import Chooser, simplify
+from hwamei.text.mandarin.sandhi import sounded_tones
 from hwamei.text.mandarin.segment import segment
 
 
-def read_mandarin(
-    text: str, forced: Mapping[int, str], numeric: Sequence[bool]
-) -> Iterator[tuple[int, tuple[str, ...], tuple[str, ...]]]:
-    """Each word's index in `text`, its dictionary readings, and its sounded ones."""
-    simplified = "".join(found.simplified if (found := dictionary.character(c)) else c for c in text)
-    for readable, group in groupby(range(len(text)), lambda i: i in forced or bool(dictionary.character(text[i]))):
-        indices = list(group)
-        start = indices[0]
-        for word in segment(simplified[start : indices[-1] + 1]) if readable else ():
-            entry = dictionary.word(word)
-            listed = entry.readings[0] if entry and entry.readings else None
-            pinyin = tuple(
-                forced.get(start + i) or (listed[i] if listed else dictionary.readings(text[start + i])[0])
-                for i in range(len(word))
-            )
-            yield start, pinyin, pinyin
-            start += len(word)
+class ReadWord(NamedTuple):
+    start: int
+    pinyin: tuple[str, ...]
+    sounded_pinyin: tuple[str, ...]
+
+
+def read_mandarin(text: str, forced: Mapping[int, str], numeric: Sequence[bool]) -> Iterator[ReadWord]:
+    """The words among `text`. `forced` and `numeric` go by its indices."""
+    simplified = simplify(text)
+    chooser = Chooser(text, simplified)
+    for start, end in _clauses(text, forced):
+        words = segment(simplified[start:end])
+        readings = chooser.read_clause(start, words)
+        chosen = [offset for offset in range(end - start) if start + offset in forced]
+        for offset in chosen:
+            readings[offset] = forced[start + offset]
+        sounded = sounded_tones(words, readings, numeric[start:end], chosen)
+        pinyin = ["er5" if reading == "r5" else reading for reading in readings]
+        for first, last in _word_spans(words, readings):
+            yield ReadWord(start + first, tuple(pinyin[first:last]), tuple(sounded[first:last]))
+
+
+def _clauses(text: str, forced: Mapping[int, str]) -> Iterator[tuple[int, int]]:
+    """The unbroken runs of characters that have a reading."""
+
+    def has_reading(index: int) -> bool:
+        return index in forced or dictionary.character(text[index]) is not None
+
+    for readable, group in groupby(range(len(text)), has_reading):
+        if readable:
+            indices = list(group)
+            yield indices[0], indices[-1] + 1
+
+
+def _word_spans(words: Sequence[str], readings: Sequence[str]) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    start = 0
+    for word in words:
+        joins_previous = bool(spans) and readings[start] == "r5"
+        spans.append((spans.pop()[0] if joins_previous else start, start + len(word)))
+        start += len(word)
+    return spans

@@ -6,10 +6,11 @@ import unicodedata
 _TONE_MARKS = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
 _INITIAL = re.compile(r"[zcs]h|[bpmfdtnlgkhjqxrzcs]|")
 _WITHOUT_VOWEL = frozenset({"m", "n", "ng", "hm", "hng"})
-_FINALS = frozenset(
-    "a ai an ang ao e ê ei en eng er i ia ian iang iao ie in ing io iong iou o ong ou "
-    "u ua uai uan uang uei uen ueng uo v van ve vn".split()
-)
+_FINALS = frozenset({
+    "a", "ai", "an", "ang", "ao", "e", "ê", "ei", "en", "eng", "er", "i", "ia", "ian", "iang", "iao", "ie", "in",
+    "ing", "io", "iong", "iou", "o", "ong", "ou", "u", "ua", "uai", "uan", "uang", "uei", "uen", "ueng", "uo", "v",
+    "van", "ve", "vn",
+})  # fmt: skip
 _GLIDE_SPELLINGS = (("yu", "v"), ("yi", "i"), ("y", "i"), ("wu", "u"), ("w", "u"))
 _SHORTENED_FINALS = {"iu": "iou", "ui": "uei", "un": "uen", "uong": "ueng"}
 

@@ -1,7 +1,7 @@
 """Builds resources/pronunciation/english.tsv.gz from misaki's American dictionaries.
 
-    pip download --no-deps --python-version 3.12 misaki==0.9.4
-    python scripts/build_english_lexicon.py misaki-0.9.4-py3-none-any.whl
+pip download --no-deps --python-version 3.12 misaki==0.9.4
+python packaging/scripts/build_english_lexicon.py misaki-0.9.4-py3-none-any.whl
 """
 
 import argparse

@@ -1,0 +1,88 @@
+from pathlib import Path
+
+import pytest
+
+from hwamei.errors import EngineError
+from hwamei.text import espeak
+from hwamei.text.english import fallback
+from hwamei.text.english.symbols import from_ipa
+from support.pronouncing import words_of
+
+HETERONYMS = (Path(__file__).parent / "data" / "english_heteronyms.txt").read_text("utf-8").splitlines()[1:]
+
+
+def phonemes(text):
+    return " ".join(word.phonemes for word in words_of(text) if word.kind == "en")
+
+
+def test_heteronyms_follow_their_context():
+    wrong = []
+    for line in HETERONYMS:
+        marked, sound = line.split(" | ")
+        [word] = [word for word in words_of(marked.replace("*", "")) if word.start == marked.index("*")]
+        if sound not in word.phonemes:
+            wrong.append((line, word.phonemes))
+    assert not wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("the apple and the pear", "ði ˈæpᵊl ænd ðə pˈɛɹ"),
+        ("to eat, to go, want to", "tʊ ˈit tə ɡˌO wˈɑnt tu"),
+        ("A cat got an A", "ɐ kˈæt ɡɑt ɐn ˈA"),
+        ("I can go, I can", "ˌI kæn ɡˌO ˌI kˈæn"),
+        ("arrives", "əɹˈIvz"),
+        ("James's dogs'", "ʤˈAmzᵻz dˈɔɡz"),
+        ("don’t", "dˈOnt"),
+        ("twenty-one", "twˌɛntiwˈʌn"),
+        ("ChatGPT", "ʧˌætʤˌipˌitˈi"),
+        ("NASA", "nˈæsə"),
+        ("CPUs", "sˌipˌijˈuz"),
+        ("the US told us", "ðə jˌuˈɛs tˈOld ˌʌs"),
+        ("k", "kˈA"),
+        ("Xiaoming", "ʃˌWmˈɪŋ"),
+    ],
+)
+def test_words_sound_as_expected(text, expected):
+    assert phonemes(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("variant", "ordinary"),
+    [
+        ("café", "cafe"),
+        ("cafe\u0301", "cafe"),
+        ("ﬁne", "fine"),
+        ("ｈｅｌｌｏ", "hello"),
+        ("GIVE IT TO US", "give it to us"),
+    ],
+)
+def test_other_ways_to_write_a_word_sound_the_same(variant, ordinary):
+    assert phonemes(variant) == phonemes(ordinary)
+
+
+def test_an_unknown_word_is_said_as_a_word():
+    assert phonemes("blorvish") == "blˈɔɹvɪʃ"
+
+
+def test_the_end_of_a_very_long_word_is_not_lost():
+    assert phonemes("bla" * 100 + "foosh").endswith("ʃ")
+
+
+def test_unknown_words_are_spelled_if_espeak_cannot_start(monkeypatch):
+    def broken(*arguments):
+        raise EngineError("broken")
+
+    monkeypatch.setattr(espeak, "ipa_by_clause", broken)
+    try:
+        assert phonemes("zob") == "zˌiˌObˈi"
+    finally:
+        fallback.guess.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("ipa", "expected"), [("rɛd", "ɹɛd"), ("təˈmeɪ.toʊ", "təmˈAtO"), ("ɹˈɛd", "ɹˈɛd"), ("ʁuʒ", None), ("ˈ", None)]
+)
+def test_dictionary_ipa_is_converted(ipa, expected):
+    assert from_ipa(ipa) == expected
