@@ -1,4 +1,4 @@
-"""Kokoro's 54 stock voices, from the table that scripts/build_base_voices.py writes."""
+"""Kokoro's 54 stock voices, from the table that packaging/scripts/build_base_voices.py writes."""
 
 import functools
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The values that each channel of the generator takes, from the table that scripts/build_generator_ranges.py writes."""
+"""The values that each channel of the generator takes. packaging/scripts/build_generator_ranges.py measures them."""
 
 from dataclasses import dataclass
 

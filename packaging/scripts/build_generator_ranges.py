@@ -2,7 +2,7 @@
 
 Every stock voice says one sentence, at a pitch and in a language drawn by lot. It takes a few minutes.
 
-    python scripts/build_generator_ranges.py
+    python packaging/scripts/build_generator_ranges.py
 """
 
 import tempfile

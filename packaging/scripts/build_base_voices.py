@@ -1,7 +1,7 @@
 """Writes resources/kokoro/base_voices.npz from the stock voices in Kokoro's npm package.
 
 npm pack kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz
-python scripts/build_base_voices.py package/voices
+python packaging/scripts/build_base_voices.py package/voices
 """
 
 import argparse
