@@ -1,8 +1,12 @@
 """`hwamei doctor`. Each check imports what it needs itself, so that one broken library hides no other fault."""
 
+import ctypes
 import importlib
+import importlib.util
+import os
 import platform
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +35,7 @@ def doctor() -> int:
     checks: dict[str, Callable[[], Iterator[_Finding]]] = {
         "system": _system,
         "libraries": _libraries,
+        "window": _window,
         "devices": _devices,
         "folders": _folders,
         "models": _models,
@@ -70,6 +75,24 @@ def _libraries() -> Iterator[_Finding]:
         else:
             versions.append(f"{name} {module.__version__}")
     yield _Finding("ok", ", ".join(versions))
+
+
+def _window() -> Iterator[_Finding]:
+    package = importlib.util.find_spec("PySide6")
+    if package is None or package.origin is None:
+        yield _Finding("FAULT", "PySide6 is missing, so the window cannot open. Install Hwamei again.")
+        return
+    if sys.platform == "linux":
+        try:
+            # This plugin needs nearly every system library that Qt does.
+            ctypes.CDLL(str(Path(package.origin).parent / "Qt/plugins/platforms/libqxcb.so"))
+        except OSError as error:
+            yield _Finding("FAULT", f"The window cannot open: {error}. Install the system package that has that file.")
+            return
+        if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+            yield _Finding("note", "There is no screen for the window. The commands work without one.")
+            return
+    yield _Finding("ok", "Qt is installed")
 
 
 def _devices() -> Iterator[_Finding]:

@@ -84,7 +84,7 @@ def _too_long() -> InputError:
 
 
 def _uses_standard_input(arguments: argparse.Namespace) -> bool:
-    return arguments.text == "-" or arguments.file == Path("-")
+    return "-" in (arguments.text, str(arguments.file))
 
 
 def _is_arriving(arguments: argparse.Namespace) -> bool:

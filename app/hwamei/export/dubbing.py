@@ -9,7 +9,7 @@ import numpy as np
 from hwamei.errors import InputError, Message
 from hwamei.export.narrator import Narrator
 from hwamei.export.request import UnfittedCue
-from hwamei.export.track import nothing_to_say
+from hwamei.export.samples import nothing_to_say
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.text.documents import Cue, Document

@@ -10,8 +10,9 @@ from hwamei.export.dubbing import Dub
 from hwamei.export.narrator import Narrator
 from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError, UnfittedCue
 from hwamei.export.resume import Ledger, recipe_of
+from hwamei.export.samples import nothing_to_say
 from hwamei.export.targets import TrackFiles, audio_format, chapter_stem, check_targets
-from hwamei.export.track import nothing_to_say, write_track
+from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio

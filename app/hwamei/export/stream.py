@@ -1,13 +1,9 @@
 """Speech as a stream of encoded bytes, for a pipe or a reply."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 
-import numpy as np
-import soxr
-
-from hwamei.audio.clip import Samples
 from hwamei.audio.encode import StreamEncoder
-from hwamei.export.track import with_rate
+from hwamei.export.samples import samples_at, with_rate
 from hwamei.studio.chunk import Chunk
 
 # Raw samples have no header to give their rate, so it is always the one that OpenAI's clients assume.
@@ -18,9 +14,8 @@ class EncodedSpeech:
     def __init__(self, chunks: Iterable[Chunk], stream_format: str) -> None:
         """Waits for the first chunk, so a text that cannot be spoken fails here, before any byte is sent."""
         rate_hz, chunks = with_rate(chunks)
-        self._blocks: Iterable[Samples] = (chunk.samples for chunk in chunks)
-        if stream_format == "pcm" and rate_hz != PCM_RATE_HZ:
-            self._blocks, rate_hz = _resampled(self._blocks, rate_hz, PCM_RATE_HZ), PCM_RATE_HZ
+        rate_hz = PCM_RATE_HZ if stream_format == "pcm" else rate_hz
+        self._blocks = samples_at(chunks, rate_hz)
         self._encoder = StreamEncoder(stream_format, rate_hz)
         self.media_type = self._encoder.media_type
 
@@ -30,9 +25,3 @@ class EncodedSpeech:
                 yield piece
         if piece := self._encoder.finish():
             yield piece
-
-
-def _resampled(blocks: Iterable[Samples], from_hz: int, to_hz: int) -> Iterator[Samples]:
-    resampler = soxr.ResampleStream(from_hz, to_hz, num_channels=1)
-    yield from map(resampler.resample_chunk, blocks)
-    yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)

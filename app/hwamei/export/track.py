@@ -1,7 +1,6 @@
 """Writes chunks to an audio file, with its subtitles and word times, as they are made."""
 
 import contextlib
-import itertools
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +9,8 @@ from typing import TextIO
 
 from hwamei import storage
 from hwamei.audio.encode import FileEncoder
-from hwamei.errors import InputError, StorageError
+from hwamei.errors import StorageError
+from hwamei.export.samples import samples_at, with_rate
 from hwamei.export.subtitles import SubtitleWriter
 from hwamei.export.targets import TrackFiles, audio_format
 from hwamei.export.timeline import SentenceTimer
@@ -31,27 +31,19 @@ def write_track(chunks: Iterable[Chunk], files: TrackFiles, text: str = "", titl
 
         rate_hz, chunks = with_rate(chunks)
         encoder = open_files.enter_context(FileEncoder(drafts[files.audio], file_format, rate_hz, title))
-        timer = SentenceTimer()
-        for chunk in chunks:
-            encoder.write(chunk.samples)
-            if sentence := timer.add(chunk):
-                for writer in writers:
-                    writer.write(sentence)
-        for writer in writers:
-            writer.finish()
+        for samples in samples_at(_captioned(chunks, writers), rate_hz):
+            encoder.write(samples)
 
 
-def with_rate(chunks: Iterable[Chunk]) -> tuple[int, Iterator[Chunk]]:
-    """Waits for the first chunk, and gives its rate and then every chunk."""
-    remaining = iter(chunks)
-    first = next(remaining, None)
-    if first is None:
-        raise nothing_to_say()
-    return first.rate_hz, itertools.chain([first], remaining)
-
-
-def nothing_to_say() -> InputError:
-    return InputError("There is nothing to say. Type some Chinese or English.")
+def _captioned(chunks: Iterable[Chunk], writers: Sequence[SubtitleWriter | WordTimesWriter]) -> Iterator[Chunk]:
+    timer = SentenceTimer()
+    for chunk in chunks:
+        if sentence := timer.add(chunk):
+            for writer in writers:
+                writer.write(sentence)
+        yield chunk
+    for writer in writers:
+        writer.finish()
 
 
 @contextlib.contextmanager

@@ -1,0 +1,60 @@
+import argparse
+import json
+import shlex
+import shutil
+import subprocess
+
+from hwamei.cli.parser import build_parser
+from support.commands import tone_command
+from support.decoded import decoded
+from support.manual import DOCS, code_blocks, write_example_files
+
+
+def run_page(page, run, folder):
+    write_example_files(folder)
+    for line in "".join(code_blocks(page, "sh")).splitlines():
+        if "|" not in line:
+            outcome = run(*shlex.split(line)[1:])
+            assert outcome.status == 0, (line, outcome.err)
+        elif shutil.which("sh"):
+            subprocess.run(["sh", "-c", line.replace("hwamei", shlex.join(tone_command()))], check=True)
+            assert decoded(folder / line.split()[-1]).duration_s > 0.5
+
+
+def every_parser(parser):
+    yield parser
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for child in action.choices.values():
+                yield from every_parser(child)
+
+
+def test_the_command_line_page(run, tone_engine, tmp_path):
+    run_page("command-line.md", run, tmp_path)
+    assert decoded(tmp_path / "hello.mp3").duration_s > 0.4
+    assert [voice["name"] for voice in json.loads(run("voices", "--json").out)][:2] == ["Narrator", "Captain"]
+
+
+def test_the_export_page(run, tone_engine, tmp_path):
+    run_page("export.md", run, tmp_path)
+    for name in ("script.mp3", "script.srt", "book/01 First title.m4a", "book/02 Second title.m4a", "dub.wav"):
+        assert (tmp_path / name).stat().st_size
+    shown = json.loads(code_blocks("export.md", "json")[0])["sentences"][0]
+    written = json.loads((tmp_path / "script.words.json").read_bytes())["sentences"][0]
+    assert (shown.keys(), shown["words"][0].keys()) == (written.keys(), written["words"][0].keys())
+
+
+def test_every_flag_is_in_the_manual():
+    manual = "".join((DOCS / page).read_text("utf-8") for page in ("command-line.md", "server.md"))
+    for parser in every_parser(build_parser()):
+        for action in parser._actions:
+            assert not action.option_strings or any(flag in manual for flag in action.option_strings), action.dest
+
+
+def test_every_example_in_the_help_is_a_valid_command():
+    lines = [line for parser in every_parser(build_parser()) for line in (parser.epilog or "").splitlines()[1:]]
+    assert len(lines) > 20
+    for line in lines:
+        words = shlex.split(next(part for part in line.split("|") if "hwamei " in part))
+        if "--help" not in words:
+            assert build_parser().parse_args(words[1:]).command == words[1]
