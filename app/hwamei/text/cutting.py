@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 
 from hwamei.text import pauses
+from hwamei.text.scripts import word_set
 from hwamei.text.units import Word
 
 MAX_PHONEMES = 400
@@ -12,13 +13,13 @@ MAX_PHONEMES = 400
 _STRONG_MARKS = frozenset(";:；：—….!?。！？")
 _WEAK_MARKS = frozenset(",，、)）")
 _OPENING_MARKS = frozenset("(（“‘「『《〈【[")
-_CLAUSE_OPENERS = frozenset(
+_CLAUSE_OPENERS = word_set(
     """and but or because which who when while where although though so if unless until after before that
-    但是 但 可是 不过 然后 所以 因为 而且 并且 如果 虽然 于是 或者 以及 同时 然而""".split()
+    但是 但 可是 不过 然后 所以 因为 而且 并且 如果 虽然 于是 或者 以及 同时 然而"""
 )
-_PHRASE_OPENERS = frozenset("in on at with for from to by into through about as 在 从 把 对 向 和 为了".split())
-_LEANS_FORWARD = frozenset("a an the of to in on at my his her our their your and or 第 不 很 在 把 被".split())
-_LEANS_BACK = frozenset("的 地 得 了 着 过 们 吗 呢 吧 啊 儿".split())
+_PHRASE_OPENERS = word_set("in on at with for from to by into through about as 在 从 把 对 向 和 为了")
+_LEANS_FORWARD = word_set("a an the of to in on at my his her our their your and or 第 不 很 在 把 被")
+_LEANS_BACK = word_set("的 地 得 了 着 过 们 吗 呢 吧 啊 儿")
 
 
 def phoneme_count(word: Word) -> int:

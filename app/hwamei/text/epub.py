@@ -19,7 +19,16 @@ MAX_FILES = 50_000
 MAX_TAGS = 1_000_000
 
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbook+xml", "")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OverflowError, OSError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+    OSError,
+)
 
 # The fragment that each entry points to, or "" for the top of the file, and its title.
 Entries = dict[str, str]
@@ -102,7 +111,9 @@ class _Book:
             content = stream.read(member.file_size)
         self._tag_count += content.count(b"<")
         if self._tag_count > MAX_TAGS:
-            raise InputError("The book holds more than {limit} tags. Split it into smaller books.", limit=f"{MAX_TAGS:,}")
+            raise InputError(
+                "The book holds more than {limit} tags. Split it into smaller books.", limit=f"{MAX_TAGS:,}"
+            )
         return decode_text(content)
 
 
@@ -120,7 +131,7 @@ def _assemble(pages: list[tuple[Page, Entries]]) -> Document:
         # An entry for a page that holds only a picture names the text that follows it.
         for index, paragraph in enumerate(page.paragraphs or [""]):
             if index in starts:
-                titles[position] = starts[index] or titles.get(position) or paragraph[:60]
+                titles[position] = starts[index] or titles.get(position) or paragraph.partition("\n")[0][:60]
             if paragraph:
                 paragraphs.append(paragraph)
                 position += len(paragraph) + len("\n\n")
@@ -151,5 +162,6 @@ def _key(path: str) -> str:
 
 def _too_large() -> InputError:
     return InputError(
-        "The book's pages unpack to more than {limit} MB. Split it into smaller books.", limit=MAX_UNPACKED_BYTES // 10**6
+        "The book's pages unpack to more than {limit} MB. Split it into smaller books.",
+        limit=MAX_UNPACKED_BYTES // 10**6,
     )

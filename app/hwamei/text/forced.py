@@ -6,17 +6,12 @@ import unicodedata
 from dataclasses import dataclass
 
 from hwamei.errors import InputError
+from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.markup import MAX_READING_LENGTH
 from hwamei.text.scripts import is_han
 
-_TONE_MARKS = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
-_SYLLABLE = re.compile(
-    r"(?:[zcs]h|[bpmfdtnlgkhrzcs])?(?:a(?:ng|[ion])?|e(?:ng|[in])?|o(?:ng|u)?)|er|ng?|m"
-    r"|(?:[zcs]h|[dtnlgkhrzcs])u(?:a(?:ng|[in])?|[ion])?|[bpmf]u|(?:[zcs]h|[rzcs])i"
-    r"|[bpmdtnljqx]i(?:a(?:ng|[on])?|ng?|[eu])?|[jqx]iong|[jqxy]u(?:an|[en])?|[nl]ve?"
-    r"|y(?:a(?:ng|[on])?|e|i(?:ng?)?|o(?:ng|u)?)|w(?:a(?:ng|[in])?|e(?:ng?|i)|[ou])"
-)
-_LONGEST_SYLLABLE = len("zhuang")
+_TONE_MARK = re.compile("[\u0300\u0301\u0304\u030c]")
+_LONGEST_SYLLABLE = len("zhuang1")
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,9 @@ def parse_reading(written: str, reading: str) -> Reading:
     if not any(character.isalnum() for character in reading) or not written.strip():
         raise InputError("“{written}” needs both a written form and a reading. Fill in both.", written=written)
     if len(reading) > 2 and reading[0] == reading[-1] == "/":
+        from hwamei.text.pronounce import english_reading
+
+        english_reading(reading[1:-1])
         return Reading(written, phonemes=reading[1:-1].strip())
 
     letters = [character for character in written if character.isalnum()]
@@ -45,7 +43,7 @@ def parse_reading(written: str, reading: str) -> Reading:
     decomposed = unicodedata.normalize("NFKD", reading).lower().replace("u\u0308", "v").replace("u:", "v")
     syllables = _syllables(decomposed)
     has_tone_digits = re.search("[a-z][0-9]", decomposed) is not None
-    has_tones = has_tone_digits or any(mark in decomposed for mark in _TONE_MARKS)
+    has_tones = has_tone_digits or _TONE_MARK.search(decomposed) is not None
     if is_chinese and len(syllables) == len(letters):
         return Reading(written, pinyin=syllables)
     if is_chinese and has_tones and not any(map(is_han, reading)):
@@ -54,7 +52,8 @@ def parse_reading(written: str, reading: str) -> Reading:
             reading=reading,
             written=written,
         )
-    if syllables and has_tone_digits:
+    # A4 and E3 are far more often respellings than pinyin.
+    if syllables and has_tone_digits and re.search("[a-z]{2}", reading):
         return Reading("".join(map(_character_for, syllables)), pinyin=syllables)
     return Reading(reading)
 
@@ -75,26 +74,19 @@ def _split_run(run: str) -> tuple[str, ...] | None:
     """Splits pinyin that was written without spaces. Inside a word, no syllable begins with a vowel."""
     if not run:
         return ()
-    for length in range(min(len(run), _LONGEST_SYLLABLE + 1), 0, -1):
-        head, rest = run[:length], run[length:]
-        tones = [_TONE_MARKS.get(mark, mark) for mark in head if mark in _TONE_MARKS or mark in "012345"]
-        letters = "".join(letter for letter in head if letter not in _TONE_MARKS and letter not in "012345")
-        letters = re.sub("^([nl])ue$", r"\1ve", re.sub("^([jqxy])v", r"\1u", letters))
-        if len(tones) > 1 or not _SYLLABLE.fullmatch(letters) or rest.startswith(("a", "e", "o")):
-            continue
-        if (others := _split_run(rest)) is not None:
-            return (letters + (tones[0].replace("0", "5") if tones else "5"), *others)
+    for length in range(min(len(run), _LONGEST_SYLLABLE), 0, -1):
+        syllable, rest = parse_syllable(run[:length]), run[length:]
+        if syllable and not rest.startswith(("a", "e", "o")) and (others := _split_run(rest)) is not None:
+            return (syllable, *others)
     return None
 
 
 @functools.cache
 def _character_for(syllable: str) -> str:
     """Some character with this sound, to carry pinyin that was given for letters or digits."""
-    from pypinyin.contrib.tone_convert import to_normal
-    from pypinyin.pinyin_dict import pinyin_dict
+    from hwamei.text.mandarin import dictionary
 
-    toneless = functools.cache(to_normal)
-    for code in range(ord("一"), ord("龥")):
-        if syllable[:-1] in map(toneless, pinyin_dict.get(code, "").split(",")):
-            return chr(code)
-    raise InputError("“{syllable}” is not a Mandarin syllable. Check its spelling.", syllable=syllable)
+    for character in map(chr, range(ord("一"), ord("龥"))):
+        if any(reading[:-1] == syllable[:-1] for reading in dictionary.readings(character)[:1]):
+            return character
+    return "〇"

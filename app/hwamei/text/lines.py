@@ -23,10 +23,12 @@ _ROW = re.compile(r"\s*(?:\||```|~~~)")
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})\s*$")
 _NEW_BLOCK = re.compile(
     rf"[ \t>]*(?:{HEADING_MARK}|{ITEM_MARK}|\||```|~~~|[*_-]{{3}}|\u3000|{CHAPTER_TITLE}\s*$"
-    r"|[0-9]{1,3}(?:[.)]\s|[、）]|\.[^\x00-\x7f])|[a-z]\)\s|[(（][0-9一二三四五六七八九十]{1,2}[)）]|[一二三四五六七八九十]+、)"
+    r"|[0-9]{1,3}(?:[.)]\s|[、）]|\.[^\x00-\x7f])|[a-z]\)\s|[(（][0-9一二三四五六七八九十]{1,2}[)）]"
+    r"|[一二三四五六七八九十]+、)"
 )
 _UNFINISHED = re.compile(
-    r"(?:[,，、(（“《-]|[的和与在把被从向对及或而]|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|but|that|as|is|was"
+    r"(?:[,，、(（“《-]|[的和与在把被从向对及或而]|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|but|that"
+    r"|as|is|was"
     r"|are|were|my|his|her|our|their|your|than|into|when|if|Mrs?\.|Ms\.|Dr\.))$"
 )
 _GAP = re.compile(rf"[^\w{LINE_BREAKS}]{{0,40}}")
@@ -66,7 +68,11 @@ def pause_after_sentence(source: Source, end: int) -> float:
 
 
 def _is_wrapped(line: str, following: str) -> bool:
-    if following[:1].islower() or following.startswith(tuple("，。、；：！？”）》,.")) or _UNFINISHED.search(line[-12:]):
+    if (
+        following[:1].islower()
+        or following.startswith(tuple("，。、；：！？”）》,."))
+        or _UNFINISHED.search(line[-12:])
+    ):
         return True
     if line.endswith((":", "：")):
         return False

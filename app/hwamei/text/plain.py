@@ -13,9 +13,12 @@ from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide
 from hwamei.text.units import Piece
 from hwamei.text.xhtml import unescape
 
+_POWER = r"(?<=[0-9])(?:(?![²³](?![⁰¹²³⁴-⁹]))⁻?[⁰¹²³⁴-⁹]{1,3}|\*\*(?=[0-9]+(?![0-9*])))"
 _SPECIAL = re.compile(
-    rf"(?P<tag>{READING_TAG})|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)"
+    rf"(?P<tag>{READING_TAG})|(?P<power>{_POWER})|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)"
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
+    r"|(?P<thousands>(?<=[0-9])(?<![0-9]{4})(?:[\xa0\u2009\u202f](?=[0-9]{3})"
+    r"| (?=(?:[0-9]{3} )?000))(?![0-9 ]*[0-9]{4}))"
     rf"|(?P<space>[{LINE_BREAKS}]|[^\S{LINE_BREAKS}]+)"
 )
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
@@ -27,7 +30,19 @@ _REPLACED = {
     **dict.fromkeys("ʼ´", "'"),
     **dict.fromkeys("™℠®\u200c\u200d\u2060\ufeff\xad", ""),
     **dict.fromkeys("ℹ〰〽㊗㊙Ⓜ", " "),
-    **{"⁄": "/", "∕": "/", "∶": ":", "º": "°", "˚": "°", "⋯": "…", "―": "—", "─": "—", "・": "·", "‧": "·", "\u200b": ""},
+    **{
+        "⁄": "/",
+        "∕": "/",
+        "∶": ":",
+        "º": "°",
+        "˚": "°",
+        "⋯": "…",
+        "―": "—",
+        "─": "—",
+        "・": "·",
+        "‧": "·",
+        "\u200b": "",
+    },
 }
 
 
@@ -72,6 +87,12 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
             builder.add_forced(found["written"], parse_reading(found["written"], found["reading"]), *found.span())
         elif found["entity"]:
             builder.add("".join(map(_plain_form, unescape(found[0]))), *found.span())
+        elif found["power"]:
+            builder.add(
+                "^" + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0].strip("*")))), *found.span()
+            )
+        elif found["thousands"]:
+            builder.add(",", *found.span())
         elif found["hyphenation"]:
             if _KEEPS_HYPHEN.search(text, max(found.start() - 8, 0), found.start()):
                 builder.add("-", *found.span())
@@ -136,7 +157,7 @@ class _Builder:
             last = self.plain.characters[-1]
             is_wrap = self._space_is_line_break and is_wide(last) and is_wide(following)
             pads_number = (is_han(last) and following.isdigit()) or (last.isdigit() and is_han(following))
-            if not (is_wrap or pads_number):
+            if not (is_wrap or pads_number or following in "，。！？；：、"):
                 self.plain.characters.append(" ")
                 self.plain.spans.append(self._space)
         self._space, self._space_is_line_break = None, False

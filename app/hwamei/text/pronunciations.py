@@ -138,24 +138,30 @@ def _check(written: str, reading: str) -> None:
 
 
 def _entry_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    """The filled cells of each row under the header, with its line number."""
+    """The written form and reading in each row under the header, with its line number."""
     lines = text.split("\n")
-    header = re.compile(rf"\W*{_HEADER[0]}[\"' ]*([{_DELIMITERS}])[\"' ]*{_HEADER[1]}\b", re.IGNORECASE)
-    first_line, delimiter = 0, ""
-    for index, line in enumerate(lines[:20]):
-        if (version := _VERSION.search(line)) and int(version[1]) > FORMAT_VERSION:
-            raise InputError("{name} was saved by a newer version of Hwamei. Update Hwamei to use it.", name=name)
-        if found := header.match(line[:200]):
-            first_line, delimiter = index + 1, found[1]
-            break
-    delimiter = delimiter or max(_DELIMITERS, key=lambda candidate: sum(candidate in line for line in lines[:200]))
+    first_line, delimiter, columns = _find_header(lines, name)
     for number, line in enumerate(lines[first_line:], first_line + 1):
         # A line that was added by hand may have any of the delimiters.
         cells = _cells(line, next((found for found in delimiter + _DELIMITERS if found in line), delimiter))
-        if cells and not cells[0].startswith("# ") and not (len(cells) == 1 and cells[0].startswith("sep=")):
-            yield number, cells
-        elif len(cells) == 2 and first_line:
-            yield number, cells
+        filled = [cell for cell in cells if cell]
+        is_comment = line.startswith(("# ", "sep=")) and not (columns and len(filled) > 1)
+        # Lists that were pasted together repeat their header.
+        is_header = len(filled) == 3 and _VERSION.fullmatch(filled[2])
+        if filled and not (is_comment or is_header):
+            yield number, [cells[column] for column in columns if column < len(cells)] if columns else filled
+
+
+def _find_header(lines: list[str], name: str) -> tuple[int, str, list[int]]:
+    """The index of the line after it, its delimiter, and the columns of the written form and the reading."""
+    for index, line in enumerate(lines[:20]):
+        if (version := _VERSION.search(line)) and int(version[1]) > FORMAT_VERSION:
+            raise InputError("{name} was saved by a newer version of Hwamei. Update Hwamei to use it.", name=name)
+        for delimiter in _DELIMITERS:
+            titles = [cell.lower() for cell in _cells(line[:500], delimiter)]
+            if all(title in titles for title in _HEADER):
+                return index + 1, delimiter, [titles.index(title) for title in _HEADER]
+    return 0, max(_DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in lines[:200])), []
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -163,4 +169,4 @@ def _cells(line: str, delimiter: str) -> list[str]:
         cells = [_tidy(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
     except csv.Error:
         return [line]
-    return [cell[1:] if cell[0] == "'" and _FORMULA.match(cell) else cell for cell in cells if cell]
+    return [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]

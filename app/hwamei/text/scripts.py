@@ -22,3 +22,7 @@ def is_latin(character: str) -> bool:
 def is_wide(character: str) -> bool:
     """Chinese characters and their punctuation, which take two columns and no spaces between them."""
     return "⺀" <= character <= "鿿" or "！" <= character <= "～" or is_han(character)
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -20,15 +20,20 @@ _EVENT = re.compile(
 # No sentence ends inside one of these.
 _UNIT = re.compile(rf"{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()")
 _UNFINISHED_UNIT = re.compile(
-    rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"
+    rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})"
+    rf"|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"
     rf"|《[^《》{LINE_BREAKS}]{{0,60}})\Z"
 )
 _UNFINISHED_TAG = re.compile(rf"(?:(?!\]\]|】】)[^{LINE_BREAKS}]){{0,{MAX_TAG_LENGTH}}}\Z")
 _ITEM = re.compile(
     rf"(?:[{BULLETS}] ?|[#*_>-]{{1,6}} ?){{0,2}}(?P<label>[0-9]{{1,3}}|[a-z])(?P<style>\.\)|[.)])(?=[ \t])"
 )
-_NAMES_A_NUMBER = re.compile(r"\b(?i:step|page|chapter|part|item|number|level|line|option|to|of|by|at|is|or|and)\s\Z")
-_CUT_POINTS = (re.compile(r"(?s).*(?:[，；：、]|[,;:](?=\s))"), re.compile(r"(?s).*\D(?=\s)"), re.compile(r"(?s).*[^!-~]"))
+_NAMES_A_NUMBER = re.compile(r"\b(?i:step|page|chapter|number|to|of|by|at|is|or|and)\s\Z")
+_CUT_POINTS = (
+    re.compile(r"(?s).*(?:[，；：、]|[,;:](?=\s))"),
+    re.compile(r"(?s).*\D(?=\s)"),
+    re.compile(r"(?s).*[^!-~]"),
+)
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 
 

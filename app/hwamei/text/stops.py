@@ -2,11 +2,12 @@
 
 import re
 
-from hwamei.text.scripts import LINE_BREAK, is_han, is_wide
+from hwamei.text.scripts import LINE_BREAK, is_han, is_wide, word_set
 from hwamei.text.source import CONTEXT_LENGTH, Source
 
 STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
 
+_QUOTES = ("“”", "‘’", "「」", "『』", "（）")
 _CHINESE_STOPS = frozenset("。！？｡")
 _STOP = re.compile(
     rf"(?P<marks>[{STOP_MARKS}](?:[{STOP_MARKS}]|[ \xa0]\.(?!\w)){{0,40}})"
@@ -16,24 +17,26 @@ _NEXT_WORD = re.compile(r"(?P<gap>\s{0,200})['\"“‘«(\[*_]{0,6}(?P<word>\w{0
 _LAST_WORD = re.compile(r"(?<![A-Za-z°])(?:[A-Za-z]{1,3}\.){0,6}[A-Za-z°]+\Z")
 _OPENING_PHRASE = re.compile(r"(?:At|By|Around|About|After|Before|From|Until|In|On)(?: \S+){1,3}")
 
-_TITLES = frozenset(
-    "mr mrs ms mx messrs mme mlle prof rev hon gen col maj capt lt sgt cpl pvt adm cmdr gov sen rep pres supt fr mt".split()
+_TITLES = word_set(
+    "mr mrs ms mx messrs mme mlle prof rev hon gen col maj capt lt sgt cpl pvt adm cmdr gov sen rep pres supt fr mt"
 )
-_LEAD_INS = frozenset("e.g i.e vs v cf viz approx incl esp".split())
-_ABBREVIATIONS = frozenset(
+_LEAD_INS = word_set("e.g i.e vs cf viz approx incl esp")
+_ABBREVIATIONS = word_set(
     """dr st jr sr co inc ltd corp bros dept univ assn ave blvd rd ln hwy apt ste ft esq al ph.d govt intl misc
-    jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri""".split()
+    jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri"""
 )
-_OFTEN_LAST = frozenset("etc a.m p.m oz lb lbs tsp tbsp hr hrs mins yr yrs sq".split())
-_BEFORE_NUMBERS = frozenset("no nos n° p pp fig figs vol vols ch chap sec art eq ext tel est c ca op rm mar para".split())
-_ALSO_WORDS = frozenset("min max in sec sat sun wed ed eds pt qt gal mi".split())
+_OFTEN_LAST = word_set("etc a.m p.m oz lb lbs tsp tbsp hr hrs mins yr yrs sq")
+_BEFORE_NUMBERS = word_set("no nos n° p pp fig figs vol vols ch chap sec art eq ext tel est c ca op rm mar para")
+_ALSO_WORDS = word_set("min max in sec sat sun wed ed eds pt qt gal mi")
 _TIME_WORDS = re.compile(r"(?:\w+day|[A-Z]{1,3}T|UTC|Eastern|Central|Pacific|Mountain|Beijing|London|Jan\w*|Feb\w*)\.?")
-_SENTENCE_OPENERS = frozenset(
-    """A An The I It He She We They You This That These Those There Here Then Now But And Or So Yet However If When While
-    What Who Why How Where Which Is Are Was Were Do Does Did Can Could Would Should Have Has Had In On At For After
-    Before As My His Her Our Their Your Its Please Let Don Not No Yes Some Many Most All Everyone Nobody One Each Both
-    Later Today Tomorrow Yesterday Still Also Meanwhile Because Although Since With By To Thanks Thank See Go Come Call
-    Take Turn Bring Just Maybe Nothing People""".split()
+_SENTENCE_OPENERS = word_set(
+    """A An The I It He She We They You This That These Those There Here Then Now But And Or So Yet However If When
+    While What Who Why How Where Which Is Are Was Were Do Does Did Can Could Would Should Have Has Had In On At
+    For After Before As My His Her Our Their Your Its Please Let Not No Yes Some Many Most All Everyone Nobody One
+    Each Both Later Today Tomorrow Yesterday Still Also Meanwhile Because Although Since With By To Thanks Thank
+    See Go Come Call Take Turn Bring Just Maybe Nothing People Such Only Even Every Any Other Another Once Until
+    Unless During From Next First Second Instead Perhaps Though Sometimes Something Someone Everything Look Get
+    Make Keep Use Try Add Don Didn Isn"""
 )
 
 
@@ -74,7 +77,7 @@ def _judge_chinese_stop(source: Source, stop: re.Match[str]) -> tuple[int, bool]
         return end - 1, True  # This straight quote opens the next sentence.
     if end == len(text):
         line = _line_up_to(text, end)
-        if line.count('"') % 2 or any(line.rfind(pair[0]) > line.rfind(pair[1]) for pair in "“” ‘’ 「」 『』 （）".split()):
+        if line.count('"') % 2 or any(line.rfind(pair[0]) > line.rfind(pair[1]) for pair in _QUOTES):
             source.require(end)
     if stop["closers"] and (outer := _STOP.match(text, end)):
         return outer.end(), True
@@ -87,8 +90,9 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
     key = written.lower()
     if last and before[: last.start()].endswith(("'", "’", "@", "/")):
         return True
-    if key in _LEAD_INS - {"v"} or written == "v" or (key in _TITLES and written.istitle()):
-        return bool(re.match(r"[ \t]*(\r\n|\n|\r)[ \t]*[\r\n]", source.text[end : end + 40]))
+    is_title = key in _TITLES or (key in ("dr", "st") and not re.search(r"(?:\w [A-Z]|[0-9])\w* \w+\Z", before))
+    if key in _LEAD_INS or written == "v" or (is_title and written.istitle()):
+        return bool(re.match(r"[ \t]*(?>\r\n|\n|\r)[ \t]*[\r\n]", source.text[end : end + 40]))
     is_initials = re.fullmatch(r"(?:[A-Za-z]\.)*[A-Za-z]", written) is not None and not before[-2:-1].isdigit()
     if not (is_initials or any(key in known for known in (_ABBREVIATIONS, _OFTEN_LAST, _BEFORE_NUMBERS, _ALSO_WORDS))):
         return True
@@ -96,17 +100,25 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
     word = _next_word(source, end)
     if not word:
         return not source.text[end : end + 3].lstrip(" ").startswith(("&", "-", "–", "$"))
+    if written == "no" and re.search(r"\b(?:sa(?:id|ys?|ying)|or|oh|but|answer\w*(?: is| was)?),? no\Z", before, re.I):
+        return True
     if key in _BEFORE_NUMBERS and not (is_initials and written.isupper()):
-        return not (word[0].isdigit() or re.fullmatch(r"[IVX]{2,}\.?", word))
+        continues = word[0].islower() and key not in ("no", "art")
+        return not (continues or word[0].isdigit() or re.fullmatch(r"[IVX]{2,}\.?", word))
     if is_wide(word[0]):
         return key not in _ABBREVIATIONS
     if not word[0].isupper() or re.fullmatch(r"[A-Z]\.", word):
         return False
     if key in ("a.m", "p.m") and (_TIME_WORDS.fullmatch(word) or _OPENING_PHRASE.fullmatch(before)):
         return False
-    if key in _OFTEN_LAST or key in _ALSO_WORDS or re.search(r"\b(?i:plan|vitamin|grade|option|gate|an?) [A-Z]\Z", before):
+    if (
+        key in _OFTEN_LAST
+        or key in _ALSO_WORDS
+        or re.search(r"\b(?i:plan|vitamin|grade|option|gate|an?) [A-Z]\Z", before)
+    ):
         return True
-    return word.rstrip(".") in _SENTENCE_OPENERS or word in ("Mr.", "Mrs.", "Ms.")
+    is_adverb = re.fullmatch(r"\w{3,}(?:al|ful|ous|ent|ate|ab|ing|ed)ly", word) is not None
+    return word.rstrip(".") in _SENTENCE_OPENERS or is_adverb or word in ("Mr.", "Mrs.", "Ms.")
 
 
 def _next_word(source: Source, index: int) -> str:

@@ -9,16 +9,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hwamei.text.scripts import is_wide
+from hwamei.text.scripts import is_wide, word_set
 
 _MARKUP = re.compile(
-    r"<!--(?s:.*?)(?:-->|\Z)|<!\[CDATA\[(?P<data>(?s:.*?))(?:\]\]>|\Z)|<[!?][^<>]*+>?"
+    r"<!--(?s:.*?)(?:-->|\Z)|<!\[CDATA\[(?P<data>(?s:.*?))(?:\]\]>|\Z)|<[!?][^<>]*+(?:>\s*+\]>|>)?"
     r"|<(?P<closes>/?)(?:[\w.-]{1,30}+:)?(?P<name>[A-Za-z][\w.-]{0,30}+)(?P<attributes>(?:=\s*+\"[^\"<]*+\"|[^<>])*+)>"
 )
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]{1,40}+)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
-_BLOCKS = frozenset(
-    """p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote section article aside header footer figure figcaption caption pre hr
-    body table ul ol""".split()
+_BLOCKS = word_set(
+    """p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote section article aside header footer figure figcaption caption
+    pre hr body table ul ol"""
 )
 _UNSEEN = frozenset(("head", "title", "script", "style", "rt", "rp", "desc"))
 _NOT_TEXT = re.compile(r"\b(?:doc-)?(?:pagebreak|noteref|page-list|landmarks)\b")

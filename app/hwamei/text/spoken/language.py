@@ -6,8 +6,8 @@ from hwamei.text.scripts import HAN, HAN_CHARACTER, LATIN, is_han
 from hwamei.text.spoken.units import CURRENCIES, UNITS
 from hwamei.text.units import Language
 
-_LATIN_WORD = re.compile(rf"([0-9°/] ?)?([{LATIN}]+)(\.?[0-9])?")
-_GOES_WITH_NUMBERS = frozenset([*UNITS, *CURRENCIES, "am", "pm", "AM", "PM"])
+_LATIN_WORD = re.compile(rf"([0-9°/] ?)?([{LATIN}]+)(?=(\.?[0-9])?)")
+_GOES_WITH_NUMBERS = frozenset([*UNITS, "am", "pm", "AM", "PM"])
 _ENGLISH_GRAMMAR = re.compile(
     r"\b(?:I|(?i:the|an|is|are|was|were|have|has|had|of|to|in|on|at|for|and|it|you|we|he|she|they|my|this|that|with|will))\b",
     re.ASCII,
@@ -26,7 +26,7 @@ def language_of(text: str) -> Language | None:
     word_count = 0
     for digit_before, word, digit_after in _LATIN_WORD.findall(text):
         is_part_of_number = (digit_before or digit_after) and (len(word) == 1 or word in _GOES_WITH_NUMBERS)
-        word_count += not is_part_of_number and word not in ("m", "M")
+        word_count += not is_part_of_number and word not in CURRENCIES and word not in ("m", "M")
     if not han_count:
         return "en" if word_count else None
     # Chinese borrows English names freely, so it takes English grammar as well as numbers to outweigh it.

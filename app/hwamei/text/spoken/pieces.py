@@ -19,8 +19,8 @@ _TOKEN = re.compile(
     rf"(?P<digit>[0-9])|(?P<word>[{LATIN}]{{1,{_LONGEST_WORD}}})"
     r"|(?P<symbol>[^\w\s,!?;…—\"“”‘，。！？；：、（）《》〈〉「」『』【】·)\[\]]|[_²³½⅓⅔¼¾⅕⅛⅜⅝⅞Ⅰ-Ⅻα-ωΔΩΣ])"
 )
+_LATIN_WORD = re.compile(rf"[A-Za-z][{LATIN}'’-]*")
 _PUNCTUATION = frozenset(".:-–'’(")
-_LONE_CHINESE_ONE = re.compile("一(?![点零〇一二三四五六七八九十])")
 
 
 def spoken_pieces(plain: Plain, language: Language, pronunciations: Pronunciations | None = None) -> list[Piece]:
@@ -37,23 +37,21 @@ def spoken_pieces(plain: Plain, language: Language, pronunciations: Pronunciatio
         pieces += _by_rule(plain, position, start, language)
         pieces += _forced_pieces(plain, start, end, reading, language)
         position = end
-    return [*pieces, *_by_rule(plain, position, len(plain.text), language)]
+    pieces += _by_rule(plain, position, len(plain.text), language)
+    return list(_spaced([piece for piece in pieces if piece.spoken]))
 
 
 def _forced_pieces(plain: Plain, start: int, end: int, reading: Reading, language: Language) -> Iterator[Piece]:
     span = plain.span(start, end)
     if reading.pinyin:
         yield Piece(*span, plain_form(reading.text).text, pinyin=reading.pinyin)
-    elif reading.phonemes and any(map(is_latin, reading.text)):
-        yield Piece(*span, plain_form(reading.text).text, phonemes=reading.phonemes)
     elif reading.phonemes:
-        # Phonemes need an English word to belong to.
-        yield Piece(*span, " word ", phonemes=reading.phonemes)
+        # The phonemes stand for all that was written, and need an English word to belong to.
+        word = " ".join(_LATIN_WORD.findall(plain_form(reading.text).text) or _LATIN_WORD.findall(reading.phonemes))
+        yield Piece(*span, word or "a", phonemes=reading.phonemes, numeric=word != reading.text)
     else:
         respelling = plain_form(reading.text)
         pieces = list(_by_rule(respelling, 0, len(respelling.text), language))
-        if _needs_space(plain.text, start - 1) and plain.text[start].isdigit():
-            yield Piece(*span, " ", numeric=True)
         # Being numeric keeps a piece's offsets whole, even if it happens to be as long as what was typed.
         yield from (replace(piece, start=span[0], end=span[1], numeric=True) for piece in pieces)
 
@@ -67,7 +65,7 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language) -> Iterator
         token_language = language_at(text, index, position, language) if has_chinese else language
         said = _first_to_apply(_rules(token_language, token.lastgroup), text, index, end)
         if said is None and token["symbol"] and token[0] not in _PUNCTUATION and not token[0].isalpha():
-            said = position, " " if _is_silent(token[0]) else token[0]
+            said = position, _unsaid(token)
         elif said is None and len(token[0]) == _LONGEST_WORD:
             said = position, token[0]
         if said is not None:
@@ -78,8 +76,7 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language) -> Iterator
 
 
 def _rules(language: Language, token_kind: str | None) -> Sequence[Rule]:
-    rules = chinese if language == "zh" else english
-    return rules.AT_DIGIT if token_kind == "digit" else rules.AT_WORD if token_kind == "word" else rules.AT_SYMBOL
+    return (chinese.BY_TOKEN if language == "zh" else english.BY_TOKEN)[token_kind or "symbol"]
 
 
 def _first_to_apply(rules: Sequence[Rule], text: str, index: int, end: int) -> tuple[int, str] | None:
@@ -89,24 +86,32 @@ def _first_to_apply(rules: Sequence[Rule], text: str, index: int, end: int) -> t
     return None
 
 
-def _is_silent(symbol: str) -> bool:
-    """Vowel signs and the punctuation of other scripts stay with their words."""
-    return not "\u0300" <= symbol <= "\u1dff"
+def _unsaid(token: re.Match[str]) -> str:
+    """What is left of a symbol that no rule says."""
+    if "\u0300" <= token[0] <= "\u1dff":
+        return token[0]  # Vowel signs and the punctuation of other scripts stay with their words.
+    neighbours = token.string[token.start() - 1 : token.start()] + token.string[token.end() : token.end() + 1]
+    return " " if token[0] != "*" and re.fullmatch("[!-~]{2}", neighbours) and neighbours[1] not in ".,!?;:" else ""
 
 
 def _rule_pieces(plain: Plain, start: int, end: int, said: str) -> Iterator[Piece]:
-    bare = SPELLED.sub(r"\1", said)
-    if is_latin(bare[:1]) and _needs_space(plain.text, start - 1):
-        said = " " + said
-    if is_latin(bare[-1:]) and _needs_space(plain.text, end):
-        said += " "
-    is_count = plain.text[start:end] == "1" and _LONE_CHINESE_ONE.match(bare)
+    is_count = plain.text[start:end] == "1" and said == "一"
     for index, part in enumerate(SPELLED.split(said)):
         if part:
             yield Piece(*plain.span(start, end), part, spelled=index % 2 == 1, numeric=not is_count)
 
 
-def _needs_space(text: str, index: int) -> bool:
-    """Whether the character at `index` would run into an English word put next to it."""
-    neighbour = text[index : index + 1] if index >= 0 else ""
-    return bool(neighbour) and neighbour not in " -–—'’‘\"“”()[].,!?;:…" and neighbour < "\u2e80"
+def _spaced(pieces: list[Piece]) -> Iterator[Piece]:
+    """Keeps English words that were written out from running into their neighbours."""
+    previous = None
+    for piece in pieces:
+        if (
+            previous
+            and (previous.numeric or piece.numeric)
+            and is_latin(previous.spoken[-1])
+            and is_latin(piece.spoken[0])
+        ):
+            owner = piece if piece.numeric else previous
+            yield Piece(owner.start, owner.end, " ", numeric=True)
+        yield piece
+        previous = piece

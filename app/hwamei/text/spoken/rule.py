@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 Match = re.Match[str]
@@ -55,7 +55,7 @@ def precedes(found: Match, pattern: str) -> bool:
     return _compiled(pattern).match(after(found)) is not None
 
 
-def any_of(names: "dict[str, str] | list[str]") -> str:
+def any_of(names: Iterable[str]) -> str:
     """Longest first, so that none hides another."""
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
+from hwamei.text.scripts import word_set
 from hwamei.text.spoken.rule import Match, Rule, follows, letters, precedes, rule
 
 _ENDINGS = (
@@ -15,13 +16,13 @@ _ADDRESS = (
     r"|[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z][A-Za-z0-9-]{1,62}){1,5}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,6}}(?:{_ENDINGS}|COM|CN)\b(?::[0-9]{{2,5}})?{_PATH})"
 )
-_SAID_AS_WORDS = frozenset("a i in on to of my me go do is it at by or and app co".split())
+_SAID_AS_WORDS = word_set("a i in on to of my me go do is it at by or and app co")
 _GREEK = dict(
     zip(
         "αβγδεζηθικλμνξοπρστυφχψω",
-        """alpha/阿尔法 beta/贝塔 gamma/伽马 delta/德尔塔 epsilon/艾普西隆 zeta/泽塔 eta/伊塔 theta/西塔 iota/约塔 kappa/卡帕
-        lambda/兰姆达 mu/缪 nu/纽 xi/克西 omicron/奥密克戎 pi/派 rho/柔 sigma/西格玛 tau/陶 upsilon/宇普西隆 phi/斐 chi/凯
-        psi/普赛 omega/欧米伽""".split(),
+        """alpha/阿尔法 beta/贝塔 gamma/伽马 delta/德尔塔 epsilon/艾普西隆 zeta/泽塔 eta/伊塔 theta/西塔 iota/约塔
+        kappa/卡帕 lambda/兰姆达 mu/缪 nu/纽 xi/克西 omicron/奥密克戎 pi/派 rho/柔 sigma/西格玛 tau/陶
+        upsilon/宇普西隆 phi/斐 chi/凯 psi/普赛 omega/欧米伽""".split(),  # noqa: SIM905
         strict=True,
     )
 )
@@ -37,7 +38,9 @@ def address_rule(separators: Mapping[str, str], say_digits: Callable[[str], str]
                 words.append(say_digits(part))
             elif not part.isalpha():
                 words.append(separators.get(part, ""))
-            elif part.lower() in _SAID_AS_WORDS or (len(part) > 2 and part != "edu" and re.search("[aeiouy]", part, re.I)):
+            elif part.lower() in _SAID_AS_WORDS or (
+                len(part) > 2 and part != "edu" and re.search("[aeiouy]", part, re.I)
+            ):
                 words.append(part)
             else:
                 words.append(letters(part))
@@ -52,9 +55,9 @@ def greek_rule(column: int) -> Rule:
     return Rule(pattern, lambda found: _GREEK[found[0].lower()].split("/")[column])
 
 
-@rule(r"(?:[A-Za-z]\.){2,6}(?![A-Za-z])|(?:[A-Z]\.){1,5}[A-Z]\b|Ph\.? ?D\b\.?")
+@rule(r"(?:[A-Za-z]\.){2,6}(?![A-Za-z])|(?:[A-Z]\.){1,5}[A-Z]\b|(?:[a-z]\.){2,5}[a-z]\b|Ph\.? ?D\b\.?")
 def dotted_initials(found: Match) -> str | None:
-    return None if follows(found, r"[\w.]") else letters(re.sub(r"[. ]", "", found[0])) + closing_stop(found)
+    return None if follows(found, r"[A-Za-z.]") else letters(re.sub(r"[. ]", "", found[0])) + closing_stop(found)
 
 
 @rule(r"[A-Z]\.(?= [A-Z])")
@@ -74,7 +77,9 @@ def code_letters(found: Match) -> str | None:
     is_joined = follows(found, r"\b[A-Z]{1,2}[&/]") or precedes(found, r"[&/][A-Z]{1,2}\b")
     is_variable = written in ("a", "A") and (follows(found, r"[=+×÷<>^] ?") or precedes(found, r" ?[=+×÷<>^²³]"))
     is_label = written == "A" and follows(found, r"\b(?i:plan|vitamin|grade|option|type|class|gate|group|section|an) ")
-    return letters(written) if (is_joined and written.isupper() and len(written) < 3) or is_variable or is_label else None
+    return (
+        letters(written) if (is_joined and written.isupper() and len(written) < 3) or is_variable or is_label else None
+    )
 
 
 def closing_stop(found: Match) -> str:

@@ -14,7 +14,7 @@ class Name(NamedTuple):
 
 def _table(rows: str) -> dict[str, Name]:
     """Rows of `symbols: English[/plural] Chinese`, with semicolons or line breaks between them."""
-    table = {}
+    table: dict[str, Name] = {}
     for row in filter(str.strip, re.split(r"[;\n]", rows)):
         symbols, names = row.split(":")
         english, chinese = names.strip().rsplit(" ", 1)
@@ -28,8 +28,10 @@ UNITS = _table("""
     μm um: micrometer 微米; nm: nanometer 纳米; mi: mile 英里; yd yds: yard 码; ft: foot/feet 英尺; in: inch/inches 英寸
     ha: hectare 公顷; sqft: square foot/square feet 平方英尺; sqm: square meter 平方米
     kg KG Kg kgs: kilogram 千克; g: gram 克; mg: milligram 毫克; μg ug mcg: microgram 微克; t: ton 吨
-    lb lbs: pound 磅; oz: ounce 盎司; L l: liter 升; ml mL ML: milliliter 毫升; dL dl: deciliter 分升; cl: centiliter 厘升
-    gal: gallon 加仑; qt: quart 夸脱; tsp: teaspoon 茶匙; tbsp Tbsp: tablespoon 汤匙; mol: mole 摩尔; mmol: millimole 毫摩尔
+    lb lbs: pound 磅; oz: ounce 盎司; L l: liter 升; ml mL ML: milliliter 毫升
+    dL dl: deciliter 分升; cl: centiliter 厘升
+    gal: gallon 加仑; qt: quart 夸脱; tsp: teaspoon 茶匙; tbsp Tbsp: tablespoon 汤匙
+    mol: mole 摩尔; mmol: millimole 毫摩尔
     h hr hrs: hour 小时; min mins: minute 分钟; s sec secs: second 秒; ms: millisecond 毫秒; μs: microsecond 微秒
     ns: nanosecond 纳秒; yr yrs: year 年; mo mos: month 个月; wk wks: week 周
     mph MPH: mile per hour/miles per hour 英里每小时; kph kmh: kilometer per hour/kilometers per hour 公里每小时
@@ -39,14 +41,16 @@ UNITS = _table("""
     Hz hz HZ: hertz/hertz 赫兹; kHz KHz khz: kilohertz/kilohertz 千赫兹; MHz mhz: megahertz/megahertz 兆赫兹
     GHz ghz Ghz: gigahertz/gigahertz 吉赫兹; dB db: decibel 分贝; px: pixel 像素
     W: watt 瓦; kW kw KW: kilowatt 千瓦; mW: milliwatt 毫瓦; MW: megawatt 兆瓦; GW: gigawatt 吉瓦; Wh: watt hour 瓦时
-    kWh kwh KWh: kilowatt hour 千瓦时; MWh: megawatt hour 兆瓦时; GWh: gigawatt hour 吉瓦时; hp: horsepower/horsepower 马力
+    kWh kwh KWh: kilowatt hour 千瓦时; MWh: megawatt hour 兆瓦时; GWh: gigawatt hour 吉瓦时
+    hp: horsepower/horsepower 马力
     V: volt 伏; kV kv: kilovolt 千伏; mV: millivolt 毫伏; A: amp 安; mA: milliamp 毫安; mAh mah: milliamp hour 毫安时
     Ah: amp hour 安时; Ω: ohm 欧姆; kΩ: kilohm 千欧; kJ: kilojoule 千焦; cal: calorie 卡; kcal: kilocalorie 千卡
     Nm: newton meter 牛米; Pa: pascal 帕; hPa: hectopascal 百帕; kPa: kilopascal 千帕; MPa: megapascal 兆帕
     mmHg: millimeter of mercury/millimeters of mercury 毫米汞柱; ppm: part per million/parts per million PPM
     KB kB kb KiB: kilobyte KB; MB mb MiB: megabyte 兆; GB gb GiB: gigabyte GB; TB tb TiB: terabyte TB; PB: petabyte PB
     Mb: megabit 兆比特; Gb: gigabit 吉比特; kbps Kbps: kilobit per second/kilobits per second 千比特每秒
-    Mbps mbps: megabit per second/megabits per second 兆比特每秒; Gbps gbps: gigabit per second/gigabits per second 吉比特每秒
+    Mbps mbps: megabit per second/megabits per second 兆比特每秒
+    Gbps gbps: gigabit per second/gigabits per second 吉比特每秒
 """)
 CURRENCIES = _table("""
     $: dollar 美元; US$ USD: US dollar 美元; HK$ HKD: Hong Kong dollar 港元; A$ AU$ AUD: Australian dollar 澳元
@@ -56,7 +60,9 @@ CURRENCIES = _table("""
     ₽ RUB: ruble 卢布; CHF: Swiss franc 瑞士法郎; ฿ THB: baht/baht 泰铢; ₫: dong/dong 越南盾; ₱: peso 比索
     ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
 """)
-FRACTIONS = dict(zip("½⅓⅔¼¾⅕⅛⅜⅝⅞", [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (1, 8), (3, 8), (5, 8), (7, 8)], strict=True))
+FRACTIONS = dict(
+    zip("½⅓⅔¼¾⅕⅛⅜⅝⅞", [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (1, 8), (3, 8), (5, 8), (7, 8)], strict=True)
+)
 
 CURRENCY = any_of(CURRENCIES)
 UNIT = rf"(?:{any_of(UNITS)})(?:[²³]|(?<=m)[23](?![0-9]))?(?![A-Za-z])"

@@ -5,20 +5,21 @@ from hwamei.text.spoken.rule import DASH, NUMBER, Match, follows, letters, prece
 from hwamei.text.spoken.units import CURRENCIES, CURRENCY, FRACTIONS, UNIT, split_power
 
 MEASURE_WORD = (
-    "[个個位名人只隻条條张張本件台辆輛架艘家所座间間栋棟套双雙对對副把根支枝颗顆粒块塊片份杯瓶碗盘盤盒包袋箱桶罐勺次遍趟回场場"
-    "顿頓声聲句段篇首封部集种種类類项項门門节節头頭匹棵株朵枚面幅笔筆批组組队隊群排行列页頁字步圈轮輪局盏盞滴道处處口户戶例起款"
-    "天周週年岁歲秒晚夜点點倍成元角毛斤克吨噸米里尺寸升亩畝度瓦磅万萬亿億千百层層期站票球分手样樣边邊方股卷册冊餐]"
-    "|小[时時]|公[斤里分顷升]|厘米|毫[米升克秒]|英[里寸尺镑]|平[方米]|立方|星期|礼拜|季度|美[元金]|欧元|日元|港[元币]|[大小][碗杯勺块盒袋瓶类]|多[万亿]"
+    "[个個位名人只隻条條张張本件台辆輛架艘家所座间間栋棟套双雙对對副把根支枝颗顆粒块塊片份杯瓶碗盘盤盒包袋箱桶罐"
+    "勺次遍趟回场場"
+    "顿頓声聲句段篇首封部集种種类類项項门門节節头頭匹棵株朵枚面幅笔筆批组組队隊群排行列页頁字步圈轮輪局盏盞滴道处"
+    "處口户戶例起款"
+    "天周週年岁歲秒晚夜点點倍成元角毛斤克吨噸米里尺寸升亩畝度瓦磅万萬亿億千百层層期站票球分手样樣边邊方股卷册冊餐"
+    "打季大国國代室厅廳居房卫胜勝平岸地省眼脚拳刀枪针剂味色面核碟听串捆堆幢扇顶床则宗桩通番章题課课金银铜死伤男女"
+    "连折招关任届屆]"
+    "|小[时時]|公[斤里分顷升]|厘米|毫[米升克秒]|英[里寸尺镑]|平[方米]|立方|星期|礼拜|季度|美[元金]|欧元|日元"
+    "|港[元币]|[大小][碗杯勺块盒袋瓶类]|多[万亿]"
 )
 _RANK_BEFORE = r"第|No\.?|[周期初]|礼拜|[0-9][-.]|[A-Za-z]"
-_RANK_AFTER = "年[级級]|单元|次方|分之|月|号|號|回合制"
+_RANK_AFTER = "年[级級]|单元|次方|分之|手[房车货书烟]|期(?:工程|项目|临床)|季度|大队|大爷|连连长"
 _PLACE_BEFORE = "[在到至去上楼樓座栋负負]|地下|位于"
 _SCALE = r"(?:多?[万萬]亿|多?[万萬亿億千百]|[kKwW](?![A-Za-z]))"
 _SIGNED = rf"-?{NUMBER}"
-
-
-def _signed(written: str, minus: str = "负") -> str:
-    return minus + number(written[1:]) if written.startswith("-") else number(written)
 
 
 def _scale(written: str | None) -> str:
@@ -29,7 +30,10 @@ def _price(written: str) -> str:
     return count(written.rstrip("0").rstrip(".") if "." in written else written)
 
 
-@rule(rf"({CURRENCY}) ?({NUMBER})({_SCALE})?(?:{DASH}(?:{CURRENCY})?({NUMBER})({_SCALE})?)?(美元|欧元|英镑|[日港]元|元|块)?")
+@rule(
+    rf"({CURRENCY}) ?({NUMBER})({_SCALE})?(?:{DASH}(?:{CURRENCY})?({NUMBER})({_SCALE})?)?(美元|欧元|英镑|[日港]元"
+    rf"|元|块)?"
+)
 def money(found: Match) -> str:
     high = f"到{_price(found[4])}{_scale(found[5])}" if found[4] else ""
     name = found[6] if found[6] and found[6] != "元" else CURRENCIES[found[1]].chinese
@@ -57,9 +61,8 @@ def temperature(found: Match) -> str | None:
     is_sign = found[1].startswith("-")
     if (is_sign and follows(found, r"\w")) or not ("°" in found[0] or is_sign or "-" in (found[2] or "")):
         return None
-    values = [value.replace("-", "") for value in (found[1], found[2]) if value]
-    words = [("零下" if value.startswith("-") else "") + count(value.lstrip("-")) for value in (found[1], found[2]) if value]
-    if is_sign and len(values) == 2 and not found[2].startswith("-") and values[1] != "0":
+    words = [f"零下{number(value[1:])}" if value[0] == "-" else count(value) for value in found.groups()[:2] if value]
+    if is_sign and found[2] and found[2][0] not in "-0":
         words[1] = "零上" + words[1]
     return "到".join(words) + {"°c": "摄氏度", "°f": "华氏度"}.get(found[3].lower(), found[3])
 
@@ -75,14 +78,17 @@ def _is_unit(found: Match, unit: str) -> bool:
         return follows(found, r"(?:电流|[0-9]V)[^，。]{0,4}") or precedes(found, "的?(?:电流|快充|插座)")
     if unit == "g" and found["value"] in ("3", "4", "5") and precedes(found, "网|信号|手机|时代|基站|套餐|流量"):
         return False
-    if unit == "W" and not (follows(found, r"功[率耗][^，。]{0,6}") or precedes(found, "的?(?:快充|充电|灯|电|功率|[有无]线)")):
-        return not (precedes(found, r"\+|[人粉元块]|播放|点赞") or follows(found, "(?:薪|收入|存款|粉丝|赚了?|花了?)[^，。]{0,3}"))
+    if unit == "W" and not (
+        follows(found, r"功[率耗][^，。]{0,6}") or precedes(found, "的?(?:快充|充电|灯|电|功率|[有无]线)")
+    ):
+        return not (
+            precedes(found, r"\+|[人粉元块]|播放|点赞")
+            or follows(found, "(?:薪|收入|存款|粉丝|赚了?|花了?)[^，。]{0,3}")
+        )
     return unit not in ("in", "um", "ha") and not follows(found, r"[A-Za-z]{2} ?" if len(unit) == 1 else "[A-Za-z]{2}")
 
 
-@rule(
-    rf"(?:(?P<low>{NUMBER}){DASH})?(?P<value>{NUMBER})(?P<scale>[万亿])? ?(?P<unit>{UNIT})(?:/(?P<per>{UNIT}))?"
-)
+@rule(rf"(?:(?P<low>{NUMBER}){DASH})?(?P<value>{NUMBER})(?P<scale>[万亿])? ?(?P<unit>{UNIT})(?:/(?P<per>{UNIT}))?")
 def measure(found: Match) -> str | None:
     if not _is_unit(found, found["unit"]):
         return None
@@ -127,5 +133,7 @@ def two(found: Match) -> str | None:
     is_range_end = follows(found, r"(?<![第0-9])1-")
     is_rank = (follows(found, _RANK_BEFORE) and not is_range_end) or follows(found, r"第[0-9]+[-~到至、和]")
     is_place = precedes(found, "[层層期排组組栋棟队隊]") and follows(found, _PLACE_BEFORE + "|[区园苑]|[0-9][排期]")
-    is_name = precedes(found, r"[栋棟期排][0-9]") or (precedes(found, "[分角毛]") and follows(found, "[0-9][点點时元块角毛]"))
+    is_name = precedes(found, r"[栋棟期排][0-9]") or (
+        precedes(found, "[分角毛]") and follows(found, "[0-9][点點时元块角毛]")
+    )
     return None if is_rank or is_place or is_name or precedes(found, _RANK_AFTER) else "两"

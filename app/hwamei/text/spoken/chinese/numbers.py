@@ -2,31 +2,60 @@
 
 import re
 
+from hwamei.text.scripts import word_set
 from hwamei.text.spoken.chinese.amounts import MEASURE_WORD
 from hwamei.text.spoken.chinese.numerals import cardinal, dialled, digits, number
-from hwamei.text.spoken.rule import LONG_DIGITS, NUMBER, Match, Rule, follows, precedes, roman_value, rule
+from hwamei.text.spoken.rule import (
+    LONG_DIGITS,
+    NUMBER,
+    Match,
+    Rule,
+    after,
+    before,
+    follows,
+    precedes,
+    roman_value,
+    rule,
+)
 
 _LINK = r"(?:[号號][码碼]?)?(?:就?是|为|為|改为)?[：: ]{0,2}"
-_CALLING = rf"(?:电话|電話|手机|手機|热线|熱線|座机|分机|传真|客服|拨打?|撥打?|致电|呼叫|联系(?:方式)?|报警|急救|火警|转|(?i:tel)){_LINK}"
+_CALLING = (
+    rf"(?:电话|電話|手机|手機|热线|熱線|座机|分机|传真|客服|拨打?|撥打?|致电|呼叫|联系(?:方式)?|报警|急救|火警|转"
+    rf"|(?i:tel)){_LINK}"
+)
 _CODE = (
-    r"(?:[验驗][证證][码碼]|密[码碼]|[号號编編代件货区條条][码碼]|[编編单單账帳卡学工尾证型序房牌区座信批][号號]|[邮郵][编編]|身份证|房间|房間|门牌|航班|车次|车牌"
-    rf"|订单|快递|QQ|qq|微信|ID|端口|错误|[后前][四六]位){_LINK}"
+    r"(?:[验驗][证證][码碼]|密[码碼]|[号號编編代件货区條条][码碼]|[编編单單账帳卡学工尾证型序房牌区座信批][号號]"
+    r"|[邮郵][编編]|身份证|房间|房間|门牌|航班|车次|车牌"
+    rf"|单元|[0-9][栋幢]|订单|快递|(?i:qq|room)|微信|ID|端口|错误|[后前][四六]位){_LINK}"
 )
 _QUANTITY = rf"{MEASURE_WORD}|[多余餘几]|左右|以[上下内]|[折名]"
-_SERVICES = frozenset("110 112 114 119 120 122 911 999 10000 10010 10086".split())
+_SERVICES = word_set("110 112 114 119 120 122 911 999 10000 10010 10086")
 _SERVICE_AFTER = r"(?:报警|報警|急救|救护|火警|电话|電話|热线|指挥|民警|接警|出警|消防|客服|来了|赶到|到[了达]|[吧啊])"
-_NAMES = {"985": "九八五", "211": "二幺幺", "996": "九九六", "618": "六幺八", "315": "三幺五", "520": "五二零", "404": "四零四"}
-_NAME_AFTER = r"[/、和或](?:985|211)|[高院学大名工][校学程]|毕业|硕士|本科|工作制|加班|[大促购活晚节期当]|表白|快乐|页面|错误|是|的"
+_NAMES = {
+    "985": "九八五",
+    "211": "二幺幺",
+    "996": "九九六",
+    "618": "六幺八",
+    "315": "三幺五",
+    "520": "五二零",
+    "404": "四零四",
+}
+_NAME_AFTER = (
+    r"[/、和或](?:985|211)|[高院学大名工][校学程]|毕业|硕士|本科|工作制|加班|[大促购活晚节期当]|表白|快乐|页面"
+    r"|错误|是|的"
+)
 
 
 @rule(
     r"(?:\+[0-9]{1,3}[ -]?)?1[3-9][0-9]([ -]?)[0-9]{4}\1[0-9]{4}(?![0-9])"
-    r"|(?:\+[0-9]{1,3}[ -]?)?(?:[(（]0[0-9]{2,3}[)）] ?|0[0-9]{2,3}[ -])[0-9]{3,4}[ -]?[0-9]{4}(?:-[0-9]{1,5})?(?![0-9])"
+    r"|(?:\+[0-9]{1,3}[ -]?)?(?:[(（]0[0-9]{2,3}[)）] ?"
+    r"|0[0-9]{2,3}[ -])[0-9]{3,4}[ -]?[0-9]{4}(?:-[0-9]{1,5})?(?![0-9])"
     r"|[48]00[ -]?[0-9]{3,4}[ -]?[0-9]{3,4}(?![0-9])|\+[0-9]{1,3}(?:[ -][0-9]{2,8}){2,4}(?![0-9])"
     r"|[0-9]{4}(?: [0-9]{3,4}){3,4}(?![0-9])|[0-9]{1,6}(?:-[0-9]{1,8}){2,6}(?![0-9])"
 )
 def telephone(found: Match) -> str | None:
-    if found[0].isdigit() and precedes(found, "[元人个吨米股]|美元") and not follows(found, _CALLING):
+    is_amount = follows(found, "第") or precedes(found, "[元人个吨米股]|美元") or found[0].endswith("00000")
+    if found[0].isdigit() and is_amount and not follows(found, _CALLING):
         return None
     groups = re.findall("[0-9]+", found[0])
     if all(len(group) <= 2 for group in groups):
@@ -38,29 +67,43 @@ def telephone(found: Match) -> str | None:
 def code(found: Match) -> str | None:
     written = found[0]
     is_quantity = precedes(found, _QUANTITY)
-    if follows(found, f"{_CALLING}|{_CODE}") and not (is_quantity and len(written) < 7 and not precedes(found, "[转分][0-9机]")):
+    if follows(found, f"{_CALLING}|{_CODE}") and not (
+        is_quantity and len(written) < 7 and not precedes(found, "[转分][0-9机]")
+    ):
         return " ".join(map(dialled, re.split("[ -]", written)))
     if not written.isdigit():
         return None
     is_service = written in _SERVICES or re.fullmatch("123[0-9]{2}|95[0-9]{3}", written)
-    is_called = follows(found, "[打叫给报](?:了|个|过)?") and not is_quantity
+    is_emergency = re.search("[警救急]|火灾|电话|有困难", before(found) + after(found)) is not None
+    is_called = (follows(found, "[打叫给报](?:了|个|过)?") or is_emergency) and not is_quantity
     is_well_known = written in ("12306", "12315", "10086", "10010") and not is_quantity
-    if is_service and (is_called or is_well_known or precedes(found, _SERVICE_AFTER) or written == found.string in ("110", "119")):
+    if is_service and (
+        is_called or is_well_known or precedes(found, _SERVICE_AFTER) or written == found.string in ("110", "119")
+    ):
         return dialled(written)
-    if len(written) <= 4 and precedes(found, "室|号?房|号?病房|教室|会议室|包[厢间]|宿舍|寝室|办公室|国道|省道|医院|路(?:公交|车|汽车|电车)|次(?:列车|航班)"):
+    if len(written) <= 4 and precedes(
+        found, "室|号?房|号?病房|教室|会议室|包[厢间]|宿舍|寝室|办公室|国道|省道|医院|路(?![人军大])|次(?:列车|航班)"
+    ):
         return dialled(written)
-    if written in _NAMES and precedes(found, _NAME_AFTER) or written in ("985", "211", "996") and not is_quantity:
+    if (written in _NAMES and precedes(found, _NAME_AFTER)) or (written in ("985", "211", "996") and not is_quantity):
         return _NAMES[written]
-    is_identifier = len(written) > 7 and not written.endswith("000") and not is_quantity
+    is_identifier = (
+        len(written) > 12 or (len(written) > 5 and follows(found, "[号號码碼打][^，。第]{0,4}"))
+    ) and not is_quantity
     return dialled(written) if is_identifier or (written.startswith("0") and len(written) > 3) else None
 
 
 @rule(r"[0-9]{3,16}(?![0-9]|\.[0-9])")
 def model_number(found: Match) -> str | None:
     """G1234次, 波音737, RTX 4090 and 1080P."""
-    if follows(found, r"\b[GDCKTZ]|\b[A-Z]{2}|[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼][A-Z][· ]?[A-Z]{0,2}"):
+    if follows(
+        found,
+        r"\b[GDCKTZ]|\b[A-Z]{2}|[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼][A-Z][· ]?[A-Z]{0,2}",
+    ):
         return dialled(found[0])
-    is_named = follows(found, r"[A-Za-z]-?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎") and not precedes(found, "[元块个人万]")
+    is_named = follows(found, r"[A-Za-z]-?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎") and not precedes(
+        found, "[元块个人万]"
+    )
     return digits(found[0]) if is_named or precedes(found, r"[PpTXi][A-Za-z]?\b|浏览器|安全卫士") else None
 
 
@@ -73,9 +116,12 @@ def dotted_number(found: Match) -> str | None:
     return "点".join(map(number, parts)) if len(parts) > 2 or is_version else None
 
 
-@rule(r"([0-9]{1,2})·([0-9]{1,2})(?![0-9])")
+@rule(
+    r"(1[0-2]|[1-9])(?:·|\.(?=[0-9]{1,2}(?:小?长?假|黄金周|晚会|事[件变]|大?地震|国[庆际]|(?:劳动|儿童"
+    r"|妇女)?节)))([0-9]{1,2})(?![0-9])"
+)
 def anniversary(found: Match) -> str:
-    return digits(found[0])
+    return number(found[1]) + digits(found[2])
 
 
 @rule(NUMBER)

@@ -3,10 +3,11 @@
 from hwamei.text.spoken import shared
 from hwamei.text.spoken.chinese import amounts, calendar, numbers, numerals, symbols
 from hwamei.text.spoken.english import words as english_words
+from hwamei.text.spoken.rule import Rule
 
 _ADDRESS = shared.address_rule(symbols.ADDRESS_SEPARATORS, numerals.dialled)
 
-AT_DIGIT = (
+_AT_DIGIT = (
     _ADDRESS,
     numbers.long_digits,
     calendar.full_date,
@@ -14,6 +15,7 @@ AT_DIGIT = (
     numbers.telephone,
     calendar.year_range,
     calendar.year_and_month,
+    calendar.month_and_year,
     calendar.month_and_day,
     calendar.year,
     calendar.padded_day,
@@ -37,7 +39,7 @@ AT_DIGIT = (
     amounts.two,
     numbers.any_number,
 )
-AT_WORD = (
+_AT_WORD = (
     _ADDRESS,
     amounts.money,
     symbols.times,
@@ -49,7 +51,7 @@ AT_WORD = (
     shared.initial,
     shared.code_letters,
 )
-AT_SYMBOL = (
+_AT_SYMBOL = (
     amounts.money,
     numbers.telephone,
     amounts.temperature,
@@ -63,3 +65,4 @@ AT_SYMBOL = (
     symbols.symbol,
     shared.greek_rule(1),
 )
+BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _AT_DIGIT, "word": _AT_WORD, "symbol": _AT_SYMBOL}

@@ -6,16 +6,48 @@ from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, r
 from hwamei.text.spoken.units import CURRENCIES, UNIT
 
 _SYMBOLS = {
-    **{"+": "加", "=": "等于", "==": "等于", "×": "乘", "÷": "除以", "±": "正负", "≈": "约等于", "≠": "不等于", "!=": "不等于"},
+    **{
+        "+": "加",
+        "=": "等于",
+        "==": "等于",
+        "×": "乘",
+        "÷": "除以",
+        "±": "正负",
+        "≈": "约等于",
+        "≠": "不等于",
+        "!=": "不等于",
+    },
     **{"≤": "小于等于", "<=": "小于等于", "≥": "大于等于", ">=": "大于等于", "²": "的平方", "³": "的立方", "√": "根号"},
     **{"∞": "无穷大", "°": "度", "°C": "摄氏度", "°F": "华氏度", "%": "百分号", "‰": "千分号", "&": "和", "@": "at"},
-    **{"©": "版权所有", "№": "第", "§": "第", "∠": "角", "∈": "属于", "∵": "因为", "∴": "所以", "⊥": "垂直于", "∥": "平行于"},
+    **{
+        "©": "版权所有",
+        "№": "第",
+        "§": "第",
+        "∠": "角",
+        "∈": "属于",
+        "∵": "因为",
+        "∴": "所以",
+        "⊥": "垂直于",
+        "∥": "平行于",
+    },
 }
 _OPERAND_BEFORE = r"(?:[0-9)）%²³]|\b[A-Za-z]) ?"
 _OPERAND_AFTER = r" ?(?:[-(（$¥]?[0-9]|[A-Za-z]\b)"
-_RANGE_START = r"(?:[0-9](?:[%年月日号號点點时分秒岁元块万亿千天个人次米度岁层楼章页届级倍折周kKwW°]|[a-z]{1,3}|°C|小时|公[斤里]|分钟|世纪|点半)?|(?:周|星期)[一二三四五六日]) ?"
+_RANGE_START = (
+    r"(?:[0-9](?:[%年月日号號点點时分秒岁元块万亿千天个人次米度岁层楼章页届级倍折周kKwW°]|[a-z]{1,3}|°C|小时"
+    r"|公[斤里]|分钟|世纪|点半)?|(?:周|星期)[一二三四五六日]) ?"
+)
 
-ADDRESS_SEPARATORS = {".": "点", "@": "at", "/": "斜杠", ":": "冒号", "-": "杠", "_": "下划线", "?": "问号", "=": "等于"} | {
+ADDRESS_SEPARATORS = {
+    ".": "点",
+    "@": "at",
+    "/": "斜杠",
+    ":": "冒号",
+    "-": "杠",
+    "_": "下划线",
+    "?": "问号",
+    "=": "等于",
+} | {
     "&": "and",
     "#": "井号",
     "%": "百分号",
@@ -27,17 +59,29 @@ ADDRESS_SEPARATORS = {".": "点", "@": "at", "/": "斜杠", ":": "冒号", "-": 
 @rule(r"——|--?|[–—~]")
 def dash(found: Match) -> str | None:
     """A range, a subtraction, a minus sign, or only a dash."""
-    is_sum = precedes(found, r"[-+*×÷/0-9a-z()（）. ]{1,20}(?:=|等于)") or follows(found, r"= ?[-+*×÷/0-9a-z(). ]{1,20}")
+    is_sum = precedes(found, r"[-+*×÷/0-9a-z()（）. ]{1,20}(?:=|等于)") or follows(
+        found, r"= ?[-+*×÷/0-9a-z(). ]{1,20}"
+    )
     if found[0] in "-–" and is_sum and follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER):
         return "减"
-    if follows(found, r"[A-Za-z][0-9]*|[栋楼座元]") and found[0] == "-" and not follows(found, r"[0-9](?:[a-z]{1,3}|[KW元])|°C"):
+    if (
+        follows(found, r"[A-Za-z][0-9]*|[栋楼座元]")
+        and found[0] == "-"
+        and not follows(found, r"[0-9](?:[a-z]{1,3}|[KW元])|°C")
+    ):
         return ("杠" if follows(found, "[0-9]") else " ") if precedes(found, "[0-9]") else None
     if follows(found, _RANGE_START) and precedes(found, r" ?(?:[-$¥第]?[0-9]|周|星期|次日|[上下中]午|晚上)"):
         return "杠" if precedes(found, "[0-9]+(?:室|号[楼房院])") else "到"
     if found[0] == "-" and precedes(found, r"[$¥]?[0-9]"):
         return " " if follows(found, "[歼运轰直苏米图碳铀]") else "负"
     if found[0] == "~":
-        return "约" if precedes(found, "[0-9]") and follows(found, r"\A|[ （(]") else "，" if precedes(found, r"[^~，。！？”]") else None
+        return (
+            "约"
+            if precedes(found, "[0-9]") and follows(found, r"\A|[ （(]")
+            else "，"
+            if precedes(found, r"[^~，。！？”]")
+            else None
+        )
     return "—" if found[0] == "--" else None
 
 
@@ -68,7 +112,13 @@ def symbol_by_context(found: Match) -> str | None:
     if symbol == "#":
         if follows(found, r"\b[CF]"):
             return "sharp"
-        return "号" if follows(found, "[0-9]") else "井号" if precedes(found, "号?键") and not precedes(found, "号") else None
+        return (
+            "号"
+            if follows(found, "[0-9]")
+            else "井号"
+            if precedes(found, "号?键") and not precedes(found, "号")
+            else None
+        )
     if symbol in "<>":
         if precedes(found, r" ?[-$¥]?[0-9]") or (follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER)):
             return "小于" if symbol == "<" else "大于"

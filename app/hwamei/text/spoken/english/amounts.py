@@ -3,7 +3,7 @@
 import re
 
 from hwamei.text.spoken.english.numerals import cardinal, fraction, number, ordinal, year
-from hwamei.text.spoken.rule import DASH, NUMBER, Match, follows, precedes, rule
+from hwamei.text.spoken.rule import DASH, NUMBER, Match, after, follows, precedes, rule
 from hwamei.text.spoken.shared import closing_stop
 from hwamei.text.spoken.units import CURRENCIES, CURRENCY, FRACTIONS, UNIT, UNITS, Name, split_power
 
@@ -14,7 +14,9 @@ _SCALE = rf"(?:[ -]?{_SCALE_WORD}|(?i:[kmbt]| ?[mbt]n| mil)\b)"
 _CENTS = {"dollar": ("cent", "cents"), "euro": ("cent", "cents"), "pound": ("penny", "pence")}
 _FRACTION = rf"[{''.join(FRACTIONS)}]|[0-9]{{1,2}}/[0-9]{{1,3}}(?![0-9/])"
 _FUNCTION_WORD = r"(?:a|an|the|and|or|of|to|in|on|at|for|per|from|with|by|is|was|each|off|more|less|than|but)\b"
-_PERIOD = r"(?:day|night|week|month|year|hour|minute|second|person|user|seat|head|piece|item|unit|share|gallon|barrel)\b"
+_PERIOD = (
+    r"(?:day|night|week|month|year|hour|minute|second|person|user|seat|head|piece|item|unit|share|gallon|barrel)\b"
+)
 
 
 def _is_adjective(found: Match) -> bool:
@@ -31,6 +33,7 @@ def _scale(written: str | None) -> str:
 
 def _money(found: Match, currency: Name, amount: str, scale: str | None) -> str:
     whole, _, decimals = amount.replace(",", "").partition(".")
+    decimals = decimals.rstrip("0")
     units, name = int(whole or 0), currency.one if _is_adjective(found) else currency.many
     if scale or len(decimals) > 2:
         return f"{number(amount)}{_scale(scale)} {name}"
@@ -67,7 +70,7 @@ def _unit(written: str, is_one: bool) -> str:
 def _is_unit(found: Match, gap: str, unit: str) -> bool:
     """Some symbols are also words and labels: 3 in a row, seat 12A."""
     if unit == "in":
-        return not gap or precedes(found, r"\.(?! [A-Z]|\Z)| ?[x×] ?[0-9]")
+        return not gap or follows(found, r"ft\.? ") or precedes(found, r"\. [a-z0-9]| ?[x×] ?[0-9]| (?:long|wide|tall)")
     if unit in ("A", "L", "V", "W", "t", "l") and follows(found, r"\b(?i:seat|gate|room|apt\.?|unit|row|flat|class) "):
         return False
     if unit == "A":
@@ -80,7 +83,7 @@ def _is_unit(found: Match, gap: str, unit: str) -> bool:
     rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT})(?:\.(?= [a-z0-9(]|,))?"
 )
 def measure(found: Match) -> str | None:
-    if not _is_unit(found, found["gap"], found["unit"]) or follows(found, "[A-Za-z]{2}"):
+    if not _is_unit(found, found["gap"], found["unit"]) or follows(found, "[A-Za-wyz]"):
         return None
     if found["unit"] == "m" and precedes(found, r" (?:people|users|views|copies|viewers|dollars|pounds|euros|homes)"):
         return None
@@ -127,20 +130,33 @@ def coordinate(found: Match) -> str:
     return " ".join([*(f"{number(value)} {unit}" for value, unit in parts if value), direction])
 
 
-@rule(rf"(?:([0-9]{{1,4}})(?:[ -]|(?![0-9])))?({_FRACTION})(?:(?:st|nd|rd|th)s?\b)?(?: ?(?!in |A )({UNIT})(?:\.(?= [a-z]))?)?")
+@rule(
+    rf"(?:([0-9]{{1,4}})(?:[ -]|(?![0-9])))?({_FRACTION})(?i:(?:st|nd|rd|th)s?\b)?(?: ?(?!in "
+    rf"|A )({UNIT})(?:\.(?= [a-z]))?)?"
+)
 def common_fraction(found: Match) -> str | None:
     whole, written, unit = found.groups()
     top, bottom = FRACTIONS.get(written) or map(int, written.split("/"))
     is_score = bottom in (5, 10, 100) and (
         follows(found, r"\b(?i:rat(?:ed?|ing)|scored?|g[ai]ve|got|solid)\b[^.,]{0,15}") or precedes(found, " stars?")
     )
-    if not 0 < top < bottom or (whole and bottom > 64) or is_score or written == "9/11" or follows(found, "(?i:page|step) "):
+    if (
+        not 0 < top < bottom
+        or (whole and bottom > 64)
+        or is_score
+        or written == "9/11"
+        or follows(found, "(?i:page|step) ")
+    ):
         return None
     words = fraction(top, bottom)
     if whole:
         words = f"{cardinal(int(whole))} and {re.sub('^one (?=[hqtf])', 'a ', words)}"
-    if unit and not whole:
-        return f"{words} {_unit(unit, True)}"
+    if not whole and (unit or precedes(found, " (?:cup|teaspoon|tablespoon|pound|mile|inch|hour)\\b")):
+        name = _unit(unit, True) if unit else after(found).split()[0]
+        article = "an" if name.startswith(("i", "o", "h")) else "a"
+        words = words if _is_adjective(found) else f"half {article}" if bottom == 2 else f"{words} of {article}"
+        words = words.removeprefix("one ") if _is_adjective(found) else words
+        return f"{words} {name}" if unit else words
     return f"{words} {_unit(unit, False)}" if unit else words
 
 
@@ -166,8 +182,9 @@ def ordinal_number(found: Match) -> str:
 def scaled(found: Match) -> str | None:
     is_name = found[2] == "K" and (found[1] in ("2", "4", "8", "401") or precedes(found, " (?:run|race|gold)"))
     is_label = follows(found, r"[A-Za-z]|\b(?i:seat|gate|room|apt\.?|apartment|unit|flat|row|figure|fig\.) ")
-    is_address = found[2] == "B" and precedes(found, r" [A-Z]")
-    return None if is_name or is_label or is_address else number(found[1]) + _scale(found[2])
+    counts_something = "." in found[1] or precedes(found, rf" (?!{_FUNCTION_WORD})[a-z]")
+    is_bare = not counts_something and (found[2] == "B" or follows(found, r"\b(?:a|my|first) "))
+    return None if is_name or is_label or is_bare else number(found[1]) + _scale(found[2])
 
 
 @rule(rf"({_AMOUNT}) ?[eE]([-+]?)([0-9]{{1,3}})\b")

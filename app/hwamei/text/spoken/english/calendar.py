@@ -4,8 +4,8 @@ from hwamei.text.spoken.english.numerals import cardinal, ordinal, pair, plural,
 from hwamei.text.spoken.rule import DASH, Match, follows, letters, precedes, rule
 from hwamei.text.spoken.shared import closing_stop
 
-MONTHS = "January February March April May June July August September October November December".split()
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 
 MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
@@ -49,11 +49,19 @@ def year_last_date(found: Match) -> str | None:
 @rule(r"([0-9]{1,2})/([0-9]{1,2})(?![0-9/])")
 def short_date(found: Match) -> str | None:
     has_cue = follows(found, r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?) ")
-    is_date = (has_cue and not precedes(found, r" (?:of|cup|inch|mile|tank)")) or found[1].startswith("0")
+    # Nobody measures in twenty-fifths, so 12/25 is a date.
+    is_odd_fraction = (
+        12 < int(found[2]) < 32 and found[2] not in ("16", "20") and not follows(found, r"(?i:scored?|got|page|step) ")
+    )
+    is_date = ((has_cue or is_odd_fraction) and not precedes(found, r" (?:of|cup|inch|mile|tank)")) or found[
+        1
+    ].startswith("0")
     return _date(int(found[1]), int(found[2])) if is_date and found[0] not in ("9/11", "24/7") else None
 
 
-@rule(rf"({MONTH})\.?[ -](?:({_DAY}){_SUFFIX}(?:{DASH}({_DAY}){_SUFFIX})?\b(?![.,:][0-9]|%)(?:(,? )({_YEAR}))?|({_YEAR}))")
+@rule(
+    rf"({MONTH})\.?[ -](?:({_DAY}){_SUFFIX}(?:{DASH}({_DAY}){_SUFFIX})?\b(?![.,:][0-9]|%)(?:(,? )({_YEAR}))?|({_YEAR}))"
+)
 def month_first_date(found: Match) -> str | None:
     month, day, last_day, gap, written_year, year_alone = found.groups()
     if _is_verb(month) and not (written_year or year_alone):
@@ -91,7 +99,11 @@ def weekday_abbreviation(found: Match) -> str | None:
 
 @rule(r"['’]?([12][0-9]{2}0|[1-9]0|00)['’]?s\b")
 def decade(found: Match) -> str | None:
-    if found[0][0].isdigit() and len(found[1]) == 2 and follows(found, r"\b(?:for|after|in|within|every|of|took|wait) "):
+    if (
+        found[0][0].isdigit()
+        and len(found[1]) == 2
+        and follows(found, r"\b(?:for|after|in|within|every|of|took|wait) ")
+    ):
         return None
     return "two thousands" if found[1] == "00" else plural(year(found[1]))
 
@@ -120,6 +132,18 @@ def time_of_day(found: Match) -> str | None:
     else:
         words = cardinal(hours) + ("" if precedes(found, " o['’]clock") else " o'clock" if hours <= 12 else " hundred")
     return words + (f" and {_count(int(seconds), 'second')}" if seconds and seconds != "00" else "")
+
+
+@rule(r"([01]?[0-9]|2[0-3])\.([0-5][05])(?![0-9%]|\.[0-9])")
+def dotted_time(found: Match) -> str | None:
+    """The British 7.45, which only a verb tells from a decimal."""
+    if not follows(
+        found, r"\b(?:leav|left|arriv|depart|start|begin|began|meet|met|wak|woke|due|be there)\w*(?: \w+)? (?:at|by) "
+    ):
+        return None
+    if precedes(found, r" ?(?:percent|[a-z]+s\b|[a-z]{1,3}\b(?<!on)(?<!in)(?<!and)(?<!to)(?<!for))"):
+        return None
+    return cardinal(int(found[1])) + (" o'clock" if found[2] == "00" else f" {pair(found[2])}")
 
 
 @rule(r"([0-9]{1,4}) ?(B\.?C\.?E|B\.?C|A\.?D|C\.?E)\b(?:(?<=\.[A-Z])\.)?")

@@ -6,30 +6,51 @@ from hwamei.text.spoken.english.numerals import cardinal, digits, label, number,
 from hwamei.text.spoken.rule import DASH, LONG_DIGITS, NUMBER, Match, Rule, follows, precedes, roman_value, rule
 
 _LINK = r"(?: is| was|:)? ?#? ?"
-_CALLING = rf"\b(?i:call(?:ed|ing|s)?|dial(?:l?ed|ing)?|text|ring|phoned?|tel\.?|fax|hotline|mobile)(?: (?:me|us))?(?: at| on)?{_LINK}"
+_CALLING = (
+    rf"\b(?i:call(?:ed|ing|s)?|dial(?:l?ed|ing)?|text|ring|phoned?|tel\.?|fax|hotline|mobile)(?: (?:me|us))?(?: at"
+    rf"| on)?{_LINK}"
+)
 _CODE = (
-    r"\b(?i:pin|code|zip|passcode|password|otp|id|isbn|ext\.?|extension|account|order|invoice|ticket|serial|ending(?: in| with)?"
+    r"\b(?i:pin|code|zip|passcode|password|otp|id|isbn|ext\.?|extension|account|order|invoice|ticket|serial"
+    r"|ending(?: in| with)?"
     rf"|(?:phone|card|account|order|tracking|serial|reference|confirmation|my|your|his|her|our) (?:number|no\.)){_LINK}"
 )
-_LABEL = r"\b(?i:room|rm\.?|suite|ste\.?|apt\.?|apartment|flight|route|highway|hwy\.?|gate|bus|error|http|status|boeing|model|form) #?"
-_VERSIONED = r"\b(?i:v|version |ver\. |release |python |ios |macos |android |ubuntu |section |chapter |figure |fig\. |table )"
-_STREET = r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Lane|Ln|Way|Court|Place)\b"
+_LABEL = (
+    r"\b(?i:room|rm\.?|suite|ste\.?|apt\.?|apartment|flight|route|highway|hwy\.?|gate|bus|error|http|status|boeing"
+    r"|model|form) #?"
+)
+_VERSIONED = (
+    r"\b(?i:v|version |ver\. |release |python |ios |macos |android |ubuntu |section |chapter |figure |fig\. |table )"
+)
+_STREET = (
+    r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Lane|Ln|Way"
+    r"|Court|Ct|Place|Pl|Pkwy|Expy)\b"
+)
 _YEAR_CUE = r"\b(?i:in|since|until|till|by|year|during|before|after|early|late|mid|circa|the|its|his|her|their|a)[ -]"
-_COUNT_CUE = r"\b(?i:about|over|nearly|almost|only|than|least|most|total of|approximately|roughly|plus|minus|times|page) |[=+×*÷] ?"
-_COUNTED = r" (?:people|men|women|children|feet|yuan|yen|percent|more|(?!(?:was|has|is|as|his|its|this|does|thus|plus)\b)[a-z]+s)\b| ?[%=+×*÷]"
+_COUNT_CUE = (
+    r"\b(?i:about|over|nearly|almost|only|than|least|most|total of|approximately|roughly|plus|minus|times|page) "
+    r"|[=+×*÷] ?"
+)
+_COUNTED = (
+    r" (?:people|men|women|children|feet|yuan|yen|percent|more|(?!(?:was|has|is|as|his|its|this|does|thus"
+    r"|plus)\b)[a-z]+s)\b| ?[%=+×*÷]"
+)
 _NUMBERED = (
     r"\b(?i:chapter|part|book|volume|vol\.|act|scene|section|article|title|phase|stage|type|class|level|grade|episode"
     r"|war|bowl|appendix|round|division|table|figure|mark|apollo|vatican) "
 )
 _MONARCH = (
-    r"\b(?:(?:King|Queen|Pope|Emperor|Tsar|Prince) \w+|Henry|Edward|George|Charles|James|William|Richard|Elizabeth|Louis"
-    r"|Philip|John|Paul|Pius|Leo|Benedict|Gregory|Napoleon|Alexander|Nicholas|Peter|Catherine|Frederick|Ramses|Wilhelm) "
+    r"\b(?:(?:King|Queen|Pope|Emperor|Tsar|Prince) \w+|Henry|Edward|George|Charles|James|William|Richard|Elizabeth"
+    r"|Louis"
+    r"|Philip|John|Paul|Pius|Leo|Benedict|Gregory|Napoleon|Alexander|Nicholas|Peter|Catherine|Frederick|Ramses"
+    r"|Wilhelm) "
 )
 
 
 @rule(
-    r"(?:\+[0-9]{1,3}[ .-]?|1[ .-])?(?:\([0-9]{2,4}\) ?|[0-9]{3}[ .-])[0-9]{3,4}[ .-][0-9]{4}(?![0-9])"
-    r"|\+[0-9]{1,3}(?:[ -][0-9]{1,5}){2,5}(?![0-9])|\+[0-9]{8,15}(?![0-9])|0[0-9]{1,4}(?:[ -][0-9]{3,8}){1,3}(?![0-9])"
+    r"(?:\+[0-9]{1,3}[ .-]?|1[ .-])?(?:\([0-9]{2,4}\)[ -]?|[0-9]{3}[ .-])[0-9]{3,4}[ .-][0-9]{4}(?!-?[0-9])"
+    r"|\+[0-9]{1,3}(?:[ -][0-9]{1,5}){2,5}(?!-?[0-9])|\+[0-9]{8,15}(?![0-9])"
+    r"|0[0-9]{1,4}(?:[ -][0-9]{3,8}){1,3}(?![0-9])"
     r"|[0-9]{4}(?: [0-9]{4}){3}(?![0-9])|1-8[0-9]{2}(?=-[A-Z])"
 )
 def telephone(found: Match) -> str:
@@ -89,7 +110,7 @@ def whole_number(found: Match) -> str:
         return pair(written) if len(written) == 2 and written != "00" and follows(found, r"[0-9] ") else digits(written)
     if len(written) < 3:
         return cardinal(int(written))
-    if not is_counted and (follows(found, _CODE) or follows(found, _CALLING) or follows(found, r", [A-Z]{2} ")):
+    if not is_counted and (follows(found, _CODE) or follows(found, _CALLING) or follows(found, r", [A-Z]{2},? ")):
         return digits(written)
     if written == "911" and not (is_counted and not precedes(found, " call")) and not follows(found, "Porsche "):
         return digits(written)
@@ -99,7 +120,7 @@ def whole_number(found: Match) -> str:
     if len(written) == 4 and "1000" < written < "2100":
         is_year = follows(found, _YEAR_CUE) or not (is_counted or follows(found, _COUNT_CUE))
         return year(written) if is_year else cardinal(int(written))
-    is_identifier = len(written) > 7 and not written.endswith("000") and not is_counted
+    is_identifier = len(written) > 9 and not written.endswith("000") and not is_counted
     return digits(written) if is_identifier else cardinal(int(written))
 
 

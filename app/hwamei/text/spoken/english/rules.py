@@ -2,12 +2,13 @@
 
 from hwamei.text.spoken import shared
 from hwamei.text.spoken.english import amounts, calendar, numbers, numerals, words
+from hwamei.text.spoken.rule import Rule
 
 _ADDRESS = shared.address_rule(
     words.ADDRESS_SEPARATORS, lambda written: numerals.digits(written) if len(written) > 2 else numerals.number(written)
 )
 
-AT_DIGIT = (
+_AT_DIGIT = (
     _ADDRESS,
     numbers.long_digits,
     calendar.year_first_date,
@@ -16,6 +17,7 @@ AT_DIGIT = (
     numbers.digit_groups,
     calendar.time_with_meridiem,
     calendar.time_of_day,
+    calendar.dotted_time,
     calendar.day_first_date,
     calendar.short_date,
     calendar.year_with_era,
@@ -37,7 +39,7 @@ AT_DIGIT = (
     numbers.whole_number,
     numbers.any_number,
 )
-AT_WORD = (
+_AT_WORD = (
     _ADDRESS,
     amounts.money,
     calendar.month_first_date,
@@ -48,6 +50,7 @@ AT_WORD = (
     words.before_number,
     words.street_or_person,
     words.compass_point,
+    words.state,
     words.slashed_abbreviation,
     words.times,
     numbers.version_prefix,
@@ -57,7 +60,7 @@ AT_WORD = (
     shared.initial,
     shared.code_letters,
 )
-AT_SYMBOL = (
+_AT_SYMBOL = (
     amounts.money,
     numbers.telephone,
     calendar.decade,
@@ -74,3 +77,4 @@ AT_SYMBOL = (
     words.symbol,
     shared.greek_rule(0),
 )
+BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _AT_DIGIT, "word": _AT_WORD, "symbol": _AT_SYMBOL}

@@ -1,5 +1,6 @@
 """Abbreviations and symbols in English."""
 
+from hwamei.text.scripts import word_set
 from hwamei.text.spoken.english.numerals import ordinal
 from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, rule
 from hwamei.text.spoken.shared import closing_stop
@@ -11,26 +12,36 @@ def _table(entries: str) -> dict[str, str]:
 
 
 _WITH_OR_WITHOUT_DOT = _table(
-    """Mr=Mister Mrs=Missus Ms=Miz Jr=Junior Sr=Senior Sgt=Sergeant Capt=Captain Lt=Lieutenant Cpl=Corporal Pvt=Private
-    Cmdr=Commander Prof=Professor Mt=Mount Ltd=Limited Inc=Incorporated Corp=Corporation Bros=Brothers Blvd=Boulevard
-    Rd=Road Hwy=Highway Pkwy=Parkway Dept=Department dept=department govt=government approx=approximately etc=et_cetera
-    vs=versus Vs=versus VS=versus e.g=for_example E.g=For_example i.e=that_is I.e=That_is w/o=without b/c=because
-    and/or=and_or c/o=care_of WWII=World_War_Two WWI=World_War_One WW2=World_War_Two WW1=World_War_One"""
+    """Mr=Mister Mrs=Missus Ms=Miz Jr=Junior Sr=Senior Sgt=Sergeant Capt=Captain Lt=Lieutenant Cpl=Corporal
+    Pvt=Private Cmdr=Commander Prof=Professor Mt=Mount Ltd=Limited Inc=Incorporated Corp=Corporation Bros=Brothers
+    Blvd=Boulevard Rd=Road Ct=Court Expy=Expressway Hwy=Highway hwy=highway Pkwy=Parkway Dept=Department
+    dept=department govt=government approx=approximately etc=et_cetera vs=versus Vs=versus VS=versus
+    e.g=for_example E.g=For_example i.e=that_is I.e=That_is w/o=without b/c=because and/or=and_or c/o=care_of
+    WWII=World_War_Two WWI=World_War_One WW2=World_War_Two WW1=World_War_One"""
 )
 _WITH_DOT = _table(
-    """Co=Company co=company Ave=Avenue Ln=Lane Apt=Apartment Univ=University Assn=Association Esq=Esquire Approx=Approximately
-    misc=miscellaneous Misc=Miscellaneous incl=including esp=especially cf=compare viz=namely avg=average intl=international
-    al=al Etc=Et_cetera Messrs=Messers"""
+    """Co=Company co=company Ave=Avenue Ln=Lane Apt=Apartment Univ=University Assn=Association Esq=Esquire
+    Approx=Approximately misc=miscellaneous Misc=Miscellaneous incl=including esp=especially cf=compare viz=namely
+    avg=average intl=international al=al Etc=Et_cetera Messrs=Messers"""
 )
 _BEFORE_NAME = _table(
-    """Gen=General Col=Colonel Maj=Major Adm=Admiral Gov=Governor Sen=Senator Rep=Representative Rev=Reverend Hon=Honorable
-    Pres=President Supt=Superintendent Fr=Father Ft=Fort v=versus"""
+    """Gen=General Col=Colonel Maj=Major Adm=Admiral Gov=Governor Sen=Senator Rep=Representative Rev=Reverend
+    Hon=Honorable Pres=President Supt=Superintendent Fr=Father Ft=Fort v=versus"""
 )
 _BEFORE_NUMBER = _table(
-    """no=number nos=numbers n°=number p=page pp=pages pg=page fig=figure figs=figures vol=volume ch=chapter chap=chapter
-    sec=section art=article eq=equation ext=extension tel=telephone est=established c=circa ca=circa op=opus rm=room
-    ste=suite apt=apartment ver=version para=paragraph max=maximum min=minimum"""
+    """no=number nos=numbers n°=number p=page pp=pages pg=page fig=figure figs=figures vol=volume ch=chapter
+    chap=chapter sec=section art=article eq=equation ext=extension tel=telephone est=established c=circa ca=circa
+    op=opus rm=room ste=suite apt=apartment ver=version para=paragraph max=maximum min=minimum"""
 )
+_STATES = _table(
+    """AL=Alabama AK=Alaska AZ=Arizona AR=Arkansas CA=California CO=Colorado CT=Connecticut DE=Delaware FL=Florida
+    GA=Georgia HI=Hawaii ID=Idaho IL=Illinois IN=Indiana IA=Iowa KS=Kansas KY=Kentucky LA=Louisiana ME=Maine
+    MD=Maryland MA=Massachusetts MI=Michigan MN=Minnesota MS=Mississippi MO=Missouri MT=Montana NE=Nebraska
+    NV=Nevada NH=New_Hampshire NJ=New_Jersey NM=New_Mexico NY=New_York NC=North_Carolina ND=North_Dakota OH=Ohio
+    OK=Oklahoma OR=Oregon PA=Pennsylvania RI=Rhode_Island SC=South_Carolina SD=South_Dakota TN=Tennessee TX=Texas
+    UT=Utah VT=Vermont VA=Virginia WA=Washington WV=West_Virginia WI=Wisconsin WY=Wyoming"""
+)
+_NOT_ONLY_STATES = word_set("AL AR CT HI ID IN LA ME MD MA MS OH OK OR SD")
 _SYMBOLS = _table(
     """%=percent ‰=per_mille &=and @=at +=plus ×=times ÷=divided_by ±=plus_or_minus ≈=approximately ≠=is_not_equal_to
     ≤=less_than_or_equal_to ≥=greater_than_or_equal_to °=degrees ²=squared ³=cubed √=the_square_root_of ∞=infinity
@@ -39,7 +50,9 @@ _SYMBOLS = _table(
 _OPERAND_BEFORE = r"(?:[0-9)%²³]|\b[A-Za-z]) ?"
 _OPERAND_AFTER = r" ?(?:[-(.$€£¥]?[0-9]|[A-Za-z]\b)"
 
-ADDRESS_SEPARATORS = _table(".=dot @=at /=slash :=colon -=dash _=underscore ?=question_mark &=and #=hash %=percent +=plus") | {
+ADDRESS_SEPARATORS = _table(
+    ".=dot @=at /=slash :=colon -=dash _=underscore ?=question_mark &=and #=hash %=percent +=plus"
+) | {
     "=": "equals",
     "~": "tilde",
 }
@@ -60,14 +73,15 @@ def title(found: Match) -> str:
 
 @rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]| [IVX]{{2,}}\b)")
 def before_number(found: Match) -> str | None:
-    return None if follows(found, r"[\w.]|[0-9] ") and len(found[1]) != 2 else _BEFORE_NUMBER[found[1].lower()]
+    is_unit = found[1] in ("min", "max", "sec", "c", "p") and follows(found, "[0-9] ?")
+    return None if is_unit or follows(found, r"\.") else _BEFORE_NUMBER[found[1].lower()]
 
 
 @rule(r"(St|Dr|st|Ave)\b\.?")
 def street_or_person(found: Match) -> str | None:
     ends_name = follows(found, r"(?:[0-9a-z,] [A-Z][a-z]+|[0-9](?:st|nd|rd|th)) ")
     is_street = ends_name or not precedes(found, r" ?[A-Z\u4e00-\u9fff]")
-    if found[1] in ("st", "Ave") and not (ends_name or found[0] == "Ave."):
+    if found[1] in ("st", "Ave") and not (ends_name or found[0] == "Ave." or follows(found, "[A-Z][a-z]+ ")):
         return None
     if found[1] == "Dr" and not follows(found, r"[0-9]+ (?:[A-Z]\w* ){1,3}"):
         is_street = is_street and ends_name and not precedes(found, r" [A-Z]")
@@ -80,6 +94,14 @@ def compass_point(found: Match) -> str | None:
     return {"N": "North", "S": "South", "E": "East", "W": "West"}[found[0][0]] if follows(found, "[0-9] ") else None
 
 
+@rule(rf"(?:{any_of(_STATES)})\b")
+def state(found: Match) -> str | None:
+    is_in_address = precedes(found, r",? [0-9]{5}\b") or (
+        found[0] not in _NOT_ONLY_STATES and not precedes(found, " [A-Z]")
+    )
+    return _STATES[found[0]] if is_in_address and follows(found, r"[A-Z][a-z]+, ") else None
+
+
 @rule(r"w/(?= )|[Nn]/[Aa]\b")
 def slashed_abbreviation(found: Match) -> str:
     return "with" if found[0] == "w/" else letters("NA")
@@ -88,8 +110,9 @@ def slashed_abbreviation(found: Match) -> str:
 @rule(r"[x×*]")
 def times(found: Match) -> str | None:
     if follows(found, "[0-9] ?") and precedes(found, r" ?[$€£]?[0-9]") and not follows(found, r"\b0"):
-        return "times" if found[0] == "*" or "=" in found.string or precedes(found, r" ?(?:10\^|[$€£])") else "by"
-    if found[0] == "x" and follows(found, "[0-9]") and precedes(found, r"(?: [a-z]{2}|[,.!]|\Z)") and "=" not in found.string:
+        is_sum = precedes(found, r" ?(?:10\^|[$€£]|[-+*/x×0-9. ]+(?:=|is |equals))| [0-9]{1,2}(?![0-9]| ?[a-z])")
+        return "times" if found[0] == "*" or is_sum else "by"
+    if found[0] == "x" and follows(found, "[0-9]") and precedes(found, r"(?: [a-z]{2}|[,.!]|\Z)"):
         return "times"
     is_product = found[0] == "*" and follows(found, r"(?:[0-9)]|\b[a-z]) ") and precedes(found, r" (?:[0-9(]|[a-z]\b)")
     return "times" if is_product else None
@@ -99,7 +122,9 @@ def times(found: Match) -> str | None:
 def dash(found: Match) -> str | None:
     """A range, a subtraction, a minus sign, or only a dash."""
     before_number = precedes(found, r" ?-?[$€£¥.]?[0-9]")
-    after_number = follows(found, r"[0-9](?:[%°kKMB+]|°[CF]|st|nd|rd|th|s| ?[AaPp]\.?[Mm]\.?|kg|km|cm|mm|ml|mg|[gmh])? ?")
+    after_number = follows(
+        found, r"[0-9](?:[%°kKMB+]|°[CF]|st|nd|rd|th|s| ?[AaPp]\.?[Mm]\.?|kg|km|cm|mm|ml|mg|[gmh])? ?"
+    )
     is_sign = follows(found, r"\A|[ (=:,~–]|[0-9] ") and precedes(found, r"[$€£¥.]?[0-9]")
     if found[0] == "-" and is_sign:
         return "minus"
@@ -126,21 +151,35 @@ def power(found: Match) -> str | None:
     )
 
 
-@rule(r"[-=]>|[→⇒]|[<>]=?|[#/|]")
+@rule(r"[-=]>|[→⇒]|[<>]=?|[#/|\\]")
 def symbol_by_context(found: Match) -> str | None:
     symbol = found[0]
     if symbol == "#":
         is_tag = precedes(found, "[A-Za-z]")
-        return "number" if precedes(found, " ?[0-9]") else "sharp" if follows(found, r"\b[A-G]") else "hashtag" * is_tag or None
+        return (
+            "number"
+            if precedes(found, " ?[0-9]")
+            else "sharp"
+            if follows(found, r"\b[A-G]")
+            else "hashtag"
+            if is_tag
+            else None
+        )
+    if symbol == "\\":
+        return "backslash" if follows(found, r"[\w:]") and precedes(found, r"\w") else None
     if symbol == "|":
         return "," if follows(found, r"[^|\s] ?") and precedes(found, r" ?[^|\s]") else None
     if symbol == "/":
         if follows(found, "[0-9] ?") and precedes(found, " ?[0-9]"):
-            return "divided by" if "=" in found.string else "slash"
+            return "divided by" if precedes(found, "[-+*/0-9. ]+=") else "slash"
         return "slash" if follows(found, r"(?:\A|[ ~])(?:/[\w.-]+)*") and precedes(found, r"[a-z]") else None
     if symbol in ("<", ">"):
-        is_comparison = precedes(found, r" ?[-$€£.]?[0-9]") or (follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER))
-        if is_comparison and not (symbol == "<" and precedes(found, r"3(?![\w.%])") and not follows(found, _OPERAND_BEFORE)):
+        is_comparison = precedes(found, r" ?[-$€£.]?[0-9]") or (
+            follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER)
+        )
+        if is_comparison and not (
+            symbol == "<" and precedes(found, r"3(?![\w.%])") and not follows(found, _OPERAND_BEFORE)
+        ):
             return "less than" if symbol == "<" else "greater than"
         return "," if follows(found, r"\w ") and precedes(found, r" \w") else None
     return _SYMBOLS.get(symbol) or ("to" if follows(found, r"\w ?") and precedes(found, r" ?\S") else None)
