@@ -7,6 +7,7 @@ python3 packaging/run.py --tool NAME ...      a development tool from the locked
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import shutil
 import signal
@@ -14,11 +15,48 @@ import subprocess
 import sys
 from pathlib import Path
 
-import system_libraries
-
 ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "app"))
+
+from hwamei import system_libraries  # noqa: E402
+
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 UV_REQUIREMENT = "uv>=0.8"
+
+# Packages for apt-get, dnf and pacman.
+TEST_PROGRAMS = {
+    "pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
+    "pactl": ("pulseaudio-utils", "pulseaudio-utils", "libpulse"),
+    "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+}
+ALSA_TO_PULSE = ("libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins")
+VIRTUAL_ENVIRONMENTS = ("python3-venv", "python3", "python")
+
+
+def missing_packages(for_tests: bool) -> list[tuple[str, str, str]]:
+    missing = system_libraries.missing_packages()
+    if not (shutil.which("uv") or importlib.util.find_spec("ensurepip")):
+        missing.append(VIRTUAL_ENVIRONMENTS)
+    if for_tests:
+        missing += [packages for program, packages in TEST_PROGRAMS.items() if not shutil.which(program)]
+        plugin = "alsa-lib/libasound_module_pcm_pulse.so"
+        if not any([*Path("/usr").glob(f"lib*/{plugin}"), *Path("/usr/lib").glob(f"*/{plugin}")]):
+            missing.append(ALSA_TO_PULSE)
+    return missing
+
+
+def install_packages(packages: list[tuple[str, str, str]]) -> bool:
+    """Where it lacks the rights, it prints the line to run and returns False."""
+    command = system_libraries.install_command(packages)
+    # sudo may ask for a password only where someone can type it.
+    elevation = [] if os.geteuid() == 0 else ["sudo"] if sys.stdin and sys.stdin.isatty() else ["sudo", "-n"]
+    if not elevation or shutil.which("sudo"):
+        print(f"Installing system libraries: {command}", file=sys.stderr)
+        if subprocess.call([*elevation, "sh", "-c", command], stdout=sys.stderr) == 0:
+            return True
+    line = system_libraries.install_line(packages)
+    print(f"System libraries are missing. To install them, run:\n\n  {line}\n", file=sys.stderr)
+    return False
 
 
 def find_uv() -> str:
@@ -33,7 +71,9 @@ def find_uv() -> str:
 
 def set_up(for_development: bool) -> Path:
     """Returns the folder of the environment's programs."""
-    if sys.platform == "linux" and not system_libraries.install_missing(for_development) and for_development:
+    missing = missing_packages(for_development) if sys.platform == "linux" else []
+    # Much of the app works with a library missing, but the tests need them all.
+    if missing and not install_packages(missing) and for_development:
         sys.exit(1)
     environment = ROOT / ".venv"
     # --inexact keeps the development tools when the app is started after the tests.
