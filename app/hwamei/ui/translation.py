@@ -22,6 +22,11 @@ def translated(message: Message) -> str:
     return tr(message.template, **message.values)
 
 
+def from_catalogue(text: str) -> Message:
+    """A model's licence, which is collected for translation from the catalogue."""
+    return Message(text.replace("{", "{{").replace("}", "}}"))
+
+
 def set_language(choice: str) -> None:
     """Anything but a key of `LANGUAGES` follows the system."""
     while _installed:

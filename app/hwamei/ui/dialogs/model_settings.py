@@ -14,7 +14,7 @@ from hwamei.ui.dialogs import files
 from hwamei.ui.logic import engines
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import size_text
-from hwamei.ui.translation import tr, translated
+from hwamei.ui.translation import from_catalogue, tr, translated
 from hwamei.ui.widgets.basics import STRETCH, button, column, form, label, line_edit, row
 from hwamei.ui.widgets.table import Table
 
@@ -94,7 +94,7 @@ class ModelsPage(QWidget):
 
     def _show_selected(self) -> None:
         model, studio = self._selected, self._session.studio
-        lines = [tr("Licence: {licence}", licence=model.licence)]
+        lines = [tr("Licence: {licence}", licence=from_catalogue(model.licence))]
         if model.engine:
             info = registry.engine_info(model.engine)
             standing = engines.standing_of(studio, info, registry.options_for_model(info, model.id))

@@ -24,10 +24,11 @@ class Activity:
     job: Job = field(default_factory=Job)
     left_s: float | None = None
     _began: tuple[float, float] | None = None
-    """When this stretch of work was first seen, and how much was done by then: resumed work does not start at 0."""
+    """When the work first moved, and how much was done by then: resumed work leaps to where it left off."""
 
     def advance(self, progress: Progress, now_s: float) -> None:
-        if not self._began or progress.total != self.progress.total or progress.done < self.progress.done:
+        is_new = progress.total != self.progress.total or progress.done < self.progress.done
+        if is_new or not self._began or not self.progress.done:
             self._began = now_s, progress.done
         self.progress = progress
         elapsed_s, done = now_s - self._began[0], progress.done - self._began[1]

@@ -1,5 +1,6 @@
 """What the window says about engines. All of it comes from their descriptions and the catalogue."""
 
+import functools
 from collections.abc import Sequence
 
 from hwamei.engines import registry
@@ -9,6 +10,7 @@ from hwamei.models.catalogue import Model
 from hwamei.studio.acceptance import Verdict
 from hwamei.studio.core import Studio
 from hwamei.ui.logic.wording import size_text
+from hwamei.ui.translation import from_catalogue
 
 
 def closer_engine() -> EngineInfo | None:
@@ -23,7 +25,7 @@ def terms_of(model: Model) -> Message:
         "{title}: {size}. Licence: {licence}",
         title=model.title,
         size=size_text(model.size_bytes),
-        licence=model.licence,
+        licence=from_catalogue(model.licence),
     )
 
 
@@ -53,15 +55,10 @@ def standing_of(studio: Studio, info: EngineInfo, options: Options | None = None
 
 
 def offer_of(studio: Studio, info: EngineInfo, missing: Sequence[Model]) -> Message:
-    """One line with all that the user should know before choosing the engine with the closest likeness."""
-    offer = Message("{engine} offers the closest likeness.", engine=info.title)
+    """What the user should know before choosing the engine with the closest likeness."""
+    facts = [Message("{engine} offers the closest likeness.", engine=info.title)]
     if missing:
-        download = Message(
-            "It needs a download of {size} (licence: {licence}).",
-            size=total_size_text(missing),
-            licence="; ".join(dict.fromkeys(model.licence for model in missing)),
-        )
-        offer = Message("{first} {second}", first=offer, second=download)
-    for fact in standing_of(studio, info):
-        offer = Message("{first} {second}", first=offer, second=fact)
-    return offer
+        licence = from_catalogue(max(missing, key=lambda model: (model.engine == info.id, model.size_bytes)).licence)
+        facts.append(Message("Download: {size}. Licence: {licence}.", size=total_size_text(missing), licence=licence))
+    facts += standing_of(studio, info)
+    return functools.reduce(lambda first, second: Message("{first} {second}", first=first, second=second), facts)

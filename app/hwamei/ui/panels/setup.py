@@ -51,14 +51,14 @@ class SetupCard(QFrame):
         set_shown(self, bool(voices.missing or voices.fault))
         if self.isHidden():
             return
-        lines = [*filter(None, [voices.fault]), *map(engines.terms_of, voices.missing)]
-        self.terms.setText("\n".join(map(translated, lines)))
         first_run = any(model.engine == registry.DEFAULT_ENGINE for model in voices.missing) and not voices.fault
         if first_run:
             self.title.setText(tr("Welcome. One download, and Hwamei works offline."))
         else:
             self.title.setText(tr("This voice cannot speak") if voices.fault else tr("This voice needs a download"))
         self._offer_closer_engine(first_run)
+        lines = [*filter(None, [voices.fault]), *map(engines.terms_of, self._wanted())]
+        self.terms.setText("\n".join(map(translated, lines)))
         wanted = [model for model in self._wanted() if not self._session.models.is_busy(model)]
         relabel(self.download, tr("Download {size}", size=engines.total_size_text(wanted or self._wanted())), "export")
         self.download.setEnabled(bool(wanted))

@@ -10,7 +10,17 @@ from hwamei.ui.logic.machine import State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import clock_text
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import ShortLabel, action_button, announce, column, label, relabel, row, tool_button
+from hwamei.ui.widgets.basics import (
+    STRETCH,
+    ShortLabel,
+    action_button,
+    announce,
+    column,
+    label,
+    relabel,
+    row,
+    tool_button,
+)
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
 from hwamei.ui.widgets.waveform import SeekWaveform
 
@@ -28,8 +38,8 @@ class Transport(QFrame):
         self.waveform = SeekWaveform(tr("Position in the speech"), 40)
         self.waveform.sought.connect(session.listener.seek)
         self._clock = label(role="muted", wraps=False)
-        self._clock.setMinimumWidth(self.fontMetrics().horizontalAdvance("00:00 / 00:00"))
-        self.status = ShortLabel("muted")
+        self.status = ShortLabel()
+        self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 24)
         self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
         self.speak.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("Continue")) + 64)
         self.stop = tool_button(tr("Stop"), "stop", commands.stop)
@@ -38,7 +48,7 @@ class Transport(QFrame):
         self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
         self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
         for slider in (self.speed, self.volume):
-            slider.slider.setFixedWidth(84)
+            slider.slider.setFixedWidth(104)
         buttons = row(
             self.speak,
             self.stop,
@@ -47,9 +57,13 @@ class Transport(QFrame):
             tool_button(tr("Next sentence"), "next", commands.next),
             spacing=3,
         )
-        captions = (label(text, "muted", wraps=False) for text in (tr("Speed"), tr("Volume")))
-        controls = row(buttons, self.status, next(captions), self.speed, next(captions), self.volume, grow=self.status)
-        layout = column(row(self.waveform, self._clock, grow=self.waveform), controls, spacing=6)
+        captions = [label(text, "muted", wraps=False) for text in (tr("Speed"), tr("Volume"))]
+        controls = row(buttons, STRETCH, captions[0], self.speed, captions[1], self.volume)
+        layout = column(
+            row(self.waveform, column(self.status, self._clock, spacing=0), spacing=14, grow=self.waveform),
+            controls,
+            spacing=6,
+        )
         layout.setContentsMargins(12, 8, 12, 10)
         self.setLayout(layout)
         for signal in (session.machine.changed, session.voices.readiness_changed, session.draft.place_changed):

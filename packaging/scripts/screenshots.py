@@ -1,0 +1,190 @@
+"""Retakes the pictures of the window, with the real models and a private sound server.
+
+python packaging/scripts/screenshots.py                 the pictures in docs/images
+python packaging/scripts/screenshots.py --all FOLDER    every state in both languages and themes, at 1024 x 640
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests"))
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import numpy as np  # noqa: E402
+from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
+from PySide6.QtGui import QFont  # noqa: E402
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget  # noqa: E402
+
+from hwamei import paths  # noqa: E402
+from hwamei.audio.clip import Clip  # noqa: E402
+from hwamei.studio.core import Studio  # noqa: E402
+from hwamei.studio.scripts import reading_script  # noqa: E402
+from hwamei.ui.logic.machine import State  # noqa: E402
+from hwamei.ui.logic.session import Session  # noqa: E402
+from hwamei.ui.main_window import MainWindow  # noqa: E402
+from support.virtual_audio import running_virtual_audio  # noqa: E402
+
+TEXTS = {
+    "en": "The hwamei is a small brown songbird with a white ring round each eye. It listens to the birds around it, "
+    "and then sings their songs in its own way.\n\nThis program does much the same. Read aloud for 14 seconds, type "
+    "what you like, and hear it in your own voice while the rest is still being made.\n\n"
+    "中文也可以：我们下午3点在银行门口见。",
+    "zh": "画眉是一种棕色的小鸟，眼睛周围有一圈白色。它听着身边的鸟叫，再用自己的嗓音唱出来。\n\n"
+    "这个程序也是如此。朗读14秒，输入想说的话，就能听到自己的声音，后面的句子还在一边生成。\n\n"
+    "English works too. 我们下午3点在银行门口见。",
+}
+DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
+STAND_INS = {"en": "bf_emma", "zh": "zm_yunyang"}
+DOCUMENTED = {
+    ("en", "light"): {"playing": "main"}
+    | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models")},
+    ("zh", "light"): {"playing": "main-zh"},
+    ("en", "dark"): {"paused": "main-dark"},
+}
+
+Shoot = Callable[[str, QWidget], None]
+
+
+def wait(condition: Callable[[], object], timeout_s: float = 300) -> None:
+    deadline_s = time.monotonic() + timeout_s
+    while not condition():
+        assert time.monotonic() < deadline_s, "the window did not get there"
+        let_pass(0.02)
+
+
+def let_pass(duration_s: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(duration_s * 1000), loop.quit)
+    loop.exec()
+
+
+def open_window(home: Path, language: str, theme: str) -> MainWindow:
+    studio = Studio(home)
+    studio.settings.update(interface_language=language, theme=theme, export_folder=str(Path("/home/me/Videos")))
+    window = MainWindow(Session(studio))
+    window.resize(1024, 640)
+    window.show()
+    window.session.start()
+    wait(lambda: window.session.voices.selected)
+    return window
+
+
+def opened(window: MainWindow, kind: type[QWidget] = QDialog) -> Any:
+    wait(lambda: any(child.isVisible() for child in window.findChildren(kind)))
+    return next(child for child in window.findChildren(kind) if child.isVisible())
+
+
+def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
+    models = str(paths.models_folder())
+    os.environ["HWAMEI_MODELS"] = str(home / "no models")
+    window = open_window(home, language, theme)
+    shoot("first-run", window)
+    window.close()
+    window.session.close()
+    os.environ["HWAMEI_MODELS"] = models
+
+
+def clone(window: MainWindow, language: str, audio: Any, shoot: Shoot) -> None:
+    session = window.session
+    chunks = list(session.studio.speak(reading_script(language), session.studio.find_voice(STAND_INS[language])))
+    window.navigator.clone_voice()
+    dialog = opened(window)
+    shoot("script", dialog)
+    dialog.record_step.record.click()
+    wait(lambda: session.cloner.microphone.duration_s)
+    audio.speak(Clip(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz))
+    wait(lambda: session.cloner.microphone.duration_s > 8)
+    shoot("recording", dialog)
+    wait(lambda: session.cloner.take)
+    dialog.consent.setChecked(True)
+    shoot("review", dialog)
+    dialog.confirm.click()
+    shoot("extracting", dialog)
+    wait(lambda: session.voices.selected.kind == "recorded" and session.machine.state is State.READY)
+    shoot("cloned", window)
+    for notice in session.notices.shown:
+        session.notices.dismiss(notice)
+
+
+def listen(window: MainWindow, language: str, shoot: Shoot) -> None:
+    session, commands = window.session, window.workspace.commands
+    session.draft.replace(TEXTS[language])
+    commands.speak.trigger()
+    shoot("synthesizing", window)
+    wait(lambda: session.listener.spoken and session.listener.spoken.start > 0)
+    let_pass(2)
+    shoot("playing", window)
+    commands.speak.trigger()
+    shoot("paused", window)
+    commands.stop.trigger()
+    shoot("stopped", window)
+    cursor = window.workspace.editor.textCursor()
+    cursor.setPosition(TEXTS[language].index("行"))
+    window.workspace.editor.setTextCursor(cursor)
+    commands.reading.trigger()
+    menu = opened(window, QMenu)
+    shoot("reading", menu)
+    menu.close()
+
+
+def visit_dialogs(window: MainWindow, language: str, shoot: Shoot) -> None:
+    commands = window.workspace.commands
+    for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
+        window.session.add_pronunciation(written, reading)
+    for name in ("export", "design", "adjust", "rename", "pronunciations", "settings", "guide", "about"):
+        getattr(commands, name).trigger()
+        dialog = opened(window)
+        if name == "design":
+            dialog.description.setText(DESCRIPTIONS[language])
+        shoot(name, dialog)
+        for index, page in enumerate(("models", "server") if name == "settings" else (), 1):
+            dialog.tabs.setCurrentIndex(index)
+            dialog.models.folder.setText(str(Path("/home/me/.local/share/hwamei/models")))
+            shoot(page, dialog)
+        dialog.reject()
+
+
+def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], Path | None]) -> None:
+    def shoot(state: str, widget: QWidget) -> None:
+        let_pass(0.05)
+        if path := paths_by_state(state):
+            widget.grab().save(str(path), None, 0)
+
+    with tempfile.TemporaryDirectory() as home:
+        first_run(Path(home), language, theme, shoot)
+        window = open_window(Path(home), language, theme)
+        shoot("idle", window)
+        wait(lambda: window.session.machine.state is State.READY)
+        clone(window, language, audio, shoot)
+        listen(window, language, shoot)
+        visit_dialogs(window, language, shoot)
+        window.close()
+        window.session.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--all", type=Path, metavar="FOLDER")
+    folder = parser.parse_args().all
+    application = QApplication([])
+    application.setFont(QFont("Noto Sans CJK SC", 10))
+    with running_virtual_audio() as audio:
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+            for look in ((language, theme) for language in TEXTS for theme in ("light", "dark")):
+                tour(*look, audio, lambda state, look=look: folder / f"{'-'.join(look)}-{state}.png")
+            return
+        for look, names in DOCUMENTED.items():
+            targets = {state: ROOT / "docs" / "images" / f"{name}.png" for state, name in names.items()}
+            tour(*look, audio, targets.get)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1983 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+  <context>
+    <name>hwamei</name>
+    <message>
+      <source>No speech was found. Record again, close to the microphone.</source>
+      <translation>没有找到人声。请靠近麦克风重新录制。</translation>
+    </message>
+    <message>
+      <source>The recording was too loud and its peaks are cut off. They were repaired as far as possible; for a cleaner voice, lower the microphone's level or move back, and record again.</source>
+      <translation>录音音量过大，波峰被削平，已尽量修复。想让声音更干净，请调低麦克风音量或离远一些再录。</translation>
+    </message>
+    <message>
+      <source>The recording has much background noise. It was turned down; for a closer likeness, record in a quieter place, nearer to the microphone.</source>
+      <translation>录音的背景噪声较大，已做降噪。想更像本人，请在更安静的地方靠近麦克风录制。</translation>
+    </message>
+    <message>
+      <source>The recording has only {seconds} s of speech. About 14 s gives a closer likeness.</source>
+      <translation>录音里只有 {seconds} 秒人声。录满 14 秒左右会更像本人。</translation>
+    </message>
+    <message>
+      <source>The recording lacks high frequencies, like a telephone call or a Bluetooth headset. A built-in or wired microphone gives a closer likeness.</source>
+      <translation>录音缺少高频，像是电话或蓝牙耳机录的。用内置或有线麦克风会更像本人。</translation>
+    </message>
+    <message>
+      <source>At most {minutes} minutes of {name} can be used at once. Choose a shorter part.</source>
+      <translation>{name} 一次最多只能使用 {minutes} 分钟。请选择较短的片段。</translation>
+    </message>
+    <message>
+      <source>{name} has no sound that can be read. Choose a recording of speech.</source>
+      <translation>{name} 里没有可读取的声音。请选择一段人声录音。</translation>
+    </message>
+    <message>
+      <source>{path} is not a file. Choose an audio or video file.</source>
+      <translation>{path} 不是文件。请选择音频或视频文件。</translation>
+    </message>
+    <message>
+      <source>Cannot read {path}: {reason}. Check the name and that you may open the file.</source>
+      <translation>无法读取 {path}：{reason}。请检查文件名和访问权限。</translation>
+    </message>
+    <message>
+      <source>{name} is damaged or is not audio. Use WAV, FLAC, MP3, Ogg, Opus, M4A, WebM, AMR or a video.</source>
+      <translation>{name} 已损坏或不是音频。请使用 WAV、FLAC、MP3、Ogg、Opus、M4A、WebM、AMR 或视频文件。</translation>
+    </message>
+    <message>
+      <source>Recording and playing need the PortAudio library. To install it, run: {command}</source>
+      <translation>录音和播放需要 PortAudio 库。请运行以下命令安装：{command}</translation>
+    </message>
+    <message>
+      <source>The sound system did not start: {reason}. Restart it and try again.</source>
+      <translation>声音系统未能启动：{reason}。请重启声音系统后再试。</translation>
+    </message>
+    <message>
+      <source>The sound device {name} is not connected. Plug it in or choose another.</source>
+      <translation>声音设备 {name} 未连接。请插上它，或选择其他设备。</translation>
+    </message>
+    <message>
+      <source>No microphone was found. Connect one and try again, or use a recorded file.</source>
+      <translation>没有找到麦克风。请连接后再试，或改用录音文件。</translation>
+    </message>
+    <message>
+      <source>No speaker was found. Connect one and try again, or save the speech to a file.</source>
+      <translation>没有找到扬声器。请连接后再试，或把语音保存为文件。</translation>
+    </message>
+    <message>
+      <source>The microphone cannot be opened. Check that it is connected, allowed and not in use.</source>
+      <translation>无法打开麦克风。请确认它已连接、已获授权且未被占用。</translation>
+    </message>
+    <message>
+      <source>The speaker cannot be opened. Check that it is connected and not in use, or choose another.</source>
+      <translation>无法打开扬声器。请确认它已连接且未被占用，或选择其他扬声器。</translation>
+    </message>
+    <message>
+      <source>Cannot write the format {format}. Use one of: {known}.</source>
+      <translation>无法写入 {format} 格式。可用的格式：{known}。</translation>
+    </message>
+    <message>
+      <source>The microphone was lost. Reconnect it or choose another, then record again.</source>
+      <translation>麦克风已断开。请重新连接或选择其他麦克风，然后再录一次。</translation>
+    </message>
+    <message>
+      <source>The microphone gives only silence. Unmute it, allow Hwamei to use it in the system's privacy settings, or choose another.</source>
+      <translation>麦克风完全没有声音。请取消静音、在系统的隐私设置中允许画眉使用它，或选择其他麦克风。</translation>
+    </message>
+    <message>
+      <source>Recording</source>
+      <translation>正在录音</translation>
+    </message>
+    <message>
+      <source>The microphone was lost after {seconds} s. That much is kept.</source>
+      <translation>麦克风在 {seconds} 秒后断开，已录的部分已保留。</translation>
+    </message>
+    <message>
+      <source>The speaker was lost. Reconnect it or choose another, then play again.</source>
+      <translation>扬声器已断开。请重新连接或选择其他扬声器，然后再播放。</translation>
+    </message>
+    <message>
+      <source>Choose a part of the recording that is between {shortest} and {longest} s long.</source>
+      <translation>请在录音中选择 {shortest} 到 {longest} 秒长的一段。</translation>
+    </message>
+    <message>
+      <source>The chosen part runs past the end of the recording. Choose an earlier one.</source>
+      <translation>所选片段超出了录音的结尾。请选择靠前的片段。</translation>
+    </message>
+    <message>
+      <source>Reading the recording</source>
+      <translation>正在读取录音</translation>
+    </message>
+    <message>
+      <source>The recording is longer than {hours} hours. Cut out a part with clear speech and use that.</source>
+      <translation>录音超过了 {hours} 小时。请剪出人声清晰的一段再使用。</translation>
+    </message>
+    <message>
+      <source>The recording is only {seconds} s long. A voice needs at least {shortest} s, and about 14 s is best.</source>
+      <translation>录音只有 {seconds} 秒。创建声音至少需要 {shortest} 秒，14 秒左右最好。</translation>
+    </message>
+    <message>
+      <source>The recording is silent. Check that the right microphone is on, or choose another file.</source>
+      <translation>录音没有声音。请确认打开了正确的麦克风，或选择其他文件。</translation>
+    </message>
+    <message>
+      <source>No speech was found in the recording, only noise. Speak close to the microphone, aloud.</source>
+      <translation>录音里只有噪声，没有人声。请靠近麦克风，放开声音说话。</translation>
+    </message>
+    <message>
+      <source>The recording has almost no speech. Speak for about 14 s.</source>
+      <translation>录音里几乎没有人声。请说 14 秒左右。</translation>
+    </message>
+    <message>
+      <source>Read this aloud in your everyday voice. Recording starts in {count} s.</source>
+      <translation>请用平常的声音朗读下面的文字。{count} 秒后开始录音。</translation>
+    </message>
+    <message>
+      <source>Speak now, for {count:g} s.</source>
+      <translation>请开始说话，持续 {count:g} 秒。</translation>
+    </message>
+    <message>
+      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
+      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
+    </message>
+    <message>
+      <source>No model is installed. Run 'hwamei models install'.</source>
+      <translation>尚未安装任何模型。请运行 hwamei models install。</translation>
+    </message>
+    <message>
+      <source>“{written}” is not in the list. See 'hwamei pronunciations'.</source>
+      <translation>发音表里没有“{written}”。请查看 hwamei pronunciations。</translation>
+    </message>
+    <message>
+      <source>There is no file {path}. Check the name.</source>
+      <translation>文件 {path} 不存在。请检查文件名。</translation>
+    </message>
+    <message>
+      <source>--subtitles, --word-times and --chapters write files. Name the audio file with -o.</source>
+      <translation>--subtitles、--word-times 和 --chapters 需要写入文件。请用 -o 指定音频文件。</translation>
+    </message>
+    <message>
+      <source>--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.</source>
+      <translation>--format 只用于 -o -。文件的格式由扩展名决定，例如 -o speech.mp3。</translation>
+    </message>
+    <message>
+      <source>Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.</source>
+      <translation>音频会让终端充满乱码。请用管道传给其他程序，或用 -o 指定文件名。</translation>
+    </message>
+    <message>
+      <source>Cannot write to standard output: {reason}. Check that its disk has free space.</source>
+      <translation>无法写入标准输出：{reason}。请检查磁盘是否还有空间。</translation>
+    </message>
+    <message>
+      <source>The input stops being UTF-8 text part of the way through. Send it as UTF-8.</source>
+      <translation>输入内容中途不再是 UTF-8 文本。请以 UTF-8 发送。</translation>
+    </message>
+    <message>
+      <source>The input is longer than {limit:,} characters. Send it in parts.</source>
+      <translation>输入超过了 {limit:,} 个字符。请分段发送。</translation>
+    </message>
+    <message>
+      <source>Cannot read the input: {reason}.</source>
+      <translation>无法读取输入：{reason}。</translation>
+    </message>
+    <message>
+      <source>Imported “{name}”.</source>
+      <translation>已导入“{name}”。</translation>
+    </message>
+    <message>
+      <source>Say what to change. See 'hwamei voices set --help'.</source>
+      <translation>请指明要修改什么。参见 hwamei voices set --help。</translation>
+    </message>
+    <message>
+      <source>No word of the description is known. Try “male, young adult, low pitch” or “温柔的女声”.</source>
+      <translation>描述里没有能理解的词。可以试试“温柔的女声”或“male, young adult, low pitch”。</translation>
+    </message>
+    <message>
+      <source>Understood: {words}</source>
+      <translation>已理解：{words}</translation>
+    </message>
+    <message>
+      <source>“{name}” is built in. Choose a voice of your own.</source>
+      <translation>“{name}”是内置声音。请选择你自己的声音。</translation>
+    </message>
+    <message>
+      <source>A menu entry needs paths in UTF-8. Move Hwamei to a folder with another name.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Menu entries are for Linux. On this system, pin Hwamei to the Start menu or the Dock.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Fast and clear. A clone has the person's timbre and pitch, but not their accent.</source>
+      <translation>又快又清晰。克隆出的声音有本人的音色和音高，但没有本人的口音。</translation>
+    </message>
+    <message>
+      <source>Tuning Kokoro for this computer</source>
+      <translation>正在为这台电脑调优 Kokoro</translation>
+    </message>
+    <message>
+      <source>Part of Kokoro cannot be tuned for this computer, so it will speak more slowly.</source>
+      <translation>Kokoro 有一部分无法为这台电脑调优，生成语音会慢一些。</translation>
+    </message>
+    <message>
+      <source>Kokoro says at most {limit} phonemes at once. Shorten the sentence.</source>
+      <translation>Kokoro 一次最多能说 {limit} 个音素。请缩短句子。</translation>
+    </message>
+    <message>
+      <source>Kokoro has no sound “{symbol}”. Give the word another reading.</source>
+      <translation>Kokoro 发不出“{symbol}”这个音。请给这个词换一个读音。</translation>
+    </message>
+    <message>
+      <source>Kokoro has no built-in voice {name}. Choose another.</source>
+      <translation>Kokoro 没有内置声音 {name}。请选择其他声音。</translation>
+    </message>
+    <message>
+      <source>This voice blends no built-in voice. Give at least one a weight above zero.</source>
+      <translation>这个声音没有混合任何内置声音。请至少给一个声音设置大于零的比例。</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>精度</translation>
+    </message>
+    <message>
+      <source>Vocoder</source>
+      <translation>声码器</translation>
+    </message>
+    <message>
+      <source>Steps</source>
+      <translation>步数</translation>
+    </message>
+    <message>
+      <source>The closest likeness, with accent and manner, but slower. Its licence is unsettled.</source>
+      <translation>最像本人，连口音和说话方式也能还原，但速度较慢。其许可尚不明确。</translation>
+    </message>
+    <message>
+      <source>The recording has few pauses, so LuxTTS may lose words. Pause between sentences.</source>
+      <translation>录音里的停顿很少，LuxTTS 可能会漏字。请在句子之间稍作停顿。</translation>
+    </message>
+    <message>
+      <source>{engine} speaks only in a recorded voice. Choose one.</source>
+      <translation>{engine} 只能用录制的声音说话。请选择一个。</translation>
+    </message>
+    <message>
+      <source>it made no sound</source>
+      <translation>没有发出声音</translation>
+    </message>
+    <message>
+      <source>{engine} found no stretch of Chinese or English in the recording to learn from. Check its transcript.</source>
+      <translation>{engine} 在录音里找不到可供学习的中文或英文片段。请检查录音文稿。</translation>
+    </message>
+    <message>
+      <source>its text encoder left the sentence no time</source>
+      <translation>文本编码器没有给这句话分配时长</translation>
+    </message>
+    <message>
+      <source>it made noise in place of speech</source>
+      <translation>生成的是噪声而不是语音</translation>
+    </message>
+    <message>
+      <source>The vocoder failed, so the rougher Griffin-Lim is used. {reason}</source>
+      <translation>声码器出错，已改用音质较粗糙的 Griffin-Lim。{reason}</translation>
+    </message>
+    <message>
+      <source>What it made is not sound. Verify the model (hwamei models verify).</source>
+      <translation>它生成的不是有效的声音。请校验模型（hwamei models verify）。</translation>
+    </message>
+    <message>
+      <source>A fast clone with the person's accent and manner. English only.</source>
+      <translation>速度快，能还原本人的口音和说话方式。仅支持英语。</translation>
+    </message>
+    <message>
+      <source>Temperature (more is livelier and less steady)</source>
+      <translation>温度（越高越生动，也越不稳定）</translation>
+    </message>
+    <message>
+      <source>Pocket TTS has no voices of its own. Choose a recorded voice.</source>
+      <translation>Pocket TTS 没有内置声音。请选择录制的声音。</translation>
+    </message>
+    <message>
+      <source>Pocket TTS found no end to “{text}” and was stopped. Try another seed.</source>
+      <translation>Pocket TTS 读“{text}”时一直没有结束，已被停止。请换一个随机种子。</translation>
+    </message>
+    <message>
+      <source>There is no engine “{name}”. Choose one of: {known}.</source>
+      <translation>没有名为“{name}”的引擎。可选的引擎：{known}。</translation>
+    </message>
+    <message>
+      <source>{engine} has no options, so leave out “{name}”.</source>
+      <translation>{engine} 没有任何选项，请去掉“{name}”。</translation>
+    </message>
+    <message>
+      <source>{engine} has no option “{name}”. It has: {known}.</source>
+      <translation>{engine} 没有“{name}”这个选项。它的选项有：{known}。</translation>
+    </message>
+    <message>
+      <source>{name} must be one of: {choices}.</source>
+      <translation>{name} 必须是以下之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>{name} must be a whole number from {lowest} to {highest}.</source>
+      <translation>{name} 必须是 {lowest} 到 {highest} 之间的整数。</translation>
+    </message>
+    <message>
+      <source>{name} must be from {lowest} to {highest}.</source>
+      <translation>{name} 必须在 {lowest} 到 {highest} 之间。</translation>
+    </message>
+    <message>
+      <source>Ten built-in voices in 31 languages. It cannot clone, and has no Chinese.</source>
+      <translation>十个内置声音，支持 31 种语言。不能克隆，也不支持中文。</translation>
+    </message>
+    <message>
+      <source>Steps (more is slower and cleaner)</source>
+      <translation>步数（越多越慢，也越干净）</translation>
+    </message>
+    <message>
+      <source>Language of the text</source>
+      <translation>文本的语言</translation>
+    </message>
+    <message>
+      <source>Supertonic cannot clone. Choose another engine.</source>
+      <translation>Supertonic 不能克隆声音。请选择其他引擎。</translation>
+    </message>
+    <message>
+      <source>Supertonic does not know these letters and leaves them out: {letters}</source>
+      <translation>Supertonic 不认识这些字母，已将其略过：{letters}</translation>
+    </message>
+    <message>
+      <source>it planned {seconds} s for it</source>
+      <translation>它为这句话安排了 {seconds} 秒</translation>
+    </message>
+    <message>
+      <source>Cue {number} lies beyond {limit} hours, the longest track. Correct its times or split the file.</source>
+      <translation>第 {number} 条字幕超出了音轨的最大长度 {limit} 小时。请修正时间或拆分文件。</translation>
+    </message>
+    <message>
+      <source>A subtitle file gives one track, not chapters. Export it as one file.</source>
+      <translation>字幕文件只生成一条音轨，不分章节。请导出为单个文件。</translation>
+    </message>
+    <message>
+      <source>Chapters already finished: {done} of {count}.</source>
+      <translation>共 {count} 章，其中 {done} 章此前已完成。</translation>
+    </message>
+    <message>
+      <source>Reading the chapters</source>
+      <translation>正在读取各章</translation>
+    </message>
+    <message>
+      <source>Exporting</source>
+      <translation>正在导出</translation>
+    </message>
+    <message>
+      <source>Cue {number} at {time} starts {late:.2f} s late. Shorten the cue before it.</source>
+      <translation>第 {number} 条字幕（{time}）晚了 {late:.2f} 秒才开始。请缩短前一条字幕。</translation>
+    </message>
+    <message>
+      <source>Cue {number} at {time} runs {overrun:.2f} s over. Shorten its text or give it more time.</source>
+      <translation>第 {number} 条字幕（{time}）超时 {overrun:.2f} 秒。请缩短文字或延长时间。</translation>
+    </message>
+    <message>
+      <source>The name “{name}” does not say which format to write. End it with one of: {suffixes}.</source>
+      <translation>从文件名“{name}”看不出要写入的格式。请使用以下扩展名之一：{suffixes}。</translation>
+    </message>
+    <message>
+      <source>{path} is the file being read and would be replaced. Choose another name.</source>
+      <translation>{path} 正是要朗读的文件，会被覆盖。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} is a folder or a device, not a file. Choose another name.</source>
+      <translation>{path} 是文件夹或设备，不是文件。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} already exists.</source>
+      <translation>{path} 已存在。</translation>
+    </message>
+    <message>
+      <source>{count} files already exist, such as {path}.</source>
+      <translation>已有 {count} 个同名文件，例如 {path}。</translation>
+    </message>
+    <message>
+      <source>There is nothing to say. Type some Chinese or English.</source>
+      <translation>没有可朗读的内容。请输入中文或英文。</translation>
+    </message>
+    <message>
+      <source>The model list {path} cannot be read ({reason}). Install Hwamei again.</source>
+      <translation>无法读取模型列表 {path}（{reason}）。请重新安装画眉。</translation>
+    </message>
+    <message>
+      <source>{title} must be downloaded, but HF_HUB_OFFLINE is set. Unset it, or install the model from a folder.</source>
+      <translation>需要下载 {title}，但设置了 HF_HUB_OFFLINE。请取消该设置，或从文件夹安装模型。</translation>
+    </message>
+    <message>
+      <source>Cannot download {title}: {reason}. Try again, or save {url} in a folder and install from there.</source>
+      <translation>无法下载 {title}：{reason}。请重试，或把 {url} 保存到一个文件夹后从那里安装。</translation>
+    </message>
+    <message>
+      <source>Cannot download {title} from {host}: {reason}. Try again, choose a mirror (in the settings or with HF_ENDPOINT), or install it from a folder.</source>
+      <translation>无法从 {host} 下载 {title}：{reason}。请重试、选择镜像（在设置里或用 HF_ENDPOINT），或从文件夹安装。</translation>
+    </message>
+    <message>
+      <source>the {name} that it sent has the wrong sha256</source>
+      <translation>收到的 {name} 的 sha256 不正确</translation>
+    </message>
+    <message>
+      <source>what it sent is not {name}</source>
+      <translation>收到的不是 {name}</translation>
+    </message>
+    <message>
+      <source>the connection was cut off</source>
+      <translation>连接中断了</translation>
+    </message>
+    <message>
+      <source>The mirror is not a web address. Give one such as https://hf-mirror.com, or none.</source>
+      <translation>镜像不是有效的网址。请填写 https://hf-mirror.com 这样的地址，或留空。</translation>
+    </message>
+    <message>
+      <source>{path} is unreadable, damaged or not the version that {title} needs. Get it again from {origin}.</source>
+      <translation>{path} 无法读取、已损坏，或不是 {title} 所需的版本。请从 {origin} 重新获取。</translation>
+    </message>
+    <message>
+      <source>{folder} has no {name}, which {title} needs. Get it from {origin} and put it there.</source>
+      <translation>{folder} 里没有 {title} 所需的 {name}。请从 {origin} 获取后放进去。</translation>
+    </message>
+    <message>
+      <source>{title} is being installed. Cancel that or let it finish.</source>
+      <translation>{title} 正在安装。请取消安装或等它完成。</translation>
+    </message>
+    <message>
+      <source>Waiting for another task that is working on {title}</source>
+      <translation>正在等待另一个处理 {title} 的任务</translation>
+    </message>
+    <message>
+      <source>Cannot open {path}. Check that enough memory is free, then verify the model (hwamei models verify).</source>
+      <translation>无法打开 {path}。请确认内存充足，然后校验模型（hwamei models verify）。</translation>
+    </message>
+    <message>
+      <source>The model failed as it ran. Check that enough memory is free, then verify it (hwamei models verify).</source>
+      <translation>模型运行出错。请确认内存充足，然后校验模型（hwamei models verify）。</translation>
+    </message>
+    <message>
+      <source>{title} is not the graph that Hwamei expects: it differs at {tensor}. Choose another engine.</source>
+      <translation>{title} 不是画眉预期的计算图，差别在 {tensor}。请选择其他引擎。</translation>
+    </message>
+    <message>
+      <source>There is no model called {name}. Choose from: {known}.</source>
+      <translation>没有名为 {name} 的模型。可选的模型：{known}。</translation>
+    </message>
+    <message>
+      <source>There is no folder {path}. Choose the one that holds the model's files.</source>
+      <translation>文件夹 {path} 不存在。请选择存放模型文件的文件夹。</translation>
+    </message>
+    <message>
+      <source>Copying {title}</source>
+      <translation>正在复制 {title}</translation>
+    </message>
+    <message>
+      <source>Downloading {title}</source>
+      <translation>正在下载 {title}</translation>
+    </message>
+    <message>
+      <source>Checking {title}</source>
+      <translation>正在校验 {title}</translation>
+    </message>
+    <message>
+      <source>{title} was placed by hand, so Hwamei leaves it alone. Delete {path} yourself to remove it.</source>
+      <translation>{title} 是手动放置的，画眉不会改动它。如需移除，请自行删除 {path}。</translation>
+    </message>
+    <message>
+      <source>Preparing {title}</source>
+      <translation>正在准备 {title}</translation>
+    </message>
+    <message>
+      <source>{title} is damaged: {path} is not the published file. Install it again (hwamei models install {id}).</source>
+      <translation>{title} 已损坏：{path} 与发布的文件不一致。请重新安装（hwamei models install {id}）。</translation>
+    </message>
+    <message>
+      <source>{title} is not installed: {name} is missing. Install it (hwamei models install {id}).</source>
+      <translation>{title} 尚未安装：缺少 {name}。请安装（hwamei models install {id}）。</translation>
+    </message>
+    <message>
+      <source>{title} needs {needed} MB, but {folder} has {free} MB free. Make room or choose another folder.</source>
+      <translation>{title} 需要 {needed} MB，但 {folder} 只剩 {free} MB。请腾出空间或选择其他文件夹。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, so it is being fetched again.</source>
+      <translation>{path} 已损坏，正在重新获取。</translation>
+    </message>
+    <message>
+      <source>it answered with a web page; the network may want you to sign in</source>
+      <translation>返回的是一个网页，这个网络可能需要先登录</translation>
+    </message>
+    <message>
+      <source>the server refused access (HTTP {status})</source>
+      <translation>服务器拒绝访问（HTTP {status}）</translation>
+    </message>
+    <message>
+      <source>the server does not have it (HTTP 404)</source>
+      <translation>服务器上没有这个文件（HTTP 404）</translation>
+    </message>
+    <message>
+      <source>the server answered HTTP {status}</source>
+      <translation>服务器返回了 HTTP {status}</translation>
+    </message>
+    <message>
+      <source>the server's certificate is not trusted</source>
+      <translation>服务器的证书不受信任</translation>
+    </message>
+    <message>
+      <source>the server cannot be reached</source>
+      <translation>连不上服务器</translation>
+    </message>
+    <message>
+      <source>the server stopped sending</source>
+      <translation>服务器停止了发送</translation>
+    </message>
+    <message>
+      <source>the request failed ({detail})</source>
+      <translation>请求失败（{detail}）</translation>
+    </message>
+    <message>
+      <source>Recognising the words</source>
+      <translation>正在识别文字</translation>
+    </message>
+    <message>
+      <source>An API key can hold only ASCII letters, digits and punctuation. Choose another.</source>
+      <translation>API 密钥只能包含 ASCII 字母、数字和标点。请换一个。</translation>
+    </message>
+    <message>
+      <source>Other machines could reach “{host}”, so it needs an API key. Set HWAMEI_API_KEY or use --api-key.</source>
+      <translation>其他电脑可以访问“{host}”，因此需要 API 密钥。请设置 HWAMEI_API_KEY 或使用 --api-key。</translation>
+    </message>
+    <message>
+      <source>Web pages may not use this server. Start it with --allow-origin to let one in.</source>
+      <translation>网页不能使用这个服务。如需允许某个网页，请用 --allow-origin 启动。</translation>
+    </message>
+    <message>
+      <source>The Host header does not name this machine. Use 127.0.0.1, or set an API key.</source>
+      <translation>Host 头指向的不是本机。请使用 127.0.0.1，或设置 API 密钥。</translation>
+    </message>
+    <message>
+      <source>The API key is missing or wrong. Send it as “Authorization: Bearer KEY”.</source>
+      <translation>API 密钥缺失或有误。请以“Authorization: Bearer KEY”的形式发送。</translation>
+    </message>
+    <message>
+      <source>“{origin}” is not one web origin. Write it like http://localhost:8000.</source>
+      <translation>“{origin}”不是单个网页来源。请写成 http://localhost:8000 这样的形式。</translation>
+    </message>
+    <message>
+      <source>There is no route {method} {path}. Speech is at POST /v1/audio/speech.</source>
+      <translation>没有 {method} {path} 这个接口。语音接口是 POST /v1/audio/speech。</translation>
+    </message>
+    <message>
+      <source>The request was stopped.</source>
+      <translation>请求已被停止。</translation>
+    </message>
+    <message>
+      <source>The server failed unexpectedly. Its log has the cause.</source>
+      <translation>服务出现意外错误。原因见其日志。</translation>
+    </message>
+    <message>
+      <source>The body must be a JSON object in UTF-8.</source>
+      <translation>请求体必须是 UTF-8 编码的 JSON 对象。</translation>
+    </message>
+    <message>
+      <source>{name}: {problem}</source>
+      <translation>{name}：{problem}</translation>
+    </message>
+    <message>
+      <source>The server is busy with {limit} such requests. Try again soon.</source>
+      <translation>服务正在处理 {limit} 个同类请求。请稍后再试。</translation>
+    </message>
+    <message>
+      <source>The request stopped arriving. Send it again.</source>
+      <translation>请求传到一半中断了。请重新发送。</translation>
+    </message>
+    <message>
+      <source>The request is larger than {limit:,} bytes. Send less.</source>
+      <translation>请求超过了 {limit:,} 字节。请减少内容。</translation>
+    </message>
+    <message>
+      <source>A port is a number from 0 to 65535.</source>
+      <translation>端口是 0 到 65535 之间的数字。</translation>
+    </message>
+    <message>
+      <source>Cannot listen on {url}: {reason}. Choose another port or host.</source>
+      <translation>无法监听 {url}：{reason}。请选择其他端口或主机。</translation>
+    </message>
+    <message>
+      <source>The form cannot be read. Send name and audio_sample as multipart/form-data.</source>
+      <translation>无法读取表单。请以 multipart/form-data 发送 name 和 audio_sample。</translation>
+    </message>
+    <message>
+      <source>A voice needs a name.</source>
+      <translation>请给声音起一个名称。</translation>
+    </message>
+    <message>
+      <source>Send the recording as a file in the field audio_sample.</source>
+      <translation>请把录音作为文件放在 audio_sample 字段中发送。</translation>
+    </message>
+    <message>
+      <source>The recording is not Base64.</source>
+      <translation>录音不是 Base64 编码。</translation>
+    </message>
+    <message>
+      <source>{path} is from a newer Hwamei. Update Hwamei to change settings.</source>
+      <translation>{path} 来自更新版本的画眉。请先升级画眉再修改设置。</translation>
+    </message>
+    <message>
+      <source>Cannot write {path}: {reason}. Check that the folder exists, may be written and has free space.</source>
+      <translation>无法写入 {path}：{reason}。请确认文件夹存在、可以写入且还有空间。</translation>
+    </message>
+    <message>
+      <source>Another Hwamei keeps {path} busy. Close it and try again.</source>
+      <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
+    </message>
+    <message>
+      <source>Hwamei's makers have never run {engine} on its real weights, so it is checked on this machine.</source>
+      <translation>画眉的开发者从未用真实权重运行过 {engine}，因此会在本机检查它。</translation>
+    </message>
+    <message>
+      <source>Checking {engine}</source>
+      <translation>正在检查 {engine}</translation>
+    </message>
+    <message>
+      <source>Asked to say “{sentence}”, it said “{heard}”.</source>
+      <translation>让它说“{sentence}”，它说的却是“{heard}”。</translation>
+    </message>
+    <message>
+      <source>{engine} failed its check on this machine and is not used until its model is verified again. {reason}</source>
+      <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
+    </message>
+    <message>
+      <source>A voice is made from at most {limit} s. Select a shorter part.</source>
+      <translation>创建声音最多使用 {limit} 秒录音。请选择较短的片段。</translation>
+    </message>
+    <message>
+      <source>A designed voice needs at least one built-in voice in its blend.</source>
+      <translation>设计的声音至少要混合一个内置声音。</translation>
+    </message>
+    <message>
+      <source>“{name}” has no recording, so it has no transcript.</source>
+      <translation>“{name}”没有录音，所以也没有文稿。</translation>
+    </message>
+    <message>
+      <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
+      <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
+    </message>
+    <message>
+      <source>Loading {engine}</source>
+      <translation>正在加载 {engine}</translation>
+    </message>
+    <message>
+      <source>{engine} failed ({reason}). Verify its model and try again.</source>
+      <translation>{engine} 出错（{reason}）。请校验模型后再试。</translation>
+    </message>
+    <message>
+      <source>The words could not be recognised. {reason}</source>
+      <translation>未能识别录音里的文字。{reason}</translation>
+    </message>
+    <message>
+      <source>The voice is made without knowing the words. A transcript would improve it.</source>
+      <translation>创建声音时不知道录音说了什么。补上文稿可以改善效果。</translation>
+    </message>
+    <message>
+      <source>The recording does not say what was expected, so the recognised words are used.</source>
+      <translation>录音的内容与预期不符，已改用识别出的文字。</translation>
+    </message>
+    <message>
+      <source>{engine} needs the recording's words, and none were recognised. Use a clearer recording.</source>
+      <translation>{engine} 需要知道录音里的文字，但一个字也没识别出来。请使用更清晰的录音。</translation>
+    </message>
+    <message>
+      <source>Learning the voice</source>
+      <translation>正在学习声音</translation>
+    </message>
+    <message>
+      <source>{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.</source>
+      <translation>{engine} 在读“{sentence}”时出错（{reason}）。请改写这句话，或校验模型。</translation>
+    </message>
+    <message>
+      <source>{engine} has no built-in voices. Choose a recorded voice.</source>
+      <translation>{engine} 没有内置声音。请选择录制的声音。</translation>
+    </message>
+    <message>
+      <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
+      <translation>有多个声音都叫“{name}”。请按 ID 选择：{ids}。</translation>
+    </message>
+    <message>
+      <source>No usable voice is named “{name}”. {problem}</source>
+      <translation>没有名为“{name}”的可用声音。{problem}</translation>
+    </message>
+    <message>
+      <source>No voice is named “{name}”. Choose one from the list of voices.</source>
+      <translation>没有名为“{name}”的声音。请从声音列表中选择。</translation>
+    </message>
+    <message>
+      <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
+      <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.</source>
+      <translation>{engine} 不能克隆声音，无法用“{name}”说话。请选择其他引擎。</translation>
+    </message>
+    <message>
+      <source>{engine} does not have the voice “{name}”. Choose another voice or engine.</source>
+      <translation>{engine} 没有“{name}”这个声音。请选择其他声音或引擎。</translation>
+    </message>
+    <message>
+      <source>Chinese</source>
+      <translation>中文</translation>
+    </message>
+    <message>
+      <source>English</source>
+      <translation>英语</translation>
+    </message>
+    <message>
+      <source>The speed must be from {lowest} to {highest}.</source>
+      <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
+    </message>
+    <message>
+      <source>The seed must be from 0 to {highest}.</source>
+      <translation>随机种子必须在 0 到 {highest} 之间。</translation>
+    </message>
+    <message>
+      <source>None of the text is in a script that can be spoken. Type some Chinese or English.</source>
+      <translation>文本里没有能朗读的文字。请输入中文或英文。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot speak {language}, as in “{sentence}”. Choose another voice or engine.</source>
+      <translation>{engine} 不会说{language}，例如“{sentence}”。请选择其他声音或引擎。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot speak {language}, so {default} speaks those sentences in the same voice.</source>
+      <translation>{engine} 不会说{language}，这些句子改由 {default} 用同一个声音朗读。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot speak the script of “{words}”, so that is left out.</source>
+      <translation>{engine} 不会读“{words}”所用的文字，已略过。</translation>
+    </message>
+    <message>
+      <source>{engine} does not follow a voice's likeness, pitch or brightness.</source>
+      <translation>{engine} 不支持调整声音的相似度、音高和明亮度。</translation>
+    </message>
+    <message>
+      <source>Cannot read {path}: {reason}. Check the name and that it is a file you may open.</source>
+      <translation>无法读取 {path}：{reason}。请检查名称，并确认它是你有权打开的文件。</translation>
+    </message>
+    <message>
+      <source>This is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252. Save it as UTF-8 text.</source>
+      <translation>这不是 UTF-8、UTF-16、GB18030、Big5 或 Windows-1252 编码的文本。请另存为 UTF-8 文本。</translation>
+    </message>
+    <message>
+      <source>The text is damaged at line {line}. Open it in an editor and save it again as UTF-8.</source>
+      <translation>文本的第 {line} 行已损坏。请用编辑器打开，重新保存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>{name} is larger than {limit} MB. Split it into smaller files.</source>
+      <translation>{name} 超过了 {limit} MB。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>The text is longer than {limit} characters. Split it into smaller files.</source>
+      <translation>文本超过了 {limit} 个字符。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>{name} is not a .txt, .md, .srt or .epub file. Save it as plain text first.</source>
+      <translation>{name} 不是 .txt、.md、.srt 或 .epub 文件。请先另存为纯文本。</translation>
+    </message>
+    <message>
+      <source>{name} is damaged or is not an EPUB book. Get a new copy.</source>
+      <translation>{name} 已损坏或不是 EPUB 电子书。请重新获取。</translation>
+    </message>
+    <message>
+      <source>The book holds more than {limit} files. Split it into smaller books.</source>
+      <translation>这本书包含的文件超过了 {limit} 个。请拆分成几本。</translation>
+    </message>
+    <message>
+      <source>The book is copy-protected (DRM). Use a copy without protection.</source>
+      <translation>这本书有版权保护（DRM）。请使用没有保护的版本。</translation>
+    </message>
+    <message>
+      <source>The book lacks its part “{part}”. Get a new copy.</source>
+      <translation>这本书缺少“{part}”这一部分。请重新获取。</translation>
+    </message>
+    <message>
+      <source>The book holds more than {limit} tags. Split it into smaller books.</source>
+      <translation>这本书包含的标签超过了 {limit} 个。请拆分成几本。</translation>
+    </message>
+    <message>
+      <source>The book holds no text, perhaps only pictures. Use an edition with text.</source>
+      <translation>这本书里没有文字，可能只有图片。请使用文字版。</translation>
+    </message>
+    <message>
+      <source>The book's pages unpack to more than {limit} MB. Split it into smaller books.</source>
+      <translation>这本书的页面解压后超过了 {limit} MB。请拆分成几本。</translation>
+    </message>
+    <message>
+      <source>espeak-ng cannot start ({reason}). Install Hwamei again.</source>
+      <translation>espeak-ng 无法启动（{reason}）。请重新安装画眉。</translation>
+    </message>
+    <message>
+      <source>The reading of “{written}” is longer than {limit} characters. Give each word its own reading.</source>
+      <translation>“{written}”的读音超过了 {limit} 个字符。请给每个词分别注音。</translation>
+    </message>
+    <message>
+      <source>“{written}” needs both a written form and a reading. Fill in both.</source>
+      <translation>“{written}”需要同时有写法和读音。请两项都填写。</translation>
+    </message>
+    <message>
+      <source>“{reading}” is not pinyin for “{written}”. Give one syllable with its tone per character, like hang2.</source>
+      <translation>“{reading}”不是“{written}”的拼音。请给每个字写一个带声调的音节，例如 hang2。</translation>
+    </message>
+    <message>
+      <source>A reading needs a few words on one line, without square brackets or |. Select less text.</source>
+      <translation>注音只能用于同一行里的几个词，且不能含有方括号或 |。请少选一些文字。</translation>
+    </message>
+    <message>
+      <source>{tag} is not a pause of up to {limit} seconds. Write it like [[pause 1.5s]] or [[pause 300ms]].</source>
+      <translation>{tag} 不是 {limit} 秒以内的停顿。请写成 [[pause 1.5s]] 或 [[pause 300ms]] 这样的形式。</translation>
+    </message>
+    <message>
+      <source>/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.</source>
+      <translation>/{reading}/ 不是英语读音。请用国际音标书写，例如 /rɛd/。</translation>
+    </message>
+    <message>
+      <source>Each line needs a written form, a comma and a reading.</source>
+      <translation>每一行都需要写法、逗号和读音。</translation>
+    </message>
+    <message>
+      <source>{name}, line {line}: {problem}</source>
+      <translation>{name} 第 {line} 行：{problem}</translation>
+    </message>
+    <message>
+      <source>The pronunciation list is larger than {limit} MB. Remove some entries.</source>
+      <translation>发音表超过了 {limit} MB。请删除一些条目。</translation>
+    </message>
+    <message>
+      <source>A written form is longer than {limit} characters. Shorten it.</source>
+      <translation>有一个写法超过了 {limit} 个字符。请缩短它。</translation>
+    </message>
+    <message>
+      <source>{name} was saved by a newer version of Hwamei. Update Hwamei to use it.</source>
+      <translation>{name} 是更新版本的画眉保存的。请升级画眉后再使用。</translation>
+    </message>
+    <message>
+      <source>No subtitles were found. Each needs a line like 00:00:01,000 --&gt; 00:00:03,000, then text.</source>
+      <translation>没有找到字幕。每条字幕都需要一行 00:00:01,000 --&gt; 00:00:03,000 这样的时间，后面是文字。</translation>
+    </message>
+    <message>
+      <source>The subtitle at line {line} ends before it starts. Fix its times.</source>
+      <translation>第 {line} 行的字幕结束时间早于开始时间。请修正。</translation>
+    </message>
+    <message>
+      <source>The times at line {line} cannot be read. Write them like 00:00:01,000 --&gt; 00:00:03,000.</source>
+      <translation>无法读取第 {line} 行的时间。请写成 00:00:01,000 --&gt; 00:00:03,000 这样的形式。</translation>
+    </message>
+    <message>
+      <source>The dictionary {path} is missing or damaged. Install Hwamei again.</source>
+      <translation>词典 {path} 缺失或已损坏。请重新安装画眉。</translation>
+    </message>
+    <message>
+      <source>The window cannot open: {reason}. Run “hwamei doctor” to see what to install.</source>
+      <translation>无法打开窗口：{reason}。请运行“hwamei doctor”查看需要安装什么。</translation>
+    </message>
+    <message>
+      <source>There is no screen for the window. For the commands that need none, run: hwamei --help</source>
+      <translation>没有可显示窗口的屏幕。要查看不需要屏幕的命令，请运行：hwamei --help</translation>
+    </message>
+    <message>
+      <source>Shortcuts and markup</source>
+      <translation>快捷键与标记</translation>
+    </message>
+    <message>
+      <source>About Hwamei</source>
+      <translation>关于画眉</translation>
+    </message>
+    <message>
+      <source>&amp;File</source>
+      <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;Speech</source>
+      <translation>朗读(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Voices</source>
+      <translation>声音(&amp;V)</translation>
+    </message>
+    <message>
+      <source>&amp;Help</source>
+      <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>New text</source>
+      <translation>新建文本</translation>
+    </message>
+    <message>
+      <source>Open…</source>
+      <translation>打开…</translation>
+    </message>
+    <message>
+      <source>Save as audio…</source>
+      <translation>保存为音频…</translation>
+    </message>
+    <message>
+      <source>Settings…</source>
+      <translation>设置…</translation>
+    </message>
+    <message>
+      <source>Quit</source>
+      <translation>退出</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Cut</source>
+      <translation>剪切</translation>
+    </message>
+    <message>
+      <source>Copy</source>
+      <translation>复制</translation>
+    </message>
+    <message>
+      <source>Paste</source>
+      <translation>粘贴</translation>
+    </message>
+    <message>
+      <source>Select all</source>
+      <translation>全选</translation>
+    </message>
+    <message>
+      <source>Correct the reading…</source>
+      <translation>纠正读音…</translation>
+    </message>
+    <message>
+      <source>Pronunciation list…</source>
+      <translation>发音表…</translation>
+    </message>
+    <message>
+      <source>Larger text</source>
+      <translation>放大文字</translation>
+    </message>
+    <message>
+      <source>Smaller text</source>
+      <translation>缩小文字</translation>
+    </message>
+    <message>
+      <source>Speak or pause</source>
+      <translation>朗读或暂停</translation>
+    </message>
+    <message>
+      <source>Speak from the start</source>
+      <translation>从头朗读</translation>
+    </message>
+    <message>
+      <source>Speak from the cursor</source>
+      <translation>从光标处朗读</translation>
+    </message>
+    <message>
+      <source>Speak the selection</source>
+      <translation>朗读所选内容</translation>
+    </message>
+    <message>
+      <source>Speak the clipboard</source>
+      <translation>朗读剪贴板</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Previous sentence</source>
+      <translation>上一句</translation>
+    </message>
+    <message>
+      <source>Next sentence</source>
+      <translation>下一句</translation>
+    </message>
+    <message>
+      <source>Record a voice…</source>
+      <translation>录制声音…</translation>
+    </message>
+    <message>
+      <source>Design a voice…</source>
+      <translation>设计声音…</translation>
+    </message>
+    <message>
+      <source>Import a voice file…</source>
+      <translation>导入声音文件…</translation>
+    </message>
+    <message>
+      <source>Search voices</source>
+      <translation>搜索声音</translation>
+    </message>
+    <message>
+      <source>Preview the voice</source>
+      <translation>试听声音</translation>
+    </message>
+    <message>
+      <source>Play the original recording</source>
+      <translation>播放原始录音</translation>
+    </message>
+    <message>
+      <source>Adjust the voice…</source>
+      <translation>调整声音…</translation>
+    </message>
+    <message>
+      <source>Rename…</source>
+      <translation>重命名…</translation>
+    </message>
+    <message>
+      <source>Export the voice…</source>
+      <translation>导出声音…</translation>
+    </message>
+    <message>
+      <source>Delete the voice</source>
+      <translation>删除声音</translation>
+    </message>
+    <message>
+      <source>Restore the deleted voice</source>
+      <translation>恢复已删除的声音</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Base voice {number}</source>
+      <translation>基础声音 {number}</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Share of base voice {number}</source>
+      <translation>基础声音 {number} 的比例</translation>
+    </message>
+    <message>
+      <source>New voice</source>
+      <translation>新建声音</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>My voice</source>
+      <translation>我的声音</translation>
+    </message>
+    <message>
+      <source>This is my own voice, or I have the speaker's permission to clone it</source>
+      <translation>这是我本人的声音，或我已获得说话人的许可来克隆它</translation>
+    </message>
+    <message>
+      <source>Download the speech recogniser, which makes the voice closer</source>
+      <translation>下载语音识别模型，让声音更像本人</translation>
+    </message>
+    <message>
+      <source>Back to the last take</source>
+      <translation>返回上一次录音</translation>
+    </message>
+    <message>
+      <source>Create the voice</source>
+      <translation>创建声音</translation>
+    </message>
+    <message>
+      <source>Creating the voice downloads, once:</source>
+      <translation>创建声音时会下载以下内容，只需一次：</translation>
+    </message>
+    <message>
+      <source>Sound and video</source>
+      <translation>音频和视频</translation>
+    </message>
+    <message>
+      <source>Choose a recording</source>
+      <translation>选择录音</translation>
+    </message>
+    <message>
+      <source>Language of the script</source>
+      <translation>朗读稿的语言</translation>
+    </message>
+    <message>
+      <source>Script to read aloud</source>
+      <translation>要朗读的文字</translation>
+    </message>
+    <message>
+      <source>Live waveform</source>
+      <translation>实时波形</translation>
+    </message>
+    <message>
+      <source>{seconds} s</source>
+      <translation>{seconds} 秒</translation>
+    </message>
+    <message>
+      <source>Microphone level</source>
+      <translation>麦克风音量</translation>
+    </message>
+    <message>
+      <source>Record</source>
+      <translation>开始录音</translation>
+    </message>
+    <message>
+      <source>Use a file instead…</source>
+      <translation>改用文件…</translation>
+    </message>
+    <message>
+      <source>Read this aloud, in your everyday voice</source>
+      <translation>请用平常的声音朗读这段话</translation>
+    </message>
+    <message>
+      <source>Level</source>
+      <translation>音量</translation>
+    </message>
+    <message>
+      <source>Find a quiet room and keep about a hand's width from the microphone.</source>
+      <translation>找一个安静的房间，与麦克风保持一掌左右的距离。</translation>
+    </message>
+    <message>
+      <source>Recording. Press Stop if you finish early.</source>
+      <translation>正在录音。提前读完可以按“停止”。</translation>
+    </message>
+    <message>
+      <source>Finish your sentence. The recording stops when you do.</source>
+      <translation>请把这句话说完。你一停，录音就结束。</translation>
+    </message>
+    <message>
+      <source>The part of the recording to use</source>
+      <translation>要使用的录音片段</translation>
+    </message>
+    <message>
+      <source>Listen</source>
+      <translation>试听</translation>
+    </message>
+    <message>
+      <source>Try another take</source>
+      <translation>重新录制</translation>
+    </message>
+    <message>
+      <source>Check the recording</source>
+      <translation>检查录音</translation>
+    </message>
+    <message>
+      <source>Using {start} to {end}. Drag to choose another part.</source>
+      <translation>将使用 {start} 至 {end}。拖动可选择其他片段。</translation>
+    </message>
+    <message>
+      <source>This recording will do well.</source>
+      <translation>这段录音很合适。</translation>
+    </message>
+    <message>
+      <source>Checking…</source>
+      <translation>正在检查…</translation>
+    </message>
+    <message>
+      <source>{engine} (closest likeness)</source>
+      <translation>{engine}（最像本人）</translation>
+    </message>
+    <message>
+      <source>Engine</source>
+      <translation>引擎</translation>
+    </message>
+    <message>
+      <source>Download</source>
+      <translation>下载</translation>
+    </message>
+    <message>
+      <source>Download {size}</source>
+      <translation>下载 {size}</translation>
+    </message>
+    <message>
+      <source>Save as audio</source>
+      <translation>保存为音频</translation>
+    </message>
+    <message>
+      <source>File name</source>
+      <translation>文件名</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>格式</translation>
+    </message>
+    <message>
+      <source>Folder</source>
+      <translation>文件夹</translation>
+    </message>
+    <message>
+      <source>Choose…</source>
+      <translation>选择…</translation>
+    </message>
+    <message>
+      <source>Choose a folder</source>
+      <translation>选择文件夹</translation>
+    </message>
+    <message>
+      <source>Subtitles</source>
+      <translation>字幕</translation>
+    </message>
+    <message>
+      <source>Word timings as JSON, for captions and lip sync</source>
+      <translation>JSON 格式的逐词时间，用于字幕和口型同步</translation>
+    </message>
+    <message>
+      <source>A file for each of the {count} chapters</source>
+      <translation>每章一个文件（共 {count} 章）</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Speech</source>
+      <translation>语音</translation>
+    </message>
+    <message>
+      <source>{name} dubbed</source>
+      <translation>{name} 配音</translation>
+    </message>
+    <message>
+      <source>The file is tagged as synthetic speech.</source>
+      <translation>文件会被标注为合成语音。</translation>
+    </message>
+    <message>
+      <source>Each cue starts at its time, and is sped up within reason to fit.</source>
+      <translation>每条字幕都按时开始，必要时会适度加快语速。</translation>
+    </message>
+    <message>
+      <source>If a book is interrupted, save it again under the same name to go on.</source>
+      <translation>整本书导出中断后，用同一个名称再保存一次即可继续。</translation>
+    </message>
+    <message>
+      <source>“{name}” cannot be a file name. Choose a name without slashes or other signs.</source>
+      <translation>“{name}”不能用作文件名。请不要使用斜杠等符号。</translation>
+    </message>
+    <message>
+      <source>There is no folder {path}. Choose another.</source>
+      <translation>文件夹 {path} 不存在。请选择其他文件夹。</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
+    </message>
+    <message>
+      <source>Models</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>Model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>大小</translation>
+    </message>
+    <message>
+      <source>State</source>
+      <translation>状态</translation>
+    </message>
+    <message>
+      <source>Copy from a folder…</source>
+      <translation>从文件夹复制…</translation>
+    </message>
+    <message>
+      <source>Verify</source>
+      <translation>校验</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Mirror</source>
+      <translation>镜像</translation>
+    </message>
+    <message>
+      <source>Empty for huggingface.co, or for example https://hf-mirror.com</source>
+      <translation>留空则使用 huggingface.co，也可填写如 https://hf-mirror.com</translation>
+    </message>
+    <message>
+      <source>Default</source>
+      <translation>默认</translation>
+    </message>
+    <message>
+      <source>Threads</source>
+      <translation>线程数</translation>
+    </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>Working…</source>
+      <translation>处理中…</translation>
+    </message>
+    <message>
+      <source>Installed</source>
+      <translation>已安装</translation>
+    </message>
+    <message>
+      <source>Not installed</source>
+      <translation>未安装</translation>
+    </message>
+    <message>
+      <source>Licence: {licence}</source>
+      <translation>许可：{licence}</translation>
+    </message>
+    <message>
+      <source>Recognises the words of a recording, and checks that engines speak.</source>
+      <translation>识别录音里的文字，并检查引擎能否正常说话。</translation>
+    </message>
+    <message>
+      <source>Choose the folder that holds {title}</source>
+      <translation>选择存放 {title} 的文件夹</translation>
+    </message>
+    <message>
+      <source>Give pinyin such as hang2, another spelling such as tomahto, or phonemes between slashes.</source>
+      <translation>可以填拼音（如 hang2）、另一种拼写（如 tomahto），或写在两条斜杠之间的音标。</translation>
+    </message>
+    <message>
+      <source>Rename the voice</source>
+      <translation>重命名声音</translation>
+    </message>
+    <message>
+      <source>Rename</source>
+      <translation>重命名</translation>
+    </message>
+    <message>
+      <source>Correct the reading</source>
+      <translation>纠正读音</translation>
+    </message>
+    <message>
+      <source>Reading</source>
+      <translation>读音</translation>
+    </message>
+    <message>
+      <source>Always: add it to the pronunciation list</source>
+      <translation>总是这样读：加入发音表</translation>
+    </message>
+    <message>
+      <source>Use this reading</source>
+      <translation>使用这个读音</translation>
+    </message>
+    <message>
+      <source>Written</source>
+      <translation>写法</translation>
+    </message>
+    <message>
+      <source>Pronunciation list</source>
+      <translation>发音表</translation>
+    </message>
+    <message>
+      <source>Add or change</source>
+      <translation>添加或修改</translation>
+    </message>
+    <message>
+      <source>Import…</source>
+      <translation>导入…</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Import a pronunciation list</source>
+      <translation>导入发音表</translation>
+    </message>
+    <message>
+      <source>Export the pronunciation list</source>
+      <translation>导出发音表</translation>
+    </message>
+    <message>
+      <source>Saved {path}</source>
+      <translation>已保存 {path}</translation>
+    </message>
+    <message>
+      <source>Pronunciation lists</source>
+      <translation>发音表</translation>
+    </message>
+    <message>
+      <source>Unexpected error</source>
+      <translation>意外错误</translation>
+    </message>
+    <message>
+      <source>Details</source>
+      <translation>详细信息</translation>
+    </message>
+    <message>
+      <source>Something went wrong</source>
+      <translation>出了点问题</translation>
+    </message>
+    <message>
+      <source>Your voices and your text are safe. The details are in {path}, without any of your text.</source>
+      <translation>你的声音和文本都没有丢失。详细信息记录在 {path}，其中不含你的任何文本。</translation>
+    </message>
+    <message>
+      <source>Copy the details</source>
+      <translation>复制详细信息</translation>
+    </message>
+    <message>
+      <source>Open folder</source>
+      <translation>打开文件夹</translation>
+    </message>
+    <message>
+      <source>Cues that did not fit</source>
+      <translation>未能对齐的字幕</translation>
+    </message>
+    <message>
+      <source>These cues are spoken in full, but not within their times.</source>
+      <translation>这些字幕已完整读出，但没能落在各自的时间内。</translation>
+    </message>
+    <message>
+      <source>A pause</source>
+      <translation>停顿</translation>
+    </message>
+    <message>
+      <source>A Chinese reading</source>
+      <translation>指定中文读音</translation>
+    </message>
+    <message>
+      <source>An English reading</source>
+      <translation>指定英文读音</translation>
+    </message>
+    <message>
+      <source>Another voice from here on</source>
+      <translation>从这里起换一个声音</translation>
+    </message>
+    <message>
+      <source>[[voice Name]]</source>
+      <translation>[[voice 名称]]</translation>
+    </message>
+    <message>
+      <source>Back to the selected voice</source>
+      <translation>换回所选的声音</translation>
+    </message>
+    <message>
+      <source>To get</source>
+      <translation>效果</translation>
+    </message>
+    <message>
+      <source>Type or press</source>
+      <translation>输入或按键</translation>
+    </message>
+    <message>
+      <source>Record 14 seconds, get your voice, and hear Chinese or English in it. All on this computer.</source>
+      <translation>录制 14 秒，得到你的声音，再用它朗读中文或英文。全部在这台电脑上完成。</translation>
+    </message>
+    <message>
+      <source>The source is under Apache-2.0. The settings show each model's licence.</source>
+      <translation>源代码采用 Apache-2.0 许可。各模型的许可见设置。</translation>
+    </message>
+    <message>
+      <source>Settings</source>
+      <translation>设置</translation>
+    </message>
+    <message>
+      <source>General</source>
+      <translation>常规</translation>
+    </message>
+    <message>
+      <source>Server</source>
+      <translation>服务</translation>
+    </message>
+    <message>
+      <source>Same as the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>语言</translation>
+    </message>
+    <message>
+      <source>Appearance</source>
+      <translation>外观</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>Microphone</source>
+      <translation>麦克风</translation>
+    </message>
+    <message>
+      <source>Speaker</source>
+      <translation>扬声器</translation>
+    </message>
+    <message>
+      <source>Look for new devices</source>
+      <translation>查找新设备</translation>
+    </message>
+    <message>
+      <source>The system's default</source>
+      <translation>系统默认</translation>
+    </message>
+    <message>
+      <source>None found</source>
+      <translation>未找到设备</translation>
+    </message>
+    <message>
+      <source>{name} (not connected)</source>
+      <translation>{name}（未连接）</translation>
+    </message>
+    <message>
+      <source>Let other programs on this computer use my voices</source>
+      <translation>允许这台电脑上的其他程序使用我的声音</translation>
+    </message>
+    <message>
+      <source>Port</source>
+      <translation>端口</translation>
+    </message>
+    <message>
+      <source>Address</source>
+      <translation>地址</translation>
+    </message>
+    <message>
+      <source>The server is off</source>
+      <translation>服务未开启</translation>
+    </message>
+    <message>
+      <source>It answers like OpenAI's speech API while this window is open. Any API key will do.</source>
+      <translation>窗口打开期间，它提供与 OpenAI 兼容的语音接口。API 密钥可以随意填写。</translation>
+    </message>
+    <message>
+      <source>Adjust the voice</source>
+      <translation>调整声音</translation>
+    </message>
+    <message>
+      <source>Design a voice</source>
+      <translation>设计声音</translation>
+    </message>
+    <message>
+      <source>Preview</source>
+      <translation>试听</translation>
+    </message>
+    <message>
+      <source>Transcript</source>
+      <translation>录音文稿</translation>
+    </message>
+    <message>
+      <source>The words of the recording. With them the voice is closer.</source>
+      <translation>录音里说的话。有了文稿，声音会更像本人。</translation>
+    </message>
+    <message>
+      <source>Description</source>
+      <translation>描述</translation>
+    </message>
+    <message>
+      <source>For example: male, young adult, low pitch</source>
+      <translation>例如：温柔的女声</translation>
+    </message>
+    <message>
+      <source>A few words in Chinese or English set everything below.</source>
+      <translation>用几个中文或英文词就能设好下面各项。</translation>
+    </message>
+    <message>
+      <source>Blend of built-in voices</source>
+      <translation>混合内置声音</translation>
+    </message>
+    <message>
+      <source>Pitch</source>
+      <translation>音高</translation>
+    </message>
+    <message>
+      <source>Pace</source>
+      <translation>语速</translation>
+    </message>
+    <message>
+      <source>Brightness</source>
+      <translation>明亮度</translation>
+    </message>
+    <message>
+      <source>Clearer ↔ closer</source>
+      <translation>更清晰 ↔ 更像</translation>
+    </message>
+    <message>
+      <source>No word understood yet. Try: female, elderly, deep, bright, slow.</source>
+      <translation>还没有能理解的词。试试：女声、老年、低沉、明亮、缓慢。</translation>
+    </message>
+    <message>
+      <source>Designed voice</source>
+      <translation>设计的声音</translation>
+    </message>
+    <message>
+      <source>Hwamei is open in another window too, so the text here will not be kept.</source>
+      <translation>画眉已在另一个窗口中打开，这里的文本不会被保留。</translation>
+    </message>
+    <message>
+      <source>The last draft is damaged or from a newer Hwamei. It is kept as {path}.</source>
+      <translation>上次的草稿已损坏，或来自更新版本的画眉。它已保留为 {path}。</translation>
+    </message>
+    <message>
+      <source>{title}: {size}. Licence: {licence}</source>
+      <translation>{title}：{size}。许可：{licence}</translation>
+    </message>
+    <message>
+      <source>{engine} passed its check on this computer, speaking at {speed:.1f} times real time.</source>
+      <translation>{engine} 通过了本机的检查，生成速度是实时的 {speed:.1f} 倍。</translation>
+    </message>
+    <message>
+      <source>{engine} failed its check on this computer: {reason}</source>
+      <translation>{engine} 没有通过本机的检查：{reason}</translation>
+    </message>
+    <message>
+      <source>Hwamei's makers have never run {engine} on its real weights.</source>
+      <translation>画眉的开发者从未用真实权重运行过 {engine}。</translation>
+    </message>
+    <message>
+      <source>It is checked on this computer before it is used.</source>
+      <translation>使用前会先在这台电脑上检查它。</translation>
+    </message>
+    <message>
+      <source>{engine} offers the closest likeness.</source>
+      <translation>{engine} 最像本人。</translation>
+    </message>
+    <message>
+      <source>It needs a download of {size} (licence: {licence}).</source>
+      <translation>需要下载 {size}（许可：{licence}）。</translation>
+    </message>
+    <message>
+      <source>{first} {second}</source>
+      <translation>{first}{second}</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Exporting {name}</source>
+      <translation>正在导出 {name}</translation>
+    </message>
+    <message>
+      <source>{name} is being exported already.</source>
+      <translation>{name} 已经在导出了。</translation>
+    </message>
+    <message>
+      <source>Cues that did not fit their times: {count}.</source>
+      <translation>有 {count} 条字幕未能落在各自的时间内。</translation>
+    </message>
+    <message>
+      <source>Show them</source>
+      <translation>查看</translation>
+    </message>
+    <message>
+      <source>This voice needs {title}. Download it first.</source>
+      <translation>这个声音需要 {title}。请先下载。</translation>
+    </message>
+    <message>
+      <source>Installing {title}</source>
+      <translation>正在安装 {title}</translation>
+    </message>
+    <message>
+      <source>The files of {title} are sound.</source>
+      <translation>{title} 的文件完好。</translation>
+    </message>
+    <message>
+      <source>Removing {title}</source>
+      <translation>正在移除 {title}</translation>
+    </message>
+    <message>
+      <source>“{written}” is in the pronunciation list now.</source>
+      <translation>“{written}”已加入发音表。</translation>
+    </message>
+    <message>
+      <source>Try {engine}…</source>
+      <translation>试试 {engine}…</translation>
+    </message>
+    <message>
+      <source>Loading the voice</source>
+      <translation>正在加载声音</translation>
+    </message>
+    <message>
+      <source>Saving the voice</source>
+      <translation>正在保存声音</translation>
+    </message>
+    <message>
+      <source>“{name}” is saved as {path}.</source>
+      <translation>“{name}”已保存为 {path}。</translation>
+    </message>
+    <message>
+      <source>“{name}” was deleted.</source>
+      <translation>已删除“{name}”。</translation>
+    </message>
+    <message>
+      <source>The voice could not be loaded.</source>
+      <translation>无法加载这个声音。</translation>
+    </message>
+    <message>
+      <source>Recorded</source>
+      <translation>录制</translation>
+    </message>
+    <message>
+      <source>Designed</source>
+      <translation>设计</translation>
+    </message>
+    <message>
+      <source>Built in</source>
+      <translation>内置</translation>
+    </message>
+    <message>
+      <source>Female</source>
+      <translation>女声</translation>
+    </message>
+    <message>
+      <source>Male</source>
+      <translation>男声</translation>
+    </message>
+    <message>
+      <source>Text, books and subtitles</source>
+      <translation>文本、电子书和字幕</translation>
+    </message>
+    <message>
+      <source>Open a document</source>
+      <translation>打开文档</translation>
+    </message>
+    <message>
+      <source>Hwamei voices</source>
+      <translation>画眉声音</translation>
+    </message>
+    <message>
+      <source>Import a voice</source>
+      <translation>导入声音</translation>
+    </message>
+    <message>
+      <source>Export the voice</source>
+      <translation>导出声音</translation>
+    </message>
+    <message>
+      <source>Text to speak</source>
+      <translation>要朗读的文本</translation>
+    </message>
+    <message>
+      <source>Type or paste Chinese, English or both, or drop a document here.</source>
+      <translation>输入或粘贴中文、英文或中英混合的文字，也可以把文档拖到这里。</translation>
+    </message>
+    <message>
+      <source>More for this voice</source>
+      <translation>这个声音的更多操作</translation>
+    </message>
+    <message>
+      <source>Chapter</source>
+      <translation>章节</translation>
+    </message>
+    <message>
+      <source>Cues: {count}. Saving as audio puts each at its time.</source>
+      <translation>共 {count} 条字幕。保存为音频时，每条都会按时间对齐。</translation>
+    </message>
+    <message>
+      <source>“{written}” is read {reading}</source>
+      <translation>“{written}”读作 {reading}</translation>
+    </message>
+    <message>
+      <source>Read as {reading} here</source>
+      <translation>此处读作 {reading}</translation>
+    </message>
+    <message>
+      <source>Always read “{written}” as</source>
+      <translation>总是把“{written}”读作</translation>
+    </message>
+    <message>
+      <source>Remove this correction</source>
+      <translation>取消这处纠正</translation>
+    </message>
+    <message>
+      <source>Type a reading…</source>
+      <translation>输入读音…</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Mirror or folder…</source>
+      <translation>镜像或文件夹…</translation>
+    </message>
+    <message>
+      <source>Welcome. One download, and Hwamei works offline.</source>
+      <translation>欢迎使用画眉。只需下载一次，之后无需联网。</translation>
+    </message>
+    <message>
+      <source>This voice cannot speak</source>
+      <translation>这个声音无法朗读</translation>
+    </message>
+    <message>
+      <source>This voice needs a download</source>
+      <translation>这个声音需要先下载模型</translation>
+    </message>
+    <message>
+      <source>Download {engine} too</source>
+      <translation>同时下载 {engine}</translation>
+    </message>
+    <message>
+      <source>Position in the speech</source>
+      <translation>播放位置</translation>
+    </message>
+    <message>
+      <source>Speak</source>
+      <translation>朗读</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>语速</translation>
+    </message>
+    <message>
+      <source>Volume</source>
+      <translation>音量</translation>
+    </message>
+    <message>
+      <source>Pause</source>
+      <translation>暂停</translation>
+    </message>
+    <message>
+      <source>No voice is ready</source>
+      <translation>声音未就绪</translation>
+    </message>
+    <message>
+      <source>Starting…</source>
+      <translation>正在启动…</translation>
+    </message>
+    <message>
+      <source>Ready</source>
+      <translation>就绪</translation>
+    </message>
+    <message>
+      <source>Making the voice…</source>
+      <translation>正在创建声音…</translation>
+    </message>
+    <message>
+      <source>Preparing…</source>
+      <translation>正在准备…</translation>
+    </message>
+    <message>
+      <source>Playing</source>
+      <translation>正在播放</translation>
+    </message>
+    <message>
+      <source>Paused</source>
+      <translation>已暂停</translation>
+    </message>
+    <message>
+      <source>No voice matches the search.</source>
+      <translation>没有符合搜索条件的声音。</translation>
+    </message>
+    <message>
+      <source>Voices</source>
+      <translation>声音</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>关闭提示</translation>
+    </message>
+    <message>
+      <source>{done} of {total}</source>
+      <translation>{done} / {total}</translation>
+    </message>
+    <message>
+      <source>{time} left</source>
+      <translation>还剩 {time}</translation>
+    </message>
+    <message>
+      <source>Cannot read {path}: {reason}.</source>
+      <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be imported. {reason}</source>
+      <translation>无法导入 {path}。{reason}</translation>
+    </message>
+    <message>
+      <source>It is larger than {limit} MB.</source>
+      <translation>它超过了 {limit} MB。</translation>
+    </message>
+    <message>
+      <source>It is not a voice exported by Hwamei, or it is damaged.</source>
+      <translation>它不是画眉导出的声音，或者已损坏。</translation>
+    </message>
+    <message>
+      <source>It holds several voices, so export them one by one.</source>
+      <translation>它包含多个声音，请逐个导出。</translation>
+    </message>
+    <message>
+      <source>Its {name} is larger than {limit} MB.</source>
+      <translation>其中的 {name} 超过了 {limit} MB。</translation>
+    </message>
+    <message>
+      <source>Its recording is missing.</source>
+      <translation>它的录音不见了。</translation>
+    </message>
+    <message>
+      <source>There is already a voice named “{name}”. Choose another name.</source>
+      <translation>已经有一个声音叫“{name}”。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{name} is missing or cannot be read.</source>
+      <translation>{name} 缺失或无法读取。</translation>
+    </message>
+    <message>
+      <source>The voice “{name}” is not in the library. Choose another voice.</source>
+      <translation>声音库里没有“{name}”。请选择其他声音。</translation>
+    </message>
+    <message>
+      <source>The voice in {path} has a fault and is left as it is. {reason}</source>
+      <translation>{path} 里的声音有问题，已保持原样。{reason}</translation>
+    </message>
+    <message>
+      <source>A voice's name can have at most {limit} characters.</source>
+      <translation>声音的名称最多 {limit} 个字符。</translation>
+    </message>
+    <message>
+      <source>The name holds a control character or a broken one. Type it again.</source>
+      <translation>名称里有控制字符或损坏的字符。请重新输入。</translation>
+    </message>
+    <message>
+      <source>A transcript can have at most {limit} characters. Give only the words of the recording, or none.</source>
+      <translation>文稿最多 {limit} 个字符。请只填写录音里的话，或者留空。</translation>
+    </message>
+    <message>
+      <source>The transcript holds a broken character. Type it again.</source>
+      <translation>文稿里有损坏的字符。请重新输入。</translation>
+    </message>
+    <message>
+      <source>A blend needs weights of zero or more, and at least one above zero.</source>
+      <translation>混合比例不能小于零，且至少有一个大于零。</translation>
+    </message>
+    <message>
+      <source>Its description is too large.</source>
+      <translation>它的描述文件过大。</translation>
+    </message>
+    <message>
+      <source>It was made by a newer Hwamei, so update Hwamei to use it.</source>
+      <translation>它由更新版本的画眉创建，请升级画眉后再使用。</translation>
+    </message>
+    <message>
+      <source>Its description is damaged.</source>
+      <translation>它的描述文件已损坏。</translation>
+    </message>
+    <message>
+      <source>Its recording is not mono FLAC of at most {limit} s.</source>
+      <translation>它的录音不是 {limit} 秒以内的单声道 FLAC。</translation>
+    </message>
+    <message>
+      <source>Its recording is damaged.</source>
+      <translation>它的录音已损坏。</translation>
+    </message>
+  </context>
+</TS>

@@ -1,0 +1,54 @@
+"""Any warning from Qt, unexpected error or thread left running fails a test of the window."""
+
+import pytest
+import soundfile
+from PySide6.QtCore import QtMsgType
+
+from hwamei.ui.logic.machine import State
+from hwamei.ui.translation import set_language
+from support.fake_device import fake_devices  # noqa: F401
+from support.made_speech import made_speech
+from support.window import Driver
+
+# What the platform without a screen says of things that it cannot do.
+_HARMLESS = ("This plugin does not support", "QStandardPaths:")
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, qtlog, home):
+    drivers = []
+
+    def opened():
+        if not (home / "settings.json").exists():
+            (home / "settings.json").write_text('{"format": 1, "interface_language": "en"}')
+        drivers.append(Driver())
+        return drivers[-1]
+
+    yield opened
+    assert all([driver.close() for driver in drivers])  # noqa: C419 (every one must be closed)
+    set_language("en")
+    assert [crash for driver in drivers for crash in driver.crashes] == []
+    warnings = (record.message for record in qtlog.records if record.type != QtMsgType.QtDebugMsg)
+    assert [message for message in warnings if not message.startswith(_HARMLESS)] == []
+
+
+@pytest.fixture
+def app(tone_engine, fake_devices, speech, open_window):  # noqa: F811
+    """The window, ready to speak with the humming engine into devices that run ten times too fast."""
+    fake_devices.spoken = speech.samples
+    driver = open_window()
+    driver.reach(State.READY)
+    driver.settle()
+    tone_engine.sentences.clear()
+    return driver
+
+
+@pytest.fixture(scope="session")
+def speech():
+    return made_speech(13)
+
+
+@pytest.fixture
+def recording(speech, tmp_path):
+    soundfile.write(tmp_path / "录音.wav", speech.samples, speech.rate_hz)
+    return tmp_path / "录音.wav"

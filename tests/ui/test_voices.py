@@ -1,0 +1,135 @@
+import subprocess
+import sys
+
+from PySide6.QtWidgets import QSpinBox
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import Preset
+from hwamei.ui.logic.machine import State
+from support.fake_engine import ToneEngine
+from support.window import click, wait
+
+
+def listed(app):
+    view = app.workspace.voices.list
+    return [view.item(row).text() for row in range(view.count())]
+
+
+def test_search_and_preview(app, tone_engine, recording):
+    app.clone(recording, "Grandma")
+    for words, names in (("GRAND", ["Grandma"]), ("hum english", ["Hum"]), ("zzz", [])):
+        app.workspace.voices.search.setText(words)
+        assert listed(app) == names
+    app.workspace.voices.search.setText("哼")
+    app.press("Return", app.workspace.voices.search)
+    app.press("Ctrl+P")
+    app.settle()
+    assert tone_engine.sentences[-1].language == "zh"
+
+
+def test_rename_delete_and_undo(app, recording):
+    voice = app.clone(recording, "Me")
+    app.dialog(app.commands.rename).name.setText("../CON")
+    app.click("Rename")
+    wait(lambda: listed(app)[0] == "../CON")
+    app.press("Del", app.workspace.voices.list)
+    wait(lambda: "../CON" not in listed(app))
+    assert app.studio.library.scan().voices == ()
+    assert not app.commands.delete.isEnabled()
+    app.click("Undo")
+    wait(lambda: app.session.voices.selected.id == voice.id)
+    assert not app.commands.undo_delete.isEnabled()
+
+
+def test_export_import_and_play_the_original(app, recording, fake_devices, tmp_path):
+    app.clone(recording, "Me")
+    app.commands.export_voice.trigger()
+    app.choose_file(tmp_path / "me")
+    app.told("is saved as")
+    app.commands.import_voice.trigger()
+    app.choose_file(tmp_path / "me.hwamei")
+    wait(lambda: app.session.voices.selected.name == "Me (2)")
+    fake_devices.speed = 40
+    app.commands.original.trigger()
+    app.settle()
+    assert len(fake_devices.heard) > 8 * 24_000
+    (tmp_path / "bad.hwamei").write_bytes(b"PK")
+    app.window.navigator.open_path(tmp_path / "bad.hwamei")
+    assert app.told("cannot be imported")
+
+
+def test_transcript_and_likeness_reach_the_engine(app, recording, tone_engine):
+    app.clone(recording)
+    dialog = app.dialog(app.commands.adjust)
+    dialog.transcript.setPlainText("What I really said.")
+    dialog.sliders["likeness"].set_value(0.5)
+    click(dialog.confirm)
+    wait(lambda: app.session.voices.selected.transcript and not app.dialogs)
+    assert tone_engine.references[-1].transcript[0].text == "What I really said."
+    app.speak("Hello.")
+    app.settle()
+    assert tone_engine.speakers[-1].likeness == 0.5
+
+
+def test_design_from_a_description(app, tone_engine):
+    dialog = app.dialog(app.commands.design)
+    dialog.description.setText("a purple voice")
+    assert "No word understood" in dialog.understood.text()
+    dialog.description.setText("purple, low pitch, 温柔")
+    assert dialog.understood.text() == "Understood: low pitch · 温柔"
+    click(dialog.preview)
+    app.settle()
+    assert tone_engine.speakers[-1].pitch_semitones < 0
+    assert app.studio.library.scan().voices == ()
+    click(dialog.confirm)
+    wait(lambda: app.session.voices.selected.kind == "designed")
+    assert app.session.voices.selected.settings.pitch_semitones == tone_engine.speakers[-1].pitch_semitones
+
+
+def test_the_closest_engine_is_offered_after_a_clone_and_remembered(add_engine, request, recording, tmp_path):
+    request.getfixturevalue("tone_engine")
+    closer = add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=99, presets=())
+    add_engine(ToneEngine(), id="choir", title="Choir", clones=False, presets=(Preset("alto", "Alto", "en", True),))
+    app = request.getfixturevalue("app")
+    app.clone(recording)
+    assert app.told("Echo offers the closest likeness")
+    app.click("Try Echo…")
+    chooser = app.dialog().engine
+    assert chooser.engine.currentText() == "Echo (closest likeness)"
+    assert chooser.engine.findData("choir") == -1
+    chooser.findChild(QSpinBox).setValue(9)
+    app.click("Save")
+    wait(lambda: app.session.voices.selected.settings.engine == "echo")
+    assert app.session.voices.selected.settings.options == {"steps": 9}
+    app.reach(State.READY)
+    app.speak("Heard and saved.")
+    app.settle()
+    app.dialog(app.commands.export).folder.setText(str(tmp_path))
+    app.click("Save")
+    app.told("Saved")
+    assert [sentence.text for sentence in closer.sentences].count("Heard and saved.") == 2
+
+
+def test_an_engine_that_was_never_run_says_so_and_is_not_fetched_unasked(app, recording):
+    untried = next(info for info in registry.engine_infos().values() if info.clones and not info.run_on_real_weights)
+    app.clone(recording)
+    dialog = app.dialog(app.commands.adjust)
+    dialog.engine.engine.setCurrentIndex(dialog.engine.engine.findData(untried.id))
+    assert f"never run {untried.title} on its real weights" in dialog.engine.facts.text()
+    assert "MB. Licence: " in dialog.engine.facts.text()
+    click(dialog.preview)
+    assert app.told("Download it first")
+    click(dialog.confirm)
+    app.reach(State.IDLE)
+    assert app.workspace.setup.download.isVisible()
+    assert not any("Fetching" in notice or "HF_HUB_OFFLINE" in notice for notice in app.notices)
+
+
+def test_changes_by_another_process_appear_and_damage_is_reported(app, recording, home):
+    voice = app.clone(recording)
+    rename = "import sys, pathlib, hwamei.voices.library as l; l.VoiceLibrary(pathlib.Path(sys.argv[1])).rename(sys.argv[2], 'New')"
+    subprocess.run([sys.executable, "-c", rename, home / "voices", voice.id], check=True)
+    wait(lambda: app.session.voices.selected.name == "New")
+    (home / "voices" / "broken").mkdir()
+    assert app.told("has a fault")
+    assert listed(app)[0] == "New"
