@@ -6,14 +6,15 @@ dist/hwamei-offline/   the folder with the default models beside the program
 """
 
 import argparse
+import ctypes.util
+import importlib.util
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import system_libraries
-from run import PROGRAMS, ROOT, find_uv
+from run import PROGRAMS, ROOT, find_uv, install_packages, missing_packages
 
 BUILD = ROOT / "build"
 DIST = ROOT / "dist"
@@ -33,10 +34,27 @@ for model in map(store.model, sys.argv[1:]):
 """
 
 
+def missing_for_building() -> list[tuple[str, str, str]]:
+    """The Linux build carries the system's own libraries and font, and its splash screen is drawn by Python's Tk."""
+    has_font = shutil.which("fc-list") and subprocess.check_output(["fc-list", "WenQuanYi Micro Hei"])
+    present = {
+        ("binutils", "binutils", "binutils"): shutil.which("objdump"),
+        ("fonts-wqy-microhei", "wqy-microhei-fonts", "wqy-microhei"): has_font,
+        ("python3-tk", "python3-tkinter", "tk"): importlib.util.find_spec("_tkinter"),
+        ("libpython3-dev", "python3-libs", "python"): has_shared_python(),
+    }
+    return missing_packages(for_tests=False) + [package for package, found in present.items() if not found]
+
+
+def has_shared_python() -> bool:
+    """Debian's own Python keeps its shared library in a package apart."""
+    return sys.base_prefix != "/usr" or bool(ctypes.util.find_library(f"python3.{sys.version_info.minor}"))
+
+
 def make_environment() -> None:
     """Hwamei is installed as a wheel, without the development tools, so that only what users get can be collected."""
     options = ["--frozen", "--no-dev", "--group", "build", "--no-editable", "--reinstall-package", "hwamei"]
-    environment = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
+    environment = {"UV_PYTHON": sys.executable, **os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
     subprocess.run([find_uv(), "sync", "--quiet", *options], cwd=ROOT, env=environment, check=True)
 
 
@@ -70,8 +88,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--no-models", action="store_true", help="leave out the offline bundle")
     arguments = parser.parse_args()
-    # The Linux build carries the system's own copies of these libraries.
-    if sys.platform == "linux" and not system_libraries.install_missing(for_tests=False):
+    if sys.platform == "linux" and (missing := missing_for_building()) and not install_packages(missing):
         return 1
     shutil.rmtree(DIST, ignore_errors=True)
     make_environment()

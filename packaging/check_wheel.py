@@ -1,4 +1,4 @@
-"""Builds the wheel, installs it without a compiler in a clean environment outside the checkout, and does the main job."""
+"""Builds the wheel, installs it with no compiler in a clean environment elsewhere, and does the main job."""
 
 import os
 import subprocess

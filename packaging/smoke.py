@@ -132,7 +132,7 @@ def open_window(program: Program) -> None:
         time.sleep(10 if sys.platform == "linux" else 40)
         expect(window.poll() is None, "the window closed by itself")
     logs = "".join(log.read_text("utf-8") for log in Path("home").rglob("*.log"))
-    expect("Traceback" not in logs, f"the window logged an error:\n{logs}")
+    expect(not logs.strip(), f"the window logged an error:\n{logs}")
 
 
 def expect_no_splash(program: Program) -> None:

@@ -58,8 +58,6 @@ jobs:
         system: [ubuntu-22.04, windows-2025, macos-15]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
-    env:
-      UV_PYTHON: "3.12"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -73,7 +71,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y debootstrap debian-archive-keyring fonts-wqy-microhei tk xdotool xvfb
+          sudo apt-get install -y debootstrap debian-archive-keyring tk xdotool xvfb
       - name: Build
         run: python packaging/build.py
 

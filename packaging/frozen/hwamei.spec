@@ -29,6 +29,7 @@ icon = artwork.draw_icon(WORK / "icon.png")
 splash = None if MACOS else WindowOnlySplash(artwork.draw_splash(WORK / "splash.png"), binaries, datas)
 folder_files = single_files = [*binaries, *datas]
 if LINUX:
+    binaries = linux_libraries.without_debug_symbols(binaries, WORK / "stripped")
     folder_files = linux_libraries.arranged(binaries, datas, [], WORK / "folder")
     single_files = linux_libraries.arranged(binaries, datas, splash.binaries, WORK / "single")
     linux_libraries.extract_for_splash(splash, single_files)

@@ -54,6 +54,19 @@ def arranged(binaries: list[Entry], datas: list[Entry], splash_binaries: list[En
     return list({entry[0]: entry for entry in entries}.values())
 
 
+def without_debug_symbols(binaries: list[Entry], work: Path) -> list[Entry]:
+    """Python and PyAV come with 50 MB of them, which the single file would unpack at every start."""
+    work.mkdir(parents=True, exist_ok=True)
+    entries = []
+    for number, (name, source, kind) in enumerate(binaries):
+        if kind != "SYMLINK" and name.startswith(("libpython", "python3", "av/")):
+            entries.append((name, str(work / f"{number}-{Path(name).name}"), kind))
+            subprocess.run(["strip", "--strip-debug", "-o", entries[-1][1], source], check=True)
+        else:
+            entries.append((name, source, kind))
+    return entries
+
+
 def extract_for_splash(splash: Any, entries: list[Entry]) -> None:
     """PyInstaller leaves libxcb to the system. Without it Tk cannot load, and every command would print an error."""
     names = {name for name, _, _ in entries}

@@ -70,14 +70,19 @@ def test_digital_silence_does_not_hide_the_noise():
     assert assess(padded).snr_db == pytest.approx(10, abs=2.5)
 
 
-@pytest.mark.parametrize("saved_rate_hz", [16_000, 22_050])
-def test_clipping_is_named_and_repaired_even_after_resampling(saved_rate_hz):
-    clipped = changed(0.3 * np.clip(SPEECH.samples * 5, -1, 1)).resampled(saved_rate_hz)
+def test_clipping_is_named_and_repaired_at_any_level():
+    clipped = changed(0.3 * np.clip(SPEECH.samples * 5, -1, 1))
     assert "too loud" in advice_on(clipped)
-    cleaned = clean(clipped)
-    original = SPEECH.resampled(saved_rate_hz)
-    assert fidelity_db(cleaned, original) > fidelity_db(clipped, original) + 3
-    assert np.abs(cleaned.samples).max() < 1
+    assert "too loud" in advice_on(clipped.resampled(22_050))
+    assert fidelity_db(clean(clipped)) > fidelity_db(clipped) + 3
+    assert np.abs(clean(clipped).samples).max() < 1
+
+
+def test_clipping_of_real_speech_is_repaired_after_resampling(reference_data):
+    original = decode(min((reference_data / "speech" / "single").iterdir()), 0, 6)
+    clipped = changed(np.clip(original.samples * 4 / np.abs(original.samples).max(), -1, 1)).resampled(22_050)
+    original = original.resampled(22_050)
+    assert fidelity_db(clean(clipped), original) > fidelity_db(clipped, original) + 4
 
 
 def test_a_recording_that_only_touches_full_scale_is_not_called_clipped():

@@ -2,12 +2,13 @@
 
 import contextlib
 import re
-import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable
 from typing import Any, Literal
 
+from hwamei import system_libraries
 from hwamei.audio.clip import Samples
 from hwamei.errors import DeviceError
 
@@ -19,13 +20,6 @@ BlockHandler = Callable[[Samples, float], None]
 _BUFFER_S = 0.3
 _BLOCK_S = 0.025
 _STALL_S = 4.0
-_INSTALL_LINES = {
-    "apt-get": "sudo apt-get install libportaudio2",
-    "dnf": "sudo dnf install portaudio",
-    "pacman": "sudo pacman -S portaudio",
-    "zypper": "sudo zypper install libportaudio2",
-    "apk": "sudo apk add portaudio",
-}
 _ALSA_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
 
 # PortAudio is not thread-safe, and starting it afresh frees every open stream.
@@ -144,10 +138,11 @@ def _sounddevice() -> Any:
     try:
         import sounddevice
     except OSError as error:
-        lines = (line for program, line in _INSTALL_LINES.items() if shutil.which(program))
+        if sys.platform != "linux":
+            raise DeviceError("The PortAudio library does not load. Install Hwamei again.") from error
         raise DeviceError(
             "Recording and playing need the PortAudio library. To install it, run: {command}",
-            command=next(lines, _INSTALL_LINES["apt-get"]),
+            command=system_libraries.install_line([system_libraries.LIBRARIES["libportaudio.so.2"]]),
         ) from error
     except Exception as error:  # PortAudioError, whose class cannot be had from a module that failed to import.
         raise DeviceError(

@@ -1,0 +1,116 @@
+"""Measures the preparation of recordings on real speech: repairs, advice, and the search through a long file.
+
+    python benchmarks/recordings.py FOLDER [--long]
+
+FOLDER holds one FLAC file per speaker, such as utterances of LibriSpeech.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from hwamei.audio.assess import assess
+from hwamei.audio.clean import clean
+from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.decode import decode, open_sound
+from hwamei.audio.encode import FileEncoder
+from hwamei.audio.reference import take_stretch
+from hwamei.job import Job
+
+Damage = Callable[[Clip], Samples]
+
+
+def with_noise(snr_db: float, slope: float) -> Damage:
+    """`slope` is 0 for white noise and 0.5 for pink."""
+
+    def damage(clip: Clip) -> Samples:
+        count = len(clip.samples)
+        shape = np.maximum(np.fft.rfftfreq(count, 1 / clip.rate_hz), 100) ** -slope
+        noise = np.fft.irfft(np.fft.rfft(np.random.default_rng(0).normal(size=count)) * shape, count)
+        return np.asarray(clip.samples + noise * clip.samples.std() / noise.std() / 10 ** (snr_db / 20), np.float32)
+
+    return damage
+
+
+def clipped_by_12_db(clip: Clip) -> Samples:
+    return np.clip(clip.samples * 4 / np.abs(clip.samples).max(), -1, 1)
+
+
+DAMAGES: dict[str, Damage] = {
+    "white noise at 20 dB": with_noise(20, 0),
+    "white noise at 10 dB": with_noise(10, 0),
+    "pink noise at 20 dB": with_noise(20, 0.5),
+    "pink noise at 10 dB": with_noise(10, 0.5),
+    "clipped by 12 dB": clipped_by_12_db,
+}
+
+
+def fidelity_db(samples: Samples, original: Samples) -> float:
+    """Scale-invariant signal-to-distortion ratio at the best alignment. Speech that was trimmed off counts as lost."""
+    size = 2 ** (len(samples) + len(original)).bit_length()
+    overlap = np.fft.irfft(np.fft.rfft(original, size) * np.fft.rfft(samples, size).conj()).max()
+    share = overlap**2 / np.square(samples, dtype=float).sum() / np.square(original, dtype=float).sum()
+    return float(10 * np.log10(share / (1 - share)))
+
+
+def measure_repairs(clips: list[Clip]) -> None:
+    print(f"As recorded, {sum(bool(assess(clip).advice) for clip in clips)} of {len(clips)} speakers get advice.")
+    # Cleaned first, so that the removal of a recording's own rumble is not scored as distortion.
+    originals = [clean(clip) for clip in clips[::6]]
+    for name, damage in DAMAGES.items():
+        rows = []
+        for original in originals:
+            damaged = Clip(damage(original), original.rate_hz)
+            before_db, after_db = (fidelity_db(clip.samples, original.samples) for clip in (damaged, clean(damaged)))
+            rows.append((before_db, after_db, bool(assess(damaged).advice)))
+        before_db, after_db, advised = np.mean(rows, axis=0)
+        print(f"{name}: {before_db:.1f} dB, cleaned {after_db:.1f} dB; advice for {advised:.0%} of {len(rows)}")
+
+
+def measure_long_file(clips: list[Clip]) -> None:
+    speech = np.concatenate([clip.resampled(48_000).samples for clip in clips])[: 600 * 48_000]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "two hours.flac")
+        with FileEncoder(path, "flac", 48_000) as encoder:
+            for _ in range(7200 * 48_000 // len(speech)):
+                encoder.write(speech)
+        # A process of its own, whose memory is not that of the speech held here.
+        subprocess.run([sys.executable, __file__, path, "--search"], check=True)
+
+
+def search(path: Path) -> None:
+    started_s = time.process_time()
+    with open_sound(path) as sound:
+        duration_s = sum(map(len, sound.blocks())) / sound.rate_hz
+    decoding_s = time.process_time() - started_s
+    process, sizes_bytes = psutil.Process(), []
+    stretch = take_stretch(path, None, Job(lambda _: sizes_bytes.append(process.memory_info().rss)))
+    search_s = time.process_time() - started_s - decoding_s
+    print(
+        f"{stretch.duration_s:.1f} s out of {duration_s / 3600:.1f} h: {search_s:.0f} CPU-s, "
+        f"{search_s / decoding_s:.1f} times plain decoding, in {max(sizes_bytes) / 1e6:.0f} MB"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("path", type=Path, metavar="FOLDER")
+    parser.add_argument("--long", action="store_true", help="search two hours of speech instead")
+    parser.add_argument("--search", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.search:
+        search(arguments.path)
+    else:
+        clips = [decode(path) for path in sorted(arguments.path.glob("*.flac"))]
+        (measure_long_file if arguments.long else measure_repairs)(clips)
+
+
+if __name__ == "__main__":
+    main()
