@@ -20,7 +20,7 @@ _OBJECTS = _ARTICLES - {"every"} | _words(
     "me him her us them it this these those yourself myself himself herself themselves"
 )
 _PREPOSITIONS = _words("of in on at for with without from by into about against under over through during after per as")
-_SUBJECTS = _words("i we you they he she it who which people children men women")
+_SUBJECTS = _words("i we you they he she it who which people children men women police")
 _VERB_LEADERS = _words(
     "to will would shall should can could may might must do does did don't doesn't didn't won't wouldn't shouldn't "
     "can't cannot couldn't mustn't please let's i'll we'll you'll they'll he'll she'll it'll i'd we'd you'd they'd"
@@ -33,7 +33,7 @@ _ADVERBS = _words("not never always often also just still already ever even all 
 _ADJECTIVES = _words(
     "new old good bad great big small large long short strong high low own last next best main whole full"
 )
-_ADJECTIVE_ENDING = re.compile(r"..(?:ous|ful|less|ive|ical|ial|able|ible|'s)$")
+_ADJECTIVE_ENDING = re.compile(r"..(?:ous|ful|less|ive|[ct]al|[in]al|able|ible|'s)$")
 _FUNCTION_WORDS = (
     _OBJECTS | _PREPOSITIONS | _VERB_LEADERS | _BE | _HAVE | _words("and or but that when if than because")
 )
