@@ -28,14 +28,14 @@ def test_every_command_has_help(run):
     for command, action in [*COMMANDS, ("doctor", None)]:
         outcome = run(command, *filter(None, [action]), "--help")
         assert outcome.status == 0
-        assert action or f"hwamei {command}" in outcome.out.partition("examples:")[2]
+        assert f"hwamei {command}" in run(command, "--help").out.partition("examples:")[2]
 
 
 def test_version(run):
     assert run("--version").out.split() == ["hwamei", importlib.metadata.version("hwamei")]
 
 
-@pytest.mark.parametrize("arguments", [["sing"], ["--vers"], ["voices", "paint"]])
+@pytest.mark.parametrize("arguments", [["sing"], ["--vers"], ["voices", "paint"], ["menu"]])
 def test_wrong_usage_is_one_line(run, arguments):
     outcome = run(*arguments)
     assert outcome.status == 2
@@ -119,3 +119,21 @@ def test_doctor_reports_every_fault_in_one_run(run, tone_engine, home, monkeypat
 
     faults = [line.split()[1] for line in outcome.out.splitlines() if line.startswith("FAULT")]
     assert (outcome.status, faults) == (1, ["libraries", "models", "voices", "reading"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the menu entry is Linux's")
+def test_the_menu_entry_is_added_and_removed(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    entry = Path(run("menu", "add").out.strip())
+    assert entry.is_relative_to(tmp_path) and entry.is_file()
+    assert run("menu", "remove").err == ""
+    assert not entry.exists()
+    assert "not in the menu" in run("menu", "remove").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [(["--json", "--", "-5"], "-5"), (["--voice", "Heart", "Hi", "--json"], "Hi"), (["--json", "caf\udce9"], "caf")],
+)
+def test_text_may_stand_anywhere_and_hold_anything(run, arguments, text):
+    assert json.loads(run("read", *arguments).out)[0]["text"].startswith(text)

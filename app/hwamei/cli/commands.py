@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Mapping
 
-from hwamei.cli import clone, models, pronunciations, read, say, serve, voices
+from hwamei.cli import clone, menu, models, pronunciations, read, say, serve, voices
 from hwamei.cli.progress import TerminalJob
 from hwamei.studio.core import Studio
 
@@ -31,4 +31,6 @@ COMMANDS: Mapping[tuple[str, str | None], Command] = {
     ("models", "verify"): models.verify,
     ("models", "remove"): models.remove,
     ("serve", None): serve.serve,
+    ("menu", "add"): menu.add,
+    ("menu", "remove"): menu.remove,
 }

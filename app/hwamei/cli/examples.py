@@ -34,6 +34,7 @@ _EXAMPLES = {
     ),
     "models": ("hwamei models install", "hwamei models install kokoro --from Downloads", "hwamei models verify"),
     "serve": ("hwamei serve", "hwamei serve --port 9000 --allow-origin http://localhost:8000"),
+    "menu": ("hwamei menu add",),
     "doctor": ("hwamei doctor",),
 }
 

@@ -47,6 +47,7 @@ def build_parser() -> argparse.ArgumentParser:
     for add in (_add_clone, _add_say, _add_read, _add_voices, _add_pronunciations, _add_models, _add_serve):
         add(commands)
     _command(commands, "doctor", "check libraries, devices, models and voices, and say how to mend each fault")
+    _add_menu(commands)
     return parser
 
 
@@ -160,6 +161,13 @@ def _add_serve(commands: _Commands) -> None:
         metavar="ORIGIN",
         help="let web pages from there use the server; may be repeated",
     )
+
+
+def _add_menu(commands: _Commands) -> None:
+    parser = _command(commands, "menu", "put Hwamei in the Linux applications menu, or take it out")
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", title="actions", required=True)
+    _action(actions, "add", "add the entry")
+    _action(actions, "remove", "remove the entry")
 
 
 def _add_text_source(parser: _Parser) -> None:

@@ -7,6 +7,7 @@ from hwamei.cli import streams
 from hwamei.errors import InputError
 from hwamei.export.targets import check_targets
 from hwamei.job import Job
+from hwamei.storage import folder_lock
 from hwamei.studio.core import Studio
 from hwamei.text.pronunciations import Pronunciations
 
@@ -20,15 +21,17 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    studio.save_pronunciations(studio.pronunciations().with_entry(arguments.written, arguments.reading))
+    with folder_lock(studio.home):
+        studio.save_pronunciations(studio.pronunciations().with_entry(arguments.written, arguments.reading))
 
 
 def remove(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    before = studio.pronunciations()
-    after = before.without(arguments.written)
-    if after == before:
-        raise InputError("“{written}” is not in the list. See 'hwamei pronunciations'.", written=arguments.written)
-    studio.save_pronunciations(after)
+    with folder_lock(studio.home):
+        before = studio.pronunciations()
+        after = before.without(arguments.written)
+        if after == before:
+            raise InputError("“{written}” is not in the list. See 'hwamei pronunciations'.", written=arguments.written)
+        studio.save_pronunciations(after)
 
 
 def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -39,4 +42,5 @@ def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if not os.path.exists(arguments.file):  # noqa: PTH110 (Path.exists can raise)
         raise InputError("There is no file {path}. Check the name.", path=arguments.file)
-    studio.save_pronunciations(studio.pronunciations().merged(Pronunciations.load(arguments.file)))
+    with folder_lock(studio.home):
+        studio.save_pronunciations(studio.pronunciations().merged(Pronunciations.load(arguments.file)))

@@ -67,4 +67,4 @@ def _as_api_error(request: Request, error: Exception) -> ApiError:
             return ApiError(error.status_code, message, headers=error.headers)
         case Cancelled() | ClientDisconnect():
             return ApiError(HTTPStatus.SERVICE_UNAVAILABLE, Message("The request was stopped."))
-    return ApiError(HTTPStatus.INTERNAL_SERVER_ERROR, Message("The server failed unexpectedly. Its log has the cause."))
+    return ApiError(HTTPStatus.INTERNAL_SERVER_ERROR, Message("The server failed unexpectedly. Please report it."))
