@@ -41,6 +41,8 @@ def test_heteronyms_follow_their_context():
         ("CPUs", "sˌipˌijˈuz"),
         ("the US told us", "ðə jˌuˈɛs tˈOld ˌʌs"),
         ("k", "kˈA"),
+        ("I", "ˈI"),
+        ("A B C", "ˈA bˈi sˈi"),
         ("Xiaoming", "ʃˌWmˈɪŋ"),
     ],
 )

@@ -60,6 +60,7 @@ def test_a_tenth_of_cpp_is_read_right_through_the_reader(reference_data):
         ("一个", "yi2 ge4"),
         ("一", "yi1"),
         ("第一天", "di4 yi1 tian1"),
+        ("一点钟", "yi1 dian3 zhong1"),
         ("十一个", "shi2 yi1 ge4"),
         ("一百一十一", "yi4 bai3 yi1 shi2 yi1"),
         ("一月一日", "yi1 yue4 yi1 ri4"),

@@ -47,6 +47,10 @@ def test_forced_phonemes_cover_their_whole_piece():
     assert word.phonemes == "lə mˈɑn"
 
 
+def test_a_reading_without_a_stress_mark_is_stressed():
+    assert english_reading("rɛd") == "ɹˈɛd"
+
+
 def test_sounds_that_english_lacks_are_refused():
     with pytest.raises(InputError, match="not an English reading"):
         pronounce([Piece(0, 5, "rouge", phonemes="ʁuʒ")])

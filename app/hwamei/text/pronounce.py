@@ -9,7 +9,7 @@ from itertools import groupby
 from hwamei.errors import InputError
 from hwamei.text.english import lexicon
 from hwamei.text.english.sentence import sound_phrase
-from hwamei.text.english.symbols import from_ipa, to_ipa
+from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least, from_ipa, to_ipa
 from hwamei.text.english.words import entry_for, plain_letters, with_clitic
 from hwamei.text.mandarin import dictionary
 from hwamei.text.mandarin.sentence import read_mandarin
@@ -57,7 +57,7 @@ def english_reading(written: str) -> str:
     phonemes = from_ipa(written)
     if phonemes is None:
         raise InputError("/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.", reading=written)
-    return phonemes
+    return phonemes if SECONDARY in phonemes else at_least(PRIMARY, phonemes)
 
 
 def _join(pieces: Sequence[Piece]) -> _Spoken:

@@ -49,7 +49,7 @@ _USUAL_AFTER_ARTICLE = _words("close content")
 def sound_in_context(entry: Entry, words: Sequence[str], index: int) -> str:
     """`words` is the phrase in lower case."""
     role = _role_by_set_phrase(words, index)
-    if role or words[index] in _BY_SET_PHRASE_ONLY:
+    if role or not _BY_SET_PHRASE_ONLY.isdisjoint((words[index], words[index].removesuffix("s"))):
         return entry.get(role or "DEFAULT", entry["DEFAULT"])
     before = [word for word in words[max(0, index - 6) : index] if not _is_adverb(word)]
     following = words[index + 1] if index + 1 < len(words) else ""

@@ -13,6 +13,7 @@ Entry = Mapping[str, str]
 """Phonemes by role: always DEFAULT, and maybe NOUN, VERB, ADJ, ADV, PAST, DT, OTHER or FINAL (ends a phrase)."""
 
 _SOUNDS_BEFORE_FLAP = frozenset("AIOWYiuæɑəɛɪɹʊʌ")
+_ROLES_WITH_S = ("DEFAULT", "NOUN", "VERB", "OTHER")
 _DOUBLED_ENDING = re.compile(r"(?:([bcdgklmnprstvxz])\1|ck)$")
 
 
@@ -38,7 +39,7 @@ def look_up(word: str) -> Entry | None:
         if len(stem) > 1 and (entry := _in_either_case(stem)):
             if is_verb:
                 return {"DEFAULT": inflect(entry.get("VERB", entry["DEFAULT"]))}
-            return {role: inflect(phonemes) for role, phonemes in entry.items()}
+            return {role: inflect(phonemes) for role, phonemes in entry.items() if role in _ROLES_WITH_S}
     return None
 
 

@@ -36,6 +36,9 @@ def sound_phrase(words: Sequence[str], given: Sequence[str]) -> list[str]:
                 sound = sound_in_context(entry, lowered, index) if len(entry) > 1 else entry["DEFAULT"]
             sounds[index] = _stressed_by_capitals(cased, sound)
         next_sound = sounds[index]
+    if len(words) == 1 and not given[0]:
+        # A weak form is barely audible on its own.
+        return [at_least(PRIMARY, sounds[0])]
     return sounds
 
 
@@ -58,8 +61,9 @@ def _function_word(word: str, phrase: Sequence[str], index: int, next_sound: str
     next_word = phrase[index + 1] if next_sound else ""
     before_vowel = starts_with_vowel(next_sound)
     match word:
-        case "a" | "A" if next_word and next_word not in _NEVER_AFTER_ARTICLE and (word == "a" or index == 0):
-            return "ɐ"
+        case "a" | "A" if word == "a" or index == 0:
+            names_the_letter = next_word in _NEVER_AFTER_ARTICLE or next_word in ("", "b")
+            return "" if names_the_letter else "ɐ"
         case "an" | "An":
             return "ɐn"
         case "am" if next_word:

@@ -12,7 +12,7 @@ _NUMERALS = _DIGITS + "十百千万亿两"
 _BEFORE_ORDINAL_ONE = re.compile(rf"(?:第|初|星期|礼拜|[{_DIGITS}十廿卅]|[{_DIGITS}十]点|分之)$")
 _AFTER_ORDINAL_ONE = re.compile(
     rf"[{_DIGITS}十]|月|号|楼|年级|等[奖功舱]|级(?!一级)|班(?![人车])|季度|线城市"
-    rf"|[加减乘除比][{_NUMERALS}]|是|来二去"
+    rf"|[加减乘除比][{_NUMERALS}]|点[钟半整]|是|来二去"
 )
 _DAY_OF_MONTH = re.compile(rf"[{_DIGITS}十]月一日")
 _DECIMAL = re.compile(rf"一点[{_DIGITS}]")
