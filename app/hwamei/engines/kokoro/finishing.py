@@ -9,6 +9,8 @@ from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ
 
 _TARGET_RMS = 0.1
 _SPEECH_RANGE_DB = 35
+_SHORT_SAMPLES = RATE_HZ * 3 // 4
+_MOST_LIFT = 3
 _LIMITER_KNEE, _LIMITER_CEILING = 0.8, 0.99
 _FADE_SAMPLES = RATE_HZ // 200
 _SHELF_DB = 8
@@ -25,6 +27,10 @@ def levelling_gain(samples: Samples) -> float:
 
 def finished(blocks: Iterable[Samples], length: int, gain: float, brightness: float) -> Iterator[Samples]:
     """`length` is the number of samples in all the blocks."""
+    if length <= _SHORT_SAMPLES:
+        # Kokoro says a lone word up to 10 dB more softly than a sentence. It is quickly made whole and measured.
+        blocks = [np.concatenate(list(blocks))]
+        gain *= float(np.clip(levelling_gain(gain * blocks[0]), 1, _MOST_LIFT))
     position = 0
     for block in _shelved(blocks, brightness) if brightness else blocks:
         index = np.arange(position, position + len(block))

@@ -1,5 +1,6 @@
 """Where a passage's sound and its words lie, known from its prosody before any of it is generated."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -9,24 +10,37 @@ from hwamei.engines.kokoro.passages import Passage
 from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.engines.protocol import WordTime
 
-STEP_S = FRAMES_PER_STEP * FRAME_SAMPLES / RATE_HZ
+_FRAME_S = FRAME_SAMPLES / RATE_HZ
+# Kokoro's energy is near -9 in silence and 7 in a vowel. The faintest "f" or "s" lies within the margin of the first.
+_FAINT_ENERGY, _CLEAR_ENERGY = -4, 0
+_MARGIN_FRAMES = 3
+_LONGEST_LEAD_STEPS = 3
 
 
 def sounding_steps(prosody: Prosody) -> range:
-    """Kokoro puts about a third of a second of silence before a sentence, and more after it."""
-    loud = np.flatnonzero(prosody.energy > -3) // FRAMES_PER_STEP
-    if not len(loud):
-        return range(len(prosody.text_features))
-    return range(max(0, int(loud[0]) - 2), min(len(prosody.text_features), int(loud[-1]) + 3))
+    """Kokoro puts about a third of a second of silence before a sentence, and up to a second after it."""
+    sounding, step_count = np.flatnonzero(prosody.energy > _FAINT_ENERGY), len(prosody.text_features)
+    if not len(sounding):
+        return range(step_count)
+    first, last = (int(frame) // FRAMES_PER_STEP for frame in sounding[[0, -1]] + (-_MARGIN_FRAMES, _MARGIN_FRAMES))
+    return range(max(0, first), min(step_count, last + 1))
 
 
 def word_times(passage: Passage, prosody: Prosody, steps: range, offset_s: float) -> Iterator[WordTime]:
-    """One for each symbol of a word, counted from `offset_s` at the first of `steps`."""
-    edges = np.clip(np.cumsum(prosody.durations) - 2, steps.start, steps.stop)
-    edges_s = (offset_s + (edges - steps.start) * STEP_S).tolist()
-    for word, start_s, end_s in zip(passage.owners, edges_s, edges_s[1:], strict=False):
-        if word:
-            yield WordTime(word.start, word.end, start_s, end_s)
+    """Counted from `offset_s` at the first of `steps`."""
+    # The sound runs ahead of the durations: a symbol begins a step before the duration of the one before it does.
+    # A pause is booked on the last sound before it, so of a long duration only the end belongs to the next symbol.
+    lead_steps = np.minimum(prosody.durations, _LONGEST_LEAD_STEPS) + 1
+    onset_steps = np.clip(np.cumsum(prosody.durations) - lead_steps, steps.start, steps.stop)
+    onsets = FRAMES_PER_STEP * (onset_steps - steps.start)
+    is_clear = prosody.between(steps.start, steps.stop).energy > _CLEAR_ENERGY
+    owners = passage.owners
+    firsts = [(word, index) for index, word in enumerate(owners) if word and (not index or owners[index - 1] != word)]
+    edges = [*(int(onsets[index]) for _, index in firsts), len(is_clear)]
+    for (word, _), (start, end) in zip(firsts, itertools.pairwise(edges), strict=True):
+        if len(clear := np.flatnonzero(is_clear[start:end])):
+            start, end = start + int(clear[0]), start + int(clear[-1]) + 1
+        yield WordTime(word.start, word.end, offset_s + start * _FRAME_S, offset_s + end * _FRAME_S)
 
 
 def merged(times: Iterable[WordTime]) -> tuple[WordTime, ...]:

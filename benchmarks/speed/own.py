@@ -1,0 +1,146 @@
+"""Hwamei, through Studio, in the home folder that HWAMEI_HOME names."""
+
+import contextlib
+import dataclasses
+import functools
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import psutil
+from texts import PARAGRAPHS, STAND_IN_SPEAKERS, long_text
+from workers import serve
+
+from hwamei.audio.clip import Clip
+from hwamei.audio.player import Player
+from hwamei.errors import Cancelled
+from hwamei.job import Job
+from hwamei.studio.chunk import Chunk
+from hwamei.studio.core import Studio
+from hwamei.studio.playback import play
+from hwamei.studio.scripts import reading_script
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
+
+_SENTENCES_PER_MINUTE = 30
+# Added to all that is played, so that digital silence can only mean an empty queue.
+_MARKER_OFFSET = 1e-3
+_STOP_AFTER_S = 0.5
+_CPU_WINDOW_S, _BUSY_SHARE = 0.02, 0.25
+
+
+class Hwamei:
+    def __init__(self) -> None:
+        self._studio = Studio()
+        self._window: object = None
+
+    def hold_to_one_core(self) -> None:
+        """Call it first: threads inherit the limit as they start."""
+        process = psutil.Process()
+        for thread in process.threads() if sys.platform == "linux" else ():
+            psutil.Process(thread.id).cpu_affinity(process.cpu_affinity()[:1])
+        process.cpu_affinity(process.cpu_affinity()[:1])
+
+    def open_window(self) -> None:
+        from PySide6.QtWidgets import QApplication
+
+        from hwamei.ui.logic.session import Session
+        from hwamei.ui.main_window import MainWindow
+
+        application = QApplication([])
+        window = MainWindow(Session(self._studio))
+        window.show()
+        application.processEvents()
+        self._window = application, window
+
+    def clone(self, language: str, name: str) -> dict[str, float]:
+        recording = self._recording(language)
+        began = time.perf_counter()
+        self._studio.clone(recording, name, transcript=reading_script(language))
+        return {"share": (time.perf_counter() - began) / recording.duration_s}
+
+    def warm_up(self) -> None:
+        for language in PARAGRAPHS:
+            self._studio.warm_up(self._studio.find_voice(language))
+
+    def paragraph(self, language: str) -> dict[str, float]:
+        """The pauses between sentences cost nothing, so they do not count as speech."""
+        voice = self._studio.find_voice(language)
+        text = (" " if language == "en" else "").join(PARAGRAPHS[language])
+        began, speech_s, ends_s = time.perf_counter(), 0.0, []
+        for chunk in self._studio.speak(text, voice):
+            ends_s.append(time.perf_counter() - began)
+            speech_s += 0 if chunk.is_pause else chunk.duration_s
+        return {"first_s": ends_s[0], "total_s": ends_s[-1], "speech_s": speech_s}
+
+    def begin_book(self, minutes: float) -> None:
+        self._book = self._speech(minutes, Job())
+
+    def read_on(self, until_minutes: float) -> None:
+        next((chunk for chunk in self._book if chunk.end_s >= 60 * until_minutes), None)
+
+    def dropouts(self, minutes: float) -> dict[str, float]:
+        from support.virtual_audio import running_virtual_audio
+
+        with running_virtual_audio() as audio, audio.capture() as heard, Player(self._rate_hz) as player:
+            play(_marked(self._speech(minutes, Job())), player, Job())
+        return {"count": len(heard.dropouts()), "minutes": heard.sound().duration_s / 60}
+
+    def stop(self) -> dict[str, float]:
+        """Stops early on, while every core is still making speech."""
+        from support.virtual_audio import RATE_HZ, running_virtual_audio
+
+        job = Job()
+        with running_virtual_audio() as audio, audio.capture() as heard, Player(self._rate_hz) as player:
+
+            def speak() -> None:
+                with contextlib.suppress(Cancelled):
+                    play(_marked(self._speech(1, job)), player, job)
+
+            speaker = threading.Thread(target=speak)
+            speaker.start()
+            heard.wait_for_sound()
+            heard.let_pass(_STOP_AFTER_S)
+            captured_s, stopped_at = heard.duration_s, time.perf_counter()
+            job.cancel()
+            player.stop()
+            idle_s = _last_busy_at() - stopped_at
+            speaker.join()
+        return {"silent_s": np.flatnonzero(heard.samples)[-1] / RATE_HZ - captured_s, "idle_s": idle_s}
+
+    @functools.cached_property
+    def _rate_hz(self) -> int:
+        return self._studio.rate_hz()
+
+    def _recording(self, language: str) -> Clip:
+        chunks = self._studio.speak(reading_script(language), self._studio.find_voice(STAND_IN_SPEAKERS[language]))
+        return Clip(np.concatenate([chunk.samples for chunk in chunks]), self._rate_hz)
+
+    def _speech(self, minutes: float, job: Job) -> Iterator[Chunk]:
+        text = long_text(round(_SENTENCES_PER_MINUTE * minutes) + 1)
+        for chunk in self._studio.speak(text, self._studio.find_voice("en"), job=job):
+            yield chunk
+            if chunk.is_pause and chunk.end_s >= 60 * minutes:
+                return
+
+
+def _marked(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    return (dataclasses.replace(chunk, samples=chunk.samples + _MARKER_OFFSET) for chunk in chunks)
+
+
+def _last_busy_at() -> float:
+    """Watches this process for a second."""
+    busy_at = time.perf_counter()
+    for _ in range(round(1 / _CPU_WINDOW_S)):
+        used_s = time.process_time()
+        time.sleep(_CPU_WINDOW_S)
+        if time.process_time() - used_s > _BUSY_SHARE * _CPU_WINDOW_S:
+            busy_at = time.perf_counter()
+    return busy_at
+
+
+if __name__ == "__main__":
+    serve(Hwamei())

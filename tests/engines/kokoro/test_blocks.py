@@ -1,0 +1,77 @@
+"""Streaming: how a sentence is cut into blocks never changes its sound."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hwamei.engines.kokoro import generators
+from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.finishing import finished, levelling_gain
+from hwamei.engines.kokoro.generators import cut_into_blocks
+from hwamei.errors import Cancelled
+from hwamei.job import Job
+from support import kokoro
+
+
+@pytest.fixture(scope="module")
+def sentence():
+    synthesizer, style = kokoro.synthesizer(), base_voices()["af_heart"].style(30)
+    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids("ðə tˈId ɪz kˈʌmɪŋ ˈɪn."), style), style)
+    features = synthesizer.decode(prosody, style)
+    return features, prosody.pitch_hz, style, synthesizer.calibrate(features, prosody.pitch_hz, style)[1]
+
+
+def test_streamed_equals_whole(sentence, monkeypatch):
+    streamed = list(kokoro.synthesizer().generate(*sentence, job=Job(), urgent=True))
+    monkeypatch.setattr(generators, "cut_into_blocks", lambda frames, *_: [frames])
+    (whole,) = kokoro.synthesizer().generate(*sentence, job=Job())
+    assert len(streamed) >= 3
+    assert len(streamed[0]) <= 0.3 * 24_000
+    assert np.abs(whole).max() > 0.1
+    assert np.abs(np.concatenate(streamed) - whole).max() < 1e-5
+
+
+def test_measuring_only_the_opening_of_a_long_sentence_leaves_no_seam(sentence, monkeypatch):
+    monkeypatch.setattr(generators, "_MEASURED_FRAMES", 80)
+    sound, statistics = kokoro.synthesizer().calibrate(*sentence[:3])
+    assert np.abs(sound - kokoro.synthesizer().render(*sentence[:3], statistics, job=Job())).max() < 1e-5
+
+
+def test_sentences_can_take_turns_and_one_can_be_cancelled(sentence):
+    job = Job()
+    cancelled, other = (kokoro.synthesizer().generate(*sentence, job=own, urgent=True) for own in (job, Job()))
+    assert np.array_equal(next(cancelled), first := next(other))
+    job.cancel()
+    with pytest.raises(Cancelled):
+        next(cancelled)
+    assert len(first) + sum(map(len, other)) == 300 * len(sentence[0])
+
+
+@given(start=st.integers(0, 50), length=st.integers(1, 5000), workers=st.integers(1, 8), urgent=st.booleans())
+def test_blocks_cover_the_frames_once_and_stay_small(start, length, workers, urgent):
+    blocks = cut_into_blocks(range(start, start + length), workers, urgent)
+    assert [frame for block in blocks for frame in block] == list(range(start, start + length))
+    assert all(0 < len(block) <= 120 for block in blocks)
+
+
+@given(cuts=st.lists(st.integers(0, 30_000), max_size=5), brightness=st.sampled_from([-1, 0, 0.4]))
+def test_finishing_is_the_same_in_any_blocks_and_never_clips(cuts, brightness):
+    loud = np.random.default_rng(0).standard_normal(30_000, np.float32)
+    (whole,) = finished([loud], len(loud), 1.0, brightness)
+    pieces = np.concatenate(list(finished(np.split(loud, sorted(cuts)), len(loud), 1.0, brightness)))
+    assert np.allclose(pieces, whole, atol=1e-5)
+    assert np.abs(whole).max() < 1
+    assert whole[0] == whole[-1] == 0
+
+
+def test_pauses_do_not_change_the_level():
+    tone = np.sin(np.arange(6000, dtype=np.float32))
+    assert levelling_gain(np.pad(tone, 6000)) == pytest.approx(0.1 * np.sqrt(2), rel=0.01)
+
+
+def test_a_soft_lone_word_is_lifted_but_silence_is_not():
+    tone = np.sin(np.arange(9000, dtype=np.float32)) * np.sqrt(2, dtype=np.float32)
+    lifted, faint = (next(finished([tone * rms], len(tone), 1.0, 0)).std() for rms in (0.05, 1e-4))
+    assert lifted == pytest.approx(0.1, rel=0.05)
+    assert faint < 1e-3

@@ -1,0 +1,49 @@
+"""The real Kokoro, loaded once for all tests."""
+
+import functools
+
+import numpy as np
+
+from hwamei import paths
+from hwamei.engines.kokoro.engine import KokoroEngine
+from hwamei.engines.kokoro.synthesizer import Synthesizer
+from hwamei.engines.protocol import Delivery, Speaker
+from hwamei.job import Job
+from hwamei.models.store import ModelStore
+from hwamei.text.reader import read_sentences
+
+
+@functools.cache
+def store():
+    models = ModelStore(paths.models_folder())
+    models.install("kokoro", Job())
+    return models
+
+
+@functools.cache
+def synthesizer():
+    return Synthesizer(store(), 2, Job())
+
+
+@functools.cache
+def engine():
+    return KokoroEngine(synthesizer())
+
+
+@functools.cache
+def preset(preset_id, **settings):
+    """The same object each time, so that its statistics are measured once."""
+    return Speaker(blend={preset_id: 1}, **settings)
+
+
+def blocks_of(text, speaker, **delivery):
+    (sentence,) = read_sentences(text)
+    return list(engine().speak(sentence, speaker, Delivery(**delivery), Job()))
+
+
+def sound_of(text, speaker, **delivery):
+    return np.concatenate([block.samples for block in blocks_of(text, speaker, **delivery)])
+
+
+def frame_levels_db(samples):
+    return 10 * np.log10(samples.reshape(-1, 300).var(axis=1) + 1e-20)
