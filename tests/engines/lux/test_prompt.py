@@ -29,6 +29,15 @@ def test_a_pause_counts_for_more_than_a_full_stop_or_the_length():
     assert spoken(prompt).endswith("soft so") and prompt.is_cut_at_pauses
 
 
+def test_the_end_of_a_recording_that_stops_in_mid_word_is_passed_over():
+    reference = reference_of(
+        "Then 2 of us went to the sea to swim. / Now we sell small red kites to children there."
+    )
+    stopped = dataclasses.replace(reference, clip=reference.clip.between(0, reference.heard[-1].end_s))
+    assert spoken(choose_prompt(reference)).startswith("Now")
+    assert spoken(choose_prompt(stopped)).startswith("Then")
+
+
 def test_speech_without_a_pause_is_cut_all_the_same_and_says_so():
     prompt = choose_prompt(reference_of("we talk on and " * 10))
     assert 3 <= prompt.clip.duration_s <= 5.3 and not prompt.is_cut_at_pauses

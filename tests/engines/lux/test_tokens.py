@@ -83,4 +83,4 @@ def test_a_voice_keeps_its_pace_in_the_other_language(tokenizer):
     english = tokenizer.tokens(words_of("The ferry leaves the harbour at seven every morning."))
     chinese = tokenizer.tokens(words_of("渡轮每天早上七点离开港口。"))
     assert 4 < 12 / duration.usual_s(chinese) * duration.slowness(english, 3.0) < 5.5
-    assert duration.slowness(english, 30) == duration.slowness(english, 10) < 1.5
+    assert duration.slowness(english, 30) == duration.slowness(english, 10) == 1.5

@@ -33,6 +33,7 @@ INFO = EngineInfo(
     method_version=1,
     options=(PRECISION, VOCODER, STEPS),
     likeness_rank=100,
+    shapes_voice=False,
     # Its users report lost words when it is hurried, and long gaps when it is slowed.
     speed_limits=(0.8, 1.15),
 )

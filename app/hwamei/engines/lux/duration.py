@@ -12,7 +12,7 @@ from hwamei.engines.lux.tokens import MARKS
 _LETTER_S = 0.055
 _SYLLABLE_S = 0.25
 _PAUSE_S = 0.25
-_PACE_LIMITS = (0.7, 1.4)
+_PACE_LIMITS = (0.7, 1.5)
 _MARGIN_S = 0.25
 _SHORTEST_S = 0.9
 

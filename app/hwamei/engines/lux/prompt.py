@@ -60,7 +60,7 @@ def choose_prompt(reference: Reference) -> Prompt:
         unsayable = sum(word.kind == "foreign" for word in words[first.word : last.word])
         return first.cost + last.cost + _NO_PAUSE * unsayable + _cost_of_words(heard[first.heard : last.heard])
 
-    first, last = min(itertools.combinations(_cuts(words, heard), 2), key=cost)
+    first, last = min(itertools.combinations(_cuts(words, heard, reference.clip.duration_s), 2), key=cost)
     start_s = heard[first.heard].start_s - min(first.pause_s / 2, _MARGIN_S)
     end_s = heard[last.heard - 1].end_s + min(last.pause_s / 2, _MARGIN_S)
     is_clean = min(first.pause_s, last.pause_s) >= _CLEAR_PAUSE_S / 2
@@ -82,18 +82,20 @@ def _is_doubtful(word: TimedWord) -> bool:
     return not _UNHEARD_S <= word.end_s - word.start_s <= _DRAWN_OUT_S or any(map(str.isdigit, word.text))
 
 
-def _cuts(words: Sequence[Word], heard: Sequence[TimedWord]) -> list[_Cut]:
+def _cuts(words: Sequence[Word], heard: Sequence[TimedWord], duration_s: float) -> list[_Cut]:
     """Where both agree that a word begins. `heard` is as typed, while `words` have their numbers written out."""
     spoken, word_at = _letters([word.spoken for word in words])
     typed, heard_at = _letters([word.text for word in heard])
-    cuts = [_Cut(0, 0, 2 * _MARGIN_S, ".")]
+    # A recording may stop in mid-word. Silence at its ends is shared with no neighbour, so it counts double.
+    cuts = [_Cut(0, 0, 2 * heard[0].start_s, ".")]
     for run in difflib.SequenceMatcher(None, spoken, typed, autojunk=False).get_matching_blocks():
         for offset in range(run.size + 1):
             word, timed = word_at.get(run.a + offset), heard_at.get(run.b + offset)
             if word and timed and word > cuts[-1].word and timed > cuts[-1].heard:
                 pause_s = max(0.0, heard[timed].start_s - heard[timed - 1].end_s)
                 cuts.append(_Cut(word, timed, pause_s, _mark_before(words, word)))
-    return [*cuts, _Cut(len(words), len(heard), 2 * _MARGIN_S, _mark_before(words, len(words)))]
+    last_pause_s = 2 * max(0.0, duration_s - heard[-1].end_s)
+    return [*cuts, _Cut(len(words), len(heard), last_pause_s, _mark_before(words, len(words)))]
 
 
 def _letters(texts: Sequence[str]) -> tuple[str, dict[int, int]]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hwamei.engines.lux.features import BANDS, Mel
 from hwamei.errors import EngineError
 from hwamei.job import Job
-from hwamei.models.runtime import Tensor, check_signature, open_graph, run_graph
+from hwamei.models.runtime import Feeds, Tensor, check_signature, open_graph, run_graph
 
 _FEATURE_SCALE = np.float32(0.1)
 _GUIDANCE = 3.0
@@ -53,7 +53,7 @@ class Sampler:
         all_tokens = len(prompt_tokens) + len(tokens)
         all_frames = max(prompt_frames + new_frames, all_tokens)
         speed = prompt_frames / len(prompt_tokens) * all_tokens / (all_frames - 0.5)
-        feeds = {
+        feeds: Feeds = {
             "tokens": np.array([tokens], np.int64),
             "prompt_tokens": np.array([prompt_tokens], np.int64),
             "prompt_features_len": np.array(prompt_frames, np.int64),
