@@ -7,6 +7,7 @@ import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import huggingface_hub
 import pytest
 
 from hwamei.errors import Cancelled, ModelError, StorageError
@@ -76,6 +77,17 @@ def test_no_token_goes_to_a_mirror(store, hub, monkeypatch):
 def test_a_mirror_that_is_no_web_address_is_named_as_the_cause(store, mirror):
     store.mirror = mirror
     assert "mirror" in failure_of(store)
+
+
+def test_a_socks_proxy_in_the_environment_does_not_break_the_client(store, hub, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{hub.server_port}")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    huggingface_hub.close_session()
+    try:
+        store.install("toy", Job())
+    finally:
+        huggingface_hub.close_session()
+    assert weights_in(store) == WEIGHTS
 
 
 def test_offline_mode_makes_no_request(store, hub, monkeypatch):

@@ -142,6 +142,12 @@ def test_it_installs_from_a_folder_however_that_is_laid_out(store, hub, tmp_path
     assert not hub.requests
 
 
+def test_a_text_file_that_was_saved_on_windows_is_restored(store, tmp_path):
+    source = write_files(tmp_path / "mine", {**CONTENTS, "tokens.txt": "\ufeffa 1\r\nb 2\r\n".encode()})
+    store.install("toy", Job(), source)
+    assert store.path("toy", "tokens.txt").read_bytes() == CONTENTS["tokens.txt"]
+
+
 def test_a_folder_that_will_not_do_says_what_is_wrong_with_it(store, hub, tmp_path):
     source = tmp_path / "mine"
     with pytest.raises(InputError, match="no folder"):

@@ -1,5 +1,7 @@
 """Takes a model's files from a folder of the user's, however they are laid out or named there."""
 
+import codecs
+import hashlib
 import itertools
 import os
 from collections.abc import Iterator
@@ -11,6 +13,7 @@ from hwamei.models.catalogue import Model, ModelFile
 from hwamei.models.integrity import BLOCK_BYTES, OnBytes, sha256_of
 
 MOST_FOLDERS = 2000
+_LARGEST_TEXT_BYTES = 10_000_000
 
 
 def copy_from_folder(model: Model, file: ModelFile, source: Path, partial: Path, on_bytes: OnBytes, job: Job) -> None:
@@ -22,6 +25,9 @@ def copy_from_folder(model: Model, file: ModelFile, source: Path, partial: Path,
             if sha256_of(partial, lambda _: job.check()) == file.sha256:
                 return
         if candidate.name == file.name:
+            if text := _as_published(candidate, file):
+                partial.write_bytes(text)
+                return
             wrong_file = candidate
     if wrong_file:
         raise ModelError(
@@ -66,6 +72,17 @@ def _matches(path: Path, file: ModelFile, job: Job) -> bool:
         )
     except OSError:
         return False
+
+
+def _as_published(path: Path, file: ModelFile) -> bytes | None:
+    """Git and editors on Windows change a text file's line ends, or put a byte order mark before it."""
+    if not 0 < _size_of(path) <= _LARGEST_TEXT_BYTES:
+        return None
+    try:
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    except OSError:
+        return None
+    return text if hashlib.sha256(text).hexdigest() == file.sha256 else None
 
 
 def _size_of(path: Path) -> int:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 Session: TypeAlias = "onnxruntime.InferenceSession"
+Feeds = Mapping[str, NDArray[Any]]
 
 _FATAL_ONLY = 4
 _POLL_S = 0.05
@@ -88,7 +89,7 @@ class _NativePath(os.PathLike[bytes]):
         return bytes(self._path)
 
 
-def run_graph(session: Session, feeds: Mapping[str, NDArray[Any]], job: Job) -> list[NDArray[Any]]:
+def run_graph(session: Session, feeds: Feeds, job: Job) -> list[NDArray[Any]]:
     """Like `session.run`, but Cancel stops it midway. For runs that are long enough to be waited for."""
     import onnxruntime
 

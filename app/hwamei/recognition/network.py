@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
 from hwamei.job import Job
-from hwamei.models.runtime import open_graph, release_memory, run_graph
+from hwamei.models.runtime import Feeds, open_graph, release_memory, run_graph
 from hwamei.recognition.features import log_mel
 
 Floats = NDArray[np.float32]
@@ -46,13 +46,13 @@ class Decoder:
     def alignment(self, tokens: Sequence[int]) -> Floats:
         """[heads, tokens, moments of 20 ms]: where the decoder listens for the token after each."""
         self.restart()
-        return self._run([tokens])[1][0]  # type: ignore[no-any-return]
+        return self._run([tokens])[1].squeeze(0)
 
     def _run(self, tokens: Sequence[Sequence[int]]) -> tuple[Floats, Floats]:
         positions = np.arange(self._length, self._length + len(tokens[0]), dtype=np.int64)
         self._length += len(positions)
         mask = np.where(np.arange(self._length) > positions[:, np.newaxis], -np.inf, 0).astype(np.float32)
-        feeds = {"tokens": np.array(tokens, np.int64), "positions": positions, "mask": mask}
+        feeds: Feeds = {"tokens": np.array(tokens, np.int64), "positions": positions, "mask": mask}
         logits, alignment, *caches = run_graph(self._session, {**feeds, **self._heard, **self._past}, self._job)
         self._past = dict(zip(self._past, caches, strict=True))
         return logits, alignment

@@ -20,6 +20,7 @@ _PAUSE_RANGE_DB = 28
 _ABOVE_NOISE_DB = 5
 _FURTHEST_SNAP_MOMENTS = 12
 _MARK_PULL_MOMENTS = 4
+_MOST_PAUSE_SHARE = 0.98
 
 
 def timed_words(spans: Sequence[WordSpan], scores: Floats, contour: Contour, start_s: float) -> tuple[HeardWord, ...]:
@@ -50,7 +51,7 @@ def _pauses(contour: Contour) -> Mask:
     for first, end in runs(is_pause):
         is_pause[first:end] = end - first >= _SHORTEST_PAUSE_MOMENTS
     # In heavy noise Whisper still hears words where the levels show none.
-    return is_pause & (is_pause.mean() < 0.9)
+    return is_pause if is_pause.mean() < _MOST_PAUSE_SHARE else np.zeros_like(is_pause)
 
 
 def token_starts(scores: Floats) -> NDArray[np.int64]:
