@@ -15,15 +15,14 @@ folder="$user_home/我的 程序"
 make_minimal_debian() {
   [[ -e $minimal/.ready ]] && return
   rm -rf "$minimal"
-  # Keyboard layouts belong to the X server, which here runs outside.
-  debootstrap --variant=minbase --include=xkb-data "$suite" "$minimal" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} >/dev/null
+  debootstrap --variant=minbase "$suite" "$minimal" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} >/dev/null
   chroot "$minimal" useradd --uid $user_id --create-home tester
   touch "$minimal/.ready"
 }
 
 # Runs in mount, network and process namespaces of its own, so nothing that it mounts or starts outlives it.
 prove() {
-  local build=$1 root=$2
+  local build=$1 root=$2 checks=(--window)
   cp -a "$minimal/." "$root"
   if find "$root" -name 'libportaudio*' -o -name 'libasound*' -o -path '*/bin/python*' | grep .; then
     echo "The root is not minimal." >&2
@@ -31,6 +30,7 @@ prove() {
   fi
   mkdir "$root$folder"
   if [[ $build == single ]]; then
+    checks+=(--splash)
     cp -a "$checkout/dist/hwamei" "$checkout/dist/hwamei-offline/models" "$root$folder"
   else
     cp -a "$checkout/dist/hwamei-offline/." "$root$folder"
@@ -48,7 +48,7 @@ prove() {
   local inside=(chroot "--userspec=$user_id:$user_id" "$root" env -i "--chdir=$folder" "HOME=$user_home"
     PATH=/usr/bin:/bin LANG=C.UTF-8 HWAMEI_HOME=home)
   cd "$root$folder"
-  python3 "$checkout/packaging/smoke.py" --window -- "${inside[@]}" "DISPLAY=$DISPLAY" ./hwamei
+  python3 "$checkout/packaging/smoke.py" "${checks[@]}" -- "${inside[@]}" "DISPLAY=$DISPLAY" ./hwamei
 
   echo "With no display: the notices and the menu entry"
   "${inside[@]}" ./hwamei --notices >notices.txt 2>errors.txt

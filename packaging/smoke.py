@@ -1,6 +1,6 @@
 """Does the main job with an installed or frozen Hwamei, in the current folder, and checks the results.
 
-    python3 packaging/smoke.py [--quick] [--window] -- PROGRAM [ARGUMENTS]
+    python3 packaging/smoke.py [--quick] [--window [--splash]] -- PROGRAM [ARGUMENTS]
 
 Add a step here for every feature that brings its own data or libraries.
 """
@@ -23,6 +23,7 @@ from pathlib import Path
 
 REFERENCE_TEXT = "Each morning the thrush sings by my window, and every evening it tries a new song that it heard."
 VOICE = "小雨 Rain"
+SPLASH_TITLE = "Starting Hwamei"
 TIMEOUT_S = 600
 
 
@@ -116,19 +117,20 @@ def visible_titles() -> list[str]:
     return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.splitlines()
 
 
-def open_window(program: Program) -> None:
+def open_window(program: Program, has_splash: bool) -> None:
     """Under X11 it watches the windows. Elsewhere it can only see that the program keeps running."""
     started_s = time.monotonic()
     with program.running() as window:
         if sys.platform == "linux":
             seen_s: dict[str, float] = {}
-            while not (titles := visible_titles()) or "Starting Hwamei" in titles:
+            while not (titles := visible_titles()) or SPLASH_TITLE in titles:
                 seen_s = dict.fromkeys(titles, time.monotonic() - started_s) | seen_s
                 expect(window.poll() is None and time.monotonic() - started_s < 120, "no window opened")
                 time.sleep(0.05)
             seen_s = dict.fromkeys(titles, time.monotonic() - started_s) | seen_s
             for title, after_s in sorted(seen_s.items(), key=lambda item: item[1]):
                 print(f"{after_s:5.1f} s  the window “{title}” showed", flush=True)
+            expect((SPLASH_TITLE in seen_s) == has_splash, "the splash screen is missing, or should be")
         time.sleep(10 if sys.platform == "linux" else 40)
         expect(window.poll() is None, "the window closed by itself")
     logs = "".join(log.read_text("utf-8") for log in Path("home").rglob("*.log"))
@@ -146,6 +148,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--quick", action="store_true", help="only clone, with a transcript, and speak")
     parser.add_argument("--window", action="store_true", help="open the window too; Linux needs X11 and xdotool")
+    parser.add_argument("--splash", action="store_true", help="on Linux, a splash screen must come before the window")
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -160,7 +163,7 @@ def main() -> None:
     if arguments.window:
         if sys.platform == "linux":
             expect_no_splash(program)
-        open_window(program)
+        open_window(program, arguments.splash)
     print("The main job works.")
 
 

@@ -78,7 +78,7 @@ jobs:
       - name: Smoke-test the single file
         run: |
           mkdir "$RUNNER_TEMP/语音 single" && cd "$RUNNER_TEMP/语音 single"
-          smoke=(python "$GITHUB_WORKSPACE/packaging/smoke.py" --window -- "$GITHUB_WORKSPACE/dist/hwamei")
+          smoke=(python "$GITHUB_WORKSPACE/packaging/smoke.py" --window --splash -- "$GITHUB_WORKSPACE/dist/hwamei")
           if [[ $RUNNER_OS == Linux ]]; then xvfb-run "${smoke[@]}"; else "${smoke[@]}"; fi
 
       - name: Run the windowed build with no standard output

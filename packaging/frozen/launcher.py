@@ -83,6 +83,8 @@ def launch() -> int:
         offer_portaudio()
         if wants_window:
             load_libraries("window")
+            if not Path("/etc/fonts/fonts.conf").exists():
+                os.environ.setdefault("FONTCONFIG_FILE", str(FALLBACK / "fonts.conf"))
     if not wants_window:
         attach_to_console()
     close_splash(wait_for_window=wants_window)

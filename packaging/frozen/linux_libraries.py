@@ -48,6 +48,7 @@ def arranged(binaries: list[Entry], datas: list[Entry], splash_binaries: list[En
         *((name, path, "BINARY") for name, path in on_top.items()),
         *((f"fallback/{name}", path, "BINARY") for name, path in fallback.items()),
         ("fallback/order.json", str(order), "DATA"),
+        ("fallback/fonts.conf", str(Path(__file__).with_name("fonts.conf")), "DATA"),
         *_tree("fallback/alsa", _ALSA_CONFIGURATION, ["alsa.conf", "cards/*", "ctl/*", "pcm/*"]),
         *_chinese_font(),
     ]

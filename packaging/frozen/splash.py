@@ -29,4 +29,5 @@ class WindowOnlySplash(Splash):  # type: ignore[misc]
         super().__init__(str(picture), binaries=binaries, datas=datas, always_on_top=False)
 
     def generate_script(self) -> str:
-        return _SCRIPT % str(super().generate_script())
+        # The name needs /etc/hosts, which a minimal system lacks.
+        return _SCRIPT % str(super().generate_script()).replace("localhost", "127.0.0.1")
