@@ -170,6 +170,22 @@ def test_a_book_that_unpacks_past_the_limit_is_refused(tmp_path):
         read_document(write_book(tmp_path / "a.epub", book_files({"a.xhtml": "Hi"}), zipfile.ZIP_BZIP2))
 
 
+def test_a_book_of_countless_files_is_refused(tmp_path):
+    files = book_files({"a.xhtml": "Hi"}) | {f"{number}{'x' * 10_000}": "" for number in range(510)}
+    with pytest.raises(InputError, match="too many files"):
+        read_document(write_book(tmp_path / "a.epub", files))
+
+
+def test_a_book_with_too_much_text_is_refused(tmp_path):
+    files = book_files(dict.fromkeys(("a.xhtml", "b.xhtml"), "x" * (documents.MAX_CHARACTERS // 2 + 1)))
+    with pytest.raises(InputError, match="10,000,000 characters"):
+        read_document(write_book(tmp_path / "a.epub", files))
+
+
+def test_a_stray_zero_byte_is_dropped():
+    assert decode_text(b"An ordinary line with a\x00 fault in it.") == "An ordinary line with a fault in it."
+
+
 def test_entities_that_a_book_defines_are_not_expanded(tmp_path):
     content = '<!DOCTYPE html [<!ENTITY big "lots"><!ENTITY e "&big;&big;">]>' + page("<p>a &e;</p>")
     assert read_document(write_book(tmp_path / "a.epub", book_files({"a.xhtml": content}))).text == "a &e;"

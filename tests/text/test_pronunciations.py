@@ -32,6 +32,7 @@ def test_version_1_loads():
         "My words\n\nwritten\treading\n银行\t yin2  hang2 \nSQL\tsequel\n",
         "# names\r银行 = yin2 hang2\rSQL = sequel\r",
         "written,reading\n银行，yin2 hang2\nSQL,sequel\n",
+        'written,reading\n银行,"yin2\nhang2"\nSQL,sequel\n',
         "reading,note,written\nyin2 hang2,bank,银行\nsequel,,SQL\n",
         "written,reading,Hwamei pronunciation list version 1\n银行,yin2 hang2,a bank\nSQL,sequel,\n",
     ],

@@ -76,6 +76,7 @@ def test_wrapped_lines_are_joined(wrapped, spoken, line_end):
         ("Fish &amp; chips 👨‍👩‍👧 ❤️ yum", "Fish and chips yum"),
         ("ﬁne cafe\u0301", "fine café"),
         ("很*重要*的_事_😀。", "很重要的事。"),
+        ("\x1b[32mAll done.\x1b[0m", "All done."),
         ("😀 ***", ""),
     ],
     ids=lambda value: ascii(value[:20]),

@@ -61,6 +61,9 @@ The part I like. => The part I like.
 So 10 - 3 = 7 and 3 * 4 > 2^3. => So ten minus three equals seven and three times four greater than two cubed.
 R&D on C++ and MP3. => R and D on C plus plus and MP three.
 Is 2**3 < 10⁴? => Is two cubed less than ten to the fourth?
+In 1999—5 years on. => In nineteen ninety-nine—five years on.
+I will pay the 100元. => I will pay the 一百元.
+Take $x^2$ for $2. => Take x squared for two dollars.
 A 16:9 screen. => A sixteen to nine screen.
 A 5-year-old. => A five-year-old.
 I have 3 cats in 北京. => I have three cats in 北京.

@@ -37,8 +37,9 @@ def decode_text(data: bytes) -> str:
     text = _decode(data)
     # Files that were joined carry a mark at each seam, and DOS ended a file with Ctrl-Z.
     text = text.replace("\ufeff", "").rstrip("\x1a\x00")
-    if "\x00" in text:
+    if text.count("\x00") * 20 > len(text):
         raise _not_text()
+    text = text.replace("\x00", "")
     return re.sub(r"\r\r\n|\r\n?", "\n", text)
 
 
@@ -80,7 +81,7 @@ def _decode(data: bytes) -> str:
         if error.start - len(data[: error.start].decode("utf-8")) > 24:
             raise _damaged(error, "utf-8") from error
     else:
-        if len(_CONTROL.findall(text[:_SAMPLE_LENGTH].rstrip("\x00"))) * 50 <= len(text[:_SAMPLE_LENGTH]):
+        if len(_CONTROL.findall(text[:_SAMPLE_LENGTH].rstrip("\x00"))) * 20 <= len(text[:_SAMPLE_LENGTH]):
             return text
     return _most_plausible(data)
 
@@ -122,6 +123,8 @@ def _character_plausibility(character: str, before: str, after: str) -> float:
     if is_han(character):
         inside_word = before.isascii() and before.isalpha() and after.isascii()
         return _han_plausibility(character) * (0.6 if inside_word else 1.0)
+    if character in "£¥©®§¢±¼½¾²³" and after >= "@":
+        return 0.3
     if character in _COMMON_MARKS or "！" <= character <= "～":
         return 0.3 if character <= "ÿ" and not (before + after).isascii() else 0.9
     if is_latin(character):

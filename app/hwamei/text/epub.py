@@ -1,11 +1,13 @@
 """EPUB books: the text of the spine in reading order, with chapters named by the table of contents."""
 
 import itertools
+import os
 import posixpath
 import unicodedata
 import zipfile
 import zlib
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import unquote
 
 from hwamei.errors import InputError
@@ -15,9 +17,10 @@ from hwamei.text.xhtml import Page, elements, parse_page
 
 MAX_FILE_BYTES = 500_000_000
 MAX_UNPACKED_BYTES = 60_000_000
-MAX_FILES = 50_000
+MAX_DIRECTORY_BYTES = 5_000_000
 MAX_TAGS = 1_000_000
 
+_LONGEST_ZIP_TRAILER_BYTES = 66_000
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbook+xml", "")
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -37,6 +40,7 @@ Entries = dict[str, str]
 def read_epub(path: Path) -> Document:
     with open_limited(path, MAX_FILE_BYTES) as stream:
         try:
+            _check_directory(stream)
             with zipfile.ZipFile(stream) as archive:
                 return _Book(archive).document()
         except InputError as error:
@@ -45,10 +49,20 @@ def read_epub(path: Path) -> Document:
             raise InputError("{name} is damaged or is not an EPUB book. Get a new copy.", name=path.name) from error
 
 
+def _check_directory(stream: BinaryIO) -> None:
+    """zipfile lists every member before it can be asked how many there are, which takes long if there are millions."""
+    stream.seek(max(stream.seek(0, os.SEEK_END) - _LONGEST_ZIP_TRAILER_BYTES, 0))
+    trailer = stream.read()
+    # The 64-bit end record, where there is one, overrides the classic one. Each states the directory's size.
+    for signature, field in ((b"PK\x06\x06", slice(40, 48)), (b"PK\x05\x06", slice(12, 16))):
+        if (start := trailer.rfind(signature)) >= 0 and (field.start == 12 or b"PK\x06\x07" in trailer[start:]):
+            if int.from_bytes(trailer[start:][field], "little") > MAX_DIRECTORY_BYTES:
+                raise InputError("The book holds too many files. Split it into smaller books.")
+            return
+
+
 class _Book:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        if len(archive.infolist()) > MAX_FILES:
-            raise InputError("The book holds more than {limit} files. Split it into smaller books.", limit=MAX_FILES)
         self._archive = archive
         # Books made on Windows are careless about case and slashes.
         self._members = {_key(name): member for member in archive.infolist() for name in _names(member)}
@@ -69,7 +83,13 @@ class _Book:
         paths = list(dict.fromkeys(paths))
         self._check_readable(paths)
         contents = self._contents(package_path, list(items.values()))
-        return _assemble([(parse_page(self._read(path)), contents.get(_key(path), {})) for path in paths])
+        pages: list[tuple[Page, Entries]] = []
+        characters_left = MAX_CHARACTERS
+        for path in paths:
+            page = parse_page(self._read(path), characters_left)
+            characters_left -= sum(map(len, page.paragraphs))
+            pages.append((page, contents.get(_key(path), {})))
+        return _assemble(pages)
 
     def _check_readable(self, paths: list[str]) -> None:
         """Before any page is unpacked."""

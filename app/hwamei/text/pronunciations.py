@@ -22,6 +22,8 @@ MAX_WRITTEN_LENGTH = 100
 _HEADER = ("written", "reading")
 _VERSION = re.compile(r"hwamei pronunciation list,? version ([0-9]{1,9})", re.IGNORECASE)
 _DELIMITERS = "\t,;|=，"
+_OPEN_CELL = re.compile(rf'(?:^|[{_DELIMITERS}])"(?:[^"]|"")*+$')
+_MOST_LINES_IN_CELL = 10
 # A spreadsheet would run such a cell as a formula. A leading apostrophe keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -141,7 +143,7 @@ def _entry_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
     """The written form and reading in each row under the header, with its line number."""
     lines = text.split("\n")
     first_line, delimiter, columns = _find_header(lines, name)
-    for number, line in enumerate(lines[first_line:], first_line + 1):
+    for number, line in _whole_rows(lines, first_line):
         # A line that was added by hand may have any of the delimiters.
         cells = _cells(line, next((found for found in delimiter + _DELIMITERS if found in line), delimiter))
         filled = [cell for cell in cells if cell]
@@ -150,6 +152,19 @@ def _entry_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
         is_header = len(filled) == 3 and _VERSION.fullmatch(filled[2])
         if filled and not (is_comment or is_header):
             yield number, [cells[column] for column in columns if column < len(cells)] if columns else filled
+
+
+def _whole_rows(lines: list[str], index: int) -> Iterator[tuple[int, str]]:
+    """A spreadsheet quotes a cell that holds line breaks, and its row then takes several lines."""
+    while index < len(lines):
+        last = index
+        if lines[index].count('"') % 2:
+            later = range(index + 1, min(index + _MOST_LINES_IN_CELL, len(lines)))
+            last = next((number for number in later if lines[number].count('"') % 2), index)
+        if last > index and not _OPEN_CELL.search(lines[index]):
+            last = index
+        yield index + 1, " ".join(lines[index : last + 1])
+        index = last + 1
 
 
 def _find_header(lines: list[str], name: str) -> tuple[int, str, list[int]]:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from hwamei.text.document import MAX_CHARACTERS, too_long
 from hwamei.text.scripts import is_wide, word_set
 
 _MARKUP = re.compile(
@@ -16,6 +17,8 @@ _MARKUP = re.compile(
     r"|<(?P<closes>/?)(?:[\w.-]{1,30}+:)?(?P<name>[A-Za-z][\w.-]{0,30}+)(?P<attributes>(?:=\s*+\"[^\"<]*+\"|[^<>])*+)>"
 )
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]{1,40}+)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
+_LINE = re.compile(r"\S.*")
+_SPACES = re.compile(r"\s{2,}|[^\S ]")
 _BLOCKS = word_set(
     """p div h1 h2 h3 h4 h5 h6 li dt dd tr blockquote section article aside header footer figure figcaption caption
     pre hr body table ul ol"""
@@ -40,8 +43,9 @@ def elements(markup: str) -> Iterator[tuple[str, dict[str, str]]]:
             yield tag["name"].lower(), _attributes(tag)
 
 
-def parse_page(markup: str) -> Page:
-    parser = _PageParser()
+def parse_page(markup: str, most_characters: int = MAX_CHARACTERS) -> Page:
+    """Refuses a page with more text than that before spending time and memory on it."""
+    parser = _PageParser(most_characters)
     position = 0
     for tag in _MARKUP.finditer(markup):
         parser.add_text(unescape(markup[position : tag.start()]) + (tag["data"] or ""))
@@ -56,8 +60,9 @@ def parse_page(markup: str) -> Page:
 
 
 class _PageParser:
-    def __init__(self) -> None:
+    def __init__(self, most_characters: int) -> None:
         self.page = Page()
+        self._characters_left = most_characters
         self._parts: list[str] = []
         self._hidden_by = ""
         self._hidden_depth = 0
@@ -66,6 +71,9 @@ class _PageParser:
 
     def add_text(self, text: str) -> None:
         if text and not self._hidden_depth:
+            self._characters_left -= len(text) - text.count(" ") - text.count("\n") - text.count("\t")
+            if self._characters_left < 0:
+                raise too_long()
             self._parts.append(text.replace("\u2028", "\n"))
             if self._link_parts is not None:
                 self._link_parts.append(text)
@@ -124,7 +132,8 @@ def unescape(text: str) -> str:
 def one_line(text: str) -> str:
     """White space as a browser shows it: a line break between Chinese characters is no space."""
     parts: list[str] = []
-    for line in filter(None, (" ".join(line.split()) for line in text.split("\n"))):
+    for found in _LINE.finditer(text):
+        line = _SPACES.sub(" ", found[0].rstrip())
         if parts and not (is_wide(parts[-1][-1]) and is_wide(line[0])):
             parts.append(" ")
         parts.append(line)

@@ -13,6 +13,7 @@ _ENGLISH_GRAMMAR = re.compile(
     re.ASCII,
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.|@)[!-~]+")
+_NUMBER = re.compile(r"[-.,:/~$¥]?[0-9](?:[-.,:/~]?[0-9])*%?")
 _LAST_LATIN_RUN = re.compile(rf"(?s)(?:.*[{HAN}，。；：、])?(.*)")
 _FIRST_LATIN_RUN = re.compile(rf"[^{HAN}，。；：、]*")
 _NEIGHBOURHOOD = 80
@@ -35,7 +36,9 @@ def language_of(text: str) -> Language | None:
 
 
 def language_at(text: str, start: int, end: int, sentence_language: Language) -> Language:
-    """For text[start:end] in a sentence that mixes both languages."""
+    """For the token text[start:end] in a sentence that mixes both languages."""
+    if number := _NUMBER.match(text, start, start + _NEIGHBOURHOOD):
+        end = number.end()
     earlier = _LAST_LATIN_RUN.match(text, max(start - _NEIGHBOURHOOD, 0), start)
     later = _FIRST_LATIN_RUN.match(text, end, end + _NEIGHBOURHOOD)
     assert earlier and later

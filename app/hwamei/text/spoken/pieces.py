@@ -17,10 +17,10 @@ from hwamei.text.units import Language, Piece
 _LONGEST_WORD = 45
 _TOKEN = re.compile(
     rf"(?P<digit>[0-9])|(?P<word>[{LATIN}]{{1,{_LONGEST_WORD}}})"
-    r"|(?P<symbol>[^\w\s,!?;…—\"“”‘，。！？；：、（）《》〈〉「」『』【】·)\[\]]|[_²³½⅓⅔¼¾⅕⅛⅜⅝⅞Ⅰ-Ⅻα-ωΔΩΣ])"
+    r"|(?P<symbol>[^\w\s,!?;…\"“”‘，。！？；：、（）《》〈〉「」『』【】·)\[\]]|[_²³½⅓⅔¼¾⅕⅛⅜⅝⅞Ⅰ-Ⅻα-ωΔΩΣ])"
 )
 _LATIN_WORD = re.compile(rf"[A-Za-z][{LATIN}'’-]*")
-_PUNCTUATION = frozenset(".:-–'’(")
+_PUNCTUATION = frozenset(".:-–—'’(")
 
 
 def spoken_pieces(plain: Plain, language: Language, pronunciations: Pronunciations | None = None) -> list[Piece]:

@@ -82,6 +82,13 @@ def code_letters(found: Match) -> str | None:
     )
 
 
+@rule(r"\$\$?")
+def formula_mark(found: Match) -> str | None:
+    """The dollar signs around a TeX formula, or before a shell variable."""
+    is_mark = found[0] == "$$" or precedes(found, r"[A-Za-z\\]") or follows(found, r"\$[A-Za-z\\][^$]*(?<! )")
+    return "" if is_mark else None
+
+
 def closing_stop(found: Match) -> str:
     """An abbreviation's dot is silent, unless it also ends the sentence."""
     return "." if found[0].endswith(".") and precedes(found, r"['\"”’)]*\Z") else ""

@@ -124,7 +124,11 @@ def fraction(found: Match) -> str:
 @rule(r"[0-9]{2}(?![0-9.])")
 def spoken_decimals(found: Match) -> str | None:
     """1米75 and 9块99."""
-    return digits(found[0]) if follows(found, "[0-9一两][米块]") and not precedes(found, "厘米|公分|[个分]") else None
+    return (
+        digits(found[0])
+        if follows(found, "[0-9一两][米块秒]") and not precedes(found, "厘米|公分|毫秒|[个分次帧米]")
+        else None
+    )
 
 
 @rule(rf"2(?![0-9]|[.,][0-9])(?=(?:(?:{DASH}|[到至或、])[0-9]{{1,2}})?(?:{MEASURE_WORD}))")

@@ -1,5 +1,6 @@
 """Dates, years, times of day and scores in Chinese."""
 
+from hwamei.text.spoken.chinese.amounts import MEASURE_WORD
 from hwamei.text.spoken.chinese.numerals import cardinal, count, digits, number
 from hwamei.text.spoken.rule import DASH, NUMBER, Match, follows, precedes, rule
 
@@ -12,7 +13,7 @@ _LASTING_BEFORE = (
 _LASTING_AFTER = r"年(?:的?[历歷]史|之久|多|[以之]?前|文明|的?时间|的?岁月)"
 _CONTEST_BEFORE = r"(?:比分|比数|比例|比值|战成|打成|战至|大胜|险胜|爆冷|赔率|配比|比例尺)[^，。0-9]{0,6}"
 _CONTEST_AFTER = (
-    r"的?(?:大?比分|比例|成绩|战胜|击败|[大险完获小力]?胜|[不惜告惨]?[负敌败]|输|赢|[战打逼踢]平|领先|落后|淘汰"
+    r"的?(?:大?比分|比例|成绩|战胜|击败|[大险完获小力]?胜|[不惜告惨落]?[负敌败]|输|赢|[战打逼踢]平|领先|落后|淘汰"
     r"|逆转|绝杀|横扫|夺冠|拿下|稀释|混合|兑|调配|配比|还原|复刻)"
 )
 
@@ -78,7 +79,7 @@ def year(found: Match) -> str | None:
             found, "距今|长达|历时"
         )
         return digits(written) if has_month or not (is_span or written > "2999") else None
-    if len(written) == 3 and not written.endswith("0"):
+    if len(written) == 3 and (has_month or not written.endswith("0") or follows(found, "[(（]|年[-—~]")):
         is_lasting = follows(found, _LASTING_BEFORE + "|[共活]") or precedes(found, _LASTING_AFTER + "|年[后後间来]")
         return None if is_lasting or written < "200" else digits(written)
     is_birth_year = (
@@ -97,7 +98,13 @@ def year_as_name(found: Match) -> str | None:
     stands_alone = follows(found, r"\A|[(（《©] ?|你好，?|再见，?|[迎接来别顾望入]") and precedes(
         found, r"\Z|[)）》，。！]|的"
     )
-    return digits(found[0]) if precedes(found, names) or (is_recent and stands_alone) else None
+    is_bracketed = follows(found, "[(（]|《[^《》]*") and precedes(found, "[)）》]")
+    is_when = follows(found, "[在于自]") and not precedes(found, f"{MEASURE_WORD}|[多余左到至-]")
+    return (
+        digits(found[0])
+        if precedes(found, names) or is_bracketed or (is_recent and (stands_alone or is_when))
+        else None
+    )
 
 
 @rule(r"[0-9][05](?=[后後])")
@@ -115,6 +122,7 @@ def padded_day(found: Match) -> str | None:
 @rule(rf"({NUMBER})(?::|{DASH})({NUMBER})(?![0-9:])")
 def score(found: Match) -> str | None:
     is_contest = follows(found, _CONTEST_BEFORE) or precedes(found, _CONTEST_AFTER)
+    is_contest |= follows(found, "(?<![可所])以") and not precedes(found, f"{MEASURE_WORD}|[%A-Za-z为的]")
     return f"{number(found[1])}比{number(found[2])}" if is_contest and not found[2].startswith("00") else None
 
 

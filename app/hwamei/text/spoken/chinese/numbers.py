@@ -104,7 +104,7 @@ def model_number(found: Match) -> str | None:
     is_named = follows(found, r"[A-Za-z]-?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎") and not precedes(
         found, "[元块个人万]"
     )
-    return digits(found[0]) if is_named or precedes(found, r"[PpTXi][A-Za-z]?\b|浏览器|安全卫士") else None
+    return digits(found[0]) if is_named or precedes(found, r"[PpTXi][A-Za-z]?\b|型|浏览器|安全卫士") else None
 
 
 @rule(r"[0-9]{1,6}(?:\.[0-9]{1,6}){1,7}(?![0-9])")

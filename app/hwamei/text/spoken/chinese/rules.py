@@ -53,6 +53,7 @@ _AT_WORD = (
 )
 _AT_SYMBOL = (
     amounts.money,
+    shared.formula_mark,
     numbers.telephone,
     amounts.temperature,
     amounts.fraction,

@@ -70,10 +70,10 @@ def dash(found: Match) -> str | None:
         and not follows(found, r"[0-9](?:[a-z]{1,3}|[KW元])|°C")
     ):
         return ("杠" if follows(found, "[0-9]") else " ") if precedes(found, "[0-9]") else None
-    if follows(found, _RANGE_START) and precedes(found, r" ?(?:[-$¥第]?[0-9]|周|星期|次日|[上下中]午|晚上)"):
+    if follows(found, _RANGE_START) and precedes(found, r" ?(?:[-$¥第前]?[0-9]|周|星期|次日|[上下中]午|晚上)"):
         return "杠" if precedes(found, "[0-9]+(?:室|号[楼房院])") else "到"
     if found[0] == "-" and precedes(found, r"[$¥]?[0-9]"):
-        return " " if follows(found, "[歼运轰直苏米图碳铀]") else "负"
+        return " " if follows(found, "[歼运轰直苏米图安碳铀钚钴碘铯锶氦钾氢旗风浪击鹰箭基杂素]") else "负"
     if found[0] == "~":
         return (
             "约"

@@ -62,6 +62,7 @@ _AT_WORD = (
 )
 _AT_SYMBOL = (
     amounts.money,
+    shared.formula_mark,
     numbers.telephone,
     calendar.decade,
     calendar.short_year,

@@ -118,7 +118,7 @@ def times(found: Match) -> str | None:
     return "times" if is_product else None
 
 
-@rule(r"--?|[–—~]")
+@rule(r"--?|[–~]")
 def dash(found: Match) -> str | None:
     """A range, a subtraction, a minus sign, or only a dash."""
     before_number = precedes(found, r" ?-?[$€£¥.]?[0-9]")
