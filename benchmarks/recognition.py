@@ -1,0 +1,99 @@
+"""How often the recogniser mishears people, on takes as long as a reference recording.
+
+    python benchmarks/recognition.py DATA/speech [--errors]
+
+The folder holds en/ and zh/, each with a folder per speaker of recordings with a .txt transcript beside them.
+"""
+
+import argparse
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from hwamei import paths
+from hwamei.audio.clip import Clip
+from hwamei.audio.decode import decode
+from hwamei.job import Job
+from hwamei.models.store import ModelStore
+from hwamei.recognition.features import RATE_HZ
+from hwamei.recognition.recogniser import MODEL_ID, Recogniser
+from hwamei.text.reader import read_sentences
+
+SHORTEST_TAKE_S = 11
+LONGEST_RECORDING_S = 18
+# The first take of each English speaker served to choose the settings. Mandarin has too few to leave any out.
+SCORED_TAKES = {"en": slice(1, 2), "zh": slice(None)}
+
+
+def takes_of(speaker: Path) -> Iterator[tuple[Clip, str]]:
+    parts: list[tuple[Clip, str]] = []
+    for path in sorted(speaker.iterdir()):
+        transcript = path.with_suffix(".txt")
+        if path == transcript or not transcript.exists():
+            continue
+        clip = decode(path).resampled(RATE_HZ)
+        if clip.duration_s <= LONGEST_RECORDING_S:
+            parts.append((clip, transcript.read_text("utf-8").strip()))
+        if sum(clip.duration_s for clip, _ in parts) > SHORTEST_TAKE_S:
+            yield Clip(np.concatenate([clip.samples for clip, _ in parts]), RATE_HZ), " ".join(t for _, t in parts)
+            parts = []
+
+
+def units_of(text: str, language: str) -> dict[str, list[str]]:
+    """Numbers are written out on both sides."""
+    sentences = list(read_sentences(text.lower(), language))
+    spoken = " ".join(sentence.spoken for sentence in sentences).lower()
+    if language == "en":
+        return {"words": re.findall(r"[\w']+", spoken)}
+    syllables = [syllable for sentence in sentences for syllable in sentence.pinyin]
+    return {"characters": re.findall(r"\w", spoken), "toned syllables": syllables}
+
+
+def edit_distance(said: Sequence[str], heard: Sequence[str]) -> int:
+    row = list(range(len(heard) + 1))
+    for count, unit in enumerate(said, 1):
+        above, row = row, [count]
+        for index, other in enumerate(heard):
+            row.append(min(above[index] + (unit != other), above[index + 1] + 1, row[index] + 1))
+    return row[-1]
+
+
+def score(recogniser: Recogniser, folder: Path, show_errors: bool) -> None:
+    language = folder.name
+    takes = [take for speaker in sorted(folder.iterdir()) for take in list(takes_of(speaker))[SCORED_TAKES[language]]]
+    errors: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    started_at = time.process_time()
+    transcripts = [recogniser.transcribe(clip, Job()) for clip, _ in takes]
+    cost = (time.process_time() - started_at) / sum(clip.duration_s for clip, _ in takes)
+    for (_, text), transcript in zip(takes, transcripts, strict=True):
+        heard = units_of(transcript.text, language)
+        for kind, said in units_of(text, language).items():
+            errors[kind] += edit_distance(said, heard[kind])
+            totals[kind] += len(said)
+        if show_errors and heard != units_of(text, language):
+            print(f"  said:  {text}\n  heard: {transcript.text}")
+    detected = sum(transcript.language == language for transcript in transcripts)
+    print(f"{language}: language right in {detected} of {len(takes)} takes; {cost:.2f} CPU seconds a second")
+    for kind, total in totals.items():
+        print(f"  {errors[kind] / total:.1%} of {total} {kind} wrong")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("speech", type=Path)
+    parser.add_argument("--errors", action="store_true", help="print each take that was misheard")
+    arguments = parser.parse_args()
+    store = ModelStore(paths.models_folder())
+    store.install(MODEL_ID, Job())
+    recogniser = Recogniser(store, 1, Job())
+    for language in SCORED_TAKES:
+        score(recogniser, arguments.speech / language, arguments.errors)
+
+
+if __name__ == "__main__":
+    main()
