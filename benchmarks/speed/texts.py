@@ -19,7 +19,7 @@ PARAGRAPHS = {
     ),
 }
 STOCK_VOICES = {"en": "af_heart", "zh": "zf_xiaoxiao"}
-STAND_IN_SPEAKERS = {"en": "bm_george", "zh": "zm_yunyang"}
+STAND_IN_SPEAKERS = {"en": "bm_george", "zh": "zm_yunxi"}
 """Their reading of the recording script is what gets cloned."""
 
 

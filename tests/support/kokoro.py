@@ -22,7 +22,7 @@ def store():
 
 @functools.cache
 def synthesizer():
-    return Synthesizer(store(), 2, Job())
+    return Synthesizer(store(), 0, Job())
 
 
 @functools.cache

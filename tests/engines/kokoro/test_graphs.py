@@ -40,7 +40,7 @@ def decoded(synthesizer, voice="am_michael"):
 
 
 def report(store):
-    return json.loads((preparation.graphs_folder(store, 2, True, Job()) / REPORT_FILE).read_bytes())
+    return json.loads((preparation.graphs_folder(store, 0, True, Job()) / REPORT_FILE).read_bytes())
 
 
 def test_every_part_is_tuned_on_this_machine():
@@ -50,16 +50,16 @@ def test_every_part_is_tuned_on_this_machine():
 
 def test_the_developer_switch_gives_the_sound_of_the_published_graph(fresh_store, monkeypatch):
     monkeypatch.setenv(kokoro_module.UNTUNED_SWITCH, "1")
-    synthesizer = kokoro_module.load(fresh_store, 2, {}, Job())._synthesizer
+    synthesizer = kokoro_module.load(fresh_store, 0, {}, Job())._synthesizer
     features, pitch_hz, style = decoded(synthesizer)
     sound = synthesizer.render(features, pitch_hz, style, np.zeros(0), job=Job())
 
     path = fresh_store.path("kokoro", "onnx/model.onnx")
     feeds = {"input_ids": synthesizer.token_ids(PHONEMES)[None], "style": style[None], "speed": np.ones(1, np.float32)}
-    assert agreement_db(open_graph(path, 2).run(None, feeds)[0][0], sound) > 60
+    assert agreement_db(open_graph(path).run(None, feeds)[0][0], sound) > 60
 
     # Where there is pitch, the strong bins of Hwamei's own source differ from the published ones only by its noise.
-    folder = preparation.graphs_folder(fresh_store, 2, False, Job())
+    folder = preparation.graphs_folder(fresh_store, 0, False, Job())
     (published,) = open_graph(folder / "source.onnx", 1).run(None, {"pitch_hz": pitch_hz})
     own = Source(*PublishedModel(path).harmonic_mix()).spectrum(pitch_hz, seed=0)
     voiced = np.append(np.repeat(pitch_hz > 60, 60), False)
@@ -79,7 +79,7 @@ def test_a_faulty_generator_gives_way_to_the_plain_one_which_also_streams(fresh_
     write = tuned_generator.write_generators
     monkeypatch.setattr(tuned_generator, "write_generators", lambda model, folder, limit: write(model, folder, 1))
     notices = []
-    synthesizer = Synthesizer(fresh_store, 2, Job(on_notice=notices.append))
+    synthesizer = Synthesizer(fresh_store, 0, Job(on_notice=notices.append))
     assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["generator"]
     assert "more slowly" in str(notices[0])
 
@@ -98,5 +98,5 @@ def test_a_faulty_generator_gives_way_to_the_plain_one_which_also_streams(fresh_
 def test_a_cancelled_derivation_leaves_nothing(fresh_store):
     job = Job(on_progress=lambda progress: progress.done and job.cancel())
     with pytest.raises(Cancelled):
-        Synthesizer(fresh_store, 2, job)
+        Synthesizer(fresh_store, 0, job)
     assert [path.name for path in (fresh_store.folder / "kokoro" / "derived").iterdir()] == ["probe-v1"]

@@ -16,7 +16,7 @@ _PRESET_IDS = {
     "en": """af_heart af_bella af_nicole af_aoede af_kore af_sarah af_alloy af_nova af_sky af_jessica af_river
         am_michael am_fenrir am_puck am_echo am_eric am_liam am_onyx am_adam am_santa
         bf_emma bf_isabella bf_alice bf_lily bm_george bm_fable bm_lewis bm_daniel""",
-    "zh": "zf_xiaoxiao zf_xiaoyi zf_xiaobei zf_xiaoni zm_yunxi zm_yunyang zm_yunjian zm_yunxia",
+    "zh": "zf_xiaoyi zf_xiaoxiao zf_xiaobei zf_xiaoni zm_yunxi zm_yunjian zm_yunyang zm_yunxia",
 }
 
 INFO = EngineInfo(

@@ -13,14 +13,14 @@ from hwamei import storage
 from hwamei.engines.kokoro import cut_graphs, tuned_generator
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.preparation import MODEL_ID, PROBE_RESULT, PROBE_SHAPE
+from hwamei.engines.kokoro.preparation import MODEL_ID, PROBE_RESULT, PROBE_SHAPE, open_threaded
 from hwamei.engines.kokoro.published import PublishedModel
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.errors import EngineError, Message, ModelError
 from hwamei.job import Job
 from hwamei.models.graph_builder import GraphBuilder
-from hwamei.models.runtime import open_graph, release_memory, run_graph
+from hwamei.models.runtime import release_memory, run_graph
 from hwamei.models.store import ModelStore
 
 TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 14.0}
@@ -137,6 +137,6 @@ class _Derivation:
 
     def _run(self, path: Path, feeds: Feeds) -> dict[str, NDArray[Any]]:
         release_memory()
-        session = open_graph(path, self._threads)
+        session = open_threaded(path, self._threads)
         results = run_graph(session, feeds, self._job)
         return {output.name: result for output, result in zip(session.get_outputs(), results, strict=True)}

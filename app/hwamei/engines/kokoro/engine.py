@@ -1,10 +1,12 @@
 """Says sentences with Kokoro: prosody for the whole sentence first, then its sound block by block."""
 
+import contextlib
 import weakref
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import timeline
@@ -45,6 +47,7 @@ class KokoroEngine:
 
     def __init__(self, synthesizer: Synthesizer) -> None:
         self._synthesizer = synthesizer
+        self._thread_pools = ThreadpoolController()
         self._voices: weakref.WeakKeyDictionary[Speaker, _Voice] = weakref.WeakKeyDictionary()
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
@@ -53,6 +56,18 @@ class KokoroEngine:
         return enrol(self._synthesizer, reference, job)
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
+        with contextlib.closing(self._blocks(sentence, speaker, delivery, job)) as blocks:
+            while True:
+                # After each product numpy's own threads would spin, on the cores that are making the next blocks.
+                with self._thread_pools.limit(limits=1, user_api="blas"):
+                    block = next(blocks, None)
+                if block is None:
+                    return
+                yield block
+
+    def _blocks(
+        self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job
+    ) -> Generator[Block, None, None]:
         if speaker not in self._voices:
             self._voices[speaker] = self._prepared(speaker, job)
         voice = self._voices[speaker]

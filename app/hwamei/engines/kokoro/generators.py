@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_ROWS_PER_FRAME, Floats
+from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
@@ -55,7 +56,7 @@ class BlockGenerator:
     def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
         opening = replace(score, features=score.features[:_MEASURED_FRAMES], pitch_hz=score.pitch_hz[:_MEASURED_FRAMES])
         # A voice is measured once, so this graph and its working memory are not kept.
-        live = open_graph(self._folder / "live_generator.onnx", self._threads)
+        live = open_threaded(self._folder / "live_generator.onnx", self._threads)
         samples, statistics = _run_live(live, *self._with_context(opening), score.timbre, job)
         del live
         release_memory()
@@ -110,7 +111,7 @@ class UntunedGenerator:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._source = open_graph(folder / "source.onnx", threads)
-        self._generator = open_graph(folder / "live_generator.onnx", threads, arena=False)
+        self._generator = open_graph(folder / "live_generator.onnx", threads)
 
     def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
         (source,) = run_graph(self._source, {"pitch_hz": score.pitch_hz}, job)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from hwamei.job import Job
-from hwamei.models.runtime import open_graph, release_memory, run_graph
+from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
 from hwamei.models.store import ModelStore
 
 MODEL_ID = "kokoro"
@@ -28,6 +28,11 @@ def graphs_folder(store: ModelStore, threads: int, tuned: bool, job: Job) -> Pat
         release_memory()
 
     return store.derived(MODEL_ID, f"{f'weights{limit}' if limit else 'untuned'}-v{GRAPHS_VERSION}", build, job)
+
+
+def open_threaded(path: Path, threads: int, *, arena: bool = True) -> Session:
+    """Its threads spin just long enough to bridge two operators, so that they cost little on a busy machine."""
+    return open_graph(path, threads, arena=arena, config={"session.intra_op.spin_duration_us": "300"})
 
 
 def weight_limit(store: ModelStore, job: Job) -> int:

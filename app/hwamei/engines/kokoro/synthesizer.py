@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.generators import BlockGenerator, Score, UntunedGenerator
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.preparation import graphs_folder
+from hwamei.engines.kokoro.preparation import graphs_folder, open_threaded
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.job import Job
-from hwamei.models.runtime import open_graph, physical_cores, run_graph
+from hwamei.models.runtime import physical_cores, run_graph
 from hwamei.models.store import ModelStore
 
 __all__ = ["FRAME_SAMPLES", "RATE_HZ", "Prosody", "Synthesizer", "Timing"]
@@ -56,7 +56,7 @@ class Synthesizer:
         self._vocabulary = Vocabulary(store)
         # An arena would keep for ever the memory of the longest sentence.
         self._timing, self._prosody, self._decoder = (
-            open_graph(folder / f"{part}.onnx", threads, arena=False) for part in ("timing", "prosody", "decoder")
+            open_threaded(folder / f"{part}.onnx", threads, arena=False) for part in ("timing", "prosody", "decoder")
         )
         job.check()
         self._generator = BlockGenerator(folder, threads) if tuned else UntunedGenerator(folder, threads)
