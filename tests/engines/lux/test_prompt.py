@@ -30,9 +30,7 @@ def test_a_pause_counts_for_more_than_a_full_stop_or_the_length():
 
 
 def test_the_end_of_a_recording_that_stops_in_mid_word_is_passed_over():
-    reference = reference_of(
-        "Then 2 of us went to the sea to swim. / Now we sell small red kites to children there."
-    )
+    reference = reference_of("Then 2 of us went to the sea to swim. / Now we sell small red kites to children there.")
     stopped = dataclasses.replace(reference, clip=reference.clip.between(0, reference.heard[-1].end_s))
     assert spoken(choose_prompt(reference)).startswith("Now")
     assert spoken(choose_prompt(stopped)).startswith("Then")
