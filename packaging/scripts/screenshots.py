@@ -8,7 +8,6 @@ import argparse
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,18 +17,16 @@ sys.path.insert(0, str(ROOT / "tests"))
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np  # noqa: E402
-from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
 from PySide6.QtGui import QFont  # noqa: E402
-from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget  # noqa: E402
+from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
 
 from hwamei import paths  # noqa: E402
 from hwamei.audio.clip import Clip  # noqa: E402
-from hwamei.studio.core import Studio  # noqa: E402
+from hwamei.settings import SettingsFile  # noqa: E402
 from hwamei.studio.scripts import reading_script  # noqa: E402
 from hwamei.ui.logic.machine import State  # noqa: E402
-from hwamei.ui.logic.session import Session  # noqa: E402
-from hwamei.ui.main_window import MainWindow  # noqa: E402
 from support.virtual_audio import running_virtual_audio  # noqa: E402
+from support.window import Driver, let_pass, wait  # noqa: E402
 
 TEXTS = {
     "en": "The hwamei is a small brown songbird with a white ring round each eye. It listens to the birds around it, "
@@ -52,50 +49,25 @@ DOCUMENTED = {
 Shoot = Callable[[str, QWidget], None]
 
 
-def wait(condition: Callable[[], object], timeout_s: float = 300) -> None:
-    deadline_s = time.monotonic() + timeout_s
-    while not condition():
-        assert time.monotonic() < deadline_s, "the window did not get there"
-        let_pass(0.02)
-
-
-def let_pass(duration_s: float) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(round(duration_s * 1000), loop.quit)
-    loop.exec()
-
-
-def open_window(home: Path, language: str, theme: str) -> MainWindow:
-    studio = Studio(home)
-    studio.settings.update(interface_language=language, theme=theme, export_folder=str(Path("/home/me/Videos")))
-    window = MainWindow(Session(studio))
-    window.resize(1024, 640)
-    window.show()
-    window.session.start()
-    wait(lambda: window.session.voices.selected)
-    return window
-
-
-def opened(window: MainWindow, kind: type[QWidget] = QDialog) -> Any:
-    wait(lambda: any(child.isVisible() for child in window.findChildren(kind)))
-    return next(child for child in window.findChildren(kind) if child.isVisible())
+def open_window(home: Path, language: str, theme: str) -> Driver:
+    SettingsFile(home).update(interface_language=language, theme=theme, export_folder="/home/me/Videos")
+    return Driver(home)
 
 
 def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
     models = str(paths.models_folder())
     os.environ["HWAMEI_MODELS"] = str(home / "no models")
-    window = open_window(home, language, theme)
-    shoot("first-run", window)
-    window.close()
-    window.session.close()
+    app = open_window(home, language, theme)
+    shoot("first-run", app.window)
+    app.close()
     os.environ["HWAMEI_MODELS"] = models
 
 
-def clone(window: MainWindow, language: str, audio: Any, shoot: Shoot) -> None:
-    session = window.session
+def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
+    session = app.session
     chunks = list(session.studio.speak(reading_script(language), session.studio.find_voice(STAND_INS[language])))
-    window.navigator.clone_voice()
-    dialog = opened(window)
+    app.commands.clone.trigger()
+    dialog = app.dialog()
     shoot("script", dialog)
     dialog.record_step.record.click()
     wait(lambda: session.cloner.microphone.duration_s)
@@ -108,39 +80,39 @@ def clone(window: MainWindow, language: str, audio: Any, shoot: Shoot) -> None:
     dialog.confirm.click()
     shoot("extracting", dialog)
     wait(lambda: session.voices.selected.kind == "recorded" and session.machine.state is State.READY)
-    shoot("cloned", window)
+    shoot("cloned", app.window)
     for notice in session.notices.shown:
         session.notices.dismiss(notice)
 
 
-def listen(window: MainWindow, language: str, shoot: Shoot) -> None:
-    session, commands = window.session, window.workspace.commands
+def listen(app: Driver, language: str, shoot: Shoot) -> None:
+    session, commands = app.session, app.commands
     session.draft.replace(TEXTS[language])
     commands.speak.trigger()
-    shoot("synthesizing", window)
+    shoot("synthesizing", app.window)
     wait(lambda: session.listener.spoken and session.listener.spoken.start > 0)
     let_pass(2)
-    shoot("playing", window)
+    shoot("playing", app.window)
     commands.speak.trigger()
-    shoot("paused", window)
+    shoot("paused", app.window)
     commands.stop.trigger()
-    shoot("stopped", window)
-    cursor = window.workspace.editor.textCursor()
+    shoot("stopped", app.window)
+    cursor = app.editor.textCursor()
     cursor.setPosition(TEXTS[language].index("行"))
-    window.workspace.editor.setTextCursor(cursor)
+    app.editor.setTextCursor(cursor)
     commands.reading.trigger()
-    menu = opened(window, QMenu)
+    menu = app.menu()
     shoot("reading", menu)
     menu.close()
 
 
-def visit_dialogs(window: MainWindow, language: str, shoot: Shoot) -> None:
-    commands = window.workspace.commands
+def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
+    commands = app.commands
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
-        window.session.add_pronunciation(written, reading)
+        app.session.add_pronunciation(written, reading)
     for name in ("export", "design", "adjust", "rename", "pronunciations", "settings", "guide", "about"):
         getattr(commands, name).trigger()
-        dialog = opened(window)
+        dialog = app.dialog()
         if name == "design":
             dialog.description.setText(DESCRIPTIONS[language])
         shoot(name, dialog)
@@ -159,14 +131,13 @@ def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], 
 
     with tempfile.TemporaryDirectory() as home:
         first_run(Path(home), language, theme, shoot)
-        window = open_window(Path(home), language, theme)
-        shoot("idle", window)
-        wait(lambda: window.session.machine.state is State.READY)
-        clone(window, language, audio, shoot)
-        listen(window, language, shoot)
-        visit_dialogs(window, language, shoot)
-        window.close()
-        window.session.close()
+        app = open_window(Path(home), language, theme)
+        shoot("idle", app.window)
+        wait(lambda: app.session.machine.state is State.READY)
+        clone(app, language, audio, shoot)
+        listen(app, language, shoot)
+        visit_dialogs(app, language, shoot)
+        app.close()
 
 
 def main() -> None:

@@ -40,7 +40,8 @@ class Driver:
     def __init__(self, home=None):
         self.studio = Studio(home)
         self.session = Session(self.studio)
-        self.window = MainWindow(self.session)
+        self.window = MainWindow(self.studio.home, self.session.preferences.values)
+        self.window.attach(self.session)
         self.crashes, self.states, self.notices = [], [], []
         self.session.notices.crashed.connect(self.crashes.append)
         self.session.notices.posted.connect(lambda notice: self.notices.append(str(notice.message)))
@@ -134,8 +135,11 @@ class Driver:
         return wait(lambda: [menu for menu in self.window.findChildren(QMenu) if menu.isVisible()])[0]
 
     def button(self, name):
-        buttons = (self.dialogs[-1] if self.dialogs else self.window).findChildren(QAbstractButton)
-        return next(button for button in buttons if button.accessibleName() == name and button.isVisible())
+        def find():
+            buttons = (self.dialogs[-1] if self.dialogs else self.window).findChildren(QAbstractButton)
+            return [button for button in buttons if button.accessibleName() == name and button.isVisible()]
+
+        return wait(find)[0]
 
     def click(self, name):
         click(self.button(name))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import soundfile
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
@@ -30,7 +30,7 @@ def drop(app, widget, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     details = (
-        QPoint(20, 20),
+        QPointF(20, 20),
         Qt.DropAction.CopyAction,
         data,
         Qt.MouseButton.LeftButton,

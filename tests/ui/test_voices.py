@@ -88,7 +88,7 @@ def test_design_from_a_description(app, tone_engine):
 
 def test_the_closest_engine_is_offered_after_a_clone_and_remembered(add_engine, request, recording, tmp_path):
     request.getfixturevalue("tone_engine")
-    closer = add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=99, presets=())
+    closer = add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=10**6, presets=())
     add_engine(ToneEngine(), id="choir", title="Choir", clones=False, presets=(Preset("alto", "Alto", "en", True),))
     app = request.getfixturevalue("app")
     app.clone(recording)
@@ -127,8 +127,7 @@ def test_an_engine_that_was_never_run_says_so_and_is_not_fetched_unasked(app, re
 
 def test_changes_by_another_process_appear_and_damage_is_reported(app, recording, home):
     voice = app.clone(recording)
-    rename = "import sys, pathlib, hwamei.voices.library as l; l.VoiceLibrary(pathlib.Path(sys.argv[1])).rename(sys.argv[2], 'New')"
-    subprocess.run([sys.executable, "-c", rename, home / "voices", voice.id], check=True)
+    subprocess.run([sys.executable, "-m", "hwamei", "voices", "rename", voice.id, "New"], check=True)
     wait(lambda: app.session.voices.selected.name == "New")
     (home / "voices" / "broken").mkdir()
     assert app.told("has a fault")

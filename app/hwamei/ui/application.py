@@ -3,9 +3,9 @@
 import contextlib
 import importlib
 import os
-import signal
 import sys
 
+from hwamei import system_libraries
 from hwamei.errors import DeviceError
 
 
@@ -14,33 +14,25 @@ def main() -> int:
         _load_onnxruntime_first()
     _require_display()
     try:
-        from PySide6.QtCore import QTimer
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise DeviceError(
-            "The window cannot open: {reason}. Run “hwamei doctor” to see what to install.", reason=error
-        ) from error
+        raise _cannot_open(str(error)) from error
 
-    from hwamei.studio.core import Studio
-    from hwamei.ui import crash_log, theme
-    from hwamei.ui.logic.session import Session
-    from hwamei.ui.main_window import MainWindow
+    def exit_in_place_of_aborting(kind: QtMsgType, _context: object, text: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"hwamei: {_cannot_open(text.partition('. ')[0])}", file=sys.stderr, flush=True)
+            os._exit(1)
 
+    previous = qInstallMessageHandler(exit_in_place_of_aborting)
     application = QApplication(sys.argv[:1])
-    application.setApplicationName("Hwamei")
-    application.setDesktopFileName("hwamei")
-    application.setWindowIcon(theme.application_icon())
-    session = Session(Studio())
-    window = MainWindow(session)
-    sys.excepthook = lambda _kind, error, _traceback: session.notices.crashed.emit(error)
-    crash_log.record_native_crashes(session.studio.home)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
-    window.show()
-    application.processEvents()
-    QTimer.singleShot(0, session.start)
+    qInstallMessageHandler(previous)
+
+    from hwamei.ui.launch import Launch
+
+    launch = Launch(application)
     status = application.exec()
-    if not session.close():
+    if not launch.close():
         # A worker is inside a call that cannot be interrupted. Files are written atomically, so none can suffer.
         os._exit(status)
     return status
@@ -55,7 +47,13 @@ def _load_onnxruntime_first() -> None:
 
 
 def _require_display() -> None:
-    """Without one, Qt aborts the process."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, names)):
         raise DeviceError("There is no screen for the window. For the commands that need none, run: hwamei --help")
+
+
+def _cannot_open(reason: str) -> DeviceError:
+    if sys.platform == "linux" and (missing := system_libraries.missing_packages()):
+        command = system_libraries.install_line(missing)
+        return DeviceError("The window needs some system libraries. To install them, run: {command}", command=command)
+    return DeviceError("The window cannot open: {reason}. Check the screen, or install Hwamei again.", reason=reason)

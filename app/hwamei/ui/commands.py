@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from hwamei.ui.logic.machine import Event, State
+from hwamei.ui.logic.machine import Event
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
 from hwamei.ui.panels.editor import Editor
@@ -137,7 +137,7 @@ class Commands(QObject):
         can_speak, has_text = machine.allows(Event.SPEAK), not document.isEmpty()
         is_free = machine.allows(Event.REPLAY)
         for actions, enabled in (
-            ([self.speak], machine.state in (State.READY, State.PLAYING, State.PAUSED)),
+            ([self.speak], can_speak),
             ([self.from_start, self.from_cursor, self.previous, self.next, self.export], can_speak and has_text),
             ([self.selection], can_speak and self._editor.selection is not None),
             ([self.clipboard, self.preview], can_speak),

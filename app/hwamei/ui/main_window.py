@@ -1,40 +1,61 @@
-"""The main window. It holds the workspace, and builds it again when the language or the theme changes."""
+"""The main window. It can be shown empty before the rest is imported, so this module's imports stay light."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import shiboken6
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDialog, QMainWindow
+from PySide6.QtWidgets import QDialog, QLabel, QMainWindow
 
 from hwamei.errors import HwameiError
+from hwamei.settings import Settings
 from hwamei.ui import crash_log, theme
-from hwamei.ui.dialogs.reports import CrashDialog
-from hwamei.ui.dialogs.settings import SettingsDialog
-from hwamei.ui.logic.session import Session
-from hwamei.ui.navigator import Navigator
-from hwamei.ui.panels.workspace import Workspace
 from hwamei.ui.translation import set_language
 from hwamei.ui.widgets.basics import dropped_file
+
+if TYPE_CHECKING:
+    from hwamei.ui.logic.session import Session
 
 _PREFERRED_SIZE = QSize(1100, 720)
 _FRAME_ALLOWANCE = QSize(0, 40)
 
 
 class MainWindow(QMainWindow):
-    workspace: Workspace
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, home: Path, settings: Settings) -> None:
         super().__init__()
-        self.session = session
-        self.navigator = Navigator(session, self)
+        self._home = home
+        self._session: Session | None = None
+        _dress(settings)
         self.setWindowTitle("Hwamei")
-        self.setAcceptDrops(True)
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize() - _FRAME_ALLOWANCE))
+        picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        picture.setPixmap(theme.application_icon().pixmap(96))
+        self.setCentralWidget(picture)
         self._rebuild_timer = QTimer(self, singleShot=True, interval=0)
-        self._rebuild_timer.timeout.connect(self._rebuild)
-        self._build()
+        self._rebuild_timer.timeout.connect(self._build)
+
+    def attach(self, session: "Session") -> None:
+        from hwamei.ui.navigator import Navigator
+
+        self._session = session
+        self.navigator = Navigator(session, self)
+        self.setAcceptDrops(True)
         session.preferences.changed.connect(self._on_preferences)
-        session.notices.crashed.connect(self._on_crash)
+        session.notices.crashed.connect(self.report_crash)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_theme)
+        self._build()
+
+    def report_crash(self, error: BaseException) -> None:
+        if isinstance(error, HwameiError) and self._session:
+            self._session.notices.report(error)
+            return
+        crash_log.record(self._home, error)
+        from hwamei.ui.dialogs.reports import CrashDialog
+
+        # A fault in a timer or a repaint would otherwise open dialogs without end.
+        if not any(dialog.isVisible() for dialog in self.findChildren(CrashDialog)):
+            CrashDialog(self, crash_log.log_path(self._home), crash_log.describe(error)).open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_file(event.mimeData()):
@@ -46,41 +67,37 @@ class MainWindow(QMainWindow):
             self.navigator.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.stop()
         for dialog in self.findChildren(QDialog):
             dialog.hide()
         super().closeEvent(event)
 
     def _build(self) -> None:
-        settings = self.session.preferences.values
-        set_language(settings.interface_language)
-        theme.set_theme(settings.theme)
-        self.workspace = Workspace(self.session, self.navigator)
+        """Also after a change of language or theme: the session holds all that matters, and widgets are cheap."""
+        from hwamei.ui.dialogs.settings import SettingsDialog
+        from hwamei.ui.panels.workspace import Workspace
+
+        assert self._session
+        # A document lays its text out for one editor only, so the old one has to go first.
+        if old := self.centralWidget():
+            shiboken6.delete(old)
+        _dress(self._session.preferences.values)
+        self.workspace = Workspace(self._session, self.navigator)
         self.setCentralWidget(self.workspace)
         self.setMenuBar(self.workspace.commands.menu_bar())
         self.workspace.editor.setFocus()
-
-    def _rebuild(self) -> None:
-        open_settings = [dialog for dialog in self.findChildren(SettingsDialog) if dialog.isVisible()]
-        # A document lays its text out for one editor only, so the old one has to go first.
-        shiboken6.delete(self.workspace)
-        self._build()
-        for dialog in open_settings:
-            dialog.build()
+        for dialog in self.findChildren(SettingsDialog):
+            if dialog.isVisible():
+                dialog.build()
 
     def _on_preferences(self, names: set[str]) -> None:
         if names & {"interface_language", "theme"}:
             self._rebuild_timer.start()
 
     def _on_system_theme(self) -> None:
-        if not self.session.preferences.values.theme:
+        if self._session and not self._session.preferences.values.theme:
             self._rebuild_timer.start()
 
-    def _on_crash(self, error: BaseException) -> None:
-        if isinstance(error, HwameiError):
-            self.session.notices.report(error)
-            return
-        crash_log.record(self.session.studio.home, error)
-        # A fault in a timer or a repaint would otherwise open dialogs without end.
-        if not any(dialog.isVisible() for dialog in self.findChildren(CrashDialog)):
-            CrashDialog(self, crash_log.log_path(self.session.studio.home), crash_log.describe(error)).open()
+
+def _dress(settings: Settings) -> None:
+    set_language(settings.interface_language)
+    theme.set_theme(settings.theme)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFontDatabase, QFontMetrics, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -85,6 +85,13 @@ def set_theme(choice: str) -> None:
     if style_sheet != application.styleSheet():
         application.setPalette(_palette(chosen))
         application.setStyleSheet(style_sheet)
+
+
+def ensure_chinese_font() -> bool:
+    """Returns whether Chinese can be shown. The single file for Linux carries a font for machines that have none."""
+    if QFontMetrics(QGuiApplication.font()).inFontUcs4(ord("你")):
+        return True
+    return any(QFontDatabase.addApplicationFont(str(font)) >= 0 for font in (RESOURCES / "fonts").glob("*"))
 
 
 def icon(name: str, colour: str = "") -> QIcon:

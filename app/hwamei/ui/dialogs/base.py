@@ -10,6 +10,8 @@ from hwamei.ui.widgets.basics import Part, button, column
 class Dialog(QDialog):
     """Deletes itself when closed. Its height follows its content, whose wrapped lines Qt would otherwise squeeze."""
 
+    _fitted_height = 0
+
     def __init__(self, parent: QWidget, title: str, width_in_lines: int) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -38,9 +40,12 @@ class Dialog(QDialog):
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
-            needed = (
-                layout.totalHeightForWidth(self.width()) if layout.hasHeightForWidth() else self.sizeHint().height()
-            )
-            if needed > self.height():
-                self.resize(self.width(), min(needed, self.screen().availableSize().height()))
+            wraps = layout.hasHeightForWidth()
+            self._fit(layout.totalHeightForWidth(self.width()) if wraps else self.sizeHint().height())
         return handled
+
+    def _fit(self, needed: int) -> None:
+        """Only when the content changes, so that a size chosen by the user stays."""
+        if needed != self._fitted_height:
+            self._fitted_height = needed
+            self.resize(self.width(), min(needed, self.screen().availableSize().height()))

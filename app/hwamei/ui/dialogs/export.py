@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from hwamei.audio.encode import FILE_FORMATS
 from hwamei.errors import InputError
 from hwamei.export.request import ExportRequest
 from hwamei.ui.dialogs import files
@@ -19,8 +20,6 @@ _FORMAT_TITLES = {"opus": "Opus"}
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        from hwamei.audio.encode import FILE_FORMATS  # Brings in the codecs.
-
         super().__init__(parent, tr("Save as audio"), 36)
         self._session = session
         settings, outline = session.preferences.values, session.draft.outline

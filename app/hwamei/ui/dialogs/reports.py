@@ -1,6 +1,5 @@
 """Dialogs that only show something."""
 
-import importlib.metadata
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.dialogs.base import Dialog
-from hwamei.ui.logic.exports import show_folder
+from hwamei.ui.logic.desktop import show_folder
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import STRETCH, button, column, heading, label, row
 from hwamei.ui.widgets.table import Table
@@ -80,6 +79,8 @@ def _read_only_text(name: str, text: str) -> QPlainTextEdit:
 
 
 def _version() -> str:
+    import importlib.metadata
+
     try:
         return importlib.metadata.version("hwamei")
     except importlib.metadata.PackageNotFoundError:

@@ -43,6 +43,7 @@ class SettingsDialog(Dialog):
         layout = self.layout()
         assert layout
         layout.addWidget(self._content)
+        self._content.show()
         if focused_name and (again := self.findChild(QComboBox, focused_name)):
             again.setFocus()
 

@@ -46,24 +46,22 @@ class VoiceDialog(Dialog):
         tuning = form()
         for slider in self.sliders.values():
             add_line(tuning, slider.slider.accessibleName(), slider)
-        halves = row(
-            framed(column(origin, tuning, STRETCH, spacing=14)),
-            framed(column(self.engine, STRETCH), "card", 14),
-            spacing=20,
-        )
+        halves = row(origin, column(tuning, STRETCH), spacing=28)
         halves.setStretch(0, 5)
         halves.setStretch(1, 4)
         self.lay_out(
             halves,
+            framed(column(self.engine), "card", 14),
+            STRETCH,
             NoticeBar(session.notices, only_new=True),
             ActivityList(session.activities),
             self.buttons(self.confirm, self.preview),
-            grow=halves,
         )
         session.voices.saved.connect(self.accept)
         session.machine.changed.connect(self._show_state)
         self.engine.engine.currentIndexChanged.connect(self._show_state)
         self._show_state()
+        (self.name if self._stored else self.description).setFocus()
 
     def done(self, result: int) -> None:
         self._session.playback.stop()
@@ -84,15 +82,15 @@ class VoiceDialog(Dialog):
         self.blend = BlendEditor(registry.engine_info(self._engine_id if known else ""), self._voice.settings.blend)
         self.description = line_edit(tr("Description"), hint=tr("For example: male, young adult, low pitch"))
         self.description.textChanged.connect(self._apply_description)
-        self.understood = label(tr("A few words in Chinese or English set everything below."), "muted")
+        self.understood = label(tr("A few words in Chinese or English set the blend and the sliders."), "muted")
         lines = form((tr("Name"), self.name), (tr("Description"), self.description), ("", self.understood))
         return column(lines, label(tr("Blend of built-in voices")), self.blend)
 
     def _make_sliders(self) -> dict[str, NumberSlider]:
         lines = [
-            ("pitch_semitones", tr("Pitch"), lambda value: f"{value:+.1f}", 2),
+            ("pitch_semitones", tr("Pitch"), lambda value: f"{value:+.1f}".replace("+0.0", "0"), 2),
             ("pace", tr("Pace"), times_text, 100),
-            ("brightness", tr("Brightness"), lambda value: f"{value:+.0%}", 20),
+            ("brightness", tr("Brightness"), lambda value: f"{value:+.0%}".replace("+0%", "0"), 20),
         ]
         if self._voice.kind == "recorded":
             lines.insert(0, ("likeness", tr("Clearer ↔ closer"), percent_text, 20))

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, Signal
 
 from hwamei.errors import Message
 from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError
@@ -13,6 +11,7 @@ from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.text.document import Document
 from hwamei.ui.logic.activities import Activities
+from hwamei.ui.logic.desktop import show_folder
 from hwamei.ui.logic.notices import Notice, Notices
 
 
@@ -54,7 +53,3 @@ class Exports(QObject):
             unfitted = Message("Cues that did not fit their times: {count}.", count=len(cues))
             show = partial(self.cues_requested.emit, cues)
             self._notices.post(Notice(unfitted, is_problem=True, offer=Message("Show them"), accept=show))
-
-
-def show_folder(folder: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))

@@ -121,7 +121,9 @@ class Listener(QObject):
             self._read(found[0].start, skip_s=found[1])
 
     def toggle_pause(self) -> None:
-        if self._machine.state is State.PAUSED and self._reading and self._is_outdated:
+        if self._machine.state is State.SYNTHESIZING:
+            self._playback.stop()
+        elif self._machine.state is State.PAUSED and self._reading and self._is_outdated:
             self._read_again()
         else:
             self._playback.toggle_pause()

@@ -58,6 +58,12 @@ class Notices(QObject):
         self.shown = [other for other in self.shown if other != notice]
         self.changed.emit()
 
+    def forget_problems(self) -> None:
+        """Those that ask nothing of the user. Whatever is still wrong will be reported again."""
+        for notice in self.shown:
+            if notice.is_problem and not notice.offer:
+                self.dismiss(notice)
+
     def accept(self, notice: Notice) -> None:
         self.dismiss(notice)
         if notice.accept:

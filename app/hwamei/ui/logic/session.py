@@ -51,6 +51,7 @@ class Session(QObject):
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
         self.exports = Exports(studio, self.activities, notices)
         self.serving = Serving(studio, tasks, notices, preferences)
+        machine.changed.connect(self._on_state)
         tasks.failed.connect(notices.report)
         tasks.noticed.connect(notices.tell)
         self.models.changed.connect(self._on_model_changed)
@@ -104,6 +105,10 @@ class Session(QObject):
             self.notices.tell(Message("“{written}” is in the pronunciation list now.", written=written))
             return True
         return False
+
+    def _on_state(self) -> None:
+        if self.machine.state in (State.SYNTHESIZING, State.RECORDING, State.EXTRACTING):
+            self.notices.forget_problems()
 
     def _on_cloned(self, voice: Voice) -> None:
         self.voices.reload(voice)

@@ -48,7 +48,7 @@ class Transport(QFrame):
         self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
         self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
         for slider in (self.speed, self.volume):
-            slider.slider.setFixedWidth(104)
+            slider.slider.setFixedWidth(96)
         buttons = row(
             self.speak,
             self.stop,
@@ -100,9 +100,7 @@ class Transport(QFrame):
     def _set_status(self, text: str) -> None:
         if text != self.status.text():
             self.status.setText(text)
-            # A screen reader would be recorded with the speaker's voice.
-            if self._session.machine.state is not State.RECORDING:
-                announce(self, text)
+            announce(self, text)
 
     def _show_timeline(self) -> None:
         timeline, head_s = self._session.listener.timeline, self._session.listener.head_s

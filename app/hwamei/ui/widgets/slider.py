@@ -27,7 +27,7 @@ class NumberSlider(QWidget):
         self.slider.setRange(*(round(limit * steps_per_unit) for limit in limits))
         self.slider.setPageStep(5)
         self._shown = label(role="muted", wraps=False)
-        self._shown.setMinimumWidth(max(self.fontMetrics().horizontalAdvance(describe(limit)) for limit in limits) + 4)
+        self._shown.setMinimumWidth(self.fontMetrics().horizontalAdvance("+100%") + 2)
         self.setLayout(row(self.slider, self._shown, grow=self.slider))
         self.set_value(value)
         self.slider.valueChanged.connect(self._on_moved)

@@ -1,0 +1,65 @@
+"""Puts the window on the screen first, and loads the rest of the program behind it."""
+
+import signal
+import sys
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from hwamei import paths, system_libraries
+from hwamei.errors import Message
+from hwamei.job import Job
+from hwamei.settings import SettingsFile
+from hwamei.ui import crash_log, theme
+from hwamei.ui.logic.tasks import Tasks
+from hwamei.ui.main_window import MainWindow
+
+if TYPE_CHECKING:
+    from hwamei.studio.core import Studio
+    from hwamei.ui.logic.session import Session
+
+_IMPORT_PATIENCE_S = 0.5
+
+
+class Launch(QObject):
+    def __init__(self, application: QApplication) -> None:
+        super().__init__(application)
+        application.setApplicationName("Hwamei")
+        application.setDesktopFileName("hwamei")
+        application.setWindowIcon(theme.application_icon())
+        home = paths.home_folder()
+        self._session: Session | None = None
+        self._window = MainWindow(home, SettingsFile(home).load())
+        self._window.show()
+        sys.excepthook = lambda _kind, error, _traceback: self._window.report_crash(error)
+        crash_log.record_native_crashes(home)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, self._window.close))
+        self._tasks = Tasks(self)
+        QTimer.singleShot(0, self._load)
+
+    def close(self) -> bool:
+        """Returns whether every thread has ended."""
+        is_closed = self._session.close() if self._session else True
+        return self._tasks.close(_IMPORT_PATIENCE_S) and is_closed
+
+    def _load(self) -> None:
+        self._tasks.start(_make_studio, self._begin, on_failure=self._window.report_crash)
+
+    def _begin(self, studio: "Studio") -> None:
+        from hwamei.ui.logic.session import Session
+
+        has_font = theme.ensure_chinese_font()
+        session = self._session = Session(studio)
+        self._window.attach(session)
+        if not has_font and sys.platform == "linux":
+            command = system_libraries.install_line([system_libraries.CHINESE_FONT])
+            session.notices.tell(Message("No font here shows Chinese. To install one, run: {command}", command=command))
+        QTimer.singleShot(0, session.start)
+
+
+def _make_studio(_: Job) -> "Studio":
+    from hwamei.studio.core import Studio
+
+    return Studio()

@@ -1,0 +1,99 @@
+"""The main job with nothing mocked: the real window and models, and a private sound server for both devices."""
+
+import time
+
+import numpy as np
+import pytest
+import soundfile
+
+from hwamei.audio.clip import Clip
+from hwamei.audio.decode import decode
+from hwamei.job import Job
+from hwamei.recognition.recogniser import Recogniser
+from hwamei.studio.scripts import reading_script
+from hwamei.studio.transcripts import agreement
+from hwamei.ui.logic.machine import State
+from hwamei.voices.voice import Voice, VoiceSettings
+from support.virtual_audio import virtual_audio  # noqa: F401
+from support.window import click, wait
+
+SENTENCES = {
+    "en": ["The little boat left the harbour.", "Nobody saw it go.", "By noon it had reached the island."],
+    "zh": ["今天天气很好。", "我们一起去公园散步。", "晚上再回家吃饭。"],
+}
+PITCH_WINDOW_S = 0.04
+
+
+def stand_in(app):
+    """A built-in voice made lower, darker and slower, so that it is none of the voices that clones start from."""
+    settings = VoiceSettings(blend={"bm_george": 1, "am_fenrir": 1}, pitch_semitones=-3, brightness=-0.3, pace=0.9)
+    chunks = list(app.studio.speak(reading_script("en"), Voice("", "Stand-in", "designed", "en", settings=settings)))
+    return Clip(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz)
+
+
+def real_speaker(reference_data):
+    clips = [decode(path) for path in sorted((reference_data / "speech" / "zh" / "aishell1-S0112").glob("*.wav"))]
+    return Clip(np.concatenate([clip.samples for clip in clips]), clips[0].rate_hz).between(0, 12)
+
+
+def median_pitch_hz(clip):
+    """By autocorrelation, independently of the voice match's own tracker."""
+    samples, size = clip.resampled(16_000).samples, round(PITCH_WINDOW_S * 16_000)
+    frames = samples[: len(samples) // size * size].reshape(-1, size)
+    frames = frames[frames.std(axis=1) > 0.5 * samples.std()]
+    correlations = np.fft.irfft(np.abs(np.fft.rfft(frames, 2 * size)) ** 2)
+    lags = correlations[:, 40:260].argmax(axis=1) + 40
+    return 16_000 / np.median(lags[correlations[np.arange(len(lags)), lags] > 0.5 * correlations[:, 0]])
+
+
+def record_voice(app, audio, speech, language):
+    dialog = app.dialog(app.commands.clone)
+    step = dialog.record_step
+    step.language.setCurrentIndex(step.language.findData(language))
+    click(step.record)
+    wait(lambda: app.session.cloner.microphone.duration_s)
+    talker = audio.speak(speech)
+    wait(lambda: talker.poll() is not None)
+    if app.state is State.RECORDING:
+        click(step.record)
+    wait(lambda: app.session.cloner.take)
+    dialog.name.setText("Recorded here")
+    click(dialog.consent)
+    click(dialog.confirm)
+    wait(lambda: app.session.voices.selected.name == "Recorded here" and app.state is State.READY, 240)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"], ids=["a synthetic stand-in", "a real speaker"])
+def test_record_clone_type_and_hear(request, private_models, virtual_audio, open_window, tmp_path, language):  # noqa: F811
+    speech = real_speaker(request.getfixturevalue("reference_data")) if language == "zh" else None
+    app = open_window()
+    app.reach(State.READY, 240)
+    speech = speech or stand_in(app)
+    record_voice(app, virtual_audio, speech, language)
+    assert [voice.name for voice in app.studio.library.scan().voices] == ["Recorded here"]
+
+    text = " ".join(SENTENCES[language])
+    app.type(text)
+    cache, sizes = app.session.listener.cache, {}
+    with virtual_audio.capture() as heard:
+        app.press("Ctrl+Return", app.editor)
+        # A sentence enters the cache when it is complete. This notes the last moment at which each size was seen.
+        wait(lambda: sizes.update({cache.size_bytes: time.monotonic()}) or app.state is State.READY, 120)
+    last_sentence_unfinished_at = sizes[sorted(sizes)[-2]]
+    assert heard.first_sound_at < last_sentence_unfinished_at
+
+    app.dialog(app.commands.export).folder.setText(str(tmp_path))
+    app.click("Save")
+    app.told("Saved")
+    saved, sound = Clip(*soundfile.read(tmp_path / "Speech.wav", dtype="float32")), heard.sound()
+    assert_unbroken(heard, saved, pauses=len(SENTENCES[language]) - 1)
+    assert abs(12 * np.log2(median_pitch_hz(sound) / median_pitch_hz(speech))) < 2
+    recognised = Recogniser(app.studio.store, 0, Job()).transcribe(sound, Job(), language)
+    assert agreement(text, recognised.text) >= 0.8, recognised.text
+
+
+def assert_unbroken(heard, saved, pauses):
+    """The only silences are the pauses between sentences, and they are no longer than in the saved file."""
+    assert len(heard.dropouts()) == pauses, heard.dropouts()
+    audible = np.flatnonzero(saved.samples)
+    assert heard.sound().duration_s == pytest.approx((audible[-1] - audible[0]) / saved.rate_hz, abs=0.02)

@@ -1,0 +1,140 @@
+"""The keyboard, screen readers, small screens, plain text and unexpected errors."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAction, QColor
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QWidget
+
+from hwamei.ui import theme
+from hwamei.ui.logic.machine import State
+from hwamei.ui.panels import transport
+from support.window import click, let_pass, wait
+
+DIALOGS = ("export", "clone", "design", "adjust", "rename", "pronunciations", "settings", "guide", "about")
+
+
+def controls(window):
+    return [
+        widget
+        for widget in window.findChildren(QWidget)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and widget.window() is window
+        and not (widget.focusProxy() or widget.isHidden())
+        and not isinstance(widget.parent(), QAbstractSpinBox)
+    ]
+
+
+def check_manners(window):
+    let_pass()
+    nameless = [
+        widget
+        for widget in controls(window)
+        if not (widget.accessibleName() or QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name))
+    ]
+    assert nameless == []
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in window.findChildren(QLabel) if label.text())
+    assert window.width() <= 1024
+    assert window.height() <= 640
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, recording, language):
+    app.clone(recording, "<img src=x> " + "long " * 40 + "name")
+    app.session.preferences.change(interface_language=language)
+    let_pass(0.01)
+    app.type("Words.")
+    app.session.draft.open(recording.with_name("x" * 200 + ".txt"))
+    app.told("Cannot read")
+    check_manners(app.window)
+    for name in DIALOGS:
+        dialog = app.dialog(getattr(app.commands, name))
+        check_manners(dialog)
+        dialog.reject()
+
+
+def test_tab_leaves_the_editor_and_reaches_every_control(app):
+    app.type("Words.")
+    app.press("Tab", app.editor)
+    reached = []
+    while (focused := QApplication.focusWidget()) not in reached:
+        reached.append(focused)
+        app.press("Tab")
+    assert app.text == "Words."
+    assert set(reached) == {widget for widget in controls(app.window) if widget.isVisible() and widget.isEnabled()}
+    assert reached[:2] == [app.workspace.transport.waveform, app.workspace.transport.speak]
+
+
+def test_every_command_is_in_a_menu_and_no_two_share_a_shortcut(app):
+    actions = app.commands.findChildren(QAction)
+    in_menus = {action for title in app.window.menuBar().actions() for action in title.menu().actions()}
+    assert set(actions) <= in_menus
+    keys = [key.toString() for action in actions for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, recording, fake_devices, monkeypatch):
+    said, enabled = [], {}
+    monkeypatch.setattr(transport, "announce", lambda _, text: said.append(text))
+    names = ("speak", "stop", "clone", "preview", "export")
+    app.session.machine.changed.connect(
+        lambda: enabled.update({app.state: {name for name in names if getattr(app.commands, name).isEnabled()}})
+    )
+    app.type("One two three.")
+    app.clone(recording)
+    fake_devices.speed = 0.1
+    app.speak()
+    app.reach(State.PLAYING)
+    app.click("Pause")
+    app.session.cloner.record("")
+    app.session.cloner.cancel()
+    app.session.voices.prepare(afresh=True)
+    assert enabled == {
+        State.IDLE: {"clone"},
+        State.READY: {"speak", "clone", "preview", "export"},
+        State.RECORDING: {"stop"},
+        State.EXTRACTING: {"stop"},
+        **{state: set(names) for state in (State.SYNTHESIZING, State.PLAYING, State.PAUSED)},
+    }
+    assert [text for text in said if text != "Ready"] == [
+        "Making the voice…",
+        "Preparing…",
+        "Playing",
+        "Paused",
+        "Recording",
+        "Loading the voice…",
+    ]
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])
+def test_text_has_the_contrast_that_wcag_asks_for(colours):
+    def luminance(name):
+        channels = QColor(getattr(colours, name)).getRgbF()[:3]
+        red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+
+    pairs = [("text", "spoken"), ("text", "danger_soft"), ("on_accent", "accent")]
+    pairs += [(ink, paper) for ink in ("text", "muted") for paper in ("window", "surface", "accent_soft")]
+    for pair in pairs:
+        darker, lighter = sorted(map(luminance, pair))
+        assert lighter / darker >= 4.5, pair
+
+
+def test_an_unexpected_error_gives_a_dialog_and_a_log_without_the_text(app, home, monkeypatch):
+    def fail(text, *_, **__):
+        try:
+            {}[text]
+        except KeyError as error:
+            raise RuntimeError(text) from error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(app.studio, "read", fail)
+        app.speak("My secret diary.")
+        dialog = app.dialog()
+    log = (home / "hwamei.log").read_text(encoding="utf-8")
+    assert all(part in log for part in ("RuntimeError", "KeyError", "narration.py"))
+    assert "secret" not in log
+    assert dialog.windowTitle() == "Unexpected error"
+    app.crashes.clear()
+    app.click("Close")
+    click(app.workspace.transport.speak)
+    wait(lambda: State.PLAYING in app.states)

@@ -1,0 +1,168 @@
+"""Seeded random actions on whatever is on the screen. HWAMEI_RANDOM_ACTIONS makes the run longer."""
+
+import os
+import random
+import threading
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QDesktopServices, QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QWidget,
+)
+
+from hwamei.ui.dialogs import files
+from hwamei.ui.dialogs.settings import ServerPage
+from hwamei.ui.logic.machine import State
+from hwamei.ui.widgets.waveform import Waveform
+from support.window import let_pass, wait
+
+ACTIONS = int(os.environ.get("HWAMEI_RANDOM_ACTIONS", 400))
+SNIPPETS = [
+    "One two. ",
+    "我去银行。",
+    "😀",
+    "\n\n",
+    "I read it 3 times. ",
+    "[[pause 0.2s]]",
+    "[[pause x]]",
+    "explode. ",
+    "<b>",
+]
+SNIPPETS += ["[[voice 哼]]", "[[行|xing2]]", "Привет ", "# Title\n", "male, low pitch"]
+
+
+class Monkey:
+    def __init__(self, app, devices, seed, paths, folder):
+        self.app, self.devices, self.paths, self.folder = app, devices, paths, folder
+        self.random = random.Random(seed)
+
+    def act(self):
+        dialogs, popup = self.app.dialogs, QApplication.activePopupWidget()
+        if popup:
+            actions = [action for action in popup.actions() if action.isEnabled() and not action.menu()]
+            popup.close()
+            if actions:
+                self.random.choice(actions).trigger()
+        elif dialogs and isinstance(dialogs[-1], QFileDialog):
+            self.answer(dialogs[-1])
+        elif dialogs:
+            self.use_control(dialogs[-1])
+        else:
+            self.random.choices([self.command, self.listen, self.edit, self.use_main, self.drop], [5, 6, 4, 5, 1])[0]()
+        if self.random.random() < (0.01 if self.devices.connected else 0.2):
+            self.devices.connected = not self.devices.connected
+        let_pass(self.random.choice([0, 0, 0, 0.005, 0.04]))
+
+    def answer(self, dialog):
+        is_saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+        is_folder = dialog.fileMode() == QFileDialog.FileMode.Directory
+        path = self.folder if is_folder else self.folder / "saved" if is_saving else self.random.choice(self.paths)
+        dialog.fileSelected.emit(str(path))
+        dialog.reject()
+
+    def command(self):
+        commands = self.app.commands
+        self.random.choice(
+            [action for action in commands.findChildren(QAction) if action is not commands.quit]
+        ).trigger()
+
+    def listen(self):
+        commands = self.app.commands
+        self.random.choice([*[commands.speak] * 4, commands.next, commands.previous, commands.from_cursor]).trigger()
+
+    def edit(self):
+        cursor = self.app.editor.textCursor()
+        cursor.movePosition(QTextCursor.MoveOperation.Start)
+        for mode, most in ((QTextCursor.MoveMode.MoveAnchor, len(self.app.text)), (QTextCursor.MoveMode.KeepAnchor, 3)):
+            cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, mode, self.random.randint(0, most))
+        self.app.editor.setTextCursor(cursor)
+        if self.random.random() < 0.8:
+            self.app.type(self.random.choice(SNIPPETS))
+
+    def drop(self):
+        self.app.window.navigator.open_path(self.random.choice(self.paths))
+
+    def use_main(self):
+        self.use_control(self.app.workspace)
+
+    def use_control(self, parent):
+        kinds = (QAbstractButton, QComboBox, QSlider, QSpinBox, QLineEdit, QTabBar, QAbstractItemView, Waveform)
+        widgets = [
+            widget
+            for widget in parent.findChildren(QWidget)
+            if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled() and self.stays_local(widget)
+        ]
+        assert widgets, parent
+        widget = self.random.choice(widgets)
+        if isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QComboBox):
+            widget.setCurrentIndex(self.random.randrange(widget.count()))
+            widget.activated.emit(widget.currentIndex())
+        elif isinstance(widget, QSlider | QSpinBox):
+            widget.setValue(self.random.randint(widget.minimum(), widget.maximum()))
+        elif isinstance(widget, QLineEdit):
+            widget.setText(self.random.choice(["", *SNIPPETS]))
+        else:
+            target = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
+            point = QPoint(self.random.randint(1, target.width() // 2 + 1), self.random.randint(1, target.height() + 1))
+            QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=point)
+
+    def stays_local(self, widget):
+        """It opens no port, and no menu that would wait for a person."""
+        is_menu = hasattr(widget, "menu") and widget.menu()
+        return not (is_menu or isinstance(widget.parent(), ServerPage))
+
+
+def check_state(app):
+    session, state = app.session, app.state
+    assert session.machine.audible == (session.playback.source is not None)
+    assert (state is State.RECORDING) == (session.cloner.microphone is not None)
+    assert state is not State.READY or not session.voices.missing
+    assert session.machine.audible or session.listener.spoken is None
+    assert app.commands.stop.isEnabled() != session.machine.resting
+    assert app.crashes == []
+
+
+@pytest.mark.timeout(300 + ACTIONS)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    monkeypatch.setattr(files, "documents_folder", lambda: tmp_path)
+    app.studio.library.export(app.clone(recording).id, tmp_path / "me.hwamei")
+    (tmp_path / "book.md").write_text("# One\n\nFirst 😀 part. 第一章。\n\n# Two\n\nSecond part.\n", encoding="utf-8")
+    (tmp_path / "film.srt").write_text("1\n00:00:01,000 --> 00:00:01,200\nToo many words for this cue.\n")
+    (tmp_path / "bad.wav").write_bytes(b"\0\xff" * 50)
+    app.settle()
+    threads, monkey = set(threading.enumerate()), Monkey(app, fake_devices, seed, sorted(tmp_path.iterdir()), tmp_path)
+    for _ in range(ACTIONS):
+        monkey.act()
+        check_state(app)
+    print({state.name: count for state, count in Counter(app.states).items()})
+
+    while popup := QApplication.activePopupWidget() or next(reversed(app.dialogs), None):
+        popup.close()
+    app.session.stop()
+    app.settle()
+    wait(lambda: not fake_devices.streams)
+    started = [thread for thread in set(threading.enumerate()) - threads if not thread.name.startswith("Dummy")]
+    assert started == []
+    fake_devices.connected, fake_devices.played = True, []
+    app.session.preferences.change(volume=1.0)
+    app.session.voices.select(app.studio.find_voice("Hum"))
+    app.reach(State.READY)
+    app.session.listener.speak_aside("Still working.")
+    app.settle()
+    assert len(fake_devices.heard)

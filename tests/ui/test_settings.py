@@ -1,0 +1,168 @@
+"""The first run, and the settings."""
+
+import json
+import socket
+import urllib.request
+
+import pytest
+from PySide6.QtWidgets import QLabel
+
+from hwamei import paths
+from hwamei.models.catalogue import catalogue
+from hwamei.ui import theme
+from hwamei.ui.logic.machine import State
+from support.fake_engine import ToneEngine
+from support.model_hub import hub, model_of  # noqa: F401
+from support.window import click, wait
+
+WEIGHTS = {"weights.bin": bytes(range(256)) * 12_000}
+
+
+def publish(hub, engine_id):  # noqa: F811
+    model = model_of(engine_id, WEIGHTS, engine_id)
+    hub.publish(model, WEIGHTS)
+    fields = ("id", "title", "engine", "repository", "revision", "licence")
+    entry = "".join(f'{name} = "{getattr(model, name)}"\n' for name in fields)
+    file = f'{{path = "weights.bin", sha256 = "{model.files[0].sha256}", size_bytes = {model.size_bytes}}}'
+    (paths.CATALOGUE / f"{engine_id}.toml").write_text(f"format = 1\n[[model]]\n{entry}file = [{file}]\n")
+    catalogue.cache_clear()
+
+
+@pytest.fixture
+def first_run(tone_engine, add_engine, hub, fake_devices, home, open_window, monkeypatch):  # noqa: F811
+    add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=10**6)
+    for engine_id in ("tone", "echo"):
+        publish(hub, engine_id)
+    monkeypatch.setenv("HF_ENDPOINT", hub.url)
+    return open_window()
+
+
+def choose(box, text):
+    box.setCurrentText(text)
+    assert box.currentText() == text
+    box.activated.emit(box.currentIndex())
+
+
+def test_nothing_is_fetched_before_its_size_and_licence_are_accepted(first_run, hub):  # noqa: F811
+    app, card = first_run, first_run.workspace.setup
+    app.settle()
+    assert (app.state, hub.requests) == (State.IDLE, [])
+    assert card.terms.text() == "Tone: 3 MB. Licence: MIT"
+    assert card.offer.text().startswith("Echo offers the closest likeness. Download: 3 MB. Licence: MIT.")
+    click(card.closer)
+    app.click("Download 6 MB")
+    app.reach(State.READY)
+    app.settle()
+    assert card.isHidden()
+    assert app.studio.store.is_installed("echo")
+
+
+def test_a_download_is_cancelled_fails_and_then_resumes(first_run, hub):  # noqa: F811
+    app, hub.faults = first_run, ["stall", 403]
+    app.click("Download 3 MB")
+    wait(lambda: app.session.activities.running["tone"].progress.done)
+    wait(lambda: any(" of 3 MB" in label.text() for label in app.window.findChildren(QLabel)))
+    app.click("Cancel")
+    app.settle()
+    app.click("Download 3 MB")
+    assert app.told("Cannot download Tone")
+    app.settle()
+    app.click("Download 3 MB")
+    app.reach(State.READY)
+    assert hub.requests[-1][1] > 0
+
+
+def test_a_model_is_copied_in_found_damaged_and_removed(first_run, tmp_path):
+    app = first_run
+    (tmp_path / "weights.bin").write_bytes(WEIGHTS["weights.bin"])
+    app.click("Mirror or folder…")
+    page = app.dialog().models
+    click(page.from_folder)
+    app.choose_file(tmp_path)
+    app.reach(State.READY)
+    app.settle()
+    click(page.verify)
+    assert app.told("are sound")
+    app.settle()
+    app.studio.store.path("tone", "weights.bin").write_bytes(WEIGHTS["weights.bin"][::-1])
+    click(page.verify)
+    assert app.told("is damaged")
+    app.reach(State.IDLE)
+    app.settle()
+    click(page.remove)
+    app.settle()
+    assert not (app.studio.store.folder / "tone").exists()
+    assert page.install.isEnabled()
+
+
+def test_an_engine_that_fails_to_load_is_explained_and_can_be_tried_again(tone_engine, open_window, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(tone_engine, "speak", None)
+        app = open_window()
+        wait(lambda: "Tone failed" in app.workspace.setup.terms.text())
+    assert app.state is State.IDLE
+    app.click("Try again")
+    app.reach(State.READY)
+
+
+def test_devices_are_remembered_by_name_and_refreshed(app, fake_devices):
+    page = app.dialog(app.commands.settings).general
+    app.settle()
+    choose(page.speaker, "Headset")
+    fake_devices.connected = False
+    click(page.refresh)
+    wait(lambda: page.speaker.currentText() == "Headset (not connected)")
+    assert page.microphone.currentText() == "None found"
+    fake_devices.connected = True
+    app.click("Close")
+    app.speak("Hello.")
+    app.settle()
+    assert fake_devices.opened == [("output", app.studio.settings.load().speaker)] == [("output", "Headset")]
+
+
+def test_language_and_theme_change_at_once_without_disturbing_the_speech(app, fake_devices):
+    fake_devices.speed = 0.01
+    app.speak("One two three four five six seven.")
+    app.reach(State.PLAYING)
+    dialog = app.dialog(app.commands.settings)
+    choose(dialog.general.language, "简体中文")
+    wait(lambda: dialog.windowTitle() == "设置")
+    choose(dialog.general.theme, "深色")
+    wait(lambda: theme.colours() is theme.DARK)
+    assert (app.workspace.transport.status.text(), app.marked) == ("正在播放", app.text)
+    app.click("关闭")
+    app.press("Esc")
+    app.speak("explode")
+    wait(lambda: any("在读“explode”时出错" in label.text() for label in app.window.findChildren(QLabel)))
+
+
+def test_settings_survive_a_restart(app, open_window):
+    app.workspace.transport.speed.set_value(1.25)
+    app.workspace.voices.list.setCurrentRow(1)
+    app.commands.larger.trigger()
+    points = app.editor.font().pointSizeF()
+    page = app.dialog(app.commands.settings).models
+    page.threads.setValue(1)
+    app.close()
+    again = open_window()
+    assert (again.workspace.transport.speed.value, again.session.voices.selected.name) == (1.25, "哼")
+    assert (again.editor.font().pointSizeF(), again.studio.settings.load().threads) == (points, 1)
+
+
+def test_the_server_switch(app, tone_engine):
+    page = app.dialog(app.commands.settings).server
+    app.dialog().tabs.setCurrentWidget(page)
+    with socket.create_server(("127.0.0.1", 0)) as occupant:
+        page.port.setValue(occupant.getsockname()[1])
+        click(page.switch)
+        assert app.told("Cannot listen")
+        wait(lambda: not page.switch.isChecked())
+    click(page.switch)
+    address = wait(page.address.text)
+    body = json.dumps({"model": "tts-1", "input": "From outside.", "voice": "Hum", "response_format": "wav"})
+    request = urllib.request.Request(f"{address}/audio/speech", body.encode(), {"Content-Type": "application/json"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+        assert reply.read().startswith(b"RIFF")
+    assert tone_engine.sentences[-1].text == "From outside."
+    click(page.switch)
+    wait(lambda: not page.address.text())
