@@ -14,11 +14,9 @@ _WINDOW_GAIN = float((_WINDOW**2).sum() / HOP)
 
 
 def filtered(samples: Floats, gains: Floats) -> Floats:
-    """Applies each frame's gains, given at POINT_HZ, with minimum phase, as a vocal tract would."""
+    """Applies each frame's gains, given at POINT_HZ. Phase is left alone: changing it makes a voice rough."""
     count = len(gains)
-    to_magnitude, to_phase = _responses()
-    phase = gains @ to_phase
-    response = np.exp(gains @ to_magnitude) * (np.cos(phase) + 1j * np.sin(phase))
+    response = np.exp(gains @ _to_bins())
     frames = np.fft.irfft(np.fft.rfft(windows(samples, 0, count, FFT_SIZE) * _WINDOW) * response) * _WINDOW
     parts = frames[:, _MARGIN:-_MARGIN].reshape(count, _OVERLAP, HOP)
     summed = np.zeros((count + _OVERLAP - 1, HOP), np.float32)
@@ -28,11 +26,8 @@ def filtered(samples: Floats, gains: Floats) -> Floats:
 
 
 @cache
-def _responses() -> tuple[Floats, Floats]:
-    to_magnitude = interpolation(POINT_HZ, BIN_HZ)
-    cepstrum = np.fft.irfft(to_magnitude)
-    cepstrum[:, FFT_SIZE // 2 :] = 0
-    return to_magnitude, (2 * np.fft.rfft(cepstrum).imag).astype(np.float32)
+def _to_bins() -> Floats:
+    return interpolation(POINT_HZ, BIN_HZ)
 
 
 def streamed(blocks: Iterable[Floats], convert: Callable[[Floats, slice], Floats], reach: int) -> Iterator[Floats]:

@@ -56,3 +56,9 @@ def smoothed(rows: Floats, weights: tuple[float, ...]) -> Floats:
     for shift, weight in enumerate(weights):
         total += weight / sum(weights) * padded[shift : shift + len(rows)]
     return total
+
+
+def widened(mask: Mask, reach: int) -> Mask:
+    """True within `reach` frames of wherever `mask` is."""
+    near: Mask = np.convolve(mask, np.ones(2 * reach + 1))[reach : reach + len(mask)] > 0
+    return near

@@ -1,53 +1,93 @@
-"""Learns what the person's envelope would be for each frame of the synthetic voice."""
+"""Learns how a person departs from the average speaker, sound by sound."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from hwamei.match.alignment import aligned_frames
-from hwamei.match.envelope import cepstra, cosine_basis, is_speech
-from hwamei.match.frames import WIDEBAND_POINTS, Floats, with_context
+from hwamei.match.alignment import Pairs, paired
+from hwamei.match.envelope import cosine_basis, is_speech
+from hwamei.match.frames import WIDEBAND_POINTS, Floats, smoothed, with_context
+from hwamei.match.prior import COEFFICIENTS, Baseline, Description, Prior
+from hwamei.match.recording import Recording, within_band
+from hwamei.match.rendition import Rendition
 from hwamei.match.statistics import mapped, squared_distances, transport
 
-_COEFFICIENTS = 48
-_RIDGE = 0.5
+WARP_SHIFTS = (-5, -2, 0, 2, 5)
+WARP_WIDTH_POINTS = 6
+
+_NOISE_SHARE = 0.15
+"""The full noise gives the least squared error, but a blander voice than anyone has."""
+_PULL = 0.4
+_PULL_COEFFICIENTS = 24
+_PULL_CONTEXT = (-2, 0, 2)
+_PULL_SOFTNESS = 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class Mapping:
-    prior: Floats
-    scales: Floats
+    trend: Floats
+    """An affine map from the average person's envelope to this person's cepstrum."""
     anchors: Floats
     weights: Floats
     restoration: Floats
+    """Gives back the variety that regression averages away."""
+    examples: Floats
+    """The cepstra of the person's own frames."""
 
-    def predict(self, envelope: Floats, features: Floats) -> Floats:
-        similarity = np.exp(-squared_distances(_described(envelope, features) * self.scales, self.anchors))
-        fitted = mapped(cepstra(envelope, _COEFFICIENTS), self.prior) + similarity @ self.weights
-        return mapped(fitted, self.restoration) @ cosine_basis(WIDEBAND_POINTS, _COEFFICIENTS).T
+    def predict(self, description: Description, prior: Prior) -> Floats:
+        departure = prior.similarity(description.places, self.anchors) @ self.weights
+        cepstrum = mapped(mapped(description.mean, self.trend) + departure, self.restoration)
+        return self._pulled(cepstrum) @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T
+
+    def _pulled(self, cepstrum: Floats) -> Floats:
+        """Moves each frame toward those of the person's that are most like it."""
+        ours, theirs = (with_context(rows[:, :_PULL_COEFFICIENTS], _PULL_CONTEXT) for rows in (cepstrum, self.examples))
+        distances = squared_distances(ours, theirs)
+        excess = distances / (distances.min(axis=1, keepdims=True) + 1e-3) - 1
+        closeness = np.exp(-np.minimum(excess / _PULL_SOFTNESS, 20))
+        nearest = closeness @ self.examples / closeness.sum(axis=1, keepdims=True)
+        return cepstrum + _PULL * smoothed(nearest - cepstrum, (1, 2, 1))
 
 
-def _described(envelope: Floats, features: Floats) -> Floats:
-    return np.hstack([with_context(cepstra(envelope, 24), (-2, 0, 2)), features])
+def described(rendition: Rendition, baseline: Baseline, prior: Prior) -> Description:
+    cues = prior.cues(rendition.pitch_hz, rendition.energy, rendition.features, baseline)
+    return prior.describe(rendition.envelope, cues, baseline)
 
 
-def fit(source: Floats, features: Floats, target: Floats, *, parallel: bool) -> Mapping:
-    """Kernel ridge regression between aligned frames, or only a transport map if the words differ."""
-    ours, theirs = cepstra(source, _COEFFICIENTS), cepstra(target, _COEFFICIENTS)
-    speech, wanted = is_speech(source), theirs[is_speech(target)]
-    prior = transport(ours[speech], wanted) / 2
-    prior[-1] += wanted.mean(axis=0) / 2
-    described = _described(source, features)
-    variances = described[speech].var(axis=0) + 1e-6
-    scales = np.sqrt(0.375 / np.r_[np.full(72, variances[:72].sum()), variances[72:] * features.shape[1]])
-    fitted = mapped(ours, prior)
-    anchors, weights = described[:0], ours[:0]
-    if parallel:
-        rows, columns = aligned_frames(source, target)
-        used, starts, counts = np.unique(rows, return_index=True, return_counts=True)
-        means = np.add.reduceat(theirs[columns], starts) / counts[:, None].astype(np.float32)
-        anchors = described[used] * scales
-        kernel = np.exp(-squared_distances(anchors, anchors))
-        weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(used), dtype=np.float32), means - fitted[used])
-        fitted[used] += kernel @ weights
-    return Mapping(prior, scales, anchors, weights, transport(fitted[speech], wanted))
+def pairs_for(
+    rendition: Rendition, description: Description, recording: Recording, prior: Prior, *, same_words: bool
+) -> Pairs:
+    """Pairs frames twice: the first round shows where the person's formants lie."""
+    speech = is_speech(rendition.envelope)
+    rough = paired(description.mean, speech, recording, same_words=same_words)
+    warp = _warp(description.mean[rough.frames], rough.envelope, prior.warp_ridge)
+    return paired(description.mean @ warp, speech, recording, same_words=same_words)
+
+
+def fit(rendition: Rendition, description: Description, pairs: Pairs, recording: Recording, prior: Prior) -> Mapping:
+    basis = cosine_basis(WIDEBAND_POINTS, COEFFICIENTS)
+    mean, anchors = description.mean[pairs.frames], description.places[pairs.frames]
+    envelope = within_band(pairs.envelope, recording.band_points)
+    linear = _warp(mean, envelope, prior.warp_ridge) @ basis
+    trend = np.vstack([linear, (envelope @ basis - mean @ linear).mean(axis=0)])
+    similarity = prior.similarity(anchors, anchors)
+    noise = prior.take_covariance(pairs.frames) + np.diag(2 * description.noise[pairs.frames] + 0.02)
+    weights = np.linalg.solve(similarity + _NOISE_SHARE * noise, envelope @ basis - mapped(mean, trend))
+    fitted = (mapped(mean, trend) + similarity @ weights)[is_speech(rendition.envelope)[pairs.frames]]
+    own = within_band(recording.envelope, recording.band_points) @ basis
+    return Mapping(trend, anchors, weights, transport(fitted, own[recording.speech]), own[recording.speech])
+
+
+def _warp(mean: Floats, envelope: Floats, ridge: float) -> Floats:
+    """A banded matrix that slides and sharpens the average person's formants, as another vocal tract would."""
+    points = np.arange(WIDEBAND_POINTS)
+    taps = np.clip(points[:, None] + WARP_SHIFTS, 0, WIDEBAND_POINTS - 1)
+    centred = mean - mean.mean(axis=0)
+    squares = (centred.T @ centred)[taps[:, :, None], taps[:, None, :]] / len(mean)
+    products = (centred.T @ (envelope - mean))[taps, points[:, None]] / len(mean)
+    pooling = np.exp(-0.5 * ((points[:, None] - points) / WARP_WIDTH_POINTS) ** 2)
+    pooling /= pooling.sum(axis=1, keepdims=True)
+    system = np.tensordot(pooling, squares, 1) + ridge * np.eye(len(WARP_SHIFTS))
+    warp = np.eye(WIDEBAND_POINTS, dtype=np.float32)
+    np.add.at(warp, (taps, points[:, None]), np.linalg.solve(system, (pooling @ products)[:, :, None])[:, :, 0])
+    return warp

@@ -1,46 +1,50 @@
 """An enrolled voice, as the engine uses it while speaking."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import dataclass
 
-import numpy as np
-
-from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.cloning.manner import Bases, moved_pitch, voiced
+from hwamei.engines.kokoro.layout import Floats
 from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.engines.protocol import Enrolment
-from hwamei.match.envelope import envelopes, levels_db
-from hwamei.match.filtering import filtered, streamed
-from hwamei.match.frames import POINT_HZ, WIDEBAND_POINTS, Floats, smoothed
-from hwamei.match.mapping import Mapping
+from hwamei.match.arrays import from_arrays
+from hwamei.match.conversion import Match, converted
+
+_NARROWEST_TONES = 0.6
+"""Mandarin's tones need at least this much of the stock voice's pitch range."""
+
+
+@dataclass(frozen=True, eq=False)
+class Enrolled:
+    bases: Bases
+    centre_hz: float
+    range_scale: float
+    pace: float
+    statistics: Floats
+    match: Match
 
 
 class Clone:
+    """At likeness 0 it is the stock voice with the person's pitch and long-term spectrum."""
+
     def __init__(self, enrolment: Enrolment, likeness: float) -> None:
-        self._enrolment, self._likeness = enrolment, likeness
-        high = enrolment["pitch_hz"] > 155
-        self._bases = {"en": "af_heart" if high else "am_michael", "zh": "zf_xiaoxiao" if high else "zm_yunyang"}
+        self._voice = from_arrays(Enrolled, enrolment)
+        self._likeness = likeness
+
+    @property
+    def statistics(self) -> Floats:
+        return self._voice.statistics
 
     def style(self, language: str, phoneme_count: int) -> Floats:
-        timbre, prosody = (base_voices()[self._bases[key]] for key in ("en", language))
-        return np.concatenate([timbre.style(100)[:128], prosody.style(phoneme_count)[128:]])
+        return self._voice.bases.style(language, phoneme_count)
 
     def pace(self, language: str) -> float:
-        return 1.0
+        return self._voice.pace
 
     def pitch(self, pitch_hz: Floats, language: str) -> Floats:
-        ratio = float(self._enrolment["pitch_hz"]) / base_voices()[self._bases[language]].pitch_hz
-        return np.where(pitch_hz > 60, pitch_hz * ratio, pitch_hz)
+        scale = max(self._voice.range_scale, _NARROWEST_TONES) if language == "zh" else self._voice.range_scale
+        base = self._voice.bases.delivery(language)
+        return moved_pitch(pitch_hz, base, self._voice.centre_hz, scale**self._likeness)
 
     def filtered(self, blocks: Iterable[Floats], prosody: Prosody, features: Floats) -> Iterator[Floats]:
-        mapping = Mapping(*(self._enrolment[field.name] for field in fields(Mapping)))
-        pitch_hz = np.where(prosody.pitch_hz > 60, prosody.pitch_hz, 0)
-        average = self._enrolment["average"][:WIDEBAND_POINTS]
-
-        def convert(samples: Floats, frames: slice) -> Floats:
-            source = envelopes(samples, pitch_hz[frames])
-            gains = mapping.predict(source, features[frames]) - source[:, :WIDEBAND_POINTS]
-            strength = self._likeness * np.clip((levels_db(source) + 60) / 10, 0, 1)[:, None]
-            gains = smoothed(average + strength * (np.clip(gains, -4, 4) - average), (1, 2, 1))
-            return filtered(samples, np.pad(gains, ((0, 0), (0, len(POINT_HZ) - WIDEBAND_POINTS)), "edge"))
-
-        return streamed(blocks, convert, reach=7)
+        return converted(blocks, voiced(prosody.pitch_hz), prosody.energy, features, self._voice.match, self._likeness)

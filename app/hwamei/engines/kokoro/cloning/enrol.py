@@ -1,36 +1,62 @@
 """Has Kokoro say what the person said, and learns how the two differ."""
 
-from dataclasses import asdict, replace
+from collections.abc import Iterable
 
-import numpy as np
-
-from hwamei.engines.kokoro.cloning.clone import Clone
-from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES
-from hwamei.engines.kokoro.phonemes import phonemize
+from hwamei.engines.kokoro.cloning import rehearsal
+from hwamei.engines.kokoro.cloning.clone import Enrolled
+from hwamei.engines.kokoro.cloning.manner import bases_for
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference
+from hwamei.errors import Message
 from hwamei.job import Job
-from hwamei.match.envelope import envelopes, is_speech
-from hwamei.match.frames import RATE_HZ
-from hwamei.match.mapping import fit
-from hwamei.match.pitch import track_pitch
+from hwamei.match.arrays import to_arrays
+from hwamei.match.conversion import matched
+from hwamei.match.frames import FRAME_RATE_HZ
+from hwamei.match.recording import analysed, talking_frames
+from hwamei.text.reader import read_sentences
+from hwamei.text.units import Sentence
+
+_GOOD_AGREEMENT = 0.6
+_LEAST_AGREEMENT = 0.25
+_PLAUSIBLE_SYMBOLS_PER_S = (5, 60)
+"""People say about 15 of Kokoro's symbols a second in English, and 20 in Mandarin."""
+
+_STAND_IN_TEXTS = {
+    "en": "She thought the yellow jacket was much too big for such a young boy. "
+    "We usually walk home through the park, and enjoy the sound of the river. "
+    "Five children laughed as their father pushed the old van uphill.",
+    "zh": "今天早上我们去河边散步，看见很多人在钓鱼。"
+    "他从小就喜欢吃外婆做的红烧肉和青菜。"
+    "如果明天天气暖和，咱们全家一块儿出门爬山。",
+}
+"""Said when the person's words are not known. They hold most of the sounds of each language."""
 
 
 def enrol(synthesizer: Synthesizer, reference: Reference, job: Job) -> Enrolment:
-    samples = reference.clip.resampled(RATE_HZ).samples
-    pitch_hz = track_pitch(samples)
-    target = envelopes(samples * (0.1 / samples.std()), pitch_hz)
-    voice = {"pitch_hz": np.array(np.median(pitch_hz[pitch_hz > 0]))}
-    clone = Clone(voice, 1.0)
-    said = " ".join("".join(symbols for symbols, _ in phonemize(sentence)) for sentence in reference.transcript)
-    phonemes = said[:510] or CALIBRATION_PHONEMES[reference.language]
-    style = clone.style(reference.language, len(phonemes))
-    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style), style)
-    prosody = replace(prosody, pitch_hz=clone.pitch(prosody.pitch_hz, reference.language))
-    job.check()
-    features = synthesizer.decode(prosody, style)
-    spoken, _ = synthesizer.calibrate(features, prosody.pitch_hz, style)
-    job.check()
-    source = envelopes(spoken, np.where(prosody.pitch_hz > 60, prosody.pitch_hz, 0))
-    average = target[is_speech(target)].mean(axis=0) - source[is_speech(source)].mean(axis=0)
-    return {**voice, "average": average, **asdict(fit(source, features, target, parallel=bool(said)))}
+    recording = analysed(reference.clip, reference.bandwidth_hz)
+    bases, language = bases_for(recording.centre_hz), reference.language
+    statistics = rehearsal.calibrated(synthesizer, language, bases, recording.centre_hz, job)
+
+    def learned(sentences: Iterable[Sentence], *, same_words: bool) -> tuple[Enrolled, float]:
+        passages = rehearsal.phonemes_of(sentences)
+        plan = rehearsal.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
+        rendition = rehearsal.rehearsed(synthesizer, plan, statistics, job)
+        match, agreement = matched(rendition, recording, same_words=same_words)
+        job.check()
+        return Enrolled(bases, recording.centre_hz, plan.range_scale, plan.pace, statistics, match), agreement
+
+    symbol_count = sum(map(len, rehearsal.phonemes_of(reference.transcript)))
+    fewest, most = _PLAUSIBLE_SYMBOLS_PER_S
+    if fewest <= symbol_count / (talking_frames(recording.speech) / FRAME_RATE_HZ) <= most:
+        voice, agreement = learned(reference.transcript, same_words=True)
+        if agreement >= _LEAST_AGREEMENT:
+            if agreement < _GOOD_AGREEMENT:
+                job.notify(
+                    Message("Part of the transcript does not match the recording. Correct it for a closer likeness.")
+                )
+            return to_arrays(voice)
+    if reference.transcript:
+        job.notify(
+            Message("The transcript does not match the recording and was not used. Correct it for a closer likeness.")
+        )
+    return to_arrays(learned(read_sentences(_STAND_IN_TEXTS[language], language), same_words=False)[0])

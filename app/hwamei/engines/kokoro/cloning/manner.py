@@ -1,0 +1,59 @@
+"""What Kokoro itself can do to resemble a person: a stock timbre, at their pitch, range and pace."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+
+VOICED_ABOVE_HZ = 60
+_HIGH_VOICE_HZ = 155
+_TIMBRE_PHONEME_COUNT = 100
+_FRAMES_TO_HALF_TRUST = 60
+"""A sentence's own median says where the stock voice's pitch lies, but that of one word may be just its tone."""
+
+
+@dataclass(frozen=True)
+class Bases:
+    """The stock voices that lend the timbre, and the delivery of each language."""
+
+    timbre: str
+    en: str
+    zh: str
+
+    def delivery(self, language: str) -> str:
+        return self.zh if language == "zh" else self.en
+
+    def style(self, language: str, phoneme_count: int) -> Floats:
+        timbre = base_voices()[self.timbre].style(_TIMBRE_PHONEME_COUNT)
+        delivery = base_voices()[self.delivery(language)].style(phoneme_count)
+        return np.concatenate([timbre[:TIMBRE_SIZE], delivery[TIMBRE_SIZE:]])
+
+
+def bases_for(pitch_hz: float) -> Bases:
+    if pitch_hz > _HIGH_VOICE_HZ:
+        return Bases("af_heart", "af_heart", "zf_xiaoxiao")
+    return Bases("am_michael", "am_michael", "zm_yunyang")
+
+
+def voiced(pitch_hz: Floats) -> Floats:
+    """Kokoro's pitch curve with 0 for the unvoiced frames."""
+    return np.where(pitch_hz > VOICED_ABOVE_HZ, pitch_hz, 0)
+
+
+def range_octaves(pitch_hz: Floats) -> float:
+    """The span of the middle 70 % of the voiced frames."""
+    low, high = np.percentile(pitch_hz[pitch_hz > VOICED_ABOVE_HZ], [15, 85])
+    return float(np.log2(high / low))
+
+
+def moved_pitch(pitch_hz: Floats, base: str, centre_hz: float, range_scale: float) -> Floats:
+    """A curve of the stock voice `base`, centred on `centre_hz`, with its rises and falls scaled."""
+    is_voiced = pitch_hz > VOICED_ABOVE_HZ
+    if not is_voiced.any():
+        return pitch_hz
+    trust = is_voiced.sum() / (is_voiced.sum() + _FRAMES_TO_HALF_TRUST)
+    own_hz = np.median(pitch_hz[is_voiced]) ** trust * base_voices()[base].pitch_hz ** (1 - trust)
+    moved = centre_hz * (np.maximum(pitch_hz, VOICED_ABOVE_HZ) / own_hz) ** range_scale
+    return np.where(is_voiced, np.maximum(moved, VOICED_ABOVE_HZ + 1), pitch_hz).astype(np.float32)

@@ -1,0 +1,95 @@
+"""Has Kokoro say a text in a person's manner, so that the two can be compared sound by sound."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hwamei.engines.kokoro import timeline
+from hwamei.engines.kokoro.cloning.manner import Bases, moved_pitch, range_octaves, voiced
+from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAMES_PER_STEP, Floats
+from hwamei.engines.kokoro.passages import passages
+from hwamei.engines.kokoro.phonemes import phonemize
+from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer, Timing
+from hwamei.job import Job
+from hwamei.match.envelope import envelopes
+from hwamei.match.recording import Recording, talking_frames
+from hwamei.match.rendition import Rendition, joined
+from hwamei.text.units import Sentence
+
+_USUAL_PHONEME_COUNT = 60
+"""The style for a longer sentence is faster. Pace is measured against that for a usual one."""
+_SOUNDING_ENERGY = 0.0
+_USUAL_PACE = 0.8
+_PACE_LIMITS = (0.7, 1.2)
+_RANGE_SCALE_LIMITS = (0.45, 1.4)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    style: Floats
+    prosodies: list[Prosody]
+    pace: float
+    range_scale: float
+
+
+def phonemes_of(sentences: Iterable[Sentence]) -> list[str]:
+    return [passage.phonemes for sentence in sentences for passage in passages(phonemize(sentence))]
+
+
+def plan(
+    synthesizer: Synthesizer,
+    spellings: Sequence[str],
+    language: str,
+    bases: Bases,
+    recording: Recording,
+    job: Job,
+    *,
+    same_words: bool,
+) -> Plan:
+    """The person's pace can be measured only if `spellings` are the phonemes of what the recording says."""
+    style = bases.style(language, _USUAL_PHONEME_COUNT)
+    # Durations are whole steps. Taken at a fraction of the speed, they can be scaled without asking again.
+    fine = [synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / 16, job=job) for phonemes in spellings]
+    usual = [synthesizer.prosody(_scaled(timing, 16), style, job=job) for timing in fine]
+    sounding = np.concatenate([prosody.energy for prosody in usual]) > _SOUNDING_ENERGY
+    pace = talking_frames(sounding) / talking_frames(recording.speech) if same_words else _USUAL_PACE
+    pace = float(np.clip(pace, *_PACE_LIMITS))
+    own_range = range_octaves(np.concatenate([prosody.pitch_hz for prosody in usual]))
+    range_scale = float(np.clip(range_octaves(recording.pitch_hz) / own_range, *_RANGE_SCALE_LIMITS))
+    prosodies = []
+    for timing in fine:
+        prosody = synthesizer.prosody(_scaled(timing, 16 * pace), style, job=job)
+        pitch_hz = moved_pitch(prosody.pitch_hz, bases.delivery(language), recording.centre_hz, range_scale)
+        prosodies.append(replace(prosody, pitch_hz=pitch_hz))
+    return Plan(style, prosodies, pace, range_scale)
+
+
+def _scaled(timing: Timing, speed: float) -> Timing:
+    return replace(timing, durations=np.maximum(1, np.round(timing.durations / speed)).astype(np.int64))
+
+
+def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz: float, job: Job) -> Floats:
+    """The generator's fixed statistics for this timbre at this pitch."""
+    phonemes = CALIBRATION_PHONEMES[language]
+    style = bases.style(language, len(phonemes))
+    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style, job=job), style, job=job)
+    prosody = replace(prosody, pitch_hz=moved_pitch(prosody.pitch_hz, bases.delivery(language), centre_hz, 1.0))
+    return synthesizer.calibrate(synthesizer.decode(prosody, style, job=job), prosody.pitch_hz, style, job=job)[1]
+
+
+def rehearsed(synthesizer: Synthesizer, plan: Plan, statistics: Floats, job: Job) -> Rendition:
+    return joined([performed(synthesizer, prosody, plan.style, statistics, job)[1] for prosody in plan.prosodies])
+
+
+def performed(
+    synthesizer: Synthesizer, prosody: Prosody, style: Floats, statistics: Floats, job: Job
+) -> tuple[Floats, Rendition]:
+    """The sound of one passage without the silence around it, as the engine would make it, and its analysis."""
+    features = synthesizer.decode(prosody, style, job=job)
+    steps = timeline.sounding_steps(prosody)
+    frames = range(FRAMES_PER_STEP * steps.start, FRAMES_PER_STEP * steps.stop)
+    blocks = synthesizer.generate(features, prosody.pitch_hz, style, statistics, job=job, frames=frames)
+    samples, kept = np.concatenate(list(blocks)), slice(frames.start, frames.stop)
+    pitch_hz = voiced(prosody.pitch_hz[kept])
+    return samples, Rendition(envelopes(samples, pitch_hz), pitch_hz, prosody.energy[kept], features[kept])
