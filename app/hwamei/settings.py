@@ -11,7 +11,14 @@ from hwamei.errors import StorageError
 from hwamei.storage import folder_lock, write_atomically
 
 _FORMAT = 1
-_LIMITS = {"threads": (0, 256), "speed": (0.5, 2), "volume": (0, 1), "server_port": (1, 65535), "text_scale": (0.6, 3)}
+_LIMITS = {
+    "threads": (0, 256),
+    "speed": (0.5, 2),
+    "volume": (0, 1),
+    "server_port": (1, 65535),
+    "seed": (0, 2**31 - 1),
+    "text_scale": (0.6, 3),
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Settings:
     theme: str = ""
     server_enabled: bool = False
     server_port: int = 8880
+    seed: int = 0
     text_scale: float = 1.0
     export_folder: str = ""
     export_format: str = ""

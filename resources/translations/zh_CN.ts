@@ -44,6 +44,10 @@
       <translation>{name} 已损坏或不是音频。请使用 WAV、FLAC、MP3、Ogg、Opus、M4A、WebM、AMR 或视频文件。</translation>
     </message>
     <message>
+      <source>The PortAudio library does not load. Install Hwamei again.</source>
+      <translation>PortAudio 库无法加载。请重新安装画眉。</translation>
+    </message>
+    <message>
       <source>Recording and playing need the PortAudio library. To install it, run: {command}</source>
       <translation>录音和播放需要 PortAudio 库。请运行以下命令安装：{command}</translation>
     </message>
@@ -136,6 +140,10 @@
       <translation>请开始说话，持续 {count:g} 秒。</translation>
     </message>
     <message>
+      <source>Hwamei was not in the menu.</source>
+      <translation>菜单里本来就没有画眉。</translation>
+    </message>
+    <message>
       <source>Fetching {title} ({size} MB). Licence: {licence}</source>
       <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
     </message>
@@ -201,15 +209,23 @@
     </message>
     <message>
       <source>A menu entry needs paths in UTF-8. Move Hwamei to a folder with another name.</source>
-      <translation type="unfinished" />
+      <translation>菜单项需要 UTF-8 编码的路径。请把画眉移到其他名称的文件夹。</translation>
     </message>
     <message>
       <source>Menu entries are for Linux. On this system, pin Hwamei to the Start menu or the Dock.</source>
-      <translation type="unfinished" />
+      <translation>菜单项只用于 Linux。在这个系统上，请把画眉固定到“开始”菜单或程序坞。</translation>
     </message>
     <message>
       <source>Fast and clear. A clone has the person's timbre and pitch, but not their accent.</source>
       <translation>又快又清晰。克隆出的声音有本人的音色和音高，但没有本人的口音。</translation>
+    </message>
+    <message>
+      <source>Part of the transcript does not match the recording. Correct it for a closer likeness.</source>
+      <translation>文稿有一部分与录音不符。改正后会更像本人。</translation>
+    </message>
+    <message>
+      <source>The transcript does not match the recording and was not used. Correct it for a closer likeness.</source>
+      <translation>文稿与录音不符，没有使用。改正后会更像本人。</translation>
     </message>
     <message>
       <source>Tuning Kokoro for this computer</source>
@@ -376,6 +392,10 @@
       <translation>第 {number} 条字幕（{time}）超时 {overrun:.2f} 秒。请缩短文字或延长时间。</translation>
     </message>
     <message>
+      <source>There is nothing to say. Type some Chinese or English.</source>
+      <translation>没有可朗读的内容。请输入中文或英文。</translation>
+    </message>
+    <message>
       <source>The name “{name}” does not say which format to write. End it with one of: {suffixes}.</source>
       <translation>从文件名“{name}”看不出要写入的格式。请使用以下扩展名之一：{suffixes}。</translation>
     </message>
@@ -396,8 +416,8 @@
       <translation>已有 {count} 个同名文件，例如 {path}。</translation>
     </message>
     <message>
-      <source>There is nothing to say. Type some Chinese or English.</source>
-      <translation>没有可朗读的内容。请输入中文或英文。</translation>
+      <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
+      <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
     </message>
     <message>
       <source>The model list {path} cannot be read ({reason}). Install Hwamei again.</source>
@@ -572,8 +592,8 @@
       <translation>请求已被停止。</translation>
     </message>
     <message>
-      <source>The server failed unexpectedly. Its log has the cause.</source>
-      <translation>服务出现意外错误。原因见其日志。</translation>
+      <source>The server failed unexpectedly. Please report it.</source>
+      <translation>服务出现意外错误。请向我们报告。</translation>
     </message>
     <message>
       <source>The body must be a JSON object in UTF-8.</source>
@@ -788,8 +808,8 @@
       <translation>{name} 已损坏或不是 EPUB 电子书。请重新获取。</translation>
     </message>
     <message>
-      <source>The book holds more than {limit} files. Split it into smaller books.</source>
-      <translation>这本书包含的文件超过了 {limit} 个。请拆分成几本。</translation>
+      <source>The book holds too many files. Split it into smaller books.</source>
+      <translation>这本书包含的文件太多。请拆分成几本。</translation>
     </message>
     <message>
       <source>The book is copy-protected (DRM). Use a copy without protection.</source>
@@ -876,12 +896,16 @@
       <translation>词典 {path} 缺失或已损坏。请重新安装画眉。</translation>
     </message>
     <message>
-      <source>The window cannot open: {reason}. Run “hwamei doctor” to see what to install.</source>
-      <translation>无法打开窗口：{reason}。请运行“hwamei doctor”查看需要安装什么。</translation>
-    </message>
-    <message>
       <source>There is no screen for the window. For the commands that need none, run: hwamei --help</source>
       <translation>没有可显示窗口的屏幕。要查看不需要屏幕的命令，请运行：hwamei --help</translation>
+    </message>
+    <message>
+      <source>The window needs some system libraries. To install them, run: {command}</source>
+      <translation>窗口需要一些系统库。请运行以下命令安装：{command}</translation>
+    </message>
+    <message>
+      <source>The window cannot open: {reason}. Check the screen, or install Hwamei again.</source>
+      <translation>无法打开窗口：{reason}。请检查显示环境，或重新安装画眉。</translation>
     </message>
     <message>
       <source>Shortcuts and markup</source>
@@ -1344,6 +1368,14 @@
       <translation>选择存放 {title} 的文件夹</translation>
     </message>
     <message>
+      <source>To use {title} again, you would have to download {size}.</source>
+      <translation>以后要再使用 {title}，需要重新下载 {size}。</translation>
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation>确认移除</translation>
+    </message>
+    <message>
       <source>Give pinyin such as hang2, another spelling such as tomahto, or phonemes between slashes.</source>
       <translation>可以填拼音（如 hang2）、另一种拼写（如 tomahto），或写在两条斜杠之间的音标。</translation>
     </message>
@@ -1524,6 +1556,14 @@
       <translation>查找新设备</translation>
     </message>
     <message>
+      <source>Seed</source>
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>Another number gives another take, on engines that vary.</source>
+      <translation>对于结果会变化的引擎，换一个数字就能得到另一种读法。</translation>
+    </message>
+    <message>
       <source>The system's default</source>
       <translation>系统默认</translation>
     </message>
@@ -1584,8 +1624,8 @@
       <translation>例如：温柔的女声</translation>
     </message>
     <message>
-      <source>A few words in Chinese or English set everything below.</source>
-      <translation>用几个中文或英文词就能设好下面各项。</translation>
+      <source>A few words in Chinese or English set the blend and the sliders.</source>
+      <translation>写几个中文或英文词，就能设好混合比例和各个滑块。</translation>
     </message>
     <message>
       <source>Blend of built-in voices</source>
@@ -1614,6 +1654,10 @@
     <message>
       <source>Designed voice</source>
       <translation>设计的声音</translation>
+    </message>
+    <message>
+      <source>No font here shows Chinese. To install one, run: {command}</source>
+      <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
     </message>
     <message>
       <source>Hwamei is open in another window too, so the text here will not be kept.</source>
@@ -1648,8 +1692,8 @@
       <translation>{engine} 最像本人。</translation>
     </message>
     <message>
-      <source>It needs a download of {size} (licence: {licence}).</source>
-      <translation>需要下载 {size}（许可：{licence}）。</translation>
+      <source>Download: {size}. Licence: {licence}.</source>
+      <translation>需下载 {size}。许可：{licence}。</translation>
     </message>
     <message>
       <source>{first} {second}</source>
@@ -1828,6 +1872,10 @@
       <translation>播放位置</translation>
     </message>
     <message>
+      <source>Making the voice…</source>
+      <translation>正在创建声音…</translation>
+    </message>
+    <message>
       <source>Speak</source>
       <translation>朗读</translation>
     </message>
@@ -1858,10 +1906,6 @@
     <message>
       <source>Ready</source>
       <translation>就绪</translation>
-    </message>
-    <message>
-      <source>Making the voice…</source>
-      <translation>正在创建声音…</translation>
     </message>
     <message>
       <source>Preparing…</source>
@@ -1978,6 +2022,22 @@
     <message>
       <source>Its recording is damaged.</source>
       <translation>它的录音已损坏。</translation>
+    </message>
+    <message>
+      <source>Unsettled: declared Apache-2.0, but trained on non-commercial data (CC BY-NC 4.0)</source>
+      <translation>尚不明确：声明为 Apache-2.0，但训练数据仅限非商业用途（CC BY-NC 4.0）</translation>
+    </message>
+    <message>
+      <source>MIT (that of Vocos; this export states none of its own)</source>
+      <translation>MIT（这是 Vocos 的许可；这份导出文件未另行声明）</translation>
+    </message>
+    <message>
+      <source>Unsettled: a third party's export of weights that are declared Apache-2.0</source>
+      <translation>尚不明确：由第三方导出，原权重声明为 Apache-2.0</translation>
+    </message>
+    <message>
+      <source>CC-BY-4.0 (Kyutai; cloning needs the speaker's consent)</source>
+      <translation>CC-BY-4.0（Kyutai；克隆需征得说话人同意）</translation>
     </message>
   </context>
 </TS>

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.ui.logic.machine import State
-from support.window import click, wait
+from support.window import click, let_pass, wait
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "draft-format-1"
 BOOK = "# One 😀\r\n\r\nThe first part.\r\n\r\n# Two\r\n\r\nThe second part.\r\n"
@@ -120,6 +120,19 @@ def test_an_unusable_draft_is_kept_aside(tone_engine, open_window, home, content
     app.type("New words.")
     app.close()
     assert [path.read_text() for path in home.glob("draft-*.json")] == [content]
+
+
+def test_a_draft_that_cannot_be_saved_is_reported_once_and_saved_when_it_can(app, home):
+    (home / "draft.json" / "in the way").mkdir(parents=True)
+    app.type("One.")
+    app.told("Cannot write")
+    app.type(" Two.")
+    let_pass(0.9)
+    app.settle()
+    assert len(app.notices) == 1
+    shutil.rmtree(home / "draft.json")
+    app.close()
+    assert json.loads((home / "draft.json").read_bytes())["text"] == "One. Two."
 
 
 def test_a_second_window_does_not_overwrite_the_draft(app, open_window):

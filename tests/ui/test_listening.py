@@ -66,7 +66,7 @@ def test_replaying_makes_nothing_and_an_edit_makes_only_its_sentence(app, tone_e
     assert made(tone_engine) == [*SENTENCES, "Two yellow birds fly away.", "Five."]
 
 
-def test_speed_volume_and_voice_change_the_sound(app, tone_engine, fake_devices):
+def test_speed_volume_voice_and_seed_change_the_sound(app, tone_engine, fake_devices):
     app.speak("One two three four.")
     app.settle()
     normal, fake_devices.played = fake_devices.heard, []
@@ -79,7 +79,10 @@ def test_speed_volume_and_voice_change_the_sound(app, tone_engine, fake_devices)
     app.workspace.voices.list.setCurrentRow(1)
     app.speak()
     app.settle()
-    assert len(tone_engine.sentences) == 3
+    app.session.preferences.change(seed=7)
+    app.speak()
+    app.settle()
+    assert len(tone_engine.sentences) == 4
 
 
 def test_a_new_speed_takes_over_in_the_middle_of_the_text(app, tone_engine, fake_devices):

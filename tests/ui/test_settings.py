@@ -90,6 +90,7 @@ def test_a_model_is_copied_in_found_damaged_and_removed(first_run, tmp_path):
     app.reach(State.IDLE)
     app.settle()
     click(page.remove)
+    app.click("Remove it")
     app.settle()
     assert not (app.studio.store.folder / "tone").exists()
     assert page.install.isEnabled()

@@ -41,6 +41,17 @@ def test_rename_delete_and_undo(app, recording):
     assert not app.commands.undo_delete.isEnabled()
 
 
+def test_two_deleted_voices_of_one_name_are_both_restored(app, recording):
+    for _ in range(2):
+        app.clone(recording, "Me")
+        app.commands.delete.trigger()
+        wait(lambda: "Me" not in listed(app))
+    for _ in range(2):
+        app.commands.undo_delete.trigger()
+        app.settle()
+    assert sorted(listed(app)[:2]) == ["Me", "Me (2)"]
+
+
 def test_export_import_and_play_the_original(app, recording, fake_devices, tmp_path):
     app.clone(recording, "Me")
     app.commands.export_voice.trigger()

@@ -12,7 +12,7 @@ from hwamei.errors import HwameiError
 from hwamei.settings import Settings
 from hwamei.ui import crash_log, theme
 from hwamei.ui.translation import set_language
-from hwamei.ui.widgets.basics import dropped_file
+from hwamei.ui.widgets.basics import take_file
 
 if TYPE_CHECKING:
     from hwamei.ui.logic.session import Session
@@ -58,12 +58,10 @@ class MainWindow(QMainWindow):
             CrashDialog(self, crash_log.log_path(self._home), crash_log.describe(error)).open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_file(event.mimeData()):
-            event.acceptProposedAction()
+        take_file(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := dropped_file(event.mimeData()):
-            event.acceptProposedAction()
+        if path := take_file(event):
             self.navigator.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -12,7 +12,7 @@ from hwamei.ui.logic import engines
 from hwamei.ui.logic.machine import Event, State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import STRETCH, button, column, dropped_file, form, framed, label, line_edit, set_shown
+from hwamei.ui.widgets.basics import STRETCH, button, column, form, framed, label, line_edit, set_shown, take_file
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ProgressLine
 
@@ -66,11 +66,10 @@ class CloneDialog(Dialog):
         super().reject()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_file(event.mimeData()):
-            event.acceptProposedAction()
+        take_file(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := dropped_file(event.mimeData()):
+        if path := take_file(event):
             self._import(path)
 
     def _refresh(self) -> None:

@@ -73,6 +73,7 @@ class ExportDialog(Dialog):
                 self._path(),
                 session.voices.selected,
                 session.preferences.values.speed,
+                session.preferences.values.seed,
                 subtitles=self.subtitles.currentData() or None,
                 word_times=self.word_times.isChecked(),
                 by_chapter=self.by_chapter.isChecked(),

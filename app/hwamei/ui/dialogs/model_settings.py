@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFormLayout, QHeaderView, QPushButton, QSpinBox, Q
 
 from hwamei import paths
 from hwamei.engines import registry
+from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.ui.dialogs import files
 from hwamei.ui.logic import engines
+from hwamei.ui.logic.notices import Notice
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import size_text
 from hwamei.ui.translation import from_catalogue, tr, translated
@@ -38,7 +40,7 @@ class ModelsPage(QWidget):
         self.install = self._model_button(tr("Download"), models.install)
         self.from_folder = self._model_button(tr("Copy from a folder…"), self._choose_source)
         self.verify = self._model_button(tr("Verify"), models.verify)
-        self.remove = self._model_button(tr("Remove"), models.remove)
+        self.remove = self._model_button(tr("Remove"), self._ask_to_remove)
         buttons = row(self.install, self.from_folder, self.verify, self.remove, STRETCH)
         self.setLayout(column(self.table, self.facts, buttons, STRETCH, self._places(), spacing=10))
         session.activities.changed.connect(self._fill)
@@ -112,6 +114,15 @@ class ModelsPage(QWidget):
     def _choose_source(self, model: Model) -> None:
         title = tr("Choose the folder that holds {title}", title=model.title)
         files.choose_folder(self, title, partial(self._session.models.install, model))
+
+    def _ask_to_remove(self, model: Model) -> None:
+        question = Message(
+            "To use {title} again, you would have to download {size}.",
+            title=model.title,
+            size=size_text(model.size_bytes),
+        )
+        remove = partial(self._session.models.remove, model)
+        self._session.notices.post(Notice(question, offer=Message("Remove it"), accept=remove))
 
     def _save_mirror(self) -> None:
         self._session.preferences.change(mirror=self.mirror.text().strip())

@@ -9,9 +9,23 @@ from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.model_settings import ModelsPage
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import LANGUAGES, tr
-from hwamei.ui.widgets.basics import STRETCH, button, choice, column, form, framed, label, line_edit, row, set_options
+from hwamei.ui.widgets.basics import (
+    STRETCH,
+    add_line,
+    button,
+    choice,
+    column,
+    form,
+    framed,
+    label,
+    line_edit,
+    row,
+    set_options,
+)
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
+
+_LARGEST_SEED = 2**31 - 1
 
 
 class SettingsDialog(Dialog):
@@ -58,8 +72,15 @@ class GeneralPage(QWidget):
         self.microphone = self._setting("microphone", tr("Microphone"), [])
         self.speaker = self._setting("speaker", tr("Speaker"), [])
         self.refresh = button(tr("Look for new devices"), self._find_devices, "refresh")
+        self.seed = QSpinBox(maximum=_LARGEST_SEED)
+        self.seed.setKeyboardTracking(False)
+        self.seed.setAccessibleName(tr("Seed"))
+        self.seed.setValue(session.preferences.values.seed)
+        self.seed.valueChanged.connect(lambda seed: session.preferences.change(seed=seed))
+        seed_hint = label(tr("Another number gives another take, on engines that vary."), "muted")
         boxes = (self.language, self.theme, self.microphone, self.speaker)
         lines = form(*((box.accessibleName(), box) for box in boxes), ("", row(self.refresh, STRETCH)))
+        add_line(lines, tr("Seed"), row(self.seed, seed_hint, spacing=12, grow=seed_hint))
         self.setLayout(column(lines, STRETCH))
         self._show_devices(None)
         self._find_devices()

@@ -40,7 +40,7 @@ class Draft(QObject):
         self._notices = notices
         self._files = DraftFiles(home)
         self._lock = QLockFile(str(home / "draft.lock"))
-        self._is_kept = False
+        self._is_kept = self._is_failing = False
         self._snapshot: Snapshot | None = None
         self._length = 0
         self._changes = self._text_changed_at = self._saved_changes = 0
@@ -140,7 +140,17 @@ class Draft(QObject):
 
     def _save_in_background(self) -> None:
         save, changes = self._saver(), self._changes
-        self._tasks.start(lambda _: save(), lambda _: setattr(self, "_saved_changes", changes))
+
+        def note_success(_: None) -> None:
+            self._saved_changes, self._is_failing = changes, False
+
+        self._tasks.start(lambda _: save(), note_success, on_failure=self._on_save_failed)
+
+    def _on_save_failed(self, error: Exception) -> None:
+        """A full disk is reported once, not at every key."""
+        if not self._is_failing:
+            self._notices.report(error)
+        self._is_failing = True
 
     def _saver(self) -> Callable[[], None]:
         """Takes what is unsaved now, and returns a function that writes it from any thread."""

@@ -123,7 +123,7 @@ class Listener(QObject):
     def toggle_pause(self) -> None:
         if self._machine.state is State.SYNTHESIZING:
             self._playback.stop()
-        elif self._machine.state is State.PAUSED and self._reading and self._is_outdated:
+        elif self._machine.state is State.PAUSED and self._reading and (self._is_outdated or self._reading.edits):
             self._read_again()
         else:
             self._playback.toggle_pause()
@@ -172,7 +172,8 @@ class Listener(QObject):
                 if missing := self._studio.missing_models(voice):
                     self._notices.tell(Message("This voice needs {title}. Download it first.", title=missing[0].title))
                     return None
-                return Narration(self._studio, self.cache, passage, voice, self._preferences.values.speed)
+                settings = self._preferences.values
+                return Narration(self._studio, self.cache, passage, voice, settings.speed, settings.seed)
         return None
 
     def _follow(self) -> None:
@@ -217,11 +218,10 @@ class Listener(QObject):
             reading.edits.append(edit)
             reading.selection = reading.selection and (edit.moved(reading.selection) or Span(0, 0))
             self._set_spoken(self.spoken and edit.moved(self.spoken))
-            self._is_outdated = self._is_outdated or self._machine.state is State.PAUSED
         self.advanced.emit()
 
     def _on_preferences(self, names: set[str]) -> None:
-        if names & {"speed", "speaker"}:
+        if names & {"speed", "seed", "speaker"}:
             self._on_sound_changed()
 
     def _on_sound_changed(self) -> None:

@@ -44,7 +44,9 @@ class Utterance:
 
 
 class Narration:
-    def __init__(self, studio: Studio, cache: SpeechCache, passage: Passage, voice: Voice, speed: float) -> None:
+    def __init__(
+        self, studio: Studio, cache: SpeechCache, passage: Passage, voice: Voice, speed: float, seed: int
+    ) -> None:
         self.begun: deque[Utterance] = deque()
         """Each sentence as its first sound is made. Another thread takes them."""
         self._studio = studio
@@ -52,6 +54,7 @@ class Narration:
         self._passage = passage
         self._voice = voice
         self._speed = speed
+        self._seed = seed
         self._asked: deque[tuple[Hashable, Samples | None]] = deque()
 
     def rate_hz(self, job: Job) -> int:
@@ -75,7 +78,9 @@ class Narration:
     def _cached_and_new(self, job: Job) -> Generator[Chunk, None, None]:
         made: list[Samples] = []
         has_sound = False
-        spoken = self._studio.speak_sentences(self._sentences_to_make(), self._voice, speed=self._speed, job=job)
+        spoken = self._studio.speak_sentences(
+            self._sentences_to_make(), self._voice, speed=self._speed, seed=self._seed, job=job
+        )
         with contextlib.closing(spoken):
             for chunk in spoken:
                 if chunk.is_pause:
@@ -97,7 +102,7 @@ class Narration:
         text, start = self._passage.text, self._passage.start
         if self._passage.whole_sentence and (found := find_sentence(self._studio, text, self._voice, start)):
             start = found.start
-        recipe = repr(dataclasses.replace(self._voice, name="")), self._speed
+        recipe = repr(dataclasses.replace(self._voice, name="")), self._speed, self._seed
         for sentence in self._studio.read(text, self._voice, start=start):
             key = recipe, sound_key(sentence), sentence.voice and self._studio.library.revision()
             cached = self._cache.get(key)

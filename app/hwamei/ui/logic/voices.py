@@ -61,7 +61,7 @@ class Voices(QObject):
         self._warm: dict[str, object] = {}
         """By engine, the options that it was last loaded with."""
         self._warming: tuple[str, object] | None = None
-        self._deleted: list[Notice] = []
+        self._deleted: dict[str, Notice] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
@@ -145,11 +145,11 @@ class Voices(QObject):
 
     def delete(self, voice: Voice) -> None:
         def undo() -> None:
-            self._deleted.remove(notice)
+            del self._deleted[voice.id]
             self._change(lambda: self._studio.library.undelete(voice.id))
 
         def offer_undo(_: None) -> None:
-            self._deleted.append(notice)
+            self._deleted[voice.id] = notice
             self._notices.post(notice)
             self.reload()
 
@@ -158,7 +158,7 @@ class Voices(QObject):
 
     def undo_delete(self) -> None:
         if self._deleted:
-            self._notices.accept(self._deleted[-1])
+            self._notices.accept(next(reversed(self._deleted.values())))
 
     def _change(self, change: Callable[[], Voice]) -> None:
         self._tasks.start(lambda _: change(), self._on_saved)

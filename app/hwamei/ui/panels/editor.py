@@ -4,7 +4,16 @@ import time
 from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData, QPoint, Qt
-from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QFontInfo, QGuiApplication, QKeyEvent, QTextCursor
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QContextMenuEvent,
+    QDropEvent,
+    QFontInfo,
+    QGuiApplication,
+    QKeyEvent,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit
 
 from hwamei.job import Job
@@ -15,7 +24,7 @@ from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
 from hwamei.ui.panels.reading_menu import add_readings
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import announce, dropped_file
+from hwamei.ui.widgets.basics import announce, dropped_file, take_file
 
 _TEXT_SCALE = 1.25
 _ZOOM_STEP = 0.1
@@ -71,6 +80,10 @@ class Editor(QPlainTextEdit):
         if self.cursorRect(cursor).left() > event.pos().x() and not cursor.atBlockStart():
             cursor.movePosition(QTextCursor.MoveOperation.PreviousCharacter)
         self._open_menu(cursor.position(), event.globalPos())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        super().dropEvent(event)
+        take_file(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._typed_at_s = time.monotonic()

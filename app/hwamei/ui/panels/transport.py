@@ -33,6 +33,7 @@ class Transport(QFrame):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
+        self._drawn: tuple[float, float | None] | None = None
         settings, change = session.preferences.values, session.preferences.change
         self.setProperty("role", "card")
         self.waveform = SeekWaveform(tr("Position in the speech"), 40)
@@ -105,6 +106,9 @@ class Transport(QFrame):
     def _show_timeline(self) -> None:
         timeline, head_s = self._session.listener.timeline, self._session.listener.head_s
         duration_s = timeline.duration_s
+        if (duration_s, head_s) == self._drawn:
+            return
+        self._drawn = duration_s, head_s
         # A scale that followed every new block would make the bars jitter.
         steps = math.ceil(math.log(max(duration_s / _SHORTEST_SCALE_S, 1), _SCALE_STEP))
         self.waveform.set_sound(timeline.peaks(), duration_s, _SHORTEST_SCALE_S * _SCALE_STEP**steps)

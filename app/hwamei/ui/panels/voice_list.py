@@ -67,6 +67,7 @@ class VoicePanel(QWidget):
         view.currentRowChanged.connect(self._on_row)
         view.itemActivated.connect(commands.preview.trigger)
         delete = QShortcut(QKeySequence.StandardKey.Delete, view, context=Qt.ShortcutContext.WidgetShortcut)
+        delete.setAutoRepeat(False)
         delete.activated.connect(commands.delete.trigger)
         return view
 
