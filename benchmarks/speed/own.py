@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from texts import PARAGRAPHS, STAND_IN_SPEAKERS, long_text
+from texts import PARAGRAPHS, STAND_IN_SPEAKERS, long_text, whole
 from workers import serve
 
 from hwamei.audio.clip import Clip
@@ -51,7 +51,8 @@ class Hwamei:
         from hwamei.ui.main_window import MainWindow
 
         application = QApplication([])
-        window = MainWindow(Session(self._studio))
+        window = MainWindow(self._studio.home, self._studio.settings.load())
+        window.attach(Session(self._studio))
         window.show()
         application.processEvents()
         self._window = application, window
@@ -69,9 +70,8 @@ class Hwamei:
     def paragraph(self, language: str) -> dict[str, float]:
         """The pauses between sentences cost nothing, so they do not count as speech."""
         voice = self._studio.find_voice(language)
-        text = (" " if language == "en" else "").join(PARAGRAPHS[language])
         began, speech_s, ends_s = time.perf_counter(), 0.0, []
-        for chunk in self._studio.speak(text, voice):
+        for chunk in self._studio.speak(whole(language), voice):
             ends_s.append(time.perf_counter() - began)
             speech_s += 0 if chunk.is_pause else chunk.duration_s
         return {"first_s": ends_s[0], "total_s": ends_s[-1], "speech_s": speech_s}

@@ -3,10 +3,10 @@
 import json
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from texts import PARAGRAPHS, STOCK_VOICES
+from texts import PARAGRAPHS, STOCK_VOICES, whole
 from workers import serve
 
 RATE_HZ = 24_000
@@ -25,6 +25,7 @@ def kokoro_onnx(folder: Path, threads: int) -> Say:
     kokoro = Kokoro.from_session(session, str(folder / "voices.npz"))
     # It leaves Mandarin to another package, so it is given the phonemes for free.
     mandarin = json.loads((folder / "mandarin.json").read_bytes())
+    mandarin[whole("zh")] = " ".join(mandarin.values())
 
     def say(text: str, language: str) -> int:
         is_mandarin = language == "zh"
@@ -52,16 +53,30 @@ def sherpa_onnx(folder: Path, threads: int) -> Say:
 class Peer:
     def __init__(self, say: Say) -> None:
         self._say = say
+        self._is_faster_whole: dict[str, bool] = {}
 
     def warm_up(self) -> None:
         for language, sentences in PARAGRAPHS.items():
-            self._say(sentences[0], language)
+            self._say(sentences[1], language)
 
     def paragraph(self, language: str) -> dict[str, float]:
-        """Sentence by sentence, as someone would who wants to hear the first one soon."""
+        """Its throughput is that of its better way: the paragraph in one call, or sentence by sentence."""
+        sentences = PARAGRAPHS[language]
+        if self._is_faster_whole.get(language):
+            return self._timed([whole(language)], language) | {
+                "first_s": self._timed(sentences[:1], language)["first_s"]
+            }
+        result = self._timed(sentences, language)
+        if language not in self._is_faster_whole:
+            other = self._timed([whole(language)], language) | {"first_s": result["first_s"]}
+            result = max(result, other, key=lambda turn: turn["speech_s"] / turn["total_s"])
+            self._is_faster_whole[language] = result is other
+        return result
+
+    def _timed(self, texts: Sequence[str], language: str) -> dict[str, float]:
         began, sample_count, ends_s = time.perf_counter(), 0, []
-        for sentence in PARAGRAPHS[language]:
-            sample_count += self._say(sentence, language)
+        for text in texts:
+            sample_count += self._say(text, language)
             ends_s.append(time.perf_counter() - began)
         return {"first_s": ends_s[0], "total_s": ends_s[-1], "speech_s": sample_count / RATE_HZ}
 

@@ -9,18 +9,20 @@ PARAGRAPHS = {
         "The old ferry left the island just after dawn, carrying letters and fresh bread.",
         "Nobody on board had slept.",
         "By the time the coast came into view, the wind had dropped and the children were singing on the upper deck.",
-        "Would the market still be open when they landed?",
     ),
     "zh": (
         "天刚亮，那艘旧渡船就载着信件和面包离开了小岛。",
         "船上没有人睡得着。",
         "等到远处的海岸出现的时候，风已经停了，孩子们正在甲板上唱歌。",
-        "靠岸以后，集市还开着吗？",
     ),
 }
 STOCK_VOICES = {"en": "af_heart", "zh": "zf_xiaoxiao"}
 STAND_IN_SPEAKERS = {"en": "bm_george", "zh": "zm_yunxi"}
 """Their reading of the recording script is what gets cloned."""
+
+
+def whole(language: str) -> str:
+    return (" " if language == "en" else "").join(PARAGRAPHS[language])
 
 
 def long_text(sentence_count: int) -> str:

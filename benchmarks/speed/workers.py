@@ -34,6 +34,7 @@ class Worker:
         assert self._process.stdin and self._process.stdout
         print(json.dumps([method, arguments]), file=self._process.stdin, flush=True)
         if not (answer := self._process.stdout.readline()):
+            self._process.wait()
             raise RuntimeError(f"The worker ended during “{method}”; its error is above.")
         return json.loads(answer)
 
