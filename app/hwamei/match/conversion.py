@@ -22,7 +22,8 @@ _GREATEST_CORRECTION = 1.0
 _GREATEST_LIFT = 0.3
 """How much louder than the source a frame may be made. More would bring up the recording's noise and echo."""
 _CLEAR_OF_NOISE = 1.5
-_MASKED_CUT = 0.0
+_MASKED_CUT = 0.5
+_PAUSE_CUT = 0.0
 _SMOOTHING = (1, 2, 1)
 _REACH_FRAMES = 13
 
@@ -83,7 +84,7 @@ def converted(
         # The filter blurs its gains in time and frequency, so measure what it left undone and add that.
         undone = smoothed(plain + change - envelopes(filtered(samples, gains), pitch_hz[frames]), _SMOOTHING)
         gains += likeness * talking * np.clip(undone, -_GREATEST_CORRECTION, _GREATEST_CORRECTION)
-        return filtered(samples, gains + volume)
+        return filtered(samples, gains + volume - _PAUSE_CUT * (1 - talking))
 
     return streamed(blocks, convert, _REACH_FRAMES)
 

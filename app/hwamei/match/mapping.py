@@ -17,10 +17,10 @@ WARP_WIDTH_POINTS = 6
 
 _NOISE_SHARE = 0.15
 """The full noise gives the least squared error, but a blander voice than anyone has."""
-_PULL = 0.4
+_PULL = 0.7
 _PULL_COEFFICIENTS = 24
 _PULL_CONTEXT = (-2, 0, 2)
-_PULL_SOFTNESS = 0.15
+_PULL_SOFTNESS = 0.08
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,8 +33,8 @@ class Bases:
 
 def bases_for(pitch_hz: float) -> Bases:
     if pitch_hz > _HIGH_VOICE_HZ:
-        return Bases("af_heart", "af_heart", "zf_xiaoxiao")
-    return Bases("am_michael", "am_michael", "zm_yunyang")
+        return Bases("af_heart", "af_heart", "zf_xiaoyi")
+    return Bases("am_fenrir", "am_michael", "zm_yunxi")
 
 
 def voiced(pitch_hz: Floats) -> Floats:

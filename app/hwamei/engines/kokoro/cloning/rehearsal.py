@@ -20,6 +20,7 @@ from hwamei.text.units import Sentence
 _USUAL_PHONEME_COUNT = 60
 """The style for a longer sentence is faster. Pace is measured against that for a usual one."""
 _SOUNDING_ENERGY = 0.0
+_FINENESS = 16
 _USUAL_PACE = 0.8
 _PACE_LIMITS = (0.7, 1.2)
 _RANGE_SCALE_LIMITS = (0.45, 1.4)
@@ -50,8 +51,8 @@ def plan(
     """The person's pace can be measured only if `spellings` are the phonemes of what the recording says."""
     style = bases.style(language, _USUAL_PHONEME_COUNT)
     # Durations are whole steps. Taken at a fraction of the speed, they can be scaled without asking again.
-    fine = [synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / 16, job=job) for phonemes in spellings]
-    usual = [synthesizer.prosody(_scaled(timing, 16), style, job=job) for timing in fine]
+    fine = [synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / _FINENESS, job=job) for phonemes in spellings]
+    usual = [synthesizer.prosody(_at_pace(timing, 1), style, job=job) for timing in fine]
     sounding = np.concatenate([prosody.energy for prosody in usual]) > _SOUNDING_ENERGY
     pace = talking_frames(sounding) / talking_frames(recording.speech) if same_words else _USUAL_PACE
     pace = float(np.clip(pace, *_PACE_LIMITS))
@@ -59,14 +60,17 @@ def plan(
     range_scale = float(np.clip(range_octaves(recording.pitch_hz) / own_range, *_RANGE_SCALE_LIMITS))
     prosodies = []
     for timing in fine:
-        prosody = synthesizer.prosody(_scaled(timing, 16 * pace), style, job=job)
+        prosody = synthesizer.prosody(_at_pace(timing, pace), style, job=job)
         pitch_hz = moved_pitch(prosody.pitch_hz, bases.delivery(language), recording.centre_hz, range_scale)
         prosodies.append(replace(prosody, pitch_hz=pitch_hz))
     return Plan(style, prosodies, pace, range_scale)
 
 
-def _scaled(timing: Timing, speed: float) -> Timing:
-    return replace(timing, durations=np.maximum(1, np.round(timing.durations / speed)).astype(np.int64))
+def _at_pace(fine: Timing, pace: float) -> Timing:
+    lengths = fine.durations / _FINENESS
+    # Kokoro fills a longer opening silence with a grunt.
+    lengths[1:] /= pace
+    return replace(fine, durations=np.maximum(1, np.round(lengths)).astype(np.int64))
 
 
 def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz: float, job: Job) -> Floats:
