@@ -28,6 +28,8 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 _SENTENCES_PER_MINUTE = 30
 # Added to all that is played, so that digital silence can only mean an empty queue.
 _MARKER_OFFSET = 1e-3
+# At this speed the script takes about 14 s.
+_READING_SPEED = 0.77
 _STOP_AFTER_S = 0.5
 _CPU_WINDOW_S, _BUSY_SHARE = 0.02, 0.25
 
@@ -116,7 +118,8 @@ class Hwamei:
         return self._studio.rate_hz()
 
     def _recording(self, language: str) -> Clip:
-        chunks = self._studio.speak(reading_script(language), self._studio.find_voice(STAND_IN_SPEAKERS[language]))
+        voice = self._studio.find_voice(STAND_IN_SPEAKERS[language])
+        chunks = self._studio.speak(reading_script(language), voice, speed=_READING_SPEED)
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), self._rate_hz)
 
     def _speech(self, minutes: float, job: Job) -> Iterator[Chunk]:

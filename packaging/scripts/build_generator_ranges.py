@@ -1,10 +1,11 @@
 """Writes resources/kokoro/generator_ranges.npz: the values that each channel of Kokoro's float generator takes.
 
-Every stock voice says one sentence, at a pitch and in a language drawn by lot. It takes a few minutes.
+Every stock timbre says two sentences, each at a pitch and in a language drawn by lot. It takes a few minutes.
 
     python packaging/scripts/build_generator_ranges.py
 """
 
+import itertools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +19,7 @@ from hwamei.engines.kokoro.layout import GENERATOR, NORM_CHANNELS, NORM_COLUMNS,
 from hwamei.engines.kokoro.published import PublishedModel
 from hwamei.engines.kokoro.ranges import TABLE
 from hwamei.engines.kokoro.source import Source
-from hwamei.engines.kokoro.synthesizer import Synthesizer
+from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
 from hwamei.job import Job
 from hwamei.models.graph_builder import GraphBuilder
 from hwamei.models.runtime import Session, open_graph
@@ -32,6 +33,7 @@ SENTENCES = (
     "ɕja↘ ɕy→ʨʰi→ tʰa→ jau↘ ꭧʰu→kwo↗.",
 )
 PITCH_SPREAD_SEMITONES = 3
+CROSSED_PITCH_HZ = (65, 400)
 # Clipping harms far more than coarse steps do. The source's blocks vary most by voice, and mind coarse steps least.
 HEADROOM, SOURCE_HEADROOM = 1.03, 1.5
 # The published graph pads with zeros, which disturbs these first and last rows. The tuned graph does not.
@@ -53,13 +55,33 @@ def write_meter(model: PublishedModel, path: Path) -> None:
     graph.save({"ranges": graph.add("Transpose", by_figure, perm=[1, 0, 2])})
 
 
-def measurements(synthesizer: Synthesizer, source: Source, meter: Session) -> Iterator[Floats]:
+def stock_readings(synthesizer: Synthesizer) -> Iterator[tuple[Floats, Prosody]]:
     random = np.random.default_rng(0)
     for voice in base_voices().values():
-        phonemes = str(random.choice(SENTENCES))
         style = voice.style(100)
-        prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style), style)
+        prosody = prosody_of(synthesizer, str(random.choice(SENTENCES)), style)
         prosody.pitch_hz[:] *= 2 ** (random.normal(0, PITCH_SPREAD_SEMITONES) / 12)
+        yield style, prosody
+
+
+def crossed_readings(synthesizer: Synthesizer) -> Iterator[tuple[Floats, Prosody]]:
+    """As a clone or a designed voice may ask: each timbre with another voice's prosody, far from its own pitch."""
+    random = np.random.default_rng(1)
+    voices = list(base_voices().values())
+    for voice, index in zip(voices, random.permutation(len(voices)), strict=True):
+        other = voices[index]
+        style = np.concatenate([voice.style(100)[:TIMBRE_SIZE], other.style(40)[TIMBRE_SIZE:]])
+        prosody = prosody_of(synthesizer, str(random.choice(SENTENCES)), style)
+        prosody.pitch_hz[:] *= np.exp(random.uniform(*np.log(CROSSED_PITCH_HZ))) / other.pitch_hz
+        yield style, prosody
+
+
+def prosody_of(synthesizer: Synthesizer, phonemes: str, style: Floats) -> Prosody:
+    return synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style), style)
+
+
+def measurements(synthesizer: Synthesizer, source: Source, meter: Session) -> Iterator[Floats]:
+    for style, prosody in itertools.chain(stock_readings(synthesizer), crossed_readings(synthesizer)):
         inputs = {"features": synthesizer.decode(prosody, style), "source": source.spectrum(prosody.pitch_hz, 0)}
         yield meter.run(None, {**inputs, "timbre": style[None, :TIMBRE_SIZE]})[0]
 

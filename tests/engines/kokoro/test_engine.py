@@ -105,3 +105,9 @@ def test_a_blend_of_nothing_is_refused(blend):
 def test_phonemes_that_the_graph_cannot_take_are_refused(phonemes):
     with pytest.raises(EngineError):
         synthesizer().token_ids(phonemes)
+
+
+@pytest.mark.parametrize("speaker", [HEART, YUNXI])
+def test_slow_speech_opens_with_its_first_word(speaker):
+    blocks = blocks_of("So we go.", speaker, speed=0.5)
+    assert blocks[0].words[0].start_s < 0.15

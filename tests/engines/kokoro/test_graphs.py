@@ -1,5 +1,6 @@
 """The derived graphs, on the real weights."""
 
+import functools
 import json
 import shutil
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from hwamei.engines import kokoro as kokoro_module
-from hwamei.engines.kokoro import derivation, preparation, tuned_generator
+from hwamei.engines.kokoro import derivation, generators, preparation, tuned_generator
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.derivation import REPORT_FILE, TOLERANCES_DB, agreement_db
 from hwamei.engines.kokoro.published import PublishedModel
@@ -49,6 +50,10 @@ def test_every_part_is_tuned_on_this_machine():
 
 
 def test_the_developer_switch_gives_the_sound_of_the_published_graph(fresh_store, monkeypatch):
+    # The published source turns the last bit of the pitch into other phases, so no operators may be fused.
+    open_as_written = functools.partial(open_graph, optimise=False)
+    for module in (preparation, generators):
+        monkeypatch.setattr(module, "open_graph", open_as_written)
     monkeypatch.setenv(kokoro_module.UNTUNED_SWITCH, "1")
     synthesizer = kokoro_module.load(fresh_store, 0, {}, Job())._synthesizer
     features, pitch_hz, style = decoded(synthesizer)
@@ -56,7 +61,7 @@ def test_the_developer_switch_gives_the_sound_of_the_published_graph(fresh_store
 
     path = fresh_store.path("kokoro", "onnx/model.onnx")
     feeds = {"input_ids": synthesizer.token_ids(PHONEMES)[None], "style": style[None], "speed": np.ones(1, np.float32)}
-    assert agreement_db(open_graph(path).run(None, feeds)[0][0], sound) > 60
+    assert agreement_db(open_as_written(path).run(None, feeds)[0][0], sound) > 60
 
     # Where there is pitch, the strong bins of Hwamei's own source differ from the published ones only by its noise.
     folder = preparation.graphs_folder(fresh_store, 0, False, Job())

@@ -20,6 +20,8 @@ from hwamei.engines.protocol import Block, Delivery, Enrolment, Reference, Speak
 from hwamei.job import Job
 from hwamei.text.units import Sentence
 
+_SEMITONES_WITHIN_STATISTICS = 2
+
 
 @dataclass(frozen=True)
 class _Voice:
@@ -88,23 +90,29 @@ class KokoroEngine:
                 words = ()
 
     def _prepared(self, speaker: Speaker, job: Job) -> _Voice:
-        voicing: Voicing
         if speaker.enrolment is None:
-            voicing = Blend(speaker.blend)
-            language = voicing.language
-        else:
-            from hwamei.engines.kokoro.cloning.clone import Clone
+            blend = Blend(speaker.blend)
+            samples, statistics = self._calibrated(blend, blend.language, speaker, job)
+            return _Voice(blend, statistics, levelling_gain(samples))
+        from hwamei.engines.kokoro.cloning.clone import Clone  # Built-in voices never need the voice match.
 
-            voicing, language = Clone(speaker.enrolment, speaker.likeness), "en"
+        # A clone sets its own level, and knows its statistics at its own pitch.
+        clone = Clone(speaker.enrolment, speaker.likeness)
+        is_transposed = abs(speaker.pitch_semitones) > _SEMITONES_WITHIN_STATISTICS
+        return _Voice(clone, self._calibrated(clone, "en", speaker, job)[1] if is_transposed else clone.statistics, 1.0)
+
+    def _calibrated(self, voicing: Voicing, language: str, speaker: Speaker, job: Job) -> tuple[Samples, Floats]:
         plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, 1.0, job)
         features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
-        samples, statistics = self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style, job=job)
-        return _Voice(voicing, statistics, levelling_gain(samples) if speaker.enrolment is None else 1.0)
+        return self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style, job=job)
 
     def _plan(self, phonemes: str, language: str, voicing: Voicing, speaker: Speaker, speed: float, job: Job) -> _Plan:
         style = voicing.style(language, len(phonemes))
         ids = self._synthesizer.token_ids(phonemes)
-        timing = self._synthesizer.timing(ids, style, speed * voicing.pace(language), job=job)
+        speed *= voicing.pace(language)
+        timing = self._synthesizer.timing(ids, style, speed, job=job)
+        # The opening silence keeps its usual length, because Kokoro fills a longer one with a grunt.
+        timing.durations[0] = max(1, round(timing.durations[0] * speed))
         prosody = self._synthesizer.prosody(timing, style, job=job)
         pitch_hz = voicing.pitch(prosody.pitch_hz, language) * 2 ** (speaker.pitch_semitones / 12)
         return _Plan(style, replace(prosody, pitch_hz=pitch_hz.astype(np.float32)), timeline.sounding_steps(prosody))

@@ -65,8 +65,9 @@ class Synthesizer:
         return self._vocabulary.ids(phonemes)
 
     def timing(self, ids: NDArray[np.int64], style: Floats, speed: float = 1.0, *, job: Job | None = None) -> Timing:
-        feeds = {"ids": ids[None], "style": _floats([style])}
-        lengths, states, text_features = run_graph(self._timing, feeds, job or Job())
+        lengths, states, text_features = run_graph(
+            self._timing, {"ids": ids[None], "style": _floats([style])}, job or Job()
+        )
         return Timing(ids, np.maximum(1, np.round(lengths / speed)).astype(np.int64), states, text_features)
 
     def prosody(self, timing: Timing, style: Floats, *, job: Job | None = None) -> Prosody:
