@@ -17,7 +17,8 @@ _STALL_COST = 0.15
 _SKIP_COST = 0.9
 """The most that passing over a frame can cost, so that words which only one side has are passed over whole."""
 _DOUBT_WINDOW = (1.0,) * 81
-_DOUBTFUL_RANK = 0.115
+_AGREEING_RANK = 0.115
+_USELESS_RANK = 0.17
 _NEIGHBOURS = 4
 
 
@@ -52,12 +53,13 @@ def paired(expected: Floats, speech: Mask, recording: Recording, *, same_words: 
     rows, columns = warping_path(costs)
     # Between readings of the same words, few of the person's frames are nearer than the one on the path.
     ranks = (costs[rows] < costs[rows, columns][:, None]).mean(axis=1, dtype=np.float32)
-    sound = smoothed(ranks, _DOUBT_WINDOW) < _DOUBTFUL_RANK
-    rows, columns = rows[sound], columns[sound]
+    doubt = smoothed(ranks, _DOUBT_WINDOW)
+    agreement = len(np.unique(columns[doubt < _AGREEING_RANK])) / len(heard)
+    rows, columns = rows[doubt < _USELESS_RANK], columns[doubt < _USELESS_RANK]
     if len(rows):
         found, starts, counts = np.unique(rows, return_index=True, return_counts=True)
         nearest[found] = np.add.reduceat(candidates[columns], starts) / counts[:, None]
-    return Pairs(frames, nearest, len(np.unique(columns)) / len(heard))
+    return Pairs(frames, nearest, agreement)
 
 
 def _nearest(costs: Floats) -> Indices:

@@ -1,4 +1,4 @@
-"""What to do at frequencies that the recording does not hold: keep the synthetic voice's own sound, at a fitting level."""
+"""Frequencies that the recording does not hold keep the synthetic voice's own sound, at a fitting level."""
 
 from dataclasses import dataclass
 

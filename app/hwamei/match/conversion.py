@@ -23,7 +23,6 @@ _GREATEST_LIFT = 0.3
 """How much louder than the source a frame may be made. More would bring up the recording's noise and echo."""
 _CLEAR_OF_NOISE = 1.5
 _MASKED_CUT = 0.5
-_PAUSE_CUT = 0.0
 _SMOOTHING = (1, 2, 1)
 _REACH_FRAMES = 13
 
@@ -59,7 +58,7 @@ def matched(rendition: Rendition, recording: Recording, *, same_words: bool) -> 
     usual_lift = float(np.median(_lift(target, source + equaliser)[speech]))
     noise = recording.noise
     outputs = source + equaliser, _restrained(target, source + equaliser, noise, usual_lift)
-    volumes = np.log([OUTPUT_RMS / np.sqrt(powers(output).mean()) for output in outputs]).astype(np.float32)
+    volumes = np.log([OUTPUT_RMS / np.sqrt(powers(output[speech]).mean()) for output in outputs]).astype(np.float32)
     pause_db = float(np.percentile(levels_db(source), 95)) - _PAUSE_BELOW_DB
     return Match(baseline, mapping, band, equaliser, noise, usual_lift, pause_db, volumes), pairs.agreement
 
@@ -84,7 +83,7 @@ def converted(
         # The filter blurs its gains in time and frequency, so measure what it left undone and add that.
         undone = smoothed(plain + change - envelopes(filtered(samples, gains), pitch_hz[frames]), _SMOOTHING)
         gains += likeness * talking * np.clip(undone, -_GREATEST_CORRECTION, _GREATEST_CORRECTION)
-        return filtered(samples, gains + volume - _PAUSE_CUT * (1 - talking))
+        return filtered(samples, gains + volume)
 
     return streamed(blocks, convert, _REACH_FRAMES)
 

@@ -59,7 +59,9 @@ def analysed(clip: Clip, bandwidth_hz: float) -> Recording:
     noise, loud = np.percentile(level, [5, 95])
     threshold = np.clip(noise + _ABOVE_NOISE_DB, loud - _SPEECH_RANGE_DB, loud - _LEAST_SPEECH_RANGE_DB)
     # Breaths and clicks can be as loud as a consonant, but a consonant is never far from a vowel.
-    return Recording(envelope, pitch_hz, (level > threshold) & widened(pitch_hz > 0, 16), min(bandwidth_hz, 0.95 * clip.rate_hz / 2))
+    return Recording(
+        envelope, pitch_hz, (level > threshold) & widened(pitch_hz > 0, 16), min(bandwidth_hz, 0.95 * clip.rate_hz / 2)
+    )
 
 
 def talking_frames(speech: Mask) -> int:

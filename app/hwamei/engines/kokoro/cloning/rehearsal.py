@@ -18,7 +18,8 @@ from hwamei.match.rendition import Rendition, joined
 from hwamei.text.units import Sentence
 
 _USUAL_PHONEME_COUNT = 60
-"""The style for a longer sentence is faster. Pace is measured against that for a usual one."""
+_HASTE_EXPONENT = 0.13
+"""Kokoro says a longer sentence faster. A person's pace is stated against a sentence of the usual length."""
 _SOUNDING_ENERGY = 0.0
 _FINENESS = 16
 _USUAL_PACE = 0.8
@@ -51,19 +52,26 @@ def plan(
     """The person's pace can be measured only if `spellings` are the phonemes of what the recording says."""
     style = bases.style(language, _USUAL_PHONEME_COUNT)
     # Durations are whole steps. Taken at a fraction of the speed, they can be scaled without asking again.
-    fine = [synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / _FINENESS, job=job) for phonemes in spellings]
+    fine = [
+        synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / _FINENESS, job=job) for phonemes in spellings
+    ]
     usual = [synthesizer.prosody(_at_pace(timing, 1), style, job=job) for timing in fine]
     sounding = np.concatenate([prosody.energy for prosody in usual]) > _SOUNDING_ENERGY
     pace = talking_frames(sounding) / talking_frames(recording.speech) if same_words else _USUAL_PACE
-    pace = float(np.clip(pace, *_PACE_LIMITS))
     own_range = range_octaves(np.concatenate([prosody.pitch_hz for prosody in usual]))
     range_scale = float(np.clip(range_octaves(recording.pitch_hz) / own_range, *_RANGE_SCALE_LIMITS))
     prosodies = []
     for timing in fine:
-        prosody = synthesizer.prosody(_at_pace(timing, pace), style, job=job)
+        prosody = synthesizer.prosody(_at_pace(timing, _limited(pace)), style, job=job)
         pitch_hz = moved_pitch(prosody.pitch_hz, bases.delivery(language), recording.centre_hz, range_scale)
         prosodies.append(replace(prosody, pitch_hz=pitch_hz))
-    return Plan(style, prosodies, pace, range_scale)
+    lengths = [len(phonemes) for phonemes in spellings]
+    haste = (np.average(lengths, weights=lengths) / _USUAL_PHONEME_COUNT) ** _HASTE_EXPONENT
+    return Plan(style, prosodies, _limited(pace * haste), range_scale)
+
+
+def _limited(pace: float) -> float:
+    return float(np.clip(pace, *_PACE_LIMITS))
 
 
 def _at_pace(fine: Timing, pace: float) -> Timing:
