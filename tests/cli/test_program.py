@@ -137,3 +137,10 @@ def test_the_menu_entry_is_added_and_removed(run, tmp_path, monkeypatch):
 )
 def test_text_may_stand_anywhere_and_hold_anything(run, arguments, text):
     assert json.loads(run("read", *arguments).out)[0]["text"].startswith(text)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs libraries beyond the wheels")
+def test_doctor_gives_the_line_that_installs_a_missing_system_library(run, tone_engine, monkeypatch):
+    monkeypatch.setattr("hwamei.system_libraries.LIBRARIES", {"libabsent.so.1": ("absent-package",) * 3})
+    (line,) = [line for line in run("doctor").out.splitlines() if "absent-package" in line]
+    assert "Run: sudo " in line

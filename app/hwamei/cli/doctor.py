@@ -1,6 +1,5 @@
 """`hwamei doctor`. Each check imports what it needs itself, so that one broken library hides no other fault."""
 
-import ctypes
 import importlib
 import importlib.util
 import os
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import hwamei
-from hwamei import paths
+from hwamei import paths, system_libraries
 from hwamei.cli import streams
 from hwamei.errors import DeviceError, HwameiError
 
@@ -78,21 +77,15 @@ def _libraries() -> Iterator[_Finding]:
 
 
 def _window() -> Iterator[_Finding]:
-    package = importlib.util.find_spec("PySide6")
-    if package is None or package.origin is None:
+    is_linux = sys.platform == "linux"
+    if importlib.util.find_spec("PySide6") is None:
         yield _Finding("FAULT", "PySide6 is missing, so the window cannot open. Install Hwamei again.")
-        return
-    if sys.platform == "linux":
-        try:
-            # This plugin needs nearly every system library that Qt does.
-            ctypes.CDLL(str(Path(package.origin).parent / "Qt/plugins/platforms/libqxcb.so"))
-        except OSError as error:
-            yield _Finding("FAULT", f"The window cannot open: {error}. Install the system package that has that file.")
-            return
-        if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
-            yield _Finding("note", "There is no screen for the window. The commands work without one.")
-            return
-    yield _Finding("ok", "Qt is installed")
+    elif is_linux and (missing := system_libraries.missing_packages()):
+        yield _Finding("note", f"The window or its sound lacks packages. Run: {system_libraries.install_line(missing)}")
+    elif is_linux and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        yield _Finding("note", "There is no screen for the window. The commands work without one.")
+    else:
+        yield _Finding("ok", "Qt is installed")
 
 
 def _devices() -> Iterator[_Finding]:
