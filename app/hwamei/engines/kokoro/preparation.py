@@ -9,7 +9,7 @@ from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
 from hwamei.models.store import ModelStore
 
 MODEL_ID = "kokoro"
-GRAPHS_VERSION = 3
+GRAPHS_VERSION = 4
 """Raised whenever the graphs, or the table of ranges, change."""
 PROBE_SHAPE = (1, 16, 64)
 PROBE_RESULT = 200
