@@ -9,6 +9,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,8 @@ from hwamei.settings import SettingsFile  # noqa: E402
 from hwamei.studio.scripts import reading_script  # noqa: E402
 from hwamei.ui.logic.machine import State  # noqa: E402
 from support.virtual_audio import running_virtual_audio  # noqa: E402
-from support.window import Driver, let_pass, wait  # noqa: E402
+from support.window import Driver, let_pass  # noqa: E402
+from support.window import wait as wait_briefly  # noqa: E402
 
 TEXTS = {
     "en": "The hwamei is a small brown songbird with a white ring round each eye. It listens to the birds around it, "
@@ -40,11 +42,12 @@ TEXTS = {
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
 STAND_INS = {"en": "bf_emma", "zh": "zm_yunyang"}
 DOCUMENTED = {
-    ("en", "light"): {"playing": "main"}
+    ("en", "light"): {"playing": "main", "paused-dark": "main-dark"}
     | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models")},
     ("zh", "light"): {"playing": "main-zh"},
-    ("en", "dark"): {"paused": "main-dark"},
 }
+
+wait = partial(wait_briefly, timeout_s=600)
 
 Shoot = Callable[[str, QWidget], None]
 
@@ -90,11 +93,18 @@ def listen(app: Driver, language: str, shoot: Shoot) -> None:
     session.draft.replace(TEXTS[language])
     commands.speak.trigger()
     shoot("synthesizing", app.window)
+    # The second time comes from the cache, so the picture is the same on a slow machine.
+    wait(lambda: session.machine.resting)
+    commands.speak.trigger()
     wait(lambda: session.listener.spoken and session.listener.spoken.start > 0)
     let_pass(2)
     shoot("playing", app.window)
     commands.speak.trigger()
-    shoot("paused", app.window)
+    theme = session.preferences.values.theme
+    for name in ("dark", theme):
+        session.preferences.change(theme=name)
+        shoot(f"paused-{name}", app.window)
+    commands = app.commands
     commands.stop.trigger()
     shoot("stopped", app.window)
     cursor = app.editor.textCursor()
@@ -126,6 +136,7 @@ def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
 def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], Path | None]) -> None:
     def shoot(state: str, widget: QWidget) -> None:
         let_pass(0.05)
+        let_pass()
         if path := paths_by_state(state):
             widget.grab().save(str(path), None, 0)
 

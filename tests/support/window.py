@@ -49,7 +49,8 @@ class Driver:
         self.window.resize(1024, 640)
         self.window.show()
         self.session.start()
-        wait(lambda: self.session.voices.selected)
+        wait(lambda: self.session.voices.selected or self.crashes)
+        assert self.crashes == []
 
     @property
     def state(self):

@@ -218,7 +218,8 @@ def test_a_bad_destination_keeps_the_dialog_open(app, tmp_path, folder, name):
     app.type("One.")
     click(export_dialog(app, tmp_path / folder, name).confirm)
     assert app.told("Choose")
-    assert app.dialogs
+    app.dialogs[0].reject()
+    assert app.session.notices.shown == []
 
 
 def test_an_export_shows_progress_runs_beside_playback_and_can_be_cancelled(app, tone_engine, tmp_path):

@@ -86,14 +86,17 @@ def test_record_clone_type_and_hear(request, private_models, virtual_audio, open
     app.click("Save")
     app.told("Saved")
     saved, sound = Clip(*soundfile.read(tmp_path / "Speech.wav", dtype="float32")), heard.sound()
-    assert_unbroken(heard, saved, pauses=len(SENTENCES[language]) - 1)
     assert abs(12 * np.log2(median_pitch_hz(sound) / median_pitch_hz(speech))) < 2
     recognised = Recogniser(app.studio.store, 0, Job()).transcribe(sound, Job(), language)
     assert agreement(text, recognised.text) >= 0.8, recognised.text
+    assert_unbroken(heard, saved)
 
 
-def assert_unbroken(heard, saved, pauses):
-    """The only silences are the pauses between sentences, and they are no longer than in the saved file."""
-    assert len(heard.dropouts()) == pauses, heard.dropouts()
-    audible = np.flatnonzero(saved.samples)
-    assert heard.sound().duration_s == pytest.approx((audible[-1] - audible[0]) / saved.rate_hz, abs=0.02)
+def assert_unbroken(heard, saved):
+    """Sample for sample the speaker played the saved speech. Any dropout, even a longer pause, would shift the rest."""
+    played, expected = heard.samples, saved.resampled(heard.sound().rate_hz).samples
+    opening = expected[: heard.sound().rate_hz]
+    size = len(played) + len(opening)
+    start = np.fft.irfft(np.fft.rfft(played, size) * np.fft.rfft(opening, size).conj(), size).argmax()
+    played = np.pad(played[start:], (0, len(expected)))[: len(expected)]
+    assert np.abs(played - expected).max() < 0.005, f"silences (start, length): {heard.dropouts()}"

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from hwamei.ui import theme
 from hwamei.ui.translation import tr
 
 _RECORDING_FORMATS = "wav flac mp3 ogg oga opus m4a aac aif aiff caf wma amr 3gp webm mp4 m4v mov mkv avi"
@@ -64,5 +65,15 @@ def choose_folder(parent: QWidget, title: str, on_chosen: OnChosen) -> None:
 def _dialog(parent: QWidget, title: str, on_chosen: OnChosen) -> QFileDialog:
     dialog = QFileDialog(parent.window(), title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _finish_fallback(dialog)
     dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
     return dialog
+
+
+def _finish_fallback(dialog: QFileDialog) -> None:
+    """Where the desktop has no dialog, Qt's own lacks two Chinese labels and has black arrows in the dark theme."""
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Format"))
+    for name, icon in (("backButton", "previous"), ("forwardButton", "next"), ("toParentButton", "up")):
+        if arrow := dialog.findChild(QToolButton, name):
+            arrow.setIcon(theme.icon(icon))

@@ -1,6 +1,6 @@
 """What the user is told."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -58,10 +58,10 @@ class Notices(QObject):
         self.shown = [other for other in self.shown if other != notice]
         self.changed.emit()
 
-    def forget_problems(self) -> None:
+    def forget_problems(self, sparing: Container[Notice] = ()) -> None:
         """Those that ask nothing of the user. Whatever is still wrong will be reported again."""
         for notice in self.shown:
-            if notice.is_problem and not notice.offer:
+            if notice.is_problem and not notice.offer and notice not in sparing:
                 self.dismiss(notice)
 
     def accept(self, notice: Notice) -> None:

@@ -34,6 +34,7 @@ class SetupCard(QFrame):
         self.terms = label()
         self.terms.setMinimumWidth(1)
         self.closer = QCheckBox()
+        self.closer.hide()
         self.closer.toggled.connect(self._refresh)
         self.offer = label(role="muted")
         self.download = button(tr("Download"), self._download, "export", primary=True)

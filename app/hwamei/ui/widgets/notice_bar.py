@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from hwamei.ui import theme
@@ -30,6 +31,7 @@ class NoticeBar(QWidget):
     def __init__(self, notices: Notices, *, only_new: bool = False) -> None:
         super().__init__()
         self._notices = notices
+        self._only_new = only_new
         self._skipped = list(notices.shown) if only_new else []
         self._frames: list[QFrame] = []
         self._layout = column(spacing=6)
@@ -37,6 +39,11 @@ class NoticeBar(QWidget):
         notices.changed.connect(self._refresh)
         notices.posted.connect(self._announce)
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A problem that a dialog showed is over when the dialog is."""
+        if self._only_new and not self.window().isVisible():
+            self._notices.forget_problems(sparing=self._skipped)
 
     def _refresh(self) -> None:
         for frame in self._frames:
