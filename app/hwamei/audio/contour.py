@@ -5,6 +5,7 @@ Every judgement is relative to the recording's own level, so a quieter copy give
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import soxr
@@ -54,26 +55,26 @@ class Contour:
         level_db = self.level_db[frames]
         return Contour(level_db, self.periodicity[frames], self.peak[frames], len(level_db) * FRAME_S)
 
-    @property
+    @cached_property
     def voiced(self) -> Mask:
         """Noise looks periodic now and then, but not for three frames on end."""
         periodic = np.pad(self.periodicity > _VOICED_PERIODICITY, 2)
         held = periodic[:-2] & periodic[1:-1] & periodic[2:]
         return held[:-2] | held[1:-1] | held[2:]
 
-    @property
+    @cached_property
     def loud_db(self) -> float:
         """The level of the strong vowels. A knock or a click does not raise it."""
         voiced_db = self.level_db[self.voiced]
         enough = len(voiced_db) >= _LEAST_VOICED_FRAMES
         return float(np.percentile(voiced_db, 95) if enough else self.level_db.max(initial=_NOTHING_DB))
 
-    @property
+    @cached_property
     def sounding(self) -> Mask:
         """False for the zeros of an editor or a noise gate, which say nothing about the noise under the speech."""
         return self.level_db > max(self.loud_db - _DIGITAL_SILENCE_DB, _NOTHING_DB)
 
-    @property
+    @cached_property
     def noise_db(self) -> float:
         sounding_db = self.level_db[self.sounding]
         return float(np.percentile(sounding_db, 5)) if len(sounding_db) else _NOTHING_DB
