@@ -1,15 +1,18 @@
 """The check on the user's machine, both ways, with the real recogniser."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from onnx import TensorProto, helper, save
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import Block
-from hwamei.errors import ModelError
+from hwamei.errors import EngineError, ModelError
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph
 from hwamei.studio.core import Studio
+from hwamei.studio.pool import ModelPool
 from support.fake_engine import ToneEngine
 
 
@@ -60,3 +63,42 @@ def test_without_the_recogniser_an_unproven_engine_is_neither_used_nor_condemned
     with pytest.raises(ModelError, match="HF_HUB_OFFLINE"):
         next(studio.speak("Hello.", engine="new"))
     assert studio.verdict("new") is None
+
+
+@pytest.fixture
+def recogniser(tone_engine, monkeypatch):
+    """Hears what the engine was last asked to say, unless its `fault` says otherwise."""
+    state = SimpleNamespace(fault=None)
+
+    def recognise(*_):
+        if state.fault == "fails":
+            raise EngineError("Out of memory.")
+        return SimpleNamespace(text="" if state.fault else tone_engine.sentences[-1].text)
+
+    monkeypatch.setattr(ModelPool, "fetch", lambda *_: None)
+    monkeypatch.setattr(ModelPool, "recognise", recognise)
+    return state
+
+
+def test_a_failure_of_the_recogniser_does_not_condemn_the_engine(studio, recogniser):
+    recogniser.fault = "fails"
+    with pytest.raises(ModelError, match="could not be recognised"):
+        studio.verify_model("tone")
+    assert studio.verdict("tone") is None
+
+
+def test_the_default_engine_is_checked_again_at_each_start_after_it_failed(studio, recogniser):
+    recogniser.fault = "mishears"
+    with pytest.raises(ModelError, match="failed its check"):
+        studio.verify_model("tone")
+    with pytest.raises(ModelError, match="failed its check"):
+        next(Studio().speak("Hello."))
+    recogniser.fault = None
+    assert next(Studio().speak("Hello.")).duration_s > 0
+    assert studio.verdict("tone").passed
+
+
+def test_removing_a_model_forgets_its_verdict(studio, recogniser):
+    studio.verify_model("tone")
+    studio.remove_model("tone")
+    assert studio.verdict("tone") is None

@@ -116,3 +116,35 @@ def test_a_name_is_found_exactly_first_and_else_in_any_case(studio, take):
     assert studio.find_voice("tone_en").kind == "builtin"
     with pytest.raises(UnknownVoiceError, match=lower.id):
         studio.find_voice("ANN")
+
+
+FILLER = " ".join(f"Part {number} of the tale tells of a young king and of our village." for number in range(300))
+
+
+def test_the_transcript_of_a_long_file_is_cut_to_the_stretch_that_is_used(studio, take, hear):
+    hear("each morning a young boy will follow the huge brown ship through our village")
+    assert studio.clone(take, "Ann", transcript=f"{FILLER} {SCRIPT} {FILLER}").transcript == SCRIPT
+    with pytest.raises(InputError, match="at most 200000 characters"):
+        studio.clone(take, "Bob", transcript=FILLER * 20)
+
+
+@pytest.mark.parametrize("repeats", [20, 400])
+def test_without_the_recogniser_a_transcript_of_more_than_the_stretch_gives_only_its_language(
+    studio, take, job, notices, repeats
+):
+    voice = studio.clone(take, "Ann", transcript="今天天气很好。" * repeats, job=job)
+    assert (voice.transcript, voice.language) == ("", "zh")
+    assert "left out" in notices[-1]
+
+
+@pytest.mark.parametrize(("name", "window", "language"), [("Ann", "", "en"), ("小雨", "", "zh"), ("Ann", "zh", "zh")])
+def test_without_any_words_the_language_follows_the_name_or_the_window(studio, take, name, window, language):
+    studio.settings.update(interface_language=window)
+    assert studio.clone(take, name).language == language
+
+
+def test_a_developers_variant_of_an_engine_does_not_share_caches(studio, tone_engine, add_engine, take):
+    voice = studio.clone(take, "Ann", transcript="Hello.")
+    add_engine(tone_engine, method_variant="untuned")
+    list(Studio().speak("Hi.", voice))
+    assert len(tone_engine.references) == 2

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hwamei.engines.protocol import Preset
-from hwamei.errors import Cancelled, EngineError, InputError, UnknownVoiceError
+from hwamei.errors import Cancelled, EngineError, InputError, ModelError, UnknownVoiceError
 from hwamei.voices.voice import VoiceSettings
 from support.fake_engine import WORD_S, ToneEngine
 from support.made_speech import made_speech
@@ -166,3 +166,42 @@ def test_threads_take_turns_block_by_block(studio, tone_engine):
         thread.join()
     assert order.count("a") == order.count("b") >= 30
     assert len(list(itertools.groupby(order))) > 10
+
+
+@pytest.mark.parametrize("tag", ["[[pause forever]]", "[[voice Nobody]]", "[[银行|yin2]]", "[[read|/r9d/]]"])
+def test_a_bad_tag_at_the_end_is_found_before_anything_is_said(studio, tone_engine, tag):
+    with pytest.raises(InputError):
+        studio.speak(f"{TEXT * 500} {tag} The end.")
+    assert not tone_engine.sentences
+
+
+@pytest.mark.parametrize(
+    ("content", "spoken"),
+    [("银行,yin2\nACME,ack me\n".encode(), "ack me"), (b"\xff\xfe\x00\xd8\x00", "ACME"), (b"a" * 2_000_001, "ACME")],
+    ids=["bad line", "not text", "too large"],
+)
+def test_a_damaged_pronunciation_list_is_reported_once_and_left_as_it_is(
+    studio, tone_engine, job, notices, content, spoken
+):
+    studio.pronunciations_path.write_bytes(content)
+    for _ in range(2):
+        list(studio.speak("ACME", job=job))
+    assert tone_engine.sentences[0].spoken == spoken
+    assert len(notices) == 1 and str(studio.pronunciations_path) in notices[0]
+    with pytest.raises(InputError, match="Mend or delete"):
+        studio.pronunciations()
+    assert studio.pronunciations_path.read_bytes() == content
+
+
+def test_a_model_that_is_found_damaged_while_speaking_is_not_blamed_on_the_sentence(studio, tone_engine, monkeypatch):
+    def speak(*_):
+        raise ModelError("Tone is damaged.")
+
+    monkeypatch.setattr(tone_engine, "speak", speak)
+    with pytest.raises(ModelError, match=r"^Tone is damaged\.$"):
+        list(studio.speak(TEXT))
+
+
+def test_a_word_in_another_script_is_reported_with_its_last_vowel_sign(studio, job, notices):
+    list(studio.speak("Say नमस्ते or สวัสดี now.", job=job))
+    assert "“नमस्ते สวัสดี”" in notices[0]

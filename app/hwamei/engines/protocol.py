@@ -73,6 +73,8 @@ class EngineInfo:
     """The studio joins a shorter sentence to its neighbour in the paragraph."""
     shapes_voice: bool = True
     """Whether it follows a Speaker's likeness, pitch and brightness."""
+    method_variant: str = ""
+    """Names a developer's switch that is on, so that what is cached under it is not used without it."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options, Speaker
 from hwamei.errors import EngineError, InputError, Message, ModelError
 from hwamei.job import Job
-from hwamei.storage import write_atomically
+from hwamei.storage import remove, write_atomically
 from hwamei.studio import transcripts
 from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.studio.references import Take
@@ -45,6 +45,7 @@ class Acceptance:
 
     def __init__(self, pool: ModelPool) -> None:
         self._pool = pool
+        self._failed_here: set[Path] = set()
 
     def verdict(self, info: EngineInfo, options: Options) -> Verdict | None:
         try:
@@ -54,9 +55,16 @@ class Acceptance:
             return None
 
     def accepted_engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
-        """An engine that the project has never run on real weights is checked before its first use."""
+        """An engine that the project has never run on real weights is checked before its first use.
+
+        One that it has run fails only by accident, such as a lack of memory, so each start checks it anew.
+        """
         verdict = self.verdict(info, options)
-        if verdict is None and not info.run_on_real_weights:
+        if info.run_on_real_weights:
+            is_due = verdict is not None and not verdict.passed and self._path(info, options) not in self._failed_here
+        else:
+            is_due = verdict is None
+        if is_due:
             verdict = self.check(info, options, job)
         if verdict and not verdict.passed:
             raise _rejection(info, verdict.reason)
@@ -78,10 +86,15 @@ class Acceptance:
             verdict = self._audition(loaded, options, reference, job)
         except (EngineError, InputError) as error:
             self._keep(info, options, Verdict(False, reason=str(error)))
+            self._failed_here.add(self._path(info, options))
             self._pool.unload(info.id)
             raise _rejection(info, error.message) from error
         self._keep(info, options, verdict)
         return verdict
+
+    def forget(self, engine_id: str) -> None:
+        for path in (self._pool.store.folder / "checks").glob(f"{engine_id}-*.json"):
+            remove(path)
 
     def _audition(self, loaded: LoadedEngine, options: Options, reference: Clip | None, job: Job) -> Verdict:
         enrolment = Take(reference, self._pool).enrol(loaded, _REFERENCE_TEXT, "en", job) if reference else None
@@ -96,12 +109,19 @@ class Acceptance:
             clip = self._say(part, sentence, language, job)
             work_s += time.perf_counter() - started_at
             sound_s += clip.duration_s
-            heard = self._pool.recognise(clip, job, language).text
+            heard = self._heard_in(clip, language, job)
             if transcripts.agreement(sentence, heard) < _MIN_AGREEMENT:
                 raise EngineError(
                     "Asked to say “{sentence}”, it said “{heard}”.", sentence=sentence, heard=excerpt(heard)
                 )
         return Verdict(True, sound_s / work_s)
+
+    def _heard_in(self, clip: Clip, language: Language, job: Job) -> str:
+        try:
+            return self._pool.recognise(clip, job, language).text
+        except EngineError as error:
+            # The recogniser's failure says nothing about the engine, so it must leave no verdict.
+            raise ModelError("The words could not be recognised. {reason}", reason=error.message) from error
 
     def _stand_in_recording(self, job: Job) -> Clip:
         """An engine with no voices of its own clones one of the default engine's."""

@@ -19,13 +19,15 @@ from hwamei.studio.acceptance import Acceptance, Verdict
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.joining import joined_if_short
 from hwamei.studio.pool import RECOGNISER_MODEL, ModelPool
-from hwamei.studio.references import Take
+from hwamei.studio.references import MAX_GIVEN_CHARACTERS, Take
 from hwamei.studio.rendering import Part
+from hwamei.studio.saved_pronunciations import SavedPronunciations
 from hwamei.studio.speakers import Speakers, cache_stamp
 from hwamei.studio.speaking import Casting, Performance, Request, cast
 from hwamei.studio.transcripts import language_of
+from hwamei.text.markup import without_markup
 from hwamei.text.pronunciations import Pronunciations
-from hwamei.text.reader import read_sentences
+from hwamei.text.reader import check_tags, read_sentences
 from hwamei.text.units import Sentence
 from hwamei.voices import metadata
 from hwamei.voices.cache import to_npz
@@ -48,6 +50,7 @@ class Studio:
         self.settings = SettingsFile(self.home)
         self.library = VoiceLibrary(self.home / "voices")
         self.pronunciations_path = self.home / "pronunciations.csv"
+        self._pronunciations = SavedPronunciations(self.pronunciations_path)
         self._pool = ModelPool(self.settings)
         self._acceptance = Acceptance(self._pool)
         self._speakers = Speakers(self.library, self._pool)
@@ -65,7 +68,7 @@ class Studio:
 
     def default_voice(self, text: str = "", engine: str | None = None) -> Voice:
         """The built-in voice for the language of `text`."""
-        language = language_of(text[:_LANGUAGE_SAMPLE_CHARACTERS])
+        language = language_of(without_markup(text[:_LANGUAGE_SAMPLE_CHARACTERS]))
         return roster.default_voice(registry.engine_info(engine or ""), language)
 
     def clone(
@@ -83,12 +86,12 @@ class Studio:
         """The caller has the speaker's consent. Advice on the recording arrives as notices.
 
         `transcript` is what was said and `script` what was meant to be read. Either is checked against the recording
-        if the recogniser is installed, but a transcript alone never causes its download.
+        if the recogniser is installed. A transcript causes its download only if it covers more than the stretch used.
         """
         from hwamei.audio.reference import take_stretch  # Brings in the decoders, which speaking never needs.
 
         job = job or Job()
-        expected = metadata.checked_transcript(transcript or script or "")
+        expected = metadata.checked_transcript(transcript or script or "", MAX_GIVEN_CHARACTERS)
         settings = VoiceSettings(engine=engine or "")
         voice = Voice("", self.library.free_name(name), "recorded", "en", consent=True, settings=settings)
         casting = cast(voice)
@@ -101,11 +104,17 @@ class Studio:
         for advice in take.assessment.advice:
             job.notify(advice)
         loaded = self._acceptance.accepted_engine(casting.info, casting.options, job)
-        words = take.find_words(expected, fetch_recogniser and not transcript, job)
-        voice = dataclasses.replace(voice, transcript=words, language=language_of(words))
+        needs_recogniser = not transcript or not take.could_hold(expected)
+        words = take.find_words(expected, fetch_recogniser and needs_recogniser, job)
+        language = language_of(words or expected) if words or expected else self._likely_language(voice.name)
+        voice = dataclasses.replace(voice, transcript=words, language=language)
         enrolment = take.enrol(loaded, words, voice.language, job)
         job.check()
         return self.library.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
+
+    def _likely_language(self, name: str) -> str:
+        """For a recording whose words are not known. A Chinese name or window is the only sign of Chinese."""
+        return "zh" if self.settings.load().interface_language.startswith("zh") else language_of(name)
 
     def design(self, name: str, settings: VoiceSettings, language: str) -> Voice:
         if not metadata.checked_settings(settings).blend:
@@ -131,15 +140,27 @@ class Studio:
     # Speaking
 
     def read(
-        self, text: str | Iterable[str], voice: Voice | None = None, *, start: int = 0, engine: str | None = None
+        self,
+        text: str | Iterable[str],
+        voice: Voice | None = None,
+        *,
+        start: int = 0,
+        engine: str | None = None,
+        job: Job | None = None,
     ) -> Iterator[Sentence]:
+        self._pronunciations.report_fault(job or Job())
         voice = voice or self.default_voice(text if isinstance(text, str) else "")
-        sentences = read_sentences(text, voice.language, self.pronunciations(), start=start)
+        sentences = read_sentences(text, voice.language, self._pronunciations.usable(), start=start)
         fewest_words = registry.engine_info(engine or voice.settings.engine).fewest_words
         # Joining looks a sentence ahead, which would hold up text that is still arriving.
         return (
             joined_if_short(sentences, text, fewest_words) if isinstance(text, str) and fewest_words > 1 else sentences
         )
+
+    def check_markup(self, text: str, engine: str | None = None) -> None:
+        """Finds a bad tag, or a voice that is unknown or that `engine` lacks, now and not after an hour of speech."""
+        for name in check_tags(text):
+            cast(self.find_voice(name), engine)
 
     def speak(
         self,
@@ -152,9 +173,10 @@ class Studio:
         options: Options | None = None,
         job: Job | None = None,
     ) -> Generator[Chunk, None, None]:
-        """The arguments are checked at once, the text as it is reached. Closing the generator stops the work."""
-        if voice is None and isinstance(text, str):
-            voice = self.default_voice(text, engine)
+        """The arguments and a whole text's markup are checked at once. Closing the generator stops the work."""
+        if isinstance(text, str):
+            self.check_markup(text, engine)
+            voice = voice or self.default_voice(text, engine)
         request = Request(voice, speed, seed, engine, options, text_is_arriving=not isinstance(text, str))
         return self._performance(request, job).chunks(self.read(text, voice, engine=engine), must_sound=True)
 
@@ -205,7 +227,8 @@ class Studio:
         return hashlib.sha256(repr(sound).encode()).hexdigest()
 
     def pronunciations(self) -> Pronunciations:
-        return Pronunciations.load(self.pronunciations_path)
+        """The whole list, for showing or changing. Raises InputError if any of it cannot be read."""
+        return self._pronunciations.whole()
 
     def save_pronunciations(self, pronunciations: Pronunciations) -> None:
         pronunciations.save(self.pronunciations_path)
@@ -254,6 +277,7 @@ class Studio:
         model = self.store.model(model_id)
         self._pool.unload(model.engine)
         self.store.remove(model.id)
+        self._acceptance.forget(model.engine)
 
     def _missing(self, info: EngineInfo, options: Options) -> list[Model]:
         options = registry.checked_options(info, options)
@@ -267,7 +291,9 @@ class Studio:
         return [store.model(model_id) for model_id in needed if not store.is_installed(model_id)]
 
     def _performance(self, request: Request, job: Job | None) -> Performance:
-        return Performance(request, self.find_voice, self._prepare, self._pool.turns, job or Job())
+        job = job or Job()
+        self._pronunciations.report_fault(job)
+        return Performance(request, self.find_voice, self._prepare, self._pool.turns, job)
 
     def _prepare(self, casting: Casting, job: Job) -> Part:
         loaded = self._acceptance.accepted_engine(casting.info, casting.options, job)

@@ -68,7 +68,7 @@ class ModelPool:
         self._settings = settings
         self._loading: dict[str, Turns] = {}
         self._recognising = Turns()
-        self._loaded: dict[str, tuple[object, LoadedEngine]] = {}
+        self._loaded: dict[str, dict[object, LoadedEngine]] = {}
 
     @property
     def store(self) -> ModelStore:
@@ -95,23 +95,24 @@ class ModelPool:
             store.install(model_id, job)
 
     def stamp(self, info: EngineInfo, options: Options) -> str:
-        store = self.store
-        return " ".join([str(info.method_version), *map(store.fingerprint, registry.model_ids(info, options))])
+        method = f"{info.method_version}{info.method_variant}"
+        return " ".join([method, *map(self.store.fingerprint, registry.model_ids(info, options))])
 
     def engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
         """Loads it if need be. Of each engine only the last variant is kept."""
         model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
         variant = (model_ids, store.folder, threads)
         with self._loading.setdefault(info.id, Turns()).take(job):
-            loaded_variant, loaded = self._loaded.get(info.id, (None, None))
-            if loaded is None or loaded_variant != variant:
-                for model_id in model_ids:
-                    self.fetch(model_id, job)
-                job.report(Message("Loading {engine}", engine=info.title))
-                with engine_failures(info.title):
-                    engine = registry.engine_module(info.id).load(store, threads, options, job)
-                loaded = LoadedEngine(info, engine, self.stamp(info, options))
-                self._loaded[info.id] = variant, loaded
+            if loaded := self._loaded.get(info.id, {}).get(variant):
+                return loaded
+            for model_id in model_ids:
+                self.fetch(model_id, job)
+            job.report(Message("Loading {engine}", engine=info.title))
+            self.unload(info.id)  # Two variants at once would double the memory.
+            with engine_failures(info.title):
+                engine = registry.engine_module(info.id).load(store, threads, options, job)
+            loaded = LoadedEngine(info, engine, self.stamp(info, options))
+            self._loaded[info.id] = {variant: loaded}
             return loaded
 
     def unload(self, engine_id: str) -> None:

@@ -11,6 +11,12 @@ from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool, engine
 from hwamei.text.markup import without_markup
 from hwamei.text.reader import read_sentences
 from hwamei.text.units import Language
+from hwamei.voices.metadata import MAX_TRANSCRIPT_CHARACTERS
+
+MAX_GIVEN_CHARACTERS = 200_000
+"""The transcript of the longest recording. A voice keeps only the words of its stretch."""
+# In Chinese characters or English words. Nobody keeps up this pace.
+_MOST_WORDS_PER_S = 10
 
 
 class Take:
@@ -22,6 +28,10 @@ class Take:
         self._pool = pool
         self._heard: tuple[str, tuple[TimedWord, ...]] | None = None
 
+    def could_hold(self, text: str) -> bool:
+        is_sayable = transcripts.word_count(text) <= self._clip.duration_s * _MOST_WORDS_PER_S
+        return is_sayable and len(text) <= MAX_TRANSCRIPT_CHARACTERS
+
     def find_words(self, expected: str, may_download: bool, job: Job) -> str:
         """What the person said: `expected` as far as the recording bears it out, or else what is recognised."""
         heard = ""
@@ -30,6 +40,9 @@ class Take:
                 heard, _ = self._recognise(job)
             except (ModelError, EngineError, StorageError) as error:
                 job.notify(Message("The words could not be recognised. {reason}", reason=error.message))
+        if not heard and not self.could_hold(expected):
+            job.notify(Message("The text is longer than the part of the recording that is used, so it is left out."))
+            return ""
         if not (heard or expected):
             job.notify(Message("The voice is made without knowing the words. A transcript would improve it."))
         if not (heard and expected):
@@ -38,7 +51,9 @@ class Take:
         if said is None:
             job.notify(Message("The recording does not say what was expected, so the recognised words are used."))
             return heard
-        return expected if said == without_markup(expected).strip() else said
+        said = expected if said == without_markup(expected).strip() else said
+        # Laid out as a table or with wide margins, even a few words can be too long to keep.
+        return said if len(said) <= MAX_TRANSCRIPT_CHARACTERS else heard
 
     def enrol(self, loaded: LoadedEngine, transcript: str, language: str, job: Job) -> Enrolment:
         heard: tuple[TimedWord, ...] = ()

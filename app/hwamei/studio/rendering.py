@@ -12,7 +12,7 @@ import soxr
 from hwamei.audio.clip import Samples
 from hwamei.audio.stretch import stretched
 from hwamei.engines.protocol import Block, Delivery, Options, Speaker, WordTime
-from hwamei.errors import Cancelled, EngineError, HwameiError, Message
+from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError, StorageError
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.pool import LoadedEngine, first_line
@@ -134,8 +134,8 @@ def _resampled(sound: Iterable[Samples], from_hz: int, to_hz: int) -> Iterator[S
 def _failures_in(sentence: Sentence, loaded: LoadedEngine) -> Iterator[None]:
     try:
         yield
-    except Cancelled:
-        raise
+    except (Cancelled, ModelError, StorageError):
+        raise  # These are not the sentence's fault, and have remedies of their own.
     except Exception as error:
         reason = error.message if isinstance(error, HwameiError) else first_line(error)
         raise _failure(sentence, loaded, reason) from error

@@ -38,6 +38,10 @@ def language_of(text: str) -> Language:
     return "zh" if chinese > english * _CHARACTERS_PER_WORD else "en"
 
 
+def word_count(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
 def agreement(expected: str, heard: str) -> float:
     """From 0, nothing in common, to 1, the same sounds."""
     return _matcher(_tokens(expected), _tokens(heard)).ratio()
@@ -45,7 +49,9 @@ def agreement(expected: str, heard: str) -> float:
 
 def part_that_was_said(expected: str, heard: str) -> str | None:
     """The stretch of `expected` that the recording holds, or None if the person said something else."""
-    tokens, heard_tokens = _tokens(expected), _tokens(heard)
+    heard_tokens = _tokens(heard)
+    expected = _likeliest_passage(expected, heard_tokens)
+    tokens = _tokens(expected)
     # A single word in common is chance, and would stretch the span over text that was never read.
     runs = [run for run in _matcher(tokens, heard_tokens).get_matching_blocks() if run.size > 1]
     if not runs:
@@ -87,6 +93,21 @@ def timed_words(transcript: str, heard: Sequence[TimedWord]) -> tuple[TimedWord,
         TimedWord(transcript[token.start : token.end].strip(), *span_s)
         for token, span_s in zip(tokens, spans_s, strict=True)
     )
+
+
+def _likeliest_passage(text: str, heard: list[_Token]) -> str:
+    """Where most pairs of heard words lie close together. Elsewhere in a long text, pairs like "of the" are chance."""
+    tokens = _tokens(text)
+    reach = len(heard) + len(heard) // 2
+    if not heard or len(tokens) <= reach:
+        return text
+    pairs = [(first.sound, second.sound) for first, second in itertools.pairwise(tokens)]
+    heard_pairs = {(first.sound, second.sound) for first, second in itertools.pairwise(heard)}
+    places = [index for index, pair in enumerate(pairs) if pair in heard_pairs]
+    first = max(places, key=lambda place: len(heard_pairs.intersection(pairs[place : place + len(heard)])), default=0)
+    # The passage leaves room for words that were misheard at its start, and for words that the person skipped.
+    start, end = max(0, first - len(heard) // 2), min(len(tokens), first + reach)
+    return text[tokens[start].start if start else 0 : tokens[end - 1].end]
 
 
 def _tokens(text: str) -> list[_Token]:

@@ -60,12 +60,17 @@ class _SharingJob(Job):
         super().__init__(on_notice=job.notify)
         self._turns = turns
         self._job = job
+        self._owner = threading.current_thread()
 
     @property
     def cancelled(self) -> bool:
         return self._job.cancelled
 
     def check(self) -> None:
+        # A thread that the work has started must not give the turn away, nor join the line after the work has left it.
+        if threading.current_thread() is not self._owner:
+            self._job.check()
+            return
         self._turns._leave(self)
         self._turns._wait_in_line(self, self._job)
 

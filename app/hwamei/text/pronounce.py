@@ -151,7 +151,7 @@ def _class_of(character: str) -> str:
         letters = plain_letters(character)
         return "L" if letters.isascii() and letters.isalpha() else "F"
     if category[0] == "M":
-        return "M" if unicodedata.combining(character) or category == "Mc" else " "
+        return " " if category == "Me" or "VARIATION SELECTOR" in unicodedata.name(character, "") else "M"
     return "." if category[0] in "PS" else " "
 
 

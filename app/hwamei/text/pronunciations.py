@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.storage import write_atomically
 from hwamei.text.decoding import decode_text, read_limited
 from hwamei.text.forced import Reading, parse_reading
@@ -45,20 +45,18 @@ class Pronunciations:
     @classmethod
     def load(cls, path: Path) -> "Pronunciations":
         """A missing file is an empty list."""
-        if not path.exists():
-            return cls()
-        entries = {}
-        for line, cells in _entry_rows(decode_text(read_limited(path, MAX_FILE_BYTES)), path.name):
-            try:
-                if len(cells) != 2:
-                    raise InputError("Each line needs a written form, a comma and a reading.")
-                _check(*cells)
-            except InputError as error:
-                raise InputError(
-                    "{name}, line {line}: {problem}", name=path.name, line=line, problem=error.message
-                ) from error
-            entries[cells[0]] = cells[1]
-        return cls(entries)
+        pronunciations, fault = cls.salvage(path)
+        if fault:
+            raise InputError(fault.template, **fault.values)
+        return pronunciations
+
+    @classmethod
+    def salvage(cls, path: Path) -> tuple["Pronunciations", Message | None]:
+        """The entries that can be used, and the first fault."""
+        try:
+            return _parsed(read_limited(path, MAX_FILE_BYTES), path.name) if path.exists() else (cls(), None)
+        except InputError as error:
+            return cls(), error.message
 
     def save(self, path: Path) -> None:
         table = io.StringIO()
@@ -137,6 +135,22 @@ def _check(written: str, reading: str) -> None:
     if len(written) > MAX_WRITTEN_LENGTH:
         raise InputError("A written form is longer than {limit} characters. Shorten it.", limit=MAX_WRITTEN_LENGTH)
     parse_reading(written, reading)
+
+
+# The list is read for every text that is spoken, and a long one takes far longer to check than to read.
+@functools.lru_cache(maxsize=1)
+def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
+    entries, fault = {}, None
+    for line, cells in _entry_rows(decode_text(content), name):
+        try:
+            if len(cells) != 2:
+                raise InputError("Each line needs a written form, a comma and a reading.")
+            _check(*cells)
+        except InputError as error:
+            fault = fault or Message("{name}, line {line}: {problem}", name=name, line=line, problem=error.message)
+        else:
+            entries[cells[0]] = cells[1]
+    return Pronunciations(entries), fault
 
 
 def _entry_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from hwamei.text.cutting import cut_points
+from hwamei.text.forced import parse_reading
 from hwamei.text.markup import MAX_TAG_LENGTH, TAG, pause_seconds, voice_name
 from hwamei.text.plain import plain_text
 from hwamei.text.pronunciations import Pronunciations
@@ -26,6 +27,19 @@ def read_sentences(
     that is in force there. Raises InputError on reaching a tag that cannot be used.
     """
     return _Reader(Source(text), "zh" if language.startswith("zh") else "en", pronunciations).read(max(start, 0))
+
+
+def check_tags(text: str) -> list[str]:
+    """Raises InputError for the first tag that cannot be used. Gives the names of the voices that are switched to."""
+    names = []
+    for tag in TAG.finditer(text):
+        if tag["written"]:
+            parse_reading(tag["written"], tag["reading"])
+        elif tag["pause"] is not None:
+            pause_seconds(tag)
+        elif name := voice_name(tag):
+            names.append(name)
+    return list(dict.fromkeys(names))
 
 
 class _Reader:

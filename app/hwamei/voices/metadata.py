@@ -36,11 +36,11 @@ def checked_name(name: str) -> str:
     return name
 
 
-def checked_transcript(transcript: str) -> str:
-    if len(transcript) > MAX_TRANSCRIPT_CHARACTERS:
+def checked_transcript(transcript: str, limit_characters: int = MAX_TRANSCRIPT_CHARACTERS) -> str:
+    if len(transcript) > limit_characters:
         raise InputError(
             "A transcript can have at most {limit} characters. Give only the words of the recording, or none.",
-            limit=MAX_TRANSCRIPT_CHARACTERS,
+            limit=limit_characters,
         )
     if any(unicodedata.category(character) == "Cs" for character in transcript):
         raise InputError("The transcript holds a broken character. Type it again.")

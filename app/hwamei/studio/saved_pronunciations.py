@@ -1,0 +1,33 @@
+"""The user's own pronunciation list, which may have been edited by hand."""
+
+import weakref
+from pathlib import Path
+
+from hwamei.errors import InputError, Message
+from hwamei.job import Job
+from hwamei.text.pronunciations import Pronunciations
+
+
+class SavedPronunciations:
+    """A fault in the file never stops speech. It does stop editing, which would drop the faulty lines."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._told_jobs: weakref.WeakSet[Job] = weakref.WeakSet()
+
+    def whole(self) -> Pronunciations:
+        pronunciations, fault = Pronunciations.salvage(self._path)
+        if fault:
+            raise InputError("{problem} Mend or delete {path}.", problem=fault, path=self._path)
+        return pronunciations
+
+    def usable(self) -> Pronunciations:
+        return Pronunciations.salvage(self._path)[0]
+
+    def report_fault(self, job: Job) -> None:
+        """Once for each job, although a dub speaks every cue apart."""
+        if job not in self._told_jobs and (fault := Pronunciations.salvage(self._path)[1]):
+            self._told_jobs.add(job)
+            job.notify(
+                Message("Some pronunciations in {path} are not used. {problem}", path=self._path, problem=fault)
+            )
