@@ -1,9 +1,12 @@
 """The frame grid and frequency scale that every part of the match shares."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
+"""Single precision in practice."""
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 

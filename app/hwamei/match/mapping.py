@@ -7,7 +7,7 @@ import numpy as np
 from hwamei.match.alignment import Pairs, paired
 from hwamei.match.envelope import cosine_basis, is_speech
 from hwamei.match.frames import WIDEBAND_POINTS, Floats, smoothed, with_context
-from hwamei.match.prior import COEFFICIENTS, Baseline, Description, Prior
+from hwamei.match.prior import COEFFICIENTS, OUTPUT_SIZES, Baseline, Description, Prior
 from hwamei.match.recording import Recording, within_band
 from hwamei.match.rendition import Rendition
 from hwamei.match.statistics import mapped, squared_distances, transport
@@ -17,10 +17,13 @@ WARP_WIDTH_POINTS = 6
 
 _NOISE_SHARE = 0.15
 """The full noise gives the least squared error, but a blander voice than anyone has."""
-_PULL = 0.7
+_PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.3, 1)).astype(np.float32)
+"""The broad shape says which sound it is, so it is pulled only a little. The detail says whose voice it is."""
+_SAME_SOUND_WEIGHT = 0.4
+_SOUND_SPACES = slice(sum(OUTPUT_SIZES[1:3]))
 _PULL_COEFFICIENTS = 24
 _PULL_CONTEXT = (-2, 0, 2)
-_PULL_SOFTNESS = 0.08
+_PULL_SOFTNESS = 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,19 +35,20 @@ class Mapping:
     restoration: Floats
     """Gives back the variety that regression averages away."""
     examples: Floats
-    """The cepstra of the person's own frames."""
+    """The person's own cepstrum for each anchor."""
 
     def predict(self, description: Description, prior: Prior) -> Floats:
         departure = prior.similarity(description.places, self.anchors) @ self.weights
         cepstrum = mapped(mapped(description.mean, self.trend) + departure, self.restoration)
-        return self._pulled(cepstrum) @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T
+        return self._pulled(cepstrum, description.places) @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T
 
-    def _pulled(self, cepstrum: Floats) -> Floats:
-        """Moves each frame toward those of the person's that are most like it."""
+    def _pulled(self, cepstrum: Floats, places: Floats) -> Floats:
+        """Moves each frame toward those of the person's that are most like it and stand for the same sound."""
         ours, theirs = (with_context(rows[:, :_PULL_COEFFICIENTS], _PULL_CONTEXT) for rows in (cepstrum, self.examples))
-        distances = squared_distances(ours, theirs)
-        excess = distances / (distances.min(axis=1, keepdims=True) + 1e-3) - 1
-        closeness = np.exp(-np.minimum(excess / _PULL_SOFTNESS, 20))
+        remoteness = np.log(squared_distances(ours, theirs) + 1e-3)
+        sounds = places[:, _SOUND_SPACES], self.anchors[:, _SOUND_SPACES]
+        remoteness += _SAME_SOUND_WEIGHT * np.log(squared_distances(*sounds) + 0.3)
+        closeness = np.exp(-np.minimum((remoteness - remoteness.min(axis=1, keepdims=True)) / _PULL_SOFTNESS, 20))
         nearest = closeness @ self.examples / closeness.sum(axis=1, keepdims=True)
         return cepstrum + _PULL * smoothed(nearest - cepstrum, (1, 2, 1))
 
@@ -75,7 +79,7 @@ def fit(rendition: Rendition, description: Description, pairs: Pairs, recording:
     weights = np.linalg.solve(similarity + _NOISE_SHARE * noise, envelope @ basis - mapped(mean, trend))
     fitted = (mapped(mean, trend) + similarity @ weights)[is_speech(rendition.envelope)[pairs.frames]]
     own = within_band(recording.envelope, recording.band_points) @ basis
-    return Mapping(trend, anchors, weights, transport(fitted, own[recording.speech]), own[recording.speech])
+    return Mapping(trend, anchors, weights, transport(fitted, own[recording.speech]), envelope @ basis)
 
 
 def _warp(mean: Floats, envelope: Floats, ridge: float) -> Floats:

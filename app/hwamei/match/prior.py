@@ -117,7 +117,8 @@ class Prior:
         return result
 
     def _layer(self, name: str, rows: Floats) -> Floats:
-        return rows @ self._weights[f"{name}_weight"] + self._weights[f"{name}_bias"]
+        output: Floats = rows @ self._weights[f"{name}_weight"] + self._weights[f"{name}_bias"]
+        return output
 
 
 def _silu(values: Floats) -> Floats:

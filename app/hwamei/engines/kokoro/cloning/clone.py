@@ -10,7 +10,7 @@ from hwamei.engines.protocol import Enrolment
 from hwamei.match.arrays import from_arrays
 from hwamei.match.conversion import Match, converted
 
-_NARROWEST_TONES = 0.6
+_NARROWEST_TONES = 0.5
 """Mandarin's tones need at least this much of the stock voice's pitch range."""
 
 
