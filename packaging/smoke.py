@@ -90,7 +90,8 @@ def read_and_export(program: Program) -> None:
     mp3 = Path("english.mp3").read_bytes()
     expect(mp3.startswith(b"ID3") and b"Synthetic speech" in mp3 and len(mp3) > 15_000, "the MP3 is not whole")
     expect("MP3 file" in Path("english.srt").read_text("utf-8"), "the subtitles lack the text")
-    expect("PortAudio" not in program.run("doctor"), "PortAudio does not load")
+    findings = program.run("doctor")
+    expect("portaudio" not in findings.lower(), f"PortAudio does not load:\n{findings}")
 
 
 def serve(program: Program) -> None:

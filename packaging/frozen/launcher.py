@@ -81,8 +81,7 @@ def launch() -> int:
     if sys.platform == "linux":
         restore_library_path()
         offer_portaudio()
-        # The doctor tries the window's libraries too.
-        if wants_window or sys.argv[1] == "doctor":
+        if wants_window:
             load_libraries("window")
             if not Path("/etc/fonts/fonts.conf").exists():
                 os.environ.setdefault("FONTCONFIG_FILE", str(FALLBACK / "fonts.conf"))

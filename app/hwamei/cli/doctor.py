@@ -78,9 +78,10 @@ def _libraries() -> Iterator[_Finding]:
 
 def _window() -> Iterator[_Finding]:
     is_linux = sys.platform == "linux"
+    carries_libraries = getattr(sys, "frozen", False)
     if importlib.util.find_spec("PySide6") is None:
         yield _Finding("FAULT", "PySide6 is missing, so the window cannot open. Install Hwamei again.")
-    elif is_linux and (missing := system_libraries.missing_packages()):
+    elif is_linux and not carries_libraries and (missing := system_libraries.missing_packages()):
         yield _Finding("note", f"The window or its sound lacks packages. Run: {system_libraries.install_line(missing)}")
     elif is_linux and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         yield _Finding("note", "There is no screen for the window. The commands work without one.")
