@@ -16,7 +16,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        width = max(16, self.fontMetrics().height()) * width_in_lines
+        width = max(16, round(1.2 * self.fontInfo().pixelSize())) * width_in_lines
         self.setMinimumWidth(min(width, self.screen().availableSize().width() - 20))
         self.resize(self.minimumWidth(), 1)
 

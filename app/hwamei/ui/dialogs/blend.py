@@ -21,7 +21,7 @@ class BlendEditor(QWidget):
         self.lines: list[tuple[QComboBox, NumberSlider]] = []
         for number in range(1, max(_FEWEST_LINES, len(blend)) + 1):
             preset = choice(tr("Base voice {number}", number=number), [("", tr("None")), *presets])
-            preset.setMinimumContentsLength(18)
+            preset.setMinimumContentsLength(21)
             share = NumberSlider(tr("Share of base voice {number}", number=number), (0, 1), 0, percent_text, 100)
             preset.currentIndexChanged.connect(self._enable_shares)
             self.lines.append((preset, share))

@@ -49,7 +49,8 @@ class Transport(QFrame):
         self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
         self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
         for slider in (self.speed, self.volume):
-            slider.slider.setFixedWidth(96)
+            slider.slider.setMinimumWidth(60)
+            slider.slider.setMaximumWidth(96)
         buttons = row(
             self.speak,
             self.stop,

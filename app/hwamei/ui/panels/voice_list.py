@@ -1,7 +1,7 @@
 """The voices, with a search box and the buttons that make new ones."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QPen, QShortcut
+from PySide6.QtGui import QColor, QFont, QFontInfo, QKeySequence, QPainter, QPen, QShortcut
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
@@ -23,7 +23,7 @@ from hwamei.voices.voice import Voice
 
 _SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
 _IS_OWN = Qt.ItemDataRole.UserRole
-_WIDTH_IN_LINES = 15
+_WIDTH_EM = 17
 
 
 class VoicePanel(QWidget):
@@ -48,7 +48,7 @@ class VoicePanel(QWidget):
                 grow=self.list,
             )
         )
-        self.setFixedWidth(max(232, _WIDTH_IN_LINES * self.fontMetrics().height()))
+        self.setFixedWidth(max(232, _WIDTH_EM * self.fontInfo().pixelSize()))
         commands.find_voice.triggered.connect(self._focus_search)
         session.voices.listed.connect(self._fill)
         session.voices.selection_changed.connect(self._show_selected)
@@ -110,7 +110,7 @@ class VoicePanel(QWidget):
 
 class _VoiceDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 18)
+        return QSize(100, round(2.5 * QFontInfo(option.font).pixelSize()) + 18)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
