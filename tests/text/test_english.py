@@ -40,6 +40,8 @@ def test_heteronyms_follow_their_context():
         ("NASA", "nˈæsə"),
         ("CPUs", "sˌipˌijˈuz"),
         ("the US told us", "ðə jˌuˈɛs tˈOld ˌʌs"),
+        ("got a B", "ɡɑt ɐ bˈi"),
+        ("w-what", "wəwˈʌt"),
         ("k", "kˈA"),
         ("I", "ˈI"),
         ("A B C", "ˈA bˈi sˈi"),
@@ -88,3 +90,12 @@ def test_unknown_words_are_spelled_if_espeak_cannot_start(monkeypatch):
 )
 def test_dictionary_ipa_is_converted(ipa, expected):
     assert from_ipa(ipa) == expected
+
+
+@pytest.mark.parametrize(("drawn_out", "usual"), [("Sooo", "So"), ("goood", "good"), ("pleeease", "please")])
+def test_a_word_that_is_drawn_out_is_still_that_word(drawn_out, usual):
+    assert phonemes(drawn_out) == phonemes(usual)
+
+
+def test_a_letter_that_names_something_is_no_stammer():
+    assert phonemes("R-rated").startswith("ˈɑɹ")

@@ -68,6 +68,8 @@ def test_a_tenth_of_cpp_is_read_right_through_the_reader(reference_data):
         ("统一思想", "tong3 yi1 si1 xiang3"),
         ("看一看", "kan4 yi5 kan4"),
         ("一步一步", "yi2 bu4 yi2 bu4"),
+        ("三比一战胜", "san1 bi3 yi1 zhan4 sheng4"),
+        ("买一送一", "mai3 yi1 song4 yi1"),
         ("不去", "bu2 qu4"),
         ("不来", "bu4 lai2"),
         ("去不去", "qu4 bu5 qu4"),

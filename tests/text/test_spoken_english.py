@@ -65,6 +65,15 @@ In 1999—5 years on. => In nineteen ninety-nine—five years on.
 I will pay the 100元. => I will pay the 一百元.
 Take $x^2$ for $2. => Take x squared for two dollars.
 A 16:9 screen. => A sixteen to nine screen.
+Yes, mm-hmm, it is in mm. => Yes, mm-hmm, it is in millimeters.
+Sales rose 8% YoY, thx. => Sales rose eight percent year over year, thanks.
+Well, idk. => Well, IDK.
+She got an A- in math. => She got an A minus in math.
+A 50-50 chance. => A fifty fifty chance.
+Reply by Fri. 5/2. => Reply by Friday May second.
+Flight UA 857 departs. => Flight UA eight fifty-seven departs.
+Add a can (14 oz.) of beans. => Add a can (fourteen ounces) of beans.
+It is on Oak Ave NW. => It is on Oak Avenue Northwest.
 A 5-year-old. => A five-year-old.
 I have 3 cats in 北京. => I have three cats in 北京.
 """

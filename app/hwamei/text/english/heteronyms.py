@@ -5,45 +5,47 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from hwamei.text.english.lexicon import Entry
+from hwamei.text.scripts import word_set
 from hwamei.text.table import rule_file
 
 RULES_FILE = "english_rules.txt"
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_ARTICLES = _words("a an the my your his its our their every another whose")
-_DETERMINERS = _ARTICLES | _words("her this that these those each any some no such many much several few one two three")
-_OBJECTS = _ARTICLES - {"every"} | _words(
+_ARTICLES = word_set("a an the my your his its our their every another whose")
+_DETERMINERS = _ARTICLES | word_set(
+    "her this that these those each any some no such many much several few one two three"
+)
+_OBJECTS = _ARTICLES - {"every"} | word_set(
     "me him her us them it this these those yourself myself himself herself themselves"
 )
-_PREPOSITIONS = _words("of in on at for with without from by into about against under over through during after per as")
-_SUBJECTS = _words("i we you they he she it who which people children men women police")
-_VERB_LEADERS = _words(
+_PREPOSITIONS = word_set(
+    "of in on at for with without from by into about against under over through during after per as"
+)
+_SUBJECTS = word_set("i we you they he she it who which people children men women police")
+_VERB_LEADERS = word_set(
     "to will would shall should can could may might must do does did don't doesn't didn't won't wouldn't shouldn't "
     "can't cannot couldn't mustn't please let's i'll we'll you'll they'll he'll she'll it'll i'd we'd you'd they'd"
 )
-_BE = _words("am is are was were be been being isn't aren't wasn't weren't it's that's i'm we're you're they're")
-_LINKING_VERBS = _BE | _words("seem seems seemed feel feels felt look looks looked stay stayed remain remained get got")
-_HAVE = _words("have has had having haven't hasn't hadn't i've we've you've they've he's she's")
-_DEGREES = _words("very so too quite more most pretty really how fairly rather")
-_ADVERBS = _words("not never always often also just still already ever even all both now then only sometimes first")
-_ADJECTIVES = _words(
+_BE = word_set("am is are was were be been being isn't aren't wasn't weren't it's that's i'm we're you're they're")
+_LINKING_VERBS = _BE | word_set(
+    "seem seems seemed feel feels felt look looks looked stay stayed remain remained get got"
+)
+_HAVE = word_set("have has had having haven't hasn't hadn't i've we've you've they've he's she's")
+_DEGREES = word_set("very so too quite more most pretty really how fairly rather")
+_ADVERBS = word_set("not never always often also just still already ever even all both now then only sometimes first")
+_ADJECTIVES = word_set(
     "new old good bad great big small large long short strong high low own last next best main whole full"
 )
 _ADJECTIVE_ENDING = re.compile(r"..(?:ous|ful|less|ive|[ct]al|[in]al|able|ible|'s)$")
 _FUNCTION_WORDS = (
-    _OBJECTS | _PREPOSITIONS | _VERB_LEADERS | _BE | _HAVE | _words("and or but that when if than because")
+    _OBJECTS | _PREPOSITIONS | _VERB_LEADERS | _BE | _HAVE | word_set("and or but that when if than because")
 )
-_PAST_SIGNS = _words("yesterday ago last was were had once earlier said sat took went came got saw told wrote found")
+_PAST_SIGNS = word_set("yesterday ago last was were had once earlier said sat took went came got saw told wrote found")
 _PAST_FORMS = ("read", "reread", "misread", "proofread")
 
 # Their other sounds are rare, so grammar alone is no reason to choose them.
-_BY_SET_PHRASE_ONLY = _words("minute bass learned lunged sow wound used pasty arithmetic arsenic unlearned")
+_BY_SET_PHRASE_ONLY = word_set("minute bass learned lunged sow wound used pasty arithmetic arsenic unlearned")
 # After an article these keep their usual sound: a close friend, the content team.
-_USUAL_AFTER_ARTICLE = _words("close content")
+_USUAL_AFTER_ARTICLE = word_set("close content")
 
 
 def sound_in_context(entry: Entry, words: Sequence[str], index: int) -> str:

@@ -62,7 +62,8 @@ def _function_word(word: str, phrase: Sequence[str], index: int, next_sound: str
     before_vowel = starts_with_vowel(next_sound)
     match word:
         case "a" | "A" if word == "a" or index == 0:
-            names_the_letter = next_word in _NEVER_AFTER_ARTICLE or next_word in ("", "b")
+            begins_alphabet = next_word == "b" and (index == 0 or "c" in phrase[index + 2 : index + 3])
+            names_the_letter = next_word in _NEVER_AFTER_ARTICLE or not next_word or begins_alphabet
             return "" if names_the_letter else "ɐ"
         case "an" | "An":
             return "ɐn"

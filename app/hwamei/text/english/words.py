@@ -8,7 +8,8 @@ from hwamei.text.english import lexicon
 from hwamei.text.english.fallback import guess
 from hwamei.text.english.lexicon import Entry
 from hwamei.text.english.pinyin_names import sound_of_name
-from hwamei.text.english.symbols import PRIMARY, VOWELS, weakened
+from hwamei.text.english.symbols import PRIMARY, SECONDARY, VOWELS, weakened
+from hwamei.text.scripts import word_set
 
 _PLAIN_LETTERS = str.maketrans({
     "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L",
@@ -26,6 +27,12 @@ _CLITIC_SOUNDS: dict[str, Callable[[str], str]] = {
 }
 _UNSAYABLE_CAPITALS = re.compile(
     r"[^AEIOUY]{4}|[^AEIOUY]{3}$|^(?![BCFGPS]L|[BCDFGKPT]R|[CPSTW]H|S[CKMNPTW])[^AEIOUY]{2}"
+)
+_HELD_LETTER = re.compile(r"([a-z])\1{2,}")
+_OFTEN_STAMMERED = word_set(
+    """what what's why where who when how wait well we yes yeah no not nothing but because sorry stop so sir sure thank
+    thanks that that's the this there they you you're your please hello hi hey help he she it it's just don't do did
+    can can't my me maybe really okay"""
 )
 _LONGEST_SPELLED_WORD = 4
 _LONGEST_ANALYSED_WORD = 64
@@ -47,6 +54,8 @@ def entry_for(written: str, *, shouted: bool = False) -> Entry:
     if shouted and word.isupper() and (entry := lexicon.look_up(word.lower())):
         return entry
     if entry := _whole(word):
+        return entry
+    if entry := _drawn_out(word) or _stammered(word):
         return entry
     if "-" in word:
         return {"DEFAULT": _compound([part for part in word.split("-") if part], shouted)}
@@ -80,6 +89,28 @@ def _whole(word: str) -> Entry | None:
     if word[1:] == word[1:].lower():
         return lexicon.look_up(word)
     return lexicon.listed(word) or (None if word.rstrip("s").isupper() else lexicon.listed(word.lower()))
+
+
+def _drawn_out(word: str) -> Entry | None:
+    """Sooo and goood. A letter that is held at the end of a word is more often single, and inside it double."""
+    held = _HELD_LETTER.search(word)
+    if not held or held[0] == word:
+        return None
+    counts = (1, 2) if held.end() == len(word) else (2, 1)
+    usual = (_HELD_LETTER.sub(r"\1" * count, word) for count in counts)
+    return next(filter(None, map(lexicon.look_up, usual)), None)
+
+
+def _stammered(word: str) -> Entry | None:
+    """W-what and b-b-but repeat a sound, whereas T-test and R-rated name a letter."""
+    *starts, whole = word.lower().split("-")
+    if not starts or not all(0 < len(start) < min(3, len(whole)) and whole.startswith(start) for start in starts):
+        return None
+    if whole not in _OFTEN_STAMMERED and len(starts) == 1:
+        return None
+    sound = entry_for(whole)["DEFAULT"]
+    first = sound.lstrip(PRIMARY + SECONDARY)[0]
+    return {"DEFAULT": (first if first in VOWELS else first + "ə") * len(starts) + sound}
 
 
 def _capitals(word: str) -> Entry:

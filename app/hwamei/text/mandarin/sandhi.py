@@ -10,9 +10,10 @@ _DIGITS = "零〇一二三四五六七八九幺"
 _NUMERALS = _DIGITS + "十百千万亿两"
 # Where 一 names a place in an order, and so keeps its first tone.
 _BEFORE_ORDINAL_ONE = re.compile(rf"(?:第|初|星期|礼拜|[{_DIGITS}十廿卅]|[{_DIGITS}十]点|分之)$")
+_BEFORE_SCORE = re.compile(rf"[{_NUMERALS}]比$")
 _AFTER_ORDINAL_ONE = re.compile(
     rf"[{_DIGITS}十]|月|号|楼|年级|等[奖功舱]|级(?!一级)|班(?![人车])|季度|线城市"
-    rf"|[加减乘除比][{_NUMERALS}]|点[钟半整]|是|来二去"
+    rf"|[加减乘除比送赠][{_NUMERALS}]|点[钟半整]|是|来二去"
 )
 _DAY_OF_MONTH = re.compile(rf"[{_DIGITS}十]月一日")
 _DECIMAL = re.compile(rf"一点[{_DIGITS}]")
@@ -58,6 +59,7 @@ def _tone_of_one(clause: str, readings: Sequence[str], index: int, numeric: bool
     multiplies = after[0] in "百千万亿" and not before.endswith(("十", "第", "零", "点"))
     is_ordinal = (
         _BEFORE_ORDINAL_ONE.search(before)
+        or _BEFORE_SCORE.search(before)
         or _AFTER_ORDINAL_ONE.match(after)
         or _DAY_OF_MONTH.search(clause, max(0, index - 2), index + 2)
         or (numeric and _DECIMAL.match(clause, index))

@@ -87,6 +87,12 @@ def code(found: Match) -> str | None:
         return dialled(written)
     if (written in _NAMES and precedes(found, _NAME_AFTER)) or (written in ("985", "211", "996") and not is_quantity):
         return _NAMES[written]
+    if (
+        re.fullmatch("666+|233+", written)
+        and follows(found, "(?:哈哈|老铁|[真太]|[太真].{1,2}了)[，！ ]?")
+        and not is_quantity
+    ):
+        return digits(written)  # Applause and laughter in a chat.
     is_identifier = (
         len(written) > 12 or (len(written) > 5 and follows(found, "[号號码碼打][^，。第]{0,4}"))
     ) and not is_quantity

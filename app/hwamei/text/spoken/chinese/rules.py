@@ -61,6 +61,7 @@ _AT_SYMBOL = (
     symbols.times,
     symbols.power,
     symbols.per_unit,
+    symbols.growth,
     symbols.symbol_by_context,
     symbols.dash,
     symbols.symbol,

@@ -85,6 +85,11 @@ def dash(found: Match) -> str | None:
     return "—" if found[0] == "--" else None
 
 
+@rule(r"[-+](?=[0-9])")
+def growth(found: Match) -> str | None:
+    return {"+": "增长", "-": "下降"}[found[0]] if follows(found, "[同环環]比 ?") else None
+
+
 @rule(r"[xX*]")
 def times(found: Match) -> str | None:
     return "乘" if follows(found, r"[0-9)）](?:[cm]?m)? ?") and precedes(found, r" ?[0-9(（]") else None

@@ -80,7 +80,7 @@ def _is_unit(found: Match, gap: str, unit: str) -> bool:
 
 @rule(
     rf"(?:(?P<low>{_AMOUNT})(?:{DASH}|(?P<by> ?[x×] ?)))?(?P<value>{_AMOUNT})(?P<scale> {_SCALE_WORD})?(?P<gap>[ -]?)"
-    rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT})(?:\.(?= [a-z0-9(]|,))?"
+    rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT})(?:\.(?= [a-z0-9(]|[,)]))?"
 )
 def measure(found: Match) -> str | None:
     if not _is_unit(found, found["gap"], found["unit"]) or follows(found, "[A-Za-wyz]"):
@@ -102,7 +102,9 @@ def per_unit(found: Match) -> str | None:
 
 
 @rule(r"(?:km|mi|m|ft)/(?:h|hr|s)\b|(?:kg|km|cm|mm|lbs|kWh|mph|tbsp|tsp|hrs|mins|°C|°F)\b[²³]?")
-def unit_alone(found: Match) -> str:
+def unit_alone(found: Match) -> str | None:
+    if found[0] == "mm" and not follows(found, r"\b(?:per|an?|one|each|every|in|of|few|several|nearest|many) |\("):
+        return None  # Someone hums.
     unit, _, period = found[0].partition("/")
     is_one = follows(found, r"\b(?:per|a|an|one|each|every) ")
     return _unit(unit, is_one) + (f" per {UNITS[period].one}" if period else "")

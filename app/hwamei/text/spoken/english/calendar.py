@@ -48,7 +48,9 @@ def year_last_date(found: Match) -> str | None:
 
 @rule(r"([0-9]{1,2})/([0-9]{1,2})(?![0-9/])")
 def short_date(found: Match) -> str | None:
-    has_cue = follows(found, r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?) ")
+    has_cue = follows(found, r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?) ") or follows(
+        found, rf"\b{_WEEKDAY}\.?,? "
+    )
     # Nobody measures in twenty-fifths, so 12/25 is a date.
     is_odd_fraction = (
         12 < int(found[2]) < 32 and found[2] not in ("16", "20") and not follows(found, r"(?i:scored?|got|page|step) ")

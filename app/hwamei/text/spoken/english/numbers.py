@@ -17,7 +17,7 @@ _CODE = (
 )
 _LABEL = (
     r"\b(?i:room|rm\.?|suite|ste\.?|apt\.?|apartment|flight|route|highway|hwy\.?|gate|bus|error|http|status|boeing"
-    r"|model|form) #?"
+    r"|model|form) #?|\b[Ff]light [A-Z]{2} ?"
 )
 _VERSIONED = (
     r"\b(?i:v|version |ver\. |release |python |ios |macos |android |ubuntu |section |chapter |figure |fig\. |table )"

@@ -50,6 +50,8 @@ _AT_WORD = (
     words.before_number,
     words.street_or_person,
     words.compass_point,
+    words.street_quadrant,
+    words.chat_initials,
     words.state,
     words.slashed_abbreviation,
     words.times,

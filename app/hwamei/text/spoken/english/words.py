@@ -17,7 +17,8 @@ _WITH_OR_WITHOUT_DOT = _table(
     Blvd=Boulevard Rd=Road Ct=Court Expy=Expressway Hwy=Highway hwy=highway Pkwy=Parkway Dept=Department
     dept=department govt=government approx=approximately etc=et_cetera vs=versus Vs=versus VS=versus
     e.g=for_example E.g=For_example i.e=that_is I.e=That_is w/o=without b/c=because and/or=and_or c/o=care_of
-    WWII=World_War_Two WWI=World_War_One WW2=World_War_Two WW1=World_War_One"""
+    WWII=World_War_Two WWI=World_War_One WW2=World_War_Two WW1=World_War_One
+    YoY=year_over_year QoQ=quarter_over_quarter thx=thanks Thx=Thanks pls=please Pls=Please plz=please pts=points"""
 )
 _WITH_DOT = _table(
     """Co=Company co=company Ave=Avenue Ln=Lane Apt=Apartment Univ=University Assn=Association Esq=Esquire
@@ -47,6 +48,8 @@ _SYMBOLS = _table(
     ≤=less_than_or_equal_to ≥=greater_than_or_equal_to °=degrees ²=squared ³=cubed √=the_square_root_of ∞=infinity
     §=section ¶=paragraph ©=copyright №=number ∑=the_sum_of ∫=the_integral_of ∈=in ∠=angle ∴=therefore"""
 ) | {"=": "equals", "==": "equals", "<=": "less than or equal to", ">=": "greater than or equal to", "!=": "is not"}
+_COMPASS = _table("N=North S=South E=East W=West")
+_STREET_NAME = r" (?:[A-Z0-9]\w+ ){1,2}(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b"
 _OPERAND_BEFORE = r"(?:[0-9)%²³]|\b[A-Za-z]) ?"
 _OPERAND_AFTER = r" ?(?:[-(.$€£¥]?[0-9]|[A-Za-z]\b)"
 
@@ -89,9 +92,22 @@ def street_or_person(found: Match) -> str | None:
     return names[is_street] + closing_stop(found)
 
 
-@rule(r"[NSEW]\.?(?= (?:[A-Z0-9]\w+ ){1,2}(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b)")
+@rule(rf"[NSEW]\.?(?={_STREET_NAME})")
 def compass_point(found: Match) -> str | None:
-    return {"N": "North", "S": "South", "E": "East", "W": "West"}[found[0][0]] if follows(found, "[0-9] ") else None
+    return _COMPASS[found[0][0]] if follows(found, "[0-9] ") else None
+
+
+@rule(r"([NS])([EW])\b")
+def street_quadrant(found: Match) -> str | None:
+    is_in_address = follows(found, r"\b(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\.? ") or (
+        follows(found, "[0-9] ") and precedes(found, _STREET_NAME)
+    )
+    return _COMPASS[found[1]] + _COMPASS[found[2]].lower() if is_in_address else None
+
+
+@rule(r"(?:idk|Idk|irl|ikr|imho|iirc|afaik)\b")
+def chat_initials(found: Match) -> str:
+    return letters(found[0])
 
 
 @rule(rf"(?:{any_of(_STATES)})\b")
@@ -126,11 +142,16 @@ def dash(found: Match) -> str | None:
         found, r"[0-9](?:[%°kKMB+]|°[CF]|st|nd|rd|th|s| ?[AaPp]\.?[Mm]\.?|kg|km|cm|mm|ml|mg|[gmh])? ?"
     )
     is_sign = follows(found, r"\A|[ (=:,~–]|[0-9] ") and precedes(found, r"[$€£¥.]?[0-9]")
-    if found[0] == "-" and is_sign:
+    is_grade = follows(found, r"\b(?:an?|got|or|to|from|type) (?:[A-DO]|AB)") and precedes(
+        found, r"[,.!?;]| (?!and |or )|\Z"
+    )
+    if found[0] == "-" and (is_sign or is_grade):
         return "minus"
     is_sum = precedes(found, r"[-+*×/0-9a-z(). ]{1,20}=") or follows(found, r"= ?[-+*×/0-9a-z(). ]{1,20}")
     if found[0] in "-–" and is_sum and follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER):
         return "minus"
+    if follows(found, r"\b50") and precedes(found, r"50\b"):
+        return " "
     if after_number and before_number and not follows(found, r"[A-Za-z]-?[0-9]+"):
         return "to"
     if follows(found, r"[a-z]day ?") and precedes(found, r" ?[A-Z][a-z]+day\b"):
