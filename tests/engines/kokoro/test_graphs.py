@@ -100,6 +100,18 @@ def test_a_faulty_generator_gives_way_to_the_plain_one_which_also_streams(fresh_
     assert agreement_db(whole, sound(kokoro.synthesizer(), range(30, 70))) > TOLERANCES_DB["generator"]
 
 
+def test_graphs_that_vanish_under_a_running_engine_are_derived_again(fresh_store, monkeypatch):
+    ready = preparation.graphs_folder(kokoro.store(), 0, True, Job())
+
+    def copy_in_place_of_deriving(_store, folder, *_):
+        shutil.copytree(ready, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("manifest.json"))
+
+    monkeypatch.setattr(derivation, "derive", copy_in_place_of_deriving)
+    synthesizer = Synthesizer(fresh_store, 0, Job())
+    shutil.rmtree(fresh_store.folder / "kokoro" / "derived", ignore_errors=True)
+    assert synthesizer.calibrate(*decoded(synthesizer))[0].std() > 0.01
+
+
 def test_a_cancelled_derivation_leaves_nothing(fresh_store):
     job = Job(on_progress=lambda progress: progress.done and job.cancel())
     with pytest.raises(Cancelled):

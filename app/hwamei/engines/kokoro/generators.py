@@ -3,7 +3,7 @@
 import collections
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,8 +43,9 @@ class BlockGenerator:
     That keeps every core busy in operators that onnxruntime would run on one, and no thread spins while it waits.
     """
 
-    def __init__(self, folder: Path, threads: int) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, threads: int, ensure_folder: Callable[[Job], Path]) -> None:
+        """`ensure_folder` derives the graphs again if they have gone: another version of Hwamei deletes them."""
+        self._ensure_folder = ensure_folder
         self._threads = threads
         self._worker_count = min(threads, _MOST_WORKERS)
         self._workers = ThreadPoolExecutor(self._worker_count, "hwamei-kokoro")
@@ -56,7 +57,7 @@ class BlockGenerator:
     def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
         opening = replace(score, features=score.features[:_MEASURED_FRAMES], pitch_hz=score.pitch_hz[:_MEASURED_FRAMES])
         # A voice is measured once, so this graph and its working memory are not kept.
-        live = open_threaded(self._folder / "live_generator.onnx", self._threads)
+        live = open_threaded(self._ensure_folder(job) / "live_generator.onnx", self._threads)
         samples, statistics = _run_live(live, *self._with_context(opening), score.timbre, job)
         del live
         release_memory()

@@ -1,5 +1,6 @@
 """Kokoro in steps, so that a caller can change what passes between them: timing, prosody, decoder, generator."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -52,14 +53,15 @@ class Synthesizer:
 
     def __init__(self, store: ModelStore, threads: int, job: Job, *, tuned: bool = True) -> None:
         threads = threads or physical_cores()
-        folder = graphs_folder(store, threads, tuned, job)
+        ensure_folder = functools.partial(graphs_folder, store, threads, tuned)
+        folder = ensure_folder(job)
         self._vocabulary = Vocabulary(store)
         # An arena would keep for ever the memory of the longest sentence.
         self._timing, self._prosody, self._decoder = (
             open_threaded(folder / f"{part}.onnx", threads, arena=False) for part in ("timing", "prosody", "decoder")
         )
         job.check()
-        self._generator = BlockGenerator(folder, threads) if tuned else UntunedGenerator(folder, threads)
+        self._generator = BlockGenerator(folder, threads, ensure_folder) if tuned else UntunedGenerator(folder, threads)
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
         return self._vocabulary.ids(phonemes)
