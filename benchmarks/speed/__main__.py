@@ -1,6 +1,6 @@
 """Measures Hwamei's speed and memory, with its peers in the same run. Use a machine that is doing nothing else.
 
-    python benchmarks/speed                 every part, with the long ones shortened: about three minutes
+    python benchmarks/speed                 every part, with the long ones shortened
     python benchmarks/speed --full          10 minutes of playback, twice, and 50 minutes of text
     python benchmarks/speed peers stop      only those parts
 

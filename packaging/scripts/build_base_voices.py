@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwamei import paths
 from hwamei.engines.kokoro.base_voices import TABLE
@@ -21,7 +22,7 @@ LARGEST_ERROR = 0.002
 VOICED_HZ = 60
 
 
-def factored(styles: Floats) -> tuple[Floats, Floats]:
+def factored(styles: Floats) -> tuple[NDArray[np.float16], NDArray[np.float16]]:
     left, strengths, right = np.linalg.svd(styles, full_matrices=False)
     weights, basis = (left[:, :RANK] * strengths[:RANK]).astype(np.float16), right[:RANK].astype(np.float16)
     errors = np.linalg.norm(weights.astype(np.float32) @ basis - styles, axis=1) / np.linalg.norm(styles, axis=1)
