@@ -43,6 +43,19 @@ def test_the_search_looks_past_the_likeliest_first_token_and_never_writes_a_soun
     assert searched(lambda tokens: script.get(tokens, {END: 1})) == (2, 7)
 
 
+def test_an_unlikely_early_end_does_not_cut_off_a_long_sentence():
+    words = tuple(np.random.default_rng(0).integers(0, 7, 40).tolist())
+
+    def choices(tokens):
+        if len(tokens) == 1:
+            return {words[1]: 0.95, END: 0.05}
+        if len(tokens) == len(words):
+            return {END: 1}
+        return {words[len(tokens)]: 0.8, 7: 0.2} if tokens == words[: len(tokens)] else dict.fromkeys(range(8), 1 / 8)
+
+    assert searched(choices) == words
+
+
 def test_a_loop_is_cut_back_to_its_first_turn():
     assert searched(lambda tokens: {[1, 2, 3][len(tokens) % 3] if tokens else 7: 1}) == (7, 2, 3, 1)
 

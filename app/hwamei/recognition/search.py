@@ -60,8 +60,13 @@ def search(decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], mos
 
 
 def _is_settled(finished: Sequence[Hypothesis], alive: Sequence[Hypothesis]) -> bool:
-    best_finished = max((hypothesis.log_probability for hypothesis in finished), default=-np.inf)
-    return all(hypothesis.log_probability < best_finished - _HOPELESS_GAP / 2 for hypothesis in alive)
+    """A long hypothesis has a lower total than one that ended early, so it is dropped only if it is less sure too."""
+    best_total = max((hypothesis.log_probability for hypothesis in finished), default=-np.inf)
+    best_confidence = max((hypothesis.confidence for hypothesis in finished), default=-np.inf)
+    return all(
+        hypothesis.log_probability < best_total - _HOPELESS_GAP / 2 and hypothesis.confidence < best_confidence
+        for hypothesis in alive
+    )
 
 
 def looped_tokens(tokens: Sequence[int]) -> int:
