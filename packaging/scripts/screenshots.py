@@ -126,6 +126,9 @@ def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
         if name == "design":
             dialog.description.setText(DESCRIPTIONS[language])
         shoot(name, dialog)
+        if name == "adjust":
+            dialog.engine.engine.setCurrentIndex(1)
+            shoot("engine", dialog)
         for index, page in enumerate(("models", "server") if name == "settings" else (), 1):
             dialog.tabs.setCurrentIndex(index)
             dialog.models.folder.setText(str(Path("/home/me/.local/share/hwamei/models")))

@@ -49,6 +49,9 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     for name in DIALOGS:
         dialog = app.dialog(getattr(app.commands, name))
         check_manners(dialog)
+        for index in range(dialog.engine.engine.count() if name == "adjust" else 0):
+            dialog.engine.engine.setCurrentIndex(index)
+            check_manners(dialog)
         dialog.reject()
 
 

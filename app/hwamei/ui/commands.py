@@ -23,9 +23,9 @@ class Commands(QObject):
         self._session = session
         self._editor = editor
         self._owner = owner
+        self._add_speech_commands()
         self._add_file_commands(navigator)
         self._add_edit_commands(navigator)
-        self._add_speech_commands()
         self._add_voice_commands(navigator)
         self.guide = self._action(tr("Shortcuts and markup"), lambda: navigator.show_guide(self._shortcuts()), "F1")
         self.about = self._action(tr("About Hwamei"), navigator.show_about)

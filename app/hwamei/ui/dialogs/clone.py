@@ -12,7 +12,18 @@ from hwamei.ui.logic import engines
 from hwamei.ui.logic.machine import Event, State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import STRETCH, button, column, form, framed, label, line_edit, set_shown, take_file
+from hwamei.ui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    form,
+    framed,
+    label,
+    line_edit,
+    relabel,
+    set_shown,
+    take_file,
+)
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ProgressLine
 
@@ -33,6 +44,7 @@ class CloneDialog(Dialog):
         self._downloads = label(role="muted")
         self._details = framed(column(form((tr("Name"), self.name)), self.consent, self.recogniser, self._downloads))
         self.progress = ProgressLine(session.cloner.cancel)
+        relabel(self.progress.cancel, tr("Stop"))
         self.keep = button(tr("Back to the last take"), self._keep_take)
         self.confirm = button(tr("Create the voice"), self._create, primary=True)
         self.lay_out(

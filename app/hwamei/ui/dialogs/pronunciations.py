@@ -60,10 +60,8 @@ class PronunciationsDialog(Dialog):
             self.remove.setEnabled(True)
 
     def _change(self, change: Callable[[Pronunciations], Pronunciations]) -> None:
-        """Reads the file again first, in case another program has changed it."""
         with self._session.notices.reporting():
-            changed = change(self._session.studio.pronunciations())
-            self._session.studio.save_pronunciations(changed)
+            changed = self._session.studio.change_pronunciations(change)
             self.written.clear()
             self.reading.clear()
             self.written.setFocus()

@@ -36,6 +36,7 @@ class VoiceDialog(Dialog):
         self.name = line_edit(tr("Name"), self._voice.name)
         self.blend: BlendEditor | None = None
         self.transcript: QPlainTextEdit | None = None
+        self._naming = form((tr("Name"), self.name))
         origin = self._recording_part() if self._voice.kind == "recorded" else self._design_part()
         self.sliders = self._make_sliders()
         infos = [info for info in registry.engine_infos().values() if can_voice(info, self._voice)]
@@ -46,10 +47,11 @@ class VoiceDialog(Dialog):
         tuning = form()
         for slider in self.sliders.values():
             add_line(tuning, slider.slider.accessibleName(), slider)
-        halves = row(origin, column(tuning, STRETCH), spacing=28)
+        halves = row(origin, column(STRETCH, tuning), spacing=28)
         halves.setStretch(0, 5)
         halves.setStretch(1, 4)
         self.lay_out(
+            self._naming,
             halves,
             framed(column(self.engine), "card", 14),
             STRETCH,
@@ -75,7 +77,7 @@ class VoiceDialog(Dialog):
         self.transcript.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 22)
         play = button(tr("Play the original recording"), partial(self._session.play_recording, self._voice), "play")
         caption = row(label(tr("Transcript"), wraps=False), STRETCH, play)
-        return column(form((tr("Name"), self.name)), caption, self.transcript)
+        return column(caption, self.transcript)
 
     def _design_part(self) -> QLayout:
         known = self._engine_id in registry.engine_ids()
@@ -83,8 +85,9 @@ class VoiceDialog(Dialog):
         self.description = line_edit(tr("Description"), hint=tr("For example: male, young adult, low pitch"))
         self.description.textChanged.connect(self._apply_description)
         self.understood = label(tr("A few words in Chinese or English set the blend and the sliders."), "muted")
-        lines = form((tr("Name"), self.name), (tr("Description"), self.description), ("", self.understood))
-        return column(lines, label(tr("Blend of built-in voices")), self.blend)
+        add_line(self._naming, tr("Description"), self.description)
+        add_line(self._naming, "", self.understood)
+        return column(label(tr("Blend of built-in voices")), self.blend)
 
     def _make_sliders(self) -> dict[str, NumberSlider]:
         lines = [

@@ -101,7 +101,7 @@ class Session(QObject):
 
     def add_pronunciation(self, written: str, reading: str) -> bool:
         with self.notices.reporting():
-            self.studio.save_pronunciations(self.studio.pronunciations().with_entry(written, reading))
+            self.studio.change_pronunciations(lambda listed: listed.with_entry(written, reading))
             self.notices.tell(Message("“{written}” is in the pronunciation list now.", written=written))
             return True
         return False
