@@ -21,8 +21,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "app" / "hwamei"
 TRANSLATION = ROOT / "resources" / "translations" / "zh_CN.ts"
 CONTEXT = "hwamei"
-# These two only pass on templates that are written elsewhere.
-_RELAYS = (SOURCE / "errors.py", SOURCE / "ui" / "translation.py")
+# It passes on the licences, which are written in the catalogue.
+_RELAY = SOURCE / "ui" / "translation.py"
 
 
 def collect_templates() -> list[str]:
@@ -36,7 +36,7 @@ def collect_templates() -> list[str]:
             first = call.args[0] if call.args else None
             if isinstance(first, ast.Constant) and isinstance(first.value, str):
                 templates[first.value] = None
-            elif path not in _RELAYS:
+            elif path != _RELAY and not (first and _name_of(first) == "template"):
                 raise ValueError(f"{path}:{call.lineno}: a template must be a string literal")
     # A licence that is only an identifier, such as MIT, reads the same in every language.
     return [*templates, *dict.fromkeys(model.licence for model in catalogue().values() if " " in model.licence)]

@@ -664,12 +664,12 @@
       <translation>让它说“{sentence}”，它说的却是“{heard}”。</translation>
     </message>
     <message>
-      <source>{engine} failed its check on this machine and is not used until its model is verified again. {reason}</source>
-      <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
+      <source>The words could not be recognised. {reason}</source>
+      <translation>未能识别录音里的文字。{reason}</translation>
     </message>
     <message>
-      <source>A voice is made from at most {limit} s. Select a shorter part.</source>
-      <translation>创建声音最多使用 {limit} 秒录音。请选择较短的片段。</translation>
+      <source>{engine} failed its check on this machine and is not used until its model is verified again. {reason}</source>
+      <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
     </message>
     <message>
       <source>A designed voice needs at least one built-in voice in its blend.</source>
@@ -692,8 +692,8 @@
       <translation>{engine} 出错（{reason}）。请校验模型后再试。</translation>
     </message>
     <message>
-      <source>The words could not be recognised. {reason}</source>
-      <translation>未能识别录音里的文字。{reason}</translation>
+      <source>The text is longer than the part of the recording that is used, so it is left out.</source>
+      <translation>文稿比所用的录音片段长，因此没有使用。</translation>
     </message>
     <message>
       <source>The voice is made without knowing the words. A transcript would improve it.</source>
@@ -730,6 +730,14 @@
     <message>
       <source>No voice is named “{name}”. Choose one from the list of voices.</source>
       <translation>没有名为“{name}”的声音。请从声音列表中选择。</translation>
+    </message>
+    <message>
+      <source>{problem} Mend or delete {path}.</source>
+      <translation>{problem}请修正或删除 {path}。</translation>
+    </message>
+    <message>
+      <source>Some pronunciations in {path} are not used. {problem}</source>
+      <translation>{path} 里的部分读音没有生效。{problem}</translation>
     </message>
     <message>
       <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
@@ -860,20 +868,20 @@
       <translation>/{reading}/ 不是英语读音。请用国际音标书写，例如 /rɛd/。</translation>
     </message>
     <message>
-      <source>Each line needs a written form, a comma and a reading.</source>
-      <translation>每一行都需要写法、逗号和读音。</translation>
-    </message>
-    <message>
-      <source>{name}, line {line}: {problem}</source>
-      <translation>{name} 第 {line} 行：{problem}</translation>
-    </message>
-    <message>
       <source>The pronunciation list is larger than {limit} MB. Remove some entries.</source>
       <translation>发音表超过了 {limit} MB。请删除一些条目。</translation>
     </message>
     <message>
       <source>A written form is longer than {limit} characters. Shorten it.</source>
       <translation>有一个写法超过了 {limit} 个字符。请缩短它。</translation>
+    </message>
+    <message>
+      <source>Each line needs a written form, a comma and a reading.</source>
+      <translation>每一行都需要写法、逗号和读音。</translation>
+    </message>
+    <message>
+      <source>{name}, line {line}: {problem}</source>
+      <translation>{name} 第 {line} 行：{problem}</translation>
     </message>
     <message>
       <source>{name} was saved by a newer version of Hwamei. Update Hwamei to use it.</source>
