@@ -54,6 +54,11 @@ def test_a_recording_without_pitch_is_refused(level):
         analysed(Clip(samples, RATE_HZ), 12_000)
 
 
+def test_no_pitch_is_so_low_that_kokoro_would_take_it_for_unvoiced():
+    pitch_hz = track_pitch(vowel(np.linspace(75, 55, 160)))
+    assert 60 < pitch_hz[pitch_hz > 0].min() < 65
+
+
 def test_digital_silence_is_not_taken_for_the_noise():
     clip = with_noise(made_speech(4), snr_db=30)
     padded = Clip(np.pad(clip.samples, RATE_HZ), RATE_HZ)

@@ -12,7 +12,7 @@ from hwamei.match.envelope import envelopes
 from hwamei.match.frames import HOP, RATE_HZ
 from hwamei.match.pitch import track_pitch
 from hwamei.match.recording import analysed
-from hwamei.match.rendition import Rendition
+from hwamei.match.rendition import Rendition, joined
 from support.made_speech import made_speech
 
 FRAMES = 120
@@ -52,6 +52,13 @@ def test_sound_comes_out_within_a_fifth_of_a_second():
     blocks = iter(np.split(samples, FRAMES))
     next(converted(blocks, rendition.pitch_hz, rendition.energy, rendition.features, match, 1))
     assert (FRAMES - len(list(blocks))) * HOP / RATE_HZ < 0.2
+
+
+def test_a_long_recording_is_kept_in_bounded_space():
+    samples, rendition, _ = source_and_match()
+    person = analysed(Clip(np.tile(samples, 10), RATE_HZ), 12_000)
+    match, _ = matched(joined([rendition] * 10), person, same_words=True)
+    assert sum(array.nbytes for array in to_arrays(match).values()) < 1.4e6
 
 
 def test_a_stored_match_sounds_the_same(tmp_path):

@@ -15,6 +15,8 @@ from hwamei.match.statistics import mapped, squared_distances, transport
 WARP_SHIFTS = (-5, -2, 0, 2, 5)
 WARP_WIDTH_POINTS = 6
 
+_MOST_ANCHORS = 1600
+"""20 s of frames. More are thinned, which bounds the memory for fitting and the time for speaking."""
 _NOISE_SHARE = 0.15
 """The full noise gives the least squared error, but a blander voice than anyone has."""
 _PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.3, 1)).astype(np.float32)
@@ -70,14 +72,15 @@ def pairs_for(
 
 def fit(rendition: Rendition, description: Description, pairs: Pairs, recording: Recording, prior: Prior) -> Mapping:
     basis = cosine_basis(WIDEBAND_POINTS, COEFFICIENTS)
-    mean, anchors = description.mean[pairs.frames], description.places[pairs.frames]
-    envelope = within_band(pairs.envelope, recording.band_points)
+    kept = np.linspace(0, len(pairs.frames), min(len(pairs.frames), _MOST_ANCHORS), endpoint=False).astype(np.intp)
+    frames, envelope = pairs.frames[kept], within_band(pairs.envelope[kept], recording.band_points)
+    mean, anchors = description.mean[frames], description.places[frames]
     linear = _warp(mean, envelope, prior.warp_ridge) @ basis
     trend = np.vstack([linear, (envelope @ basis - mean @ linear).mean(axis=0)])
     similarity = prior.similarity(anchors, anchors)
-    noise = prior.take_covariance(pairs.frames) + np.diag(2 * description.noise[pairs.frames] + 0.02)
+    noise = prior.take_covariance(frames) + np.diag(2 * description.noise[frames] + 0.02)
     weights = np.linalg.solve(similarity + _NOISE_SHARE * noise, envelope @ basis - mapped(mean, trend))
-    fitted = (mapped(mean, trend) + similarity @ weights)[is_speech(rendition.envelope)[pairs.frames]]
+    fitted = (mapped(mean, trend) + similarity @ weights)[is_speech(rendition.envelope)[frames]]
     own = within_band(recording.envelope, recording.band_points) @ basis
     return Mapping(trend, anchors, weights, transport(fitted, own[recording.speech]), envelope @ basis)
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from hwamei.match.frames import HOP, RATE_HZ, Floats, Indices, windows
 
-LOWEST_HZ = 55
+LOWEST_HZ = 62
+"""Just above what Kokoro takes for unvoiced."""
 HIGHEST_HZ = 600
 
 _WINDOW = 1200

@@ -7,7 +7,7 @@ import numpy as np
 from hwamei.audio.clip import Clip
 from hwamei.errors import InputError
 from hwamei.match.envelope import envelopes, levels_db
-from hwamei.match.frames import POINT_HZ, RATE_HZ, WIDEBAND_HZ, WIDEBAND_POINTS, Floats, Mask, widened
+from hwamei.match.frames import POINT_HZ, RATE_HZ, WIDEBAND_POINTS, Floats, Mask, widened
 from hwamei.match.pitch import track_pitch
 
 _FEWEST_VOICED_FRAMES = 20
@@ -16,7 +16,9 @@ _LEAST_SPEECH_RANGE_DB = 20
 _ABOVE_NOISE_DB = 6
 _SILENCE_BELOW_DB = 80
 _LONGEST_CLOSURE_FRAMES = 12
+_CONSONANT_REACH_FRAMES = 16
 _NARROWEST_BAND_HZ = 2500
+_USABLE_BAND = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class Recording:
     pitch_hz: Floats
     """0 where unvoiced."""
     speech: Mask
-    bandwidth_hz: float = WIDEBAND_HZ
+    bandwidth_hz: float
 
     @property
     def band_points(self) -> int:
@@ -52,16 +54,15 @@ def analysed(clip: Clip, bandwidth_hz: float) -> Recording:
     samples = clip.resampled(RATE_HZ).samples
     samples = samples * (0.1 / max(float(samples.std()), 1e-9))
     pitch_hz = track_pitch(samples)
-    if np.count_nonzero(pitch_hz) < _FEWEST_VOICED_FRAMES:
-        raise InputError("No voice with a pitch was found in the recording. Speak aloud, not in a whisper.")
     envelope = envelopes(samples, pitch_hz)
     level = levels_db(envelope)
     noise, loud = np.percentile(level, [5, 95])
     threshold = np.clip(noise + _ABOVE_NOISE_DB, loud - _SPEECH_RANGE_DB, loud - _LEAST_SPEECH_RANGE_DB)
     # Breaths and clicks can be as loud as a consonant, but a consonant is never far from a vowel.
-    return Recording(
-        envelope, pitch_hz, (level > threshold) & widened(pitch_hz > 0, 16), min(bandwidth_hz, 0.95 * clip.rate_hz / 2)
-    )
+    speech = (level > threshold) & widened(pitch_hz > 0, _CONSONANT_REACH_FRAMES)
+    if np.count_nonzero(pitch_hz[speech]) < _FEWEST_VOICED_FRAMES:
+        raise InputError("No voice with a pitch was found in the recording. Speak aloud, not in a whisper.")
+    return Recording(envelope, pitch_hz, speech, min(bandwidth_hz, _USABLE_BAND * clip.rate_hz / 2))
 
 
 def talking_frames(speech: Mask) -> int:

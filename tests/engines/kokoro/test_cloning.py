@@ -89,6 +89,12 @@ def test_a_wrong_transcript_is_reported_and_left_out(transcript):
     assert np.array_equal(arrays["match.mapping.weights"], without_transcript()["match.mapping.weights"])
 
 
+def test_a_partly_wrong_transcript_is_reported_and_the_rest_is_used():
+    arrays, notices = enrolled(take(), SCRIPT[:38] + OTHER_WORDS[38:])
+    assert ["Part of the transcript" in notice for notice in notices] == [True]
+    assert unlikeness(sound_of(SENTENCE, Speaker(arrays))) < unlikeness(clone_saying(SENTENCE, 0.0))
+
+
 @cache
 def without_transcript():
     arrays, notices = enrolled(take(), "")

@@ -16,9 +16,9 @@ from hwamei.match.recording import analysed, talking_frames
 from hwamei.text.reader import read_sentences
 from hwamei.text.units import Sentence
 
-_GOOD_AGREEMENT = 0.5
+_GOOD_AGREEMENT = 0.6
 _LEAST_AGREEMENT = 0.25
-_PLAUSIBLE_SYMBOLS_PER_S = (5, 60)
+_PLAUSIBLE_SYMBOLS_PER_S = (5, 45)
 """People say about 15 of Kokoro's symbols a second in English, and 20 in Mandarin."""
 
 _STAND_IN_TEXTS = {
