@@ -52,7 +52,7 @@ def atomic_path(target: Path, draft_folder: Path | None = None) -> Iterator[Path
         with storage_errors(target):
             clear_leftovers(draft.parent)
             yield draft
-            _flush_to_disk(draft)
+            flush_to_disk(draft)
             rename(draft, target)
     finally:
         remove(draft)
@@ -96,7 +96,7 @@ def remove(path: Path) -> None:
             path.unlink()
 
 
-def _flush_to_disk(path: Path) -> None:
+def flush_to_disk(path: Path) -> None:
     for file in path.rglob("*") if path.is_dir() else [path]:
         if file.is_file():
             # Windows flushes only what is open for writing.

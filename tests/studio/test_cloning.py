@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
-from hwamei.engines.protocol import TimedWord
 from hwamei.errors import Cancelled, InputError, StorageError, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.pool import ModelPool
+from hwamei.text.units import TimedWord
 from support.fake_engine import ToneEngine
 from support.made_speech import made_speech
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hwamei.engines.protocol import TimedWord
 from hwamei.studio import transcripts
+from hwamei.text.units import TimedWord
 
 
 @pytest.mark.parametrize(

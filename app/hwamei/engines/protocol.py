@@ -10,7 +10,7 @@ from hwamei.audio.clip import Clip, Samples
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
-from hwamei.text.units import Sentence
+from hwamei.text.units import Sentence, TimedWord
 
 Enrolment = Mapping[str, NDArray[Any]]
 """All that an engine keeps of a recording. It is cached as an .npz file, so it holds plain arrays only."""
@@ -75,13 +75,6 @@ class EngineInfo:
     """Whether it follows a Speaker's likeness, pitch and brightness."""
     method_variant: str = ""
     """Names a developer's switch that is on, so that what is cached under it is not used without it."""
-
-
-@dataclass(frozen=True)
-class TimedWord:
-    text: str
-    start_s: float
-    end_s: float
 
 
 @dataclass(frozen=True)

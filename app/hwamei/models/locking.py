@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
+import filelock
+
 from hwamei.errors import Message, ModelError
 from hwamei.job import Job
 from hwamei.storage import storage_errors
@@ -14,8 +16,6 @@ _POLL_S = 0.1
 @contextlib.contextmanager
 def locked(path: Path, title: str, job: Job | None) -> Iterator[None]:
     """Waits for as long as `job` allows. Without a job, a lock that is taken is an error."""
-    import filelock
-
     lock = filelock.FileLock(path)
     with storage_errors(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -184,8 +184,7 @@ class ModelStore:
             from hwamei.models.download import download
 
             download(model, file, self.mirror, partial, on_bytes, job)
-        with partial.open("r+b") as stream:
-            os.fsync(stream.fileno())
+        storage.flush_to_disk(partial)
         target = self.folder / model.id / file.path
         target.parent.mkdir(parents=True, exist_ok=True)
         storage.rename(partial, target)

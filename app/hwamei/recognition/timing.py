@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from hwamei.audio.contour import FRAME_S, Contour, Mask, runs
 from hwamei.recognition.network import Floats, log_softmax
-from hwamei.recognition.transcript import HeardWord, WordSpan
+from hwamei.recognition.transcript import WordSpan
+from hwamei.text.units import TimedWord
 
 # A moment is 20 ms: one position of Whisper's encoder, and one frame of a contour.
 _SMOOTHED_MOMENTS = 7
@@ -23,7 +24,7 @@ _MARK_PULL_MOMENTS = 4
 _MOST_PAUSE_SHARE = 0.98
 
 
-def timed_words(spans: Sequence[WordSpan], scores: Floats, contour: Contour, start_s: float) -> tuple[HeardWord, ...]:
+def timed_words(spans: Sequence[WordSpan], scores: Floats, contour: Contour, start_s: float) -> tuple[TimedWord, ...]:
     """`scores` [heads, tokens and the end, moments] are those of the alignment heads."""
     starts = token_starts(scores[:, :, : len(contour)]) + _LEAD_MOMENTS
     is_pause = _pauses(contour)
@@ -40,7 +41,7 @@ def timed_words(spans: Sequence[WordSpan], scores: Floats, contour: Contour, sta
     ends_s = start_s + FRAME_S * np.searchsorted(clock, edges[1:], "left")
     starts_s = start_s + FRAME_S * (np.searchsorted(clock, edges[:-1], "right") - 1)
     return tuple(
-        HeardWord(span.text, float(min(word_start_s, word_end_s)), float(word_end_s))
+        TimedWord(span.text, float(min(word_start_s, word_end_s)), float(word_end_s))
         for span, word_start_s, word_end_s in zip(spans, starts_s, ends_s, strict=True)
     )
 

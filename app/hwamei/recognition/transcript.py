@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.units import Language
+from hwamei.text.units import Language, TimedWord
 
 _FULL_WIDTH = str.maketrans(",.!?;:", "，。！？；：")
 _CHINESE = r"\u3007\u3400-\u9fff\U00020000-\U0003ffff"
@@ -15,19 +15,11 @@ _WORD = re.compile(rf"([{_CHINESE}]|{_LETTER}+(?:(?:['’.-]|(?<=\d)[,:](?=\d)){
 
 
 @dataclass(frozen=True)
-class HeardWord:
-    text: str
-    """One Chinese character or one word of other letters, with the punctuation that follows it."""
-    start_s: float
-    end_s: float
-
-
-@dataclass(frozen=True)
 class Transcript:
     text: str
     """Empty when no speech was heard."""
     language: Language
-    words: tuple[HeardWord, ...]
+    words: tuple[TimedWord, ...]
 
 
 @dataclass(frozen=True)

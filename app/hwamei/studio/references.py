@@ -3,14 +3,14 @@
 from hwamei.audio.assess import assess
 from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip
-from hwamei.engines.protocol import Enrolment, Reference, TimedWord
+from hwamei.engines.protocol import Enrolment, Reference
 from hwamei.errors import EngineError, InputError, Message, ModelError, StorageError
 from hwamei.job import Job
 from hwamei.studio import transcripts
 from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool, engine_failures
 from hwamei.text.markup import without_markup
 from hwamei.text.reader import read_sentences
-from hwamei.text.units import Language
+from hwamei.text.units import Language, TimedWord
 from hwamei.voices.metadata import MAX_TRANSCRIPT_CHARACTERS
 
 MAX_GIVEN_CHARACTERS = 200_000
@@ -76,5 +76,5 @@ class Take:
     def _recognise(self, job: Job, language: Language | None = None) -> tuple[str, tuple[TimedWord, ...]]:
         if self._heard is None:
             heard = self._pool.recognise(self._clip, job, language)
-            self._heard = heard.text, tuple(TimedWord(word.text, word.start_s, word.end_s) for word in heard.words)
+            self._heard = heard.text, heard.words
         return self._heard

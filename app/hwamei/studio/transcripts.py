@@ -9,10 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hwamei.engines.protocol import TimedWord
 from hwamei.text.mandarin import dictionary
 from hwamei.text.scripts import HAN, HAN_CHARACTER
-from hwamei.text.units import Language
+from hwamei.text.units import Language, TimedWord
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)*")
 # A recogniser mishears up to about a quarter of an accented or noisy take; another text shares far less.

@@ -70,3 +70,13 @@ class Sentence:
     @property
     def pinyin(self) -> list[str]:
         return [syllable for word in self.words for syllable in word.pinyin]
+
+
+@dataclass(frozen=True)
+class TimedWord:
+    """A word in a recording."""
+
+    text: str
+    """One Chinese character or one word of other letters, with the punctuation that follows it."""
+    start_s: float
+    end_s: float

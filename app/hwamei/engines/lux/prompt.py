@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.lux.tokens import SENTENCE_ENDS, mark_of
-from hwamei.engines.protocol import Reference, TimedWord
-from hwamei.text.units import Word
+from hwamei.engines.protocol import Reference
+from hwamei.text.units import TimedWord, Word
 
 _WANTED_S = (3.0, 5.0)
 LONGEST_PAUSE_S = 0.3

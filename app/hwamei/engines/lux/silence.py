@@ -4,6 +4,7 @@ import numpy as np
 
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.contour import runs
+from hwamei.engines.loudness import frames_of, power_of
 
 _STEP_S = 0.01
 _FADE_S = 0.01
@@ -14,9 +15,8 @@ def tightened(clip: Clip, range_db: float, edge_s: float, longest_pause_s: float
 
     Silence is whatever lies more than `range_db` under the loud parts.
     """
-    step = round(_STEP_S * clip.rate_hz)
-    steps = np.pad(clip.samples, (0, -len(clip.samples) % step)).reshape(-1, step)
-    power = np.mean(np.square(steps), axis=1)
+    steps = frames_of(clip.samples, round(_STEP_S * clip.rate_hz))
+    power = power_of(steps)
     is_silent = power <= np.percentile(power, 95) * 10 ** (-range_db / 10)
     is_kept = np.ones(len(steps), bool)
     for first, end in runs(is_silent):

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from hwamei.audio.clip import Clip, Samples
+from hwamei.engines.loudness import near_loudest, power_of
 from hwamei.engines.pocket.network import RATE_HZ
 
 _LONGEST_VOICE_S = 30
@@ -21,8 +22,7 @@ def voice_prompt(clip: Clip) -> Samples:
     """Ends on 80 ms of silence: with less the model goes on with that utterance, and with more it starts late."""
     samples = clip.between(0, _LONGEST_VOICE_S).resampled(RATE_HZ).samples
     steps = samples[: len(samples) - len(samples) % _STEP_SAMPLES].reshape(-1, _STEP_SAMPLES)
-    power = np.mean(steps**2, axis=1)
-    last_loud = np.flatnonzero(power >= power.max() * 10 ** (-_SILENCE_DB / 10))[-1]
+    last_loud = np.flatnonzero(near_loudest(power_of(steps), _SILENCE_DB))[-1]
     steps = steps[: last_loud + 1] * _PROMPT_GAIN
     steps[-1] *= np.linspace(1, 0, _STEP_SAMPLES, dtype=np.float32)
     return np.pad(steps.ravel(), (0, _PAUSE_SAMPLES))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hwamei.audio.clip import Samples
+from hwamei.engines.loudness import SPEECH_RMS, frames_of, near_loudest, power_of
 from hwamei.engines.protocol import LANGUAGE_OPTION, Block, Delivery, Enrolment, Reference, Speaker
 from hwamei.engines.splitting import split_to_fit
 from hwamei.engines.supertonic import letters
@@ -20,7 +21,6 @@ _NORMAL_SPEED = 1.05
 _GAP_S = 0.15
 _LEVEL_TEXT = "<en>This sentence sets the level of the voice.</en>"
 _LEVEL_STEPS = 4
-_TARGET_RMS = 0.1
 _FRAME_S = 0.01
 _SPEECH_RANGE_DB = 35
 _AUDIBLE_RANGE_DB = 50
@@ -31,6 +31,7 @@ class SupertonicEngine:
     def __init__(self, network: Network) -> None:
         self.rate_hz = network.rate_hz
         self._network = network
+        self._frame_samples = round(_FRAME_S * self.rate_hz)
         self._voices: weakref.WeakKeyDictionary[Speaker, tuple[Style, float]] = weakref.WeakKeyDictionary()
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
@@ -61,23 +62,16 @@ class SupertonicEngine:
             np.average([style.timing for style in styles], axis=0, weights=weights),
         )
         random = np.random.default_rng(0)
-        power = self._frame_power(self._network.render(_LEVEL_TEXT, style, _NORMAL_SPEED, _LEVEL_STEPS, random, job))
-        speech_power = power[~(power < power.max() * 10 ** (-_SPEECH_RANGE_DB / 10))].mean()
-        return style, _TARGET_RMS / max(float(np.sqrt(speech_power)), 1e-3)
+        samples = self._network.render(_LEVEL_TEXT, style, _NORMAL_SPEED, _LEVEL_STEPS, random, job)
+        power = power_of(frames_of(samples, self._frame_samples))
+        speech_rms = float(np.sqrt(power[near_loudest(power, _SPEECH_RANGE_DB)].mean()))
+        return style, SPEECH_RMS / max(speech_rms, 1e-3)
 
     def _trimmed(self, samples: Samples) -> Samples:
-        power = self._frame_power(samples)
-        # Written so that NaN counts as audible: the studio must see it.
-        audible = np.flatnonzero(~(power < power.max() * 10 ** (-_AUDIBLE_RANGE_DB / 10)))
-        frame_samples = round(_FRAME_S * self.rate_hz)
+        power = power_of(frames_of(samples, self._frame_samples))
+        audible = np.flatnonzero(near_loudest(power, _AUDIBLE_RANGE_DB))
         first, end = max(0, audible[0] - _EDGE_FRAMES), audible[-1] + 1 + _EDGE_FRAMES
-        return samples[first * frame_samples : end * frame_samples]
-
-    def _frame_power(self, samples: Samples) -> Samples:
-        frame_samples = round(_FRAME_S * self.rate_hz)
-        frames = np.pad(samples, (0, -len(samples) % frame_samples)).reshape(-1, frame_samples)
-        power: Samples = np.mean(frames**2, axis=1)
-        return power
+        return samples[first * self._frame_samples : end * self._frame_samples]
 
     def _report_unknown_letters(self, text: str, job: Job) -> None:
         decomposed = unicodedata.normalize("NFKD", text)
