@@ -87,7 +87,7 @@ def test_only_the_chapters_that_changed_are_made_again(book, studio):
         book(edited)
     assert book(edited, overwrite=True) == ["Apple"]
 
-    studio.save_pronunciations(studio.pronunciations().with_entry("two", "too late"))
+    studio.change_pronunciations(lambda saved: saved.with_entry("two", "too late"))
     assert book(edited, overwrite=True) == ["Banana"]
 
     book.result.files[2].write_bytes(book.result.files[2].read_bytes()[:-1] + b"?")

@@ -2,6 +2,7 @@ import base64
 import http.client
 import json
 import threading
+import urllib.parse
 
 import numpy as np
 import openai
@@ -181,3 +182,13 @@ def test_the_real_model_streams_the_librarys_own_sound(serve):
     heard = decoded(create(served, text, "af_heart", response_format="flac").content)
     assert heard.duration_s > 1
     assert is_same_sound(heard, joined(served.studio.speak(text, served.studio.find_voice("af_heart"))))
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [("Café, 你好, π.", ""), ("Hi. Say привет or 안녕.", "привет 안녕"), ("Hi. " + "да " * 500, ("да " * 67)[:200])],
+    ids=["none", "some", "many"],
+)
+def test_words_that_are_left_out_are_named_in_a_header(served, text, left_out):
+    headers = create(served, text, response_format="pcm").response.headers
+    assert urllib.parse.unquote(headers.get("x-hwamei-left-out", "")) == left_out

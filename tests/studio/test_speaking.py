@@ -205,3 +205,15 @@ def test_a_model_that_is_found_damaged_while_speaking_is_not_blamed_on_the_sente
 def test_a_word_in_another_script_is_reported_with_its_last_vowel_sign(studio, job, notices):
     list(studio.speak("Say नमस्ते or สวัสดี now.", job=job))
     assert "“नमस्ते สวัสดี”" in notices[0]
+
+
+def test_changes_to_the_pronunciation_list_at_the_same_time_are_all_kept(studio):
+    def add(written):
+        studio.change_pronunciations(lambda saved: saved.with_entry(written, "word"))
+
+    threads = [threading.Thread(target=add, args=(written,)) for written in "abcdef"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert sorted(studio.pronunciations().entries) == list("abcdef")

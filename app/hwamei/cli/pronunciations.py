@@ -7,7 +7,6 @@ from hwamei.cli import streams
 from hwamei.errors import InputError
 from hwamei.export.targets import check_targets
 from hwamei.job import Job
-from hwamei.storage import folder_lock
 from hwamei.studio.core import Studio
 from hwamei.text.pronunciations import Pronunciations
 
@@ -21,17 +20,17 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    with folder_lock(studio.home):
-        studio.save_pronunciations(studio.pronunciations().with_entry(arguments.written, arguments.reading))
+    studio.change_pronunciations(lambda saved: saved.with_entry(arguments.written, arguments.reading))
 
 
 def remove(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    with folder_lock(studio.home):
-        before = studio.pronunciations()
+    def without_entry(before: Pronunciations) -> Pronunciations:
         after = before.without(arguments.written)
         if after == before:
             raise InputError("“{written}” is not in the list. See 'hwamei pronunciations'.", written=arguments.written)
-        studio.save_pronunciations(after)
+        return after
+
+    studio.change_pronunciations(without_entry)
 
 
 def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -42,5 +41,5 @@ def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if not os.path.exists(arguments.file):  # noqa: PTH110 (Path.exists can raise)
         raise InputError("There is no file {path}. Check the name.", path=arguments.file)
-    with folder_lock(studio.home):
-        studio.save_pronunciations(studio.pronunciations().merged(Pronunciations.load(arguments.file)))
+    imported = Pronunciations.load(arguments.file)
+    studio.change_pronunciations(lambda saved: saved.merged(imported))

@@ -10,7 +10,7 @@ from hwamei.studio.core import Studio
 
 def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     voice = None if arguments.voice is None else studio.find_voice(arguments.voice)
-    sentences = studio.read(whole_text(arguments, job).text, voice)
+    sentences = studio.read(whole_text(arguments, job).text, voice, job=job)
     if arguments.json:
         fields = ("start", "end", "text", "spoken", "pinyin")
         streams.show_json([{name: getattr(sentence, name) for name in fields} for sentence in sentences])

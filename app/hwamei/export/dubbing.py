@@ -29,6 +29,7 @@ class Dub:
 
     def __init__(self, narrator: Narrator, document: Document) -> None:
         self._narrator = dataclasses.replace(narrator, job=_TellingOnce(narrator.job))
+        narrator.studio.check_markup(document.text, narrator.engine)
         self._text = document.text
         self._cues = sorted(document.cues, key=lambda cue: cue.start_s)
         self._last_cue = max(self._cues, key=lambda cue: cue.end_s)

@@ -33,7 +33,6 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
 
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
     check_targets(files.paths, overwrite=request.overwrite, source=request.source)
-    narrator.check_markup(document.text)
     dub = Dub(narrator, document) if document.cues else None
     chunks = dub.chunks() if dub else narrator.speak(document.text)
     with contextlib.closing(chunks):

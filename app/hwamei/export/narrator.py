@@ -7,7 +7,6 @@ from hwamei.engines.protocol import Options
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
-from hwamei.text.markup import TAG
 from hwamei.text.units import Sentence
 from hwamei.voices.voice import Voice
 
@@ -42,12 +41,6 @@ class Narrator:
         for sentence in self.studio.read(text[:end], self.voice, start=start, engine=self.engine):
             self.job.check()
             yield sentence
-
-    def check_markup(self, text: str) -> None:
-        """Finds a bad tag or an unknown voice now, and not after an hour of speech."""
-        if TAG.search(text):
-            for name in {sentence.voice for sentence in self.read(text, 0, len(text))}:
-                self.fingerprint(name)
 
     def speak(self, text: str | Iterable[str]) -> Generator[Chunk, None, None]:
         return self.studio.speak(

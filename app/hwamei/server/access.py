@@ -68,7 +68,13 @@ def guarded(app: ASGIApp, access: Access) -> ASGIApp:
     """A named origin's preflight needs no key, and its page can read why a request was refused."""
     app = _checking(app, lambda scope: access.check_caller(scope["method"], Headers(scope=scope)))
     if access.origins:
-        app = CORSMiddleware(app, access.origins, allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"])
+        app = CORSMiddleware(
+            app,
+            access.origins,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["*"],
+            expose_headers=["x-hwamei-left-out"],
+        )
     return _checking(app, lambda scope: access.check_origin(Headers(scope=scope)))
 
 

@@ -12,6 +12,8 @@ from hwamei.errors import Message
 from hwamei.server.failures import ApiError
 
 MAX_INPUT_CHARACTERS = 4096
+# Percent-encoded, a character takes up to 12 bytes, and some proxies allow 4 KiB for all headers.
+MAX_LEFT_OUT_CHARACTERS = 200
 # Room for the longest input and instructions with every character escaped.
 MAX_SPEECH_BODY_BYTES = 128 * 1024
 MAX_SPEECH_REQUESTS = 32

@@ -94,12 +94,13 @@ class SpeechEndpoint:
     def _begin(self, request: SpeechRequest, worker: Worker) -> tuple[list[tuple[bytes, bytes]], Iterator[bytes]]:
         voice = self._voice(request)
         narrator = Narrator(self._studio, voice, worker.job, request.speed, request.seed)
-        narrator.check_markup(request.input)
         chunks = narrator.speak(request.input)
         worker.cleanups.callback(chunks.close)
         speech = EncodedSpeech(chunks, request.response_format)
         pieces = worker.cleanups.enter_context(contextlib.closing(speech.pieces()))
         headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
+        if left_out := " ".join(self._studio.unspeakable_words(request.input, voice)):
+            headers["x-hwamei-left-out"] = urllib.parse.quote(left_out[: limits.MAX_LEFT_OUT_CHARACTERS], safe="")
         if request.stream_format == "sse":
             headers["content-type"] = "text/event-stream"
             pieces = _events(pieces, len(request.input))

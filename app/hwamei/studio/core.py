@@ -1,8 +1,9 @@
 """Studio: clone a recording into a voice, and speak text in it."""
 
 import dataclasses
+import functools
 import hashlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 
 from hwamei import paths
@@ -23,7 +24,7 @@ from hwamei.studio.references import MAX_GIVEN_CHARACTERS, Take
 from hwamei.studio.rendering import Part
 from hwamei.studio.saved_pronunciations import SavedPronunciations
 from hwamei.studio.speakers import Speakers, cache_stamp
-from hwamei.studio.speaking import Casting, Performance, Request, cast
+from hwamei.studio.speaking import Casting, Performance, Request, cast, unsayable
 from hwamei.studio.transcripts import language_of
 from hwamei.text.markup import without_markup
 from hwamei.text.pronunciations import Pronunciations
@@ -32,7 +33,7 @@ from hwamei.text.units import Sentence
 from hwamei.voices import metadata
 from hwamei.voices.cache import to_npz
 from hwamei.voices.library import VoiceLibrary
-from hwamei.voices.recording import MAX_RECORDING_S, from_flac, to_flac
+from hwamei.voices.recording import from_flac, to_flac
 from hwamei.voices.voice import Voice, VoiceSettings
 
 _LANGUAGE_SAMPLE_CHARACTERS = 2_000
@@ -95,10 +96,7 @@ class Studio:
         settings = VoiceSettings(engine=engine or "")
         voice = Voice("", self.library.free_name(name), "recorded", "en", consent=True, settings=settings)
         casting = cast(voice)
-        stretch = take_stretch(source, span_s, job)
-        if stretch.duration_s > MAX_RECORDING_S:
-            raise InputError("A voice is made from at most {limit} s. Select a shorter part.", limit=MAX_RECORDING_S)
-        flac = to_flac(stretch)
+        flac = to_flac(take_stretch(source, span_s, job))
         # The voice is made from what is stored, so that a rebuilt cache gives the same voice.
         take = Take(from_flac(flac), self._pool)
         for advice in take.assessment.advice:
@@ -161,6 +159,17 @@ class Studio:
         """Finds a bad tag, or a voice that is unknown or that `engine` lacks, now and not after an hour of speech."""
         for name in check_tags(text):
             cast(self.find_voice(name), engine)
+
+    def unspeakable_words(self, text: str, voice: Voice) -> list[str]:
+        """What `speak` will leave out for its script. Text in Latin and Chinese alone is not even read."""
+        from hwamei.text.pronounce import has_other_script  # Its tables load on first use.
+
+        voices = functools.cache(self.find_voice)
+        return [
+            word.spoken
+            for sentence in (self.read(text, voice) if has_other_script(text) else ())
+            for word in unsayable(sentence, cast(voices(sentence.voice) if sentence.voice else voice).info)
+        ]
 
     def speak(
         self,
@@ -229,6 +238,10 @@ class Studio:
     def pronunciations(self) -> Pronunciations:
         """The whole list, for showing or changing. Raises InputError if any of it cannot be read."""
         return self._pronunciations.whole()
+
+    def change_pronunciations(self, change: Callable[[Pronunciations], Pronunciations]) -> Pronunciations:
+        """Changes the list as it is on disk now, so that processes do not undo each other's changes."""
+        return self._pronunciations.change(change)
 
     def save_pronunciations(self, pronunciations: Pronunciations) -> None:
         pronunciations.save(self.pronunciations_path)

@@ -1,10 +1,12 @@
 """The user's own pronunciation list, which may have been edited by hand."""
 
 import weakref
+from collections.abc import Callable
 from pathlib import Path
 
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
+from hwamei.storage import folder_lock
 from hwamei.text.pronunciations import Pronunciations
 
 
@@ -21,6 +23,12 @@ class SavedPronunciations:
             raise InputError("{problem} Mend or delete {path}.", problem=fault, path=self._path)
         return pronunciations
 
+    def change(self, change: Callable[[Pronunciations], Pronunciations]) -> Pronunciations:
+        with folder_lock(self._path.parent):
+            changed = change(self.whole())
+            changed.save(self._path)
+        return changed
+
     def usable(self) -> Pronunciations:
         return Pronunciations.salvage(self._path)[0]
 
@@ -28,6 +36,4 @@ class SavedPronunciations:
         """Once for each job, although a dub speaks every cue apart."""
         if job not in self._told_jobs and (fault := Pronunciations.salvage(self._path)[1]):
             self._told_jobs.add(job)
-            job.notify(
-                Message("Some pronunciations in {path} are not used. {problem}", path=self._path, problem=fault)
-            )
+            job.notify(Message("Some pronunciations in {path} are not used. {problem}", path=self._path, problem=fault))

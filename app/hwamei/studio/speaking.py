@@ -135,7 +135,7 @@ class Performance:
 
     def _speakable(self, sentence: Sentence, info: EngineInfo) -> Sentence:
         """Leaves out, and reports, the words in scripts that the engine lacks."""
-        skipped = [word for word in sentence.words if not _can_say(info, word)]
+        skipped = unsayable(sentence, info)
         spoken = sentence.spoken
         for word in skipped:
             spoken = spoken.replace(word.spoken, " ", 1)
@@ -165,6 +165,10 @@ class Performance:
                     )
                 )
         return self._parts[key]
+
+
+def unsayable(sentence: Sentence, info: EngineInfo) -> list[Word]:
+    return [word for word in sentence.words if not _can_say(info, word)]
 
 
 def _lacking_languages(sentence: Sentence, casting: Casting) -> list[str]:

@@ -52,6 +52,11 @@ def readings_of(word: str) -> list[str]:
     return readings if len(readings) > 1 else []
 
 
+def has_other_script(text: str) -> bool:
+    """If not, none of its words is foreign."""
+    return any(_class_of(character) == "F" for character in set(text) if not character.isascii())
+
+
 def english_reading(written: str) -> str:
     """The phonemes for what the user wrote between slashes, in IPA or in misaki's symbols."""
     phonemes = from_ipa(written)
