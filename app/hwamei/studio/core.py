@@ -243,9 +243,6 @@ class Studio:
         """Changes the list as it is on disk now, so that processes do not undo each other's changes."""
         return self._pronunciations.change(change)
 
-    def save_pronunciations(self, pronunciations: Pronunciations) -> None:
-        pronunciations.save(self.pronunciations_path)
-
     # Models
 
     @property

@@ -18,6 +18,13 @@ _PRESET_IDS = {
         bf_emma bf_isabella bf_alice bf_lily bm_george bm_fable bm_lewis bm_daniel""",
     "zh": "zf_xiaoyi zf_xiaoxiao zf_xiaobei zf_xiaoni zm_yunxi zm_yunjian zm_yunyang zm_yunxia",
 }
+_TRAITS = {"a": ("american",), "b": ("british",)}
+"""By an id's first letter."""
+
+
+def _is_tuned() -> bool:
+    return os.environ.get(UNTUNED_SWITCH) != "1"
+
 
 INFO = EngineInfo(
     id="kokoro",
@@ -29,8 +36,9 @@ INFO = EngineInfo(
     needs_transcript=False,
     run_on_real_weights=True,
     method_version=METHOD_VERSION,
+    method_variant="" if _is_tuned() else "untuned",
     presets=tuple(
-        Preset(preset_id, preset_id[3:].title(), language, female=preset_id[1] == "f")
+        Preset(preset_id, preset_id[3:].title(), language, preset_id[1] == "f", _TRAITS.get(preset_id[0], ()))
         for language, ids in _PRESET_IDS.items()
         for preset_id in ids.split()
     ),
@@ -41,4 +49,4 @@ def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     from hwamei.engines.kokoro.engine import KokoroEngine
     from hwamei.engines.kokoro.synthesizer import Synthesizer
 
-    return KokoroEngine(Synthesizer(store, threads, job, tuned=os.environ.get(UNTUNED_SWITCH) != "1"))
+    return KokoroEngine(Synthesizer(store, threads, job, tuned=_is_tuned()))
