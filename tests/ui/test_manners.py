@@ -1,5 +1,7 @@
 """The keyboard, screen readers, small screens, plain text and unexpected errors."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAction, QColor
@@ -120,6 +122,22 @@ def test_text_has_the_contrast_that_wcag_asks_for(colours):
     for pair in pairs:
         darker, lighter = sorted(map(luminance, pair))
         assert lighter / darker >= 4.5, pair
+
+
+def test_cycles_made_by_a_worker_are_collected_on_the_windows_thread(app):
+    collectors = set()
+
+    class Cycle:
+        def __del__(self):
+            collectors.add(threading.current_thread())
+
+    def litter(_):
+        for _ in range(20_000):
+            cycle = Cycle()
+            cycle.itself = cycle
+
+    app.session.tasks.start(litter)
+    assert wait(lambda: collectors) == {threading.main_thread()}
 
 
 def test_an_unexpected_error_gives_a_dialog_and_a_log_without_the_text(app, home, monkeypatch):

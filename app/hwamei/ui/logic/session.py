@@ -16,6 +16,7 @@ from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.cloner import Cloner
 from hwamei.ui.logic.draft import Draft
 from hwamei.ui.logic.exports import Exports
+from hwamei.ui.logic.garbage import GarbageCollector
 from hwamei.ui.logic.listener import Listener
 from hwamei.ui.logic.machine import Event, Machine, State
 from hwamei.ui.logic.models import Models
@@ -38,6 +39,7 @@ class Session(QObject):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.studio = studio
+        self._garbage = GarbageCollector(self)
         self.machine = machine = Machine(self)
         self.tasks = tasks = Tasks(self)
         self.notices = notices = Notices(self)
@@ -60,6 +62,7 @@ class Session(QObject):
 
     def start(self) -> None:
         """Call it once the window is on the screen."""
+        self._garbage.start()
         self.draft.restore()
         self.voices.reload()
         if self.preferences.values.server_enabled:
@@ -76,7 +79,9 @@ class Session(QObject):
         self.draft.close()
         self.preferences.save()
         stopping.join(max(0, deadline_s - time.monotonic()))
-        return self.tasks.close(deadline_s - time.monotonic()) and not stopping.is_alive()
+        has_ended = self.tasks.close(deadline_s - time.monotonic()) and not stopping.is_alive()
+        self._garbage.stop()
+        return has_ended
 
     def stop(self) -> None:
         """Whatever the state machine is busy with. A recording is kept."""

@@ -1,18 +1,19 @@
 """Work on QThreads. Work never touches a widget, and its results arrive on the window's thread."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThread, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from hwamei.errors import Cancelled, Message
 from hwamei.job import Job, Progress
 
 Result = TypeVar("Result")
 
-_PROGRESS_INTERVAL_S = 0.05
+_PROGRESS_INTERVAL_MS = 50
 
 
 class Task(QThread):
@@ -29,8 +30,12 @@ class Task(QThread):
         super().__init__(parent)
         self.job = Job(self._on_progress, self._on_notice)
         self._work: Callable[[Job], object] | None = work
-        self._last_stage: Message | None = None
-        self._last_progress_s = 0.0
+        self._is_over = False
+        # Only the latest report is shown, so that quick work cannot flood the window.
+        self._unshown: deque[Progress] = deque(maxlen=1)
+        timer = QTimer(self, interval=_PROGRESS_INTERVAL_MS)
+        timer.timeout.connect(self._show_progress)
+        timer.start()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.finished.connect(self.ended, Qt.ConnectionType.QueuedConnection)
 
@@ -38,20 +43,24 @@ class Task(QThread):
         work, self._work = self._work, None
         assert work is not None
         try:
-            self._post("succeeded", work(self.job))
+            outcome = "succeeded", work(self.job)
         except Cancelled:
-            pass
+            return
         except Exception as error:
-            self._post("failed", error)
+            outcome = "failed", error
+        self._is_over = True
+        self._post(*outcome)
+        del outcome  # An error's traceback holds this frame, and a cycle would keep the work's memory.
 
     def _on_notice(self, notice: Message) -> None:
         self._post("noticed", notice)
 
     def _on_progress(self, progress: Progress) -> None:
-        now_s = time.monotonic()
-        if progress.stage != self._last_stage or now_s - self._last_progress_s >= _PROGRESS_INTERVAL_S:
-            self._last_stage, self._last_progress_s = progress.stage, now_s
-            self._post("progressed", progress)
+        self._unshown.append(progress)
+
+    def _show_progress(self) -> None:
+        if self._unshown and not (self._is_over or self.job.cancelled):
+            self.progressed.emit(self._unshown.pop())
 
     def _post(self, signal_name: str, value: object) -> None:
         self._posted.emit(partial(self._emit, signal_name, value))

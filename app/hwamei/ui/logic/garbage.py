@@ -1,0 +1,30 @@
+"""Keeps Python's cycle collector on the window's thread."""
+
+import gc
+
+from PySide6.QtCore import QObject, QTimer
+
+_INTERVAL_MS = 250
+
+
+class GarbageCollector(QObject):
+    """Left alone it runs on whichever thread allocates, and Qt's objects must not be torn down on another thread."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._timer = QTimer(self, interval=_INTERVAL_MS)
+        self._timer.timeout.connect(self._collect)
+
+    def start(self) -> None:
+        gc.disable()
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        gc.enable()
+
+    def _collect(self) -> None:
+        """By Python's own thresholds: an older generation is due only when the younger ones are."""
+        due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if generations := [*due, False].index(False):
+            gc.collect(generations - 1)
