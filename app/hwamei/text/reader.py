@@ -31,6 +31,8 @@ def read_sentences(
 
 def check_tags(text: str) -> list[str]:
     """Raises InputError for the first tag that cannot be used. Gives the names of the voices that are switched to."""
+    if "[[" not in text and "【【" not in text:
+        return []  # Far quicker than the pattern, which would delay a book's first sound.
     names = []
     for tag in TAG.finditer(text):
         if tag["written"]:

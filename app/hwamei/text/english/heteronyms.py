@@ -79,7 +79,8 @@ def _is_adverb(word: str) -> bool:
 def _roles_by_grammar(before: Sequence[str], word: str, following: str) -> tuple[str, ...]:
     """The likely roles, best first."""
     previous = before[-1] if before else ""
-    nominal = ("ADJ", "NOUN") if following and following not in _FUNCTION_WORDS else ("NOUN", "ADJ")
+    qualifies_next = following and following not in _FUNCTION_WORDS
+    nominal: tuple[str, ...] = ("ADJ", "NOUN") if qualifies_next else ("NOUN", "ADJ")
     if word in _USUAL_AFTER_ARTICLE:
         nominal = ()
     if previous in _ARTICLES or previous in _PREPOSITIONS:

@@ -120,7 +120,7 @@ def _capitals(word: str) -> Entry:
             return entry
         if not _UNSAYABLE_CAPITALS.search(word):
             return _guessed(word.lower())
-    elif entry := lexicon.listed(word.lower()) or (len(word) > 3 and lexicon.look_up(word.lower())):
+    elif entry := lexicon.listed(word.lower()) or (lexicon.look_up(word.lower()) if len(word) > 3 else None):
         return entry
     return {"DEFAULT": lexicon.spelled(word)}
 
