@@ -18,7 +18,7 @@ OUTPUT_RMS = 0.1
 
 _PAUSE_BELOW_DB = 35
 _GREATEST_GAIN = 5.0
-_GREATEST_CORRECTION = 1.0
+_GREATEST_CORRECTION = 0.25
 _GREATEST_LIFT = 0.3
 """How much louder than the source a frame may be made. More would bring up the recording's noise and echo."""
 _CLEAR_OF_NOISE = 1.5

@@ -17,7 +17,7 @@ WARP_WIDTH_POINTS = 6
 
 _MOST_ANCHORS = 1600
 """20 s of frames. More are thinned, which bounds the memory for fitting and the time for speaking."""
-_NOISE_SHARE = 0.15
+_NOISE_SHARE = 0.35
 """The full noise gives the least squared error, but a blander voice than anyone has."""
 _PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.3, 1)).astype(np.float32)
 """The broad shape says which sound it is, so it is pulled only a little. The detail says whose voice it is."""
