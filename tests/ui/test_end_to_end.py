@@ -14,7 +14,7 @@ from hwamei.studio.scripts import reading_script
 from hwamei.studio.transcripts import agreement
 from hwamei.ui.logic.machine import State
 from hwamei.voices.voice import Voice, VoiceSettings
-from support.virtual_audio import virtual_audio  # noqa: F401
+from support.virtual_audio import RATE_HZ, virtual_audio  # noqa: F401
 from support.window import click, wait
 
 SENTENCES = {
@@ -94,9 +94,13 @@ def test_record_clone_type_and_hear(request, private_models, virtual_audio, open
 
 def assert_unbroken(heard, saved):
     """Sample for sample the speaker played the saved speech. Any dropout, even a longer pause, would shift the rest."""
-    played, expected = heard.samples, saved.resampled(heard.sound().rate_hz).samples
-    opening = expected[: heard.sound().rate_hz]
-    size = len(played) + len(opening)
-    start = np.fft.irfft(np.fft.rfft(played, size) * np.fft.rfft(opening, size).conj(), size).argmax()
-    played = np.pad(played[start:], (0, len(expected)))[: len(expected)]
-    assert np.abs(played - expected).max() < 0.005, f"silences (start, length): {heard.dropouts()}"
+    played, expected = heard.samples, saved.resampled(RATE_HZ).samples
+    size = 1 << (len(played) + len(expected)).bit_length()
+    spectrum = np.fft.rfft(played, size)
+    cross = spectrum * np.fft.rfft(expected[:RATE_HZ], size).conj()
+    # The sound server resamples, so the capture starts between two samples.
+    turn = 2j * np.pi * np.fft.rfftfreq(size)
+    delays = np.fft.irfft(cross).argmax() + np.linspace(-0.5, 0.5, 33)
+    delay = max(delays, key=lambda delay: (cross * np.exp(turn * delay)).real.sum())
+    aligned = np.fft.irfft(spectrum * np.exp(turn * delay))[: len(expected)]
+    assert np.abs(aligned - expected).max() < 0.02, f"silences (start, length): {heard.dropouts()}"
