@@ -122,7 +122,8 @@ class Prior:
 
 
 def _silu(values: Floats) -> Floats:
-    return values * (1 + np.tanh(values / 2)) / 2
+    result: Floats = values * (1 + np.tanh(values / 2)) / 2
+    return result
 
 
 def _decayed(distances: Floats) -> Floats:
