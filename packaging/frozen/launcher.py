@@ -35,7 +35,9 @@ def load_libraries(use: str) -> None:
             with contextlib.suppress(OSError):
                 ctypes.CDLL(str(FALLBACK / name))
             if name.startswith("libasound"):
-                os.environ.setdefault("ALSA_CONFIG_DIR", str(FALLBACK / "alsa"))
+                # ALSA splits this path at spaces and colons, and PortAudio aborts when it finds no configuration.
+                folder = os.open(FALLBACK / "alsa", os.O_RDONLY)
+                os.environ.setdefault("ALSA_CONFIG_DIR", f"/proc/{os.getpid()}/fd/{folder}")
 
 
 def offer_portaudio() -> None:
