@@ -27,6 +27,8 @@ from workers import Worker
 from hwamei.models.runtime import physical_cores
 from hwamei.studio.core import Studio
 
+_SPEED_FOR_14_S = 0.77
+
 Row = tuple[str, str, str]
 """What was measured, the result, and the target."""
 
@@ -83,7 +85,10 @@ def _compared(language: str, results: dict[str, list[dict[str, float]]]) -> Iter
 def cloning(run: Run) -> Iterator[Row]:
     with run.hwamei() as hwamei:
         for language in PARAGRAPHS:
-            turns = [hwamei.ask("clone", language=language, name=f"{language} {turn}") for turn in range(run.rounds)]
+            turns = [
+                hwamei.ask("clone", language=language, name=f"{language} {turn}", reading_speed=_SPEED_FOR_14_S)
+                for turn in range(run.rounds)
+            ]
             share = median(turn["share"] for turn in turns)
             yield f"Cloning with a transcript, {language}", f"{share:.2f} of the recording's length", "at most 0.35"
 
@@ -159,7 +164,8 @@ def main() -> None:
         run = Run(studio, Path(folder), options.threads, options.rounds, playback_minutes, book_minutes)
         with run.hwamei() as hwamei:
             for language in PARAGRAPHS:
-                hwamei.ask("clone", language=language, name=language)
+                # A clone takes on its reader's pace, and slow speech would flatter the throughput.
+                hwamei.ask("clone", language=language, name=language, reading_speed=1)
         print(f"{platform.platform()}, {run.threads} threads, medians of {run.rounds}\n")
         print("| Measure | Result | Target |\n| --- | --- | --- |")
         for name in options.parts or PARTS:

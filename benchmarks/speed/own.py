@@ -28,8 +28,6 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 _SENTENCES_PER_MINUTE = 30
 # Added to all that is played, so that digital silence can only mean an empty queue.
 _MARKER_OFFSET = 1e-3
-# At this speed the script takes about 14 s.
-_READING_SPEED = 0.77
 _STOP_AFTER_S = 0.5
 _CPU_WINDOW_S, _BUSY_SHARE = 0.02, 0.25
 
@@ -59,8 +57,8 @@ class Hwamei:
         application.processEvents()
         self._window = application, window
 
-    def clone(self, language: str, name: str) -> dict[str, float]:
-        recording = self._recording(language)
+    def clone(self, language: str, name: str, reading_speed: float) -> dict[str, float]:
+        recording = self._recording(language, reading_speed)
         began = time.perf_counter()
         self._studio.clone(recording, name, transcript=reading_script(language))
         return {"share": (time.perf_counter() - began) / recording.duration_s}
@@ -117,9 +115,9 @@ class Hwamei:
     def _rate_hz(self) -> int:
         return self._studio.rate_hz()
 
-    def _recording(self, language: str) -> Clip:
+    def _recording(self, language: str, speed: float) -> Clip:
         voice = self._studio.find_voice(STAND_IN_SPEAKERS[language])
-        chunks = self._studio.speak(reading_script(language), voice, speed=_READING_SPEED)
+        chunks = self._studio.speak(reading_script(language), voice, speed=speed)
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), self._rate_hz)
 
     def _speech(self, minutes: float, job: Job) -> Iterator[Chunk]:
