@@ -22,9 +22,12 @@ main_window.MainWindow.show = lambda self: (print("numpy" in sys.modules, flush=
 def begin_and_get_stuck(self, studio):
     begin(self, studio)
     self._session.tasks.start(lambda job: time.sleep(3600))
-    QTimer.singleShot(50, lambda: self._window.workspace.editor.insertPlainText("Unsaved 字"))
+    QTimer.singleShot(50, lambda: type_and_leave(self._window))
+
+def type_and_leave(window):
+    window.workspace.editor.insertPlainText("Unsaved 字")
     if sys.argv[1] == "close":
-        QTimer.singleShot(51, self._window.close)
+        window.close()
 
 launch.Launch._begin = begin_and_get_stuck
 sys.exit(application.main())
