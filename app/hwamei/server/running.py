@@ -84,7 +84,8 @@ class BackgroundServer:
                 (host, self._port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
             )
         except (OSError, TypeError, ValueError) as error:
-            number = error.errno if isinstance(error, OSError) else None
+            # os.strerror does not know Windows' socket errors, whose own text is short enough.
+            number = error.errno if isinstance(error, OSError) and os.name != "nt" else None
             raise InputError(
                 "Cannot listen on {url}: {reason}. Choose another port or host.",
                 url=self.url,

@@ -1,6 +1,6 @@
-"""Feeds mutated input to the text parsers. Not part of the normal test run.
+"""Feeds mutated input to the parsers. Not part of the normal test run.
 
-    python tests/fuzz/fuzz_text.py [TARGET ...] [--seconds 120] [--seed 0]
+    python tests/fuzz/fuzz_parsers.py [TARGET ...] [--seconds 120] [--seed 0]
 
 A finding is any exception but InputError, a broken invariant, a case that takes over two seconds of CPU time, or a
 process that grows past the memory cap. Findings are printed with their seed, and the status is then 1.
@@ -9,12 +9,14 @@ process that grows past the memory cap. Findings are printed with their seed, an
 import argparse
 import contextlib
 import faulthandler
+import io
 import itertools
 import random
 import sys
 import tempfile
 import time
 import traceback
+import zipfile
 from pathlib import Path
 
 import psutil
@@ -26,6 +28,7 @@ from hwamei.text.documents import read_document
 from hwamei.text.markup import with_reading, without_markup
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.reader import read_sentences
+from hwamei.voices import archive
 from support.books import book_files, page, write_book
 from support.reading import check_sentences
 
@@ -56,6 +59,7 @@ BOOK = book_files(
     nav={"a.xhtml#t": "One"},
     ncx={"b.xhtml": "Two"},
 )
+VOICE = Path(__file__).resolve().parents[1] / "fixtures" / "voice-format-1" / "voices" / "0123456789ab"
 
 
 def mutated(text, chance):
@@ -147,6 +151,26 @@ def fuzz_epub(chance, folder):
     if chance.random() < 0.4:
         path.write_bytes(damaged(bytearray(path.read_bytes()), chance))
     check_document(path)
+
+
+def fuzz_voice_archive(chance, folder):
+    members = {path.name: path.read_bytes() for path in VOICE.iterdir()}
+    part, flac = chance.choice(("description", "recording", "zip")), members["reference.flac"]
+    if part == "description":
+        members["voice.json"] = bytes(encoded(mutated(members["voice.json"].decode(), chance), chance))
+    if part == "recording":
+        reach = chance.choice((100, len(flac)))
+        members["reference.flac"] = bytes(damaged(bytearray(flac[:reach]), chance)) + flac[reach:]
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", chance.choice((zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))) as file:
+        for name, data in members.items():
+            file.writestr(name, data)
+    content = zipped.getvalue()
+    if part == "zip":
+        start = chance.choice((0, len(content) - 150))
+        content = content[:start] + damaged(bytearray(content[start : start + 150]), chance) + content[start + 150 :]
+    opened = archive.unpack(content)
+    assert archive.unpack(archive.pack(*opened)) == opened
 
 
 TARGETS = {name.removeprefix("fuzz_"): target for name, target in list(globals().items()) if name.startswith("fuzz_")}
