@@ -78,6 +78,11 @@ def test_a_text_with_nothing_to_say_is_an_error(studio, text):
         next(studio.speak(text))
 
 
+def test_blank_text_is_refused_before_a_model_or_a_speaker_is_needed(studio):
+    with pytest.raises(InputError, match="nothing to say"):
+        studio.speak(" \n")
+
+
 def test_another_script_is_reported_and_the_rest_spoken(studio, job, notices):
     assert speech_s(studio.speak("Say Привет now.", job=job)) == pytest.approx(2 * WORD_S)
     assert len(notices) == 1 and "Привет" in notices[0]

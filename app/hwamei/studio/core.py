@@ -24,7 +24,7 @@ from hwamei.studio.references import MAX_GIVEN_CHARACTERS, Take
 from hwamei.studio.rendering import Part
 from hwamei.studio.saved_pronunciations import SavedPronunciations
 from hwamei.studio.speakers import Speakers, cache_stamp
-from hwamei.studio.speaking import Casting, Performance, Request, cast, unsayable
+from hwamei.studio.speaking import Casting, Performance, Request, cast, nothing_to_say, unsayable
 from hwamei.studio.transcripts import language_of
 from hwamei.text.markup import without_markup
 from hwamei.text.pronunciations import Pronunciations
@@ -184,6 +184,8 @@ class Studio:
     ) -> Generator[Chunk, None, None]:
         """The arguments and a whole text's markup are checked at once. Closing the generator stops the work."""
         if isinstance(text, str):
+            if not text.strip():
+                raise nothing_to_say()
             self.check_markup(text, engine)
             voice = voice or self.default_voice(text, engine)
         request = Request(voice, speed, seed, engine, options, text_is_arriving=not isinstance(text, str))

@@ -102,7 +102,7 @@ class Performance:
             if has_sounded or not must_sound:
                 yield renderer.pause(sentence)
         if must_sound and renderer is None:
-            raise InputError("There is nothing to say. Type some Chinese or English.")
+            raise nothing_to_say()
         if must_sound and not has_sounded:
             raise InputError("None of the text is in a script that can be spoken. Type some Chinese or English.")
 
@@ -169,6 +169,10 @@ class Performance:
 
 def unsayable(sentence: Sentence, info: EngineInfo) -> list[Word]:
     return [word for word in sentence.words if not _can_say(info, word)]
+
+
+def nothing_to_say() -> InputError:
+    return InputError("There is nothing to say. Type some Chinese or English.")
 
 
 def _lacking_languages(sentence: Sentence, casting: Casting) -> list[str]:
