@@ -68,13 +68,14 @@ class Hwamei:
             self._studio.warm_up(self._studio.find_voice(language))
 
     def paragraph(self, language: str) -> dict[str, float]:
-        """The pauses between sentences cost nothing, so they do not count as speech."""
+        """First sound is when a player may start. Pauses cost nothing, so they do not count as speech."""
         voice = self._studio.find_voice(language)
-        began, speech_s, ends_s = time.perf_counter(), 0.0, []
+        began, speech_s, playable_s = time.perf_counter(), 0.0, []
         for chunk in self._studio.speak(whole(language), voice):
-            ends_s.append(time.perf_counter() - began)
+            if chunk.end_s >= chunk.lead_s:
+                playable_s.append(time.perf_counter() - began)
             speech_s += 0 if chunk.is_pause else chunk.duration_s
-        return {"first_s": ends_s[0], "total_s": ends_s[-1], "speech_s": speech_s}
+        return {"first_s": playable_s[0], "total_s": playable_s[-1], "speech_s": speech_s}
 
     def begin_book(self, minutes: float) -> None:
         self._book = self._speech(minutes, Job())

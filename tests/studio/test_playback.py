@@ -1,15 +1,29 @@
 """Buffering on a simulated clock: a machine of any speed makes sentences for a player that counts its gaps."""
 
+import heapq
+import itertools
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from hwamei.engines.kokoro.generators import cut_into_blocks
+from hwamei.engines.kokoro.layout import CONTEXT_FRAMES
+from hwamei.engines.protocol import Block
+from hwamei.engines.registry import engine_info
 from hwamei.errors import EngineError
 from hwamei.job import Job
+from hwamei.studio import rendering
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.playback import play
-from hwamei.studio.pool import CostMeter
+from hwamei.studio.pool import CostMeter, LoadedEngine
+from hwamei.studio.rendering import Part, Renderer
+from hwamei.studio.turns import Turns
 
-RATE_HZ = 100
+RATE_HZ = 80
+FRAMES_PER_WORD = 25
+FILTER_REACH_FRAMES = 13
+PLANNING_SHARE = 0.15
 BLOCKS_S = [0.3, 0.6, 1.2, 2, 2]
 
 
@@ -41,7 +55,7 @@ def sentences(player, cost, count, knows_length=True):
     for _ in range(count):
         for n, block_s in enumerate(BLOCKS_S):
             player.pass_time(block_s * cost)
-            lead_s = meter.lead_s(sum(BLOCKS_S[n + 1 :]) if knows_length else None)
+            lead_s = meter.lead_s(sum(BLOCKS_S[n + 1 :]) if knows_length else None, BLOCKS_S[0] * cost)
             yield Chunk(np.ones(round(block_s * RATE_HZ), np.float32), RATE_HZ, 0, 0, 0, lead_s=lead_s)
         yield Chunk(np.zeros(RATE_HZ // 2, np.float32), RATE_HZ, 0, 0, 0, is_pause=True)
 
@@ -53,6 +67,40 @@ def test_a_slow_machine_waits_between_sentences_and_never_inside_one(cost, knows
     play(sentences(player, cost, 5, knows_length), player, Job())
     assert player.gaps_inside_sentences == 0
     assert player.put_s == pytest.approx(5 * (sum(BLOCKS_S) + 0.5))
+
+
+class SimulatedKokoro:
+    """Kokoro's own blocks on so many cores. Each pays for its context, and a clone's filter keeps back its reach."""
+
+    rate_hz = RATE_HZ
+
+    def __init__(self, player, cores, frame_work_s):
+        self._player, self._cores, self._frame_work_s = player, cores, frame_work_s
+
+    def speak(self, sentence, speaker, delivery, job):
+        frame_count = FRAMES_PER_WORD * len(sentence.words)
+        self._player.pass_time(PLANNING_SHARE * frame_count * self._frame_work_s)
+        free_at_s, given = [self._player.clock_s] * self._cores, 0
+        for block in cut_into_blocks(range(frame_count), self._cores, delivery.urgent):
+            done_at_s = heapq.heappop(free_at_s) + (len(block) + 2 * CONTEXT_FRAMES) * self._frame_work_s
+            heapq.heappush(free_at_s, done_at_s)
+            self._player.pass_time(max(0, done_at_s - self._player.clock_s))
+            end = frame_count if block.stop == frame_count else block.stop - FILTER_REACH_FRAMES
+            yield Block(np.ones(end - given, np.float32), remaining_s=(frame_count - end) / RATE_HZ)
+            given = end
+
+
+@pytest.mark.parametrize("cores", [1, 2, 4, 8])
+def test_a_short_first_block_is_not_played_until_the_next_can_follow_it(cores, monkeypatch):
+    monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: player.clock_s))
+    for frame_work_s, word_count in itertools.product(np.geomspace(0.001, 0.05, 24), range(2, 40)):
+        player = SimulatedPlayer()
+        part = Part(LoadedEngine(engine_info(), SimulatedKokoro(player, cores, frame_work_s), ""), None, {})
+        renderer = Renderer(Turns(), RATE_HZ, 1, 0, Job())
+        warm_up, sentence = (SimpleNamespace(words=[None] * count, start=0, end=0) for count in (6, word_count))
+        list(renderer.speech(warm_up, part, urgent=True))
+        play(renderer.speech(sentence, part, urgent=True), player, Job())
+        assert player.gaps_inside_sentences == 0, (frame_work_s, word_count)
 
 
 def test_a_quick_machine_plays_the_first_block_at_once():

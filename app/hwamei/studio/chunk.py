@@ -24,7 +24,7 @@ class Chunk:
     lead_s: float = 0.0
     """How much sound a player should have in hand, this chunk included, to get through the sentence unbroken.
 
-    It is 0 on a machine that keeps up easily, and infinite when only the whole sentence is enough.
+    It is a fraction of a second on a machine that keeps up easily, and infinite when only the whole sentence is enough.
     """
 
     @property

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 RECOGNISER_MODEL = "whisper-base"
 
-# Below this cost each block is made well before the one ahead of it has been played.
+# Below this cost sound is made so much faster than it is played that the length of a sentence does not matter.
 _EASY_COST = 0.35
 _COST_MARGIN = 1.25
 _COST_MEMORY_S = 10.0
@@ -41,16 +41,23 @@ class CostMeter:
         self._work_s = self._work_s * kept + work_s
         self._sound_s = self._sound_s * kept + sound_s
 
-    def lead_s(self, remaining_s: float | None) -> float:
-        """How much sound must be in hand for the rest of a sentence to be made before that runs out."""
+    def lead_s(self, remaining_s: float | None, opening_s: float) -> float:
+        """How much sound must be in hand for the rest of a sentence to be made before that runs out.
+
+        `opening_s` is how long the sentence's first block took, planning included.
+        """
+        if remaining_s == 0:
+            return 0.0
         if not self._sound_s:
-            return 0.0 if remaining_s == 0 else math.inf
+            return math.inf
+        # However quick the machine is on average, the sound in hand must outlast the wait for one more block.
+        block_wait_s = opening_s * _COST_MARGIN
         cost = self._work_s / self._sound_s
         if cost < _EASY_COST:
-            return 0.0
+            return block_wait_s
         if remaining_s is None:
-            return cost if cost * _COST_MARGIN < 1 else math.inf
-        return remaining_s * cost * _COST_MARGIN
+            return max(block_wait_s, cost) if cost * _COST_MARGIN < 1 else math.inf
+        return max(block_wait_s, remaining_s * cost * _COST_MARGIN)
 
 
 @dataclass(eq=False)

@@ -59,9 +59,11 @@ class Renderer:
 
         def engine_samples(blocks: Iterable[Block]) -> Iterator[Samples]:
             nonlocal lead_s
+            asked_at, opening_s = time.perf_counter(), 0.0
             for block in blocks:
+                opening_s = opening_s or time.perf_counter() - asked_at
                 words.extend(_moved(word, self.made_s, stretch) for word in block.words)
-                lead_s = part.loaded.meter.lead_s(block.remaining_s)
+                lead_s = part.loaded.meter.lead_s(block.remaining_s, opening_s)
                 yield block.samples
 
         with contextlib.closing(self._checked_blocks(sentence, part, delivery)) as blocks:
