@@ -19,8 +19,8 @@ from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
 
-# Lengths grow gently, so that the sound in hand, less the voice match's reach, outlasts the making of the next block.
-_URGENT_BLOCK_FRAMES = (24, 40, 56, 56)
+# Two cores finish a pair together. Less the voice match's reach, its sound still outlasts the making of the next.
+_URGENT_BLOCK_FRAMES = (24, 24, 40, 40, 64, 64)
 # A block pays for its context, so a short one is wasteful; a long one outgrows the processor's cache.
 _SHORTEST_BLOCK_FRAMES, _LONGEST_BLOCK_FRAMES = 24, 120
 _MEASURED_FRAMES = 480
