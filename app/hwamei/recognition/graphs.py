@@ -17,6 +17,9 @@ from hwamei.models.graph_builder import GraphBuilder
 from hwamei.recognition.features import FRAMES, MEL_BANDS
 
 _KINDS = ("keys", "values")
+# Whisper's activations have outliers. With one scale for a whole tensor, 8 bits move a log probability by nearly 2.
+_WEIGHTS_PER_SCALE = 32
+_EIGHT_BIT_ARITHMETIC = 4
 
 
 class _Safetensors:
@@ -46,8 +49,22 @@ class _Transformer(GraphBuilder):
         self.width: int = config["d_model"]
         self.head_width = self.width // self.heads
 
+    def product(self, rows: str, name: str) -> str:
+        """In 8 bits, because a step of the decoder takes as long as reading its weights from memory."""
+        matrix = self.weights[f"{name}.weight"]
+        blocks = matrix.reshape(len(matrix), -1, _WEIGHTS_PER_SCALE)
+        scales = np.maximum(np.maximum(blocks.max(axis=2), -blocks.min(axis=2)), 1e-12) / 127
+        # In place: the table of tokens alone is 106 MB.
+        blocks /= scales[:, :, None]
+        blocks += 128.5
+        layout = {"N": len(matrix), "K": matrix.shape[1], "bits": 8, "block_size": _WEIGHTS_PER_SCALE}
+        operands = rows, blocks.astype(np.uint8), scales
+        return self.add(
+            "MatMulNBits", *operands, **layout, accuracy_level=_EIGHT_BIT_ARITHMETIC, domain="com.microsoft"
+        )
+
     def linear(self, rows: str, name: str) -> str:
-        rows = self.add("MatMul", rows, self.weights[f"{name}.weight"].T)
+        rows = self.product(rows, name)
         return self.add("Add", rows, self.weights[f"{name}.bias"]) if f"{name}.bias" in self.weights else rows
 
     def norm(self, rows: str, name: str) -> str:
@@ -102,7 +119,6 @@ def _build_encoder(graph: _Transformer, config: Mapping[str, Any]) -> None:
 
 
 def _build_decoder(graph: _Transformer, config: Mapping[str, Any]) -> None:
-    # The same table reads tokens in and scores them at the end.
     embeddings = graph.constant(graph.weights["decoder.embed_tokens.weight"])
     positions = graph.input("positions", [None], np.int64)
     rows = graph.add(
@@ -120,7 +136,7 @@ def _build_decoder(graph: _Transformer, config: Mapping[str, Any]) -> None:
             alignment.append(graph.add("Gather", scores, heads, axis=1))
         rows = graph.feed_forward(rows, f"decoder.layers.{index}")
     last = graph.norm(graph.add("Gather", rows, np.array(-1, np.int64), axis=1), "decoder.layer_norm")
-    logits = graph.add("Gemm", last, embeddings, transB=1)
+    logits = graph.product(last, "decoder.embed_tokens")
     graph.save({"logits": logits, "alignment": graph.add("Concat", *alignment, axis=1), **caches})
 
 

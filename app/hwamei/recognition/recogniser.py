@@ -51,7 +51,7 @@ class Recogniser:
 
             build_graphs(store.path(MODEL_ID, "model.safetensors"), config, folder)
 
-        self._folder = store.derived(MODEL_ID, "graphs-v1", build, job)
+        self._folder = store.derived(MODEL_ID, "graphs-v2", build, job)
         self._vocabulary = Vocabulary(store.path(MODEL_ID, "vocab.json"), config)
 
     def transcribe(self, clip: Clip, job: Job, language: Language | None = None) -> Transcript:

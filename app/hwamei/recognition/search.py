@@ -37,12 +37,11 @@ def search(decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], mos
         logits = logits[:, : vocabulary.end + 1]
         logits[:, vocabulary.unspoken] = -np.inf
         totals = log_softmax(logits) + np.array([[hypothesis.log_probability] for hypothesis in alive])
-        best = np.argpartition(-totals.ravel(), BEAM_WIDTH)[:BEAM_WIDTH]
+        hopeful = np.flatnonzero(totals >= totals.max() - _HOPELESS_GAP)
+        best = hopeful[np.argsort(-totals.flat[hopeful])[:BEAM_WIDTH]]
         parents, grown = [], []
         for parent, token in zip(*np.unravel_index(best, totals.shape), strict=True):
             tokens, total = alive[parent].tokens, float(totals[parent, token])
-            if total < totals.max() - _HOPELESS_GAP:
-                continue
             if token == vocabulary.end:
                 finished.append(Hypothesis(tokens, total))
             elif looped := looped_tokens((*tokens, int(token))):
