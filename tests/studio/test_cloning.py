@@ -22,9 +22,16 @@ def take():
 
 @pytest.fixture
 def hear(monkeypatch):
-    def recognise_as(text):
-        words = [TimedWord(word, n / 4, (n + 1) / 4) for n, word in enumerate(text.split())]
-        monkeypatch.setattr(ModelPool, "recognise", lambda *_: SimpleNamespace(text=text, words=words))
+    def recognise_as(careful_text, hasty_text=None):
+        def recognise(*_, hasty=False):
+            hearings.append("hasty" if hasty else "careful")
+            text = hasty_text if hasty and hasty_text is not None else careful_text
+            words = [TimedWord(word, n / 4, (n + 1) / 4) for n, word in enumerate(text.split())]
+            return SimpleNamespace(text=text, words=words)
+
+        hearings = []
+        monkeypatch.setattr(ModelPool, "recognise", recognise)
+        return hearings
 
     return recognise_as
 
@@ -78,6 +85,16 @@ def test_the_script_is_kept_as_far_as_it_was_read(studio, take, hear, job, notic
     hear(heard)
     assert studio.clone(take, "Ann", script=SCRIPT, job=job).transcript == kept
     assert any("does not say what was expected" in notice for notice in notices) == (kept == heard)
+
+
+@pytest.mark.parametrize(
+    ("hasty_text", "needed"),
+    [(SCRIPT, ["hasty"]), ("each morning a young boy", ["hasty", "careful"]), ("", ["hasty", "careful"])],
+)
+def test_a_hasty_hearing_may_confirm_the_script_but_never_cuts_it(studio, take, hear, hasty_text, needed):
+    hearings = hear(SCRIPT, hasty_text)
+    assert studio.clone(take, "Ann", script=SCRIPT).transcript == SCRIPT
+    assert hearings == needed
 
 
 def test_a_corrected_transcript_is_learnt(studio, tone_engine, take):

@@ -14,7 +14,7 @@ from hwamei.models.runtime import release_memory
 from hwamei.models.store import ModelStore
 from hwamei.recognition.features import RATE_HZ, WINDOW_S
 from hwamei.recognition.network import Decoder, log_softmax
-from hwamei.recognition.search import search
+from hwamei.recognition.search import BEAM_WIDTH, search
 from hwamei.recognition.timing import timed_words
 from hwamei.recognition.transcript import Transcript, spell_out
 from hwamei.recognition.vocabulary import Vocabulary
@@ -54,14 +54,18 @@ class Recogniser:
         self._folder = store.derived(MODEL_ID, "graphs-v2", build, job)
         self._vocabulary = Vocabulary(store.path(MODEL_ID, "vocab.json"), config)
 
-    def transcribe(self, clip: Clip, job: Job, language: Language | None = None) -> Transcript:
-        """Tells Chinese from English unless `language` is given. Silence and noise give an empty text."""
+    def transcribe(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> Transcript:
+        """Tells Chinese from English unless `language` is given. Silence and noise give an empty text.
+
+        A `hasty` search never goes back on a word. It saves a third of the time, and mishears more.
+        """
+        beam_width = 1 if hasty else BEAM_WIDTH
         samples = np.nan_to_num(clip.resampled(RATE_HZ).samples, posinf=0, neginf=0)
         parts: list[Transcript] = []
         try:
             for start, end in _windows(samples):
                 job.report(Message("Recognising the words"), start, len(samples))
-                part = self._transcribe_window(samples[start:end], start / RATE_HZ, language, job)
+                part = self._transcribe_window(samples[start:end], start / RATE_HZ, language, beam_width, job)
                 if part:
                     parts.append(part)
         finally:
@@ -71,7 +75,7 @@ class Recogniser:
         return Transcript(text, language, tuple(word for part in parts for word in part.words))
 
     def _transcribe_window(
-        self, samples: Samples, start_s: float, language: Language | None, job: Job
+        self, samples: Samples, start_s: float, language: Language | None, beam_width: int, job: Job
     ) -> Transcript | None:
         if len(samples) < _SHORTEST_S * RATE_HZ or (peak := np.abs(samples).max()) < _SILENT_PEAK:
             return None
@@ -83,7 +87,7 @@ class Recogniser:
             return None
         language = language or max(_LANGUAGES, key=lambda code: first_token[vocabulary.language(code)])
         most_tokens = min(_MOST_TOKENS, round(_TOKENS_PER_S * (1 + len(samples) / RATE_HZ)))
-        best = search(decoder, vocabulary, vocabulary.opening(language, _CONTEXT[language]), most_tokens)
+        best = search(decoder, vocabulary, vocabulary.opening(language, _CONTEXT[language]), most_tokens, beam_width)
         text, spans = spell_out([vocabulary.pieces[token] for token in best.tokens])
         if not spans or best.confidence < _LEAST_CONFIDENCE:
             return None

@@ -27,7 +27,9 @@ class Hypothesis:
         return self.log_probability / (len(self.tokens) + 1)
 
 
-def search(decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], most_tokens: int) -> Hypothesis:
+def search(
+    decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], most_tokens: int, width: int = BEAM_WIDTH
+) -> Hypothesis:
     decoder.restart()
     logits = decoder.feed([opening])
     logits[:, vocabulary.end] = -np.inf
@@ -38,7 +40,7 @@ def search(decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], mos
         logits[:, vocabulary.unspoken] = -np.inf
         totals = log_softmax(logits) + np.array([[hypothesis.log_probability] for hypothesis in alive])
         hopeful = np.flatnonzero(totals >= totals.max() - _HOPELESS_GAP)
-        best = hopeful[np.argsort(-totals.flat[hopeful])[:BEAM_WIDTH]]
+        best = hopeful[np.argsort(-totals.flat[hopeful])[:width]]
         parents, grown = [], []
         for parent, token in zip(*np.unravel_index(best, totals.shape), strict=True):
             tokens, total = alive[parent].tokens, float(totals[parent, token])

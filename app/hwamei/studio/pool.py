@@ -126,7 +126,7 @@ class ModelPool:
         """Speech that is under way keeps its engine until it ends."""
         self._loaded.pop(engine_id, None)
 
-    def recognise(self, clip: Clip, job: Job, language: Language | None = None) -> "Transcript":
+    def recognise(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> "Transcript":
         """The recogniser is in memory only for this call."""
         from hwamei.recognition.recogniser import Recogniser
 
@@ -136,7 +136,7 @@ class ModelPool:
                 recogniser = Recogniser(self.store, self.threads, job)
                 with self.turns.share(job) as sharing:
                     sharing.report(Message("Recognising the words"))
-                    return recogniser.transcribe(clip, sharing, language)
+                    return recogniser.transcribe(clip, sharing, language, hasty=hasty)
 
 
 @contextlib.contextmanager

@@ -20,7 +20,7 @@ _MOST_WORDS_PER_S = 10
 
 
 class Take:
-    """One recording on its way into an engine. It is cleaned once and recognised at most once."""
+    """One recording on its way into an engine. It is cleaned once, and the words that were heard are kept."""
 
     def __init__(self, recording: Clip, pool: ModelPool) -> None:
         self.assessment = assess(recording)
@@ -37,6 +37,8 @@ class Take:
         heard = ""
         if may_download or self._pool.store.is_installed(RECOGNISER_MODEL):
             try:
+                if self._plainly_says(expected, job):
+                    return expected
                 heard, _ = self._recognise(job)
             except (ModelError, EngineError, StorageError) as error:
                 job.notify(Message("The words could not be recognised. {reason}", reason=error.message))
@@ -72,6 +74,16 @@ class Take:
         with self._pool.turns.share(job) as sharing, engine_failures(loaded.info.title):
             sharing.report(Message("Learning the voice"))
             return loaded.engine.enrol(reference, sharing)
+
+    def _plainly_says(self, expected: str, job: Job) -> bool:
+        """A hasty hearing is enough to confirm a text, but not to cut or replace it."""
+        if not (0 < len(expected) <= MAX_TRANSCRIPT_CHARACTERS and self.could_hold(expected)):
+            return False
+        heard, written = self._pool.recognise(self._clip, job, hasty=True), without_markup(expected).strip()
+        if transcripts.part_that_was_said(written, heard.text) != written:
+            return False
+        self._heard = heard.text, heard.words
+        return True
 
     def _recognise(self, job: Job, language: Language | None = None) -> tuple[str, tuple[TimedWord, ...]]:
         if self._heard is None:
