@@ -117,7 +117,7 @@ def run_graph(session: Session, feeds: Feeds, job: Job) -> list[NDArray[Any]]:
 
 
 def release_memory() -> None:
-    """Call it after dropping a graph: glibc otherwise keeps much of what was freed."""
+    """Call it after dropping a graph or ending a thread's work: glibc otherwise keeps much of what was freed."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
