@@ -17,6 +17,7 @@ from workers import serve
 from hwamei.audio.clip import Clip
 from hwamei.audio.player import Player
 from hwamei.errors import Cancelled
+from hwamei.heap import share_one_heap
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
@@ -145,4 +146,5 @@ def _last_busy_at() -> float:
 
 
 if __name__ == "__main__":
+    share_one_heap()
     serve(Hwamei())

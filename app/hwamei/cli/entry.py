@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hwamei.cli import interruption, streams
 from hwamei.cli.parser import build_parser
 from hwamei.errors import Cancelled, HwameiError
+from hwamei.heap import share_one_heap
 
 FAILED = 1
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
@@ -14,6 +15,7 @@ PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    share_one_heap()
     streams.prepare()
     try:
         arguments = build_parser().parse_args(argv)

@@ -1,9 +1,7 @@
 """Opens ONNX graphs. Import onnxruntime through this module alone, so that its telemetry never starts."""
 
-import ctypes
 import math
 import os
-import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -114,12 +112,6 @@ def run_graph(session: Session, feeds: Feeds, job: Job) -> list[NDArray[Any]]:
     finally:
         finished.set()
         watcher.join()
-
-
-def release_memory() -> None:
-    """Call it after dropping a graph or ending a thread's work: glibc otherwise keeps much of what was freed."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def check_signature(session: Session, title: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
+from hwamei.heap import release_memory
 from hwamei.job import Job
-from hwamei.models.runtime import Feeds, open_graph, release_memory, run_graph
+from hwamei.models.runtime import Feeds, open_graph, run_graph
 from hwamei.recognition.features import log_mel
 
 Floats = NDArray[np.float32]

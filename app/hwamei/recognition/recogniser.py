@@ -9,8 +9,8 @@ import numpy as np
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.contour import contour_of
 from hwamei.errors import Message
+from hwamei.heap import release_memory
 from hwamei.job import Job
-from hwamei.models.runtime import release_memory
 from hwamei.models.store import ModelStore
 from hwamei.recognition.features import RATE_HZ, WINDOW_S
 from hwamei.recognition.network import Decoder, log_softmax

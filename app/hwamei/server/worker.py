@@ -9,8 +9,8 @@ from typing import TypeVar
 from starlette.types import Receive
 
 from hwamei.errors import Message
+from hwamei.heap import release_memory
 from hwamei.job import Job
-from hwamei.models.runtime import release_memory
 
 OnNotice = Callable[[Message], None]
 _Result = TypeVar("_Result")
@@ -31,7 +31,6 @@ class Worker:
     def close(self) -> None:
         self.job.cancel()
         self._thread.submit(self.cleanups.close)
-        # Each thread has a heap of its own, which would stay as large as its longest sentence made it.
         self._thread.submit(release_memory)
         self._thread.shutdown(wait=False)
 

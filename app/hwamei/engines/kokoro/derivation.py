@@ -18,9 +18,10 @@ from hwamei.engines.kokoro.published import PublishedModel
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.errors import EngineError, Message, ModelError
+from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.graph_builder import GraphBuilder
-from hwamei.models.runtime import release_memory, run_graph
+from hwamei.models.runtime import run_graph
 from hwamei.models.store import ModelStore
 
 TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 14.0}

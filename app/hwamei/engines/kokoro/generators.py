@@ -16,8 +16,9 @@ from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_ROWS_PER_FRAME, Floats
 from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.heap import release_memory
 from hwamei.job import Job
-from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
+from hwamei.models.runtime import Session, open_graph, run_graph
 
 # Two cores finish a pair together. Less the voice match's reach, its sound still outlasts the making of the next.
 _URGENT_BLOCK_FRAMES = (24, 24, 40, 40, 64, 64)

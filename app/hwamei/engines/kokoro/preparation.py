@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from hwamei.heap import release_memory
 from hwamei.job import Job
-from hwamei.models.runtime import Session, open_graph, release_memory, run_graph
+from hwamei.models.runtime import Session, open_graph, run_graph
 from hwamei.models.store import ModelStore
 
 MODEL_ID = "kokoro"
