@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.models.spectra import stft, triangular_filters
+from hwamei.audio.spectrum import stft, triangular_filters
 
 RATE_HZ = 16000
 WINDOW_S = 30

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from hwamei.audio.decode import decode
+from hwamei.audio.spectrum import stft
 from hwamei.engines.lux.features import FFT_SIZE, HOP, RATE_HZ, griffin_lim, log_mel
 from hwamei.engines.lux.vocoder import Vocoder
 from hwamei.job import Job
-from hwamei.models.spectra import stft
 from support.made_speech import made_speech
 from support.stand_ins import lux as stand_ins
 from support.stand_ins.building import graph

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
+from hwamei.audio.spectrum import inverse_stft, stft, triangular_filters
 from hwamei.job import Job
-from hwamei.models.spectra import inverse_stft, stft, triangular_filters
 
 RATE_HZ = 24000
 FFT_SIZE = 1024

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.spectrum import inverse_stft
 from hwamei.engines.lux import VOCODER
 from hwamei.engines.lux.features import BANDS, FFT_SIZE, HOP, RATE_HZ, Mel, griffin_lim
 from hwamei.errors import EngineError, Message, ModelError
 from hwamei.job import Job
 from hwamei.models.runtime import Session, Tensor, check_signature, open_graph, run_graph
-from hwamei.models.spectra import inverse_stft
 from hwamei.models.store import ModelStore
 
 _Outputs = dict[str, NDArray[np.float32]]
