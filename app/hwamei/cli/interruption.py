@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 
@@ -20,6 +21,9 @@ def watching() -> Iterator[None]:
     numbers = [getattr(signal, name) for name in _SIGNAL_NAMES if is_main_thread and hasattr(signal, name)]
     # A signal that `nohup` or a shell turned off stays off.
     previous = {n: signal.signal(n, _interrupt) for n in numbers if signal.getsignal(n) not in (signal.SIG_IGN, None)}
+    report = sys.unraisablehook
+    # Python cannot raise out of a finaliser, and would print a traceback instead. The job ends all the same.
+    sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else report(lost)
     try:
         yield
     except Exception as error:
@@ -29,6 +33,7 @@ def watching() -> Iterator[None]:
         raise
     finally:
         _received.clear()
+        sys.unraisablehook = report
         for number, handler in previous.items():
             signal.signal(number, handler)
 
