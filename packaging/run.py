@@ -22,6 +22,8 @@ from hwamei import system_libraries  # noqa: E402
 
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 UV_REQUIREMENT = "uv>=0.8"
+# The tests of a file share a loaded model, so they stay in one process.
+WHOLE_SUITE = ["--numprocesses=2", "--dist=loadfile"]
 
 # Packages for apt-get, dnf and pacman.
 TEST_PROGRAMS = {
@@ -93,7 +95,7 @@ def main(arguments: list[str]) -> int:
     if mode == "--test":
         for model in ("kokoro", "whisper-base"):
             subprocess.run([programs / "hwamei", "models", "install", model], check=True)
-        return subprocess.call([programs / "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([programs / "pytest", *(arguments[1:] or WHOLE_SUITE)], cwd=ROOT)
     # Ctrl-C reaches Hwamei too, which needs a moment to end cleanly.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([programs / "hwamei", *arguments])
