@@ -61,7 +61,7 @@ def sentences(player, cost, count, knows_length=True):
 
 
 @pytest.mark.parametrize("knows_length", [True, False])
-@pytest.mark.parametrize("cost", [0.1, 0.34, 0.6, 0.95, 1.5, 4])
+@pytest.mark.parametrize("cost", [0.1, 0.34, 0.49, 0.6, 0.95, 1.5, 4])
 def test_a_slow_machine_waits_between_sentences_and_never_inside_one(cost, knows_length):
     player = SimulatedPlayer()
     play(sentences(player, cost, 5, knows_length), player, Job())
@@ -76,31 +76,55 @@ class SimulatedKokoro:
 
     def __init__(self, player, cores, frame_work_s):
         self._player, self._cores, self._frame_work_s = player, cores, frame_work_s
+        self.slowing = 1.0
+        """A factor on the work of every block after the first round."""
 
     def speak(self, sentence, speaker, delivery, job):
         frame_count = FRAMES_PER_WORD * len(sentence.words)
-        self._player.pass_time(PLANNING_SHARE * frame_count * self._frame_work_s)
+        planning_s = PLANNING_SHARE * frame_count * self._frame_work_s
+        self._player.pass_time(planning_s)
         free_at_s, given = [self._player.clock_s] * self._cores, 0
-        for block in cut_into_blocks(range(frame_count), self._cores, delivery.urgent):
-            done_at_s = heapq.heappop(free_at_s) + (len(block) + 2 * CONTEXT_FRAMES) * self._frame_work_s
+        for index, block in enumerate(cut_into_blocks(range(frame_count), self._cores, delivery.urgent)):
+            slowing = self.slowing if index >= self._cores else 1
+            work_s = (len(block) + 2 * CONTEXT_FRAMES) * self._frame_work_s * slowing
+            done_at_s = heapq.heappop(free_at_s) + work_s
             heapq.heappush(free_at_s, done_at_s)
             self._player.pass_time(max(0, done_at_s - self._player.clock_s))
             end = frame_count if block.stop == frame_count else block.stop - FILTER_REACH_FRAMES
-            yield Block(np.ones(end - given, np.float32), remaining_s=(frame_count - end) / RATE_HZ)
-            given = end
+            yield Block(np.ones(end - given, np.float32), (), (frame_count - end) / RATE_HZ, planning_s)
+            given, planning_s = end, 0.0
 
 
-@pytest.mark.parametrize("cores", [1, 2, 4, 8])
-def test_a_short_first_block_is_not_played_until_the_next_can_follow_it(cores, monkeypatch):
-    monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: player.clock_s))
-    for frame_work_s, word_count in itertools.product(np.geomspace(0.001, 0.05, 24), range(2, 40)):
+@pytest.fixture
+def heard(monkeypatch):
+    """Plays one sentence of a warm, simulated Kokoro, and gives the player."""
+
+    def heard(cores, frame_work_s, word_count, slowing=1.0):
         player = SimulatedPlayer()
-        part = Part(LoadedEngine(engine_info(), SimulatedKokoro(player, cores, frame_work_s), ""), None, {})
+        monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: player.clock_s))
+        engine = SimulatedKokoro(player, cores, frame_work_s)
+        part = Part(LoadedEngine(engine_info(), engine, ""), None, {})
         renderer = Renderer(Turns(), RATE_HZ, 1, 0, Job())
         warm_up, sentence = (SimpleNamespace(words=[None] * count, start=0, end=0) for count in (6, word_count))
         list(renderer.speech(warm_up, part, urgent=True))
+        player.clock_s, engine.slowing = 0.0, slowing
         play(renderer.speech(sentence, part, urgent=True), player, Job())
-        assert player.gaps_inside_sentences == 0, (frame_work_s, word_count)
+        return player
+
+    return heard
+
+
+@pytest.mark.parametrize("slowing", [1, 1.2])
+@pytest.mark.parametrize("cores", [1, 2, 4, 8])
+def test_a_short_first_block_is_not_played_until_the_next_can_follow_it(heard, cores, slowing):
+    for frame_work_s, word_count in itertools.product(np.geomspace(0.001, 0.05, 24), range(2, 40)):
+        assert heard(cores, frame_work_s, word_count, slowing).gaps_inside_sentences == 0, (frame_work_s, word_count)
+
+
+def test_a_machine_at_twice_real_time_starts_with_its_first_round_of_blocks(heard):
+    frame_work_s, word_count = 0.005, 14
+    work_frames = PLANNING_SHARE * FRAMES_PER_WORD * word_count + 24 + 2 * CONTEXT_FRAMES
+    assert heard(2, frame_work_s, word_count).first_sound_s == pytest.approx(work_frames * frame_work_s)
 
 
 def test_a_quick_machine_plays_the_first_block_at_once():

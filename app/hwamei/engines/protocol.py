@@ -135,6 +135,8 @@ class Block:
     """In a sentence's first block: the times of all its words, counted from the sentence's first sample."""
     remaining_s: float | None = None
     """How much of the sentence is still to come, if the engine knows."""
+    planning_s: float = 0.0
+    """In a sentence's first block: how much of the wait for it went on work that no later block repeats."""
 
 
 class Engine(Protocol):

@@ -24,9 +24,11 @@ if TYPE_CHECKING:
 RECOGNISER_MODEL = "whisper-base"
 
 # Below this cost sound is made so much faster than it is played that the length of a sentence does not matter.
-_EASY_COST = 0.35
+_EASY_COST = 0.5
 _COST_MARGIN = 1.25
 _COST_MEMORY_S = 10.0
+# On the quickest machine, another program can still hold a thread up for this long.
+_HOLD_UP_S = 0.2
 
 
 class CostMeter:
@@ -44,14 +46,14 @@ class CostMeter:
     def lead_s(self, remaining_s: float | None, opening_s: float) -> float:
         """How much sound must be in hand for the rest of a sentence to be made before that runs out.
 
-        `opening_s` is how long the sentence's first block took, planning included.
+        `opening_s` is how long the sentence's first block took, once the sentence was planned.
         """
         if remaining_s == 0:
             return 0.0
         if not self._sound_s:
             return math.inf
         # However quick the machine is on average, the sound in hand must outlast the wait for one more block.
-        block_wait_s = opening_s * _COST_MARGIN
+        block_wait_s = max(opening_s * _COST_MARGIN, _HOLD_UP_S)
         cost = self._work_s / self._sound_s
         if cost < _EASY_COST:
             return block_wait_s

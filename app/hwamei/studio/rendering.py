@@ -61,7 +61,7 @@ class Renderer:
             nonlocal lead_s
             asked_at, opening_s = time.perf_counter(), 0.0
             for block in blocks:
-                opening_s = opening_s or time.perf_counter() - asked_at
+                opening_s = opening_s or time.perf_counter() - asked_at - block.planning_s
                 words.extend(_moved(word, self.made_s, stretch) for word in block.words)
                 lead_s = part.loaded.meter.lead_s(block.remaining_s, opening_s)
                 yield block.samples
@@ -106,9 +106,10 @@ class Renderer:
             # NaN fails this comparison too.
             if not np.abs(block.samples).max(initial=0) <= _MAX_AMPLITUDE:
                 raise _failure(sentence, loaded, Message("it made noise in place of speech"))
-            # The first block also pays for planning the sentence, which says nothing of how the rest will go.
-            if has_sound:
-                loaded.meter.add(time.perf_counter() - asked_at, len(block.samples) / loaded.engine.rate_hz)
+            # Planning says nothing of how the rest will go, so a first block counts only if the engine has timed that.
+            if has_sound or block.planning_s:
+                work_s = time.perf_counter() - asked_at - block.planning_s
+                loaded.meter.add(work_s, len(block.samples) / loaded.engine.rate_hz)
             has_sound = has_sound or len(block.samples) > 0
             yield block
         if not has_sound:

@@ -1,6 +1,7 @@
 """Says sentences with Kokoro: prosody for the whole sentence first, then its sound block by block."""
 
 import contextlib
+import time
 import weakref
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
@@ -70,6 +71,7 @@ class KokoroEngine:
     def _blocks(
         self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job
     ) -> Generator[Block, None, None]:
+        asked_at = time.perf_counter()
         if speaker not in self._voices:
             self._voices[speaker] = self._prepared(speaker, job)
         voice = self._voices[speaker]
@@ -84,10 +86,11 @@ class KokoroEngine:
         words = timeline.merged(times)
         for plan in plans:
             blocks = self._sound(plan, voice, delivery, job)
+            planning_s = time.perf_counter() - asked_at if plan is plans[0] else 0.0
             for samples in finished(blocks, plan.sample_count, voice.gain, speaker.brightness):
                 remaining -= len(samples)
-                yield Block(samples, words, remaining / RATE_HZ)
-                words = ()
+                yield Block(samples, words, remaining / RATE_HZ, planning_s)
+                words, planning_s = (), 0.0
 
     def _prepared(self, speaker: Speaker, job: Job) -> _Voice:
         if speaker.enrolment is None:

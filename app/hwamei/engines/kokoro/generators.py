@@ -20,10 +20,10 @@ from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, run_graph
 
-# Two cores finish a pair together. Less the voice match's reach, its sound still outlasts the making of the next.
-_URGENT_BLOCK_FRAMES = (24, 24, 40, 40, 64, 64)
+# The workers finish a round of blocks together. Rounds grow by a third, so that each outlasts the making of the next.
+_URGENT_BLOCK_FRAMES = (24, 24, 32, 42, 56, 75, 100)
 # A block pays for its context, so a short one is wasteful; a long one outgrows the processor's cache.
-_SHORTEST_BLOCK_FRAMES, _LONGEST_BLOCK_FRAMES = 24, 120
+_SHORT_BLOCK_FRAMES, _LONGEST_BLOCK_FRAMES = 24, 120
 _MEASURED_FRAMES = 480
 _MOST_WORKERS = 8
 _VOICES_KEPT = 3
@@ -130,11 +130,12 @@ def cut_into_blocks(frames: range, worker_count: int, urgent: bool) -> list[rang
     """Small ones first if someone is waiting, then equal ones in a number that keeps every worker busy to the end."""
     edges = [frames.start]
     for length in _URGENT_BLOCK_FRAMES if urgent else ():
-        if frames.stop - edges[-1] >= length + _SHORTEST_BLOCK_FRAMES:
-            edges.append(edges[-1] + length)
+        if frames.stop - edges[-1] <= length * worker_count:
+            break
+        edges += [edges[-1] + length * (index + 1) for index in range(worker_count)]
     start, rest = edges[-1], frames.stop - edges[-1]
     rounds = math.ceil(rest / (_LONGEST_BLOCK_FRAMES * worker_count))
-    count = min(rounds * worker_count, max(1, rest // _SHORTEST_BLOCK_FRAMES))
+    count = min(rounds * worker_count, math.ceil(rest / _SHORT_BLOCK_FRAMES))
     edges += [start + rest * (index + 1) // count for index in range(count)]
     return list(itertools.starmap(range, itertools.pairwise(edges)))
 
