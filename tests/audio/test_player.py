@@ -17,8 +17,14 @@ def ramp(duration_s):
     return (0.1 + 0.1 * np.arange(round(duration_s * RATE_HZ)) / RATE_HZ).astype(np.float32)
 
 
+def blocks_of(samples):
+    """A device that has just opened takes its whole buffer at once, so the first block must outlast that."""
+    first, rest = np.split(samples, [RATE_HZ // 2])
+    return [first, *np.array_split(rest, 8)]
+
+
 def play(player, samples, job=None):
-    for block in np.array_split(samples, 9):
+    for block in blocks_of(samples):
         player.put(block, job)
     player.finish(job)
 
@@ -37,7 +43,7 @@ def player(virtual_audio, background):
 
 def test_everything_is_heard_once_through_a_queue_shorter_than_the_sound(virtual_audio, player):
     with virtual_audio.capture() as heard:
-        for block in np.array_split(ramp(2), 9):
+        for block in blocks_of(ramp(2)):
             player.put(block)
             assert player.buffered_s < 1
         assert player.position_s > 1
