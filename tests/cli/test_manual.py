@@ -1,10 +1,13 @@
 import argparse
 import json
+import re
 import shlex
 import shutil
 import subprocess
 
 from hwamei.cli.parser import build_parser
+from hwamei.models.catalogue import catalogue
+from hwamei.ui.logic.wording import size_text
 from support.commands import tone_command
 from support.decoded import decoded
 from support.manual import DOCS, code_blocks, write_example_files
@@ -58,3 +61,17 @@ def test_every_example_in_the_help_is_a_valid_command():
         words = shlex.split(next(part for part in line.split("|") if "hwamei " in part))
         if "--help" not in words:
             assert build_parser().parse_args(words[1:]).command == words[1]
+
+
+def test_a_download_has_one_size_in_the_terminal_the_window_and_the_manual(run):
+    listed_mb = dict(re.findall(r"^(\S+) +(?:yes|no) +(\d+) ", run("models").out, re.M))
+    assert listed_mb["whisper-base"] == "291"
+    assert {name: f"{size} MB" for name, size in listed_mb.items()} == {
+        name: size_text(model.size_bytes) for name, model in catalogue().items()
+    }
+    manual = "".join((DOCS / page).read_text("utf-8") for page in ("models.md", "engine-lux.md"))
+    documented_mb = dict(re.findall(r"^\| `([\w-]+)` \|.*?(\d+) MB \|", manual, re.M))
+    assert len(documented_mb) >= 6
+    assert documented_mb.items() <= listed_mb.items()
+    engines_row = re.findall(r"^\| Download \|.*", (DOCS / "engines.md").read_text("utf-8"), re.M)[0]
+    assert re.findall(r"\| (\d+) MB", engines_row) == [listed_mb[name] for name in ("kokoro", "pocket", "supertonic")]

@@ -1,7 +1,6 @@
 """`hwamei models`."""
 
 import argparse
-import math
 from pathlib import Path
 
 from hwamei.cli import streams
@@ -21,7 +20,7 @@ def show(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> Non
         streams.show_json([_fields(model, store.is_installed(model.id)) for model in store.models.values()])
         return
     rows = [
-        (model.id, "yes" if store.is_installed(model.id) else "no", _megabytes(model), model.engine, model.licence)
+        (model.id, "yes" if store.is_installed(model.id) else "no", model.size_mb, model.engine, model.licence)
         for model in store.models.values()
     ]
     streams.show_table([("MODEL", "INSTALLED", "MB", "ENGINE", "LICENCE"), *rows])
@@ -42,7 +41,7 @@ def install_announced(studio: Studio, model: Model, job: TerminalJob, source: Pa
             Message(
                 "Fetching {title} ({size} MB). Licence: {licence}",
                 title=model.title,
-                size=_megabytes(model),
+                size=model.size_mb,
                 licence=model.licence,
             )
         )
@@ -103,10 +102,6 @@ def _show_engine(info: EngineInfo) -> None:
 
 def _allowed(option: Option) -> str:
     return ", ".join(option.choices) or f"{option.limits[0]:g} to {option.limits[1]:g}"
-
-
-def _megabytes(model: Model) -> int:
-    return math.ceil(model.size_bytes / 1e6)
 
 
 def _fields(model: Model, installed: bool) -> dict[str, object]:

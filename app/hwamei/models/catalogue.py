@@ -67,6 +67,10 @@ class Model:
         return sum(file.size_bytes for file in self.files)
 
     @property
+    def size_mb(self) -> int:
+        return round(self.size_bytes / 1e6)
+
+    @property
     def fingerprint(self) -> str:
         """Changes whenever the content of any file does."""
         return hashlib.sha256("".join(sorted(file.sha256 for file in self.files)).encode()).hexdigest()[:16]

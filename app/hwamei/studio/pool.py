@@ -97,7 +97,7 @@ class ModelPool:
                 Message(
                     "Fetching {title} ({size} MB). Licence: {licence}",
                     title=model.title,
-                    size=math.ceil(model.size_bytes / 1e6),
+                    size=model.size_mb,
                     licence=model.licence,
                 )
             )
