@@ -104,7 +104,7 @@ def test_volume_and_a_speaker_chosen_by_name(virtual_audio):
     with virtual_audio.capture("headset") as headset, virtual_audio.capture() as default:
         player = Player(RATE_HZ, "headset")
         player.volume = 0.5
-        play(player, np.full(RATE_HZ // 4, 0.4, np.float32))
+        play(player, np.full(RATE_HZ, 0.4, np.float32))
     assert np.median(headset.sound().samples) == pytest.approx(0.2, abs=0.001)
     assert default.sound().duration_s == 0
     with pytest.raises(DeviceError, match="Old earbuds is not connected"):
@@ -122,8 +122,8 @@ def test_losing_the_server_keeps_the_place_and_playing_works_when_it_is_back(vir
 
     virtual_audio.start()
     with virtual_audio.capture() as heard:
-        play(Player(RATE_HZ), ramp(0.3))
-    assert heard.sound().duration_s == pytest.approx(0.3, abs=0.02)
+        play(Player(RATE_HZ), ramp(1))
+    assert heard.sound().duration_s == pytest.approx(1, abs=0.02)
 
 
 def test_a_pause_outlives_the_server(virtual_audio, player, background):
