@@ -7,11 +7,11 @@ from hwamei.cli import streams
 from hwamei.cli.progress import TerminalJob
 from hwamei.engines.protocol import EngineInfo, Option
 from hwamei.engines.registry import engine_info, engine_infos
-from hwamei.errors import HwameiError, Message, ModelError
+from hwamei.errors import HwameiError, ModelError
 from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
 from hwamei.studio.core import Studio
-from hwamei.studio.pool import RECOGNISER_MODEL
+from hwamei.studio.pool import RECOGNISER_MODEL, fetching_notice
 
 
 def show(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
@@ -37,14 +37,7 @@ def install(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> 
 
 def install_announced(studio: Studio, model: Model, job: TerminalJob, source: Path | None = None) -> None:
     if not studio.store.is_installed(model.id):
-        job.notify(
-            Message(
-                "Fetching {title} ({size} MB). Licence: {licence}",
-                title=model.title,
-                size=model.size_mb,
-                licence=model.licence,
-            )
-        )
+        job.notify(fetching_notice(model))
     studio.install_model(model.id, job, source)
 
 

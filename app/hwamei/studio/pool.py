@@ -12,6 +12,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Options
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message
 from hwamei.job import Job
+from hwamei.models.catalogue import Model
 from hwamei.models.runtime import physical_cores
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
@@ -29,6 +30,12 @@ _COST_MARGIN = 1.25
 _COST_MEMORY_S = 10.0
 # On the quickest machine, another program can still hold a thread up for this long.
 _HOLD_UP_S = 0.2
+
+
+def fetching_notice(model: Model) -> Message:
+    return Message(
+        "Fetching {title} ({size} MB). Licence: {licence}", title=model.title, size=model.size_mb, licence=model.licence
+    )
 
 
 class CostMeter:
@@ -93,14 +100,7 @@ class ModelPool:
         store = self.store
         model = store.model(model_id)
         if not store.is_installed(model_id):
-            job.notify(
-                Message(
-                    "Fetching {title} ({size} MB). Licence: {licence}",
-                    title=model.title,
-                    size=model.size_mb,
-                    licence=model.licence,
-                )
-            )
+            job.notify(fetching_notice(model))
             store.install(model_id, job)
 
     def stamp(self, info: EngineInfo, options: Options) -> str:
