@@ -12,7 +12,6 @@ Entry = tuple[str, str, str]
 EXCLUDED_MODULES = [
     "PIL",  # Installed for the icons; libraries that Hwamei uses would pull it in.
     "PySide6.QtNetwork",
-    "hf_xet",  # Hwamei downloads over plain HTTP.
     "onnx.backend",
     "onnx.reference",
     "pkg_resources",

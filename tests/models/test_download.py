@@ -7,7 +7,6 @@ import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import huggingface_hub
 import pytest
 
 from hwamei.errors import Cancelled, ModelError, StorageError
@@ -79,15 +78,62 @@ def test_a_mirror_that_is_no_web_address_is_named_as_the_cause(store, mirror):
     assert "mirror" in failure_of(store)
 
 
-def test_a_socks_proxy_in_the_environment_does_not_break_the_client(store, hub, monkeypatch):
-    monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{hub.server_port}")
+@pytest.mark.parametrize("scheme", ["socks", "socks4", "socks5"])
+def test_a_proxy_that_is_not_used_for_the_address_does_no_harm(store, hub, monkeypatch, scheme):
+    monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{hub.server_port}/")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    huggingface_hub.close_session()
-    try:
-        store.install("toy", Job())
-    finally:
-        huggingface_hub.close_session()
+    store.install("toy", Job())
     assert weights_in(store) == WEIGHTS
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
+def test_a_download_goes_through_a_socks_proxy(store, hub, monkeypatch, scheme):
+    hub.speaks_socks = True
+    monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{hub.server_port}/")
+    store.install("toy", Job())
+    assert weights_in(store) == WEIGHTS
+
+
+def test_a_proxy_of_another_kind_is_named_without_its_password(store, hub, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks4://me:secret@127.0.0.1:{hub.server_port}")
+    message = failure_of(store)
+    assert "socks4" in message and "secret" not in message
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Retry-After": "42"},
+        {"Retry-After": "Sun, 06 Nov 1994 08:49:42 GMT", "Date": "Sun, 06 Nov 1994 08:49:00 GMT"},
+        {"RateLimit": '"resolvers";r=0;t=42'},
+    ],
+)
+def test_a_busy_server_is_left_alone_for_as_long_as_it_asks(store, hub, headers):
+    hub.faults, waits_s, notices = [headers], [], []
+    job = Job(on_notice=notices.append)
+    job.sleep = waits_s.append
+    store.install("toy", job)
+    assert waits_s == [42] and "42 s" in str(notices[0])
+
+
+def test_a_very_long_wait_is_reported_and_a_senseless_one_ignored(store, hub):
+    hub.faults = [{"Retry-After": "soon"}, {"Retry-After": "7200"}]
+    assert "120 more minutes" in failure_of(store)
+
+
+def test_failed_reconnections_do_not_end_a_download(store, hub, monkeypatch):
+    connect = socket.create_connection
+    outcomes = [None, ConnectionRefusedError(), TimeoutError(), OSError(errno.ENETUNREACH, "No network")]
+
+    def flaky(*arguments, **settings):
+        if outcomes and (error := outcomes.pop(0)):
+            raise error
+        return connect(*arguments, **settings)
+
+    monkeypatch.setattr(socket, "create_connection", flaky)
+    hub.faults = ["cut"]
+    store.install("toy", Job())
+    assert not outcomes and first_bytes(hub) == [0, HALF]
 
 
 def test_offline_mode_makes_no_request(store, hub, monkeypatch):

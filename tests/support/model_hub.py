@@ -29,6 +29,8 @@ class Hub(http.server.ThreadingHTTPServer):
         self.requests = []
         """The path and the first byte that each one asked for."""
         self.headers = []
+        self.speaks_socks = False
+        """It is then its own SOCKS5 proxy, and answers nothing else."""
         self.stalled = threading.Event()
         self.released = threading.Event()
 
@@ -41,6 +43,15 @@ class Hub(http.server.ThreadingHTTPServer):
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):
+    def handle(self):
+        if self.server.speaks_socks:
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\5\0")
+            request = self.rfile.read(10)
+            assert request.startswith(b"\5\1\0\1")
+            self.wfile.write(b"\5\0" + request[2:])
+        super().handle()
+
     def do_GET(self):
         hub = self.server
         asked = re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", ""))
@@ -51,6 +62,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         data = hub.files.get(self.path.removeprefix("/moved"))
         if isinstance(fault, int) or data is None:
             self.send_error(fault or 404)
+        elif isinstance(fault, dict):
+            self._answer(429, fault, b"")
         elif fault == "redirect":
             self._answer(302, {"Location": f"/moved{self.path}"}, b"")
         elif fault == "sign-in page":
@@ -73,7 +86,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self._stall()
 
     def _answer(self, status, headers, body):
-        self.send_response(status)
+        self.send_response_only(status)
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
@@ -91,7 +104,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 def hub(monkeypatch):
     for name in ("HF_ENDPOINT", "HF_HUB_OFFLINE", "HF_HUB_DOWNLOAD_TIMEOUT"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    for name in ("all_proxy", "http_proxy", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.setattr("hwamei.models.download.RECONNECTION_WAITS_S", (0.01,) * 6)
     monkeypatch.setattr("hwamei.models.download.RETRY_WAITS_S", (0.01, 0.01))
     with Hub() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

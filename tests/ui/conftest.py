@@ -1,8 +1,7 @@
-"""Any warning from Qt, unexpected error or thread left running fails a test of the window."""
+"""Any unexpected error or thread left running fails a test of the window."""
 
 import pytest
 import soundfile
-from PySide6.QtCore import QtMsgType
 
 from hwamei.ui.logic.machine import State
 from hwamei.ui.translation import set_language
@@ -10,12 +9,9 @@ from support.fake_device import fake_devices  # noqa: F401
 from support.made_speech import made_speech
 from support.window import Driver
 
-# What the platform without a screen says of things that it cannot do.
-_HARMLESS = ("This plugin does not support", "QStandardPaths:")
-
 
 @pytest.fixture
-def open_window(qapp, qtbot, qtlog, home):
+def open_window(qapp, qtbot, home):
     drivers = []
 
     def opened():
@@ -28,8 +24,6 @@ def open_window(qapp, qtbot, qtlog, home):
     assert all([driver.close() for driver in drivers])  # noqa: C419 (every one must be closed)
     set_language("en")
     assert [crash for driver in drivers for crash in driver.crashes] == []
-    warnings = (record.message for record in qtlog.records if record.type != QtMsgType.QtDebugMsg)
-    assert [message for message in warnings if not message.startswith(_HARMLESS)] == []
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Fetches one file of a model, going on from whatever an earlier attempt left."""
 
 import contextlib
+import math
 import os
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -9,12 +10,15 @@ from hwamei.errors import Message, ModelError
 from hwamei.job import Job
 from hwamei.models.catalogue import Model, ModelFile
 from hwamei.models.integrity import OnBytes, sha256_of
-from hwamei.models.transfer import TransferError, read_url
+from hwamei.models.transfer import NoAnswerError, TransferError, read_url
 
 HUB = "https://huggingface.co"
 STALL_S = 30.0
 RETRY_WAITS_S = (0.5, 2.0)
 """Between attempts that bring nothing new. An attempt that makes headway is never the last."""
+RECONNECTION_WAITS_S = (0.5, 2.0, 4.0, 8.0, 15.0, 30.0)
+"""Once bytes have arrived the address is known to be good, and a laptop may need a minute to find its network again."""
+LONGEST_ASKED_WAIT_S = 600
 
 _RANGE_NOT_SATISFIABLE = 416
 
@@ -69,7 +73,7 @@ def _download_checked(url: str, file: ModelFile, partial: Path, on_bytes: OnByte
 def _download_with_retries(url: str, file: ModelFile, partial: Path, on_bytes: OnBytes, job: Job) -> None:
     partial.touch()
     furthest_bytes = _size_of(partial)
-    waits_s = list(RETRY_WAITS_S)
+    waits_s, has_arrived = list(RETRY_WAITS_S), False
     while _size_of(partial) < file.largest_bytes:
         try:
             _append(url, file, partial, on_bytes, job)
@@ -79,11 +83,20 @@ def _download_with_retries(url: str, file: ModelFile, partial: Path, on_bytes: O
                 return
             if _size_of(partial) > furthest_bytes:
                 furthest_bytes = _size_of(partial)
-                waits_s = list(RETRY_WAITS_S)
-            elif error.may_pass and waits_s:
-                job.sleep(waits_s.pop(0))
+                waits_s, has_arrived = list(RECONNECTION_WAITS_S), True
+            # Where the server is blocked, the user should hear of mirrors after one long wait, not three.
+            elif error.may_pass and waits_s and (has_arrived or not isinstance(error, NoAnswerError)):
+                _wait(error.wait_s, waits_s.pop(0), job)
             else:
                 raise
+
+
+def _wait(asked_s: float, least_s: float, job: Job) -> None:
+    if asked_s > LONGEST_ASKED_WAIT_S:
+        raise TransferError(Message("the server is busy for {minutes} more minutes", minutes=math.ceil(asked_s / 60)))
+    if asked_s > least_s:
+        job.notify(Message("The server is busy. The download goes on in {seconds} s.", seconds=math.ceil(asked_s)))
+    job.sleep(max(asked_s, least_s))
 
 
 def _append(url: str, file: ModelFile, partial: Path, on_bytes: OnBytes, job: Job) -> None:

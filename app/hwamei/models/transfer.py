@@ -1,13 +1,17 @@
 """One HTTP request, read on a thread of its own so that Cancel works even while the server says nothing."""
 
 import contextlib
+import email.utils
 import queue
 import re
 import socket
 import ssl
 import threading
+import time
+import urllib.request
 from collections.abc import Generator
-from typing import Any
+
+import httpx2
 
 from hwamei.errors import Message
 from hwamei.job import Job
@@ -18,11 +22,17 @@ _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 class TransferError(Exception):
-    def __init__(self, reason: Message, may_pass: bool = True, status: int = 0) -> None:
+    def __init__(self, reason: Message, may_pass: bool = True, status: int = 0, wait_s: float = 0) -> None:
         super().__init__(reason)
         self.reason = reason
         self.may_pass = may_pass
         self.status = status
+        self.wait_s = wait_s
+        """How long the server asks to be left alone."""
+
+
+class NoAnswerError(TransferError):
+    """The attempt to connect ran out of time, as it does where the server is blocked."""
 
 
 def read_url(url: str, from_byte: int, timeout_s: float, job: Job) -> Generator[tuple[int, bytes]]:
@@ -67,20 +77,19 @@ class _Request(threading.Thread):
             self._hand_over(None)
         except TransferError as error:
             self._hand_over(error)
-        # The hub client's exceptions belong to an HTTP library that differs between its releases.
+        # The SOCKS and TLS libraries let exceptions of their own through.
         except Exception as error:
             self._hand_over(_explained(error))
 
     def _read(self) -> None:
-        from huggingface_hub import get_session
-
         # No token is sent: the models are public, and the address may be anyone's mirror.
         headers = {"User-Agent": "hwamei", "Accept-Encoding": "identity"}
         if self._from_byte:
             headers["Range"] = f"bytes={self._from_byte}-"
-        with get_session().stream(
-            "GET", self._url, headers=headers, timeout=self._timeout_s, follow_redirects=True
-        ) as response:
+        with (
+            httpx2.Client(transport=_Router(), timeout=self._timeout_s, follow_redirects=True) as client,
+            client.stream("GET", self._url, headers=headers) as response,
+        ):
             offset = _first_byte(response)
             if network_stream := response.extensions.get("network_stream"):
                 self._socket = network_stream.get_extra_info("socket")
@@ -100,7 +109,34 @@ class _Request(threading.Thread):
         return False
 
 
-def _first_byte(response: Any) -> int:
+class _Router(httpx2.BaseTransport):
+    """Chooses the system's proxy for each address. httpx would refuse to start over a proxy that it never uses."""
+
+    def __init__(self) -> None:
+        self._opened = contextlib.ExitStack()
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        transport = self._opened.enter_context(httpx2.HTTPTransport(proxy=_proxy_for(request.url)))
+        return transport.handle_request(request)
+
+    def close(self) -> None:
+        self._opened.close()
+
+
+def _proxy_for(url: httpx2.URL) -> str | None:
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
+        return None
+    scheme, _, address = proxy.rpartition("://")
+    # GNOME writes plain "socks" for a SOCKS5 proxy.
+    scheme = {"": "http", "socks": "socks5"}.get(scheme.lower(), scheme.lower())
+    if scheme not in ("http", "https", "socks5", "socks5h"):
+        raise TransferError(Message("the proxy is of the kind {scheme}, not HTTP or SOCKS5", scheme=scheme), False)
+    return f"{scheme}://{address}"
+
+
+def _first_byte(response: httpx2.Response) -> int:
     status = response.status_code
     if status == 200 and response.headers.get("Content-Type", "").startswith("text/html"):
         raise TransferError(Message("it answered with a web page; the network may want you to sign in"), may_pass=False)
@@ -114,18 +150,37 @@ def _first_byte(response: Any) -> int:
         reason = Message("the server does not have it (HTTP 404)")
     else:
         reason = Message("the server answered HTTP {status}", status=status)
-    raise TransferError(reason, status in _PASSING_STATUSES, status)
+    raise TransferError(reason, status in _PASSING_STATUSES, status, _asked_wait_s(response.headers))
+
+
+def _asked_wait_s(headers: httpx2.Headers) -> float:
+    """Retry-After holds seconds or a date (RFC 9110). The Hugging Face hub gives the seconds in RateLimit."""
+    asked = headers.get("Retry-After", "").strip()
+    if re.fullmatch(r"[0-9]{1,9}", asked):
+        return int(asked)
+    if until := _moment_of(asked):
+        # By the server's own clock, since this computer's may be wrong.
+        return max(0, until - (_moment_of(headers.get("Date", "")) or time.time()))
+    spent = re.search(r"\br\s*=\s*0\s*;\s*t\s*=\s*([0-9]{1,9})", headers.get("RateLimit", ""))
+    return int(spent[1]) if spent else 0
+
+
+def _moment_of(date: str) -> float | None:
+    with contextlib.suppress(ValueError, OverflowError):
+        if parts := email.utils.parsedate_tz(date):
+            return email.utils.mktime_tz(parts)
+    return None
 
 
 def _explained(error: Exception) -> TransferError:
-    kinds = {kind.__name__ for kind in type(error).__mro__}
     if _is_caused_by(error, ssl.SSLCertVerificationError):
         return TransferError(Message("the server's certificate is not trusted"), may_pass=False)
-    if kinds & {"ConnectError", "ConnectTimeout", "ProxyError"}:
-        return TransferError(Message("the server cannot be reached"), may_pass=False)
-    if "TimeoutException" in kinds:
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+        kind = NoAnswerError if isinstance(error, httpx2.ConnectTimeout) else TransferError
+        return kind(Message("the server cannot be reached"))
+    if isinstance(error, httpx2.TimeoutException):
         return TransferError(Message("the server stopped sending"))
-    if kinds & {"NetworkError", "RemoteProtocolError"}:
+    if isinstance(error, httpx2.NetworkError | httpx2.RemoteProtocolError):
         return TransferError(Message("the connection was cut off"))
     detail = " ".join(str(error).split()) or type(error).__name__
     return TransferError(Message("the request failed ({detail})", detail=detail), may_pass=False)
