@@ -1,9 +1,11 @@
-import time
+import ctypes
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
+from hwamei.audio import devices
 from hwamei.audio.player import Player
 from hwamei.errors import Cancelled, DeviceError
 from hwamei.job import Job
@@ -18,7 +20,6 @@ def ramp(duration_s):
 
 
 def blocks_of(samples):
-    """A device that has just opened takes its whole buffer at once, so the first block must outlast that."""
     first, rest = np.split(samples, [RATE_HZ // 2])
     return [first, *np.array_split(rest, 8)]
 
@@ -100,6 +101,26 @@ def test_an_empty_queue_plays_silence_and_holds_the_position(virtual_audio, play
     assert heard.sound().duration_s - silent_for_s == pytest.approx(0.4, abs=0.03)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="calls the C library")
+def test_sound_goes_on_while_another_thread_holds_the_interpreter(virtual_audio):
+    with virtual_audio.capture() as heard, Player(RATE_HZ) as player:
+        player.put(ramp(2))
+        wait_until(lambda: player.position_s > 1)
+        ctypes.PyDLL(None).usleep(150_000)
+        player.finish()
+    assert heard.dropouts() == []
+
+
+def test_the_default_speaker_is_looked_up_afresh_where_it_does_not_follow_the_system(virtual_audio, monkeypatch):
+    """As on Windows and macOS. Here, only a fresh start of PortAudio finds that headphones are the default."""
+    monkeypatch.setattr(devices, "_SELF_UPDATING_DEFAULT", "none such")
+    refresh = devices.refresh
+    monkeypatch.setattr(devices, "refresh", lambda: monkeypatch.setenv("PULSE_SINK", "headset") or refresh())
+    with virtual_audio.capture("headset") as headset:
+        play(Player(RATE_HZ), ramp(0.6))
+    assert headset.sound().duration_s == pytest.approx(0.6, abs=0.02)
+
+
 def test_volume_and_a_speaker_chosen_by_name(virtual_audio):
     with virtual_audio.capture("headset") as headset, virtual_audio.capture() as default:
         player = Player(RATE_HZ, "headset")
@@ -132,7 +153,7 @@ def test_a_pause_outlives_the_server(virtual_audio, player, background):
     player.pause()
     place_s = player.position_s
     virtual_audio.kill()
-    time.sleep(0.3)
+    wait_until(lambda: player._stream.lost)
     with pytest.raises(DeviceError):
         player.resume()
 

@@ -8,19 +8,31 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal
 
+import numpy as np
+
 from hwamei import system_libraries
 from hwamei.audio.clip import Samples
 from hwamei.errors import DeviceError
 
 Direction = Literal["input", "output"]
-BlockHandler = Callable[[Samples, float], None]
-"""Gets a block with one column per channel, and for output the `time.perf_counter` at which it will be heard."""
+BlockHandler = Callable[[Samples, float], int]
+"""Gets a block with one column per channel and, for output, the `time.perf_counter` at which it will be heard.
 
-# The callback needs the interpreter's lock, which an import can hold for 0.2 s. A shorter buffer then runs dry.
+It returns how many frames it took or filled. Output may fill fewer than there is room for.
+"""
+
+# An import can hold the interpreter's lock for 0.2 s. A callback would need that lock at every period of the hardware,
+# and macOS grants none so long. For reading and writing, PortAudio keeps a buffer of its own on every system.
 _BUFFER_S = 0.3
 _BLOCK_S = 0.025
+_POLL_S = 0.01
+LOW_WATER_S = 0.12
+"""A speaker that holds less than this is given silence. New sound has to wait behind that, so it is kept short."""
+_CLOCK_PULL = 0.02
 _STALL_S = 4.0
 _ALSA_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
+_SELF_UPDATING_DEFAULT = "default"
+"""ALSA's name for wherever the sound server plays or listens now."""
 
 # PortAudio is not thread-safe, and starting it afresh frees every open stream.
 _lock = threading.RLock()
@@ -49,50 +61,51 @@ def refresh() -> None:
 
 
 class DeviceStream:
-    """An open device, at its own rate. `handle_block` runs on the device's thread and must only copy."""
+    """An open device, at its own rate. `handle_block` runs on the stream's own thread and must only copy."""
 
     def __init__(self, direction: Direction, name: str, handle_block: BlockHandler, rate_hz: int | None = None) -> None:
         self._handle_block = handle_block
         self._direction = direction
-        self._running = False
-        self._ended = False
-        self._stalled_s = 0.0
-        self._checked_at_s = time.perf_counter()
+        self._pump: threading.Thread | None = None
+        self._halted = threading.Event()
+        self.lost = False
+        """A device that goes away may raise an error, or just stop taking and giving sound."""
         with _lock:
+            # PortAudio's list of devices, and its idea of the default one, are as old as its start.
+            if not (name or _SELF_UPDATING_DEFAULT in _devices(direction)):
+                refresh()
             try:
                 self._stream = self._open(name, rate_hz)
             except DeviceError:
-                # PortAudio's list of devices is as old as its start.
                 refresh()
                 self._stream = self._open(name, rate_hz)
             _open_streams.add(self)
             self.rate_hz = round(self._stream.samplerate)
             self.channel_count = int(self._stream.channels)
             self.latency_s = float(self._stream.latency)
-
-    @property
-    def lost(self) -> bool:
-        """A device that goes away raises nothing: its stream ends unasked, or just stops calling back."""
-        now_s = time.perf_counter()
-        # Counted in small steps, so that a suspended or starved process does not blame the device.
-        self._stalled_s += min(now_s - self._checked_at_s, 0.2)
-        self._checked_at_s = now_s
-        return self._running and (self._ended or self._stalled_s > _STALL_S)
+        self._capacity_frames = round(self.latency_s * self.rate_hz)
+        self._has_sounded = False
+        self._runs_dry_at_s = 0.0
 
     def start(self) -> None:
         with _lock:
-            self._ended, self._stalled_s = False, 0.0
             try:
                 self._stream.start()
             except _sounddevice().PortAudioError as error:
                 self.close()
                 raise _cannot_open(self._direction) from error
-            self._running = True
+            self.lost, self._runs_dry_at_s = False, 0.0
+            self._halted.clear()
+            self._pump = threading.Thread(target=self._run, name="hwamei-sound", daemon=True)
+            self._pump.start()
 
     def halt(self) -> None:
         """Stops at once and drops what the device has buffered."""
         with _lock:
-            self._running = False
+            self._halted.set()
+            if self._pump:
+                self._pump.join()
+                self._pump = None
             if self in _open_streams:
                 self._stream.abort(ignore_errors=True)
 
@@ -117,21 +130,50 @@ class DeviceStream:
                 dtype="float32",
                 latency=_BUFFER_S,
                 blocksize=round(_BLOCK_S * rate_hz),
-                callback=self._on_block,
-                finished_callback=self._on_ended,
             )
         except sounddevice.PortAudioError as error:
             raise _cannot_open(self._direction) from error
 
-    def _on_block(self, block: Samples, _frame_count: int, times: Any, _status: object) -> None:
-        self._stalled_s = 0.0
-        delay_s = times.outputBufferDacTime - times.currentTime
-        # Some drivers leave these times at zero.
-        is_plausible = times.outputBufferDacTime > 0 and 0 <= delay_s < 2
-        self._handle_block(block, time.perf_counter() + (delay_s if is_plausible else self.latency_s))
+    def _run(self) -> None:
+        """Moves no more than the device is ready for, so it never waits inside PortAudio and can always be halted."""
+        move = self._read if self._direction == "input" else self._write
+        # Counted in rounds and not by the clock, so that a suspended or starved process does not blame the device.
+        idle_rounds = 0
+        with contextlib.suppress(_sounddevice().PortAudioError):
+            while idle_rounds * _POLL_S < _STALL_S:
+                idle_rounds = 0 if move() else idle_rounds + 1
+                if self._halted.wait(_POLL_S):
+                    return
+        self.lost = True
 
-    def _on_ended(self) -> None:
-        self._ended = True
+    def _read(self) -> bool:
+        if ready_frames := self._stream.read_available:
+            self._handle_block(self._stream.read(ready_frames)[0], 0.0)
+        return bool(ready_frames)
+
+    def _write(self) -> bool:
+        room_frames, now_s = self._stream.write_available, time.perf_counter()
+        self._capacity_frames = max(self._capacity_frames, room_frames)
+        # What a device holds is reckoned by the clock: its room changes in coarse steps, and is overstated at first.
+        held_s = self._runs_dry_at_s - now_s
+        if held_s <= 0:
+            held_s = (self._capacity_frames - room_frames) / self.rate_hz
+        block = np.zeros((room_frames, self.channel_count), np.float32)
+        count = self._handle_block(block, now_s + held_s)
+        self._has_sounded = self._has_sounded or count > 0
+        if not self._has_sounded:
+            return True
+        # A device that runs dry may keep back its last period, or repeat it.
+        count = max(count, min(room_frames, round((LOW_WATER_S - held_s) * self.rate_hz)))
+        if count:
+            self._stream.write(block[:count])
+            held_s += count / self.rate_hz
+            if count == room_frames:
+                # The device's clock drifts from the computer's. Whenever it is full, the truth is known.
+                full_s = self._capacity_frames / self.rate_hz
+                held_s = max(full_s, held_s + _CLOCK_PULL * (full_s - held_s))
+            self._runs_dry_at_s = now_s + held_s
+        return count > 0
 
 
 def _sounddevice() -> Any:

@@ -67,7 +67,7 @@ class Microphone:
 
     def recorded(self) -> Clip:
         """The take so far, mono at the device's own rate."""
-        return Clip(to_mono(self._frames[: self._frame_count]).copy(), self._rate_hz)
+        return Clip(to_mono(self._frames[: self._frame_count], self._rate_hz).copy(), self._rate_hz)
 
     def waveform(self, step_s: float = 0.05) -> Samples:
         """The peak of each `step_s` of the take so far."""
@@ -107,12 +107,13 @@ class Microphone:
                 )
         return self.recorded().between(0, duration_s)
 
-    def _store(self, block: Samples, _heard_at_s: float) -> None:
+    def _store(self, block: Samples, _heard_at_s: float) -> int:
         start = self._frame_count
         block = block[: len(self._frames) - start]
         self._frames[start : start + len(block)] = block
         self._heard_anything = self._heard_anything or bool(block.any())
         self._frame_count = start + len(block)
+        return len(block)
 
     def _close_stream(self) -> None:
         stream, self._stream = self._stream, None

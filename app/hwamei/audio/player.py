@@ -9,7 +9,7 @@ import numpy as np
 import soxr
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.devices import DeviceStream
+from hwamei.audio.devices import LOW_WATER_S, DeviceStream
 from hwamei.errors import Cancelled, DeviceError
 from hwamei.job import Job
 
@@ -45,8 +45,8 @@ class Player:
         self._device_rate_hz = 0
         self._paused = False
         self._stopped = False
-        # Frames at the device's rate. `put` alone advances `_written` and the callback alone `_delivered`, so the
-        # callback needs no lock. Frames stay in the ring until they were heard, for a pause to go back to.
+        # Frames at the device's rate. `put` alone advances `_written` and `_fill` alone `_delivered`, so the
+        # device's thread needs no lock. Frames stay in the ring until they were heard, for a pause to go back to.
         self._ring = np.zeros(0, np.float32)
         self._written = self._delivered = self._heard = 0
         self._deliveries: deque[_Delivery] = deque(maxlen=256)
@@ -65,15 +65,16 @@ class Player:
 
     @property
     def buffered_s(self) -> float:
-        """How long the queue will last. Sound that the device already holds does not count."""
-        return (self._written - self._delivered) / self._device_rate_hz if self._device_rate_hz else 0.0
+        """How long the sound in the queue and in the device will last before silence has to be added."""
+        unheard_s = (self._written - self._heard_frames()) / self._device_rate_hz if self._device_rate_hz else 0.0
+        return max(0.0, unheard_s - LOW_WATER_S)
 
     @property
     def paused(self) -> bool:
         return self._paused
 
     def open(self) -> None:
-        """Starts the device on silence. `put` does so too, but Bluetooth headphones need the time to wake."""
+        """Opens the device. `put` does so too, but Bluetooth headphones need the time to wake."""
         with self._control:
             if self._stream or self._stopped:
                 return
@@ -133,7 +134,7 @@ class Player:
                 return
             self._halt(self._stream)
             try:
-                # The device runs on in silence, so that it is awake when the speech goes on.
+                # The device stays open, so that it is awake when the speech goes on.
                 self._stream.start()
             except DeviceError:
                 self._stream = None
@@ -162,15 +163,15 @@ class Player:
         time.sleep(_POLL_S)
         self.check(job)
 
-    def _fill(self, block: Samples, heard_at_s: float) -> None:
+    def _fill(self, block: Samples, heard_at_s: float) -> int:
         first = self._delivered
         count = 0 if self._paused else min(len(block), self._written - first)
-        block[count:] = 0
         if count:
             frames = self._ring.take(np.arange(first, first + count), mode="wrap")
             block[:count] = frames[:, np.newaxis] * min(max(self.volume, 0.0), 1.0)
             self._deliveries.append(_Delivery(heard_at_s, first, count))
             self._delivered = first + count
+        return count
 
     def _heard_frames(self) -> int:
         now_s = time.perf_counter()
