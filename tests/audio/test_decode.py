@@ -55,7 +55,7 @@ def test_public_format_samples_decode_and_agree_with_libsndfile(reference_data):
         if path.suffix in (".wav", ".flac"):
             expected, rate_hz = soundfile.read(path, dtype="float32", always_2d=True)
             assert clip.rate_hz == rate_hz
-            np.testing.assert_allclose(clip.samples, to_mono(expected), atol=1e-3, err_msg=path.name)
+            np.testing.assert_allclose(clip.samples, to_mono(expected, rate_hz), atol=1e-3, err_msg=path.name)
 
 
 @pytest.mark.parametrize(
@@ -69,12 +69,12 @@ def test_the_voice_survives_dead_and_inverted_channels(tmp_path, gains):
 
 def test_a_dead_channel_with_an_offset_is_not_taken_for_the_loud_one():
     frames = np.column_stack([np.full_like(SPEECH.samples, 0.5), SPEECH.samples])
-    np.testing.assert_array_equal(to_mono(frames), SPEECH.samples)
+    np.testing.assert_array_equal(to_mono(frames, SPEECH.rate_hz), SPEECH.samples)
 
 
 def test_a_second_microphone_does_not_colour_the_voice():
     frames = np.column_stack([0.8 * np.roll(SPEECH.samples, 25), SPEECH.samples])
-    np.testing.assert_array_equal(to_mono(frames), SPEECH.samples)
+    np.testing.assert_array_equal(to_mono(frames, SPEECH.rate_hz), SPEECH.samples)
 
 
 @pytest.mark.parametrize(("rate_hz", "decoded_rate_hz"), [(6_000, 8_000), (11_111, 11_111), (384_000, 192_000)])

@@ -40,6 +40,13 @@ def test_a_file_holds_all_the_sound_and_states_its_true_length(tmp_path, format,
         assert container.duration / av.time_base == pytest.approx(len(samples) / rate_hz, abs=0.01)
 
 
+def test_an_mp3_starts_on_time_in_another_decoder(tmp_path):
+    click = np.zeros(24_000, np.float32)
+    click[5_000] = 0.9
+    read_back, _ = soundfile.read(write(tmp_path / "a.mp3", "mp3", click))
+    assert (len(read_back), read_back.argmax()) == (24_000, 5_000)
+
+
 @pytest.mark.parametrize("format", ["wav", "flac"])
 def test_lossless_files_read_back_exactly_elsewhere(tmp_path, format):
     samples = tone(24_000)
@@ -59,7 +66,10 @@ def test_files_are_tagged_and_repeatable(tmp_path, format):
 
 def test_a_wav_keeps_room_to_grow_past_4_gb_and_is_still_a_plain_wav(tmp_path):
     path = write(tmp_path / "a.wav", "wav", tone(24_000))
-    assert struct.unpack("<4sI8sI", path.read_bytes()[:20]) == (b"RIFF", path.stat().st_size - 8, b"WAVEJUNK", 28)
+    header = path.read_bytes().partition(b"data")[0]
+    assert struct.unpack("<4sI4s", header[:12]) == (b"RIFF", path.stat().st_size - 8, b"WAVE")
+    # The room for RF64's sizes lies before or after the format, by FFmpeg's version.
+    assert struct.pack("<4sI", b"JUNK", 28) in header
     with wave.open(str(path)) as plain:
         assert plain.getnframes() == len(tone(24_000))
 
@@ -70,12 +80,15 @@ def test_a_file_with_no_speech_is_still_valid(tmp_path, format):
 
 
 @pytest.mark.parametrize("format", FILE_FORMATS)
-def test_a_full_disk_and_a_missing_folder_are_explained(tmp_path, format):
+def test_a_full_disk_and_a_missing_folder_are_explained(tmp_path, format, capfd):
     with pytest.raises(StorageError, match="Cannot write"):
         write(tmp_path / "absent" / "a", format, tone(24_000))
     if Path("/dev/full").exists():
         with pytest.raises(StorageError, match="No space left"):
             write(Path("/dev/full"), format, np.tile(tone(24_000), 10))
+        with pytest.raises(StorageError, match="No space left"):
+            write(Path("/dev/full"), format, tone(24_000)[:10])
+    assert capfd.readouterr() == ("", "")
 
 
 def test_the_callers_error_passes_through(tmp_path):

@@ -1,14 +1,17 @@
 """Reading the sound of any ordinary audio or video file."""
 
 import contextlib
+import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import numpy as np
 
-from hwamei.audio.channels import to_mono
+from hwamei.audio.channels import mono_blocks, to_mono
 from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.contour import contour_of_blocks
+from hwamei.audio.selection import is_clearer, speech_quality
 from hwamei.errors import InputError
 from hwamei.job import Job
 
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from av import AudioCodecContext, AudioFrame, AudioStream, Packet
     from av.container import InputContainer
 
+LONGEST_RECORDING_S = 2 * 3600
 LONGEST_CLIP_S = 600
 """The most that `decode` holds in memory. Longer files are read block by block."""
 
@@ -31,6 +35,9 @@ _CONTAINERS_THAT_COUNT = ("flac", "matroska", "mov", "wav")
 _LOWEST_RATE_HZ = 8_000
 _HIGHEST_RATE_HZ = 192_000
 _BLOCK_S = 2
+_MOST_TRACKS = 8
+_BLOCKS_PER_WINDOW = 4
+_GOOD_QUALITY = 0.5
 _DECODER_RUN_UP_S = 30
 _MOST_BAD_PACKETS_IN_A_ROW = 500
 _LARGEST_SAMPLE = 2.0**31
@@ -39,7 +46,7 @@ _LARGEST_SAMPLE = 2.0**31
 def decode(path: Path, start_s: float = 0.0, end_s: float | None = None, job: Job | None = None) -> Clip:
     """The sound between two times, mono at the file's own rate. Of a damaged file, it gives what can be read."""
     start_s = max(0.0, start_s)
-    with open_sound(path) as sound:
+    with open_sound(path, job) as sound:
         wanted_s = LONGEST_CLIP_S + 1 if end_s is None else min(end_s - start_s, LONGEST_CLIP_S + 1)
         missing = max(0, round(wanted_s * sound.rate_hz))
         blocks = []
@@ -54,42 +61,75 @@ def decode(path: Path, start_s: float = 0.0, end_s: float | None = None, job: Jo
             minutes=LONGEST_CLIP_S // 60,
             name=path.name,
         )
-    return Clip(to_mono(np.concatenate(blocks)) if blocks else np.zeros(0, np.float32), sound.rate_hz)
+    frames = np.concatenate(blocks) if blocks else np.zeros((0, 1), np.float32)
+    return Clip(to_mono(frames, sound.rate_hz), sound.rate_hz)
 
 
 @contextlib.contextmanager
-def open_sound(path: Path) -> Iterator["Sound"]:
+def open_sound(path: Path, job: Job | None = None) -> Iterator["Sound"]:
+    """The main track or, where another has the speech, as in many screen recordings, that one."""
+    with _open_track(path, 0) as main:
+        rank = _rank_with_speech(path, main.track_count, job or Job()) if main.track_count > 1 else 0
+        with _open_track(path, rank) if rank else contextlib.nullcontext(main) as sound:
+            yield sound
+
+
+def _rank_with_speech(path: Path, track_count: int, job: Job) -> int:
+    qualities: list[float] = []
+    while len(qualities) < min(track_count, _MOST_TRACKS) and max(qualities, default=0) < _GOOD_QUALITY:
+        try:
+            with _open_track(path, len(qualities)) as sound:
+                qualities.append(_best_quality(sound, job))
+        except InputError:
+            qualities.append(0)
+    return int(np.argmax(qualities)) if is_clearer(max(qualities), qualities[0]) else 0
+
+
+def _best_quality(sound: "Sound", job: Job) -> float:
+    """Reads only as far as the first good speech."""
+    best = 0.0
+    if sound.least_duration_s < 2 * LONGEST_RECORDING_S:
+        blocks = itertools.islice(mono_blocks(sound.blocks(job=job), sound.rate_hz), LONGEST_RECORDING_S // _BLOCK_S)
+        while best < _GOOD_QUALITY and (window := list(itertools.islice(blocks, _BLOCKS_PER_WINDOW))):
+            best = max(best, speech_quality(contour_of_blocks(window, sound.rate_hz)))
+    return best
+
+
+@contextlib.contextmanager
+def _open_track(path: Path, rank: int) -> Iterator["Sound"]:
     import av
 
     with _open_file(path) as file:
         try:
             is_big_endian_wav = file.read(4) == b"RIFX"
             file.seek(0)
-            # Tags are often in a legacy encoding such as GBK, which must not stop the sound from being read.
-            container = av.open(file, "r", container_options=_OPEN_OPTIONS, metadata_errors="replace")
+            # Tags are often in a legacy encoding such as GBK. From version 19, PyAV lets those pass unasked.
+            lenient: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+            container = av.open(file, "r", container_options=_OPEN_OPTIONS, **lenient)
         except (av.FFmpegError, OSError, ValueError) as error:
             raise _not_audio(path) from error
         with container:
-            yield Sound(container, path, is_big_endian_wav)
+            yield Sound(container, path, rank, is_big_endian_wav)
 
 
 class Sound:
-    """The main sound track of an open file. It can be read once."""
+    """One sound track of an open file: the main one has `rank` 0. It can be read once."""
 
-    def __init__(self, container: "InputContainer", path: Path, is_big_endian_wav: bool) -> None:
+    def __init__(self, container: "InputContainer", path: Path, rank: int, is_big_endian_wav: bool) -> None:
         import av
 
         tracks = [track for track in container.streams.audio if track.codec_context and track.codec_context.sample_rate]
         if not tracks:
             raise InputError("{name} has no sound that can be read. Choose a recording of speech.", name=path.name)
         best = container.streams.best("audio")
-        self._track = next((track for track in tracks if best and track.index == best.index), tracks[0])
+        self._track = sorted(tracks, key=lambda track: not best or track.index != best.index)[rank]
+        self.track_count = len(tracks)
         self._decoder = self._track.codec_context
         if is_big_endian_wav and self._decoder.name.endswith("le"):
             # FFmpeg reads a RIFX header correctly and then takes its samples for little-endian, which gives noise.
             self._decoder = cast("AudioCodecContext", av.CodecContext.create(self._decoder.name[:-2] + "be", "r"))
-            self._decoder.sample_rate = self._track.sample_rate
-            self._decoder.layout = self._track.layout
+            self._decoder.sample_rate = self._track.codec_context.sample_rate
+            self._decoder.layout = self._track.codec_context.layout
         self._container = container
         self._path = path
         self._skipped_s = 0.0

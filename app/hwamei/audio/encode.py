@@ -2,18 +2,21 @@
 
 import contextlib
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.errors import InputError
 from hwamei.storage import storage_errors
+
+if TYPE_CHECKING:
+    from av import AudioStream, Packet
 
 SYNTHETIC_SPEECH_TAG = "Synthetic speech made with Hwamei"
 
@@ -61,12 +64,12 @@ class FileEncoder:
         _check_format(format, FILE_FORMATS)
         self._path = path
         with storage_errors(path):
-            self._file = path.open("wb")
+            self._file = _QuietFile(path.open("wb"))
         try:
             with storage_errors(path):
                 self._muxer = _Muxer(self._file, _FILE_RECIPES[format], rate_hz, title)
         except BaseException:
-            self._close_file_quietly()
+            self._file.close()
             raise
 
     def __enter__(self) -> Self:
@@ -78,17 +81,47 @@ class FileEncoder:
                 with storage_errors(self._path):
                     self._muxer.finish()
                     self._file.close()
+                    self._file.check()
         finally:
             self._muxer.abandon()
-            self._close_file_quietly()
+            self._file.close()
 
     def write(self, samples: Samples) -> None:
         with storage_errors(self._path):
             self._muxer.write(samples)
+            self._file.check()
 
-    def _close_file_quietly(self) -> None:
-        with contextlib.suppress(OSError):
-            self._file.close()
+
+class _QuietFile:
+    """Keeps a failure for `check` to raise. FFmpeg would write on after it, and PyAV print a traceback each time."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._failure: OSError | None = None
+
+    def check(self) -> None:
+        if self._failure:
+            raise self._failure
+
+    def write(self, data: bytes) -> int:
+        self._attempt(self._file.write, data)
+        return len(data)
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._attempt(self._file.seek, offset, whence) or 0
+
+    def tell(self) -> int:
+        return self._attempt(self._file.tell) or 0
+
+    def close(self) -> None:
+        self._attempt(self._file.close)
+
+    def _attempt(self, action: Callable[..., int | None], *arguments: object) -> int | None:
+        try:
+            return action(*arguments)
+        except OSError as error:
+            self._failure = self._failure or error
+            return None
 
 
 class StreamEncoder:
@@ -146,12 +179,12 @@ class _Muxer:
         track = self._container.add_stream(recipe.codec, codec_rate_hz, dict(recipe.codec_options), layout="mono")
         self._track = cast("av.AudioStream", track)
         if recipe.bits_per_s:
-            self._track.bit_rate = recipe.bits_per_s
+            self._track.codec_context.bit_rate = recipe.bits_per_s
         else:
-            self._track.format = av.AudioFormat("s16")
+            self._track.codec_context.format = av.AudioFormat("s16")
         self._rate_hz = rate_hz
         self._written = 0
-        self._closed = False
+        self._has_packets = self._closed = False
         self._container.start_encoding()
 
     def write(self, samples: Samples) -> None:
@@ -163,7 +196,7 @@ class _Muxer:
             frame.time_base = Fraction(1, self._rate_hz)
             frame.pts = self._written
             self._written += len(piece)
-            self._container.mux(self._track.encode(frame))
+            self._mux(self._track.encode(frame))
 
     def finish(self) -> None:
         if self._closed:
@@ -171,7 +204,7 @@ class _Muxer:
         if not self._written:
             # Most containers are not valid without a packet.
             self.write(np.zeros(self._rate_hz // 20, np.float32))
-        self._container.mux(self._track.encode(None))
+        self._mux(self._track.encode(None))
         self._closed = True
         self._container.close()
 
@@ -181,6 +214,20 @@ class _Muxer:
         self._closed = True
         with contextlib.suppress(OSError, av.FFmpegError):
             self._container.close()
+
+    def _mux(self, packets: list["Packet[AudioStream]"]) -> None:
+        if packets and not self._has_packets and self._track.codec_context.name == "libmp3lame":
+            _state_whole_delay(packets[0])
+        self._has_packets = self._has_packets or bool(packets)
+        self._container.mux(packets)
+
+
+def _state_whole_delay(first: "Packet[AudioStream]") -> None:
+    """FFmpeg 9.1 spreads LAME's delay over two packets but writes only one's share in the header, so sound is late."""
+    if first.pts and first.has_sidedata("skip_samples"):
+        skip = first.get_sidedata("skip_samples")
+        skip.update(struct.pack("<I", -first.pts) + bytes(skip)[4:])
+        first.set_sidedata(skip)
 
 
 def _pieces(samples: Samples, length: int) -> Iterator[Samples]:

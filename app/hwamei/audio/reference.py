@@ -7,17 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from hwamei.audio.channels import to_mono
+from hwamei.audio.channels import mono_blocks
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.contour import FRAME_S, Contour, blocks_of, contour_of, contour_of_blocks
-from hwamei.audio.decode import decode, open_sound
+from hwamei.audio.decode import LONGEST_RECORDING_S, decode, open_sound
 from hwamei.audio.selection import best_span_s
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 
 SHORTEST_STRETCH_S = 3
 LONGEST_STRETCH_S = 30
-LONGEST_RECORDING_S = 2 * 3600
 
 # Encoders pad the end, and a recorder is never stopped on the second.
 _LENGTH_ALLOWANCE_S = 60
@@ -39,9 +38,10 @@ def survey(source: Path | Clip, job: Job) -> Survey:
     if isinstance(source, Clip):
         contour = _contour(blocks_of(source), source.rate_hz, source.duration_s, job)
     else:
-        with open_sound(source) as sound:
+        with open_sound(source, job) as sound:
             _check_not_too_long(sound.least_duration_s)
-            contour = _contour(map(to_mono, sound.blocks(job=job)), sound.rate_hz, sound.stated_duration_s, job)
+            blocks = mono_blocks(sound.blocks(job=job), sound.rate_hz)
+            contour = _contour(blocks, sound.rate_hz, sound.stated_duration_s, job)
     return Survey(contour.duration_s, _peaks(contour), best_span_s(contour))
 
 

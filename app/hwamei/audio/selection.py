@@ -35,14 +35,19 @@ def _best_frames(contour: Contour) -> tuple[int, int]:
     length = _frames(IDEAL_S)
     ceiling = float(contour.peak.max())
     firsts = range(0, len(contour) - length + 1, _frames(_SEARCH_STEP_S))
-    ranked = sorted(firsts, key=lambda first: -_quality(contour.part(first, first + length), ceiling))
+    ranked = sorted(firsts, key=lambda first: -speech_quality(contour.part(first, first + length), ceiling))
     finalists = [_cut_at_pauses(contour, first) for first in ranked[:_FINALIST_COUNT]]
-    _, first, end = max(finalists, key=lambda cut: cut[0] + _quality(contour.part(cut[1], cut[2]), ceiling))
+    _, first, end = max(finalists, key=lambda cut: cut[0] + speech_quality(contour.part(*cut[1:]), ceiling))
     return first, end
 
 
-def _quality(window: Contour, ceiling: float) -> float:
-    """From 0 to 1: how much of the window is clear speech."""
+def is_clearer(quality: float, usual_quality: float) -> bool:
+    """Whether a channel or track has so much better speech that it should be taken instead of the usual one."""
+    return quality > 1.5 * usual_quality + 0.02
+
+
+def speech_quality(window: Contour, ceiling: float = np.inf) -> float:
+    """From 0 to 1: how much of the window is clear speech. Peaks near `ceiling` are taken for overloaded."""
     speech = window.speech()
     if not speech.any():
         return 0.0
