@@ -74,6 +74,8 @@ def _studio() -> Studio:
         home = paths.home_folder()
         if _shared_studio is None or _shared_studio.home != home:
             _shared_studio = Studio(home)
+            if fault := _shared_studio.settings.fault():
+                _job().notify(fault)
         return _shared_studio
 
 

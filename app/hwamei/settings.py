@@ -1,16 +1,18 @@
 """The user's settings, shared by the window, the command line and the server."""
 
 import dataclasses
+import itertools
 import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hwamei.errors import StorageError
-from hwamei.storage import folder_lock, write_atomically
+from hwamei.errors import Message, StorageError
+from hwamei.storage import folder_lock, rename, write_atomically
 
 _FORMAT = 1
+_DAMAGE = (ValueError, RecursionError)
 _LIMITS = {
     "threads": (0, 256),
     "speed": (0.5, 2),
@@ -49,13 +51,40 @@ class SettingsFile:
 
     def load(self) -> Settings:
         """Whatever is missing or damaged has its default."""
-        return _parse(self._read())
+        try:
+            return _parse(self._read())
+        except (OSError, *_DAMAGE):
+            return Settings()
+
+    def fault(self) -> Message | None:
+        """Why the file's settings are not in use. Every front end says so as it starts."""
+        try:
+            self._read()
+        except OSError as error:
+            return Message(
+                "Cannot read {path}: {reason}. The default settings are used.",
+                path=self.path,
+                reason=error.strerror or error,
+            )
+        except _DAMAGE as error:
+            return Message(
+                "{path} is damaged near line {line}, so the default settings are used. "
+                "Mend it. If a setting is changed first, the damaged file is kept as {kept}.",
+                path=self.path,
+                line=_line_of(error),
+                kept=self._free_name().name,
+            )
+        return None
 
     def update(self, **changes: Any) -> Settings:
         """Changes only what is named, so that processes do not undo each other's changes."""
         dataclasses.replace(Settings(), **changes)  # Rejects a misspelt name.
         with folder_lock(self.path.parent):
-            stored = self._read()
+            try:
+                stored = self._read()
+            except _DAMAGE:
+                rename(self.path, self._free_name())
+                stored = {}
             version = stored.get("format")
             if isinstance(version, int) and version > _FORMAT:
                 raise StorageError("{path} is from a newer Hwamei. Update Hwamei to change settings.", path=self.path)
@@ -65,10 +94,22 @@ class SettingsFile:
 
     def _read(self) -> dict[str, Any]:
         try:
-            stored = json.loads(self.path.read_bytes())
-        except (OSError, ValueError, RecursionError):
+            stored = json.loads(self.path.read_bytes() or b"{}")
+        except (FileNotFoundError, NotADirectoryError):
             return {}
-        return stored if isinstance(stored, dict) else {}
+        if not isinstance(stored, dict):
+            raise ValueError("not an object")
+        return stored
+
+    def _free_name(self) -> Path:
+        names = (self.path.with_name(f"settings-damaged-{number}.json") for number in itertools.count(1))
+        return next(path for path in names if not path.exists())
+
+
+def _line_of(error: Exception) -> int:
+    if isinstance(error, UnicodeDecodeError):
+        return error.object[: error.start].count(b"\n") + 1
+    return error.lineno if isinstance(error, json.JSONDecodeError) else 1
 
 
 def _parse(stored: dict[str, Any]) -> Settings:

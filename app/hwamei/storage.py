@@ -1,20 +1,24 @@
 """Writing files and folders so that they appear whole or not at all, even if the process is killed."""
 
 import contextlib
+import functools
+import hashlib
 import os
 import re
 import secrets
 import shutil
+import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import filelock
 import psutil
 
-from hwamei.errors import StorageError
+from hwamei.errors import InputError, Message, StorageError
 
-_DRAFT_NAME = re.compile(r"\.hwamei-(\d+)-[0-9a-f]{8}\.part")
+_DRAFT_NAME = re.compile(r"\.hwamei-(?:(?P<system>[0-9a-f]{12})-)?(?P<process>\d{1,10})-[0-9a-f]{8}\.part")
+_ABANDONED_AFTER_S = 3 * 24 * 3600
 _RENAME_ATTEMPTS = 10
 _LOCK_TIMEOUT_S = 20
 
@@ -65,16 +69,53 @@ def write_atomically(target: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
+def check_replaceable(target: Path, kind: Message, is_of_kind: Callable[[Path], bool]) -> None:
+    """A slip in a name must not cost the user a file of another kind."""
+    with storage_errors(target):
+        if target.exists() and not (target.is_file() and (not target.stat().st_size or is_of_kind(target))):
+            raise InputError(
+                "{path} exists and is not {kind}, so it is left as it is. Choose another name.", path=target, kind=kind
+            )
+
+
 def draft_path(folder: Path) -> Path:
     """A name that no listing shows, and that `clear_leftovers` removes once this process has ended."""
-    return folder / f".hwamei-{os.getpid()}-{secrets.token_hex(4)}.part"
+    return folder / f".hwamei-{_system_id()}-{os.getpid()}-{secrets.token_hex(4)}.part"
 
 
 def clear_leftovers(folder: Path) -> None:
-    """Removes the drafts of processes that no longer run."""
+    """Removes the drafts of processes that no longer run.
+
+    The folder may be shared with another machine or container, whose processes cannot be seen from here. Their drafts
+    stay until nothing has touched them for days.
+    """
     for path in folder.glob(".hwamei-*.part"):
-        if (name := _DRAFT_NAME.fullmatch(path.name)) and not psutil.pid_exists(int(name[1])):
-            remove(path)
+        if name := _DRAFT_NAME.fullmatch(path.name):
+            if name["system"] == _system_id():
+                is_abandoned = not psutil.pid_exists(int(name["process"]))
+            else:
+                is_abandoned = _is_long_untouched(path)
+            if is_abandoned:
+                remove(path)
+
+
+@functools.cache
+def _system_id() -> str:
+    """The same for processes that can see each other's ids."""
+    try:
+        identity = Path("/proc/sys/kernel/random/boot_id").read_text("ascii"), Path("/proc/self/ns/pid").stat().st_ino
+    except OSError:
+        identity = socket.gethostname(), int(psutil.boot_time() // 60)
+    return hashlib.sha256(ascii(identity).encode()).hexdigest()[:12]
+
+
+def _is_long_untouched(path: Path) -> bool:
+    try:
+        states = [part.lstat() for part in (path, *path.rglob("*"))]
+    except OSError:
+        return False
+    # A rename, which is how a deleted voice is hidden, changes only the second of these times.
+    return time.time() - max(max(state.st_mtime, state.st_ctime) for state in states) > _ABANDONED_AFTER_S
 
 
 def rename(source: Path, target: Path) -> None:

@@ -37,6 +37,7 @@ def doctor() -> int:
         "window": _window,
         "devices": _devices,
         "folders": _folders,
+        "settings": _settings,
         "models": _models,
         "voices": _voices,
         "reading": _reading,
@@ -70,7 +71,9 @@ def _libraries() -> Iterator[_Finding]:
                 importlib.import_module("hwamei.models.runtime")  # Turns its telemetry off.
             module = importlib.import_module(name)
         except (ImportError, OSError) as error:
-            yield _Finding("FAULT", f"{name} does not load: {error}. Install Hwamei again.")
+            # onnxruntime's wheel counts on the system for this runtime. The builds carry their own.
+            remedy = "Microsoft's Visual C++ Redistributable" if "DLL load failed" in str(error) else "Hwamei again"
+            yield _Finding("FAULT", f"{name} does not load: {error}. Install {remedy}.")
         else:
             versions.append(f"{name} {module.__version__}")
     yield _Finding("ok", ", ".join(versions))
@@ -126,6 +129,11 @@ def _folders() -> Iterator[_Finding]:
             storage.remove(probe)
 
 
+def _settings() -> Iterator[_Finding]:
+    fault = _studio().settings.fault()
+    yield _Finding("FAULT", str(fault)) if fault else _Finding("ok", "they can be read")
+
+
 def _models() -> Iterator[_Finding]:
     from hwamei.cli.models import essential_ids, is_present
 
@@ -144,9 +152,10 @@ def _models() -> Iterator[_Finding]:
 
 
 def _voices() -> Iterator[_Finding]:
-    listing = _studio().library.scan()
+    library = _studio().library
+    listing = library.scan()
     yield _Finding("ok", f"{len(listing.voices)} of your own")
-    for problem in listing.problems:
+    for problem in (*listing.problems, *library.damaged_recordings()):
         yield _Finding("FAULT", f"{problem} Restore it from a copy, or delete it by its folder's name.")
 
 

@@ -46,4 +46,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from hwamei.studio.core import Studio
 
     with terminal_job() as job:
-        return COMMANDS[arguments.command, arguments.action](Studio(), arguments, job) or 0
+        studio = Studio()
+        if fault := studio.settings.fault():
+            job.notify(fault)
+        return COMMANDS[arguments.command, arguments.action](studio, arguments, job) or 0

@@ -5,7 +5,6 @@ import os
 
 from hwamei.cli import streams
 from hwamei.errors import InputError
-from hwamei.export.targets import check_targets
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.text.pronunciations import Pronunciations
@@ -34,8 +33,7 @@ def remove(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    check_targets([arguments.file], overwrite=True)
-    studio.pronunciations().save(arguments.file)
+    studio.pronunciations().export(arguments.file)
 
 
 def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 from hwamei.cli import streams
 from hwamei.engines.registry import checked_options, engine_info
 from hwamei.errors import InputError, Message, UnknownVoiceError
-from hwamei.export.targets import check_targets
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.design import describe
@@ -43,7 +42,6 @@ def delete(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    check_targets([arguments.file], overwrite=True)
     studio.library.export(_own_voice(studio, arguments.voice).id, arguments.file)
 
 

@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Mapping
 from typing import cast
 
-from hwamei.engines.protocol import EngineInfo, EngineModule, Option, Options, OptionValue
+from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, EngineModule, Option, Options, OptionValue
 from hwamei.errors import InputError
 from hwamei.models.catalogue import catalogue
 
@@ -35,6 +35,8 @@ def engine_infos() -> Mapping[str, EngineInfo]:
 def checked_options(info: EngineInfo, given: Options) -> Options:
     """Fills in defaults. A number may be given as text."""
     known = {option.name: option for option in info.options}
+    if LANGUAGE_OPTION in given:
+        _check_language(info, str(given[LANGUAGE_OPTION]), known.get(LANGUAGE_OPTION))
     if unknown := sorted(given.keys() - known.keys()):
         if not known:
             raise InputError("{engine} has no options, so leave out “{name}”.", engine=info.title, name=unknown[0])
@@ -59,6 +61,14 @@ def options_for_model(info: EngineInfo, model_id: str) -> Options:
         option.name: choice for option in info.options for choice, used in option.models.items() if used == model_id
     }
     return checked_options(info, using)
+
+
+def _check_language(info: EngineInfo, language: str, option: Option | None) -> None:
+    names = {"engine": info.title, "known": ", ".join(info.languages)}
+    if language not in (*info.languages, *(option.choices if option else ())):
+        raise InputError("{engine} cannot speak “{language}”. It speaks: {known}.", language=language, **names)
+    if option is None:
+        raise InputError("{engine} tells the language ({known}) from the text, so leave that option out.", **names)
 
 
 def _checked_value(option: Option, value: OptionValue) -> OptionValue:

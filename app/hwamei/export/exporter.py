@@ -55,7 +55,8 @@ def _export_chapters(narrator: Narrator, document: Document, request: ExportRequ
     ledger = Ledger(folder)
     pending = [plan for plan in plans if not ledger.is_finished(plan.files, plan.recipe)]
     targets = [path for plan in pending for path in plan.files.paths]
-    check_targets(targets, overwrite=request.overwrite, source=request.source)
+    outdated = ledger.outdated([plan.files for plan in plans])
+    check_targets([*targets, *outdated], overwrite=request.overwrite, source=request.source)
     if finished := len(plans) - len(pending):
         narrator.job.notify(Message("Chapters already finished: {done} of {count}.", done=finished, count=len(plans)))
 
@@ -68,6 +69,11 @@ def _export_chapters(narrator: Narrator, document: Document, request: ExportRequ
         with contextlib.closing(chunks):
             write_track(meter.follow(chunks, start, end), plan.files, document.text, plan.chapter.title)
         ledger.record(plan.files, plan.recipe)
+    # Only now, so that a cancelled export leaves the earlier one to listen to.
+    for path in ledger.discard(outdated) if outdated else ():
+        narrator.job.notify(
+            Message("{path} is no longer part of the book, but it was changed or is in use, so it stays.", path=path)
+        )
     return ExportResult(tuple(path for plan in plans for path in plan.files.paths))
 
 

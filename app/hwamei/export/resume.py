@@ -1,15 +1,17 @@
 """Knows which chapters of a book are finished, so that an export can go on where it stopped."""
 
+import contextlib
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Collection, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
 from hwamei import storage
 from hwamei.export.narrator import Narrator
-from hwamei.export.targets import TrackFiles
+from hwamei.export.targets import TrackFiles, is_same_file
 from hwamei.text.units import Sentence
 
 LEDGER_NAME = ".hwamei-chapters.json"
@@ -35,6 +37,39 @@ class Ledger:
     def record(self, files: TrackFiles, recipe: str) -> None:
         with storage.storage_errors(files.audio):
             self._entries[files.audio.name] = {"recipe": recipe, "files": _hashes(files)}
+        self._save()
+
+    def outdated(self, current: Collection[TrackFiles]) -> list[Path]:
+        """Files of chapters that the book no longer has under that name. The book in another format is none of them."""
+        wanted = [path for files in current for path in files.paths]
+        names = {files.audio.name for files in current}
+        old = [name for name in self._entries if name not in names and Path(name).suffix == wanted[0].suffix]
+        in_use = {path.name for path in wanted}.union(*(self._files_of(name) for name in self._entries.keys() - old))
+        paths = (self._path.with_name(file) for name in old for file in self._files_of(name) if file not in in_use)
+        # Where names ignore case, an old name may lead to a new file.
+        return [path for path in paths if os.path.isfile(path) and not _is_among(path, wanted)]  # noqa: PTH113
+
+    def discard(self, paths: Collection[Path]) -> list[Path]:
+        """Deletes those that are still as they were exported, and returns the rest."""
+        hashes = {file: digest for name in self._entries for file, digest in self._files_of(name).items()}
+        for path in paths:
+            with contextlib.suppress(OSError):
+                if _hash(path) == hashes[path.name]:
+                    path.unlink()
+        left = [path for path in paths if path.exists()]
+        gone = {path.name for path in paths} - {path.name for path in left}
+        self._entries = {name: entry for name, entry in self._entries.items() if name not in gone}
+        self._save()
+        return left
+
+    def _files_of(self, audio_name: str) -> dict[str, object]:
+        """A ledger that was tampered with names nothing outside its folder."""
+        entry = self._entries[audio_name]
+        files = entry.get("files") if isinstance(entry, dict) else None
+        listed = files.items() if isinstance(files, dict) else ()
+        return {name: digest for name, digest in listed if name and Path(name).name == name}
+
+    def _save(self) -> None:
         storage.write_atomically(self._path, json.dumps({"format": FORMAT, "chapters": self._entries}).encode())
 
     def _load(self) -> dict[str, object]:
@@ -71,6 +106,10 @@ def _fields(sentence: Sentence, origin: int) -> dict[str, object]:
         span["start"] -= origin
         span["end"] -= origin
     return fields
+
+
+def _is_among(path: Path, others: Iterable[Path]) -> bool:
+    return any(path.name.casefold() == other.name.casefold() and is_same_file(path, other) for other in others)
 
 
 def _hashes(files: TrackFiles) -> dict[str, str]:

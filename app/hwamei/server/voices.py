@@ -91,6 +91,7 @@ def _described(voice: Voice) -> dict[str, object]:
         created_at = int(datetime.fromisoformat(voice.created).timestamp())
     return {
         "object": "audio.voice",
+        "type": "audio_sample",
         "id": voice.id,
         "name": voice.name,
         "kind": voice.kind,

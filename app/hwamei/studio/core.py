@@ -119,13 +119,14 @@ class Studio:
             raise InputError("A designed voice needs at least one built-in voice in its blend.")
         return self.library.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
 
-    def set_transcript(self, voice: Voice, transcript: str, job: Job | None = None) -> Voice:
-        """The voice is learnt again from these words. If that fails, it stays as it was."""
+    def set_transcript(self, voice: Voice, transcript: str, job: Job | None = None, *, learn: bool = True) -> Voice:
+        """The voice is learnt from these words, now or when it next speaks. If it fails now, nothing changes."""
         if voice.kind != "recorded":
             raise InputError("“{name}” has no recording, so it has no transcript.", name=voice.name)
         transcript = metadata.checked_transcript(transcript)
         language = language_of(transcript) if transcript else voice.language
-        self._prepare(cast(dataclasses.replace(voice, transcript=transcript, language=language)), job or Job())
+        if learn:
+            self._prepare(cast(dataclasses.replace(voice, transcript=transcript, language=language)), job or Job())
         return self.library.set_transcript(voice.id, transcript, language)
 
     def set_voice_settings(self, voice: Voice, settings: VoiceSettings) -> Voice:

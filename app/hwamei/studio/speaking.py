@@ -118,7 +118,9 @@ class Performance:
         names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[lacking[0]]}
         if not can_voice(default, casting.voice):
             raise InputError(
-                "{engine} cannot speak {language}, as in “{sentence}”. Choose another voice or engine.",
+                "{engine} cannot speak {language}, as in “{sentence}”. It speaks: {known}. "
+                "Choose another voice or engine.",
+                known=", ".join(casting.info.languages),
                 sentence=excerpt(sentence.text),
                 **names,
             )

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from hwamei.errors import InputError, Message
-from hwamei.storage import write_atomically
+from hwamei.storage import check_replaceable, write_atomically
 from hwamei.text.decoding import decode_text, read_limited
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.scripts import is_latin
@@ -57,6 +57,10 @@ class Pronunciations:
             return _parsed(read_limited(path, MAX_FILE_BYTES), path.name) if path.exists() else (cls(), None)
         except InputError as error:
             return cls(), error.message
+
+    def export(self, path: Path) -> None:
+        check_replaceable(path, Message("a pronunciation list"), _has_header)
+        self.save(path)
 
     def save(self, path: Path) -> None:
         table = io.StringIO()
@@ -151,6 +155,15 @@ def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
         else:
             entries[cells[0]] = cells[1]
     return Pronunciations(entries), fault
+
+
+def _has_header(path: Path) -> bool:
+    """Without the header, any text with commas could pass for a list."""
+    try:
+        lines = decode_text(read_limited(path, MAX_FILE_BYTES)).split("\n")
+        return bool(_find_header(lines, path.name)[2])
+    except InputError:
+        return False
 
 
 def _entry_rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -27,6 +27,15 @@ def pack(voice: Voice, flac: bytes | None) -> bytes:
     return content.getvalue()
 
 
+def is_archive(path: Path) -> bool:
+    """Whether it holds a voice's files and nothing else."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return set(archive.namelist()) - {RECORDING_FILE} == {METADATA_FILE}
+    except _ZIP_ERRORS:
+        return False
+
+
 def read_archive(path: Path) -> tuple[Voice, bytes | None]:
     try:
         with path.open("rb") as file:

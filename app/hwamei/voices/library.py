@@ -51,6 +51,15 @@ class VoiceLibrary:
                 problems.append(_unusable(folder, Message("Its recording is missing.")).message)
         return Listing(tuple(sorted(voices, key=lambda voice: (voice.created, voice.id))), tuple(problems))
 
+    def damaged_recordings(self) -> Iterator[Message]:
+        """What `scan` leaves out, because every recording has to be decoded to find it."""
+        for voice in self.scan().voices:
+            if voice.kind == "recorded" and (self.folder / voice.id / RECORDING_FILE).is_file():
+                try:
+                    self.recording(voice.id)
+                except StorageError as error:
+                    yield error.message
+
     def revision(self) -> str:
         """Changes whenever any process changes the library. It is cheap enough to poll."""
         try:
@@ -111,6 +120,7 @@ class VoiceLibrary:
             return self._update(voice_id, name=_numbered(voice.name, taken)) if voice.name in taken else voice
 
     def export(self, voice_id: str, path: Path) -> None:
+        storage.check_replaceable(path, Message("an exported voice"), archive.is_archive)
         voice, flac = self.get(voice_id), None
         if voice.kind == "recorded":
             with self._reading(voice_id) as folder:

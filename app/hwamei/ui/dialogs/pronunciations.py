@@ -89,7 +89,7 @@ class PronunciationsDialog(Dialog):
 
     def _export(self, path: Path) -> None:
         with self._session.notices.reporting():
-            self._session.studio.pronunciations().save(path)
+            self._session.studio.pronunciations().export(path)
             self._session.notices.tell(Message("Saved {path}", path=path))
 
 

@@ -1,12 +1,15 @@
 """The settings as the window sees them."""
 
 import dataclasses
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from hwamei.errors import Message
 from hwamei.settings import SettingsFile
-from hwamei.ui.logic.notices import Notices
+from hwamei.ui.logic.desktop import show_folder
+from hwamei.ui.logic.notices import Notice, Notices
 
 _SAVE_DELAY_MS = 300
 
@@ -20,6 +23,9 @@ class Preferences(QObject):
     def __init__(self, file: SettingsFile, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
         self.values = file.load()
+        if fault := file.fault():
+            show = partial(show_folder, file.path.parent)
+            notices.post(Notice(fault, is_problem=True, offer=Message("Open folder"), accept=show))
         self._file = file
         self._notices = notices
         self._unsaved: dict[str, Any] = {}

@@ -130,9 +130,8 @@ class Voices(QObject):
             if wanted.transcript == stored.transcript:
                 return voice
             # An engine that is not downloaded yet learns the voice once it is.
-            if self._studio.missing_models(voice):
-                return self._studio.library.set_transcript(voice.id, wanted.transcript, voice.language)
-            return self._studio.set_transcript(voice, wanted.transcript, job)
+            is_ready = not self._studio.missing_models(voice)
+            return self._studio.set_transcript(voice, wanted.transcript, job, learn=is_ready)
 
         self._activities.start(f"voice {wanted.id}", Message("Saving the voice"), store, self._on_saved)
 
