@@ -1,6 +1,6 @@
 """Measures the preparation of recordings on real speech: repairs, advice, and the search through a long file.
 
-    python benchmarks/recordings.py FOLDER [--long]
+    python benchmarks/recordings.py FOLDER [--long | --music FOLDER]
 
 FOLDER holds one FLAC file per speaker, such as utterances of LibriSpeech.
 """
@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import cycle, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +75,26 @@ def measure_repairs(clips: list[Clip]) -> None:
         print(f"{name}: {before_db:.1f} dB, cleaned {after_db:.1f} dB; advice for {advised:.0%} of {len(rows)}")
 
 
+def measure_company(clips: list[Clip], tunes: list[Clip]) -> None:
+    def level(clip: Clip) -> Samples:
+        samples = clip.resampled(16_000).samples
+        return samples / samples.std() / 20
+
+    def report(name: str, words: str, mixes: list[Samples]) -> None:
+        count = sum(words in str(list(map(str, assess(Clip(mix, 16_000)).advice))) for mix in mixes)
+        print(f"{name}: {count} of {len(mixes)} are told of {words}")
+
+    voices, music = [level(clip.between(0, 15)) for clip in clips], [level(tune) for tune in tunes]
+    for words in ("more than one speaker", "music"):
+        report("alone", words, voices)
+    turns = [np.concatenate([one[: 8 * 16_000], other[16_000 : 6 * 16_000]]) for one, other in pairwise(voices)]
+    report("8 s of one speaker and 5 s of another", "more than one speaker", turns)
+    for below_db in (10, 20):
+        pairs = zip(voices, cycle(music))
+        mixes = [voice + np.resize(tune, len(voice)) * 10 ** (-below_db / 20) for voice, tune in pairs]
+        report(f"music {below_db} dB under the speech", "music", mixes)
+
+
 def measure_long_file(clips: list[Clip]) -> None:
     speech = np.concatenate([clip.resampled(48_000).samples for clip in clips])[: 600 * 48_000]
     with tempfile.TemporaryDirectory() as folder:
@@ -103,12 +124,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("path", type=Path, metavar="FOLDER")
     parser.add_argument("--long", action="store_true", help="search two hours of speech instead")
+    parser.add_argument("--music", type=Path, help="a folder of Ogg files: measure the advice on music and speakers")
     parser.add_argument("--search", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.search:
         search(arguments.path)
+        return
+    clips = [decode(path) for path in sorted(arguments.path.glob("*.flac"))]
+    if arguments.music:
+        tunes = [decode(path, 15, 30) for path in sorted(arguments.music.rglob("*.ogg"))]
+        measure_company(clips, [tune for tune in tunes if tune.duration_s >= 15])
     else:
-        clips = [decode(path) for path in sorted(arguments.path.glob("*.flac"))]
         (measure_long_file if arguments.long else measure_repairs)(clips)
 
 

@@ -37,3 +37,20 @@ def test_format_1_opens_whole(home):
     stored, loaded = json.loads(fixture.read_bytes()), vars(SettingsFile(home).load())
     assert stored.pop("format") == 1
     assert {name: loaded[name] for name in stored} == stored
+
+
+def test_a_stray_comma_is_reported_and_the_file_is_kept(home):
+    file, typed = SettingsFile(home), '{\n"speed": 1.5,,\n"voice": "Me"\n}'
+    for number in (1, 2):
+        file.path.write_text(typed)
+        assert "line 2" in str(file.fault()) and f"settings-damaged-{number}.json" in str(file.fault())
+        assert file.path.read_text() == typed
+        file.update(volume=0.5)
+        assert (home / f"settings-damaged-{number}.json").read_text() == typed
+        assert file.fault() is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_saved_by_notepad_are_read(home, encoding):
+    SettingsFile(home).path.write_text('{"speaker": "耳机"}', encoding)
+    assert (SettingsFile(home).load().speaker, SettingsFile(home).fault()) == ("耳机", None)

@@ -72,7 +72,9 @@ def write_atomically(target: Path, content: bytes) -> None:
 def check_replaceable(target: Path, kind: Message, is_of_kind: Callable[[Path], bool]) -> None:
     """A slip in a name must not cost the user a file of another kind."""
     with storage_errors(target):
-        if target.exists() and not (target.is_file() and (not target.stat().st_size or is_of_kind(target))):
+        if target.exists() and not target.is_file():
+            raise InputError("{path} is a folder or a device, not a file. Choose another name.", path=target)
+        if target.exists() and target.stat().st_size and not is_of_kind(target):
             raise InputError(
                 "{path} exists and is not {kind}, so it is left as it is. Choose another name.", path=target, kind=kind
             )

@@ -16,6 +16,14 @@
       <translation>录音的背景噪声较大，已做降噪。想更像本人，请在更安静的地方靠近麦克风录制。</translation>
     </message>
     <message>
+      <source>There seems to be music under the speech, and it cannot be removed. For a closer likeness, choose a part without it.</source>
+      <translation>录音里似乎有背景音乐，无法去除。选一段没有音乐的部分，声音会更像。</translation>
+    </message>
+    <message>
+      <source>The recording seems to have more than one speaker, and the voice would be a mix of them. If so, choose a part in which only one person speaks.</source>
+      <translation>录音里似乎不止一个人说话，克隆出的声音会混在一起。如果确实如此，请选一段只有一个人说话的部分。</translation>
+    </message>
+    <message>
       <source>The recording has only {seconds} s of speech. About 14 s gives a closer likeness.</source>
       <translation>录音里只有 {seconds} 秒人声。录满 14 秒左右会更像本人。</translation>
     </message>
@@ -142,10 +150,6 @@
     <message>
       <source>Hwamei was not in the menu.</source>
       <translation>菜单里本来就没有画眉。</translation>
-    </message>
-    <message>
-      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
-      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
     </message>
     <message>
       <source>No model is installed. Run 'hwamei models install'.</source>
@@ -328,6 +332,14 @@
       <translation>{engine} 没有“{name}”这个选项。它的选项有：{known}。</translation>
     </message>
     <message>
+      <source>{engine} cannot speak “{language}”. It speaks: {known}.</source>
+      <translation>{engine} 不会说“{language}”。它会说：{known}。</translation>
+    </message>
+    <message>
+      <source>{engine} tells the language ({known}) from the text, so leave that option out.</source>
+      <translation>{engine} 会根据文本判断语言（{known}），请去掉这个选项。</translation>
+    </message>
+    <message>
       <source>{name} must be one of: {choices}.</source>
       <translation>{name} 必须是以下之一：{choices}。</translation>
     </message>
@@ -376,6 +388,10 @@
       <translation>共 {count} 章，其中 {done} 章此前已完成。</translation>
     </message>
     <message>
+      <source>{path} is no longer part of the book, but it was changed or is in use, so it stays.</source>
+      <translation>{path} 已不属于这本书，但它被修改过或正在使用，所以予以保留。</translation>
+    </message>
+    <message>
       <source>Reading the chapters</source>
       <translation>正在读取各章</translation>
     </message>
@@ -416,6 +432,10 @@
       <translation>已有 {count} 个同名文件，例如 {path}。</translation>
     </message>
     <message>
+      <source>Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.</source>
+      <translation>无法替换 {path}：{reason}。它可能正被其他程序打开。新文件已另存为 {kept}。</translation>
+    </message>
+    <message>
       <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
       <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
     </message>
@@ -438,6 +458,14 @@
     <message>
       <source>the {name} that it sent has the wrong sha256</source>
       <translation>收到的 {name} 的 sha256 不正确</translation>
+    </message>
+    <message>
+      <source>the server is busy for {minutes} more minutes</source>
+      <translation>服务器繁忙，还需等待 {minutes} 分钟</translation>
+    </message>
+    <message>
+      <source>The server is busy. The download goes on in {seconds} s.</source>
+      <translation>服务器繁忙，{seconds} 秒后继续下载。</translation>
     </message>
     <message>
       <source>what it sent is not {name}</source>
@@ -522,6 +550,10 @@
     <message>
       <source>{path} is damaged, so it is being fetched again.</source>
       <translation>{path} 已损坏，正在重新获取。</translation>
+    </message>
+    <message>
+      <source>the proxy is of the kind {scheme}, not HTTP or SOCKS5</source>
+      <translation>代理类型是 {scheme}，而不是 HTTP 或 SOCKS5</translation>
     </message>
     <message>
       <source>it answered with a web page; the network may want you to sign in</source>
@@ -640,6 +672,14 @@
       <translation>录音不是 Base64 编码。</translation>
     </message>
     <message>
+      <source>Cannot read {path}: {reason}. The default settings are used.</source>
+      <translation>无法读取 {path}：{reason}。现在使用默认设置。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged near line {line}, so the default settings are used. Mend it. If a setting is changed first, the damaged file is kept as {kept}.</source>
+      <translation>{path} 的第 {line} 行附近有错误，现在使用默认设置。请修正该文件。如果在此之前更改设置，有错误的文件会保留为 {kept}。</translation>
+    </message>
+    <message>
       <source>{path} is from a newer Hwamei. Update Hwamei to change settings.</source>
       <translation>{path} 来自更新版本的画眉。请先升级画眉再修改设置。</translation>
     </message>
@@ -650,6 +690,10 @@
     <message>
       <source>Another Hwamei keeps {path} busy. Close it and try again.</source>
       <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
+    </message>
+    <message>
+      <source>{path} exists and is not {kind}, so it is left as it is. Choose another name.</source>
+      <translation>{path} 已存在，而且不是{kind}，所以没有改动它。请换一个名称。</translation>
     </message>
     <message>
       <source>Hwamei's makers have never run {engine} on its real weights, so it is checked on this machine.</source>
@@ -682,6 +726,10 @@
     <message>
       <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
       <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
+    </message>
+    <message>
+      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
+      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
     </message>
     <message>
       <source>Loading {engine}</source>
@@ -772,8 +820,8 @@
       <translation>文本里没有能朗读的文字。请输入中文或英文。</translation>
     </message>
     <message>
-      <source>{engine} cannot speak {language}, as in “{sentence}”. Choose another voice or engine.</source>
-      <translation>{engine} 不会说{language}，例如“{sentence}”。请选择其他声音或引擎。</translation>
+      <source>{engine} cannot speak {language}, as in “{sentence}”. It speaks: {known}. Choose another voice or engine.</source>
+      <translation>{engine} 不会说{language}，例如“{sentence}”。它会说：{known}。请换一个声音或引擎。</translation>
     </message>
     <message>
       <source>{engine} cannot speak {language}, so {default} speaks those sentences in the same voice.</source>
@@ -866,6 +914,10 @@
     <message>
       <source>/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.</source>
       <translation>/{reading}/ 不是英语读音。请用国际音标书写，例如 /rɛd/。</translation>
+    </message>
+    <message>
+      <source>a pronunciation list</source>
+      <translation>发音表</translation>
     </message>
     <message>
       <source>The pronunciation list is larger than {limit} MB. Remove some entries.</source>
@@ -1978,6 +2030,10 @@
     <message>
       <source>There is already a voice named “{name}”. Choose another name.</source>
       <translation>已经有一个声音叫“{name}”。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>an exported voice</source>
+      <translation>导出的声音</translation>
     </message>
     <message>
       <source>{name} is missing or cannot be read.</source>

@@ -96,6 +96,23 @@ def test_a_telephone_call_is_recognised_at_any_rate():
     assert "telephone" not in advice_on(with_noise(SPEECH, 3))
 
 
+def test_a_second_speaker_is_named_wherever_the_turn_falls():
+    one, other = made_speech(9, 16_000).samples, made_speech(5, 16_000, pitch_hz=210, seed=1).samples
+    for cut in (0, len(one) // 2, len(one)):
+        assert "more than one speaker" in advice_on(changed(np.concatenate([one[:cut], other, one[cut:]])))
+
+
+def test_music_under_the_speech_is_named_but_hum_is_not():
+    times_s = np.arange(len(SPEECH.samples)) / SPEECH.rate_hz
+
+    def with_tones(pitch_hz):
+        tones = sum(np.sin(2 * np.pi * pitch_hz * ratio * times_s) for ratio in (1, 1.26, 1.5, 2, 3))
+        return changed(SPEECH.samples + 0.1 * SPEECH.samples.std() * tones)
+
+    assert "music" in advice_on(with_tones(262 * 2 ** (times_s // 0.9 * 5 % 12 / 12)))
+    assert "music" not in advice_on(with_tones(200))
+
+
 def test_too_little_speech_is_named():
     assert "only 3 s of speech" in advice_on(SPEECH.between(0, 4))
 

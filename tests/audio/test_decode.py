@@ -11,7 +11,7 @@ from hwamei.audio import decode as decoding
 from hwamei.audio.channels import to_mono
 from hwamei.audio.decode import decode
 from hwamei.audio.encode import FILE_FORMATS, FileEncoder, StreamEncoder
-from hwamei.audio.reference import survey
+from hwamei.audio.reference import survey, take_stretch
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
 from support.made_speech import made_speech
@@ -104,6 +104,35 @@ def test_the_sound_of_a_video_is_read(tmp_path):
         frame.sample_rate = SPEECH.rate_hz
         film.mux(picture.encode(av.VideoFrame(32, 32)) + picture.encode() + sound.encode(frame) + sound.encode())
     assert decode(tmp_path / "film.mp4").samples.std() == pytest.approx(SPEECH.samples.std(), rel=0.1)
+
+
+def hum(count, rate_hz=SPEECH.rate_hz):
+    return (0.5 * np.sin(2 * np.pi * 100 / rate_hz * np.arange(count))).clip(-0.4, 0.4).astype(np.float32)
+
+
+@pytest.mark.parametrize("first", ["silence", "hum", "noise", "other speech"])
+def test_of_several_tracks_the_main_one_is_taken_unless_only_another_has_speech(tmp_path, first):
+    speech, other = (made_speech(6, SPEECH.rate_hz, seed=seed).samples for seed in (0, 1))
+    noise = np.random.default_rng(0).normal(0, 0.1, len(speech)).astype(np.float32)
+    main = {"silence": 0 * speech, "hum": hum(len(speech)), "noise": noise, "other speech": other}[first]
+    with av.open(tmp_path / "screen.mkv", "w") as film:
+        tracks = [film.add_stream("flac", SPEECH.rate_hz, layout="mono") for _ in range(2)]
+        for track, samples in zip(tracks, (main, speech), strict=True):
+            frame = av.AudioFrame.from_ndarray(samples[np.newaxis], "flt", "mono")
+            frame.sample_rate, frame.pts = SPEECH.rate_hz, 0
+            film.mux(track.encode(frame) + track.encode())
+    expected = other if first == "other speech" else speech
+    np.testing.assert_allclose(decode(tmp_path / "screen.mkv").samples, expected, atol=1e-4)
+    assert survey(tmp_path / "screen.mkv", Job()).duration_s == pytest.approx(6)
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_loud_hum_on_one_side_is_left_out(tmp_path, side):
+    speech = 0.1 * made_speech(6, SPEECH.rate_hz).samples
+    frames = np.roll(np.column_stack([hum(len(speech)), speech]), side, axis=1)
+    soundfile.write(tmp_path / "stereo.wav", frames, SPEECH.rate_hz, "FLOAT")
+    np.testing.assert_array_equal(take_stretch(tmp_path / "stereo.wav", (0, 6), Job()).samples, speech)
+    assert take_stretch(tmp_path / "stereo.wav", None, Job()).samples.std() < 2 * speech.std()
 
 
 def test_a_video_without_sound_says_so(tmp_path):

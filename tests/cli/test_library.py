@@ -1,6 +1,7 @@
 """clone, voices and pronunciations."""
 
 import json
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -136,3 +137,36 @@ def test_the_pronunciation_list_changes_the_reading_and_can_be_shared(run):
     run("pronunciations", "import", "list.csv")
     assert run("pronunciations").out.splitlines() == ["行     hang2", "nginx  engine x"]
     assert json.loads(run("pronunciations", "--json").out)[0] == {"written": "行", "reading": "hang2"}
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [(["voices", "export", "Me"], "me.wav"), (["pronunciations", "export"], "a.md")]
+)
+def test_an_export_replaces_only_a_file_of_its_own_kind(run, me, tmp_path, command, name):
+    (tmp_path / "a.md").write_text("Dear diary, today I sang.")
+    with zipfile.ZipFile(tmp_path / "other.hwamei", "w") as other:
+        other.writestr("letter.txt", "Hello")
+    for path in (tmp_path / name, tmp_path / "other.hwamei"):
+        before = path.read_bytes()
+        assert run(*command, path).fails_with("left as it is")
+        assert path.read_bytes() == before
+    assert run(*command, tmp_path).fails_with("is a folder")
+    assert [run(*command, "own").status for _ in range(2)] == [0, 0]
+
+
+def test_doctor_finds_a_reference_that_was_cut_off(run, me, home):
+    (recording,) = (home / "voices" / me).glob("*.flac")
+    recording.write_bytes(recording.read_bytes()[:20_000])
+    outcome = run("doctor")
+    assert outcome.status == 1
+    assert [line.split()[1] for line in outcome.out.splitlines() if line.startswith("FAULT")] == ["voices"]
+
+
+def test_damaged_settings_are_reported_by_every_command_and_by_doctor(run, home):
+    (home / "settings.json").write_text('{"speed": 2,}')
+    assert "damaged near line 1" in run("voices").err
+    assert "damaged near line 1" in run("doctor").out
+
+
+def test_a_language_that_the_engine_lacks_is_answered_with_those_that_it_has(run):
+    assert run("say", "Bonjour.", "--option", "language=fr", "-o", "a.wav").fails_with("It speaks: en, zh")

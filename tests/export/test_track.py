@@ -89,7 +89,7 @@ def test_cancel_stops_the_engine_and_leaves_nothing(run_export, tone_engine, tmp
 
 @posix_only
 @pytest.mark.parametrize("suffix", FILE_FORMATS)
-def test_a_disk_that_fills_up_names_the_file_and_keeps_the_old_one(run_export, tmp_path, suffix):
+def test_a_disk_that_fills_up_names_the_file_and_keeps_the_old_one(run_export, tmp_path, suffix, capfd):
     import resource
 
     target = tmp_path / f"out.{suffix}"
@@ -104,6 +104,7 @@ def test_a_disk_that_fills_up_names_the_file_and_keeps_the_old_one(run_export, t
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert str(target) in str(failure.value)
+    assert capfd.readouterr().err == ""
     assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(target, "old")]
 
 
@@ -154,3 +155,22 @@ def test_long_speech_is_never_held_whole(run_export):
     finally:
         tracemalloc.stop()
     assert peak_bytes < path.stat().st_size / 4
+
+
+def test_a_refused_rename_keeps_the_sound_and_its_subtitles_under_another_name(
+    run_export, studio, tmp_path, monkeypatch
+):
+    def refuse_while_playing(source, target):
+        if target.name == "out.wav":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        source.replace(target)
+
+    for name in ("out.wav", "out (2).srt"):
+        (tmp_path / name).write_text("old")
+    monkeypatch.setattr("hwamei.storage.rename", refuse_while_playing)
+    with pytest.raises(StorageError, match=r"kept as .*out \(3\)\.wav"):
+        run_export(TEXT, overwrite=True, subtitles="srt")
+
+    assert {path.name for path in tmp_path.iterdir()} == {"out.wav", "out (2).srt", "out (3).wav", "out (3).srt"}
+    assert (tmp_path / "out.wav").read_text() == "old"
+    assert is_same_sound(decoded(tmp_path / "out (3).wav"), joined(studio.speak(TEXT)))

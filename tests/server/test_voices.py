@@ -50,6 +50,7 @@ def test_an_uploaded_voice_is_listed_speaks_and_can_be_deleted(served, tone_engi
     made = upload(served, recording, name=name, consent="cons_1")
 
     assert (made["object"], made["name"], made["kind"]) == ("audio.voice", name, "recorded")
+    assert made["type"] == "audio_sample"
     assert made["created_at"] > 1e9
     assert served.request("GET", VOICES).json()["voices"][0]["id"] == made["id"]
     assert served.studio.find_voice(name).transcript == WORDS

@@ -167,3 +167,9 @@ def test_the_server_switch(app, tone_engine):
     assert tone_engine.sentences[-1].text == "From outside."
     click(page.switch)
     wait(lambda: not page.address.text())
+
+
+def test_the_window_says_that_the_settings_are_damaged(tone_engine, fake_devices, open_window, home):
+    (home / "settings.json").write_text('{"interface_language": "en",}')
+    labels = open_window().window.findChildren(QLabel)
+    assert any("is damaged near line 1" in label.text() and label.isVisible() for label in labels)

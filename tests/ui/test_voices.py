@@ -1,12 +1,14 @@
 import subprocess
 import sys
 
+import pytest
 from PySide6.QtWidgets import QSpinBox
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
 from hwamei.ui.logic.machine import State
 from support.fake_engine import ToneEngine
+from support.model_hub import model_of
 from support.window import click, wait
 
 
@@ -143,3 +145,16 @@ def test_changes_by_another_process_appear_and_damage_is_reported(app, recording
     (home / "voices" / "broken").mkdir()
     assert app.told("has a fault")
     assert listed(app)[0] == "New"
+
+
+@pytest.mark.parametrize("missing", [[], [model_of("other", {"weights": b"1"}, "other")]], ids=["learnt now", "learnt later"])
+def test_a_corrected_transcript_brings_its_language(app, recording, monkeypatch, missing):
+    app.clone(recording)
+    dialog = app.dialog(app.commands.adjust)
+    dialog.transcript.setPlainText("我说的是中文。")
+    with monkeypatch.context() as patch:
+        real = app.studio.missing_models
+        patch.setattr(app.studio, "missing_models", lambda *voice, **choice: missing if voice else real(**choice))
+        click(dialog.confirm)
+        wait(lambda: app.session.voices.selected.transcript and not app.dialogs)
+    assert app.studio.library.scan().voices[0].language == "zh"

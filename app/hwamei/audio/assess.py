@@ -6,6 +6,7 @@ import numpy as np
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.clipping import clipped_samples
+from hwamei.audio.company import held_notes, voice_change
 from hwamei.audio.contour import FRAME_S, contour_of
 from hwamei.audio.noise import Powers, measure_powers
 from hwamei.errors import Message
@@ -17,6 +18,9 @@ _NARROW_BELOW_HZ = 5_000
 _BAND_HZ = 250
 _BAND_RANGE_DB = 55
 _LOUD_HISS_DB = 42
+# One or two lone speakers in a hundred pass each of these.
+_SECOND_VOICE_CHANGE = 3.65
+_MUSIC_NOTES_SHARE = 0.06
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,20 @@ def assess(clip: Clip) -> Assessment:
             Message(
                 "The recording has much background noise. It was turned down; "
                 "for a closer likeness, record in a quieter place, nearer to the microphone."
+            )
+        )
+    if held_notes(clip, contour) > _MUSIC_NOTES_SHARE:
+        advice.append(
+            Message(
+                "There seems to be music under the speech, and it cannot be removed. "
+                "For a closer likeness, choose a part without it."
+            )
+        )
+    if voice_change(clip, contour) > _SECOND_VOICE_CHANGE:
+        advice.append(
+            Message(
+                "The recording seems to have more than one speaker, and the voice would be a mix of them. "
+                "If so, choose a part in which only one person speaks."
             )
         )
     if speech_s < _LITTLE_SPEECH_S:
