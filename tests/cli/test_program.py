@@ -53,6 +53,8 @@ def test_it_works_with_no_standard_streams(tone_engine, tmp_path, monkeypatch):
             windowed.setattr(sys, name, None)
         statuses = [main(["say", text, "-o", str(tmp_path / "out.wav")]) for text in ("Hello.", "-")]
         statuses.append(main(["voices"]))
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            stream.close()
     assert statuses == [0, 1, 0]
 
 

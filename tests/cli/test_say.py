@@ -150,11 +150,13 @@ def test_a_closed_pipe_ends_it_quietly(spawn):
 
 
 @posix_only
-@pytest.mark.parametrize(("number", "text"), [(signal.SIGINT, LONG_TEXT), (signal.SIGTERM, "-")], ids=["busy", "idle"])
+@pytest.mark.parametrize(
+    ("number", "text"), [(signal.SIGINT, "On forever."), (signal.SIGTERM, "-")], ids=["busy", "idle"]
+)
 def test_an_interruption_leaves_the_old_file_and_nothing_else(spawn, tmp_path, number, text):
     old = tmp_path / "out.mp3"
     old.write_text("old")
-    process = spawn("say", text, "-o", old, block_delay_s=0.05)
+    process = spawn("say", text, "-o", old)
     wait_until(lambda: any(tmp_path.glob("*.part")))
     process.send_signal(number)
     assert (process.wait(), process.stderr.read()) == (130, b"")

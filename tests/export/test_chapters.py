@@ -68,15 +68,14 @@ def test_a_cancelled_book_resumes_and_counts_only_what_is_left(book, tone_engine
 
 
 def test_a_killed_book_resumes_and_its_leftovers_are_cleared(book, spawn, tmp_path):  # noqa: F811
-    text = BOOK.replace("two.", "two. " + "More words here. " * 100)
-    (tmp_path / "book.md").write_text(text, "utf-8")
-    process = spawn("say", "-f", "book.md", "-o", "book.flac", "--chapters", block_delay_s=0.05)
+    (tmp_path / "book.md").write_text(BOOK.replace("two", "forever"), "utf-8")
+    process = spawn("say", "-f", "book.md", "-o", "book.flac", "--chapters")
     folder = tmp_path / "book"
     wait_until(lambda: (folder / LEDGER_NAME).exists() and any(folder.glob("*.part")))
     process.kill()
     process.wait()
 
-    assert book(text) == ["Banana", "Cherry"]
+    assert book() == ["Banana", "Cherry"]
     assert set(folder.iterdir()) == {*book.result.files, folder / LEDGER_NAME}
 
 
@@ -93,6 +92,31 @@ def test_only_the_chapters_that_changed_are_made_again(book, studio):
     book.result.files[2].write_bytes(book.result.files[2].read_bytes()[:-1] + b"?")
     book.result.files[0].unlink()
     assert book(edited, overwrite=True) == ["Apple", "Cherry"]
+
+
+def test_chapters_that_the_book_no_longer_has_go_unless_they_were_changed(book, tmp_path):
+    book(subtitles="srt")
+    folder, notices = tmp_path / "book", []
+    (folder / "03 尾声.srt").write_text("corrected", "utf-8")
+    (folder / "04 mine.flac").write_text("not exported")
+    longer = BOOK.replace("# CON", "# New\n\nDate.\n\n# CON")
+    with pytest.raises(OutputExistsError):
+        book(longer, subtitles="srt")
+
+    book(longer, subtitles="srt", overwrite=True, job=Job(on_notice=notices.append))
+
+    others = {path.name for path in folder.iterdir() if path not in book.result.files}
+    assert others == {LEDGER_NAME, "03 尾声.srt", "04 mine.flac"}
+    assert "03 尾声.srt is no longer part" in str(notices[-1])
+
+
+def test_a_ledger_cannot_have_a_file_outside_its_folder_deleted(book, tmp_path):
+    book()
+    (outside := tmp_path / "outside.flac").write_bytes(book.result.files[0].read_bytes())
+    ledger = tmp_path / "book" / LEDGER_NAME
+    ledger.write_text(ledger.read_text("utf-8").replace("01 Dawn", "../outside"), "utf-8")
+    book(overwrite=True)
+    assert outside.exists()
 
 
 @pytest.mark.parametrize("change", [{"speed": 1.1}, {"seed": 1}, {"options": {"steps": 8}}, {"subtitles": "vtt"}])

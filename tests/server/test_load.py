@@ -25,8 +25,7 @@ def request_threads():
     return [thread for thread in threading.enumerate() if thread.name.startswith("request")]
 
 
-def test_eight_clients_at_once_each_get_their_own_speech(served, tone_engine):
-    tone_engine.block_delay_s = 0.001
+def test_eight_clients_at_once_each_get_their_own_speech(served):
     texts = [f"{'word ' * count}ends. And again." for count in range(1, 9)]
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda text: served.speech(text, response_format="flac"), texts))
@@ -35,11 +34,10 @@ def test_eight_clients_at_once_each_get_their_own_speech(served, tone_engine):
 
 
 def test_a_client_that_leaves_stops_its_work(served, tone_engine):
-    tone_engine.block_delay_s = 0.02
-    with served.begin_speech(LONG_TEXT) as connection:
+    with served.begin_speech("On forever. Never said.") as connection:
         assert status_of(connection) == 200
     wait_until(lambda: served.speaking() == 0 and not request_threads())
-    assert len(tone_engine.sentences) < 50
+    assert len(tone_engine.sentences) == 1
 
 
 def test_a_client_that_leaves_before_the_first_sound_stops_its_work(served, tone_engine, monkeypatch):
@@ -106,12 +104,11 @@ def test_the_longest_input_fits_the_body_limit_however_it_is_escaped(served):
 
 
 def test_stopping_ends_the_work_and_frees_the_port(served, tone_engine):
-    tone_engine.block_delay_s = 0.02
-    with served.begin_speech(LONG_TEXT) as connection:
+    with served.begin_speech("On forever. Never said.") as connection:
         assert status_of(connection) == 200
         served.server.stop()
         wait_until(lambda: not request_threads() and "server" not in [thread.name for thread in threading.enumerate()])
-    assert len(tone_engine.sentences) < 50
+    assert len(tone_engine.sentences) == 1
     served.server.start()
     assert served.speech().status == 200
 

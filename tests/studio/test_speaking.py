@@ -8,6 +8,7 @@ import pytest
 from hwamei.engines.protocol import Preset
 from hwamei.errors import Cancelled, EngineError, InputError, ModelError, UnknownVoiceError
 from hwamei.voices.voice import VoiceSettings
+from support.commands import wait_until
 from support.fake_engine import WORD_S, ToneEngine
 from support.made_speech import made_speech
 
@@ -154,15 +155,19 @@ def test_a_voices_pace_and_settings_reach_the_engine(studio, tone_engine):
 
 
 def test_threads_take_turns_block_by_block(studio, tone_engine):
-    tone_engine.block_delay_s = 0.01
-    order, both_started = [], threading.Barrier(2)
+    order, both_started, running = [], threading.Barrier(2), set()
+    # A block is finished only once the other thread has asked for its turn.
+    tone_engine.before_block = lambda: wait_until(lambda: len(running) < 2 or len(studio._pool.turns._line) == 2)
 
     def speak(name):
         chunks = studio.speak("word " * 30)
         next(chunks)
         both_started.wait()
+        running.add(name)
+        both_started.wait()
         for _ in chunks:
             order.append(name)
+        running.remove(name)
 
     threads = [threading.Thread(target=speak, args=(name,)) for name in "ab"]
     for thread in threads:

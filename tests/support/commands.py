@@ -43,18 +43,18 @@ def run(capfdbinary, tmp_path, monkeypatch):
     return run
 
 
-def tone_command(block_delay_s=0.0):
+def tone_command():
     """The start of a command line. The `tone_engine` fixture must be in use."""
-    return [sys.executable, __file__, str(paths.CATALOGUE), str(block_delay_s)]
+    return [sys.executable, "-W", "error", __file__, str(paths.CATALOGUE)]
 
 
 @pytest.fixture
 def spawn(tone_engine, tmp_path):
     processes = []
 
-    def spawn(*arguments, block_delay_s=0.0, **settings):
+    def spawn(*arguments, **settings):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [*tone_command(block_delay_s), *map(str, arguments)]
+        command = [*tone_command(), *map(str, arguments)]
         processes.append(subprocess.Popen(command, cwd=tmp_path, **{**pipes, **settings}))
         return processes[-1]
 
@@ -71,7 +71,7 @@ def wait_until(condition, timeout_s=60):
         time.sleep(0.01)
 
 
-def _main_with_tone_engine(catalogue, block_delay_s, *arguments):
+def _main_with_tone_engine(catalogue, *arguments):
     import signal
     from types import SimpleNamespace
 
@@ -80,7 +80,6 @@ def _main_with_tone_engine(catalogue, block_delay_s, *arguments):
     from hwamei.engines import registry
 
     engine = ToneEngine()
-    engine.block_delay_s = float(block_delay_s)
     paths.CATALOGUE, registry.DEFAULT_ENGINE = Path(catalogue), "tone"
     sys.modules["hwamei.engines.tone"] = SimpleNamespace(INFO=TONE_INFO, load=lambda *_: engine)
     if os.name == "posix":

@@ -33,11 +33,11 @@ TONE_INFO = EngineInfo(
 
 
 class ToneEngine:
-    """Gives a block for each word. The word "explode" raises, and "garbage" gives NaN."""
+    """Gives a block for each word. The word "explode" raises, "garbage" gives NaN, and "forever" never ends."""
 
     def __init__(self, rate_hz=24_000):
         self.rate_hz = rate_hz
-        self.block_delay_s = 0.0
+        self.before_block = lambda: None
         self.references = []
         self.sentences = []
         self.speakers = []
@@ -57,13 +57,16 @@ class ToneEngine:
         pitch_hz = float(speaker.enrolment["pitch_hz"]) if speaker.enrolment else 220.0
         count = round(word_s * self.rate_hz)
         for n, word in enumerate(words):
-            time.sleep(self.block_delay_s)
+            self.before_block()
             if word.spoken == "explode":
                 raise RuntimeError("the graph failed\nwith a second line")
             times_s = np.arange(n * count, (n + 1) * count) / self.rate_hz
             samples = 0.14 * np.sin(2 * np.pi * pitch_hz * times_s) * (np.nan if word.spoken == "garbage" else 1)
             self.blocks_made += 1
             yield Block(samples.astype(np.float32), () if n else times, (len(words) - n - 1) * word_s)
+            while word.spoken == "forever":
+                time.sleep(0.01)  # Only so that the disk does not fill while a test gets ready to stop it.
+                yield Block(samples.astype(np.float32))
 
 
 @pytest.fixture

@@ -222,9 +222,8 @@ def test_a_bad_destination_keeps_the_dialog_open(app, tmp_path, folder, name):
     assert app.session.notices.shown == []
 
 
-def test_an_export_shows_progress_runs_beside_playback_and_can_be_cancelled(app, tone_engine, tmp_path):
-    tone_engine.block_delay_s = 0.005
-    app.type("One two three. " * 2000)
+def test_an_export_shows_progress_runs_beside_playback_and_can_be_cancelled(app, tmp_path):
+    app.type("One two three. " * 20 + "On forever.")
     click(export_dialog(app, tmp_path, "long").confirm)
     wait(lambda: any(activity.progress.done for activity in app.session.activities.running.values()))
     app.commands.preview.trigger()

@@ -1,6 +1,4 @@
-"""The main job with nothing mocked: the real window and models, and a private sound server for both devices."""
-
-import time
+"""The main job with the real window and models, and a private sound server for both devices."""
 
 import numpy as np
 import pytest
@@ -8,6 +6,7 @@ import soundfile
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.decode import decode
+from hwamei.engines.kokoro.engine import KokoroEngine
 from hwamei.job import Job
 from hwamei.recognition.recogniser import Recogniser
 from hwamei.studio.scripts import reading_script
@@ -74,13 +73,18 @@ def test_record_clone_type_and_hear(request, private_models, virtual_audio, open
 
     text = " ".join(SENTENCES[language])
     app.type(text)
-    cache, sizes = app.session.listener.cache, {}
-    with virtual_audio.capture() as heard:
+    speak = KokoroEngine.speak
+
+    def speak_the_last_once_the_first_is_heard(engine, sentence, *others):
+        if sentence.text == SENTENCES[language][-1]:
+            heard.wait_for_sound()
+        return speak(engine, sentence, *others)
+
+    with virtual_audio.capture() as heard, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(KokoroEngine, "speak", speak_the_last_once_the_first_is_heard)
         app.press("Ctrl+Return", app.editor)
-        # A sentence enters the cache when it is complete. This notes the last moment at which each size was seen.
-        wait(lambda: sizes.update({cache.size_bytes: time.monotonic()}) or app.state is State.READY, 120)
-    last_sentence_unfinished_at = sizes[sorted(sizes)[-2]]
-    assert heard.first_sound_at < last_sentence_unfinished_at
+        app.reach(State.PLAYING, 120)
+        app.reach(State.READY, 120)
 
     app.dialog(app.commands.export).folder.setText(str(tmp_path))
     app.click("Save")
