@@ -14,7 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from run import PROGRAMS, ROOT, find_uv, install_packages, missing_packages
+from run import PROGRAMS, ROOT, find_python, find_uv, install_packages, missing_packages
 
 BUILD = ROOT / "build"
 DIST = ROOT / "dist"
@@ -54,8 +54,10 @@ def has_shared_python() -> bool:
 def make_environment() -> None:
     """Hwamei is installed as a wheel, without the development tools, so that only what users get can be collected."""
     options = ["--frozen", "--no-dev", "--group", "build", "--no-editable", "--reinstall-package", "hwamei"]
-    environment = {"UV_PYTHON": sys.executable, **os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
-    subprocess.run([find_uv(), "sync", "--quiet", *options], cwd=ROOT, env=environment, check=True)
+    uv, environment = find_uv(), {**os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
+    subprocess.run(
+        [uv, "sync", "--quiet", "--python", find_python(uv), *options], cwd=ROOT, env=environment, check=True
+    )
 
 
 def freeze() -> None:

@@ -13,6 +13,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,6 +23,8 @@ sys.path.insert(0, str(ROOT / "app"))
 from hwamei import system_libraries  # noqa: E402
 
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+"""Those for which every dependency has wheels. onnxruntime is usually the last to add one."""
 UV_REQUIREMENT = "uv>=0.8"
 # The tests of a file share a loaded model, so they stay in one process.
 WHOLE_SUITE = ["--numprocesses=2", "--dist=loadfile"]
@@ -71,15 +75,45 @@ def find_uv() -> str:
     return uv or str(tools / PROGRAMS / "uv")
 
 
+def installed_python(uv: str, versions: Sequence[str], places: Sequence[Path] = ()) -> str | None:
+    """The newest of `versions` that uv finds. It does not see those of pyenv's that are switched off."""
+    of_pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv").glob("versions/3.*[0-9]/bin")
+    path = os.pathsep.join(map(str, [*places, *of_pyenv, os.environ.get("PATH", "")]))
+    for version in reversed(versions):
+        command = [uv, "python", "find", "--system", "--no-project", "--no-python-downloads", f"cpython@{version}"]
+        found = subprocess.run(command, env={**os.environ, "PATH": path}, capture_output=True, encoding="utf-8")
+        if found.returncode == 0:
+            return found.stdout.strip()
+    return None
+
+
+def find_python(uv: str) -> str:
+    """The one that is running, if it will do."""
+    running = f"{sys.version_info.major}.{sys.version_info.minor}"
+    if running in PYTHONS and not sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return sys.executable
+    return installed_python(uv, PYTHONS) or sys.exit(
+        f"Hwamei needs Python {PYTHONS[0]} to {PYTHONS[-1]}, not free-threaded. Install one and run this again."
+    )
+
+
 def set_up(for_development: bool) -> Path:
     """Returns the folder of the environment's programs."""
     missing = missing_packages(for_development) if sys.platform == "linux" else []
     # Much of the app works with a library missing, but the tests need them all.
     if missing and not install_packages(missing) and for_development:
         sys.exit(1)
-    environment = ROOT / ".venv"
+    environment, uv = ROOT / ".venv", find_uv()
     # --inexact keeps the development tools when the app is started after the tests.
-    sync = [find_uv(), "sync", "--frozen", "--inexact", *([] if for_development else ["--no-dev"])]
+    sync = [
+        uv,
+        "sync",
+        "--python",
+        find_python(uv),
+        "--frozen",
+        "--inexact",
+        *([] if for_development else ["--no-dev"]),
+    ]
     quiet = ["--quiet"] if environment.exists() else []
     subprocess.run(
         [*sync, *quiet], cwd=ROOT, env={**os.environ, "UV_PROJECT_ENVIRONMENT": str(environment)}, check=True

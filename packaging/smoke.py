@@ -24,13 +24,14 @@ from pathlib import Path
 REFERENCE_TEXT = "Each morning the thrush sings by my window, and every evening it tries a new song that it heard."
 VOICE = "小雨 Rain"
 SPLASH_TITLE = "Starting Hwamei"
+FORMAT_MARKS = {"wav": b"WAVE", "flac": b"fLaC", "mp3": b"ID3", "opus": b"OggS", "m4a": b"ftyp"}
 TIMEOUT_S = 600
 
 
 class Program:
     def __init__(self, command: Sequence[str]) -> None:
         self.command = list(command)
-        self.environment = {**os.environ, "HWAMEI_HOME": "home"}
+        self.environment = {**os.environ, "HWAMEI_HOME": "home", "PYTHONWARNINGS": "default"}
 
     def run(self, *arguments: str) -> str:
         started_s = time.monotonic()
@@ -40,6 +41,7 @@ class Program:
         print(f"{time.monotonic() - started_s:5.1f} s  hwamei {' '.join(arguments)[:80]}", flush=True)
         expect(result.returncode == 0, f"it ended with status {result.returncode}:\n{result.stdout}{result.stderr}")
         expect("[PYI-" not in result.stderr, f"the bootloader complained:\n{result.stderr}")
+        expect("Warning: " not in result.stderr, f"Python warned:\n{result.stderr}")
         return result.stdout
 
     @contextlib.contextmanager
@@ -81,15 +83,20 @@ def clone_and_speak(program: Program, recognise: bool) -> None:
     expect_speech(Path("mixed.wav").read_bytes(), 2)
 
 
+def speak_in_every_format(program: Program) -> None:
+    for suffix, mark in FORMAT_MARKS.items():
+        program.run("say", "This is saved.", "--voice", VOICE, "-o", f"saved.{suffix}")
+        content = Path(f"saved.{suffix}").read_bytes()
+        expect(mark in content[:12] and b"Synthetic speech" in content, f"saved.{suffix} is not in its format")
+        expect(len(content) > 4_000, f"saved.{suffix} is not whole")
+
+
 def read_and_export(program: Program) -> None:
     [sentence] = json.loads(program.run("read", "银行有2个人", "--json"))
     expect(sentence["pinyin"][:4] == ["yin2", "hang2", "you3", "liang3"], f"it reads {sentence['pinyin']}")
-    program.run("say", "今天天气很好，我们出去走走。", "--voice", VOICE, "-o", "chinese.wav")
+    program.run("say", "今天天气很好，我们出去走走。", "--voice", VOICE, "-o", "chinese.wav", "--subtitles", "srt")
     expect_speech(Path("chinese.wav").read_bytes(), 1.5)
-    program.run("say", "This is saved as an MP3 file.", "--voice", VOICE, "-o", "english.mp3", "--subtitles", "srt")
-    mp3 = Path("english.mp3").read_bytes()
-    expect(mp3.startswith(b"ID3") and b"Synthetic speech" in mp3 and len(mp3) > 15_000, "the MP3 is not whole")
-    expect("MP3 file" in Path("english.srt").read_text("utf-8"), "the subtitles lack the text")
+    expect("天气" in Path("chinese.srt").read_text("utf-8"), "the subtitles lack the text")
     findings = program.run("doctor")
     expect("portaudio" not in findings.lower(), f"PortAudio does not load:\n{findings}")
 
@@ -147,7 +154,7 @@ def expect_no_splash(program: Program) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--quick", action="store_true", help="only clone, with a transcript, and speak")
+    parser.add_argument("--quick", action="store_true", help="only clone, with a transcript, and speak in each format")
     parser.add_argument("--window", action="store_true", help="open the window too; Linux needs X11 and xdotool")
     parser.add_argument("--splash", action="store_true", help="on Linux, a splash screen must come before the window")
     parser.add_argument("command", nargs="+")
@@ -158,6 +165,7 @@ def main() -> None:
     program = Program(arguments.command)
     expect(program.run("--version").startswith("hwamei "), "it does not know its version")
     clone_and_speak(program, recognise=not arguments.quick)
+    speak_in_every_format(program)
     if not arguments.quick:
         read_and_export(program)
         serve(program)

@@ -27,11 +27,9 @@ jobs:
       fail-fast: false
       matrix:
         system: [ubuntu-24.04, windows-2025, macos-15]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
-    env:
-      UV_PYTHON: ${{ matrix.python }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

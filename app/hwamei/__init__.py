@@ -24,5 +24,5 @@ else:
             return getattr(api, name)
         raise AttributeError(f"module 'hwamei' has no attribute {name!r}")
 
-    def __dir__() -> list[str]:
+    def __dir__() -> "list[str]":  # Quoted for the set-up script, which an older Python may run.
         return __all__

@@ -1,7 +1,7 @@
 """PyInstaller's recipe. One analysis gives the single file, the folder and, on macOS, the app. Run ../build.py."""
 
 import sys
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 HERE = Path(SPECPATH)
@@ -12,6 +12,7 @@ import artwork
 import contents
 import linux_libraries
 import notices
+import windows_libraries
 from splash import WindowOnlySplash
 
 LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
@@ -24,6 +25,8 @@ analysis = Analysis(
     excludes=contents.EXCLUDED_MODULES,
 )
 binaries, datas = contents.pruned(analysis.binaries), contents.pruned(analysis.datas)
+if WINDOWS:
+    binaries = windows_libraries.with_runtime(binaries, Path(distribution("shiboken6").locate_file("shiboken6")))
 icon = artwork.draw_icon(WORK / "icon.png")
 # PyInstaller has no splash screen for macOS, where the Dock shows that the app is starting.
 splash = None if MACOS else WindowOnlySplash(artwork.draw_splash(WORK / "splash.png"), binaries, datas)
