@@ -57,3 +57,15 @@ class Job:
         """Tells the user something that does not stop the work."""
         if self._on_notice:
             self._on_notice(notice)
+
+
+class Subjob(Job):
+    """Ends with its parent, and can also be cancelled alone."""
+
+    def __init__(self, parent: Job) -> None:
+        super().__init__(on_notice=parent.notify)
+        self._parent_job = parent
+
+    @property
+    def cancelled(self) -> bool:
+        return super().cancelled or self._parent_job.cancelled

@@ -4,7 +4,7 @@
     python benchmarks/speed --full          10 minutes of playback, twice, and 50 minutes of text
     python benchmarks/speed peers stop      only those parts
 
-The first run installs the peers into an environment of their own. `stop` and `dropouts` need PulseAudio.
+The first run installs the peers into an environment of their own. `latency`, `stop` and `dropouts` need PulseAudio.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
@@ -77,9 +77,9 @@ def _compared(language: str, results: dict[str, list[dict[str, float]]]) -> Iter
         )
         yield f"{name}, {language}", figures, ""
     ratio = speed["Hwamei"] / max(speed[name] for name in PEERS)
-    yield f"Throughput, {language}", f"{ratio:.2f} × the fastest peer", "at least 2"
+    yield f"Throughput, {language}", f"{ratio:.2f} × the fastest peer", "at least 7"
     ratio = min(first_s[name] for name in PEERS) / first_s["Hwamei"]
-    yield f"First sound, {language}", f"{ratio:.1f} × sooner than the soonest peer", "at least 5"
+    yield f"First sound, {language}", f"{ratio:.1f} × sooner than the soonest peer", "at least 12"
 
 
 def cloning(run: Run) -> Iterator[Row]:
@@ -91,6 +91,14 @@ def cloning(run: Run) -> Iterator[Row]:
             ]
             share = median(turn["share"] for turn in turns)
             yield f"Cloning with a transcript, {language}", f"{share:.2f} of the recording's length", "at most 0.35"
+
+
+def latency(run: Run) -> Iterator[Row]:
+    with run.hwamei() as hwamei:
+        hwamei.ask("warm_up")
+        times_ms = [hwamei.ask("latency")["added_s"] * 1e3 for _ in range(run.rounds)]
+    result = f"{median(times_ms):.0f} ms, at worst {max(times_ms):.0f} ms"
+    yield "From the key press to the speaker, beyond first sound", result, "at most 100 ms"
 
 
 def stop(run: Run) -> Iterator[Row]:
@@ -122,11 +130,11 @@ def memory(run: Run) -> Iterator[Row]:
     with run.hwamei(models) as hwamei:
         hwamei.ask("open_window")
         began, peak_mb = time.perf_counter(), hwamei.peak_mb_during("warm_up")
-        yield "First start, deriving the graphs", f"{peak_mb:.0f} MB, {time.perf_counter() - began:.1f} s", "700 MB"
+        yield "First start, deriving the graphs", f"{peak_mb:.0f} MB, {time.perf_counter() - began:.1f} s", "400 MB"
         hwamei.ask("begin_book", minutes=run.book_minutes[-1])
         for minutes in run.book_minutes:
             peak_mb = hwamei.peak_mb_during("read_on", until_minutes=minutes)
-            yield f"Peak memory, on to {minutes:g} min of text", f"{peak_mb:.0f} MB", "700 MB, and flat"
+            yield f"Peak memory, on to {minutes:g} min of text", f"{peak_mb:.0f} MB", "400 MB, and flat"
 
 
 def dropouts(run: Run) -> Iterator[Row]:
@@ -142,7 +150,7 @@ def dropouts(run: Run) -> Iterator[Row]:
     run.studio.settings.update(threads=run.threads)
 
 
-PARTS = {part.__name__: part for part in (peers, cloning, stop, window, memory, dropouts)}
+PARTS = {part.__name__: part for part in (peers, cloning, latency, stop, window, memory, dropouts)}
 
 
 def main() -> None:
@@ -152,6 +160,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, help="of playback, in place of 0.25 or, with --full, 10")
     parser.add_argument("--threads", type=int, default=physical_cores())
     parser.add_argument("--rounds", type=int, default=3, help="how many turns each median is taken over")
+    parser.add_argument("--vocoder", choices=["fast", "full"], default="fast")
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"there is no part “{unknown.pop()}”")
@@ -166,7 +175,9 @@ def main() -> None:
             for language in PARAGRAPHS:
                 # A clone takes on its reader's pace, and slow speech would flatter the throughput.
                 hwamei.ask("clone", language=language, name=language, reading_speed=1)
-        print(f"{platform.platform()}, {run.threads} threads, medians of {run.rounds}\n")
+                voice = studio.find_voice(language)
+                studio.set_voice_settings(voice, replace(voice.settings, options={"vocoder": options.vocoder}))
+        print(f"{platform.platform()}, {run.threads} threads, {options.vocoder} vocoder, medians of {run.rounds}\n")
         print("| Measure | Result | Target |\n| --- | --- | --- |")
         for name in options.parts or PARTS:
             for row in PARTS[name](run):

@@ -91,6 +91,26 @@ class Hwamei:
             play(_marked(self._speech(minutes, Job())), player, Job())
         return {"count": len(heard.dropouts()), "minutes": heard.sound().duration_s / 60}
 
+    def latency(self) -> dict[str, float]:
+        """What opening the device and its buffer add to the time at which a player may start."""
+        from support.virtual_audio import running_virtual_audio
+
+        playable_s: list[float] = []
+
+        def timed(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+            asked_at = time.monotonic()
+            for chunk in chunks:
+                if chunk.end_s >= chunk.lead_s:
+                    playable_s.append(time.monotonic() - asked_at)
+                yield chunk
+
+        with running_virtual_audio() as audio, audio.capture() as heard:
+            began = time.monotonic()
+            with Player(self._rate_hz) as player:
+                chunks = self._studio.speak(whole("en"), self._studio.find_voice("en"))
+                play(timed(_marked(chunks)), player, Job())
+        return {"added_s": heard.first_sound_at - began - playable_s[0]}
+
     def stop(self) -> dict[str, float]:
         """Stops early on, while every core is still making speech."""
         from support.virtual_audio import RATE_HZ, running_virtual_audio

@@ -176,6 +176,10 @@
       <translation>音频会让终端充满乱码。请用管道传给其他程序，或用 -o 指定文件名。</translation>
     </message>
     <message>
+      <source>{flags} saves several times sooner, and sounds a little less natural.</source>
+      <translation>加上 {flags} 可以快好几倍，声音的自然度略有下降。</translation>
+    </message>
+    <message>
       <source>Cannot write to standard output: {reason}. Check that its disk has free space.</source>
       <translation>无法写入标准输出：{reason}。请检查磁盘是否还有空间。</translation>
     </message>
@@ -220,6 +224,10 @@
       <translation>菜单项只用于 Linux。在这个系统上，请把画眉固定到“开始”菜单或程序坞。</translation>
     </message>
     <message>
+      <source>Vocoder</source>
+      <translation>声码器</translation>
+    </message>
+    <message>
       <source>Fast and clear. A clone has the person's timbre and pitch, but not their accent.</source>
       <translation>又快又清晰。克隆出的声音有本人的音色和音高，但没有本人的口音。</translation>
     </message>
@@ -258,10 +266,6 @@
     <message>
       <source>Precision</source>
       <translation>精度</translation>
-    </message>
-    <message>
-      <source>Vocoder</source>
-      <translation>声码器</translation>
     </message>
     <message>
       <source>Steps</source>
@@ -1318,6 +1322,10 @@
     <message>
       <source>A file for each of the {count} chapters</source>
       <translation>每章一个文件（共 {count} 章）</translation>
+    </message>
+    <message>
+      <source>Save several times sooner, with a little less natural sound</source>
+      <translation>加快保存（快好几倍，声音的自然度略有下降）</translation>
     </message>
     <message>
       <source>Save</source>

@@ -192,3 +192,10 @@ def test_the_real_model_streams_the_librarys_own_sound(serve):
 def test_words_that_are_left_out_are_named_in_a_header(served, text, left_out):
     headers = create(served, text, response_format="pcm").response.headers
     assert urllib.parse.unquote(headers.get("x-hwamei-left-out", "")) == left_out
+
+
+def test_engine_options_reach_the_engine_and_wrong_ones_are_named(served, tone_engine):
+    assert served.speech(engine_options={"steps": 8}).status == 200
+    assert tone_engine.deliveries[-1].options == {"steps": 8}
+    reply = served.speech(engine_options={"steps": 99})
+    assert (reply.status, reply.error()["param"]) == (400, "engine_options")

@@ -41,6 +41,7 @@ class ToneEngine:
         self.references = []
         self.sentences = []
         self.speakers = []
+        self.deliveries = []
         self.blocks_made = 0
 
     def enrol(self, reference, job):
@@ -51,6 +52,7 @@ class ToneEngine:
     def speak(self, sentence, speaker, delivery, job):
         self.sentences.append(sentence)
         self.speakers.append(speaker)
+        self.deliveries.append(delivery)
         words = [word for word in sentence.words if word.kind != "mark"]
         word_s = WORD_S / delivery.speed
         times = tuple(WordTime(word.start, word.end, n * word_s, (n + 1) * word_s) for n, word in enumerate(words))

@@ -22,7 +22,10 @@ def store():
 
 @functools.cache
 def synthesizer():
-    return Synthesizer(store(), 0, Job())
+    """As on a machine too slow for the full generator, so that results do not depend on this one's speed."""
+    loaded = Synthesizer(store(), 0, Job())
+    loaded.full_cost = 1.0
+    return loaded
 
 
 @functools.cache

@@ -147,7 +147,9 @@ def test_changes_by_another_process_appear_and_damage_is_reported(app, recording
     assert listed(app)[0] == "New"
 
 
-@pytest.mark.parametrize("missing", [[], [model_of("other", {"weights": b"1"}, "other")]], ids=["learnt now", "learnt later"])
+@pytest.mark.parametrize(
+    "missing", [[], [model_of("other", {"weights": b"1"}, "other")]], ids=["learnt now", "learnt later"]
+)
 def test_a_corrected_transcript_brings_its_language(app, recording, monkeypatch, missing):
     app.clone(recording)
     dialog = app.dialog(app.commands.adjust)

@@ -9,10 +9,11 @@ from hwamei.audio.encode import STREAM_FORMATS
 from hwamei.audio.player import Player
 from hwamei.cli import streams
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.export.dubbing import Dub
 from hwamei.export.exporter import ExportRequest, export
 from hwamei.export.narrator import Narrator
+from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.export.stream import EncodedSpeech
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import write_track
@@ -96,11 +97,23 @@ def _export(narrator: Narrator, document: Document, output: Path, arguments: arg
         overwrite=True,
         source=source_file(arguments),
     )
+    if len(document.text) >= LONG_TEXT_CHARACTERS:
+        _offer_quicker_options(narrator)
     result = export(narrator.studio, document, request, narrator.job)
     for cue in result.unfitted_cues:
         narrator.job.notify(cue.message)
     for path in result.files if arguments.chapters else ():
         streams.show(path)
+
+
+def _offer_quicker_options(narrator: Narrator) -> None:
+    studio, choice = narrator.studio, (narrator.voice, narrator.engine, narrator.options)
+    studio.rate_hz(*choice, narrator.job)  # Loads the engine.
+    if quicker := studio.quicker_options(*choice):
+        flags = " ".join(f"--option {name}={value}" for name, value in quicker.items())
+        narrator.job.notify(
+            Message("{flags} saves several times sooner, and sounds a little less natural.", flags=flags)
+        )
 
 
 @contextlib.contextmanager

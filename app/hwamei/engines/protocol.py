@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import NDArray
 
@@ -149,6 +149,20 @@ class Engine(Protocol):
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         """Yields the whole sentence near -20 dBFS RMS, with no more silence at its ends than its sounds need."""
+        ...
+
+
+@runtime_checkable
+class ConcurrentEngine(Engine, Protocol):
+    def sentences_ahead(self, options: Options) -> int:
+        """How many further sentences other threads may make meanwhile, in a voice that has made a sound."""
+        ...
+
+
+@runtime_checkable
+class HasteningEngine(Engine, Protocol):
+    def quicker_options(self, options: Options) -> Options:
+        """Changes that would trade a little of the sound for much speed. None if the user has made that choice."""
         ...
 
 

@@ -7,6 +7,7 @@ from hwamei.engines.protocol import Options
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
+from hwamei.studio.speaking import cast
 from hwamei.text.units import Sentence
 from hwamei.voices.voice import Voice
 
@@ -33,8 +34,8 @@ class Narrator:
     def fingerprint(self, switched_to: str | None) -> str:
         """Changes with the sound of the narrator's voice, or of the one that markup switched to."""
         voice = self.studio.find_voice(switched_to) if switched_to else self.voice or self.studio.default_voice()
-        options = self.options if self.engine or not switched_to else None
-        return self.studio.fingerprint(voice, self.engine, options)
+        shares_engine = not switched_to or cast(voice, self.engine).info.id == cast(self.voice, self.engine).info.id
+        return self.studio.fingerprint(voice, self.engine, self.options if shares_engine else None)
 
     def read(self, text: str, start: int, end: int) -> Iterator[Sentence]:
         """Offsets stay those of the whole text, and a voice switch before `start` stays in force."""

@@ -9,6 +9,8 @@ from hwamei.errors import InputError, Message
 from hwamei.voices.voice import Voice
 
 SubtitleFormat = Literal["srt", "vtt"]
+LONG_TEXT_CHARACTERS = 5_000
+"""From here on an export takes long enough for a quicker way to be offered."""
 
 
 class OutputExistsError(InputError):

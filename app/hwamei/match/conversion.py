@@ -85,7 +85,7 @@ def converted(
         gains += likeness * talking * np.clip(undone, -_GREATEST_CORRECTION, _GREATEST_CORRECTION)
         return filtered(samples, gains + volume)
 
-    return streamed(blocks, convert, _REACH_FRAMES)
+    return streamed(blocks, convert, _REACH_FRAMES, len(pitch_hz))
 
 
 def _lift(target: Floats, plain: Floats) -> Floats:

@@ -10,6 +10,7 @@ from hwamei.match.frames import (
     FFT_SIZE,
     POINT_HZ,
     RATE_HZ,
+    SINGLE_PRECISION,
     WIDEBAND_POINTS,
     Floats,
     Mask,
@@ -43,7 +44,7 @@ def _power_spectra(frames: Floats, pitch_hz: Floats) -> Floats:
     window = 1 + np.cos(np.pi * np.clip(time_s * pitch_hz * 2 / _PERIODS_PER_WINDOW, -1, 1))
     window /= np.linalg.norm(window, axis=1, keepdims=True)
     offset = (frames * window).sum(axis=1, keepdims=True) / window.sum(axis=1, keepdims=True)
-    power: Floats = np.abs(np.fft.rfft((frames - offset) * window)) ** 2
+    power: Floats = FFT_SIZE * np.abs(np.fft.rfft((frames - offset) * window, norm=SINGLE_PRECISION)) ** 2
     # No harmonic lies at 0 Hz. Mirroring the fundamental there keeps the envelope from falling away below it.
     low = int(pitch_hz.max() / BIN_HZ[1]) + 1
     mirrored = pitch_hz / BIN_HZ[1] - np.arange(low)

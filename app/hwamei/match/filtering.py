@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hwamei.match.frames import BIN_HZ, FFT_SIZE, HOP, POINT_HZ, Floats, interpolation, windows
+from hwamei.match.frames import BIN_HZ, FFT_SIZE, HOP, POINT_HZ, SINGLE_PRECISION, Floats, interpolation, windows
 
 _OVERLAP = 3
 _MARGIN = (FFT_SIZE - _OVERLAP * HOP) // 2
@@ -17,7 +17,8 @@ def filtered(samples: Floats, gains: Floats) -> Floats:
     """Applies each frame's gains, given at POINT_HZ. Phase is left alone: changing it makes a voice rough."""
     count = len(gains)
     response = np.exp(gains @ _to_bins())
-    frames = np.fft.irfft(np.fft.rfft(windows(samples, 0, count, FFT_SIZE) * _WINDOW) * response) * _WINDOW
+    spectra = np.fft.rfft(windows(samples, 0, count, FFT_SIZE) * _WINDOW, norm=SINGLE_PRECISION)
+    frames = np.fft.irfft(spectra * response, norm=SINGLE_PRECISION) * _WINDOW
     parts = frames[:, _MARGIN:-_MARGIN].reshape(count, _OVERLAP, HOP)
     summed = np.zeros((count + _OVERLAP - 1, HOP), np.float32)
     for part in range(_OVERLAP):
@@ -30,8 +31,10 @@ def _to_bins() -> Floats:
     return interpolation(POINT_HZ, BIN_HZ)
 
 
-def streamed(blocks: Iterable[Floats], convert: Callable[[Floats, slice], Floats], reach: int) -> Iterator[Floats]:
-    """Gives what `convert` would make of all the blocks joined.
+def streamed(
+    blocks: Iterable[Floats], convert: Callable[[Floats, slice], Floats], reach: int, frame_count: int
+) -> Iterator[Floats]:
+    """Gives what `convert` would make of all the blocks joined, which hold `frame_count` frames.
 
     `convert` takes whole frames of sound and their place in the stream. No frame of its result may depend on one more
     than `reach` frames away, and that is how far the output lags.
@@ -41,12 +44,10 @@ def streamed(blocks: Iterable[Floats], convert: Callable[[Floats, slice], Floats
     for block in blocks:
         held = np.concatenate([held, block])
         end = first + len(held) // HOP
-        if end - reach > done:
+        ready = end if end == frame_count else end - reach
+        if ready > done:
             converted = convert(held[: (end - first) * HOP], slice(first, end))
-            yield converted[(done - first) * HOP : (end - reach - first) * HOP]
-            done = end - reach
+            yield converted[(done - first) * HOP : (ready - first) * HOP]
+            done = ready
             dropped = max(0, done - reach - first)
             held, first = held[dropped * HOP :], first + dropped
-    end = first + len(held) // HOP
-    if end > done:
-        yield convert(held, slice(first, end))[(done - first) * HOP :]

@@ -38,6 +38,7 @@ class SpeechRequest(BaseModel):
     stream_format: Literal["audio", "sse"] = "audio"
     speed: float = Field(1.0, ge=SPEED_LIMITS[0], le=SPEED_LIMITS[1])
     seed: int = Field(0, ge=0, le=MAX_SEED)
+    engine_options: dict[str, int | float | str] = Field(default_factory=dict)
 
     @model_validator(mode="before")
     @classmethod
@@ -93,7 +94,12 @@ class SpeechEndpoint:
 
     def _begin(self, request: SpeechRequest, worker: Worker) -> tuple[list[tuple[bytes, bytes]], Iterator[bytes]]:
         voice = self._voice(request)
-        narrator = Narrator(self._studio, voice, worker.job, request.speed, request.seed)
+        try:
+            narrator = Narrator(
+                self._studio, voice, worker.job, request.speed, request.seed, None, request.engine_options
+            )
+        except HwameiError as error:
+            raise ApiError.caused_by(error, param="engine_options" if request.engine_options else "voice") from error
         chunks = narrator.speak(request.input)
         worker.cleanups.callback(chunks.close)
         speech = EncodedSpeech(chunks, request.response_format)

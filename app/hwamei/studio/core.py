@@ -9,7 +9,7 @@ from pathlib import Path
 from hwamei import paths
 from hwamei.audio.clip import Clip
 from hwamei.engines import registry
-from hwamei.engines.protocol import EngineInfo, Options
+from hwamei.engines.protocol import EngineInfo, HasteningEngine, Options
 from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
@@ -230,6 +230,14 @@ class Studio:
         """The rate of the voice's chunks. This loads its engine."""
         casting = cast(voice, engine, options)
         return self._acceptance.accepted_engine(casting.info, casting.options, job or Job()).engine.rate_hz
+
+    def quicker_options(
+        self, voice: Voice | None, engine: str | None = None, options: Options | None = None
+    ) -> Options:
+        """What to offer for a long export. Only an engine that is loaded has any."""
+        casting = cast(voice, engine, options)
+        ready = self._pool.ready_engine(casting.info.id)
+        return ready.quicker_options(casting.options) if isinstance(ready, HasteningEngine) else {}
 
     def fingerprint(self, voice: Voice, engine: str | None = None, options: Options | None = None) -> str:
         """Changes with whatever changes the voice's sound, and not with its name."""

@@ -124,6 +124,10 @@ class ModelPool:
             self._loaded[info.id] = {variant: loaded}
             return loaded
 
+    def ready_engine(self, engine_id: str) -> Engine | None:
+        """Without loading or waiting."""
+        return next((loaded.engine for loaded in self._loaded.get(engine_id, {}).values()), None)
+
     def unload(self, engine_id: str) -> None:
         """Speech that is under way keeps its engine until it ends."""
         self._loaded.pop(engine_id, None)

@@ -2,8 +2,9 @@
 
 import contextlib
 import dataclasses
+import functools
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,10 @@ import soxr
 
 from hwamei.audio.clip import Samples
 from hwamei.audio.stretch import stretched
-from hwamei.engines.protocol import Block, Delivery, Options, Speaker, WordTime
+from hwamei.engines.protocol import Block, ConcurrentEngine, Delivery, Options, Speaker, WordTime
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError, StorageError
 from hwamei.job import Job
+from hwamei.studio.ahead import Making
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.pool import LoadedEngine, first_line
 from hwamei.studio.turns import Turns
@@ -44,12 +46,24 @@ class Renderer:
         self._seed = seed
         self._job = job
         self._samples_made = 0
+        self._ahead: dict[tuple[Sentence, int], Making] = {}
 
     @property
     def made_s(self) -> float:
         return self._samples_made / self._rate_hz
 
-    def speech(self, sentence: Sentence, part: Part, urgent: bool) -> Generator[Chunk, None, None]:
+    def close(self) -> None:
+        for making in self._ahead.values():
+            making.cancel()
+
+    def speech(
+        self,
+        sentence: Sentence,
+        part: Part,
+        urgent: bool,
+        following: Callable[[int], Iterable[Sentence]] = lambda _: (),
+    ) -> Generator[Chunk, None, None]:
+        """`following` gives those among so many next sentences that this part is to say too."""
         speed = self._speed * part.pace
         slowest, fastest = part.loaded.info.speed_limits
         delivery = Delivery(min(max(speed, slowest), fastest), self._seed, part.options, urgent)
@@ -65,6 +79,9 @@ class Renderer:
                 words.extend(_moved(word, self.made_s, stretch) for word in block.words)
                 lead_s = part.loaded.meter.lead_s(block.remaining_s, opening_s)
                 yield block.samples
+                # Not sooner, for the first sound is to have every core.
+                if isinstance(engine := part.loaded.engine, ConcurrentEngine):
+                    self._make_ahead(following(engine.sentences_ahead(part.options)), part, delivery)
 
         with contextlib.closing(self._checked_blocks(sentence, part, delivery)) as blocks:
             sound, engine_rate_hz = engine_samples(blocks), part.loaded.engine.rate_hz
@@ -92,13 +109,22 @@ class Renderer:
         self._samples_made += len(samples)
         return chunk
 
+    def _make_ahead(self, sentences: Iterable[Sentence], part: Part, delivery: Delivery) -> None:
+        delivery = dataclasses.replace(delivery, urgent=False)
+        for sentence in sentences:
+            if (key := (sentence, id(part))) not in self._ahead:
+                speak = functools.partial(part.loaded.engine.speak, sentence, part.speaker, delivery)
+                self._ahead[key] = Making(speak, self._job)
+                self._ahead[key].start()
+
     def _checked_blocks(self, sentence: Sentence, part: Part, delivery: Delivery) -> Generator[Block, None, None]:
         loaded = part.loaded
-        blocks: Iterator[Block] | None = None
+        making = self._ahead.pop((sentence, id(part)), None)
+        blocks = making.blocks() if making else None
         has_sound = False
         while True:
             asked_at = time.perf_counter()
-            with self._turns.take(self._job), _failures_in(sentence, loaded):
+            with contextlib.nullcontext() if making else self._turns.take(self._job), _failures_in(sentence, loaded):
                 blocks = blocks or loaded.engine.speak(sentence, part.speaker, delivery, self._job)
                 block = next(blocks, None)
             if block is None:
@@ -107,7 +133,7 @@ class Renderer:
             if not np.abs(block.samples).max(initial=0) <= _MAX_AMPLITUDE:
                 raise _failure(sentence, loaded, Message("it made noise in place of speech"))
             # Planning says nothing of how the rest will go, so a first block counts only if the engine has timed that.
-            if has_sound or block.planning_s:
+            if not making and (has_sound or block.planning_s):
                 work_s = time.perf_counter() - asked_at - block.planning_s
                 loaded.meter.add(work_s, len(block.samples) / loaded.engine.rate_hz)
             has_sound = has_sound or len(block.samples) > 0

@@ -1,5 +1,6 @@
 """A text from its first sentence to its last: which voice and engine says each, and what cannot be said."""
 
+import contextlib
 import dataclasses
 import functools
 import re
@@ -12,6 +13,7 @@ from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, Options
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.studio import roster
+from hwamei.studio.ahead import Upcoming
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.rendering import Part, Renderer, excerpt
 from hwamei.studio.speakers import can_voice, require_voice
@@ -85,32 +87,50 @@ class Performance:
     def chunks(self, sentences: Iterable[Sentence], must_sound: bool) -> Generator[Chunk, None, None]:
         """With `must_sound`, a text of which nothing could be said is an error."""
         request, renderer, lead = self._request, None, None
-        has_sounded = False
-        for sentence in sentences:
-            self._job.check()
-            voice = request.voice or roster.default_voice(registry.engine_info(request.engine or ""), sentence.language)
-            lead = lead or cast(voice, request.engine, request.options)
-            casting = self._casting_for(sentence, lead)
-            sentence = self._speakable(sentence, casting.info)
-            if renderer is None:
-                rate_hz = self._part(lead).loaded.engine.rate_hz
-                renderer = Renderer(self._turns, rate_hz, request.speed, request.seed, self._job)
-            if sentence.words:
-                urgent = request.text_is_arriving or renderer.made_s < _URGENT_S
-                yield from renderer.speech(sentence, self._part(casting), urgent)
-            has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
-            if has_sounded or not must_sound:
-                yield renderer.pause(sentence)
+        upcoming, has_sounded = Upcoming(sentences), False
+        with contextlib.ExitStack() as stack:
+            for sentence in upcoming:
+                self._job.check()
+                info = registry.engine_info(request.engine or "")
+                voice = request.voice or roster.default_voice(info, sentence.language)
+                lead = lead or cast(voice, request.engine, request.options)
+                casting = self._casting_for(sentence, lead)
+                sentence = self._speakable(sentence, casting.info)
+                if renderer is None:
+                    rate_hz = self._part(lead).loaded.engine.rate_hz
+                    renderer = Renderer(self._turns, rate_hz, request.speed, request.seed, self._job)
+                    stack.callback(renderer.close)
+                if sentence.words:
+                    urgent = request.text_is_arriving or renderer.made_s < _URGENT_S
+                    following = functools.partial(self._following, upcoming, sentence.voice, casting)
+                    yield from renderer.speech(sentence, self._part(casting), urgent, following)
+                has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
+                if has_sounded or not must_sound:
+                    yield renderer.pause(sentence)
         if must_sound and renderer is None:
             raise nothing_to_say()
         if must_sound and not has_sounded:
             raise InputError("None of the text is in a script that can be spoken. Type some Chinese or English.")
 
+    def _following(self, upcoming: Upcoming, voice: str | None, casting: Casting, count: int) -> list[Sentence]:
+        """Only those that need no notice and no other engine, so that nothing is told or loaded out of turn."""
+        if self._request.text_is_arriving or self._told_of_fallback:
+            return []
+        return [
+            sentence
+            for sentence in upcoming.peek(count)
+            if sentence.voice == voice
+            and any(word.kind != "mark" for word in sentence.words)
+            and not (unsayable(sentence, casting.info) or _lacking_languages(sentence, casting))
+        ]
+
     def _casting_for(self, sentence: Sentence, lead: Casting) -> Casting:
         casting = lead
         if sentence.voice:
             asked = self._request.engine
-            casting = cast(self._find_voice(sentence.voice), asked, self._request.options if asked else None)
+            casting = cast(self._find_voice(sentence.voice), asked)
+            if casting.info.id == lead.info.id:
+                casting = cast(casting.voice, asked, self._request.options)
         lacking = _lacking_languages(sentence, casting)
         if not lacking:
             return casting

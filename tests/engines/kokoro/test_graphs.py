@@ -41,7 +41,8 @@ def decoded(synthesizer, voice="am_michael"):
 
 
 def report(store):
-    return json.loads((preparation.graphs_folder(store, 0, True, Job()) / REPORT_FILE).read_bytes())
+    folders = preparation.graphs_folder(store, 0, True, Job()), preparation.generator_folder(store, 0, Job())
+    return {name: part for folder in folders for name, part in json.loads((folder / REPORT_FILE).read_bytes()).items()}
 
 
 def test_every_part_is_tuned_on_this_machine():
@@ -84,7 +85,9 @@ def test_a_faulty_generator_gives_way_to_the_plain_one_which_also_streams(fresh_
     write = tuned_generator.write_generators
     monkeypatch.setattr(tuned_generator, "write_generators", lambda model, folder, limit: write(model, folder, 1))
     notices = []
-    synthesizer = Synthesizer(fresh_store, 0, Job(on_notice=notices.append))
+    synthesizer = Synthesizer(fresh_store, 0, Job())
+    assert not list(fresh_store.folder.glob("kokoro/derived/generator*"))
+    synthesizer.calibrate(*decoded(synthesizer), job=Job(on_notice=notices.append))
     assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["generator"]
     assert "more slowly" in str(notices[0])
 
@@ -101,13 +104,14 @@ def test_a_faulty_generator_gives_way_to_the_plain_one_which_also_streams(fresh_
 
 
 def test_graphs_that_vanish_under_a_running_engine_are_derived_again(fresh_store, monkeypatch):
-    ready = preparation.graphs_folder(kokoro.store(), 0, True, Job())
+    def copying(ready):
+        skipped = shutil.ignore_patterns("manifest.json")
+        return lambda _store, folder, *_: shutil.copytree(ready, folder, dirs_exist_ok=True, ignore=skipped)
 
-    def copy_in_place_of_deriving(_store, folder, *_):
-        shutil.copytree(ready, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("manifest.json"))
-
-    monkeypatch.setattr(derivation, "derive", copy_in_place_of_deriving)
+    monkeypatch.setattr(derivation, "derive", copying(preparation.graphs_folder(kokoro.store(), 0, True, Job())))
+    monkeypatch.setattr(derivation, "derive_generator", copying(preparation.generator_folder(kokoro.store(), 0, Job())))
     synthesizer = Synthesizer(fresh_store, 0, Job())
+    synthesizer.calibrate(*decoded(synthesizer))
     shutil.rmtree(fresh_store.folder / "kokoro" / "derived", ignore_errors=True)
     assert synthesizer.calibrate(*decoded(synthesizer))[0].std() > 0.01
 

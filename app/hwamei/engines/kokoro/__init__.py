@@ -3,11 +3,13 @@
 import os
 
 from hwamei.engines.kokoro.cloning import METHOD_VERSION
-from hwamei.engines.protocol import Engine, EngineInfo, Options, Preset
+from hwamei.engines.protocol import Engine, EngineInfo, Option, Options, Preset
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 
+VOCODER = Option("vocoder", Message("Vocoder"), "auto", ("auto", "fast", "full"))
+"""`auto` is `full` unless the machine is too slow for that."""
 UNTUNED_SWITCH = "HWAMEI_KOKORO_UNTUNED"
 """For developers: set to 1, this variable selects the published float graph, to measure the tuned one against."""
 
@@ -35,6 +37,7 @@ INFO = EngineInfo(
     clones=True,
     needs_transcript=False,
     run_on_real_weights=True,
+    options=(VOCODER,),
     method_version=METHOD_VERSION,
     method_variant="" if _is_tuned() else "untuned",
     presets=tuple(

@@ -1,6 +1,7 @@
 """Says sentences with Kokoro: prosody for the whole sentence first, then its sound block by block."""
 
 import contextlib
+import threading
 import time
 import weakref
 from collections.abc import Generator, Iterator
@@ -10,18 +11,21 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro import timeline
+from hwamei.engines.kokoro import VOCODER, timeline
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, Floats
 from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
-from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Prosody, Synthesizer
 from hwamei.engines.kokoro.voicing import Blend, Voicing
-from hwamei.engines.protocol import Block, Delivery, Enrolment, Reference, Speaker, WordTime
+from hwamei.engines.protocol import Block, Delivery, Enrolment, Options, Reference, Speaker, WordTime
 from hwamei.job import Job
 from hwamei.text.units import Sentence
 
 _SEMITONES_WITHIN_STATISTICS = 2
+_MOST_SENTENCES_AHEAD = 8
+_AFFORDABLE_COST = 0.35
+"""With the other steps on top, a dearer generator makes the player hold sentences back."""
 
 
 @dataclass(frozen=True)
@@ -45,36 +49,71 @@ class _Plan:
         return len(self.steps) * FRAMES_PER_STEP * FRAME_SAMPLES
 
 
+class _OneBlasThread:
+    """After each product numpy's own threads would spin, on the cores that are making the next blocks."""
+
+    def __init__(self) -> None:
+        self._pools = ThreadpoolController()
+        self._lock = threading.Lock()
+        self._user_count = 0
+        self._limit = contextlib.ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            # The limit holds for the whole process, so the last thread to leave lifts it.
+            if not self._user_count:
+                self._limit.enter_context(self._pools.limit(limits=1, user_api="blas"))
+            self._user_count += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._user_count -= 1
+            if not self._user_count:
+                self._limit.close()
+
+
 class KokoroEngine:
     rate_hz = RATE_HZ
 
     def __init__(self, synthesizer: Synthesizer) -> None:
         self._synthesizer = synthesizer
-        self._thread_pools = ThreadpoolController()
-        self._voices: weakref.WeakKeyDictionary[Speaker, _Voice] = weakref.WeakKeyDictionary()
+        self._one_blas_thread = _OneBlasThread()
+        self._voices: weakref.WeakKeyDictionary[Speaker, dict[bool, _Voice]] = weakref.WeakKeyDictionary()
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
         from hwamei.engines.kokoro.cloning.enrol import enrol
 
-        return enrol(self._synthesizer, reference, job)
+        return enrol(self._synthesizer, reference, self._is_fast({}), job)
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         with contextlib.closing(self._blocks(sentence, speaker, delivery, job)) as blocks:
             while True:
-                # After each product numpy's own threads would spin, on the cores that are making the next blocks.
-                with self._thread_pools.limit(limits=1, user_api="blas"):
+                with self._one_blas_thread:
                     block = next(blocks, None)
                 if block is None:
                     return
                 yield block
 
+    def sentences_ahead(self, options: Options) -> int:
+        """The full generator keeps every core busy by itself."""
+        threads = self._synthesizer.threads
+        return min(threads, _MOST_SENTENCES_AHEAD) if threads > 1 and self._is_fast(options) else 0
+
+    def quicker_options(self, options: Options) -> Options:
+        return {VOCODER.name: "fast"} if options[VOCODER.name] == "auto" and not self._is_fast(options) else {}
+
+    def _is_fast(self, options: Options) -> bool:
+        choice = options.get(VOCODER.name, VOCODER.default)
+        return choice == "fast" or (choice == "auto" and self._synthesizer.full_cost > _AFFORDABLE_COST)
+
     def _blocks(
         self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job
     ) -> Generator[Block, None, None]:
         asked_at = time.perf_counter()
-        if speaker not in self._voices:
-            self._voices[speaker] = self._prepared(speaker, job)
-        voice = self._voices[speaker]
+        voices, is_fast = self._voices.setdefault(speaker, {}), self._is_fast(delivery.options)
+        if is_fast not in voices:
+            voices[is_fast] = self._prepared(speaker, is_fast, job)
+        voice = voices[is_fast]
         plans: list[_Plan] = []
         times: list[WordTime] = []
         remaining = 0
@@ -92,22 +131,30 @@ class KokoroEngine:
                 yield Block(samples, words, remaining / RATE_HZ, planning_s)
                 words, planning_s = (), 0.0
 
-    def _prepared(self, speaker: Speaker, job: Job) -> _Voice:
+    def _prepared(self, speaker: Speaker, is_fast: bool, job: Job) -> _Voice:
         if speaker.enrolment is None:
             blend = Blend(speaker.blend)
-            samples, statistics = self._calibrated(blend, blend.language, speaker, job)
+            samples, statistics = self._calibrated(blend, blend.language, speaker, is_fast, job)
             return _Voice(blend, statistics, levelling_gain(samples))
         from hwamei.engines.kokoro.cloning.clone import Clone  # Built-in voices never need the voice match.
 
-        # A clone sets its own level, and knows its statistics at its own pitch.
+        # A clone sets its own level, and may know its statistics at its own pitch.
         clone = Clone(speaker.enrolment, speaker.likeness)
-        is_transposed = abs(speaker.pitch_semitones) > _SEMITONES_WITHIN_STATISTICS
-        return _Voice(clone, self._calibrated(clone, "en", speaker, job)[1] if is_transposed else clone.statistics, 1.0)
+        if is_fast:
+            return _Voice(clone, NO_STATISTICS, 1.0)
+        is_known = clone.statistics.size and abs(speaker.pitch_semitones) <= _SEMITONES_WITHIN_STATISTICS
+        return _Voice(
+            clone, clone.statistics if is_known else self._calibrated(clone, "en", speaker, False, job)[1], 1.0
+        )
 
-    def _calibrated(self, voicing: Voicing, language: str, speaker: Speaker, job: Job) -> tuple[Samples, Floats]:
+    def _calibrated(
+        self, voicing: Voicing, language: str, speaker: Speaker, is_fast: bool, job: Job
+    ) -> tuple[Samples, Floats]:
         plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, 1.0, job)
-        features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
-        return self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style, job=job)
+        score = self._synthesizer.decode(plan.prosody, plan.style, job=job), plan.prosody.pitch_hz, plan.style
+        if is_fast:
+            return self._synthesizer.render(*score, NO_STATISTICS, job=job), NO_STATISTICS
+        return self._synthesizer.calibrate(*score, job=job)
 
     def _plan(self, phonemes: str, language: str, voicing: Voicing, speaker: Speaker, speed: float, job: Job) -> _Plan:
         style = voicing.style(language, len(phonemes))

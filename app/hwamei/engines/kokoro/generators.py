@@ -17,7 +17,7 @@ from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_R
 from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.heap import release_memory
-from hwamei.job import Job
+from hwamei.job import Job, Subjob
 from hwamei.models.runtime import Session, open_graph, run_graph
 
 # The workers finish a round of blocks together. Rounds grow by a third, so that each outlasts the making of the next.
@@ -25,7 +25,7 @@ _URGENT_BLOCK_FRAMES = (24, 24, 32, 42, 56, 75, 100)
 # A block pays for its context, so a short one is wasteful; a long one outgrows the processor's cache.
 _SHORT_BLOCK_FRAMES, _LONGEST_BLOCK_FRAMES = 24, 120
 _MEASURED_FRAMES = 480
-_MOST_WORKERS = 8
+MOST_WORKERS = 8
 _VOICES_KEPT = 3
 
 
@@ -49,7 +49,7 @@ class BlockGenerator:
         """`ensure_folder` derives the graphs again if they have gone: another version of Hwamei deletes them."""
         self._ensure_folder = ensure_folder
         self._threads = threads
-        self._worker_count = min(threads, _MOST_WORKERS)
+        self._worker_count = min(threads, MOST_WORKERS)
         self._workers = ThreadPoolExecutor(self._worker_count, "hwamei-kokoro")
         self._source = Source.load(folder / SOURCE_FILE)
         self._generator = open_graph(folder / "generator.onnx", 1)
@@ -73,7 +73,7 @@ class BlockGenerator:
     def blocks(self, score: Score, statistics: Floats, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
         tables = self._tables(score.timbre, statistics, job)
         features, source = self._with_context(score)
-        work = _Subjob(job)
+        work = Subjob(job)
 
         def make(block: range) -> Samples:
             end = block.stop + 2 * CONTEXT_FRAMES
@@ -144,15 +144,3 @@ def _run_live(graph: Session, features: Floats, source: Floats, timbre: Floats, 
     samples, statistics = run_graph(graph, {"features": features, "source": source, "timbre": timbre[None]}, job)
     # A result would keep all of its graph's working memory alive.
     return samples.copy(), statistics.copy()
-
-
-class _Subjob(Job):
-    """Ends with its parent, and can also be cancelled alone."""
-
-    def __init__(self, parent: Job) -> None:
-        super().__init__()
-        self._parent_job = parent
-
-    @property
-    def cancelled(self) -> bool:
-        return super().cancelled or self._parent_job.cancelled

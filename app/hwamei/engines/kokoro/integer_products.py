@@ -1,5 +1,6 @@
 """Does a graph's large matrix products in 8 bits. Each row of an input is scaled by its own peak as the graph runs."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -34,32 +35,42 @@ class IntegerProducts:
         if node.op_type == "LSTM":
             return self._recurrence(node, copied)
         if node.op_type == "MatMul":
-            return self._product(copied(node.input[0]), node.input[1], weights)
+            return self._product(*self._counted(copied(node.input[0])), node.input[1], weights)
         result = self._convolution(copied(node.input[0]), node.input[1], weights)
         if len(node.input) > 2:
             result = self._graph.add("Add", result, copied(node.input[2]))
         return self._graph.add("Transpose", result, perm=[0, 2, 1])
 
     def _convolution(self, tensor: str, name: str, weights: Floats) -> str:
-        """Outside the generator, every large convolution has stride 1 and keeps its length."""
-        add, kernel = self._graph.add, weights.shape[2]
-        rows = add("Transpose", tensor, perm=[0, 2, 1])
-        if kernel > 1:
-            padded = add("Pad", rows, [0, kernel // 2, 0] * 2)
-            taps = [add("Slice", padded, [tap], [tap + 1 - kernel or _END], [1]) for tap in range(kernel)]
-            rows = add("Concat", *taps, axis=2)
-        return self._product(rows, name, weights.transpose(2, 1, 0).reshape(-1, len(weights)))
+        """A product for each tap, of rows that are rounded only once.
 
-    def _product(self, rows: str, name: str, matrix: Floats) -> str:
+        Outside the generator, every large convolution has stride 1 and keeps its length.
+        """
+        add, kernel = self._graph.add, weights.shape[2]
+        counts, peak = self._counted(add("Transpose", tensor, perm=[0, 2, 1]))
+        if kernel == 1:
+            return self._product(counts, peak, name, weights[..., 0].T)
+        # A peak of zero makes a padded row count for nothing.
+        padded = [add("Pad", rows, [0, kernel // 2, 0] * 2) for rows in (counts, peak)]
+        products = []
+        for tap in range(kernel):
+            counts, peak = (add("Slice", rows, [tap], [tap + 1 - kernel or _END], [1]) for rows in padded)
+            products.append(self._product(counts, peak, f"{name}/{tap}", weights[..., tap].T))
+        return functools.reduce(functools.partial(add, "Add"), products)
+
+    def _counted(self, rows: str) -> tuple[str, str]:
+        """The rows in 8 bits, and the peak of each."""
         add = self._graph.add
+        peak = add("Add", add("ReduceMax", add("Abs", rows), [-1]), _TINY)
+        return add("QuantizeLinear", add("Mul", rows, add("Reciprocal", peak)), 1 / 127, _MIDDLE_BYTE), peak
+
+    def _product(self, counts: str, peak: str, name: str, matrix: Floats) -> str:
         if name not in self._matrices:
             whole, steps = self._rounded(matrix)
             self._matrices[name] = self._graph.constant(whole), self._graph.constant(steps)
         weights, weight_steps = self._matrices[name]
-        peak = add("Add", add("ReduceMax", add("Abs", rows), [-1]), _TINY)
-        counts = add("QuantizeLinear", add("Mul", rows, add("Reciprocal", peak)), 1 / 127, _MIDDLE_BYTE)
         operands = (counts, weights, 1 / 127, weight_steps, _MIDDLE_BYTE)
-        return add("Mul", add("MatMulIntegerToFloat", *operands, domain="com.microsoft"), peak)
+        return self._graph.add("Mul", self._graph.add("MatMulIntegerToFloat", *operands, domain="com.microsoft"), peak)
 
     def _recurrence(self, node: onnx.NodeProto, copied: Callable[[str], str]) -> str:
         tensor, *matrices = node.input[:3]

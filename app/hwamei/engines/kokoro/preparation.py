@@ -10,8 +10,8 @@ from hwamei.models.runtime import Session, open_graph, run_graph
 from hwamei.models.store import ModelStore
 
 MODEL_ID = "kokoro"
-GRAPHS_VERSION = 4
-"""Raised whenever the graphs, or the table of ranges, change."""
+GRAPHS_VERSION, GENERATOR_VERSION = 5, 1
+"""Raised whenever those graphs change, and the second also with the table of ranges."""
 PROBE_SHAPE = (1, 16, 64)
 PROBE_RESULT = 200
 _FULL_WEIGHT_LIMIT = 127
@@ -29,6 +29,29 @@ def graphs_folder(store: ModelStore, threads: int, tuned: bool, job: Job) -> Pat
         release_memory()
 
     return store.derived(MODEL_ID, f"{f'weights{limit}' if limit else 'untuned'}-v{GRAPHS_VERSION}", build, job)
+
+
+def generator_folder(store: ModelStore, threads: int, job: Job) -> Path:
+    limit = weight_limit(store, job)
+
+    def build(folder: Path) -> None:
+        from hwamei.engines.kokoro.derivation import derive_generator
+
+        derive_generator(store, folder, limit, threads, job)
+        release_memory()
+
+    return store.derived(MODEL_ID, f"generator{limit}-v{GENERATOR_VERSION}", build, job)
+
+
+def generator_cost(store: ModelStore, job: Job) -> float:
+    """The seconds of one core that a second from the generator takes. Measured once, so that no voice wavers."""
+
+    def build(folder: Path) -> None:
+        from hwamei.engines.kokoro.derivation import timed_generator_cost
+
+        (folder / "cost.txt").write_text(f"{timed_generator_cost(folder / 'layer.onnx', job):.3f}", "ascii")
+
+    return float((store.derived(MODEL_ID, "cost-v1", build, job) / "cost.txt").read_text("ascii"))
 
 
 def open_threaded(path: Path, threads: int, *, arena: bool = True) -> Session:

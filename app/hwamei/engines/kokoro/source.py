@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, SOURCE_ROWS_PER_FRAME, Floats
 
@@ -34,9 +35,7 @@ class Source:
 
     def spectrum(self, pitch_hz: Floats, seed: int) -> Floats:
         """Sixty rows for each frame, and one more."""
-        position = (np.arange(len(pitch_hz) * FRAME_SAMPLES) + 0.5) / FRAME_SAMPLES - 0.5
-        cycles_by_frame = np.cumsum(pitch_hz, dtype=np.float64) * FRAME_SAMPLES / RATE_HZ
-        cycles = np.interp(position, np.arange(len(pitch_hz)), cycles_by_frame)
+        cycles = cycles_of(pitch_hz)
         angle = (2 * np.pi * (cycles - np.floor(cycles))).astype(np.float32)
         tone = sum(weight * np.sin(number * angle) for number, weight in enumerate(self.harmonic_weights, 1))
         noise = np.random.default_rng(seed).standard_normal(len(angle), np.float32)
@@ -46,3 +45,10 @@ class Source:
         padded = np.pad(np.tanh(mix + self.bias), len(_WINDOW) // 2, mode="reflect")
         bins = np.fft.rfft(np.lib.stride_tricks.sliding_window_view(padded, len(_WINDOW))[::_HOP] * _WINDOW)
         return np.concatenate([np.abs(bins), np.angle(bins)], axis=1, dtype=np.float32)
+
+
+def cycles_of(pitch_hz: Floats) -> NDArray[np.float64]:
+    """How many cycles of the pitch have passed at each sample."""
+    position = (np.arange(len(pitch_hz) * FRAME_SAMPLES) + 0.5) / FRAME_SAMPLES - 0.5
+    cycles_by_frame = np.cumsum(pitch_hz, dtype=np.float64) * FRAME_SAMPLES / RATE_HZ
+    return np.asarray(np.interp(position, np.arange(len(pitch_hz)), cycles_by_frame))

@@ -8,15 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro.generators import BlockGenerator, Score, UntunedGenerator
+from hwamei.engines.kokoro.fast_vocoder import FastVocoder
+from hwamei.engines.kokoro.generators import MOST_WORKERS, BlockGenerator, Score, UntunedGenerator
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.preparation import graphs_folder, open_threaded
+from hwamei.engines.kokoro.preparation import generator_cost, generator_folder, graphs_folder, open_threaded
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.job import Job
 from hwamei.models.runtime import physical_cores, run_graph
 from hwamei.models.store import ModelStore
 
-__all__ = ["FRAME_SAMPLES", "RATE_HZ", "Prosody", "Synthesizer", "Timing"]
+__all__ = ["FRAME_SAMPLES", "NO_STATISTICS", "RATE_HZ", "Prosody", "Synthesizer", "Timing"]
+
+NO_STATISTICS = np.zeros(0, np.float32)
+"""Given in place of the statistics for Kokoro's own generator, this selects the fast vocoder, which needs none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +56,22 @@ class Synthesizer:
     """A `style` is 128 numbers of timbre, then 128 of prosody. A `job` stops a step midway."""
 
     def __init__(self, store: ModelStore, threads: int, job: Job, *, tuned: bool = True) -> None:
-        threads = threads or physical_cores()
-        ensure_folder = functools.partial(graphs_folder, store, threads, tuned)
-        folder = ensure_folder(job)
+        self.threads = threads or physical_cores()
+        self._store = store
+        folder = graphs_folder(store, self.threads, tuned, job)
         self._vocabulary = Vocabulary(store)
         # An arena would keep for ever the memory of the longest sentence.
         self._timing, self._prosody, self._decoder = (
-            open_threaded(folder / f"{part}.onnx", threads, arena=False) for part in ("timing", "prosody", "decoder")
+            open_threaded(folder / f"{part}.onnx", self.threads, arena=False)
+            for part in ("timing", "prosody", "decoder")
         )
         job.check()
-        self._generator = BlockGenerator(folder, threads, ensure_folder) if tuned else UntunedGenerator(folder, threads)
+        self.full_cost = generator_cost(store, job) / min(self.threads, MOST_WORKERS) if tuned else 0.0
+        """About how many seconds Kokoro's own generator would need here for a second of sound."""
+        self._vocoder = FastVocoder() if tuned else None
+        self._generator: BlockGenerator | UntunedGenerator | None = (
+            None if tuned else UntunedGenerator(folder, self.threads)
+        )
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
         return self._vocabulary.ids(phonemes)
@@ -87,7 +97,8 @@ class Synthesizer:
         self, features: Floats, pitch_hz: Floats, style: Floats, *, job: Job | None = None
     ) -> tuple[Samples, Floats]:
         """Says a whole sentence and measures, on its first six seconds, the statistics of this timbre."""
-        return self._generator.calibrate(_score(features, pitch_hz, style, 0), job or Job())
+        job = job or Job()
+        return self._full_generator(job).calibrate(_score(features, pitch_hz, style, 0), job)
 
     def generate(
         self,
@@ -104,10 +115,19 @@ class Synthesizer:
         """The sound of `frames`, or of all, in blocks of whole frames. `urgent` changes the blocks, not the sound."""
         score = _score(features, pitch_hz, style, seed)
         frames = range(len(features)) if frames is None else frames
-        return self._generator.blocks(score, _floats(statistics), frames, urgent, job)
+        if not statistics.size and self._vocoder:
+            return self._vocoder.blocks(score, frames, urgent, job)
+        return self._full_generator(job).blocks(score, _floats(statistics), frames, urgent, job)
 
     def render(self, features: Floats, pitch_hz: Floats, style: Floats, statistics: Floats, *, job: Job) -> Samples:
         return np.concatenate(list(self.generate(features, pitch_hz, style, statistics, job=job)))
+
+    def _full_generator(self, job: Job) -> BlockGenerator | UntunedGenerator:
+        """It is derived and loaded only for those who use it."""
+        if self._generator is None:
+            ensure_folder = functools.partial(generator_folder, self._store, self.threads)
+            self._generator = BlockGenerator(ensure_folder(job), self.threads, ensure_folder)
+        return self._generator
 
 
 def _score(features: Floats, pitch_hz: Floats, style: Floats, seed: int) -> Score:

@@ -16,7 +16,7 @@ _TIMBRE_PHONEME_COUNT = 100
 
 class Voicing(Protocol):
     def style(self, language: str, phoneme_count: int) -> Floats:
-        """Its timbre half is always the same, because the fixed statistics belong to it."""
+        """Its timbre half is always the same, because the voice's level and statistics belong to it."""
         ...
 
     def pace(self, language: str) -> float: ...

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hwamei.audio.encode import FILE_FORMATS
 from hwamei.errors import InputError
-from hwamei.export.request import ExportRequest
+from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.logic.session import Session
@@ -35,13 +35,17 @@ class ExportDialog(Dialog):
         self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=len(outline.chapters)))
         self.by_chapter.setChecked(len(outline.chapters) > 1)
         set_shown(self.by_chapter, self.by_chapter.isChecked())
+        self._quicker_options = session.studio.quicker_options(session.voices.selected)
+        self.quicker = QCheckBox(tr("Save several times sooner, with a little less natural sound"))
+        is_long = len(session.draft.as_document().text) >= LONG_TEXT_CHARACTERS
+        set_shown(self.quicker, is_long and bool(self._quicker_options))
         self.confirm = button(tr("Save"), self._export, primary=True)
         self.lay_out(
             form(
                 (tr("File name"), row(self.name, self.format, grow=self.name)),
                 (tr("Folder"), row(self.folder, browse, grow=self.folder)),
                 (tr("Subtitles"), self.subtitles),
-                ("", column(self.word_times, self.by_chapter, spacing=4)),
+                ("", column(self.word_times, self.by_chapter, self.quicker, spacing=4)),
             ),
             label(self._explanation(), "muted"),
             NoticeBar(session.notices, only_new=True),
@@ -74,6 +78,7 @@ class ExportDialog(Dialog):
                 session.voices.selected,
                 session.preferences.values.speed,
                 session.preferences.values.seed,
+                options=self._quicker_options if self.quicker.isChecked() else None,
                 subtitles=self.subtitles.currentData() or None,
                 word_times=self.word_times.isChecked(),
                 by_chapter=self.by_chapter.isChecked(),

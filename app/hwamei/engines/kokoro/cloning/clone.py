@@ -21,6 +21,7 @@ class Enrolled:
     range_scale: float
     pace: float
     statistics: Floats
+    """Empty if the voice was learnt with the fast vocoder."""
     match: Match
 
 

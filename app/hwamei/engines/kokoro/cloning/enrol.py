@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hwamei.engines.kokoro.cloning import rehearsal
 from hwamei.engines.kokoro.cloning.clone import Enrolled
 from hwamei.engines.kokoro.cloning.manner import bases_for
-from hwamei.engines.kokoro.synthesizer import Synthesizer
+from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference
 from hwamei.errors import Message
 from hwamei.job import Job
@@ -32,10 +32,12 @@ _STAND_IN_TEXTS = {
 """Said when the person's words are not known. They hold most of the sounds of each language."""
 
 
-def enrol(synthesizer: Synthesizer, reference: Reference, job: Job) -> Enrolment:
+def enrol(synthesizer: Synthesizer, reference: Reference, is_fast: bool, job: Job) -> Enrolment:
     recording = analysed(reference.clip, reference.bandwidth_hz)
     bases, language = bases_for(recording.centre_hz), reference.language
-    statistics = rehearsal.calibrated(synthesizer, language, bases, recording.centre_hz, job)
+    statistics = (
+        NO_STATISTICS if is_fast else rehearsal.calibrated(synthesizer, language, bases, recording.centre_hz, job)
+    )
 
     def learned(sentences: Iterable[Sentence], *, same_words: bool) -> tuple[Enrolled, float]:
         passages = rehearsal.phonemes_of(sentences)

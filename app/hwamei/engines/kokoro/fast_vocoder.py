@@ -1,0 +1,106 @@
+"""A small stand-in for Kokoro's generator, trained by packaging/scripts/train_vocoder.
+
+A network at the frame rate steers two filters: one shapes pulses and breath into the voice, the other noise into hiss.
+"""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwamei.audio.clip import Samples
+from hwamei.engines.kokoro import excitation
+from hwamei.engines.kokoro.excitation import HARMONIC_BINS, HARMONICS, HISS, VOICE, Filter
+from hwamei.engines.kokoro.generators import Score
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, Floats
+from hwamei.job import Job
+from hwamei.match.frames import SINGLE_PRECISION
+from hwamei.models.runtime import open_graph, run_graph
+from hwamei.paths import RESOURCES
+
+GRAPH = RESOURCES / "kokoro" / "vocoder.onnx"
+
+_NETWORK_REACH_FRAMES, _FILTER_REACH_FRAMES = 12, 3
+_URGENT_BLOCK_FRAMES = (40, 120)
+_BLOCK_FRAMES = 320
+
+Spectra = NDArray[np.complex64]
+
+
+class FastVocoder:
+    """Any number of threads may use it at once."""
+
+    def __init__(self, graph: Path = GRAPH) -> None:
+        self._network = open_graph(graph, 1, arena=False)
+
+    def blocks(self, score: Score, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
+        cues = excitation.pitch_cues(score.pitch_hz)
+        pulses, swell = excitation.excitation(score.pitch_hz)
+        breath, hiss = np.random.default_rng(score.seed).standard_normal((2, len(pulses)), np.float32)
+        signals = np.stack([pulses, swell * breath, hiss])
+        lengths = itertools.chain(_URGENT_BLOCK_FRAMES if urgent else (), itertools.repeat(_BLOCK_FRAMES))
+        starts = itertools.takewhile(frames.__contains__, itertools.accumulate(lengths, initial=frames.start))
+        for start, stop in itertools.pairwise([*starts, frames.stop]):
+            shaped = _widened(slice(start, stop), _FILTER_REACH_FRAMES, len(cues))
+            seen = _widened(shaped, _NETWORK_REACH_FRAMES, len(cues))
+            feeds = {"features": score.features[None, seen], "cues": cues[None, seen], "timbre": score.timbre[None]}
+            points = [rows[0, _within(shaped, seen)] for rows in run_graph(self._network, feeds, job)]
+            sound = _sound(points, score.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
+            yield sound.reshape(-1, FRAME_SAMPLES)[_within(slice(start, stop), shaped)].ravel()
+
+
+def _widened(frames: slice, reach: int, count: int) -> slice:
+    return slice(max(0, frames.start - reach), min(count, frames.stop + reach))
+
+
+def _within(inner: slice, outer: slice) -> slice:
+    return slice(inner.start - outer.start, inner.stop - outer.start)
+
+
+def _sound(points: list[Floats], pitch_hz: Floats, signals: Floats, first_sample: int) -> Samples:
+    """The training's `student.sounds` does the same in torch."""
+    tone, phase, breath, hiss, comb, harmonics = points
+    curves, count = excitation.curves(), len(pitch_hz)
+    numbers = excitation.harmonic_numbers(pitch_hz)
+    nearness = np.abs(numbers[:, None, :HARMONIC_BINS] - np.arange(1, HARMONICS + 1, dtype=np.float32)[:, None])
+    own_gain, own_phase = (harmonics.reshape(count, 2, -1) @ np.maximum(0, 1 - nearness)).transpose(1, 0, 2)
+
+    tone = tone.reshape(-1, excitation.TONE_POINTS)
+    level, angle = ((tone @ curve).reshape(count, -1, curve.shape[1]) for curve in (curves.tone, curves.causal))
+    level[..., :HARMONIC_BINS] += own_gain[:, None]
+    phase = phase @ curves.phase
+    phase[:, :HARMONIC_BINS] += own_phase
+    angle += _between_frames(phase)
+    gain, response = np.exp(level), np.empty(level.shape, np.complex64)
+    response.real, response.imag = gain * np.cos(angle), gain * np.sin(angle)
+    breath = np.exp(breath @ curves.breath + comb @ curves.breath * np.cos(2 * np.pi * numbers))
+
+    steady, breathy = (_spectra(signal, first_sample, count, VOICE).reshape(level.shape) for signal in signals[:2])
+    voice = ((steady + breath[:, None] * breathy) * response).reshape(len(tone), -1)
+    hiss = np.exp(hiss.reshape(-1, excitation.HISS_POINTS) @ curves.hiss)
+    return _overlapped(voice, VOICE) + _overlapped(_spectra(signals[2], first_sample, count, HISS) * hiss, HISS)
+
+
+def _between_frames(rows: Floats) -> Floats:
+    """The values a quarter of a frame before and after each row."""
+    padded = np.concatenate([rows[:1], rows, rows[-1:]])
+    return np.stack([rows + (neighbour - rows) / 4 for neighbour in (padded[:-2], padded[2:])], axis=1)
+
+
+def _spectra(signal: Floats, first_sample: int, frame_count: int, form: Filter) -> Spectra:
+    stretch = np.pad(signal, (form.hop // 2, form.hop))[first_sample:][: frame_count * FRAME_SAMPLES + form.hop]
+    windows = np.lib.stride_tricks.sliding_window_view(stretch, 2 * form.hop)[:: form.hop]
+    pieces = np.zeros((len(windows), form.size), np.float32)
+    np.multiply(windows, form.window, out=pieces[:, form.lead : form.lead + 2 * form.hop])
+    return np.asarray(np.fft.rfft(pieces, norm=SINGLE_PRECISION), np.complex64)
+
+
+def _overlapped(spectra: Spectra, form: Filter) -> Samples:
+    parts = np.fft.irfft(spectra, norm=SINGLE_PRECISION).reshape(len(spectra), -1, form.hop)
+    count, overlap = parts.shape[:2]
+    total = np.zeros((count + overlap - 1, form.hop), np.float32)
+    for part in range(overlap):
+        total[part : part + count] += parts[:, part]
+    return total.ravel()[form.lead + form.hop // 2 :][: count * form.hop]

@@ -1,0 +1,71 @@
+"""The shipped student, against the generator that taught it."""
+
+import numpy as np
+import pytest
+
+from hwamei.engines.kokoro import fast_vocoder
+from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
+from hwamei.job import Job
+from hwamei.match.envelope import envelopes, is_speech
+from hwamei.match.frames import DB_PER_NEPER, POINT_HZ, smoothed
+from hwamei.match.pitch import track_pitch
+from support import kokoro
+
+FULL = {"vocoder": "full"}
+
+
+@pytest.fixture(scope="module")
+def score():
+    synthesizer, style = kokoro.synthesizer(), base_voices()["am_michael"].style(30)
+    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids("wi wɜɹ ˈɔl ˌɔn ˌWəɹ wˈA."), style), style)
+    return synthesizer.decode(prosody, style), prosody.pitch_hz, style
+
+
+def sound(features, pitch_hz, style, **choices):
+    blocks = kokoro.synthesizer().generate(features, pitch_hz, style, NO_STATISTICS, job=Job(), **choices)
+    return np.concatenate(list(blocks))
+
+
+@pytest.mark.parametrize("block_frames", [1, 7, 50])
+def test_the_size_of_the_blocks_does_not_change_the_samples(score, monkeypatch, block_frames):
+    whole = sound(*score)
+    monkeypatch.setattr(fast_vocoder, "_BLOCK_FRAMES", block_frames)
+    assert np.abs(whole).max() > 0.05
+    np.testing.assert_allclose(sound(*score), whole, atol=1e-5)
+    np.testing.assert_allclose(sound(*score, frames=range(33, 61), urgent=True), whole[33 * 300 : 61 * 300], atol=1e-5)
+
+
+@pytest.mark.parametrize("centre_hz", [70, 130, 250, 390])
+def test_it_speaks_at_any_pitch(score, centre_hz):
+    features, pitch_hz, style = score
+    heard_hz = track_pitch(sound(features, np.where(pitch_hz > 60, centre_hz, 0), style))
+    assert np.median(heard_hz[heard_hz > 0]) == pytest.approx(centre_hz, rel=0.02)
+
+
+@pytest.mark.parametrize(("voice", "text"), [("bf_emma", "She sells fresh fish."), ("zm_yunxi", "我想吃四个水饺。")])
+def test_its_spectrum_follows_the_generators_up_to_the_top(voice, text):
+    fast, full = (kokoro.sound_of(text, kokoro.preset(voice), options=options) for options in ({}, FULL))
+    assert len(fast) == len(full) and not np.array_equal(fast, full)
+    pitch_hz = track_pitch(full)
+    ours, theirs = envelopes(fast, pitch_hz), envelopes(full, pitch_hz)
+    # Smoothed, because two draws of the same noise differ by as much from frame to frame.
+    errors_db = DB_PER_NEPER * smoothed(ours - theirs, (1,) * 5)[is_speech(theirs)]
+    for band in (POINT_HZ < 4000, (POINT_HZ > 4000) & (POINT_HZ < 8000), (POINT_HZ > 8000) & (POINT_HZ < 11_500)):
+        assert abs(errors_db[:, band].mean()) < 2.5
+        assert np.abs(errors_db[:, band]).mean() < 4.5
+
+
+@pytest.mark.parametrize(("full_cost", "same_as", "offered"), [(0.1, "full", {"vocoder": "fast"}), (0.6, "fast", {})])
+def test_auto_is_full_unless_the_machine_is_too_slow(monkeypatch, full_cost, same_as, offered):
+    monkeypatch.setattr(kokoro.synthesizer(), "full_cost", full_cost)
+    auto, chosen = (
+        kokoro.sound_of("Yes.", kokoro.preset("bf_emma"), options={"vocoder": v}) for v in ("auto", same_as)
+    )
+    np.testing.assert_array_equal(auto, chosen)
+    assert kokoro.engine().quicker_options({"vocoder": "auto"}) == offered
+    assert kokoro.engine().quicker_options(FULL) == {}
+
+
+def test_the_weights_are_small():
+    assert fast_vocoder.GRAPH.stat().st_size < 15e6
