@@ -6,6 +6,8 @@ import torch
 from torch import Tensor
 
 WEIGHT_DECAY = 0.1
+PRODUCTS = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float
+"""The precision of the large products. Where the processor has bfloat16, it is three times as quick."""
 
 
 class RotatedAdam:
@@ -31,14 +33,15 @@ class RotatedAdam:
             if not moments:
                 moments.update(first=torch.zeros(gradient.shape), second=torch.zeros(gradient.shape))
             if is_matrix:
-                gradient = gradient @ self._basis(gradient, moments, steps)
+                basis = self._basis(gradient, moments, steps).to(PRODUCTS)
+                gradient = (gradient.to(PRODUCTS) @ basis).float()
             moments["first"].lerp_(gradient, 1 - first_beta)
             moments["second"].mul_(second_beta).addcmul_(gradient, gradient, value=1 - second_beta)
             update = moments["first"] * (moments["second"] + 1e-20).rsqrt_()
             if is_matrix:
-                weights.addmm_(update, moments["basis"].T, beta=1 - rate * WEIGHT_DECAY, alpha=-unbiased_rate)
-            else:
-                weights.sub_(update, alpha=unbiased_rate)
+                update = update.to(PRODUCTS) @ basis.T
+                weights *= 1 - rate * WEIGHT_DECAY
+            weights.sub_(update, alpha=unbiased_rate)
 
     def _basis(self, gradient: Tensor, moments: dict[str, Tensor], steps: int) -> Tensor:
         if steps == 1:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import torch
+from optimiser import PRODUCTS
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -38,7 +39,8 @@ class Block(nn.Module):
         mixed = self.mix(rows[:, :, None].permute(0, 3, 1, 2)).permute(0, 2, 3, 1).flatten(2)
         gain, shift = self.colour(timbre)[:, None].split(WIDTH, -1)
         coloured = functional.layer_norm(mixed, (WIDTH,)) * (1 + gain) + shift
-        return rows + self.narrow(functional.gelu(self.widen(coloured)))
+        with torch.autocast("cpu", enabled=self.training and PRODUCTS is torch.bfloat16):
+            return rows + self.narrow(functional.gelu(self.widen(coloured)))
 
 
 class Student(nn.Module):
