@@ -36,9 +36,11 @@ def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(s
     assert len(tone_engine.sentences) == 2 * 6
 
 
-def test_nothing_is_begun_before_the_first_sound_and_only_so_much_after_it(studio, concurrent):
-    chunks = studio.speak("One two. " * 10)
-    next(chunks)
+@pytest.mark.parametrize(("word_count", "blocks_alone"), [(2, 2), (9, 5)])
+def test_nothing_is_begun_before_a_second_or_a_sentence_is_made(studio, concurrent, word_count, blocks_alone):
+    chunks = studio.speak(f"{'Word ' * (word_count - 1)}word. " * 10)
+    for _ in range(blocks_alone):
+        next(chunks)
     assert not helpers() and len(concurrent.sentences) == 1
     next(chunks)
     wait_until(lambda: not helpers())
@@ -48,7 +50,7 @@ def test_nothing_is_begun_before_the_first_sound_and_only_so_much_after_it(studi
 
 def test_closing_stops_the_sentences_that_were_begun(studio, concurrent):
     chunks = studio.speak("One two. On forever.")
-    next(chunks), next(chunks)
+    next(chunks), next(chunks), next(chunks)
     assert helpers()
     chunks.close()
     wait_until(lambda: not helpers())

@@ -24,6 +24,7 @@ from hwamei.text.units import Sentence
 # Speech is made near -20 dBFS, so a sample this far past full scale means that the graph has blown up.
 _MAX_AMPLITUDE = 4.0
 _EXCERPT_CHARACTERS = 60
+_CUSHION_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,9 @@ class Renderer:
                 words.extend(_moved(word, self.made_s, stretch) for word in block.words)
                 lead_s = part.loaded.meter.lead_s(block.remaining_s, opening_s)
                 yield block.samples
-                # Not sooner, for the first sound is to have every core.
-                if isinstance(engine := part.loaded.engine, ConcurrentEngine):
+                # The first sentence has every core until the speaker has enough of it to bear sharing them.
+                can_share = self.made_s >= _CUSHION_S or block.remaining_s == 0
+                if can_share and isinstance(engine := part.loaded.engine, ConcurrentEngine):
                     self._make_ahead(following(engine.sentences_ahead(part.options)), part, delivery)
 
         with contextlib.closing(self._checked_blocks(sentence, part, delivery)) as blocks:

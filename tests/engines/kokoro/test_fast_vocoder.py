@@ -36,6 +36,14 @@ def test_the_size_of_the_blocks_does_not_change_the_samples(score, monkeypatch, 
     np.testing.assert_allclose(sound(*score, frames=range(33, 61), urgent=True), whole[33 * 300 : 61 * 300], atol=1e-5)
 
 
+def test_no_urgent_block_outlasts_the_sound_before_it(score):
+    features, pitch_hz, style = score
+    long_score = np.tile(features, (8, 1)), np.tile(pitch_hz, 8), style
+    lengths = list(map(len, kokoro.synthesizer().generate(*long_score, NO_STATISTICS, job=Job(), urgent=True)))
+    assert len(lengths) > 5
+    assert np.all(lengths[1:] <= np.cumsum(lengths)[:-1])
+
+
 @pytest.mark.parametrize("centre_hz", [70, 130, 250, 390])
 def test_it_speaks_at_any_pitch(score, centre_hz):
     features, pitch_hz, style = score
