@@ -56,7 +56,7 @@ def main() -> None:
         run(*install, *(lowest if arguments.oldest else []), wheel)
         run(programs / "python", ROOT / "packaging" / "smoke.py", "--quick", "--", programs / "hwamei")
         run(*install, *TEST_TOOLS)
-        run(programs / "pytest", "-q", "--numprocesses=2", "-p", "no:cacheprovider", ROOT / "tests" / "audio")
+        run(programs / "pytest", "-qx", "--numprocesses=2", "-p", "no:cacheprovider", ROOT / "tests" / "audio")
 
 
 if __name__ == "__main__":

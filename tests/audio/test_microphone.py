@@ -69,9 +69,10 @@ def test_losing_the_server_keeps_the_take_and_recording_works_when_it_is_back(vi
     assert recorder.record(0.2, Job()).duration_s == 0.2
 
 
-def test_a_device_that_stops_giving_sound_counts_as_lost(virtual_audio, monkeypatch):
+@pytest.mark.parametrize("read", [lambda _: False, lambda _: 1 / 0], ids=["stalls", "fails unexpectedly"])
+def test_a_device_that_stops_giving_sound_counts_as_lost(virtual_audio, monkeypatch, read):
     monkeypatch.setattr(devices, "_STALL_S", 0.3)
-    monkeypatch.setattr(devices.DeviceStream, "_read", lambda _: False)
+    monkeypatch.setattr(devices.DeviceStream, "_read", read)
     with pytest.raises(DeviceError, match="was lost"):
         Microphone().record(14, Job())
 

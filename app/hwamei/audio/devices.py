@@ -1,6 +1,7 @@
 """Finding and opening microphones and speakers. PortAudio is loaded on first use, since it may be missing."""
 
 import contextlib
+import logging
 import re
 import sys
 import threading
@@ -33,6 +34,8 @@ _STALL_S = 4.0
 _ALSA_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
 _SELF_UPDATING_DEFAULT = "default"
 """ALSA's name for wherever the sound server plays or listens now."""
+
+_log = logging.getLogger(__name__)
 
 # PortAudio is not thread-safe, and starting it afresh frees every open stream.
 _lock = threading.RLock()
@@ -120,7 +123,8 @@ class DeviceStream:
         sounddevice = _sounddevice()
         device = _find(self._direction, name)
         rate_hz = rate_hz or round(device["default_samplerate"])
-        stream_type = sounddevice.InputStream if self._direction == "input" else sounddevice.OutputStream
+        # sounddevice's own way of making an array is deprecated in NumPy 2.5.
+        stream_type = sounddevice.RawInputStream if self._direction == "input" else sounddevice.OutputStream
         try:
             return stream_type(
                 device=device["index"],
@@ -139,16 +143,20 @@ class DeviceStream:
         move = self._read if self._direction == "input" else self._write
         # Counted in rounds and not by the clock, so that a suspended or starved process does not blame the device.
         idle_rounds = 0
-        with contextlib.suppress(_sounddevice().PortAudioError):
+        try:
             while idle_rounds * _POLL_S < _STALL_S:
                 idle_rounds = 0 if move() else idle_rounds + 1
                 if self._halted.wait(_POLL_S):
                     return
+        except Exception:
+            # Whatever ends this thread must count as a loss, or its owner would wait for ever.
+            _log.info("A sound device failed.", exc_info=True)
         self.lost = True
 
     def _read(self) -> bool:
         if ready_frames := self._stream.read_available:
-            self._handle_block(self._stream.read(ready_frames)[0], 0.0)
+            samples = np.frombuffer(self._stream.read(ready_frames)[0], np.float32)
+            self._handle_block(samples.reshape(-1, self.channel_count), 0.0)
         return bool(ready_frames)
 
     def _write(self) -> bool:
