@@ -50,6 +50,11 @@ def test_a_stray_comma_is_reported_and_the_file_is_kept(home):
         assert file.fault() is None
 
 
+def test_a_value_that_cannot_be_used_is_named(home):
+    SettingsFile(home).path.write_text('{"threads": "2", "speed": 9, "volume": 1, "unknown": 3}')
+    assert str(SettingsFile(home).fault()).endswith("defaults are used: threads, speed.")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_settings_saved_by_notepad_are_read(home, encoding):
     SettingsFile(home).path.write_text('{"speaker": "耳机"}', encoding)

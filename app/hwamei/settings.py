@@ -59,7 +59,7 @@ class SettingsFile:
     def fault(self) -> Message | None:
         """Why the file's settings are not in use. Every front end says so as it starts."""
         try:
-            self._read()
+            stored = self._read()
         except OSError as error:
             return Message(
                 "Cannot read {path}: {reason}. The default settings are used.",
@@ -73,6 +73,13 @@ class SettingsFile:
                 path=self.path,
                 line=_line_of(error),
                 kept=self._free_name().name,
+            )
+        used = dataclasses.asdict(_parse(stored))
+        if unused := [name for name, value in used.items() if stored.get(name, value) != value]:
+            return Message(
+                "In {path}, these have a value of the wrong kind or out of range, so their defaults are used: {names}.",
+                path=self.path,
+                names=", ".join(unused),
             )
         return None
 

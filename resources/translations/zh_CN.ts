@@ -684,6 +684,10 @@
       <translation>{path} 的第 {line} 行附近有错误，现在使用默认设置。请修正该文件。如果在此之前更改设置，有错误的文件会保留为 {kept}。</translation>
     </message>
     <message>
+      <source>In {path}, these have a value of the wrong kind or out of range, so their defaults are used: {names}.</source>
+      <translation>{path} 中以下设置的值类型不对或超出范围，现在使用其默认值：{names}。</translation>
+    </message>
+    <message>
       <source>{path} is from a newer Hwamei. Update Hwamei to change settings.</source>
       <translation>{path} 来自更新版本的画眉。请先升级画眉再修改设置。</translation>
     </message>
