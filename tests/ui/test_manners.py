@@ -1,5 +1,6 @@
 """The keyboard, screen readers, small screens, plain text and unexpected errors."""
 
+import gc
 import threading
 
 import pytest
@@ -138,6 +139,12 @@ def test_cycles_made_by_a_worker_are_collected_on_the_windows_thread(app):
 
     app.session.tasks.start(litter)
     assert wait(lambda: collectors) == {threading.main_thread()}
+
+
+def test_collections_pass_over_what_was_loaded_before_the_window(app):
+    newer = []
+    walked = set(map(id, gc.get_objects()))
+    assert id(newer) in walked and id(vars(threading)) not in walked
 
 
 def test_an_unexpected_error_gives_a_dialog_and_a_log_without_the_text(app, home, monkeypatch):

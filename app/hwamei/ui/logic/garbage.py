@@ -17,10 +17,13 @@ class GarbageCollector(QObject):
 
     def start(self) -> None:
         gc.disable()
+        # A collection holds up the speaker's thread, and a walk through all that is loaded can outlast its buffer.
+        gc.freeze()
         self._timer.start()
 
     def stop(self) -> None:
         self._timer.stop()
+        gc.unfreeze()
         gc.enable()
 
     def _collect(self) -> None:
