@@ -3,6 +3,7 @@ import signal
 import sys
 import threading
 
+import psutil
 import pytest
 
 from hwamei.export.request import LONG_TEXT_CHARACTERS
@@ -159,6 +160,8 @@ def test_an_interruption_leaves_the_old_file_and_nothing_else(spawn, tmp_path, n
     old.write_text("old")
     process = spawn("say", text, "-o", old)
     wait_until(lambda: any(tmp_path.glob("*.part")))
+    # Past its imports: interrupted in one, Python itself may leave a file open, and warn of that.
+    wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
     process.send_signal(number)
     assert (process.wait(), process.stderr.read()) == (130, b"")
     assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(old, "old")]
