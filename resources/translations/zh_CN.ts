@@ -176,8 +176,8 @@
       <translation>音频会让终端充满乱码。请用管道传给其他程序，或用 -o 指定文件名。</translation>
     </message>
     <message>
-      <source>{flags} saves several times sooner, and sounds a little less natural.</source>
-      <translation>加上 {flags} 可以快好几倍，声音的自然度略有下降。</translation>
+      <source>{flags} saves several times sooner, and sounds less natural.</source>
+      <translation>加上 {flags} 可以快好几倍，声音的自然度会下降。</translation>
     </message>
     <message>
       <source>Cannot write to standard output: {reason}. Check that its disk has free space.</source>
@@ -1328,8 +1328,8 @@
       <translation>每章一个文件（共 {count} 章）</translation>
     </message>
     <message>
-      <source>Save several times sooner, with a little less natural sound</source>
-      <translation>加快保存（快好几倍，声音的自然度略有下降）</translation>
+      <source>Save several times sooner, with less natural sound</source>
+      <translation>加快保存（快好几倍，声音的自然度会下降）</translation>
     </message>
     <message>
       <source>Save</source>

@@ -111,9 +111,7 @@ def _offer_quicker_options(narrator: Narrator) -> None:
     studio.rate_hz(*choice, narrator.job)  # Loads the engine.
     if quicker := studio.quicker_options(*choice):
         flags = " ".join(f"--option {name}={value}" for name, value in quicker.items())
-        narrator.job.notify(
-            Message("{flags} saves several times sooner, and sounds a little less natural.", flags=flags)
-        )
+        narrator.job.notify(Message("{flags} saves several times sooner, and sounds less natural.", flags=flags))
 
 
 @contextlib.contextmanager

@@ -36,7 +36,7 @@ class ExportDialog(Dialog):
         self.by_chapter.setChecked(len(outline.chapters) > 1)
         set_shown(self.by_chapter, self.by_chapter.isChecked())
         self._quicker_options = session.studio.quicker_options(session.voices.selected)
-        self.quicker = QCheckBox(tr("Save several times sooner, with a little less natural sound"))
+        self.quicker = QCheckBox(tr("Save several times sooner, with less natural sound"))
         is_long = len(session.draft.as_document().text) >= LONG_TEXT_CHARACTERS
         set_shown(self.quicker, is_long and bool(self._quicker_options))
         self.confirm = button(tr("Save"), self._export, primary=True)
