@@ -1,9 +1,9 @@
 import pytest
 
+from hwamei.documents.document import Document
 from hwamei.export.exporter import ExportRequest, export
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.text.documents import Document
 
 
 @pytest.fixture

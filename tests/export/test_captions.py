@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from hwamei.documents.formats import read_document
 from hwamei.export.subtitles import MAX_CAPTION_COLUMNS
-from hwamei.text.documents import read_document
 from hwamei.text.markup import without_markup
 from support.decoded import decoded, sounding_spans_s
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hwamei.documents.formats import read_document
 from hwamei.errors import Cancelled, InputError
 from hwamei.export.exporter import OutputExistsError
 from hwamei.export.resume import LEDGER_NAME, Ledger
 from hwamei.export.targets import TrackFiles, chapter_stem
 from hwamei.job import Job
-from hwamei.text.documents import read_document
 from hwamei.voices.voice import VoiceSettings
 from support.commands import spawn, wait_until  # noqa: F401
 from support.decoded import decoded, is_same_sound, joined

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from hwamei.documents.formats.subrip import parse_subrip
 from hwamei.errors import InputError
 from hwamei.export.dubbing import MAX_SPEED_UP
 from hwamei.job import Job
-from hwamei.text.subrip import parse_subrip
 from support.decoded import decoded, sounding_spans_s
 
 TEN_WORDS = "one two three four five six seven eight nine ten"  # Two seconds on the tone engine.

@@ -23,8 +23,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from hwamei.documents.formats import read_document
 from hwamei.errors import InputError
-from hwamei.text.documents import read_document
 from hwamei.text.markup import with_reading, without_markup
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.reader import read_sentences

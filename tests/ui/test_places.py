@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hwamei.documents.document import Chapter, Document
 from hwamei.errors import Message
 from hwamei.job import Progress
-from hwamei.text.document import Chapter, Document
 from hwamei.ui.logic import timeline
 from hwamei.ui.logic.activities import Activity
 from hwamei.ui.logic.outline import LONGEST_LINE, editable, for_editing

@@ -9,6 +9,7 @@ from hwamei.audio.encode import STREAM_FORMATS
 from hwamei.audio.player import Player
 from hwamei.cli import streams
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
+from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
 from hwamei.export.dubbing import Dub
 from hwamei.export.exporter import ExportRequest, export
@@ -22,7 +23,6 @@ from hwamei.storage import storage_errors
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
 from hwamei.studio.playback import play
-from hwamei.text.documents import Document
 
 
 def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:

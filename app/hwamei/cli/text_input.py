@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from hwamei.documents.document import MAX_CHARACTERS, Document
+from hwamei.documents.formats import MAX_TEXT_FILE_BYTES, read_document
 from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.text.decoding import decode_text
-from hwamei.text.documents import MAX_CHARACTERS, MAX_TEXT_FILE_BYTES, Document, read_document
 
 # A line that is followed by this much quiet is complete, even with no full stop.
 QUIET_AFTER_LINE_S = 0.5

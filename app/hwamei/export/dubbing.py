@@ -6,13 +6,13 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from hwamei.documents.document import Cue, Document
 from hwamei.errors import InputError, Message
 from hwamei.export.narrator import Narrator
 from hwamei.export.request import UnfittedCue
 from hwamei.export.samples import nothing_to_say
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
-from hwamei.text.documents import Cue, Document
 from hwamei.text.units import Sentence
 
 MAX_SPEED_UP = 1.4

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from hwamei import storage
+from hwamei.documents.document import Chapter, Document
 from hwamei.errors import InputError, Message
 from hwamei.export.dubbing import Dub
 from hwamei.export.narrator import Narrator
@@ -16,7 +17,6 @@ from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
-from hwamei.text.documents import Chapter, Document
 
 __all__ = ["ExportRequest", "ExportResult", "OutputExistsError", "UnfittedCue", "export"]
 

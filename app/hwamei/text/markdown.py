@@ -1,5 +1,6 @@
 """The parts of Markdown that a reader does not say. Each is told by its own shape, so none needs the whole file."""
 
+import html
 import re
 
 from hwamei.text.scripts import LINE_BREAKS
@@ -34,6 +35,11 @@ SILENT = "|".join(
 )
 
 _INDENT = re.compile(rf"{_LINE_START}[ \t\u3000>]*\Z")
+
+
+def unescape(text: str) -> str:
+    """Only whole entities: html.unescape alone would also turn R&copy or &para into symbols."""
+    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def starts_line(text: str, index: int) -> bool:

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hwamei.text.forced import Reading, parse_reading
-from hwamei.text.markdown import HTML, SILENT
+from hwamei.text.markdown import HTML, SILENT, unescape
 from hwamei.text.markup import READING_TAG
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide
 from hwamei.text.units import Piece
-from hwamei.text.xhtml import unescape
 
 _POWER = r"(?<=[0-9])(?:(?![²³](?![⁰¹²³⁴-⁹]))⁻?[⁰¹²³⁴-⁹]{1,3}|\*\*(?=[0-9]+(?![0-9*])))"
 _SPECIAL = re.compile(

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from hwamei.documents.formats import DOCUMENT_SUFFIXES
 from hwamei.export.request import UnfittedCue
-from hwamei.text.documents import DOCUMENT_SUFFIXES
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.clone import CloneDialog
 from hwamei.ui.dialogs.export import ExportDialog

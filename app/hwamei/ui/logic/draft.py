@@ -9,9 +9,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
+from hwamei.documents.document import MAX_CHARACTERS, Document
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
-from hwamei.text.document import MAX_CHARACTERS, Document
 from hwamei.ui.logic.draft_files import DraftFiles
 from hwamei.ui.logic.notices import Notices
 from hwamei.ui.logic.outline import Outline, editable, for_editing
@@ -82,7 +82,7 @@ class Draft(QObject):
 
     def open(self, path: Path) -> None:
         def read(_: Job) -> tuple[str, Outline]:
-            from hwamei.text.documents import read_document
+            from hwamei.documents.formats import read_document
 
             return for_editing(read_document(path), str(path.absolute()))
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from hwamei import storage
+from hwamei.documents.document import Chapter, Cue
 from hwamei.errors import StorageError
-from hwamei.text.document import Chapter, Cue
 from hwamei.ui.logic.outline import Outline
 from hwamei.ui.logic.positions import Span
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.text.document import Document
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.desktop import show_folder
 from hwamei.ui.logic.notices import Notice, Notices

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from hwamei.text.document import Chapter, Cue, Document
+from hwamei.documents.document import Chapter, Cue, Document
 from hwamei.ui.logic.positions import Edit, Snapshot
 
 _Part = TypeVar("_Part", Chapter, Cue)

@@ -4,14 +4,12 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from hwamei.documents.document import MAX_CHARACTERS, Chapter, Cue, Document, too_long
+from hwamei.documents.formats.subrip import parse_subrip
 from hwamei.errors import InputError
 from hwamei.text.decoding import decode_text, read_limited
-from hwamei.text.document import MAX_CHARACTERS, Chapter, Cue, Document, too_long
 from hwamei.text.lines import CHAPTER_TITLE
 from hwamei.text.markup import without_markup
-from hwamei.text.subrip import parse_subrip
-
-__all__ = ["DOCUMENT_SUFFIXES", "MAX_CHARACTERS", "Chapter", "Cue", "Document", "read_document"]
 
 DOCUMENT_SUFFIXES = (".txt", ".md", ".srt", ".epub")
 MAX_TEXT_FILE_BYTES = 40_000_000
@@ -26,7 +24,7 @@ def read_document(path: Path) -> Document:
     """Any suffix but .srt and .epub is read as text, in which Markdown is always understood."""
     suffix = path.suffix.lower()
     if suffix == ".epub":
-        from hwamei.text.epub import read_epub
+        from hwamei.documents.formats.epub import read_epub
 
         return read_epub(path)
     data = read_limited(path, MAX_TEXT_FILE_BYTES)

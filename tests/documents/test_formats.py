@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hwamei.documents import formats as documents
+from hwamei.documents.formats import epub, read_document
 from hwamei.errors import InputError
-from hwamei.text import documents, epub
 from hwamei.text.decoding import decode_text
-from hwamei.text.documents import read_document
 from support.books import book_files, page, write_book
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]

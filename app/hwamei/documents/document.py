@@ -38,3 +38,10 @@ class Document:
     """Either none, or they cover the whole text in order."""
     cues: tuple[Cue, ...] = ()
     """In order of time."""
+    title: str = ""
+    author: str = ""
+    """Both are empty unless the file states them."""
+    encoding: str = ""
+    """What the file's bytes were taken to be, where that is not Unicode."""
+    languages: tuple[str, ...] = ()
+    """Those of bilingual subtitles, beginning with the one that is in `text`."""

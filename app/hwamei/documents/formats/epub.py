@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
 
+from hwamei.documents.document import MAX_CHARACTERS, Chapter, Document, too_long
+from hwamei.documents.formats.xhtml import Page, elements, parse_page
 from hwamei.errors import InputError
 from hwamei.text.decoding import decode_text, open_limited
-from hwamei.text.document import MAX_CHARACTERS, Chapter, Document, too_long
-from hwamei.text.xhtml import Page, elements, parse_page
 
 MAX_FILE_BYTES = 500_000_000
 MAX_UNPACKED_BYTES = 60_000_000

@@ -4,12 +4,12 @@ Real books are often not well formed, which an XML parser refuses, and html.pars
 tags in the Python versions that are supported. So tags are only scanned: no entity or DTD is ever expanded.
 """
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hwamei.text.document import MAX_CHARACTERS, too_long
+from hwamei.documents.document import MAX_CHARACTERS, too_long
+from hwamei.text.markdown import unescape
 from hwamei.text.scripts import is_wide, word_set
 
 _MARKUP = re.compile(
@@ -122,11 +122,6 @@ class _PageParser:
 def _attributes(tag: re.Match[str]) -> dict[str, str]:
     found = _ATTRIBUTE.findall(tag["attributes"][:4000])
     return {name.lower(): unescape("".join(values)) for name, *values in found}
-
-
-def unescape(text: str) -> str:
-    """Only whole entities: html.unescape alone would also turn R&copy or &para into symbols."""
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def one_line(text: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from hwamei.documents.document import Cue, Document
 from hwamei.errors import InputError
-from hwamei.text.document import Cue, Document
+from hwamei.text.markdown import unescape
 from hwamei.text.scripts import is_wide
-from hwamei.text.xhtml import unescape
 
 _TIME = r"(?:([0-9]{1,3})[:：])?([0-9]{1,2})[:：]([0-9]{1,2})(?:[,.:，]([0-9]{1,6}))?"
 _TIMING = re.compile(rf"{_TIME}\s*[-–—]{{1,3}} ?>\s*{_TIME}(?:\s.*)?")
