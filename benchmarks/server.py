@@ -11,18 +11,23 @@ import http.client
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.parse
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
 import hwamei
+from hwamei import paths
+from hwamei.settings import SettingsFile
 
 CLIENTS = 8
 MAX_FIRST_BYTE_RATIO = 1.2
@@ -74,6 +79,18 @@ class Server:
         with ThreadPoolExecutor(clients) as pool:
             replies = [content for _, content in pool.map(self.speak, texts)]
         return time.perf_counter() - started, replies
+
+
+@contextlib.contextmanager
+def home_without_cache() -> Iterator[None]:
+    """A copy of the user's voices and settings, in which every request has to make its speech."""
+    with tempfile.TemporaryDirectory() as home:
+        others = shutil.ignore_patterns("models", "documents", "speech-cache")
+        if paths.home_folder().is_dir():
+            shutil.copytree(paths.home_folder(), home, ignore=others, dirs_exist_ok=True)
+        SettingsFile(Path(home)).update(speech_cache_mb=0)
+        os.environ["HWAMEI_HOME"] = home
+        yield
 
 
 @contextlib.contextmanager
@@ -136,7 +153,6 @@ def measure_memory(server: Server, requests: int) -> bool:
     choose = random.Random(0)
     resident_mb = []
     for _ in range(6):
-        # The number makes nearly every text a new one, so no cache can hide a leak.
         texts = [f"{choose.randrange(1000)}, {choose.choice(SENTENCES)}" for _ in range(requests // 6)]
         server.speak_all(texts, CLIENTS)
         resident_mb.append(server.process.memory_info().rss / 1e6)
@@ -155,7 +171,7 @@ def main() -> int:
     parser.add_argument("--voice", default="", help="an exact name or id (default: the built-in voices)")
     parser.add_argument("--requests", type=int, default=300, help="for the memory figure; 0 leaves it out")
     arguments = parser.parse_args()
-    with running_server(arguments.voice) as server:
+    with home_without_cache(), running_server(arguments.voice) as server:
         results = [measure_first_byte(server, "pcm"), measure_first_byte(server, "mp3"), measure_throughput(server)]
         if arguments.requests:
             results.append(measure_memory(server, arguments.requests))

@@ -27,7 +27,7 @@ DEFAULT_MODELS = ("kokoro", "whisper-base")
 _LIST_MODEL_FILES = """
 import sys
 from hwamei.studio.core import Studio
-store = Studio().store
+store = Studio().models.store
 for model in map(store.model, sys.argv[1:]):
     for file in model.files:
         print(f"{model.id}/{file.path}", store.path(model.id, file.path), sep="\\t")

@@ -10,6 +10,7 @@ from hypothesis import settings
 from hwamei import paths
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
+from hwamei.studio.speech.cache import SentenceCache
 
 pytest_plugins = ["support.fake_engine"]
 
@@ -25,6 +26,12 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HWAMEI_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def sentence_cache(monkeypatch):
+    """Off, or a test that speaks twice would compare a sound with its own copy. Folders that want it override this."""
+    monkeypatch.setattr(SentenceCache, "limit_bytes", 0)
 
 
 @pytest.fixture(scope="session")

@@ -16,8 +16,9 @@ from hwamei.errors import HwameiError
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import write_track
 from hwamei.job import Job
-from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import SpeechOptions
 from hwamei.voices.voice import Voice
 
 __all__ = ["Chunk", "HwameiError", "Voice", "clone", "list_voices", "save", "speak"]
@@ -34,12 +35,12 @@ def clone(
 
     Calling this confirms that the voice is yours or used with permission.
     """
-    return _studio().clone(Path(recording), name, transcript=transcript, engine=engine, job=_job())
+    return _studio().cloning.clone(Path(recording), name, transcript=transcript, engine=engine, job=_job())
 
 
 def list_voices() -> list[Voice]:
     """Your own voices, oldest first, and then the built-in ones."""
-    return _studio().voices()
+    return _studio().voices.all()
 
 
 def speak(
@@ -57,8 +58,8 @@ def speak(
     `voice` is a Voice, a name or an id. With none, a built-in voice of the text's language speaks.
     """
     studio = _studio()
-    chosen = studio.find_voice(voice) if isinstance(voice, str) else voice
-    return studio.speak(text, chosen, speed=speed, seed=seed, engine=engine, options=options, job=_job())
+    chosen = studio.voices.find(voice) if isinstance(voice, str) else voice
+    return studio.speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
 
 
 def save(chunks: Iterable[Chunk], path: str | os.PathLike[str]) -> None:

@@ -1,5 +1,6 @@
 """Where Hwamei keeps things."""
 
+import functools
 import os
 import sys
 from pathlib import Path
@@ -28,6 +29,16 @@ def placed_models_folder() -> Path | None:
     if getattr(sys, "frozen", False):
         return Path(sys.executable).resolve().parent / "models"
     return _CHECKOUT / "models" if _CHECKOUT else None
+
+
+@functools.cache
+def program_stamp() -> str:
+    """Changes with the program's code or tables, also where its version number does not."""
+    # The single file unpacks itself anew at every start.
+    is_frozen = getattr(sys, "frozen", False)
+    files = [Path(sys.executable)] if is_frozen else [*_PACKAGE.rglob("*.py"), *RESOURCES.rglob("*.*")]
+    states = [file.stat() for file in files]
+    return f"{sum(state.st_size for state in states)} {sum(state.st_mtime_ns for state in states)}"
 
 
 def _user_data_folder() -> Path:

@@ -20,6 +20,7 @@ _LIMITS = {
     "server_port": (1, 65535),
     "seed": (0, 2**31 - 1),
     "text_scale": (0.6, 3),
+    "speech_cache_mb": (0, 100_000),
 }
 
 
@@ -43,6 +44,8 @@ class Settings:
     text_scale: float = 1.0
     export_folder: str = ""
     export_format: str = ""
+    speech_cache_mb: int = 500
+    """Here a zero keeps nothing."""
 
 
 class SettingsFile:

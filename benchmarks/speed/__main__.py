@@ -43,13 +43,13 @@ class Run:
     book_minutes: tuple[float, float]
 
     def hwamei(self, models: Path | None = None) -> Worker:
-        places = {"HWAMEI_HOME": str(self.studio.home), "HWAMEI_MODELS": str(models or self.studio.store.folder)}
+        places = {"HWAMEI_HOME": str(self.studio.home), "HWAMEI_MODELS": str(models or self.studio.models.store.folder)}
         return Worker("own.py", QT_QPA_PLATFORM="offscreen", python=None, **places)
 
 
 def peers(run: Run) -> Iterator[Row]:
     python = peers_python()
-    write_peer_files(run.studio.store, run.folder)
+    write_peer_files(run.studio.models.store, run.folder)
     with contextlib.ExitStack() as stack:
         workers = {"Hwamei": stack.enter_context(run.hwamei())}
         for name in PEERS:
@@ -124,9 +124,9 @@ def window(run: Run) -> Iterator[Row]:
 def memory(run: Run) -> Iterator[Row]:
     """One process, with the window open, from a fresh download on."""
     models = run.folder / "models"
-    for file in run.studio.store.model("kokoro").files:
+    for file in run.studio.models.store.model("kokoro").files:
         (models / "kokoro" / file.path).parent.mkdir(parents=True, exist_ok=True)
-        (models / "kokoro" / file.path).write_bytes(run.studio.store.path("kokoro", file.path).read_bytes())
+        (models / "kokoro" / file.path).write_bytes(run.studio.models.store.path("kokoro", file.path).read_bytes())
     with run.hwamei(models) as hwamei:
         hwamei.ask("open_window")
         began, peak_mb = time.perf_counter(), hwamei.peak_mb_during("warm_up")
@@ -167,7 +167,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         studio = Studio(Path(folder, "home"))
         studio.settings.update(threads=options.threads)
-        studio.install_model("kokoro")
+        studio.models.install("kokoro")
         playback_minutes = options.minutes or (10 if options.full else 0.25)
         book_minutes = (5, 50) if options.full else (1, 3)
         run = Run(studio, Path(folder), options.threads, options.rounds, playback_minutes, book_minutes)
@@ -175,8 +175,8 @@ def main() -> None:
             for language in PARAGRAPHS:
                 # A clone takes on its reader's pace, and slow speech would flatter the throughput.
                 hwamei.ask("clone", language=language, name=language, reading_speed=1)
-                voice = studio.find_voice(language)
-                studio.set_voice_settings(voice, replace(voice.settings, options={"vocoder": options.vocoder}))
+                voice = studio.voices.find(language)
+                studio.voices.adjust(voice, replace(voice.settings, options={"vocoder": options.vocoder}))
         print(f"{platform.platform()}, {run.threads} threads, {options.vocoder} vocoder, medians of {run.rounds}\n")
         print("| Measure | Result | Target |\n| --- | --- | --- |")
         for name in options.parts or PARTS:

@@ -19,10 +19,11 @@ from hwamei.audio.player import Player
 from hwamei.errors import Cancelled
 from hwamei.heap import share_one_heap
 from hwamei.job import Job
-from hwamei.studio.chunk import Chunk
+from hwamei.studio.cloning.scripts import reading_script
 from hwamei.studio.core import Studio
-from hwamei.studio.playback import play
-from hwamei.studio.scripts import reading_script
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.playback import play
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
@@ -36,6 +37,7 @@ _CPU_WINDOW_S, _BUSY_SHARE = 0.02, 0.25
 class Hwamei:
     def __init__(self) -> None:
         self._studio = Studio()
+        self._studio.settings.update(speech_cache_mb=0)  # Every round has to make its speech.
         self._window: object = None
 
     def hold_to_one_core(self) -> None:
@@ -61,18 +63,18 @@ class Hwamei:
     def clone(self, language: str, name: str, reading_speed: float) -> dict[str, float]:
         recording = self._recording(language, reading_speed)
         began = time.perf_counter()
-        self._studio.clone(recording, name, transcript=reading_script(language))
+        self._studio.cloning.clone(recording, name, transcript=reading_script(language))
         return {"share": (time.perf_counter() - began) / recording.duration_s}
 
     def warm_up(self) -> None:
         for language in PARAGRAPHS:
-            self._studio.warm_up(self._studio.find_voice(language))
+            self._studio.speech.warm_up(self._options(language), Job())
 
     def paragraph(self, language: str) -> dict[str, float]:
         """First sound is when a player may start. Pauses cost nothing, so they do not count as speech."""
-        voice = self._studio.find_voice(language)
+        options = self._options(language)
         began, speech_s, playable_s = time.perf_counter(), 0.0, []
-        for chunk in self._studio.speak(whole(language), voice):
+        for chunk in self._studio.speech.speak(whole(language), options):
             if chunk.end_s >= chunk.lead_s:
                 playable_s.append(time.perf_counter() - began)
             speech_s += 0 if chunk.is_pause else chunk.duration_s
@@ -107,7 +109,7 @@ class Hwamei:
         with running_virtual_audio() as audio, audio.capture() as heard:
             began = time.monotonic()
             with Player(self._rate_hz) as player:
-                chunks = self._studio.speak(whole("en"), self._studio.find_voice("en"))
+                chunks = self._studio.speech.speak(whole("en"), self._options("en"))
                 play(timed(_marked(chunks)), player, Job())
         return {"added_s": heard.first_sound_at - began - playable_s[0]}
 
@@ -135,16 +137,19 @@ class Hwamei:
 
     @functools.cached_property
     def _rate_hz(self) -> int:
-        return self._studio.rate_hz()
+        return self._studio.speech.rate_hz(SpeechOptions(), Job())
+
+    def _options(self, voice: str) -> SpeechOptions:
+        return SpeechOptions(self._studio.voices.find(voice))
 
     def _recording(self, language: str, speed: float) -> Clip:
-        voice = self._studio.find_voice(STAND_IN_SPEAKERS[language])
-        chunks = self._studio.speak(reading_script(language), voice, speed=speed)
+        voice = self._studio.voices.find(STAND_IN_SPEAKERS[language])
+        chunks = self._studio.speech.speak(reading_script(language), SpeechOptions(voice, speed))
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), self._rate_hz)
 
     def _speech(self, minutes: float, job: Job) -> Iterator[Chunk]:
         text = long_text(round(_SENTENCES_PER_MINUTE * minutes) + 1)
-        for chunk in self._studio.speak(text, self._studio.find_voice("en"), job=job):
+        for chunk in self._studio.speech.speak(text, self._options("en"), job):
             yield chunk
             if chunk.is_pause and chunk.end_s >= 60 * minutes:
                 return

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from hwamei import paths
-from hwamei.engines.kokoro import cut_graphs
 from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.graphs import cut_graphs
+from hwamei.engines.kokoro.graphs.published import PublishedModel
+from hwamei.engines.kokoro.graphs.ranges import TABLE
 from hwamei.engines.kokoro.layout import GENERATOR, NORM_CHANNELS, NORM_COLUMNS, STAGES, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.published import PublishedModel
-from hwamei.engines.kokoro.ranges import TABLE
 from hwamei.engines.kokoro.source import Source
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
 from hwamei.job import Job

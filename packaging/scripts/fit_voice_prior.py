@@ -25,16 +25,16 @@ from hwamei.audio.clean import clean
 from hwamei.audio.decode import decode
 from hwamei.engines.kokoro.cloning import rehearsal
 from hwamei.engines.kokoro.cloning.manner import bases_for
+from hwamei.engines.kokoro.cloning.match import mapping, prior
+from hwamei.engines.kokoro.cloning.match.alignment import paired
+from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
+from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis, is_speech
+from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_HZ, WIDEBAND_POINTS
+from hwamei.engines.kokoro.cloning.match.recording import Recording, analysed
+from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.engines.kokoro.layout import FEATURE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
-from hwamei.match import mapping, prior
-from hwamei.match.alignment import paired
-from hwamei.match.arrays import from_arrays, to_arrays
-from hwamei.match.envelope import cosine_basis, is_speech
-from hwamei.match.frames import WIDEBAND_HZ, WIDEBAND_POINTS
-from hwamei.match.recording import Recording, analysed
-from hwamei.match.rendition import Rendition
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import Recogniser
 from hwamei.text.reader import read_sentences
@@ -110,7 +110,7 @@ def lesson_from(person: Person, so_far: prior.Prior | None) -> Lesson:
 
 
 class Network(nn.Module):
-    """hwamei.match.prior.Prior and the warp of hwamei.match.mapping, in a form that has gradients."""
+    """match.prior.Prior and the warp of match.mapping, in a form that has gradients."""
 
     def __init__(self, input_size: int) -> None:
         super().__init__()

@@ -24,7 +24,8 @@ from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
 from hwamei import paths  # noqa: E402
 from hwamei.audio.clip import Clip  # noqa: E402
 from hwamei.settings import SettingsFile  # noqa: E402
-from hwamei.studio.scripts import reading_script  # noqa: E402
+from hwamei.studio.cloning.scripts import reading_script  # noqa: E402
+from hwamei.studio.speech.options import SpeechOptions  # noqa: E402
 from hwamei.ui.logic.machine import State  # noqa: E402
 from support.virtual_audio import running_virtual_audio  # noqa: E402
 from support.window import Driver, let_pass  # noqa: E402
@@ -68,7 +69,11 @@ def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
 
 def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
     session = app.session
-    chunks = list(session.studio.speak(reading_script(language), session.studio.find_voice(STAND_INS[language])))
+    chunks = list(
+        session.studio.speech.speak(
+            reading_script(language), SpeechOptions(session.studio.voices.find(STAND_INS[language]))
+        )
+    )
     app.commands.clone.trigger()
     dialog = app.dialog()
     shoot("script", dialog)
@@ -96,7 +101,7 @@ def listen(app: Driver, language: str, shoot: Shoot) -> None:
     # The second time comes from the cache, so the picture is the same on a slow machine.
     wait(lambda: session.machine.resting)
     commands.speak.trigger()
-    wait(lambda: session.listener.spoken and session.listener.spoken.start > 0)
+    wait(lambda: session.read_aloud.spoken and session.read_aloud.spoken.start > 0)
     let_pass(2)
     shoot("playing", app.window)
     commands.speak.trigger()

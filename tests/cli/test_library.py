@@ -30,7 +30,7 @@ def own_voices(run):
 
 def test_a_clone_prints_its_id_counts_as_consent_and_speaks(run, me, tone_engine):
     assert [(voice["id"], voice["name"]) for voice in own_voices(run)] == [(me, "Me")]
-    assert Studio().find_voice(me).consent
+    assert Studio().voices.find(me).consent
     assert "used with permission" in run("clone", "--help").out
     assert run("say", "Hello.", "--voice", "Me", "-o", "out.wav").status == 0
     assert tone_engine.speakers[-1].enrolment
@@ -49,7 +49,7 @@ def test_recording_shows_the_words_and_takes_the_microphone(run, virtual_audio, 
     outcome = run("clone", "--record", "--name", "Me", "--transcript", "Words of my own.")
 
     assert "Words of my own." in outcome.err
-    assert Studio().library.recording(outcome.out.strip()).duration_s > 3
+    assert Studio().voices.recording(outcome.out.strip()).duration_s > 3
 
 
 def test_nobody_is_asked_to_read_in_vain(run, me, no_audio_devices):  # noqa: F811

@@ -10,6 +10,7 @@ from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.studio.core import Studio
 from support.commands import wait_until
 from support.decoded import decoded, is_same_sound, joined, sounding_spans_s
+from support.speaking import speak
 from support.virtual_audio import no_audio_devices, virtual_audio  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("tone_engine")
@@ -27,7 +28,9 @@ def test_a_file_is_written_in_silence_and_replaced_when_run_again(run, tmp_path)
 
     assert (outcome.status, outcome.out, outcome.err) == (0, "", "")
     studio = Studio()
-    assert is_same_sound(decoded(tmp_path / "out.wav"), joined(studio.speak(TEXT, studio.find_voice("哼"), speed=1.5)))
+    assert is_same_sound(
+        decoded(tmp_path / "out.wav"), joined(speak(studio, TEXT, studio.voices.find("哼"), speed=1.5))
+    )
 
 
 def test_options_reach_the_engine_as_numbers(run, tone_engine, monkeypatch):
@@ -40,7 +43,7 @@ def test_options_reach_the_engine_as_numbers(run, tone_engine, monkeypatch):
 @pytest.mark.parametrize("name", [None, "pcm", "flac"])
 def test_standard_output_carries_only_the_audio(run, name):
     outcome = run("say", f"{TEXT} привет", "-o", "-", *(["--format", name] if name else []))
-    assert is_same_sound(decoded(outcome.raw, name), joined(Studio().speak(f"{TEXT} привет")))
+    assert is_same_sound(decoded(outcome.raw, name), joined(speak(Studio(), f"{TEXT} привет")))
     assert "привет" in outcome.err
 
 
@@ -140,7 +143,7 @@ def test_named_pipes_work_at_both_ends_and_stay_pipes(run, tmp_path):
     partner.start()
     assert run("say", "-f", text, "-o", audio).status == 0
     partner.join()
-    assert is_same_sound(decoded(b"".join(heard), "pcm"), joined(Studio().speak("One two. Three four.")))
+    assert is_same_sound(decoded(b"".join(heard), "pcm"), joined(speak(Studio(), "One two. Three four.")))
     assert audio.is_fifo()
 
 

@@ -1,9 +1,11 @@
 import pytest
 
 from hwamei.documents.document import Document
-from hwamei.export.exporter import ExportRequest, export
+from hwamei.export.exporter import export
+from hwamei.export.request import ExportRequest
 from hwamei.job import Job
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import SpeechOptions
 
 
 @pytest.fixture
@@ -13,8 +15,9 @@ def studio(tone_engine):
 
 @pytest.fixture
 def run_export(studio, tmp_path):
-    def run_export(document, name="out.wav", job=None, **choices):
+    def run_export(document, name="out.wav", job=None, voice=None, speed=1.0, seed=0, options=None, **choices):
         document = Document(document) if isinstance(document, str) else document
-        return export(studio, document, ExportRequest(tmp_path / name, **choices), job or Job())
+        speech = SpeechOptions(voice, speed, seed, engine_options=options)
+        return export(studio, document, ExportRequest(tmp_path / name, speech, **choices), job or Job())
 
     return run_export

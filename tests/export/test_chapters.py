@@ -8,15 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hwamei.documents.document import Chapter, Document
 from hwamei.documents.formats import read_document
 from hwamei.errors import Cancelled, InputError
-from hwamei.export.exporter import OutputExistsError
+from hwamei.export.request import OutputExistsError
 from hwamei.export.resume import LEDGER_NAME, Ledger
 from hwamei.export.targets import TrackFiles, chapter_stem
 from hwamei.job import Job
+from hwamei.text import pronounce as pronouncing
 from hwamei.voices.voice import VoiceSettings
 from support.commands import spawn, wait_until  # noqa: F401
 from support.decoded import decoded, is_same_sound, joined
+from support.speaking import speak
 
 BOOK = "# Dawn\n\nApple one.\n\n# CON: a/b?\n\nBanana two.\n\n# 尾声\n\nCherry three.\n"
 
@@ -44,7 +47,7 @@ def test_each_chapter_gets_a_numbered_file_with_its_title_and_its_own_subtitles(
         assert container.metadata["title"] == "CON: a/b?"
     assert subtitles.read_text("utf-8").startswith("1\n00:00:00,000")
     assert "Banana two." in subtitles.read_text("utf-8")
-    assert is_same_sound(decoded(book.result.files[0]), joined(studio.speak(BOOK[: BOOK.index("# CON")])))
+    assert is_same_sound(decoded(book.result.files[0]), joined(speak(studio, BOOK[: BOOK.index("# CON")])))
 
 
 def test_a_text_without_headings_is_one_chapter_and_an_empty_one_is_refused(book):
@@ -67,6 +70,25 @@ def test_a_cancelled_book_resumes_and_counts_only_what_is_left(book, tone_engine
     assert len(book.result.files) == 3
 
 
+def test_a_book_starts_and_resumes_without_reading_its_other_chapters(book, monkeypatch):
+    read, pronounce = [], pronouncing.pronounce
+    monkeypatch.setattr(pronouncing, "pronounce", lambda pieces: read.append(pieces) or pronounce(pieces))
+    with pytest.raises(Cancelled):
+        book(job=(job := Job(lambda progress: progress.stage.template == "Exporting" and job.cancel())))
+    assert len(read) == 1
+
+    book()
+    read.clear()
+    assert (book(), read) == ([], [])
+
+
+def test_a_chapter_without_words_gets_no_file(book, run_export):
+    text = "One.\n\n* * *\n\nTwo."
+    chapters = (Chapter("A", 0, 6), Chapter("B", 6, 13), Chapter("C", 13, len(text)))
+    files = run_export(Document(text, chapters), by_chapter=True).files
+    assert [path.stem for path in files] == ["01 A", "02 C"]
+
+
 def test_a_killed_book_resumes_and_its_leftovers_are_cleared(book, spawn, tmp_path):  # noqa: F811
     (tmp_path / "book.md").write_text(BOOK.replace("two", "forever"), "utf-8")
     process = spawn("say", "-f", "book.md", "-o", "book.flac", "--chapters")
@@ -86,7 +108,7 @@ def test_only_the_chapters_that_changed_are_made_again(book, studio):
         book(edited)
     assert book(edited, overwrite=True) == ["Apple"]
 
-    studio.change_pronunciations(lambda saved: saved.with_entry("two", "too late"))
+    studio.pronunciations.change(lambda saved: saved.with_entry("two", "too late"))
     assert book(edited, overwrite=True) == ["Banana"]
 
     book.result.files[2].write_bytes(book.result.files[2].read_bytes()[:-1] + b"?")
@@ -126,12 +148,12 @@ def test_other_choices_make_every_chapter_again(book, change):
 
 
 def test_a_change_to_a_voice_remakes_the_chapters_that_it_speaks(book, studio):
-    guest = studio.design("Guest", VoiceSettings(blend={"tone_en": 1}), "en")
+    guest = studio.voices.design("Guest", VoiceSettings(blend={"tone_en": 1}), "en")
     text = BOOK.replace("Cherry", "[[voice Guest]] Cherry")
     book(text)
-    studio.set_voice_settings(guest, dataclasses.replace(guest.settings, pitch_semitones=2))
+    studio.voices.adjust(guest, dataclasses.replace(guest.settings, pitch_semitones=2))
     assert book(text, overwrite=True) == ["Cherry"]
-    assert len(book(text, overwrite=True, voice=studio.find_voice("Guest"))) >= 2
+    assert len(book(text, overwrite=True, voice=studio.voices.find("Guest"))) >= 2
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": 1, "chapters": 3}', '{"format": 2, "chapters": {}}'])
@@ -145,8 +167,8 @@ def test_a_ledger_of_the_first_format_is_understood(tmp_path):
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "chapter-ledger-v1.json", tmp_path / LEDGER_NAME)
     files = TrackFiles(tmp_path / "01 Dawn.mp3")
     files.audio.write_bytes(b"abc")
-    assert Ledger(tmp_path).is_finished(files, "0" * 64)
-    assert not Ledger(tmp_path).is_finished(files, "1" * 64)
+    assert Ledger(tmp_path).is_finished(files, "book", lambda: "0" * 64)
+    assert not Ledger(tmp_path).is_finished(files, "book", lambda: "1" * 64)
 
 
 @given(st.text(st.characters() | st.sampled_from('./\\: *"\ud800章'), max_size=300))

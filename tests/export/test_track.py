@@ -9,9 +9,10 @@ import pytest
 
 from hwamei.audio.encode import FILE_FORMATS
 from hwamei.errors import Cancelled, EngineError, InputError, StorageError
-from hwamei.export.exporter import OutputExistsError
+from hwamei.export.request import OutputExistsError
 from hwamei.job import Job
 from support.decoded import decoded, is_same_sound, joined
+from support.speaking import speak
 
 TEXT = "One two three. 你好，世界。Four five."
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
@@ -22,15 +23,15 @@ def test_every_format_holds_all_the_speech_and_says_that_it_is_synthetic(run_exp
     (path,) = run_export(TEXT, f"语音 1.{suffix}").files
 
     assert list(tmp_path.iterdir()) == [path]
-    assert decoded(path).duration_s == pytest.approx(joined(studio.speak(TEXT)).duration_s, abs=0.05)
+    assert decoded(path).duration_s == pytest.approx(joined(speak(studio, TEXT)).duration_s, abs=0.05)
     with av.open(str(path)) as container:
         assert "Synthetic speech" in str({**container.metadata, **container.streams[0].metadata})
 
 
 def test_speed_and_voice_reach_the_engine(run_export, studio):
-    voice = studio.find_voice("哼")
+    voice = studio.voices.find("哼")
     (path,) = run_export("72", voice=voice, speed=2).files
-    assert is_same_sound(decoded(path), joined(studio.speak("72", voice, speed=2)))
+    assert is_same_sound(decoded(path), joined(speak(studio, "72", voice, speed=2)))
 
 
 @pytest.mark.parametrize("in_the_way", ["out.wav", "out.srt", "out.words.json"])
@@ -173,4 +174,4 @@ def test_a_refused_rename_keeps_the_sound_and_its_subtitles_under_another_name(
 
     assert {path.name for path in tmp_path.iterdir()} == {"out.wav", "out (2).srt", "out (3).wav", "out (3).srt"}
     assert (tmp_path / "out.wav").read_text() == "old"
-    assert is_same_sound(decoded(tmp_path / "out (3).wav"), joined(studio.speak(TEXT)))
+    assert is_same_sound(decoded(tmp_path / "out (3).wav"), joined(speak(studio, TEXT)))

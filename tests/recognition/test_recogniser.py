@@ -15,6 +15,7 @@ from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import MODEL_ID, Recogniser
 from hwamei.studio.core import Studio
+from support.speaking import speak
 
 ENGLISH = "My sister keeps bees behind the house."
 CHINESE = "我们明天一起去学校。"
@@ -31,7 +32,7 @@ def recogniser():
 def spoken(tmp_path_factory):
     studio = Studio(tmp_path_factory.mktemp("home"))
     return {
-        text: np.concatenate([chunk.samples for chunk in studio.speak(text, job=Job()) if not chunk.is_pause])
+        text: np.concatenate([chunk.samples for chunk in speak(studio, text, job=Job()) if not chunk.is_pause])
         for text in (ENGLISH, CHINESE)
     }
 

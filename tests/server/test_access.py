@@ -35,7 +35,7 @@ def test_the_default_address_is_loopback():
 
 def test_a_key_guards_speech_and_changes_but_not_the_lists(tone_engine, serve):
     served = serve("sesame")
-    voice = served.studio.design("Mine", VoiceSettings(blend={"tone_en": 1}), "en")
+    voice = served.studio.voices.design("Mine", VoiceSettings(blend={"tone_en": 1}), "en")
 
     assert served.client.audio.speech.create(model="x", voice="Mine", input="Hello.").content
     for wrong in ("sesam", "sesame2"):
@@ -76,7 +76,7 @@ def test_a_name_that_a_page_could_point_at_this_machine_gets_nothing(
 @pytest.mark.parametrize("allowed", [[], [PAGE]])
 def test_no_other_web_page_can_use_or_change_the_voices(tone_engine, serve, origin, allowed):
     served = serve(origins=allowed)
-    voice = served.studio.design("Mine", VoiceSettings(blend={"tone_en": 1}), "en")
+    voice = served.studio.voices.design("Mine", VoiceSettings(blend={"tone_en": 1}), "en")
     headers = {"Origin": origin, "Content-Type": "text/plain"}
     replies = [
         served.speech(headers=headers),
@@ -87,7 +87,7 @@ def test_no_other_web_page_can_use_or_change_the_voices(tone_engine, serve, orig
     ]
     assert [(reply.status, reply.headers["access-control-allow-origin"]) for reply in replies] == [(403, None)] * 5
     assert not tone_engine.sentences
-    assert served.studio.library.scan().voices == (voice,)
+    assert served.studio.voices.scan().voices == (voice,)
 
 
 def test_a_named_origin_passes_the_preflight_and_can_read_replies_and_errors(tone_engine, serve):

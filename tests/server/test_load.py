@@ -12,6 +12,7 @@ from hwamei.server import limits
 from hwamei.server.running import BackgroundServer
 from support.commands import wait_until
 from support.decoded import decoded, is_same_sound, joined
+from support.speaking import speak
 
 LONG_TEXT = "One two three four. " * 200
 SPEECH, VOICES = "/v1/audio/speech", "/v1/audio/voices"
@@ -30,7 +31,7 @@ def test_eight_clients_at_once_each_get_their_own_speech(served):
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda text: served.speech(text, response_format="flac"), texts))
     for text, reply in zip(texts, replies, strict=True):
-        assert is_same_sound(decoded(reply.content), joined(served.studio.speak(text)))
+        assert is_same_sound(decoded(reply.content), joined(speak(served.studio, text)))
 
 
 def test_a_client_that_leaves_stops_its_work(served, tone_engine):

@@ -27,7 +27,7 @@ def test_the_curl_examples(served, tmp_path):
     for line in code_blocks("server.md", "sh")[0].splitlines():
         subprocess.run(shlex.split(line.replace(DOCUMENTED_URL, served.server.url)), check=True)
     assert decoded(tmp_path / "works.mp3").duration_s > 0.4
-    assert not served.studio.library.scan().voices
+    assert not served.studio.voices.scan().voices
 
 
 def test_a_wav_stream_starts_with_the_44_bytes_that_clients_skip(served):

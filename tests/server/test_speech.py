@@ -13,6 +13,7 @@ from hwamei.server.limits import MAX_INPUT_CHARACTERS
 from hwamei.voices.voice import VoiceSettings
 from support.decoded import decoded, is_same_sound, joined
 from support.fake_engine import ToneEngine
+from support.speaking import speak
 
 TEXT = "One two three. 你好，世界。Four five."
 CODECS = {"mp3": b"ID3", "opus": b"OggS", "aac": b"\xff\xf1", "flac": b"fLaC", "wav": b"RIFF", "pcm": b""}
@@ -29,7 +30,7 @@ def events(content):
 
 @pytest.mark.parametrize("name", STREAM_FORMATS)
 def test_every_format_decodes_to_all_the_sentences(served, name):
-    expected = joined(served.studio.speak(TEXT))
+    expected = joined(speak(served.studio, TEXT))
     content = create(served, response_format=name).content
 
     assert content.startswith(CODECS[name])
@@ -96,7 +97,7 @@ def test_the_seed_reaches_the_engine(served, tone_engine, monkeypatch):
 
 def test_pcm_is_24_khz_whatever_the_engine_makes(served, add_engine):
     add_engine(ToneEngine(44_100), id="wide")
-    served.studio.design("Wide", VoiceSettings("wide", blend={"tone_en": 1}), "en")
+    served.studio.voices.design("Wide", VoiceSettings("wide", blend={"tone_en": 1}), "en")
     pcm, wav = (decoded(create(served, voice="Wide", response_format=name).content, name) for name in ("pcm", "wav"))
     assert wav.rate_hz == 44_100
     assert pcm.duration_s == pytest.approx(wav.duration_s, abs=0.001)
@@ -114,13 +115,13 @@ def test_pcm_is_24_khz_whatever_the_engine_makes(served, add_engine):
     ],
 )
 def test_a_voice_is_an_id_a_name_an_object_or_one_of_openais(served, tone_engine, voice, text, preset):
-    served.studio.design("Echo", VoiceSettings(blend={"tone_zh": 1}), "zh")
+    served.studio.voices.design("Echo", VoiceSettings(blend={"tone_zh": 1}), "zh")
     create(served, text, voice)
     assert list(tone_engine.speakers[-1].blend) == [preset]
 
 
 def test_a_chinese_name_is_percent_encoded_in_the_header(served):
-    served.studio.design('小雨"/', VoiceSettings(blend={"tone_zh": 1}), "zh")
+    served.studio.voices.design('小雨"/', VoiceSettings(blend={"tone_zh": 1}), "zh")
     disposition = served.speech(voice='小雨"/').headers["content-disposition"]
     assert disposition == "inline; filename*=UTF-8''%E5%B0%8F%E9%9B%A8%22%2F.mp3"
 
@@ -181,7 +182,7 @@ def test_the_real_model_streams_the_librarys_own_sound(serve):
     served, text = serve(), "Hello. 你好。"
     heard = decoded(create(served, text, "af_heart", response_format="flac").content)
     assert heard.duration_s > 1
-    assert is_same_sound(heard, joined(served.studio.speak(text, served.studio.find_voice("af_heart"))))
+    assert is_same_sound(heard, joined(speak(served.studio, text, served.studio.voices.find("af_heart"))))
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_an_uploaded_voice_is_listed_speaks_and_can_be_deleted(served, tone_engi
     assert made["type"] == "audio_sample"
     assert made["created_at"] > 1e9
     assert served.request("GET", VOICES).json()["voices"][0]["id"] == made["id"]
-    assert served.studio.find_voice(name).transcript == WORDS
+    assert served.studio.voices.find(name).transcript == WORDS
     assert served.speech(voice={"id": made["id"]}).status == 200
     assert tone_engine.speakers[-1].enrolment
     with pytest.raises(openai.BadRequestError, match="already a voice"):
@@ -67,7 +67,7 @@ def test_an_uploaded_voice_is_listed_speaks_and_can_be_deleted(served, tone_engi
 
 def test_the_json_form_makes_a_voice_too(served, recording):
     body = {"name": "Me", "ref_text": WORDS, "wav_b64": base64.b64encode(recording).decode()}
-    assert served.request("POST", VOICES, body).json()["id"] == served.studio.find_voice("Me").id
+    assert served.request("POST", VOICES, body).json()["id"] == served.studio.voices.find("Me").id
 
 
 def test_a_built_in_voice_cannot_be_deleted(served):
@@ -94,5 +94,5 @@ def test_a_bad_upload_leaves_no_voice_and_names_no_folder(served, recording, tmp
     ]:
         reply = served.request("POST", VOICES, body, headers)
         assert (reply.status, reply.error()["type"]) == (400, "invalid_request_error")
-    assert not served.studio.library.scan().voices
+    assert not served.studio.voices.scan().voices
     assert not list(tmp_path.iterdir())

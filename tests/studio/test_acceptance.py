@@ -12,8 +12,9 @@ from hwamei.errors import EngineError, ModelError
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph
 from hwamei.studio.core import Studio
-from hwamei.studio.pool import ModelPool
+from hwamei.studio.runtime.pool import ModelPool
 from support.fake_engine import ToneEngine
+from support.speaking import speak
 
 
 class NoiseEngine(ToneEngine):
@@ -31,9 +32,9 @@ class NoiseEngine(ToneEngine):
 
 
 def test_kokoro_passes_and_its_speed_is_remembered(private_models):
-    verdict = Studio().verify_model("kokoro")
+    verdict = Studio().models.verify("kokoro")
     assert verdict.passed and verdict.times_real_time > 0
-    assert Studio().verdict("kokoro") == verdict
+    assert Studio().models.verdict("kokoro") == verdict
 
 
 def test_a_graph_that_gives_noise_says_why_it_failed_and_is_not_used(
@@ -41,28 +42,28 @@ def test_a_graph_that_gives_noise_says_why_it_failed_and_is_not_used(
 ):
     engine = add_engine(NoiseEngine(tmp_path), id="noise", title="Noise", run_on_real_weights=False)
     with pytest.raises(ModelError, match=r"Noise failed its check.*Asked to say"):
-        next(Studio().speak("My own words.", engine="noise", job=job))
+        next(speak(Studio(), "My own words.", engine="noise", job=job))
     assert "never run Noise on its real weights" in notices[0]
     engine.sentences.clear()
     with pytest.raises(ModelError, match=r"Noise failed its check.*Asked to say"):
-        next(Studio().speak("My own words.", engine="noise"))
+        next(speak(Studio(), "My own words.", engine="noise"))
     assert not engine.sentences
 
 
 def test_an_unproven_engine_without_presets_is_checked_by_cloning(private_models, add_engine):
     studio = Studio()
-    kokoro = registry.engine_module("kokoro").load(studio.store, 0, {}, Job())
+    kokoro = registry.engine_module("kokoro").load(studio.models.store, 0, {}, Job())
     add_engine(kokoro, id="new", languages=("en",), presets=(), needs_transcript=True, run_on_real_weights=False)
-    assert studio.verdict("new") is None
-    assert studio.verify_model("new").passed
+    assert studio.models.verdict("new") is None
+    assert studio.models.verify("new").passed
 
 
 def test_without_the_recogniser_an_unproven_engine_is_neither_used_nor_condemned(studio, add_engine):
     add_engine(ToneEngine(), id="new", run_on_real_weights=False)
-    assert [model.id for model in studio.missing_models(engine="new")] == ["whisper-base"]
+    assert [model.id for model in studio.models.missing(engine="new")] == ["whisper-base"]
     with pytest.raises(ModelError, match="HF_HUB_OFFLINE"):
-        next(studio.speak("Hello.", engine="new"))
-    assert studio.verdict("new") is None
+        next(speak(studio, "Hello.", engine="new"))
+    assert studio.models.verdict("new") is None
 
 
 @pytest.fixture
@@ -83,22 +84,22 @@ def recogniser(tone_engine, monkeypatch):
 def test_a_failure_of_the_recogniser_does_not_condemn_the_engine(studio, recogniser):
     recogniser.fault = "fails"
     with pytest.raises(ModelError, match="could not be recognised"):
-        studio.verify_model("tone")
-    assert studio.verdict("tone") is None
+        studio.models.verify("tone")
+    assert studio.models.verdict("tone") is None
 
 
 def test_the_default_engine_is_checked_again_at_each_start_after_it_failed(studio, recogniser):
     recogniser.fault = "mishears"
     with pytest.raises(ModelError, match="failed its check"):
-        studio.verify_model("tone")
+        studio.models.verify("tone")
     with pytest.raises(ModelError, match="failed its check"):
-        next(Studio().speak("Hello."))
+        next(speak(Studio(), "Hello."))
     recogniser.fault = None
-    assert next(Studio().speak("Hello.")).duration_s > 0
-    assert studio.verdict("tone").passed
+    assert next(speak(Studio(), "Hello.")).duration_s > 0
+    assert studio.models.verdict("tone").passed
 
 
 def test_removing_a_model_forgets_its_verdict(studio, recogniser):
-    studio.verify_model("tone")
-    studio.remove_model("tone")
-    assert studio.verdict("tone") is None
+    studio.models.verify("tone")
+    studio.models.remove("tone")
+    assert studio.models.verdict("tone") is None

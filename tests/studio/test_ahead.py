@@ -7,8 +7,10 @@ import pytest
 
 from hwamei.errors import EngineError, InputError
 from hwamei.job import Job
+from hwamei.studio.speech.options import SpeechOptions
 from hwamei.text.reader import read_sentences
 from support.commands import wait_until
+from support.speaking import speak
 
 TEXT = "One two. Three four. [[voice tone_zh]] Five six. Seven Привет eight. Nine ten. Eleven."
 
@@ -26,7 +28,7 @@ def helpers():
 def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(studio, tone_engine):
     def heard():
         events = []
-        for chunk in studio.speak(TEXT, job=Job(on_notice=lambda notice: events.append(str(notice)))):
+        for chunk in speak(studio, TEXT, job=Job(on_notice=lambda notice: events.append(str(notice)))):
             events.append((chunk.start, chunk.start_s, chunk.words, chunk.samples.tobytes()))
         return events
 
@@ -38,7 +40,7 @@ def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(s
 
 @pytest.mark.parametrize(("word_count", "blocks_alone"), [(2, 2), (9, 5)])
 def test_nothing_is_begun_before_a_second_or_a_sentence_is_made(studio, concurrent, word_count, blocks_alone):
-    chunks = studio.speak(f"{'Word ' * (word_count - 1)}word. " * 10)
+    chunks = speak(studio, f"{'Word ' * (word_count - 1)}word. " * 10)
     for _ in range(blocks_alone):
         next(chunks)
     assert not helpers() and len(concurrent.sentences) == 1
@@ -49,7 +51,7 @@ def test_nothing_is_begun_before_a_second_or_a_sentence_is_made(studio, concurre
 
 
 def test_closing_stops_the_sentences_that_were_begun(studio, concurrent):
-    chunks = studio.speak("One two. On forever.")
+    chunks = speak(studio, "One two. On forever.")
     next(chunks), next(chunks), next(chunks)
     assert helpers()
     chunks.close()
@@ -62,8 +64,8 @@ def test_a_failure_waits_for_its_turn(studio, concurrent):
         raise InputError("The rest cannot be read.")
 
     for chunks, failure, words in [
-        (studio.speak("One two. Three four. Then explode."), EngineError, "Then explode"),
-        (studio.speak_sentences(unreadable()), InputError, "cannot be read"),
+        (speak(studio, "One two. Three four. Then explode."), EngineError, "Then explode"),
+        (studio.speech.speak_sentences(unreadable(), SpeechOptions(), Job()), InputError, "cannot be read"),
     ]:
         pauses = []
         with pytest.raises(failure, match=words):
@@ -76,7 +78,7 @@ def test_text_that_is_still_arriving_is_never_waited_for(studio, concurrent):
         yield "One two three.\n\n"
         raise AssertionError("asked too soon")
 
-    chunks = studio.speak(arriving())
+    chunks = speak(studio, arriving())
     assert all(np.any(next(chunks).samples) for _ in range(3))
     assert not helpers()
     chunks.close()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hwamei.engines import registry
-from hwamei.studio.design import describe
+from hwamei.studio.cloning.design import describe
 from hwamei.voices.metadata import checked_settings
 
 

@@ -13,12 +13,12 @@ from hwamei.engines.protocol import Block
 from hwamei.engines.registry import engine_info
 from hwamei.errors import EngineError
 from hwamei.job import Job
-from hwamei.studio import rendering
-from hwamei.studio.chunk import Chunk
-from hwamei.studio.playback import play
-from hwamei.studio.pool import CostMeter, LoadedEngine
-from hwamei.studio.rendering import Part, Renderer
-from hwamei.studio.turns import Turns
+from hwamei.studio.runtime.pool import CostMeter, LoadedEngine
+from hwamei.studio.runtime.turns import Turns
+from hwamei.studio.speech import rendering
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.playback import play
+from hwamei.studio.speech.rendering import PreparedVoice, Renderer
 
 RATE_HZ = 80
 FRAMES_PER_WORD = 25
@@ -103,7 +103,7 @@ def heard(monkeypatch):
         player = SimulatedPlayer()
         monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: player.clock_s))
         engine = SimulatedKokoro(player, cores, frame_work_s)
-        part = Part(LoadedEngine(engine_info(), engine, ""), None, {})
+        part = PreparedVoice(LoadedEngine(engine_info(), engine, ""), None, {})
         renderer = Renderer(Turns(), RATE_HZ, 1, 0, Job())
         warm_up, sentence = (SimpleNamespace(words=[None] * count, start=0, end=0) for count in (6, word_count))
         list(renderer.speech(warm_up, part, urgent=True))

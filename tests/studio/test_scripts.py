@@ -1,4 +1,4 @@
-from hwamei.studio.scripts import reading_script
+from hwamei.studio.cloning.scripts import reading_script
 from hwamei.text.reader import read_sentences
 
 

@@ -7,10 +7,12 @@ import pytest
 
 from hwamei.engines.protocol import Preset
 from hwamei.errors import Cancelled, EngineError, InputError, ModelError, UnknownVoiceError
+from hwamei.studio.speech.options import SpeechOptions
 from hwamei.voices.voice import VoiceSettings
 from support.commands import wait_until
 from support.fake_engine import WORD_S, ToneEngine
 from support.made_speech import made_speech
+from support.speaking import speak
 
 TEXT = "One two three. Four five."
 
@@ -20,7 +22,7 @@ def speech_s(chunks):
 
 
 def test_chunks_follow_each_other_and_point_into_the_text(studio):
-    chunks = list(studio.speak(TEXT))
+    chunks = list(speak(studio, TEXT))
     assert all(before.end_s == pytest.approx(after.start_s) for before, after in itertools.pairwise(chunks))
     assert [TEXT[chunk.start : chunk.end] for chunk in chunks if chunk.is_pause] == ["One two three.", "Four five."]
     second = [chunk for chunk in chunks if chunk.words][1]
@@ -29,30 +31,30 @@ def test_chunks_follow_each_other_and_point_into_the_text(studio):
 
 
 def test_nothing_is_made_ahead_of_the_listener(studio, tone_engine):
-    chunks = studio.speak(TEXT)
+    chunks = speak(studio, TEXT)
     next(chunks)
     chunks.close()
     assert tone_engine.blocks_made == 1
 
 
 def test_cancel_stops_at_the_next_block(studio, tone_engine, job):
-    chunks = studio.speak(TEXT, job=job)
+    chunks = speak(studio, TEXT, job=job)
     next(chunks)
     job.cancel()
     with pytest.raises(Cancelled):
         next(chunks)
-    assert speech_s(studio.speak("Again.")) == pytest.approx(WORD_S)
+    assert speech_s(speak(studio, "Again.")) == pytest.approx(WORD_S)
 
 
 @pytest.mark.parametrize("speed", [0.25, 0.5, 2, 4])
 def test_speed_holds_beyond_the_engines_own_range(studio, speed):
-    chunks = list(studio.speak("One two three four five six seven eight nine ten.", speed=speed))
+    chunks = list(speak(studio, "One two three four five six seven eight nine ten.", speed=speed))
     assert speech_s(chunks) == pytest.approx(10 * WORD_S / speed, rel=0.05)
     assert chunks[0].words[-1].end_s == pytest.approx(10 * WORD_S / speed)
 
 
 def test_a_timed_pause_does_not_follow_the_speed(studio):
-    chunks = list(studio.speak("One. [[pause 2s]] Two.", speed=2))
+    chunks = list(speak(studio, "One. [[pause 2s]] Two.", speed=2))
     first, second = (chunk for chunk in chunks if not chunk.is_pause)
     assert second.start_s - first.end_s == pytest.approx(2)
 
@@ -70,28 +72,28 @@ def test_a_timed_pause_does_not_follow_the_speed(studio):
 )
 def test_bad_arguments_are_refused_before_any_work(studio, arguments):
     with pytest.raises(InputError):
-        studio.speak(TEXT, **arguments)
+        speak(studio, TEXT, **arguments)
 
 
 @pytest.mark.parametrize("text", ["", " \n", "…", "🙂", "Привет."])
 def test_a_text_with_nothing_to_say_is_an_error(studio, text):
     with pytest.raises(InputError, match="Chinese or English"):
-        next(studio.speak(text))
+        next(speak(studio, text))
 
 
 def test_blank_text_is_refused_before_a_model_or_a_speaker_is_needed(studio):
     with pytest.raises(InputError, match="nothing to say"):
-        studio.speak(" \n")
+        speak(studio, " \n")
 
 
 def test_another_script_is_reported_and_the_rest_spoken(studio, job, notices):
-    assert speech_s(studio.speak("Say Привет now.", job=job)) == pytest.approx(2 * WORD_S)
+    assert speech_s(speak(studio, "Say Привет now.", job=job)) == pytest.approx(2 * WORD_S)
     assert len(notices) == 1 and "Привет" in notices[0]
 
 
 def test_an_engine_gets_the_other_scripts_that_it_declares(studio, add_engine, job, notices):
     engine = add_engine(ToneEngine(), id="wide", other_scripts=("CYRILLIC",), presets=(Preset("w", "W", "en", True),))
-    list(studio.speak("Say Привет now.", engine="wide", job=job))
+    list(speak(studio, "Say Привет now.", engine="wide", job=job))
     assert "Привет" in [word.spoken for word in engine.sentences[0].words]
     assert not notices
 
@@ -100,7 +102,7 @@ def test_an_engine_gets_the_other_scripts_that_it_declares(studio, add_engine, j
 def test_a_failure_names_its_sentence_and_lets_no_noise_out(studio, word):
     chunks = []
     with pytest.raises(EngineError, match=f"“Then {word} here.”") as failure:
-        chunks.extend(studio.speak(f"All is well. Then {word} here. Never said."))
+        chunks.extend(speak(studio, f"All is well. Then {word} here. Never said."))
     assert "\n" not in str(failure.value)
     assert speech_s(chunks) == pytest.approx(4 * WORD_S)
     assert all(np.isfinite(chunk.samples).all() for chunk in chunks)
@@ -110,23 +112,23 @@ def test_a_failure_names_its_sentence_and_lets_no_noise_out(studio, word):
     ("text", "preset"), [("Hello.", "tone_en"), ("你好。", "tone_zh"), (["你", "好。"], "tone_zh")]
 )
 def test_the_default_voice_follows_the_text(studio, tone_engine, text, preset):
-    list(studio.speak(text))
+    list(speak(studio, text))
     assert list(tone_engine.speakers[0].blend) == [preset]
 
 
 def test_markup_changes_the_voice_and_back(studio, tone_engine):
-    list(studio.speak("One. [[voice 哼]] Two. [[voice]] Three."))
+    list(speak(studio, "One. [[voice 哼]] Two. [[voice]] Three."))
     assert [next(iter(speaker.blend)) for speaker in tone_engine.speakers] == ["tone_en", "tone_zh", "tone_en"]
     with pytest.raises(UnknownVoiceError, match="Nobody"):
-        list(studio.speak("[[voice Nobody]] Two."))
+        list(speak(studio, "[[voice Nobody]] Two."))
 
 
 def test_a_language_that_the_engine_lacks_goes_to_the_default_in_the_same_voice(
     studio, tone_engine, add_engine, job, notices
 ):
     english = add_engine(ToneEngine(48_000), id="english", title="English", languages=("en",), presets=())
-    voice = studio.clone(made_speech(4), "Ann", transcript="Hello.", engine="english")
-    chunks = list(studio.speak("Hello there. 好。对。", voice, job=job))
+    voice = studio.cloning.clone(made_speech(4), "Ann", transcript="Hello.", engine="english")
+    chunks = list(speak(studio, "Hello there. 好。对。", voice, job=job))
     assert [sentence.text for sentence in english.sentences] == ["Hello there."]
     assert [sentence.text for sentence in tone_engine.sentences] == ["好。", "对。"]
     assert tone_engine.speakers[0].enrolment is not None
@@ -138,29 +140,30 @@ def test_a_language_that_the_engine_lacks_goes_to_the_default_in_the_same_voice(
 def test_an_engine_that_cannot_serve_is_an_error_and_never_a_switch(studio, tone_engine, add_engine):
     add_engine(ToneEngine(), id="stock", languages=("en",), clones=False, presets=(Preset("s", "S", "en", True),))
     with pytest.raises(InputError, match="cannot speak Chinese"):
-        list(studio.speak("你好。", engine="stock"))
+        list(speak(studio, "你好。", engine="stock"))
     with pytest.raises(InputError, match="cannot clone"):
-        studio.speak("Hi.", studio.clone(made_speech(4), "Ann"), engine="stock")
+        speak(studio, "Hi.", studio.cloning.clone(made_speech(4), "Ann"), engine="stock")
     with pytest.raises(InputError, match="does not have the voice"):
-        studio.speak("Hi.", studio.find_voice("Hum"), engine="stock")
+        speak(studio, "Hi.", studio.voices.find("Hum"), engine="stock")
     assert not tone_engine.sentences
 
 
 def test_a_voices_pace_and_settings_reach_the_engine(studio, tone_engine):
-    voice = studio.design("Quick", VoiceSettings(pace=2, pitch_semitones=3, blend={"tone_en": 1}), "en")
-    assert speech_s(studio.speak("One two.", voice)) == pytest.approx(WORD_S)
+    voice = studio.voices.design("Quick", VoiceSettings(pace=2, pitch_semitones=3, blend={"tone_en": 1}), "en")
+    assert speech_s(speak(studio, "One two.", voice)) == pytest.approx(WORD_S)
     assert tone_engine.speakers[0].pitch_semitones == 3
-    assert studio.fingerprint(voice) == studio.fingerprint(dataclasses.replace(voice, name="Other"))
-    assert studio.fingerprint(voice) != studio.fingerprint(voice, options={"steps": 8})
+    fingerprint = studio.speech.fingerprint
+    assert fingerprint(SpeechOptions(voice)) == fingerprint(SpeechOptions(dataclasses.replace(voice, name="Other")))
+    assert fingerprint(SpeechOptions(voice)) != fingerprint(SpeechOptions(voice, engine_options={"steps": 8}))
 
 
 def test_threads_take_turns_block_by_block(studio, tone_engine):
     order, both_started, running = [], threading.Barrier(2), set()
     # A block is finished only once the other thread has asked for its turn.
-    tone_engine.before_block = lambda: wait_until(lambda: len(running) < 2 or len(studio._pool.turns._line) == 2)
+    tone_engine.before_block = lambda: wait_until(lambda: len(running) < 2 or len(studio.speech._pool.turns._line) == 2)
 
-    def speak(name):
-        chunks = studio.speak("word " * 30)
+    def take_turns(name):
+        chunks = speak(studio, "word " * 30)
         next(chunks)
         both_started.wait()
         running.add(name)
@@ -169,7 +172,7 @@ def test_threads_take_turns_block_by_block(studio, tone_engine):
             order.append(name)
         running.remove(name)
 
-    threads = [threading.Thread(target=speak, args=(name,)) for name in "ab"]
+    threads = [threading.Thread(target=take_turns, args=(name,)) for name in "ab"]
     for thread in threads:
         thread.start()
     for thread in threads:
@@ -181,7 +184,7 @@ def test_threads_take_turns_block_by_block(studio, tone_engine):
 @pytest.mark.parametrize("tag", ["[[pause forever]]", "[[voice Nobody]]", "[[银行|yin2]]", "[[read|/r9d/]]"])
 def test_a_bad_tag_at_the_end_is_found_before_anything_is_said(studio, tone_engine, tag):
     with pytest.raises(InputError):
-        studio.speak(f"{TEXT * 500} {tag} The end.")
+        speak(studio, f"{TEXT * 500} {tag} The end.")
     assert not tone_engine.sentences
 
 
@@ -193,37 +196,37 @@ def test_a_bad_tag_at_the_end_is_found_before_anything_is_said(studio, tone_engi
 def test_a_damaged_pronunciation_list_is_reported_once_and_left_as_it_is(
     studio, tone_engine, job, notices, content, spoken
 ):
-    studio.pronunciations_path.write_bytes(content)
+    studio.pronunciations.path.write_bytes(content)
     for _ in range(2):
-        list(studio.speak("ACME", job=job))
+        list(speak(studio, "ACME", job=job))
     assert tone_engine.sentences[0].spoken == spoken
-    assert len(notices) == 1 and str(studio.pronunciations_path) in notices[0]
+    assert len(notices) == 1 and str(studio.pronunciations.path) in notices[0]
     with pytest.raises(InputError, match="Mend or delete"):
-        studio.pronunciations()
-    assert studio.pronunciations_path.read_bytes() == content
+        studio.pronunciations.whole()
+    assert studio.pronunciations.path.read_bytes() == content
 
 
 def test_a_model_that_is_found_damaged_while_speaking_is_not_blamed_on_the_sentence(studio, tone_engine, monkeypatch):
-    def speak(*_):
+    def fail(*_):
         raise ModelError("Tone is damaged.")
 
-    monkeypatch.setattr(tone_engine, "speak", speak)
+    monkeypatch.setattr(tone_engine, "speak", fail)
     with pytest.raises(ModelError, match=r"^Tone is damaged\.$"):
-        list(studio.speak(TEXT))
+        list(speak(studio, TEXT))
 
 
 def test_a_word_in_another_script_is_reported_with_its_last_vowel_sign(studio, job, notices):
-    list(studio.speak("Say नमस्ते or สวัสดี now.", job=job))
+    list(speak(studio, "Say नमस्ते or สวัสดี now.", job=job))
     assert "“नमस्ते สวัสดี”" in notices[0]
 
 
 def test_changes_to_the_pronunciation_list_at_the_same_time_are_all_kept(studio):
     def add(written):
-        studio.change_pronunciations(lambda saved: saved.with_entry(written, "word"))
+        studio.pronunciations.change(lambda saved: saved.with_entry(written, "word"))
 
     threads = [threading.Thread(target=add, args=(written,)) for written in "abcdef"]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert sorted(studio.pronunciations().entries) == list("abcdef")
+    assert sorted(studio.pronunciations.whole().entries) == list("abcdef")

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from hwamei.job import Job
-from hwamei.studio.turns import Turns
+from hwamei.studio.runtime.turns import Turns
 
 
 def test_a_thread_that_outlives_shared_work_does_not_keep_the_turn():

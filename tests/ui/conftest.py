@@ -11,6 +11,11 @@ from support.window import Driver
 
 
 @pytest.fixture
+def sentence_cache():
+    """On, as it is for users."""
+
+
+@pytest.fixture
 def open_window(qapp, qtbot, home):
     drivers = []
 

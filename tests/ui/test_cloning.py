@@ -4,9 +4,9 @@ import soundfile
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from hwamei.studio.scripts import RECORDING_S, reading_script
-from hwamei.ui.logic.cloner import OVERTIME_S
+from hwamei.studio.cloning.scripts import RECORDING_S, reading_script
 from hwamei.ui.logic.machine import State
+from hwamei.ui.logic.voices.cloner import OVERTIME_S
 from support.fake_device import RATE_HZ
 from support.made_speech import made_speech
 from support.window import click, wait
@@ -108,7 +108,7 @@ def test_the_selection_in_a_long_file_moves_by_pointer_and_keyboard(app, tone_en
     assert cloner.take.span_s[1] == pytest.approx(60, abs=0.05)
     click(dialog.confirm)
     wait(lambda: app.session.voices.selected.kind == "recorded")
-    assert np.abs(app.studio.library.recording(app.session.voices.selected.id).samples).max() > 0.99
+    assert np.abs(app.studio.voices.recording(app.session.voices.selected.id).samples).max() > 0.99
 
 
 def test_a_name_that_is_taken_keeps_the_dialog_and_the_take(app, recording):
@@ -134,7 +134,7 @@ def test_cancelling_the_extraction_leaves_no_voice(app, recording, tone_engine, 
     assert app.state is State.EXTRACTING
     click(dialog.progress.cancel)
     app.settle()
-    assert app.studio.library.scan().voices == ()
+    assert app.studio.voices.scan().voices == ()
     assert dialog.confirm.isEnabled()
 
 
@@ -142,5 +142,5 @@ def test_the_recogniser_is_downloaded_only_after_its_terms_were_shown(app, recor
     app.window.navigator.open_path(recording)
     dialog = app.dialog()
     wait(lambda: app.session.cloner.take)
-    model = app.studio.missing_recogniser()
+    model = app.studio.models.missing_recogniser()
     assert f"{model.size_bytes / 1e6:.0f} MB. Licence: {model.licence}" in dialog.confirm.accessibleDescription()

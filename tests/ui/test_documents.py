@@ -91,7 +91,7 @@ def test_an_unreadable_document_leaves_the_text(app, tmp_path):
 def test_the_draft_and_place_are_on_disk_without_closing(app, open_window, home, tmp_path, monkeypatch):
     opened(app, tmp_path / "book.md", BOOK)
     app.type("\u00a0")
-    app.session.listener.step(3)
+    app.session.read_aloud.step(3)
     wait(lambda: app.marked == "The second part.")
     wait(lambda: (home / "place.json").exists() and json.loads((home / "place.json").read_text())["place"])
     # What a crash at this moment would leave behind.
@@ -157,7 +157,7 @@ def test_a_character_is_corrected_once_or_for_the_list(app):
     menu = right_click(app, "行")
     pick(next(action for action in menu.actions() if action.text() == "Always read “银行” as").menu(), "yín xíng")
     menu.close()
-    assert app.studio.pronunciations().entries == {"银行": "yin2 xing2"}
+    assert app.studio.pronunciations.whole().entries == {"银行": "yin2 xing2"}
     assert right_click(app, "行").actions()[0].text() == "“行” is read xíng"
 
 

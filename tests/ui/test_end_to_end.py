@@ -9,10 +9,11 @@ from hwamei.audio.decode import decode
 from hwamei.engines.kokoro.engine import KokoroEngine
 from hwamei.job import Job
 from hwamei.recognition.recogniser import Recogniser
-from hwamei.studio.scripts import reading_script
-from hwamei.studio.transcripts import agreement
+from hwamei.studio.cloning.scripts import reading_script
+from hwamei.studio.cloning.transcripts import agreement
 from hwamei.ui.logic.machine import State
 from hwamei.voices.voice import Voice, VoiceSettings
+from support.speaking import speak
 from support.virtual_audio import RATE_HZ, virtual_audio  # noqa: F401
 from support.window import click, wait
 
@@ -26,7 +27,7 @@ PITCH_WINDOW_S = 0.04
 def stand_in(app):
     """A built-in voice made lower, darker and slower, so that it is none of the voices that clones start from."""
     settings = VoiceSettings(blend={"bm_george": 1, "am_fenrir": 1}, pitch_semitones=-3, brightness=-0.3, pace=0.9)
-    chunks = list(app.studio.speak(reading_script("en"), Voice("", "Stand-in", "designed", "en", settings=settings)))
+    chunks = list(speak(app.studio, reading_script("en"), Voice("", "Stand-in", "designed", "en", settings=settings)))
     return Clip(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz)
 
 
@@ -69,7 +70,7 @@ def test_record_clone_type_and_hear(request, private_models, virtual_audio, open
     app.reach(State.READY, 240)
     speech = speech or stand_in(app)
     record_voice(app, virtual_audio, speech, language)
-    assert [voice.name for voice in app.studio.library.scan().voices] == ["Recorded here"]
+    assert [voice.name for voice in app.studio.voices.scan().voices] == ["Recorded here"]
 
     text = " ".join(SENTENCES[language])
     app.type(text)
@@ -91,7 +92,7 @@ def test_record_clone_type_and_hear(request, private_models, virtual_audio, open
     app.told("Saved")
     saved, sound = Clip(*soundfile.read(tmp_path / "Speech.wav", dtype="float32")), heard.sound()
     assert abs(12 * np.log2(median_pitch_hz(sound) / median_pitch_hz(speech))) < 2
-    recognised = Recogniser(app.studio.store, 0, Job()).transcribe(sound, Job(), language)
+    recognised = Recogniser(app.studio.models.store, 0, Job()).transcribe(sound, Job(), language)
     assert agreement(text, recognised.text) >= 0.8, recognised.text
     assert_unbroken(heard, saved)
 

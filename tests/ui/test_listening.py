@@ -24,7 +24,7 @@ def made(engine):
 
 def record_marks(app):
     marks = []
-    app.session.listener.spoken_changed.connect(lambda: app.session.listener.spoken and marks.append(app.marked))
+    app.session.read_aloud.spoken_changed.connect(lambda: app.session.read_aloud.spoken and marks.append(app.marked))
     return marks
 
 
@@ -175,7 +175,7 @@ def test_selection_cursor_and_clipboard(app, tone_engine):
 def test_a_click_on_the_waveform_seeks_without_making_anything(app, tone_engine, fake_devices):
     app.speak("One two three four five. Six seven eight nine ten.")
     app.settle()
-    waveform, timeline, fake_devices.played = app.workspace.transport.waveform, app.session.listener.timeline, []
+    waveform, timeline, fake_devices.played = app.workspace.transport.waveform, app.session.read_aloud.timeline, []
     second_s = timeline.duration_s - timeline.at(timeline.duration_s - 0.01)[1] - 0.01
     point = QPoint(round(waveform.x_of(second_s + 2 * WORD_S)), 10)
     QTest.mouseClick(waveform, Qt.MouseButton.LeftButton, pos=point)

@@ -1,4 +1,4 @@
-"""The bookkeeping under the editor: offsets, edits, the outline, the timeline and the cache."""
+"""The bookkeeping under the editor: offsets, edits, the outline and the timeline."""
 
 import numpy as np
 import pytest
@@ -6,14 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hwamei.documents.document import Chapter, Document
+from hwamei.documents.outline import LONGEST_LINE, editable, for_editing
+from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
 from hwamei.job import Progress
-from hwamei.ui.logic import timeline
 from hwamei.ui.logic.activities import Activity
-from hwamei.ui.logic.outline import LONGEST_LINE, editable, for_editing
-from hwamei.ui.logic.positions import Edit, Snapshot, Span
-from hwamei.ui.logic.readings import shown
-from hwamei.ui.logic.speech_cache import SpeechCache
+from hwamei.ui.logic.editing.readings import shown
+from hwamei.ui.logic.listening import timeline
 
 TEXTS = st.text("a 好😀𠮷\n", max_size=20)
 
@@ -55,15 +54,6 @@ def test_a_very_long_line_is_wrapped_and_loses_nothing(unit):
     assert max(map(len, lines)) <= LONGEST_LINE
     assert all(line.endswith(unit.strip()) for line in lines[:-1])
     assert (" " if unit.endswith(" ") else "").join(lines) == unit * 9_000
-
-
-def test_the_cache_drops_the_least_recently_used():
-    cache, second = SpeechCache(limit_bytes=1000), np.ones(100, np.float32)
-    for key in "abc":
-        cache.put(key, second)
-        cache.get("a")
-    assert [cache.get(key) is not None for key in "abc"] == [True, False, True]
-    assert cache.size_bytes == 800
 
 
 def test_the_timeline_keeps_the_last_minutes():

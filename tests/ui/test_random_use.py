@@ -131,7 +131,7 @@ def check_state(app):
     assert session.machine.audible == (session.playback.source is not None)
     assert (state is State.RECORDING) == (session.cloner.microphone is not None)
     assert state is not State.READY or not session.voices.missing
-    assert session.machine.audible or session.listener.spoken is None
+    assert session.machine.audible or session.read_aloud.spoken is None
     assert app.commands.stop.isEnabled() != session.machine.resting
     assert app.crashes == []
 
@@ -141,7 +141,7 @@ def check_state(app):
 def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(files, "documents_folder", lambda: tmp_path)
-    app.studio.library.export(app.clone(recording).id, tmp_path / "me.hwamei")
+    app.studio.voices.export(app.clone(recording).id, tmp_path / "me.hwamei")
     (tmp_path / "book.md").write_text("# One\n\nFirst 😀 part. 第一章。\n\n# Two\n\nSecond part.\n", encoding="utf-8")
     (tmp_path / "film.srt").write_text("1\n00:00:01,000 --> 00:00:01,200\nToo many words for this cue.\n")
     (tmp_path / "bad.wav").write_bytes(b"\0\xff" * 50)
@@ -161,8 +161,8 @@ def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monke
     assert started == []
     fake_devices.connected, fake_devices.played = True, []
     app.session.preferences.change(volume=1.0)
-    app.session.voices.select(app.studio.find_voice("Hum"))
+    app.session.voices.select(app.studio.voices.find("Hum"))
     app.reach(State.READY)
-    app.session.listener.speak_aside("Still working.")
+    app.session.read_aloud.speak_aside("Still working.")
     app.settle()
     assert len(fake_devices.heard)

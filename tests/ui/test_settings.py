@@ -54,7 +54,7 @@ def test_nothing_is_fetched_before_its_size_and_licence_are_accepted(first_run, 
     app.reach(State.READY)
     app.settle()
     assert card.isHidden()
-    assert app.studio.store.is_installed("echo")
+    assert app.studio.models.store.is_installed("echo")
 
 
 def test_a_download_is_cancelled_fails_and_then_resumes(first_run, hub):  # noqa: F811
@@ -84,7 +84,7 @@ def test_a_model_is_copied_in_found_damaged_and_removed(first_run, tmp_path):
     click(page.verify)
     assert app.told("are sound")
     app.settle()
-    app.studio.store.path("tone", "weights.bin").write_bytes(WEIGHTS["weights.bin"][::-1])
+    app.studio.models.store.path("tone", "weights.bin").write_bytes(WEIGHTS["weights.bin"][::-1])
     click(page.verify)
     assert app.told("is damaged")
     app.reach(State.IDLE)
@@ -92,7 +92,7 @@ def test_a_model_is_copied_in_found_damaged_and_removed(first_run, tmp_path):
     click(page.remove)
     app.click("Remove it")
     app.settle()
-    assert not (app.studio.store.folder / "tone").exists()
+    assert not (app.studio.models.store.folder / "tone").exists()
     assert page.install.isEnabled()
 
 

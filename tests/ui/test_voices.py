@@ -36,7 +36,7 @@ def test_rename_delete_and_undo(app, recording):
     wait(lambda: listed(app)[0] == "../CON")
     app.press("Del", app.workspace.voices.list)
     wait(lambda: "../CON" not in listed(app))
-    assert app.studio.library.scan().voices == ()
+    assert app.studio.voices.scan().voices == ()
     assert not app.commands.delete.isEnabled()
     app.click("Undo")
     wait(lambda: app.session.voices.selected.id == voice.id)
@@ -93,7 +93,7 @@ def test_design_from_a_description(app, tone_engine):
     click(dialog.preview)
     app.settle()
     assert tone_engine.speakers[-1].pitch_semitones < 0
-    assert app.studio.library.scan().voices == ()
+    assert app.studio.voices.scan().voices == ()
     click(dialog.confirm)
     wait(lambda: app.session.voices.selected.kind == "designed")
     assert app.session.voices.selected.settings.pitch_semitones == tone_engine.speakers[-1].pitch_semitones
@@ -155,8 +155,8 @@ def test_a_corrected_transcript_brings_its_language(app, recording, monkeypatch,
     dialog = app.dialog(app.commands.adjust)
     dialog.transcript.setPlainText("我说的是中文。")
     with monkeypatch.context() as patch:
-        real = app.studio.missing_models
+        real = app.studio.models.missing
         patch.setattr(app.studio, "missing_models", lambda *voice, **choice: missing if voice else real(**choice))
         click(dialog.confirm)
         wait(lambda: app.session.voices.selected.transcript and not app.dialogs)
-    assert app.studio.library.scan().voices[0].language == "zh"
+    assert app.studio.voices.scan().voices[0].language == "zh"

@@ -2,8 +2,7 @@
 
 import contextlib
 import struct
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 import numpy as np
 
 from hwamei.audio.clip import Samples
+from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS, Recipe
 from hwamei.errors import InputError
 from hwamei.storage import storage_errors
 
@@ -19,42 +19,6 @@ if TYPE_CHECKING:
     from av import AudioStream, Packet
 
 SYNTHETIC_SPEECH_TAG = "Synthetic speech made with Hwamei"
-
-
-@dataclass(frozen=True)
-class _Recipe:
-    container: str
-    codec: str
-    bits_per_s: int = 0
-    container_options: Mapping[str, str] = field(default_factory=dict)
-    codec_options: Mapping[str, str] = field(default_factory=dict)
-
-
-_FILE_RECIPES = {
-    # A plain WAV header counts to 4 GB. Past that, "auto" turns the file into RF64.
-    "wav": _Recipe("wav", "pcm_s16le", container_options={"rf64": "auto"}),
-    "flac": _Recipe("flac", "flac"),
-    "mp3": _Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}),
-    "opus": _Recipe("ogg", "libopus", 48_000),
-    "m4a": _Recipe("ipod", "aac", 80_000, codec_options={"aac_coder": "fast"}),
-}
-_STREAM_RECIPES = {
-    "mp3": _Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
-    # Ogg holds back a second of sound per page unless told otherwise.
-    "opus": _Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),
-    "aac": _Recipe("adts", "aac", 80_000, codec_options={"aac_coder": "fast"}),
-    "flac": _Recipe("flac", "flac", container_options={"metadata_header_padding": "0"}),
-}
-_MEDIA_TYPES = {
-    "mp3": "audio/mpeg",
-    "opus": "audio/ogg",
-    "aac": "audio/aac",
-    "flac": "audio/flac",
-    "wav": "audio/wav",
-    "pcm": "audio/pcm",
-}
-FILE_FORMATS = tuple(_FILE_RECIPES)
-STREAM_FORMATS = tuple(_MEDIA_TYPES)
 
 
 class FileEncoder:
@@ -67,7 +31,7 @@ class FileEncoder:
             self._file = _QuietFile(path.open("wb"))
         try:
             with storage_errors(path):
-                self._muxer = _Muxer(self._file, _FILE_RECIPES[format], rate_hz, title)
+                self._muxer = _Muxer(self._file, FILE_FORMATS[format], rate_hz, title)
         except BaseException:
             self._file.close()
             raise
@@ -129,9 +93,9 @@ class StreamEncoder:
 
     def __init__(self, format: str, rate_hz: int) -> None:
         _check_format(format, STREAM_FORMATS)
-        self.media_type = _MEDIA_TYPES[format]
+        self.media_type = STREAM_FORMATS[format].media_type
         self._outbox = _Outbox()
-        recipe = _STREAM_RECIPES.get(format)
+        recipe = STREAM_FORMATS[format].stream
         self._muxer = _Muxer(self._outbox, recipe, rate_hz, title="", flush_packets="1") if recipe else None
         if format == "wav":
             self._outbox.write(_endless_wav_header(rate_hz))
@@ -165,7 +129,7 @@ class _Outbox:
 
 
 class _Muxer:
-    def __init__(self, output: Any, recipe: _Recipe, rate_hz: int, title: str, **options: str) -> None:
+    def __init__(self, output: Any, recipe: Recipe, rate_hz: int, title: str, **options: str) -> None:
         import av
 
         # "bitexact" leaves out random serial numbers, so that the same speech gives the same bytes.
@@ -246,7 +210,7 @@ def _endless_wav_header(rate_hz: int) -> bytes:
     return struct.pack("<4sI8s20s4sI", b"RIFF", unknown_size, b"WAVEfmt ", mono_16_bit, b"data", unknown_size)
 
 
-def _check_format(format: str, known: tuple[str, ...]) -> None:
+def _check_format(format: str, known: Collection[str]) -> None:
     if format not in known:
         raise InputError(
             "Cannot write the format {format}. Use one of: {known}.", format=format, known=", ".join(known)

@@ -9,8 +9,8 @@ from hwamei.cli import streams
 from hwamei.cli.models import install_announced
 from hwamei.cli.progress import TerminalJob
 from hwamei.errors import Message
+from hwamei.studio.cloning.scripts import RECORDING_S, reading_script
 from hwamei.studio.core import Studio
-from hwamei.studio.scripts import RECORDING_S, reading_script
 
 _COUNTDOWN_S = 3
 
@@ -21,7 +21,7 @@ def clone(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> No
         script = arguments.transcript or reading_script(arguments.language or _language(studio))
         _get_ready(studio, arguments, job)
         source = _record(studio, script, job)
-    voice = studio.clone(
+    voice = studio.cloning.clone(
         source, arguments.name, transcript=arguments.transcript, script=script, engine=arguments.engine, job=job
     )
     job.clear()
@@ -30,11 +30,11 @@ def clone(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> No
 
 def _get_ready(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
     """What could fail after the recording is tried first, so that nobody reads the script in vain."""
-    studio.library.free_name(arguments.name)
-    missing = studio.missing_models(engine=arguments.engine)
+    studio.voices.free_name(arguments.name)
+    missing = studio.models.missing(engine=arguments.engine)
     with Microphone(studio.settings.load().microphone):
         pass
-    if not arguments.transcript and (recogniser := studio.missing_recogniser()):
+    if not arguments.transcript and (recogniser := studio.models.missing_recogniser()):
         missing.append(recogniser)
     for model in missing:
         install_announced(studio, model, job)

@@ -115,7 +115,7 @@ def _devices() -> Iterator[_Finding]:
 def _folders() -> Iterator[_Finding]:
     from hwamei import storage
 
-    for folder in (paths.home_folder(), _studio().store.folder):
+    for folder in (paths.home_folder(), _studio().models.store.folder):
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
         probe: Path = storage.draft_path(nearest)
         try:
@@ -137,7 +137,7 @@ def _settings() -> Iterator[_Finding]:
 def _models() -> Iterator[_Finding]:
     from hwamei.cli.models import essential_ids, is_present
 
-    store = _studio().store
+    store = _studio().models.store
     for model in store.models.values():
         if is_present(store, model):
             try:
@@ -152,7 +152,7 @@ def _models() -> Iterator[_Finding]:
 
 
 def _voices() -> Iterator[_Finding]:
-    library = _studio().library
+    library = _studio().voices
     listing = library.scan()
     yield _Finding("ok", f"{len(listing.voices)} of your own")
     for problem in (*listing.problems, *library.damaged_recordings()):
@@ -160,12 +160,15 @@ def _voices() -> Iterator[_Finding]:
 
 
 def _reading() -> Iterator[_Finding]:
+    from hwamei.studio.speech.options import SpeechOptions
     from hwamei.text.espeak import ipa_by_clause
 
     studio = _studio()
-    list(studio.read("Hello. 你好。"))
+    list(studio.speech.read("Hello. 你好。", SpeechOptions()))
     ipa_by_clause("hwamei")
-    yield _Finding("ok", f"dictionaries and espeak-ng load; {len(studio.pronunciations().entries)} pronunciations")
+    yield _Finding(
+        "ok", f"dictionaries and espeak-ng load; {len(studio.pronunciations.whole().entries)} pronunciations"
+    )
 
 
 def _studio() -> "Studio":

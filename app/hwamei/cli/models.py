@@ -11,11 +11,11 @@ from hwamei.errors import HwameiError, ModelError
 from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
 from hwamei.studio.core import Studio
-from hwamei.studio.pool import RECOGNISER_MODEL, fetching_notice
+from hwamei.studio.runtime.pool import RECOGNISER_MODEL, fetching_notice
 
 
 def show(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
-    store = studio.store
+    store = studio.models.store
     if arguments.json:
         streams.show_json([_fields(model, store.is_installed(model.id)) for model in store.models.values()])
         return
@@ -36,21 +36,21 @@ def install(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> 
 
 
 def install_announced(studio: Studio, model: Model, job: TerminalJob, source: Path | None = None) -> None:
-    if not studio.store.is_installed(model.id):
+    if not studio.models.store.is_installed(model.id):
         job.notify(fetching_notice(model))
-    studio.install_model(model.id, job, source)
+    studio.models.install(model.id, job, source)
 
 
 def verify(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> int:
     """Goes on after a fault, so that one run shows them all."""
-    store = studio.store
+    store = studio.models.store
     present = [model.id for model in store.models.values() if is_present(store, model)]
     if not (arguments.models or present):
         raise ModelError("No model is installed. Run 'hwamei models install'.")
     status = 0
     for model in _chosen(studio, arguments.models or present):
         try:
-            verdict = studio.verify_model(model.id, job)
+            verdict = studio.models.verify(model.id, job)
         except HwameiError as error:
             job.notify(error.message)
             status = 1
@@ -67,7 +67,7 @@ def verify(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> i
 
 def remove(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
     for model in _chosen(studio, arguments.models):
-        studio.remove_model(model.id)
+        studio.models.remove(model.id)
 
 
 def essential_ids() -> list[str]:
@@ -81,7 +81,7 @@ def is_present(store: ModelStore, model: Model) -> bool:
 
 def _chosen(studio: Studio, model_ids: list[str]) -> list[Model]:
     """A misspelt name is refused before anything is done."""
-    return [studio.store.model(model_id) for model_id in model_ids]
+    return [studio.models.store.model(model_id) for model_id in model_ids]
 
 
 def _show_engine(info: EngineInfo) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
 import hwamei
+from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS
 from hwamei.cli import examples, streams
 from hwamei.server import DEFAULT_HOST, DEFAULT_PORT
 
@@ -76,14 +77,12 @@ def _add_say(commands: _Commands) -> None:
         "-o",
         "--output",
         metavar="OUT",
-        help="a .wav, .flac, .mp3, .opus or .m4a file, replaced once the new one is whole; - for standard output",
+        help=f"a file (.{', .'.join(FILE_FORMATS)}), replaced once the new one is whole; - for standard output",
     )
     parser.add_argument("--speed", type=_number(0.25, 4), default=1.0, metavar="X", help="0.25 to 4 (default: 1)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same sound")
     _add_engine(parser)
-    parser.add_argument(
-        "--format", choices=("wav", "pcm", "flac", "mp3", "opus", "aac"), help="of the stream from -o - (default: wav)"
-    )
+    parser.add_argument("--format", choices=list(STREAM_FORMATS), help="of the stream from -o - (default: wav)")
     parser.add_argument("--subtitles", choices=("srt", "vtt"), help="also write subtitles beside OUT")
     parser.add_argument("--word-times", action="store_true", help="also write each word's time as JSON beside OUT")
     parser.add_argument(

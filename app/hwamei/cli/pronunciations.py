@@ -11,7 +11,7 @@ from hwamei.text.pronunciations import Pronunciations
 
 
 def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    entries = list(studio.pronunciations().entries.items())
+    entries = list(studio.pronunciations.whole().entries.items())
     if arguments.json:
         streams.show_json([{"written": written, "reading": reading} for written, reading in entries])
     else:
@@ -19,7 +19,7 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    studio.change_pronunciations(lambda saved: saved.with_entry(arguments.written, arguments.reading))
+    studio.pronunciations.change(lambda saved: saved.with_entry(arguments.written, arguments.reading))
 
 
 def remove(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -29,15 +29,15 @@ def remove(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
             raise InputError("“{written}” is not in the list. See 'hwamei pronunciations'.", written=arguments.written)
         return after
 
-    studio.change_pronunciations(without_entry)
+    studio.pronunciations.change(without_entry)
 
 
 def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    studio.pronunciations().export(arguments.file)
+    studio.pronunciations.whole().export(arguments.file)
 
 
 def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if not os.path.exists(arguments.file):  # noqa: PTH110 (Path.exists can raise)
         raise InputError("There is no file {path}. Check the name.", path=arguments.file)
     imported = Pronunciations.load(arguments.file)
-    studio.change_pronunciations(lambda saved: saved.merged(imported))
+    studio.pronunciations.change(lambda saved: saved.merged(imported))

@@ -6,11 +6,12 @@ from hwamei.cli import streams
 from hwamei.cli.text_input import whole_text
 from hwamei.job import Job
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import SpeechOptions
 
 
 def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    voice = None if arguments.voice is None else studio.find_voice(arguments.voice)
-    sentences = studio.read(whole_text(arguments, job).text, voice, job=job)
+    voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
+    sentences = studio.speech.read(whole_text(arguments, job).text, SpeechOptions(voice), job)
     if arguments.json:
         fields = ("start", "end", "text", "spoken", "pinyin")
         streams.show_json([{name: getattr(sentence, name) for name in fields} for sentence in sentences])

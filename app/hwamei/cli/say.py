@@ -5,24 +5,25 @@ import contextlib
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
-from hwamei.audio.encode import STREAM_FORMATS
+from hwamei.audio.formats import STREAM_FORMATS
 from hwamei.audio.player import Player
 from hwamei.cli import streams
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
 from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
 from hwamei.export.dubbing import Dub
-from hwamei.export.exporter import ExportRequest, export
-from hwamei.export.narrator import Narrator
-from hwamei.export.request import LONG_TEXT_CHARACTERS
+from hwamei.export.exporter import export
+from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest
 from hwamei.export.stream import EncodedSpeech
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.storage import storage_errors
-from hwamei.studio.chunk import Chunk
 from hwamei.studio.core import Studio
-from hwamei.studio.playback import play
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.playback import play
+from hwamei.studio.speech.service import Speech
 
 
 def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -34,40 +35,35 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if arguments.format and not is_stream:
         raise InputError("--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.")
 
-    voice = None if arguments.voice is None else studio.find_voice(arguments.voice)
+    voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
     text = whole_text(arguments, job) if needs_whole_text else open_text(arguments, job)
-    if voice is None and isinstance(text, Document):
-        voice = studio.default_voice(text.text, arguments.engine)
-    narrator = Narrator(studio, voice, job, arguments.speed, arguments.seed, arguments.engine, dict(arguments.option))
+    options = SpeechOptions(voice, arguments.speed, arguments.seed, arguments.engine, dict(arguments.option))
+    if isinstance(text, Document):
+        options = studio.speech.for_text(text.text, options)
 
-    if output is None:
-        _play(narrator, text)
-    elif is_stream:
-        _stream(narrator, text, arguments.output, _stream_format(output, arguments.format))
-    elif isinstance(text, Document):
-        _export(narrator, text, output, arguments)
-    else:
-        check_targets([output], overwrite=True)
-        with _speech(narrator, text) as chunks:
+    if output is not None and not is_stream and isinstance(text, Document):
+        _export(studio, text, _request(output, options, arguments), job)
+        return
+    if arguments.output == "-" and streams.output_is_terminal():
+        raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
+    with _speech(studio.speech, text, options, job) as chunks:
+        if output is None:
+            with Player(studio.speech.rate_hz(options, job), studio.settings.load().speaker) as player:
+                play(chunks, player, job)
+        elif is_stream:
+            _stream(chunks, arguments.output, _stream_format(output, arguments.format))
+        else:
+            check_targets([output], overwrite=True)
             write_track(chunks, TrackFiles(output))
 
 
-def _play(narrator: Narrator, text: Document | Iterator[str]) -> None:
-    speaker = narrator.studio.settings.load().speaker
-    with _speech(narrator, text) as chunks, Player(narrator.rate_hz, speaker) as player:
-        play(chunks, player, narrator.job)
-
-
-def _stream(narrator: Narrator, text: Document | Iterator[str], output: str, stream_format: str) -> None:
-    if output == "-" and streams.output_is_terminal():
-        raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
-    with _speech(narrator, text) as chunks:
-        pieces = EncodedSpeech(chunks, stream_format).pieces()
-        if output == "-":
-            for piece in pieces:
-                streams.show_bytes(piece)
-        else:
-            _write_to_device(pieces, Path(output))
+def _stream(chunks: Iterable[Chunk], output: str, stream_format: str) -> None:
+    pieces = EncodedSpeech(chunks, stream_format).pieces()
+    if output == "-":
+        for piece in pieces:
+            streams.show_bytes(piece)
+    else:
+        _write_to_device(pieces, Path(output))
 
 
 def _write_to_device(pieces: Iterable[bytes], path: Path) -> None:
@@ -83,45 +79,41 @@ def _write_to_device(pieces: Iterable[bytes], path: Path) -> None:
             raise
 
 
-def _export(narrator: Narrator, document: Document, output: Path, arguments: argparse.Namespace) -> None:
-    request = ExportRequest(
+def _request(output: Path, options: SpeechOptions, arguments: argparse.Namespace) -> ExportRequest:
+    return ExportRequest(
         output,
-        narrator.voice,
-        narrator.speed,
-        narrator.seed,
-        narrator.engine,
-        narrator.options,
+        options,
         subtitles=arguments.subtitles,
         word_times=arguments.word_times,
         by_chapter=arguments.chapters,
         overwrite=True,
         source=source_file(arguments),
     )
+
+
+def _export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> None:
     if len(document.text) >= LONG_TEXT_CHARACTERS:
-        _offer_quicker_options(narrator)
-    result = export(narrator.studio, document, request, narrator.job)
+        studio.speech.rate_hz(request.speech, job)  # Loads the engine.
+        if quicker := studio.speech.quicker_options(request.speech):
+            flags = " ".join(f"--option {name}={value}" for name, value in quicker.items())
+            job.notify(Message("{flags} saves several times sooner, and sounds less natural.", flags=flags))
+    result = export(studio, document, request, job)
     for cue in result.unfitted_cues:
-        narrator.job.notify(cue.message)
-    for path in result.files if arguments.chapters else ():
+        job.notify(cue.message)
+    for path in result.files if request.by_chapter else ():
         streams.show(path)
 
 
-def _offer_quicker_options(narrator: Narrator) -> None:
-    studio, choice = narrator.studio, (narrator.voice, narrator.engine, narrator.options)
-    studio.rate_hz(*choice, narrator.job)  # Loads the engine.
-    if quicker := studio.quicker_options(*choice):
-        flags = " ".join(f"--option {name}={value}" for name, value in quicker.items())
-        narrator.job.notify(Message("{flags} saves several times sooner, and sounds less natural.", flags=flags))
-
-
 @contextlib.contextmanager
-def _speech(narrator: Narrator, text: Document | Iterator[str]) -> Iterator[Generator[Chunk, None, None]]:
-    dub = Dub(narrator, text) if isinstance(text, Document) and text.cues else None
-    chunks = dub.chunks() if dub else narrator.speak(text.text if isinstance(text, Document) else text)
+def _speech(
+    speech: Speech, text: Document | Iterator[str], options: SpeechOptions, job: Job
+) -> Iterator[Generator[Chunk, None, None]]:
+    dub = Dub(speech, text, options, job) if isinstance(text, Document) and text.cues else None
+    chunks = dub.chunks() if dub else speech.speak(text.text if isinstance(text, Document) else text, options, job)
     with contextlib.closing(chunks):
         yield chunks
     for cue in dub.unfitted if dub else ():
-        narrator.job.notify(cue.message)
+        job.notify(cue.message)
 
 
 def _is_stream(output: Path) -> bool:

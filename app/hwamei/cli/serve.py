@@ -7,6 +7,7 @@ import os
 from hwamei.cli import streams
 from hwamei.cli.progress import TerminalJob
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import SpeechOptions
 
 
 def serve(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
@@ -19,7 +20,7 @@ def serve(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> No
     # Listening first shows a port that is taken before a model is downloaded. Early requests wait for the model.
     server.start()
     try:
-        studio.warm_up(studio.default_voice(), job=job)
+        studio.speech.warm_up(SpeechOptions(), job)
         job.clear()
         streams.show(f"{server.url}/v1")
         streams.tell("Ready. Press Ctrl-C to stop.")

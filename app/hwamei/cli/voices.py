@@ -8,24 +8,24 @@ from hwamei.cli import streams
 from hwamei.engines.registry import checked_options, engine_info
 from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
+from hwamei.studio.cloning.design import describe
 from hwamei.studio.core import Studio
-from hwamei.studio.design import describe
 from hwamei.voices.voice import Voice, VoiceSettings
 
 
 def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    voices = studio.voices()
+    voices = studio.voices.all()
     if arguments.json:
         streams.show_json([_fields(voice) for voice in voices])
     else:
         rows = [(voice.id, voice.kind, voice.language, _engine_of(voice), voice.name) for voice in voices]
         streams.show_table([("ID", "KIND", "LANGUAGE", "ENGINE", "NAME"), *rows])
-    for problem in studio.library.scan().problems:
+    for problem in studio.voices.scan().problems:
         job.notify(problem)
 
 
 def rename(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    studio.library.rename(_own_voice(studio, arguments.voice).id, arguments.name)
+    studio.voices.rename(_own_voice(studio, arguments.voice).id, arguments.name)
 
 
 def delete(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -34,19 +34,19 @@ def delete(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     except UnknownVoiceError as error:
         # A voice that is too damaged to be listed can still be deleted by its id.
         try:
-            studio.library.delete(arguments.voice)
+            studio.voices.delete(arguments.voice)
         except UnknownVoiceError:
             raise error from None
     else:
-        studio.library.delete(voice_id)
+        studio.voices.delete(voice_id)
 
 
 def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    studio.library.export(_own_voice(studio, arguments.voice).id, arguments.file)
+    studio.voices.export(_own_voice(studio, arguments.voice).id, arguments.file)
 
 
 def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    voice = studio.library.import_file(arguments.file)
+    voice = studio.voices.import_file(arguments.file)
     job.notify(Message("Imported “{name}”.", name=voice.name))
     streams.show(voice.id)
 
@@ -62,8 +62,8 @@ def change(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if arguments.option:
         settings = _with_options(settings, dict(arguments.option))
     if arguments.transcript is not None:
-        voice = studio.set_transcript(dataclasses.replace(voice, settings=settings), arguments.transcript, job)
-    studio.set_voice_settings(voice, settings)
+        voice = studio.cloning.set_transcript(dataclasses.replace(voice, settings=settings), arguments.transcript, job)
+    studio.voices.adjust(voice, settings)
 
 
 def design(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -71,14 +71,14 @@ def design(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     changes = _given(arguments, "pitch_semitones", "pace", "brightness")
     if not (design.understood or changes):
         raise InputError("No word of the description is known. Try “male, young adult, low pitch” or “温柔的女声”.")
-    voice = studio.design(arguments.name, dataclasses.replace(design.settings, **changes), design.language)
+    voice = studio.voices.design(arguments.name, dataclasses.replace(design.settings, **changes), design.language)
     if design.understood:
         job.notify(Message("Understood: {words}", words=", ".join(design.understood)))
     streams.show(voice.id)
 
 
 def _own_voice(studio: Studio, name_or_id: str) -> Voice:
-    voice = studio.find_voice(name_or_id)
+    voice = studio.voices.find(name_or_id)
     if voice.kind == "builtin":
         raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.name)
     return voice

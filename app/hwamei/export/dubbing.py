@@ -8,18 +8,18 @@ import numpy as np
 
 from hwamei.documents.document import Cue, Document
 from hwamei.errors import InputError, Message
-from hwamei.export.narrator import Narrator
 from hwamei.export.request import UnfittedCue
-from hwamei.export.samples import nothing_to_say
 from hwamei.job import Job
-from hwamei.studio.chunk import Chunk
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import SPEED_LIMITS, SpeechOptions
+from hwamei.studio.speech.run import nothing_to_say
+from hwamei.studio.speech.service import Speech
 from hwamei.text.units import Sentence
 
 MAX_SPEED_UP = 1.4
 MAX_TRACK_HOURS = 12
 # About one frame of film: a miss this small is not worth the user's attention.
 TOLERANCE_S = 0.04
-_FASTEST_SPEED = 4.0
 # Length does not follow speed exactly, so each further attempt aims a little higher.
 _AIMS = (1.02, 1.04, 1.08)
 
@@ -27,9 +27,10 @@ _AIMS = (1.02, 1.04, 1.08)
 class Dub:
     """`unfitted` is complete once `chunks` has ended."""
 
-    def __init__(self, narrator: Narrator, document: Document) -> None:
-        self._narrator = dataclasses.replace(narrator, job=_TellingOnce(narrator.job))
-        narrator.studio.check_markup(document.text, narrator.engine)
+    def __init__(self, speech: Speech, document: Document, options: SpeechOptions, job: Job) -> None:
+        self._speech = speech
+        self._options = speech.for_text(document.text, options)
+        self._job = _TellingOnce(job)
         self._text = document.text
         self._cues = sorted(document.cues, key=lambda cue: cue.start_s)
         self._last_cue = max(self._cues, key=lambda cue: cue.end_s)
@@ -39,14 +40,14 @@ class Dub:
                 number=self._last_cue.number,
                 limit=MAX_TRACK_HOURS,
             )
-        self._rate_hz = narrator.rate_hz
+        self._rate_hz = speech.rate_hz(self._options, job)
         self._samples_made = 0
         self._has_sounded = False
         self.unfitted: list[UnfittedCue] = []
 
     def chunks(self) -> Generator[Chunk, None, None]:
         for index, cue in enumerate(self._cues):
-            sentences = list(self._narrator.read(self._text, cue.start, cue.end))
+            sentences = list(self._speech.read(self._text[: cue.end], self._options, self._job, start=cue.start))
             if not sentences:
                 continue
             yield from self._silence_until(cue.start_s, cue.start)
@@ -66,8 +67,8 @@ class Dub:
         return min([self._cues[index].end_s, *(cue.start_s for cue in self._cues[index + 1 : index + 2])])
 
     def _fitted(self, sentences: Sequence[Sentence], room_s: float) -> Iterable[Chunk]:
-        speed = self._narrator.speed
-        fastest = min(speed * MAX_SPEED_UP, _FASTEST_SPEED)
+        speed = self._options.speed
+        fastest = min(speed * MAX_SPEED_UP, SPEED_LIMITS[1])
         for aim in _AIMS:
             if room_s <= 0 or speed >= fastest:
                 break
@@ -89,7 +90,8 @@ class Dub:
     def _speak(self, sentences: Sequence[Sentence], speed: float) -> Generator[Chunk, None, None]:
         """The next cue's time decides the pause after a cue."""
         *others, last = sentences
-        return self._narrator.speak_sentences([*others, dataclasses.replace(last, pause_after_s=0)], speed)
+        sentences = [*others, dataclasses.replace(last, pause_after_s=0)]
+        return self._speech.speak_sentences(sentences, dataclasses.replace(self._options, speed=speed), self._job)
 
     def _placed(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         shift_s = self._clock_s
@@ -104,7 +106,7 @@ class Dub:
 
     def _silence_until(self, time_s: float, offset: int) -> Iterator[Chunk]:
         while (missing := round(time_s * self._rate_hz) - self._samples_made) > 0:
-            self._narrator.job.check()
+            self._job.check()
             samples = np.zeros(min(missing, self._rate_hz), np.float32)
             yield from self._placed([Chunk(samples, self._rate_hz, 0, offset, offset, is_pause=True)])
 

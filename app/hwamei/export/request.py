@@ -1,12 +1,11 @@
 """What an export is asked to make, and what it made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from hwamei.engines.protocol import Options
 from hwamei.errors import InputError, Message
-from hwamei.voices.voice import Voice
+from hwamei.studio.speech.options import SpeechOptions
 
 SubtitleFormat = Literal["srt", "vtt"]
 LONG_TEXT_CHARACTERS = 5_000
@@ -21,11 +20,7 @@ class OutputExistsError(InputError):
 class ExportRequest:
     path: Path
     """The audio file. Its suffix chooses the format."""
-    voice: Voice | None = None
-    speed: float = 1.0
-    seed: int = 0
-    engine: str | None = None
-    options: Options | None = None
+    speech: SpeechOptions = field(default_factory=SpeechOptions)
     subtitles: SubtitleFormat | None = None
     word_times: bool = False
     by_chapter: bool = False

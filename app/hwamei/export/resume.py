@@ -2,16 +2,18 @@
 
 import contextlib
 import dataclasses
+import functools
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
 from hwamei import storage
-from hwamei.export.narrator import Narrator
 from hwamei.export.targets import TrackFiles, is_same_file
+from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.service import Speech
 from hwamei.text.units import Sentence
 
 LEDGER_NAME = ".hwamei-chapters.json"
@@ -25,18 +27,19 @@ class Ledger:
         self._path = folder / LEDGER_NAME
         self._entries = self._load()
 
-    def is_finished(self, files: TrackFiles, recipe: str) -> bool:
+    def is_finished(self, files: TrackFiles, book: str, recipe: Callable[[], str]) -> bool:
+        """Finding a recipe means reading the chapter, which is needless while the whole `book` is as it was."""
         entry = self._entries.get(files.audio.name)
-        if not isinstance(entry, dict) or entry.get("recipe") != recipe:
-            return False
         try:
-            return entry.get("files") == _hashes(files)
+            if not isinstance(entry, dict) or entry.get("files") != _hashes(files):
+                return False
         except OSError:
             return False
+        return entry.get("book") == book or entry.get("recipe") == recipe()
 
-    def record(self, files: TrackFiles, recipe: str) -> None:
+    def record(self, files: TrackFiles, book: str, recipe: str) -> None:
         with storage.storage_errors(files.audio):
-            self._entries[files.audio.name] = {"recipe": recipe, "files": _hashes(files)}
+            self._entries[files.audio.name] = {"book": book, "recipe": recipe, "files": _hashes(files)}
         self._save()
 
     def outdated(self, current: Collection[TrackFiles]) -> list[Path]:
@@ -81,23 +84,31 @@ class Ledger:
             return {}
 
 
-def recipe_of(narrator: Narrator, sentences: Iterable[Sentence], title: str, *, with_offsets: bool) -> str:
-    """Changes with anything that changes a chapter's files. Sentences hold their readings, so the list counts too."""
-    digest = hashlib.sha256()
-    for ingredient in _ingredients(narrator, sentences, title, with_offsets):
-        digest.update(json.dumps(ingredient, sort_keys=True).encode())
-    return digest.hexdigest()
+class Recipe:
+    """A digest of all that makes a chapter's files. Sentences hold their readings, so the list counts too."""
 
+    def __init__(self, speech: Speech, options: SpeechOptions, title: str, *, with_offsets: bool) -> None:
+        self._fingerprint = functools.partial(speech.fingerprint, options)
+        self._with_offsets = with_offsets
+        self._voices_seen: set[str | None] = set()
+        self._hash = hashlib.sha256()
+        self._add([version("hwamei"), title, float(options.speed), options.seed])
 
-def _ingredients(narrator: Narrator, sentences: Iterable[Sentence], title: str, with_offsets: bool) -> Iterator[object]:
-    yield [version("hwamei"), title, float(narrator.speed), narrator.seed]
-    voices_seen = set()
-    for sentence in sentences:
-        if sentence.voice not in voices_seen:
-            voices_seen.add(sentence.voice)
-            yield narrator.fingerprint(sentence.voice)
-        # An edit to an earlier chapter moves this one's offsets but leaves its sound alone.
-        yield _fields(sentence, origin=0 if with_offsets else sentence.start)
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
+
+    def follow(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        for sentence in sentences:
+            if sentence.voice not in self._voices_seen:
+                self._voices_seen.add(sentence.voice)
+                self._add(self._fingerprint(sentence.voice))
+            # An edit to an earlier chapter moves this one's offsets but leaves its sound alone.
+            self._add(_fields(sentence, origin=0 if self._with_offsets else sentence.start))
+            yield sentence
+
+    def _add(self, ingredient: object) -> None:
+        self._hash.update(json.dumps(ingredient, sort_keys=True).encode())
 
 
 def _fields(sentence: Sentence, origin: int) -> dict[str, object]:

@@ -7,8 +7,8 @@ import numpy as np
 import soxr
 
 from hwamei.audio.clip import Samples
-from hwamei.errors import InputError
-from hwamei.studio.chunk import Chunk
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.run import nothing_to_say
 
 
 def with_rate(chunks: Iterable[Chunk]) -> tuple[int, Iterator[Chunk]]:
@@ -30,7 +30,3 @@ def samples_at(chunks: Iterable[Chunk], rate_hz: int) -> Iterator[Samples]:
             resampler = soxr.ResampleStream(own_rate_hz, rate_hz, num_channels=1)
             yield from map(resampler.resample_chunk, blocks)
             yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
-
-
-def nothing_to_say() -> InputError:
-    return InputError("There is nothing to say. Type some Chinese or English.")

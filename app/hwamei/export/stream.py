@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable
 
 from hwamei.audio.encode import StreamEncoder
 from hwamei.export.samples import samples_at, with_rate
-from hwamei.studio.chunk import Chunk
+from hwamei.studio.speech.chunk import Chunk
 
 # Raw samples have no header to give their rate, so it is always the one that OpenAI's clients assume.
 PCM_RATE_HZ = 24_000

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from hwamei.audio.encode import FILE_FORMATS
+from hwamei.audio.formats import FILE_FORMATS
 from hwamei.errors import InputError
 from hwamei.export.request import OutputExistsError, SubtitleFormat
 

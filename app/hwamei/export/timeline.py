@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hwamei.engines.protocol import WordTime
-from hwamei.studio.chunk import Chunk
+from hwamei.studio.speech.chunk import Chunk
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from typing import TextIO
 
 from hwamei import storage
 from hwamei.audio.encode import FileEncoder
-from hwamei.errors import StorageError
+from hwamei.errors import Message, StorageError
 from hwamei.export.samples import samples_at, with_rate
 from hwamei.export.subtitles import SubtitleWriter
 from hwamei.export.targets import TrackFiles, audio_format
 from hwamei.export.timeline import SentenceTimer
 from hwamei.export.word_times import WordTimesWriter
-from hwamei.studio.chunk import Chunk
+from hwamei.job import Job
+from hwamei.studio.speech.chunk import Chunk
 
 
 def write_track(chunks: Iterable[Chunk], files: TrackFiles, text: str = "", title: str = "") -> None:
@@ -35,6 +36,26 @@ def write_track(chunks: Iterable[Chunk], files: TrackFiles, text: str = "", titl
         encoder = open_files.enter_context(FileEncoder(drafts[files.audio], file_format, rate_hz, title))
         for samples in samples_at(_captioned(chunks, writers), rate_hz):
             encoder.write(samples)
+
+
+class Meter:
+    """Reports the characters spoken so far. It starts with the first sound, so loading a model does not count."""
+
+    def __init__(self, job: Job, total_characters: int) -> None:
+        self._job = job
+        self._total = total_characters
+        self._done = 0
+
+    def follow(self, chunks: Iterable[Chunk], start: int, end: int) -> Iterator[Chunk]:
+        before = self._done
+        for chunk in chunks:
+            self._advance(before + (chunk.end if chunk.is_pause else chunk.start) - start)
+            yield chunk
+        self._advance(before + end - start)
+
+    def _advance(self, done: int) -> None:
+        self._done = max(self._done, done)
+        self._job.report(Message("Exporting"), self._done, self._total)
 
 
 def _captioned(chunks: Iterable[Chunk], writers: Sequence[SubtitleWriter | WordTimesWriter]) -> Iterator[Chunk]:

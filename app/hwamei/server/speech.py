@@ -14,14 +14,14 @@ from pydantic import BaseModel, Field, model_validator
 from starlette.types import Message as AsgiMessage
 from starlette.types import Receive, Scope, Send
 
+from hwamei.audio.formats import STREAM_FORMATS
 from hwamei.errors import Cancelled, HwameiError, Message, UnknownVoiceError
-from hwamei.export.narrator import Narrator
 from hwamei.export.stream import EncodedSpeech
 from hwamei.server import limits
 from hwamei.server.failures import ApiError
 from hwamei.server.worker import OnNotice, Worker, worker_for
 from hwamei.studio.core import Studio
-from hwamei.studio.speaking import MAX_SEED, SPEED_LIMITS
+from hwamei.studio.speech.options import MAX_SEED, SPEED_LIMITS, SpeechOptions
 from hwamei.voices.voice import Voice
 
 OPENAI_VOICES = frozenset(
@@ -34,7 +34,7 @@ class SpeechRequest(BaseModel):
 
     input: str
     voice: str = ""
-    response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
+    response_format: Literal[*STREAM_FORMATS] = "mp3"  # type: ignore[valid-type]
     stream_format: Literal["audio", "sse"] = "audio"
     speed: float = Field(1.0, ge=SPEED_LIMITS[0], le=SPEED_LIMITS[1])
     seed: int = Field(0, ge=0, le=MAX_SEED)
@@ -95,17 +95,15 @@ class SpeechEndpoint:
     def _begin(self, request: SpeechRequest, worker: Worker) -> tuple[list[tuple[bytes, bytes]], Iterator[bytes]]:
         voice = self._voice(request)
         try:
-            narrator = Narrator(
-                self._studio, voice, worker.job, request.speed, request.seed, None, request.engine_options
-            )
+            options = SpeechOptions(voice, request.speed, request.seed, None, request.engine_options)
         except HwameiError as error:
             raise ApiError.caused_by(error, param="engine_options" if request.engine_options else "voice") from error
-        chunks = narrator.speak(request.input)
+        chunks = self._studio.speech.speak(request.input, options, worker.job)
         worker.cleanups.callback(chunks.close)
         speech = EncodedSpeech(chunks, request.response_format)
         pieces = worker.cleanups.enter_context(contextlib.closing(speech.pieces()))
         headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
-        if left_out := " ".join(self._studio.unspeakable_words(request.input, voice)):
+        if left_out := " ".join(self._studio.speech.unspeakable_words(request.input, options)):
             headers["x-hwamei-left-out"] = urllib.parse.quote(left_out[: limits.MAX_LEFT_OUT_CHARACTERS], safe="")
         if request.stream_format == "sse":
             headers["content-type"] = "text/event-stream"
@@ -120,7 +118,7 @@ class SpeechEndpoint:
         name = request.voice.strip()
         is_stock = not name or name.lower() in OPENAI_VOICES
         try:
-            voice = self._studio.find_voice(name)
+            voice = self._studio.voices.find(name)
         except HwameiError as error:
             if not (is_stock and isinstance(error, UnknownVoiceError)):
                 raise ApiError.caused_by(error, param="voice") from error
@@ -128,7 +126,7 @@ class SpeechEndpoint:
             # Some built-in English voices share OpenAI's names, but a client that sends one has chosen no language.
             if not (is_stock and voice.kind == "builtin" and voice.name != name):
                 return voice
-        return self._studio.default_voice(request.input)
+        return self._studio.voices.default(request.input)
 
 
 async def _send_body(send: Send, content: bytes, *, is_last: bool = False) -> None:

@@ -51,11 +51,11 @@ def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
 
     @router.get("/v1/audio/voices")
     def list_voices() -> dict[str, object]:
-        return {"voices": [_described(voice) for voice in studio.voices()]}
+        return {"voices": [_described(voice) for voice in studio.voices.all()]}
 
     @router.get("/v1/audio/voices/{model}")
     def list_voices_for_sillytavern() -> dict[str, object]:
-        return {"voices": [{"value": voice.id, "label": voice.name} for voice in studio.voices()]}
+        return {"voices": [{"value": voice.id, "label": voice.name} for voice in studio.voices.all()]}
 
     @router.post("/v1/audio/voices")
     async def create_voice(request: Request) -> dict[str, object]:
@@ -74,10 +74,10 @@ def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
     @router.delete("/v1/audio/voices/{name:path}")
     def delete_voice(name: str) -> dict[str, object]:
         try:
-            voice = studio.find_voice(name)
+            voice = studio.voices.find(name)
             if voice.kind == "builtin":
                 raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.name)
-            studio.library.delete(voice.id)
+            studio.voices.delete(voice.id)
         except UnknownVoiceError as error:
             raise ApiError(HTTPStatus.NOT_FOUND, error.message, param="voice") from error
         return {"object": "audio.voice", "id": voice.id, "deleted": True, "status": "deleted"}
@@ -140,6 +140,6 @@ def _clone(studio: Studio, upload: _Upload, job: Job) -> Voice:
             folder.mkdir(mode=0o700)
             with (folder / "audio_sample").open("wb") as file:
                 shutil.copyfileobj(upload.audio, file)
-        return studio.clone(folder / "audio_sample", upload.name, transcript=upload.transcript, job=job)
+        return studio.cloning.clone(folder / "audio_sample", upload.name, transcript=upload.transcript, job=job)
     finally:
         storage.remove(folder)

@@ -14,10 +14,10 @@ from hwamei.engines.protocol import EngineInfo, Options, Speaker
 from hwamei.errors import EngineError, InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.storage import remove, write_atomically
-from hwamei.studio import transcripts
-from hwamei.studio.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
-from hwamei.studio.references import Take
-from hwamei.studio.rendering import Part, Renderer, excerpt
+from hwamei.studio.cloning import transcripts
+from hwamei.studio.cloning.references import Take
+from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
+from hwamei.studio.speech.rendering import PreparedVoice, Renderer, excerpt
 from hwamei.text.reader import read_sentences
 from hwamei.text.units import Language
 
@@ -103,10 +103,10 @@ class Acceptance:
             if language not in loaded.info.languages:
                 continue
             job.report(Message("Checking {engine}", engine=loaded.info.title))
-            part = Part(loaded, Speaker(enrolment) if enrolment else _preset(loaded.info, language), options)
-            self._say(part, sentence, language, job)  # Untimed: a voice's first sentence also prepares the voice.
+            voice = PreparedVoice(loaded, Speaker(enrolment) if enrolment else _preset(loaded.info, language), options)
+            self._say(voice, sentence, language, job)  # Untimed: a voice's first sentence also prepares the voice.
             started_at = time.perf_counter()
-            clip = self._say(part, sentence, language, job)
+            clip = self._say(voice, sentence, language, job)
             work_s += time.perf_counter() - started_at
             sound_s += clip.duration_s
             heard = self._heard_in(clip, language, job)
@@ -127,15 +127,15 @@ class Acceptance:
         """An engine with no voices of its own clones one of the default engine's."""
         info = registry.engine_info()
         options = registry.checked_options(info, {})
-        part = Part(self.accepted_engine(info, options, job), _preset(info, "en"), options)
-        return self._say(part, _REFERENCE_TEXT, "en", job)
+        voice = PreparedVoice(self.accepted_engine(info, options, job), _preset(info, "en"), options)
+        return self._say(voice, _REFERENCE_TEXT, "en", job)
 
-    def _say(self, part: Part, text: str, language: str, job: Job) -> Clip:
-        rate_hz = part.loaded.engine.rate_hz
+    def _say(self, voice: PreparedVoice, text: str, language: str, job: Job) -> Clip:
+        rate_hz = voice.loaded.engine.rate_hz
         renderer = Renderer(self._pool.turns, rate_hz, speed=1, seed=0, job=job)
         chunks = []
         for sentence in read_sentences(text, language):
-            chunks += [*renderer.speech(sentence, part, urgent=False), renderer.pause(sentence)]
+            chunks += [*renderer.speech(sentence, voice, urgent=False), renderer.pause(sentence)]
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), rate_hz)
 
     def _keep(self, info: EngineInfo, options: Options, verdict: Verdict) -> None:

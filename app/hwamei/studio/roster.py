@@ -1,48 +1,81 @@
 """Every voice that can be asked for: the library's and the engines' own."""
 
+import dataclasses
 import unicodedata
+from collections.abc import Callable
+from pathlib import Path
 
 from hwamei.engines import registry
-from hwamei.engines.protocol import EngineInfo
 from hwamei.errors import InputError, UnknownVoiceError
-from hwamei.studio.rendering import excerpt
+from hwamei.studio.cloning.transcripts import language_of
+from hwamei.studio.models import Models
+from hwamei.studio.speech.options import builtin_voices, cast, default_voice
+from hwamei.studio.speech.rendering import excerpt
+from hwamei.text.markup import without_markup
+from hwamei.voices import metadata
 from hwamei.voices.library import VoiceLibrary
 from hwamei.voices.voice import Voice, VoiceSettings
 
-
-def builtin_voices(info: EngineInfo) -> list[Voice]:
-    return [
-        Voice(preset.id, preset.name, "builtin", preset.language, settings=VoiceSettings(info.id, blend={preset.id: 1}))
-        for preset in info.presets
-    ]
+_LANGUAGE_SAMPLE_CHARACTERS = 2_000
 
 
-def default_voice(info: EngineInfo, language: str) -> Voice:
-    voices = builtin_voices(info)
-    if not voices:
-        raise InputError("{engine} has no built-in voices. Choose a recorded voice.", engine=info.title)
-    return next((voice for voice in voices if voice.language == language), voices[0])
+class Roster(VoiceLibrary):
+    """The library, with what only the engines know."""
 
+    def __init__(self, folder: Path, models: Models, on_deleted: Callable[[str], None]) -> None:
+        super().__init__(folder)
+        self._models = models
+        self._on_deleted = on_deleted
 
-def find_voice(library: VoiceLibrary, name_or_id: str) -> Voice:
-    """An exact id or name wins, and the user's own voices come first. Case is ignored where that leaves one voice."""
-    wanted = unicodedata.normalize("NFC", name_or_id.strip())
-    listing = library.scan()
-    builtin = [voice for info in registry.engine_infos().values() for voice in builtin_voices(info)]
-    for fold in (str, str.casefold):
-        for voices in (listing.voices, builtin):
-            found = [voice for voice in voices if fold(voice.id) == fold(wanted)]
-            found = found or [voice for voice in voices if fold(voice.name) == fold(wanted)]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                raise UnknownVoiceError(
-                    "Several voices are named “{name}”. Choose one by its id: {ids}.",
-                    name=wanted,
-                    ids=", ".join(voice.id for voice in found),
-                )
-    if listing.problems:
-        raise UnknownVoiceError(
-            "No usable voice is named “{name}”. {problem}", name=excerpt(wanted), problem=listing.problems[0]
-        )
-    raise UnknownVoiceError("No voice is named “{name}”. Choose one from the list of voices.", name=excerpt(wanted))
+    def all(self) -> list[Voice]:
+        """The user's own, then the default engine's, then those of other engines that are installed."""
+        offered = [
+            info
+            for info in registry.engine_infos().values()
+            if info.id == registry.DEFAULT_ENGINE or not self._models.missing(engine=info.id)
+        ]
+        return [*self.scan().voices, *(voice for info in offered for voice in builtin_voices(info))]
+
+    def find(self, name_or_id: str) -> Voice:
+        """An exact id or name wins, and the user's own come first. Case is ignored where that leaves one voice."""
+        wanted = unicodedata.normalize("NFC", name_or_id.strip())
+        listing = self.scan()
+        builtin = [voice for info in registry.engine_infos().values() for voice in builtin_voices(info)]
+        for fold in (str, str.casefold):
+            for voices in (listing.voices, builtin):
+                found = [voice for voice in voices if fold(voice.id) == fold(wanted)]
+                found = found or [voice for voice in voices if fold(voice.name) == fold(wanted)]
+                if len(found) == 1:
+                    return found[0]
+                if found:
+                    raise UnknownVoiceError(
+                        "Several voices are named “{name}”. Choose one by its id: {ids}.",
+                        name=wanted,
+                        ids=", ".join(voice.id for voice in found),
+                    )
+        if listing.problems:
+            raise UnknownVoiceError(
+                "No usable voice is named “{name}”. {problem}", name=excerpt(wanted), problem=listing.problems[0]
+            )
+        raise UnknownVoiceError("No voice is named “{name}”. Choose one from the list of voices.", name=excerpt(wanted))
+
+    def default(self, text: str = "", engine: str | None = None) -> Voice:
+        """The built-in voice for the language of `text`."""
+        language = language_of(without_markup(text[:_LANGUAGE_SAMPLE_CHARACTERS]))
+        return default_voice(registry.engine_info(engine or ""), language)
+
+    def design(self, name: str, settings: VoiceSettings, language: str) -> Voice:
+        if not metadata.checked_settings(settings).blend:
+            raise InputError("A designed voice needs at least one built-in voice in its blend.")
+        return self.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
+
+    def adjust(self, voice: Voice, settings: VoiceSettings) -> Voice:
+        """Refuses an engine or options with which the voice could not speak."""
+        if voice.kind == "builtin":
+            raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.name)
+        cast(dataclasses.replace(voice, settings=settings))
+        return self.set_settings(voice.id, settings)
+
+    def delete(self, voice_id: str, *, undoable: bool = False) -> None:
+        super().delete(voice_id, undoable=undoable)
+        self._on_deleted(voice_id)

@@ -14,26 +14,28 @@ class SavedPronunciations:
     """A fault in the file never stops speech. It does stop editing, which would drop the faulty lines."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._told_jobs: weakref.WeakSet[Job] = weakref.WeakSet()
 
     def whole(self) -> Pronunciations:
-        pronunciations, fault = Pronunciations.salvage(self._path)
+        """For showing or changing. Raises InputError if any of it cannot be read."""
+        pronunciations, fault = Pronunciations.salvage(self.path)
         if fault:
-            raise InputError("{problem} Mend or delete {path}.", problem=fault, path=self._path)
+            raise InputError("{problem} Mend or delete {path}.", problem=fault, path=self.path)
         return pronunciations
 
     def change(self, change: Callable[[Pronunciations], Pronunciations]) -> Pronunciations:
-        with folder_lock(self._path.parent):
+        """Changes the list as it is on disk now, so that processes do not undo each other's changes."""
+        with folder_lock(self.path.parent):
             changed = change(self.whole())
-            changed.save(self._path)
+            changed.save(self.path)
         return changed
 
     def usable(self) -> Pronunciations:
-        return Pronunciations.salvage(self._path)[0]
+        return Pronunciations.salvage(self.path)[0]
 
     def report_fault(self, job: Job) -> None:
         """Once for each job, although a dub speaks every cue apart."""
-        if job not in self._told_jobs and (fault := Pronunciations.salvage(self._path)[1]):
+        if job not in self._told_jobs and (fault := Pronunciations.salvage(self.path)[1]):
             self._told_jobs.add(job)
-            job.notify(Message("Some pronunciations in {path} are not used. {problem}", path=self._path, problem=fault))
+            job.notify(Message("Some pronunciations in {path} are not used. {problem}", path=self.path, problem=fault))

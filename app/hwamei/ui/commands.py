@@ -81,19 +81,21 @@ class Commands(QObject):
         self.smaller = self._action(tr("Smaller text"), partial(editor.zoom, -1), "Ctrl+-")
 
     def _add_speech_commands(self) -> None:
-        listener, editor = self._session.listener, self._editor
+        read_aloud, editor = self._session.read_aloud, self._editor
         self.speak = self._action(tr("Speak or pause"), self._speak_or_pause, "Ctrl+Return", "Ctrl+Enter")
-        self.from_start = self._action(tr("Speak from the start"), partial(listener.speak_from, 0), "F5")
+        self.from_start = self._action(tr("Speak from the start"), partial(read_aloud.speak_from, 0), "F5")
         self.from_cursor = self._action(
-            tr("Speak from the cursor"), lambda: listener.speak_from(editor.textCursor().position()), "F6"
+            tr("Speak from the cursor"), lambda: read_aloud.speak_from(editor.textCursor().position()), "F6"
         )
-        self.selection = self._action(tr("Speak the selection"), lambda: listener.speak(editor.selection), "Shift+F6")
+        self.selection = self._action(tr("Speak the selection"), lambda: read_aloud.speak(editor.selection), "Shift+F6")
         self.clipboard = self._action(
-            tr("Speak the clipboard"), lambda: listener.speak_aside(QGuiApplication.clipboard().text()), "Ctrl+Shift+V"
+            tr("Speak the clipboard"),
+            lambda: read_aloud.speak_aside(QGuiApplication.clipboard().text()),
+            "Ctrl+Shift+V",
         )
         self.stop = self._action(tr("Stop"), self._session.stop, "Esc")
-        self.previous = self._action(tr("Previous sentence"), partial(listener.step, -1), "F7", "Ctrl+[")
-        self.next = self._action(tr("Next sentence"), partial(listener.step, 1), "F8", "Ctrl+]")
+        self.previous = self._action(tr("Previous sentence"), partial(read_aloud.step, -1), "F7", "Ctrl+[")
+        self.next = self._action(tr("Next sentence"), partial(read_aloud.step, 1), "F8", "Ctrl+]")
 
     def _add_voice_commands(self, navigator: Navigator) -> None:
         session = self._session
@@ -101,7 +103,7 @@ class Commands(QObject):
         self.design = self._action(tr("Design a voice…"), navigator.design_voice, "Ctrl+D")
         self.import_voice = self._action(tr("Import a voice file…"), navigator.import_voice)
         self.find_voice = self._action(tr("Search voices"), lambda: None, "Ctrl+K")
-        self.preview = self._voice_action(tr("Preview the voice"), session.listener.preview, "Ctrl+P")
+        self.preview = self._voice_action(tr("Preview the voice"), session.read_aloud.preview, "Ctrl+P")
         self.original = self._voice_action(tr("Play the original recording"), session.play_recording)
         self.adjust = self._voice_action(tr("Adjust the voice…"), navigator.adjust_voice, "Ctrl+J")
         self.rename = self._voice_action(tr("Rename…"), navigator.rename_voice, "F2")
@@ -123,9 +125,9 @@ class Commands(QObject):
 
     def _speak_or_pause(self) -> None:
         if self._session.machine.audible:
-            self._session.listener.toggle_pause()
+            self._session.read_aloud.toggle_pause()
         else:
-            self._session.listener.speak(self._editor.selection)
+            self._session.read_aloud.speak(self._editor.selection)
 
     def _shortcuts(self) -> list[tuple[str, str]]:
         actions = (action for action in self.findChildren(QAction) if not action.shortcut().isEmpty())

@@ -17,7 +17,7 @@ from hwamei.ui.dialogs.pronunciations import PronunciationsDialog
 from hwamei.ui.dialogs.reports import AboutDialog, CuesDialog, GuideDialog
 from hwamei.ui.dialogs.settings import SettingsDialog
 from hwamei.ui.dialogs.voice import VoiceDialog
-from hwamei.ui.logic.readings import Reading
+from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr, translated
 from hwamei.voices.archive import SUFFIX as VOICE_SUFFIX
@@ -79,7 +79,7 @@ class Navigator(QObject):
 
     def edit_pronunciations(self) -> None:
         with self._session.notices.reporting():
-            PronunciationsDialog(self._window, self._session, self._session.studio.pronunciations()).open()
+            PronunciationsDialog(self._window, self._session, self._session.studio.pronunciations.whole()).open()
 
     def edit_settings(self, *, models_first: bool = False) -> None:
         SettingsDialog(self._window, self._session, models_first=models_first).open()

@@ -7,11 +7,11 @@ import pytest
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.cloning.manner import range_octaves
+from hwamei.engines.kokoro.cloning.match.envelope import cepstra
+from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, RATE_HZ
+from hwamei.engines.kokoro.cloning.match.recording import analysed
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.job import Job
-from hwamei.match.envelope import cepstra
-from hwamei.match.frames import DB_PER_NEPER, POINT_HZ, RATE_HZ
-from hwamei.match.recording import analysed
 from hwamei.text.reader import read_sentences
 from support.kokoro import engine, frame_levels_db, preset, sound_of, synthesizer
 from support.made_speech import with_noise

@@ -5,11 +5,11 @@ import pytest
 
 from hwamei.engines.kokoro import fast_vocoder
 from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.cloning.match.envelope import envelopes, is_speech
+from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, smoothed
+from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
 from hwamei.job import Job
-from hwamei.match.envelope import envelopes, is_speech
-from hwamei.match.frames import DB_PER_NEPER, POINT_HZ, smoothed
-from hwamei.match.pitch import track_pitch
 from support import kokoro
 
 FULL = {"vocoder": "full"}

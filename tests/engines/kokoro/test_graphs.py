@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from hwamei.engines import kokoro as kokoro_module
-from hwamei.engines.kokoro import derivation, generators, preparation, tuned_generator
+from hwamei.engines.kokoro import generators, preparation
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.derivation import REPORT_FILE, TOLERANCES_DB, agreement_db
-from hwamei.engines.kokoro.published import PublishedModel
+from hwamei.engines.kokoro.graphs import derivation, tuned_generator
+from hwamei.engines.kokoro.graphs.derivation import REPORT_FILE, TOLERANCES_DB, agreement_db
+from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.source import Source
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.errors import Cancelled

@@ -7,7 +7,7 @@ from google.protobuf.message import DecodeError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hwamei.engines.kokoro.published import PublishedModel
+from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.models.graph_builder import GraphBuilder
 from hwamei.models.runtime import open_graph
 

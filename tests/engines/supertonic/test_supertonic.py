@@ -9,8 +9,9 @@ from hwamei.errors import InputError, ModelError
 from hwamei.job import Job
 from hwamei.studio.acceptance import Acceptance, Verdict
 from hwamei.studio.core import Studio
-from hwamei.studio.pool import ModelPool
+from hwamei.studio.runtime.pool import ModelPool
 from hwamei.text.reader import read_sentences
+from support.speaking import speak
 from support.stand_ins import supertonic as stand_in
 from support.stand_ins.building import assert_same_feeds, graph, record_feeds
 
@@ -79,23 +80,23 @@ def test_every_feed_and_the_sound_equal_those_of_the_makers_package(store, monke
     ],
 )
 def test_the_language_follows_the_option_or_the_script(studio, rendered, text, options, tagged):
-    list(studio.speak(text, engine="supertonic", options=options))
+    list(speak(studio, text, engine="supertonic", options=options))
     assert rendered[-1] == tagged
 
 
 def test_chinese_is_a_clear_error(studio):
     with pytest.raises(InputError, match="Supertonic cannot speak Chinese"):
-        list(studio.speak("今天天气很好。", engine="supertonic"))
+        list(speak(studio, "今天天气很好。", engine="supertonic"))
 
 
 def test_letters_that_the_model_lacks_are_reported(studio):
     notices = []
-    list(studio.speak("Say مر now.", engine="supertonic", job=Job(on_notice=notices.append)))
+    list(speak(studio, "Say مر now.", engine="supertonic", job=Job(on_notice=notices.append)))
     assert [str(notice)[-3:] for notice in notices] == ["م ر"]
 
 
 def test_korean_is_cut_to_its_shorter_limit(studio, rendered):
-    list(studio.speak("안녕하세요 " * 30, engine="supertonic"))
+    list(speak(studio, "안녕하세요 " * 30, engine="supertonic"))
     spoken = [text for text in rendered if text.startswith("<ko>")]
     word = letters.tagged("안녕하세요", "ko")[4:-6]
     assert len(spoken) > 1 and sum(text.count(word) for text in spoken) == 30

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from hwamei.documents.document import MAX_CHARACTERS, Chapter, Cue, Document, too_long
+from hwamei.documents.document import MAX_CHARACTERS, Chapter, Document, too_long
 from hwamei.documents.formats.subrip import parse_subrip
 from hwamei.errors import InputError
 from hwamei.text.decoding import decode_text, read_limited

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import excitation
+from hwamei.engines.kokoro.cloning.match.frames import SINGLE_PRECISION
 from hwamei.engines.kokoro.excitation import HARMONIC_BINS, HARMONICS, HISS, VOICE, Filter
 from hwamei.engines.kokoro.generators import Score
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, Floats
 from hwamei.job import Job
-from hwamei.match.frames import SINGLE_PRECISION
 from hwamei.models.runtime import open_graph, run_graph
 from hwamei.paths import RESOURCES
 

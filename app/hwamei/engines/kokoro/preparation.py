@@ -23,7 +23,7 @@ def graphs_folder(store: ModelStore, threads: int, tuned: bool, job: Job) -> Pat
     limit = weight_limit(store, job) if tuned else None
 
     def build(folder: Path) -> None:
-        from hwamei.engines.kokoro.derivation import derive  # Brings in onnx, which speaking never needs.
+        from hwamei.engines.kokoro.graphs.derivation import derive  # Brings in onnx, which speaking never needs.
 
         derive(store, folder, limit, threads, job)
         release_memory()
@@ -35,7 +35,7 @@ def generator_folder(store: ModelStore, threads: int, job: Job) -> Path:
     limit = weight_limit(store, job)
 
     def build(folder: Path) -> None:
-        from hwamei.engines.kokoro.derivation import derive_generator
+        from hwamei.engines.kokoro.graphs.derivation import derive_generator
 
         derive_generator(store, folder, limit, threads, job)
         release_memory()
@@ -47,7 +47,7 @@ def generator_cost(store: ModelStore, job: Job) -> float:
     """The seconds of one core that a second from the generator takes. Measured once, so that no voice wavers."""
 
     def build(folder: Path) -> None:
-        from hwamei.engines.kokoro.derivation import timed_generator_cost
+        from hwamei.engines.kokoro.graphs.derivation import timed_generator_cost
 
         (folder / "cost.txt").write_text(f"{timed_generator_cost(folder / 'layer.onnx', job):.3f}", "ascii")
 
@@ -63,7 +63,7 @@ def weight_limit(store: ModelStore, job: Job) -> int:
     """The largest whole weight that this processor multiplies without saturating. The folder may be shared or moved."""
 
     def build(folder: Path) -> None:
-        from hwamei.engines.kokoro.derivation import write_probe
+        from hwamei.engines.kokoro.graphs.derivation import write_probe
 
         write_probe(folder / "probe.onnx", _FULL_WEIGHT_LIMIT)
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.clone_steps import RecordStep, ReviewStep
-from hwamei.ui.logic import engines
 from hwamei.ui.logic.machine import Event, State
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.voices import engines
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.basics import (
     STRETCH,
@@ -109,7 +109,7 @@ class CloneDialog(Dialog):
 
     def _show_downloads(self) -> None:
         studio = self._session.studio
-        recogniser, needed = studio.missing_recogniser(), studio.missing_models()
+        recogniser, needed = studio.models.missing_recogniser(), studio.models.missing()
         needed += [recogniser] if recogniser and self.recogniser.isChecked() else []
         terms = [translated(engines.terms_of(model)) for model in needed]
         self._downloads.setText("\n".join([tr("Creating the voice downloads, once:"), *terms]))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
-from hwamei.studio.scripts import RECORDING_S, SCRIPT_LANGUAGES, reading_script
+from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES, reading_script
 from hwamei.ui.logic.machine import Event, State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import clock_text, language_name

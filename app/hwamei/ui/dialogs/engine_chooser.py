@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSpinBox, QWidget
 from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Option, Options, OptionValue
 from hwamei.models.catalogue import Model
-from hwamei.ui.logic import engines
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.voices import engines
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.basics import STRETCH, add_line, button, choice, column, form, label, relabel, row, set_shown
 
@@ -70,7 +70,7 @@ class EngineChooser(QWidget):
 
     def _show_facts(self) -> None:
         studio, info, options = self._session.studio, self.info, self.options
-        self._missing = studio.missing_models(engine=info.id, options=options)
+        self._missing = studio.models.missing(engine=info.id, options=options)
         lines = [info.summary, *engines.standing_of(studio, info, options), *map(engines.terms_of, self._missing)]
         self.facts.setText("\n".join(map(translated, lines)))
         self.engine.setAccessibleDescription(self.facts.text())

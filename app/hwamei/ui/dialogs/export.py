@@ -5,17 +5,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from hwamei.audio.encode import FILE_FORMATS
+from hwamei.audio.formats import FILE_FORMATS, FORMATS
 from hwamei.errors import InputError
 from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest
+from hwamei.studio.speech.options import SpeechOptions
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import button, choice, column, form, label, line_edit, row, set_shown
 from hwamei.ui.widgets.notice_bar import NoticeBar
-
-_FORMAT_TITLES = {"opus": "Opus"}
 
 
 class ExportDialog(Dialog):
@@ -26,7 +25,7 @@ class ExportDialog(Dialog):
         self._source = Path(outline.source) if outline.source else None
         self.name = line_edit(tr("File name"), files.safe_stem(self._suggested_name()))
         self.name.selectAll()
-        formats = [(name, _FORMAT_TITLES.get(name, name.upper())) for name in FILE_FORMATS]
+        formats = [(name, FORMATS[name].title) for name in FILE_FORMATS]
         self.format = choice(tr("Format"), formats, settings.export_format)
         self.folder = line_edit(tr("Folder"), settings.export_folder or str(files.documents_folder()))
         browse = button(tr("Choose…"), lambda: files.choose_folder(self, tr("Choose a folder"), self._set_folder))
@@ -35,7 +34,7 @@ class ExportDialog(Dialog):
         self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=len(outline.chapters)))
         self.by_chapter.setChecked(len(outline.chapters) > 1)
         set_shown(self.by_chapter, self.by_chapter.isChecked())
-        self._quicker_options = session.studio.quicker_options(session.voices.selected)
+        self._quicker_options = session.studio.speech.quicker_options(SpeechOptions(session.voices.selected))
         self.quicker = QCheckBox(tr("Save several times sooner, with less natural sound"))
         is_long = len(session.draft.as_document().text) >= LONG_TEXT_CHARACTERS
         set_shown(self.quicker, is_long and bool(self._quicker_options))
@@ -71,14 +70,12 @@ class ExportDialog(Dialog):
         self.folder.setText(str(folder))
 
     def _export(self) -> None:
-        session = self._session
+        session, settings = self._session, self._session.preferences.values
+        quicker = self._quicker_options if self.quicker.isChecked() else None
         with session.notices.reporting():
             request = ExportRequest(
                 self._path(),
-                session.voices.selected,
-                session.preferences.values.speed,
-                session.preferences.values.seed,
-                options=self._quicker_options if self.quicker.isChecked() else None,
+                SpeechOptions(session.voices.selected, settings.speed, settings.seed, engine_options=quicker),
                 subtitles=self.subtitles.currentData() or None,
                 word_times=self.word_times.isChecked(),
                 by_chapter=self.by_chapter.isChecked(),

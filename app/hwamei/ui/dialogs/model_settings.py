@@ -12,9 +12,9 @@ from hwamei.engines import registry
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.ui.dialogs import files
-from hwamei.ui.logic import engines
 from hwamei.ui.logic.notices import Notice
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.voices import engines
 from hwamei.ui.logic.wording import size_text
 from hwamei.ui.translation import from_catalogue, tr, translated
 from hwamei.ui.widgets.basics import STRETCH, button, column, form, label, line_edit, row
@@ -26,7 +26,7 @@ class ModelsPage(QWidget):
         super().__init__()
         self._session = session
         self._models = sorted(
-            session.studio.store.models.values(), key=lambda model: model.engine != registry.DEFAULT_ENGINE
+            session.studio.models.store.models.values(), key=lambda model: model.engine != registry.DEFAULT_ENGINE
         )
         self.table = Table(tr("Models"), [tr("Model"), tr("Size"), tr("State")])
         self.table.setMinimumHeight(130)
@@ -87,12 +87,12 @@ class ModelsPage(QWidget):
             [(model.title, size_text(model.size_bytes), self._state_of(model)) for model in self._models],
             self.table.current_row or 0,
         )
-        self.folder.setText(str(self._session.studio.store.folder))
+        self.folder.setText(str(self._session.studio.models.store.folder))
 
     def _state_of(self, model: Model) -> str:
         if self._session.models.is_busy(model):
             return tr("Working…")
-        return tr("Installed") if self._session.studio.store.is_installed(model.id) else tr("Not installed")
+        return tr("Installed") if self._session.studio.models.store.is_installed(model.id) else tr("Not installed")
 
     def _show_selected(self) -> None:
         model, studio = self._selected, self._session.studio
@@ -105,11 +105,11 @@ class ModelsPage(QWidget):
             lines.insert(0, tr("Recognises the words of a recording, and checks that engines speak."))
         self.facts.setText("\n".join(lines))
         self.install.setAccessibleDescription(self.facts.text())
-        is_free, is_installed = not self._session.models.is_busy(model), studio.store.is_installed(model.id)
+        is_free, is_installed = not self._session.models.is_busy(model), studio.models.store.is_installed(model.id)
         self.install.setEnabled(is_free and not is_installed)
         self.from_folder.setEnabled(is_free and not is_installed)
         self.verify.setEnabled(is_free and is_installed)
-        self.remove.setEnabled(is_free and os.path.isdir(studio.store.folder / model.id))  # noqa: PTH112
+        self.remove.setEnabled(is_free and os.path.isdir(studio.models.store.folder / model.id))  # noqa: PTH112
 
     def _choose_source(self, model: Model) -> None:
         title = tr("Choose the folder that holds {title}", title=model.title)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hwamei.ui.dialogs.base import Dialog
-from hwamei.ui.logic.readings import Reading
+from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import button, form, label, line_edit
@@ -42,7 +42,7 @@ class ReadingDialog(Dialog):
         self.always = QCheckBox(tr("Always: add it to the pronunciation list"))
         self.confirm = button(tr("Use this reading"), self._use, primary=True)
         listen = button(
-            tr("Listen"), lambda: session.listener.speak_reading(reading.written, self.text.text()), "volume"
+            tr("Listen"), lambda: session.read_aloud.speak_reading(reading.written, self.text.text()), "volume"
         )
         self.lay_out(
             form((tr("Written"), label(reading.written)), (tr("Reading"), self.text)),

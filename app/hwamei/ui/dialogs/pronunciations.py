@@ -61,7 +61,7 @@ class PronunciationsDialog(Dialog):
 
     def _change(self, change: Callable[[Pronunciations], Pronunciations]) -> None:
         with self._session.notices.reporting():
-            changed = self._session.studio.change_pronunciations(change)
+            changed = self._session.studio.pronunciations.change(change)
             self.written.clear()
             self.reading.clear()
             self.written.setFocus()
@@ -75,7 +75,7 @@ class PronunciationsDialog(Dialog):
             self._change(lambda listed: listed.without(self._entries[index][0]))
 
     def _listen(self) -> None:
-        self._session.listener.speak_reading(self.written.text(), self.reading.text())
+        self._session.read_aloud.speak_reading(self.written.text(), self.reading.text())
 
     def _choose_import(self) -> None:
         files.choose_to_open(self, tr("Import a pronunciation list"), _kinds(), self._import)
@@ -89,7 +89,7 @@ class PronunciationsDialog(Dialog):
 
     def _export(self, path: Path) -> None:
         with self._session.notices.reporting():
-            self._session.studio.pronunciations().export(path)
+            self._session.studio.pronunciations.whole().export(path)
             self._session.notices.tell(Message("Saved {path}", path=path))
 
 

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 
 from hwamei.engines import registry
 from hwamei.errors import InputError
-from hwamei.studio.design import describe
-from hwamei.studio.roster import default_voice
-from hwamei.studio.speakers import can_voice
+from hwamei.studio.cloning.design import describe
+from hwamei.studio.speech.options import can_voice, default_voice
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.blend import BlendEditor
 from hwamei.ui.dialogs.engine_chooser import EngineChooser
@@ -135,7 +134,7 @@ class VoiceDialog(Dialog):
             self._session.playback.stop()
             return
         with self._session.notices.reporting():
-            self._session.listener.preview(self._wanted())
+            self._session.read_aloud.preview(self._wanted())
 
     def _save(self) -> None:
         with self._session.notices.reporting():

@@ -11,22 +11,22 @@ from hwamei.models.catalogue import Model
 from hwamei.studio.core import Studio
 from hwamei.text.forced import parse_reading
 from hwamei.text.markup import with_reading
-from hwamei.ui.logic import engines
 from hwamei.ui.logic.activities import Activities
-from hwamei.ui.logic.cloner import Cloner
-from hwamei.ui.logic.draft import Draft
-from hwamei.ui.logic.exports import Exports
+from hwamei.ui.logic.editing.draft import Draft
+from hwamei.ui.logic.editing.exports import Exports
+from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.garbage import GarbageCollector
-from hwamei.ui.logic.listener import Listener
+from hwamei.ui.logic.listening.playback import Playback, Recording
+from hwamei.ui.logic.listening.read_aloud import ReadAloud
 from hwamei.ui.logic.machine import Event, Machine, State
-from hwamei.ui.logic.models import Models
 from hwamei.ui.logic.notices import Notice, Notices
-from hwamei.ui.logic.playback import Playback, Recording
 from hwamei.ui.logic.preferences import Preferences
-from hwamei.ui.logic.readings import Reading
 from hwamei.ui.logic.serving import Serving
 from hwamei.ui.logic.tasks import Tasks
-from hwamei.ui.logic.voices import Voices
+from hwamei.ui.logic.voices import engines
+from hwamei.ui.logic.voices.cloner import Cloner
+from hwamei.ui.logic.voices.models import Models
+from hwamei.ui.logic.voices.selection import Voices
 from hwamei.voices.voice import Voice
 
 _CLOSING_S = 1.2
@@ -49,7 +49,9 @@ class Session(QObject):
         self.voices = Voices(studio, machine, tasks, notices, preferences, self.activities)
         self.models = Models(studio, self.activities)
         self.playback = Playback(machine, tasks, preferences, notices, self)
-        self.listener = Listener(studio, machine, tasks, notices, preferences, self.draft, self.voices, self.playback)
+        self.read_aloud = ReadAloud(
+            studio, machine, tasks, notices, preferences, self.draft, self.voices, self.playback
+        )
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
         self.exports = Exports(studio, self.activities, notices)
         self.serving = Serving(studio, tasks, notices, preferences)
@@ -93,7 +95,7 @@ class Session(QObject):
             self.playback.stop()
 
     def play_recording(self, voice: Voice) -> None:
-        self.playback.start(Event.REPLAY, Recording(partial(self.studio.library.recording, voice.id)))
+        self.playback.start(Event.REPLAY, Recording(partial(self.studio.voices.recording, voice.id)))
 
     def force_reading(self, reading: Reading, wanted: str | None) -> bool:
         """Has this one occurrence read as `wanted`, or with None as it would be by itself."""
@@ -106,7 +108,7 @@ class Session(QObject):
 
     def add_pronunciation(self, written: str, reading: str) -> bool:
         with self.notices.reporting():
-            self.studio.change_pronunciations(lambda listed: listed.with_entry(written, reading))
+            self.studio.pronunciations.change(lambda listed: listed.with_entry(written, reading))
             self.notices.tell(Message("“{written}” is in the pronunciation list now.", written=written))
             return True
         return False
@@ -120,7 +122,7 @@ class Session(QObject):
         if closer := engines.closer_engine():
             label = Message("Try {engine}…", engine=closer.title)
             accept = partial(self.engine_requested.emit, voice, closer.id)
-            terms = engines.offer_of(self.studio, closer, self.studio.missing_models(engine=closer.id))
+            terms = engines.offer_of(self.studio, closer, self.studio.models.missing(engine=closer.id))
             self.notices.post(Notice(terms, offer=label, accept=accept))
 
     def _on_model_changed(self, model: Model) -> None:

@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit
 
+from hwamei.documents.positions import Span
 from hwamei.job import Job
 from hwamei.ui import theme
-from hwamei.ui.logic.positions import Span
-from hwamei.ui.logic.readings import Reading, reading_at, reading_of_selection
+from hwamei.ui.logic.editing.readings import Reading, reading_at, reading_of_selection
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
 from hwamei.ui.panels.reading_menu import add_readings
@@ -49,8 +49,8 @@ class Editor(QPlainTextEdit):
         self.setMinimumHeight(80)
         self.setDocument(session.draft.document)
         self._apply_text_size()
-        session.listener.spoken_changed.connect(self._on_spoken)
-        session.listener.moved.connect(self._on_moved)
+        session.read_aloud.spoken_changed.connect(self._on_spoken)
+        session.read_aloud.moved.connect(self._on_moved)
         session.draft.place_changed.connect(self._mark)
         session.draft.replaced.connect(self._return_to_place)
         self._return_to_place()
@@ -107,8 +107,8 @@ class Editor(QPlainTextEdit):
 
         def look_up(_: Job) -> Reading | None:
             if selection:
-                return reading_of_selection(session.studio, snapshot, voice, selection)
-            return reading_at(session.studio, snapshot, voice, position)
+                return reading_of_selection(session.studio.speech, snapshot, voice, selection)
+            return reading_at(session.studio.speech, snapshot, voice, position)
 
         def show(reading: Reading | None) -> None:
             if reading and snapshot is session.draft.snapshot():
@@ -146,11 +146,11 @@ class Editor(QPlainTextEdit):
 
     def _on_spoken(self) -> None:
         self._mark()
-        if (spoken := self._session.listener.spoken) and time.monotonic() - self._typed_at_s > _TYPING_S:
+        if (spoken := self._session.read_aloud.spoken) and time.monotonic() - self._typed_at_s > _TYPING_S:
             self._bring_into_view(spoken)
 
     def _mark(self) -> None:
-        spoken, colours = self._session.listener.spoken, theme.colours()
+        spoken, colours = self._session.read_aloud.spoken, theme.colours()
         marks = []
         if span := spoken or self._session.draft.place:
             mark = QTextEdit.ExtraSelection()

@@ -80,4 +80,4 @@ class DocumentLine(QWidget):
         set_shown(self, bool(outline.source))
 
     def _go_to_chapter(self, index: int) -> None:
-        self._session.listener.step(0, self._session.draft.outline.chapters[index].start)
+        self._session.read_aloud.step(0, self._session.draft.outline.chapters[index].start)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from hwamei.ui.logic.readings import Reading, shown
+from hwamei.ui.logic.editing.readings import Reading, shown
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
 from hwamei.ui.translation import tr
@@ -15,7 +15,7 @@ from hwamei.ui.widgets.basics import literal
 def add_readings(menu: QMenu, reading: Reading, session: Session, navigator: Navigator) -> None:
     # An enabled entry, because screen readers and the arrow keys skip disabled ones.
     current = tr("“{written}” is read {reading}", written=reading.written, reading=shown(reading.current))
-    _add(menu, current, partial(session.listener.speak_reading, reading.written, reading.current))
+    _add(menu, current, partial(session.read_aloud.speak_reading, reading.written, reading.current))
     menu.addSeparator()
     for other in reading.alternatives:
         text = tr("Read as {reading} here", reading=shown(other.reading))

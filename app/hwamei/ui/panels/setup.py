@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 
 from hwamei.engines import registry
 from hwamei.models.catalogue import Model
-from hwamei.ui.logic import engines
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.voices import engines
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.basics import (
     STRETCH,
@@ -73,7 +73,7 @@ class SetupCard(QFrame):
         studio, missing = self._session.studio, self._session.voices.missing
         closer = engines.closer_engine() if first_run else None
         self._extra = (
-            [model for model in studio.missing_models(engine=closer.id) if model not in missing] if closer else []
+            [model for model in studio.models.missing(engine=closer.id) if model not in missing] if closer else []
         )
         if closer and self._extra:
             self.offer.setText(translated(engines.offer_of(studio, closer, self._extra)))

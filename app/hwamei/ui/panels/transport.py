@@ -37,7 +37,7 @@ class Transport(QFrame):
         settings, change = session.preferences.values, session.preferences.change
         self.setProperty("role", "card")
         self.waveform = SeekWaveform(tr("Position in the speech"), 40)
-        self.waveform.sought.connect(session.listener.seek)
+        self.waveform.sought.connect(session.read_aloud.seek)
         self._clock = label(role="muted", wraps=False)
         self.status = ShortLabel()
         self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 24)
@@ -71,7 +71,7 @@ class Transport(QFrame):
         for signal in (session.machine.changed, session.voices.readiness_changed, session.draft.place_changed):
             signal.connect(self._show_state)
         session.playback.progressed.connect(self._show_progress)
-        session.listener.advanced.connect(self._show_timeline)
+        session.read_aloud.advanced.connect(self._show_timeline)
         self._show_state()
         self._show_timeline()
 
@@ -105,7 +105,7 @@ class Transport(QFrame):
             announce(self, text)
 
     def _show_timeline(self) -> None:
-        timeline, head_s = self._session.listener.timeline, self._session.listener.head_s
+        timeline, head_s = self._session.read_aloud.timeline, self._session.read_aloud.head_s
         duration_s = timeline.duration_s
         if (duration_s, head_s) == self._drawn:
             return

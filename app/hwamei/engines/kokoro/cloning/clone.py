@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hwamei.engines.kokoro.cloning.manner import Bases, moved_pitch, voiced
+from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
+from hwamei.engines.kokoro.cloning.match.conversion import Match, converted
 from hwamei.engines.kokoro.layout import Floats
 from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.engines.protocol import Enrolment
-from hwamei.match.arrays import from_arrays
-from hwamei.match.conversion import Match, converted
 
 _NARROWEST_TONES = 0.5
 """Mandarin's tones need at least this much of the stock voice's pitch range."""

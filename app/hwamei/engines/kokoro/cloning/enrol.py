@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from hwamei.engines.kokoro.cloning import rehearsal
 from hwamei.engines.kokoro.cloning.clone import Enrolled
 from hwamei.engines.kokoro.cloning.manner import bases_for
+from hwamei.engines.kokoro.cloning.match.arrays import to_arrays
+from hwamei.engines.kokoro.cloning.match.conversion import matched
+from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ
+from hwamei.engines.kokoro.cloning.match.recording import analysed, talking_frames
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference
 from hwamei.errors import Message
 from hwamei.job import Job
-from hwamei.match.arrays import to_arrays
-from hwamei.match.conversion import matched
-from hwamei.match.frames import FRAME_RATE_HZ
-from hwamei.match.recording import analysed, talking_frames
 from hwamei.text.reader import read_sentences
 from hwamei.text.units import Sentence
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.cloning.manner import Bases, moved_pitch, range_octaves, voiced
+from hwamei.engines.kokoro.cloning.match.envelope import envelopes
+from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
+from hwamei.engines.kokoro.cloning.match.rendition import Rendition, joined
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAMES_PER_STEP, Floats
 from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer, Timing
 from hwamei.job import Job
-from hwamei.match.envelope import envelopes
-from hwamei.match.recording import Recording, talking_frames
-from hwamei.match.rendition import Rendition, joined
 from hwamei.text.units import Sentence
 
 _USUAL_PHONEME_COUNT = 60

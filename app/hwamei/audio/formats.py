@@ -1,0 +1,55 @@
+"""The formats that speech is written in. Every list of them comes from this table, so its imports stay light."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """In FFmpeg's terms."""
+
+    container: str
+    codec: str
+    bits_per_s: int = 0
+    container_options: Mapping[str, str] = field(default_factory=dict)
+    codec_options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class AudioFormat:
+    title: str
+    file: Recipe | None = None
+    media_type: str = ""
+    """Empty if it cannot be streamed."""
+    stream: Recipe | None = None
+    """None for plain samples."""
+
+
+FORMATS = {
+    # A plain WAV header counts to 4 GB. Past that, "auto" turns the file into RF64.
+    "wav": AudioFormat("WAV", Recipe("wav", "pcm_s16le", container_options={"rf64": "auto"}), "audio/wav"),
+    "pcm": AudioFormat("PCM", media_type="audio/pcm"),
+    "flac": AudioFormat(
+        "FLAC",
+        Recipe("flac", "flac"),
+        "audio/flac",
+        Recipe("flac", "flac", container_options={"metadata_header_padding": "0"}),
+    ),
+    "mp3": AudioFormat(
+        "MP3",
+        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}),
+        "audio/mpeg",
+        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
+    ),
+    "opus": AudioFormat(
+        "Opus",
+        Recipe("ogg", "libopus", 48_000),
+        "audio/ogg",
+        # Ogg holds back a second of sound per page unless told otherwise.
+        Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),
+    ),
+    "m4a": AudioFormat("M4A", Recipe("ipod", "aac", 80_000, codec_options={"aac_coder": "fast"})),
+    "aac": AudioFormat("AAC", None, "audio/aac", Recipe("adts", "aac", 80_000, codec_options={"aac_coder": "fast"})),
+}
+FILE_FORMATS = {name: format.file for name, format in FORMATS.items() if format.file}
+STREAM_FORMATS = {name: format for name, format in FORMATS.items() if format.media_type}

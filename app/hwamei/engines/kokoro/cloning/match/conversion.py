@@ -1,0 +1,100 @@
+"""Turns synthetic speech into the person's, block by block."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hwamei.engines.kokoro.cloning.match.band import Band, band_of
+from hwamei.engines.kokoro.cloning.match.envelope import envelopes, is_speech, levels_db, powers
+from hwamei.engines.kokoro.cloning.match.filtering import filtered, streamed
+from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, WIDEBAND_POINTS, Floats, smoothed, widened
+from hwamei.engines.kokoro.cloning.match.mapping import Mapping, described, fit, pairs_for
+from hwamei.engines.kokoro.cloning.match.prior import Baseline, baseline_of, speaker_prior
+from hwamei.engines.kokoro.cloning.match.recording import Recording
+from hwamei.engines.kokoro.cloning.match.rendition import Rendition
+
+OUTPUT_RMS = 0.1
+
+_PAUSE_BELOW_DB = 35
+_GREATEST_GAIN = 5.0
+_GREATEST_CORRECTION = 0.25
+_GREATEST_LIFT = 0.3
+"""How much louder than the source a frame may be made. More would bring up the recording's noise and echo."""
+_CLEAR_OF_NOISE = 1.5
+_MASKED_CUT = 0.5
+_SMOOTHING = (1, 2, 1)
+_REACH_FRAMES = 13
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """All that is kept of a recording."""
+
+    baseline: Baseline
+    mapping: Mapping
+    band: Band
+    equaliser: Floats
+    """The gains that turn the source's long-term spectrum into the person's."""
+    noise: Floats
+    usual_lift: float
+    pause_db: float
+    volumes: Floats
+    """The gains that bring the output to OUTPUT_RMS, at likeness 0 and at likeness 1."""
+
+
+def matched(rendition: Rendition, recording: Recording, *, same_words: bool) -> tuple[Match, float]:
+    """Also gives the share of the recording in which the rendition's words were found."""
+    prior, baseline = speaker_prior(), baseline_of(rendition)
+    description = described(rendition, baseline, prior)
+    pairs = pairs_for(rendition, description, recording, prior, same_words=same_words)
+    mapping = fit(rendition, description, pairs, recording, prior)
+
+    source, speech = rendition.envelope, is_speech(rendition.envelope)
+    difference = recording.envelope[recording.speech].mean(axis=0) - baseline.envelope
+    band = band_of(difference, recording.bandwidth_hz)
+    equaliser = band.extended(difference[None, :WIDEBAND_POINTS])[0]
+    target = source + band.extended(mapping.predict(description, prior) - source[:, :WIDEBAND_POINTS])
+    usual_lift = float(np.median(_lift(target, source + equaliser)[speech]))
+    noise = recording.noise
+    outputs = source + equaliser, _restrained(target, source + equaliser, noise, usual_lift)
+    volumes = np.log([OUTPUT_RMS / np.sqrt(powers(output[speech]).mean()) for output in outputs]).astype(np.float32)
+    pause_db = float(np.percentile(levels_db(source), 95)) - _PAUSE_BELOW_DB
+    return Match(baseline, mapping, band, equaliser, noise, usual_lift, pause_db, volumes), pairs.agreement
+
+
+def converted(
+    blocks: Iterable[Floats], pitch_hz: Floats, energy: Floats, features: Floats, match: Match, likeness: float
+) -> Iterator[Floats]:
+    """Takes one sentence's sound with its frames' pitch, energy and features. Blocks may be cut anywhere."""
+    prior = speaker_prior()
+    cues = prior.cues(pitch_hz, energy, features, match.baseline)
+    volume = float(np.interp(likeness, (0, 1), match.volumes))
+
+    def convert(samples: Floats, frames: slice) -> Floats:
+        source = envelopes(samples, pitch_hz[frames])
+        plain = source + match.equaliser
+        predicted = match.mapping.predict(prior.describe(source, cues[frames], match.baseline), prior)
+        target = source + match.band.extended(predicted - source[:, :WIDEBAND_POINTS])
+        change = likeness * (_restrained(target, plain, match.noise, match.usual_lift) - plain)
+        # A pause gets only the equaliser: all that the recording has there is its noise.
+        talking = smoothed(widened(levels_db(source) > match.pause_db, 1).astype(np.float32), (1, 1, 1))[:, None]
+        gains = match.equaliser + talking * np.clip(smoothed(change, _SMOOTHING), -_GREATEST_GAIN, _GREATEST_GAIN)
+        # The filter blurs its gains in time and frequency, so measure what it left undone and add that.
+        undone = smoothed(plain + change - envelopes(filtered(samples, gains), pitch_hz[frames]), _SMOOTHING)
+        gains += likeness * talking * np.clip(undone, -_GREATEST_CORRECTION, _GREATEST_CORRECTION)
+        return filtered(samples, gains + volume)
+
+    return streamed(blocks, convert, _REACH_FRAMES, len(pitch_hz))
+
+
+def _lift(target: Floats, plain: Floats) -> Floats:
+    return (levels_db(target) - levels_db(plain))[:, None] / float(DB_PER_NEPER)
+
+
+def _restrained(target: Floats, plain: Floats, noise: Floats, usual_lift: float) -> Floats:
+    """Keeps the recording's noise out of the target."""
+    # Where the target is no louder than the noise, it says only that the person's own sound was not louder still.
+    masked = np.clip(1 - (target - noise) / _CLEAR_OF_NOISE, 0, 1)
+    target = target - masked * (np.maximum(0, target - plain) + _MASKED_CUT)
+    return target - np.maximum(0, _lift(target, plain) - usual_lift - _GREATEST_LIFT)

@@ -1,0 +1,1 @@
+"""Derives the graphs that run from the one that is published."""

@@ -1,0 +1,137 @@
+"""The published graph, cut into parts. Given a `weight_limit`, a part does its large products in 8 bits."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hwamei.engines.kokoro.graphs.integer_products import IntegerProducts
+from hwamei.engines.kokoro.graphs.published import PublishedModel
+from hwamei.engines.kokoro.layout import (
+    CONTEXT_FRAMES,
+    FEATURE_SIZE,
+    FRAME_SAMPLES,
+    GENERATOR,
+    NORM_CHANNELS,
+    NORM_COLUMNS,
+    SOURCE_ROWS_PER_FRAME,
+    SPECTRUM_SIZE,
+    STAGES,
+    TIMBRE_SIZE,
+)
+from hwamei.models.graph_builder import GraphBuilder
+
+_LENGTHS = "/encoder/predictor/ReduceSum_output_0"
+_TOKEN_STATES = "/encoder/predictor/text_encoder/Concat_4_output_0"
+_TOKEN_FEATURES = "/encoder/text_encoder/Transpose_2_output_0"
+_STEP_STATES = "/encoder/MatMul_output_0"
+_STEP_FEATURES = "/encoder/MatMul_1_output_0"
+_PITCH = "/encoder/Reshape_output_0"
+_ENERGY = "/encoder/Reshape_1_output_0"
+_FEATURES = "/decoder/decoder/decode.3/Div_4_output_0"
+_SOURCE = f"{GENERATOR}/Concat_3_output_0"
+_TIMBRE = "/decoder/Slice_output_0"
+_STYLE_SHAPE = [1, 2 * TIMBRE_SIZE]
+
+
+def write_timing(model: PublishedModel, path: Path, weight_limit: int | None = None) -> None:
+    graph = GraphBuilder(path)
+    given = {"input_ids": graph.input("ids", [1, None], np.int64), "style": graph.input("style", _STYLE_SHAPE)}
+    rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
+    lengths, states, features = model.copy(graph, given, [_LENGTHS, _TOKEN_STATES, _TOKEN_FEATURES], rewrite)
+    graph.save(
+        {
+            "lengths": graph.add("Squeeze", lengths, [0]),
+            "states": graph.add("Squeeze", states, [0]),
+            "text_features": _rows_out(graph, features),
+        }
+    )
+
+
+def write_prosody(model: PublishedModel, path: Path, weight_limit: int | None = None) -> None:
+    graph = GraphBuilder(path)
+    given = {
+        _STEP_STATES: _rows_in(graph, "states", FEATURE_SIZE + TIMBRE_SIZE),
+        "style": graph.input("style", _STYLE_SHAPE),
+    }
+    rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
+    pitch, energy = model.copy(graph, given, [_PITCH, _ENERGY], rewrite)
+    graph.save({"pitch_hz": graph.add("Squeeze", pitch, [0]), "energy": graph.add("Squeeze", energy, [0])})
+
+
+def write_decoder(model: PublishedModel, path: Path, weight_limit: int | None = None) -> None:
+    graph = GraphBuilder(path)
+    given = {
+        _STEP_FEATURES: _rows_in(graph, "text_features", FEATURE_SIZE),
+        _PITCH: graph.add("Unsqueeze", graph.input("pitch_hz", [None]), [0]),
+        _ENERGY: graph.add("Unsqueeze", graph.input("energy", [None]), [0]),
+        "style": graph.input("style", _STYLE_SHAPE),
+    }
+    rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
+    graph.save({"features": _rows_out(graph, model.copy(graph, given, [_FEATURES], rewrite)[0])})
+
+
+SENTENCE_PARTS = {"timing": write_timing, "prosody": write_prosody, "decoder": write_decoder}
+"""The parts that see the whole sentence."""
+
+
+def write_source(model: PublishedModel, path: Path) -> None:
+    graph = GraphBuilder(path)
+    given = {_PITCH: graph.add("Unsqueeze", graph.input("pitch_hz", [None]), [0])}
+    graph.save({"source": _rows_out(graph, model.copy(graph, given, [_SOURCE])[0])})
+
+
+def write_generators(model: PublishedModel, folder: Path) -> None:
+    """Float graphs with the same inputs and outputs as those of `tuned_generator.write_generators`."""
+    _write_live_generator(model, folder / "live_generator.onnx")
+    _write_fixed_generator(model, folder / "generator.onnx")
+    graph = GraphBuilder(folder / "tables.onnx")
+    timbre, statistics = graph.input("timbre", [1, TIMBRE_SIZE]), graph.input("statistics", [2, NORM_CHANNELS])
+    graph.save({"voice_timbre": timbre, "voice_statistics": statistics})
+
+
+def _write_live_generator(model: PublishedModel, path: Path) -> None:
+    graph = GraphBuilder(path)
+    given = generator_inputs(graph, "timbre")
+    for tensor, context in ((_FEATURES, CONTEXT_FRAMES), (_SOURCE, CONTEXT_FRAMES * SOURCE_ROWS_PER_FRAME)):
+        given[tensor] = graph.add("Slice", given[tensor], [context], [-context], [2])
+    means, variances = zip(*(statistics_tensors(norm) for norm in NORM_COLUMNS), strict=True)
+    samples, *measured = model.copy(graph, given, ["waveform", *means, *variances])
+    statistics = graph.add("Reshape", graph.add("Concat", *measured, axis=1), [2, -1])
+    graph.save({"samples": graph.add("Squeeze", samples, [0]), "statistics": statistics})
+
+
+def _write_fixed_generator(model: PublishedModel, path: Path) -> None:
+    graph = GraphBuilder(path)
+    given = generator_inputs(graph, "voice_timbre")
+    statistics = graph.add("Unsqueeze", graph.input("voice_statistics", [2, NORM_CHANNELS]), [2])
+    for norm, columns in NORM_COLUMNS.items():
+        for row, tensor in enumerate(statistics_tensors(norm)):
+            given[tensor] = graph.add("Slice", statistics, [row, columns.start], [row + 1, columns.stop])
+    samples = graph.add("Squeeze", model.copy(graph, given, ["waveform"])[0], [0])
+    context = CONTEXT_FRAMES * FRAME_SAMPLES
+    graph.save({"samples": graph.add("Slice", samples, [context], [-context])})
+
+
+def generator_inputs(graph: GraphBuilder, timbre_name: str) -> dict[str, str]:
+    return {
+        _FEATURES: _rows_in(graph, "features", FEATURE_SIZE),
+        _SOURCE: _rows_in(graph, "source", SPECTRUM_SIZE),
+        _TIMBRE: graph.input(timbre_name, [1, TIMBRE_SIZE]),
+    }
+
+
+def statistics_tensors(norm: str) -> tuple[str, str]:
+    # The blocks of a stage have one input, which the published graph measures only once.
+    for stage in STAGES:
+        if norm in (block.norms[0] for block in stage.blocks):
+            norm = stage.blocks[0].norms[0]
+    return f"{GENERATOR}/{norm}/ReduceMean_output_0", f"{GENERATOR}/{norm}/ReduceMean_2_output_0"
+
+
+def _rows_in(graph: GraphBuilder, name: str, channels: int) -> str:
+    """Callers keep time in rows; the published graph wants [1, channels, time]."""
+    return graph.add("Unsqueeze", graph.add("Transpose", graph.input(name, [None, channels])), [0])
+
+
+def _rows_out(graph: GraphBuilder, tensor: str) -> str:
+    return graph.add("Transpose", graph.add("Squeeze", tensor, [0]))

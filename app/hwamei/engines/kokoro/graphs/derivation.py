@@ -1,0 +1,173 @@
+"""Derives the graphs from the download. A tuned part is kept only if it agrees with its plain float form."""
+
+import json
+import logging
+import time
+import timeit
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwamei import storage
+from hwamei.engines.kokoro.base_voices import base_voices
+from hwamei.engines.kokoro.graphs import cut_graphs, tuned_generator
+from hwamei.engines.kokoro.graphs.published import PublishedModel
+from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.preparation import MODEL_ID, PROBE_RESULT, PROBE_SHAPE, graphs_folder, open_threaded
+from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.engines.kokoro.vocabulary import Vocabulary
+from hwamei.errors import EngineError, Message, ModelError
+from hwamei.heap import release_memory
+from hwamei.job import Job
+from hwamei.models.graph_builder import GraphBuilder
+from hwamei.models.runtime import open_graph, run_graph
+from hwamei.models.store import ModelStore
+
+TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 14.0}
+"""How far below a part's first output its error must lie. A part that saturates or is miswired scores near 0."""
+REPORT_FILE = "checks.json"
+_CHECK_PHONEMES = "ʃˌi sˈɔ ə vjˈu."
+_CHECK_VOICE = "af_heart"
+_LAYER_ROWS, _LAYER_CHANNELS, _LAYER_KERNEL = 4800, 128, 7
+"""A second of sound in a typical layer of the generator."""
+_GENERATOR_IN_LAYERS = 65
+
+_log = logging.getLogger(__name__)
+
+Feeds = Mapping[str, NDArray[Any]]
+
+
+def derive(store: ModelStore, folder: Path, weight_limit: int | None, threads: int, job: Job) -> None:
+    """The parts that see the whole sentence. With no `weight_limit` they are plain, and the generator is there too."""
+    model = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx"))
+    if weight_limit is None:
+        for name, write in cut_graphs.SENTENCE_PARTS.items():
+            write(model, folder / f"{name}.onnx")
+        cut_graphs.write_source(model, folder / "source.onnx")
+        cut_graphs.write_generators(model, folder)
+        return
+    _said(store, _Derivation(model, folder, weight_limit, threads, job, len(cut_graphs.SENTENCE_PARTS)).sentence_part)
+
+
+def derive_generator(store: ModelStore, folder: Path, weight_limit: int, threads: int, job: Job) -> None:
+    model, parts = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx")), graphs_folder(store, threads, True, job)
+    source = Source(*model.harmonic_mix())
+    source.save(folder / SOURCE_FILE)
+    derivation = _Derivation(model, folder, weight_limit, threads, job, 1)
+    features, pitch_hz, style = _said(
+        store, lambda name, feeds: [*derivation.run(parts / f"{name}.onnx", feeds).values()]
+    )
+    # The silence around the words is longer than CONTEXT_FRAMES, and serves as their context.
+    derivation.generators({"features": features, "source": source.spectrum(pitch_hz, 0)}, style[:, :TIMBRE_SIZE])
+
+
+def _said(store: ModelStore, run_part: Callable[[str, Feeds], list[Floats]]) -> tuple[Floats, Floats, Floats]:
+    """The features, pitch and style of a few words."""
+    ids = Vocabulary(store).ids(_CHECK_PHONEMES)
+    style = base_voices()[_CHECK_VOICE].style(len(ids))[None]
+    lengths, *by_token = run_part("timing", {"ids": ids[None], "style": style})
+    states, text = (np.repeat(rows, np.ceil(lengths).astype(int), axis=0) for rows in by_token)
+    pitch_hz, energy = run_part("prosody", {"states": states, "style": style})
+    (features,) = run_part("decoder", {"text_features": text, "pitch_hz": pitch_hz, "energy": energy, "style": style})
+    return features, pitch_hz, style
+
+
+def write_probe(path: Path, weight: int) -> None:
+    """Both kinds of 8-bit product at their largest, scaled to give PROBE_RESULT for inputs of 255."""
+    graph, channels = GraphBuilder(path), PROBE_SHAPE[2]
+    counts, zero = graph.input("counts", PROBE_SHAPE, np.uint8), np.array(0, np.uint8)
+    step = PROBE_RESULT / (255 * weight * channels)
+    matrix, kernel = (np.full((channels, channels, *taps), weight, np.int8) for taps in ((), (3,)))
+    product = graph.add("MatMulIntegerToFloat", counts, matrix, 1.0, step, domain="com.microsoft")
+    operands = (counts, 1.0, zero, kernel, step / 3, np.array(0, np.int8), 1.0, zero)
+    convolution = graph.add("QLinearConv", *operands, channels_last=1, domain="com.microsoft")
+    graph.save({"product": product, "convolution": convolution})
+
+
+def timed_generator_cost(path: Path, job: Job) -> float:
+    """Times one layer like the generator's, by the processor's clock, which other programs do not advance."""
+    graph, shape = GraphBuilder(path), (1, _LAYER_ROWS, _LAYER_CHANNELS)
+    kernel, zero = np.ones((_LAYER_CHANNELS, _LAYER_CHANNELS, _LAYER_KERNEL), np.int8), np.array(0, np.uint8)
+    operands = (graph.input("counts", shape, np.uint8), 1.0, zero, kernel, 1.0, np.array(0, np.int8), 1.0, zero)
+    graph.save({"result": graph.add("QLinearConv", *operands, channels_last=1, domain="com.microsoft")})
+    layer, feeds = open_graph(path, 1), {"counts": np.ones(shape, np.uint8)}
+    # Windows advances that clock only every 16 ms, so each measure spans many runs.
+    times_s = timeit.repeat(lambda: run_graph(layer, feeds, job), timer=time.thread_time, repeat=2, number=20)
+    return _GENERATOR_IN_LAYERS * min(times_s) / 20
+
+
+def agreement_db(expected: Floats, actual: Floats) -> float:
+    """The power of `expected` over that of the difference."""
+    if expected.shape != actual.shape or not np.isfinite(actual).all():
+        return 0.0
+    return float(10 * np.log10(np.sum(expected**2) / max(float(np.sum((expected - actual) ** 2)), 1e-30)))
+
+
+class _Derivation:
+    """Writes and checks part by part, with one graph in memory at a time."""
+
+    def __init__(
+        self, model: PublishedModel, folder: Path, weight_limit: int, threads: int, job: Job, part_count: int
+    ) -> None:
+        self._model = model
+        self._part_count = part_count
+        self._folder = folder
+        self._plain, self._tuned = folder / "plain", folder / "tuned"
+        self._weight_limit = weight_limit
+        self._threads = threads
+        self._job = job
+        self._report: dict[str, dict[str, float | bool]] = {}
+
+    def sentence_part(self, name: str, feeds: Feeds) -> list[Floats]:
+        self._begin()
+        write, file_name = cut_graphs.SENTENCE_PARTS[name], f"{name}.onnx"
+        write(self._model, self._plain / file_name)
+        write(self._model, self._tuned / file_name, self._weight_limit)
+        expected = list(self.run(self._plain / file_name, feeds).values())
+        self._choose(name, expected[:1], lambda: list(self.run(self._tuned / file_name, feeds).values())[:1])
+        return expected
+
+    def generators(self, block: Feeds, timbre: Floats) -> None:
+        self._begin()
+        cut_graphs.write_generators(self._model, self._plain)
+        tuned_generator.write_generators(self._model, self._tuned, self._weight_limit)
+
+        def measured(folder: Path) -> Floats:
+            return self.run(folder / "live_generator.onnx", {**block, "timbre": timbre})["statistics"]
+
+        def sound(folder: Path) -> Floats:
+            tables = self.run(folder / "tables.onnx", {"timbre": timbre, "statistics": statistics})
+            return self.run(folder / "generator.onnx", {**block, **tables})["samples"]
+
+        statistics = measured(self._plain)
+        self._choose("generator", [sound(self._plain), statistics], lambda: [sound(self._tuned), measured(self._tuned)])
+
+    def _begin(self) -> None:
+        self._job.report(Message("Tuning Kokoro for this computer"), len(self._report), self._part_count)
+        self._plain.mkdir(exist_ok=True)
+        self._tuned.mkdir(exist_ok=True)
+
+    def _choose(self, name: str, expected: list[Floats], tuned_results: Callable[[], list[Floats]]) -> None:
+        try:
+            found_db = min(map(agreement_db, expected, tuned_results()))
+        except (ModelError, EngineError):
+            _log.exception("Kokoro's tuned %s does not run", name)
+            found_db = 0.0
+        is_tuned = found_db >= TOLERANCES_DB[name]
+        if not is_tuned:
+            self._job.notify(Message("Part of Kokoro cannot be tuned for this computer, so it will speak more slowly."))
+        self._report[name] = {"agreement_db": round(found_db, 1), "tuned": is_tuned}
+        (self._folder / REPORT_FILE).write_text(json.dumps(self._report, indent=1), encoding="utf-8")
+        for path in list((self._tuned if is_tuned else self._plain).iterdir()):
+            storage.rename(path, self._folder / path.name)
+        storage.remove(self._plain)
+        storage.remove(self._tuned)
+
+    def run(self, path: Path, feeds: Feeds) -> dict[str, NDArray[Any]]:
+        release_memory()
+        session = open_threaded(path, self._threads)
+        results = run_graph(session, feeds, self._job)
+        return {output.name: result for output, result in zip(session.get_outputs(), results, strict=True)}

@@ -1,0 +1,1 @@
+"""From a recording or a description to a voice."""

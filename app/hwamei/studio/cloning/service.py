@@ -1,0 +1,83 @@
+"""Making a voice from a recording."""
+
+import dataclasses
+from pathlib import Path
+
+from hwamei.audio.clip import Clip
+from hwamei.errors import InputError
+from hwamei.job import Job
+from hwamei.settings import SettingsFile
+from hwamei.studio.cloning.references import MAX_GIVEN_CHARACTERS, Take
+from hwamei.studio.cloning.transcripts import language_of
+from hwamei.studio.models import Models
+from hwamei.studio.roster import Roster
+from hwamei.studio.runtime.pool import ModelPool
+from hwamei.studio.speech.options import cast
+from hwamei.studio.speech.service import Speech
+from hwamei.studio.speech.speakers import cache_stamp
+from hwamei.voices import metadata
+from hwamei.voices.cache import to_npz
+from hwamei.voices.recording import from_flac, to_flac
+from hwamei.voices.voice import Voice, VoiceSettings
+
+
+class Cloning:
+    def __init__(self, voices: Roster, models: Models, speech: Speech, settings: SettingsFile, pool: ModelPool) -> None:
+        self._voices = voices
+        self._models = models
+        self._speech = speech
+        self._settings = settings
+        self._pool = pool
+
+    def clone(
+        self,
+        source: Path | Clip,
+        name: str,
+        *,
+        transcript: str | None = None,
+        script: str | None = None,
+        span_s: tuple[float, float] | None = None,
+        engine: str | None = None,
+        fetch_recogniser: bool = True,
+        job: Job | None = None,
+    ) -> Voice:
+        """The caller has the speaker's consent. Advice on the recording arrives as notices.
+
+        `transcript` is what was said and `script` what was meant to be read. Either is checked against the recording
+        if the recogniser is installed. A transcript causes its download only if it covers more than the stretch used.
+        """
+        from hwamei.audio.reference import take_stretch  # Brings in the decoders, which speaking never needs.
+
+        job = job or Job()
+        expected = metadata.checked_transcript(transcript or script or "", MAX_GIVEN_CHARACTERS)
+        settings = VoiceSettings(engine=engine or "")
+        voice = Voice("", self._voices.free_name(name), "recorded", "en", consent=True, settings=settings)
+        casting = cast(voice)
+        flac = to_flac(take_stretch(source, span_s, job))
+        # The voice is made from what is stored, so that a rebuilt cache gives the same voice.
+        take = Take(from_flac(flac), self._pool)
+        for advice in take.assessment.advice:
+            job.notify(advice)
+        loaded = self._models.engine(casting, job)
+        needs_recogniser = not transcript or not take.could_hold(expected)
+        words = take.find_words(expected, fetch_recogniser and needs_recogniser, job)
+        language = language_of(words or expected) if words or expected else self._likely_language(voice.name)
+        voice = dataclasses.replace(voice, transcript=words, language=language)
+        enrolment = take.enrol(loaded, words, voice.language, job)
+        job.check()
+        return self._voices.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
+
+    def _likely_language(self, name: str) -> str:
+        """For a recording whose words are not known. A Chinese name or window is the only sign of Chinese."""
+        return "zh" if self._settings.load().interface_language.startswith("zh") else language_of(name)
+
+    def set_transcript(self, voice: Voice, transcript: str, job: Job | None = None, *, learn: bool = True) -> Voice:
+        """The voice is learnt from these words, now or when it next speaks. If it fails now, nothing changes."""
+        if voice.kind != "recorded":
+            raise InputError("“{name}” has no recording, so it has no transcript.", name=voice.name)
+        transcript = metadata.checked_transcript(transcript)
+        language = language_of(transcript) if transcript else voice.language
+        if learn:
+            changed = dataclasses.replace(voice, transcript=transcript, language=language)
+            self._speech.prepare(cast(changed), job or Job())
+        return self._voices.set_transcript(voice.id, transcript, language)

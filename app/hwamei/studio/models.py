@@ -1,0 +1,77 @@
+"""What has to be downloaded, and installing, checking and removing it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import Options
+from hwamei.job import Job
+from hwamei.models.catalogue import Model
+from hwamei.models.store import ModelStore
+from hwamei.studio.acceptance import Acceptance, Verdict
+from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
+from hwamei.studio.speech.options import Casting, cast
+from hwamei.voices.voice import Voice
+
+
+class Models:
+    def __init__(self, pool: ModelPool) -> None:
+        self._pool = pool
+        self._acceptance = Acceptance(pool)
+
+    @property
+    def store(self) -> ModelStore:
+        return self._pool.store
+
+    def missing(
+        self, voice: Voice | None = None, engine: str | None = None, options: Options | None = None
+    ) -> list[Model]:
+        """What speaking would download. With no voice: what the engine needs."""
+        casting = voice and cast(voice, engine, options)
+        info = casting.info if casting else registry.engine_info(engine or "")
+        options = casting.options if casting else registry.checked_options(info, options or {})
+        needed = list(registry.model_ids(info, options))
+        is_unchecked = not info.run_on_real_weights and self._acceptance.verdict(info, options) is None
+        if is_unchecked or info.needs_transcript:
+            needed.append(RECOGNISER_MODEL)
+        if is_unchecked and not info.presets:
+            needed += registry.engine_info().models
+        return self._lacking(needed)
+
+    def missing_recogniser(self) -> Model | None:
+        """What a clone without a transcript would download."""
+        return next(iter(self._lacking([RECOGNISER_MODEL])), None)
+
+    def verdict(self, engine: str, options: Options | None = None) -> Verdict | None:
+        """The result of the engine's last check on this machine, with its speed."""
+        info = registry.engine_info(engine)
+        return self._acceptance.verdict(info, registry.checked_options(info, options or {}))
+
+    def engine(self, casting: Casting, job: Job) -> LoadedEngine:
+        return self._acceptance.accepted_engine(casting.info, casting.options, job)
+
+    def install(self, model_id: str, job: Job | None = None, source: Path | None = None) -> None:
+        self.store.install(model_id, job or Job(), source)
+
+    def verify(self, model_id: str, job: Job | None = None) -> Verdict | None:
+        """Checks the hashes and then, if all of its engine's models are there, that the engine speaks."""
+        job, model = job or Job(), self.store.model(model_id)
+        self.store.verify(model.id, job)
+        if not model.engine:
+            return None
+        info = registry.engine_info(model.engine)
+        options = registry.options_for_model(info, model.id)
+        if self._lacking(registry.model_ids(info, options)):
+            return None
+        self._pool.unload(info.id)
+        return self._acceptance.check(info, options, job)
+
+    def remove(self, model_id: str) -> None:
+        model = self.store.model(model_id)
+        self._pool.unload(model.engine)
+        self.store.remove(model.id)
+        self._acceptance.forget(model.engine)
+
+    def _lacking(self, model_ids: Iterable[str]) -> list[Model]:
+        store = self.store
+        return [store.model(model_id) for model_id in model_ids if not store.is_installed(model_id)]

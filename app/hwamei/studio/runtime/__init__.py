@@ -1,0 +1,1 @@
+"""The models in memory, and taking turns at them."""

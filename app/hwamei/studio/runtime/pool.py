@@ -1,0 +1,162 @@
+"""The models in use: fetching them, loading engines, and lending the recogniser."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from hwamei import paths
+from hwamei.audio.clip import Clip
+from hwamei.engines import registry
+from hwamei.engines.protocol import Engine, EngineInfo, Options
+from hwamei.errors import Cancelled, EngineError, HwameiError, Message
+from hwamei.job import Job
+from hwamei.models.catalogue import Model
+from hwamei.models.runtime import physical_cores
+from hwamei.models.store import ModelStore
+from hwamei.settings import SettingsFile
+from hwamei.studio.runtime.turns import Turns
+from hwamei.text.units import Language
+
+if TYPE_CHECKING:
+    from hwamei.recognition.transcript import Transcript
+
+RECOGNISER_MODEL = "whisper-base"
+
+# Below this cost sound is made so much faster than it is played that the length of a sentence does not matter.
+_EASY_COST = 0.5
+_COST_MARGIN = 1.25
+_COST_MEMORY_S = 10.0
+# On the quickest machine, another program can still hold a thread up for this long.
+_HOLD_UP_S = 0.2
+
+
+def fetching_notice(model: Model) -> Message:
+    return Message(
+        "Fetching {title} ({size} MB). Licence: {licence}", title=model.title, size=model.size_mb, licence=model.licence
+    )
+
+
+class CostMeter:
+    """How many seconds an engine has lately needed for a second of sound."""
+
+    def __init__(self) -> None:
+        self._work_s = 0.0
+        self._sound_s = 0.0
+
+    def add(self, work_s: float, sound_s: float) -> None:
+        kept = math.exp(-sound_s / _COST_MEMORY_S)
+        self._work_s = self._work_s * kept + work_s
+        self._sound_s = self._sound_s * kept + sound_s
+
+    def lead_s(self, remaining_s: float | None, opening_s: float) -> float:
+        """How much sound must be in hand for the rest of a sentence to be made before that runs out.
+
+        `opening_s` is how long the sentence's first block took, once the sentence was planned.
+        """
+        if remaining_s == 0:
+            return 0.0
+        if not self._sound_s:
+            return math.inf
+        # However quick the machine is on average, the sound in hand must outlast the wait for one more block.
+        block_wait_s = max(opening_s * _COST_MARGIN, _HOLD_UP_S)
+        cost = self._work_s / self._sound_s
+        if cost < _EASY_COST:
+            return block_wait_s
+        if remaining_s is None:
+            return max(block_wait_s, cost) if cost * _COST_MARGIN < 1 else math.inf
+        return max(block_wait_s, remaining_s * cost * _COST_MARGIN)
+
+
+@dataclass(eq=False)
+class LoadedEngine:
+    info: EngineInfo
+    engine: Engine
+    stamp: str
+    """Changes with the models and with the engine's method."""
+    meter: CostMeter = field(default_factory=CostMeter)
+
+
+class ModelPool:
+    def __init__(self, settings: SettingsFile) -> None:
+        self.turns = Turns()
+        self._settings = settings
+        self._loading: dict[str, Turns] = {}
+        self._recognising = Turns()
+        self._loaded: dict[str, dict[object, LoadedEngine]] = {}
+
+    @property
+    def store(self) -> ModelStore:
+        settings = self._settings.load()
+        return ModelStore(paths.models_folder(settings.models_folder), settings.mirror)
+
+    @property
+    def threads(self) -> int:
+        return self._settings.load().threads or physical_cores()
+
+    def fetch(self, model_id: str, job: Job) -> None:
+        """Downloads the model if it is missing."""
+        store = self.store
+        model = store.model(model_id)
+        if not store.is_installed(model_id):
+            job.notify(fetching_notice(model))
+            store.install(model_id, job)
+
+    def stamp(self, info: EngineInfo, options: Options) -> str:
+        method = f"{info.method_version}{info.method_variant}"
+        return " ".join([method, *map(self.store.fingerprint, registry.model_ids(info, options))])
+
+    def engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
+        """Loads it if need be. Of each engine only the last variant is kept."""
+        model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
+        variant = (model_ids, store.folder, threads)
+        with self._loading.setdefault(info.id, Turns()).take(job):
+            if loaded := self._loaded.get(info.id, {}).get(variant):
+                return loaded
+            for model_id in model_ids:
+                self.fetch(model_id, job)
+            job.report(Message("Loading {engine}", engine=info.title))
+            self.unload(info.id)  # Two variants at once would double the memory.
+            with engine_failures(info.title):
+                engine = registry.engine_module(info.id).load(store, threads, options, job)
+            loaded = LoadedEngine(info, engine, self.stamp(info, options))
+            self._loaded[info.id] = {variant: loaded}
+            return loaded
+
+    def ready_engine(self, engine_id: str) -> Engine | None:
+        """Without loading or waiting."""
+        return next((loaded.engine for loaded in self._loaded.get(engine_id, {}).values()), None)
+
+    def unload(self, engine_id: str) -> None:
+        """Speech that is under way keeps its engine until it ends."""
+        self._loaded.pop(engine_id, None)
+
+    def recognise(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> "Transcript":
+        """The recogniser is in memory only for this call."""
+        from hwamei.recognition.recogniser import Recogniser
+
+        with self._recognising.take(job):
+            self.fetch(RECOGNISER_MODEL, job)
+            with engine_failures(self.store.model(RECOGNISER_MODEL).title):
+                recogniser = Recogniser(self.store, self.threads, job)
+                with self.turns.share(job) as sharing:
+                    sharing.report(Message("Recognising the words"))
+                    return recogniser.transcribe(clip, sharing, language, hasty=hasty)
+
+
+@contextlib.contextmanager
+def engine_failures(title: str) -> Iterator[None]:
+    """onnxruntime's errors have no common base class, and none of them is fit to show as it is."""
+    try:
+        yield
+    except (HwameiError, Cancelled):
+        raise
+    except Exception as error:
+        raise EngineError(
+            "{engine} failed ({reason}). Verify its model and try again.", engine=title, reason=first_line(error)
+        ) from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0][:200] or type(error).__name__

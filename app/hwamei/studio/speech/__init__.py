@@ -1,0 +1,1 @@
+"""From text to chunks of sound."""

@@ -1,0 +1,82 @@
+"""The choices that speech is made with, and which voice and engine they lead to."""
+
+from dataclasses import dataclass
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import EngineInfo, Options
+from hwamei.errors import InputError
+from hwamei.voices.voice import Voice, VoiceSettings
+
+SPEED_LIMITS = (0.25, 4.0)
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Casting:
+    """A voice with the engine and the checked options that it is to be spoken with."""
+
+    voice: Voice
+    info: EngineInfo
+    options: Options
+
+
+@dataclass(frozen=True)
+class SpeechOptions:
+    """Choices that cannot be spoken with are refused as they are made, without loading a model."""
+
+    voice: Voice | None = None
+    """None for the built-in voice of the text's language."""
+    speed: float = 1.0
+    seed: int = 0
+    engine: str | None = None
+    engine_options: Options | None = None
+
+    def __post_init__(self) -> None:
+        lowest, highest = SPEED_LIMITS
+        if not lowest <= self.speed <= highest:
+            raise InputError("The speed must be from {lowest} to {highest}.", lowest=lowest, highest=highest)
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError("The seed must be from 0 to {highest}.", highest=MAX_SEED)
+        self.casting()
+
+    def casting(self, switched_to: Voice | None = None) -> Casting:
+        """The engine's options also hold for a voice that markup switches to, if it is on the same engine."""
+        lead = cast(self.voice, self.engine, self.engine_options)
+        if switched_to is None:
+            return lead
+        other = cast(switched_to, self.engine)
+        return cast(switched_to, self.engine, self.engine_options) if other.info.id == lead.info.id else other
+
+
+def cast(voice: Voice | None, engine: str | None = None, options: Options | None = None) -> Casting:
+    """An engine that is asked for overrides the voice's own; the voice's options belong to its own."""
+    voice = voice or default_voice(registry.engine_info(engine or ""), "en")
+    own_engine = voice.settings.engine or registry.DEFAULT_ENGINE
+    info = registry.engine_info(engine or own_engine)
+    if not can_voice(info, voice):
+        names = {"engine": info.title, "name": voice.name}
+        if voice.kind == "recorded":
+            raise InputError("{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.", **names)
+        raise InputError("{engine} does not have the voice “{name}”. Choose another voice or engine.", **names)
+    stored = voice.settings.options if info.id == own_engine else {}
+    return Casting(voice, info, registry.checked_options(info, {**stored, **(options or {})}))
+
+
+def can_voice(info: EngineInfo, voice: Voice) -> bool:
+    if voice.kind == "recorded":
+        return info.clones
+    return voice.settings.blend.keys() <= {preset.id for preset in info.presets}
+
+
+def builtin_voices(info: EngineInfo) -> list[Voice]:
+    return [
+        Voice(preset.id, preset.name, "builtin", preset.language, settings=VoiceSettings(info.id, blend={preset.id: 1}))
+        for preset in info.presets
+    ]
+
+
+def default_voice(info: EngineInfo, language: str) -> Voice:
+    voices = builtin_voices(info)
+    if not voices:
+        raise InputError("{engine} has no built-in voices. Choose a recorded voice.", engine=info.title)
+    return next((voice for voice in voices if voice.language == language), voices[0])

@@ -1,0 +1,170 @@
+"""A text from its first sentence to its last: which voice and engine says each, and what cannot be said."""
+
+import contextlib
+import dataclasses
+import functools
+import re
+import unicodedata
+from collections.abc import Callable, Generator, Iterable
+
+from hwamei.engines import registry
+from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo
+from hwamei.errors import InputError, Message
+from hwamei.job import Job
+from hwamei.studio.runtime.turns import Turns
+from hwamei.studio.speech.ahead import Upcoming
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import Casting, SpeechOptions, can_voice, cast, default_voice
+from hwamei.studio.speech.rendering import PreparedVoice, Renderer, excerpt
+from hwamei.text.units import Sentence, Word
+from hwamei.voices.voice import Voice
+
+# Once this much is made, a listener has sound in hand and the engine may use larger blocks.
+_URGENT_S = 5.0
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_LANGUAGE_NAMES = {"zh": Message("Chinese"), "en": Message("English")}
+
+
+class SpeechRun:
+    def __init__(
+        self,
+        options: SpeechOptions,
+        find_voice: Callable[[str], Voice],
+        prepare: Callable[[Casting, Job], PreparedVoice],
+        turns: Turns,
+        job: Job,
+    ) -> None:
+        self._options = options
+        self._find_voice = functools.cache(find_voice)
+        self._prepare = prepare
+        self._turns = turns
+        self._job = job
+        self._voices: dict[tuple[str, str], PreparedVoice] = {}
+        self._told_of_fallback = False
+
+    def chunks(
+        self, sentences: Iterable[Sentence], *, must_sound: bool = False, is_arriving: bool = False
+    ) -> Generator[Chunk, None, None]:
+        """With `must_sound`, a text of which nothing could be said is an error."""
+        options, renderer = self._options, None
+        upcoming, has_sounded = Upcoming(sentences), False
+        with contextlib.ExitStack() as stack:
+            for sentence in upcoming:
+                self._job.check()
+                if options.voice is None:
+                    voice = default_voice(registry.engine_info(options.engine or ""), sentence.language)
+                    options = dataclasses.replace(options, voice=voice)
+                casting = self._casting_for(sentence, options)
+                sentence = self._speakable(sentence, casting.info)
+                if renderer is None:
+                    rate_hz = self._prepared(options.casting()).loaded.engine.rate_hz
+                    renderer = Renderer(self._turns, rate_hz, options.speed, options.seed, self._job)
+                    stack.callback(renderer.close)
+                if sentence.words:
+                    urgent = is_arriving or renderer.made_s < _URGENT_S
+                    following = functools.partial(self._following, upcoming, sentence.voice, casting)
+                    yield from renderer.speech(
+                        sentence, self._prepared(casting), urgent, None if is_arriving else following
+                    )
+                has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
+                if has_sounded or not must_sound:
+                    yield renderer.pause(sentence)
+        if must_sound and renderer is None:
+            raise nothing_to_say()
+        if must_sound and not has_sounded:
+            raise InputError("None of the text is in a script that can be spoken. Type some Chinese or English.")
+
+    def _following(self, upcoming: Upcoming, voice: str | None, casting: Casting, count: int) -> list[Sentence]:
+        """Only those that need no notice and no other engine, so that nothing is told or loaded out of turn."""
+        if self._told_of_fallback:
+            return []
+        return [
+            sentence
+            for sentence in upcoming.peek(count)
+            if sentence.voice == voice
+            and any(word.kind != "mark" for word in sentence.words)
+            and not (unsayable(sentence, casting.info) or _lacking_languages(sentence, casting))
+        ]
+
+    def _casting_for(self, sentence: Sentence, options: SpeechOptions) -> Casting:
+        casting = options.casting(self._find_voice(sentence.voice) if sentence.voice else None)
+        lacking = _lacking_languages(sentence, casting)
+        if not lacking:
+            return casting
+        default = registry.engine_info()
+        names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[lacking[0]]}
+        if not can_voice(default, casting.voice):
+            raise InputError(
+                "{engine} cannot speak {language}, as in “{sentence}”. It speaks: {known}. "
+                "Choose another voice or engine.",
+                known=", ".join(casting.info.languages),
+                sentence=excerpt(sentence.text),
+                **names,
+            )
+        if not self._told_of_fallback:
+            self._told_of_fallback = True
+            self._job.notify(
+                Message(
+                    "{engine} cannot speak {language}, so {default} speaks those sentences in the same voice.",
+                    default=default.title,
+                    **names,
+                )
+            )
+        return cast(casting.voice, default.id)
+
+    def _speakable(self, sentence: Sentence, info: EngineInfo) -> Sentence:
+        """Leaves out, and reports, the words in scripts that the engine lacks."""
+        skipped = unsayable(sentence, info)
+        spoken = sentence.spoken
+        for word in skipped:
+            spoken = spoken.replace(word.spoken, " ", 1)
+        if skipped:
+            self._job.notify(
+                Message(
+                    "{engine} cannot speak the script of “{words}”, so that is left out.",
+                    engine=info.title,
+                    words=excerpt(" ".join(word.spoken for word in skipped)),
+                )
+            )
+        words = tuple(word for word in sentence.words if word not in skipped)
+        has_sound = any(word.kind != "mark" for word in words)
+        return dataclasses.replace(sentence, spoken=spoken, words=words if has_sound else ())
+
+    def _prepared(self, casting: Casting) -> PreparedVoice:
+        key = (casting.voice.id, casting.info.id)
+        if key not in self._voices:
+            self._voices[key] = self._prepare(casting, self._job)
+            settings = casting.voice.settings
+            if not casting.info.shapes_voice and (
+                settings.pitch_semitones or settings.brightness or settings.likeness < 1
+            ):
+                self._job.notify(
+                    Message(
+                        "{engine} does not follow a voice's likeness, pitch or brightness.", engine=casting.info.title
+                    )
+                )
+        return self._voices[key]
+
+
+def unsayable(sentence: Sentence, info: EngineInfo) -> list[Word]:
+    return [word for word in sentence.words if not _can_say(info, word)]
+
+
+def nothing_to_say() -> InputError:
+    return InputError("There is nothing to say. Type some Chinese or English.")
+
+
+def _lacking_languages(sentence: Sentence, casting: Casting) -> list[str]:
+    used = {word.kind for word in sentence.words if word.kind in _LANGUAGE_NAMES}
+    is_japanese = casting.options.get(LANGUAGE_OPTION) == "ja" or _KANA.search(sentence.spoken)
+    if is_japanese and "ja" in casting.info.languages:
+        used.discard("zh")  # Japanese is written with Chinese characters too.
+    return sorted(used - set(casting.info.languages))
+
+
+def _can_say(info: EngineInfo, word: Word) -> bool:
+    letters = filter(str.isalnum, word.spoken)
+    return word.kind != "foreign" or (
+        bool(info.other_scripts)
+        and all(unicodedata.name(letter, "").startswith(info.other_scripts) for letter in letters)
+    )

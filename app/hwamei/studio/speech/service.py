@@ -1,0 +1,125 @@
+"""Reading text, and speaking it."""
+
+import dataclasses
+import functools
+import hashlib
+from collections.abc import Generator, Iterable, Iterator
+
+from hwamei.engines.protocol import HasteningEngine, Options
+from hwamei.job import Job
+from hwamei.studio.models import Models
+from hwamei.studio.roster import Roster
+from hwamei.studio.runtime.pool import ModelPool
+from hwamei.studio.saved_pronunciations import SavedPronunciations
+from hwamei.studio.speech.cache import SentenceCache
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.joining import joined_if_short
+from hwamei.studio.speech.options import Casting, SpeechOptions
+from hwamei.studio.speech.rendering import PreparedVoice
+from hwamei.studio.speech.run import SpeechRun, nothing_to_say, unsayable
+from hwamei.studio.speech.speakers import Speakers
+from hwamei.text.reader import check_tags, read_sentences
+from hwamei.text.units import Sentence
+
+_WARM_UP_TEXTS = {"en": "Hello, it is 10 already.", "zh": "你好，现在是10点。"}
+
+
+class Speech:
+    def __init__(
+        self, voices: Roster, models: Models, pronunciations: SavedPronunciations, pool: ModelPool, cache: SentenceCache
+    ) -> None:
+        self.cache = cache
+        self._voices = voices
+        self._models = models
+        self._pronunciations = pronunciations
+        self._pool = pool
+        self._speakers = Speakers(voices, pool)
+
+    def read(
+        self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None, *, start: int = 0
+    ) -> Iterator[Sentence]:
+        """A voice switch before the offset `start` stays in force."""
+        self._pronunciations.report_fault(job or Job())
+        voice = options.voice or self._voices.default(text if isinstance(text, str) else "")
+        sentences = read_sentences(text, voice.language, self._pronunciations.usable(), start=start)
+        fewest_words = options.casting().info.fewest_words
+        # Joining looks a sentence ahead, which would hold up text that is still arriving.
+        return (
+            joined_if_short(sentences, text, fewest_words) if isinstance(text, str) and fewest_words > 1 else sentences
+        )
+
+    def for_text(self, text: str, options: SpeechOptions) -> SpeechOptions:
+        """The options with their voice chosen. A bad tag or voice switch is refused now, not after an hour."""
+        options = dataclasses.replace(options, voice=options.voice or self._voices.default(text, options.engine))
+        for name in check_tags(text):
+            self._casting(options, name)
+        return options
+
+    def unspeakable_words(self, text: str, options: SpeechOptions) -> list[str]:
+        """What `speak` will leave out for its script. Text in Latin and Chinese alone is not even read."""
+        from hwamei.text.pronounce import has_other_script  # Its tables load on first use.
+
+        casting = functools.cache(functools.partial(self._casting, options))
+        return [
+            word.spoken
+            for sentence in (self.read(text, options) if has_other_script(text) else ())
+            for word in unsayable(sentence, casting(sentence.voice).info)
+        ]
+
+    def speak(
+        self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None
+    ) -> Generator[Chunk, None, None]:
+        """A whole text's markup is checked at once. Closing the generator stops the work."""
+        if isinstance(text, str):
+            if not text.strip():
+                raise nothing_to_say()
+            options = self.for_text(text, options)
+        run = SpeechRun(options, self._voices.find, self.prepare, self._pool.turns, job or Job())
+        return run.chunks(self.read(text, options, job), must_sound=True, is_arriving=not isinstance(text, str))
+
+    def speak_sentences(
+        self, sentences: Iterable[Sentence], options: SpeechOptions, job: Job
+    ) -> Generator[Chunk, None, None]:
+        """Like `speak`, but silence is no error: every sentence gives at least its pause."""
+        return SpeechRun(options, self._voices.find, self.prepare, self._pool.turns, job).chunks(sentences)
+
+    def warm_up(self, options: SpeechOptions, job: Job) -> None:
+        """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
+        casting = options.casting()
+        options = dataclasses.replace(options, voice=casting.voice)
+        text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in casting.info.languages)
+        uncached = functools.partial(self.prepare, is_cached=False)
+        for _ in SpeechRun(options, self._voices.find, uncached, self._pool.turns, job).chunks(
+            self.read(text, options, job)
+        ):
+            pass
+
+    def prepare(self, casting: Casting, job: Job, *, is_cached: bool = True) -> PreparedVoice:
+        """Loads the engine, and has it learn the voice if it has not."""
+        loaded, voice = self._models.engine(casting, job), casting.voice
+        cache = self.cache.of_voice(voice.id, self._fingerprint(casting)) if is_cached else None
+        return PreparedVoice(
+            loaded, self._speakers.get(loaded, voice, job), casting.options, voice.settings.pace, cache
+        )
+
+    def rate_hz(self, options: SpeechOptions, job: Job) -> int:
+        """The rate of the voice's chunks. This loads its engine."""
+        return self._models.engine(options.casting(), job).engine.rate_hz
+
+    def quicker_options(self, options: SpeechOptions) -> Options:
+        """What to offer for a long export. Only an engine that is loaded has any."""
+        casting = options.casting()
+        ready = self._pool.ready_engine(casting.info.id)
+        return ready.quicker_options(casting.options) if isinstance(ready, HasteningEngine) else {}
+
+    def fingerprint(self, options: SpeechOptions, switched_to: str | None = None) -> str:
+        """Changes with the sound of the options' voice, or of the one that markup switched to. Names do not count."""
+        return self._fingerprint(self._casting(options, switched_to))
+
+    def _fingerprint(self, casting: Casting) -> str:
+        voice, models = casting.voice, self._pool.stamp(casting.info, casting.options)
+        sound = (voice.id, voice.language, voice.transcript, voice.settings, casting.info.id, casting.options, models)
+        return hashlib.sha256(repr(sound).encode()).hexdigest()
+
+    def _casting(self, options: SpeechOptions, switched_to: str | None) -> Casting:
+        return options.casting(self._voices.find(switched_to) if switched_to else None)

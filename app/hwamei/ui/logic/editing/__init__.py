@@ -1,0 +1,1 @@
+"""The documents, and the one that is open."""

@@ -1,0 +1,1 @@
+"""Choosing and making voices, and the models that they need."""

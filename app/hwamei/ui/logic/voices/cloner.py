@@ -1,0 +1,226 @@
+"""From the microphone or a file to a take, and from the take to a voice."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.microphone import Microphone
+from hwamei.errors import DeviceError, InputError, Message
+from hwamei.job import Job, Progress
+from hwamei.studio.cloning.scripts import RECORDING_S
+from hwamei.studio.core import Studio
+from hwamei.ui.logic.listening.playback import Playback, Recording
+from hwamei.ui.logic.machine import Event, Machine, State
+from hwamei.ui.logic.notices import Notices
+from hwamei.ui.logic.preferences import Preferences
+from hwamei.ui.logic.tasks import Tasks
+from hwamei.voices.voice import Voice
+
+Result = TypeVar("Result")
+
+OVERTIME_S = 6.0
+"""How much longer the recording may run for someone who is still reading."""
+
+_POLL_S = 0.03
+_PAUSE_S = 0.6
+_QUIET_SHARE = 0.12
+_SETTLE_MS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    source: Path | Clip
+    script: str | None
+    duration_s: float
+    peaks: Samples
+    span_s: tuple[float, float]
+    stretch: Clip | None = None
+    """The sound of `span_s`. None while it is being read, or if it cannot make a voice."""
+    advice: tuple[Message, ...] = ()
+
+    @property
+    def is_movable(self) -> bool:
+        return self.duration_s - (self.span_s[1] - self.span_s[0]) > 1
+
+
+class Cloner(QObject):
+    changed = Signal()
+    created = Signal(object)
+    """The new Voice."""
+
+    def __init__(
+        self,
+        studio: Studio,
+        machine: Machine,
+        tasks: Tasks,
+        notices: Notices,
+        preferences: Preferences,
+        playback: Playback,
+    ) -> None:
+        super().__init__(machine)
+        self.take: Take | None = None
+        """It stays until a better one comes or a voice is made of it."""
+        self.microphone: Microphone | None = None
+        self.progress: Progress | None = None
+        """Of reading a recording or making the voice."""
+        self._studio = studio
+        self._machine = machine
+        self._tasks = tasks
+        self._notices = notices
+        self._preferences = preferences
+        self._playback = playback
+        self._job = self._judging = Job()
+        self._enough = threading.Event()
+        self._settle_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle_timer.timeout.connect(self._judge_selection)
+
+    def record(self, script: str) -> None:
+        self._playback.stop()
+        if not self._machine.allows(Event.RECORD):
+            return
+        self.cancel()
+        microphone = self.microphone = Microphone(self._preferences.values.microphone)
+        enough = self._enough = threading.Event()
+
+        def review(clip: Clip) -> None:
+            self._start(Message("Reading the recording"), lambda job: _reviewed(clip, script, job), self._on_taken)
+
+        self._start(None, lambda job: _record(microphone, enough, job), review)
+        self._machine.send(Event.RECORD)
+
+    def stop_recording(self) -> None:
+        self._enough.set()
+
+    def import_file(self, path: Path) -> None:
+        self._playback.stop()
+        if self._machine.resting:
+            self.cancel()
+            self._start(Message("Reading the recording"), lambda job: _reviewed(path, None, job), self._on_taken)
+
+    def move_selection(self, start_s: float) -> None:
+        self._playback.stop()
+        if not (self.take and self.take.is_movable and self._machine.resting):
+            return
+        length_s = self.take.span_s[1] - self.take.span_s[0]
+        start_s = max(0.0, min(start_s, self.take.duration_s - length_s))
+        self.take = replace(self.take, span_s=(start_s, start_s + length_s), stretch=None, advice=())
+        self._judging.cancel()
+        self._settle_timer.start()
+        self.changed.emit()
+
+    def listen(self) -> None:
+        if self.take and (stretch := self.take.stretch):
+            self._playback.start(Event.REPLAY, Recording(lambda: stretch))
+
+    def create(self, name: str, *, consent: bool, fetch_recogniser: bool) -> None:
+        self._playback.stop()
+        take = self.take
+        if not (consent and take and take.stretch and self._machine.allows(Event.EXTRACT)):
+            return
+        self.cancel()
+
+        def clone(job: Job) -> Voice:
+            return self._studio.cloning.clone(
+                take.source, name, script=take.script, span_s=take.span_s, fetch_recogniser=fetch_recogniser, job=job
+            )
+
+        self._start(Message("Learning the voice"), clone, self._on_created)
+        self._machine.send(Event.EXTRACT)
+
+    def cancel(self) -> None:
+        self._job.cancel()
+        self._finish()
+
+    def _start(self, stage: Message | None, work: Callable[[Job], Result], then: Callable[[Result], None]) -> None:
+        def succeed(result: Result) -> None:
+            self._finish()
+            then(result)
+
+        self.progress = Progress(stage, 0, 0) if stage else None
+        self._job = self._tasks.start(
+            work, succeed, on_failure=self._on_failed, on_progress=self._on_progress, on_notice=self._on_notice
+        )
+        self.changed.emit()
+
+    def _finish(self) -> None:
+        self.progress = self.microphone = None
+        if self._machine.state in (State.RECORDING, State.EXTRACTING):
+            self._machine.send(Event.FINISH)
+        self.changed.emit()
+
+    def _judge_selection(self) -> None:
+        if take := self.take:
+            self._judging = self._tasks.start(lambda job: _judged(take, job, may_fail=False), self._on_taken)
+
+    def _on_taken(self, take: Take) -> None:
+        self._settle_timer.stop()
+        self._judging.cancel()
+        self.take = take
+        self.changed.emit()
+
+    def _on_created(self, voice: Voice) -> None:
+        self.take = None
+        self.changed.emit()
+        self.created.emit(voice)
+
+    def _on_progress(self, progress: Progress) -> None:
+        self.progress = progress
+        self.changed.emit()
+
+    def _on_notice(self, notice: Message) -> None:
+        if not (self.take and notice in self.take.advice):
+            self._notices.tell(notice)
+
+    def _on_failed(self, error: Exception) -> None:
+        self._finish()
+        self._notices.report(error)
+
+
+def _record(microphone: Microphone, enough: threading.Event, job: Job) -> Clip:
+    with microphone:
+        try:
+            while not (enough.is_set() or _is_finished(microphone)):
+                job.sleep(_POLL_S)
+                microphone.check()
+        except DeviceError:
+            if not microphone.recorded().samples.any():
+                raise
+            seconds = int(microphone.duration_s)
+            job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
+    return microphone.recorded()
+
+
+def _is_finished(microphone: Microphone) -> bool:
+    """At the first pause after the countdown, so that a slow reader is not cut off inside a word."""
+    if microphone.duration_s < RECORDING_S:
+        return False
+    peaks = microphone.waveform(_PAUSE_S / 10)
+    return microphone.duration_s >= RECORDING_S + OVERTIME_S or bool(peaks[-10:].max() <= _QUIET_SHARE * peaks.max())
+
+
+def _reviewed(source: Path | Clip, script: str | None, job: Job) -> Take:
+    from hwamei.audio.reference import SHORTEST_STRETCH_S, survey, take_stretch
+
+    found = survey(source, job)
+    if found.duration_s < SHORTEST_STRETCH_S:
+        take_stretch(source, None, job)  # Refuses it as too short, and not as a bad selection.
+    span_s = (0.0, found.duration_s) if script else found.best_s
+    return _judged(Take(source, script, found.duration_s, found.peaks, span_s), job, may_fail=True)
+
+
+def _judged(take: Take, job: Job, *, may_fail: bool) -> Take:
+    from hwamei.audio.assess import assess
+    from hwamei.audio.reference import take_stretch
+
+    try:
+        stretch = take_stretch(take.source, take.span_s, job)
+    except InputError as error:
+        if may_fail:
+            raise
+        return replace(take, advice=(error.message,))
+    return replace(take, stretch=stretch, advice=assess(stretch).advice)

@@ -1,0 +1,221 @@
+"""The list of voices, the selected one and whether it can speak yet, and changes to the library."""
+
+import itertools
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hwamei.engines import registry
+from hwamei.errors import HwameiError, Message
+from hwamei.job import Job, Progress
+from hwamei.models.catalogue import Model
+from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import SpeechOptions
+from hwamei.ui.logic.activities import Activities
+from hwamei.ui.logic.machine import Machine
+from hwamei.ui.logic.notices import Notice, Notices
+from hwamei.ui.logic.preferences import Preferences
+from hwamei.ui.logic.tasks import Tasks
+from hwamei.ui.translation import current_language
+from hwamei.voices.voice import Voice
+
+_POLL_MS = 1000
+
+
+class Voices(QObject):
+    listed = Signal()
+    selection_changed = Signal()
+    """Another voice is selected, or the selected one has changed."""
+    readiness_changed = Signal()
+    saved = Signal()
+    """A change to a voice has been stored."""
+
+    def __init__(
+        self,
+        studio: Studio,
+        machine: Machine,
+        tasks: Tasks,
+        notices: Notices,
+        preferences: Preferences,
+        activities: Activities,
+    ) -> None:
+        super().__init__(machine)
+        self.all: list[Voice] = []
+        self.selected: Voice | None = None
+        self.missing: list[Model] = []
+        """What has to be downloaded before the selected voice can speak."""
+        self.loading: Progress | None = None
+        self.fault: Message | None = None
+        """Why the selected voice could not be loaded."""
+        self._studio = studio
+        self._machine = machine
+        self._tasks = tasks
+        self._notices = notices
+        self._preferences = preferences
+        self._activities = activities
+        self._listing = self._preparing = Job()
+        self._revision: str | None = None
+        self._wanted_id = preferences.values.voice
+        self._told_problems: set[Message] = set()
+        self._warm: dict[str, object] = {}
+        """By engine, the options that it was last loaded with."""
+        self._warming: tuple[str, object] | None = None
+        self._deleted: dict[str, Notice] = {}
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def can_undo_delete(self) -> bool:
+        return bool(self._deleted)
+
+    def unused_name(self, name: str) -> str:
+        taken = {voice.name for voice in self.all}
+        numbered = (f"{name} {number}" for number in itertools.count(2))
+        return next(candidate for candidate in itertools.chain([name], numbered) if candidate not in taken)
+
+    def reload(self, select: Voice | None = None) -> None:
+        self._wanted_id = select.id if select else self._wanted_id
+        self._revision = self._studio.voices.revision()
+        self._listing.cancel()
+        self._listing = self._tasks.start(self._list, self._on_listed)
+        self._timer.start()
+
+    def select(self, voice: Voice) -> None:
+        self._wanted_id = voice.id
+        if voice != self.selected:
+            self.selected = voice
+            self._preferences.change(voice=voice.id, at_once=False)
+            self.prepare()
+            self.selection_changed.emit()
+
+    def prepare(self, *, afresh: bool = False) -> None:
+        """Loads the selected voice's engine, unless something must be downloaded first."""
+        if afresh:
+            self._warm, self._warming = {}, None
+        if not (voice := self.selected):
+            return
+        engine = (voice.settings.engine or registry.DEFAULT_ENGINE, dict(voice.settings.options))
+        self._assess(voice)
+        must_load = not (self.missing or self.fault) and self._warm.get(engine[0]) != engine[1]
+        if not must_load or engine != self._warming:
+            self._preparing.cancel()
+            self._warming, self.loading = None, None
+        if must_load and not self._warming:
+            self._warming, self.loading = engine, Progress(Message("Loading the voice"), 0, 0)
+            self._preparing = self._tasks.start(
+                lambda job: self._studio.speech.warm_up(SpeechOptions(voice), job),
+                self._on_loaded,
+                on_failure=self._on_load_failed,
+                on_progress=self._on_load_progress,
+            )
+        self._publish_readiness()
+
+    def forget_engine(self, engine_id: str) -> None:
+        """Its models have changed, so it may no longer be loaded."""
+        self._warm.pop(engine_id, None)
+        self.prepare()
+
+    def rename(self, voice: Voice, name: str) -> None:
+        self._change(lambda: self._studio.voices.rename(voice.id, name))
+
+    def save(self, stored: Voice | None, wanted: Voice) -> None:
+        """Stores a new design, or the changes to a voice. Learning it again from a new transcript can take a while."""
+
+        def store(job: Job) -> Voice:
+            if stored is None:
+                return self._studio.voices.design(wanted.name, wanted.settings, wanted.language)
+            voice = self._studio.voices.rename(stored.id, wanted.name) if wanted.name != stored.name else stored
+            voice = self._studio.voices.adjust(voice, wanted.settings)
+            if wanted.transcript == stored.transcript:
+                return voice
+            # An engine that is not downloaded yet learns the voice once it is.
+            is_ready = not self._studio.models.missing(voice)
+            return self._studio.cloning.set_transcript(voice, wanted.transcript, job, learn=is_ready)
+
+        self._activities.start(f"voice {wanted.id}", Message("Saving the voice"), store, self._on_saved)
+
+    def import_file(self, path: Path) -> None:
+        self._change(lambda: self._studio.voices.import_file(path))
+
+    def export(self, voice: Voice, path: Path) -> None:
+        done = Message("“{name}” is saved as {path}.", name=voice.name, path=path)
+        self._tasks.start(lambda _: self._studio.voices.export(voice.id, path), lambda _: self._notices.tell(done))
+
+    def delete(self, voice: Voice) -> None:
+        def undo() -> None:
+            del self._deleted[voice.id]
+            self._change(lambda: self._studio.voices.undelete(voice.id))
+
+        def offer_undo(_: None) -> None:
+            self._deleted[voice.id] = notice
+            self._notices.post(notice)
+            self.reload()
+
+        notice = Notice(Message("“{name}” was deleted.", name=voice.name), offer=Message("Undo"), accept=undo)
+        self._tasks.start(lambda _: self._studio.voices.delete(voice.id, undoable=True), offer_undo)
+
+    def undo_delete(self) -> None:
+        if self._deleted:
+            self._notices.accept(next(reversed(self._deleted.values())))
+
+    def _change(self, change: Callable[[], Voice]) -> None:
+        self._tasks.start(lambda _: change(), self._on_saved)
+
+    def _on_saved(self, voice: Voice) -> None:
+        self.reload(voice)
+        self.saved.emit()
+
+    def _poll(self) -> None:
+        if self._studio.voices.revision() != self._revision:
+            self.reload()
+        elif self.missing and self.selected and self._studio.models.missing(self.selected) != self.missing:
+            self.prepare()
+
+    def _list(self, _: Job) -> tuple[list[Voice], tuple[Message, ...]]:
+        return self._studio.voices.all(), self._studio.voices.scan().problems
+
+    def _on_listed(self, listing: tuple[list[Voice], tuple[Message, ...]]) -> None:
+        self.all, problems = listing
+        for problem in problems:
+            if problem not in self._told_problems:
+                self._notices.post(Notice(problem, is_problem=True))
+        self._told_problems = set(problems)
+        self.select(min(self.all, key=partial(_unsuitability, self._wanted_id)))
+        self.listed.emit()
+
+    def _assess(self, voice: Voice) -> None:
+        try:
+            self.missing, self.fault = self._studio.models.missing(voice), None
+        except HwameiError as error:
+            self.missing, self.fault = [], error.message
+
+    def _on_load_progress(self, progress: Progress) -> None:
+        self.loading = progress
+        self.readiness_changed.emit()
+
+    def _on_loaded(self, _: None) -> None:
+        assert self._warming
+        self._warm[self._warming[0]] = self._warming[1]
+        self.prepare()
+
+    def _on_load_failed(self, error: Exception) -> None:
+        assert self.selected
+        self._warming, self.loading = None, None
+        self._assess(self.selected)
+        if isinstance(error, HwameiError):
+            self.fault = error.message
+        else:
+            self.fault = Message("The voice could not be loaded.")
+            self._notices.report(error)
+        self._publish_readiness()
+
+    def _publish_readiness(self) -> None:
+        self._machine.set_voice_ready(not (self.missing or self.fault or self.loading))
+        self.readiness_changed.emit()
+
+
+def _unsuitability(wanted_id: str, voice: Voice) -> tuple[bool, bool]:
+    """The wanted voice is best, then the user's own, then those in the language of the interface."""
+    return voice.id != wanted_id, voice.kind == "builtin" and voice.language != current_language()
