@@ -15,7 +15,7 @@ CATALOGUE = _CHECKOUT / "models" / "catalogue" if _CHECKOUT else RESOURCES / "ca
 
 
 def home_folder() -> Path:
-    """Holds voices, settings, the pronunciation list, the draft and the log."""
+    """Holds voices, documents, settings, the pronunciation list, recent speech and the log."""
     return _from_environment("HWAMEI_HOME") or _user_data_folder()
 
 

@@ -44,6 +44,8 @@ class Settings:
     text_scale: float = 1.0
     export_folder: str = ""
     export_format: str = ""
+    document: str = ""
+    """The id of the one that was open last."""
     speech_cache_mb: int = 500
     """Here a zero keeps nothing."""
 

@@ -21,6 +21,7 @@ _DRAFT_NAME = re.compile(r"\.hwamei-(?:(?P<system>[0-9a-f]{12})-)?(?P<process>\d
 _ABANDONED_AFTER_S = 3 * 24 * 3600
 _RENAME_ATTEMPTS = 10
 _LOCK_TIMEOUT_S = 20
+_REVISION_FILE = ".revision"
 
 
 @contextlib.contextmanager
@@ -46,6 +47,34 @@ def folder_lock(folder: Path) -> Iterator[None]:
                 yield
         except filelock.Timeout as error:
             raise StorageError("Another Hwamei keeps {path} busy. Close it and try again.", path=folder) from error
+
+
+@contextlib.contextmanager
+def changing_folder(folder: Path) -> Iterator[None]:
+    """Holds its lock, and then gives it a new revision."""
+    with folder_lock(folder):
+        yield
+        # Folder times are too coarse on some disks. A delete must succeed on a full one, where this cannot.
+        with contextlib.suppress(OSError):
+            (folder / _REVISION_FILE).write_bytes(secrets.token_bytes(8))
+
+
+def folder_revision(folder: Path) -> str:
+    """Changes whenever any process changes the folder. It is cheap enough to poll."""
+    try:
+        return f"{folder.stat().st_mtime_ns} {(folder / _REVISION_FILE).read_bytes().hex()}"
+    except OSError:
+        return ""
+
+
+def subfolders(folder: Path) -> list[Path]:
+    """Without hidden ones. A folder that is not there has none."""
+    try:
+        return [path for path in folder.iterdir() if not path.name.startswith(".") and path.is_dir()]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise StorageError("Cannot read {path}: {reason}.", path=folder, reason=error.strerror or error) from error
 
 
 @contextlib.contextmanager

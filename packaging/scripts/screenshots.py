@@ -95,7 +95,7 @@ def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
 
 def listen(app: Driver, language: str, shoot: Shoot) -> None:
     session, commands = app.session, app.commands
-    session.draft.replace(TEXTS[language])
+    app.write(TEXTS[language])
     commands.speak.trigger()
     shoot("synthesizing", app.window)
     # The second time comes from the cache, so the picture is the same on a slow machine.

@@ -73,6 +73,10 @@ class Driver:
         return self.editor.toPlainText()
 
     @property
+    def document(self):
+        return self.session.text.current.as_document()
+
+    @property
     def marked(self):
         return "".join(mark.cursor.selectedText() for mark in self.editor.extraSelections())
 
@@ -114,6 +118,16 @@ class Driver:
     def type(self, text):
         self.editor.insertPlainText(text)
 
+    def write(self, text):
+        """In place of all that is there."""
+        self.editor.selectAll()
+        self.editor.insertPlainText(text)
+        self.editor.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def open(self, path):
+        self.window.navigator.open_path(path)
+        wait(lambda: self.session.documents.entry.source == str(path))
+
     def select(self, words, *, keep=True):
         cursor = self.editor.document().find(words)
         assert cursor.hasSelection()
@@ -123,7 +137,7 @@ class Driver:
 
     def speak(self, text=None):
         if text is not None:
-            self.session.draft.replace(text)
+            self.write(text)
         click(self.workspace.transport.speak)
 
     def dialog(self, command=None):

@@ -87,7 +87,7 @@ def test_speed_volume_voice_and_seed_change_the_sound(app, tone_engine, fake_dev
 
 def test_a_new_speed_takes_over_in_the_middle_of_the_text(app, tone_engine, fake_devices):
     fake_devices.speed = 0.2
-    app.session.draft.replace(TEXT)
+    app.write(TEXT)
     app.select("birds", keep=False)
     app.press("F6")
     app.reach(State.PLAYING)
@@ -142,7 +142,7 @@ def test_the_mark_follows_typing_during_playback(app, fake_devices):
 
 
 def test_stepping_through_sentences(app, fake_devices):
-    app.session.draft.replace("\n\n".join(SENTENCES))
+    app.write("\n\n".join(SENTENCES))
     for keys, expected in ((["F8"] * 2, 2), (["F8"] * 3, 3), (["F7"], 2), (["F7"] * 5, 0)):
         for key in keys:
             app.press(key)
@@ -158,7 +158,7 @@ def test_stepping_through_sentences(app, fake_devices):
 
 
 def test_selection_cursor_and_clipboard(app, tone_engine):
-    app.session.draft.replace(TEXT)
+    app.write(TEXT)
     app.select("blue birds")
     app.speak()
     app.settle()
@@ -203,8 +203,7 @@ def test_a_failing_sentence_is_named_after_those_before_it_are_heard(app, fake_d
 def test_a_million_characters_are_read_lazily_and_kept_in_view(app, tone_engine, fake_devices, tmp_path):
     book = tmp_path / "book.txt"
     book.write_text("".join(f"Sentence number {n} of the 😀 book. " for n in range(30_000)), encoding="utf-8")
-    app.window.navigator.open_path(book)
-    wait(lambda: app.session.draft.outline.source)
+    app.open(book)
     assert app.editor.document().characterCount() > 1_000_000
     app.select("number 29000 ", keep=False)
     app.editor.verticalScrollBar().setValue(0)

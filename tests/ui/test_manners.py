@@ -46,7 +46,7 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     app.session.preferences.change(interface_language=language)
     let_pass(0.01)
     app.type("Words.")
-    app.session.draft.open(recording.with_name("x" * 200 + ".txt"))
+    app.session.documents.open_file(recording.with_name("x" * 200 + ".txt"))
     app.told("Cannot read")
     check_manners(app.window)
     for name in DIALOGS:

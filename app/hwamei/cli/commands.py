@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Mapping
 
-from hwamei.cli import clone, menu, models, pronunciations, read, say, serve, voices
+from hwamei.cli import clone, documents, menu, models, pronunciations, read, say, serve, voices
 from hwamei.cli.progress import TerminalJob
 from hwamei.studio.core import Studio
 
@@ -14,6 +14,12 @@ COMMANDS: Mapping[tuple[str, str | None], Command] = {
     ("clone", None): clone.clone,
     ("say", None): say.say,
     ("read", None): read.read,
+    ("documents", None): documents.show,
+    ("documents", "add"): documents.add,
+    ("documents", "text"): documents.text,
+    ("documents", "rename"): documents.rename,
+    ("documents", "delete"): documents.delete,
+    ("documents", "restore"): documents.restore,
     ("voices", None): voices.show,
     ("voices", "rename"): voices.rename,
     ("voices", "delete"): voices.delete,

@@ -1,10 +1,11 @@
 """Runs one command and turns the way it ends into an exit status."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 
 from hwamei.cli import interruption, streams
-from hwamei.cli.parser import build_parser
+from hwamei.cli.parser import parse
 from hwamei.errors import Cancelled, HwameiError
 from hwamei.heap import share_one_heap
 
@@ -18,11 +19,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     share_one_heap()
     streams.prepare()
     try:
-        arguments = build_parser().parse_args(argv)
+        arguments = parse(sys.argv[1:] if argv is None else argv)
         if arguments.command is None:
             from hwamei.ui.application import main as open_window
 
-            return open_window()
+            return open_window(arguments.file)
         with interruption.watching():
             return _run(arguments)
     except HwameiError as error:

@@ -5,6 +5,7 @@ _EXAMPLES = {
         'hwamei say "Hello, 世界。"',
         "hwamei clone me.wav --name Me",
         'hwamei say "This is my voice." --voice Me -o hello.mp3',
+        "hwamei book.epub",
         "hwamei say --help",
     ),
     "clone": (
@@ -21,6 +22,11 @@ _EXAMPLES = {
         'hwamei say "Hello." -o - --format mp3 | mpv -',
     ),
     "read": ('hwamei read "涨了15%"', "hwamei read -f script.txt --json"),
+    "documents": (
+        "hwamei documents add script.txt",
+        'hwamei documents rename script "Episode 1"',
+        'hwamei say --document "Episode 1" -o episode.mp3',
+    ),
     "voices": (
         "hwamei voices --json",
         "hwamei voices rename Me Narrator",

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
@@ -35,20 +36,32 @@ class _ShowVersion(argparse.Action):
 _Commands: TypeAlias = "argparse._SubParsersAction[_Parser]"
 
 
+def parse(typed: Sequence[str]) -> argparse.Namespace:
+    """One word that is no command or flag is a file for the window, unless it looks like a misspelt command."""
+    parser = build_parser()
+    if len(typed) == 1 and not typed[0].startswith("-") and typed[0] not in parser.get_default("command_names"):
+        if os.path.exists(typed[0]):  # noqa: PTH110 (Path.exists can raise)
+            return argparse.Namespace(command=None, file=Path(typed[0]).absolute())
+        if not typed[0].isalpha():
+            parser.error(f"there is no file or command {typed[0]!r}")
+    return parser.parse_args(typed)
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="hwamei",
         description="Clone a voice from 14 seconds of speech and hear Chinese or English in it, offline.\n"
-        "With no command, opens the window.",
+        "With no command, opens the window; with a file in place of a command, opens the window on that file.",
         epilog=examples.epilog(""),
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
-    parser.set_defaults(action=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for add in (_add_clone, _add_say, _add_read, _add_voices, _add_pronunciations, _add_models, _add_serve):
+    for add in (_add_clone, _add_say, _add_read, _add_documents, _add_voices, _add_pronunciations, _add_models):
         add(commands)
+    _add_serve(commands)
     _command(commands, "doctor", "check libraries, devices, models and voices, and say how to mend each fault")
     _add_menu(commands)
+    parser.set_defaults(action=None, file=None, command_names=set(commands.choices))
     return parser
 
 
@@ -79,7 +92,7 @@ def _add_say(commands: _Commands) -> None:
         metavar="OUT",
         help=f"a file (.{', .'.join(FILE_FORMATS)}), replaced once the new one is whole; - for standard output",
     )
-    parser.add_argument("--speed", type=_number(0.25, 4), default=1.0, metavar="X", help="0.25 to 4 (default: 1)")
+    parser.add_argument("--speed", type=_number(0.25, 4), metavar="X", help="0.25 to 4 (default: 1)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same sound")
     _add_engine(parser)
     parser.add_argument("--format", choices=list(STREAM_FORMATS), help="of the stream from -o - (default: wav)")
@@ -96,6 +109,22 @@ def _add_read(commands: _Commands) -> None:
     parser = _command(commands, "read", "show how text will be read, without making sound")
     _add_text_source(parser)
     _add_json(parser)
+
+
+def _add_documents(commands: _Commands) -> None:
+    actions = _listing(commands, "documents", "list the library's documents, or change them")
+    commands.choices["documents"].add_argument("--deleted", action="store_true", help="list those that can be restored")
+    add = _action(actions, "add", "add a file to the library, and print its id")
+    add.add_argument("file", type=Path, metavar="FILE")
+    _add_file_choices(add)
+    for name, summary in (
+        ("text", "print a document's text"),
+        ("rename", "give a document another title"),
+        ("delete", "delete a document"),
+        ("restore", "bring a deleted document back"),
+    ):
+        _action(actions, name, summary).add_argument("document", metavar="ID", help="an id or a title")
+    actions.choices["rename"].add_argument("title", metavar="TITLE")
 
 
 def _add_voices(commands: _Commands) -> None:
@@ -173,7 +202,14 @@ def _add_text_source(parser: _Parser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("text", nargs="?", metavar="TEXT", help="the text, or - for standard input")
     source.add_argument("-f", "--file", type=Path, help="a document, a subtitle file or a named pipe")
+    source.add_argument("--document", metavar="ID", help="one in the library, with its voice and speed as defaults")
+    _add_file_choices(parser)
     parser.add_argument("--voice", metavar="NAME", help="a name or an id (default: a built-in voice)")
+
+
+def _add_file_choices(parser: _Parser) -> None:
+    parser.add_argument("--encoding", metavar="NAME", help="of the file or pipe, such as gb18030 (default: detected)")
+    parser.add_argument("--subtitle-language", choices=("zh", "en"), help="which to speak of bilingual subtitles")
 
 
 def _add_engine(parser: _Parser) -> None:

@@ -3,6 +3,7 @@
 import argparse
 
 from hwamei.cli import streams
+from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import whole_text
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -11,7 +12,12 @@ from hwamei.studio.speech.options import SpeechOptions
 
 def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
-    sentences = studio.speech.read(whole_text(arguments, job).text, SpeechOptions(voice), job)
+    if arguments.document is None:
+        document = whole_text(arguments, job)
+    else:
+        entry, document = studio.documents.load(studio.documents.find(arguments.document))
+        voice = voice or voice_of(studio, entry, job)
+    sentences = studio.speech.read(document.text, SpeechOptions(voice), job)
     if arguments.json:
         fields = ("start", "end", "text", "spoken", "pinyin")
         streams.show_json([{name: getattr(sentence, name) for name in fields} for sentence in sentences])

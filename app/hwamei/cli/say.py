@@ -8,6 +8,7 @@ from pathlib import Path
 from hwamei.audio.formats import STREAM_FORMATS
 from hwamei.audio.player import Player
 from hwamei.cli import streams
+from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
 from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
@@ -36,13 +37,20 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         raise InputError("--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.")
 
     voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
-    text = whole_text(arguments, job) if needs_whole_text else open_text(arguments, job)
-    options = SpeechOptions(voice, arguments.speed, arguments.seed, arguments.engine, dict(arguments.option))
+    text: Document | Iterator[str]
+    if arguments.document is None:
+        text = whole_text(arguments, job) if needs_whole_text else open_text(arguments, job)
+        source, speed = source_file(arguments), 1.0
+    else:
+        entry, text = studio.documents.load(studio.documents.find(arguments.document))
+        voice = voice or voice_of(studio, entry, job)
+        source, speed = Path(entry.source) if entry.source else None, entry.speed or 1.0
+    options = SpeechOptions(voice, arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
     if isinstance(text, Document):
         options = studio.speech.for_text(text.text, options)
 
     if output is not None and not is_stream and isinstance(text, Document):
-        _export(studio, text, _request(output, options, arguments), job)
+        _export(studio, text, _request(output, options, source, arguments), job)
         return
     if arguments.output == "-" and streams.output_is_terminal():
         raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
@@ -79,7 +87,7 @@ def _write_to_device(pieces: Iterable[bytes], path: Path) -> None:
             raise
 
 
-def _request(output: Path, options: SpeechOptions, arguments: argparse.Namespace) -> ExportRequest:
+def _request(output: Path, options: SpeechOptions, source: Path | None, arguments: argparse.Namespace) -> ExportRequest:
     return ExportRequest(
         output,
         options,
@@ -87,7 +95,7 @@ def _request(output: Path, options: SpeechOptions, arguments: argparse.Namespace
         word_times=arguments.word_times,
         by_chapter=arguments.chapters,
         overwrite=True,
-        source=source_file(arguments),
+        source=source,
     )
 
 

@@ -46,6 +46,15 @@ def show(line: object) -> None:
         print(one_line(line), flush=True)
 
 
+def show_text(text: str) -> None:
+    """A pipe or a file gets it as it is. A terminal gets no control characters."""
+    if output_is_terminal():
+        for line in text.splitlines():
+            show(line.expandtabs())
+    else:
+        show_bytes(text.encode())
+
+
 def show_json(value: object) -> None:
     with _output_errors():
         print(json.dumps(value, ensure_ascii=not _output_is_unicode(), indent=2), flush=True)

@@ -1,56 +1,97 @@
-"""The chapters and subtitle times of an opened document, kept in step with edits to its text."""
+"""The chapters and subtitle times of a document, kept in step with edits to its text."""
 
 import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hwamei.documents.document import Chapter, Cue, Document
-from hwamei.documents.positions import Edit, Snapshot
+from hwamei.documents.positions import Edit, Snapshot, Span
 
 _Part = TypeVar("_Part", Chapter, Cue)
 
 # Qt lays a whole paragraph out again at every key, which a book on one line makes unbearable.
 LONGEST_LINE = 4_000
 _LAST_BREAK = (re.compile(r".*(?:[。！？]+[”’」』]?|[.!?]+[\"”’]? )"), re.compile(r".*[ ，、；]"))
+# The editor would turn the first five into a line break by itself, and may swallow a byte order mark.
+_AS_EDITED = {**dict.fromkeys(["\r\n", "\r", "\u2028", "\u2029", "\ufdd0", "\ufdd1"], "\n"), "\ufeff": "", "\ufffe": ""}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Parts(Generic[_Part]):
+    """Each runs to the start of the next, so no text falls outside every part."""
+
+    items: tuple[_Part, ...]
+    starts: NDArray[np.int32]
+    """Positions. The items' own offsets are out of date."""
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def index_at(self, position: int) -> int:
+        return max(0, int(np.searchsorted(self.starts, position, "right")) - 1)
+
+    def after(self, edit: Edit) -> "Parts[_Part]":
+        items, starts, removed_end = self.items, self.starts, edit.position + edit.removed
+        is_gone = (starts[:-1] >= edit.position) & (starts[1:] <= removed_end)
+        if edit.removed and is_gone.any():
+            is_kept = np.append(~is_gone, True)
+            items, starts = tuple(itertools.compress(items, is_kept)), starts[is_kept]
+        moved = np.maximum(starts, removed_end) - edit.removed + edit.added
+        return Parts(items, np.where(starts <= edit.position, starts, moved))
+
+    def covering(self, snapshot: Snapshot) -> tuple[_Part, ...]:
+        starts = [0, *map(snapshot.offset, self.starts[1:].tolist()), len(snapshot.text)]
+        spans = zip(self.items, itertools.pairwise(starts), strict=False)
+        return tuple(
+            replace(item, start=start, end=end) for item, (start, end) in spans if snapshot.text[start:end].strip()
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Outline:
-    """Only the start of each part counts, as a position. It runs to the next, so no text falls outside every part."""
+    chapters: Parts[Chapter]
+    cues: Parts[Cue]
 
-    source: str = ""
-    """The path of the file that was opened."""
-    chapters: tuple[Chapter, ...] = ()
-    cues: tuple[Cue, ...] = ()
+    @staticmethod
+    def of(document: Document, snapshot: Snapshot) -> "Outline":
+        def placed(items: Sequence[_Part]) -> Parts[_Part]:
+            return Parts(tuple(items), np.array([snapshot.position(item.start) for item in items], np.int32))
+
+        return Outline(placed(document.chapters), placed(document.cues))
 
     def after(self, edit: Edit) -> "Outline":
-        return Outline(self.source, _moved(self.chapters, edit), _moved(self.cues, edit))
+        return Outline(self.chapters.after(edit), self.cues.after(edit))
 
     def document(self, snapshot: Snapshot) -> Document:
-        return Document(snapshot.text, _covering(self.chapters, snapshot), _covering(self.cues, snapshot))
+        return Document(snapshot.text, self.chapters.covering(snapshot), self.cues.covering(snapshot))
 
 
-def for_editing(document: Document, source: str) -> tuple[str, Outline]:
-    """The text as the editor will hold it, and where its parts then start."""
-    cuts = sorted(
-        {0, len(document.text), *(part.start for parts in (document.chapters, document.cues) for part in parts)}
-    )
+NO_OUTLINE = Outline.of(Document(""), Snapshot(""))
+
+
+def for_editing(document: Document, place: Span | None) -> tuple[Document, Span | None]:
+    """The text as the editor will hold it, and where its parts start and the place lies then."""
+    if editable(document.text) == document.text:
+        return document, place
+    starts = (part.start for parts in (document.chapters, document.cues) for part in parts)
+    cuts = sorted({0, len(document.text), *starts, *(place or ())})
     pieces = [editable(document.text[start:end]) for start, end in itertools.pairwise(cuts)]
-    snapshot = Snapshot("".join(pieces))
-    offsets = itertools.accumulate(map(len, pieces), initial=0)
-    positions = {cut: snapshot.position(offset) for cut, offset in zip(cuts, offsets, strict=True)}
-    return snapshot.text, Outline(
-        source,
-        tuple(replace(chapter, start=positions[chapter.start], end=0) for chapter in document.chapters),
-        tuple(replace(cue, start=positions[cue.start], end=0) for cue in document.cues),
-    )
+    moved = dict(zip(cuts, itertools.accumulate(map(len, pieces), initial=0), strict=True))
+    chapters = tuple(replace(chapter, start=moved[chapter.start]) for chapter in document.chapters)
+    cues = tuple(replace(cue, start=moved[cue.start]) for cue in document.cues)
+    return Document("".join(pieces), chapters, cues), place and Span(moved[place.start], moved[place.end])
 
 
 def editable(text: str) -> str:
     """Gives every line one line feed, and wraps a line that is too long after a sentence."""
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return "\n".join(line if len(line) <= LONGEST_LINE else _wrapped(line) for line in lines)
+    for character, edited in _AS_EDITED.items():
+        text = text.replace(character, edited)
+    return "\n".join(line if len(line) <= LONGEST_LINE else _wrapped(line) for line in text.split("\n"))
 
 
 def _wrapped(line: str) -> str:
@@ -62,26 +103,3 @@ def _wrapped(line: str) -> str:
         pieces.append(line[start:end].removesuffix(" "))
         start = end
     return "\n".join([*pieces, line[start:]])
-
-
-def _moved(parts: tuple[_Part, ...], edit: Edit) -> tuple[_Part, ...]:
-    removed_end = edit.position + edit.removed
-    kept = []
-    for part, following in itertools.zip_longest(parts, parts[1:]):
-        if following and edit.position <= part.start and following.start <= removed_end and edit.removed:
-            continue
-        if part.start <= edit.position:
-            kept.append(part)
-        else:
-            kept.append(replace(part, start=max(part.start, removed_end) - edit.removed + edit.added))
-    return tuple(kept)
-
-
-def _covering(parts: tuple[_Part, ...], snapshot: Snapshot) -> tuple[_Part, ...]:
-    if not parts:
-        return ()
-    starts = [0, *(snapshot.offset(part.start) for part in parts[1:]), len(snapshot.text)]
-    spans = zip(parts, itertools.pairwise(starts), strict=True)
-    return tuple(
-        replace(part, start=start, end=end) for part, (start, end) in spans if snapshot.text[start:end].strip()
-    )

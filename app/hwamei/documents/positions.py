@@ -1,11 +1,11 @@
 """Places in text. Python counts characters ("offsets"); Qt counts UTF-16 units ("positions")."""
 
-import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+import numpy as np
 
 
 class Span(NamedTuple):
@@ -18,8 +18,16 @@ class Snapshot:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._wide_offsets = [match.start() for match in _TWO_UNITS.finditer(text)]
-        self._wide_positions = [offset + count for count, offset in enumerate(self._wide_offsets)]
+
+    @cached_property
+    def _wide_offsets(self) -> list[int]:
+        """Of the characters that take two units."""
+        characters = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), "<u4")
+        return list(map(int, np.flatnonzero(characters > 0xFFFF)))
+
+    @cached_property
+    def _wide_positions(self) -> list[int]:
+        return [offset + count for count, offset in enumerate(self._wide_offsets)]
 
     def position(self, offset: int) -> int:
         return offset + bisect_left(self._wide_offsets, offset)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hwamei import paths
+from hwamei.documents.library import DocumentLibrary
 from hwamei.settings import SettingsFile
 from hwamei.studio.cloning.service import Cloning
 from hwamei.studio.models import Models
@@ -24,6 +25,7 @@ class Studio:
         self.settings = SettingsFile(self.home)
         pool, cache = ModelPool(self.settings), SentenceCache(self.home / "speech-cache", self.settings)
         self.pronunciations = SavedPronunciations(self.home / "pronunciations.csv")
+        self.documents = DocumentLibrary(self.home)
         self.models = Models(pool)
         self.voices = Roster(self.home / "voices", self.models, cache.forget_voice)
         self.speech = Speech(self.voices, self.models, self.pronunciations, pool, cache)

@@ -4,12 +4,13 @@ import contextlib
 import importlib
 import os
 import sys
+from pathlib import Path
 
 from hwamei import system_libraries
 from hwamei.errors import DeviceError
 
 
-def main() -> int:
+def main(file: Path | None = None) -> int:
     if sys.platform == "win32":
         _load_onnxruntime_first()
     _require_display()
@@ -30,7 +31,7 @@ def main() -> int:
 
     from hwamei.ui.launch import Launch
 
-    launch = Launch(application)
+    launch = Launch(application, file)
     status = application.exec()
     if not launch.close():
         # A worker is inside a call that cannot be interrupted. Files are written atomically, so none can suffer.

@@ -34,7 +34,9 @@ class Commands(QObject):
             session.machine.changed,
             session.voices.readiness_changed,
             session.voices.listed,
-            session.draft.edited,
+            session.documents.listed,
+            session.text.edited,
+            session.text.replaced,
             editor.selectionChanged,
         ):
             signal.connect(self._enable)
@@ -42,11 +44,12 @@ class Commands(QObject):
 
     def menu_bar(self) -> QMenuBar:
         speaking = [self.speak, self.from_start, self.from_cursor, self.selection, self.clipboard]
+        opening = [self.new, self.open, self.find_document]
         making = [self.clone, self.design, self.import_voice]
         history, clipboard = [self.undo, self.redo], [self.cut, self.copy, self.paste, self.select_all]
         bar = QMenuBar()
         for title, groups in (
-            (tr("&File"), [[self.new, self.open, self.export], [self.settings], [self.quit]]),
+            (tr("&File"), [opening, *self.document_groups(), [self.settings], [self.quit]]),
             (tr("&Edit"), [history, clipboard, [self.reading, self.pronunciations], [self.larger, self.smaller]]),
             (tr("&Speech"), [speaking, [self.stop], [self.previous, self.next]]),
             (tr("&Voices"), [making, [self.find_voice], *self.voice_groups(), [self.undo_delete]]),
@@ -55,12 +58,21 @@ class Commands(QObject):
             fill_menu(bar.addMenu(title), groups)
         return bar
 
+    def document_groups(self) -> list[list[QAction]]:
+        return [[self.export, self.save_text], [self.rename_document, self.delete_document, self.restore_document]]
+
     def voice_groups(self) -> list[list[QAction]]:
         return [[self.preview, self.original], [self.adjust, self.rename, self.export_voice], [self.delete]]
 
     def _add_file_commands(self, navigator: Navigator) -> None:
-        self.new = self._action(tr("New text"), partial(self._session.draft.replace, ""), _Key.New)
+        documents = self._session.documents
+        self.new = self._action(tr("New text"), documents.new, _Key.New)
         self.open = self._action(tr("Open…"), navigator.open_document, _Key.Open)
+        self.find_document = self._action(tr("Search documents"), lambda: None, "Ctrl+Shift+K")
+        self.rename_document = self._action(tr("Rename the document…"), navigator.rename_document, "Shift+F2")
+        self.save_text = self._action(tr("Save the text as a file…"), navigator.save_text, "Ctrl+Shift+S")
+        self.delete_document = self._action(tr("Delete the document"), documents.delete)
+        self.restore_document = self._action(tr("Restore a deleted document…"), navigator.restore_document)
         self.export = self._action(tr("Save as audio…"), navigator.export_speech, "Ctrl+S", "Ctrl+E")
         self.settings = self._action(tr("Settings…"), navigator.edit_settings, "Ctrl+,")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
@@ -134,7 +146,8 @@ class Commands(QObject):
         return [(action.text().removesuffix("…"), _key_text(action)) for action in actions]
 
     def _enable(self) -> None:
-        machine, voices, document = self._session.machine, self._session.voices, self._session.draft.document
+        machine, voices, document = self._session.machine, self._session.voices, self._session.text.document
+        documents = self._session.documents
         kind = voices.selected.kind if voices.selected else None
         can_speak, has_text = machine.allows(Event.SPEAK), not document.isEmpty()
         is_free = machine.allows(Event.REPLAY)
@@ -148,7 +161,9 @@ class Commands(QObject):
             ([self.original], is_free and kind == "recorded"),
             ([self.rename, self.export_voice, self.delete], is_free and kind in ("recorded", "designed")),
             ([self.undo_delete], voices.can_undo_delete),
-            ([self.reading], has_text),
+            ([self.reading, self.save_text], has_text),
+            ([self.rename_document, self.delete_document], has_text or bool(documents.entry.id)),
+            ([self.restore_document], bool(documents.deleted)),
             ([self.cut, self.copy], self._editor.selection is not None),
         ):
             for action in actions:

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
@@ -23,12 +24,13 @@ _IMPORT_PATIENCE_S = 0.5
 
 
 class Launch(QObject):
-    def __init__(self, application: QApplication) -> None:
+    def __init__(self, application: QApplication, file: Path | None = None) -> None:
         super().__init__(application)
         application.setApplicationName("Hwamei")
         application.setDesktopFileName("hwamei")
         application.setWindowIcon(theme.application_icon())
         home = paths.home_folder()
+        self._file = file
         self._session: Session | None = None
         self._window = MainWindow(home, SettingsFile(home).load())
         self._window.show()
@@ -57,6 +59,8 @@ class Launch(QObject):
             command = system_libraries.install_line([system_libraries.CHINESE_FONT])
             session.notices.tell(Message("No font here shows Chinese. To install one, run: {command}", command=command))
         QTimer.singleShot(0, session.start)
+        if file := self._file:
+            QTimer.singleShot(0, lambda: self._window.navigator.open_path(file))
 
 
 def _make_studio(_: Job) -> "Studio":

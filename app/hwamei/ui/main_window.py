@@ -8,9 +8,10 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QLabel, QMainWindow
 
-from hwamei.errors import HwameiError
+from hwamei.errors import HwameiError, Message
 from hwamei.settings import Settings
 from hwamei.ui import crash_log, theme
+from hwamei.ui.logic.notices import Notice
 from hwamei.ui.translation import set_language
 from hwamei.ui.widgets.basics import take_file
 
@@ -26,6 +27,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._home = home
         self._session: Session | None = None
+        self._has_warned_of_loss = False
         _dress(settings)
         self.setWindowTitle("Hwamei")
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize() - _FRAME_ALLOWANCE))
@@ -65,6 +67,13 @@ class MainWindow(QMainWindow):
             self.navigator.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._session and not self._session.documents.save() and not self._has_warned_of_loss:
+            self._has_warned_of_loss = True
+            warning = Message("The text is not saved. Save it as a file elsewhere, or close again to lose it.")
+            save = self.navigator.save_text
+            self._session.notices.post(Notice(warning, is_problem=True, offer=Message("Save the text"), accept=save))
+            event.ignore()
+            return
         for dialog in self.findChildren(QDialog):
             dialog.hide()
         super().closeEvent(event)

@@ -12,13 +12,14 @@ from hwamei.export.request import UnfittedCue
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.clone import CloneDialog
 from hwamei.ui.dialogs.export import ExportDialog
-from hwamei.ui.dialogs.prompts import ReadingDialog, RenameDialog
+from hwamei.ui.dialogs.prompts import ReadingDialog, RenameDialog, RestoreDialog
 from hwamei.ui.dialogs.pronunciations import PronunciationsDialog
 from hwamei.ui.dialogs.reports import AboutDialog, CuesDialog, GuideDialog
 from hwamei.ui.dialogs.settings import SettingsDialog
 from hwamei.ui.dialogs.voice import VoiceDialog
 from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.wording import document_name
 from hwamei.ui.translation import tr, translated
 from hwamei.voices.archive import SUFFIX as VOICE_SUFFIX
 from hwamei.voices.voice import Voice
@@ -34,7 +35,7 @@ class Navigator(QObject):
 
     def open_document(self) -> None:
         kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)
-        files.choose_to_open(self._window, tr("Open a document"), kinds, self._session.draft.open)
+        files.choose_to_open(self._window, tr("Open a document"), kinds, self._session.documents.open_file)
 
     def open_path(self, path: Path) -> None:
         """Does what suits a dropped file."""
@@ -45,7 +46,21 @@ class Navigator(QObject):
             self.clone_voice()
             self._session.cloner.import_file(path)
         else:
-            self._session.draft.open(path)
+            self._session.documents.open_file(path)
+
+    def rename_document(self) -> None:
+        documents = self._session.documents
+        dialog = RenameDialog(self._window, self._session, tr("Rename the document"), documents.entry.name)
+        dialog.confirm.clicked.connect(lambda: documents.rename(dialog.name.text()) and dialog.accept())
+        dialog.open()
+
+    def restore_document(self) -> None:
+        RestoreDialog(self._window, self._session).open()
+
+    def save_text(self) -> None:
+        documents, kinds = self._session.documents, files.name_filter(tr("Plain text"), [".txt", ".md"])
+        suggestion = files.documents_folder() / f"{files.safe_stem(document_name(documents.entry))}.txt"
+        files.choose_to_save(self._window, tr("Save the text"), kinds, suggestion, documents.save_text_as)
 
     def export_speech(self) -> None:
         ExportDialog(self._window, self._session).open()
@@ -62,7 +77,13 @@ class Navigator(QObject):
         VoiceDialog(self._window, self._session, current, engine_id).open()
 
     def rename_voice(self, voice: Voice) -> None:
-        RenameDialog(self._window, self._session, voice).open()
+        voices, dialog = (
+            self._session.voices,
+            RenameDialog(self._window, self._session, tr("Rename the voice"), voice.name),
+        )
+        dialog.confirm.clicked.connect(lambda: voices.rename(voice, dialog.name.text()))
+        voices.saved.connect(dialog.accept)
+        dialog.open()
 
     def import_voice(self) -> None:
         kinds = files.name_filter(tr("Hwamei voices"), [VOICE_SUFFIX])

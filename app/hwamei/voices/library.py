@@ -18,8 +18,6 @@ from hwamei.voices import archive, cache, metadata, recording
 from hwamei.voices.archive import METADATA_FILE, RECORDING_FILE
 from hwamei.voices.voice import Voice, VoiceSettings
 
-_REVISION_FILE = ".revision"
-
 
 @dataclass(frozen=True)
 class Listing:
@@ -38,7 +36,7 @@ class VoiceLibrary:
     def scan(self) -> Listing:
         storage.clear_leftovers(self.folder)
         voices, problems = [], []
-        for folder in self._voice_folders():
+        for folder in storage.subfolders(self.folder):
             try:
                 voice = self.get(folder.name)
             except UnknownVoiceError:
@@ -61,11 +59,7 @@ class VoiceLibrary:
                     yield error.message
 
     def revision(self) -> str:
-        """Changes whenever any process changes the library. It is cheap enough to poll."""
-        try:
-            return f"{self.folder.stat().st_mtime_ns} {(self.folder / _REVISION_FILE).read_bytes().hex()}"
-        except OSError:
-            return ""
+        return storage.folder_revision(self.folder)
 
     def get(self, voice_id: str) -> Voice:
         with self._reading(voice_id) as folder, (folder / METADATA_FILE).open("rb") as file:
@@ -84,24 +78,24 @@ class VoiceLibrary:
 
     def add(self, voice: Voice, flac: bytes | None = None, caches: Mapping[str, bytes] | None = None) -> Voice:
         """Stores a new voice under an id of its own. `caches` holds .npz content by engine."""
-        with self._changing():
+        with storage.changing_folder(self.folder):
             return self._create(dataclasses.replace(voice, name=self.free_name(voice.name)), flac, caches or {})
 
     def rename(self, voice_id: str, name: str) -> Voice:
-        with self._changing():
+        with storage.changing_folder(self.folder):
             return self._update(voice_id, name=self.free_name(name, voice_id))
 
     def set_settings(self, voice_id: str, settings: VoiceSettings) -> Voice:
-        with self._changing():
+        with storage.changing_folder(self.folder):
             return self._update(voice_id, settings=metadata.checked_settings(settings))
 
     def set_transcript(self, voice_id: str, transcript: str, language: str) -> Voice:
-        with self._changing():
+        with storage.changing_folder(self.folder):
             return self._update(voice_id, transcript=metadata.checked_transcript(transcript), language=language)
 
     def delete(self, voice_id: str, *, undoable: bool = False) -> None:
         """An undoable delete keeps the files, hidden, until this process ends."""
-        with self._changing():
+        with storage.changing_folder(self.folder):
             hidden = storage.draft_path(self.folder)
             storage.rename(self._folder_of(voice_id), hidden)
         if undoable:
@@ -110,7 +104,7 @@ class VoiceLibrary:
             storage.remove(hidden)
 
     def undelete(self, voice_id: str) -> Voice:
-        with self._changing():
+        with storage.changing_folder(self.folder):
             if voice_id not in self._deleted:
                 raise _unknown(voice_id)
             taken = self._names()
@@ -132,7 +126,7 @@ class VoiceLibrary:
     def import_file(self, path: Path) -> Voice:
         """Never replaces a voice: a name that is taken gets a number."""
         voice, flac = archive.read_archive(path)
-        with self._changing():
+        with storage.changing_folder(self.folder):
             return self._create(dataclasses.replace(voice, name=_numbered(voice.name, self._names())), flac, {})
 
     def read_cache(self, voice_id: str, engine_id: str, stamp: str) -> cache.Arrays | None:
@@ -166,14 +160,6 @@ class VoiceLibrary:
             draft.write_bytes(content)
 
     @contextlib.contextmanager
-    def _changing(self) -> Iterator[None]:
-        with storage.folder_lock(self.folder):
-            yield
-            # Folder times are too coarse on some disks. A delete must succeed on a full one, where this cannot.
-            with contextlib.suppress(OSError):
-                (self.folder / _REVISION_FILE).write_bytes(secrets.token_bytes(8))
-
-    @contextlib.contextmanager
     def _reading(self, voice_id: str) -> Iterator[Path]:
         folder = self._folder_of(voice_id)
         try:
@@ -185,15 +171,6 @@ class VoiceLibrary:
                 raise _unknown(voice_id) from error
             name = Path(error.filename or folder).name
             raise _unusable(folder, Message("{name} is missing or cannot be read.", name=name)) from error
-
-    def _voice_folders(self) -> list[Path]:
-        try:
-            return [path for path in self.folder.iterdir() if not path.name.startswith(".") and path.is_dir()]
-        except FileNotFoundError:
-            return []
-        except OSError as error:
-            reason = error.strerror or error
-            raise StorageError("Cannot read {path}: {reason}.", path=self.folder, reason=reason) from error
 
     def _folder_of(self, voice_id: str) -> Path:
         folder = self.folder / voice_id

@@ -1,4 +1,4 @@
-"""Asks where and how to save the draft as audio."""
+"""Asks where and how to save the open document as audio."""
 
 import os
 from pathlib import Path
@@ -21,8 +21,8 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, tr("Save as audio"), 36)
         self._session = session
-        settings, outline = session.preferences.values, session.draft.outline
-        self._source = Path(outline.source) if outline.source else None
+        settings, outline = session.preferences.values, session.text.current.outline
+        self._entry = session.documents.entry
         self.name = line_edit(tr("File name"), files.safe_stem(self._suggested_name()))
         self.name.selectAll()
         formats = [(name, FORMATS[name].title) for name in FILE_FORMATS]
@@ -36,7 +36,7 @@ class ExportDialog(Dialog):
         set_shown(self.by_chapter, self.by_chapter.isChecked())
         self._quicker_options = session.studio.speech.quicker_options(SpeechOptions(session.voices.selected))
         self.quicker = QCheckBox(tr("Save several times sooner, with less natural sound"))
-        is_long = len(session.draft.as_document().text) >= LONG_TEXT_CHARACTERS
+        is_long = session.text.current.length >= LONG_TEXT_CHARACTERS
         set_shown(self.quicker, is_long and bool(self._quicker_options))
         self.confirm = button(tr("Save"), self._export, primary=True)
         self.lay_out(
@@ -52,13 +52,13 @@ class ExportDialog(Dialog):
         )
 
     def _suggested_name(self) -> str:
-        if not self._source:
+        if not (title := self._entry.title):
             return tr("Speech")
         # New subtitles must not take the name of those that are being dubbed.
-        return tr("{name} dubbed", name=self._source.stem) if self._session.draft.outline.cues else self._source.stem
+        return tr("{name} dubbed", name=title) if self._session.text.current.outline.cues else title
 
     def _explanation(self) -> str:
-        outline = self._session.draft.outline
+        outline = self._session.text.current.outline
         lines = [tr("The file is tagged as synthetic speech.")]
         if outline.cues:
             lines.append(tr("Each cue starts at its time, and is sped up within reason to fit."))
@@ -79,10 +79,10 @@ class ExportDialog(Dialog):
                 subtitles=self.subtitles.currentData() or None,
                 word_times=self.word_times.isChecked(),
                 by_chapter=self.by_chapter.isChecked(),
-                source=self._source,
+                source=Path(self._entry.source) if self._entry.source else None,
             )
             session.preferences.change(export_folder=self.folder.text(), export_format=self.format.currentData())
-            session.exports.start(session.draft.as_document(), request)
+            session.exports.start(session.text.current.as_document(), request)
             self.accept()
 
     def _path(self) -> Path:

@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from hwamei.documents.library import KEPT_DELETED_DAYS
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.wording import document_name
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import button, form, label, line_edit
+from hwamei.ui.widgets.basics import button, choice, form, label, line_edit
 from hwamei.ui.widgets.notice_bar import NoticeBar
-from hwamei.voices.voice import Voice
 
 
 def reading_hint() -> str:
@@ -16,19 +17,32 @@ def reading_hint() -> str:
 
 
 class RenameDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, voice: Voice) -> None:
-        super().__init__(parent, tr("Rename the voice"), 26)
-        self._session = session
-        self._voice = voice
-        self.name = line_edit(tr("Name"), voice.name)
+    """Whoever opens it acts on `confirm`, and closes it once the name is stored."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str, name: str) -> None:
+        super().__init__(parent, title, 26)
+        self.name = line_edit(tr("Name"), name)
         self.name.selectAll()
-        self.confirm = button(tr("Rename"), self._rename, primary=True)
+        self.confirm = button(tr("Rename"), lambda: None, primary=True)
         notices = NoticeBar(session.notices, only_new=True)
         self.lay_out(form((tr("Name"), self.name)), notices, self.buttons(self.confirm))
-        session.voices.saved.connect(self.accept)
 
-    def _rename(self) -> None:
-        self._session.voices.rename(self._voice, self.name.text())
+
+class RestoreDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, tr("Restore a deleted document"), 30)
+        self._documents = session.documents
+        self.document = choice(
+            tr("Document"), [(entry.id, document_name(entry)) for entry in session.documents.deleted]
+        )
+        self.confirm = button(tr("Restore"), self._restore, primary=True)
+        note = label(tr("A deleted document is kept for at least {days} days.", days=KEPT_DELETED_DAYS), "muted")
+        self.lay_out(form((tr("Document"), self.document)), note, self.buttons(self.confirm))
+
+    def _restore(self) -> None:
+        if document_id := self.document.currentData():
+            self._documents.restore(document_id)
+        self.accept()
 
 
 class ReadingDialog(Dialog):

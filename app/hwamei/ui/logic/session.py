@@ -12,7 +12,7 @@ from hwamei.studio.core import Studio
 from hwamei.text.forced import parse_reading
 from hwamei.text.markup import with_reading
 from hwamei.ui.logic.activities import Activities
-from hwamei.ui.logic.editing.draft import Draft
+from hwamei.ui.logic.editing.documents import Documents
 from hwamei.ui.logic.editing.exports import Exports
 from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.garbage import GarbageCollector
@@ -45,17 +45,17 @@ class Session(QObject):
         self.notices = notices = Notices(self)
         self.preferences = preferences = Preferences(studio.settings, notices, self)
         self.activities = Activities(tasks, self)
-        self.draft = Draft(studio.home, tasks, notices, self)
         self.voices = Voices(studio, machine, tasks, notices, preferences, self.activities)
+        self.documents = Documents(studio.documents, machine, tasks, notices, preferences, self.activities, self.voices)
+        self.text = self.documents.text
         self.models = Models(studio, self.activities)
         self.playback = Playback(machine, tasks, preferences, notices, self)
-        self.read_aloud = ReadAloud(
-            studio, machine, tasks, notices, preferences, self.draft, self.voices, self.playback
-        )
+        self.read_aloud = ReadAloud(studio, machine, tasks, notices, preferences, self.text, self.voices, self.playback)
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
         self.exports = Exports(studio, self.activities, notices)
         self.serving = Serving(studio, tasks, notices, preferences)
         machine.changed.connect(self._on_state)
+        self.documents.leaving.connect(self.playback.stop)
         tasks.failed.connect(notices.report)
         tasks.noticed.connect(notices.tell)
         self.models.changed.connect(self._on_model_changed)
@@ -65,7 +65,7 @@ class Session(QObject):
     def start(self) -> None:
         """Call it once the window is on the screen."""
         self._garbage.start()
-        self.draft.restore()
+        self.documents.start()
         self.voices.reload()
         if self.preferences.values.server_enabled:
             self.serving.apply()
@@ -78,7 +78,7 @@ class Session(QObject):
         self.tasks.close(0)
         stopping = threading.Thread(target=self.serving.stop, daemon=True)
         stopping.start()
-        self.draft.close()
+        self.documents.close()
         self.preferences.save()
         stopping.join(max(0, deadline_s - time.monotonic()))
         has_ended = self.tasks.close(deadline_s - time.monotonic()) and not stopping.is_alive()
@@ -102,7 +102,7 @@ class Session(QObject):
         with self.notices.reporting():
             if wanted is not None:
                 parse_reading(reading.written, wanted)
-            self.draft.write(reading.span, reading.written if wanted is None else with_reading(reading.written, wanted))
+            self.text.write(reading.span, reading.written if wanted is None else with_reading(reading.written, wanted))
             return True
         return False
 

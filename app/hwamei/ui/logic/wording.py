@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QLocale
 
+from hwamei.documents.entry import Entry
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
 from hwamei.ui.translation import current_language, tr
@@ -41,3 +42,7 @@ def preset_title(preset: Preset) -> str:
 
 def _sex_of(preset: Preset) -> str:
     return tr("Female") if preset.female else tr("Male")
+
+
+def document_name(entry: Entry) -> str:
+    return entry.name or tr("Untitled")

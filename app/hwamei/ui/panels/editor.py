@@ -47,12 +47,12 @@ class Editor(QPlainTextEdit):
         self.setPlaceholderText(tr("Type or paste Chinese, English or both, or drop a document here."))
         self.setTabChangesFocus(True)
         self.setMinimumHeight(80)
-        self.setDocument(session.draft.document)
+        self.setDocument(session.text.document)
         self._apply_text_size()
         session.read_aloud.spoken_changed.connect(self._on_spoken)
         session.read_aloud.moved.connect(self._on_moved)
-        session.draft.place_changed.connect(self._mark)
-        session.draft.replaced.connect(self._return_to_place)
+        session.text.place_changed.connect(self._mark)
+        session.text.replaced.connect(self._return_to_place)
         self._return_to_place()
 
     @property
@@ -96,12 +96,12 @@ class Editor(QPlainTextEdit):
         if path := dropped_file(source):
             self._navigator.open_path(path)
         elif source.hasText():
-            self._session.draft.paste(self.textCursor(), source.text())
+            self._session.text.paste(self.textCursor(), source.text())
             self.ensureCursorVisible()
 
     def _open_menu(self, position: int, point: QPoint) -> None:
         session, selection = self._session, self.selection
-        snapshot, voice = session.draft.snapshot(), session.voices.selected
+        snapshot, voice = session.text.snapshot(), session.voices.selected
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -111,7 +111,7 @@ class Editor(QPlainTextEdit):
             return reading_at(session.studio.speech, snapshot, voice, position)
 
         def show(reading: Reading | None) -> None:
-            if reading and snapshot is session.draft.snapshot():
+            if reading and snapshot is session.text.snapshot():
                 add_readings(menu, reading, session, self._navigator)
             for group in self.menu_groups:
                 menu.addSeparator()
@@ -131,7 +131,7 @@ class Editor(QPlainTextEdit):
         self.document().setDefaultFont(font)
 
     def _return_to_place(self) -> None:
-        place = self._session.draft.place
+        place = self._session.text.place
         self.setTextCursor(self._cursor_over(Span(place.start, place.start) if place else Span(0, 0)))
         self._mark()
         if place:
@@ -152,7 +152,7 @@ class Editor(QPlainTextEdit):
     def _mark(self) -> None:
         spoken, colours = self._session.read_aloud.spoken, theme.colours()
         marks = []
-        if span := spoken or self._session.draft.place:
+        if span := spoken or self._session.text.place:
             mark = QTextEdit.ExtraSelection()
             mark.cursor = self._cursor_over(span)
             mark.format.setBackground(QColor(colours.spoken if spoken else colours.accent_soft))

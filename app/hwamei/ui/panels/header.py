@@ -1,11 +1,10 @@
 """Above the text: the selected voice, and the opened document with its chapters."""
 
-from bisect import bisect_right
-from pathlib import Path
-
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from hwamei.documents.document import Chapter
+from hwamei.documents.formats import ENCODINGS
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr
@@ -55,29 +54,44 @@ class DocumentLine(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._titles: list[str] = []
+        self._chapters: tuple[Chapter, ...] = ()
         self._name = ShortLabel("muted")
         self._cues = label(role="muted", wraps=False)
+        documents = session.documents
+        self.encoding, self.language = choice(tr("The file's encoding")), choice(tr("The subtitles' language"))
+        self.encoding.activated.connect(lambda: documents.read_again(encoding=self.encoding.currentData()))
+        self.language.activated.connect(lambda: documents.read_again(language=self.language.currentData()))
         self.chapters = choice(tr("Chapter"))
         self.chapters.setMinimumContentsLength(24)
         self.chapters.activated.connect(self._go_to_chapter)
-        self.setLayout(row(self._name, self._cues, self.chapters, grow=self._name))
-        for signal in (session.draft.replaced, session.draft.edited, session.draft.place_changed):
+        self.setLayout(row(self._name, self._cues, self.encoding, self.language, self.chapters, grow=self._name))
+        for signal in (session.text.replaced, session.text.edited, session.text.place_changed, documents.listed):
             signal.connect(self._refresh)
+        session.text.replaced.connect(self._show_choices)
+        documents.opening_ended.connect(self._show_choices)
+        self._show_choices()
         self._refresh()
 
+    def _show_choices(self) -> None:
+        entry, names = self._session.documents.entry, {"zh": tr("Chinese"), "en": tr("English")}
+        encodings = dict.fromkeys([*ENCODINGS, entry.encoding])
+        set_options(self.encoding, [(name, name.upper()) for name in encodings], entry.encoding)
+        set_options(self.language, [(code, names.get(code, code)) for code in entry.languages], None)
+        set_shown(self.encoding, bool(entry.encoding))
+        set_shown(self.language, len(entry.languages) > 1)
+
     def _refresh(self) -> None:
-        outline, place = self._session.draft.outline, self._session.draft.place
-        self._name.setText(Path(outline.source).name)
+        outline, place = self._session.text.current.outline, self._session.text.place
+        title = self._session.documents.entry.title
+        self._name.setText(title)
         dubbing = tr("Cues: {count}. Saving as audio puts each at its time.", count=len(outline.cues))
         self._cues.setText(dubbing if outline.cues else "")
-        if (titles := [chapter.title for chapter in outline.chapters]) != self._titles:
-            self._titles = titles
-            set_options(self.chapters, enumerate(titles), 0)
-        starts = [chapter.start for chapter in outline.chapters]
-        self.chapters.setCurrentIndex(max(0, bisect_right(starts, place.start if place else 0) - 1))
-        set_shown(self.chapters, len(titles) > 1)
-        set_shown(self, bool(outline.source))
+        if outline.chapters.items is not self._chapters:
+            self._chapters = outline.chapters.items
+            set_options(self.chapters, enumerate(chapter.title for chapter in self._chapters), 0)
+        self.chapters.setCurrentIndex(outline.chapters.index_at(place.start if place else 0))
+        set_shown(self.chapters, len(outline.chapters) > 1)
+        set_shown(self, bool(title or outline.cues or outline.chapters))
 
     def _go_to_chapter(self, index: int) -> None:
-        self._session.read_aloud.step(0, self._session.draft.outline.chapters[index].start)
+        self._session.read_aloud.step(0, int(self._session.text.current.outline.chapters.starts[index]))

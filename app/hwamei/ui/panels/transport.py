@@ -68,7 +68,7 @@ class Transport(QFrame):
         )
         layout.setContentsMargins(12, 8, 12, 10)
         self.setLayout(layout)
-        for signal in (session.machine.changed, session.voices.readiness_changed, session.draft.place_changed):
+        for signal in (session.machine.changed, session.voices.readiness_changed, session.text.place_changed):
             signal.connect(self._show_state)
         session.playback.progressed.connect(self._show_progress)
         session.read_aloud.advanced.connect(self._show_timeline)
@@ -80,7 +80,7 @@ class Transport(QFrame):
         if state in (State.PLAYING, State.SYNTHESIZING):
             relabel(self.speak, tr("Pause"), "pause")
         else:
-            is_under_way = state is State.PAUSED or self._session.draft.place
+            is_under_way = state is State.PAUSED or self._session.text.place
             relabel(self.speak, tr("Continue") if is_under_way else tr("Speak"), "play")
         idle = tr("No voice is ready") if voices.selected else tr("Starting…")
         self._set_status(

@@ -1,12 +1,14 @@
-"""The main screen: voices at the side, then the text with the transport below it."""
+"""The main screen: documents and voices at the side, then the text with the transport below it."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from hwamei.ui.commands import Commands, fill_menu
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
+from hwamei.ui.panels.document_list import DocumentPanel
 from hwamei.ui.panels.editor import Editor
 from hwamei.ui.panels.header import DocumentLine, Header
 from hwamei.ui.panels.setup import SetupCard
@@ -15,6 +17,8 @@ from hwamei.ui.panels.voice_list import VoicePanel
 from hwamei.ui.widgets.basics import column, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
+
+_SIDE_WIDTH_EM = 17
 
 
 class Workspace(QWidget):
@@ -29,6 +33,14 @@ class Workspace(QWidget):
         voice_menu = QMenu(self)
         fill_menu(voice_menu, commands.voice_groups())
         self.voices = VoicePanel(session, commands, voice_menu)
+        document_menu = QMenu(self)
+        fill_menu(document_menu, commands.document_groups())
+        self.documents = DocumentPanel(session, commands, document_menu)
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=12)
+        side.setFixedWidth(max(232, _SIDE_WIDTH_EM * self.fontInfo().pixelSize()))
+        side.addWidget(self.documents)
+        side.addWidget(self.voices)
+        side.setSizes([380, 620])
         self.setup = SetupCard(session, partial(navigator.edit_settings, models_first=True))
         self.document_line = DocumentLine(session)
         self.transport = Transport(session, commands)
@@ -43,6 +55,6 @@ class Workspace(QWidget):
             spacing=10,
             grow=self.editor,
         )
-        layout = row(self.voices, main, spacing=16, grow=main)
+        layout = row(side, main, spacing=16, grow=main)
         layout.setContentsMargins(14, 6, 14, 14)
         self.setLayout(layout)

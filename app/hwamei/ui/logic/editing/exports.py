@@ -1,4 +1,4 @@
-"""Exporting the draft in the background."""
+"""Exporting a document in the background."""
 
 from dataclasses import replace
 from functools import partial

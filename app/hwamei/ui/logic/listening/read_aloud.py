@@ -1,4 +1,4 @@
-"""Listening to the draft: where to begin, which sentence is being heard, and moving about."""
+"""Listening to the open document: where to begin, which sentence is being heard, and moving about."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from hwamei.studio.core import Studio
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
-from hwamei.ui.logic.editing.draft import Draft
+from hwamei.ui.logic.editing.editor_text import EditorText
 from hwamei.ui.logic.listening.narration import Narration, Passage, Utterance, find_sentence
 from hwamei.ui.logic.listening.playback import Playback
 from hwamei.ui.logic.listening.timeline import Timeline
@@ -32,7 +32,7 @@ _RESTART_DELAY_MS = 250
 
 @dataclass
 class _Reading:
-    """The draft goes on being editable while a snapshot of it is read."""
+    """The text goes on being editable while a snapshot of it is read."""
 
     narration: Narration
     snapshot: Snapshot
@@ -62,7 +62,7 @@ class ReadAloud(QObject):
         tasks: Tasks,
         notices: Notices,
         preferences: Preferences,
-        draft: Draft,
+        text: EditorText,
         voices: Voices,
         playback: Playback,
     ) -> None:
@@ -75,7 +75,7 @@ class ReadAloud(QObject):
         self._tasks = tasks
         self._notices = notices
         self._preferences = preferences
-        self._draft = draft
+        self._text = text
         self._voices = voices
         self._playback = playback
         self._reading: _Reading | None = None
@@ -87,8 +87,8 @@ class ReadAloud(QObject):
         playback.ticked.connect(self._follow)
         playback.completed.connect(self._on_completed)
         machine.changed.connect(self._on_state)
-        draft.edited.connect(self._on_edit)
-        draft.replaced.connect(playback.stop)
+        text.edited.connect(self._on_edit)
+        text.replaced.connect(self._on_replaced)
         voices.selection_changed.connect(self._on_sound_changed)
         preferences.changed.connect(self._on_preferences)
 
@@ -97,13 +97,13 @@ class ReadAloud(QObject):
         if selection:
             self._read(selection.start, selection=selection)
         else:
-            self.speak_from(self._draft.place.start if self._draft.place else 0)
+            self.speak_from(self._text.place.start if self._text.place else 0)
 
     def speak_from(self, position: int) -> None:
         self._read(position, whole_sentence=position > 0)
 
     def speak_aside(self, text: str, voice: Voice | None = None) -> None:
-        """Text that is not the draft's."""
+        """Text that is not the document's."""
         if narration := self._narration(Passage(text), voice):
             self._playback.start(Event.SPEAK, narration)
 
@@ -129,15 +129,15 @@ class ReadAloud(QObject):
 
     def step(self, steps: int, position: int | None = None) -> None:
         """So many sentences on from the position, or else from the current sentence. Presses in a hurry add up."""
-        snapshot, voice = self._draft.snapshot(), self._voices.selected
-        here = self.spoken or self._draft.place
+        snapshot, voice = self._text.snapshot(), self._voices.selected
+        here = self.spoken or self._text.place
         offset = snapshot.offset(position if position is not None else here.start if here else 0)
         self._stepping.cancel()
         self._steps = total = steps and self._steps + steps
 
         def arrive(sentence: Sentence | None) -> None:
             self._steps = 0
-            if sentence and snapshot is self._draft.snapshot():
+            if sentence and snapshot is self._text.snapshot():
                 self._go_to(snapshot.span(sentence.start, sentence.end))
 
         self._stepping = self._tasks.start(
@@ -151,12 +151,12 @@ class ReadAloud(QObject):
         else:
             self._playback.stop()
             self.moved.emit(span)
-        self._draft.set_place(span)
+        self._text.set_place(span)
 
     def _read(
         self, position: int, *, selection: Span | None = None, whole_sentence: bool = False, skip_s: float = 0
     ) -> None:
-        snapshot = self._draft.snapshot()
+        snapshot = self._text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
         narration = self._narration(Passage(text, snapshot.offset(position), whole_sentence, skip_s))
         if narration and self._playback.start(Event.SPEAK, narration):
@@ -189,7 +189,7 @@ class ReadAloud(QObject):
         if reading.queued:
             self._set_spoken(reading.span_now(reading.queued[0]))
             if self.spoken and not reading.selection:
-                self._draft.set_place(self.spoken)
+                self._text.set_place(self.spoken)
             start_s = self.timeline.time_of(self.spoken) if self.spoken else None
             self.head_s = None if start_s is None else start_s + position_s - reading.queued[0].start_s
         self.advanced.emit()
@@ -201,13 +201,19 @@ class ReadAloud(QObject):
 
     def _on_completed(self) -> None:
         if self._reading and not self._reading.selection:
-            self._draft.set_place(None)
+            self._text.set_place(None, is_finished=True)
 
     def _on_state(self) -> None:
         if self._reading and self._playback.source is not self._reading.narration:
             self._reading = self.head_s = None
             self._set_spoken(None)
             self.advanced.emit()
+
+    def _on_replaced(self) -> None:
+        self._stepping.cancel()
+        self._steps = 0
+        self.timeline.clear()
+        self.advanced.emit()
 
     def _on_edit(self, edit: Edit) -> None:
         self.timeline.apply(edit)
@@ -237,6 +243,6 @@ class ReadAloud(QObject):
         """From the sentence being heard, with the text, voice and speed as they are now."""
         assert self._reading
         selection = self._reading.selection
-        here = self.spoken or selection or self._draft.place
+        here = self.spoken or selection or self._text.place
         self._playback.stop()
         self._read(here.start if here else 0, selection=selection, whole_sentence=not selection)

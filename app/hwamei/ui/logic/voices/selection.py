@@ -57,7 +57,7 @@ class Voices(QObject):
         self._activities = activities
         self._listing = self._preparing = Job()
         self._revision: str | None = None
-        self._wanted_id = preferences.values.voice
+        self.wanted_id = preferences.values.voice
         self._told_problems: set[Message] = set()
         self._warm: dict[str, object] = {}
         """By engine, the options that it was last loaded with."""
@@ -76,19 +76,26 @@ class Voices(QObject):
         return next(candidate for candidate in itertools.chain([name], numbered) if candidate not in taken)
 
     def reload(self, select: Voice | None = None) -> None:
-        self._wanted_id = select.id if select else self._wanted_id
+        self.wanted_id = select.id if select else self.wanted_id
         self._revision = self._studio.voices.revision()
         self._listing.cancel()
         self._listing = self._tasks.start(self._list, self._on_listed)
         self._timer.start()
 
     def select(self, voice: Voice) -> None:
-        self._wanted_id = voice.id
+        self.wanted_id = voice.id
         if voice != self.selected:
             self.selected = voice
             self._preferences.change(voice=voice.id, at_once=False)
             self.prepare()
             self.selection_changed.emit()
+
+    def want(self, voice_id: str) -> None:
+        """Selects that voice if there is one, now or once the voices are listed."""
+        if voice := next((voice for voice in self.all if voice.id == voice_id), None):
+            self.select(voice)
+        elif voice_id and not self.all:
+            self.wanted_id = voice_id
 
     def prepare(self, *, afresh: bool = False) -> None:
         """Loads the selected voice's engine, unless something must be downloaded first."""
@@ -182,7 +189,7 @@ class Voices(QObject):
             if problem not in self._told_problems:
                 self._notices.post(Notice(problem, is_problem=True))
         self._told_problems = set(problems)
-        self.select(min(self.all, key=partial(_unsuitability, self._wanted_id)))
+        self.select(min(self.all, key=partial(_unsuitability, self.wanted_id)))
         self.listed.emit()
 
     def _assess(self, voice: Voice) -> None:

@@ -1,0 +1,66 @@
+"""`hwamei documents`."""
+
+import argparse
+
+from hwamei.cli import streams
+from hwamei.documents.entry import Entry
+from hwamei.errors import Message, UnknownVoiceError
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+from hwamei.voices.voice import Voice
+
+
+def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    listing = studio.documents.scan(deleted=arguments.deleted)
+    if arguments.json:
+        streams.show_json([_fields(entry) for entry in listing.entries])
+    else:
+        rows = [(e.id, e.length, len(e.chapters), f"{int(100 * e.progress)} %", e.name) for e in listing.entries]
+        streams.show_table([("ID", "CHARACTERS", "CHAPTERS", "HEARD", "TITLE"), *rows])
+    for problem in listing.problems:
+        job.notify(problem)
+
+
+def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    choices = {"encoding": arguments.encoding, "language": arguments.subtitle_language}
+    streams.show(studio.documents.add_file(arguments.file, job, **choices).id)
+
+
+def text(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    _, document = studio.documents.load(studio.documents.find(arguments.document))
+    streams.show_text(document.text)
+
+
+def rename(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    studio.documents.rename(studio.documents.find(arguments.document), arguments.title)
+
+
+def delete(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    studio.documents.delete(studio.documents.find(arguments.document))
+
+
+def restore(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    studio.documents.restore(studio.documents.find(arguments.document, deleted=True))
+
+
+def voice_of(studio: Studio, entry: Entry, job: Job) -> Voice | None:
+    try:
+        return studio.voices.find(entry.voice) if entry.voice else None
+    except UnknownVoiceError:
+        job.notify(Message("The document's voice is no longer there, so a built-in voice reads it."))
+        return None
+
+
+def _fields(entry: Entry) -> dict[str, object]:
+    return {
+        "id": entry.id,
+        "title": entry.name,
+        "author": entry.author,
+        "source": entry.source or None,
+        "created": entry.created,
+        "characters": entry.length,
+        "chapters": [vars(chapter) for chapter in entry.chapters],
+        "voice": entry.voice or None,
+        "speed": entry.speed or None,
+        "progress": round(entry.progress, 4),
+    }

@@ -1,0 +1,122 @@
+"""A document while it is open: its text, outline and place follow the editor, and go back to the library."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from hwamei.documents.document import Document
+from hwamei.documents.entry import Entry
+from hwamei.documents.library import DocumentLibrary, UnknownDocumentError
+from hwamei.documents.outline import NO_OUTLINE, Outline, for_editing
+from hwamei.documents.positions import Edit, Snapshot, Span
+from hwamei.errors import Message
+
+_UNITS = "utf-16-le"
+
+
+class OpenDocument:
+    """One thread changes it, and any may run what `saver` gives. A new one joins the library once it has text."""
+
+    def __init__(self, library: DocumentLibrary, document_id: str = "") -> None:
+        self.entry, stored = library.load(document_id) if document_id else (Entry(), Document(""))
+        """As it was when the text was last read or written."""
+        document, place = for_editing(stored, self.entry.place)
+        snapshot = Snapshot(document.text)
+        self.outline = Outline.of(document, snapshot)
+        self.place = place and snapshot.span(*place)
+        self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
+        self.edit_count = int(document is not stored)
+        self._library = library
+        self._snapshot: Snapshot | None = snapshot
+        self._units = bytearray(document.text.encode(_UNITS, "replace"))
+        self._saved = 0, self._fields()
+        self._saves_asked = self._saves_done = 0
+        self._saving = threading.Lock()
+
+    @property
+    def length(self) -> int:
+        """In positions."""
+        return len(self._units) // 2
+
+    @property
+    def has_unsaved_text(self) -> bool:
+        return self.edit_count != self._saved[0]
+
+    @property
+    def is_saved(self) -> bool:
+        return self._saved == (self.edit_count, self._fields())
+
+    def snapshot(self) -> Snapshot:
+        self._snapshot = self._snapshot or Snapshot(self._units.decode(_UNITS, "replace"))
+        return self._snapshot
+
+    def as_document(self) -> Document:
+        return self.outline.document(self.snapshot())
+
+    def replace(self, span: Span, text: str) -> Edit | None:
+        """Gives what really changed. An editor reports more, such as a whole paragraph for an input method's key."""
+        old, new = self._units[2 * span.start : 2 * span.end], text.encode(_UNITS, "replace")
+        if old == new:
+            return None
+        old_units, new_units = np.frombuffer(old, "<u2"), np.frombuffer(new, "<u2")
+        before = _common_length(old_units, new_units)
+        after = _common_length(old_units[before:][::-1], new_units[before:][::-1])
+        edit = Edit(span.start + before, len(old_units) - before - after, len(new_units) - before - after)
+        if len(old_units) == self.length and edit.removed > self.length / 2:
+            # Another text, whatever letters it happens to share with the old one.
+            edit, self.outline, self.place = Edit(0, len(old_units), len(new_units)), NO_OUTLINE, None
+        self._units[2 * span.start : 2 * span.end] = new
+        self._snapshot = None
+        self.edit_count += 1
+        self.outline = self.outline.after(edit)
+        self.place = self.place and (edit.moved(self.place) or Span(edit.position, edit.position))
+        return edit
+
+    def saver(self) -> Callable[[], Message | None]:
+        """Takes what is unsaved now. The function that writes it gives a notice if it had to make a copy."""
+        self._saves_asked += 1
+        number, state = self._saves_asked, (self.edit_count, self._fields())
+        snapshot, outline = self.snapshot(), self.outline
+
+        def save() -> Message | None:
+            with self._saving:
+                if number < self._saves_done or state == self._saved:
+                    return None
+                notice, fields = None, dict(state[1])
+                fields["place"] = fields["place"] and Span(*map(snapshot.offset, fields["place"]))
+                if state[0] != self._saved[0]:
+                    notice = self._save_text(outline.document(snapshot), fields)
+                elif self.entry.id:
+                    with contextlib.suppress(UnknownDocumentError):
+                        self._library.update(self.entry.id, **fields)
+                self._saves_done, self._saved = number, state
+                return notice
+
+        return save
+
+    def _fields(self) -> dict[str, Any]:
+        return {"place": self.place, "is_finished": self.is_finished, "voice": self.voice, "speed": self.speed}
+
+    def _save_text(self, document: Document, fields: dict[str, Any]) -> Message | None:
+        old = self.entry
+        if not old.id:
+            self.entry = self._library.add(document, **fields) if document.text else old
+        elif saved := self._library.save_text(old.id, old.revision, document, **fields):
+            self.entry = saved
+        else:
+            title = old.title and f"{old.title} (2)"
+            self.entry = self._library.add(document, title=title, author=old.author, source=old.source, **fields)
+            return Message(
+                "“{name}” was changed or deleted elsewhere meanwhile, so the text here is kept as a new document.",
+                name=old.name,
+            )
+        return None
+
+
+def _common_length(first: np.ndarray[Any, Any], second: np.ndarray[Any, Any]) -> int:
+    shorter = min(len(first), len(second))
+    differs = first[:shorter] != second[:shorter]
+    return int(differs.argmax()) if differs.any() else shorter

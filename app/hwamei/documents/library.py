@@ -1,0 +1,262 @@
+"""The folder of documents. Several processes may use it at once, and any of them may be killed."""
+
+import contextlib
+import dataclasses
+import hashlib
+import os
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from hwamei import storage
+from hwamei.documents import entry as entry_file
+from hwamei.documents.document import Document
+from hwamei.documents.entry import Entry
+from hwamei.documents.legacy_draft import taking_draft
+from hwamei.documents.outline import Outline
+from hwamei.documents.positions import Snapshot
+from hwamei.errors import InputError, Message, StorageError
+from hwamei.job import Job
+
+MAX_TITLE_CHARACTERS = 200
+KEPT_DELETED_DAYS = 30
+
+_ENTRY_FILE, _TEXT_FILE, _NEXT_TEXT_FILE = "document.json", "text.txt", "text.next.txt"
+_ID = re.compile(r"[\w-]{1,64}")
+_OPENING = re.compile(r"\w[^\r\n]{0,59}")
+_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
+
+
+class UnknownDocumentError(InputError):
+    """No document has that id or title."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: tuple[Entry, ...]
+    """Newest first, and without their cues."""
+    problems: tuple[Message, ...]
+    """One for each document that is damaged. Its files are left as they are."""
+
+
+class DocumentLibrary:
+    """A new text is written beside the old one. Writing document.json, which has its digest, then makes it the text."""
+
+    def __init__(self, home: Path) -> None:
+        self.folder = home / "documents"
+        self._deleted = self.folder / ".deleted"
+        self._listed: dict[Path, tuple[object, Entry]] = {}
+
+    def revision(self) -> str:
+        return storage.folder_revision(self.folder)
+
+    def scan(self, *, deleted: bool = False) -> Listing:
+        storage.clear_leftovers(self.folder)
+        entries, problems = [], []
+        try:
+            self._take_draft()
+        except StorageError as error:
+            problems.append(error.message)
+        for folder in storage.subfolders(self._deleted if deleted else self.folder):
+            try:
+                entries.append(self._listed_entry(folder))
+            except UnknownDocumentError:
+                continue  # Another process has just deleted it.
+            except StorageError as error:
+                problems.append(error.message)
+        entries.sort(key=lambda entry: (entry.created, entry.id), reverse=True)
+        return Listing(tuple(entries), tuple(problems))
+
+    def find(self, id_or_title: str, *, deleted: bool = False) -> str:
+        """Its id. A damaged document is found by its id alone."""
+        with contextlib.suppress(UnknownDocumentError):
+            return self._folder_of(id_or_title, deleted).name
+        found = [entry.id for entry in self.scan(deleted=deleted).entries if id_or_title in (entry.id, entry.name)]
+        if len(found) > 1:
+            raise UnknownDocumentError(
+                "Several documents are named “{name}”. Choose one by its id: {ids}.",
+                name=id_or_title,
+                ids=", ".join(found),
+            )
+        if not found:
+            raise _unknown(id_or_title)
+        return found[0]
+
+    def load(self, document_id: str) -> tuple[Entry, Document]:
+        """The entry's revision is that of the text as it is, even if another program has changed it."""
+        folder = self._folder_of(document_id)
+        with _reading(folder):
+            while True:
+                entry = _read_entry(folder)
+                content, revision = _read_text(folder, entry)
+                # Another process may have saved between the two reads.
+                if revision == entry.revision or _read_entry(folder).revision == entry.revision:
+                    break
+            text = content.decode()
+        fitted = entry_file.fitted(dataclasses.replace(entry, revision=revision), len(text))
+        document = Document(text, fitted.chapters, fitted.cues)
+        if revision != entry.revision:
+            snapshot = Snapshot(text)
+            document = Outline.of(document, snapshot).document(snapshot)
+        return fitted, dataclasses.replace(document, title=entry.title, author=entry.author)
+
+    def add(self, document: Document, **fields: Any) -> Entry:
+        entry, content = _with_text(Entry(**{"id": secrets.token_hex(6), **fields}), document)
+        created = datetime.now(UTC).isoformat(timespec="microseconds")
+        entry = dataclasses.replace(entry, title=_one_line(entry.title), created=created, origin=entry.revision)
+        with storage.changing_folder(self.folder), storage.atomic_path(self.folder / entry.id) as draft:
+            draft.mkdir()
+            (draft / _TEXT_FILE).write_bytes(content)
+            (draft / _ENTRY_FILE).write_bytes(entry_file.to_json(entry))
+        return entry
+
+    def add_file(
+        self, path: Path, job: Job, *, encoding: str | None = None, language: str | None = None, reuse: bool = False
+    ) -> Entry:
+        """With `reuse`, a file that was added before and has not changed since gives that document."""
+        from hwamei.documents.formats import read_document
+
+        document, source = read_document(path, encoding=encoding, language=language, job=job), str(path.absolute())
+        job.check()
+        if reuse:
+            origin = _with_text(Entry(), document)[0].revision
+            for entry in self.scan().entries:
+                if (entry.source, entry.origin) == (source, origin) and self._has_times_of(entry, document):
+                    return entry
+        return self.add(
+            document,
+            title=document.title or path.stem,
+            author=document.author,
+            source=source,
+            encoding=encoding or document.encoding,
+            languages=document.languages,
+        )
+
+    def save_text(self, document_id: str, revision: str, document: Document, **fields: Any) -> Entry | None:
+        """None, with nothing written, if the document is gone or its text is no longer at `revision`."""
+        with contextlib.suppress(UnknownDocumentError), storage.changing_folder(self.folder):
+            folder = self._folder_of(document_id)
+            with _reading(folder):
+                stored = _read_entry(folder)
+                old_content, old_revision = _read_text(folder, stored)
+            if old_revision != revision:
+                return None
+            if (folder / _NEXT_TEXT_FILE).exists():
+                # A save was cut short, and that file may be the only copy of the text.
+                self._write(folder / _TEXT_FILE, old_content)
+            entry, content = _with_text(dataclasses.replace(stored, **fields), document)
+            self._write(folder / _NEXT_TEXT_FILE, content)
+            self._write(folder / _ENTRY_FILE, entry_file.to_json(entry))
+            # It is saved already, and is read from where it is if this fails.
+            with contextlib.suppress(OSError):
+                storage.rename(folder / _NEXT_TEXT_FILE, folder / _TEXT_FILE)
+            return entry
+        return None
+
+    def update(self, document_id: str, **fields: Any) -> None:
+        """Changes only what is named, so that processes do not undo each other's changes."""
+        with storage.changing_folder(self.folder):
+            folder = self._folder_of(document_id)
+            with _reading(folder):
+                entry = dataclasses.replace(_read_entry(folder), **fields)
+            self._write(folder / _ENTRY_FILE, entry_file.to_json(entry))
+
+    def rename(self, document_id: str, title: str) -> None:
+        if not _one_line(title) or len(title) > MAX_TITLE_CHARACTERS:
+            raise InputError("A title needs from 1 to {limit} characters.", limit=MAX_TITLE_CHARACTERS)
+        self.update(document_id, title=_one_line(title))
+
+    def delete(self, document_id: str) -> None:
+        """It can be restored for some weeks. Those that were deleted before that are erased now."""
+        with storage.changing_folder(self.folder):
+            folder = self._folder_of(document_id)
+            for old in storage.subfolders(self._deleted):
+                if time.time() - old.stat().st_mtime > KEPT_DELETED_DAYS * 24 * 3600:
+                    storage.remove(old)
+            self._deleted.mkdir(exist_ok=True)
+            os.utime(folder)
+            storage.rename(folder, self._deleted / document_id)
+
+    def restore(self, document_id: str) -> None:
+        with storage.changing_folder(self.folder):
+            storage.rename(self._folder_of(document_id, deleted=True), self.folder / document_id)
+
+    def _take_draft(self) -> None:
+        with taking_draft(self.folder.parent) as draft:
+            if draft and not (self.folder / draft[1]["id"]).exists():
+                self.add(draft[0], **draft[1])
+
+    def _has_times_of(self, entry: Entry, document: Document) -> bool:
+        """Subtitles may have been timed anew, with the same words. An edit may have removed some cues since."""
+        times = {(cue.start_s, cue.end_s) for cue in document.cues}
+        return not times or all((cue.start_s, cue.end_s) in times for cue in self.load(entry.id)[0].cues)
+
+    def _listed_entry(self, folder: Path) -> Entry:
+        with _reading(folder):
+            state = (folder / _ENTRY_FILE).stat()
+            stamp = state.st_ino, state.st_mtime_ns, state.st_size
+            listed = self._listed.get(folder)
+            if not listed or listed[0] != stamp:
+                listed = self._listed[folder] = stamp, dataclasses.replace(_read_entry(folder), cues=())
+        return listed[1]
+
+    def _write(self, target: Path, content: bytes) -> None:
+        # Drafts lie in the library's own folder, where every scan clears what a killed process left.
+        with storage.atomic_path(target, draft_folder=self.folder) as draft:
+            draft.write_bytes(content)
+
+    def _folder_of(self, document_id: str, deleted: bool = False) -> Path:
+        folder = (self._deleted if deleted else self.folder) / document_id
+        if _ID.fullmatch(document_id) and os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir can raise)
+            return folder
+        raise _unknown(document_id)
+
+
+def _with_text(entry: Entry, document: Document) -> tuple[Entry, bytes]:
+    content, opening = document.text.encode(errors="replace"), _OPENING.search(document.text)
+    return dataclasses.replace(
+        entry,
+        chapters=document.chapters,
+        cues=document.cues,
+        opening=_one_line(opening[0]) if opening else "",
+        length=len(document.text),
+        revision=hashlib.sha256(content).hexdigest(),
+    ), content
+
+
+def _read_entry(folder: Path) -> Entry:
+    return entry_file.from_json(folder.name, (folder / _ENTRY_FILE).read_bytes())
+
+
+def _read_text(folder: Path, entry: Entry) -> tuple[bytes, str]:
+    with contextlib.suppress(FileNotFoundError):
+        content = (folder / _NEXT_TEXT_FILE).read_bytes()
+        if hashlib.sha256(content).hexdigest() == entry.revision:
+            return content, entry.revision
+    content = (folder / _TEXT_FILE).read_bytes()
+    return content, hashlib.sha256(content).hexdigest()
+
+
+@contextlib.contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, *entry_file.DAMAGE) as error:
+        if not os.path.isdir(folder):  # noqa: PTH112
+            raise _unknown(folder.name) from error
+        raise StorageError(
+            "The document in {path} is damaged or from a newer Hwamei, and is left as it is.", path=folder
+        ) from error
+
+
+def _one_line(title: str) -> str:
+    return _UNPRINTABLE.sub(" ", title).strip()[:MAX_TITLE_CHARACTERS]
+
+
+def _unknown(name: str) -> UnknownDocumentError:
+    return UnknownDocumentError("There is no document “{name}”. Choose one from the list of documents.", name=name)
