@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hwamei.documents.formats.subrip import parse_subrip
+from hwamei.documents.formats.subtitles import parse_subtitles
 from hwamei.errors import InputError
 from hwamei.export.dubbing import MAX_SPEED_UP
 from hwamei.job import Job
@@ -16,7 +16,7 @@ def subtitles(*cues):
         return f"{int(time_s // 3600):02}:{int(time_s // 60 % 60):02}:{time_s % 60:06.3f}"
 
     blocks = (f"{n}\n{stamp(start)} --> {stamp(end)}\n{text}\n\n" for n, (start, end, text) in enumerate(cues, 1))
-    return parse_subrip("".join(blocks))
+    return parse_subtitles("".join(blocks))
 
 
 def heard(result):

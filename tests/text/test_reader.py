@@ -70,7 +70,7 @@ def test_wrapped_lines_are_joined(wrapped, spoken, line_end):
         ("I *can't* stay", "I can't stay"),
         ("## A __big__ `deal`", "A big deal"),
         ('See [the map](https://a.example/b_(c).png "Map")', "See the map"),
-        ("![A cat](data:image/png;base64," + "QUJD" * 5000 + ") sat.", "A cat sat."),
+        ("![A cat](data:image/png;base64," + "QUJD" * 5000 + ") It sat.", "It sat."),
         ("> - [x] done<br>~~twice~~ <!-- a note. Hidden -->", "done twice"),
         ("```python\nrun\n```\n\n---\n", "run"),
         ("Fish &amp; chips 👨‍👩‍👧 ❤️ yum", "Fish and chips yum"),

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from hwamei.documents.document import MAX_CHARACTERS, Document
-from hwamei.documents.formats import MAX_TEXT_FILE_BYTES, read_document
-from hwamei.errors import InputError
+from hwamei.documents.formats import MAX_TEXT_FILE_BYTES, format_of, read_document
+from hwamei.errors import InputError, Message
 from hwamei.job import Job
-from hwamei.text.decoding import decode_text
+from hwamei.text.decoding import codec_name, decode
 
 # A line that is followed by this much quiet is complete, even with no full stop.
 QUIET_AFTER_LINE_S = 0.5
@@ -27,14 +27,22 @@ _READ_BYTES = 65536
 def open_text(arguments: argparse.Namespace, job: Job) -> Document | Iterator[str]:
     """Text from a pipe or a keyboard comes in pieces, as it arrives."""
     if _is_arriving(arguments):
-        return decoded(_arrivals(_opener(arguments), job))
+        return decoded(_arrivals(_opener(arguments), job), arguments.encoding, job)
     return whole_text(arguments, job)
 
 
 def whole_text(arguments: argparse.Namespace, job: Job) -> Document:
     if _uses_standard_input(arguments):
-        return Document(_decode_all(b"", _arrivals(_opener(arguments), job)))
-    return read_document(arguments.file) if arguments.file else Document(arguments.text)
+        return Document(_decode_all(b"", _arrivals(_opener(arguments), job), arguments.encoding, job))
+    if not arguments.file:
+        return Document(arguments.text)
+    encoding, language = arguments.encoding, arguments.subtitle_language
+    document = read_document(arguments.file, encoding=encoding, language=language, job=job)
+    if document.encoding and not encoding:
+        job.notify(Message("--encoding NAME chooses the encoding."))
+    if document.languages and not language:
+        job.notify(Message("--subtitle-language {language} speaks the other one.", language=document.languages[1]))
+    return document
 
 
 def source_file(arguments: argparse.Namespace) -> Path | None:
@@ -43,10 +51,11 @@ def source_file(arguments: argparse.Namespace) -> Path | None:
     return path
 
 
-def decoded(arrivals: Iterator[bytes | None]) -> Iterator[str]:
-    """UTF-8 is passed on at once. Any other encoding can only be told from the whole text, which is waited for."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
-    is_surely_utf8, ends_line = False, False
+def decoded(arrivals: Iterator[bytes | None], encoding: str | None, job: Job) -> Iterator[str]:
+    """UTF-8 or a named encoding is passed on at once. Any other can only be told from the whole text."""
+    codec = codec_name(encoding or "utf-8")
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)(), translate=True)
+    is_certain, ends_line = bool(encoding), False
     for data in arrivals:
         if data is None:
             if ends_line:
@@ -56,28 +65,29 @@ def decoded(arrivals: Iterator[bytes | None]) -> Iterator[str]:
         undecoded = decoder.getstate()[0]
         try:
             piece = decoder.decode(data, final=not data)
-        except UnicodeDecodeError:
+        except UnicodeError:
             piece = "\x00"
         if "\x00" in piece:
-            if is_surely_utf8:
-                raise InputError("The input stops being UTF-8 text part of the way through. Send it as UTF-8.")
-            yield _decode_all(undecoded + data, arrivals)
+            # What has been spoken settles the encoding of the rest.
+            yield _decode_all(undecoded + data, arrivals, codec if is_certain else None, job)
             return
-        is_surely_utf8 = is_surely_utf8 or not piece.isascii()
+        is_certain = is_certain or not piece.isascii()
         ends_line = piece.endswith("\n")
         yield piece.replace("\ufeff", "")
 
 
-def _decode_all(first: bytes, arrivals: Iterator[bytes | None]) -> str:
+def _decode_all(first: bytes, arrivals: Iterator[bytes | None], encoding: str | None, job: Job) -> str:
     content = bytearray(first)
     for data in arrivals:
         content += data or b""
         if len(content) > MAX_TEXT_FILE_BYTES:
             raise _too_long()
-    text = decode_text(bytes(content))
-    if len(text) > MAX_CHARACTERS:
+    whole = decode(bytes(content), encoding)
+    if len(whole.text) > MAX_CHARACTERS:
         raise _too_long()
-    return text
+    for notice in filter(None, (whole.guess, whole.damage)):
+        job.notify(notice)
+    return whole.text
 
 
 def _too_long() -> InputError:
@@ -92,7 +102,7 @@ def _is_arriving(arguments: argparse.Namespace) -> bool:
     try:
         if _uses_standard_input(arguments):
             return not stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
-        if arguments.file is None or arguments.file.suffix.lower() in (".srt", ".epub"):
+        if arguments.file is None or not format_of(arguments.file).is_streamed:
             return False
         return is_pipe_or_device(arguments.file)
     except OSError:

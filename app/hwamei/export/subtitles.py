@@ -1,4 +1,4 @@
-"""SRT and WebVTT files that show the text as it was typed."""
+"""SRT and WebVTT files that show the text as it was typed, less its Markdown and markup."""
 
 import html
 import itertools
@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from hwamei.export.timeline import TimedSentence
+from hwamei.text.markdown import shown_text
 from hwamei.text.markup import without_markup
+from hwamei.text.scripts import joined_lines
 
 # Two lines of 42, the usual limit. A Chinese character takes two columns.
 MAX_CAPTION_COLUMNS = 84
@@ -88,7 +90,7 @@ class SubtitleWriter:
         yield from self._split(cuts[best:])
 
     def _shown(self, start: _Cut, end: _Cut) -> str:
-        return plain_text(self._text[start.offset : end.offset])
+        return shown_text(self._text[start.offset : end.offset])
 
     def _escaped(self, shown: str) -> str:
         # SRT has no escapes, and a line with an arrow would be taken for a cue's times.
@@ -101,12 +103,8 @@ class SubtitleWriter:
 
 
 def plain_text(typed: str) -> str:
-    """On one line and without markup. Chinese lines are joined with no space."""
-    joined = ""
-    for line in filter(None, (" ".join(line.split()) for line in without_markup(typed).splitlines())):
-        needs_space = joined and _columns(joined[-1] + line[0]) < 4
-        joined += f" {line}" if needs_space else line
-    return joined
+    """On one line and without markup."""
+    return joined_lines(without_markup(typed).splitlines())
 
 
 def _columns(text: str) -> int:

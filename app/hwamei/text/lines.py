@@ -7,12 +7,7 @@ from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
 from hwamei.text.source import Source
-
-CHAPTER_TITLE = (
-    r"(?:第 ?[0-9０-９零〇一二两三四五六七八九十百千]{1,8} ?[章回](?![，。的中里])[^\r\n。]{0,40}"
-    r"|(?:Chapter|CHAPTER) (?:[0-9]{1,4}|[IVXLC]{1,8}|[A-Z][A-Za-z-]{2,14})(?:[.:]?| ?[.:—–-]? [^a-z\r\n].{0,60})"
-    r"|序章|序言|楔子|引子|尾声|尾聲|后记|後記|Prologue|PROLOGUE|Epilogue|EPILOGUE)"
-)
+from hwamei.text.titles import CHAPTER_TITLE
 
 _LINE_LENGTH = 200
 _FULL_COLUMNS = 60

@@ -3,7 +3,8 @@
 import html
 import re
 
-from hwamei.text.scripts import LINE_BREAKS
+from hwamei.text.markup import without_markup
+from hwamei.text.scripts import HAN, LINE_BREAKS, joined_lines
 
 BULLETS = "•‣⁃◦▪▫●○■□◆◇►▶"
 _LINE_START = rf"(?<![^{LINE_BREAKS}\ufeff])"
@@ -21,17 +22,43 @@ HEADING_MARK = r"#{1,6}(?=[ \t\u3000])|#{2,6}"
 ITEM_MARK = rf"[-*+–][ \t]{{1,8}}(?:\[[ xX]\][ \t])?|[{BULLETS}]"
 FENCE = rf"(?:```+|~~~+)[\w+#-]{{0,20}}(?=[ \t]*+(?![^{LINE_BREAKS}]))"
 
-SILENT = "|".join(
+SILENT_WHOLE = "|".join(
     [
-        rf"{_LINE_START}[ \t\u3000]{{0,40}}(?:>[ \t]?){{0,8}}(?:{HEADING_MARK}|{ITEM_MARK}|{FENCE}|(?<=>)|(?<=> ))",
-        r"!?\[(?=[^\[\]]{0,300}\]\()",
-        LINK_TARGET,
-        r"\[\^\w{1,20}\]:?",
-        r"\x1b\[[0-9;]{0,20}[A-Za-z]",  # Terminal colours, in text that is piped in.
-        r"\\(?=[\\`*_{}\[\]()#+.!|<>~$-])",
-        r"<(?=https?://[^\s<>]{1,500}>)",
-        r"\*{2,}|_{2,}|~{2,}|`+|={3,}|#{2,}",
+        r"!\[[^\[\]]{0,300}\]\((?:[^()\n]++|\([^()\n]{0,200}\))*+\)",  # An image.
+        r"!\[\[[^\[\]|\n]{1,200}\.(?i:png|jpe?g|gif|svg|webp|bmp|pdf)(?:\|[^\[\]\n]{0,100})?\]\]",  # And in a wiki.
+        r"\[![A-Za-z]{2,20}\][+-]?",  # The kind of a callout.
+        rf"{_LINE_START}\[[^\[\]\n]{{1,100}}\]: +<?(?:https?://|mailto:|\.{{0,2}}/|#)\S{{1,2000}}+"  # A link's definition.
+        rf"""(?: +["'(][^\n]{{0,200}}["')])?(?=[ \t]*+(?![^{LINE_BREAKS}]))""",
     ]
+)
+LINK_LABEL = r"\]\[(?:[0-9]{1,3}|[a-z][a-z0-9_-]{2,40})?\]"
+"""Only where `ends_link_text` agrees."""
+_ESCAPED = r"[\\`*_{}\[\]()#+.!|<>~$-]"
+_NEVER_SHOWN = "|".join(
+    [
+        SILENT_WHOLE,
+        rf"{_LINE_START}[ \t\u3000]{{0,40}}(?:>[ \t]?){{0,8}}(?:{HEADING_MARK}|{ITEM_MARK}|{FENCE}|(?<=>)|(?<=> ))",
+        r"!?\[(?=[^\[\]]{0,300}\]\(|!\[)",
+        LINK_TARGET,
+        r"\[\^[\w-]{1,20}\]:?",
+        r"\x1b\[[0-9;]{0,20}[A-Za-z]",  # Terminal colours, in text that is piped in.
+    ]
+)
+SILENT = rf"{_NEVER_SHOWN}|\\(?={_ESCAPED})|<(?=https?://[^\s<>]{{1,500}}>)|\*{{2,}}|_{{2,}}|~{{2,}}|`+|={{3,}}|#{{2,}}"
+INLINE_HTML = re.compile(r"<!|</?(?:a|b|i|u|s|em|strong|span|su[bp]|small|big|mark|del|ins|kbd|code|font)\b", re.I)
+
+# Brackets that follow a name are its indices: row[key][0].
+_LINK_TEXT = r"(?<![A-Za-z0-9_\])])\[(?=[^\[\]]{0,300}[^\W\d_])[^\[\]]{2,300}"
+_ENDS_LINK_TEXT = re.compile(rf"{_LINK_TEXT}\Z")
+_SHOWN_OTHERWISE = re.compile(
+    rf"(?P<html>{HTML})|{_NEVER_SHOWN}|`++(?P<code>[^`]{{1,500}}+)`+|\\(?P<escaped>{_ESCAPED})"
+    rf"|<(?P<address>https?://[^\s<>]{{1,500}})>|(?P<link>{_LINK_TEXT}){LINK_LABEL}"
+    r"|\[\[(?P<page>[^\[\]|\n]{1,200})\]\]"
+    # Emphasis clings to a word on one side only, unlike the marks in 2*3, a * b and snake_case.
+    r"|(?<![A-Za-z0-9*_)])(?:\*{1,3}+|_{1,3}+)(?=[^\s*_])|(?<=[^\s*_])(?:\*{1,3}+|_{1,3}+)(?![A-Za-z0-9*_(])"
+    rf"|(?<=[A-Za-z{HAN}])\*\*|\*\*(?=[A-Za-z])|~~(?!~)(?<!~~~)|`+|[ \t]#+[ \t]*\Z|{_LINE_START}[=*_-]{{3,}}[ \t]*$"
+    rf"|{_LINE_START}\|(?P<row>.*?)\|?[ \t]*$",
+    re.M,
 )
 
 _INDENT = re.compile(rf"{_LINE_START}[ \t\u3000>]*\Z")
@@ -40,6 +67,28 @@ _INDENT = re.compile(rf"{_LINE_START}[ \t\u3000>]*\Z")
 def unescape(text: str) -> str:
     """Only whole entities: html.unescape alone would also turn R&copy or &para into symbols."""
     return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def ends_link_text(text: str, index: int) -> bool:
+    return _ENDS_LINK_TEXT.search(text, max(index - 301, 0), index) is not None
+
+
+def shown_text(typed: str) -> str:
+    """As a subtitle or a title shows it: on one line, with neither Markdown nor Hwamei's own markup."""
+    return joined_lines(unescape(_without_marks(without_markup(re.sub(SILENT_WHOLE, "", typed)))).splitlines())
+
+
+def _without_marks(text: str) -> str:
+    def shown(found: re.Match[str]) -> str:
+        if found["html"]:
+            return "" if INLINE_HTML.match(found[0]) else " "
+        if found["link"]:
+            return _without_marks(found["link"][1:])
+        if found["row"]:
+            return _without_marks(re.sub(r"(?<!\\)\|", " ", found["row"]))
+        return found["code"] or found["escaped"] or found["address"] or found["page"] or ""
+
+    return _SHOWN_OTHERWISE.sub(shown, text)
 
 
 def starts_line(text: str, index: int) -> bool:

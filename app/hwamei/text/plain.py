@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hwamei.text.forced import Reading, parse_reading
-from hwamei.text.markdown import HTML, SILENT, unescape
+from hwamei.text.markdown import HTML, INLINE_HTML, LINK_LABEL, SILENT, ends_link_text, unescape
 from hwamei.text.markup import READING_TAG
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide
 from hwamei.text.units import Piece
@@ -15,13 +15,13 @@ from hwamei.text.units import Piece
 _POWER = r"(?<=[0-9])(?:(?![²³](?![⁰¹²³⁴-⁹]))⁻?[⁰¹²³⁴-⁹]{1,3}|\*\*(?=[0-9]+(?![0-9*])))"
 _SPECIAL = re.compile(
     rf"(?P<tag>{READING_TAG})|(?P<power>{_POWER})|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)"
+    rf"|(?P<label>{LINK_LABEL})"
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
     r"|(?P<thousands>(?<=[0-9])(?<![0-9]{4})(?:[\xa0\u2009\u202f](?=[0-9]{3})"
     r"| (?=(?:[0-9]{3} )?000))(?![0-9 ]*[0-9]{4}))"
     rf"|(?P<space>[{LINE_BREAKS}]|[^\S{LINE_BREAKS}]+)"
 )
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
-_INLINE_HTML = re.compile(r"<!|</?(?:a|b|i|u|s|em|strong|span|su[bp]|small|big|mark|del|ins|kbd|code|font)\b", re.I)
 _UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
 _REPLACED = {
     **dict.fromkeys("−‐‑‒", "-"),
@@ -86,6 +86,8 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
             builder.add_forced(found["written"], parse_reading(found["written"], found["reading"]), *found.span())
         elif found["entity"]:
             builder.add("".join(map(_plain_form, unescape(found[0]))), *found.span())
+        elif found["label"]:
+            builder.add_typed(text, found.start(), found.start() + 1 if ends_link_text(text, found.start()) else position)
         elif found["power"]:
             builder.add(
                 "^" + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0].strip("*")))), *found.span()
@@ -95,7 +97,7 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
         elif found["hyphenation"]:
             if _KEEPS_HYPHEN.search(text, max(found.start() - 8, 0), found.start()):
                 builder.add("-", *found.span())
-        elif found["space"] or (found["html"] and not _INLINE_HTML.match(found[0])):
+        elif found["space"] or (found["html"] and not INLINE_HTML.match(found[0])):
             builder.add_space(*found.span(), is_line_break=LINE_BREAK.match(found[0]) is not None)
     builder.add_typed(text, position, end)
     return builder.plain

@@ -11,7 +11,7 @@ from types import MappingProxyType
 
 from hwamei.errors import InputError, Message
 from hwamei.storage import check_replaceable, write_atomically
-from hwamei.text.decoding import decode_text, read_limited
+from hwamei.text.decoding import decode, read_limited
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.scripts import is_latin
 
@@ -26,6 +26,7 @@ _OPEN_CELL = re.compile(rf'(?:^|[{_DELIMITERS}])"(?:[^"]|"")*+$')
 _MOST_LINES_IN_CELL = 10
 # A spreadsheet would run such a cell as a formula. A leading apostrophe keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
+_ASCII_WORDS = re.compile(rb"(?:^|(?<=[\s,;]))[!-+\--~]{2,}(?:[ ,;][!-+\--~]+)*(?=[\s,;]|$)[ ,;\r\n]*")
 
 
 class Pronunciations:
@@ -145,7 +146,7 @@ def _check(written: str, reading: str) -> None:
 @functools.lru_cache(maxsize=1)
 def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
     entries, fault = {}, None
-    for line, cells in _entry_rows(decode_text(content), name):
+    for line, cells in _entry_rows(_text_of(content), name):
         try:
             if len(cells) != 2:
                 raise InputError("Each line needs a written form, a comma and a reading.")
@@ -157,10 +158,18 @@ def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
     return Pronunciations(entries), fault
 
 
+def _text_of(content: bytes) -> str:
+    # A list is mostly pinyin, which says nothing of the encoding and would outweigh its few Chinese characters.
+    decoded = decode(content, sample=_ASCII_WORDS.sub(b"", content))
+    if decoded.damage:
+        raise InputError("{damage} Open the list in an editor and save it again as UTF-8.", damage=decoded.damage)
+    return decoded.text
+
+
 def _has_header(path: Path) -> bool:
     """Without the header, any text with commas could pass for a list."""
     try:
-        lines = decode_text(read_limited(path, MAX_FILE_BYTES)).split("\n")
+        lines = _text_of(read_limited(path, MAX_FILE_BYTES)).split("\n")
         return bool(_find_header(lines, path.name)[2])
     except InputError:
         return False

@@ -1,6 +1,7 @@
 """Which writing system a character belongs to."""
 
 import re
+from collections.abc import Iterable
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 """The inside of a character class."""
@@ -22,6 +23,16 @@ def is_latin(character: str) -> bool:
 def is_wide(character: str) -> bool:
     """Chinese characters and their punctuation, which take two columns and no spaces between them."""
     return "⺀" <= character <= "鿿" or "！" <= character <= "～" or is_han(character)
+
+
+def joined_lines(lines: Iterable[str]) -> str:
+    """On one line, with single spaces. A line break between Chinese characters is no space."""
+    parts: list[str] = []
+    for line in filter(None, (" ".join(line.split()) for line in lines)):
+        if parts and not (is_wide(parts[-1][-1]) and is_wide(line[0])):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hwamei.text import pauses
 from hwamei.text.lines import pause_after_sentence, pause_at_line_break
-from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET
+from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
 from hwamei.text.markup import MAX_TAG_LENGTH, TAG
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.source import Source
@@ -14,11 +14,12 @@ from hwamei.text.stops import STOP_MARKS, judge_stop
 MAX_SEGMENT_LENGTH = 600
 
 _EVENT = re.compile(
-    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!])|《|!(?=\[[^\[]))|(?P<stop>[{STOP_MARKS}])"
+    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!])|《|\[|&(?=#?\w)|!(?=\[[^\[]))"
+    rf"|(?P<stop>[{STOP_MARKS}])"
     rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
 )
 # No sentence ends inside one of these.
-_UNIT = re.compile(rf"{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()")
+_UNIT = re.compile(rf"{SILENT_WHOLE}|&#?\w{{2,8}};|{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()")
 _UNFINISHED_UNIT = re.compile(
     rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})"
     rf"|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"
@@ -52,15 +53,15 @@ def next_segment(source: Source, start: int) -> Segment:
     # The search runs a little past the limit, so that an event which begins just before it is seen whole.
     while (event := _EVENT.search(text, position, limit + 8)) and event.start() < limit:
         index, position = event.span()
-        if event["tag"]:
+        if (event["unit"] or event[0] == "!") and (unit := _UNIT.match(text, index)):
+            position = unbroken_until = unit.end()
+        elif event["tag"]:
             if tag := TAG.match(text, index):
                 if not tag["written"]:
                     return Segment(index, pauses.CLAUSE_S)
                 position = unbroken_until = tag.end()
             elif _UNFINISHED_TAG.match(text, index):
                 source.require(len(text))
-        elif event["unit"] and (unit := _UNIT.match(text, index)):
-            position = unbroken_until = unit.end()
         elif event["unit"] and event[0] != "!":
             if _UNFINISHED_UNIT.match(text, index):
                 source.require(len(text))

@@ -130,6 +130,11 @@ def anniversary(found: Match) -> str:
     return number(found[1]) + digits(found[2])
 
 
+@rule(r"0[0-9]{1,5}(?= ?[章回节節卷集话話篇])")
+def padded_chapter(found: Match) -> str | None:
+    return cardinal(int(found[0]), two="二") if follows(found, "第 ?") else None
+
+
 @rule(NUMBER)
 def any_number(found: Match) -> str:
     written = found[0]
@@ -139,6 +144,12 @@ def any_number(found: Match) -> str:
 
 
 long_digits = Rule(LONG_DIGITS, lambda found: dialled(found[0]))
+
+
+@rule(r"[IVXL]{1,7}(?= ?[章回节節卷部篇])")
+def roman_chapter(found: Match) -> str | None:
+    value = roman_value(found[0])
+    return cardinal(value, two="二") if value and found[0] != "X" and follows(found, "第 ?") else None
 
 
 @rule(r"[Ⅰ-Ⅻ]|(?:I{1,3}|IV|VI{0,3})(?=[期级型类世代])|I{2,3}\b")

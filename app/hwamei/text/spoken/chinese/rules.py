@@ -10,6 +10,7 @@ _ADDRESS = shared.address_rule(symbols.ADDRESS_SEPARATORS, numerals.dialled)
 _AT_DIGIT = (
     _ADDRESS,
     numbers.long_digits,
+    numbers.padded_chapter,
     calendar.full_date,
     calendar.year_last_date,
     numbers.telephone,
@@ -47,6 +48,7 @@ _AT_WORD = (
     english_words.abbreviation,
     english_words.street_or_person,
     shared.dotted_initials,
+    numbers.roman_chapter,
     numbers.roman_numeral,
     shared.initial,
     shared.code_letters,

@@ -107,6 +107,8 @@ def whole_number(found: Match) -> str:
     written = found[0]
     is_counted = precedes(found, _COUNTED)
     if written.startswith("0"):
+        if follows(found, r"\b(?i:chapter|part|book|volume|episode|lesson) "):
+            return cardinal(int(written))
         return pair(written) if len(written) == 2 and written != "00" and follows(found, r"[0-9] ") else digits(written)
     if len(written) < 3:
         return cardinal(int(written))
@@ -146,6 +148,9 @@ def roman_numeral(found: Match) -> str | None:
     is_pronoun = written == "I" and precedes(found, r" (?!(?:of|and|was|is|in|ended|began|had|started)\b)[a-z]")
     if follows(found, _MONARCH) and not is_pronoun:
         return f"the {ordinal(value)}"
+    is_alone = re.fullmatch(rf"{written}\.?", found.string) and written not in ("I", "X", "XL", "XXX")
+    if is_alone or (written in ("IV", "VI", "IX", "XI") and not found.start() and precedes(found, r"\. [A-Z]")):
+        return cardinal(value)  # A heading.
     is_titled = follows(found, r"[A-Z][a-z]+\.? ")
     if follows(found, _NUMBERED) and (written != "I" or (is_titled and not is_pronoun) or follows(found, "War ")):
         return cardinal(value)

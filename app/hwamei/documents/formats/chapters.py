@@ -1,0 +1,126 @@
+"""Chapters, from a file's headings or from the lines of its text that look like titles."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hwamei.documents.document import Chapter
+from hwamei.errors import InputError
+from hwamei.text import titles
+from hwamei.text.markdown import shown_text
+
+MAX_CHAPTERS = 100_000
+
+_MAX_TITLE_LENGTH = 200
+_OPENING_TITLE_LENGTH = 60
+_SPACE = r"[ \t\u3000\xa0]{0,40}+"
+# Beginning with a literal makes the search of a long novel many times quicker than ^ would.
+_TITLE_LINE = re.compile(
+    rf"\n{_SPACE}(?:\*\*|[=-]{{2,9}} ?)?(?:(?P<chapter>{titles.CHAPTER})|(?P<section>{titles.SECTION})"
+    rf"|(?P<volume>{titles.VOLUME})|(?P<unnumbered>{titles.UNNUMBERED})|(?P<roman>[IVXL]{{1,7}}\.?(?=\n\n)))"
+    rf"(?:\*\*| ?[=-]{{2,9}})?{_SPACE}(?=\n)"
+)
+_WORD_TO_LINE_END = re.compile(r"[^\W_].*")
+
+
+class Heading(NamedTuple):
+    start: int
+    title: str
+    level: int = 1
+
+
+def find_chapters(text: str, headings: Sequence[Heading] = ()) -> tuple[Chapter, ...]:
+    """Title lines count where they outnumber the headings, as under a lone title or between a website's banners."""
+    chosen = top_levels(headings)
+    lines = _title_lines(text)
+    uses = Counter(heading.title for heading in chosen)
+    if len(lines) > len(uses):
+        starts = {line.start for line in lines}
+        chosen = sorted([*lines, *(each for each in chosen if uses[each.title] == 1 and each.start not in starts)])
+    return chapters_at(text, chosen)
+
+
+def top_levels(headings: Sequence[Heading]) -> list[Heading]:
+    """Down to the first level that occurs more than once: a lone top heading is the book's title."""
+    counts = Counter(heading.level for heading in headings)
+    deepest = min((level for level, count in counts.items() if count > 1), default=min(counts, default=0))
+    return [heading for heading in headings if heading.level <= deepest]
+
+
+def chapters_at(text: str, headings: Sequence[Heading]) -> tuple[Chapter, ...]:
+    """The first heading at each place counts. Text before them all, or with no title, is named by its first line."""
+    _check_count(len(headings))
+    named: dict[int, str] = {}
+    for heading in sorted(headings, key=lambda heading: heading.start):
+        if heading.start < len(text) and not named.get(heading.start):
+            named[heading.start] = _tidy(heading.title)
+    if not named:
+        return ()
+    if _WORD_TO_LINE_END.search(text, 0, next(iter(named))):
+        named = {0: "", **named}
+    starts = [0, *list(named)[1:]]
+    return tuple(
+        Chapter(title or _first_line(text, start, end), start, end)
+        for title, start, end in zip(named.values(), starts, [*starts[1:], len(text)], strict=True)
+    )
+
+
+def _title_lines(text: str) -> list[Heading]:
+    by_kind: dict[str, list[Heading]] = {kind: [] for kind in _TITLE_LINE.groupindex}
+    for count, line in enumerate(_TITLE_LINE.finditer(f"\n{text}\n"), 1):
+        _check_count(count)
+        kind = str(line.lastgroup)
+        by_kind[kind].append(Heading(line.start(), line[kind].strip(" \t\u3000\xa0=-*")))
+    ranked = [by_kind[kind] for kind in ("chapter", "section", "roman", "volume")]
+    main = next((lines for lines in ranked if len(lines) > 1), by_kind["chapter"])
+    lines = _without_contents(text, sorted({*main, *by_kind["volume"], *by_kind["unnumbered"]}))
+    if main is not by_kind["volume"]:
+        lines = _with_volumes_joined(text, lines, set(by_kind["volume"]))
+    return lines
+
+
+def _without_contents(text: str, lines: list[Heading]) -> list[Heading]:
+    """A title with no text under it that comes again later is in a table of contents, or was printed twice."""
+    keys = [" ".join(re.findall(r"\w+", line.title.lower())[: 2 if line.title[0].isascii() else 1]) for line in lines]
+    last_use = {key: index for index, key in enumerate(keys)}
+    kept: list[Heading] = []
+    listed_in_a_row = 0
+    for index, line in enumerate(lines):
+        recurs = last_use[keys[index]] > index
+        is_bare = recurs and _is_bare(text, line, lines[index + 1])
+        if listed_in_a_row and keys[index - 1] == keys[index]:
+            kept.append(line._replace(start=lines[index - 1].start))
+        elif not (is_bare or (recurs and listed_in_a_row > 1)):
+            kept.append(line)
+        listed_in_a_row = listed_in_a_row + 1 if is_bare else 0
+    return kept
+
+
+def _with_volumes_joined(text: str, lines: list[Heading], volumes: set[Heading]) -> list[Heading]:
+    """A volume's title with no text of its own opens the chapter that follows it."""
+    kept: list[Heading] = []
+    for line in lines:
+        if kept and kept[-1] in volumes and _is_bare(text, kept[-1], line):
+            line = line._replace(start=kept.pop().start)
+        kept.append(line)
+    return kept
+
+
+def _is_bare(text: str, line: Heading, following: Heading) -> bool:
+    return not _WORD_TO_LINE_END.search(text, text.find("\n", line.start), following.start)
+
+
+def _first_line(text: str, start: int, end: int) -> str:
+    word = _WORD_TO_LINE_END.search(text, start, end)
+    line_start = max(text.rfind("\n", start, word.start()) + 1, start) if word else start
+    return _tidy(text[line_start:end][:_MAX_TITLE_LENGTH].strip().partition("\n")[0])[:_OPENING_TITLE_LENGTH]
+
+
+def _tidy(title: str) -> str:
+    return shown_text(title[:_MAX_TITLE_LENGTH])
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_CHAPTERS:
+        raise InputError("It has more than {limit} chapters. Split it into smaller files.", limit=f"{MAX_CHAPTERS:,}")

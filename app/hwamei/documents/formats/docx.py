@@ -1,0 +1,163 @@
+"""Word documents, as they read with every change accepted. Headers, comments and notes are parts that stay unopened."""
+
+import functools
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from hwamei.documents.document import Document
+from hwamei.documents.formats.archive import Archive, resolve
+from hwamei.documents.formats.docx_styles import Numbering, Styles, first_value, integer, is_on, value
+from hwamei.documents.formats.paragraphs import MAX_DEPTH, Paragraphs, is_note_mark, raised, table_row, too_deep
+from hwamei.documents.formats.source import OLD_OFFICE_SIGNATURE, SourceFile
+from hwamei.errors import InputError, Message
+
+_DAMAGED = Message("It is damaged or is not a Word document. Save it again as .docx.")
+# A text box is stored twice, the second time as a fallback for old programs.
+_UNSEEN = frozenset(("del", "moveFrom", "rt", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent"))
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_BODY_TEXT_LEVEL = 9
+
+
+def read(source: SourceFile) -> Document:
+    if source.stream.read(len(OLD_OFFICE_SIGNATURE)) == OLD_OFFICE_SIGNATURE:
+        raise InputError("It is locked with a password, or is in Word's old format. Save it as .docx, with no password.")
+    archive = Archive(source.stream, _DAMAGED)
+    package = _related(archive, "")
+    main = _parse(archive, package.get("officeDocument"))
+    if (body := main.find("body")) is None:
+        raise InputError(_DAMAGED.template)
+    parts = _related(archive, package["officeDocument"])
+    styles = Styles(_parse(archive, parts.get("styles")))
+    reader = _Body(styles, Numbering(_parse(archive, parts.get("numbering")), styles))
+    paragraphs = Paragraphs()
+    for text, heading_level in reader.blocks(body):
+        paragraphs.add(text, heading_level)
+    source.tell_of_notes(reader.note_count)
+    facts = _parse(archive, package.get("core-properties"))
+    return paragraphs.document(facts.findtext("title", ""), facts.findtext("creator", ""))
+
+
+class _Body:
+    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+        self.note_count = 0
+        self._styles = styles
+        self._numbering = numbering
+        # For each field that is open, whether its instruction is still going on. Only its result is shown.
+        self._in_instruction: list[bool] = []
+
+    def blocks(self, container: Element) -> Iterator[tuple[str, int | None]]:
+        """Each paragraph or table row, with its level if it is a heading."""
+        carried = ""
+        for block in _find(container, "p", "tr", "altChunk"):
+            if block.tag == "altChunk":
+                raise InputError("Part of it is embedded in another format. Open it in Word and save it again.")
+            if block.tag == "tr":
+                yield from self._row(block)
+                continue
+            text = carried + self._text(block)
+            # A paragraph whose end was deleted runs on into the next.
+            is_joined = block.find("pPr/rPr/del") is not None or block.find("pPr/rPr/moveFrom") is not None
+            carried = text if is_joined else ""
+            if not is_joined:
+                yield self._paragraph(block, text)
+            for box in _find(block, "txbxContent"):
+                yield from self.blocks(box)
+        yield _tidy(carried), None
+
+    def _row(self, row: Element) -> Iterator[tuple[str, int | None]]:
+        if row.find("trPr/del") is not None:
+            return
+        cells = [[block for block in self.blocks(cell) if block[0]] for cell in _find(row, "tc")]
+        if all(len(cell) <= 1 for cell in cells):
+            yield table_row(text for cell in cells for text, _ in cell), None
+        else:
+            yield from (block for cell in cells for block in cell)
+
+    def _paragraph(self, paragraph: Element, text: str) -> tuple[str, int | None]:
+        settings = self._styles.settings(paragraph.find("pPr"), "pStyle")
+        label, text = self._numbering.next_label(settings, value(paragraph, "pPr/pStyle")), _tidy(text)
+        level = integer(stated) if (stated := first_value(settings, "outlineLvl")) else _BODY_TEXT_LEVEL
+        return f"{label} {text}".strip() if text else "", level if level < _BODY_TEXT_LEVEL else None
+
+    def _text(self, paragraph: Element) -> str:
+        stretches: list[tuple[bool, list[str]]] = []
+        for run in _find(paragraph, "r", "sSup", "f"):
+            settings = self._styles.settings(run.find("rPr"), "rStyle")
+            text = "".join(self._characters(run))
+            if not text or is_on(settings, "vanish"):
+                continue
+            is_raised = first_value(settings, "vertAlign") == "superscript"
+            if not stretches or stretches[-1][0] != is_raised:
+                stretches.append((is_raised, []))
+            stretches[-1][1].append(text)
+        shown, before = [], ""
+        for is_raised, texts in stretches:
+            text = "".join(texts)
+            if is_raised:
+                text = " " * text.endswith(" ") if is_note_mark(before, text) else raised(before, text)
+            shown.append(text)
+            before = (before + text)[-20:]
+        return "".join(shown)
+
+    def _characters(self, run: Element) -> Iterator[str]:
+        if run.tag in ("sSup", "f"):
+            # A formula's power or fraction.
+            operands = ("".join(self._characters(part)) for part in run if not part.tag.endswith("Pr"))
+            yield ("/" if run.tag == "f" else "^").join(each if each.isalnum() else f"({each})" for each in operands)
+            return
+        for part in _find(run, "t", "fldChar", "sSup", "f", "footnoteReference", "endnoteReference", *_CHARACTERS):
+            if part.tag == "fldChar":
+                self._follow_field(part.get("fldCharType"))
+            elif part.tag.endswith("Reference"):
+                self.note_count += 1
+            elif part.tag in ("sSup", "f"):
+                yield from self._characters(part)
+            elif True not in self._in_instruction[-MAX_DEPTH:]:
+                yield _CHARACTERS.get(part.tag) or (part.text or "").replace("\n", " ")
+
+    def _follow_field(self, event: str | None) -> None:
+        if event == "begin":
+            self._in_instruction.append(True)
+        elif self._in_instruction:
+            self._in_instruction[-1:] = [False] if event == "separate" else []
+
+
+def _find(parent: Element, *tags: str) -> Iterator[Element]:
+    """The outermost elements with these tags, through links, insertions, content controls and other wrappers."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in _UNSEEN and child.find("sdtPr/showingPlcHdr") is None:
+            yield from _find(child, *tags)
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+def _related(archive: Archive, path: str) -> dict[str, str]:
+    """The paths of the parts that the part at `path` uses, by their kind."""
+    listing = _parse(archive, re.sub(r"([^/]*)\Z", r"_rels/\1.rels", path, count=1))
+    return {link.get("Type", "").rpartition("/")[2]: resolve(path, link.get("Target", ""))[0] for link in listing}
+
+
+def _parse(archive: Archive, path: str | None) -> Element:
+    """Without namespaces, in which alone strict and transitional documents differ. A missing part is empty."""
+    if path is None or path not in archive:
+        return Element("missing")
+    try:
+        level = [root := ElementTree.fromstring(archive.read(path))]
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(_DAMAGED.template) from error
+    local_names = functools.cache(lambda name: name.rpartition("}")[2])
+    for _ in range(MAX_DEPTH):
+        for element in level:
+            element.tag = local_names(element.tag)
+            if element.keys():
+                element.attrib = {local_names(name): text for name, text in element.items()}
+        level = [child for element in level for child in element]
+    if level:
+        raise too_deep()
+    return root

@@ -1,0 +1,102 @@
+"""Reads a file in a process of its own, which is ended if it takes too much memory or time or is cancelled.
+
+The parsers are mostly native code, which can be neither bounded nor interrupted from inside, and which may crash.
+"""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+
+import psutil
+
+from hwamei.documents.document import Document
+from hwamei.documents.formats import InputFormat
+from hwamei.documents.formats.source import SourceFile
+from hwamei.errors import InputError, Message
+from hwamei.job import Job
+
+MAX_MEMORY_BYTES = 800_000_000
+READER_ARGUMENT = "--read-isolated"
+"""With this argument, the frozen build calls `serve`."""
+
+_POLL_S = 0.03
+
+
+def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Document:
+    request = pickle.dumps((kind, source.path, source.encoding, source.language))
+    with _start() as child:
+        try:
+            reply, complaint = _wait(child, request, max_cpu_s, source.job)
+        finally:
+            if child.poll() is None:
+                _kill(child)
+    if child.returncode:
+        cause = RuntimeError(f"status {child.returncode}: {complaint.decode(errors='replace')}")
+        raise InputError("Reading it failed, so it is probably damaged. Get a new copy.") from cause
+    outcome: Document | Message
+    outcome, notices = pickle.loads(reply)
+    if isinstance(outcome, Message):
+        raise InputError(outcome.template, **outcome.values)
+    for notice in notices:
+        source.job.notify(notice)
+    return outcome
+
+
+def serve() -> None:
+    """The child's side. Only these two processes ever see what is pickled."""
+    kind, path, encoding, language = pickle.load(sys.stdin.buffer)
+    notices: list[Message] = []
+    try:
+        with path.open("rb") as stream:
+            outcome = kind.read(SourceFile(path, stream, encoding, language, Job(on_notice=notices.append)))
+    except InputError as error:
+        outcome = error.message
+    sys.stdout.buffer.write(pickle.dumps((outcome, notices)))
+    sys.stdout.buffer.flush()
+
+
+def _start() -> subprocess.Popen[bytes]:
+    command, environment = [sys.executable, "-P", "-m", __name__], dict(os.environ)
+    if unpacked := getattr(sys, "_MEIPASS", None):
+        # The launcher takes the build's libraries out of the environment, for the sake of other programs.
+        command, environment["LD_LIBRARY_PATH"] = [sys.executable, READER_ARGUMENT], unpacked
+    pipe, no_console = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, creationflags=no_console)
+
+
+def _wait(child: subprocess.Popen[bytes], request: bytes | None, max_cpu_s: int, job: Job) -> tuple[bytes, bytes]:
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return child.communicate(request, timeout=_POLL_S)
+        request = None
+        job.check()
+        with contextlib.suppress(psutil.Error):
+            family = _family(child)
+            if sum(process.memory_info().rss for process in family) > MAX_MEMORY_BYTES:
+                raise InputError(
+                    "Reading it takes more than {limit} MB of memory. Split it, or save it as plain text.",
+                    limit=MAX_MEMORY_BYTES // 10**6,
+                )
+            if sum(sum(process.cpu_times()[:2]) for process in family) > max_cpu_s:
+                raise InputError(
+                    "Reading it takes more than {limit} seconds. Split it, or save it as plain text.",
+                    limit=max_cpu_s,
+                )
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(psutil.Error):
+        for process in _family(child):
+            process.kill()
+
+
+def _family(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
+    # On Windows, a virtual environment's python.exe only starts the real one.
+    process = psutil.Process(child.pid)
+    return [*process.children(), process] if os.name == "nt" else [process]
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,103 @@
+"""Markdown keeps its marks, which the sentence reader leaves unsaid. Here goes what only the whole file can tell."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+
+from hwamei.documents.document import Document
+from hwamei.documents.formats.chapters import Heading, find_chapters
+from hwamei.documents.formats.paragraphs import is_note_mark, raised
+from hwamei.documents.formats.source import SourceFile
+
+# It opens with a key, and every line has the shape of YAML or TOML, so prose between two rules is not taken for it.
+_FRONT_MATTER = re.compile(
+    r"\s*+(?:---[ \t]*\n(?:#.*\n|\n)*+(?=[\w\"'$@-][\w\"'. -]{0,40}:\s)"
+    r"(?:(?!---|\.\.\.)(?:[\w\"'$@-][\w\"'. -]{0,40}:.*|[ \t#\]}-].*|)\n)++(?:---|\.\.\.)"
+    r"|\+\+\+[ \t]*\n(?:#.*\n|\n)*+(?=\[|[\w\"'.-]++ *=)(?:(?!\+\+\+).*\n)++\+\+\+)[ \t]*(?:\n+|\Z)"
+)
+_INLINE = re.compile(
+    r"(?P<code>`[^`\n]{1,500}`)|<sup>(?P<raised>[^<>\n]{1,20})</sup>"
+    r"|(?P<image>!?)\[(?P<words>(?:[^\[\]]|\[[^\[\]]{0,300}\]){1,300}+)\]\[(?P<label>[^\[\]]{0,100})\]"
+    r"|!\[(?P<picture>[^\[\]]{1,300})\](?![(\[])"
+)
+_UNSEEN_HTML = re.compile(r"\s*+(?:<!--(?:(?!-->).)*+-->|<(script|style)\b(?:(?!</\1>).)*+</\1>)\s*", re.S | re.I)
+_LIST_NUMBER = re.compile(r"[0-9]{1,9}(?=[.)])")
+
+
+def read(source: SourceFile) -> Document:
+    text, facts = source.text(), ""
+    if front_matter := _FRONT_MATTER.match(text):
+        text, facts = text[front_matter.end() :], front_matter[0]
+    parser = MarkdownIt("commonmark").enable("table").use(footnote_plugin, move_to_end=False).disable("inline")
+    definitions: dict[str, Any] = {}
+    tokens = parser.parse(text, definitions)
+    links = definitions.get("references", {})
+
+    lines = [f"{line}\n" for line in text.split("\n")]
+    lines[-1] = lines[-1].removesuffix("\n")
+    _number_lists(tokens, lines)
+    for token in tokens:
+        if token.map and token.type == "inline":
+            for index in range(*token.map):
+                lines[index] = _INLINE.sub(lambda found: _inline_text(found, links), lines[index])
+    defined = [link["map"] for link in (*links.values(), *definitions.get("duplicate_refs", ()))]
+    for first, end in (*defined, *(token.map for token in tokens if token.map and _is_unseen(token))):
+        lines[first:end] = [""] * len(lines[first:end])
+    source.tell_of_notes(sum(token.type == "footnote_reference_open" for token in tokens))
+
+    text = "".join(lines)
+    chapters = find_chapters(text, list(_headings(tokens, lines, links)))
+    return Document(text, chapters, title=_fact(facts, "title"), author=_fact(facts, "author"))
+
+
+def _is_unseen(token: Token) -> bool:
+    is_comment_or_script = token.type == "html_block" and _UNSEEN_HTML.fullmatch(token.content) is not None
+    return is_comment_or_script or token.type == "footnote_reference_open"
+
+
+def _number_lists(tokens: Sequence[Token], lines: list[str]) -> None:
+    """As they are shown: 1. 1. 1. is one, two, three."""
+    next_numbers: list[int] = []
+    for token in tokens:
+        if token.type == "ordered_list_open":
+            next_numbers.append(int(token.attrs.get("start", 1)))
+        elif token.type == "ordered_list_close":
+            next_numbers.pop()
+        elif token.type == "list_item_open" and token.info and token.map:
+            # An author who counts, even with gaps, means those numbers.
+            number = max(next_numbers[-1], int(token.info))
+            if number != int(token.info):
+                lines[token.map[0]] = _LIST_NUMBER.sub(str(number), lines[token.map[0]], count=1)
+            next_numbers[-1] = number + 1
+
+
+def _inline_text(found: re.Match[str], links: dict[str, Any]) -> str:
+    if found["raised"]:
+        before = found.string[max(found.start() - 20, 0) : found.start()]
+        return "" if is_note_mark(before, found["raised"]) else raised(before, found["raised"])
+    label = found["label"] or found["words"] or found["picture"]
+    if label and normalizeReference(label) in links:
+        words = found["words"] if found["words"] and not found["image"] else ""
+        return _INLINE.sub(lambda inner: _inline_text(inner, links), words)
+    return found[0]
+
+
+def _headings(tokens: Sequence[Token], lines: list[str], links: dict[str, Any]) -> Iterator[Heading]:
+    starts = [0, *itertools.accumulate(map(len, lines))]
+    for token, content in itertools.pairwise(tokens):
+        # A rule of dashes straight under a paragraph is seldom meant as an underline.
+        is_under_paragraph = token.markup in "-=" and ("\n" in content.content or content.content.endswith(tuple("。.")))
+        if token.type == "heading_open" and token.map and token.level == 0 and not is_under_paragraph:
+            title = _INLINE.sub(lambda found: _inline_text(found, links), content.content)
+            yield Heading(starts[token.map[0]], title, int(token.tag[1]))
+
+
+def _fact(front_matter: str, key: str) -> str:
+    found = re.search(rf"^{key} *[:=] *([^\[{{|>\s].*)", front_matter, re.M | re.I)
+    return found[1].strip().strip("\"'") if found else ""

@@ -1,0 +1,119 @@
+"""PDF: the text in reading order, with the outline as chapters."""
+
+import contextlib
+import itertools
+import math
+import re
+
+import pypdfium2
+from pypdfium2 import raw
+
+from hwamei.documents.document import MAX_CHARACTERS, Document, too_long
+from hwamei.documents.formats.chapters import MAX_CHAPTERS, Heading, top_levels
+from hwamei.documents.formats.paragraphs import Paragraphs
+from hwamei.documents.formats.pdf.columns import reading_order
+from hwamei.documents.formats.pdf.flow import Flow
+from hwamei.documents.formats.pdf.lines import Line, Page, read_page
+from hwamei.documents.formats.pdf.margins import remove_running_heads
+from hwamei.documents.formats.source import SourceFile
+from hwamei.errors import InputError, Message
+
+MAX_PAGES = 5_000
+
+_LISTED_PAGES = 10
+
+
+def read(source: SourceFile) -> Document:
+    try:
+        with contextlib.closing(pypdfium2.PdfDocument(source.stream)) as pdf:
+            pages = _pages(pdf)
+            remove_running_heads(pages)
+            _tell_of_missing_text(pages, source)
+            for page in pages:
+                page.lines = reading_order(page.lines)
+            outline = _outline(pdf, pages)
+            title, author = (_fact(pdf, name) for name in ("Title", "Author"))
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise InputError("It is locked with a password. Save a copy without one.") from error
+        raise InputError("It is damaged or is not a PDF. Get a new copy.") from error
+    paragraphs = Paragraphs()
+    contents: list[Heading] = []
+    for first_line, text in Flow(pages, set(outline)).paragraphs():
+        if first_line in outline:
+            contents.append(Heading(paragraphs.next_start, outline[first_line]))
+        paragraphs.add(text)
+    return paragraphs.document(title, author, contents)
+
+
+def _pages(pdf: pypdfium2.PdfDocument) -> list[Page]:
+    if len(pdf) > MAX_PAGES:
+        raise InputError("It has more than {limit} pages. Split it into smaller files.", limit=f"{MAX_PAGES:,}")
+    pages: list[Page] = []
+    length = 0
+    for index in range(len(pdf)):
+        with contextlib.closing(pdf[index]) as page:
+            pages.append(read_page(page))
+        length += sum(len(line.text) for line in pages[-1].lines)
+        if length > MAX_CHARACTERS:
+            raise too_long()
+    return pages
+
+
+def _tell_of_missing_text(pages: list[Page], source: SourceFile) -> None:
+    if not any(page.lines and not page.is_garbled for page in pages):
+        if any(page.is_garbled for page in pages):
+            raise InputError("Its fonts do not say which characters they show. Run text recognition (OCR) on it first.")
+        raise InputError("It has no text, so it is probably a scan. Run text recognition (OCR) on it first.")
+    missed = [str(n) for n, page in enumerate(pages, 1) if page.is_garbled or (page.has_pictures and not page.lines)]
+    if missed:
+        listed = ", ".join(missed[:_LISTED_PAGES]) + "…" * (len(missed) > _LISTED_PAGES)
+        source.job.notify(
+            Message("Pages whose text is missing or unreadable, as in a scan: {count} ({pages}).", count=len(missed), pages=listed)
+        )
+
+
+def _outline(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> dict[Line, str]:
+    """The line at which each chapter begins, and its title."""
+    entries: list[Heading] = []
+    tops: list[tuple[int, float]] = []
+    for bookmark in itertools.islice(pdf.get_toc(), MAX_CHAPTERS):
+        destination = bookmark.get_dest()
+        index = destination.get_index() if destination else None
+        if destination and index is not None and index < len(pages):
+            mode, position = destination.get_view()
+            y = position[1:2] if mode == raw.PDFDEST_VIEW_XYZ else position[:1] if mode == raw.PDFDEST_VIEW_FITH else []
+            entries.append(Heading(len(tops), bookmark.get_title(), bookmark.level))
+            tops.append((index, -y[0] if y and y[0] else -math.inf))
+    outline: dict[Line, str] = {}
+    for entry in top_levels(entries):
+        index, top = tops[entry.start]
+        lines = next((page.lines for page in pages[index:] if page.lines), [])
+        below = [line for line in lines if line.bottom > top or lines is not pages[index].lines]
+        if lines:
+            outline.setdefault(_title_line(entry.title, below, lines, is_placed=top > -math.inf), entry.title)
+    return outline
+
+
+def _title_line(title: str, below: list[Line], lines: list[Line], is_placed: bool) -> Line:
+    """A bookmark gives a height at best, which does not say in which column."""
+    wanted = _letters(title)
+    for index, line in ((lines.index(line), line) for line in below or lines):
+        shown = _letters(line.text)
+        opens_title = len(shown) >= min(4, len(wanted)) and wanted.startswith(shown)
+        if shown and wanted and (opens_title or (shown.endswith(wanted) and len(shown) < len(wanted) + 12)):
+            # "Chapter 3" may stand on a line of its own above the name.
+            is_under_label = index > 0 and re.fullmatch(r"(?:\w+ )?[0-9IVX]+|第.{1,6}章", lines[index - 1].text)
+            return lines[index - 1] if is_under_label else line
+    return min(below, key=lambda line: line.top) if below and is_placed else lines[0]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.casefold())
+
+
+def _fact(pdf: pypdfium2.PdfDocument, name: str) -> str:
+    """Programs put the name of their own file, or a stand-in, where the author gave nothing."""
+    stated: str = pdf.get_metadata_value(name)
+    is_stand_in = re.search(r"(?i)^\(?(?:untitled|anonymous|unknown)\)?$|\.(?:docx?|dvi|tex|indd|pdf|odt|wps)$", stated)
+    return "" if is_stand_in else stated

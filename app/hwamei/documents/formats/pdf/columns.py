@@ -1,0 +1,125 @@
+"""The order in which a page is read.
+
+Most programs draw text in reading order, which also keeps a table's cells whole. So that order stands, except where
+the page has columns that it cuts across, or blocks that it draws out of turn.
+"""
+
+import itertools
+from collections import Counter
+from dataclasses import replace
+
+from hwamei.documents.formats.pdf.lines import Line
+from hwamei.text.scripts import joined_lines
+
+_NARROWEST_COLUMN_EM = 8
+_MOST_GUTTERS_TRIED = 8
+
+
+def reading_order(lines: list[Line]) -> list[Line]:
+    """Whole lines, each knowing its column. Stamps and captions that run another way come last."""
+    upright = [line for line in lines if line.is_upright]
+    return _ordered(upright, _edges(upright)) + [line for line in lines if not line.is_upright]
+
+
+def rows_of(lines: list[Line]) -> list[list[Line]]:
+    """From the top, each from the left."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.top + line.bottom):
+        if not rows or not line.is_beside(rows[-1][0]):
+            rows.append([])
+        rows[-1].append(line)
+    return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+def _ordered(lines: list[Line], column: tuple[float, float]) -> list[Line]:
+    """`lines` are in the order of drawing."""
+    if (found := _columns(lines)) is None:
+        return _joined(_in_turn(lines), column)
+    left, right = found
+    inside = {*left, *right}
+    top = min(line.top for line in inside)
+    above = [line for line in lines if line not in inside and line.top < top]
+    below = [line for line in lines if line not in inside and line.top >= top]
+    parts = ((above, column), (left, _edges(left)), (right, _edges(right)), (below, column))
+    return [line for part, edges in parts for line in _ordered(part, edges)]
+
+
+def _columns(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
+    """The lines on either side of the leftmost gutter, which is a left edge that no line crosses for some rows."""
+    rows = rows_of(lines)
+    turns = {line: turn for turn, line in enumerate(lines)}
+    starts = Counter(round(line.left) for line in lines)
+    for start in sorted(start for start, _ in starts.most_common(_MOST_GUTTERS_TRIED)):
+        gutter = start - 2
+        for is_crossed, run in itertools.groupby(rows, lambda row: any(a.left < gutter < a.right for a in row)):
+            if not is_crossed:
+                beside = sorted(itertools.chain(*_without_strays(list(run), gutter)), key=turns.__getitem__)
+                left, right = ([line for line in beside if (line.left < gutter) == side] for side in (True, False))
+                if _are_columns(left, right, [line.left < gutter for line in beside]):
+                    return left, right
+    return None
+
+
+def _without_strays(rows: list[list[Line]], gutter: float) -> list[list[Line]]:
+    """A short line across the page, such as a heading under both columns, need not cross the gutter."""
+    bottom = rows[0][0].bottom
+    for index, row in enumerate(rows):
+        is_apart = row[0].top - bottom > 1.5 * row[0].size
+        if is_apart and not any(each[-1].left > gutter for each in rows[index:]):
+            return rows[:index]
+        bottom = max(line.bottom for line in row)
+    return rows
+
+
+def _are_columns(left: list[Line], right: list[Line], drawn_on_left: list[bool]) -> bool:
+    if len(left) < 2 or not right or min(line.top for line in right) > max(line.top for line in left):
+        return False
+    start, end = _edges(left)
+    rows = rows_of(left)
+    if len(rows) < 2 or end - start < _NARROWEST_COLUMN_EM * left[0].size:
+        return False
+    switches = sum(one != other for one, other in itertools.pairwise(drawn_on_left))
+    is_level = min(line.top for line in right) < rows[min(2, len(rows) - 1)][0].bottom
+    if switches == 1:
+        return is_level or len(right) > 2
+    # Drawn across, it may be a table. Prose fills its lines and runs on from one to the next.
+    full = [row for row in rows if row[-1].right - row[0].left > 0.75 * (end - start) and len(row) < 3]
+    running_on = [row for row in rows[1:] if row[0].text[0].islower() or not row[0].text[0].isascii()]
+    right_start, right_end = _edges(right)
+    is_wide_enough = min(end - start, right_end - right_start) > max(12 * left[0].size, 0.6 * (end - start))
+    is_row_by_row = switches >= min(len(rows), len(rows_of(right))) or switches > 1 + len(rows) / 2
+    is_flowing = len(running_on) >= 0.3 * len(rows) or len(rows) >= 8
+    return is_wide_enough and len(rows) > 2 and len(full) >= 0.6 * len(rows) and is_row_by_row and is_flowing
+
+
+def _in_turn(lines: list[Line]) -> list[Line]:
+    """Going up and to the right is the next cell of a table. Going up otherwise begins a block that came late."""
+    blocks = [lines[:1]]
+    is_out_of_turn = False
+    for last, line in itertools.pairwise(lines):
+        goes_back = line.bottom <= last.top + 0.3 * last.size and line.left < last.right
+        is_out_of_turn |= goes_back and line.bottom < last.top
+        if goes_back or line.top > last.bottom + last.size:
+            blocks.append([])
+        blocks[-1].append(line)
+    return list(itertools.chain(*sorted(blocks, key=lambda block: block[0].top))) if is_out_of_turn else lines
+
+
+def _joined(lines: list[Line], column: tuple[float, float]) -> list[Line]:
+    joined: list[Line] = []
+    for line in lines:
+        last = joined[-1] if joined else None
+        if last and line.is_beside(last) and line.left > last.left:
+            is_cell = line.left - last.right > 2 * last.size
+            last.size = line.size if len(line.text) > len(last.text) else last.size
+            last.text = f"{last.text} {line.text}" if is_cell else joined_lines([last.text, line.text])
+            last.right, last.is_row = line.right, last.is_row or is_cell
+        else:
+            joined.append(replace(line, column=column))
+    return joined
+
+
+def _edges(lines: list[Line]) -> tuple[float, float]:
+    """One line in twenty may stick out."""
+    rights = sorted(row[-1].right for row in rows_of(lines)) or [0]
+    return min((line.left for line in lines), default=0), rights[-1 - len(rights) // 20]

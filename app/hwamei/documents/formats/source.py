@@ -1,0 +1,55 @@
+"""What a reader is given: the open file, the user's choices, and the job that hears its notices."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from hwamei.documents.document import MAX_CHARACTERS, too_long
+from hwamei.errors import InputError, Message
+from hwamei.job import Job
+from hwamei.text.decoding import decode
+
+MAX_TEXT_FILE_BYTES = 40_000_000
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+_OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", OLD_OFFICE_SIGNATURE)
+
+
+@dataclass
+class SourceFile:
+    path: Path
+    stream: BinaryIO
+    encoding: str | None = None
+    language: str | None = None
+    job: Job = field(default_factory=Job)
+    legacy_encoding: str = field(default="", init=False)
+    """What the bytes turned out to be, where that is not Unicode."""
+    _told: set[Message] = field(default_factory=set, init=False)
+
+    def text(self, max_characters: int = MAX_CHARACTERS) -> str:
+        # A pipe or a device reports no size, so the read is bounded as well.
+        data = self.stream.read(MAX_TEXT_FILE_BYTES + 1)
+        if data.startswith(_OTHER_FORMATS):
+            from hwamei.documents.formats import DOCUMENT_SUFFIXES
+
+            raise InputError(
+                "This is not a text file. Give it its true suffix, or save it as one of: {suffixes}.",
+                suffixes=" ".join(DOCUMENT_SUFFIXES),
+            )
+        if len(data) > MAX_TEXT_FILE_BYTES or len(text := self.decode(data)) > max_characters:
+            raise too_long()
+        return text
+
+    def decode(self, data: bytes) -> str:
+        """For the file or one of its parts. Each kind of notice is given once."""
+        decoded = decode(data, self.encoding)
+        self.legacy_encoding = self.legacy_encoding or decoded.encoding
+        for notice in filter(None, (decoded.guess, decoded.damage)):
+            if all(notice.template != told.template for told in self._told):
+                self._told.add(notice)
+                self.job.notify(notice)
+        return decoded.text
+
+    def tell_of_notes(self, count: int) -> None:
+        if count:
+            self.job.notify(Message("Footnotes and endnotes that were left out: {count}.", count=count))

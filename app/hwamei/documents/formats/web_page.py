@@ -1,0 +1,201 @@
+"""A saved web page: its article, without what the site puts around it. Nothing is fetched and no script is run."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from hwamei.documents.document import Document
+from hwamei.documents.formats.html_text import (
+    HtmlText,
+    attribute,
+    hidden_classes,
+    is_hidden,
+    parse_html,
+    remove_unseen,
+)
+from hwamei.documents.formats.paragraphs import Paragraphs
+from hwamei.documents.formats.source import MAX_TEXT_FILE_BYTES, SourceFile
+from hwamei.errors import InputError, Message
+
+_CONTROLS = "nav, button, dialog, textarea, svg, [role=navigation], [role=search], [role=dialog], [role=menu]"
+_SURROUNDINGS = (
+    "header, footer, aside, form, noscript, [role=banner], [role=contentinfo], [role=complementary]"
+)
+_ARTICLES = ("[itemprop=articleBody]", "article", "main, [role=main]")
+_FURNITURE_NAME = re.compile(
+    r"(?:(?:site|page|main|top|bottom|global|left|right|post|article|entry|social|side|mw)[-_]?)?"
+    r"(?:nav|navbar|navigation|navheader|navfooter|navbox|menu|menubar|sidebar|breadcrumbs?|footer|masthead|toolbar"
+    r"|comments|share|sharing|related|recommend(?:ed)?|cookies?|consent|newsletter|subscribe|ads?|advert(?:isement)?"
+    r"|pagination|pager|skip|toc|promo|popup)"
+    r"(?:[-_]?(?:bar|box|area|list|links?|wrap|wrapper|container|section|banner|notice|buttons|posts|articles|slot))?"
+    r"|comment[-_]?(?:list|area|section|form)|(?:site[-_]?)?header"
+)
+_LEAST_PROSE_LENGTH = 40
+_NOTICED_LENGTH = 200
+
+
+def read(source: SourceFile) -> Document:
+    markup = source.text(MAX_TEXT_FILE_BYTES)
+    page = parse_html(markup, is_xml=source.path.suffix.lower() == ".xhtml" or markup.startswith("<?xml"))
+    title = next((node.text() for node in page.css("head title")), "")
+    author = next((attribute(node, "content") for node in page.css("meta[name=author i]")), "")
+    hiding_selectors = hidden_classes("".join(style.text() for style in page.css("style")))
+    remove_unseen(page)
+    if page.body is None or not page.body.text().strip():
+        raise InputError("The page holds no text; perhaps a script shows it. Copy the text from a browser.")
+    _remove_hidden(page, page.body, hiding_selectors)
+
+    whole_length = _prose_length(page.body)
+    parts = _article(page.body)
+    if (left_out := whole_length - sum(map(_prose_length, parts))) >= _NOTICED_LENGTH:
+        source.job.notify(Message("Only the page's article was taken, without {count} characters around it.", count=left_out))
+    paragraphs = Paragraphs()
+    text = HtmlText(paragraphs)
+    for part in parts:
+        text.add(part, set())
+    source.tell_of_notes(text.note_count)
+    return paragraphs.document(title, author)
+
+
+def _remove_hidden(page: LexborHTMLParser, body: LexborNode, hiding_selectors: set[str]) -> None:
+    """Some sites hide the whole article until a script shows it."""
+    most = 0.9 * _prose_length(body)
+    for node in reversed(page.css("body [hidden], body [style], body [class]")):
+        if is_hidden(node, hiding_selectors):
+            if _prose_length(node) < most:
+                node.decompose()
+            else:
+                for name in {"hidden", "style"} & node.attributes.keys():
+                    del node.attrs[name]
+
+
+def _article(body: LexborNode) -> list[LexborNode]:
+    """What a name alone marks as furniture goes only if it is the smaller part: names are often misleading."""
+    _remove(body, [node for node in _inside(body, _CONTROLS) if not _is_in_heading(node)], is_inside_article=False)
+    root = next(filter(None, (_dominant(body, selector) for selector in _ARTICLES)), body)
+    named = [node for node in _inside(root, "[class], [id]") if _has_furniture_name(node)]
+    _remove(root, _inside(root, _SURROUNDINGS) + named, is_inside_article=root is not body)
+    _remove_link_lists(root)
+    title = None if root.css_first("h1") else body.css_first("main h1, article h1, body > h1")
+    return [title, root] if title else [root]
+
+
+def _dominant(body: LexborNode, selector: str) -> LexborNode | None:
+    """The element of this kind that holds the article, unless the page has several of like size."""
+    found = _inside(body, selector)
+    ids = {node.mem_id for node in found}
+    outermost = [node for node in found if ids.isdisjoint(_ancestors(node)) and not _is_in_furniture(node)]
+    lengths = [_prose_length(node) for node in outermost]
+    if not lengths or max(lengths) < 0.7 * sum(lengths):
+        return None
+    largest = outermost[lengths.index(max(lengths))]
+    rivals = [node for node in _inside(body, "p") if largest.mem_id not in _ancestors(node)]
+    rival_length = sum(_prose_length(node) for node in rivals if not _is_in_furniture(node))
+    return largest if max(lengths) > rival_length else None
+
+
+def _remove(root: LexborNode, nodes: list[LexborNode], is_inside_article: bool) -> None:
+    lengths = {node.mem_id: _prose_length(node) for node in nodes}
+    whole_length = _prose_length(root)
+    doomed: dict[int, LexborNode] = {}
+    for node in nodes:
+        is_heading_block = node.tag == "header" or "header" in attribute(node, "class").split()
+        is_own = is_heading_block and (is_inside_article or _is_under(node, "article", "section"))
+        is_own = is_own or (node.tag == "footer" and _is_under(node, "blockquote", "figure"))
+        holds_article = lengths[node.mem_id] > 0.5 * whole_length and not _is_beside_prose(node, root)
+        if not (is_own or holds_article or _holds_title(node)):
+            doomed[node.mem_id] = node
+    for node in [node for node in doomed.values() if doomed.keys().isdisjoint(_ancestors(node))]:
+        node.decompose()
+
+
+def _is_beside_prose(node: LexborNode, root: LexborNode) -> bool:
+    """Comments may well be longer than the article, which then has paragraphs of its own elsewhere."""
+    is_plainly_apart = node.tag in ("nav", "aside", "footer", "button", "dialog") or "comment" in _names(node)
+    return is_plainly_apart and any(not _is_in_furniture(paragraph) for paragraph in _inside(root, "p"))
+
+
+def _holds_title(node: LexborNode) -> bool:
+    """A site's name is a link home, whereas an article's title is not."""
+    title = node.css_first("h1")
+    return title is not None and _prose_length(title) > 0 and node.tag != "nav"
+
+
+def _remove_link_lists(root: LexborNode) -> None:
+    """Rows of links that nothing marks as menus, before the first prose and after the last."""
+    nodes = list(root.traverse(include_text=True))
+    prose = [
+        index
+        for index, node in enumerate(nodes)
+        if node.is_text_node and _is_prose(node.text_content or "") and not _is_under(node, "a")
+    ]
+    if not prose:
+        return
+    doomed: dict[int, LexborNode] = {}
+    for node in (*nodes[1 : prose[0]], *nodes[prose[-1] :]):
+        is_list = node.tag in ("ul", "ol", "div", "p", "table", "tr", "td", "center") and len(node.css("a[href]")) > 1
+        if is_list and _prose_length(node) < 0.2 * _length(node) and not node.css_first("h1"):
+            doomed[node.mem_id] = node
+    holders = set(_ancestors(nodes[prose[0]]))
+    doomed = {key: node for key, node in doomed.items() if key not in holders}
+    for node in [node for node in doomed.values() if doomed.keys().isdisjoint(_ancestors(node))]:
+        node.decompose()
+
+
+def _is_prose(text: str) -> bool:
+    text = text.strip()
+    return len(text) >= _LEAST_PROSE_LENGTH or (len(text) > 5 and text[-1] in ".!?。！？")
+
+
+def _has_furniture_name(node: LexborNode) -> bool:
+    """Words of the text get such names too: a menu in a manual, or a section whose id is its title."""
+    if node.tag not in ("div", "section", "ul", "ol", "table", "td", "p", "a"):
+        return False
+    first = next(node.iter(), None)
+    is_titled_by_id = first is not None and first.tag in ("h2", "h3", "h4", "span") and _is_section(node)
+    return not is_titled_by_id and any(map(_FURNITURE_NAME.fullmatch, _names(node).split()))
+
+
+def _is_section(node: LexborNode) -> bool:
+    names = attribute(node, "class").lower().split()
+    return (node.tag == "section" and not names and "comment" not in _names(node)) or names == ["section"]
+
+
+def _is_in_furniture(node: LexborNode | None) -> bool:
+    while node is not None and node.tag != "body":
+        if node.tag in ("aside", "footer", "header", "nav") or _has_furniture_name(node):
+            return True
+        node = node.parent
+    return False
+
+
+def _is_in_heading(node: LexborNode) -> bool:
+    """A heading that folds its section away has its words in a button."""
+    return node.tag == "button" and node.parent is not None and node.parent.tag in ("h2", "h3", "h4")
+
+
+def _names(node: LexborNode) -> str:
+    return f"{attribute(node, 'class')} {attribute(node, 'id')}".lower()
+
+
+def _inside(root: LexborNode, selector: str) -> list[LexborNode]:
+    return list({node.mem_id: node for node in root.css(selector) if node.mem_id != root.mem_id}.values())
+
+
+def _is_under(node: LexborNode, *tags: str) -> bool:
+    return any(ancestor.tag in tags for ancestor in _ancestors(node).values())
+
+
+def _ancestors(node: LexborNode) -> dict[int, LexborNode]:
+    ancestors = {}
+    while (parent := node.parent) is not None:
+        ancestors[parent.mem_id] = node = parent
+    return ancestors
+
+
+def _prose_length(node: LexborNode) -> int:
+    return _length(node) - sum(map(_length, node.css("a[href]")))
+
+
+def _length(node: LexborNode) -> int:
+    return len("".join(node.text().split()))
