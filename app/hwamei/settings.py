@@ -11,16 +11,20 @@ from typing import Any
 from hwamei.errors import Message, StorageError
 from hwamei.storage import folder_lock, rename, write_atomically
 
+SPEED_LIMITS = (0.5, 2.0)
+"""Of the window's slider."""
+MAX_SPEECH_CACHE_MB = 100_000
+
 _FORMAT = 1
 _DAMAGE = (ValueError, RecursionError)
 _LIMITS = {
     "threads": (0, 256),
-    "speed": (0.5, 2),
+    "speed": SPEED_LIMITS,
     "volume": (0, 1),
     "server_port": (1, 65535),
     "seed": (0, 2**31 - 1),
     "text_scale": (0.6, 3),
-    "speech_cache_mb": (0, 100_000),
+    "speech_cache_mb": (0, MAX_SPEECH_CACHE_MB),
 }
 
 

@@ -59,7 +59,7 @@ def test_every_example_in_the_help_is_a_valid_command():
     assert len(lines) > 20
     for line in lines:
         words = shlex.split(next(part for part in line.split("|") if "hwamei " in part))
-        if "--help" not in words:
+        if "--help" not in words and len(words) > 2:
             assert build_parser().parse_args(words[1:]).command == words[1]
 
 

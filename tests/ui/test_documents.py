@@ -1,8 +1,4 @@
-"""Opening, keeping, correcting and exporting text."""
-
-import json
-import shutil
-from pathlib import Path
+"""Opening, correcting and exporting text."""
 
 import pytest
 import soundfile
@@ -13,9 +9,8 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.ui.logic.machine import State
-from support.window import click, let_pass, wait
+from support.window import click, wait
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "draft-format-1"
 BOOK = "# One 😀\r\n\r\nThe first part.\r\n\r\n# Two\r\n\r\nThe second part.\r\n"
 SUBTITLES = """1
 00:00:01,000 --> 00:00:02,000
@@ -39,7 +34,7 @@ def drop(app, widget, path):
     )
     for event in (QDragEnterEvent(*details), QDropEvent(*details)):
         QApplication.sendEvent(widget, event)
-    wait(lambda: app.session.draft.outline.source == str(path))
+    wait(lambda: app.session.documents.entry.source == str(path))
 
 
 def opened(app, path, content):
@@ -67,16 +62,12 @@ def pick(menu, text):
     menu.close()
 
 
-def test_opening_a_document_can_be_undone(app, tmp_path):
-    app.type("My own words.")
+def test_a_document_is_dropped_on_the_editor_and_a_chapter_is_chosen(app, tmp_path):
     (tmp_path / "书.md").write_bytes(BOOK.encode("utf-16"))
     drop(app, app.editor.viewport(), tmp_path / "书.md")
     assert app.text == BOOK.replace("\r", "")
     app.workspace.document_line.chapters.activated.emit(1)
     wait(lambda: "Two" in app.marked)
-    app.press("Ctrl+Z", app.editor)
-    assert app.text == "My own words."
-    assert app.session.draft.as_document().chapters == ()
 
 
 def test_an_unreadable_document_leaves_the_text(app, tmp_path):
@@ -84,66 +75,8 @@ def test_an_unreadable_document_leaves_the_text(app, tmp_path):
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7")
     app.commands.open.trigger()
     app.choose_file(tmp_path / "paper.pdf")
-    assert app.told("Save it as plain text")
+    assert app.told("paper.pdf: ")
     assert app.text == "My own words."
-
-
-def test_the_draft_and_place_are_on_disk_without_closing(app, open_window, home, tmp_path, monkeypatch):
-    opened(app, tmp_path / "book.md", BOOK)
-    app.type("\u00a0")
-    app.session.read_aloud.step(3)
-    wait(lambda: app.marked == "The second part.")
-    wait(lambda: (home / "place.json").exists() and json.loads((home / "place.json").read_text())["place"])
-    # What a crash at this moment would leave behind.
-    monkeypatch.setenv("HWAMEI_HOME", str(shutil.copytree(home, tmp_path / "after", ignore=lambda *_: ["draft.lock"])))
-    again = open_window()
-    assert (again.text, again.marked) == (app.text, "The second part.")
-    assert again.session.draft.as_document() == app.session.draft.as_document()
-
-
-def test_the_first_draft_format_still_opens(tone_engine, open_window, home):
-    shutil.copytree(FIXTURE, home, dirs_exist_ok=True)
-    app = open_window()
-    document = app.session.draft.as_document()
-    assert [(cue.start_s, document.text[cue.start : cue.end].strip()) for cue in document.cues] == [
-        (1, "Hello 😀."),
-        (4, "你好。"),
-    ]
-    assert app.marked == "你好。"
-
-
-@pytest.mark.parametrize("content", ["{", "[]", '{"format": 2, "text": "later"}', '{"format": 1, "text": 5}'])
-def test_an_unusable_draft_is_kept_aside(tone_engine, open_window, home, content):
-    (home / "draft.json").write_text(content)
-    (home / "place.json").write_text(content)
-    app = open_window()
-    assert app.told("It is kept as")
-    app.type("New words.")
-    app.close()
-    assert [path.read_text() for path in home.glob("draft-*.json")] == [content]
-
-
-def test_a_draft_that_cannot_be_saved_is_reported_once_and_saved_when_it_can(app, home):
-    (home / "draft.json" / "in the way").mkdir(parents=True)
-    app.type("One.")
-    app.told("Cannot write")
-    app.type(" Two.")
-    let_pass(0.9)
-    app.settle()
-    assert len(app.notices) == 1
-    shutil.rmtree(home / "draft.json")
-    app.close()
-    assert json.loads((home / "draft.json").read_bytes())["text"] == "One. Two."
-
-
-def test_a_second_window_does_not_overwrite_the_draft(app, open_window):
-    app.type("First.")
-    second = open_window()
-    second.type("Second.")
-    assert second.told("another window")
-    app.close()
-    second.close()
-    assert open_window().text == "First."
 
 
 def test_a_character_is_corrected_once_or_for_the_list(app):

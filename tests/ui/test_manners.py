@@ -13,7 +13,18 @@ from hwamei.ui.logic.machine import State
 from hwamei.ui.panels import transport
 from support.window import click, let_pass, wait
 
-DIALOGS = ("export", "clone", "design", "adjust", "rename", "pronunciations", "settings", "guide", "about")
+DIALOGS = (
+    "rename_document",
+    "export",
+    "clone",
+    "design",
+    "adjust",
+    "rename",
+    "pronunciations",
+    "settings",
+    "guide",
+    "about",
+)
 
 
 def controls(window):

@@ -1,6 +1,5 @@
 """The window as a process of its own."""
 
-import json
 import os
 import subprocess
 import sys
@@ -46,17 +45,18 @@ def test_it_shows_before_the_heavy_imports_and_exits_though_a_worker_is_stuck(tm
         finally:
             process.kill()
     assert process.returncode == 0
-    assert json.loads((home / "draft.json").read_bytes())["text"] == "Unsaved 字"
+    assert [path.read_text("utf-8") for path in home.glob("documents/*/text.txt")] == ["Unsaved 字"]
     assert (home / "hwamei.log").read_text() == ""
 
 
-def test_the_draft_survives_being_killed(tmp_path, home, tone_engine, open_window):
+def test_the_text_survives_being_killed(tmp_path, home, tone_engine, open_window):
     with start(tmp_path, "stay") as process:
         try:
-            wait((home / "draft.json").exists)
+            wait(lambda: list(home.glob("documents/[!.]*/text.txt")))
         finally:
             process.kill()
     app = open_window()
+    wait(lambda: app.text)
     assert (app.text, app.notices) == ("Unsaved 字", [])
 
 

@@ -173,3 +173,11 @@ def test_the_window_says_that_the_settings_are_damaged(tone_engine, fake_devices
     (home / "settings.json").write_text('{"interface_language": "en",}')
     labels = open_window().window.findChildren(QLabel)
     assert any("is damaged near line 1" in label.text() and label.isVisible() for label in labels)
+
+
+def test_recent_speech_is_erased_when_none_may_be_kept(app, home):
+    app.speak("Something private.")
+    app.settle()
+    assert list(home.glob("speech-cache/*"))
+    app.dialog(app.commands.settings).general.cache.setValue(0)
+    wait(lambda: not list(home.glob("speech-cache/*")))

@@ -24,14 +24,14 @@ class OpenDocument:
         self.entry, stored = library.load(document_id) if document_id else (Entry(), Document(""))
         """As it was when the text was last read or written."""
         document, place = for_editing(stored, self.entry.place)
-        snapshot = Snapshot(document.text)
+        self._units = bytearray(document.text, _UNITS, "replace")
+        snapshot = Snapshot(document.text, self.length)
         self.outline = Outline.of(document, snapshot)
         self.place = place and snapshot.span(*place)
         self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
         self.edit_count = int(document is not stored)
         self._library = library
         self._snapshot: Snapshot | None = snapshot
-        self._units = bytearray(document.text.encode(_UNITS, "replace"))
         self._saved = 0, self._fields()
         self._saves_asked = self._saves_done = 0
         self._saving = threading.Lock()
@@ -50,7 +50,7 @@ class OpenDocument:
         return self._saved == (self.edit_count, self._fields())
 
     def snapshot(self) -> Snapshot:
-        self._snapshot = self._snapshot or Snapshot(self._units.decode(_UNITS, "replace"))
+        self._snapshot = self._snapshot or Snapshot(self._units.decode(_UNITS, "replace"), self.length)
         return self._snapshot
 
     def as_document(self) -> Document:

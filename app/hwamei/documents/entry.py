@@ -2,17 +2,16 @@
 
 import dataclasses
 import json
+import math
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
 from hwamei.documents.document import Chapter, Cue
 from hwamei.documents.positions import Span
+from hwamei.settings import SPEED_LIMITS
 
 FORMAT = 1
 DAMAGE = (ValueError, LookupError, TypeError, OverflowError, RecursionError)
 """What reading a damaged file raises."""
-
-_Record = TypeVar("_Record", Chapter, Cue, "Entry")
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,12 @@ class Entry:
         return min(1.0, self.place.start / max(self.length, 1)) if self.place else float(self.is_finished)
 
 
+_JSON_TYPES: dict[object, tuple[type, ...]] = {str: (str,), bool: (bool,), int: (int,), float: (int, float)}
+_PLAIN_FIELDS = {
+    field.name: _JSON_TYPES[field.type] for field in dataclasses.fields(Entry) if field.type in _JSON_TYPES
+}
+
+
 def to_json(entry: Entry) -> bytes:
     fields = {"format": FORMAT, **vars(entry)}
     del fields["id"]
@@ -64,16 +69,27 @@ def from_json(document_id: str, content: bytes) -> Entry:
     stored = json.loads(content)
     if stored["format"] != FORMAT:
         raise ValueError("format")
-    place = stored.get("place")
-    return _record(
-        Entry,
-        stored,
-        id=document_id,
-        languages=tuple(map(str, stored.get("languages", ()))),
-        chapters=tuple(_record(Chapter, chapter) for chapter in stored.get("chapters", ())),
-        cues=tuple(_record(Cue, cue) for cue in stored.get("cues", ())),
-        place=Span(*map(int, place)) if place else None,
+    fields = {name: stored[name] for name in _PLAIN_FIELDS if name in stored}
+    if not all(type(value) in _PLAIN_FIELDS[name] for name, value in fields.items()):
+        raise TypeError("field")
+    entry = Entry(
+        **{**fields, "id": document_id},
+        languages=tuple(map(str, stored["languages"])),
+        chapters=tuple(
+            Chapter("" + part["title"], int(part["start"]), int(part["end"])) for part in stored["chapters"]
+        ),
+        cues=tuple(
+            Cue(int(part["number"]), float(part["start_s"]), float(part["end_s"]), int(part["start"]), int(part["end"]))
+            for part in stored["cues"]
+        ),
+        place=Span(*map(int, stored["place"])) if stored["place"] else None,
     )
+    slowest, fastest = SPEED_LIMITS
+    if entry.speed and not slowest <= entry.speed <= fastest:
+        raise ValueError("speed")
+    if not all(math.isfinite(cue.start_s + cue.end_s) for cue in entry.cues):
+        raise ValueError("cues")
+    return entry
 
 
 def fitted(entry: Entry, length: int) -> Entry:
@@ -89,13 +105,3 @@ def fitted(entry: Entry, length: int) -> Entry:
         place=entry.place and span(*entry.place),
         length=length,
     )
-
-
-def _record(kind: type[_Record], stored: Any, **given: Any) -> _Record:
-    for field in dataclasses.fields(kind):
-        if field.name not in given and field.name in stored:
-            value = stored[field.name]
-            if type(value) is not field.type and (type(value), field.type) != (int, float):
-                raise TypeError(field.name)
-            given[field.name] = value
-    return kind(**given)

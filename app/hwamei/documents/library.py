@@ -123,10 +123,10 @@ class DocumentLibrary:
 
         document, source = read_document(path, encoding=encoding, language=language, job=job), str(path.absolute())
         job.check()
-        if reuse:
+        if reuse and (earlier := [entry for entry in self.scan().entries if entry.source == source]):
             origin = _with_text(Entry(), document)[0].revision
-            for entry in self.scan().entries:
-                if (entry.source, entry.origin) == (source, origin) and self._has_times_of(entry, document):
+            for entry in earlier:
+                if entry.origin == origin and self._has_times_of(entry, document):
                     return entry
         return self.add(
             document,
@@ -225,8 +225,12 @@ def _with_text(entry: Entry, document: Document) -> tuple[Entry, bytes]:
         cues=document.cues,
         opening=_one_line(opening[0]) if opening else "",
         length=len(document.text),
-        revision=hashlib.sha256(content).hexdigest(),
+        revision=_digest(content),
     ), content
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=16).hexdigest()
 
 
 def _read_entry(folder: Path) -> Entry:
@@ -236,10 +240,10 @@ def _read_entry(folder: Path) -> Entry:
 def _read_text(folder: Path, entry: Entry) -> tuple[bytes, str]:
     with contextlib.suppress(FileNotFoundError):
         content = (folder / _NEXT_TEXT_FILE).read_bytes()
-        if hashlib.sha256(content).hexdigest() == entry.revision:
+        if _digest(content) == entry.revision:
             return content, entry.revision
     content = (folder / _TEXT_FILE).read_bytes()
-    return content, hashlib.sha256(content).hexdigest()
+    return content, _digest(content)
 
 
 @contextlib.contextmanager

@@ -17,6 +17,7 @@ _Part = TypeVar("_Part", Chapter, Cue)
 # Qt lays a whole paragraph out again at every key, which a book on one line makes unbearable.
 LONGEST_LINE = 4_000
 _LAST_BREAK = (re.compile(r".*(?:[。！？]+[”’」』]?|[.!?]+[\"”’]? )"), re.compile(r".*[ ，、；]"))
+_NOT_SPACE = re.compile(r"\S")
 # The editor would turn the first five into a line break by itself, and may swallow a byte order mark.
 _AS_EDITED = {**dict.fromkeys(["\r\n", "\r", "\u2028", "\u2029", "\ufdd0", "\ufdd1"], "\n"), "\ufeff": "", "\ufffe": ""}
 
@@ -48,7 +49,9 @@ class Parts(Generic[_Part]):
         starts = [0, *map(snapshot.offset, self.starts[1:].tolist()), len(snapshot.text)]
         spans = zip(self.items, itertools.pairwise(starts), strict=False)
         return tuple(
-            replace(item, start=start, end=end) for item, (start, end) in spans if snapshot.text[start:end].strip()
+            replace(item, start=start, end=end)
+            for item, (start, end) in spans
+            if _NOT_SPACE.search(snapshot.text, start, end)
         )
 
 
@@ -91,7 +94,8 @@ def editable(text: str) -> str:
     """Gives every line one line feed, and wraps a line that is too long after a sentence."""
     for character, edited in _AS_EDITED.items():
         text = text.replace(character, edited)
-    return "\n".join(line if len(line) <= LONGEST_LINE else _wrapped(line) for line in text.split("\n"))
+    lines = text.split("\n")
+    return text if max(map(len, lines)) <= LONGEST_LINE else "\n".join(map(_wrapped, lines))
 
 
 def _wrapped(line: str) -> str:

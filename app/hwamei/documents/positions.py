@@ -16,12 +16,15 @@ class Span(NamedTuple):
 class Snapshot:
     """A text as it was at one moment, which any thread may read."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, unit_count: int | None = None) -> None:
         self.text = text
+        self._unit_count = unit_count
 
     @cached_property
     def _wide_offsets(self) -> list[int]:
         """Of the characters that take two units."""
+        if self._unit_count == len(self.text):
+            return []
         characters = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), "<u4")
         return list(map(int, np.flatnonzero(characters > 0xFFFF)))
 

@@ -87,7 +87,9 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
         elif found["entity"]:
             builder.add("".join(map(_plain_form, unescape(found[0]))), *found.span())
         elif found["label"]:
-            builder.add_typed(text, found.start(), found.start() + 1 if ends_link_text(text, found.start()) else position)
+            builder.add_typed(
+                text, found.start(), found.start() + 1 if ends_link_text(text, found.start()) else position
+            )
         elif found["power"]:
             builder.add(
                 "^" + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0].strip("*")))), *found.span()

@@ -19,7 +19,9 @@ _EVENT = re.compile(
     rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
 )
 # No sentence ends inside one of these.
-_UNIT = re.compile(rf"{SILENT_WHOLE}|&#?\w{{2,8}};|{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()")
+_UNIT = re.compile(
+    rf"{SILENT_WHOLE}|&#?\w{{2,8}};|{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()"
+)
 _UNFINISHED_UNIT = re.compile(
     rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})"
     rf"|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"

@@ -9,7 +9,9 @@ _NAME = (
 )
 _OPENING = rf"(?:[【\[《「]|[☆★◆●]、?{_GAP}?)?"
 _VOLUME = rf"(?:第{_NUMBER}[卷部集篇册冊]|卷{_NUMBER})"
-_BEFORE_CHAPTER = rf"{_OPENING}(?:(?:正文卷?|VIP[卷章节]{{0,2}}|{_VOLUME}[^\r\n。，第]{{0,24}})[】\]]?{_GAP}{{0,4}}){{0,2}}{_OPENING}"
+_BEFORE_CHAPTER = (
+    rf"{_OPENING}(?:(?:正文卷?|VIP[卷章节]{{0,2}}|{_VOLUME}[^\r\n。，第]{{0,24}})[】\]]?{_GAP}{{0,4}}){{0,2}}{_OPENING}"
+)
 _ENGLISH_NUMBER = (
     r" {1,3}(?:[0-9]{1,4}|[IVXLC]{1,8}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|twent|thir|fort|fif|first|second|ninth|twelfth|last)[a-z]{0,6}(?:[- ](?:hundred|one|two|three|four|five|six"
@@ -19,9 +21,7 @@ _ENGLISH_NAME = r"(?:[.:]?|(?: ?[.:—–-]{1,2} ?| )[^a-z\s,].{0,80})"
 
 CHAPTER = rf"{_BEFORE_CHAPTER}第{_NUMBER}[章回]{_NAME}|(?:Chapter|CHAPTER){_ENGLISH_NUMBER}{_ENGLISH_NAME}"
 SECTION = rf"{_BEFORE_CHAPTER}第{_NUMBER}[节節话話幕]{_NAME}"
-VOLUME = (
-    rf"{_OPENING}{_VOLUME}(?=\W|\Z){_NAME}|(?:Part|PART|Book|BOOK|Volume|VOLUME){_ENGLISH_NUMBER}{_ENGLISH_NAME}"
-)
+VOLUME = rf"{_OPENING}{_VOLUME}(?=\W|\Z){_NAME}|(?:Part|PART|Book|BOOK|Volume|VOLUME){_ENGLISH_NUMBER}{_ENGLISH_NAME}"
 UNNUMBERED = (
     rf"{_OPENING}(?:正文{_GAP})?(?:序章|序言|楔子|引子|尾声|尾聲|终章|終章|后记|後記|番外篇?(?:{_NUMBER})?)(?=\W|\Z){_NAME}"
     rf"|(?:Prologue|PROLOGUE|Epilogue|EPILOGUE)(?:[.:]| ?[:—–-] [^a-z\s].{{0,60}})?"

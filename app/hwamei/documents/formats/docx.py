@@ -22,7 +22,9 @@ _BODY_TEXT_LEVEL = 9
 
 def read(source: SourceFile) -> Document:
     if source.stream.read(len(OLD_OFFICE_SIGNATURE)) == OLD_OFFICE_SIGNATURE:
-        raise InputError("It is locked with a password, or is in Word's old format. Save it as .docx, with no password.")
+        raise InputError(
+            "It is locked with a password, or is in Word's old format. Save it as .docx, with no password."
+        )
     archive = Archive(source.stream, _DAMAGED)
     package = _related(archive, "")
     main = _parse(archive, package.get("officeDocument"))

@@ -140,7 +140,9 @@ class HtmlText:
         elif name == "img":
             # A picture whose description is one character stands for it: an initial, or a rare Chinese character.
             described = attribute(node, "alt").strip()
-            self._write(described if len(described) == 1 and described.isalpha() and described not in "图圖注註" else "")
+            self._write(
+                described if len(described) == 1 and described.isalpha() and described not in "图圖注註" else ""
+            )
         elif name == "sup":
             self._write(raised(self._recent, node.text()) + " " * (not self._recent.strip() and _precedes_word(node)))
         elif name == "pre":
@@ -170,12 +172,16 @@ class HtmlText:
         classes = set(attribute(node, "class").lower().split())
         if name in ("a", "sup") and self._is_note_mark(node, "noteref" in role):
             return True
-        is_called_note = _NOTE_ROLE.search(role) or (name in _BLOCKS and classes & _NOTE_CLASSES and self._labels_by_note)
+        is_called_note = _NOTE_ROLE.search(role) or (
+            name in _BLOCKS and classes & _NOTE_CLASSES and self._labels_by_note
+        )
         if is_called_note or (name in ("p", "li", "aside", "div") and self._is_target_of_mark(node)):
             self.note_count += len(node.css("li")) or 1
             return True
         # An unclosed page marker may have swallowed the text that follows it.
-        is_marker = (_SILENT_ROLE.search(role) or classes & _SILENT_CLASSES) and (name == "nav" or len(node.text()) < 40)
+        is_marker = (_SILENT_ROLE.search(role) or classes & _SILENT_CLASSES) and (
+            name == "nav" or len(node.text()) < 40
+        )
         return bool(is_marker) or is_hidden(node, self._hiding_selectors)
 
     def _is_note_mark(self, node: LexborNode, is_declared: bool) -> bool:

@@ -92,7 +92,9 @@ def _headings(tokens: Sequence[Token], lines: list[str], links: dict[str, Any]) 
     starts = [0, *itertools.accumulate(map(len, lines))]
     for token, content in itertools.pairwise(tokens):
         # A rule of dashes straight under a paragraph is seldom meant as an underline.
-        is_under_paragraph = token.markup in "-=" and ("\n" in content.content or content.content.endswith(tuple("。.")))
+        is_under_paragraph = token.markup in "-=" and (
+            "\n" in content.content or content.content.endswith(tuple("。."))
+        )
         if token.type == "heading_open" and token.map and token.level == 0 and not is_under_paragraph:
             title = _INLINE.sub(lambda found: _inline_text(found, links), content.content)
             yield Heading(starts[token.map[0]], title, int(token.tag[1]))

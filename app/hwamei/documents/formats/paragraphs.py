@@ -12,7 +12,9 @@ from hwamei.text.spoken.units import UNITS
 MAX_DEPTH = 200
 """Of elements inside elements."""
 NOTE_LABEL = r"(?:[注註]? ?[0-9]{1,4}(?:[,，–-] ?[0-9]{1,4}){0,9}|[*†‡§]{1,3}|[①-⒇]|[注註])"
-BRACKETED_NOTE_LABEL = rf"(?:[\[(（〔【［](?:{NOTE_LABEL}|[a-z]|note [0-9]+|[一二三四五六七八九十]{{1,3}})[\])）〕】］])+"
+BRACKETED_NOTE_LABEL = (
+    rf"(?:[\[(（〔【［](?:{NOTE_LABEL}|[a-z]|note [0-9]+|[一二三四五六七八九十]{{1,3}})[\])）〕】］])+"
+)
 
 _SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 _EXPONENT = re.compile(r"[-−–]?[0-9]{1,3}")
@@ -83,7 +85,11 @@ def is_note_mark(before: str, text: str) -> bool:
         is_unit = text in ("2", "3") and (word[0] in UNITS or word[0] in ("sin", "cos", "tan", "log", "sec", "inch"))
         return len(word[0]) > 2 and not is_unit
     is_area = text in ("2", "3") and before.endswith(("米", "里", "尺", "寸", "秒"))
-    return not is_area and re.search(rf"(?:[.,;:!?\"'”’%，。；：！？》」』）{HAN}]|[a-z]{{3}}\)|\b[12][0-9]{{3}}\)?)\Z", before) is not None
+    return (
+        not is_area
+        and re.search(rf"(?:[.,;:!?\"'”’%，。；：！？》」』）{HAN}]|[a-z]{{3}}\)|\b[12][0-9]{{3}}\)?)\Z", before)
+        is not None
+    )
 
 
 def raised(before: str, text: str) -> str:

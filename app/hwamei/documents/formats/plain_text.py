@@ -30,5 +30,7 @@ def _headings(text: str) -> list[Heading]:
         if found["fence"]:
             in_code = not in_code
         elif not in_code:
-            headings.append(Heading(found.start() - 1, found["title"] or found["underlined"], len(found["marks"] or "#")))
+            headings.append(
+                Heading(found.start() - 1, found["title"] or found["underlined"], len(found["marks"] or "#"))
+            )
     return headings

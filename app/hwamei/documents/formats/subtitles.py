@@ -158,7 +158,9 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
 
 
 def _unreadable_times(line_number: int, example: str) -> InputError:
-    return InputError("The times at line {line} cannot be read. Write it like {example}", line=line_number, example=example)
+    return InputError(
+        "The times at line {line} cannot be read. Write it like {example}", line=line_number, example=example
+    )
 
 
 def _too_many() -> InputError:

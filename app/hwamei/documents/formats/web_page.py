@@ -18,9 +18,7 @@ from hwamei.documents.formats.source import MAX_TEXT_FILE_BYTES, SourceFile
 from hwamei.errors import InputError, Message
 
 _CONTROLS = "nav, button, dialog, textarea, svg, [role=navigation], [role=search], [role=dialog], [role=menu]"
-_SURROUNDINGS = (
-    "header, footer, aside, form, noscript, [role=banner], [role=contentinfo], [role=complementary]"
-)
+_SURROUNDINGS = "header, footer, aside, form, noscript, [role=banner], [role=contentinfo], [role=complementary]"
 _ARTICLES = ("[itemprop=articleBody]", "article", "main, [role=main]")
 _FURNITURE_NAME = re.compile(
     r"(?:(?:site|page|main|top|bottom|global|left|right|post|article|entry|social|side|mw)[-_]?)?"
@@ -48,7 +46,9 @@ def read(source: SourceFile) -> Document:
     whole_length = _prose_length(page.body)
     parts = _article(page.body)
     if (left_out := whole_length - sum(map(_prose_length, parts))) >= _NOTICED_LENGTH:
-        source.job.notify(Message("Only the page's article was taken, without {count} characters around it.", count=left_out))
+        source.job.notify(
+            Message("Only the page's article was taken, without {count} characters around it.", count=left_out)
+        )
     paragraphs = Paragraphs()
     text = HtmlText(paragraphs)
     for part in parts:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QTabWidget, QWidge
 
 from hwamei.audio import devices
 from hwamei.job import Job
+from hwamei.settings import MAX_SPEECH_CACHE_MB
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.model_settings import ModelsPage
 from hwamei.ui.logic.session import Session
@@ -81,6 +82,12 @@ class GeneralPage(QWidget):
         boxes = (self.language, self.theme, self.microphone, self.speaker)
         lines = form(*((box.accessibleName(), box) for box in boxes), ("", row(self.refresh, STRETCH)))
         add_line(lines, tr("Seed"), row(self.seed, seed_hint, spacing=12, grow=seed_hint))
+        self.cache = QSpinBox(maximum=MAX_SPEECH_CACHE_MB, singleStep=100, suffix=" MB", keyboardTracking=False)
+        self.cache.setAccessibleName(tr("Recent speech"))
+        self.cache.setValue(session.preferences.values.speech_cache_mb)
+        self.cache.valueChanged.connect(lambda size_mb: session.preferences.change(speech_cache_mb=size_mb))
+        cache_hint = label(tr("Kept on disk, to replay and save at once. 0 keeps nothing."), "muted")
+        add_line(lines, tr("Recent speech"), row(self.cache, cache_hint, spacing=12, grow=cache_hint))
         self.setLayout(column(lines, STRETCH))
         self._show_devices(None)
         self._find_devices()

@@ -130,6 +130,8 @@ class Session(QObject):
         self.voices.reload()
 
     def _on_preferences(self, names: set[str]) -> None:
+        if "speech_cache_mb" in names:
+            self.tasks.start(lambda _: self.studio.speech.cache.trim())
         if names & {"threads", "models_folder"}:
             self.voices.prepare(afresh=True)
             self.voices.reload()

@@ -2,9 +2,11 @@
 
 import math
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame
 
 from hwamei.job import Progress
+from hwamei.settings import SPEED_LIMITS
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.machine import State
 from hwamei.ui.logic.session import Session
@@ -24,7 +26,6 @@ from hwamei.ui.widgets.basics import (
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
 from hwamei.ui.widgets.waveform import SeekWaveform
 
-_SPEED_LIMITS = (0.5, 2.0)
 _SHORTEST_SCALE_S = 8.0
 _SCALE_STEP = 1.3
 
@@ -44,7 +45,7 @@ class Transport(QFrame):
         self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
         self.speak.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("Continue")) + 64)
         self.stop = tool_button(tr("Stop"), "stop", commands.stop)
-        self.speed = NumberSlider(tr("Speed"), _SPEED_LIMITS, settings.speed, times_text, 20)
+        self.speed = NumberSlider(tr("Speed"), SPEED_LIMITS, settings.speed, times_text, 20)
         self.speed.changed.connect(lambda speed: change(speed=speed, at_once=False))
         self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
         self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
@@ -70,6 +71,7 @@ class Transport(QFrame):
         self.setLayout(layout)
         for signal in (session.machine.changed, session.voices.readiness_changed, session.text.place_changed):
             signal.connect(self._show_state)
+        session.preferences.changed.connect(self._show_speed)
         session.playback.progressed.connect(self._show_progress)
         session.read_aloud.advanced.connect(self._show_timeline)
         self._show_state()
@@ -94,6 +96,11 @@ class Transport(QFrame):
                 State.PAUSED: tr("Paused"),
             }[state]
         )
+
+    def _show_speed(self) -> None:
+        """Each document has its own."""
+        with QSignalBlocker(self.speed):
+            self.speed.set_value(self._session.preferences.values.speed)
 
     def _show_progress(self, progress: Progress) -> None:
         if self._session.machine.state is State.SYNTHESIZING:

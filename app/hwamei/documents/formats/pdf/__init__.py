@@ -69,7 +69,11 @@ def _tell_of_missing_text(pages: list[Page], source: SourceFile) -> None:
     if missed:
         listed = ", ".join(missed[:_LISTED_PAGES]) + "…" * (len(missed) > _LISTED_PAGES)
         source.job.notify(
-            Message("Pages whose text is missing or unreadable, as in a scan: {count} ({pages}).", count=len(missed), pages=listed)
+            Message(
+                "Pages whose text is missing or unreadable, as in a scan: {count} ({pages}).",
+                count=len(missed),
+                pages=listed,
+            )
         )
 
 

@@ -12,7 +12,9 @@ from hwamei.text.scripts import is_wide
 from hwamei.text.titles import CHAPTER_TITLE
 
 _ENDS_SENTENCE = re.compile(r"[.!?:…。！？：][\"'”’)）」』]*\Z")
-_ITEM = re.compile(r"(?:[0-9]{1,3}|[a-z])[.)] |[-–*] |\[[0-9]+\] |[(（][0-9一二三四五六七八九十a-z]{1,2}[)）]|\w{1,2}、")
+_ITEM = re.compile(
+    r"(?:[0-9]{1,3}|[a-z])[.)] |[-–*] |\[[0-9]+\] |[(（][0-9一二三四五六七八九十a-z]{1,2}[)）]|\w{1,2}、"
+)
 _TITLE = re.compile(CHAPTER_TITLE)
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LEADER = re.compile(r"(?: ?[.·]){6,} ?")
@@ -30,7 +32,9 @@ class Flow:
         steps = Counter(
             round((line.bottom - last.bottom) / line.size, 1)
             for last, line in itertools.pairwise(lines)
-            if 0.8 < (line.bottom - last.bottom) / line.size < 3 and not _ENDS_SENTENCE.search(last.text) and _is_full(last, line)
+            if 0.8 < (line.bottom - last.bottom) / line.size < 3
+            and not _ENDS_SENTENCE.search(last.text)
+            and _is_full(last, line)
         )
         self._usual_step_em = max(steps, key=steps.__getitem__, default=1.2)
 
@@ -49,7 +53,9 @@ class Flow:
         yield from self._written([paragraph, *self._grouped(waiting)])
 
     def _body_end(self, lines: list[Line]) -> int:
-        is_body = [line.is_upright and (line.size > 0.93 * self._body_size or line in self._chapter_starts) for line in lines]
+        is_body = [
+            line.is_upright and (line.size > 0.93 * self._body_size or line in self._chapter_starts) for line in lines
+        ]
         has_small_chapter = any(line in self._chapter_starts and line.size <= 0.93 * self._body_size for line in lines)
         return len(lines) - is_body[::-1].index(True) if any(is_body) and not has_small_chapter else len(lines)
 
@@ -116,9 +122,15 @@ def _is_full(line: Line, following: Line) -> bool:
     character_width = (following.right - following.left) / len(following.text)
     needed = (len(word[0]) + 1 if word else 1) * min(character_width, following.size)
     is_ragged = not is_wide(line.text[-1])
-    slack = 0.12 * (line.column[1] - line.column[0]) if is_ragged and not _ENDS_SENTENCE.search(line.text) else line.size
+    slack = (
+        0.12 * (line.column[1] - line.column[0]) if is_ragged and not _ENDS_SENTENCE.search(line.text) else line.size
+    )
     return line.right + needed + slack > line.column[1]
 
 
 def _takes_no_space(before: str, after: str) -> bool:
-    return (is_wide(before) or before in "“”") and (is_wide(after) or after in "“”") and (is_wide(before) or is_wide(after))
+    return (
+        (is_wide(before) or before in "“”")
+        and (is_wide(after) or after in "“”")
+        and (is_wide(before) or is_wide(after))
+    )

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import math
 import re
-
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator

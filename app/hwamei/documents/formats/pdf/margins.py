@@ -79,7 +79,9 @@ def _edge_rows(page: Page, index: int, body_size: float) -> Iterator[_EdgeRow]:
             distance, size = (row[0].top + row[0].bottom) / 2 - edge, usual_size(row)
             is_far_out = abs(distance) < _OUTER_SHARE * height
             is_number = _PAGE_NUMBER.fullmatch(row[0].text) and distance < 0 and size < 1.6 * body_size
-            if abs(distance) < _MARGIN_SHARE * height and (size < 1.12 * body_size or is_number or (is_far_out and size < 1.35 * body_size)):
+            if abs(distance) < _MARGIN_SHARE * height and (
+                size < 1.12 * body_size or is_number or (is_far_out and size < 1.35 * body_size)
+            ):
                 is_small = size < 0.95 * body_size
                 if place == 0 or is_far_out or is_small:
                     yield _EdgeRow(index, row, distance, is_far_out, is_small)

@@ -62,6 +62,7 @@ class Documents(QObject):
         self._save_timer.timeout.connect(self._save_in_background)
         self._poll_timer = QTimer(self, interval=_POLL_MS)
         self._poll_timer.timeout.connect(self._poll)
+        voices.listed.connect(self._poll)
         for signal in (self.text.edited, self.text.place_changed, voices.selection_changed, preferences.changed):
             signal.connect(self._on_change)
 
@@ -85,7 +86,6 @@ class Documents(QObject):
                 self._told_problems.add(error.message)
                 self._notices.report(error)
         self._wants_newest = not self.entry.id
-        self._poll()
         self._poll_timer.start()
 
     def new(self) -> None:

@@ -1,4 +1,4 @@
-"""The bookkeeping under the editor: offsets, edits, the outline and the timeline."""
+"""The bookkeeping under the editor: offsets, edits and the outline."""
 
 import numpy as np
 import pytest
@@ -6,13 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hwamei.documents.document import Chapter, Document
-from hwamei.documents.outline import LONGEST_LINE, editable, for_editing
+from hwamei.documents.outline import LONGEST_LINE, Outline, editable, for_editing
 from hwamei.documents.positions import Edit, Snapshot, Span
-from hwamei.errors import Message
-from hwamei.job import Progress
-from hwamei.ui.logic.activities import Activity
-from hwamei.ui.logic.editing.readings import shown
-from hwamei.ui.logic.listening import timeline
 
 TEXTS = st.text("a 好😀𠮷\n", max_size=20)
 
@@ -39,13 +34,20 @@ def test_a_span_follows_what_is_left_of_its_text(edges, added):
 def test_no_edit_puts_text_outside_every_chapter(bodies, edges, typed):
     starts = np.cumsum([0, *(len(body) + 1 for body in bodies)]).tolist()
     chapters = tuple(Chapter(str(n), starts[n], starts[n + 1]) for n in range(len(bodies)))
-    text, outline = for_editing(Document("".join(f"#{body}" for body in bodies), chapters), "book")
+    text = "".join(f"#{body}" for body in bodies)
     before = Snapshot(text)
+    outline = Outline.of(Document(text, chapters), before)
     start, end = sorted(min(edge, len(text)) for edge in edges)
     span, after = before.span(start, end), Snapshot(text[:start] + typed + text[end:])
     edit = Edit(span.start, span.end - span.start, Snapshot(typed).position(len(typed)))
     kept = outline.after(edit).document(after).chapters
     assert "".join("".join(after.text[part.start : part.end] for part in kept).split()) == "".join(after.text.split())
+
+
+def test_chapters_and_the_place_follow_a_text_that_is_made_editable():
+    chapters = (Chapter("A", 0, 7), Chapter("B", 7, 11))
+    document, place = for_editing(Document("\ufeffOne.\r\nTwo.", chapters), Span(7, 11))
+    assert (document.text, document.chapters[1].start, place) == ("One.\nTwo.", 5, (5, 9))
 
 
 @pytest.mark.parametrize("unit", ["One more sentence. ", "又是一句话。", "word ", "x"])
@@ -54,28 +56,3 @@ def test_a_very_long_line_is_wrapped_and_loses_nothing(unit):
     assert max(map(len, lines)) <= LONGEST_LINE
     assert all(line.endswith(unit.strip()) for line in lines[:-1])
     assert (" " if unit.endswith(" ") else "").join(lines) == unit * 9_000
-
-
-def test_the_timeline_keeps_the_last_minutes():
-    line = timeline.Timeline()
-    for number in range(100):
-        trace = timeline.Trace()
-        trace.add(np.ones(1000, np.float32), 100)
-        line.add(Span(number, number + 1), trace)
-    assert line.duration_s == timeline.LONGEST_S + 10
-    assert line.at(line.duration_s - 1) == (Span(99, 100), 9)
-
-
-def test_time_left_ignores_what_a_resumed_download_already_had():
-    stage = Message("Exporting")
-    activity = Activity("key", stage, Progress(stage, 0, 0))
-    activity.advance(Progress(stage, 0, 100), 0)
-    activity.advance(Progress(stage, 80, 100), 0.1)
-    activity.advance(Progress(stage, 81, 100), 1.1)
-    assert activity.left_s is None
-    activity.advance(Progress(stage, 90, 100), 10.1)
-    assert activity.left_s == pytest.approx(10)
-
-
-def test_pinyin_is_shown_with_tone_marks():
-    assert shown("hang2 xiu1 gui4 lv4 zhou1 de5 er2 lve4 guo3 /ɹˈɛd/") == "háng xiū guì lǜ zhōu de ér lüè guǒ /ɹˈɛd/"

@@ -1,0 +1,139 @@
+"""A very long novel and a very full library in the real window, each against its plainest peer in the same run.
+
+    python benchmarks/documents.py [--characters 5000000] [--documents 1000]
+
+It needs no model and no screen. Exits with status 1 if a target is missed.
+"""
+
+import argparse
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+from hwamei.documents.document import Document
+from hwamei.documents.library import DocumentLibrary
+from hwamei.settings import SettingsFile
+from support.window import Driver, let_pass, wait
+
+MAX_OPENING_S = 2.0
+MAX_KEY_S, MAX_SLOWEST_KEY_S = 0.05, 0.1
+MAX_START_RATIO = 1.2
+KEYS, KEY_INTERVAL_S = 100, 0.08
+ROUNDS = 5
+CHAPTER_PARAGRAPHS = 50
+CLAUSES = (
+    "他抬头看了看天色",
+    "远处传来一阵钟声",
+    "她没有说话",
+    "众人都笑了起来",
+    "这件事还要从头说起",
+    "风从山谷里吹来",
+)
+
+
+def novel(characters: int) -> str:
+    choose, lines, length = random.Random(0), [], 0
+    while length < characters:
+        if len(lines) % CHAPTER_PARAGRAPHS == 0:
+            lines.append(f"第{len(lines) // CHAPTER_PARAGRAPHS + 1}章 山中")
+        lines.append("　　" + "，".join(choose.choices(CLAUSES, k=choose.randint(2, 10))) + "。")
+        length += len(lines[-1]) + 1
+    return "\n".join(lines)
+
+
+def timed_s(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    let_pass()
+    return time.perf_counter() - began
+
+
+def key_delays_s(editor: QPlainTextEdit) -> list[float]:
+    """From when each key is due until it is drawn, typing in the middle. Saving meanwhile counts against it."""
+    editor.setTextCursor(QTextCursor(editor.document().findBlockByNumber(editor.blockCount() // 2)))
+    let_pass(1)
+    delays_s = []
+    for _ in range(KEYS):
+        due = time.perf_counter() + KEY_INTERVAL_S
+        let_pass(KEY_INTERVAL_S)
+        QTest.keyClick(editor, "a")
+        editor.viewport().repaint()
+        delays_s.append(time.perf_counter() - due)
+    return sorted(delays_s)
+
+
+def measure_novel(folder: Path, characters: int) -> list[bool]:
+    path = folder / "novel.txt"
+    path.write_text(novel(characters), "utf-8")
+    app, bare = Driver(folder / "novel"), QPlainTextEdit()
+    app.settle()
+    bare.resize(app.editor.size())
+    bare.show()
+    timed_s(lambda: bare.setPlainText(novel(100)))  # Neither is to pay for loading the font.
+    bare_s, bare_keys_s = timed_s(lambda: bare.setPlainText(path.read_text("utf-8"))), key_delays_s(bare)
+    bare.close()
+    opening_s, keys_s = timed_s(lambda: app.open(path)), key_delays_s(app.editor)
+    chapters = len(app.document.chapters)
+    app.close()
+    results = [report(f"Opening, with {chapters:,} chapters", opening_s, bare_s, opening_s <= MAX_OPENING_S)]
+    for name, index, most_s in (("95th percentile", KEYS * 95 // 100, MAX_KEY_S), ("slowest", -1, MAX_SLOWEST_KEY_S)):
+        results.append(report(f"A key, {name}", keys_s[index], bare_keys_s[index], keys_s[index] <= most_s))
+    return results
+
+
+def measure_start(folder: Path, document_count: int) -> bool:
+    """Until the last document is shown and the voices are listed."""
+    story, times_s = Document(novel(20_000)), {1: [], document_count: []}
+    for count in times_s:
+        library = DocumentLibrary(folder / str(count))
+        last = [library.add(story, title=f"Story {number}") for number in range(count)][-1]
+        SettingsFile(folder / str(count)).update(document=last.id)
+    for _ in range(ROUNDS):
+        for count, times in times_s.items():
+            began = time.perf_counter()
+            app = Driver(folder / str(count))
+            assert app.text
+            times.append(time.perf_counter() - began)
+            wait(lambda app=app, count=count: app.workspace.documents.list.count() == count)
+            app.close()
+    one_s, many_s = map(statistics.median, times_s.values())
+    return report(
+        f"Start with {document_count:,} documents (peer: one)", many_s, one_s, many_s / one_s <= MAX_START_RATIO
+    )
+
+
+def report(name: str, own_s: float, peer_s: float, is_met: bool) -> bool:
+    figures = f"{1000 * own_s:6.0f} ms {1000 * peer_s:6.0f} ms {own_s / peer_s:6.2f}"
+    print(f"{name:<42}{figures}  {'ok' if is_met else 'MISSED'}", flush=True)
+    return is_met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--characters", type=int, default=5_000_000)
+    parser.add_argument("--documents", type=int, default=1000)
+    arguments = parser.parse_args()
+    _application = QApplication([])
+    qInstallMessageHandler(lambda *_: None)  # Without a screen, Qt remarks on every window.
+    print(f"{'The peer is a bare Qt editor':<42}{'Hwamei':>9}{'peer':>10}{'ratio':>7}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["HWAMEI_MODELS"] = folder
+        results = [*measure_novel(Path(folder), arguments.characters), measure_start(Path(folder), arguments.documents)]
+    return int(not all(results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
