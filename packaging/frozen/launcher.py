@@ -79,6 +79,11 @@ def close_splash(wait_for_window: bool) -> None:
 
 
 def launch() -> int:
+    if sys.argv[1:] == ["--read-isolated"]:
+        from hwamei.documents.formats.isolation import serve
+
+        serve()
+        return 0
     wants_window = len(sys.argv) == 1
     if sys.platform == "linux":
         restore_library_path()

@@ -52,8 +52,14 @@ def _python_packages(sources: set[Path]) -> Iterator[Section]:
             continue
         fields = ("License-Expression", "License", "Home-page", "Project-URL")
         facts = [f"{field}: {value}" for field in fields for value in package.metadata.get_all(field) or []]
-        texts = [_read(file) for file in files if _LICENCE_FILE.match(file.name) and file.is_file()]
+        texts = [_read(file) for file in files if _is_licence(file)]
         yield f"{package.name} {package.version}", "\n\n".join(["\n".join(facts), *dict.fromkeys(texts)])
+
+
+def _is_licence(file: Path) -> bool:
+    """PDFium's wheel has a folder of licences, each named after one of the libraries in it."""
+    is_in_folder = any(folder.name == "licenses" and folder.parent.suffix == ".dist-info" for folder in file.parents)
+    return (is_in_folder or _LICENCE_FILE.match(file.name) is not None) and file.is_file()
 
 
 def _system_packages(sources: set[Path]) -> Iterator[Section]:

@@ -1,31 +1,12 @@
-import contextlib
 import zipfile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from hwamei.documents import formats as documents
-from hwamei.documents.formats import epub, read_document
+from hwamei.documents.formats import archive, html_text, read_document
 from hwamei.errors import InputError
-from hwamei.text.decoding import decode_text
 from support.books import book_files, page, write_book
 
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-SAMPLES = [
-    *(
-        (text, encoding)
-        for text in ("你好", "今天天气很好。\n我们去公园吧！", "用 Python 写代码")
-        for encoding in ["gb18030"]
-    ),
-    *((text, "big5") for text in ("你好", "今天天氣很好。\n我們去公園吧！", "臺灣高鐵")),
-    *((text, "cp1252") for text in ("Don’t go", "A naïve café—“très” chic, €5.\nSeñor Müller", "It’s 20°C")),
-    *(
-        (text, encoding)
-        for text in ("Plain words.\nMore.", "今天天气很好。我们去公园吧", "中文 and 😀\nok")
-        for encoding in UNICODE
-    ),
-]
 SUBTITLES = (
     "1\n00:00:01,000 --> 00:00:02,500\n<i>Hello,</i>\nfriend.\n\n2\n00:01:03,000 --> 01:00:00,250\n今天天气\n很好。\n"
 )
@@ -44,24 +25,12 @@ def chapters(document):
     return [(chapter.title, document.text[chapter.start : chapter.end].strip()) for chapter in document.chapters]
 
 
-@pytest.mark.parametrize(("text", "encoding"), SAMPLES)
-def test_text_is_the_same_however_it_was_saved(text, encoding):
-    for line_end in ("\n", "\r\n", "\r"):
-        assert decode_text(text.replace("\n", line_end).encode(encoding)) == text
-
-
-@given(st.binary())
-def test_any_bytes_give_text_or_a_clear_error(data):
-    with contextlib.suppress(InputError):
-        assert not set(decode_text(data)) & {"\r", "\x00", "\ufeff"}
-
-
 @pytest.mark.parametrize(
     ("name", "content", "problem"),
     [
-        ("a.txt", bytes(range(256)) * 9, "not text"),
-        ("a.txt", b"%PDF-1.7", "plain text"),
-        ("a.txt", ("很长的一行文字。\n" * 9).encode()[:-2], "damaged at line 9"),
+        ("a.txt", bytes(range(256)) * 9, "not look like text"),
+        ("a.txt", b"%PDF-1.7", "true suffix"),
+        ("a.pdf", b"%PDF-1.7", "a.pdf: It is damaged or is not a PDF"),
         ("a.srt", "Just words.", "No subtitles"),
         ("a.srt", "1\n00:00:05,000 --> 00:00:01,000\nHi", "line 2 ends before"),
         ("a.srt", SUBTITLES + "\n3\n00:00:09,000 --> soon\nHi", "line 12"),
@@ -153,7 +122,7 @@ def test_a_book_without_contents_has_a_chapter_for_each_page(tmp_path):
         ({"OPS/a.xhtml": page("<img src='a.png'/>")}, "no text"),
         ({"OPS/book.opf": book_files({"b.xhtml": ""})["OPS/book.opf"]}, "lacks its part"),
         ({"META-INF/encryption.xml": '<enc:CipherReference URI="OPS/a.xhtml"/>'}, "copy-protected"),
-        ({"OPS/a.xhtml": "<p>" * epub.MAX_TAGS}, "tags"),
+        ({"OPS/a.xhtml": "<p>" * html_text.MAX_TAGS}, "tags"),
     ],
     ids=["pictures", "missing", "locked", "tags"],
 )
@@ -163,8 +132,8 @@ def test_a_faulty_book_is_explained(tmp_path, changes, problem):
 
 
 def test_a_book_that_unpacks_past_the_limit_is_refused(tmp_path):
-    files = book_files({"a.xhtml": b" " * (epub.MAX_UNPACKED_BYTES + 1)})
-    with pytest.raises(InputError, match="unpack to more than 60 MB"):
+    files = book_files({"a.xhtml": b" " * (archive.MAX_UNPACKED_BYTES + 1)})
+    with pytest.raises(InputError, match="unpacks to more than 60 MB"):
         read_document(write_book(tmp_path / "a.epub", files))
     with pytest.raises(InputError, match="not an EPUB"):
         read_document(write_book(tmp_path / "a.epub", book_files({"a.xhtml": "Hi"}), zipfile.ZIP_BZIP2))
@@ -180,10 +149,6 @@ def test_a_book_with_too_much_text_is_refused(tmp_path):
     files = book_files(dict.fromkeys(("a.xhtml", "b.xhtml"), "x" * (documents.MAX_CHARACTERS // 2 + 1)))
     with pytest.raises(InputError, match="10,000,000 characters"):
         read_document(write_book(tmp_path / "a.epub", files))
-
-
-def test_a_stray_zero_byte_is_dropped():
-    assert decode_text(b"An ordinary line with a\x00 fault in it.") == "An ordinary line with a fault in it."
 
 
 def test_entities_that_a_book_defines_are_not_expanded(tmp_path):

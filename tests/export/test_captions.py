@@ -29,6 +29,24 @@ def test_subtitles_show_the_text_as_typed_while_it_sounds(run_export):
         assert times == pytest.approx(heard, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("# A **bold** title #", "A bold title"),
+        ("> [!NOTE]\n> - See [the *guide*](http://a.b/c?d) and [the map][1].", "See the guide and the map."),
+        ("![A map](my map.png) It is _very_ ~~odd~~ <b>now</b>&hellip;", "It is very odd now…"),
+        (
+            "Run `__init__` on 2*3, 2**3, a * b, snake_case and \\*this.",
+            "Run __init__ on 2*3, 2**3, a * b, snake_case and *this.",
+        ),
+        ("| Tea | 他**很**好 |", "Tea 他很好"),
+    ],
+)
+def test_subtitles_show_no_markdown(run_export, typed, shown):
+    content = run_export(typed, subtitles="srt").files[1].read_text("utf-8")
+    assert content.splitlines()[2:] == [shown, ""]
+
+
 def test_vtt_keeps_text_from_becoming_markup(run_export):
     content = run_export("If a < b & c --> d.", subtitles="vtt").files[1].read_text("utf-8")
     assert re.fullmatch(r"WEBVTT\n\n1\n00:00:00\.000 --> 00:00:\S{6}\nIf a &lt; b &amp; c --&gt; d\.\n\n", content)

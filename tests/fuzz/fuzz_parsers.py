@@ -23,13 +23,12 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from hwamei.documents.formats import read_document
 from hwamei.errors import InputError
 from hwamei.text.markup import with_reading, without_markup
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.reader import read_sentences
 from hwamei.voices import archive
-from support.books import book_files, page, write_book
+from support.books import PACKED_SAMPLES, TEXT_SAMPLES, check_structure, opened, packed
 from support.reading import check_sentences
 
 CASE_LIMIT_S = 2
@@ -49,16 +48,7 @@ PROSE = (
     "。[a](http://b.c/d)"
 )
 MARKUP = "他是[[行|hang2]]家。[[pause 1.5s]] [[voice 小雨]] I [[read|/rɛd/]] it [[SQL|sequel 2]]. [[voice]] [[Xi|xi2]]"
-SUBRIP = "1\n00:00:01,000 --> 00:00:02,500\n<i>Hello</i>\n- there\n\n2\n00:00:03,000 --> 00:00:04,000 X1:0\n你好\n42\n"
 LIST = 'written,reading,Hwamei pronunciation list version 1\n银行,yin2 hang2\n"a, b",\'=ab\nread,/rɛd/\nSQL;sequel\n'
-BOOK = book_files(
-    {
-        "a.xhtml": page("<h1 id='t'>One</h1><p>Hi &amp; <ruby>行<rt>x</rt></ruby></p>"),
-        "b.xhtml": page("<p>二<br/>x</p>"),
-    },
-    nav={"a.xhtml#t": "One"},
-    ncx={"b.xhtml": "Two"},
-)
 VOICE = Path(__file__).resolve().parents[1] / "fixtures" / "voice-format-1" / "voices" / "0123456789ab"
 
 
@@ -95,14 +85,6 @@ def read_both_ways(text, chance):
     check_sentences(text, list(read_sentences(pieces, language)))
 
 
-def check_document(path):
-    document = read_document(path)
-    for part in (*document.chapters, *document.cues):
-        assert 0 <= part.start < part.end <= len(document.text)
-    assert all(cue.start_s <= cue.end_s for cue in document.cues)
-    assert not document.chapters or "".join(document.text[c.start : c.end] for c in document.chapters) == document.text
-
-
 def fuzz_reader(chance, folder):
     read_both_ways(mutated(chance.choice((PROSE, "", "", "有", "at ")), chance), chance)
 
@@ -126,10 +108,9 @@ def fuzz_markup(chance, folder):
     read_both_ways(text, chance)
 
 
-def fuzz_subrip(chance, folder):
-    path = folder / chance.choice(("case.srt", "case.srt", "case.md"))
-    path.write_bytes(encoded(mutated(SUBRIP if path.suffix == ".srt" else PROSE, chance), chance))
-    check_document(path)
+def fuzz_text_files(chance, folder):
+    name = chance.choice(list(TEXT_SAMPLES))
+    check_structure(opened(folder, name, bytes(encoded(mutated(TEXT_SAMPLES[name], chance), chance)))[0])
 
 
 def fuzz_pronunciations(chance, folder):
@@ -145,12 +126,14 @@ def fuzz_pronunciations(chance, folder):
         raise AssertionError("a list that was accepted must load again and be usable") from error
 
 
-def fuzz_epub(chance, folder):
-    name = chance.choice(list(BOOK))
-    path = write_book(folder / "case.epub", {**BOOK, name: bytes(encoded(mutated(BOOK[name], chance), chance))})
-    if chance.random() < 0.4:
-        path.write_bytes(damaged(bytearray(path.read_bytes()), chance))
-    check_document(path)
+def fuzz_packed_files(chance, folder):
+    name = chance.choice(list(PACKED_SAMPLES))
+    parts = PACKED_SAMPLES[name]
+    part = chance.choice(list(parts))
+    content = packed(name, {**parts, part: mutated(parts[part], chance).encode(errors="replace").decode()})
+    check_structure(
+        opened(folder, name, bytes(damaged(bytearray(content), chance)) if chance.random() < 0.4 else content)[0]
+    )
 
 
 def fuzz_voice_archive(chance, folder):
@@ -169,8 +152,8 @@ def fuzz_voice_archive(chance, folder):
     if part == "zip":
         start = chance.choice((0, len(content) - 150))
         content = content[:start] + damaged(bytearray(content[start : start + 150]), chance) + content[start + 150 :]
-    opened = archive.unpack(content)
-    assert archive.unpack(archive.pack(*opened)) == opened
+    unpacked = archive.unpack(content)
+    assert archive.unpack(archive.pack(*unpacked)) == unpacked
 
 
 TARGETS = {name.removeprefix("fuzz_"): target for name, target in list(globals().items()) if name.startswith("fuzz_")}

@@ -54,8 +54,8 @@ def source_file(arguments: argparse.Namespace) -> Path | None:
 def decoded(arrivals: Iterator[bytes | None], encoding: str | None, job: Job) -> Iterator[str]:
     """UTF-8 or a named encoding is passed on at once. Any other can only be told from the whole text."""
     codec = codec_name(encoding or "utf-8")
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)(), translate=True)
-    is_certain, ends_line = bool(encoding), False
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)("replace"), translate=True)
+    is_certain, is_damaged, ends_line = bool(encoding), False, False
     for data in arrivals:
         if data is None:
             if ends_line:
@@ -65,12 +65,15 @@ def decoded(arrivals: Iterator[bytes | None], encoding: str | None, job: Job) ->
         undecoded = decoder.getstate()[0]
         try:
             piece = decoder.decode(data, final=not data)
-        except UnicodeError:
-            piece = "\x00"
-        if "\x00" in piece:
-            # What has been spoken settles the encoding of the rest.
-            yield _decode_all(undecoded + data, arrivals, codec if is_certain else None, job)
-            return
+        except UnicodeError:  # UTF-16 with no byte order mark.
+            piece, is_certain = "\ufffd", False
+        if "\ufffd" in piece or "\x00" in piece:
+            if not is_certain:
+                yield _decode_all(undecoded + data, arrivals, encoding, job)
+                return
+            if not is_damaged:
+                job.notify(Message("Part of the input is damaged or is not {encoding}.", encoding=codec.upper()))
+            is_damaged = True
         is_certain = is_certain or not piece.isascii()
         ends_line = piece.endswith("\n")
         yield piece.replace("\ufeff", "")

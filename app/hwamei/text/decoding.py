@@ -3,7 +3,7 @@
 import codecs
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -21,8 +21,7 @@ _LEGACY_TITLES = {
 ENCODINGS = ("utf-8", "utf-16", *_LEGACY_TITLES)
 """Those worth offering. Any other codec of Python's may be named too."""
 
-# With all that chardet knows, a short English text passes for Latvian.
-_CANDIDATES = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,9 @@ class Decoded:
     damage: Message | None
 
 
-def decode(data: bytes, encoding: str | None = None, *, sample: bytes | None = None) -> Decoded:
-    """Damaged bytes become U+FFFD. An encoding that is not given is judged by `sample`, or else by `data`."""
-    codec = codec_name(encoding) if encoding else _detect(data if sample is None else sample)
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """Damaged bytes become U+FFFD."""
+    codec = codec_name(encoding) if encoding else detect(data)
     # Files that were joined carry a mark at each seam, and DOS ended a file with Ctrl-Z.
     text = data.decode(codec, "replace").replace("\ufeff", "").rstrip("\x1a\x00")
     if text.count("\x00") * 20 > len(text):
@@ -92,12 +91,13 @@ def read_limited(path: Path, limit_bytes: int) -> bytes:
     return data
 
 
-def _detect(data: bytes) -> str:
+def detect(data: bytes, legacy: Iterable[str] = tuple(_LEGACY_TITLES)) -> str:
+    """Unicode or one of `legacy`. Among all that chardet knows, a short English text passes for Latvian."""
     import chardet
 
     # chardet takes terminal colours and Ctrl-Z for signs of a binary file.
     sample = re.sub(rb"\x1b\[[0-9;]*[mK]", b"", data[: chardet.DEFAULT_MAX_BYTES + 1]).removesuffix(b"\x1a")
-    found = chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
+    found = chardet.detect(sample, include_encodings=[*_UNICODE, *legacy], compat_names=False)["encoding"]
     if found is None:
         raise _not_text()
     return "utf-8" if found == "ascii" else codecs.lookup(found).name

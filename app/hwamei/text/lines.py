@@ -7,17 +7,17 @@ from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
 from hwamei.text.source import Source
-from hwamei.text.titles import CHAPTER_TITLE
+from hwamei.text.titles import is_title
 
 _LINE_LENGTH = 200
 _FULL_COLUMNS = 60
 _NARROW_COLUMNS = 36
 _LINE = re.compile(rf"[^{LINE_BREAKS}]{{0,{_LINE_LENGTH}}}")
-_HEADING = re.compile(rf"[\s>]*(?:{HEADING_MARK}|{CHAPTER_TITLE}\s*$|\*\*[^*]+\*\*\s*$)")
+_HEADING = re.compile(rf"[\s>]*(?:{HEADING_MARK}|\*\*[^*]+\*\*\s*$)")
 _ROW = re.compile(r"\s*(?:\||```|~~~)")
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})\s*$")
 _NEW_BLOCK = re.compile(
-    rf"[ \t>]*(?:{HEADING_MARK}|{ITEM_MARK}|\||```|~~~|[*_-]{{3}}|\u3000|{CHAPTER_TITLE}\s*$"
+    rf"[ \t>]*(?:{HEADING_MARK}|{ITEM_MARK}|\||```|~~~|[*_-]{{3}}|\u3000"
     r"|[0-9]{1,3}(?:[.)]\s|[、）]|\.[^\x00-\x7f])|[a-z]\)\s|[(（][0-9一二三四五六七八九十]{1,2}[)）]"
     r"|[一二三四五六七八九十]+、)"
 )
@@ -33,7 +33,7 @@ _SENTENCE_MARK = re.compile(r"[.!?，。！？]")
 def pause_at_line_break(source: Source, index: int) -> float | None:
     """For a line with no sentence end before its break at `index`. None joins it to the next line."""
     line = _line_before(source.text, index)
-    if _HEADING.match(line):
+    if _is_heading(line):
         return pauses.HEADING_S
     if _ROW.match(line):
         return pauses.LINE_S
@@ -43,7 +43,8 @@ def pause_at_line_break(source: Source, index: int) -> float | None:
         return pauses.HEADING_S if is_short else pauses.PARAGRAPH_S
     if _UNDERLINE.match(following):
         return pauses.HEADING_S
-    if _NEW_BLOCK.match(following) or not _is_wrapped(without_markup(line), without_markup(following).strip(" \t>")):
+    opens_block = _NEW_BLOCK.match(following) or is_title(following.lstrip(" \t>"))
+    if opens_block or not _is_wrapped(without_markup(line), without_markup(following).strip(" \t>")):
         return pauses.LINE_S
     return None
 
@@ -54,12 +55,16 @@ def pause_after_sentence(source: Source, end: int) -> float:
     line_break = LINE_BREAK.match(text, _end_of(_GAP, text, end))
     if not line_break:
         return pauses.SENTENCE_S
-    if _HEADING.match(_line_before(text, line_break.start())):
+    if _is_heading(_line_before(text, line_break.start())):
         return pauses.HEADING_S
     # Chinese is typed with one line to a paragraph.
     if any(map(is_wide, text[max(end - 3, 0) : end])) or LINE_BREAK.match(text, _end_of(_GAP, text, line_break.end())):
         return pauses.PARAGRAPH_S
     return pauses.LINE_S
+
+
+def _is_heading(line: str) -> bool:
+    return _HEADING.match(line) is not None or is_title(line.lstrip(" \t>"))
 
 
 def _is_wrapped(line: str, following: str) -> bool:

@@ -27,7 +27,8 @@ SILENT_WHOLE = "|".join(
         r"!\[[^\[\]]{0,300}\]\((?:[^()\n]++|\([^()\n]{0,200}\))*+\)",  # An image.
         r"!\[\[[^\[\]|\n]{1,200}\.(?i:png|jpe?g|gif|svg|webp|bmp|pdf)(?:\|[^\[\]\n]{0,100})?\]\]",  # And in a wiki.
         r"\[![A-Za-z]{2,20}\][+-]?",  # The kind of a callout.
-        rf"{_LINE_START}\[[^\[\]\n]{{1,100}}\]: +<?(?:https?://|mailto:|\.{{0,2}}/|#)\S{{1,2000}}+"  # A link's definition.
+        # A link's definition.
+        rf"{_LINE_START}\[[^\[\]\n]{{1,100}}\]: +<?(?:https?://|mailto:|\.{{0,2}}/|#)\S{{1,2000}}+"
         rf"""(?: +["'(][^\n]{{0,200}}["')])?(?=[ \t]*+(?![^{LINE_BREAKS}]))""",
     ]
 )
@@ -50,15 +51,14 @@ INLINE_HTML = re.compile(r"<!|</?(?:a|b|i|u|s|em|strong|span|su[bp]|small|big|ma
 # Brackets that follow a name are its indices: row[key][0].
 _LINK_TEXT = r"(?<![A-Za-z0-9_\])])\[(?=[^\[\]]{0,300}[^\W\d_])[^\[\]]{2,300}"
 _ENDS_LINK_TEXT = re.compile(rf"{_LINK_TEXT}\Z")
-_SHOWN_OTHERWISE = re.compile(
+_SHOWN_OTHERWISE = (
     rf"(?P<html>{HTML})|{_NEVER_SHOWN}|`++(?P<code>[^`]{{1,500}}+)`+|\\(?P<escaped>{_ESCAPED})"
     rf"|<(?P<address>https?://[^\s<>]{{1,500}})>|(?P<link>{_LINK_TEXT}){LINK_LABEL}"
     r"|\[\[(?P<page>[^\[\]|\n]{1,200})\]\]"
     # Emphasis clings to a word on one side only, unlike the marks in 2*3, a * b and snake_case.
     r"|(?<![A-Za-z0-9*_)])(?:\*{1,3}+|_{1,3}+)(?=[^\s*_])|(?<=[^\s*_])(?:\*{1,3}+|_{1,3}+)(?![A-Za-z0-9*_(])"
     rf"|(?<=[A-Za-z{HAN}])\*\*|\*\*(?=[A-Za-z])|~~(?!~)(?<!~~~)|`+|[ \t]#+[ \t]*\Z|{_LINE_START}[=*_-]{{3,}}[ \t]*$"
-    rf"|{_LINE_START}\|(?P<row>.*?)\|?[ \t]*$",
-    re.M,
+    rf"|{_LINE_START}\|(?P<row>.*?)\|?[ \t]*$"
 )
 
 _INDENT = re.compile(rf"{_LINE_START}[ \t\u3000>]*\Z")
@@ -88,7 +88,7 @@ def _without_marks(text: str) -> str:
             return _without_marks(re.sub(r"(?<!\\)\|", " ", found["row"]))
         return found["code"] or found["escaped"] or found["address"] or found["page"] or ""
 
-    return _SHOWN_OTHERWISE.sub(shown, text)
+    return re.sub(_SHOWN_OTHERWISE, shown, text, flags=re.M)
 
 
 def starts_line(text: str, index: int) -> bool:

@@ -11,7 +11,7 @@ from types import MappingProxyType
 
 from hwamei.errors import InputError, Message
 from hwamei.storage import check_replaceable, write_atomically
-from hwamei.text.decoding import decode, read_limited
+from hwamei.text.decoding import decode, detect, read_limited
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.scripts import is_latin
 
@@ -160,7 +160,7 @@ def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
 
 def _text_of(content: bytes) -> str:
     # A list is mostly pinyin, which says nothing of the encoding and would outweigh its few Chinese characters.
-    decoded = decode(content, sample=_ASCII_WORDS.sub(b"", content))
+    decoded = decode(content, detect(_ASCII_WORDS.sub(b"", content), ("gb18030", "big5hkscs", "cp1252")))
     if decoded.damage:
         raise InputError("{damage} Open the list in an editor and save it again as UTF-8.", damage=decoded.damage)
     return decoded.text

@@ -1,5 +1,6 @@
 """Chapters, from a file's headings or from the lines of its text that look like titles."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from hwamei.documents.document import Chapter
 from hwamei.errors import InputError
 from hwamei.text import titles
 from hwamei.text.markdown import shown_text
+from hwamei.text.spoken.rule import roman_value
 
 MAX_CHAPTERS = 100_000
 
@@ -17,7 +19,8 @@ _OPENING_TITLE_LENGTH = 60
 _SPACE = r"[ \t\u3000\xa0]{0,40}+"
 # Beginning with a literal makes the search of a long novel many times quicker than ^ would.
 _TITLE_LINE = re.compile(
-    rf"\n{_SPACE}(?:\*\*|[=-]{{2,9}} ?)?(?:(?P<chapter>{titles.CHAPTER})|(?P<section>{titles.SECTION})"
+    rf"\n{_SPACE}(?=[*=IVXL-]|{titles.BEGINNING})(?:\*\*|[=-]{{2,9}} ?)?"
+    rf"(?:(?P<chapter>{titles.CHAPTER})|(?P<section>{titles.SECTION})"
     rf"|(?P<volume>{titles.VOLUME})|(?P<unnumbered>{titles.UNNUMBERED})|(?P<roman>[IVXL]{{1,7}}\.?(?=\n\n)))"
     rf"(?:\*\*| ?[=-]{{2,9}})?{_SPACE}(?=\n)"
 )
@@ -72,6 +75,10 @@ def _title_lines(text: str) -> list[Heading]:
         _check_count(count)
         kind = str(line.lastgroup)
         by_kind[kind].append(Heading(line.start(), line[kind].strip(" \t\u3000\xa0=-*")))
+    # A lone X or I may be anything, so numerals count only if they count up.
+    numerals = [roman_value(line.title.rstrip(".")) or 0 for line in by_kind["roman"]]
+    if sum(later > earlier for earlier, later in itertools.pairwise(numerals)) < max(2, len(numerals) / 2):
+        by_kind["roman"] = []
     ranked = [by_kind[kind] for kind in ("chapter", "section", "roman", "volume")]
     main = next((lines for lines in ranked if len(lines) > 1), by_kind["chapter"])
     lines = _without_contents(text, sorted({*main, *by_kind["volume"], *by_kind["unnumbered"]}))

@@ -19,12 +19,13 @@ _STYLING = re.compile(
 _FORCED_BREAK = re.compile(r"\\N|<br ?/?>|(?=<v[ .])")
 _DASH = re.compile(r"(?:[-–—－‐]{1,2}|>{2,3})\s*")
 _NEXT_SPEAKER = re.compile(rf"(?<=[.?!…。？！\"”{HAN}])\s+(?=[-–—－]\s*\S)|(?<=[。？！])(?=[-－])|\s+(?=>>)")
+_SPACED_CHINESE = re.compile(f"[{HAN}] [{HAN}]")
 _BELOW_ZERO = re.compile(r"[-–][0-9.]+ ?(?:[°℃度]|degrees)")
 # Hwamei's own markup has two brackets.
 _SQUARE = re.compile(
-    r"(?<![\[【])[\[【［](?![\[【])(?=[^\[\]【】]*[^\W\d])[^\[\]【】［］]{2,80}[\]】］](?![\]】(])[:：]?"
+    r"(?<![\[【])[\[【［](?![\[【])(?=[^\[\]【】]{0,80}[^\W\d])[^\[\]【】［］]{2,80}[\]】］](?![\]】(])[:：]?"
 )
-_ROUND = re.compile(r"[(（](?=[^()（）]*[^\W\d])([^()（）.,!?。，！？]{2,40})[)）][:：]?")
+_ROUND = re.compile(r"[(（](?=[^()（）]*[^\W\d])([^()（）.,!?。，！？]{1,40})[)）][:：]?")
 _LABEL = re.compile(
     rf"(?:(?P<name>[A-Z][A-Za-z.'’-]{{0,20}}(?: (?:[A-Z][A-Za-z.'’-]{{0,20}}|#?[0-9]{{1,2}})){{0,2}})"
     rf"|(?P<chinese>[{HAN}]{{1,4}}[A-Z0-9]?))(?: ?[(（][^()（）]{{1,30}}[)）])? ?(?::(?=\s|\Z|[{HAN}])|：)\s*"
@@ -190,4 +191,5 @@ def _turns(lines: list[str]) -> list[str]:
         if dash or not turns or (label and _name(label)) or line.startswith(tuple("(（")):
             turns.append([])
         turns[-1].append(line[dash.end() :] if dash else line)
-    return list(map(joined_lines, turns))
+    # Where Chinese has spaces for commas, the end of a line is one too.
+    return [" ".join(turn) if any(map(_SPACED_CHINESE.search, turn)) else joined_lines(turn) for turn in turns]

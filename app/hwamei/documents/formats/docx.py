@@ -9,9 +9,20 @@ from xml.etree.ElementTree import Element
 from hwamei.documents.document import Document
 from hwamei.documents.formats.archive import Archive, resolve
 from hwamei.documents.formats.docx_styles import Numbering, Styles, first_value, integer, is_on, value
-from hwamei.documents.formats.paragraphs import MAX_DEPTH, Paragraphs, is_note_mark, raised, table_row, too_deep
+from hwamei.documents.formats.paragraphs import (
+    MAX_DEPTH,
+    Paragraphs,
+    check_tag_count,
+    formula,
+    is_note_mark,
+    raised,
+    table_row,
+    too_deep,
+)
 from hwamei.documents.formats.source import OLD_OFFICE_SIGNATURE, SourceFile
 from hwamei.errors import InputError, Message
+
+MAX_TAGS = 4_000_000
 
 _DAMAGED = Message("It is damaged or is not a Word document. Save it again as .docx.")
 # A text box is stored twice, the second time as a fallback for old programs.
@@ -105,9 +116,8 @@ class _Body:
 
     def _characters(self, run: Element) -> Iterator[str]:
         if run.tag in ("sSup", "f"):
-            # A formula's power or fraction.
             operands = ("".join(self._characters(part)) for part in run if not part.tag.endswith("Pr"))
-            yield ("/" if run.tag == "f" else "^").join(each if each.isalnum() else f"({each})" for each in operands)
+            yield formula("/" if run.tag == "f" else "^", operands)
             return
         for part in _find(run, "t", "fldChar", "sSup", "f", "footnoteReference", "endnoteReference", *_CHARACTERS):
             if part.tag == "fldChar":
@@ -149,8 +159,10 @@ def _parse(archive: Archive, path: str | None) -> Element:
     """Without namespaces, in which alone strict and transitional documents differ. A missing part is empty."""
     if path is None or path not in archive:
         return Element("missing")
+    content = archive.read(path)
+    check_tag_count(content.count(b"<"), MAX_TAGS)
     try:
-        level = [root := ElementTree.fromstring(archive.read(path))]
+        level = [root := ElementTree.fromstring(content)]
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(_DAMAGED.template) from error
     local_names = functools.cache(lambda name: name.rpartition("}")[2])

@@ -9,15 +9,15 @@ from hwamei.documents.document import Document
 from hwamei.documents.formats.archive import Archive, part_key, resolve
 from hwamei.documents.formats.chapters import Heading
 from hwamei.documents.formats.html_text import (
+    MAX_TAGS,
     HtmlText,
     attribute,
-    check_tag_count,
     hidden_classes,
     one_line,
     parse_html,
     remove_unseen,
 )
-from hwamei.documents.formats.paragraphs import Paragraphs
+from hwamei.documents.formats.paragraphs import Paragraphs, check_tag_count
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
 
@@ -109,7 +109,7 @@ class _Book:
     def _parse(self, path: str) -> LexborHTMLParser:
         content = self._archive.read(path)
         self._tag_count += content.count(b"<")
-        check_tag_count(self._tag_count)
+        check_tag_count(self._tag_count, MAX_TAGS)
         return parse_html(self._source.decode(content), is_xml=True)
 
 

@@ -13,13 +13,14 @@ from hwamei.documents.formats.paragraphs import (
     MAX_DEPTH,
     NOTE_LABEL,
     Paragraphs,
+    check_tag_count,
+    formula,
     is_note_mark,
     list_numeral,
     raised,
     table_row,
     too_deep,
 )
-from hwamei.errors import InputError
 from hwamei.text.scripts import joined_lines, word_set
 
 MAX_TAGS = 1_000_000
@@ -39,12 +40,14 @@ _NOTE_CLASSES = word_set("footnote footnotes endnote endnotes duokan-footnote-co
 _SILENT_ROLE = re.compile(r"\b(?:pagebreak|noteref|backlink|page-list|landmarks)\b")
 _SILENT_CLASSES = word_set("pagenum pageno noteref footnote-ref fnanchor headerlink mw-editsection")
 _LEADING_LABEL = re.compile(rf"\s*(?:{BRACKETED_NOTE_LABEL}|{NOTE_LABEL})")
+_FORMULA_SIGNS = {"msup": "^", "mfrac": "/"}
+_LINK_SIGNS = ("#", "¶", "§", "🔗", "↩", "↩\ufe0e", "↑")
 _LINE_BREAK = "\u2028"
 
 
 def parse_html(markup: str, is_xml: bool) -> LexborHTMLParser:
     """Books too are parsed as browsers parse pages, since many are not well formed. No entity or DTD is expanded."""
-    check_tag_count(markup.count("<"))
+    check_tag_count(markup.count("<"), MAX_TAGS)
     # The parser's time grows with the square of the depth, so what is plainly too deep does not get there.
     depths: Counter[str] = Counter()
     for closes, name in _NESTING_TAG.findall(markup):
@@ -55,11 +58,6 @@ def parse_html(markup: str, is_xml: bool) -> LexborHTMLParser:
         markup = _CDATA_OR_DOCTYPE.sub(lambda found: html.escape(found[1] or "", quote=False), markup)
         markup = _SELF_CLOSED.sub(lambda tag: tag[0] if tag[1] in _VOID else f"<{tag[1]}{tag[2]}></{tag[1]}>", markup)
     return LexborHTMLParser(markup)
-
-
-def check_tag_count(count: int) -> None:
-    if count > MAX_TAGS:
-        raise InputError("It holds more than {limit} tags. Split it into smaller files.", limit=f"{MAX_TAGS:,}")
 
 
 def attribute(node: LexborNode, name: str) -> str:
@@ -145,6 +143,9 @@ class HtmlText:
             )
         elif name == "sup":
             self._write(raised(self._recent, node.text()) + " " * (not self._recent.strip() and _precedes_word(node)))
+        elif name in _FORMULA_SIGNS:
+            operands = ("".join(part.text().split()) for part in node.iter())
+            self._write(formula(_FORMULA_SIGNS[name], operands))
         elif name == "pre":
             self._write(node.text().replace("\n", _LINE_BREAK))
         elif name == "tr" and _is_data_row(node):
@@ -168,8 +169,12 @@ class HtmlText:
                 self._visit(child, depth + 1, next(marks, "") if child.tag == "li" else "")
 
     def _is_silent(self, node: LexborNode, name: str) -> bool:
+        if name not in ("a", "sup") and not (node.attributes or self._labels_by_note):
+            return False
         role = f"{attribute(node, 'epub:type')} {attribute(node, 'role')}"
         classes = set(attribute(node, "class").lower().split())
+        if name == "a" and attribute(node, "href") and node.text().strip() in _LINK_SIGNS:
+            return True
         if name in ("a", "sup") and self._is_note_mark(node, "noteref" in role):
             return True
         is_called_note = _NOTE_ROLE.search(role) or (

@@ -18,8 +18,6 @@ from hwamei.errors import InputError, Message
 from hwamei.job import Job
 
 MAX_MEMORY_BYTES = 800_000_000
-READER_ARGUMENT = "--read-isolated"
-"""With this argument, the frozen build calls `serve`."""
 
 _POLL_S = 0.03
 
@@ -35,8 +33,8 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
     if child.returncode:
         cause = RuntimeError(f"status {child.returncode}: {complaint.decode(errors='replace')}")
         raise InputError("Reading it failed, so it is probably damaged. Get a new copy.") from cause
-    outcome: Document | Message
-    outcome, notices = pickle.loads(reply)
+    answer: tuple[Document | Message, list[Message]] = pickle.loads(reply)
+    outcome, notices = answer
     if isinstance(outcome, Message):
         raise InputError(outcome.template, **outcome.values)
     for notice in notices:
@@ -47,6 +45,7 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
 def serve() -> None:
     """The child's side. Only these two processes ever see what is pickled."""
     kind, path, encoding, language = pickle.load(sys.stdin.buffer)
+    outcome: Document | Message
     notices: list[Message] = []
     try:
         with path.open("rb") as stream:
@@ -60,8 +59,8 @@ def serve() -> None:
 def _start() -> subprocess.Popen[bytes]:
     command, environment = [sys.executable, "-P", "-m", __name__], dict(os.environ)
     if unpacked := getattr(sys, "_MEIPASS", None):
-        # The launcher takes the build's libraries out of the environment, for the sake of other programs.
-        command, environment["LD_LIBRARY_PATH"] = [sys.executable, READER_ARGUMENT], unpacked
+        # The frozen build's launcher calls `serve`. It has taken the build's libraries out of this environment.
+        command, environment["LD_LIBRARY_PATH"] = [sys.executable, "--read-isolated"], unpacked
     pipe, no_console = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, creationflags=no_console)
 

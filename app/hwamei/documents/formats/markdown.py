@@ -14,6 +14,9 @@ from hwamei.documents.document import Document
 from hwamei.documents.formats.chapters import Heading, find_chapters
 from hwamei.documents.formats.paragraphs import is_note_mark, raised
 from hwamei.documents.formats.source import SourceFile
+from hwamei.errors import InputError
+
+MAX_LINES = 500_000
 
 # It opens with a key, and every line has the shape of YAML or TOML, so prose between two rules is not taken for it.
 _FRONT_MATTER = re.compile(
@@ -32,6 +35,8 @@ _LIST_NUMBER = re.compile(r"[0-9]{1,9}(?=[.)])")
 
 def read(source: SourceFile) -> Document:
     text, facts = source.text(), ""
+    if text.count("\n") > MAX_LINES:
+        raise InputError("It has more than {limit} lines. Split it, or save it as .txt.", limit=f"{MAX_LINES:,}")
     if front_matter := _FRONT_MATTER.match(text):
         text, facts = text[front_matter.end() :], front_matter[0]
     parser = MarkdownIt("commonmark").enable("table").use(footnote_plugin, move_to_end=False).disable("inline")
@@ -42,10 +47,8 @@ def read(source: SourceFile) -> Document:
     lines = [f"{line}\n" for line in text.split("\n")]
     lines[-1] = lines[-1].removesuffix("\n")
     _number_lists(tokens, lines)
-    for token in tokens:
-        if token.map and token.type == "inline":
-            for index in range(*token.map):
-                lines[index] = _INLINE.sub(lambda found: _inline_text(found, links), lines[index])
+    for first, end in {tuple(token.map) for token in tokens if token.map and token.type == "inline"}:
+        lines[first:end] = [_with_links_resolved("".join(lines[first:end]), links), *[""] * (end - first - 1)]
     defined = [link["map"] for link in (*links.values(), *definitions.get("duplicate_refs", ()))]
     for first, end in (*defined, *(token.map for token in tokens if token.map and _is_unseen(token))):
         lines[first:end] = [""] * len(lines[first:end])
@@ -77,6 +80,10 @@ def _number_lists(tokens: Sequence[Token], lines: list[str]) -> None:
             next_numbers[-1] = number + 1
 
 
+def _with_links_resolved(text: str, links: dict[str, Any]) -> str:
+    return _INLINE.sub(lambda found: _inline_text(found, links), text)
+
+
 def _inline_text(found: re.Match[str], links: dict[str, Any]) -> str:
     if found["raised"]:
         before = found.string[max(found.start() - 20, 0) : found.start()]
@@ -84,7 +91,7 @@ def _inline_text(found: re.Match[str], links: dict[str, Any]) -> str:
     label = found["label"] or found["words"] or found["picture"]
     if label and normalizeReference(label) in links:
         words = found["words"] if found["words"] and not found["image"] else ""
-        return _INLINE.sub(lambda inner: _inline_text(inner, links), words)
+        return _with_links_resolved(words, links)
     return found[0]
 
 
@@ -96,7 +103,7 @@ def _headings(tokens: Sequence[Token], lines: list[str], links: dict[str, Any]) 
             "\n" in content.content or content.content.endswith(tuple("。."))
         )
         if token.type == "heading_open" and token.map and token.level == 0 and not is_under_paragraph:
-            title = _INLINE.sub(lambda found: _inline_text(found, links), content.content)
+            title = _with_links_resolved(content.content, links)
             yield Heading(starts[token.map[0]], title, int(token.tag[1]))
 
 

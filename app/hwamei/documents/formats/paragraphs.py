@@ -104,5 +104,15 @@ def raised(before: str, text: str) -> str:
     return f"^{text.lstrip()}" if is_formula and re.search(r"(?:[0-9)]|\b[A-Za-z])\Z", before) else text
 
 
+def formula(sign: str, operands: Iterable[str]) -> str:
+    """A power or a fraction on one line."""
+    return sign.join(operand if operand.isalnum() else f"({operand})" for operand in operands)
+
+
+def check_tag_count(count: int, limit: int) -> None:
+    if count > limit:
+        raise InputError("It holds more than {limit} tags. Split it into smaller files.", limit=f"{limit:,}")
+
+
 def too_deep() -> InputError:
     return InputError("Its parts are nested more than {limit} deep. Save it as plain text.", limit=MAX_DEPTH)

@@ -17,7 +17,6 @@ _TIME = r"(?:([0-9]{1,3})[:：])?([0-9]{1,2})[:：]([0-9]{1,2})(?:[,.:，]([0-9]
 _TIMING = re.compile(rf"{_TIME}\s*[-–—]{{1,3}} ?>\s*{_TIME}(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"[-0-9:,.\s]{5,30}-->|[0-9]+:[0-9]+:[0-9]+[,.][0-9]+\W+[0-9]+:[0-9]")
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_SUBRIP_OPENING = re.compile(rf"\s*+(?:WEBVTT\b|[0-9]{{1,9}}\s++{_TIMING.pattern}|\[Script Info\]\s*\n)")
 _VTT_ASIDE = re.compile(r"NOTE\b|(?:STYLE|REGION)$")
 _WORD_TIME = re.compile(r"<[0-9:.]{4,13}>")
 _ASS_SECTION = re.compile(r"^[ \t]*+\[(?:Script Info|Events)\]", re.M | re.I)
@@ -30,11 +29,6 @@ _LAST_LYRIC_S = 5.0
 
 def read(source: SourceFile) -> Document:
     return parse_subtitles(source.text(), source.language, source.job)
-
-
-def looks_like_subtitles(text: str) -> bool:
-    """Not lyrics: a log or a transcript with times in brackets has the same shape."""
-    return _SUBRIP_OPENING.match(text[:1000]) is not None
 
 
 def parse_subtitles(text: str, language: str | None = None, job: Job | None = None) -> Document:

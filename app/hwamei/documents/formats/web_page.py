@@ -22,9 +22,9 @@ _SURROUNDINGS = "header, footer, aside, form, noscript, [role=banner], [role=con
 _ARTICLES = ("[itemprop=articleBody]", "article", "main, [role=main]")
 _FURNITURE_NAME = re.compile(
     r"(?:(?:site|page|main|top|bottom|global|left|right|post|article|entry|social|side|mw)[-_]?)?"
-    r"(?:nav|navbar|navigation|navheader|navfooter|navbox|menu|menubar|sidebar|breadcrumbs?|footer|masthead|toolbar"
+    r"(?:nav|navbar|navigation|navheader|navfooter|navbox|menu|menubar|sidebar|(?:bread)?crumbs?|footer|masthead|toolbar"
     r"|comments|share|sharing|related|recommend(?:ed)?|cookies?|consent|newsletter|subscribe|ads?|advert(?:isement)?"
-    r"|pagination|pager|skip|toc|promo|popup)"
+    r"|pagination|pager|skip|toc|copyright|promo|popup)"
     r"(?:[-_]?(?:bar|box|area|list|links?|wrap|wrapper|container|section|banner|notice|buttons|posts|articles|slot))?"
     r"|comment[-_]?(?:list|area|section|form)|(?:site[-_]?)?header"
 )
@@ -75,7 +75,8 @@ def _article(body: LexborNode) -> list[LexborNode]:
     root = next(filter(None, (_dominant(body, selector) for selector in _ARTICLES)), body)
     named = [node for node in _inside(root, "[class], [id]") if _has_furniture_name(node)]
     _remove(root, _inside(root, _SURROUNDINGS) + named, is_inside_article=root is not body)
-    _remove_link_lists(root)
+    if root is body:
+        _remove_link_lists(body)
     title = None if root.css_first("h1") else body.css_first("main h1, article h1, body > h1")
     return [title, root] if title else [root]
 
@@ -105,8 +106,7 @@ def _remove(root: LexborNode, nodes: list[LexborNode], is_inside_article: bool) 
         holds_article = lengths[node.mem_id] > 0.5 * whole_length and not _is_beside_prose(node, root)
         if not (is_own or holds_article or _holds_title(node)):
             doomed[node.mem_id] = node
-    for node in [node for node in doomed.values() if doomed.keys().isdisjoint(_ancestors(node))]:
-        node.decompose()
+    _decompose(doomed)
 
 
 def _is_beside_prose(node: LexborNode, root: LexborNode) -> bool:
@@ -134,12 +134,27 @@ def _remove_link_lists(root: LexborNode) -> None:
     doomed: dict[int, LexborNode] = {}
     for node in (*nodes[1 : prose[0]], *nodes[prose[-1] :]):
         is_list = node.tag in ("ul", "ol", "div", "p", "table", "tr", "td", "center") and len(node.css("a[href]")) > 1
-        if is_list and _prose_length(node) < 0.2 * _length(node) and not node.css_first("h1"):
+        if is_list and _prose_length(node) < 0.2 * _length(node) and not (node.css_first("h1") or _is_introduced(node)):
             doomed[node.mem_id] = node
-    holders = set(_ancestors(nodes[prose[0]]))
-    doomed = {key: node for key, node in doomed.items() if key not in holders}
+    holders = _ancestors(nodes[prose[0]])
+    _decompose({key: node for key, node in doomed.items() if key not in holders})
+
+
+def _decompose(doomed: dict[int, LexborNode]) -> None:
+    """Only the outermost, since the nodes inside one are freed with it."""
     for node in [node for node in doomed.values() if doomed.keys().isdisjoint(_ancestors(node))]:
         node.decompose()
+
+
+def _is_introduced(node: LexborNode) -> bool:
+    """Links that a heading or a colon leads up to are part of the text."""
+    for holder in (node, *list(_ancestors(node).values())[:2]):
+        before = holder.prev
+        while before is not None and not before.text().strip():
+            before = before.prev
+        if before is not None:
+            return before.tag in ("h2", "h3", "h4") or before.text().rstrip().endswith((":", "："))
+    return False
 
 
 def _is_prose(text: str) -> bool:
@@ -198,4 +213,4 @@ def _prose_length(node: LexborNode) -> int:
 
 
 def _length(node: LexborNode) -> int:
-    return len("".join(node.text().split()))
+    return len(re.sub(r"\W+", "", node.text()))

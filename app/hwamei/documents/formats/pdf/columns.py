@@ -8,7 +8,7 @@ import itertools
 from collections import Counter
 from dataclasses import replace
 
-from hwamei.documents.formats.pdf.lines import Line
+from hwamei.documents.formats.pdf.lines import Line, usual_size
 from hwamei.text.scripts import joined_lines
 
 _NARROWEST_COLUMN_EM = 8
@@ -51,13 +51,17 @@ def _columns(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
     starts = Counter(round(line.left) for line in lines)
     for start in sorted(start for start, _ in starts.most_common(_MOST_GUTTERS_TRIED)):
         gutter = start - 2
-        for is_crossed, run in itertools.groupby(rows, lambda row: any(a.left < gutter < a.right for a in row)):
-            if not is_crossed:
-                beside = sorted(itertools.chain(*_without_strays(list(run), gutter)), key=turns.__getitem__)
-                left, right = ([line for line in beside if (line.left < gutter) == side] for side in (True, False))
-                if _are_columns(left, right, [line.left < gutter for line in beside]):
-                    return left, right
+        for run in _uncrossed(rows, gutter):
+            beside = sorted(itertools.chain(*run), key=turns.__getitem__)
+            left, right = ([line for line in beside if (line.left < gutter) == side] for side in (True, False))
+            if _are_columns(left, right, [line.left < gutter for line in beside]):
+                return left, right
     return None
+
+
+def _uncrossed(rows: list[list[Line]], gutter: float) -> list[list[list[Line]]]:
+    runs = itertools.groupby(rows, lambda row: any(line.left < gutter < line.right for line in row))
+    return [_without_strays(list(run), gutter) for is_crossed, run in runs if not is_crossed]
 
 
 def _without_strays(rows: list[list[Line]], gutter: float) -> list[list[Line]]:
@@ -76,17 +80,18 @@ def _are_columns(left: list[Line], right: list[Line], drawn_on_left: list[bool])
         return False
     start, end = _edges(left)
     rows = rows_of(left)
-    if len(rows) < 2 or end - start < _NARROWEST_COLUMN_EM * left[0].size:
+    if len(rows) < 2 or end - start < _NARROWEST_COLUMN_EM * usual_size(left):
         return False
     switches = sum(one != other for one, other in itertools.pairwise(drawn_on_left))
     is_level = min(line.top for line in right) < rows[min(2, len(rows) - 1)][0].bottom
     if switches == 1:
         return is_level or len(right) > 2
     # Drawn across, it may be a table. Prose fills its lines and runs on from one to the next.
+    rows = [row for row in rows if row[0].bottom > min(line.top for line in right)]
     full = [row for row in rows if row[-1].right - row[0].left > 0.75 * (end - start) and len(row) < 3]
-    running_on = [row for row in rows[1:] if row[0].text[0].islower() or not row[0].text[0].isascii()]
+    running_on = [row for row in rows if not row[0].text[0].isupper() or row[-1].text.endswith((".", ","))]
     right_start, right_end = _edges(right)
-    is_wide_enough = min(end - start, right_end - right_start) > max(12 * left[0].size, 0.6 * (end - start))
+    is_wide_enough = min(end - start, right_end - right_start) > max(12 * usual_size(left), 0.6 * (end - start))
     is_row_by_row = switches >= min(len(rows), len(rows_of(right))) or switches > 1 + len(rows) / 2
     is_flowing = len(running_on) >= 0.3 * len(rows) or len(rows) >= 8
     return is_wide_enough and len(rows) > 2 and len(full) >= 0.6 * len(rows) and is_row_by_row and is_flowing

@@ -9,13 +9,12 @@ from hwamei.documents.formats.pdf.lines import Line, Page, usual_size
 from hwamei.text.english.lexicon import look_up
 from hwamei.text.markdown import BULLETS
 from hwamei.text.scripts import is_wide
-from hwamei.text.titles import CHAPTER_TITLE
+from hwamei.text.titles import is_title
 
 _ENDS_SENTENCE = re.compile(r"[.!?:…。！？：][\"'”’)）」』]*\Z")
 _ITEM = re.compile(
     r"(?:[0-9]{1,3}|[a-z])[.)] |[-–*] |\[[0-9]+\] |[(（][0-9一二三四五六七八九十a-z]{1,2}[)）]|\w{1,2}、"
 )
-_TITLE = re.compile(CHAPTER_TITLE)
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LEADER = re.compile(r"(?: ?[.·]){6,} ?")
 _FIRST_WORD = re.compile(r"[!-~‘-”À-ɏ]+|.")
@@ -39,25 +38,29 @@ class Flow:
         self._usual_step_em = max(steps, key=steps.__getitem__, default=1.2)
 
     def paragraphs(self) -> Iterator[tuple[Line, str]]:
-        """Each with its first line. Small print at the foot of a page waits for the end of the paragraph."""
+        """Each with its first line. Small print at the foot of a column waits for the end of the paragraph."""
         paragraph: list[Line] = []
         waiting: list[Line] = []
-        for page in self._pages:
-            body_end = self._body_end(page.lines)
-            for line in page.lines[:body_end]:
+        for lines in self._columns():
+            body_end = self._body_end(lines)
+            for line in lines[:body_end]:
                 if paragraph and not self._continues(paragraph, line):
                     yield from self._written([paragraph, *self._grouped(waiting)])
                     paragraph, waiting = [], []
                 paragraph.append(line)
-            waiting += page.lines[body_end:]
+            waiting += lines[body_end:]
         yield from self._written([paragraph, *self._grouped(waiting)])
 
+    def _columns(self) -> Iterator[list[Line]]:
+        for page in self._pages:
+            yield from (list(lines) for _, lines in itertools.groupby(page.lines, lambda line: line.column))
+
     def _body_end(self, lines: list[Line]) -> int:
-        is_body = [
-            line.is_upright and (line.size > 0.93 * self._body_size or line in self._chapter_starts) for line in lines
-        ]
-        has_small_chapter = any(line in self._chapter_starts and line.size <= 0.93 * self._body_size for line in lines)
-        return len(lines) - is_body[::-1].index(True) if any(is_body) and not has_small_chapter else len(lines)
+        end = len(lines)
+        while end and (not lines[end - 1].is_upright or lines[end - 1].size < 0.93 * self._body_size):
+            end -= 1
+        is_all_small = not end and lines[0].is_upright
+        return len(lines) if is_all_small or self._chapter_starts.intersection(lines[end:]) else end
 
     def _grouped(self, lines: list[Line]) -> list[list[Line]]:
         groups: list[list[Line]] = []
@@ -80,15 +83,15 @@ class Flow:
         if abs(line.size - last.size) > 0.12 * line.size or last.is_row or _LEADER.search(last.text):
             return False
         if not _ENDS_SENTENCE.search(last.text):
-            is_title = _TITLE.fullmatch(last.text) and len(paragraph) == 1 and not line.text[0].islower()
+            is_heading = is_title(last.text) and len(paragraph) == 1 and not line.text[0].islower()
             is_half_full = last.right - last.column[0] > 0.5 * (last.column[1] - last.column[0])
             is_next_item = _ITEM.match(line.text) and _ITEM.match(paragraph[0].text)
             runs_on = _is_full(last, line) or (line.text[0].islower() and is_half_full)
-            return runs_on and not (is_title or is_next_item or line.is_row)
+            return runs_on and not (is_heading or is_next_item or line.is_row)
         # After a first line, an indent is a hanging one.
         indent = (line.left - line.column[0]) - (last.left - last.column[0] if is_under else 0)
         is_indented = indent > 0.7 * line.size and not (len(paragraph) == 1 and _ITEM.match(last.text))
-        return _is_full(last, line) and not (is_indented or _ITEM.match(line.text) or _TITLE.fullmatch(line.text))
+        return _is_full(last, line) and not (is_indented or _ITEM.match(line.text) or is_title(line.text))
 
     def _written(self, paragraphs: list[list[Line]]) -> Iterator[tuple[Line, str]]:
         for lines in filter(None, paragraphs):

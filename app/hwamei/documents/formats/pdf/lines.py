@@ -92,14 +92,15 @@ class _Characters:
         self._count: int = text_page.count_chars()
         angles = Counter(self._angle_deg(number) for number in range(0, self._count, self._count // 100 + 1))
         self._page_angle_deg = max((0, 90, 180, 270), key=angles.__getitem__)
+        self._flow_angle_deg = 90 if self._page_angle_deg == 0 and self._is_vertical() else self._page_angle_deg
 
     def upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of a box, on the page turned so that its text runs to the right."""
-        if self._page_angle_deg == 0:
+        if self._flow_angle_deg == 0:
             return left, -top, right, -bottom
-        if self._page_angle_deg == 90:
+        if self._flow_angle_deg == 90:
             return -top, -right, -bottom, -left
-        return (-right, bottom, -left, top) if self._page_angle_deg == 180 else (bottom, left, top, right)
+        return (-right, bottom, -left, top) if self._flow_angle_deg == 180 else (bottom, left, top, right)
 
     def runs(self) -> Iterator[list[_Glyph]]:
         """In the order of drawing."""
@@ -141,6 +142,16 @@ class _Characters:
             text = _SPACE_IN_CHINESE.sub("", text)  # Spaced out to fill the line.
         is_upright = self._angle_deg(typical.number) == self._page_angle_deg
         return Line(text, glyphs[0].left, typical.top, glyphs[-1].right, typical.bottom, size, is_upright)
+
+    def _is_vertical(self) -> bool:
+        """Chinese that is set from top to bottom has upright characters, each under the one before."""
+        boxes = []
+        for number in range(max(self._count // 2 - 100, 0), min(self._count // 2 + 100, self._count)):
+            if 0x2E80 < raw.FPDFText_GetUnicode(self._handle, number) <= 0xFFEF:
+                boxes.append(raw.FS_RECTF())
+                raw.FPDFText_GetLooseCharBox(self._handle, number, boxes[-1])
+        steps_down = sum(last.top - box.top > 3 * abs(last.left - box.left) for last, box in itertools.pairwise(boxes))
+        return steps_down > max(10, 0.7 * len(boxes))
 
     def _is_raised(self, glyph: _Glyph, typical: _Glyph, size: float) -> bool:
         return glyph.bottom < typical.bottom - 0.25 * size and self._size(glyph) < 0.87 * size

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from hwamei.documents.formats.pdf.columns import rows_of
 from hwamei.documents.formats.pdf.lines import Line, Page, usual_size
 from hwamei.text.spoken.rule import roman_value
-from hwamei.text.titles import CHAPTER_TITLE
+from hwamei.text.titles import is_title
 
 _NEARBY_PAGES = 4
 _EDGE_ROWS = 2
@@ -20,7 +20,6 @@ _PAGE_NUMBER = re.compile(
     r"(?:[\s,，]*(?:of|/|/?\s*共)\s*[0-9]{1,4}\s*[页頁]?)?[-–—·•|\])>\s]*",
     re.I,
 )
-_NUMBER_AT_END = re.compile(r"^([0-9]{1,4})\b|\b([0-9]{1,4})$|(?i:page|第) ?([0-9]{1,4})")
 
 
 @dataclass
@@ -37,7 +36,7 @@ class _EdgeRow:
         self.shape = re.sub(r"[0-9]+", "#", self.text)
         alone = [number[1] for line in self.lines if (number := _PAGE_NUMBER.fullmatch(line.text))]
         self.has_lone_number = bool(alone)
-        numbers = [*alone, *("".join(found) for found in _NUMBER_AT_END.findall(self.text))]
+        numbers = [*alone, *re.findall("[0-9]{1,4}", self.text)]
         values = (int(number) if number.isdigit() else roman_value(number.upper()) for number in numbers)
         self.first_page_numbers = {value - self.page_index for value in values if value is not None}
 
@@ -60,7 +59,8 @@ def remove_running_heads(pages: list[Page]) -> None:
         gone = {
             line
             for row in rows
-            if id(row) in running or sum(map(row.is_level_with, heads)) > _NEARBY_PAGES
+            if id(row) in running
+            or sum(map(row.is_level_with, heads)) > (1 if row.is_small and row.is_far_out else _NEARBY_PAGES)
             for line in row.lines
         }
         gone |= {line for line in page.lines if not line.is_upright and stamps[line.text] > max(1, len(pages) / 2)}
@@ -98,7 +98,7 @@ def _is_running(row: _EdgeRow, nearby: list[_EdgeRow], page_count: int) -> bool:
     if counting and row.has_lone_number and (row.distance > 0 or row.is_far_out or len(counting) > 2):
         return True
     # A chapter or a question on every page counts the pages as well, and so may footnotes.
-    is_numbered_title = re.fullmatch(rf"{CHAPTER_TITLE}|\S+ [0-9]+", row.text) and not row.is_small
+    is_numbered_title = (is_title(row.text) or re.fullmatch(r"\S+ [0-9]+", row.text)) and not row.is_small
     if any(other.shape == row.shape for other in counting) and is_set_apart and not is_numbered_title:
         return True
     return sum(other.text == row.text for other in level) >= (1 if is_set_apart else max(1, min(2, page_count - 1)))
