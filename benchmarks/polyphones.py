@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hwamei.text.mandarin.syllables import parse_syllable
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 EVERYDAY_SETS = {
     "Everyday, used to write the rules": Path(__file__).parents[1] / "tests/text/data/everyday_mandarin.txt",

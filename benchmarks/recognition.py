@@ -21,7 +21,7 @@ from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.features import RATE_HZ
 from hwamei.recognition.recogniser import MODEL_ID, Recogniser
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 SHORTEST_TAKE_S = 11
 LONGEST_RECORDING_S = 18

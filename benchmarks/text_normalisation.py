@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hwamei.errors import InputError
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 STYLES = {

@@ -26,6 +26,16 @@ VOICE = "小雨 Rain"
 SPLASH_TITLE = "Starting Hwamei"
 FORMAT_MARKS = {"wav": b"WAVE", "flac": b"fLaC", "mp3": b"ID3", "opus": b"OggS", "m4a": b"ftyp"}
 TIMEOUT_S = 600
+PDF = b"""%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 400 400] /Contents 4 0 R
+/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>>>>> endobj
+4 0 obj <</Length 46>> stream
+BT /F 12 Tf 50 200 Td (A short paper.) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>
+"""
 
 
 class Program:
@@ -101,6 +111,21 @@ def read_and_export(program: Program) -> None:
     expect("portaudio" not in findings.lower(), f"PortAudio does not load:\n{findings}")
 
 
+def keep_documents(program: Program) -> None:
+    """Each kind needs another library, and most are read by a second process."""
+    words = "今天天气很好，我们一起去公园散步。"
+    files = {
+        "old.txt": words.encode("gb18030"),
+        "notes.md": f"# {words}".encode(),
+        "page.html": f"<p>{words}</p>".encode(),
+        "paper.pdf": PDF,
+    }
+    for name, content in files.items():
+        Path(name).write_bytes(content)
+        text = program.run("documents", "text", program.run("documents", "add", name).strip())
+        expect(words in text or "A short paper" in text, f"{name} is read as {text!r}")
+
+
 def serve(program: Program) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -168,6 +193,7 @@ def main() -> None:
     speak_in_every_format(program)
     if not arguments.quick:
         read_and_export(program)
+        keep_documents(program)
         serve(program)
     if arguments.window:
         if sys.platform == "linux":

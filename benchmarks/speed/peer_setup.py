@@ -17,7 +17,7 @@ from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.layout import MAX_PHONEMES, RATE_HZ
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.models.store import ModelStore
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 PEERS = {"kokoro-onnx": "0.6.1", "sherpa-onnx": "2.0.4"}
 

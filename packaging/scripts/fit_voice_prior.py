@@ -37,7 +37,7 @@ from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import Recogniser
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 TIMBRES = {
     "f": ("af_heart", "af_bella", "zf_xiaoxiao", "bf_emma", "af_heart"),

@@ -17,7 +17,7 @@ from hwamei.engines.protocol import Delivery, Reference, Speaker
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import TimedWord
 from hwamei.voices.cache import read_cache, to_npz
 from support.made_speech import made_speech

@@ -26,7 +26,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from hwamei.errors import InputError
 from hwamei.text.markup import with_reading, without_markup
 from hwamei.text.pronunciations import Pronunciations
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.voices import archive
 from support.books import PACKED_SAMPLES, TEXT_SAMPLES, check_structure, opened, packed
 from support.reading import check_sentences

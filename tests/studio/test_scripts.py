@@ -1,5 +1,5 @@
 from hwamei.studio.cloning.scripts import reading_script
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 
 def words_of(language):

@@ -10,7 +10,7 @@ from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.protocol import Delivery, Speaker
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 
 @functools.cache

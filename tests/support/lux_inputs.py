@@ -5,7 +5,7 @@ import numpy as np
 from hwamei.audio.clip import Clip
 from hwamei.engines.protocol import Reference
 from hwamei.text.markup import without_markup
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import TimedWord
 
 RATE_HZ = 24000

@@ -2,8 +2,8 @@
 
 import re
 
-from hwamei.text.cutting import MAX_PHONEMES, phoneme_count
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.cutting import MAX_PHONEMES, phoneme_count
+from hwamei.text.sentences.reader import read_sentences
 
 
 def said(text, language="en", pronunciations=None):

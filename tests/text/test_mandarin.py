@@ -6,7 +6,7 @@ import pytest
 from hwamei.text.mandarin import dictionary, rules
 from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.pronounce import pronounce
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Piece
 from support.pronouncing import words_of
 

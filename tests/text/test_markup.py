@@ -3,7 +3,7 @@ import pytest
 from hwamei.errors import InputError
 from hwamei.text.markup import with_reading, without_markup
 from hwamei.text.pronounce import readings_of
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.reading import said
 
 

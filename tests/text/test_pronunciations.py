@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hwamei.errors import InputError
 from hwamei.text.pronunciations import MAX_FILE_BYTES, Pronunciations
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.reading import said
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "pronunciations" / "version-1.csv"

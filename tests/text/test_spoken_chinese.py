@@ -1,6 +1,6 @@
 import pytest
 
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.reading import said
 
 CASES = """

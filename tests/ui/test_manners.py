@@ -166,7 +166,7 @@ def test_an_unexpected_error_gives_a_dialog_and_a_log_without_the_text(app, home
             raise RuntimeError(text) from error
 
     with monkeypatch.context() as patch:
-        patch.setattr(app.studio, "read", fail)
+        patch.setattr(app.studio.speech, "read", fail)
         app.speak("My secret diary.")
         dialog = app.dialog()
     log = (home / "hwamei.log").read_text(encoding="utf-8")

@@ -120,7 +120,8 @@ def test_the_closest_engine_is_offered_after_a_clone_and_remembered(add_engine, 
     app.dialog(app.commands.export).folder.setText(str(tmp_path))
     app.click("Save")
     app.told("Saved")
-    assert [sentence.text for sentence in closer.sentences].count("Heard and saved.") == 2
+    assert [sentence.text for sentence in closer.sentences].count("Heard and saved.") == 1
+    assert not any("Heard" in sentence.text for sentence in tone_engine.sentences)
 
 
 def test_an_engine_that_was_never_run_says_so_and_is_not_fetched_unasked(app, recording):
@@ -156,7 +157,7 @@ def test_a_corrected_transcript_brings_its_language(app, recording, monkeypatch,
     dialog.transcript.setPlainText("我说的是中文。")
     with monkeypatch.context() as patch:
         real = app.studio.models.missing
-        patch.setattr(app.studio, "missing_models", lambda *voice, **choice: missing if voice else real(**choice))
+        patch.setattr(app.studio.models, "missing", lambda *voice, **choice: missing if voice else real(**choice))
         click(dialog.confirm)
         wait(lambda: app.session.voices.selected.transcript and not app.dialogs)
     assert app.studio.voices.scan().voices[0].language == "zh"

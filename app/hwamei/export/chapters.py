@@ -15,7 +15,7 @@ from hwamei.export.track import Meter, write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.run import nothing_to_say
-from hwamei.text.reader import check_tags
+from hwamei.text.sentences.reader import check_tags
 from hwamei.text.units import Sentence
 
 _HEADING_CHARACTERS = 300

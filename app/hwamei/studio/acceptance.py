@@ -18,7 +18,7 @@ from hwamei.studio.cloning import transcripts
 from hwamei.studio.cloning.references import Take
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.studio.speech.rendering import PreparedVoice, Renderer, excerpt
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Language
 
 _SENTENCES: dict[Language, str] = {

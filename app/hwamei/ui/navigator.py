@@ -51,7 +51,7 @@ class Navigator(QObject):
     def rename_document(self) -> None:
         documents = self._session.documents
         dialog = RenameDialog(self._window, self._session, tr("Rename the document"), documents.entry.name)
-        dialog.confirm.clicked.connect(lambda: documents.rename(dialog.name.text()) and dialog.accept())
+        dialog.confirm.clicked.connect(lambda: dialog.accept() if documents.rename(dialog.name.text()) else None)
         dialog.open()
 
     def restore_document(self) -> None:

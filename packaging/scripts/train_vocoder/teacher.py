@@ -21,7 +21,7 @@ from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.text.english import lexicon
 from hwamei.text.mandarin import dictionary
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 
 SEED = 1
 PITCH_LIMITS_HZ = (65, 400)

@@ -12,7 +12,7 @@ from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, R
 from hwamei.engines.kokoro.cloning.match.recording import analysed
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.job import Job
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.kokoro import engine, frame_levels_db, preset, sound_of, synthesizer
 from support.made_speech import with_noise
 

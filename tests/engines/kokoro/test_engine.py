@@ -8,7 +8,7 @@ from hwamei.engines.kokoro.base_voices import TABLE, base_voices
 from hwamei.engines.protocol import Delivery, Speaker
 from hwamei.errors import EngineError, UnknownVoiceError
 from hwamei.job import Job
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.kokoro import blocks_of, engine, frame_levels_db, preset, sound_of, synthesizer
 
 RATE_HZ = 24_000

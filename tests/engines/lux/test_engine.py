@@ -10,7 +10,7 @@ from hwamei.engines.protocol import Delivery, Speaker
 from hwamei.engines.registry import checked_options
 from hwamei.errors import EngineError, InputError, ModelError
 from hwamei.job import Job
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.lux_inputs import reference_of
 from support.stand_ins import lux as stand_ins
 from support.stand_ins.building import record_feeds

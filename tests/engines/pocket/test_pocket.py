@@ -9,7 +9,7 @@ from hwamei.engines.pocket.network import FRAME_SAMPLES, Network
 from hwamei.engines.protocol import Delivery, Reference, Speaker
 from hwamei.job import Job
 from hwamei.studio.speech.joining import joined_if_short
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.made_speech import made_speech
 from support.stand_ins import pocket as stand_in
 from support.stand_ins.building import assert_same_feeds, record_feeds

@@ -10,7 +10,7 @@ from hwamei.job import Job
 from hwamei.studio.acceptance import Acceptance, Verdict
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from support.speaking import speak
 from support.stand_ins import supertonic as stand_in
 from support.stand_ins.building import assert_same_feeds, graph, record_feeds

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from hwamei.documents.document import Chapter
 from hwamei.errors import InputError
-from hwamei.text import titles
 from hwamei.text.markdown import shown_text
+from hwamei.text.sentences import titles
 from hwamei.text.spoken.rule import roman_value
 
 MAX_CHAPTERS = 100_000

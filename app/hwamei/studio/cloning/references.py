@@ -9,7 +9,7 @@ from hwamei.job import Job
 from hwamei.studio.cloning import transcripts
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool, engine_failures
 from hwamei.text.markup import without_markup
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Language, TimedWord
 from hwamei.voices.metadata import MAX_TRANSCRIPT_CHARACTERS
 

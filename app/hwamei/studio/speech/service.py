@@ -18,7 +18,7 @@ from hwamei.studio.speech.options import Casting, SpeechOptions
 from hwamei.studio.speech.rendering import PreparedVoice
 from hwamei.studio.speech.run import SpeechRun, nothing_to_say, unsayable
 from hwamei.studio.speech.speakers import Speakers
-from hwamei.text.reader import check_tags, read_sentences
+from hwamei.text.sentences.reader import check_tags, read_sentences
 from hwamei.text.units import Sentence
 
 _WARM_UP_TEXTS = {"en": "Hello, it is 10 already.", "zh": "你好，现在是10点。"}

@@ -35,8 +35,10 @@ def search_box(name: str, cards: CardList, command: QAction) -> QLineEdit:
     """The command puts the cursor in it, and Enter chooses the first row."""
     box = line_edit(name, hint=name)
     box.addAction(theme.icon("search", theme.colours().muted), QLineEdit.ActionPosition.LeadingPosition)
-    box.returnPressed.connect(lambda: (cards.setCurrentRow(0), cards.setFocus()))
-    command.triggered.connect(lambda: (box.setFocus(), box.selectAll()))
+    box.returnPressed.connect(lambda: cards.setCurrentRow(0))
+    box.returnPressed.connect(cards.setFocus)
+    command.triggered.connect(lambda: box.setFocus())
+    command.triggered.connect(box.selectAll)
     return box
 
 

@@ -9,7 +9,7 @@ from hwamei.documents.formats.pdf.lines import Line, Page, usual_size
 from hwamei.text.english.lexicon import look_up
 from hwamei.text.markdown import BULLETS
 from hwamei.text.scripts import is_wide
-from hwamei.text.titles import is_title
+from hwamei.text.sentences.titles import is_title
 
 _ENDS_SENTENCE = re.compile(r"[.!?:…。！？：][\"'”’)）」』]*\Z")
 _ITEM = re.compile(

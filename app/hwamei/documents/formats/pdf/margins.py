@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from hwamei.documents.formats.pdf.columns import rows_of
 from hwamei.documents.formats.pdf.lines import Line, Page, usual_size
+from hwamei.text.sentences.titles import is_title
 from hwamei.text.spoken.rule import roman_value
-from hwamei.text.titles import is_title
 
 _NEARBY_PAGES = 4
 _EDGE_ROWS = 2

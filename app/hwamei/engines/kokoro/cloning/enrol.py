@@ -13,7 +13,7 @@ from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference
 from hwamei.errors import Message
 from hwamei.job import Job
-from hwamei.text.reader import read_sentences
+from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Sentence
 
 _GOOD_AGREEMENT = 0.6

@@ -176,7 +176,7 @@ class Documents(QObject):
 
         self._cancel_opening()
         if path:
-            self._activities.start(f"open {path}", Message("Opening {name}", name=path.name), work, show, on_end)
+            self._activities.start(f"open {path}", Message("Opening the document"), work, show, on_end)
         else:
             job = self._opening = self._tasks.start(work, show, on_end=on_end)
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from hwamei.text import pauses
-from hwamei.text.lines import pause_after_sentence, pause_at_line_break
 from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
 from hwamei.text.markup import MAX_TAG_LENGTH, TAG
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
-from hwamei.text.source import Source
-from hwamei.text.stops import STOP_MARKS, judge_stop
+from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
+from hwamei.text.sentences.source import Source
+from hwamei.text.sentences.stops import STOP_MARKS, judge_stop
 
 MAX_SEGMENT_LENGTH = 600
 

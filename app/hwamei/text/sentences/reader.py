@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from hwamei.text.cutting import cut_points
 from hwamei.text.forced import parse_reading
 from hwamei.text.markup import MAX_TAG_LENGTH, TAG, pause_seconds, voice_name
 from hwamei.text.plain import plain_text
 from hwamei.text.pronunciations import Pronunciations
-from hwamei.text.segments import Segment, next_segment
-from hwamei.text.source import CONTEXT_LENGTH, Incomplete, Source
+from hwamei.text.sentences.cutting import cut_points
+from hwamei.text.sentences.segments import Segment, next_segment
+from hwamei.text.sentences.source import CONTEXT_LENGTH, Incomplete, Source
 from hwamei.text.spoken.language import language_of
 from hwamei.text.spoken.pieces import spoken_pieces
 from hwamei.text.units import Language, Piece, Sentence, Word

@@ -3,7 +3,7 @@
 import re
 
 from hwamei.text.scripts import LINE_BREAK, is_han, is_wide, word_set
-from hwamei.text.source import CONTEXT_LENGTH, Source
+from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
 
 STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
 

@@ -6,8 +6,8 @@ from hwamei.text import pauses
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
-from hwamei.text.source import Source
-from hwamei.text.titles import is_title
+from hwamei.text.sentences.source import Source
+from hwamei.text.sentences.titles import is_title
 
 _LINE_LENGTH = 200
 _FULL_COLUMNS = 60

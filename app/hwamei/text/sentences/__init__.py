@@ -1,0 +1,1 @@
+"""Where sentences begin and end, in text that may still be arriving."""
