@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from hwamei.cli import main, streams
+from hwamei.cli.parser import file_to_open
 
 UNPACKED = Path(getattr(sys, "_MEIPASS", "."))
 FALLBACK = UNPACKED / "fallback"
@@ -84,7 +85,7 @@ def launch() -> int:
 
         serve()
         return 0
-    wants_window = len(sys.argv) == 1
+    wants_window = len(sys.argv) == 1 or file_to_open(sys.argv[1:]) is not None
     if sys.platform == "linux":
         restore_library_path()
         offer_portaudio()

@@ -148,6 +148,10 @@
       <translation>请开始说话，持续 {count:g} 秒。</translation>
     </message>
     <message>
+      <source>The document's voice is no longer there, so a built-in voice reads it.</source>
+      <translation>这份文档的声音已不存在，改用内置声音朗读。</translation>
+    </message>
+    <message>
       <source>Hwamei was not in the menu.</source>
       <translation>菜单里本来就没有画眉。</translation>
     </message>
@@ -184,8 +188,16 @@
       <translation>无法写入标准输出：{reason}。请检查磁盘是否还有空间。</translation>
     </message>
     <message>
-      <source>The input stops being UTF-8 text part of the way through. Send it as UTF-8.</source>
-      <translation>输入内容中途不再是 UTF-8 文本。请以 UTF-8 发送。</translation>
+      <source>--encoding NAME chooses the encoding.</source>
+      <translation>可用 --encoding NAME 选择编码。</translation>
+    </message>
+    <message>
+      <source>--subtitle-language {language} speaks the other one.</source>
+      <translation>用 --subtitle-language {language} 可朗读另一种语言。</translation>
+    </message>
+    <message>
+      <source>Part of the input is damaged or is not {encoding}.</source>
+      <translation>部分输入已损坏，或不是 {encoding} 编码。</translation>
     </message>
     <message>
       <source>The input is longer than {limit:,} characters. Send it in parts.</source>
@@ -224,6 +236,174 @@
       <translation>菜单项只用于 Linux。在这个系统上，请把画眉固定到“开始”菜单或程序坞。</translation>
     </message>
     <message>
+      <source>The text is longer than {limit} characters. Split it into smaller files.</source>
+      <translation>文本超过了 {limit} 个字符。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>“{name}” was changed or deleted elsewhere meanwhile, so the text here is kept as a new document.</source>
+      <translation>“{name}”已在别处被修改或删除，这里的文本已另存为新文档。</translation>
+    </message>
+    <message>
+      <source>{name}: {problem}</source>
+      <translation>{name}：{problem}</translation>
+    </message>
+    <message>
+      <source>Its text unpacks to more than {limit} MB. Split it into smaller files.</source>
+      <translation>其中的文本解压后超过 {limit} MB。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>It lacks its part “{part}”. Get a new copy.</source>
+      <translation>缺少“{part}”部分。请重新获取文件。</translation>
+    </message>
+    <message>
+      <source>It holds too many files. Split it into smaller ones.</source>
+      <translation>其中包含的文件太多。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>It has more than {limit} chapters. Split it into smaller files.</source>
+      <translation>章节超过 {limit} 个。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>Speakers' names and descriptions of sounds that were left out: {count}, such as {examples}</source>
+      <translation>已略去说话人姓名和音效描述 {count} 处，例如 {examples}</translation>
+    </message>
+    <message>
+      <source>The subtitles are in Chinese and English. The Chinese was taken.</source>
+      <translation>这是中英双语字幕，已选用中文。</translation>
+    </message>
+    <message>
+      <source>The subtitles are in Chinese and English. The English was taken.</source>
+      <translation>这是中英双语字幕，已选用英文。</translation>
+    </message>
+    <message>
+      <source>It is damaged or is not a Word document. Save it again as .docx.</source>
+      <translation>文件已损坏，或不是 Word 文档。请重新保存为 .docx。</translation>
+    </message>
+    <message>
+      <source>It is locked with a password, or is in Word's old format. Save it as .docx, with no password.</source>
+      <translation>文件设有密码，或是 Word 的旧格式。请另存为不带密码的 .docx。</translation>
+    </message>
+    <message>
+      <source>Part of it is embedded in another format. Open it in Word and save it again.</source>
+      <translation>部分内容以其他格式嵌入。请用 Word 打开后重新保存。</translation>
+    </message>
+    <message>
+      <source>It is damaged or is not an EPUB book. Get a new copy.</source>
+      <translation>文件已损坏，或不是 EPUB 电子书。请重新获取文件。</translation>
+    </message>
+    <message>
+      <source>The book is copy-protected (DRM). Use a copy without protection.</source>
+      <translation>这本书有版权保护（DRM）。请使用没有保护的版本。</translation>
+    </message>
+    <message>
+      <source>Reading it failed, so it is probably damaged. Get a new copy.</source>
+      <translation>读取失败，文件可能已损坏。请重新获取文件。</translation>
+    </message>
+    <message>
+      <source>Reading it takes more than {limit} MB of memory. Split it, or save it as plain text.</source>
+      <translation>读取它需要超过 {limit} MB 内存。请拆分，或另存为纯文本。</translation>
+    </message>
+    <message>
+      <source>Reading it takes more than {limit} seconds. Split it, or save it as plain text.</source>
+      <translation>读取它需要超过 {limit} 秒。请拆分，或另存为纯文本。</translation>
+    </message>
+    <message>
+      <source>It has more than {limit} lines. Split it, or save it as .txt.</source>
+      <translation>超过 {limit} 行。请拆分，或另存为 .txt。</translation>
+    </message>
+    <message>
+      <source>It holds no text, perhaps only pictures. Use a copy with text.</source>
+      <translation>其中没有文字，可能只有图片。请使用带文字的版本。</translation>
+    </message>
+    <message>
+      <source>It holds more than {limit} tags. Split it into smaller files.</source>
+      <translation>标签超过 {limit} 个。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>Its parts are nested more than {limit} deep. Save it as plain text.</source>
+      <translation>内容嵌套超过 {limit} 层。请另存为纯文本。</translation>
+    </message>
+    <message>
+      <source>It is locked with a password. Save a copy without one.</source>
+      <translation>文件设有密码。请另存一份不带密码的。</translation>
+    </message>
+    <message>
+      <source>It is damaged or is not a PDF. Get a new copy.</source>
+      <translation>文件已损坏，或不是 PDF。请重新获取文件。</translation>
+    </message>
+    <message>
+      <source>It has more than {limit} pages. Split it into smaller files.</source>
+      <translation>超过 {limit} 页。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>Its fonts do not say which characters they show. Run text recognition (OCR) on it first.</source>
+      <translation>其字体没有标明所显示的字符。请先进行文字识别（OCR）。</translation>
+    </message>
+    <message>
+      <source>It has no text, so it is probably a scan. Run text recognition (OCR) on it first.</source>
+      <translation>其中没有文字，可能是扫描件。请先进行文字识别（OCR）。</translation>
+    </message>
+    <message>
+      <source>Pages whose text is missing or unreadable, as in a scan: {count} ({pages}).</source>
+      <translation>有 {count} 页的文字缺失或无法读取，可能是扫描页（{pages}）。</translation>
+    </message>
+    <message>
+      <source>The file holds subtitles, so it was read as subtitles.</source>
+      <translation>文件内容是字幕，已按字幕读取。</translation>
+    </message>
+    <message>
+      <source>This is not a text file. Give it its true suffix, or save it as one of: {suffixes}.</source>
+      <translation>这不是文本文件。请改用正确的扩展名，或另存为以下格式之一：{suffixes}。</translation>
+    </message>
+    <message>
+      <source>Footnotes and endnotes that were left out: {count}.</source>
+      <translation>已略去脚注和尾注 {count} 条。</translation>
+    </message>
+    <message>
+      <source>No subtitles with words were found. Each needs its times, then its text.</source>
+      <translation>没有找到带文字的字幕。每条字幕应先写时间，再写文字。</translation>
+    </message>
+    <message>
+      <source>The subtitle at line {line} ends before it starts. Fix its times.</source>
+      <translation>第 {line} 行的字幕结束时间早于开始时间。请修正。</translation>
+    </message>
+    <message>
+      <source>The times at line {line} cannot be read. Write it like {example}</source>
+      <translation>无法读取第 {line} 行的时间。请写成 {example} 这样</translation>
+    </message>
+    <message>
+      <source>It has more than {cues} subtitles or {lines} lines. Split it into smaller files.</source>
+      <translation>字幕超过 {cues} 条或 {lines} 行。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>The page holds no text; perhaps a script shows it. Copy the text from a browser.</source>
+      <translation>网页中没有文字，内容可能由脚本生成。请从浏览器中复制文字。</translation>
+    </message>
+    <message>
+      <source>Only the page's article was taken, without {count} characters around it.</source>
+      <translation>只取了网页的正文，略去了周围的 {count} 个字符。</translation>
+    </message>
+    <message>
+      <source>The last draft is damaged or from a newer Hwamei. It is kept as {path}.</source>
+      <translation>上次的草稿已损坏，或来自更新版本的画眉。它已保留为 {path}。</translation>
+    </message>
+    <message>
+      <source>Several documents are named “{name}”. Choose one by its id: {ids}.</source>
+      <translation>有多份文档名为“{name}”。请用 ID 选择：{ids}。</translation>
+    </message>
+    <message>
+      <source>A title needs from 1 to {limit} characters.</source>
+      <translation>标题应为 1 到 {limit} 个字符。</translation>
+    </message>
+    <message>
+      <source>The document in {path} is damaged or from a newer Hwamei, and is left as it is.</source>
+      <translation>{path} 中的文档已损坏，或来自更新版本的画眉，已保持原样。</translation>
+    </message>
+    <message>
+      <source>There is no document “{name}”. Choose one from the list of documents.</source>
+      <translation>没有名为“{name}”的文档。请从文档列表中选择。</translation>
+    </message>
+    <message>
       <source>Vocoder</source>
       <translation>声码器</translation>
     </message>
@@ -238,6 +418,10 @@
     <message>
       <source>The transcript does not match the recording and was not used. Correct it for a closer likeness.</source>
       <translation>文稿与录音不符，没有使用。改正后会更像本人。</translation>
+    </message>
+    <message>
+      <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
+      <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
     </message>
     <message>
       <source>Tuning Kokoro for this computer</source>
@@ -380,12 +564,12 @@
       <translation>它为这句话安排了 {seconds} 秒</translation>
     </message>
     <message>
-      <source>Cue {number} lies beyond {limit} hours, the longest track. Correct its times or split the file.</source>
-      <translation>第 {number} 条字幕超出了音轨的最大长度 {limit} 小时。请修正时间或拆分文件。</translation>
-    </message>
-    <message>
       <source>A subtitle file gives one track, not chapters. Export it as one file.</source>
       <translation>字幕文件只生成一条音轨，不分章节。请导出为单个文件。</translation>
+    </message>
+    <message>
+      <source>Reading the chapters</source>
+      <translation>正在读取各章</translation>
     </message>
     <message>
       <source>Chapters already finished: {done} of {count}.</source>
@@ -396,12 +580,8 @@
       <translation>{path} 已不属于这本书，但它被修改过或正在使用，所以予以保留。</translation>
     </message>
     <message>
-      <source>Reading the chapters</source>
-      <translation>正在读取各章</translation>
-    </message>
-    <message>
-      <source>Exporting</source>
-      <translation>正在导出</translation>
+      <source>Cue {number} lies beyond {limit} hours, the longest track. Correct its times or split the file.</source>
+      <translation>第 {number} 条字幕超出了音轨的最大长度 {limit} 小时。请修正时间或拆分文件。</translation>
     </message>
     <message>
       <source>Cue {number} at {time} starts {late:.2f} s late. Shorten the cue before it.</source>
@@ -410,10 +590,6 @@
     <message>
       <source>Cue {number} at {time} runs {overrun:.2f} s over. Shorten its text or give it more time.</source>
       <translation>第 {number} 条字幕（{time}）超时 {overrun:.2f} 秒。请缩短文字或延长时间。</translation>
-    </message>
-    <message>
-      <source>There is nothing to say. Type some Chinese or English.</source>
-      <translation>没有可朗读的内容。请输入中文或英文。</translation>
     </message>
     <message>
       <source>The name “{name}” does not say which format to write. End it with one of: {suffixes}.</source>
@@ -436,12 +612,12 @@
       <translation>已有 {count} 个同名文件，例如 {path}。</translation>
     </message>
     <message>
-      <source>Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.</source>
-      <translation>无法替换 {path}：{reason}。它可能正被其他程序打开。新文件已另存为 {kept}。</translation>
+      <source>Exporting</source>
+      <translation>正在导出</translation>
     </message>
     <message>
-      <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
-      <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
+      <source>Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.</source>
+      <translation>无法替换 {path}：{reason}。它可能正被其他程序打开。新文件已另存为 {kept}。</translation>
     </message>
     <message>
       <source>The model list {path} cannot be read ({reason}). Install Hwamei again.</source>
@@ -636,10 +812,6 @@
       <translation>请求体必须是 UTF-8 编码的 JSON 对象。</translation>
     </message>
     <message>
-      <source>{name}: {problem}</source>
-      <translation>{name}：{problem}</translation>
-    </message>
-    <message>
       <source>The server is busy with {limit} such requests. Try again soon.</source>
       <translation>服务正在处理 {limit} 个同类请求。请稍后再试。</translation>
     </message>
@@ -700,6 +872,10 @@
       <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
     </message>
     <message>
+      <source>Cannot read {path}: {reason}.</source>
+      <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message>
       <source>{path} exists and is not {kind}, so it is left as it is. Choose another name.</source>
       <translation>{path} 已存在，而且不是{kind}，所以没有改动它。请换一个名称。</translation>
     </message>
@@ -724,30 +900,6 @@
       <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
     </message>
     <message>
-      <source>A designed voice needs at least one built-in voice in its blend.</source>
-      <translation>设计的声音至少要混合一个内置声音。</translation>
-    </message>
-    <message>
-      <source>“{name}” has no recording, so it has no transcript.</source>
-      <translation>“{name}”没有录音，所以也没有文稿。</translation>
-    </message>
-    <message>
-      <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
-      <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
-    </message>
-    <message>
-      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
-      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
-    </message>
-    <message>
-      <source>Loading {engine}</source>
-      <translation>正在加载 {engine}</translation>
-    </message>
-    <message>
-      <source>{engine} failed ({reason}). Verify its model and try again.</source>
-      <translation>{engine} 出错（{reason}）。请校验模型后再试。</translation>
-    </message>
-    <message>
       <source>The text is longer than the part of the recording that is used, so it is left out.</source>
       <translation>文稿比所用的录音片段长，因此没有使用。</translation>
     </message>
@@ -768,12 +920,12 @@
       <translation>正在学习声音</translation>
     </message>
     <message>
-      <source>{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.</source>
-      <translation>{engine} 在读“{sentence}”时出错（{reason}）。请改写这句话，或校验模型。</translation>
+      <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
+      <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
     </message>
     <message>
-      <source>{engine} has no built-in voices. Choose a recorded voice.</source>
-      <translation>{engine} 没有内置声音。请选择录制的声音。</translation>
+      <source>“{name}” has no recording, so it has no transcript.</source>
+      <translation>“{name}”没有录音，所以也没有文稿。</translation>
     </message>
     <message>
       <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
@@ -788,6 +940,26 @@
       <translation>没有名为“{name}”的声音。请从声音列表中选择。</translation>
     </message>
     <message>
+      <source>A designed voice needs at least one built-in voice in its blend.</source>
+      <translation>设计的声音至少要混合一个内置声音。</translation>
+    </message>
+    <message>
+      <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
+      <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
+    </message>
+    <message>
+      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
+      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
+    </message>
+    <message>
+      <source>Loading {engine}</source>
+      <translation>正在加载 {engine}</translation>
+    </message>
+    <message>
+      <source>{engine} failed ({reason}). Verify its model and try again.</source>
+      <translation>{engine} 出错（{reason}）。请校验模型后再试。</translation>
+    </message>
+    <message>
       <source>{problem} Mend or delete {path}.</source>
       <translation>{problem}请修正或删除 {path}。</translation>
     </message>
@@ -796,8 +968,12 @@
       <translation>{path} 里的部分读音没有生效。{problem}</translation>
     </message>
     <message>
-      <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
-      <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
+      <source>The speed must be from {lowest} to {highest}.</source>
+      <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
+    </message>
+    <message>
+      <source>The seed must be from 0 to {highest}.</source>
+      <translation>随机种子必须在 0 到 {highest} 之间。</translation>
     </message>
     <message>
       <source>{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.</source>
@@ -808,20 +984,20 @@
       <translation>{engine} 没有“{name}”这个声音。请选择其他声音或引擎。</translation>
     </message>
     <message>
+      <source>{engine} has no built-in voices. Choose a recorded voice.</source>
+      <translation>{engine} 没有内置声音。请选择录制的声音。</translation>
+    </message>
+    <message>
+      <source>{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.</source>
+      <translation>{engine} 在读“{sentence}”时出错（{reason}）。请改写这句话，或校验模型。</translation>
+    </message>
+    <message>
       <source>Chinese</source>
       <translation>中文</translation>
     </message>
     <message>
       <source>English</source>
       <translation>英语</translation>
-    </message>
-    <message>
-      <source>The speed must be from {lowest} to {highest}.</source>
-      <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
-    </message>
-    <message>
-      <source>The seed must be from 0 to {highest}.</source>
-      <translation>随机种子必须在 0 到 {highest} 之间。</translation>
     </message>
     <message>
       <source>None of the text is in a script that can be spoken. Type some Chinese or English.</source>
@@ -844,56 +1020,32 @@
       <translation>{engine} 不支持调整声音的相似度、音高和明亮度。</translation>
     </message>
     <message>
+      <source>There is nothing to say. Type some Chinese or English.</source>
+      <translation>没有可朗读的内容。请输入中文或英文。</translation>
+    </message>
+    <message>
+      <source>The text was read as {encoding}. If it looks wrong, choose another encoding.</source>
+      <translation>文本已按 {encoding} 编码读取。如果显示乱码，请选择其他编码。</translation>
+    </message>
+    <message>
+      <source>Characters that are damaged or are not {encoding}: {count}, the first at line {line}.</source>
+      <translation>有 {count} 个字符已损坏或不是 {encoding} 编码，第一个在第 {line} 行。</translation>
+    </message>
+    <message>
+      <source>{name} is not an encoding. Choose one such as {examples}.</source>
+      <translation>{name} 不是一种编码。请选择 {examples} 等编码。</translation>
+    </message>
+    <message>
       <source>Cannot read {path}: {reason}. Check the name and that it is a file you may open.</source>
       <translation>无法读取 {path}：{reason}。请检查名称，并确认它是你有权打开的文件。</translation>
     </message>
     <message>
-      <source>This is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252. Save it as UTF-8 text.</source>
-      <translation>这不是 UTF-8、UTF-16、GB18030、Big5 或 Windows-1252 编码的文本。请另存为 UTF-8 文本。</translation>
-    </message>
-    <message>
-      <source>The text is damaged at line {line}. Open it in an editor and save it again as UTF-8.</source>
-      <translation>文本的第 {line} 行已损坏。请用编辑器打开，重新保存为 UTF-8。</translation>
+      <source>This does not look like text. Save it as UTF-8 text, or choose its encoding.</source>
+      <translation>这看起来不是文本。请另存为 UTF-8 文本，或选择它的编码。</translation>
     </message>
     <message>
       <source>{name} is larger than {limit} MB. Split it into smaller files.</source>
       <translation>{name} 超过了 {limit} MB。请拆分成较小的文件。</translation>
-    </message>
-    <message>
-      <source>The text is longer than {limit} characters. Split it into smaller files.</source>
-      <translation>文本超过了 {limit} 个字符。请拆分成较小的文件。</translation>
-    </message>
-    <message>
-      <source>{name} is not a .txt, .md, .srt or .epub file. Save it as plain text first.</source>
-      <translation>{name} 不是 .txt、.md、.srt 或 .epub 文件。请先另存为纯文本。</translation>
-    </message>
-    <message>
-      <source>{name} is damaged or is not an EPUB book. Get a new copy.</source>
-      <translation>{name} 已损坏或不是 EPUB 电子书。请重新获取。</translation>
-    </message>
-    <message>
-      <source>The book holds too many files. Split it into smaller books.</source>
-      <translation>这本书包含的文件太多。请拆分成几本。</translation>
-    </message>
-    <message>
-      <source>The book is copy-protected (DRM). Use a copy without protection.</source>
-      <translation>这本书有版权保护（DRM）。请使用没有保护的版本。</translation>
-    </message>
-    <message>
-      <source>The book lacks its part “{part}”. Get a new copy.</source>
-      <translation>这本书缺少“{part}”这一部分。请重新获取。</translation>
-    </message>
-    <message>
-      <source>The book holds more than {limit} tags. Split it into smaller books.</source>
-      <translation>这本书包含的标签超过了 {limit} 个。请拆分成几本。</translation>
-    </message>
-    <message>
-      <source>The book holds no text, perhaps only pictures. Use an edition with text.</source>
-      <translation>这本书里没有文字，可能只有图片。请使用文字版。</translation>
-    </message>
-    <message>
-      <source>The book's pages unpack to more than {limit} MB. Split it into smaller books.</source>
-      <translation>这本书的页面解压后超过了 {limit} MB。请拆分成几本。</translation>
     </message>
     <message>
       <source>espeak-ng cannot start ({reason}). Install Hwamei again.</source>
@@ -944,20 +1096,16 @@
       <translation>{name} 第 {line} 行：{problem}</translation>
     </message>
     <message>
+      <source>{name} was read as {encoding}. If its entries look wrong, save it again as UTF-8.</source>
+      <translation>{name} 已按 {encoding} 编码读取。如果条目显示乱码，请重新保存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>{damage} Open the list in an editor and save it again as UTF-8.</source>
+      <translation>{damage}请用编辑器打开读音表，重新保存为 UTF-8。</translation>
+    </message>
+    <message>
       <source>{name} was saved by a newer version of Hwamei. Update Hwamei to use it.</source>
       <translation>{name} 是更新版本的画眉保存的。请升级画眉后再使用。</translation>
-    </message>
-    <message>
-      <source>No subtitles were found. Each needs a line like 00:00:01,000 --&gt; 00:00:03,000, then text.</source>
-      <translation>没有找到字幕。每条字幕都需要一行 00:00:01,000 --&gt; 00:00:03,000 这样的时间，后面是文字。</translation>
-    </message>
-    <message>
-      <source>The subtitle at line {line} ends before it starts. Fix its times.</source>
-      <translation>第 {line} 行的字幕结束时间早于开始时间。请修正。</translation>
-    </message>
-    <message>
-      <source>The times at line {line} cannot be read. Write them like 00:00:01,000 --&gt; 00:00:03,000.</source>
-      <translation>无法读取第 {line} 行的时间。请写成 00:00:01,000 --&gt; 00:00:03,000 这样的形式。</translation>
     </message>
     <message>
       <source>The dictionary {path} is missing or damaged. Install Hwamei again.</source>
@@ -1010,6 +1158,26 @@
     <message>
       <source>Open…</source>
       <translation>打开…</translation>
+    </message>
+    <message>
+      <source>Search documents</source>
+      <translation>搜索文档</translation>
+    </message>
+    <message>
+      <source>Rename the document…</source>
+      <translation>重命名文档…</translation>
+    </message>
+    <message>
+      <source>Save the text as a file…</source>
+      <translation>将文本另存为文件…</translation>
+    </message>
+    <message>
+      <source>Delete the document</source>
+      <translation>删除文档</translation>
+    </message>
+    <message>
+      <source>Restore a deleted document…</source>
+      <translation>恢复已删除的文档…</translation>
     </message>
     <message>
       <source>Save as audio…</source>
@@ -1452,12 +1620,24 @@
       <translation>可以填拼音（如 hang2）、另一种拼写（如 tomahto），或写在两条斜杠之间的音标。</translation>
     </message>
     <message>
-      <source>Rename the voice</source>
-      <translation>重命名声音</translation>
-    </message>
-    <message>
       <source>Rename</source>
       <translation>重命名</translation>
+    </message>
+    <message>
+      <source>Restore a deleted document</source>
+      <translation>恢复已删除的文档</translation>
+    </message>
+    <message>
+      <source>Document</source>
+      <translation>文档</translation>
+    </message>
+    <message>
+      <source>Restore</source>
+      <translation>恢复</translation>
+    </message>
+    <message>
+      <source>A deleted document is kept for at least {days} days.</source>
+      <translation>已删除的文档至少保留 {days} 天。</translation>
     </message>
     <message>
       <source>Correct the reading</source>
@@ -1636,6 +1816,14 @@
       <translation>对于结果会变化的引擎，换一个数字就能得到另一种读法。</translation>
     </message>
     <message>
+      <source>Recent speech</source>
+      <translation>最近的语音</translation>
+    </message>
+    <message>
+      <source>Kept on disk, to replay and save at once. 0 keeps nothing.</source>
+      <translation>保存在磁盘上，可立即重播和保存。设为 0 则不保留。</translation>
+    </message>
+    <message>
       <source>The system's default</source>
       <translation>系统默认</translation>
     </message>
@@ -1732,12 +1920,44 @@
       <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
     </message>
     <message>
-      <source>Hwamei is open in another window too, so the text here will not be kept.</source>
-      <translation>画眉已在另一个窗口中打开，这里的文本不会被保留。</translation>
+      <source>“{name}” was deleted.</source>
+      <translation>已删除“{name}”。</translation>
     </message>
     <message>
-      <source>The last draft is damaged or from a newer Hwamei. It is kept as {path}.</source>
-      <translation>上次的草稿已损坏，或来自更新版本的画眉。它已保留为 {path}。</translation>
+      <source>Opening the document</source>
+      <translation>正在打开文档</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Exporting {name}</source>
+      <translation>正在导出 {name}</translation>
+    </message>
+    <message>
+      <source>{name} is being exported already.</source>
+      <translation>{name} 已经在导出了。</translation>
+    </message>
+    <message>
+      <source>Cues that did not fit their times: {count}.</source>
+      <translation>有 {count} 条字幕未能落在各自的时间内。</translation>
+    </message>
+    <message>
+      <source>Show them</source>
+      <translation>查看</translation>
+    </message>
+    <message>
+      <source>This voice needs {title}. Download it first.</source>
+      <translation>这个声音需要 {title}。请先下载。</translation>
+    </message>
+    <message>
+      <source>“{written}” is in the pronunciation list now.</source>
+      <translation>“{written}”已加入发音表。</translation>
+    </message>
+    <message>
+      <source>Try {engine}…</source>
+      <translation>试试 {engine}…</translation>
     </message>
     <message>
       <source>{title}: {size}. Licence: {licence}</source>
@@ -1772,30 +1992,6 @@
       <translation>{first}{second}</translation>
     </message>
     <message>
-      <source>Replace</source>
-      <translation>替换</translation>
-    </message>
-    <message>
-      <source>Exporting {name}</source>
-      <translation>正在导出 {name}</translation>
-    </message>
-    <message>
-      <source>{name} is being exported already.</source>
-      <translation>{name} 已经在导出了。</translation>
-    </message>
-    <message>
-      <source>Cues that did not fit their times: {count}.</source>
-      <translation>有 {count} 条字幕未能落在各自的时间内。</translation>
-    </message>
-    <message>
-      <source>Show them</source>
-      <translation>查看</translation>
-    </message>
-    <message>
-      <source>This voice needs {title}. Download it first.</source>
-      <translation>这个声音需要 {title}。请先下载。</translation>
-    </message>
-    <message>
       <source>Installing {title}</source>
       <translation>正在安装 {title}</translation>
     </message>
@@ -1808,14 +2004,6 @@
       <translation>正在移除 {title}</translation>
     </message>
     <message>
-      <source>“{written}” is in the pronunciation list now.</source>
-      <translation>“{written}”已加入发音表。</translation>
-    </message>
-    <message>
-      <source>Try {engine}…</source>
-      <translation>试试 {engine}…</translation>
-    </message>
-    <message>
       <source>Loading the voice</source>
       <translation>正在加载声音</translation>
     </message>
@@ -1826,10 +2014,6 @@
     <message>
       <source>“{name}” is saved as {path}.</source>
       <translation>“{name}”已保存为 {path}。</translation>
-    </message>
-    <message>
-      <source>“{name}” was deleted.</source>
-      <translation>已删除“{name}”。</translation>
     </message>
     <message>
       <source>The voice could not be loaded.</source>
@@ -1856,12 +2040,36 @@
       <translation>男声</translation>
     </message>
     <message>
+      <source>Untitled</source>
+      <translation>未命名</translation>
+    </message>
+    <message>
+      <source>The text is not saved. Save it as a file elsewhere, or close again to lose it.</source>
+      <translation>文本尚未保存。请另存到别处；再次关闭将丢失文本。</translation>
+    </message>
+    <message>
+      <source>Save the text</source>
+      <translation>保存文本</translation>
+    </message>
+    <message>
       <source>Text, books and subtitles</source>
       <translation>文本、电子书和字幕</translation>
     </message>
     <message>
       <source>Open a document</source>
       <translation>打开文档</translation>
+    </message>
+    <message>
+      <source>Rename the document</source>
+      <translation>重命名文档</translation>
+    </message>
+    <message>
+      <source>Plain text</source>
+      <translation>纯文本</translation>
+    </message>
+    <message>
+      <source>Rename the voice</source>
+      <translation>重命名声音</translation>
     </message>
     <message>
       <source>Hwamei voices</source>
@@ -1876,6 +2084,22 @@
       <translation>导出声音</translation>
     </message>
     <message>
+      <source>Documents</source>
+      <translation>文档</translation>
+    </message>
+    <message>
+      <source>Finished</source>
+      <translation>已听完</translation>
+    </message>
+    <message>
+      <source>{percent} % heard</source>
+      <translation>已听 {percent}%</translation>
+    </message>
+    <message>
+      <source>Not started</source>
+      <translation>未开始</translation>
+    </message>
+    <message>
       <source>Text to speak</source>
       <translation>要朗读的文本</translation>
     </message>
@@ -1886,6 +2110,14 @@
     <message>
       <source>More for this voice</source>
       <translation>这个声音的更多操作</translation>
+    </message>
+    <message>
+      <source>The file's encoding</source>
+      <translation>文件的编码</translation>
+    </message>
+    <message>
+      <source>The subtitles' language</source>
+      <translation>字幕的语言</translation>
     </message>
     <message>
       <source>Chapter</source>
@@ -1992,12 +2224,12 @@
       <translation>已暂停</translation>
     </message>
     <message>
-      <source>No voice matches the search.</source>
-      <translation>没有符合搜索条件的声音。</translation>
-    </message>
-    <message>
       <source>Voices</source>
       <translation>声音</translation>
+    </message>
+    <message>
+      <source>No voice matches the search.</source>
+      <translation>没有符合搜索条件的声音。</translation>
     </message>
     <message>
       <source>Dismiss</source>
@@ -2010,10 +2242,6 @@
     <message>
       <source>{time} left</source>
       <translation>还剩 {time}</translation>
-    </message>
-    <message>
-      <source>Cannot read {path}: {reason}.</source>
-      <translation>无法读取 {path}：{reason}。</translation>
     </message>
     <message>
       <source>{path} cannot be imported. {reason}</source>

@@ -170,3 +170,12 @@ def test_damaged_settings_are_reported_by_every_command_and_by_doctor(run, home)
 
 def test_a_language_that_the_engine_lacks_is_answered_with_those_that_it_has(run):
     assert run("say", "Bonjour.", "--option", "language=fr", "-o", "a.wav").fails_with("It speaks: en, zh")
+
+
+def test_the_encoding_of_a_list_that_is_not_unicode_is_named(run, home, tmp_path):
+    content = "written,reading\n单田芳,shan4 tian2 fang1\n".encode("gb18030")
+    (tmp_path / "names.csv").write_bytes(content)
+    assert "names.csv was read as" in run("pronunciations", "import", "names.csv").err
+    assert run("read", "你好").err == ""
+    (home / "pronunciations.csv").write_bytes(content)
+    assert "pronunciations.csv was read as" in run("read", "你好").err

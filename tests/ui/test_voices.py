@@ -100,7 +100,7 @@ def test_design_from_a_description(app, tone_engine):
 
 
 def test_the_closest_engine_is_offered_after_a_clone_and_remembered(add_engine, request, recording, tmp_path):
-    request.getfixturevalue("tone_engine")
+    tone_engine = request.getfixturevalue("tone_engine")
     closer = add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=10**6, presets=())
     add_engine(ToneEngine(), id="choir", title="Choir", clones=False, presets=(Preset("alto", "Alto", "en", True),))
     app = request.getfixturevalue("app")

@@ -37,14 +37,19 @@ _Commands: TypeAlias = "argparse._SubParsersAction[_Parser]"
 
 
 def parse(typed: Sequence[str]) -> argparse.Namespace:
-    """One word that is no command or flag is a file for the window, unless it looks like a misspelt command."""
+    if file := file_to_open(typed):
+        return argparse.Namespace(command=None, file=file)
     parser = build_parser()
-    if len(typed) == 1 and not typed[0].startswith("-") and typed[0] not in parser.get_default("command_names"):
-        if os.path.exists(typed[0]):  # noqa: PTH110 (Path.exists can raise)
-            return argparse.Namespace(command=None, file=Path(typed[0]).absolute())
-        if not typed[0].isalpha():
-            parser.error(f"there is no file or command {typed[0]!r}")
+    if len(typed) == 1 and not (typed[0].isalpha() or typed[0].startswith("-")):
+        parser.error(f"there is no file or command {typed[0]!r}")
     return parser.parse_args(typed)
+
+
+def file_to_open(typed: Sequence[str]) -> Path | None:
+    """A file in place of a command is for the window."""
+    is_file = len(typed) == 1 and not typed[0].startswith("-") and os.path.exists(typed[0])  # noqa: PTH110
+    is_command = is_file and typed[0] in build_parser().get_default("command_names")
+    return Path(typed[0]).absolute() if is_file and not is_command else None
 
 
 def build_parser() -> argparse.ArgumentParser:

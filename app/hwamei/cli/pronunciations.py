@@ -12,6 +12,7 @@ from hwamei.text.pronunciations import Pronunciations
 
 def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     entries = list(studio.pronunciations.whole().entries.items())
+    studio.pronunciations.report_fault(job)
     if arguments.json:
         streams.show_json([{"written": written, "reading": reading} for written, reading in entries])
     else:
@@ -39,5 +40,4 @@ def export(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 def import_file(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if not os.path.exists(arguments.file):  # noqa: PTH110 (Path.exists can raise)
         raise InputError("There is no file {path}. Check the name.", path=arguments.file)
-    imported = Pronunciations.load(arguments.file)
-    studio.pronunciations.change(lambda saved: saved.merged(imported))
+    studio.pronunciations.import_file(arguments.file, job)

@@ -31,11 +31,23 @@ class SavedPronunciations:
             changed.save(self.path)
         return changed
 
+    def import_file(self, path: Path, job: Job) -> Pronunciations:
+        """Adds its entries, and gives the whole list."""
+        imported = Pronunciations.load(path)
+        if imported.doubt:
+            job.notify(imported.doubt)
+        return self.change(lambda saved: saved.merged(imported))
+
     def usable(self) -> Pronunciations:
         return Pronunciations.salvage(self.path)[0]
 
     def report_fault(self, job: Job) -> None:
         """Once for each job, although a dub speaks every cue apart."""
-        if job not in self._told_jobs and (fault := Pronunciations.salvage(self.path)[1]):
-            self._told_jobs.add(job)
+        if job in self._told_jobs:
+            return
+        self._told_jobs.add(job)
+        pronunciations, fault = Pronunciations.salvage(self.path)
+        if pronunciations.doubt:
+            job.notify(pronunciations.doubt)
+        if fault:
             job.notify(Message("Some pronunciations in {path} are not used. {problem}", path=self.path, problem=fault))

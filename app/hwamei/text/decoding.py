@@ -43,7 +43,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     if text.count("\x00") * 20 > len(text):
         raise _not_text()
     text = text.replace("\x00", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    legacy, title = "" if codec.startswith("utf-") else codec, _LEGACY_TITLES.get(codec, codec.upper())
+    legacy, title = "" if codec.startswith("utf-") else codec, title_of(codec)
     guess = damage = None
     if legacy and not encoding:
         guess = Message("The text was read as {encoding}. If it looks wrong, choose another encoding.", encoding=title)
@@ -55,6 +55,10 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
             line=text.count("\n", 0, first) + 1,
         )
     return Decoded(text, legacy, guess, damage)
+
+
+def title_of(codec: str) -> str:
+    return _LEGACY_TITLES.get(codec, codec.upper())
 
 
 def codec_name(encoding: str) -> str:

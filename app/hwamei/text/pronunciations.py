@@ -11,7 +11,7 @@ from types import MappingProxyType
 
 from hwamei.errors import InputError, Message
 from hwamei.storage import check_replaceable, write_atomically
-from hwamei.text.decoding import decode, detect, read_limited
+from hwamei.text.decoding import Decoded, decode, detect, read_limited, title_of
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.scripts import is_latin
 
@@ -32,7 +32,9 @@ _ASCII_WORDS = re.compile(rb"(?:^|(?<=[\s,;]))[!-+\--~]{2,}(?:[ ,;][!-+\--~]+)*(
 class Pronunciations:
     """Immutable. An entry in lower case matches any case; one with a capital matches only as it is written."""
 
-    def __init__(self, entries: Mapping[str, str] | None = None) -> None:
+    def __init__(self, entries: Mapping[str, str] | None = None, doubt: Message | None = None) -> None:
+        self.doubt = doubt
+        """Names the encoding that its file was taken to be in, which a few characters cannot settle."""
         self.entries: Mapping[str, str] = MappingProxyType(
             {_tidy(written): _tidy(reading) for written, reading in (entries or {}).items()}
         )
@@ -145,8 +147,8 @@ def _check(written: str, reading: str) -> None:
 # The list is read for every text that is spoken, and a long one takes far longer to check than to read.
 @functools.lru_cache(maxsize=1)
 def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
-    entries, fault = {}, None
-    for line, cells in _entry_rows(_text_of(content), name):
+    entries, fault, decoded = {}, None, _decoded(content)
+    for line, cells in _entry_rows(decoded.text, name):
         try:
             if len(cells) != 2:
                 raise InputError("Each line needs a written form, a comma and a reading.")
@@ -155,21 +157,26 @@ def _parsed(content: bytes, name: str) -> tuple[Pronunciations, Message | None]:
             fault = fault or Message("{name}, line {line}: {problem}", name=name, line=line, problem=error.message)
         else:
             entries[cells[0]] = cells[1]
-    return Pronunciations(entries), fault
+    doubt = decoded.encoding and Message(
+        "{name} was read as {encoding}. If its entries look wrong, save it again as UTF-8.",
+        name=name,
+        encoding=title_of(decoded.encoding),
+    )
+    return Pronunciations(entries, doubt or None), fault
 
 
-def _text_of(content: bytes) -> str:
+def _decoded(content: bytes) -> Decoded:
     # A list is mostly pinyin, which says nothing of the encoding and would outweigh its few Chinese characters.
     decoded = decode(content, detect(_ASCII_WORDS.sub(b"", content), ("gb18030", "big5hkscs", "cp1252")))
     if decoded.damage:
         raise InputError("{damage} Open the list in an editor and save it again as UTF-8.", damage=decoded.damage)
-    return decoded.text
+    return decoded
 
 
 def _has_header(path: Path) -> bool:
     """Without the header, any text with commas could pass for a list."""
     try:
-        lines = _text_of(read_limited(path, MAX_FILE_BYTES)).split("\n")
+        lines = _decoded(read_limited(path, MAX_FILE_BYTES)).text.split("\n")
         return bool(_find_header(lines, path.name)[2])
     except InputError:
         return False

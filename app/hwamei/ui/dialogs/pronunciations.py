@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from hwamei.errors import Message
+from hwamei.job import Job
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog
@@ -81,7 +82,9 @@ class PronunciationsDialog(Dialog):
         files.choose_to_open(self, tr("Import a pronunciation list"), _kinds(), self._import)
 
     def _import(self, path: Path) -> None:
-        self._change(lambda listed: listed.merged(Pronunciations.load(path)))
+        notices = self._session.notices
+        with notices.reporting():
+            self._show(self._session.studio.pronunciations.import_file(path, Job(on_notice=notices.tell)))
 
     def _choose_export(self) -> None:
         suggestion = files.documents_folder() / "pronunciations.csv"

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from hwamei.documents.document import Chapter
 from hwamei.documents.formats import ENCODINGS
+from hwamei.text.decoding import title_of
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr
@@ -75,7 +76,7 @@ class DocumentLine(QWidget):
     def _show_choices(self) -> None:
         entry, names = self._session.documents.entry, {"zh": tr("Chinese"), "en": tr("English")}
         encodings = dict.fromkeys([*ENCODINGS, entry.encoding])
-        set_options(self.encoding, [(name, name.upper()) for name in encodings], entry.encoding)
+        set_options(self.encoding, [(name, title_of(name)) for name in encodings], entry.encoding)
         set_options(self.language, [(code, names.get(code, code)) for code in entry.languages], None)
         set_shown(self.encoding, bool(entry.encoding))
         set_shown(self.language, len(entry.languages) > 1)
