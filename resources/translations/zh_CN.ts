@@ -1101,7 +1101,7 @@
     </message>
     <message>
       <source>{damage} Open the list in an editor and save it again as UTF-8.</source>
-      <translation>{damage}请用编辑器打开读音表，重新保存为 UTF-8。</translation>
+      <translation>{damage}请用编辑器打开发音表，重新保存为 UTF-8。</translation>
     </message>
     <message>
       <source>{name} was saved by a newer version of Hwamei. Update Hwamei to use it.</source>
