@@ -44,3 +44,9 @@ def test_a_file_in_place_of_a_command_is_for_the_window(run, tmp_path):
     assert parse(["voices"]).command == "voices"
     assert run("missing.epub").fails_with("no file or command")
     assert run("sya").fails_with("invalid choice")
+
+
+def test_the_doctor_names_a_damaged_document(run, book, home):
+    (home / "documents" / book / "document.json").write_text("{")
+    outcome = run("doctor")
+    assert (outcome.status, book in outcome.out) == (1, True)

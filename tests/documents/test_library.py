@@ -18,6 +18,7 @@ from hwamei.documents.library import KEPT_DELETED_DAYS, DocumentLibrary, Unknown
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError, StorageError
 from hwamei.job import Job
+from support.killing import kill_at_every_step, posix_only
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 BOOK = Document("One 😀.\n\nTwo.", (Chapter("One", 0, 8), Chapter("Two", 8, 12)))
@@ -36,26 +37,6 @@ def type_in(home, text):
     opened.replace(Span(3, 3), text)
     opened.saver()()
 """
-
-# A child is killed before its first file operation, the next child before its second, and so on.
-KILL_AT_EVERY_STEP = """
-import itertools, shutil, signal
-source = home
-for fatal_step in itertools.count():
-    home = shutil.copytree(source, source.with_name(f"step-{fatal_step}"))
-    if os.fork() == 0:
-        steps = itertools.count()
-        def kill(event, _):
-            if event in ("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir") and next(steps) == fatal_step:
-                os.kill(os.getpid(), signal.SIGKILL)
-        sys.addaudithook(kill)
-        exec(sys.argv[2])
-        os._exit(0)
-    if not os.WIFSIGNALED(os.wait()[1]):
-        break
-"""
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
 
 
 @pytest.fixture
@@ -79,7 +60,7 @@ def contents(library):
 
 
 def after_every_kill(library, action):
-    assert start(KILL_AT_EVERY_STEP, library, action).communicate()[0] == ""
+    assert start(kill_at_every_step(action), library).communicate()[0] == ""
     homes = list(library.folder.parents[1].glob("step-*"))
     assert len(homes) > 5
     return {contents(DocumentLibrary(home)) for home in homes}
@@ -87,14 +68,14 @@ def after_every_kill(library, action):
 
 @posix_only
 def test_a_kill_at_any_step_leaves_a_text_with_its_own_chapters(library):
-    states = after_every_kill(library, "type_in(home, ' more'); type_in(home, ' and')")
+    states = after_every_kill(library, "type_in(folder, ' more'); type_in(folder, ' and')")
     assert states == {((f"One{typed} 😀.", "Two."),) for typed in ("", " more", " and more")}
 
 
 @posix_only
 def test_a_kill_at_any_step_of_the_migration_leaves_the_draft_once(library):
     shutil.copytree(FIXTURES / "draft-format-1", library.folder.parent, dirs_exist_ok=True)
-    states = after_every_kill(library, "DocumentLibrary(home).scan()")
+    states = after_every_kill(library, "DocumentLibrary(folder).scan()")
     assert states == {(("Hello 😀.", "你好。"), ("One 😀.", "Two."))}
 
 
@@ -161,6 +142,7 @@ def test_a_damaged_document_is_reported_left_alone_and_can_be_deleted(library, c
     with pytest.raises(StorageError, match="damaged or from a newer"):
         library.update("book", speed=2.0)
     assert (library.folder / "book" / "document.json").read_text() == content
+    assert library.save_text("book", other.revision, BOOK) is None
     library.delete(library.find("book"))
     assert library.scan().problems == ()
 

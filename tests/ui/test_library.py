@@ -255,6 +255,9 @@ def test_another_encoding_or_language_is_chosen_in_place_of_the_first(app, tmp_p
     assert lines[0] in app.text
     pick(line.language, "en")
     assert ("It is line 1." in app.text, lines[0] in app.text) == (True, False)
+    app.commands.new.trigger()
+    app.open(tmp_path / "film.srt")
+    assert "It is line 1." in app.text
     pick(line.language, "zh")
     pick(line.encoding, "cp1252")
     pick(line.encoding, "gb18030")

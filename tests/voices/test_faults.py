@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from hwamei.voices.library import VoiceLibrary
+from support.killing import kill_at_every_step, posix_only
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "voice-format-1"
 VOICE_ID = "0123456789ab"
@@ -19,26 +20,6 @@ from hwamei.errors import HwameiError
 from hwamei.voices.library import VoiceLibrary
 library, archive, voice_id = VoiceLibrary(Path(sys.argv[1])), Path({str(FIXTURES / "recorded.hwamei")!r}), {VOICE_ID!r}
 """
-
-# A child is killed before its first file operation, the next child before its second, and so on.
-KILL_AT_EVERY_STEP = """
-import itertools, shutil, signal
-source = library.folder
-for fatal_step in itertools.count():
-    library = VoiceLibrary(shutil.copytree(source, source.with_name(f"step-{fatal_step}")))
-    if os.fork() == 0:
-        steps = itertools.count()
-        def kill(event, _):
-            if event in ("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir") and next(steps) == fatal_step:
-                os.kill(os.getpid(), signal.SIGKILL)
-        sys.addaudithook(kill)
-        exec(sys.argv[2])
-        os._exit(0)
-    if not os.WIFSIGNALED(os.wait()[1]):
-        break
-"""
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
 
 
 @pytest.fixture
@@ -70,7 +51,7 @@ def recorded_names(library):
     ],
 )
 def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(library, tmp_path, action, after):
-    start(KILL_AT_EVERY_STEP, library.folder, action).communicate()
+    start(kill_at_every_step(f"library = VoiceLibrary(folder); {action}"), library.folder).communicate()
     folders = list(tmp_path.glob("step-*"))
     assert len(folders) > 4
     assert {recorded_names(VoiceLibrary(folder)) for folder in folders} == {("小雨",), after}

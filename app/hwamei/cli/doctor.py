@@ -40,6 +40,7 @@ def doctor() -> int:
         "settings": _settings,
         "models": _models,
         "voices": _voices,
+        "documents": _documents,
         "reading": _reading,
     }
     has_fault = False
@@ -157,6 +158,13 @@ def _voices() -> Iterator[_Finding]:
     yield _Finding("ok", f"{len(listing.voices)} of your own")
     for problem in (*listing.problems, *library.damaged_recordings()):
         yield _Finding("FAULT", f"{problem} Restore it from a copy, or delete it by its folder's name.")
+
+
+def _documents() -> Iterator[_Finding]:
+    listing = _studio().documents.scan()
+    yield _Finding("ok", f"{len(listing.entries)} in the library")
+    for problem in listing.problems:
+        yield _Finding("FAULT", str(problem))
 
 
 def _reading() -> Iterator[_Finding]:

@@ -25,6 +25,7 @@ class Entry:
     """ISO 8601, in UTC."""
     source: str = ""
     """The path of the file that it came from."""
+    source_digest: str = ""
     encoding: str = ""
     """Which that file was read in, if it was guessed not to be Unicode or the user chose it."""
     languages: tuple[str, ...] = ()

@@ -121,29 +121,32 @@ class DocumentLibrary:
         """With `reuse`, a file that was added before and has not changed since gives that document."""
         from hwamei.documents.formats import read_document
 
-        document, source = read_document(path, encoding=encoding, language=language, job=job), str(path.absolute())
-        job.check()
+        source = str(path.absolute())
         if reuse and (earlier := [entry for entry in self.scan().entries if entry.source == source]):
-            origin = _with_text(Entry(), document)[0].revision
-            for entry in earlier:
-                if entry.origin == origin and self._has_times_of(entry, document):
-                    return entry
+            digest = _file_digest(path)
+            if same := [entry for entry in earlier if digest and entry.source_digest == digest]:
+                return same[0]
+        document = read_document(path, encoding=encoding, language=language, job=job)
+        job.check()
         return self.add(
             document,
             title=document.title or path.stem,
             author=document.author,
             source=source,
+            source_digest=_file_digest(path),
             encoding=encoding or document.encoding,
             languages=document.languages,
         )
 
     def save_text(self, document_id: str, revision: str, document: Document, **fields: Any) -> Entry | None:
-        """None, with nothing written, if the document is gone or its text is no longer at `revision`."""
+        """None, with nothing written, if the document is gone or damaged, or its text is no longer at `revision`."""
         with contextlib.suppress(UnknownDocumentError), storage.changing_folder(self.folder):
             folder = self._folder_of(document_id)
-            with _reading(folder):
+            try:
                 stored = _read_entry(folder)
                 old_content, old_revision = _read_text(folder, stored)
+            except (FileNotFoundError, *entry_file.DAMAGE):
+                return None
             if old_revision != revision:
                 return None
             if (folder / _NEXT_TEXT_FILE).exists():
@@ -191,11 +194,6 @@ class DocumentLibrary:
             if draft and not (self.folder / draft[1]["id"]).exists():
                 self.add(draft[0], **draft[1])
 
-    def _has_times_of(self, entry: Entry, document: Document) -> bool:
-        """Subtitles may have been timed anew, with the same words. An edit may have removed some cues since."""
-        times = {(cue.start_s, cue.end_s) for cue in document.cues}
-        return not times or all((cue.start_s, cue.end_s) in times for cue in self.load(entry.id)[0].cues)
-
     def _listed_entry(self, folder: Path) -> Entry:
         with _reading(folder):
             state = (folder / _ENTRY_FILE).stat()
@@ -231,6 +229,15 @@ def _with_text(entry: Entry, document: Document) -> tuple[Entry, bytes]:
 
 def _digest(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=16).hexdigest()
+
+
+def _file_digest(path: Path) -> str:
+    """Empty for a pipe, which can be read only once."""
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "blake2b").hexdigest()[:32]
+    return ""
 
 
 def _read_entry(folder: Path) -> Entry:
