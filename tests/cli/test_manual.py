@@ -36,6 +36,16 @@ def test_the_command_line_page(run, tone_engine, tmp_path):
     run_page("command-line.md", run, tmp_path)
     assert decoded(tmp_path / "hello.mp3").duration_s > 0.4
     assert [voice["name"] for voice in json.loads(run("voices", "--json").out)][:2] == ["Narrator", "Captain"]
+    assert decoded(tmp_path / "my-book.mp3").duration_s > 0.4
+    (book,) = json.loads(run("documents", "--json").out)
+    assert (book["title"], len(book["chapters"])) == ("My book", 2)
+    (fields,) = re.findall(r"^\| `documents` \|(.*)", (DOCS / "command-line.md").read_text("utf-8"), re.M)
+    assert set(re.findall(r"`(\w+)`", fields)) == {*book, *book["chapters"][0]}
+
+
+def test_the_formats_page(run, tmp_path):
+    run_page("formats.md", run, tmp_path)
+    assert [document["title"] for document in json.loads(run("documents", "--json").out)] == ["script"]
 
 
 def test_the_export_page(run, tone_engine, tmp_path):
@@ -69,9 +79,5 @@ def test_a_download_has_one_size_in_the_terminal_the_window_and_the_manual(run):
     assert {name: f"{size} MB" for name, size in listed_mb.items()} == {
         name: size_text(model.size_bytes) for name, model in catalogue().items()
     }
-    manual = "".join((DOCS / page).read_text("utf-8") for page in ("models.md", "engine-lux.md"))
-    documented_mb = dict(re.findall(r"^\| `([\w-]+)` \|.*?(\d+) MB \|", manual, re.M))
-    assert len(documented_mb) >= 6
-    assert documented_mb.items() <= listed_mb.items()
-    engines_row = re.findall(r"^\| Download \|.*", (DOCS / "engines.md").read_text("utf-8"), re.M)[0]
-    assert re.findall(r"\| (\d+) MB", engines_row) == [listed_mb[name] for name in ("kokoro", "pocket", "supertonic")]
+    manual = (DOCS / "setup.md").read_text("utf-8")
+    assert dict(re.findall(r"^\| `([\w-]+)` \|.*?(\d+) MB \|", manual, re.M)) == listed_mb
