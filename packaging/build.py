@@ -20,7 +20,7 @@ BUILD = ROOT / "build"
 DIST = ROOT / "dist"
 ENVIRONMENT = BUILD / "environment"
 PROGRAM = "hwamei.exe" if os.name == "nt" else "hwamei"
-LARGEST_FILE_MB = 200
+LARGEST_FILE_MB = 170
 DEFAULT_MODELS = ("kokoro", "whisper-base")
 
 # Prints where the model store has each file, which it checks against the catalogue's hash.

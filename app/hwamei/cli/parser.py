@@ -88,7 +88,10 @@ def _add_clone(commands: _Commands) -> None:
 
 def _add_say(commands: _Commands) -> None:
     parser = _command(
-        commands, "say", "speak text aloud, or into a file", "An .srt file is dubbed: each cue is spoken at its time."
+        commands,
+        "say",
+        "speak text aloud, or into a file",
+        "A subtitle file is dubbed: each cue is spoken at its time.",
     )
     _add_text_source(parser)
     parser.add_argument(

@@ -27,7 +27,7 @@ class Entry:
     """The path of the file that it came from."""
     source_digest: str = ""
     encoding: str = ""
-    """Which that file was read in, if it was guessed not to be Unicode or the user chose it."""
+    """Which that file was read in, unless it was plainly Unicode."""
     languages: tuple[str, ...] = ()
     """Those of bilingual subtitles, beginning with the one that was taken."""
     chapters: tuple[Chapter, ...] = ()

@@ -57,6 +57,10 @@ class DocumentLibrary:
 
     def scan(self, *, deleted: bool = False) -> Listing:
         storage.clear_leftovers(self.folder)
+        for old in storage.subfolders(self._deleted):
+            with contextlib.suppress(OSError):
+                if time.time() - old.stat().st_mtime > KEPT_DELETED_DAYS * 24 * 3600:
+                    storage.remove(old)
         entries, problems = [], []
         try:
             self._take_draft()
@@ -134,7 +138,8 @@ class DocumentLibrary:
             author=document.author,
             source=source,
             source_digest=_file_digest(path),
-            encoding=encoding or document.encoding,
+            # With an encoding, the window offers the others, which damaged characters may call for.
+            encoding=encoding or document.encoding or ("utf-8" if "\ufffd" in document.text else ""),
             languages=document.languages,
         )
 
@@ -175,12 +180,9 @@ class DocumentLibrary:
         self.update(document_id, title=_one_line(title))
 
     def delete(self, document_id: str) -> None:
-        """It can be restored for some weeks. Those that were deleted before that are erased now."""
+        """It can be restored for some weeks."""
         with storage.changing_folder(self.folder):
             folder = self._folder_of(document_id)
-            for old in storage.subfolders(self._deleted):
-                if time.time() - old.stat().st_mtime > KEPT_DELETED_DAYS * 24 * 3600:
-                    storage.remove(old)
             self._deleted.mkdir(exist_ok=True)
             os.utime(folder)
             storage.rename(folder, self._deleted / document_id)

@@ -4,14 +4,16 @@ The parsers are mostly native code, which can be neither bounded nor interrupted
 """
 
 import contextlib
+import json
 import os
-import pickle
 import subprocess
 import sys
+from pathlib import Path
+from typing import Any
 
 import psutil
 
-from hwamei.documents.document import Document
+from hwamei.documents.document import Chapter, Cue, Document
 from hwamei.documents.formats import InputFormat
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
@@ -23,7 +25,7 @@ _POLL_S = 0.03
 
 
 def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Document:
-    request = pickle.dumps((kind, source.path, source.encoding, source.language))
+    request = json.dumps([kind.module, str(source.path), source.encoding, source.language]).encode()
     with _start() as child:
         try:
             reply, complaint = _wait(child, request, max_cpu_s, source.job)
@@ -33,27 +35,34 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
     if child.returncode:
         cause = RuntimeError(f"status {child.returncode}: {complaint.decode(errors='replace')}")
         raise InputError("Reading it failed, so it is probably damaged. Get a new copy.") from cause
-    answer: tuple[Document | Message, list[Message]] = pickle.loads(reply)
-    outcome, notices = answer
-    if isinstance(outcome, Message):
-        raise InputError(outcome.template, **outcome.values)
-    for notice in notices:
+    answer = json.loads(reply, object_hook=_as_message)
+    if problem := answer.get("problem"):
+        raise InputError(problem.template, **problem.values)
+    for notice in answer["notices"]:
         source.job.notify(notice)
-    return outcome
+    fields = answer["document"]
+    fields["chapters"] = tuple(Chapter(**chapter) for chapter in fields["chapters"])
+    fields["cues"] = tuple(Cue(**cue) for cue in fields["cues"])
+    return Document(**{**fields, "languages": tuple(fields["languages"])})
 
 
 def serve() -> None:
-    """The child's side. Only these two processes ever see what is pickled."""
-    kind, path, encoding, language = pickle.load(sys.stdin.buffer)
-    outcome: Document | Message
+    """The child's side."""
+    module, name, encoding, language = json.load(sys.stdin.buffer)
+    path = Path(name)
     notices: list[Message] = []
     try:
         with path.open("rb") as stream:
-            outcome = kind.read(SourceFile(path, stream, encoding, language, Job(on_notice=notices.append)))
+            source = SourceFile(path, stream, encoding, language, Job(on_notice=notices.append))
+            answer: object = {"document": InputFormat(module, ()).read(source), "notices": notices}
     except InputError as error:
-        outcome = error.message
-    sys.stdout.buffer.write(pickle.dumps((outcome, notices)))
+        answer = {"problem": error.message}
+    sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False, default=vars).encode(errors="surrogatepass"))
     sys.stdout.buffer.flush()
+
+
+def _as_message(fields: dict[str, Any]) -> object:
+    return Message(fields["template"], **fields["values"]) if "template" in fields else fields
 
 
 def _start() -> subprocess.Popen[bytes]:
