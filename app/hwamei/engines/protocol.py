@@ -1,6 +1,6 @@
 """What every engine offers. An engine is a folder whose `__init__` has a cheap `INFO` and a `load` function."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
@@ -14,6 +14,9 @@ from hwamei.text.units import Sentence, TimedWord
 
 Enrolment = Mapping[str, NDArray[Any]]
 """All that an engine keeps of a recording. It is cached as an .npz file, so it holds plain arrays only."""
+
+Refinement = Mapping[str, NDArray[Any]]
+"""What refining learnt of a person. It took minutes, so it is stored with the voice, and every later release reads it."""
 
 OptionValue = int | float | str
 Options = Mapping[str, OptionValue]
@@ -75,6 +78,8 @@ class EngineInfo:
     """Whether it follows a Speaker's likeness, pitch and brightness."""
     method_variant: str = ""
     """Names a developer's switch that is on, so that what is cached under it is not used without it."""
+    check_refinement: Callable[[Refinement], None] | None = None
+    """Only an engine that refines has this. It raises InputError with the reason if the numbers are unusable."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,14 @@ class Reference:
     """Empty when the words are not known. They may be partly wrong."""
     heard: tuple[TimedWord, ...] = ()
     """The transcript's words with their times in `clip`. Given only to engines that need a transcript."""
+
+
+@dataclass(frozen=True, eq=False)
+class Refined:
+    refinement: Refinement
+    enrolment: Enrolment
+    is_better: bool
+    """Whether it is nearer to the person than the voice was before, on speech that was held out from the fit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,6 +176,19 @@ class ConcurrentEngine(Engine, Protocol):
 class HasteningEngine(Engine, Protocol):
     def quicker_options(self, options: Options) -> Options:
         """Changes that would trade a little of the sound for much speed. None if the user has made that choice."""
+        ...
+
+
+@runtime_checkable
+class RefiningEngine(Engine, Protocol):
+    """`references` are stretches of one person, in either language. The instant voice was made from the first."""
+
+    def refine(self, references: Sequence[Reference], before: Refinement | None, job: Job) -> Refined:
+        """Takes minutes. It reports the share that is done, and checks `job` several times a second."""
+        ...
+
+    def enrol_refined(self, references: Sequence[Reference], refinement: Refinement, job: Job) -> Enrolment:
+        """Makes `Refined.enrolment` again, in a fraction of the time."""
         ...
 
 
