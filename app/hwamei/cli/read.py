@@ -19,7 +19,7 @@ def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         voice = voice or voice_of(studio, entry, job)
     sentences = studio.speech.read(document.text, SpeechOptions(voice), job)
     if arguments.json:
-        fields = ("start", "end", "text", "spoken", "pinyin")
+        fields = ("start", "end", "text", "spoken", "pinyin", "phonemes")
         streams.show_json([{name: getattr(sentence, name) for name in fields} for sentence in sentences])
         return
     for sentence in sentences:

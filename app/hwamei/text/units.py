@@ -71,6 +71,10 @@ class Sentence:
     def pinyin(self) -> list[str]:
         return [syllable for word in self.words for syllable in word.pinyin]
 
+    @property
+    def phonemes(self) -> list[str]:
+        return [word.phonemes for word in self.words if word.kind == "en"]
+
 
 @dataclass(frozen=True)
 class TimedWord:
