@@ -3,26 +3,38 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.markdown import HTML, INLINE_HTML, LINK_LABEL, SILENT, ends_link_text, unescape
 from hwamei.text.markup import READING_TAG
+from hwamei.text.references import REFERENCE, is_reference
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide
+from hwamei.text.spoken.formulas.finding import TEX, is_tex
 from hwamei.text.units import Piece
 
-_POWER = r"(?<=[0-9])(?:(?![²³](?![⁰¹²³⁴-⁹]))⁻?[⁰¹²³⁴-⁹]{1,3}|\*\*(?=[0-9]+(?![0-9*])))"
+_RAISED = r"⁻?[⁰¹²³⁴-⁹ⁿ]{1,3}+(?![⁺⁻])"
+_POWER = rf"(?<=[0-9A-Za-z)])(?![²³](?![⁰¹²³⁴-⁹])){_RAISED}|(?<=[0-9])\*\*(?=[0-9]+(?![0-9*]))"
 _SPECIAL = re.compile(
-    rf"(?P<tag>{READING_TAG})|(?P<power>{_POWER})|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)"
-    rf"|(?P<label>{LINK_LABEL})"
+    rf"(?P<tag>{READING_TAG})|(?P<power>{_POWER})|(?P<index>(?<=[a-z])[₀-₉ₙ]{{1,3}})"
+    r"|(?P<raised>[⁰¹²³⁴-⁹]{2,3}(?=[A-Z])|[²³⁴][⁺⁻])"
+    r"|(?P<masked>(?<=[0-9]{2})\*{3,12}(?=[0-9]{2}))"
+    rf"|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)|(?P<label>{LINK_LABEL})"
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
-    r"|(?P<thousands>(?<=[0-9])(?<![0-9]{4})(?:[\xa0\u2009\u202f](?=[0-9]{3})"
-    r"| (?=(?:[0-9]{3} )?000))(?![0-9 ]*[0-9]{4}))"
     rf"|(?P<space>[{LINE_BREAKS}]|[^\S{LINE_BREAKS}]+)"
 )
+_GROUPED = r"(?<![0-9A-Za-z.,:/#+])[0-9]{1,3}(?:\.[0-9]{3})?(?:[ \xa0\u2009\u202f][0-9]{1,4}(?![0-9])){1,7}"
+_NAMES_A_NUMBER = (
+    r"(?:\b(?i:rooms?|pages?|chapters?|steps?|day|week|level|route|bus|flight|call|dial|tel|phone|number|code|no"
+    r"|version|windows|table|figure|(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:ry|ber)|ch|il|e|y"
+    r"|ust|t)?|may)\.?|\b(?!USD|EUR|GBP|RMB|GDP)\w*[A-Z]|\bi[A-Z]\w+|电话|热线|拨打|号码?|房间|码|[图表第]"
+    r"|[0-9])[:：]? {0,2}\Z"
+)
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
-_UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
+_UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
+_CIRCLES = "○◯OＯΟО"
+_NUMERALS = frozenset("一二三四五六七八九十百千")
 _REPLACED = {
     **dict.fromkeys("−‐‑‒", "-"),
     **dict.fromkeys("〜∼", "~"),
@@ -51,10 +63,22 @@ class Plain:
     spans: list[tuple[int, int]] = field(default_factory=list)
     forced: dict[int, tuple[int, Reading]] = field(default_factory=dict)
     """By the index at which each begins: where it ends, and the user's reading."""
+    formulas: dict[int, int] = field(default_factory=dict)
+    """Where each stretch of TeX begins and ends."""
+
+    @property
+    def prose(self) -> str:
+        """Without the formulas, whose letters belong to no language."""
+        edges = [0, *(edge for formula in self.formulas.items() for edge in formula), len(self.text)]
+        return " ".join(self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
     @functools.cached_property
     def text(self) -> str:
         return "".join(self.characters)
+
+    def formula_end(self, index: int) -> int | None:
+        """Of the TeX that `index` lies in."""
+        return next((end for start, end in self.formulas.items() if start <= index < end), None)
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self.spans[start][0], self.spans[end - 1][1]
@@ -79,30 +103,88 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
     position = start
     while position > max(start - 40, 0) and text[position - 1] in " \t\u3000":
         position -= 1
-    for found in _SPECIAL.finditer(text, position, end):
+    for kind, found in _special(text, position, end):
         builder.add_typed(text, position, found.start())
         position = found.end()
-        if found["tag"]:
+        if kind == "tag":
             builder.add_forced(found["written"], parse_reading(found["written"], found["reading"]), *found.span())
-        elif found["entity"]:
+        elif kind == "tex":
+            builder.add_formula(text, *found.span())
+        elif kind == "masked":
+            builder.add_typed(text, *found.span())
+        elif kind == "entity":
             builder.add("".join(map(_plain_form, unescape(found[0]))), *found.span())
-        elif found["label"]:
+        elif kind == "label":
             builder.add_typed(
                 text, found.start(), found.start() + 1 if ends_link_text(text, found.start()) else position
             )
-        elif found["power"]:
+        elif kind == "power":
             builder.add(
                 "^" + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0].strip("*")))), *found.span()
             )
-        elif found["thousands"]:
-            builder.add(",", *found.span())
-        elif found["hyphenation"]:
+        elif kind == "index":
+            builder.add(f"_{{{unicodedata.normalize('NFKC', found[0])}}}", *found.span())
+        elif kind == "raised":  # An isotope's mass or an ion's charge.
+            builder.add(" " + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0]))), *found.span())
+        elif kind == "grouped":
+            separator = "" if "." in found[0] else ","
+            for index, character in enumerate(found[0], found.start()):
+                builder.add(separator if character.isspace() else character, index, index + 1)
+        elif kind == "hyphenation":
             if _KEEPS_HYPHEN.search(text, max(found.start() - 8, 0), found.start()):
                 builder.add("-", *found.span())
-        elif found["space"] or (found["html"] and not INLINE_HTML.match(found[0])):
+        elif kind == "reference":
+            builder.drop_space()
+            if text[position : position + 1].isascii() and text[position : position + 1].isalnum():
+                builder.add_space(*found.span())
+        elif kind == "space" or (kind == "html" and not INLINE_HTML.match(found[0])):
             builder.add_space(*found.span(), is_line_break=LINE_BREAK.match(found[0]) is not None)
     builder.add_typed(text, position, end)
     return builder.plain
+
+
+def _special(text: str, position: int, end: int) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each stretch that is not taken as it was typed, with its kind."""
+    doubtful = sorted(
+        (
+            (found.start(), kind, found)
+            for kind, sign, pattern, is_meant in _DOUBTFUL
+            if sign.search(text, position, end)
+            for found in re.compile(pattern).finditer(text, position, end)
+            if is_meant(found)
+        ),
+        key=lambda item: item[0],
+    )
+    for start, kind, candidate in [*doubtful, (end, "", None)]:
+        while (found := _SPECIAL.search(text, position, end)) and found.start() < start:
+            yield found.lastgroup or "", found
+            position = found.end()
+        if candidate and start >= position:
+            yield kind, candidate
+            position = candidate.end()
+
+
+def _is_one_number(found: re.Match[str]) -> bool:
+    """1 234 567 and 3.141 592 6, but not a row of numbers, nor a label with a number after it."""
+    first, *groups = found[0].split()
+    if "." in first:
+        return all(len(group) == 3 for group in groups[:-1]) and len(groups[-1]) <= 3 and len(groups[0]) == 3
+    if first.startswith("0") or any(len(group) != 3 for group in groups):
+        return False
+    if " " not in found[0] or "000" in groups:
+        return True
+    is_series = len(first) == 3 and (abs(int(first) - int(groups[0])) <= 10 or first[1:] == groups[0][1:] == "00")
+    before = found.string[max(found.start() - 16, 0) : found.start()]
+    is_memory = found.string.startswith(("M", "G"), found.end())
+    return not is_series and not is_memory and not re.search(_NAMES_A_NUMBER, before, re.ASCII)
+
+
+# Shapes that only their surroundings confirm. Most sentences lack the sign, and never compile the pattern.
+_DOUBTFUL: tuple[tuple[str, re.Pattern[str], str, Callable[[re.Match[str]], bool]], ...] = (
+    ("tex", re.compile(r"[$\\]"), TEX, lambda found: is_tex(found[0])),
+    ("reference", re.compile(r"[\[［【〔¹²³⁴-⁹①-⑳]"), REFERENCE, is_reference),
+    ("grouped", re.compile(r"[0-9]\s[0-9]"), _GROUPED, _is_one_number),
+)
 
 
 def plain_form(text: str) -> Plain:
@@ -131,12 +213,17 @@ class _Builder:
                     continue
             if character == "：" and text[index - 1 : index].isdigit() and text[index + 1 : index + 2].isdigit():
                 character = ":"
+            elif character in _CIRCLES and _is_zero(text, index):
+                character = "〇"
             self.add(_plain_form(character), index, index + 1)
 
     def add_space(self, start: int, end: int, is_line_break: bool = False) -> None:
         """Spaces wait for the next character, so that runs of them count as one and none is left at either end."""
         self._space = self._space or (self._offset + start, self._offset + end)
         self._space_is_line_break |= is_line_break
+
+    def drop_space(self) -> None:
+        self._space, self._space_is_line_break = None, False
 
     def add(self, characters: str, start: int, end: int) -> None:
         for character in characters:
@@ -155,6 +242,12 @@ class _Builder:
         self.add(context, start, end)
         self.plain.forced[first] = (len(self.plain.characters), reading)
 
+    def add_formula(self, text: str, start: int, end: int) -> None:
+        self._settle_space(text[start])
+        first = len(self.plain.characters)
+        self.add_typed(text, start, end)
+        self.plain.formulas[first] = len(self.plain.characters)
+
     def _settle_space(self, following: str) -> None:
         if self._space and self.plain.characters:
             last = self.plain.characters[-1]
@@ -163,7 +256,14 @@ class _Builder:
             if not (is_wrap or pads_number or following in "，。！？；：、"):
                 self.plain.characters.append(" ")
                 self.plain.spans.append(self._space)
-        self._space, self._space_is_line_break = None, False
+        self.drop_space()
+
+
+def _is_zero(text: str, index: int) -> bool:
+    """Few keyboards have 〇, so a circle or the letter O stands in for it."""
+    before = text[max(index - 4, 0) : index].rstrip(_CIRCLES)[-1:]
+    after = text[index + 1 : index + 5].lstrip(_CIRCLES)[:1]
+    return before in _NUMERALS and (after in _NUMERALS or after in tuple("年号號届") or text[index] in "○◯")
 
 
 @functools.lru_cache(maxsize=8192)

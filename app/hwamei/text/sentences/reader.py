@@ -118,7 +118,7 @@ class _Reader:
         self._position = segment.end
         plain = plain_text(source.text, start, segment.end, source.offset)
         language = (
-            language_of(plain.text)
+            language_of(plain.prose)
             or self._last_language
             or self._language_between(segment.end, segment.end + CONTEXT_LENGTH)
         )

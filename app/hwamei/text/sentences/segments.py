@@ -10,12 +10,13 @@ from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
 from hwamei.text.sentences.source import Source
 from hwamei.text.sentences.stops import STOP_MARKS, judge_stop
+from hwamei.text.spoken.formulas.finding import TEX, UNFINISHED_TEX, is_tex
 
 MAX_SEGMENT_LENGTH = 600
 
 _EVENT = re.compile(
     rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!])|《|\[|&(?=#?\w)|!(?=\[[^\[]))"
-    rf"|(?P<stop>[{STOP_MARKS}])"
+    rf"|(?P<tex>\$|\\[(\[b])|(?P<stop>[{STOP_MARKS}])"
     rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
 )
 # No sentence ends inside one of these.
@@ -66,6 +67,11 @@ def next_segment(source: Source, start: int) -> Segment:
                 source.require(len(text))
         elif event["unit"] and event[0] != "!":
             if _UNFINISHED_UNIT.match(text, index):
+                source.require(len(text))
+        elif event["tex"]:
+            if (formula := re.compile(TEX).match(text, index)) and is_tex(formula[0]):
+                position = unbroken_until = formula.end()
+            elif re.compile(UNFINISHED_TEX).match(text, index):
                 source.require(len(text))
         elif event["line"]:
             if (pause_s := pause_at_line_break(source, index)) is not None:

@@ -2,6 +2,7 @@
 
 import re
 
+from hwamei.text.references import AFTER_STOP
 from hwamei.text.scripts import LINE_BREAK, is_han, is_wide, word_set
 from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
 
@@ -11,7 +12,8 @@ _QUOTES = ("“”", "‘’", "「」", "『』", "（）")
 _CHINESE_STOPS = frozenset("。！？｡")
 _STOP = re.compile(
     rf"(?P<marks>[{STOP_MARKS}](?:[{STOP_MARKS}]|[ \xa0]\.(?!\w)){{0,40}})"
-    r"(?P<closers>(?:['\"”’»)\]）】」』》〉*_`]|\[\^?[0-9]{1,3}\](?!\()|</[a-z]{1,10}>|\x1b\[[0-9;]{0,20}m){0,8})"
+    r"(?P<closers>(?:['\"”’»)\]）】」』》〉*_`]|\[\^[0-9]{1,3}\]|</[a-z]{1,10}>|\x1b\[[0-9;]{0,20}m"
+    rf"|{AFTER_STOP}){{0,8}})"
 )
 _NEXT_WORD = re.compile(r"(?P<gap>\s{0,200})['\"“‘«(\[*_]{0,6}(?P<word>\w{0,30}\.?)")
 _LAST_WORD = re.compile(r"(?<![A-Za-z°])(?:[A-Za-z]{1,3}\.){0,6}[A-Za-z°]+\Z")
@@ -23,10 +25,13 @@ _TITLES = word_set(
 _LEAD_INS = word_set("e.g i.e vs cf viz approx incl esp")
 _ABBREVIATIONS = word_set(
     """dr st jr sr co inc ltd corp bros dept univ assn ave blvd rd ln hwy apt ste ft esq al ph.d govt intl misc
-    jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri"""
+    jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri
+    pkg pkgs pkt env doz lg lge sm med tbs tbl tbsps tsps qts pts"""
 )
-_OFTEN_LAST = word_set("etc a.m p.m oz lb lbs tsp tbsp hr hrs mins yr yrs sq")
-_BEFORE_NUMBERS = word_set("no nos n° p pp fig figs vol vols ch chap sec art eq ext tel est c ca op rm mar para")
+_OFTEN_LAST = word_set("etc a.m p.m oz lb lbs tsp tbsp hr hrs mins yr yrs sq deg")
+_BEFORE_NUMBERS = word_set(
+    "no nos n° p pp fig figs vol vols ch chap sec art eq eqs ref refs ext tel est c ca op rm mar para"
+)
 _ALSO_WORDS = word_set("min max in sec sat sun wed ed eds pt qt gal mi")
 _TIME_WORDS = re.compile(r"(?:\w+day|[A-Z]{1,3}T|UTC|Eastern|Central|Pacific|Mountain|Beijing|London|Jan\w*|Feb\w*)\.?")
 _SENTENCE_OPENERS = word_set(
@@ -102,6 +107,8 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
         return not source.text[end : end + 3].lstrip(" ").startswith(("&", "-", "–", "$"))
     if written == "no" and re.search(r"\b(?:sa(?:id|ys?|ying)|or|oh|but|answer\w*(?: is| was)?),? no\Z", before, re.I):
         return True
+    if re.search(r"(?<![0-9])[1-8½¼¾⅓⅔] [cTt]\Z", before):  # Cups and spoons.
+        return word.rstrip(".") in _SENTENCE_OPENERS
     if key in _BEFORE_NUMBERS and not (is_initials and written.isupper()):
         continues = word[0].islower() and key not in ("no", "art")
         return not (continues or word[0].isdigit() or re.fullmatch(r"[IVX]{2,}\.?", word))

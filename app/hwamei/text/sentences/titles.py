@@ -25,8 +25,8 @@ CHAPTER = rf"{_BEFORE_CHAPTER}第{_NUMBER}[章回]{_NAME}|(?:Chapter|CHAPTER){_E
 SECTION = rf"{_BEFORE_CHAPTER}第{_NUMBER}[节節话話幕]{_NAME}"
 VOLUME = rf"{_OPENING}{_VOLUME}(?=\W|\Z){_NAME}|(?:Part|PART|Book|BOOK|Volume|VOLUME){_ENGLISH_NUMBER}{_ENGLISH_NAME}"
 UNNUMBERED = (
-    rf"{_OPENING}(?:正文{_GAP})?(?:序章|序言|楔子|引子|尾声|尾聲|终章|終章|后记|後記|番外篇?(?:{_NUMBER})?)(?=\W|\Z){_NAME}"
-    rf"|(?:Prologue|PROLOGUE|Epilogue|EPILOGUE)(?:[.:]| ?[:—–-] [^a-z\s].{{0,60}})?"
+    rf"{_OPENING}(?:正文{_GAP})?(?:序章|序言|楔子|引子|尾声|尾聲|终章|終章|后记|後記|番外篇?(?:{_NUMBER})?)(?=\W"
+    rf"|\Z){_NAME}|(?:Prologue|PROLOGUE|Epilogue|EPILOGUE)(?:[.:]| ?[:—–-] [^a-z\s].{{0,60}})?"
 )
 BEGINNING = r"[第【\[《「☆★◆●正卷序楔引尾终終后後番]|C[Hh]|P[AaRr]|B[Oo]|V[IOo]|E[Pp]"
 """Of all those. Looking at this first spares most lines the patterns, which are slow to compile and to try."""

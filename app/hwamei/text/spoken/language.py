@@ -9,10 +9,14 @@ from hwamei.text.units import Language
 _LATIN_WORD = re.compile(rf"([0-9°/] ?)?([{LATIN}]+)(?=(\.?[0-9])?)")
 _GOES_WITH_NUMBERS = frozenset([*UNITS, "am", "pm", "AM", "PM"])
 _ENGLISH_GRAMMAR = re.compile(
-    r"\b(?:I|(?i:the|an|is|are|was|were|have|has|had|of|to|in|on|at|for|and|it|you|we|he|she|they|my|this|that|with|will))\b",
+    r"\b(?:I|(?i:the|an|is|are|was|were|have|has|had|of|to|in|on|at|for|and|it|you|we|he|she|they|my|this|that|with"
+    r"|will))\b",
     re.ASCII,
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.|@)[!-~]+")
+_VARIABLE = re.compile(
+    r"(?<=[-+*/=<>(|^_0-9])[A-Za-z]{1,4}(?![A-Za-z])|(?<![A-Za-z])[A-Za-z]{1,3}(?= ?[-+*/=<>(|^_²³])"
+)
 _NUMBER = re.compile(r"[-.,:/~$¥]?[0-9](?:[-.,:/~]?[0-9])*%?")
 _LAST_LATIN_RUN = re.compile(rf"(?s)(?:.*[{HAN}，。；：、])?(.*)")
 _FIRST_LATIN_RUN = re.compile(rf"[^{HAN}，。；：、]*")
@@ -23,7 +27,7 @@ def language_of(text: str) -> Language | None:
     """None if it holds no words, only numbers with their units."""
     han_count = len(HAN_CHARACTER.findall(text))
     if han_count:
-        text = _ADDRESS.sub(" ", text)
+        text = _VARIABLE.sub(" ", _ADDRESS.sub(" ", text))
     word_count = 0
     for digit_before, word, digit_after in _LATIN_WORD.findall(text):
         is_part_of_number = (digit_before or digit_after) and (len(word) == 1 or word in _GOES_WITH_NUMBERS)

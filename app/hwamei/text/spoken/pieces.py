@@ -10,6 +10,8 @@ from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.scripts import HAN_CHARACTER, LATIN, is_latin
 from hwamei.text.spoken.chinese import rules as chinese
 from hwamei.text.spoken.english import rules as english
+from hwamei.text.spoken.formulas.finding import algebra_end, may_hold_algebra
+from hwamei.text.spoken.formulas.saying import say_formula
 from hwamei.text.spoken.language import language_at
 from hwamei.text.spoken.rule import SPELLED, Rule
 from hwamei.text.units import Language, Piece
@@ -59,10 +61,17 @@ def _forced_pieces(plain: Plain, start: int, end: int, reading: Reading, languag
 def _by_rule(plain: Plain, start: int, end: int, language: Language) -> Iterator[Piece]:
     text = plain.text
     has_chinese = HAN_CHARACTER.search(text) is not None
+    has_algebra = may_hold_algebra(text)
     done = position = start
     while token := _TOKEN.search(text, position, end):
         index, position = token.span()
         token_language = language_at(text, index, position, language) if has_chinese else language
+        formula_end = plain.formula_end(index) or (algebra_end(text, index, end) if has_algebra else None)
+        if formula_end:
+            yield from plain.verbatim(done, index)
+            done = position = min(formula_end, end)
+            yield from _formula_pieces(plain, index, position, language)
+            continue
         said = _first_to_apply(_rules(token_language, token.lastgroup), text, index, end)
         if said is None and token["symbol"] and token[0] not in _PUNCTUATION and not token[0].isalpha():
             said = position, _unsaid(token)
@@ -94,8 +103,16 @@ def _unsaid(token: re.Match[str]) -> str:
     return " " if token[0] != "*" and re.fullmatch("[!-~]{2}", neighbours) and neighbours[1] not in ".,!?;:" else ""
 
 
+def _formula_pieces(plain: Plain, start: int, end: int, language: Language) -> Iterator[Piece]:
+    gap = ""
+    for first, last, said in say_formula(plain.text, start, end, language):
+        if said:
+            yield from _rule_pieces(plain, first, last, said if said in ",." else gap + said)
+            gap = " " if language == "en" else ""
+
+
 def _rule_pieces(plain: Plain, start: int, end: int, said: str) -> Iterator[Piece]:
-    is_count = plain.text[start:end] == "1" and said == "一"
+    is_count = plain.text[start:end] == "1" and said == "一" and not plain.formula_end(start)
     for index, part in enumerate(SPELLED.split(said)):
         if part:
             yield Piece(*plain.span(start, end), part, spelled=index % 2 == 1, numeric=not is_count)

@@ -48,11 +48,16 @@ def after(found: Match) -> str:
 
 def follows(found: Match, pattern: str) -> bool:
     """Whether the text before the match ends with `pattern`."""
-    return _compiled(rf"(?:{pattern})\Z").search(before(found)) is not None
+    return compiled(rf"(?:{pattern})\Z").search(before(found)) is not None
 
 
 def precedes(found: Match, pattern: str) -> bool:
-    return _compiled(pattern).match(after(found)) is not None
+    return compiled(pattern).match(after(found)) is not None
+
+
+def mentions(found: Match, pattern: str) -> bool:
+    """Whether `pattern` is anywhere near the match, which tells what the sentence is about."""
+    return compiled(pattern).search(before(found) + "\n" + after(found)) is not None
 
 
 def any_of(names: Iterable[str]) -> str:
@@ -68,5 +73,5 @@ def roman_value(numeral: str) -> int | None:
 
 
 @functools.cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)

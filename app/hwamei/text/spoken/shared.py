@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 
 from hwamei.text.scripts import word_set
-from hwamei.text.spoken.rule import Match, Rule, follows, letters, precedes, rule
+from hwamei.text.spoken.formulas.vocabulary import GREEK
+from hwamei.text.spoken.rule import Match, Rule, after, before, follows, letters, precedes, rule
+from hwamei.text.units import Language
 
 _ENDINGS = (
     "com|org|net|edu|gov|io|ai|app|dev|info|cn|uk|hk|tw|jp|de|fr|ca|au|tv|xyz|co(?=\\.)|me(?=/)|ly(?=/)"
@@ -17,14 +19,15 @@ _ADDRESS = (
     rf"|(?:[\w-]{{1,63}}+\.){{1,6}}(?:{_ENDINGS}|COM|CN)\b(?::[0-9]{{2,5}})?{_PATH})"
 )
 _SAID_AS_WORDS = word_set("a i in on to of my me go do is it at by or and app co")
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξοπρστυφχψω",
-        """alpha/阿尔法 beta/贝塔 gamma/伽马 delta/德尔塔 epsilon/艾普西隆 zeta/泽塔 eta/伊塔 theta/西塔 iota/约塔
-        kappa/卡帕 lambda/兰姆达 mu/缪 nu/纽 xi/克西 omicron/奥密克戎 pi/派 rho/柔 sigma/西格玛 tau/陶
-        upsilon/宇普西隆 phi/斐 chi/凯 psi/普赛 omega/欧米伽""".split(),  # noqa: SIM905
-        strict=True,
-    )
+OPERAND_BEFORE = r"(?:[0-9)）%²³]|\b[A-Za-z]) ?"
+OPERAND_AFTER = r" ?(?:[-(（.$€£¥]?[0-9]|[A-Za-z]\b)"
+VERSIONED = (
+    r"\b(?i:v|version|ver\.|release|python|ios|ipados|macos|android|ubuntu|node(?:\.?js)?|java|ruby|rust|php|perl|cuda"
+    r"|numpy|pandas|django|torch|pytorch|react|vue|qt|gcc|linux|kernel|kubernetes|minecraft)[ =@]?|[a-z][=>~<]= ?"
+)
+"""Before a number whose parts are counted, not decimals: 3.10 comes after 3.9."""
+STANDARD = (
+    r"\b(?:(?:GB|JGJ|[A-Z]{2}|DB[0-9]{2})/[TZ]|GBZ?|GJB|JGJ|JJ[FG]|ISO|IEC|IEEE|EN|BS|DIN|ASTM|ANSI|HJ|YY) ?[A-Z]?"
 )
 
 
@@ -49,10 +52,10 @@ def address_rule(separators: Mapping[str, str], say_digits: Callable[[str], str]
     return Rule(_ADDRESS, say)
 
 
-def greek_rule(column: int) -> Rule:
+def greek_rule(language: Language) -> Rule:
     """A letter on its own is a symbol. A Greek word stays, and is reported as another script."""
     pattern = r"(?<![\u0370-\u03ff\u1f00-\u1fff])[α-ρσ-ωΔΩΣ](?![\u0370-\u03ff\u1f00-\u1fff])"
-    return Rule(pattern, lambda found: _GREEK[found[0].lower()].split("/")[column])
+    return Rule(pattern, lambda found: getattr(GREEK[found[0].lower()], language))
 
 
 @rule(r"(?:[A-Za-z]\.){2,6}(?![A-Za-z])|(?:[A-Z]\.){1,5}[A-Z]\b|(?:[a-z]\.){2,5}[a-z]\b|Ph\.? ?D\b\.?")
@@ -82,11 +85,27 @@ def code_letters(found: Match) -> str | None:
     )
 
 
-@rule(r"\$\$?")
-def formula_mark(found: Match) -> str | None:
-    """The dollar signs around a TeX formula, or before a shell variable."""
-    is_mark = found[0] == "$$" or precedes(found, r"[A-Za-z\\]") or follows(found, r"\$[A-Za-z\\][^$]*(?<! )")
-    return "" if is_mark else None
+@rule(r"\$\$|\$(?=[A-Za-z\\{(])")
+def variable_mark(found: Match) -> str:
+    """The dollar sign of a shell variable, or of TeX that is never closed."""
+    return ""
+
+
+def is_subtraction(found: Match) -> bool:
+    """For a dash between numbers. After an equals sign, one that only joins a smaller to a larger is a range."""
+    if found[0] not in "-–" or not (follows(found, OPERAND_BEFORE) and precedes(found, OPERAND_AFTER)):
+        return False
+    if precedes(found, r"[-+*×÷/0-9a-z()（）. ]{1,20}(?:=|等于)") and not follows(found, "= ?[0-9.]+ ?"):
+        return True
+    low, high = re.search(r"= ?([0-9]+\.?[0-9]*) ?\Z", before(found)), re.match(r" ?([0-9]+\.?[0-9]*)", after(found))
+    if low and high and not follows(found, r"[0-9)] ?= ?[0-9.]+ ?"):
+        return float(low[1]) >= float(high[1])
+    return follows(found, r"= ?[-+*×÷/0-9a-z(). ]{1,20}")
+
+
+def is_in_code(found: Match) -> bool:
+    """Whether a number continues a model's name, as in i7-13700K, and so is no amount."""
+    return follows(found, r"(?<![0-9])(?:[A-Za-z][0-9]{1,3}|\b[A-Z]{1,4})-|\b(?:Ryzen|Ultra|锐龙) ?[3579] |\bi[3579] ")
 
 
 def closing_stop(found: Match) -> str:

@@ -23,6 +23,16 @@ def _table(rows: str) -> dict[str, Name]:
     return table
 
 
+def _with_prefixes(rows: str) -> dict[str, Name]:
+    table = {}
+    for written, name in _table(rows).items():
+        prefixes, symbol = written.split("/")
+        for prefix in prefixes:
+            english, _, chinese = _PREFIXES[prefix]
+            table[prefix + symbol] = Name(english + name.one, english + name.many, chinese + name.chinese)
+    return table
+
+
 UNITS = _table("""
     km KM Km: kilometer 公里; m: meter 米; dm: decimeter 分米; cm CM: centimeter 厘米; mm: millimeter 毫米
     μm um: micrometer 微米; nm: nanometer 纳米; mi: mile 英里; yd yds: yard 码; ft: foot/feet 英尺; in: inch/inches 英寸
@@ -31,7 +41,12 @@ UNITS = _table("""
     lb lbs: pound 磅; oz: ounce 盎司; L l: liter 升; ml mL ML: milliliter 毫升
     dL dl: deciliter 分升; cl: centiliter 厘升
     gal: gallon 加仑; qt: quart 夸脱; tsp: teaspoon 茶匙; tbsp Tbsp: tablespoon 汤匙
-    mol: mole 摩尔; mmol: millimole 毫摩尔
+    cc: cubic centimeter 毫升; gals: gallon 加仑; qts: quart 夸脱; ozs: ounce 盎司
+    tsps Tsp: teaspoon 茶匙; tbsps Tbsps TBSP tbs Tbs tbl Tbl: tablespoon 汤匙
+    IU: international unit 国际单位; mIU: milli international unit 毫国际单位; mEq: milliequivalent 毫当量
+    atm: atmosphere 个大气压; psi PSI: pound per square inch/pounds per square inch 磅每平方英寸; lx: lux/lux 勒克斯
+    lm: lumen 流明; dpi DPI: dot per inch/dots per inch DPI; rad: radian 弧度; Å: angstrom 埃; d: day 天
+    mol: mole 摩尔; eV: electron volt 电子伏; Gy: gray 戈瑞
     h hr hrs: hour 小时; min mins: minute 分钟; s sec secs: second 秒; ms: millisecond 毫秒; μs: microsecond 微秒
     ns: nanosecond 纳秒; yr yrs: year 年; mo mos: month 个月; wk wks: week 周
     mph MPH: mile per hour/miles per hour 英里每小时; kph kmh: kilometer per hour/kilometers per hour 公里每小时
@@ -46,11 +61,20 @@ UNITS = _table("""
     V: volt 伏; kV kv: kilovolt 千伏; mV: millivolt 毫伏; A: amp 安; mA: milliamp 毫安; mAh mah: milliamp hour 毫安时
     Ah: amp hour 安时; Ω: ohm 欧姆; kΩ: kilohm 千欧; kJ: kilojoule 千焦; cal: calorie 卡; kcal: kilocalorie 千卡
     Nm: newton meter 牛米; Pa: pascal 帕; hPa: hectopascal 百帕; kPa: kilopascal 千帕; MPa: megapascal 兆帕
+    ppb: part per billion/parts per billion PPB; dBm: decibel milliwatt 分贝毫瓦
     mmHg: millimeter of mercury/millimeters of mercury 毫米汞柱; ppm: part per million/parts per million PPM
     KB kB kb KiB: kilobyte KB; MB mb MiB: megabyte 兆; GB gb GiB: gigabyte GB; TB tb TiB: terabyte TB; PB: petabyte PB
     Mb: megabit 兆比特; Gb: gigabit 吉比特; kbps Kbps: kilobit per second/kilobits per second 千比特每秒
     Mbps mbps: megabit per second/megabits per second 兆比特每秒
     Gbps gbps: gigabit per second/gigabits per second 吉比特每秒
+""")
+_PREFIXES = _table("p: pico 皮; n: nano 纳; μ u: micro 微; m: milli 毫; k: kilo 千; M: mega 兆; G: giga 吉; T: tera 太")
+# Each with the prefixes that it is met with, since other pairs are words: pm, am, Ms.
+UNITS |= _with_prefixes("""
+    pnμum/mol: mole 摩尔; nμu/L μu/l: liter 升; pn/g: gram 克; p/s: second 秒; nμm/M: molar/molar 摩尔每升
+    nμk/A: amp 安; μ/V: volt 伏; μT/W: watt 瓦; T/Wh: watt hour 瓦时; T/Hz: hertz/hertz 赫兹; mM/Ω: ohm 欧姆
+    mMG/J: joule 焦; k/N: newton 牛; G/Pa: pascal 帕; pnμu/F: farad 法; kMGT/eV: electron volt 电子伏
+    k/Da: dalton 道尔顿; μm/Sv: sievert 希沃特; m/Gy: gray 戈瑞; m/bar: bar 巴
 """)
 CURRENCIES = _table("""
     $: dollar 美元; US$ USD: US dollar 美元; HK$ HKD: Hong Kong dollar 港元; A$ AU$ AUD: Australian dollar 澳元
@@ -65,10 +89,12 @@ FRACTIONS = dict(
 )
 
 CURRENCY = any_of(CURRENCIES)
-UNIT = rf"(?:{any_of(UNITS)})(?:[²³]|(?<=m)[23](?![0-9]))?(?![A-Za-z])"
+UNIT = r"(?:mm ?Hg|kW·h|°[CcFf]?|[A-Za-zμΩÅ]{1,5})(?:[²³]|(?<=m)[23](?![0-9]))?(?![A-Za-z])"
+"""The shape of one. Only `unit_named` knows whether it is."""
 
 
-def split_power(unit: str) -> tuple[Name, int]:
+def unit_named(written: str) -> tuple[Name, int] | None:
     """For a match of UNIT: its name, and 2 if it is squared or 3 if it is cubed."""
-    power = {"²": 2, "2": 2, "³": 3, "3": 3}.get(unit[-1], 1)
-    return UNITS[unit[:-1] if power > 1 else unit], power
+    power = {"²": 2, "2": 2, "³": 3, "3": 3}.get(written[-1], 1)
+    name = UNITS.get(re.sub("[ ·]", "", written[:-1] if power > 1 else written))
+    return (name, power) if name else None

@@ -1,8 +1,9 @@
 """Money, measures, percentages, fractions and counts in Chinese."""
 
 from hwamei.text.spoken.chinese.numerals import cardinal, count, digits, number
-from hwamei.text.spoken.rule import DASH, NUMBER, Match, follows, letters, precedes, rule
-from hwamei.text.spoken.units import CURRENCIES, CURRENCY, FRACTIONS, UNIT, split_power
+from hwamei.text.spoken.rule import DASH, NUMBER, Match, follows, letters, mentions, precedes, rule
+from hwamei.text.spoken.shared import is_in_code
+from hwamei.text.spoken.units import CURRENCIES, CURRENCY, FRACTIONS, UNIT, unit_named
 
 MEASURE_WORD = (
     "[个個位名人只隻条條张張本件台辆輛架艘家所座间間栋棟套双雙对對副把根支枝颗顆粒块塊片份杯瓶碗盘盤盒包袋箱桶罐"
@@ -16,8 +17,14 @@ MEASURE_WORD = (
     "|港[元币]|[大小][碗杯勺块盒袋瓶类]|多[万亿]"
 )
 _RANK_BEFORE = r"第|No\.?|[周期初]|礼拜|[0-9][-.]|[A-Za-z]"
-_RANK_AFTER = "年[级級]|单元|次方|分之|手[房车货书烟]|期(?:工程|项目|临床)|季度|大队|大爷|连连长"
-_PLACE_BEFORE = "[在到至去上楼樓座栋负負]|地下|位于"
+_RANK_AFTER = (
+    "年[级級]|单元|次方|分之|手[房车货书烟]|期(?:工程|项目|临床|[房楼]|开盘)|季度|大队|大爷|连连长"
+    "|层(?:[小洋]?楼的?[东西南北]|[东西南北]侧|大厅|会议室|[0-9])|类(?:疫苗|医疗|账户|卡)"
+    "|班的?(?:同学|学生|班长)|段奶粉|次元|把手|战|年制"
+)
+_PLACE_BEFORE = (
+    "[在到至去上楼樓座栋负負住于於坐]|地下|我们|他们|商场|大厦|食堂|馆|[区园苑级]|[0-9][排期]|高[一二三]|初[一二三]"
+)
 _SCALE = r"(?:多?[万萬]亿|多?[万萬亿億千百]|[kKwW](?![A-Za-z]))"
 _SIGNED = rf"-?{NUMBER}"
 
@@ -67,13 +74,24 @@ def temperature(found: Match) -> str | None:
     return "到".join(words) + {"°c": "摄氏度", "°f": "华氏度"}.get(found[3].lower(), found[3])
 
 
-def unit_name(written: str) -> str:
-    name, power = split_power(written)
-    chinese = letters(name.chinese) if name.chinese.isascii() else name.chinese
-    return {1: "", 2: "平方", 3: "立方"}[power] + chinese
+def unit_name(written: str) -> str | None:
+    found = unit_named(written)
+    if found is None:
+        return None
+    name = letters(found[0].chinese) if found[0].chinese.isascii() else found[0].chinese
+    return {1: "", 2: "平方", 3: "立方"}[found[1]] + name
+
+
+def per(written: str) -> str | None:
+    name = unit_name(written)
+    return name and "每" + name.replace("平方秒", "二次方秒").removeprefix("个")
 
 
 def _is_unit(found: Match, unit: str) -> bool:
+    if len(unit) == 1 and (is_in_code(found) or precedes(found, "不锈钢")):
+        return False
+    if unit == "d":
+        return follows(found, "[养察程续用药隔后]")
     if unit == "A":
         return follows(found, r"(?:电流|[0-9]V)[^，。]{0,4}") or precedes(found, "的?(?:电流|快充|插座)")
     if unit == "g" and found["value"] in ("3", "4", "5") and precedes(found, "网|信号|手机|时代|基站|套餐|流量"):
@@ -88,24 +106,42 @@ def _is_unit(found: Match, unit: str) -> bool:
     return unit not in ("in", "um", "ha") and not follows(found, r"[A-Za-z]{2} ?" if len(unit) == 1 else "[A-Za-z]{2}")
 
 
-@rule(rf"(?:(?P<low>{NUMBER}){DASH})?(?P<value>{NUMBER})(?P<scale>[万亿])? ?(?P<unit>{UNIT})(?:/(?P<per>{UNIT}))?")
+@rule(
+    rf"(?:(?P<low>{NUMBER}){DASH})?(?P<value>{NUMBER})(?P<scale>[万亿])? ?(?P<unit>{UNIT})"
+    r"(?:/(?P<per>hr?|s)(?![A-Za-z²2]))?"
+)
 def measure(found: Match) -> str | None:
-    if not _is_unit(found, found["unit"]):
+    is_kelvin = found["unit"] == "K" and mentions(found, "色温|温度")
+    name = "开尔文" if is_kelvin else unit_name(found["unit"])
+    if name is None or not _is_unit(found, found["unit"]):
         return None
-    words = (f"{count(found['low'])}到" if found["low"] else "") + count(found["value"])
-    words += (found["scale"] or "") + unit_name(found["unit"])
+    words = (f"{count(found['low'])}到" if found["low"] else "") + count(found["value"]) + (found["scale"] or "") + name
     if not found["per"]:
         return words
-    per = "每" + unit_name(found["per"]).replace("平方秒", "二次方秒").removeprefix("个")
-    if follows(found, "时速[^，。]{0,3}") and per == "每小时":
-        return words
-    return per + words if per in ("每小时", "每秒") else words + per
+    period = per(found["per"]) or ""
+    return words if follows(found, "时速[^，。]{0,3}") and period == "每小时" else period + words
+
+
+@rule(rf"({UNIT})\^?-([123])\b")
+def inverse_unit(found: Match) -> str | None:
+    is_in_measure = follows(found, r"[0-9] ?(?:[A-Za-zμ]{1,5}(?:\^?-[123])?[ ·]){1,3}")
+    return per(found[1] + {"1": "", "2": "²", "3": "³"}[found[2]]) if is_in_measure else None
+
+
+@rule(r"mm ?Hg|μ(?:[gLlm]|mol)\b|(?:[kmn]g|mmol|mol|m[lL]|km|kcal)(?=/[A-Za-z])")
+def unit_alone(found: Match) -> str | None:
+    return unit_name(found[0])
+
+
+@rule(rf"({NUMBER})° ?({NUMBER})['’′](?: ?({NUMBER})(?:[\"”″]|''))?")
+def angle(found: Match) -> str:
+    return f"{number(found[1])}度{number(found[2])}分" + (f"{number(found[3])}秒" if found[3] else "")
 
 
 @rule(rf"({NUMBER})(?:([wW])|([kK]))(?![A-Za-z])")
 def scaled(found: Match) -> str | None:
     is_picture = found[3] and found[1] in ("2", "4", "8") and not follows(found, "(?:薪|工资|收入)[^，。]{0,3}")
-    if follows(found, "[A-Za-z]") or is_picture or precedes(found, "金"):
+    if follows(found, "[A-Za-z]") or is_in_code(found) or is_picture or precedes(found, "金"):
         return None
     return count(found[1]) + "万" if found[2] else count(found[1]) + letters("K")
 
@@ -115,7 +151,7 @@ def fraction(found: Match) -> str:
     if found[2]:
         top, bottom = FRACTIONS[found[2]]
         return (f"{number(found[1])}又" if found[1] else "") + f"{cardinal(bottom)}分之{cardinal(top)}"
-    if precedes(found, " ?mmHg|毫米汞柱") or follows(found, "血压[^，。]{0,4}") or found[0] in ("24/7", "985/211"):
+    if precedes(found, " ?mm ?Hg|毫米汞柱") or follows(found, "血压[^，。]{0,4}|第") or found[0] in ("24/7", "985/211"):
         say = digits if found[0] == "985/211" else number
         return f"{say(found[3])}、{say(found[4])}"
     return f"{number(found[4])}分之{number(found[3])}"
@@ -136,7 +172,8 @@ def two(found: Match) -> str | None:
     """两 counts things, while 二 ranks or names them."""
     is_range_end = follows(found, r"(?<![第0-9])1-")
     is_rank = (follows(found, _RANK_BEFORE) and not is_range_end) or follows(found, r"第[0-9]+[-~到至、和]")
-    is_place = precedes(found, "[层層期排组組栋棟队隊]") and follows(found, _PLACE_BEFORE + "|[区园苑]|[0-9][排期]")
+    is_place = precedes(found, "[层層期排组組栋棟队隊]") and follows(found, _PLACE_BEFORE)
+    is_place |= precedes(found, "代(?![人同单之以])") and not follows(found, "[了过有传这那前后共]|连续|整整")
     is_name = precedes(found, r"[栋棟期排][0-9]") or (
         precedes(found, "[分角毛]") and follows(found, "[0-9][点點时元块角毛]")
     )

@@ -17,6 +17,7 @@ from hwamei.text.spoken.rule import (
     roman_value,
     rule,
 )
+from hwamei.text.spoken.shared import VERSIONED, is_in_code
 
 _LINK = r"(?:[号號][码碼]?)?(?:就?是|为|為|改为)?[：: ]{0,2}"
 _CALLING = (
@@ -40,6 +41,10 @@ _NAMES = {
     "520": "五二零",
     "404": "四零四",
 }
+_MODEL_AFTER = (
+    r"[PpTXi][A-Za-z]?\b|型|浏览器|安全卫士|[A-Z]?(?:不锈钢|钢[材板管]|铝[板材]|铝合金|[纯白]?银(?![元子两币])|芯片"
+    r"|处理器|显卡|主板|电池)|系列|部队|研究所|大[楼厦]|艺术区|工程(?!师)"
+)
 _NAME_AFTER = (
     r"[/、和或](?:985|211)|[高院学大名工][校学程]|毕业|硕士|本科|工作制|加班|[大促购活晚节期当]|表白|快乐|页面"
     r"|错误|是|的"
@@ -85,6 +90,8 @@ def code(found: Match) -> str | None:
         found, "室|号?房|号?病房|教室|会议室|包[厢间]|宿舍|寝室|办公室|国道|省道|医院|路(?![人军大])|次(?:列车|航班)"
     ):
         return dialled(written)
+    if follows(found, r"[国省县]道|[0-9][*×]{3,12}") or precedes(found, r"\*{3}"):
+        return dialled(written)
     if (written in _NAMES and precedes(found, _NAME_AFTER)) or (written in ("985", "211", "996") and not is_quantity):
         return _NAMES[written]
     if (
@@ -107,10 +114,13 @@ def model_number(found: Match) -> str | None:
         r"\b[GDCKTZ]|\b[A-Z]{2}|[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼][A-Z][· ]?[A-Z]{0,2}",
     ):
         return dialled(found[0])
-    is_named = follows(found, r"[A-Za-z]-?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎") and not precedes(
-        found, "[元块个人万]"
+    is_named = follows(
+        found,
+        r"[A-Za-z]-?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎|锐龙|酷睿|诺基亚|保时捷|标致|宝马|奔驰"
+        r"|[型牌]号[是为：:]?",
     )
-    return digits(found[0]) if is_named or precedes(found, r"[PpTXi][A-Za-z]?\b|型|浏览器|安全卫士") else None
+    is_named = (is_named or is_in_code(found)) and not precedes(found, "[元块个人万]")
+    return digits(found[0]) if is_named or precedes(found, _MODEL_AFTER) else None
 
 
 @rule(r"[0-9]{1,6}(?:\.[0-9]{1,6}){1,7}(?![0-9])")
@@ -118,19 +128,19 @@ def dotted_number(found: Match) -> str | None:
     parts = found[0].split(".")
     if len(parts) == 4 and all(int(part) < 256 for part in parts):
         return "点".join(map(digits, parts))
-    is_version = follows(found, r"(?i:\bv|python ?|ios ?)|版本号?[是为：]?|第") or precedes(found, "版本")
+    is_version = follows(found, rf"{VERSIONED}|版本号?[是为：]?|[第图圖表]") or precedes(found, "版本")
     return "点".join(map(number, parts)) if len(parts) > 2 or is_version else None
 
 
 @rule(
-    r"(1[0-2]|[1-9])(?:·|\.(?=[0-9]{1,2}(?:小?长?假|黄金周|晚会|事[件变]|大?地震|国[庆际]|(?:劳动|儿童"
+    r"(1[0-2]|[1-9])(?:·|\.(?=[0-9]{1,2}(?:小?长?假|黄金周|期间|晚会|事[件变]|大?地震|国[庆际]|(?:劳动|儿童"
     r"|妇女)?节)))([0-9]{1,2})(?![0-9])"
 )
 def anniversary(found: Match) -> str:
     return number(found[1]) + digits(found[2])
 
 
-@rule(r"0[0-9]{1,5}(?= ?[章回节節卷集话話篇])")
+@rule(r"0[0-9]{1,5}(?= ?[章回节節卷集话話篇课課讲講期部幕季关單单天步条页])")
 def padded_chapter(found: Match) -> str | None:
     return cardinal(int(found[0]), two="二") if follows(found, "第 ?") else None
 
@@ -146,10 +156,18 @@ def any_number(found: Match) -> str:
 long_digits = Rule(LONG_DIGITS, lambda found: dialled(found[0]))
 
 
-@rule(r"[IVXL]{1,7}(?= ?[章回节節卷部篇])")
+@rule(r"[IVXLC]{1,8}\b")
 def roman_chapter(found: Match) -> str | None:
     value = roman_value(found[0])
-    return cardinal(value, two="二") if value and found[0] != "X" and follows(found, "第 ?") else None
+    is_unknown = re.fullmatch("X+|C|L", found[0]) is not None
+    is_numbered = follows(found, "第 ?") or (len(found[0]) > 1 and follows(found, "(?:[卷篇表图]|附录|部分) ?"))
+    if value is None or is_unknown:
+        return None
+    if follows(found, "(?:路易|亨利|查理|乔治|爱德华|伊丽莎白|威廉|腓力|彼得|保罗|拿破仑) ?") and not precedes(
+        found, "世"
+    ):
+        return cardinal(value) + "世"
+    return cardinal(value, two="二") if is_numbered else None
 
 
 @rule(r"[Ⅰ-Ⅻ]|(?:I{1,3}|IV|VI{0,3})(?=[期级型类世代])|I{2,3}\b")

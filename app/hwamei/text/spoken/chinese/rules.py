@@ -1,7 +1,7 @@
 """The Chinese rules, in the order in which they are tried."""
 
 from hwamei.text.spoken import shared
-from hwamei.text.spoken.chinese import amounts, calendar, numbers, numerals, symbols
+from hwamei.text.spoken.chinese import amounts, calendar, numbers, numerals, pairs, symbols
 from hwamei.text.spoken.english import words as english_words
 from hwamei.text.spoken.rule import Rule
 
@@ -11,6 +11,8 @@ _AT_DIGIT = (
     _ADDRESS,
     numbers.long_digits,
     numbers.padded_chapter,
+    symbols.placeholder,
+    pairs.label,
     calendar.full_date,
     calendar.year_last_date,
     numbers.telephone,
@@ -20,9 +22,14 @@ _AT_DIGIT = (
     calendar.month_and_day,
     calendar.year,
     calendar.padded_day,
-    calendar.score,
+    amounts.angle,
+    calendar.duration,
+    calendar.marked_duration,
+    calendar.marked_seconds,
+    calendar.lettered_duration,
+    pairs.score,
     calendar.time_of_day,
-    calendar.ratio,
+    pairs.ratio,
     amounts.percentage,
     numbers.dotted_number,
     amounts.temperature,
@@ -43,7 +50,10 @@ _AT_DIGIT = (
 _AT_WORD = (
     _ADDRESS,
     amounts.money,
+    symbols.placeholder,
     symbols.times,
+    amounts.inverse_unit,
+    amounts.unit_alone,
     symbols.abbreviation,
     english_words.abbreviation,
     english_words.street_or_person,
@@ -55,11 +65,15 @@ _AT_WORD = (
 )
 _AT_SYMBOL = (
     amounts.money,
-    shared.formula_mark,
+    shared.variable_mark,
     numbers.telephone,
     amounts.temperature,
     amounts.fraction,
     numbers.roman_numeral,
+    amounts.unit_alone,
+    symbols.placeholder,
+    symbols.hidden_digits,
+    symbols.triangle,
     symbols.times,
     symbols.power,
     symbols.per_unit,
@@ -67,6 +81,6 @@ _AT_SYMBOL = (
     symbols.symbol_by_context,
     symbols.dash,
     symbols.symbol,
-    shared.greek_rule(1),
+    shared.greek_rule("zh"),
 )
 BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _AT_DIGIT, "word": _AT_WORD, "symbol": _AT_SYMBOL}

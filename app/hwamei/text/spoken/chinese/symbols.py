@@ -1,38 +1,22 @@
 """Symbols, and the few Latin abbreviations with a reading of their own, in Chinese."""
 
-from hwamei.text.spoken.chinese.amounts import unit_name
-from hwamei.text.spoken.chinese.numerals import cardinal
-from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, rule
+from hwamei.text.spoken.chinese.amounts import MEASURE_WORD, per, unit_name
+from hwamei.text.spoken.chinese.numerals import cardinal, digits, number
+from hwamei.text.spoken.formulas.vocabulary import OPERATORS, SIGNS
+from hwamei.text.spoken.rule import Match, any_of, follows, letters, mentions, precedes, rule
+from hwamei.text.spoken.shared import OPERAND_AFTER, OPERAND_BEFORE, is_subtraction
 from hwamei.text.spoken.units import CURRENCIES, UNIT
 
 _SYMBOLS = {
-    **{
-        "+": "加",
-        "=": "等于",
-        "==": "等于",
-        "×": "乘",
-        "÷": "除以",
-        "±": "正负",
-        "≈": "约等于",
-        "≠": "不等于",
-        "!=": "不等于",
-    },
-    **{"≤": "小于等于", "<=": "小于等于", "≥": "大于等于", ">=": "大于等于", "²": "的平方", "³": "的立方", "√": "根号"},
-    **{"∞": "无穷大", "°": "度", "°C": "摄氏度", "°F": "华氏度", "%": "百分号", "‰": "千分号", "&": "和", "@": "at"},
-    **{
-        "©": "版权所有",
-        "№": "第",
-        "§": "第",
-        "∠": "角",
-        "∈": "属于",
-        "∵": "因为",
-        "∴": "所以",
-        "⊥": "垂直于",
-        "∥": "平行于",
-    },
+    **{symbol: term.zh for symbol, term in OPERATORS.items() if symbol in SIGNS},
+    **{"²": "的平方", "³": "的立方", "√": "根号", "∞": "无穷大", "°": "度", "°C": "摄氏度", "°F": "华氏度"},
+    **{"%": "百分号", "‰": "千分号", "&": "和", "@": "at", "©": "版权所有", "№": "第", "§": "第"},
 }
-_OPERAND_BEFORE = r"(?:[0-9)）%²³]|\b[A-Za-z]) ?"
-_OPERAND_AFTER = r" ?(?:[-(（$¥]?[0-9]|[A-Za-z]\b)"
+_PER_WHAT = rf"{MEASURE_WORD}|[月日时時车車亩畝股户戶孔]|学[期年]|课时|单(?!位)"
+_HIDDEN_BEFORE = "[张王李赵刘陈杨黄周吴徐孙胡朱高林何郭马罗梁宋郑谢韩唐冯董萧程曹袁邓许傅沈曾彭吕苏卢蒋蔡贾丁魏薛叶第]"
+_HIDDEN_AFTER = (
+    "[省市县区镇乡村路街号年月日]|有限|公司|集团|银行|[大中小]学|学[校院]|医院|单位|部门|先生|女士|同[志学]|老师"
+)
 _RANGE_START = (
     r"(?:[0-9](?:[%年月日号號点點时分秒岁元块万亿千天个人次米度岁层楼章页届级倍折周kKwW°]|[a-z]{1,3}|°C|小时"
     r"|公[斤里]|分钟|世纪|点半)?|(?:周|星期)[一二三四五六日]) ?"
@@ -59,10 +43,7 @@ ADDRESS_SEPARATORS = {
 @rule(r"——|--?|[–—~]")
 def dash(found: Match) -> str | None:
     """A range, a subtraction, a minus sign, or only a dash."""
-    is_sum = precedes(found, r"[-+*×÷/0-9a-z()（）. ]{1,20}(?:=|等于)") or follows(
-        found, r"= ?[-+*×÷/0-9a-z(). ]{1,20}"
-    )
-    if found[0] in "-–" and is_sum and follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER):
+    if is_subtraction(found):
         return "减"
     if (
         follows(found, r"[A-Za-z][0-9]*|[栋楼座元]")
@@ -90,6 +71,36 @@ def growth(found: Match) -> str | None:
     return {"+": "增长", "-": "下降"}[found[0]] if follows(found, "[同环環]比 ?") else None
 
 
+@rule(r"([0-9]{1,3})?(×{1,12}|○{1,12}|[Xx]{1,4}(?![A-Za-z]))")
+def placeholder(found: Match) -> str | None:
+    """张×× and 20××年 leave something out, whereas 3×4 and 长×宽 multiply."""
+    marks = found[2]
+    is_hidden = follows(found, _HIDDEN_BEFORE) or precedes(found, _HIDDEN_AFTER)
+    if found[1]:
+        said = digits(found[1]) + ("零" if marks[0] == "○" else "某") * len(marks)
+        return said if precedes(found, "[年月日号]") or (len(marks) > 1 and not marks.isascii()) else None
+    if marks[0] == "○":
+        return "圈" if follows(found, '[打画划个]上?[“"]?') else "某" * len(marks) if is_hidden else None
+    if marks[0] != "×":
+        is_date = precedes(found, "[年月日]") and mentions(found, "[Xx][年月日]")
+        is_name = len(marks) > 1 and is_hidden and not follows(found, "[A-Za-z0-9]") and not precedes(found, "世纪")
+        return "某" * len(marks) if is_name or is_date else None
+    if len(marks) == 1 and follows(found, '[打画划个]上?[“"]?'):
+        return "叉"
+    is_product = precedes(found, r" ?[0-9A-Za-zα-ω(（]") or mentions(found, "[=÷]|等于") or not is_hidden
+    return None if len(marks) == 1 and is_product else "某" * len(marks)
+
+
+@rule(r"\*{3,}")
+def hidden_digits(found: Match) -> str:
+    return " 星号 "
+
+
+@rule(r"△(?=[A-Z]{3})")
+def triangle(found: Match) -> str:
+    return "三角形"
+
+
 @rule(r"[xX*]")
 def times(found: Match) -> str | None:
     return "乘" if follows(found, r"[0-9)）](?:[cm]?m)? ?") and precedes(found, r" ?[0-9(（]") else None
@@ -103,11 +114,24 @@ def power(found: Match) -> str | None:
     return {"二": "的平方", "三": "的立方"}.get(exponent, f"的{exponent}次方")
 
 
-@rule(rf"/(?:({UNIT})|(?=[人天月年次个件斤份晚位张吨克米升股瓶盒箱台只本度秒周]|小时|分钟|公[斤里]|千克|平))")
+@rule(rf" ?/ ?(10{{1,4}}|[25]?50|500|5|24)?(?:({UNIT})|(?=[\u4e00-\u9fff]))")
 def per_unit(found: Match) -> str | None:
-    if not follows(found, r"[0-9][^0-9，。/]{0,4}"):
+    amount = (
+        r"(?:[0-9一二两三四五六七八九十百千万半] ?[^0-9，。、/]{0,5}|单位[：:为是]?.{1,3}|[(（][元吨克个次人]"
+        r"|\b[a-zμ]{2,4})"
+    )
+    if not follows(found, rf"{amount}(?:/[0-9]{{0,4}}[^0-9，。、/]{{1,4}}){{0,3}} ?"):
         return None
-    return "每" + (unit_name(found[1]) if found[1] else "")
+    if found[1]:
+        is_rate = follows(found, "[元块克升gLlJ卡度]|kWh") and (
+            found[2] in ("g", "kg", "ml", "mL", "km", "h") or precedes(found, "[克人]|毫升|公里|千米|小时")
+        )
+        return f"每{number(found[1])}{unit_name(found[2]) if found[2] else ''}" if is_rate else None
+    if found[2]:
+        return per(found[2])
+    # A price can be per anything, but 3室/厅 and 28岁/男 only list things.
+    is_price = follows(found, "[元块币]|[0-9]万") and precedes(found, r"[\u4e00-\u9fff]{1,2}(?![\u4e00-\u9fff])")
+    return "每" if is_price or (precedes(found, _PER_WHAT) and not follows(found, "[岁室楼号]")) else None
 
 
 @rule(r"[-=]>|[→⇒]|[<>](?!=)|[#/|]")
@@ -125,7 +149,7 @@ def symbol_by_context(found: Match) -> str | None:
             else None
         )
     if symbol in "<>":
-        if precedes(found, r" ?[-$¥]?[0-9]") or (follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER)):
+        if precedes(found, r" ?[-$¥]?[0-9]") or (follows(found, OPERAND_BEFORE) and precedes(found, OPERAND_AFTER)):
             return "小于" if symbol == "<" else "大于"
         return "，" if symbol == ">" and is_between_words and not follows(found, "<[^>]*") else None
     if symbol in "/|":

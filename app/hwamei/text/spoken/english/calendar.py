@@ -1,7 +1,7 @@
 """Dates, decades and times of day in English."""
 
-from hwamei.text.spoken.english.numerals import cardinal, ordinal, pair, plural, year
-from hwamei.text.spoken.rule import DASH, Match, follows, letters, precedes, rule
+from hwamei.text.spoken.english.numerals import cardinal, counted, digits, ordinal, pair, plural, year
+from hwamei.text.spoken.rule import DASH, Match, follows, letters, mentions, precedes, rule
 from hwamei.text.spoken.shared import closing_stop
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -46,19 +46,23 @@ def year_last_date(found: Match) -> str | None:
     return _date(second, first, found[4]) if day_is_first else _date(first, second, found[4])
 
 
-@rule(r"([0-9]{1,2})/([0-9]{1,2})(?![0-9/])")
+@rule(rf"(1[0-2]|0?[1-9])/({_DAY})(?![0-9/])(?:({DASH}| (?:to|through|and) )(1[0-2]|0?[1-9])/({_DAY})(?![0-9/]))?")
 def short_date(found: Match) -> str | None:
-    has_cue = follows(found, r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?) ") or follows(
-        found, rf"\b{_WEEKDAY}\.?,? "
-    )
+    month, day = int(found[1]), int(found[2])
+    is_fraction = month < day and day in (2, 3, 4, 5, 8, 10, 16, 20)
+    has_cue = follows(
+        found,
+        r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?|(?:date|deadline)(?: is|:)|(?:scheduled"
+        rf"|set) for|effective|expires|starts|starting|ends|as of) |\b{_WEEKDAY}\.?,? ",
+    ) or precedes(found, r"(?: at|,)? [0-9]{1,2}(?::[0-9]{2}| ?[ap]m)")
+    has_weak_cue = bool(found[3]) or follows(found, r"\b(?i:by|from|through|till|to|for) ")
     # Nobody measures in twenty-fifths, so 12/25 is a date.
-    is_odd_fraction = (
-        12 < int(found[2]) < 32 and found[2] not in ("16", "20") and not follows(found, r"(?i:scored?|got|page|step) ")
-    )
-    is_date = ((has_cue or is_odd_fraction) and not precedes(found, r" (?:of|cup|inch|mile|tank)")) or found[
-        1
-    ].startswith("0")
-    return _date(int(found[1]), int(found[2])) if is_date and found[0] not in ("9/11", "24/7") else None
+    is_date = has_cue or (not is_fraction and (day > 12 or has_weak_cue) and month != day) or found[1].startswith("0")
+    is_share = follows(found, r"(?i:scored?|got|page|step) ") or precedes(found, r" (?:of|cup|inch|mile|tank)")
+    if not is_date or is_share or found[0] == "9/11":
+        return None
+    link = found[3] if found[3] and found[3].strip().isalpha() else " to "
+    return f"{_date(month, day)}" + (f"{link}{_date(int(found[4]), int(found[5]))}" if found[3] else "")
 
 
 @rule(
@@ -116,24 +120,58 @@ def time_with_meridiem(found: Match) -> str:
     if found[2] and found[2] != "00":
         words.append(pair(found[2]))
     if found[3] and found[3] != "00":
-        words.append(f"and {_count(int(found[3]), 'second')}")
+        words.append(f"and {counted(int(found[3]), 'second')}")
     return " ".join([*words, letters(found["meridiem"] + "M")]) + closing_stop(found)
+
+
+@rule(r"(?:([0-9]{1,3}):)?([0-9]{1,2}):([0-5][0-9])(?:\.([0-9]{1,3}))?(?![0-9]|:[0-9])")
+def duration(found: Match) -> str | None:
+    is_timed = follows(
+        found,
+        r"\b(?i:(?:time|pace|record|best) of|(?:duration|length|runtime|running time|pace)(?: is| was|:)?|last(?:s|ed)"
+        r"|r[au]ns?|clocked|took|(?:finished|mile|lap|marathon|[0-9]k) in) ",
+    ) or precedes(found, r" ?/ ?(?:km|mi)| (?:pace|long|left|remaining|per (?:mile|k))")
+    is_clock = follows(found, r"\b(?i:at|until|by|before|after) |T|[-/][0-9]{2,4},? ") or precedes(
+        found, " ?(?:UTC|GMT|Z)"
+    )
+    if not (is_timed or ((found[1] or found[4]) and not is_clock)):
+        return None
+    values = [int(value or 0) for value in found.groups()[:3]]
+    if (
+        not found[1]
+        and 0 < values[1] < 7
+        and mentions(found, "(?i:marathon|film|movie|flight)")
+        and not mentions(found, "pace")
+    ):
+        values = [*values[1:], 0]
+    parts = [counted(value, unit) for value, unit in zip(values, ("hour", "minute", "second"), strict=True) if value]
+    if found[4]:
+        parts[len(parts) - bool(values[2]) :] = [f"{cardinal(values[2])} point {digits(found[4])} seconds"]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "zero seconds"
+
+
+@rule(r"([0-9]{1,3})(h) ?([0-5]?[0-9])m(?:in)?\b|([0-9]{1,3})(m) ?([0-5]?[0-9])s\b")
+def lettered_duration(found: Match) -> str:
+    larger, unit, smaller = filter(None, found.groups())
+    names = ("hour", "minute") if unit == "h" else ("minute", "second")
+    return f"{counted(int(larger), names[0])} {counted(int(smaller), names[1])}"
 
 
 @rule(r"([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))?(?![0-9]|:[0-9])")
 def time_of_day(found: Match) -> str | None:
     hours, minutes, seconds = int(found[1]), found[2], found[3]
-    if precedes(found, r" (?:aspect|ratio|scale|odds)") or follows(found, r"\b(?:ratio|scale|odds)(?: of| is)? "):
+    is_ratio = precedes(found, r" (?:aspect|ratio|scale|odds|dilution|mix|split)") or follows(
+        found, r"\b(?i:ratios?|scale|odds|dilut\w+|mix(?:ed)?)(?: of| is| was| it|:)? |\bratio of [a-z ]+ (?:is|was) "
+    )
+    if is_ratio:
         return None
-    if seconds and not follows(found, r"\b(?i:at|until|by|before|after) |T"):
-        return f"{_count(hours, 'hour')}, {_count(int(minutes), 'minute')} and {_count(int(seconds), 'second')}"
     if minutes != "00":
         words = f"{cardinal(hours)} {pair(minutes)}"
     elif hours in (0, 24):
         words = "midnight"
     else:
         words = cardinal(hours) + ("" if precedes(found, " o['’]clock") else " o'clock" if hours <= 12 else " hundred")
-    return words + (f" and {_count(int(seconds), 'second')}" if seconds and seconds != "00" else "")
+    return words + (f" and {counted(int(seconds), 'second')}" if seconds and seconds != "00" else "")
 
 
 @rule(r"([01]?[0-9]|2[0-3])\.([0-5][05])(?![0-9%]|\.[0-9])")
@@ -156,7 +194,3 @@ def year_with_era(found: Match) -> str:
 @rule(r"['’]([0-9]{2})\b(?!['’])")
 def short_year(found: Match) -> str | None:
     return None if follows(found, r"\w") else pair(found[1])
-
-
-def _count(value: int, unit: str) -> str:
-    return f"{cardinal(value)} {unit}{'' if value == 1 else 's'}"

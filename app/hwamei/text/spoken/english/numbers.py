@@ -3,7 +3,8 @@
 import re
 
 from hwamei.text.spoken.english.numerals import cardinal, digits, label, number, ordinal, pair, plural, year
-from hwamei.text.spoken.rule import DASH, LONG_DIGITS, NUMBER, Match, Rule, follows, precedes, roman_value, rule
+from hwamei.text.spoken.rule import DASH, LONG_DIGITS, NUMBER, Match, Rule, before, follows, precedes, roman_value, rule
+from hwamei.text.spoken.shared import STANDARD, VERSIONED, is_in_code
 
 _LINK = r"(?: is| was|:)? ?#? ?"
 _CALLING = (
@@ -17,11 +18,9 @@ _CODE = (
 )
 _LABEL = (
     r"\b(?i:room|rm\.?|suite|ste\.?|apt\.?|apartment|flight|route|highway|hwy\.?|gate|bus|error|http|status|boeing"
-    r"|model|form) #?|\b[Ff]light [A-Z]{2} ?"
+    r"|model|form|interstate|airbus|porsche|peugeot|xbox|nokia|snapdragon|intel) #?|\b[Ff]light [A-Z]{2} ?"
 )
-_VERSIONED = (
-    r"\b(?i:v|version |ver\. |release |python |ios |macos |android |ubuntu |section |chapter |figure |fig\. |table )"
-)
+_VERSIONED = rf"{VERSIONED}|\b(?i:section|chapter|figure|fig\.|table) "
 _STREET = (
     r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Lane|Ln|Way"
     r"|Court|Ct|Place|Pl|Pkwy|Expy)\b"
@@ -37,14 +36,22 @@ _COUNTED = (
 )
 _NUMBERED = (
     r"\b(?i:chapter|part|book|volume|vol\.|act|scene|section|article|title|phase|stage|type|class|level|grade|episode"
-    r"|war|bowl|appendix|round|division|table|figure|mark|apollo|vatican) "
+    r"|war|bowl|appendix|round|division|table|figure|mark|apollo|vatican|canto|psalm|plate|schedule|annex|unit|lesson"
+    r"|season|tier|page|p\.|pp\.)s? (?:[IVXLivxl]+(?:, |,? and | to |[-–]))*"
 )
 _MONARCH = (
     r"\b(?:(?:King|Queen|Pope|Emperor|Tsar|Prince) \w+|Henry|Edward|George|Charles|James|William|Richard|Elizabeth"
     r"|Louis"
     r"|Philip|John|Paul|Pius|Leo|Benedict|Gregory|Napoleon|Alexander|Nicholas|Peter|Catherine|Frederick|Ramses"
-    r"|Wilhelm) "
+    r"|Wilhelm|Mary|David|Robert|Frederick|Ferdinand|Francis|Joseph|Ivan|Otto|Constantine|Clement|Innocent|Urban|Darius"
+    r"|Ptolemy|Thutmose|Mehmed|Felipe|Carlos|Gustav|Leopold|Albert|Rama) "
 )
+_FULL_NAME = (
+    r"\b(?:(?:Mr\.|Dr\.|John|James|Robert|William|Richard|Thomas|Charles|George|Joseph|Henry|Edward|David|Michael|Paul"
+    r"|Daniel|Frank|Walter|Arthur|Samuel|Harry|Martin|Peter|Andrew|Albert|Louis|Howard|Benjamin|Stephen|Kenneth|Donald"
+    r"|Anthony|Mark|Bill|Tom|Jack|Fred|Carl|Ralph|Lawrence) (?:[A-Z][a-z]+ )?|[A-Z][a-z]+ [A-Z]\. )[A-Z][A-Za-z']+,? "
+)
+_HEADING = r"\. (?:The |[A-Z][a-z]+(?:tions?|sions?|ults|ods?|ology|ground|ary|ysis|ences|ments?|ing|view|work)\b)"
 
 
 @rule(
@@ -74,6 +81,16 @@ def dotted_number(found: Match) -> str | None:
     if len(parts) == 4 and all(int(part) < 256 for part in parts) and not follows(found, _VERSIONED):
         return " dot ".join(map(digits, parts))
     return " point ".join(map(number, parts)) if len(parts) > 2 or follows(found, _VERSIONED) else None
+
+
+@rule(r"[0-9]{1,6}(?:\.[0-9]{1,3})?(?:[-–—:][0-9]{1,4}){1,3}(?![0-9])")
+def compound_label(found: Match) -> str | None:
+    """Figure 3-1 is one figure, whereas figures 3-5 are a range."""
+    parts = re.split("[-–—:]", found[0])
+    if follows(found, rf"{STANDARD}|\b(?:Boeing|Airbus) [A-Z]?"):
+        return ", ".join(number(part) if "." in part else label(part) for part in parts)
+    names_one = r"\b(?i:figure|fig\.|table|eq\.|equation|example|exercise|problem|listing|exhibit|theorem|form) \(?"
+    return " dash ".join(map(number, parts)) if follows(found, names_one) and ":" not in found[0] else None
 
 
 @rule(r"[vV]\.?(?=[0-9]+\.[0-9])")
@@ -107,7 +124,11 @@ def whole_number(found: Match) -> str:
     written = found[0]
     is_counted = precedes(found, _COUNTED)
     if written.startswith("0"):
-        if follows(found, r"\b(?i:chapter|part|book|volume|episode|lesson) "):
+        if follows(
+            found,
+            r"\b(?i:chapter|ch\.|part|book|volume|vol\.|episode|lesson|step|section|unit|day|season|track|scene|act"
+            r"|level) ",
+        ):
             return cardinal(int(written))
         return pair(written) if len(written) == 2 and written != "00" and follows(found, r"[0-9] ") else digits(written)
     if len(written) < 3:
@@ -117,7 +138,10 @@ def whole_number(found: Match) -> str:
     if written == "911" and not (is_counted and not precedes(found, " call")) and not follows(found, "Porsche "):
         return digits(written)
     is_model = follows(found, r"[A-Za-z]|[A-Z]-|\b[A-Z]{2,4} ") or precedes(found, r"[A-Za-z]\b|\(k\)")
-    if follows(found, _LABEL) or precedes(found, _STREET) or (is_model and not is_counted):
+    if len(written) == 5 and is_in_code(found):
+        return f"{cardinal(int(written[:2]))} {label(written[2:])}"
+    is_named = follows(found, _LABEL) or is_in_code(found) or precedes(found, " stainless| alumin")
+    if is_named or precedes(found, _STREET) or (is_model and not is_counted):
         return label(written)
     if len(written) == 4 and "1000" < written < "2100":
         is_year = follows(found, _YEAR_CUE) or not (is_counted or follows(found, _COUNT_CUE))
@@ -143,13 +167,14 @@ long_digits = Rule(LONG_DIGITS, lambda found: digits(found[0]))
 def roman_numeral(found: Match) -> str | None:
     written = found[0]
     value = roman_value(written) if written.isascii() else ord(written) - ord("Ⅰ") + 1
-    if value is None or written in ("C", "L") or follows(found, r"\w"):
+    if value is None or follows(found, r"\w") or (written in ("C", "L") and not follows(found, "(?i:chapter) ")):
         return None
     is_pronoun = written == "I" and precedes(found, r" (?!(?:of|and|was|is|in|ended|began|had|started)\b)[a-z]")
-    if follows(found, _MONARCH) and not is_pronoun:
+    is_heir = written in ("II", "III", "IV") and _follows_full_name(found)
+    if is_heir or (follows(found, _MONARCH) and not is_pronoun):
         return f"the {ordinal(value)}"
     is_alone = re.fullmatch(rf"{written}\.?", found.string) and written not in ("I", "X", "XL", "XXX")
-    if is_alone or (written in ("IV", "VI", "IX", "XI") and not found.start() and precedes(found, r"\. [A-Z]")):
+    if is_alone or (not found.start() and precedes(found, r"\. [A-Z]" if len(written) > 1 else _HEADING)):
         return cardinal(value)  # A heading.
     is_titled = follows(found, r"[A-Z][a-z]+\.? ")
     if follows(found, _NUMBERED) and (written != "I" or (is_titled and not is_pronoun) or follows(found, "War ")):
@@ -157,3 +182,32 @@ def roman_numeral(found: Match) -> str | None:
     is_unmistakable = re.fullmatch(r"I{2,3}|VI{2,3}|X{1,3}(?:I{2,3}|IV|VI{1,3}|IX)|[Ⅰ-Ⅻ]", written)
     is_sequel = is_titled and written in ("IV", "VI", "IX", "XI", "XV") and not follows(found, r"\b(?:An|The) ")
     return cardinal(value) if is_unmistakable or is_sequel else None
+
+
+def _follows_full_name(found: Match) -> bool:
+    """A title such as Final Fantasy begins with an ordinary word."""
+    from hwamei.text.english import lexicon  # Its table loads on first use.
+
+    name = re.search(r"\b([A-Z][a-z]+) [A-Z][a-z]+,? \Z", before(found))
+    return follows(found, _FULL_NAME) or bool(
+        name and not follows(found, _NUMBERED) and not lexicon.listed(name[1].lower())
+    )
+
+
+@rule(r"[ivxl]{1,7}\b(?!['’-])")
+def small_roman_numeral(found: Match) -> str | None:
+    """Of a scene, a page of the preface or an item in a list."""
+    value = roman_value(found[0].upper())
+    is_item = (
+        precedes(found, r"\)") and follows(found, r"\A|[:;,] |(?:\A| )\(") and found[0] not in ("x", "l", "xl", "xxx")
+    )
+    is_numbered = follows(found, _NUMBERED) and (len(found[0]) > 1 or follows(found, "(?i:scene) "))
+    return cardinal(value) if value and (is_item or is_numbered) else None
+
+
+@rule(r"(MM|MCM|MDCCC|MDCC)([IVXLC]{1,8})\b")
+def roman_year(found: Match) -> str | None:
+    rest = roman_value(found[2])
+    if rest is None or rest > 99 or len(found[0]) < 4:
+        return None
+    return year(str({"MM": 2000, "MCM": 1900, "MDCCC": 1800, "MDCC": 1700}[found[1]] + rest))

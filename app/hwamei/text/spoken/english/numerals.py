@@ -65,6 +65,10 @@ def label(written: str) -> str:
     return cardinal(int(written)) if len(written) < 3 else year(written)
 
 
+def counted(value: int, unit: str) -> str:
+    return f"{cardinal(value)} {unit}{'' if value == 1 else 's'}"
+
+
 def plural(words: str) -> str:
     return words[:-1] + "ies" if words.endswith("y") else words + ("es" if words.endswith("x") else "s")
 

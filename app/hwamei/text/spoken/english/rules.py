@@ -1,7 +1,7 @@
 """The English rules, in the order in which they are tried."""
 
 from hwamei.text.spoken import shared
-from hwamei.text.spoken.english import amounts, calendar, numbers, numerals, words
+from hwamei.text.spoken.english import amounts, calendar, measures, numbers, numerals, words
 from hwamei.text.spoken.rule import Rule
 
 _ADDRESS = shared.address_rule(
@@ -13,9 +13,12 @@ _AT_DIGIT = (
     numbers.long_digits,
     calendar.year_first_date,
     calendar.year_last_date,
+    numbers.compound_label,
     numbers.telephone,
     numbers.digit_groups,
     calendar.time_with_meridiem,
+    calendar.duration,
+    calendar.lettered_duration,
     calendar.time_of_day,
     calendar.dotted_time,
     calendar.day_first_date,
@@ -24,14 +27,14 @@ _AT_DIGIT = (
     calendar.decade,
     numbers.plural_number,
     numbers.dotted_number,
+    measures.fraction_of_unit,
     amounts.common_fraction,
     amounts.slashed_pair,
     amounts.ordinal_number,
     amounts.money_with_currency_last,
-    amounts.coordinate,
-    amounts.height,
-    amounts.inches_or_feet,
-    amounts.measure,
+    measures.angle,
+    measures.height,
+    measures.measure,
     amounts.scaled,
     amounts.scientific,
     numbers.year_range,
@@ -56,28 +59,35 @@ _AT_WORD = (
     words.slashed_abbreviation,
     words.times,
     numbers.version_prefix,
-    amounts.unit_alone,
+    measures.inverse_unit,
+    measures.unit_alone,
+    measures.shortened_unit,
+    measures.temperature_scale,
     shared.dotted_initials,
     numbers.roman_numeral,
+    numbers.small_roman_numeral,
+    numbers.roman_year,
     shared.initial,
     shared.code_letters,
 )
 _AT_SYMBOL = (
     amounts.money,
-    shared.formula_mark,
+    shared.variable_mark,
     numbers.telephone,
     calendar.decade,
     calendar.short_year,
+    measures.fraction_of_unit,
     amounts.common_fraction,
-    amounts.per_unit,
-    amounts.unit_alone,
+    measures.per_unit,
+    measures.unit_alone,
     numbers.bare_decimal,
     numbers.roman_numeral,
+    words.hidden_digits,
     words.times,
     words.power,
     words.symbol_by_context,
     words.dash,
     words.symbol,
-    shared.greek_rule(0),
+    shared.greek_rule("en"),
 )
 BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _AT_DIGIT, "word": _AT_WORD, "symbol": _AT_SYMBOL}

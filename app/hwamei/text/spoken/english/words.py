@@ -2,8 +2,9 @@
 
 from hwamei.text.scripts import word_set
 from hwamei.text.spoken.english.numerals import ordinal
+from hwamei.text.spoken.formulas.vocabulary import OPERATORS, SIGNS
 from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, rule
-from hwamei.text.spoken.shared import closing_stop
+from hwamei.text.spoken.shared import OPERAND_AFTER, OPERAND_BEFORE, closing_stop, is_subtraction
 from hwamei.text.spoken.units import CURRENCIES
 
 
@@ -31,7 +32,8 @@ _BEFORE_NAME = _table(
 )
 _BEFORE_NUMBER = _table(
     """no=number nos=numbers n°=number p=page pp=pages pg=page fig=figure figs=figures vol=volume ch=chapter
-    chap=chapter sec=section art=article eq=equation ext=extension tel=telephone est=established c=circa ca=circa
+    chap=chapter sec=section art=article eq=equation eqs=equations ref=reference refs=references
+    ext=extension tel=telephone est=established c=circa ca=circa
     op=opus rm=room ste=suite apt=apartment ver=version para=paragraph max=maximum min=minimum"""
 )
 _STATES = _table(
@@ -43,15 +45,12 @@ _STATES = _table(
     UT=Utah VT=Vermont VA=Virginia WA=Washington WV=West_Virginia WI=Wisconsin WY=Wyoming"""
 )
 _NOT_ONLY_STATES = word_set("AL AR CT HI ID IN LA ME MD MA MS OH OK OR SD")
-_SYMBOLS = _table(
-    """%=percent ‰=per_mille &=and @=at +=plus ×=times ÷=divided_by ±=plus_or_minus ≈=approximately ≠=is_not_equal_to
-    ≤=less_than_or_equal_to ≥=greater_than_or_equal_to °=degrees ²=squared ³=cubed √=the_square_root_of ∞=infinity
-    §=section ¶=paragraph ©=copyright №=number ∑=the_sum_of ∫=the_integral_of ∈=in ∠=angle ∴=therefore"""
-) | {"=": "equals", "==": "equals", "<=": "less than or equal to", ">=": "greater than or equal to", "!=": "is not"}
+_SYMBOLS = {symbol: term.en for symbol, term in OPERATORS.items() if symbol in SIGNS} | _table(
+    """%=percent ‰=per_mille &=and @=at °=degrees ²=squared ³=cubed √=the_square_root_of ∞=infinity §=section
+    ¶=paragraph ©=copyright №=number ∑=the_sum_of ∫=the_integral_of"""
+)
 _COMPASS = _table("N=North S=South E=East W=West")
 _STREET_NAME = r" (?:[A-Z0-9]\w+ ){1,2}(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b"
-_OPERAND_BEFORE = r"(?:[0-9)%²³]|\b[A-Za-z]) ?"
-_OPERAND_AFTER = r" ?(?:[-(.$€£¥]?[0-9]|[A-Za-z]\b)"
 
 ADDRESS_SEPARATORS = _table(
     ".=dot @=at /=slash :=colon -=dash _=underscore ?=question_mark &=and #=hash %=percent +=plus"
@@ -74,7 +73,7 @@ def title(found: Match) -> str:
     return _BEFORE_NAME[found[1]]
 
 
-@rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]| [IVX]{{2,}}\b)")
+@rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]| [IVXivx]{{2,}}\b|(?<=[qf]\.) [(\[][0-9])")
 def before_number(found: Match) -> str | None:
     is_unit = found[1] in ("min", "max", "sec", "c", "p") and follows(found, "[0-9] ?")
     return None if is_unit or follows(found, r"\.") else _BEFORE_NUMBER[found[1].lower()]
@@ -123,9 +122,19 @@ def slashed_abbreviation(found: Match) -> str:
     return "with" if found[0] == "w/" else letters("NA")
 
 
+@rule(r"\*{3,}")
+def hidden_digits(found: Match) -> str:
+    return ", stars,"
+
+
 @rule(r"[x×*]")
 def times(found: Match) -> str | None:
     if follows(found, "[0-9] ?") and precedes(found, r" ?[$€£]?[0-9]") and not follows(found, r"\b0"):
+        is_box = follows(found, r"[0-9] ?[x×] ?[0-9.]+ ?") or precedes(
+            found, r" ?[0-9.]+(?: ?[x×] ?[0-9]|[\"”]|-[a-z])"
+        )
+        if is_box and found[0] != "*" and not precedes(found, "[-+*/x×0-9. ]+="):
+            return "by"
         is_sum = precedes(found, r" ?(?:10\^|[$€£]|[-+*/x×0-9. ]+(?:=|is |equals))| [0-9]{1,2}(?![0-9]| ?[a-z])")
         return "times" if found[0] == "*" or is_sum else "by"
     if found[0] == "x" and follows(found, "[0-9]") and precedes(found, r"(?: [a-z]{2}|[,.!]|\Z)"):
@@ -147,8 +156,7 @@ def dash(found: Match) -> str | None:
     )
     if found[0] == "-" and (is_sign or is_grade):
         return "minus"
-    is_sum = precedes(found, r"[-+*×/0-9a-z(). ]{1,20}=") or follows(found, r"= ?[-+*×/0-9a-z(). ]{1,20}")
-    if found[0] in "-–" and is_sum and follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER):
+    if is_subtraction(found):
         return "minus"
     if follows(found, r"\b50") and precedes(found, r"50\b"):
         return " "
@@ -196,10 +204,10 @@ def symbol_by_context(found: Match) -> str | None:
         return "slash" if follows(found, r"(?:\A|[ ~])(?:/[\w.-]+)*") and precedes(found, r"[a-z]") else None
     if symbol in ("<", ">"):
         is_comparison = precedes(found, r" ?[-$€£.]?[0-9]") or (
-            follows(found, _OPERAND_BEFORE) and precedes(found, _OPERAND_AFTER)
+            follows(found, OPERAND_BEFORE) and precedes(found, OPERAND_AFTER)
         )
         if is_comparison and not (
-            symbol == "<" and precedes(found, r"3(?![\w.%])") and not follows(found, _OPERAND_BEFORE)
+            symbol == "<" and precedes(found, r"3(?![\w.%])") and not follows(found, OPERAND_BEFORE)
         ):
             return "less than" if symbol == "<" else "greater than"
         return "," if follows(found, r"\w ") and precedes(found, r" \w") else None

@@ -1,0 +1,72 @@
+"""Marks that point to a note or a source, such as [12] and ³, which a reader passes over."""
+
+import re
+
+from hwamei.text.scripts import HAN, LINE_BREAKS, word_set
+from hwamei.text.spoken.units import UNITS
+
+_NUMBERS = r"[1-9][0-9]{0,2}(?: ?[-–—~～,，、;] ?[1-9][0-9]{0,2}){0,12}"
+_NAMED = (
+    r"(?:[Nn]ote|nb|[注註][释釋]?|[参參]考?) ?[0-9]{1,3}|[注註]|(?:[a-z]{2,12} ){1,3}needed|(?:by |according to )?"
+    r"(?:who|whom|when|which|where|why)\?|edit|update|[来來]源[请請]求|[编編][辑輯]"
+)
+_BRACKETED = rf"[\[［【〔](?:{_NUMBERS}|[a-h]|{_NAMED})[\]］】〕](?!\((?! ))"
+_RAISED = r"[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}"
+
+AFTER_STOP = (
+    rf"(?![【〔]){_BRACKETED}(?:(?:[-–]|, ?)\[[0-9]{{1,3}}\](?!\()){{0,12}}"
+    rf"|{_RAISED}(?:[,˒⁻–]{_RAISED}){{0,12}}+(?![⁰¹²³⁴-⁹⁺⁻A-Za-z])"
+)
+"""Those that still belong to a sentence after its full stop."""
+REFERENCE = rf"{AFTER_STOP}|{_BRACKETED}|[①-⑳](?=[，。；！？”])"
+"""Only where `is_reference` agrees."""
+
+_CONTEXT_LENGTH = 40
+_NAMES_THE_SOURCE = (
+    r"(?:\b(?i:in|of|see|by|from|to|on|at|with|is|are|cf\.|refs?\.|references?|eq\.|equation|interval|range|list|array"
+    r"|press|option|choose|select|returns?)|文[献獻]|[参參]考|(?<![意常罕少可看遇偏])[见見]|[区區][间間]|范围|数组"
+    r"|列表|[选選][项項择擇]?|[按由在第如和与與及或]|[是为為]|公式|代入|[=∈]) ?"
+)
+_HOLDS_ITEMS = word_set("arr args argv array list row rows col items nums data matrix buf vec tuple dict lst str")
+_SHORT_WORDS = word_set("it is be he me we us up so do go no")
+_TAKES_A_POWER = word_set("sin cos tan cot sec csc log inch chi abc xyz")
+
+
+def is_reference(found: re.Match[str]) -> bool:
+    """Rather than an exponent, an index, an interval, an item's label, or a source that the sentence speaks of."""
+    mark, text, (start, end) = found[0], found.string, found.span()
+    if re.fullmatch(rf".(?:{_NAMED}).", mark):
+        return True
+    numbers = [int(number) for number in re.findall("[0-9]+", mark)]
+    if mark.count("[") == 1 and numbers != sorted(set(numbers)):
+        return False  # An array.
+    # In a row of marks, the first decides.
+    before = re.sub(rf"(?:{_BRACKETED}(?:[-–,，、] ?| and )?)+\Z", "", text[max(start - _CONTEXT_LENGTH, 0) : start])
+    if mark[0] not in "¹²³⁴⁵⁶⁷⁸⁹":
+        return _is_set_apart(before, mark, text[end : end + 3])
+    if word := re.search(r"[A-Za-z]+\Z", before):
+        is_base = word[0] in _TAKES_A_POWER or word[0] in UNITS or re.search(r"[0-9=+][a-z]{1,3}\Z", before)
+        return (len(word[0]) > 2 or word[0] in _SHORT_WORDS) and not is_base
+    if mark in "²³" and before.endswith(tuple("米里尺寸秒径长")):
+        return False
+    return bool(re.search(rf"(?:[.,;:!?\"”’%，。；：！？》」』{HAN}]|[a-z]{{3}}\)|\b[12][0-9]{{3}}\)?)\Z", before))
+
+
+def _is_set_apart(before: str, mark: str, following: str) -> bool:
+    if re.search(rf"(?:\A|[{LINE_BREAKS}：；:;(（“]|(?<!\S)[\"'])[\s>*-]*\Z|{_NAMES_THE_SOURCE}\Z|[\]①-⑳]\Z", before):
+        return False
+    if mark[0] in "【〔" and before.endswith(tuple("，。！？ ")):
+        return False
+    if mark[1:2].isalpha():  # A quotation changes a letter's case in the same way: "[t]he".
+        return re.search(r"(?:[a-z]{3}|[.,。，])\Z", before) is not None and not _is_index(before, following)
+    opens_sentence = before.endswith((". ", "! ", "? ")) and following.strip() and not before.endswith(" al. ")
+    return not opens_sentence and not _is_index(before, following)
+
+
+def _is_index(before: str, following: str) -> bool:
+    name = re.search(r"[A-Za-z_][\w.]*(?<!\.)\Z", before, re.ASCII)
+    if name is None:
+        return False
+    is_code = name[0] in _HOLDS_ITEMS or re.search(r"_|[a-z]\.[a-z]|^[a-z]+[A-Z]", name[0])
+    is_variable = len(name[0]) == 1 or (len(name[0]) == 2 and name[0].islower() and name[0] not in _SHORT_WORDS)
+    return bool(is_code or is_variable or re.match(r" ?[=+*]|\.[a-z]|[a-z]", following))

@@ -1,0 +1,1 @@
+"""Algebra and TeX, in words."""

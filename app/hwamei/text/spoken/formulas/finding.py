@@ -1,0 +1,92 @@
+"""Where a formula begins and ends: between TeX's marks, or as bare algebra in prose."""
+
+import re
+
+from hwamei.text.scripts import HAN
+from hwamei.text.spoken.formulas.vocabulary import ACCENTS, GREEK, OPERATORS, VALUES
+from hwamei.text.spoken.rule import NUMBER, compiled, follows, precedes
+
+_PARAGRAPH = r"(?:[^\n$]|\n(?![ \t\r]*\n)){1,500}?"
+TEX = (
+    rf"\$\${_PARAGRAPH}\$\$|\\\({_PARAGRAPH}\\\)|\\\[{_PARAGRAPH}\\\]"
+    r"|(?<![\\$0-9A-Za-z])\$(?:[^\s$][^\n$]{0,300}+(?<![ \\])| [^\n$]{1,300}+(?<= ))\$(?![0-9]|(?!th\b)[A-Za-z])"
+    rf"|\\begin\{{(?:equation|align|gather)\*?\}}{_PARAGRAPH}\\end\{{(?:equation|align|gather)\*?\}}"
+    r"|(?<![A-Za-z:\\.])\\[A-Za-z]{2,12}(?:\{(?:[^{}\n]|\{[^{}\n]{0,80}\}){0,80}\}){0,2}(?![A-Za-z]{2}|\\[A-Z])"
+)
+"""Only where `is_tex` agrees."""
+UNFINISHED_TEX = r"(?:\$\$|\\[(\[]|\\begin)(?:[^\n$]|\n(?![ \t\r]*\n)){0,500}+\$?\Z|\$[A-Za-z\\][^\n$]{0,300}+\Z"
+
+_FUNCTION = r"(?:arc)?(?:sin|cos|tan|cot)h?|log|ln|lg|exp|sqrt"
+_LETTERS = (
+    r"(?!(?:is|in|of|to|it|at|as|an|on|or|if|so|no|be|we|he|me|do|go|up|us|my|pH)\b)"
+    r"(?:[A-Z]{1,3}|abc|xyz|nRT|mgh|[A-Za-z][a-z]?)(?![A-Za-z])"
+)
+_MEASURED = r" ?(?:[kcm][mgl]\b|m[²³/]|[%:°][CF0-9]|%)"
+_FACTOR = (
+    rf"(?:{_FUNCTION})(?: (?=[a-zα-ω]\b))?|(?>{NUMBER})(?!{_MEASURED})|{_LETTERS}|[α-ωΔ√²³°′()|{{}}]|[\^_]-?"
+    r"|'(?=\()|!(?= ?[=/)])"
+)
+_TERM = rf"(?:{_FACTOR}){{1,24}}+"
+_RELATION = r"[<>!=]=|[=<>≤≥≠≈]"
+_ALGEBRA = rf"-?{_TERM}(?: ?(?:{_RELATION}|[-–+*/×÷·±]) ?-?{_TERM}|(?<=\()-{_TERM}){{0,30}}"
+_VARIABLE = r"(?:(?<![A-Za-z])[A-Za-z]{1,2}(?![A-Za-z])|[α-ω])"
+_SIGNS_OF_ALGEBRA = (
+    # An equation that computes something, unlike n = 12.
+    rf"(?=.*(?:{_RELATION}))(?=.*{_VARIABLE})(?:.*[\w)|²³°!] ?[-–+*/×÷·] ?[\w(|√α-ω]|.*[²³^√(|]|.*-[a-z])",
+    r"[A-Za-z] ?= ?(?:[0-9.]*[a-zα-ω]{1,3}|[A-Z]{2})\Z",
+    # Without a relation, capitals and digits after a letter are more often codes: F-16, x86-64, 5G+4K.
+    r"(?!.*[a-z][0-9]|.*[A-Z])(?=.*(?<![0-9a-z])[a-z](?![a-z])|.*[0-9][a-cnxyz])"
+    r"(?:.*[\w)²³] ?\+ ?[\w(]|.*(?:[²³]|\^\w).*[-–/])",
+    r"\(?(?:[0-9]*[xyzn] ?[-–] ?[0-9]{1,2}[yz]?|[ikm] ?[-–] ?1)\)?[²³]?\Z|[0-9]{1,2} ?[-–] ?[xyn]\Z",
+    rf"[fgh]['′]?\([-+a-z0-9]+\)\Z|(?:{_FUNCTION}) ?(?:[(²α-ω_]|[0-9]+°|[0-9]?x\b)|\(.*[a-z].*\)[(²³^]|\|[a-z]\|",
+)
+_RANGE = r"[A-Za-z]+ ?= ?([0-9.]+) ?[-–] ?([0-9.]+)"
+
+
+def is_tex(typed: str) -> bool:
+    """Rather than two prices, two shell variables, or brackets that Markdown escaped."""
+    if (command := re.match(r"\\([A-Za-z]+)", typed)) and command[1] != "begin":
+        return command[1] == "frac" or any(command[1] in known for known in (GREEK, OPERATORS, ACCENTS, VALUES))
+    body = typed.strip("$") if typed[0] == "$" else typed[2:-2]
+    if re.search(r"\\[A-Za-z]{2}", body) and not re.search(r"[A-Za-z]:\\", body):
+        return True
+    if re.search(rf"[{HAN}]|[a-z]{{4}}|[A-Z]{{5}}|[a-z]{{2}} [a-z]{{2}}|[0-9],? [a-z]{{2}}|[-/:(,]\s*\Z", body):
+        return False
+    is_plain = not re.search(r"[=+^_<>]|\A\s*[A-Za-z]\s*\Z", body)
+    return bool(body.strip()) and not (is_plain and typed.startswith(("\\[", "$ ")))
+
+
+def may_hold_algebra(text: str) -> bool:
+    """Spares most sentences the patterns below."""
+    return bool(
+        re.search(r"[=<>≤≥≠≈+^²³|_°]|\b[0-9]*[a-z] ?[-–] ?[0-9]*[a-z]?\b|[-–] ?[xyn]\b|[a-z'′][(α-ω]", text, re.ASCII)
+    )
+
+
+def algebra_end(text: str, start: int, end: int) -> int | None:
+    """Where the bare formula that begins at `start` ends, if one does."""
+    found = compiled(_ALGEBRA).match(text, start, end)
+    if not found or follows(found, r"[A-Za-z0-9'’&?]|[A-Za-z][-/.]") or precedes(found, r"\.[a-z]"):
+        return None
+    written = _balanced(found[0])
+    limits = compiled(_RANGE).fullmatch(written)
+    if limits and [len(limits[1]), limits[1]] < [len(limits[2]), limits[2]]:
+        return None
+    is_aside = written.startswith("(") and written.find(")") == len(written) - 1
+    is_asked_for = follows(found, "求|化简|计算|则|那么") and re.fullmatch("[0-9]*[a-z]-[0-9]*[a-z]", written)
+    if is_aside or not (is_asked_for or any(compiled(sign).match(written) for sign in _SIGNS_OF_ALGEBRA)):
+        return None
+    return start + len(written)
+
+
+def _balanced(written: str) -> str:
+    """Up to the first bracket that belongs to the prose around it."""
+    opened: list[int] = []
+    for index, character in enumerate(written):
+        if character == "(":
+            opened.append(index)
+        elif character == ")":
+            if not opened:
+                return written[:index]
+            opened.pop()
+    return written[: opened[0]] if opened else written
