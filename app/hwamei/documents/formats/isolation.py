@@ -62,7 +62,8 @@ def serve() -> None:
 
 
 def _as_message(fields: dict[str, Any]) -> object:
-    return Message(fields["template"], **fields["values"]) if "template" in fields else fields
+    template = fields.get("template")
+    return fields if template is None else Message(template, **fields["values"])
 
 
 def _start() -> subprocess.Popen[bytes]:
