@@ -5,10 +5,21 @@ The names in `__all__` are the Python API. They load on first use, and everythin
 
 from typing import TYPE_CHECKING
 
-__all__ = ["Chunk", "HwameiError", "Voice", "__version__", "clone", "list_voices", "save", "speak"]
+__all__ = [
+    "Chunk",
+    "HwameiError",
+    "Voice",
+    "__version__",
+    "clone",
+    "list_voices",
+    "refine",
+    "save",
+    "speak",
+    "use_refined",
+]
 
 if TYPE_CHECKING:
-    from hwamei.api import Chunk, HwameiError, Voice, clone, list_voices, save, speak
+    from hwamei.api import Chunk, HwameiError, Voice, clone, list_voices, refine, save, speak, use_refined
 
     __version__: str
 else:

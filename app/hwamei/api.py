@@ -8,11 +8,11 @@ Notices, such as advice on a recording or words that were left out, are logged a
 import logging
 import os
 import threading
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hwamei import paths
-from hwamei.errors import HwameiError
+from hwamei.errors import HwameiError, InputError
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import write_track
 from hwamei.job import Job
@@ -21,7 +21,7 @@ from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.voices.voice import Voice
 
-__all__ = ["Chunk", "HwameiError", "Voice", "clone", "list_voices", "save", "speak"]
+__all__ = ["Chunk", "HwameiError", "Voice", "clone", "list_voices", "refine", "save", "speak", "use_refined"]
 
 _logger = logging.getLogger("hwamei")
 _studio_lock = threading.Lock()
@@ -29,13 +29,40 @@ _shared_studio: Studio | None = None
 
 
 def clone(
-    recording: str | os.PathLike[str], name: str, *, transcript: str | None = None, engine: str | None = None
+    recording: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    name: str,
+    *,
+    transcript: str | None = None,
+    engine: str | None = None,
+    refine: bool = False,
 ) -> Voice:
-    """Adds a voice to the library from an audio or video file.
+    """Adds a voice to the library from an audio or video file, or from several of one person.
 
+    The instant voice is made from the first. `refine` then takes some minutes to learn from all of their speech.
     Calling this confirms that the voice is yours or used with permission.
     """
-    return _studio().cloning.clone(Path(recording), name, transcript=transcript, engine=engine, job=_job())
+    cloning, job = _studio().cloning, _job()
+    files = [Path(recording)] if isinstance(recording, str | os.PathLike) else [Path(file) for file in recording]
+    if not files:
+        raise InputError("A voice needs at least one recording.")
+    cloning.check(files, engine, refine=refine)
+    voice = cloning.clone(files[0], name, transcript=transcript, engine=engine, job=job)
+    if refine:
+        return cloning.refine(voice, files, transcript=transcript, job=job).voice
+    return cloning.teach(voice, files, job=job) if len(files) > 1 else voice
+
+
+def refine(voice: Voice | str, *recordings: str | os.PathLike[str]) -> Voice:
+    """Takes some minutes to bring a recorded voice closer, from its recordings and these, and returns it as it is then.
+
+    If that does not help, a warning is logged and the voice speaks as before. It keeps the recordings either way.
+    """
+    return _studio().cloning.refine(_found(voice), [Path(file) for file in recordings], job=_job()).voice
+
+
+def use_refined(voice: Voice | str, refined: bool = True) -> Voice:
+    """Goes back to the instant voice, or forward to the refined one again, and returns the voice as it is then."""
+    return _studio().voices.set_refined(_found(voice).id, refined)
 
 
 def list_voices() -> list[Voice]:
@@ -57,9 +84,8 @@ def speak(
     An iterable is text that arrives in pieces: each sentence is spoken once it is complete.
     `voice` is a Voice, a name or an id. With none, a built-in voice of the text's language speaks.
     """
-    studio = _studio()
-    chosen = studio.voices.find(voice) if isinstance(voice, str) else voice
-    return studio.speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
+    chosen = None if voice is None else _found(voice)
+    return _studio().speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
 
 
 def save(chunks: Iterable[Chunk], path: str | os.PathLike[str]) -> None:
@@ -67,6 +93,10 @@ def save(chunks: Iterable[Chunk], path: str | os.PathLike[str]) -> None:
     files = TrackFiles(Path(path))
     check_targets(files.paths, overwrite=True)
     write_track(chunks, files)
+
+
+def _found(voice: Voice | str) -> Voice:
+    return _studio().voices.find(voice) if isinstance(voice, str) else voice
 
 
 def _studio() -> Studio:

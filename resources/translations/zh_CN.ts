@@ -4,6 +4,10 @@
   <context>
     <name>hwamei</name>
     <message>
+      <source>A voice needs at least one recording.</source>
+      <translation>声音至少需要一段录音。</translation>
+    </message>
+    <message>
       <source>No speech was found. Record again, close to the microphone.</source>
       <translation>没有找到人声。请靠近麦克风重新录制。</translation>
     </message>
@@ -140,6 +144,50 @@
       <translation>录音里几乎没有人声。请说 14 秒左右。</translation>
     </message>
     <message>
+      <source>another voice</source>
+      <translation>别人的声音</translation>
+    </message>
+    <message>
+      <source>music</source>
+      <translation>音乐</translation>
+    </message>
+    <message>
+      <source>noise</source>
+      <translation>噪声</translation>
+    </message>
+    <message>
+      <source>the recording</source>
+      <translation>这段录音</translation>
+    </message>
+    <message>
+      <source>A voice holds at most {minutes} minutes of speech, so the rest of {name} is left out.</source>
+      <translation>一个声音最多保存 {minutes} 分钟语音，因此 {name} 的其余部分未被采用。</translation>
+    </message>
+    <message>
+      <source>Finding the speaker</source>
+      <translation>正在辨认说话人</translation>
+    </message>
+    <message>
+      <source>Choosing the clean speech</source>
+      <translation>正在挑选清晰的语音</translation>
+    </message>
+    <message>
+      <source>{seconds} s of {name} are left out for what sounds like {fault}.</source>
+      <translation>{name} 中有 {seconds} 秒听起来有{fault}，未被采用。</translation>
+    </message>
+    <message>
+      <source>No clean speech of this voice was found in the recording.</source>
+      <translation>录音中没有找到这个声音的清晰语音。</translation>
+    </message>
+    <message>
+      <source>The voice in {name} sounds unlike the first recording. Another microphone can do that, but if it is another person, remove those recordings.</source>
+      <translation>{name} 中的声音与第一段录音不太像。换了麦克风也会这样；但如果是另一个人，请移除这些录音。</translation>
+    </message>
+    <message>
+      <source>The instant voice is made from the first file. 'hwamei voices refine' uses them all.</source>
+      <translation>即时声音由第一个文件生成。运行 'hwamei voices refine' 可用上全部文件。</translation>
+    </message>
+    <message>
       <source>Read this aloud in your everyday voice. Recording starts in {count} s.</source>
       <translation>请用平常的声音朗读下面的文字。{count} 秒后开始录音。</translation>
     </message>
@@ -210,6 +258,22 @@
     <message>
       <source>Imported “{name}”.</source>
       <translation>已导入“{name}”。</translation>
+    </message>
+    <message>
+      <source>“{name}” is refined.</source>
+      <translation>“{name}”已精修完成。</translation>
+    </message>
+    <message>
+      <source>“{name}” has no recording.</source>
+      <translation>“{name}”没有录音。</translation>
+    </message>
+    <message>
+      <source>The instant voice is made from recording 1, so that one cannot be removed.</source>
+      <translation>即时声音由第 1 段录音生成，因此不能移除这一段。</translation>
+    </message>
+    <message>
+      <source>“{name}” has no recording {number}.</source>
+      <translation>“{name}”没有第 {number} 段录音。</translation>
     </message>
     <message>
       <source>Say what to change. See 'hwamei voices set --help'.</source>
@@ -920,12 +984,52 @@
       <translation>正在学习声音</translation>
     </message>
     <message>
+      <source>Preparing the recordings</source>
+      <translation>正在准备录音</translation>
+    </message>
+    <message>
+      <source>{engine} cannot refine a voice. Choose {default} as the voice's engine.</source>
+      <translation>{engine} 不能精修声音。请把这个声音的引擎改为 {default}。</translation>
+    </message>
+    <message>
+      <source>“{name}” already holds {minutes} minutes of speech, the most that a voice can. Refine it as it is, or remove some of its recordings.</source>
+      <translation>“{name}”已有 {minutes} 分钟语音，达到了上限。请直接精修，或先移除一些录音。</translation>
+    </message>
+    <message>
+      <source>{name} is left out. {reason}</source>
+      <translation>{name} 未被采用。{reason}</translation>
+    </message>
+    <message>
+      <source>No words were recognised in {seconds} s, which are left out.</source>
+      <translation>有 {seconds} 秒录音识别不出文字，未被采用。</translation>
+    </message>
+    <message>
+      <source>Refining did not bring “{name}” closer to the recordings, so it speaks as before. More speech, recorded in a quiet room, may help.</source>
+      <translation>精修没能让“{name}”更接近录音，因此声音保持原样。在安静的房间里多录一些，也许会有帮助。</translation>
+    </message>
+    <message>
+      <source>Refining the voice</source>
+      <translation>正在精修声音</translation>
+    </message>
+    <message>
+      <source>“{name}” has no recording, so it cannot be refined. Clone a voice first.</source>
+      <translation>“{name}”没有录音，无法精修。请先克隆一个声音。</translation>
+    </message>
+    <message>
+      <source>{engine} made a refinement that cannot be used, so the voice speaks as before. {reason}</source>
+      <translation>{engine} 的精修结果无法使用，因此声音保持原样。{reason}</translation>
+    </message>
+    <message>
       <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
       <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
     </message>
     <message>
       <source>“{name}” has no recording, so it has no transcript.</source>
       <translation>“{name}”没有录音，所以也没有文稿。</translation>
+    </message>
+    <message>
+      <source>“{name}” was refined with the old words. Refine it again to use these.</source>
+      <translation>“{name}”是按原来的文字精修的。请重新精修，以用上新的文字。</translation>
     </message>
     <message>
       <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
@@ -946,6 +1050,10 @@
     <message>
       <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
       <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot use the refinement of “{name}”. It is kept, in case you change back.</source>
+      <translation>{engine} 不能使用“{name}”的精修结果。结果仍会保留，换回原引擎即可使用。</translation>
     </message>
     <message>
       <source>Fetching {title} ({size} MB). Licence: {licence}</source>
@@ -2252,16 +2360,32 @@
       <translation>它超过了 {limit} MB。</translation>
     </message>
     <message>
-      <source>It is not a voice exported by Hwamei, or it is damaged.</source>
-      <translation>它不是画眉导出的声音，或者已损坏。</translation>
+      <source>Its {name} is larger than {limit} MB.</source>
+      <translation>其中的 {name} 超过了 {limit} MB。</translation>
+    </message>
+    <message>
+      <source>{name} is missing or cannot be read.</source>
+      <translation>{name} 缺失或无法读取。</translation>
     </message>
     <message>
       <source>It holds several voices, so export them one by one.</source>
       <translation>它包含多个声音，请逐个导出。</translation>
     </message>
     <message>
-      <source>Its {name} is larger than {limit} MB.</source>
-      <translation>其中的 {name} 超过了 {limit} MB。</translation>
+      <source>It is not a voice exported by Hwamei, or it is damaged.</source>
+      <translation>它不是画眉导出的声音，或者已损坏。</translation>
+    </message>
+    <message>
+      <source>Its file is damaged.</source>
+      <translation>它的文件已损坏。</translation>
+    </message>
+    <message>
+      <source>Recording {number} of “{name}” is missing or damaged, and is left out.</source>
+      <translation>“{name}”的第 {number} 段录音缺失或已损坏，未被采用。</translation>
+    </message>
+    <message>
+      <source>The refinement of “{name}” cannot be used, which leaves the instant voice. {reason} Refine the voice again.</source>
+      <translation>“{name}”的精修结果无法使用，只能使用即时声音。{reason}请重新精修。</translation>
     </message>
     <message>
       <source>Its recording is missing.</source>
@@ -2274,10 +2398,6 @@
     <message>
       <source>an exported voice</source>
       <translation>导出的声音</translation>
-    </message>
-    <message>
-      <source>{name} is missing or cannot be read.</source>
-      <translation>{name} 缺失或无法读取。</translation>
     </message>
     <message>
       <source>The voice “{name}” is not in the library. Choose another voice.</source>
@@ -2308,6 +2428,10 @@
       <translation>混合比例不能小于零，且至少有一个大于零。</translation>
     </message>
     <message>
+      <source>“{name}” has not been refined. Refine it first.</source>
+      <translation>“{name}”还没有精修过。请先精修。</translation>
+    </message>
+    <message>
       <source>Its description is too large.</source>
       <translation>它的描述文件过大。</translation>
     </message>
@@ -2320,12 +2444,24 @@
       <translation>它的描述文件已损坏。</translation>
     </message>
     <message>
+      <source>A voice can hold at most {minutes} minutes of speech.</source>
+      <translation>一个声音最多保存 {minutes} 分钟语音。</translation>
+    </message>
+    <message>
       <source>Its recording is not mono FLAC of at most {limit} s.</source>
       <translation>它的录音不是 {limit} 秒以内的单声道 FLAC。</translation>
     </message>
     <message>
       <source>Its recording is damaged.</source>
       <translation>它的录音已损坏。</translation>
+    </message>
+    <message>
+      <source>Some of its numbers are not finite.</source>
+      <translation>其中有些数值不是有限数。</translation>
+    </message>
+    <message>
+      <source>It holds something other than plain numbers.</source>
+      <translation>其中含有普通数值以外的内容。</translation>
     </message>
     <message>
       <source>Unsettled: declared Apache-2.0, but trained on non-commercial data (CC BY-NC 4.0)</source>

@@ -25,7 +25,10 @@ def test_importing_loads_nothing_and_listing_loads_neither_qt_nor_a_model():
 
 
 def test_the_public_names_are_these_and_no_subpackage_hides_one():
-    assert dir(hwamei) == ["Chunk", "HwameiError", "Voice", "__version__", "clone", "list_voices", "save", "speak"]
+    assert dir(hwamei) == [
+        *("Chunk", "HwameiError", "Voice", "__version__"),
+        *("clone", "list_voices", "refine", "save", "speak", "use_refined"),
+    ]
     assert all(callable(getattr(hwamei, name)) for name in dir(hwamei) if name != "__version__")
 
 
@@ -38,6 +41,14 @@ def test_the_manual(tone_engine, tmp_path, monkeypatch, capsys):
     assert all(words in printed for words in ("['Me', ", " $5\n", "No voice is named"))
     assert all(decoded(tmp_path / name).duration_s > 0.3 for name in ("hello.mp3", "reply.wav", "yes.wav", "no.wav"))
     assert hwamei.list_voices()[0].consent
+
+
+def test_a_voice_is_cloned_from_several_files_and_refined(tone_engine, tmp_path):
+    write_example_files(tmp_path)
+    voice = hwamei.clone([tmp_path / "me.wav", str(tmp_path / "more.wav")], "Me", refine=True)
+    assert voice.refined and len(tone_engine.refinings[0][0]) == 2
+    assert not hwamei.use_refined("Me", False).refined
+    assert hwamei.use_refined(voice) == voice
 
 
 def test_chunks_carry_their_times_and_text_and_are_saved_as_they_are(tone_engine, tmp_path):
@@ -62,6 +73,8 @@ def test_a_failure_is_a_hwamei_error_and_leaves_no_file(tone_engine, tmp_path):
         lambda: hwamei.speak("Hi.", speed=5),
         lambda: hwamei.speak("Hi.", options={"steps": 0}),
         lambda: hwamei.clone(tmp_path / "missing.wav", "Me"),
+        lambda: hwamei.clone([], "Me"),
+        lambda: hwamei.refine("Hum"),
         lambda: hwamei.save([], tmp_path / "out.wav"),
         lambda: hwamei.save(hwamei.speak("Hi."), tmp_path / "out.txt"),
         lambda: hwamei.save(hwamei.speak("Fine. Now explode."), tmp_path / "out.wav"),

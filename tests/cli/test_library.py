@@ -179,3 +179,30 @@ def test_the_encoding_of_a_list_that_is_not_unicode_is_named(run, home, tmp_path
     assert run("read", "你好").err == ""
     (home / "pronunciations.csv").write_bytes(content)
     assert "pronunciations.csv was read as" in run("read", "你好").err
+
+
+def test_a_clone_of_several_files_is_refined_from_all_their_speech(run, tone_engine, tmp_path):
+    soundfile.write(tmp_path / "long.wav", made_speech(45, 16_000).samples, 16_000)
+    soundfile.write(tmp_path / "short.wav", made_speech(5, 16_000, seed=1).samples, 16_000)
+    assert run("clone", "long.wav", "missing.wav", "--name", "Me", "--refine").fails_with("missing.wav")
+    outcome = run("clone", "long.wav", "short.wav", "--name", "Me", "--refine")
+    assert [(voice["id"], voice["refined"]) for voice in own_voices(run)] == [(outcome.out.strip(), True)]
+    assert 46 < sum(reference.clip.duration_s for reference in tone_engine.refinings[0][0]) <= 50
+    for use in ("instant", "refined"):
+        run("voices", "set", "Me", "--use", use)
+        assert own_voices(run)[0]["refined"] == (use == "refined")
+    listed = run("voices", "recordings", "Me").out.splitlines()
+    assert len(listed) - 1 == len(tone_engine.refinings[0][0])
+    assert run("voices", "recordings", "Me", "--remove", "2", "99").fails_with("no recording 99")
+    assert run("voices", "recordings", "Me", "--remove", "1").fails_with("cannot be removed")
+    assert len(run("voices", "recordings", "Me", "--remove", "2", "3").out.splitlines()) == len(listed) - 2
+
+
+def test_refining_that_does_not_help_is_no_failure(run, me, tone_engine, add_engine):
+    tone_engine.is_better = False
+    outcome = run("clone", "me.wav", "--name", "You", "--refine")
+    assert outcome.status == 0 and "speaks as before" in outcome.err
+    assert run("voices", "set", "You", "--use", "refined", "--pace", "2").fails_with("has not been refined")
+    add_engine(tone_engine, id="plain", check_refinement=None)
+    assert run("clone", "me.wav", "--name", "Other", "--engine", "plain", "--refine").fails_with("cannot refine")
+    assert [(voice["refined"], voice["pace"]) for voice in own_voices(run)] == [(False, 1)] * 2

@@ -49,7 +49,7 @@ PROSE = (
 )
 MARKUP = "他是[[行|hang2]]家。[[pause 1.5s]] [[voice 小雨]] I [[read|/rɛd/]] it [[SQL|sequel 2]]. [[voice]] [[Xi|xi2]]"
 LIST = 'written,reading,Hwamei pronunciation list version 1\n银行,yin2 hang2\n"a, b",\'=ab\nread,/rɛd/\nSQL;sequel\n'
-VOICE = Path(__file__).resolve().parents[1] / "fixtures" / "voice-format-1" / "voices" / "0123456789ab"
+VOICE = Path(__file__).resolve().parents[1] / "fixtures" / "voice-format-2" / "voices" / "0123456789ab"
 
 
 def mutated(text, chance):
@@ -138,7 +138,10 @@ def fuzz_packed_files(chance, folder):
 
 def fuzz_voice_archive(chance, folder):
     members = {path.name: path.read_bytes() for path in VOICE.iterdir()}
-    part, flac = chance.choice(("description", "recording", "zip")), members["reference.flac"]
+    part, flac = chance.choice(("description", "recording", "later", "zip")), members["reference.flac"]
+    if part == "later":
+        name = chance.choice(sorted(members.keys() - {"voice.json", "reference.flac"}))
+        members[name] = bytes(damaged(bytearray(members[name]), chance))
     if part == "description":
         members["voice.json"] = bytes(encoded(mutated(members["voice.json"].decode(), chance), chance))
     if part == "recording":
@@ -152,8 +155,9 @@ def fuzz_voice_archive(chance, folder):
     if part == "zip":
         start = chance.choice((0, len(content) - 150))
         content = content[:start] + damaged(bytearray(content[start : start + 150]), chance) + content[start + 150 :]
-    unpacked = archive.unpack(content)
-    assert archive.unpack(archive.pack(*unpacked)) == unpacked
+    unpacked = archive.unpack(content, lambda *_: None)
+    again = archive.unpack(archive.pack(unpacked), lambda *_: None)
+    assert (again.voice, again.files, again.left_out) == (unpacked.voice, unpacked.files, ())
 
 
 TARGETS = {name.removeprefix("fuzz_"): target for name, target in list(globals().items()) if name.startswith("fuzz_")}

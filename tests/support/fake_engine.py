@@ -11,11 +11,17 @@ import pytest
 
 from hwamei import paths
 from hwamei.engines import registry
-from hwamei.engines.protocol import Block, EngineInfo, Option, Preset, WordTime
-from hwamei.errors import Message
+from hwamei.engines.protocol import Block, EngineInfo, Option, Preset, Refined, WordTime
+from hwamei.errors import InputError, Message
 from hwamei.models.catalogue import catalogue
 
 WORD_S = 0.2
+
+
+def check_tone_refinement(refinement):
+    if refinement.keys() != {"offset_hz"} or refinement["offset_hz"].shape:
+        raise InputError("It is not of a tone.")
+
 
 TONE_INFO = EngineInfo(
     id="tone",
@@ -29,6 +35,7 @@ TONE_INFO = EngineInfo(
     method_version=1,
     presets=(Preset("tone_en", "Hum", "en", True), Preset("tone_zh", "哼", "zh", False)),
     options=(Option("steps", Message("Steps"), 4, limits=(1, 16)),),
+    check_refinement=check_tone_refinement,
 )
 
 
@@ -43,11 +50,27 @@ class ToneEngine:
         self.speakers = []
         self.deliveries = []
         self.blocks_made = 0
+        self.refinings = []
+        self.rebuilds = []
+        self.is_better = True
+        self.while_refining = lambda job: None
 
     def enrol(self, reference, job):
         job.check()
         self.references.append(reference)
         return {"pitch_hz": np.array(150 + reference.clip.duration_s)}
+
+    def refine(self, references, before, job):
+        """The hum rises by 10 Hz for each reference."""
+        self.refinings.append((references, before))
+        job.report(Message("Refining the voice"), 1, 2)
+        self.while_refining(job)
+        refinement = {"offset_hz": np.array(10.0 * len(references))}
+        return Refined(refinement, _refined_enrolment(references, refinement), self.is_better)
+
+    def enrol_refined(self, references, refinement, job):
+        self.rebuilds.append(references)
+        return _refined_enrolment(references, refinement)
 
     def speak(self, sentence, speaker, delivery, job):
         self.sentences.append(sentence)
@@ -69,6 +92,10 @@ class ToneEngine:
             while word.spoken == "forever":
                 time.sleep(0.01)  # Only so that the disk does not fill while a test gets ready to stop it.
                 yield Block(samples.astype(np.float32))
+
+
+def _refined_enrolment(references, refinement):
+    return {"pitch_hz": 150 + references[0].clip.duration_s + refinement["offset_hz"]}
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ def code_blocks(page, language):
 def write_example_files(folder):
     clip = made_speech(5)
     soundfile.write(folder / "me.wav", clip.samples, clip.rate_hz)
+    soundfile.write(folder / "more.wav", made_speech(5, seed=1).samples, clip.rate_hz)
     (folder / "script.txt").write_text("Sales rose 15%. 谢谢。", "utf-8")
     (folder / "book.md").write_text("# First title\n\nOne.\n\n# Second title\n\nTwo.\n", "utf-8")
     (folder / "film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHello.\n", "utf-8")

@@ -26,6 +26,10 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
     return content.getvalue()
 
 
+def accept(engine_id, arrays):
+    pass
+
+
 def import_bytes(tmp_path, content):
     (tmp_path / "in.hwamei").write_bytes(content)
     return VoiceLibrary(tmp_path / "home" / "voices").import_file(tmp_path / "in.hwamei")
@@ -77,7 +81,7 @@ def test_a_damaged_archive_gives_the_same_voice_or_a_clear_error(edits):
     for place, value in edits:
         content[place] = value
     with contextlib.suppress(InputError):
-        assert archive.unpack(bytes(content)) == archive.unpack(SOUND)
+        assert archive.unpack(bytes(content), accept) == archive.unpack(SOUND, accept)
 
 
 JSON_VALUES = st.recursive(

@@ -105,3 +105,42 @@ print(library.scan().voices[0].name)
     library.folder.chmod(0o755)
     assert error.startswith("Cannot write") and "Permission denied" in error
     assert name == "小雨"
+
+
+REFINED = FIXTURES.with_name("voice-format-2") / "voices"
+CHANGES = {
+    "refine": "library.set_refinement(voice_id, 'tone', {'offset_hz': numpy.array(5.0)}, [])",
+    "teach": "library.add_recording(voice_id, library.recording(voice_id), 'en')",
+    "remove": "library.remove_recordings(voice_id, [library.get(voice_id).further_recordings[0].digest])",
+}
+
+
+def learnt(folder):
+    library = VoiceLibrary(folder)
+    assert not list(library.damaged_files())
+    voice = library.get(VOICE_ID)
+    return len(voice.further_recordings), float(library.refinement(voice, "tone")["offset_hz"])
+
+
+@posix_only
+@pytest.mark.parametrize(("change", "after"), [("refine", (2, 5)), ("teach", (3, 20)), ("remove", (1, 20))])
+def test_a_kill_at_any_step_leaves_a_refined_voice_whole(tmp_path, change, after):
+    code = "import numpy\n" + kill_at_every_step(f"library = VoiceLibrary(folder); {CHANGES[change]}")
+    start(code, shutil.copytree(REFINED, tmp_path / "voices")).communicate()
+    assert {learnt(folder) for folder in tmp_path.glob("step-*")} == {(2, 20), after}
+
+
+@posix_only
+def test_a_disk_that_fills_between_a_refinement_and_its_description_leaves_the_old_one(tmp_path):
+    code = f"""
+import numpy, resource
+resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+try:
+    {CHANGES["refine"]}
+except HwameiError as error:
+    print(error)
+"""
+    folder = shutil.copytree(REFINED, tmp_path / "voices")
+    assert "voice.json" in start(code, folder).communicate()[0]
+    assert learnt(folder) == (2, 20)
+    assert len(list(folder.rglob("*.npz"))) == 1

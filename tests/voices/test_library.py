@@ -107,7 +107,7 @@ def test_every_change_by_another_process_changes_the_revision(library):
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b'{"format": 1, "na', "damaged"), (b"", "damaged"), (b"[]", "damaged"), (b'{"format": 2}', "newer Hwamei")],
+    [(b'{"format": 1, "na', "damaged"), (b"", "damaged"), (b"[]", "damaged"), (b'{"format": 3}', "newer Hwamei")],
 )
 def test_a_faulty_voice_is_reported_and_left_untouched(library, content, reason):
     sound, faulty = add(library, "Ann"), add(library, "Bo")
@@ -182,4 +182,4 @@ def test_format_1_opens_whole(tmp_path):
     assert (designed.kind, designed.settings.blend) == ("designed", {"af_heart": 0.7, "af_bella": 0.3})
     imported = library.import_file(FIXTURES / "recorded.hwamei")
     assert imported == dataclasses.replace(recorded, id=imported.id, name="小雨 (2)")
-    assert json.loads((library.folder / imported.id / "voice.json").read_bytes())["format"] == 1
+    assert json.loads((library.folder / imported.id / "voice.json").read_bytes())["format"] == 2

@@ -11,7 +11,8 @@ from hwamei.audio.contour import FRAME_S, contour_of
 from hwamei.audio.noise import Powers, measure_powers
 from hwamei.errors import Message
 
-_NOISY_BELOW_DB = 18
+NOISY_BELOW_DB = 18
+
 _CLIPPED_SHARE = 0.001
 _LITTLE_SPEECH_S = 6
 _NARROW_BELOW_HZ = 5_000
@@ -31,10 +32,12 @@ class Assessment:
     bandwidth_hz: float
     """The frequency above which the recording says nothing about the voice."""
     speech_s: float
+    has_music: bool = False
+    has_second_voice: bool = False
 
 
-def assess(clip: Clip) -> Assessment:
-    """Give it the recording as it was made, since cleaning hides the faults."""
+def assess(clip: Clip, *, is_alone: bool = True) -> Assessment:
+    """Give it the recording as it was made, since cleaning hides the faults. Only a lone one can be too short."""
     contour = contour_of(clip)
     speech_s = float(contour.speech().sum() * FRAME_S)
     if not speech_s:
@@ -49,28 +52,28 @@ def assess(clip: Clip) -> Assessment:
                 "for a cleaner voice, lower the microphone's level or move back, and record again."
             )
         )
-    if powers.snr_db < _NOISY_BELOW_DB:
+    if powers.snr_db < NOISY_BELOW_DB:
         advice.append(
             Message(
                 "The recording has much background noise. It was turned down; "
                 "for a closer likeness, record in a quieter place, nearer to the microphone."
             )
         )
-    if held_notes(clip, contour) > _MUSIC_NOTES_SHARE:
+    if has_music := held_notes(clip, contour) > _MUSIC_NOTES_SHARE:
         advice.append(
             Message(
                 "There seems to be music under the speech, and it cannot be removed. "
                 "For a closer likeness, choose a part without it."
             )
         )
-    if voice_change(clip, contour) > _SECOND_VOICE_CHANGE:
+    if has_second_voice := voice_change(clip, contour) > _SECOND_VOICE_CHANGE:
         advice.append(
             Message(
                 "The recording seems to have more than one speaker, and the voice would be a mix of them. "
                 "If so, choose a part in which only one person speaks."
             )
         )
-    if speech_s < _LITTLE_SPEECH_S:
+    if is_alone and speech_s < _LITTLE_SPEECH_S:
         advice.append(
             Message(
                 "The recording has only {seconds} s of speech. About 14 s gives a closer likeness.",
@@ -84,7 +87,7 @@ def assess(clip: Clip) -> Assessment:
                 "A built-in or wired microphone gives a closer likeness."
             )
         )
-    return Assessment(tuple(advice), powers.snr_db, bandwidth_hz, speech_s)
+    return Assessment(tuple(advice), powers.snr_db, bandwidth_hz, speech_s, has_music, has_second_voice)
 
 
 def _bandwidth_hz(powers: Powers) -> float:

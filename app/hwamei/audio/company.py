@@ -1,11 +1,14 @@
 """Noticing that the speaker is not alone: a second voice that takes a turn, or music under the speech."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Clip, Samples
-from hwamei.audio.contour import FRAME_S, Contour
+from hwamei.audio.contour import FRAME_S, Contour, contour_of
 
 _RATE_HZ = 8_000
 _HOP = round(FRAME_S * _RATE_HZ)
@@ -15,6 +18,10 @@ _VOWEL_RANGE_DB = 20
 _BAND_COUNT, _CEPSTRUM_SIZE = 36, 22
 _PITCH_LAGS = slice(_RATE_HZ // 400, _RATE_HZ // 65)
 _FRAMES_PER_PIECE = 10
+_LEAST_COMPARED_FRAMES = 20
+_FRAMES_PER_VOWEL = 5
+_SAME_VOICE_DISTANCE = 2.2
+_WIDENING_STEPS = 6
 _LEAST_TURN_PIECES, _LEAST_TURN_SHARE = 8, 0.25
 
 _NOTE_WINDOW = 2048
@@ -26,15 +33,58 @@ _NOTE_SWING_DB = 6
 _HUM_SHARE = 0.4
 
 
+@dataclass(frozen=True, eq=False)
+class Timbre:
+    """The sums from which the mean and the scatter of someone's vowels follow."""
+
+    frame_count: int
+    sums: NDArray[np.float64]
+    products: NDArray[np.float64]
+
+    @staticmethod
+    def of(clip: Clip) -> "Timbre":
+        traits = _traits(_powers(clip, _vowel_frames(contour_of(clip)), _VOWEL_WINDOW))
+        return Timbre(len(traits), traits.sum(axis=0), traits.T @ traits)
+
+    @staticmethod
+    def pooled(parts: Sequence["Timbre"]) -> "Timbre":
+        return Timbre(
+            sum(part.frame_count for part in parts),
+            np.sum([part.sums for part in parts], axis=0),
+            np.sum([part.products for part in parts], axis=0),
+        )
+
+    def distance(self, other: "Timbre") -> float:
+        """How far apart their means lie, in units of their scatter. It is infinite if either has too few vowels."""
+        counts, size = (self.frame_count, other.frame_count), len(self.sums)
+        if min(counts) < _LEAST_COMPARED_FRAMES:
+            return np.inf
+        shift = self.sums / counts[0] - other.sums / counts[1]
+        scatter = sum(each.products - np.outer(each.sums, each.sums) / each.frame_count for each in (self, other))
+        squared = shift @ np.linalg.solve(scatter / sum(counts) + 1e-6 * np.eye(size), shift)
+        # Short phrases differ by chance, through which vowels they happen to hold.
+        by_chance = size * _FRAMES_PER_VOWEL * (1 / counts[0] + 1 / counts[1])
+        return float(np.sqrt(max(0.0, float(squared) - by_chance)))
+
+    def resembles(self, other: "Timbre") -> bool:
+        return self.distance(other) <= _SAME_VOICE_DISTANCE
+
+    def widened(self, phrases: Sequence["Timbre"]) -> "Timbre":
+        """With the phrases that resemble it, step by step: a lively reader drifts, where another person is a leap."""
+        wider = self
+        for _ in range(_WIDENING_STEPS):
+            wider = Timbre.pooled([self, *filter(wider.resembles, phrases)])
+        return wider
+
+
 def voice_change(clip: Clip, contour: Contour) -> float:
     """How far the vowels of one turn lie from all the others, in units of their own scatter. The best turn counts."""
-    is_vowel = contour.voiced & contour.speech() & (contour.level_db > contour.loud_db - _VOWEL_RANGE_DB)
-    piece_count = int(is_vowel.sum()) // _FRAMES_PER_PIECE
+    frames = _vowel_frames(contour)
+    piece_count = len(frames) // _FRAMES_PER_PIECE
     least = max(_LEAST_TURN_PIECES, round(_LEAST_TURN_SHARE * piece_count))
     if piece_count < 2 * least:
         return 0.0
-    frames = np.flatnonzero(is_vowel)[: piece_count * _FRAMES_PER_PIECE]
-    traits = _traits(_powers(clip, frames, _VOWEL_WINDOW))
+    traits = _traits(_powers(clip, frames[: piece_count * _FRAMES_PER_PIECE], _VOWEL_WINDOW))
     traits -= traits.mean(axis=0)
     whitened = traits @ np.linalg.inv(np.linalg.cholesky(np.cov(traits.T) + 1e-6 * np.eye(traits.shape[1]))).T
     sums = np.cumsum([np.zeros(traits.shape[1]), *whitened.reshape(piece_count, _FRAMES_PER_PIECE, -1).mean(1)], axis=0)
@@ -63,6 +113,10 @@ def held_notes(clip: Clip, contour: Contour) -> float:
     is_held &= np.convolve(is_tone.mean(axis=0) > _HUM_SHARE, np.ones(5), "same") == 0
     note_counts = (is_held[:, 1:] & ~is_held[:, :-1]).sum(axis=1)
     return float(np.mean(note_counts >= 2))
+
+
+def _vowel_frames(contour: Contour) -> NDArray[np.intp]:
+    return np.flatnonzero(contour.voiced & contour.speech() & (contour.level_db > contour.loud_db - _VOWEL_RANGE_DB))
 
 
 def _powers(clip: Clip, frames: NDArray[np.intp], size: int) -> Samples:

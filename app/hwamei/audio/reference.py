@@ -34,15 +34,18 @@ class Survey:
 
 
 def survey(source: Path | Clip, job: Job) -> Survey:
+    contour = read_contour(source, job)
+    return Survey(contour.duration_s, _peaks(contour), best_span_s(contour))
+
+
+def read_contour(source: Path | Clip, job: Job) -> Contour:
     """Reads the recording once, a few seconds at a time."""
     if isinstance(source, Clip):
-        contour = _contour(blocks_of(source), source.rate_hz, source.duration_s, job)
-    else:
-        with open_sound(source, job) as sound:
-            _check_not_too_long(sound.least_duration_s)
-            blocks = mono_blocks(sound.blocks(job=job), sound.rate_hz)
-            contour = _contour(blocks, sound.rate_hz, sound.stated_duration_s, job)
-    return Survey(contour.duration_s, _peaks(contour), best_span_s(contour))
+        return _contour(blocks_of(source), source.rate_hz, source.duration_s, job)
+    with open_sound(source, job) as sound:
+        _check_not_too_long(sound.least_duration_s)
+        blocks = mono_blocks(sound.blocks(job=job), sound.rate_hz)
+        return _contour(blocks, sound.rate_hz, sound.stated_duration_s, job)
 
 
 def take_stretch(source: Path | Clip, span_s: tuple[float, float] | None, job: Job) -> Clip:
@@ -58,7 +61,11 @@ def take_stretch(source: Path | Clip, span_s: tuple[float, float] | None, job: J
     if span_s and start_s > 0 and clip.duration_s < SHORTEST_STRETCH_S - FRAME_S:
         raise InputError("The chosen part runs past the end of the recording. Choose an earlier one.")
     _check_usable(clip)
-    # Floating-point files and lossy codecs go past full scale, which would clip when the stretch is stored.
+    return within_full_scale(clip)
+
+
+def within_full_scale(clip: Clip) -> Clip:
+    """Floating-point files and lossy codecs go past it, which would clip when the stretch is stored."""
     return Clip(clip.samples / max(1.0, float(np.abs(clip.samples).max())), clip.rate_hz)
 
 

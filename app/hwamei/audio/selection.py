@@ -32,9 +32,9 @@ def best_span_s(contour: Contour) -> tuple[float, float]:
 
 def _best_frames(contour: Contour) -> tuple[int, int]:
     """Each window is judged on its own, because level and noise change over a long recording."""
-    length = _frames(IDEAL_S)
+    length = frames_in(IDEAL_S)
     ceiling = float(contour.peak.max())
-    firsts = range(0, len(contour) - length + 1, _frames(_SEARCH_STEP_S))
+    firsts = range(0, len(contour) - length + 1, frames_in(_SEARCH_STEP_S))
     ranked = sorted(firsts, key=lambda first: -speech_quality(contour.part(first, first + length), ceiling))
     finalists = [_cut_at_pauses(contour, first) for first in ranked[:_FINALIST_COUNT]]
     _, first, end = max(finalists, key=lambda cut: cut[0] + speech_quality(contour.part(*cut[1:]), ceiling))
@@ -63,10 +63,10 @@ def speech_quality(window: Contour, ceiling: float = np.inf) -> float:
 
 def _cut_at_pauses(contour: Contour, first: int) -> tuple[float, int, int]:
     """Moves both ends of a window to the deepest pauses nearby. Gives the merit of the cuts, and their frames."""
-    reach = _frames(3)
+    reach = frames_in(3)
     offset = max(0, first - reach)
-    around = contour.part(offset, first + _frames(IDEAL_S) + reach)
-    width = _frames(_PAUSE_WINDOW_S) + 1
+    around = contour.part(offset, first + frames_in(IDEAL_S) + reach)
+    width = frames_in(_PAUSE_WINDOW_S) + 1
     depth = np.clip((around.loud_db - around.level_db) / max(min(around.loud_db - around.noise_db, 40), 1), 0, 1)
     # The ends of the recording are as good as a pause; the ends of the part that is looked at are not.
     beyond = (float(offset == 0), float(offset + len(around) == len(contour)))
@@ -83,5 +83,5 @@ def _cut_at_pauses(contour: Contour, first: int) -> tuple[float, int, int]:
     return float(merit[start, end]), offset + int(start), offset + int(end) + 1
 
 
-def _frames(duration_s: float) -> int:
+def frames_in(duration_s: float) -> int:
     return round(duration_s / FRAME_S)

@@ -8,6 +8,7 @@ from hwamei.audio.microphone import Microphone
 from hwamei.cli import streams
 from hwamei.cli.models import install_announced
 from hwamei.cli.progress import TerminalJob
+from hwamei.cli.voices import tell_outcome
 from hwamei.errors import Message
 from hwamei.studio.cloning.scripts import RECORDING_S, reading_script
 from hwamei.studio.core import Studio
@@ -16,16 +17,22 @@ _COUNTDOWN_S = 3
 
 
 def clone(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
-    source, script = arguments.audio, None
+    sources, script = arguments.audio, None
+    studio.cloning.check(sources, arguments.engine, refine=arguments.refine)
     if arguments.record:
         script = arguments.transcript or reading_script(arguments.language or _language(studio))
         _get_ready(studio, arguments, job)
-        source = _record(studio, script, job)
+        sources = [_record(studio, script, job)]
     voice = studio.cloning.clone(
-        source, arguments.name, transcript=arguments.transcript, script=script, engine=arguments.engine, job=job
+        sources[0], arguments.name, transcript=arguments.transcript, script=script, engine=arguments.engine, job=job
     )
     job.clear()
-    streams.show(voice.id)
+    streams.show(voice.id)  # The voice exists from here on, however the rest ends.
+    if arguments.refine:
+        tell_outcome(studio.cloning.refine(voice, sources, transcript=arguments.transcript, job=job), job)
+    elif len(sources) > 1:
+        studio.cloning.teach(voice, sources, job=job)
+        job.notify(Message("The instant voice is made from the first file. 'hwamei voices refine' uses them all."))
 
 
 def _get_ready(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:

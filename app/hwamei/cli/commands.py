@@ -25,6 +25,8 @@ COMMANDS: Mapping[tuple[str, str | None], Command] = {
     ("voices", "delete"): voices.delete,
     ("voices", "export"): voices.export,
     ("voices", "import"): voices.import_file,
+    ("voices", "refine"): voices.refine,
+    ("voices", "recordings"): voices.recordings,
     ("voices", "set"): voices.change,
     ("voices", "design"): voices.design,
     ("pronunciations", None): pronunciations.show,

@@ -156,7 +156,7 @@ def _voices() -> Iterator[_Finding]:
     library = _studio().voices
     listing = library.scan()
     yield _Finding("ok", f"{len(listing.voices)} of your own")
-    for problem in (*listing.problems, *library.damaged_recordings()):
+    for problem in (*listing.problems, *library.damaged_files()):
         yield _Finding("FAULT", f"{problem} Restore it from a copy, or delete it by its folder's name.")
 
 

@@ -11,6 +11,7 @@ _EXAMPLES = {
     "clone": (
         "hwamei clone interview.mp4 --name Me",
         'hwamei clone me.wav --name Me --transcript "The words that I said."',
+        "hwamei clone talk.mp3 reading.m4a --name Me --refine",
         "hwamei clone --record --language zh --name 小雨",
     ),
     "say": (
@@ -30,6 +31,8 @@ _EXAMPLES = {
     "voices": (
         "hwamei voices --json",
         "hwamei voices rename Me Narrator",
+        "hwamei voices refine Narrator more.wav",
+        "hwamei voices set Narrator --use instant",
         "hwamei voices set Narrator --likeness 0.7",
         'hwamei voices design "male, low pitch" --name Captain',
         "hwamei voices export Narrator narrator.hwamei",

@@ -78,9 +78,12 @@ def _add_clone(commands: _Commands) -> None:
         "Running this command confirms that the voice is yours or used with permission.",
     )
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("audio", nargs="?", type=Path, metavar="AUDIO", help="an audio or video file")
+    source.add_argument(
+        "audio", nargs="*", default=[], type=Path, metavar="AUDIO", help="audio or video files of one person"
+    )
     source.add_argument("--record", action="store_true", help="take 14 s from the microphone")
     parser.add_argument("--name", required=True, help="any text")
+    parser.add_argument("--refine", action="store_true", help="then take some minutes to bring the voice closer")
     parser.add_argument("--transcript", metavar="TEXT", help="the words in the recording (default: recognise them)")
     parser.add_argument("--language", choices=("zh", "en"), help="of the script that --record shows")
     parser.add_argument("--engine", help="the engine that the voice will speak with")
@@ -144,10 +147,16 @@ def _add_voices(commands: _Commands) -> None:
     _voice_action(actions, "export", "write a voice as one file").add_argument("file", type=Path, metavar="FILE")
     _action(actions, "import", "add the voice in an exported file").add_argument("file", type=Path, metavar="FILE")
 
+    refine = _voice_action(actions, "refine", "take some minutes to bring a recorded voice closer")
+    refine.add_argument("audio", nargs="*", default=[], type=Path, metavar="AUDIO", help="more of the same person")
+    recordings = _voice_action(actions, "recordings", "list a voice's recordings")
+    recordings.add_argument("--remove", nargs="+", default=[], type=int, metavar="N", help="delete these, by number")
+
     change = _voice_action(actions, "set", "change how a voice speaks")
     _add_engine(change)
     change.add_argument("--likeness", type=_number(0, 1), metavar="X", help="0, clearest, to 1, closest")
-    change.add_argument("--transcript", metavar="TEXT", help="the words in its recording")
+    change.add_argument("--transcript", metavar="TEXT", help="the words in its first recording")
+    change.add_argument("--use", choices=("instant", "refined"), help="go back to the instant voice, or forward again")
     _add_timbre(change)
 
     design = _action(actions, "design", "make a voice from a description, with no recording")

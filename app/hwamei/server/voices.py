@@ -25,6 +25,7 @@ from hwamei.server import limits
 from hwamei.server.failures import ApiError
 from hwamei.server.worker import OnNotice, worker_for
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import is_refined
 from hwamei.voices.voice import Voice
 
 _MAX_FORM_FIELDS = 16
@@ -96,6 +97,7 @@ def _described(voice: Voice) -> dict[str, object]:
         "name": voice.name,
         "kind": voice.kind,
         "language": voice.language,
+        "refined": is_refined(voice),
         "created_at": created_at,
     }
 

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hwamei.engines import registry
-from hwamei.errors import InputError, UnknownVoiceError
+from hwamei.engines.protocol import Refinement
+from hwamei.errors import InputError, Message, UnknownVoiceError
+from hwamei.job import Job
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
-from hwamei.studio.speech.options import builtin_voices, cast, default_voice
+from hwamei.studio.speech.options import builtin_voices, cast, default_voice, is_refined
 from hwamei.studio.speech.rendering import excerpt
 from hwamei.text.markup import without_markup
 from hwamei.voices import metadata
@@ -69,12 +71,26 @@ class Roster(VoiceLibrary):
             raise InputError("A designed voice needs at least one built-in voice in its blend.")
         return self.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
 
-    def adjust(self, voice: Voice, settings: VoiceSettings) -> Voice:
+    def adjust(self, voice: Voice, settings: VoiceSettings, job: Job | None = None) -> Voice:
         """Refuses an engine or options with which the voice could not speak."""
         if voice.kind == "builtin":
             raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.name)
-        cast(dataclasses.replace(voice, settings=settings))
-        return self.set_settings(voice.id, settings)
+        info = cast(dataclasses.replace(voice, settings=settings)).info
+        before, voice = self.get(voice.id), self.set_settings(voice.id, settings)
+        if job and is_refined(before) and not is_refined(voice):
+            job.notify(
+                Message(
+                    "{engine} cannot use the refinement of “{name}”. It is kept, in case you change back.",
+                    engine=info.title,
+                    name=voice.name,
+                )
+            )
+        return voice
+
+    def check_refinement(self, engine_id: str, arrays: Refinement) -> None:
+        """That of an engine which this release lacks is kept as it is, and never used."""
+        if engine_id in registry.engine_ids() and (check := registry.engine_info(engine_id).check_refinement):
+            check(arrays)
 
     def delete(self, voice_id: str, *, undoable: bool = False) -> None:
         super().delete(voice_id, undoable=undoable)

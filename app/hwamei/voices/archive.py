@@ -1,4 +1,4 @@
-"""A voice as one file: a zip of its description and its recording. Caches stay behind and are made again."""
+"""A voice as one file: a zip of its description, recordings and refinements. Caches stay behind and are made again."""
 
 import io
 import zipfile
@@ -6,24 +6,21 @@ import zlib
 from pathlib import Path
 
 from hwamei.errors import InputError
-from hwamei.voices import metadata, recording
-from hwamei.voices.voice import Voice
+from hwamei.voices import metadata, refinement
+from hwamei.voices.contents import LATER_FILE, METADATA_FILE, RECORDING_FILE, CheckRefinement, Contents, gather
 
 SUFFIX = ".hwamei"
-METADATA_FILE = "voice.json"
-RECORDING_FILE = "reference.flac"
-MAX_ARCHIVE_BYTES = recording.MAX_RECORDING_BYTES + metadata.MAX_METADATA_BYTES
+MAX_ARCHIVE_BYTES = 200_000_000
 
 # zipfile has no common base class for the ways in which a damaged file fails.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OverflowError)
 
 
-def pack(voice: Voice, flac: bytes | None) -> bytes:
+def pack(contents: Contents) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr(METADATA_FILE, metadata.to_json(voice))
-        if flac:
-            archive.writestr(RECORDING_FILE, flac)
+        for name, data in {METADATA_FILE: metadata.to_json(contents.voice), **contents.files}.items():
+            archive.writestr(name, data)
     return content.getvalue()
 
 
@@ -31,36 +28,45 @@ def is_archive(path: Path) -> bool:
     """Whether it holds a voice's files and nothing else."""
     try:
         with zipfile.ZipFile(path) as archive:
-            return set(archive.namelist()) - {RECORDING_FILE} == {METADATA_FILE}
+            names = {name for name in archive.namelist() if not LATER_FILE.fullmatch(name)}
+            return names - {RECORDING_FILE} == {METADATA_FILE}
     except _ZIP_ERRORS:
         return False
 
 
-def read_archive(path: Path) -> tuple[Voice, bytes | None]:
+def read_archive(path: Path, check: CheckRefinement) -> Contents:
     try:
         with path.open("rb") as file:
-            return unpack(file.read(MAX_ARCHIVE_BYTES + 1))
+            return unpack(file.read(MAX_ARCHIVE_BYTES + 1), check)
     except OSError as error:
         raise InputError("Cannot read {path}: {reason}.", path=path, reason=error.strerror or error) from error
     except InputError as error:
         raise InputError("{path} cannot be imported. {reason}", path=path, reason=error.message) from error
 
 
-def unpack(content: bytes) -> tuple[Voice, bytes | None]:
-    """Reads two members into memory and checks them. No name in the archive ever becomes a path."""
+def unpack(content: bytes, check: CheckRefinement) -> Contents:
+    """Reads the members that the description names and checks them. No name in the archive ever becomes a path."""
     if len(content) > MAX_ARCHIVE_BYTES:
         raise InputError("It is larger than {limit} MB.", limit=MAX_ARCHIVE_BYTES // 1_000_000)
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            folder = _voice_folder(archive)
-            voice = metadata.from_json("", _member(archive, folder + METADATA_FILE, metadata.MAX_METADATA_BYTES))
-            if voice.kind != "recorded":
-                return voice, None
-            flac = _member(archive, folder + RECORDING_FILE, recording.MAX_RECORDING_BYTES)
+        archive = zipfile.ZipFile(io.BytesIO(content))
     except _ZIP_ERRORS as error:
-        raise InputError("It is not a voice exported by Hwamei, or it is damaged.") from error
-    recording.from_flac(flac)
-    return voice, flac
+        raise _not_a_voice() from error
+    folder = _voice_folder(archive)
+
+    def read(name: str, limit_bytes: int) -> bytes:
+        try:
+            member = archive.getinfo(folder + name)
+            if member.file_size > limit_bytes:
+                raise InputError("Its {name} is larger than {limit} MB.", name=name, limit=limit_bytes // 1_000_000)
+            return refinement.read_member(archive, member)
+        except _ZIP_ERRORS as error:
+            if LATER_FILE.fullmatch(name):
+                raise InputError("{name} is missing or cannot be read.", name=name) from error
+            raise _not_a_voice() from error
+
+    with archive:
+        return gather(metadata.from_json("", read(METADATA_FILE, metadata.MAX_METADATA_BYTES)), read, check)
 
 
 def _voice_folder(archive: zipfile.ZipFile) -> str:
@@ -71,12 +77,5 @@ def _voice_folder(archive: zipfile.ZipFile) -> str:
     return names[0].removesuffix(METADATA_FILE) if names else ""
 
 
-def _member(archive: zipfile.ZipFile, name: str, limit_bytes: int) -> bytes:
-    member = archive.getinfo(name)
-    # Only these two methods unpack in bounded memory whatever the header claims.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile(name)
-    if member.file_size > limit_bytes:
-        raise InputError("Its {name} is larger than {limit} MB.", name=name, limit=limit_bytes // 1_000_000)
-    with archive.open(member) as stream:
-        return stream.read(limit_bytes)
+def _not_a_voice() -> InputError:
+    return InputError("It is not a voice exported by Hwamei, or it is damaged.")

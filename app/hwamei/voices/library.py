@@ -2,10 +2,11 @@
 
 import contextlib
 import dataclasses
+import functools
 import itertools
 import secrets
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,9 +15,10 @@ from typing import Any
 from hwamei import storage
 from hwamei.audio.clip import Clip
 from hwamei.errors import InputError, Message, StorageError, UnknownVoiceError
-from hwamei.voices import archive, cache, metadata, recording
-from hwamei.voices.archive import METADATA_FILE, RECORDING_FILE
-from hwamei.voices.voice import Voice, VoiceSettings
+from hwamei.job import Job
+from hwamei.voices import archive, cache, contents, metadata, recording, refinement
+from hwamei.voices.contents import METADATA_FILE, RECORDING_FILE, Contents
+from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,12 @@ class VoiceLibrary:
                 problems.append(_unusable(folder, Message("Its recording is missing.")).message)
         return Listing(tuple(sorted(voices, key=lambda voice: (voice.created, voice.id))), tuple(problems))
 
-    def damaged_recordings(self) -> Iterator[Message]:
+    def damaged_files(self) -> Iterator[Message]:
         """What `scan` leaves out, because every recording has to be decoded to find it."""
         for voice in self.scan().voices:
             if voice.kind == "recorded" and (self.folder / voice.id / RECORDING_FILE).is_file():
                 try:
-                    self.recording(voice.id)
+                    yield from self._contents(voice).left_out
                 except StorageError as error:
                     yield error.message
 
@@ -69,6 +71,20 @@ class VoiceLibrary:
         with self._reading(voice_id) as folder:
             return recording.from_flac((folder / RECORDING_FILE).read_bytes())
 
+    def further_recording(self, voice_id: str, item: FurtherRecording) -> Clip:
+        with self._reading(voice_id) as folder:
+            return contents.read_further(item, functools.partial(_read, folder))
+
+    def refinement(self, voice: Voice, engine_id: str) -> cache.Arrays:
+        """Raises InputError with the reason, which the caller puts in context."""
+        read = functools.partial(_read, self._folder_of(voice.id))
+        arrays = contents.read_refinement(voice.refinements[engine_id], read)
+        self.check_refinement(engine_id, arrays)
+        return arrays
+
+    def check_refinement(self, engine_id: str, arrays: cache.Arrays) -> None:
+        """For a library that knows the engines. Raises InputError with the reason."""
+
     def free_name(self, name: str, for_id: str = "") -> str:
         """The name as it would be stored. Raises InputError if it is unusable or another voice has it."""
         name = metadata.checked_name(name)
@@ -77,9 +93,10 @@ class VoiceLibrary:
         return name
 
     def add(self, voice: Voice, flac: bytes | None = None, caches: Mapping[str, bytes] | None = None) -> Voice:
-        """Stores a new voice under an id of its own. `caches` holds .npz content by engine."""
+        """Stores a new voice under an id of its own. `caches` holds .npz content by name."""
+        files = {f"{name}.npz": npz for name, npz in (caches or {}).items()} | ({RECORDING_FILE: flac} if flac else {})
         with storage.changing_folder(self.folder):
-            return self._create(dataclasses.replace(voice, name=self.free_name(voice.name)), flac, caches or {})
+            return self._create(dataclasses.replace(voice, name=self.free_name(voice.name)), files)
 
     def rename(self, voice_id: str, name: str) -> Voice:
         with storage.changing_folder(self.folder):
@@ -92,6 +109,46 @@ class VoiceLibrary:
     def set_transcript(self, voice_id: str, transcript: str, language: str) -> Voice:
         with storage.changing_folder(self.folder):
             return self._update(voice_id, transcript=metadata.checked_transcript(transcript), language=language)
+
+    def add_recording(self, voice_id: str, clip: Clip, language: str, script: str = "") -> Voice:
+        """One that the voice has already is only written again, which mends its file."""
+        flac = recording.to_flac(clip.resampled(min(clip.rate_hz, recording.MAX_FURTHER_RATE_HZ)))
+        item = FurtherRecording(contents.digest_of(flac), round(clip.duration_s, 2), language, script)
+        with self._changing_files(voice_id) as voice:
+            self._write(self.folder / voice_id / item.file_name, flac)
+            if item.file_name in contents.later_files(voice):
+                return voice
+            return self._update(voice_id, further_recordings=(*voice.further_recordings, item))
+
+    def set_heard(self, voice_id: str, digest: str, transcript: str, language: str) -> Voice:
+        """Stores what the recogniser made of a further recording."""
+        with storage.changing_folder(self.folder):
+            further = tuple(
+                FurtherRecording(digest, item.duration_s, language, transcript, True) if item.digest == digest else item
+                for item in self.get(voice_id).further_recordings
+            )
+            return self._update(voice_id, further_recordings=further)
+
+    def remove_recordings(self, voice_id: str, digests: Sequence[str]) -> Voice:
+        with self._changing_files(voice_id) as voice:
+            kept = tuple(item for item in voice.further_recordings if item.digest not in digests)
+            return self._update(voice_id, further_recordings=kept)
+
+    def set_refinement(self, voice_id: str, engine_id: str, arrays: cache.Arrays, learnt_from: Sequence[str]) -> Voice:
+        """Takes the place of that engine's last one, and is put to use. Raises InputError if it could not be read."""
+        npz = refinement.to_npz(arrays)
+        self.check_refinement(engine_id, refinement.from_npz(npz))
+        stored = StoredRefinement(contents.digest_of(npz), tuple(learnt_from))
+        with self._changing_files(voice_id) as voice:
+            self._write(self.folder / voice_id / stored.file_name, npz)
+            return self._update(voice_id, refinements={**voice.refinements, engine_id: stored}, refined=True)
+
+    def set_refined(self, voice_id: str, refined: bool) -> Voice:
+        """Goes back to the instant voice, or forward again. The refinement is kept."""
+        with storage.changing_folder(self.folder):
+            if refined:
+                metadata.check_was_refined(self.get(voice_id))
+            return self._update(voice_id, refined=refined)
 
     def delete(self, voice_id: str, *, undoable: bool = False) -> None:
         """An undoable delete keeps the files, hidden, until this process ends."""
@@ -113,40 +170,54 @@ class VoiceLibrary:
             voice = self.get(voice_id)
             return self._update(voice_id, name=_numbered(voice.name, taken)) if voice.name in taken else voice
 
-    def export(self, voice_id: str, path: Path) -> None:
+    def export(self, voice_id: str, path: Path, job: Job | None = None) -> None:
         storage.check_replaceable(path, Message("an exported voice"), archive.is_archive)
-        voice, flac = self.get(voice_id), None
-        if voice.kind == "recorded":
-            with self._reading(voice_id) as folder:
-                flac = (folder / RECORDING_FILE).read_bytes()
-                recording.from_flac(flac)
+        found = self._contents(self.get(voice_id))
         with storage.atomic_path(path) as draft:
-            draft.write_bytes(archive.pack(voice, flac))
+            draft.write_bytes(archive.pack(found))
+        _tell_left_out(found, job or Job())
 
-    def import_file(self, path: Path) -> Voice:
+    def import_file(self, path: Path, job: Job | None = None) -> Voice:
         """Never replaces a voice: a name that is taken gets a number."""
-        voice, flac = archive.read_archive(path)
+        found = archive.read_archive(path, self.check_refinement)
         with storage.changing_folder(self.folder):
-            return self._create(dataclasses.replace(voice, name=_numbered(voice.name, self._names())), flac, {})
+            name = _numbered(found.voice.name, self._names())
+            voice = self._create(dataclasses.replace(found.voice, name=name), found.files)
+        _tell_left_out(found, job or Job())
+        return voice
 
-    def read_cache(self, voice_id: str, engine_id: str, stamp: str) -> cache.Arrays | None:
-        return cache.read_cache(self._folder_of(voice_id) / f"{engine_id}.npz", stamp)
+    def read_cache(self, voice_id: str, name: str, stamp: str) -> cache.Arrays | None:
+        return cache.read_cache(self._folder_of(voice_id) / f"{name}.npz", stamp)
 
-    def write_cache(self, voice_id: str, engine_id: str, content: bytes) -> None:
+    def write_cache(self, voice_id: str, name: str, content: bytes) -> None:
         with storage.folder_lock(self.folder):
-            self._write(self._folder_of(voice_id) / f"{engine_id}.npz", content)
+            self._write(self._folder_of(voice_id) / f"{name}.npz", content)
 
-    def _create(self, voice: Voice, flac: bytes | None, caches: Mapping[str, bytes]) -> Voice:
+    def _contents(self, voice: Voice) -> Contents:
+        with self._reading(voice.id) as folder:
+            return contents.gather(voice, functools.partial(_read, folder), self.check_refinement)
+
+    @contextlib.contextmanager
+    def _changing_files(self, voice_id: str) -> Iterator[Voice]:
+        """Afterwards it removes what the description does not name: what was replaced, or left by a failure or kill."""
+        with storage.changing_folder(self.folder):
+            voice = self.get(voice_id)
+            try:
+                yield voice
+            finally:
+                named = contents.later_files(self.get(voice_id))
+                for path in (self.folder / voice_id).iterdir():
+                    if contents.LATER_FILE.fullmatch(path.name) and path.name not in named:
+                        storage.remove(path)
+
+    def _create(self, voice: Voice, files: Mapping[str, bytes]) -> Voice:
         created = voice.created or datetime.now(UTC).isoformat(timespec="milliseconds")
         voice = dataclasses.replace(voice, id=secrets.token_hex(6), created=created)
         content = _checked_json(voice)
         with storage.atomic_path(self.folder / voice.id) as draft:
             draft.mkdir()
-            (draft / METADATA_FILE).write_bytes(content)
-            if flac:
-                (draft / RECORDING_FILE).write_bytes(flac)
-            for engine_id, npz in caches.items():
-                (draft / f"{engine_id}.npz").write_bytes(npz)
+            for name, data in {METADATA_FILE: content, **files}.items():
+                (draft / name).write_bytes(data)
         return voice
 
     def _update(self, voice_id: str, **changes: Any) -> Voice:
@@ -181,6 +252,20 @@ class VoiceLibrary:
 
     def _names(self) -> set[str]:
         return {voice.name for voice in self.scan().voices}
+
+
+def _read(folder: Path, name: str, limit_bytes: int) -> bytes:
+    """A file that is too large comes back cut short, and so fails its check."""
+    try:
+        with (folder / name).open("rb") as file:
+            return file.read(limit_bytes + 1)
+    except OSError as error:
+        raise InputError("{name} is missing or cannot be read.", name=name) from error
+
+
+def _tell_left_out(found: Contents, job: Job) -> None:
+    for notice in found.left_out:
+        job.notify(notice)
 
 
 def _checked_json(voice: Voice) -> bytes:

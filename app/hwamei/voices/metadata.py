@@ -2,14 +2,16 @@
 
 import dataclasses
 import json
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from hwamei.errors import InputError
-from hwamei.voices.voice import Voice, VoiceSettings
+from hwamei.voices.recording import MAX_SPEECH_S
+from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
 
-FORMAT = 1
+FORMAT = 2
 MAX_NAME_CHARACTERS = 256
 MAX_TRANSCRIPT_CHARACTERS = 2_000
 MAX_METADATA_BYTES = 1_000_000
@@ -20,6 +22,9 @@ SETTING_LIMITS: Mapping[str, tuple[float, float]] = {
     "brightness": (-1, 1),
 }
 _MAX_BLEND_WEIGHT = 1e6
+_MAX_REFINEMENTS = 8
+_FURTHER_LIMITS_S = (1, 30)
+_DIGEST = re.compile("[0-9a-f]{16}")
 
 _Value = TypeVar("_Value")
 
@@ -57,6 +62,11 @@ def checked_settings(settings: VoiceSettings) -> VoiceSettings:
     return settings
 
 
+def check_was_refined(voice: Voice) -> None:
+    if not voice.refinements:
+        raise InputError("“{name}” has not been refined. Refine it first.", name=voice.name)
+
+
 def to_json(voice: Voice) -> bytes:
     """The id is the folder's name and is not stored, so a copied folder is a voice of its own."""
     fields = dataclasses.asdict(voice)
@@ -82,12 +92,48 @@ def from_json(voice_id: str, content: bytes) -> Voice:
             consent=_field(fields, "consent", bool),
             settings=_settings_from(_field(fields, "settings", dict)),
         )
+        if fields["format"] > 1 and voice.kind == "recorded":
+            voice = _with_format_2(voice, fields)
         to_json(voice)  # Fails on a lone surrogate in any field, which could not be saved again.
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise InputError("Its description is damaged.") from error
     if not (voice.kind == "recorded" or (voice.kind == "designed" and voice.settings.blend)):
         raise InputError("Its description is damaged.")
     return voice
+
+
+def _with_format_2(voice: Voice, fields: dict[str, Any]) -> Voice:
+    further = tuple(map(_further_from, _field(fields, "further_recordings", list)))
+    refinements = {
+        engine_id: StoredRefinement(_digest(stored["digest"]), tuple(map(_digest, _field(stored, "recordings", list))))
+        for engine_id, stored in _field(fields, "refinements", dict).items()
+    }
+    if len(refinements) > _MAX_REFINEMENTS or len({item.digest for item in further}) < len(further):
+        raise ValueError("too many")
+    if sum(item.duration_s for item in further) > MAX_SPEECH_S:
+        raise InputError("A voice can hold at most {minutes} minutes of speech.", minutes=MAX_SPEECH_S // 60)
+    refined = _field(fields, "refined", bool) and bool(refinements)
+    return dataclasses.replace(voice, further_recordings=further, refinements=refinements, refined=refined)
+
+
+def _further_from(fields: Any) -> FurtherRecording:
+    duration_s = float(fields["duration_s"])
+    if not _FURTHER_LIMITS_S[0] <= duration_s <= _FURTHER_LIMITS_S[1]:
+        raise ValueError("duration_s")
+    return FurtherRecording(
+        digest=_digest(fields["digest"]),
+        duration_s=duration_s,
+        language=_field(fields, "language", str),
+        transcript=checked_transcript(_field(fields, "transcript", str)),
+        is_heard=_field(fields, "is_heard", bool),
+    )
+
+
+def _digest(value: str) -> str:
+    """It becomes part of a file's name."""
+    if not _DIGEST.fullmatch(value):
+        raise ValueError("digest")
+    return value
 
 
 def _settings_from(fields: dict[str, Any]) -> VoiceSettings:

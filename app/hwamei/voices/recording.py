@@ -1,4 +1,4 @@
-"""reference.flac: the recording that a voice is made from."""
+"""The recordings that a voice is made from, as FLAC."""
 
 import io
 
@@ -10,6 +10,9 @@ from hwamei.errors import InputError
 
 MAX_RECORDING_S = 120
 MAX_RECORDING_BYTES = 50_000_000
+MAX_SPEECH_S = 600
+"""Of all of a voice's recordings together."""
+MAX_FURTHER_RATE_HZ = 48_000
 _MAX_RATE_HZ = 192_000
 _MIN_RATE_HZ = 4_000
 # FLAC stores any rate up to here, but only round ones above.
@@ -24,6 +27,11 @@ def to_flac(clip: Clip) -> bytes:
     content = io.BytesIO()
     soundfile.write(content, samples, clip.rate_hz, format="FLAC", subtype="PCM_24")
     return content.getvalue()
+
+
+def most_further_bytes(duration_s: float) -> int:
+    """24-bit noise, which does not pack, and a second's worth for headers."""
+    return round(3 * MAX_FURTHER_RATE_HZ * (duration_s + 1))
 
 
 def from_flac(content: bytes) -> Clip:

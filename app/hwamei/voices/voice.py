@@ -23,6 +23,33 @@ class VoiceSettings:
 
 
 @dataclass(frozen=True)
+class FurtherRecording:
+    """One stretch of speech besides the first, from which the instant voice is made."""
+
+    digest: str
+    duration_s: float
+    language: str
+    transcript: str = ""
+    is_heard: bool = False
+    """Until the recogniser has heard it, the transcript is the script that was to be read, or empty."""
+
+    @property
+    def file_name(self) -> str:
+        return f"recording-{self.digest}.flac"
+
+
+@dataclass(frozen=True)
+class StoredRefinement:
+    digest: str
+    recordings: tuple[str, ...] = ()
+    """The digests of the further recordings that it was learnt from."""
+
+    @property
+    def file_name(self) -> str:
+        return f"refinement-{self.digest}.npz"
+
+
+@dataclass(frozen=True)
 class Voice:
     """A snapshot: a change to the voice gives a new object with the same id."""
 
@@ -33,6 +60,19 @@ class Voice:
     created: str = ""
     """ISO 8601, in UTC. Empty for a built-in voice."""
     transcript: str = ""
+    """Of the first recording."""
     consent: bool = False
     """Whoever made the voice confirmed that it is theirs or used with permission."""
     settings: VoiceSettings = field(default_factory=VoiceSettings)
+    further_recordings: tuple[FurtherRecording, ...] = ()
+    refinements: Mapping[str, StoredRefinement] = field(default_factory=dict)
+    """By the id of the engine that made each."""
+    refined: bool = False
+    """Whether the refinements are in use. Otherwise the instant voice speaks."""
+
+    def refinement_in_use(self, engine_id: str) -> StoredRefinement | None:
+        return self.refinements.get(engine_id) if self.refined else None
+
+    def learnt_from(self, refinement: StoredRefinement) -> tuple[FurtherRecording, ...]:
+        """Without those that have been added or removed since."""
+        return tuple(item for item in self.further_recordings if item.digest in refinement.recordings)

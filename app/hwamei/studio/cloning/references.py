@@ -1,5 +1,7 @@
 """From a person's recording to what an engine enrols: cleaned sound and the words in it."""
 
+from collections.abc import Sequence
+
 from hwamei.audio.assess import assess
 from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip
@@ -11,7 +13,10 @@ from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.text.markup import without_markup
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Language, TimedWord
+from hwamei.voices.contents import unusable_recording
+from hwamei.voices.library import VoiceLibrary
 from hwamei.voices.metadata import MAX_TRANSCRIPT_CHARACTERS
+from hwamei.voices.voice import FurtherRecording, Voice
 
 MAX_GIVEN_CHARACTERS = 200_000
 """The transcript of the longest recording. A voice keeps only the words of its stretch."""
@@ -49,13 +54,21 @@ class Take:
             job.notify(Message("The voice is made without knowing the words. A transcript would improve it."))
         if not (heard and expected):
             return heard or expected
-        said = transcripts.part_that_was_said(without_markup(expected), heard)
+        said = _as_expected(expected, heard)
         if said is None:
             job.notify(Message("The recording does not say what was expected, so the recognised words are used."))
-            return heard
-        said = expected if said == without_markup(expected).strip() else said
-        # Laid out as a table or with wide margins, even a few words can be too long to keep.
-        return said if len(said) <= MAX_TRANSCRIPT_CHARACTERS else heard
+        return said or heard
+
+    def hear(self, expected: str, job: Job) -> str:
+        """Like `find_words`, but it gives no advice, and a failure of the recogniser is raised."""
+        if self._plainly_says(expected, job):
+            return expected
+        heard, _ = self._recognise(job)
+        return (heard and _as_expected(expected, heard)) or heard
+
+    def reference(self, transcript: str, language: str, heard: tuple[TimedWord, ...] = ()) -> Reference:
+        sentences = tuple(sentence for sentence in read_sentences(transcript, language) if sentence.words)
+        return Reference(self._clip, self.assessment.bandwidth_hz, language, sentences, heard)
 
     def enrol(self, loaded: LoadedEngine, transcript: str, language: str, job: Job) -> Enrolment:
         heard: tuple[TimedWord, ...] = ()
@@ -69,8 +82,7 @@ class Take:
                     "{engine} needs the recording's words, and none were recognised. Use a clearer recording.",
                     engine=loaded.info.title,
                 )
-        sentences = tuple(sentence for sentence in read_sentences(transcript, language) if sentence.words)
-        reference = Reference(self._clip, self.assessment.bandwidth_hz, language, sentences, heard)
+        reference = self.reference(transcript, language, heard)
         with self._pool.turns.share(job) as sharing, engine_failures(loaded.info.title):
             sharing.report(Message("Learning the voice"))
             return loaded.engine.enrol(reference, sharing)
@@ -90,3 +102,37 @@ class Take:
             heard = self._pool.recognise(self._clip, job, language)
             self._heard = heard.text, heard.words
         return self._heard
+
+
+def further_clips(
+    library: VoiceLibrary, voice: Voice, items: Sequence[FurtherRecording], job: Job
+) -> dict[FurtherRecording, Clip]:
+    """A damaged one is reported and left out."""
+    clips = {}
+    for item in items:
+        job.check()
+        try:
+            clips[item] = library.further_recording(voice.id, item)
+        except StorageError:
+            job.notify(unusable_recording(voice, item))
+    return clips
+
+
+def references_of(
+    library: VoiceLibrary, voice: Voice, items: Sequence[FurtherRecording], pool: ModelPool, job: Job
+) -> list[Reference]:
+    """The voice's first recording, and then these further ones."""
+    references = [Take(library.recording(voice.id), pool).reference(voice.transcript, voice.language)]
+    for done, item in enumerate(items):
+        job.report(Message("Preparing the recordings"), done, len(items))
+        for clip in further_clips(library, voice, [item], job).values():
+            references.append(Take(clip, pool).reference(item.transcript, item.language))
+    return references
+
+
+def _as_expected(expected: str, heard: str) -> str | None:
+    """The part of `expected` that was heard, or None if something else was said."""
+    said = transcripts.part_that_was_said(without_markup(expected), heard)
+    said = expected if said == without_markup(expected).strip() else said
+    # Laid out as a table or with wide margins, even a few words can be too long to keep.
+    return heard if said and len(said) > MAX_TRANSCRIPT_CHARACTERS else said

@@ -1,13 +1,15 @@
-"""Making a voice from a recording."""
+"""Making a voice from a recording, and bringing it closer."""
 
 import dataclasses
+from collections.abc import Sequence
 from pathlib import Path
 
 from hwamei.audio.clip import Clip
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.settings import SettingsFile
 from hwamei.studio.cloning.references import MAX_GIVEN_CHARACTERS, Take
+from hwamei.studio.cloning.refining import Outcome, Refining, check_readable, refinable
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
 from hwamei.studio.roster import Roster
@@ -28,6 +30,7 @@ class Cloning:
         self._speech = speech
         self._settings = settings
         self._pool = pool
+        self._refining = Refining(voices, models, pool)
 
     def clone(
         self,
@@ -67,6 +70,38 @@ class Cloning:
         job.check()
         return self._voices.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
 
+    def check(self, sources: Sequence[Path | Clip], engine: str | None, *, refine: bool) -> None:
+        """Raises now what would stop `teach` or `refine` after the voice was made."""
+        if refine:
+            refinable(Voice("", "", "recorded", "en", settings=VoiceSettings(engine=engine or "")))
+        check_readable(sources)
+
+    def teach(self, voice: Voice, sources: Sequence[Path | Clip], *, script: str = "", job: Job | None = None) -> Voice:
+        """Stores the clean speech that the voice does not have yet, for `refine` to learn from. It needs no model.
+
+        `script` is what was meant to be read. Of several sources, one with nothing usable only brings a notice.
+        """
+        return self._refining.teach(voice, sources, metadata.checked_transcript(script), job or Job())
+
+    def refine(
+        self,
+        voice: Voice,
+        sources: Sequence[Path | Clip] = (),
+        *,
+        transcript: str | None = None,
+        fetch_recogniser: bool = True,
+        job: Job | None = None,
+    ) -> Outcome:
+        """Learns from all of the voice's recordings and these, which takes minutes. Speech goes first meanwhile.
+
+        The new recordings are stored at once, and stay whatever follows. `transcript` may cover any of them.
+        """
+        job, expected = job or Job(), metadata.checked_transcript(transcript or "", MAX_GIVEN_CHARACTERS)
+        refinable(voice if voice.kind == "builtin" else self._voices.get(voice.id))
+        if sources:
+            self.teach(voice, sources, job=job)
+        return self._refining.refine(voice, expected, fetch_recogniser, job)
+
     def _likely_language(self, name: str) -> str:
         """For a recording whose words are not known. A Chinese name or window is the only sign of Chinese."""
         return "zh" if self._settings.load().interface_language.startswith("zh") else language_of(name)
@@ -75,9 +110,14 @@ class Cloning:
         """The voice is learnt from these words, now or when it next speaks. If it fails now, nothing changes."""
         if voice.kind != "recorded":
             raise InputError("“{name}” has no recording, so it has no transcript.", name=voice.name)
-        transcript = metadata.checked_transcript(transcript)
+        job, transcript = job or Job(), metadata.checked_transcript(transcript)
         language = language_of(transcript) if transcript else voice.language
         if learn:
             changed = dataclasses.replace(voice, transcript=transcript, language=language)
-            self._speech.prepare(cast(changed), job or Job())
-        return self._voices.set_transcript(voice.id, transcript, language)
+            self._speech.prepare(cast(changed), job)
+        stored = self._voices.set_transcript(voice.id, transcript, language)
+        if stored.refined and transcript != voice.transcript:
+            job.notify(
+                Message("“{name}” was refined with the old words. Refine it again to use these.", name=voice.name)
+            )
+        return stored

@@ -1,14 +1,31 @@
 """Sharing the models between threads."""
 
 import contextlib
+import math
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 
 from hwamei.errors import Message
-from hwamei.job import Job, Unit
+from hwamei.job import Job, Subjob, Unit
 
 _CANCEL_POLL_S = 0.02
+# Longer than speech spends between two turns, and far shorter than the sound that a speaker holds when it is full.
+_QUIET_S = 0.25
+
+
+class BackgroundJob(Subjob):
+    """Work that shares its turns only when nobody else wants any: turn about would slow speech until it stuttered."""
+
+    def __init__(self, parent: Job, *, reports: bool = True) -> None:
+        super().__init__(parent)
+        self._reports = reports
+
+    def report(self, stage: Message, done: float = 0, total: float = 0, unit: Unit = "steps") -> None:
+        self.check()
+        if self._reports:
+            self._parent_job.report(stage, done, total, unit)
 
 
 class Turns:
@@ -20,6 +37,7 @@ class Turns:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._line: deque[object] = deque()
+        self._last_taken_s = -math.inf
 
     @contextlib.contextmanager
     def take(self, job: Job) -> Iterator[None]:
@@ -28,6 +46,7 @@ class Turns:
             self._wait_in_line(ticket, job)
             yield
         finally:
+            self._last_taken_s = time.monotonic()
             self._leave(ticket)
 
     @contextlib.contextmanager
@@ -42,6 +61,8 @@ class Turns:
 
     def _wait_in_line(self, ticket: object, job: Job) -> None:
         job.check()
+        while isinstance(job, BackgroundJob) and (self._line or time.monotonic() - self._last_taken_s < _QUIET_S):
+            job.sleep(_CANCEL_POLL_S)
         with self._changed:
             self._line.append(ticket)
             while self._line[0] is not ticket:

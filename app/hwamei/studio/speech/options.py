@@ -68,6 +68,11 @@ def can_voice(info: EngineInfo, voice: Voice) -> bool:
     return voice.settings.blend.keys() <= {preset.id for preset in info.presets}
 
 
+def is_refined(voice: Voice) -> bool:
+    """Whether its own engine speaks it with a refinement."""
+    return voice.refinement_in_use(voice.settings.engine or registry.DEFAULT_ENGINE) is not None
+
+
 def builtin_voices(info: EngineInfo) -> list[Voice]:
     return [
         Voice(preset.id, preset.name, "builtin", preset.language, settings=VoiceSettings(info.id, blend={preset.id: 1}))

@@ -17,7 +17,7 @@ from hwamei.studio.speech.joining import joined_if_short
 from hwamei.studio.speech.options import Casting, SpeechOptions
 from hwamei.studio.speech.rendering import PreparedVoice
 from hwamei.studio.speech.run import SpeechRun, nothing_to_say, unsayable
-from hwamei.studio.speech.speakers import Speakers
+from hwamei.studio.speech.speakers import Speakers, origin_digest
 from hwamei.text.sentences.reader import check_tags, read_sentences
 from hwamei.text.units import Sentence
 
@@ -96,11 +96,11 @@ class Speech:
 
     def prepare(self, casting: Casting, job: Job, *, is_cached: bool = True) -> PreparedVoice:
         """Loads the engine, and has it learn the voice if it has not."""
-        loaded, voice = self._models.engine(casting, job), casting.voice
-        cache = self.cache.of_voice(voice.id, self._fingerprint(casting)) if is_cached else None
-        return PreparedVoice(
-            loaded, self._speakers.get(loaded, voice, job), casting.options, voice.settings.pace, cache
-        )
+        loaded = self._models.engine(casting, job)
+        speaker, voice = self._speakers.get(loaded, casting.voice, job)
+        fingerprint = self._fingerprint(dataclasses.replace(casting, voice=voice))
+        cache = self.cache.of_voice(voice.id, fingerprint) if is_cached else None
+        return PreparedVoice(loaded, speaker, casting.options, voice.settings.pace, cache)
 
     def rate_hz(self, options: SpeechOptions, job: Job) -> int:
         """The rate of the voice's chunks. This loads its engine."""
@@ -118,7 +118,14 @@ class Speech:
 
     def _fingerprint(self, casting: Casting) -> str:
         voice, models = casting.voice, self._pool.stamp(casting.info, casting.options)
-        sound = (voice.id, voice.language, voice.transcript, voice.settings, casting.info.id, casting.options, models)
+        sound = (
+            voice.id,
+            origin_digest(voice, casting.info.id),
+            voice.settings,
+            casting.info.id,
+            casting.options,
+            models,
+        )
         return hashlib.sha256(repr(sound).encode()).hexdigest()
 
     def _casting(self, options: SpeechOptions, switched_to: str | None) -> Casting:

@@ -1,25 +1,40 @@
 """Turns voices into what an engine speaks with, rebuilding stale or damaged caches on the way."""
 
 import contextlib
+import dataclasses
 import hashlib
 from collections import OrderedDict
 
-from hwamei.engines.protocol import Enrolment, Speaker
-from hwamei.errors import StorageError
+from hwamei.engines.protocol import Enrolment, RefiningEngine, Speaker
+from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
-from hwamei.studio.cloning.references import Take
-from hwamei.studio.runtime.pool import LoadedEngine, ModelPool
+from hwamei.studio.cloning.references import Take, references_of
+from hwamei.studio.runtime.pool import LoadedEngine, ModelPool, engine_failures
 from hwamei.studio.runtime.turns import Turns
 from hwamei.voices.cache import to_npz
+from hwamei.voices.contents import unusable_refinement
 from hwamei.voices.library import VoiceLibrary
 from hwamei.voices.voice import Voice
 
 _KEPT_SPEAKERS = 8
 
 
+def origin_digest(voice: Voice, engine_id: str) -> str:
+    """Changes with all that the engine learns the voice from."""
+    origin = f"{voice.language} {voice.transcript}"
+    if refinement := voice.refinement_in_use(engine_id):
+        further = [(item.digest, item.language, item.transcript) for item in voice.learnt_from(refinement)]
+        origin = repr((origin, refinement.digest, further))
+    return hashlib.sha256(origin.encode()).hexdigest()
+
+
 def cache_stamp(loaded: LoadedEngine, voice: Voice) -> str:
-    words = hashlib.sha256(f"{voice.language} {voice.transcript}".encode()).hexdigest()
-    return f"{loaded.stamp} {words}"
+    return f"{loaded.stamp} {origin_digest(voice, loaded.info.id)}"
+
+
+def store_enrolment(library: VoiceLibrary, loaded: LoadedEngine, voice: Voice, enrolment: Enrolment) -> None:
+    with contextlib.suppress(StorageError):  # The voice still speaks from a full or read-only disk.
+        library.write_cache(voice.id, _cache_name(loaded, voice), to_npz(enrolment, cache_stamp(loaded, voice)))
 
 
 class Speakers:
@@ -29,7 +44,8 @@ class Speakers:
         self._recent: OrderedDict[object, Speaker] = OrderedDict()
         self._turns = Turns()
 
-    def get(self, loaded: LoadedEngine, voice: Voice, job: Job) -> Speaker:
+    def get(self, loaded: LoadedEngine, voice: Voice, job: Job) -> tuple[Speaker, Voice]:
+        """With the voice that it stands for, which is another if the refinement was replaced or is unusable."""
         settings = voice.settings
         shaping = (settings.likeness, settings.pitch_semitones, settings.brightness)
         key = (loaded.info.id, voice.id, cache_stamp(loaded, voice), tuple(settings.blend.items()), shaping)
@@ -38,20 +54,46 @@ class Speakers:
         # Enrolling takes seconds, during which other voices must stay usable.
         if speaker is None:
             enrolment = self._enrolment(loaded, voice, job) if voice.kind == "recorded" else None
+            if isinstance(enrolment, Voice):
+                return self.get(loaded, enrolment, job)
             speaker = Speaker(enrolment, settings.blend, *shaping)
         with self._turns.take(job):
             speaker = self._recent.setdefault(key, speaker)
             self._recent.move_to_end(key)
             if len(self._recent) > _KEPT_SPEAKERS:
                 self._recent.popitem(last=False)
-        return speaker
+        return speaker, voice
 
-    def _enrolment(self, loaded: LoadedEngine, voice: Voice, job: Job) -> Enrolment:
-        stamp = cache_stamp(loaded, voice)
-        enrolment = self._library.read_cache(voice.id, loaded.info.id, stamp)
-        if enrolment is None:
+    def _enrolment(self, loaded: LoadedEngine, voice: Voice, job: Job) -> Enrolment | Voice:
+        """Or else the voice to use in its place."""
+        engine, info = loaded.engine, loaded.info
+        enrolment = self._library.read_cache(voice.id, _cache_name(loaded, voice), cache_stamp(loaded, voice))
+        if enrolment is not None:
+            return enrolment
+        if (stored := voice.refinement_in_use(info.id)) and isinstance(engine, RefiningEngine):
+            try:
+                refinement = self._library.refinement(voice, info.id)
+            except InputError as error:
+                return self._stand_in(voice, error.message, job)
+            references = references_of(self._library, voice, voice.learnt_from(stored), self._pool, job)
+            with self._pool.turns.share(job) as sharing, engine_failures(info.title):
+                sharing.report(Message("Learning the voice"))
+                enrolment = engine.enrol_refined(references, refinement, sharing)
+        else:
             take = Take(self._library.recording(voice.id), self._pool)
             enrolment = take.enrol(loaded, voice.transcript, voice.language, job)
-            with contextlib.suppress(StorageError):  # The voice still speaks from a full or read-only disk.
-                self._library.write_cache(voice.id, loaded.info.id, to_npz(enrolment, stamp))
+        store_enrolment(self._library, loaded, voice, enrolment)
         return enrolment
+
+    def _stand_in(self, voice: Voice, reason: Message, job: Job) -> Voice:
+        """A caller may hold the voice as it was before it was refined again."""
+        now = self._library.get(voice.id)
+        if now.refinements != voice.refinements:
+            return dataclasses.replace(voice, refinements=now.refinements, further_recordings=now.further_recordings)
+        job.notify(unusable_refinement(voice, reason))
+        return dataclasses.replace(voice, refined=False)
+
+
+def _cache_name(loaded: LoadedEngine, voice: Voice) -> str:
+    """Both are kept, so that going back and forth costs nothing."""
+    return f"{loaded.info.id}.refined" if voice.refinement_in_use(loaded.info.id) else loaded.info.id

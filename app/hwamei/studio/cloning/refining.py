@@ -1,0 +1,186 @@
+"""Giving a voice more recordings, and learning the person closely from all of them."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hwamei.audio.clip import Clip
+from hwamei.engines import registry
+from hwamei.engines.protocol import Reference, Refined, Refinement, RefiningEngine
+from hwamei.errors import EngineError, InputError, Message, ModelError, UnknownVoiceError
+from hwamei.job import Job
+from hwamei.studio.cloning.references import Take, further_clips, references_of
+from hwamei.studio.cloning.transcripts import language_of
+from hwamei.studio.models import Models
+from hwamei.studio.roster import Roster
+from hwamei.studio.runtime.pool import RECOGNISER_MODEL, ModelPool, engine_failures
+from hwamei.studio.runtime.turns import BackgroundJob, Turns
+from hwamei.studio.speech.options import Casting, cast
+from hwamei.studio.speech.speakers import store_enrolment
+from hwamei.voices.contents import unusable_refinement
+from hwamei.voices.recording import MAX_SPEECH_S
+from hwamei.voices.voice import Voice
+
+
+@dataclasses.dataclass(frozen=True)
+class Outcome:
+    voice: Voice
+    is_better: bool
+    """If not, the voice speaks as it did before."""
+
+
+def refinable(voice: Voice) -> Casting:
+    """Raises InputError if the voice or its engine cannot be refined."""
+    _check_recorded(voice)
+    casting = cast(voice)
+    if not casting.info.check_refinement:
+        raise InputError(
+            "{engine} cannot refine a voice. Choose {default} as the voice's engine.",
+            engine=casting.info.title,
+            default=registry.engine_info().title,
+        )
+    return casting
+
+
+def lacks_words(voice: Voice) -> bool:
+    """Whether it has speech of which only the recogniser could give the words."""
+    return not (voice.transcript and all(item.transcript or item.is_heard for item in voice.further_recordings))
+
+
+def check_readable(sources: Sequence[Path | Clip]) -> None:
+    """A slip in the last name is found before minutes go into the first."""
+    from hwamei.audio.decode import open_sound  # Brings in the decoders, which speaking never needs.
+
+    for source in sources:
+        if isinstance(source, Path):
+            with open_sound(source):
+                pass
+
+
+class Refining:
+    def __init__(self, voices: Roster, models: Models, pool: ModelPool) -> None:
+        self._voices = voices
+        self._models = models
+        self._pool = pool
+        self._one_at_a_time = Turns()
+
+    def teach(self, voice: Voice, sources: Sequence[Path | Clip], script: str, job: Job) -> Voice:
+        from hwamei.audio.sifting import SHORTEST_S, Sieve
+
+        _check_recorded(voice)
+        check_readable(sources)
+        voice = self._voices.get(voice.id)
+        further = further_clips(self._voices, voice, voice.further_recordings, job)
+        held = [self._voices.recording(voice.id), *further.values()]
+        lost_s = sum(item.duration_s for item in voice.further_recordings if item not in further)
+        sieve = Sieve(held, MAX_SPEECH_S - lost_s)
+        if sieve.room_s < SHORTEST_S:
+            raise InputError(
+                "“{name}” already holds {minutes} minutes of speech, the most that a voice can. "
+                "Refine it as it is, or remove some of its recordings.",
+                name=voice.name,
+                minutes=MAX_SPEECH_S // 60,
+            )
+        language = language_of(script) if script else voice.language
+        for source in sources:
+            try:
+                for clip in sieve.stretches(source, job):
+                    voice = self._voices.add_recording(voice.id, clip, language, script)
+            except InputError as error:
+                if len(sources) == 1:
+                    raise
+                name = source.name if isinstance(source, Path) else Message("the recording")
+                job.notify(Message("{name} is left out. {reason}", name=name, reason=error.message))
+        return voice
+
+    def refine(self, voice: Voice, transcript: str, fetch_recogniser: bool, job: Job) -> Outcome:
+        with self._one_at_a_time.take(job):  # Two at once would double the memory, and end no sooner.
+            voice = self._voices.get(voice.id)
+            casting = refinable(voice)
+            loaded = self._models.engine(casting, job)
+            assert isinstance(loaded.engine, RefiningEngine)
+            heard = self._with_words(voice, transcript, fetch_recogniser, job)
+            if wordless := [item for item in heard.further_recordings if item.is_heard and not item.transcript]:
+                seconds = round(sum(item.duration_s for item in wordless))
+                job.notify(Message("No words were recognised in {seconds} s, which are left out.", seconds=seconds))
+            used = [item for item in heard.further_recordings if item not in wordless]
+            references = references_of(self._voices, heard, used, self._pool, job)
+            refined = self._fit(loaded.engine, casting, references, job)
+            if not refined.is_better:
+                job.notify(
+                    Message(
+                        "Refining did not bring “{name}” closer to the recordings, so it speaks as before. "
+                        "More speech, recorded in a quiet room, may help.",
+                        name=voice.name,
+                    )
+                )
+                return Outcome(self._voices.get(voice.id), is_better=False)
+            job.check()
+            with _faults_of(casting):
+                stored = self._voices.set_refinement(
+                    voice.id, casting.info.id, refined.refinement, [item.digest for item in used]
+                )
+            if heard.transcript and not stored.transcript:
+                stored = self._voices.set_transcript(voice.id, heard.transcript, heard.language)
+            # Stamped with what it was made from, which the user may have changed meanwhile.
+            made_from = dataclasses.replace(heard, refinements=stored.refinements, refined=True)
+            store_enrolment(self._voices, loaded, made_from, refined.enrolment)
+            return Outcome(stored, is_better=True)
+
+    def _fit(self, engine: RefiningEngine, casting: Casting, references: Sequence[Reference], job: Job) -> Refined:
+        before = self._before(casting, job)
+        with self._pool.turns.share(BackgroundJob(job)) as sharing, engine_failures(casting.info.title):
+            sharing.report(Message("Refining the voice"))
+            return engine.refine(references, before, sharing)
+
+    def _before(self, casting: Casting, job: Job) -> Refinement | None:
+        if casting.voice.refinement_in_use(casting.info.id):
+            try:
+                return self._voices.refinement(casting.voice, casting.info.id)
+            except InputError as error:
+                job.notify(unusable_refinement(casting.voice, error.message))
+        return None
+
+    def _with_words(self, voice: Voice, transcript: str, may_download: bool, job: Job) -> Voice:
+        """Stores the further recordings' words one by one, so that an interrupted run is not begun again."""
+        unheard = [item for item in voice.further_recordings if not item.is_heard]
+        if not (self._pool.store.is_installed(RECOGNISER_MODEL) or (may_download and lacks_words(voice))):
+            return voice
+        first_words, unseen = "", BackgroundJob(job, reports=False)
+        try:
+            self._pool.fetch(RECOGNISER_MODEL, job)
+            if not voice.transcript:
+                first_words = Take(self._voices.recording(voice.id), self._pool).hear(transcript, unseen)
+            for done, item in enumerate(unheard):
+                job.report(Message("Recognising the words"), done, len(unheard))
+                # A damaged one is reported when the references are made.
+                for clip in further_clips(self._voices, voice, [item], Job()).values():
+                    words = Take(clip, self._pool).hear(item.transcript or transcript, unseen) or item.transcript
+                    self._voices.set_heard(voice.id, item.digest, words, language_of(words) if words else item.language)
+        except (ModelError, EngineError) as error:
+            job.notify(Message("The words could not be recognised. {reason}", reason=error.message))
+        voice = self._voices.get(voice.id)
+        if first_words and not voice.transcript:
+            return dataclasses.replace(voice, transcript=first_words, language=language_of(first_words))
+        return voice
+
+
+def _check_recorded(voice: Voice) -> None:
+    if voice.kind != "recorded":
+        raise InputError("“{name}” has no recording, so it cannot be refined. Clone a voice first.", name=voice.name)
+
+
+@contextlib.contextmanager
+def _faults_of(casting: Casting) -> Iterator[None]:
+    """Numbers that fail their check are the engine's fault here, and not the user's."""
+    try:
+        yield
+    except UnknownVoiceError:
+        raise
+    except InputError as error:
+        raise EngineError(
+            "{engine} made a refinement that cannot be used, so the voice speaks as before. {reason}",
+            engine=casting.info.title,
+            reason=error.message,
+        ) from error

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+import soundfile
+
+from hwamei.audio.clip import Clip
+from hwamei.audio.contour import contour_of
+from hwamei.audio.sifting import Sieve
+from hwamei.errors import InputError
+from hwamei.job import Job
+from support.made_speech import made_speech, with_noise
+
+RATE_HZ = 16_000
+
+
+def joined(*clips):
+    return Clip(np.concatenate([clip.samples for clip in clips]), RATE_HZ)
+
+
+def sift(held, source, limit_s=600):
+    notices = []
+    clips = list(Sieve(held, limit_s).stretches(source, Job(on_notice=notices.append)))
+    return clips, sum(clip.duration_s for clip in clips), " ".join(map(str, notices))
+
+
+@pytest.fixture(scope="module")
+def reading():
+    return made_speech(64, RATE_HZ)
+
+
+@pytest.fixture(scope="module")
+def first(reading):
+    return reading.between(20.013, 34)
+
+
+def test_all_the_rest_of_one_reader_is_taken_and_cut_at_pauses(reading, first):
+    clips, total_s, told = sift([first], reading)
+    assert (round(total_s), told) == (50, "")
+    assert max(clip.duration_s for clip in clips) <= 20
+    assert not contour_of(clips[-1]).speech()[:3].any()
+
+
+def test_speech_that_is_held_is_known_again_in_a_quieter_lossy_copy(reading, first, tmp_path):
+    soundfile.write(tmp_path / "copy.ogg", reading.samples[123:] / 4, RATE_HZ)
+    assert sift([first, *sift([first], reading)[0]], tmp_path / "copy.ogg") == ([], 0, "")
+    assert sift([first], first) == ([], 0, "")
+
+
+def test_another_voice_is_left_out_also_on_a_second_look(reading, first):
+    other = made_speech(15, RATE_HZ, pitch_hz=220, seed=1)
+    interview = joined(reading.between(0, 40), other, reading.between(40, 64))
+    clips, total_s, told = sift([first], interview)
+    assert 42 < total_s < 53
+    assert "left out for what sounds like another voice" in told
+    assert sift([first, *clips], interview)[1] == 0
+
+
+def test_a_noisy_part_and_long_silence_are_left_out(reading, first):
+    silence = Clip(np.zeros(5 * RATE_HZ, np.float32), RATE_HZ)
+    _, total_s, told = sift([first], joined(reading, silence, with_noise(made_speech(15, RATE_HZ, seed=1), 8)))
+    assert round(total_s) in (50, 51)
+    assert "left out" in told
+
+
+def test_a_short_recording_is_kept_whole_with_advice(first):
+    _, total_s, told = sift([first], with_noise(made_speech(4, RATE_HZ, seed=1), 8))
+    assert total_s == 4
+    assert "background noise" in told and "only" not in told
+
+
+def test_a_file_that_is_all_unlike_the_first_recording_brings_a_warning(first):
+    assert "sounds unlike" in sift([first], made_speech(25, RATE_HZ, pitch_hz=220, seed=1))[2]
+
+
+def test_what_is_past_the_limit_is_left_out(reading, first):
+    _, total_s, told = sift([first], reading, limit_s=60)
+    assert 26 <= total_s <= 46
+    assert "at most 1 minutes" in told
+
+
+@pytest.mark.parametrize("duration_s", [0, 0.1, 5, 30])
+def test_a_recording_with_no_speech_is_refused(first, duration_s):
+    with pytest.raises(InputError):
+        sift([first], Clip(np.zeros(round(duration_s * RATE_HZ), np.float32), RATE_HZ))
