@@ -15,7 +15,7 @@ def phonemes(text):
     return " ".join(word.phonemes for word in words_of(text) if word.kind == "en")
 
 
-def test_heteronyms_follow_their_context():
+def test_heteronyms_names_and_capitals_follow_their_context():
     wrong = []
     for line in HETERONYMS:
         marked, sound = line.split(" | ")

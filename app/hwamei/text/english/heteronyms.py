@@ -10,6 +10,7 @@ from hwamei.text.table import rule_file
 
 RULES_FILE = "english_rules.txt"
 
+_REACH_WORDS = 12
 _ARTICLES = word_set("a an the my your his its our their every another whose")
 _DETERMINERS = _ARTICLES | word_set(
     "her this that these those each any some no such many much several few one two three"
@@ -40,19 +41,24 @@ _FUNCTION_WORDS = (
     _OBJECTS | _PREPOSITIONS | _VERB_LEADERS | _BE | _HAVE | word_set("and or but that when if than because")
 )
 _PAST_SIGNS = word_set("yesterday ago last was were had once earlier said sat took went came got saw told wrote found")
-_PAST_FORMS = ("read", "reread", "misread", "proofread")
+_AFTER_SUBJECT = (_BE | _HAVE | _VERB_LEADERS) - {"to", "please", "being", "having"} | word_set(
+    "fell rose grew went came became remained remains increased decreased declined dropped changed doubled varies"
+)
+_WRITINGS = word_set("study paper article book chapter section table figure report author review essay thesis")
+_PAST_FORMS = ("read", "reread", "re-read", "misread", "proofread")
 
 # Their other sounds are rare, so grammar alone is no reason to choose them.
-_BY_SET_PHRASE_ONLY = word_set("minute bass learned lunged sow wound used pasty arithmetic arsenic unlearned")
+_BY_SET_PHRASE_ONLY = word_set("minute learned lunged sow wound used pasty arithmetic arsenic unlearned")
 # After an article these keep their usual sound: a close friend, the content team.
 _USUAL_AFTER_ARTICLE = word_set("close content")
 
 
 def sound_in_context(entry: Entry, words: Sequence[str], index: int) -> str:
     """`words` is the phrase in lower case."""
-    role = _role_by_set_phrase(words, index)
-    if role or not _BY_SET_PHRASE_ONLY.isdisjoint((words[index], words[index].removesuffix("s"))):
-        return entry.get(role or "DEFAULT", entry["DEFAULT"])
+    if sound := sound_by_set_phrase(entry, words, index):
+        return sound
+    if not _BY_SET_PHRASE_ONLY.isdisjoint((words[index], words[index].removesuffix("s"))):
+        return entry["DEFAULT"]
     before = [word for word in words[max(0, index - 6) : index] if not _is_adverb(word)]
     following = words[index + 1] if index + 1 < len(words) else ""
     if words[index] in _PAST_FORMS:
@@ -67,9 +73,10 @@ def _set_phrases(word: str) -> list[tuple[str, re.Pattern[str]]]:
     return [(role, re.compile(pattern)) for words, role, pattern in rules if word in words.split(",")]
 
 
-def _role_by_set_phrase(words: Sequence[str], index: int) -> str | None:
-    around = " ".join([*words[max(0, index - 5) : index], "_", *words[index + 1 : index + 6]])
-    return next((role for role, pattern in _set_phrases(words[index]) if pattern.search(around)), None)
+def sound_by_set_phrase(entry: Entry, words: Sequence[str], index: int) -> str | None:
+    around = " ".join([*words[max(0, index - _REACH_WORDS) : index], "_", *words[index + 1 :][:_REACH_WORDS]])
+    roles = (role for role, pattern in _set_phrases(words[index]) if pattern.search(around))
+    return next((entry.get(role, entry["DEFAULT"]) for role in roles), None)
 
 
 def _is_adverb(word: str) -> bool:
@@ -91,15 +98,15 @@ def _roles_by_grammar(before: Sequence[str], word: str, following: str) -> tuple
         return ("VERB",)
     if previous in _ADJECTIVES or _ADJECTIVE_ENDING.search(previous):
         return nominal
-    if following in _OBJECTS:
+    if following in _OBJECTS or (not _WRITINGS.isdisjoint(before[-2:]) and word.endswith("s") and qualifies_next):
         return ("VERB",)
-    if previous in _DETERMINERS or previous in _HAVE or following in _BE or following == "of":
+    if previous in _DETERMINERS or previous in _HAVE or following in _AFTER_SUBJECT or following == "of":
         return nominal
     after_plural_subject = previous.endswith("s") and not previous.endswith("ss") and not word.endswith("s")
     after_question_opening = len(before) > 1 and not _VERB_LEADERS.isdisjoint(set(before[-3:-1]) - {"to"})
     if after_plural_subject or (after_question_opening and previous in ("me", "us", "him", "them", "anyone")):
         return ("VERB",)
-    if len(before) > 1 and before[-2] in _DETERMINERS and not word.endswith("s"):
+    if len(before) > 1 and before[-2] in _DETERMINERS | _PREPOSITIONS and not word.endswith("s"):
         return nominal
     return ()
 

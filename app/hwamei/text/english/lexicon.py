@@ -8,6 +8,7 @@ from hwamei.text.english.symbols import PRIMARY, SECONDARY
 from hwamei.text.table import Table
 
 LEXICON_FILE = "english.tsv.gz"
+NAMES_FILE = "english_names.tsv.gz"
 
 Entry = Mapping[str, str]
 """Phonemes by role: always DEFAULT, and maybe NOUN, VERB, ADJ, ADV, PAST, DT, OTHER or FINAL (ends a phrase)."""
@@ -20,6 +21,17 @@ _DOUBLED_ENDING = re.compile(r"(?:([bcdgklmnprstvxz])\1|ck)$")
 @cache
 def table() -> Table:
     return Table(LEXICON_FILE)
+
+
+@cache
+def _names() -> Table:
+    return Table(NAMES_FILE)
+
+
+def listed_name(word: str) -> str | None:
+    """From a second table, which is opened only when a name is not in the first."""
+    fields = _names().get(word.lower())
+    return fields[0] if fields else None
 
 
 def listed(word: str) -> Entry | None:

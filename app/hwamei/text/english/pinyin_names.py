@@ -1,12 +1,32 @@
 """Chinese names in English text, such as Xiaoming, which English spelling rules would garble."""
 
 import re
+from collections.abc import Sequence
 
+from hwamei.text.english import lexicon
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least
-from hwamei.text.mandarin.syllables import parse_syllable, split
+from hwamei.text.mandarin.syllables import split
+from hwamei.text.scripts import word_set
 
 # Spellings that mark a name as pinyin. Without one, a name such as Lena could be from anywhere.
-_TELLTALE = re.compile(r"zh|^x[iu]|xi(?:a|ng?$|$)|qi|iao|[iu]ang|iong|[^q]uo|uai|[xy]u[ae]n|[cz]eng|hui")
+_TELLTALE = re.compile(
+    r"zh|^x[iu]|xi(?:a|ng?$|$|')|qi|^qu$|iao|[iu]ang|iong|[^q]uo|uai|[xy]u[ae]n|[cz]eng|hui|^c(?:a[io]|ui)"
+    r"(?![a-z]*[aeiou]$)|ji[aeu]|(?:ao|ng)zi$|ng'[aeo]|n'an"
+)
+_SYLLABLE = re.compile(
+    r"(?:[gkh]|[zcs]h|[dtnlrzcs])(?:[aeu]|a[io]|ou|[aeo]ng|[ae]n|u[ion]|uan)|(?:[gkh]|[zcs]h)ua(?:i|ng)?|[zcs]h?i|ri"
+    r"|[bpmf](?:[aou]|[ae]ng?|ei|ou)|[bpm]a[io]|(?:[ghlnz]|sh)ei|[bpmdtnl]i(?:e|a[no]|ng?)?|[dnl]iu|[nl]iang"
+    r"|[jqx](?:i(?:[aeu]|a[no]|[ao]?ng|n)?|u(?:e|a?n)?)|y(?:[aeiu]|ao|ou|[ai]ng?|ong|u(?:e|a?n))|w(?:[aou]|[ae]i"
+    r"|[ae]ng?)|a[io]?|ang?|e[nr]?|ou"
+)
+_SURNAMES = word_set(
+    """wang li zhang liu chen yang huang zhao wu zhou xu zhu hu guo gao lin luo zheng liang xie han feng deng cao peng
+    zeng xiao tian dong yuan cai jiang yu du cheng wei su lu ding ren yao shen cui zhong qiu jin shi liao jia xia fu bai
+    zou meng xiong qin yan xue hou lei duan mao hao gu shao qian dai mo kong qu nie he song sun tang ma ye pan fan tan
+    long"""
+)
+_ALSO_ENGLISH = word_set("he song sun tang ma ye pan fan tan long ding dong lin han mo lei du yuan yang kong")
+_TITLES = word_set("mister missus miz miss doctor professor president premier chairman general comrade")
 _LONGEST_SYLLABLE = 6
 _MOST_SYLLABLES = 4
 _INITIALS = {"g": "ɡ", "j": "ʤ", "q": "ʧ", "x": "ʃ", "zh": "ʤ", "ch": "ʧ", "sh": "ʃ", "r": "ɹ", "z": "z", "c": "ts"}
@@ -19,13 +39,43 @@ _FINALS = {
 }  # fmt: skip
 
 
-def sound_of_name(name: str) -> str | None:
-    """As an English speaker who knows pinyin says it, or None if the lower-case name is not clearly pinyin."""
-    syllables = _syllables(name, _MOST_SYLLABLES) if _TELLTALE.search(name) else None
-    if not syllables:
+def sound_of_name(words: Sequence[str], index: int) -> str | None:
+    """As an English speaker who knows pinyin says it. None unless its spelling or the name around it shows pinyin."""
+    word = words[index].removesuffix("'s")
+    name = word.lower()
+    could_be_one = word[1:] == name[1:] and len(word) > 1 and (word != name or _TELLTALE.search(name))
+    syllables = _syllables(name, _MOST_SYLLABLES) if could_be_one else None
+    if not syllables or not _is_chinese(word, syllables, words, index):
         return None
     sounds = [_sound(syllable) for syllable in syllables]
-    return "".join(at_least(SECONDARY, sound) for sound in sounds[:-1]) + at_least(PRIMARY, sounds[-1])
+    sound = "".join(at_least(SECONDARY, sound) for sound in sounds[:-1]) + at_least(PRIMARY, sounds[-1])
+    return lexicon.with_s(sound) if word != words[index] else sound
+
+
+def _is_chinese(word: str, syllables: Sequence[str], words: Sequence[str], index: int) -> bool:
+    name = word.lower()
+    if (word == name or len(syllables) > 1) and lexicon.look_up(word):
+        return False
+    if _TELLTALE.search(name):
+        return True
+    previous = words[index - 1] if index else ""
+    following = words[index + 1].removesuffix("'s") if index + 1 < len(words) else ""
+    if name in _SURNAMES and (
+        name not in _ALSO_ENGLISH or previous.lower() in _TITLES or _is_given_name(following, name)
+    ):
+        return True
+    if previous.istitle() and previous.lower() in _SURNAMES and _is_given_name(word, previous.lower()):
+        return True
+    # Short syllables and doubled letters could be from anywhere.
+    is_distinct = len(syllables) == 2 and len(name) > 4 and "nn" not in name and not name.endswith("ji")
+    return is_distinct and not lexicon.listed_name(name)
+
+
+def _is_given_name(word: str, surname: str) -> bool:
+    """After a surname that is an English word too, another English word makes a title: Long Run, He Sang."""
+    if not word.istitle() or not _syllables(word.lower(), 2):
+        return False
+    return surname not in _ALSO_ENGLISH or word.lower() in _SURNAMES - _ALSO_ENGLISH or not lexicon.look_up(word)
 
 
 def _syllables(letters: str, most: int) -> list[str] | None:
@@ -33,8 +83,9 @@ def _syllables(letters: str, most: int) -> list[str] | None:
         return []
     for length in range(min(len(letters), _LONGEST_SYLLABLE), 0, -1) if most else ():
         first, rest = letters[:length], letters[length:]
-        if parse_syllable(first) and split(first)[1] in _FINALS and not rest.startswith(tuple("aeiou")):
-            others = _syllables(rest, most - 1)
+        # Inside a word, a syllable that begins with a vowel has an apostrophe before it.
+        if _SYLLABLE.fullmatch(first) and not rest.startswith(tuple("aeiou")):
+            others = _syllables(rest.removeprefix("'"), most - 1)
             if others is not None:
                 return [first, *others]
     return None
@@ -44,5 +95,8 @@ def _sound(syllable: str) -> str:
     initial, final = split(syllable)
     if final == "i" and initial in ("z", "c", "s", "zh", "ch", "r"):
         return _INITIALS.get(initial, initial) + "ɜɹ"
-    rhyme = _FINALS[final].removeprefix("j") if initial in ("j", "q", "x") else _FINALS[final]
+    if syllable in ("wu", "yi", "yin", "ying"):
+        return {"w": "w", "y": "j"}[syllable[0]] + _FINALS[final]
+    has_own_glide = initial in ("j", "q", "x") and final not in ("ian", "ie")
+    rhyme = _FINALS[final].removeprefix("j") if has_own_glide else _FINALS[final]
     return _INITIALS.get(initial, initial) + rhyme

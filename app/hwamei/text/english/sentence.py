@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hwamei.text.english import lexicon
 from hwamei.text.english.heteronyms import sound_in_context
+from hwamei.text.english.pinyin_names import sound_of_name
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least, starts_with_vowel
 from hwamei.text.english.words import entry_for, plain_letters
 
@@ -27,7 +28,7 @@ def sound_phrase(words: Sequence[str], given: Sequence[str]) -> list[str]:
     for index in reversed(range(len(words))):
         cased = lowered[index] if shouted else plain[index]
         if not sounds[index]:
-            sounds[index] = _function_word(cased, lowered, index, next_sound)
+            sounds[index] = _function_word(cased, lowered, index, next_sound) or sound_of_name(plain, index) or ""
         if not sounds[index]:
             entry = entry_for(words[index], shouted=shouted)
             if not next_sound and "FINAL" in entry:

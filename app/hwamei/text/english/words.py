@@ -1,11 +1,13 @@
 """The ways to say one written word: from the lexicon, its parts, its letters or the fallback."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Callable
 
 from hwamei.text.english import lexicon
 from hwamei.text.english.fallback import guess
+from hwamei.text.english.heteronyms import sound_by_set_phrase
 from hwamei.text.english.lexicon import Entry
 from hwamei.text.english.pinyin_names import sound_of_name
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, VOWELS, weakened
@@ -28,12 +30,14 @@ _CLITIC_SOUNDS: dict[str, Callable[[str], str]] = {
 _UNSAYABLE_CAPITALS = re.compile(
     r"[^AEIOUY]{4}|[^AEIOUY]{3}$|^(?![BCFGPS]L|[BCDFGKPT]R|[CPSTW]H|S[CKMNPTW])[^AEIOUY]{2}"
 )
-_HELD_LETTER = re.compile(r"([a-z])\1{2,}")
+_REPEATED_LETTER = re.compile(r"([a-z])\1+")
+_TOOL_NAME = re.compile(r"((?i:git|py|npm|docker|lib|json|sql|dev|env|web|config|eslint|node))([a-z]{3,})")
 _OFTEN_STAMMERED = word_set(
     """what what's why where who when how wait well we yes yeah no not nothing but because sorry stop so sir sure thank
     thanks that that's the this there they you you're your please hello hi hey help he she it it's just don't do did
     can can't my me maybe really okay"""
 )
+_MOST_HELD_LETTERS = 4
 _LONGEST_SPELLED_WORD = 4
 _LONGEST_ANALYSED_WORD = 64
 
@@ -51,12 +55,17 @@ def entry_for(written: str, *, shouted: bool = False) -> Entry:
         return entry
     if len(word) > _LONGEST_ANALYSED_WORD:
         return _guessed(word)
-    if shouted and word.isupper() and (entry := lexicon.look_up(word.lower())):
+    if (shouted or "'" in word) and word.isupper() and (entry := lexicon.look_up(word.lower())):
         return entry
     if entry := _whole(word):
         return entry
     if entry := _drawn_out(word) or _stammered(word):
         return entry
+    if word[:3].lower() == "re-" and len(word) > 4:
+        entry = entry_for(word[3:], shouted=shouted)
+        return {
+            role: "ɹˌi" + sound for role, sound in {**entry, "DEFAULT": entry.get("VERB", entry["DEFAULT"])}.items()
+        }
     if "-" in word:
         return {"DEFAULT": _compound([part for part in word.split("-") if part], shouted)}
     if clitic := _CLITIC.fullmatch(word):
@@ -72,8 +81,10 @@ def entry_for(written: str, *, shouted: bool = False) -> Entry:
     parts = _CASE_PART.findall(word)
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
         return {"DEFAULT": _compound(parts, shouted)}
-    if word.istitle() and (name := sound_of_name(word.lower())):
+    if word[0].isupper() and (name := sound_of_name([word], 0) or lexicon.listed_name(word)):
         return {"DEFAULT": name}
+    if (tool := _TOOL_NAME.fullmatch(word)) and lexicon.look_up(tool[2]):
+        return {"DEFAULT": _compound([tool[1], tool[2]], shouted)}
     # The accents tell espeak-ng how a borrowed word sounds.
     has_known_accents = all(letter < "ÿ" for letter in written)
     return _guessed(written if has_known_accents else word)
@@ -93,11 +104,13 @@ def _whole(word: str) -> Entry | None:
 
 def _drawn_out(word: str) -> Entry | None:
     """Sooo and goood. A letter that is held at the end of a word is more often single, and inside it double."""
-    held = _HELD_LETTER.search(word)
-    if not held or held[0] == word:
+    lowered = word.lower()
+    runs = list(_REPEATED_LETTER.finditer(lowered))
+    if not 0 < len(runs) <= _MOST_HELD_LETTERS or all(len(run[0]) < 3 for run in runs) or runs[0][0] == lowered:
         return None
-    counts = (1, 2) if held.end() == len(word) else (2, 1)
-    usual = (_HELD_LETTER.sub(r"\1" * count, word) for count in counts)
+    template = _REPEATED_LETTER.sub("{}", lowered)
+    choices = [(run[1], run[1] * 2)[:: 1 if run.end() == len(word) and len(run[0]) > 2 else -1] for run in runs]
+    usual = (template.format(*letters) for letters in itertools.product(*choices))
     return next(filter(None, map(lexicon.look_up, usual)), None)
 
 
@@ -131,7 +144,9 @@ def _guessed(word: str) -> Entry:
 
 def _compound(parts: list[str], shouted: bool) -> str:
     """Joins the parts into one word, in which the lighter half of them give up their main stress."""
-    sounds = [entry_for(part, shouted=shouted)["DEFAULT"] for part in parts]
+    lowered = [part.lower() for part in parts]
+    entries = [entry_for(part, shouted=shouted) for part in parts]
+    sounds = [sound_by_set_phrase(entry, lowered, index) or entry["DEFAULT"] for index, entry in enumerate(entries)]
     for index, part in enumerate(parts[1:-1], start=1):
         if part == "a" and len(parts[index - 1]) > 1:
             sounds[index] = "ə"

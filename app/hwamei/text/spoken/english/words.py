@@ -114,7 +114,10 @@ def state(found: Match) -> str | None:
     is_in_address = precedes(found, r",? [0-9]{5}\b") or (
         found[0] not in _NOT_ONLY_STATES and not precedes(found, " [A-Z]")
     )
-    return _STATES[found[0]] if is_in_address and follows(found, r"[A-Z][a-z]+, ") else None
+    if not follows(found, r"[A-Z][a-z]+, "):
+        return None
+    is_after_town = follows(found, r"\b(?:in|from|of|to|near) (?:[A-Z][a-z]+ )?[A-Z][a-z]+, ")
+    return _STATES[found[0]] if is_in_address or is_after_town else None
 
 
 @rule(r"w/(?= )|[Nn]/[Aa]\b")
