@@ -171,9 +171,11 @@ def write_words(
         count, tag = usage.get(word, (RARE_WORD_COUNT, "x"))
         usage[word] = max(count, ADDED_WORD_COUNT if word in added_words else 0), tag
     # Text is simplified one character at a time, which turns 乾隆 into 干隆 and leaves 看著 as it is.
+    settled = {headword.simplified for headword in headwords} | added_words.keys()
     for headword in headwords:
         alias = "".join(simpler.get(character, character) for character in headword.traditional)
-        if len(alias) > 1 and alias not in readings and headword.simplified not in removed:
+        if len(alias) > 1 and alias not in settled and headword.simplified not in removed:
+            settled.add(alias)
             usage[alias], readings[alias] = usage[headword.simplified], readings[headword.simplified]
     rows = {
         word: [str(round(-10 * math.log(count / total))), tag, *map(" ".join, readings.get(word, ()))]

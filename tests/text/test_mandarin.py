@@ -108,6 +108,20 @@ def test_other_forms_of_a_character_sound_the_same(variant, ordinary):
     assert pinyin(variant) == pinyin(ordinary)
 
 
+@pytest.mark.parametrize(
+    ("traditional", "simplified"),
+    [
+        ("門前種著樹，代表著希望", "门前种着树，代表着希望"),
+        ("她穿著睡衣，睡得著嗎", "她穿着睡衣，睡得着吗"),
+        ("這是魯迅的著名著作，效果顯著", "这是鲁迅的著名著作，效果显著"),
+        ("他所著的書", "他所著的书"),
+        ("他彷彿在找藉口，甚麼都不瞭解", "他仿佛在找借口，什么都不了解"),
+    ],
+)
+def test_traditional_spellings_read_like_simplified_ones(traditional, simplified):
+    assert pinyin(traditional) == pinyin(simplified)
+
+
 def test_rare_characters_are_read():
     assert pinyin("龘 犇 𠮷 〇") == ["da2", "ben1", "ji2", "ling2"]
 

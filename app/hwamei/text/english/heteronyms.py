@@ -15,8 +15,8 @@ _ARTICLES = word_set("a an the my your his its our their every another whose")
 _DETERMINERS = _ARTICLES | word_set(
     "her this that these those each any some no such many much several few one two three"
 )
-_OBJECTS = _ARTICLES - {"every"} | word_set(
-    "me him her us them it this these those yourself myself himself herself themselves"
+_OBJECTS = _ARTICLES - {"every", "whose"} | word_set(
+    "me him her us them it this these those yourself myself himself herself itself themselves"
 )
 _PREPOSITIONS = word_set(
     "of in on at for with without from by into about against under over through during after per as"
@@ -31,8 +31,10 @@ _LINKING_VERBS = _BE | word_set(
     "seem seems seemed feel feels felt look looks looked stay stayed remain remained get got"
 )
 _HAVE = word_set("have has had having haven't hasn't hadn't i've we've you've they've he's she's")
-_DEGREES = word_set("very so too quite more most pretty really how fairly rather")
-_ADVERBS = word_set("not never always often also just still already ever even all both now then only sometimes first")
+_DEGREES = word_set("very so too quite more less most least pretty really how fairly")
+_ADVERBS = word_set(
+    "not never always often also just still already ever even all both now then only sometimes first rather"
+)
 _ADJECTIVES = word_set(
     "new old good bad great big small large long short strong high low own last next best main whole full"
 )

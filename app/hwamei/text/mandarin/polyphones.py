@@ -1,14 +1,16 @@
 """Chooses each character's reading. Rules come first, then the dictionary's words, then the network."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from hwamei.text.mandarin import dictionary
 from hwamei.text.mandarin.network import Floats, network
 from hwamei.text.mandarin.rules import Place, reading_by_rule
-from hwamei.text.mandarin.segment import parts_of
+from hwamei.text.mandarin.segment import parts_of, segment
 
 _REPEAT_MARK = "々"
+_AUTHORSHIP = re.compile(r"(?:^|(?<=[所编原名合专巨论译遗新撰]))著|著(?=[《〈者]|有《|书立|作(?![业为]))")
 
 
 class Chooser:
@@ -77,7 +79,25 @@ def simplify(text: str) -> str:
         found = dictionary.character(written)
         repeats = written == _REPEAT_MARK and result and dictionary.character(result[-1])
         result.append(result[-1] if repeats else found.simplified if found else written)
-    return "".join(result)
+    simplified = "".join(result)
+    return _with_aspect_marks(simplified, is_traditional=simplified != text) if "著" in text else simplified
+
+
+def _with_aspect_marks(text: str, is_traditional: bool) -> str:
+    """Traditional writing has 著 for both 著 and 着. It is the first only in that one's words, or for an author."""
+    result, previous_tag = "", ""
+    for word in (part for whole in segment(text) for part in _listed_parts(whole)):
+        if word == "著":
+            names_author = previous_tag.startswith("nr") and not dictionary.is_chinese(text[len(result) + 1 :][:1])
+            follows_verb = is_traditional or previous_tag.startswith(("v", "p", "a")) or result.endswith("不")
+            is_aspect = follows_verb and not names_author and not _AUTHORSHIP.match(text, len(result))
+        else:
+            entry = dictionary.word(word)
+            is_own_word = entry is not None and any("zhu4" in reading for reading in entry.readings)
+            is_aspect = not is_own_word and dictionary.word(word.replace("著", "着")) is not None
+        result += word.replace("著", "着") if is_aspect else word
+        previous_tag = _tag_of(word)
+    return result
 
 
 def _listed_parts(word: str) -> Iterator[str]:

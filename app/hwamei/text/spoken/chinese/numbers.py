@@ -116,7 +116,7 @@ def model_number(found: Match) -> str | None:
         return dialled(found[0])
     is_named = follows(
         found,
-        r"[A-Za-z]-?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎|锐龙|酷睿|诺基亚|保时捷|标致|宝马|奔驰"
+        r"[A-Za-z][-—]?|[A-Z]{2} |Office |波音|空客|骁龙|麒麟|天玑|奇虎|锐龙|酷睿|诺基亚|保时捷|标致|宝马|奔驰"
         r"|[型牌]号[是为：:]?",
     )
     is_named = (is_named or is_in_code(found)) and not precedes(found, "[元块个人万]")

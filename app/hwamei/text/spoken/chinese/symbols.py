@@ -47,7 +47,7 @@ def dash(found: Match) -> str | None:
         return "减"
     if (
         follows(found, r"[A-Za-z][0-9]*|[栋楼座元]")
-        and found[0] == "-"
+        and found[0] in "-—"
         and not follows(found, r"[0-9](?:[a-z]{1,3}|[KW元])|°C")
     ):
         return ("杠" if follows(found, "[0-9]") else " ") if precedes(found, "[0-9]") else None
@@ -118,7 +118,7 @@ def power(found: Match) -> str | None:
 def per_unit(found: Match) -> str | None:
     amount = (
         r"(?:[0-9一二两三四五六七八九十百千万半] ?[^0-9，。、/]{0,5}|单位[：:为是]?.{1,3}|[(（][元吨克个次人]"
-        r"|\b[a-zμ]{2,4})"
+        r"|(?<!\w)[a-zμ]{2,4})"
     )
     if not follows(found, rf"{amount}(?:/[0-9]{{0,4}}[^0-9，。、/]{{1,4}}){{0,3}} ?"):
         return None

@@ -64,7 +64,9 @@ def money_with_currency_last(found: Match) -> str:
 
 @rule(rf"{MIXED_NUMBER}(?i:(?:st|nd|rd|th)s?\b)?")
 def common_fraction(found: Match) -> str | None:
-    counts_a_unit = precedes(found, r"[ -](?:cup|teaspoon|tablespoon|pound|ounce|pint|mile|inch|hour)\b")
+    counts_a_unit = precedes(
+        found, r"[ -](?:cup|teaspoon|tablespoon|pound|ounce|pint|quart|gallon|stick|can|mile|inch|hour)\b"
+    )
     return say_fraction(found, after(found)[1:] if counts_a_unit else "")
 
 

@@ -131,7 +131,7 @@ def fraction_of_unit(found: Match) -> str | None:
 def per_unit(found: Match) -> str | None:
     amount = r"[0-9½¼¾][kKM¢]?(?: ?(?:[A-Za-zμ²³]{1,12}|mm Hg)\.?)?"
     if not follows(
-        found, rf"{amount}(?:/[0-9 ]{{0,6}}[A-Za-zμ²³]{{1,12}}){{0,3}} ?|\b(?:[kmμn]g|[mμ]mol|m[lL]|km|kcal|IU)"
+        found, rf"{amount}(?:/[0-9 ]{{0,6}}[A-Za-zμ²³]{{1,12}}){{0,3}} ?|(?<!\w)(?:[kmμn]g|[mμ]mol|m[lL]|km|kcal|IU)"
     ):
         return None
     names = unit_words(found["per"])

@@ -107,7 +107,11 @@ def year_range(found: Match) -> str | None:
 
 @rule(rf"{NUMBER}(?::{NUMBER}){{1,3}}")
 def ratio(found: Match) -> str:
-    link = " " if follows(found, r"\b(?:Psalms?|John|Luke|Mark|Matthew|Genesis|Exodus|Romans|Acts|Isaiah) ") else " to "
+    link = (
+        " "
+        if follows(found, r"[0-9]{4};|\b(?:Psalms?|John|Luke|Mark|Matthew|Genesis|Exodus|Romans|Acts|Isaiah) ")
+        else " to "
+    )
     return link.join(map(number, found[0].split(":")))
 
 

@@ -73,7 +73,7 @@ def title(found: Match) -> str:
     return _BEFORE_NAME[found[1]]
 
 
-@rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]| [IVXivx]{{2,}}\b|(?<=[qf]\.) [(\[][0-9])")
+@rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]|(?<=No\.) of | [IVXivx]{{2,}}\b|(?<=[qf]\.) [(\[][0-9])")
 def before_number(found: Match) -> str | None:
     is_unit = found[1] in ("min", "max", "sec", "c", "p") and follows(found, "[0-9] ?")
     return None if is_unit or follows(found, r"\.") else _BEFORE_NUMBER[found[1].lower()]
