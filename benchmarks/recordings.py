@@ -1,8 +1,9 @@
 """Measures the preparation of recordings on real speech: repairs, advice, and the search through a long file.
 
-    python benchmarks/recordings.py FOLDER [--long | --music FOLDER]
+    python benchmarks/recordings.py FOLDER [--long | --sift | --music FOLDER]
 
-FOLDER holds one FLAC file per speaker, such as utterances of LibriSpeech.
+FOLDER holds one FLAC file per speaker, such as utterances of LibriSpeech. For --sift it holds a folder per
+language, and in each a folder of utterances per speaker.
 """
 
 import argparse
@@ -20,9 +21,11 @@ import psutil
 from hwamei.audio.assess import assess
 from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.contour import FRAME_S, contour_of
 from hwamei.audio.decode import decode, open_sound
 from hwamei.audio.encode import FileEncoder
 from hwamei.audio.reference import take_stretch
+from hwamei.audio.sifting import Sieve
 from hwamei.job import Job
 
 Damage = Callable[[Clip], Samples]
@@ -95,6 +98,37 @@ def measure_company(clips: list[Clip], tunes: list[Clip]) -> None:
         report(f"music {below_db} dB under the speech", "music", mixes)
 
 
+def measure_sifting(folder: Path) -> None:
+    rate_hz, gap = 16_000, np.zeros(8_000, np.float32)
+
+    def reading(speaker: Path) -> Samples:
+        files = [path for path in sorted(speaker.iterdir()) if path.suffix != ".txt"]
+        samples = np.concatenate([decode(path).resampled(rate_hz).samples for path in files])[: 120 * rate_hz]
+        return samples / samples.std() / 20
+
+    def kept(samples: Samples, first: Clip) -> np.ndarray:
+        """With the pauses masked, since leaving them out loses nothing."""
+        is_kept, content = np.zeros(len(samples), bool), samples.tobytes()
+        for clip in (first, *Sieve([first], 600).stretches(Clip(samples, rate_hz), Job())):
+            start = content.index(clip.samples.tobytes()) // samples.itemsize
+            is_kept[start : start + len(clip.samples)] = True
+        speech = contour_of(Clip(samples, rate_hz)).speech().repeat(round(FRAME_S * rate_hz))
+        return np.ma.array(is_kept, mask=~np.resize(speech, len(samples)))
+
+    for language in sorted(folder.iterdir()):
+        readings = {speaker.name: reading(speaker).clip(-1, 1) for speaker in sorted(language.iterdir())}
+        for (name, own), (_, other) in pairwise([*readings.items(), next(iter(readings.items()))]):
+            alone = kept(own, take_stretch(Clip(own, rate_hz), None, Job()))
+            turns = zip(np.split(own[: 80 * rate_hz], 4), np.split(other[: 40 * rate_hz], 4), strict=True)
+            parts = [part for mine, theirs in turns for part in (mine, gap, theirs, gap)]
+            role = np.concatenate([np.full(len(part), index % 4) for index, part in enumerate(parts)])
+            mixed = kept(np.concatenate(parts), Clip(own[: 14 * rate_hz], rate_hz))
+            print(
+                f"{name}: alone {alone.mean():.0%} kept; in turns {mixed[role == 0].mean():.0%}, "
+                f"and {mixed[role == 2].mean():.0%} of the other speaker"
+            )
+
+
 def measure_long_file(clips: list[Clip]) -> None:
     speech = np.concatenate([clip.resampled(48_000).samples for clip in clips])[: 600 * 48_000]
     with tempfile.TemporaryDirectory() as folder:
@@ -124,11 +158,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("path", type=Path, metavar="FOLDER")
     parser.add_argument("--long", action="store_true", help="search two hours of speech instead")
+    parser.add_argument("--sift", action="store_true", help="measure how much of a long recording is kept instead")
     parser.add_argument("--music", type=Path, help="a folder of Ogg files: measure the advice on music and speakers")
     parser.add_argument("--search", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.search:
         search(arguments.path)
+        return
+    if arguments.sift:
+        measure_sifting(arguments.path)
         return
     clips = [decode(path) for path in sorted(arguments.path.glob("*.flac"))]
     if arguments.music:

@@ -125,11 +125,12 @@ def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
     commands = app.commands
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
         app.session.add_pronunciation(written, reading)
-    for name in ("export", "design", "adjust", "rename", "pronunciations", "settings", "guide", "about"):
+    for name in ("export", "design", "adjust", "teach", "rename", "pronunciations", "settings", "guide", "about"):
         getattr(commands, name).trigger()
         dialog = app.dialog()
         if name == "design":
             dialog.description.setText(DESCRIPTIONS[language])
+        wait(lambda: not app.session.tasks.count)
         shoot(name, dialog)
         if name == "adjust":
             dialog.engine.engine.setCurrentIndex(1)

@@ -1396,6 +1396,18 @@
       <translation>播放原始录音</translation>
     </message>
     <message>
+      <source>Refine the voice</source>
+      <translation>精修这个声音</translation>
+    </message>
+    <message>
+      <source>Teach it more…</source>
+      <translation>再多教一些…</translation>
+    </message>
+    <message>
+      <source>Compare instant and refined…</source>
+      <translation>对比即时声音与精修声音…</translation>
+    </message>
+    <message>
       <source>Adjust the voice…</source>
       <translation>调整声音…</translation>
     </message>
@@ -1466,14 +1478,6 @@
     <message>
       <source>Creating the voice downloads, once:</source>
       <translation>创建声音时会下载以下内容，只需一次：</translation>
-    </message>
-    <message>
-      <source>Sound and video</source>
-      <translation>音频和视频</translation>
-    </message>
-    <message>
-      <source>Choose a recording</source>
-      <translation>选择录音</translation>
     </message>
     <message>
       <source>Language of the script</source>
@@ -1550,6 +1554,42 @@
     <message>
       <source>Checking…</source>
       <translation>正在检查…</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>The recording</source>
+      <translation>原始录音</translation>
+    </message>
+    <message>
+      <source>Instant voice</source>
+      <translation>即时声音</translation>
+    </message>
+    <message>
+      <source>Refined voice</source>
+      <translation>精修声音</translation>
+    </message>
+    <message>
+      <source>What the two voices say</source>
+      <translation>两个声音要说的话</translation>
+    </message>
+    <message>
+      <source>The refined voice is in use. You can change back and forth at any time.</source>
+      <translation>正在使用精修后的声音。随时可以来回切换。</translation>
+    </message>
+    <message>
+      <source>The instant voice is in use. You can change back and forth at any time.</source>
+      <translation>正在使用即时声音。随时可以来回切换。</translation>
+    </message>
+    <message>
+      <source>Use the instant voice</source>
+      <translation>使用即时声音</translation>
+    </message>
+    <message>
+      <source>Use the refined voice</source>
+      <translation>使用精修声音</translation>
     </message>
     <message>
       <source>{engine} (closest likeness)</source>
@@ -1642,6 +1682,14 @@
     <message>
       <source>All files</source>
       <translation>所有文件</translation>
+    </message>
+    <message>
+      <source>Choose a recording</source>
+      <translation>选择录音</translation>
+    </message>
+    <message>
+      <source>Sound and video</source>
+      <translation>音频和视频</translation>
     </message>
     <message>
       <source>Models</source>
@@ -1964,6 +2012,30 @@
       <translation>窗口打开期间，它提供与 OpenAI 兼容的语音接口。API 密钥可以随意填写。</translation>
     </message>
     <message>
+      <source>Teach it more</source>
+      <translation>再多教一些</translation>
+    </message>
+    <message>
+      <source>Further recordings</source>
+      <translation>补充录音</translation>
+    </message>
+    <message>
+      <source>No further recordings yet</source>
+      <translation>还没有补充录音</translation>
+    </message>
+    <message>
+      <source>The voice has {held} of speech, and can hold {limit}. Scripts bring the sounds that it lacks.</source>
+      <translation>这个声音已有 {held} 的语音，最多可保存 {limit}。文稿会优先补上它缺少的发音。</translation>
+    </message>
+    <message>
+      <source>You have read every script. Say anything that you like.</source>
+      <translation>所有文稿都已读完。随便说些什么都可以。</translation>
+    </message>
+    <message>
+      <source>The voice has no room for another take. Remove a recording first.</source>
+      <translation>这个声音已存不下更多录音。请先移除一段。</translation>
+    </message>
+    <message>
       <source>Adjust the voice</source>
       <translation>调整声音</translation>
     </message>
@@ -2112,6 +2184,54 @@
       <translation>正在移除 {title}</translation>
     </message>
     <message>
+      <source>“{name}” is ready. Refining takes some minutes, and brings it closer with the rest of {file}.</source>
+      <translation>“{name}”可以使用了。精修需要几分钟，会用上 {file} 的其余部分，让它更像本人。</translation>
+    </message>
+    <message>
+      <source>“{name}” is ready. Refining takes some minutes, and brings it closer.</source>
+      <translation>“{name}”可以使用了。精修需要几分钟，能让它更像本人。</translation>
+    </message>
+    <message>
+      <source>Refine</source>
+      <translation>精修</translation>
+    </message>
+    <message>
+      <source>A voice is being refined already. Wait for it, or cancel it.</source>
+      <translation>已有一个声音正在精修。请等它完成，或先取消。</translation>
+    </message>
+    <message>
+      <source>Refining “{name}”</source>
+      <translation>正在精修“{name}”</translation>
+    </message>
+    <message>
+      <source>Recording {number} of “{name}” was removed.</source>
+      <translation>已移除“{name}”的第 {number} 段录音。</translation>
+    </message>
+    <message>
+      <source>Refining needs a download.</source>
+      <translation>精修需要先下载：</translation>
+    </message>
+    <message>
+      <source>Download and refine</source>
+      <translation>下载并精修</translation>
+    </message>
+    <message>
+      <source>Compare…</source>
+      <translation>对比…</translation>
+    </message>
+    <message>
+      <source>Adding the recording</source>
+      <translation>正在添加录音</translation>
+    </message>
+    <message>
+      <source>The take is not saved yet. {reason}</source>
+      <translation>这段录音还没有保存。{reason}</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
       <source>Loading the voice</source>
       <translation>正在加载声音</translation>
     </message>
@@ -2138,6 +2258,10 @@
     <message>
       <source>Built in</source>
       <translation>内置</translation>
+    </message>
+    <message>
+      <source>Refined</source>
+      <translation>已精修</translation>
     </message>
     <message>
       <source>Female</source>
@@ -2254,10 +2378,6 @@
     <message>
       <source>Type a reading…</source>
       <translation>输入读音…</translation>
-    </message>
-    <message>
-      <source>Try again</source>
-      <translation>重试</translation>
     </message>
     <message>
       <source>Mirror or folder…</source>

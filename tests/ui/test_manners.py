@@ -19,6 +19,8 @@ DIALOGS = (
     "clone",
     "design",
     "adjust",
+    "teach",
+    "compare",
     "rename",
     "pronunciations",
     "settings",
@@ -53,7 +55,9 @@ def check_manners(window):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, recording, language):
-    app.clone(recording, "<img src=x> " + "long " * 40 + "name")
+    app.studio.cloning.refine(app.clone(recording, "<img src=x> " + "long " * 40 + "name"))
+    app.session.voices.reload()
+    app.settle()
     app.session.preferences.change(interface_language=language)
     let_pass(0.01)
     app.type("Words.")

@@ -129,7 +129,7 @@ def test_damaged_files_are_found_and_left_out_of_an_export(library, tmp_path):
     (library.folder / VOICE_ID / voice.further_recordings[0].file_name).write_bytes(b"fLaC")
     (library.folder / VOICE_ID / NPZ).unlink()
     library.export(VOICE_ID, tmp_path / "out.hwamei", Job(on_notice=notices.append))
-    assert notices == list(library.damaged_files())
+    assert [(notice, False) for notice in notices] == list(library.damaged_files())
     assert "Recording 2" in str(notices[0]) and "refinement" in str(notices[1])
     assert library.import_file(tmp_path / "out.hwamei").further_recordings == voice.further_recordings[1:]
     assert library.get(VOICE_ID) == voice

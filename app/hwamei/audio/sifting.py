@@ -136,7 +136,7 @@ class Sieve:
         found = assess(clip)
         if not found.speech_s or found.snr_db < self._least_snr_db:
             return _NOISE
-        return _MUSIC if found.has_music else _OTHER_VOICE if found.has_second_voice else None
+        return _MUSIC if found.has_music else None
 
 
 def _whole(source: Path | Clip, job: Job) -> Generator[Clip, None, None]:

@@ -156,8 +156,9 @@ def _voices() -> Iterator[_Finding]:
     library = _studio().voices
     listing = library.scan()
     yield _Finding("ok", f"{len(listing.voices)} of your own")
-    for problem in (*listing.problems, *library.damaged_files()):
-        yield _Finding("FAULT", f"{problem} Restore it from a copy, or delete it by its folder's name.")
+    for problem, is_needed in (*((problem, True) for problem in listing.problems), *library.damaged_files()):
+        remedy = " Restore it from a copy, or delete it by its folder's name." if is_needed else ""
+        yield _Finding("FAULT", f"{problem}{remedy}")
 
 
 def _documents() -> Iterator[_Finding]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from hwamei.studio.speech.options import has_refinement
 from hwamei.ui.logic.machine import Event
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
@@ -34,6 +35,7 @@ class Commands(QObject):
             session.machine.changed,
             session.voices.readiness_changed,
             session.voices.listed,
+            session.activities.changed,
             session.documents.listed,
             session.text.edited,
             session.text.replaced,
@@ -62,7 +64,8 @@ class Commands(QObject):
         return [[self.export, self.save_text], [self.rename_document, self.delete_document, self.restore_document]]
 
     def voice_groups(self) -> list[list[QAction]]:
-        return [[self.preview, self.original], [self.adjust, self.rename, self.export_voice], [self.delete]]
+        refining = [self.refine, self.teach, self.compare]
+        return [[self.preview, self.original], refining, [self.adjust, self.rename, self.export_voice], [self.delete]]
 
     def _add_file_commands(self, navigator: Navigator) -> None:
         documents = self._session.documents
@@ -117,6 +120,9 @@ class Commands(QObject):
         self.find_voice = self._action(tr("Search voices"), lambda: None, "Ctrl+K")
         self.preview = self._voice_action(tr("Preview the voice"), session.read_aloud.preview, "Ctrl+P")
         self.original = self._voice_action(tr("Play the original recording"), session.play_recording)
+        self.refine = self._voice_action(tr("Refine the voice"), session.refiner.refine)
+        self.teach = self._voice_action(tr("Teach it more…"), navigator.teach_voice, "Ctrl+Shift+R")
+        self.compare = self._voice_action(tr("Compare instant and refined…"), navigator.compare_voice)
         self.adjust = self._voice_action(tr("Adjust the voice…"), navigator.adjust_voice, "Ctrl+J")
         self.rename = self._voice_action(tr("Rename…"), navigator.rename_voice, "F2")
         self.export_voice = self._voice_action(tr("Export the voice…"), navigator.export_voice)
@@ -158,7 +164,9 @@ class Commands(QObject):
             ([self.clipboard, self.preview], can_speak),
             ([self.stop], machine.allows(Event.FINISH)),
             ([self.clone, self.design, self.adjust], is_free and kind is not None),
-            ([self.original], is_free and kind == "recorded"),
+            ([self.original, self.teach], is_free and kind == "recorded"),
+            ([self.refine], is_free and kind == "recorded" and not self._session.refiner.is_refining),
+            ([self.compare], is_free and voices.selected is not None and has_refinement(voices.selected)),
             ([self.rename, self.export_voice, self.delete], is_free and kind in ("recorded", "designed")),
             ([self.undo_delete], voices.can_undo_delete),
             ([self.reading, self.save_text], has_text),

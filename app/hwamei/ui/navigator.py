@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from hwamei.documents.formats import DOCUMENT_SUFFIXES
 from hwamei.export.request import UnfittedCue
+from hwamei.studio.cloning.refining import refinable
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.clone import CloneDialog
+from hwamei.ui.dialogs.compare import CompareDialog
 from hwamei.ui.dialogs.export import ExportDialog
 from hwamei.ui.dialogs.prompts import ReadingDialog, RenameDialog, RestoreDialog
 from hwamei.ui.dialogs.pronunciations import PronunciationsDialog
 from hwamei.ui.dialogs.reports import AboutDialog, CuesDialog, GuideDialog
 from hwamei.ui.dialogs.settings import SettingsDialog
+from hwamei.ui.dialogs.teach import TeachDialog
 from hwamei.ui.dialogs.voice import VoiceDialog
 from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session
@@ -31,6 +34,7 @@ class Navigator(QObject):
         self._session = session
         self._window = window
         session.engine_requested.connect(self.adjust_voice)
+        session.refiner.comparison_requested.connect(self.compare_voice)
         session.exports.cues_requested.connect(self._show_cues)
 
     def open_document(self) -> None:
@@ -73,8 +77,18 @@ class Navigator(QObject):
         VoiceDialog(self._window, self._session, None).open()
 
     def adjust_voice(self, voice: Voice, engine_id: str = "") -> None:
-        current = next((other for other in self._session.voices.all if other.id == voice.id), voice)
-        VoiceDialog(self._window, self._session, current, engine_id).open()
+        VoiceDialog(self._window, self._session, self._session.voices.current(voice), engine_id).open()
+
+    def teach_voice(self, voice: Voice) -> None:
+        self._session.playback.stop()
+        with self._session.notices.reporting():
+            refinable(voice)  # Nobody should read scripts in vain.
+            TeachDialog(self._window, self._session, voice).open()
+
+    def compare_voice(self, voice: Voice) -> None:
+        current = self._session.voices.current(voice)
+        # The list may not yet have caught up with a refinement that has just ended.
+        CompareDialog(self._window, self._session, current if current.refinements else voice).open()
 
     def rename_voice(self, voice: Voice) -> None:
         voices, dialog = (

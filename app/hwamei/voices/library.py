@@ -51,14 +51,14 @@ class VoiceLibrary:
                 problems.append(_unusable(folder, Message("Its recording is missing.")).message)
         return Listing(tuple(sorted(voices, key=lambda voice: (voice.created, voice.id))), tuple(problems))
 
-    def damaged_files(self) -> Iterator[Message]:
-        """What `scan` leaves out, because every recording has to be decoded to find it."""
+    def damaged_files(self) -> Iterator[tuple[Message, bool]]:
+        """What `scan` leaves out, because every file has to be decoded to find it, and whether the voice needs it."""
         for voice in self.scan().voices:
             if voice.kind == "recorded" and (self.folder / voice.id / RECORDING_FILE).is_file():
                 try:
-                    yield from self._contents(voice).left_out
+                    yield from ((notice, False) for notice in self._contents(voice).left_out)
                 except StorageError as error:
-                    yield error.message
+                    yield error.message, True
 
     def revision(self) -> str:
         return storage.folder_revision(self.folder)

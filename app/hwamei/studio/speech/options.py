@@ -68,9 +68,13 @@ def can_voice(info: EngineInfo, voice: Voice) -> bool:
     return voice.settings.blend.keys() <= {preset.id for preset in info.presets}
 
 
+def has_refinement(voice: Voice) -> bool:
+    """For its own engine, whether or not it is in use."""
+    return (voice.settings.engine or registry.DEFAULT_ENGINE) in voice.refinements
+
+
 def is_refined(voice: Voice) -> bool:
-    """Whether its own engine speaks it with a refinement."""
-    return voice.refinement_in_use(voice.settings.engine or registry.DEFAULT_ENGINE) is not None
+    return voice.refined and has_refinement(voice)
 
 
 def builtin_voices(info: EngineInfo) -> list[Voice]:

@@ -25,7 +25,9 @@ class Dialog(QDialog):
         layout.setContentsMargins(20, 18, 20, 16)
         self.setLayout(layout)
 
-    def buttons(self, confirm: QPushButton | None = None, *others: QPushButton) -> QDialogButtonBox:
+    def buttons(
+        self, confirm: QPushButton | None = None, *others: QPushButton, leave_text: str = ""
+    ) -> QDialogButtonBox:
         """In the platform's order. With nothing to confirm there is only Close."""
         box = QDialogButtonBox()
         for other in others:
@@ -33,7 +35,7 @@ class Dialog(QDialog):
         if confirm:
             box.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
             confirm.setDefault(True)
-        leave = button(tr("Cancel") if confirm else tr("Close"), self.reject)
+        leave = button(leave_text or (tr("Cancel") if confirm else tr("Close")), self.reject)
         box.addButton(leave, QDialogButtonBox.ButtonRole.RejectRole)
         return box
 

@@ -1,10 +1,12 @@
 """Record or import, review, consent and name: the steps from a person to a voice."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from hwamei.studio.cloning.scripts import reading_script
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.clone_steps import RecordStep, ReviewStep
@@ -35,7 +37,11 @@ class CloneDialog(Dialog):
         self._reviewed: object = None
         self._is_retaking = False
         self.setAcceptDrops(True)
-        self.record_step = RecordStep(session, self._choose_file)
+        self.record_step = RecordStep(
+            session, session.cloner.record, partial(files.choose_recording, self, self._import)
+        )
+        self.record_step.language.currentIndexChanged.connect(self._show_script)
+        self._show_script()
         self.review_step = ReviewStep(session, self._retake)
         self.name = line_edit(tr("Name"), session.voices.unused_name(tr("My voice")))
         self.consent = QCheckBox(tr("This is my own voice, or I have the speaker's permission to clone it"))
@@ -117,9 +123,8 @@ class CloneDialog(Dialog):
         set_shown(self._downloads, bool(needed))
         set_shown(self.recogniser, recogniser is not None)
 
-    def _choose_file(self) -> None:
-        kinds = files.name_filter(tr("Sound and video"), files.RECORDING_SUFFIXES)
-        files.choose_to_open(self, tr("Choose a recording"), kinds, self._import)
+    def _show_script(self) -> None:
+        self.record_step.script.setPlainText(reading_script(self.record_step.language.currentData()))
 
     def _import(self, path: Path) -> None:
         self._session.cloner.import_file(path)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
-from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES, reading_script
+from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES
 from hwamei.ui.logic.machine import Event, State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import clock_text, language_name
@@ -21,12 +21,14 @@ _LEVEL_RANGE_DB = 60
 
 
 class RecordStep(QWidget):
-    def __init__(self, session: Session, choose_file: Callable[[], None]) -> None:
+    """Its owner fills in the script for the chosen language."""
+
+    def __init__(self, session: Session, record: Callable[[str], None], choose_file: Callable[[], None]) -> None:
         super().__init__()
+        self._record = record
         self._session = session
         languages = [(language, language_name(language)) for language in SCRIPT_LANGUAGES]
         self.language = choice(tr("Language of the script"), languages, current_language())
-        self.language.currentIndexChanged.connect(self._show_script)
         self.script = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.script.setAccessibleName(tr("Script to read aloud"))
         self.script.setProperty("role", "editor")
@@ -59,11 +61,7 @@ class RecordStep(QWidget):
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._show_microphone)
         session.machine.changed.connect(self._show_state)
-        self._show_script()
         self._show_state()
-
-    def _show_script(self) -> None:
-        self.script.setPlainText(reading_script(self.language.currentData()))
 
     def _show_state(self) -> None:
         is_recording = self._session.machine.state is State.RECORDING
@@ -97,7 +95,7 @@ class RecordStep(QWidget):
         if self._session.machine.state is State.RECORDING:
             self._session.cloner.stop_recording()
         else:
-            self._session.cloner.record(self.script.toPlainText())
+            self._record(self.script.toPlainText())
 
 
 class ReviewStep(QWidget):

@@ -46,6 +46,10 @@ def choose_to_open(parent: QWidget, title: str, kinds: str, on_chosen: OnChosen)
     dialog.open()
 
 
+def choose_recording(parent: QWidget, on_chosen: OnChosen) -> None:
+    choose_to_open(parent, tr("Choose a recording"), name_filter(tr("Sound and video"), RECORDING_SUFFIXES), on_chosen)
+
+
 def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path, on_chosen: OnChosen) -> None:
     dialog = _dialog(parent, title, on_chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

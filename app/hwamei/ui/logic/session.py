@@ -3,12 +3,14 @@
 import threading
 import time
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import cast
 from hwamei.text.forced import parse_reading
 from hwamei.text.markup import with_reading
 from hwamei.ui.logic.activities import Activities
@@ -26,6 +28,7 @@ from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.logic.voices import engines
 from hwamei.ui.logic.voices.cloner import Cloner
 from hwamei.ui.logic.voices.models import Models
+from hwamei.ui.logic.voices.refiner import Refiner
 from hwamei.ui.logic.voices.selection import Voices
 from hwamei.voices.voice import Voice
 
@@ -52,6 +55,7 @@ class Session(QObject):
         self.playback = Playback(machine, tasks, preferences, notices, self)
         self.read_aloud = ReadAloud(studio, machine, tasks, notices, preferences, self.text, self.voices, self.playback)
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
+        self.refiner = Refiner(studio, tasks, notices, self.activities, self.voices)
         self.exports = Exports(studio, self.activities, notices)
         self.serving = Serving(studio, tasks, notices, preferences)
         machine.changed.connect(self._on_state)
@@ -117,13 +121,15 @@ class Session(QObject):
         if self.machine.state in (State.SYNTHESIZING, State.RECORDING, State.EXTRACTING):
             self.notices.forget_problems()
 
-    def _on_cloned(self, voice: Voice) -> None:
+    def _on_cloned(self, voice: Voice, long_file: Path | None) -> None:
         self.voices.reload(voice)
         if closer := engines.closer_engine():
             label = Message("Try {engine}…", engine=closer.title)
             accept = partial(self.engine_requested.emit, voice, closer.id)
             terms = engines.offer_of(self.studio, closer, self.studio.models.missing(engine=closer.id))
             self.notices.post(Notice(terms, offer=label, accept=accept))
+        if cast(voice).info.check_refinement:
+            self.refiner.offer(voice, long_file)
 
     def _on_model_changed(self, model: Model) -> None:
         self.voices.forget_engine(model.engine)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QLocale
 from hwamei.documents.entry import Entry
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
+from hwamei.studio.speech.options import is_refined
 from hwamei.ui.translation import current_language, tr
 from hwamei.voices.voice import Voice
 
@@ -27,7 +28,7 @@ def language_name(code: str) -> str:
 
 def voice_summary(voice: Voice) -> str:
     kinds = {"recorded": tr("Recorded"), "designed": tr("Designed"), "builtin": tr("Built in")}
-    parts = [kinds[voice.kind], language_name(voice.language)]
+    parts = [tr("Refined") if is_refined(voice) else kinds[voice.kind], language_name(voice.language)]
     if voice.kind == "builtin":
         presets = registry.engine_info(voice.settings.engine).presets
         parts += [_sex_of(preset) for preset in presets if preset.id == voice.id]

@@ -80,6 +80,7 @@ class ReadAloud(QObject):
         self._playback = playback
         self._reading: _Reading | None = None
         self._is_outdated = False
+        self._voice_choices: object = None
         self._stepping = Job()
         self._steps = 0
         self._restart_timer = QTimer(self, singleShot=True, interval=_RESTART_DELAY_MS)
@@ -89,7 +90,7 @@ class ReadAloud(QObject):
         machine.changed.connect(self._on_state)
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
-        voices.selection_changed.connect(self._on_sound_changed)
+        voices.selection_changed.connect(self._on_voice_changed)
         preferences.changed.connect(self._on_preferences)
 
     def speak(self, selection: Span | None = None) -> None:
@@ -227,6 +228,13 @@ class ReadAloud(QObject):
 
     def _on_preferences(self, names: set[str]) -> None:
         if names & {"speed", "seed", "speaker"}:
+            self._on_sound_changed()
+
+    def _on_voice_changed(self) -> None:
+        """Refining changes a voice in the background, which must not break into what is being read."""
+        before, voice = self._voice_choices, self._voices.selected
+        self._voice_choices = voice and (voice.id, voice.transcript, voice.settings)
+        if self._voice_choices != before or not self._reading or self._machine.state is State.PAUSED:
             self._on_sound_changed()
 
     def _on_sound_changed(self) -> None:

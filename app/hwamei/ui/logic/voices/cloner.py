@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -50,8 +51,8 @@ class Take:
 
 class Cloner(QObject):
     changed = Signal()
-    created = Signal(object)
-    """The new Voice."""
+    created = Signal(object, object)
+    """The new Voice, and its file if that has more speech than was used."""
 
     def __init__(
         self,
@@ -80,17 +81,19 @@ class Cloner(QObject):
         self._settle_timer.timeout.connect(self._judge_selection)
 
     def record(self, script: str) -> None:
+        def review(clip: Clip) -> None:
+            self._start(Message("Reading the recording"), lambda job: _reviewed(clip, script, job), self._on_taken)
+
+        self.record_for(review)
+
+    def record_for(self, on_recorded: Callable[[Clip], None]) -> None:
         self._playback.stop()
         if not self._machine.allows(Event.RECORD):
             return
         self.cancel()
         microphone = self.microphone = Microphone(self._preferences.values.microphone)
         enough = self._enough = threading.Event()
-
-        def review(clip: Clip) -> None:
-            self._start(Message("Reading the recording"), lambda job: _reviewed(clip, script, job), self._on_taken)
-
-        self._start(None, lambda job: _record(microphone, enough, job), review)
+        self._start(None, lambda job: _record(microphone, enough, job), on_recorded)
         self._machine.send(Event.RECORD)
 
     def stop_recording(self) -> None:
@@ -129,7 +132,7 @@ class Cloner(QObject):
                 take.source, name, script=take.script, span_s=take.span_s, fetch_recogniser=fetch_recogniser, job=job
             )
 
-        self._start(Message("Learning the voice"), clone, self._on_created)
+        self._start(Message("Learning the voice"), clone, partial(self._on_created, take))
         self._machine.send(Event.EXTRACT)
 
     def cancel(self) -> None:
@@ -163,10 +166,10 @@ class Cloner(QObject):
         self.take = take
         self.changed.emit()
 
-    def _on_created(self, voice: Voice) -> None:
+    def _on_created(self, take: Take, voice: Voice) -> None:
         self.take = None
         self.changed.emit()
-        self.created.emit(voice)
+        self.created.emit(voice, take.source if take.is_movable and isinstance(take.source, Path) else None)
 
     def _on_progress(self, progress: Progress) -> None:
         self.progress = progress

@@ -75,6 +75,10 @@ class Voices(QObject):
         numbered = (f"{name} {number}" for number in itertools.count(2))
         return next(candidate for candidate in itertools.chain([name], numbered) if candidate not in taken)
 
+    def current(self, voice: Voice) -> Voice:
+        """As it was last listed."""
+        return next((other for other in self.all if other.id == voice.id), voice)
+
     def reload(self, select: Voice | None = None) -> None:
         self.wanted_id = select.id if select else self.wanted_id
         self._revision = self._studio.voices.revision()
@@ -125,7 +129,10 @@ class Voices(QObject):
         self.prepare()
 
     def rename(self, voice: Voice, name: str) -> None:
-        self._change(lambda: self._studio.voices.rename(voice.id, name))
+        self._change(lambda _: self._studio.voices.rename(voice.id, name))
+
+    def use_refined(self, voice: Voice, refined: bool) -> None:
+        self._change(lambda _: self._studio.voices.set_refined(voice.id, refined))
 
     def save(self, stored: Voice | None, wanted: Voice) -> None:
         """Stores a new design, or the changes to a voice. Learning it again from a new transcript can take a while."""
@@ -134,7 +141,7 @@ class Voices(QObject):
             if stored is None:
                 return self._studio.voices.design(wanted.name, wanted.settings, wanted.language)
             voice = self._studio.voices.rename(stored.id, wanted.name) if wanted.name != stored.name else stored
-            voice = self._studio.voices.adjust(voice, wanted.settings)
+            voice = self._studio.voices.adjust(voice, wanted.settings, job)
             if wanted.transcript == stored.transcript:
                 return voice
             # An engine that is not downloaded yet learns the voice once it is.
@@ -144,16 +151,18 @@ class Voices(QObject):
         self._activities.start(f"voice {wanted.id}", Message("Saving the voice"), store, self._on_saved)
 
     def import_file(self, path: Path) -> None:
-        self._change(lambda: self._studio.voices.import_file(path))
+        self._change(lambda job: self._studio.voices.import_file(path, job))
 
     def export(self, voice: Voice, path: Path) -> None:
         done = Message("“{name}” is saved as {path}.", name=voice.name, path=path)
-        self._tasks.start(lambda _: self._studio.voices.export(voice.id, path), lambda _: self._notices.tell(done))
+        self._tasks.start(
+            lambda job: self._studio.voices.export(voice.id, path, job), lambda _: self._notices.tell(done)
+        )
 
     def delete(self, voice: Voice) -> None:
         def undo() -> None:
             del self._deleted[voice.id]
-            self._change(lambda: self._studio.voices.undelete(voice.id))
+            self._change(lambda _: self._studio.voices.undelete(voice.id))
 
         def offer_undo(_: None) -> None:
             self._deleted[voice.id] = notice
@@ -167,8 +176,8 @@ class Voices(QObject):
         if self._deleted:
             self._notices.accept(next(reversed(self._deleted.values())))
 
-    def _change(self, change: Callable[[], Voice]) -> None:
-        self._tasks.start(lambda _: change(), self._on_saved)
+    def _change(self, change: Callable[[Job], Voice]) -> None:
+        self._tasks.start(change, self._on_saved)
 
     def _on_saved(self, voice: Voice) -> None:
         self.reload(voice)

@@ -1,0 +1,150 @@
+import threading
+
+import pytest
+import soundfile
+
+from hwamei.errors import StorageError
+from hwamei.studio.cloning.scripts import all_scripts
+from hwamei.ui.logic.machine import State
+from hwamei.ui.logic.wording import voice_summary
+from support.fake_device import RATE_HZ
+from support.made_speech import made_speech
+from support.window import click, let_pass, wait
+
+
+@pytest.fixture
+def me(app):
+    voice = app.studio.cloning.clone(made_speech(4, seed=5), "Me", transcript="Hello there.")
+    app.session.voices.reload(voice)
+    wait(lambda: app.session.voices.selected == voice)
+    return voice
+
+
+@pytest.fixture
+def may_end(tone_engine):
+    """Refining goes on until this is set."""
+    event = threading.Event()
+
+    def work(job):
+        while not event.wait(0.005):
+            job.check()
+
+    tone_engine.while_refining = work
+    return event
+
+
+def further(app):
+    return app.session.voices.selected.further_recordings
+
+
+def read_script(app, dialog, fake_devices, seed):
+    script = wait(dialog.record_step.script.toPlainText)
+    app.settle()
+    fake_devices.spoken, fake_devices.speed = made_speech(13, seed=seed).samples, 40
+    click(dialog.record_step.record)
+    assert app.state is State.RECORDING
+    return script
+
+
+def test_after_a_clone_refining_is_offered_and_uses_the_rest_of_the_file(app, tone_engine, tmp_path):
+    soundfile.write(tmp_path / "long.flac", made_speech(35).samples, RATE_HZ)
+    app.clone(tmp_path / "long.flac")
+    app.click("Refine")
+    assert "MB. Licence" in app.told("Refining needs a download")
+    assert not (app.session.activities.running or tone_engine.refinings)
+    app.click("Download and refine")
+    wait(lambda: app.session.voices.selected.refined)
+    assert sum(reference.clip.duration_s for reference in tone_engine.refinings[0][0]) > 31
+    assert voice_summary(app.session.voices.selected).startswith("Refined")
+
+
+def test_the_three_are_heard_side_by_side_and_the_user_goes_back_and_forward(app, me, tone_engine, fake_devices):
+    assert not app.commands.compare.isEnabled()
+    app.commands.refine.trigger()
+    app.click("Compare…")
+    for title in ("The recording", "Instant voice", "Refined voice"):
+        fake_devices.played = []
+        app.click(title)
+        app.settle()
+        assert len(fake_devices.heard)
+    instant, refined = (speaker.enrolment["pitch_hz"] for speaker in tone_engine.speakers[-2:])
+    assert (refined - instant, tone_engine.sentences[-1].text) == (10, "Hello there.")
+    app.click("Use the instant voice")
+    wait(lambda: not (app.dialogs or app.session.voices.selected.refined))
+    click(app.dialog(app.commands.compare).confirm)
+    wait(lambda: app.session.voices.selected.refined)
+
+
+def test_reading_goes_on_unbroken_while_a_voice_is_refined_and_when_it_is_done(app, me, may_end, fake_devices):
+    app.commands.refine.trigger()
+    wait(lambda: [each for each in app.session.activities.running.values() if each.progress.total == 2])
+    assert not app.commands.refine.isEnabled()
+    fake_devices.speed = 0.1
+    app.speak("One two three four five six.")
+    app.reach(State.PLAYING)
+    source = app.session.playback.source
+    may_end.set()
+    wait(lambda: app.session.voices.selected.refined)
+    let_pass(0.4)
+    assert app.session.playback.source is source
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "deleted", "no better"])
+def test_refining_that_comes_to_nothing_leaves_the_voice_as_it_was(app, me, may_end, tone_engine, ending):
+    tone_engine.is_better = False
+    app.commands.refine.trigger()
+    wait(lambda: tone_engine.refinings)
+    {"cancelled": lambda: app.click("Cancel"), "deleted": app.commands.delete.trigger, "no better": may_end.set}[
+        ending
+    ]()
+    app.settle()
+    app.commands.undo_delete.trigger()
+    app.settle()
+    assert app.studio.voices.get(me.id) == me
+    assert any("speaks as before" in notice for notice in app.notices) == (ending == "no better")
+
+
+def test_scripts_are_read_in_both_languages_and_then_refined_from(app, me, fake_devices, tone_engine):
+    dialog = app.dialog(app.commands.teach)
+    english = read_script(app, dialog, fake_devices, 1)
+    wait(lambda: dialog.record_step.script.toPlainText() != english)
+    dialog.record_step.language.setCurrentIndex(dialog.record_step.language.findData("zh"))
+    wait(lambda: dialog.record_step.script.toPlainText() in all_scripts("zh"))
+    chinese = read_script(app, dialog, fake_devices, 2)
+    wait(lambda: len(further(app)) == 2)
+    assert [(item.language, item.transcript) for item in further(app)] == [("en", english), ("zh", chinese)]
+    app.settle()
+    click(dialog.confirm)
+    app.told("is refined")
+    assert [reference.language for reference in tone_engine.refinings[0][0]] == ["en", "en", "zh"]
+
+
+def test_a_file_is_added_heard_removed_and_brought_back(app, me, recording, fake_devices):
+    dialog = app.dialog(app.commands.teach)
+    click(dialog.record_step.choose)
+    app.choose_file(recording)
+    wait(lambda: "has 0:17 of speech" in dialog.held.text())
+    app.settle()
+    fake_devices.speed = 80
+    click(dialog.listen)
+    app.settle()
+    assert len(fake_devices.heard) > 8 * RATE_HZ
+    click(dialog.remove)
+    wait(lambda: not further(app))
+    app.click("Undo")
+    wait(lambda: further(app))
+
+
+def test_a_take_outlasts_the_dialog_and_a_full_disk(app, me, fake_devices, monkeypatch):
+    def refuse(*_):
+        raise StorageError("No space.")
+
+    dialog = app.dialog(app.commands.teach)
+    with monkeypatch.context() as patch:
+        patch.setattr(app.studio.voices, "add_recording", refuse)
+        read_script(app, dialog, fake_devices, 1)
+        wait(lambda: (microphone := app.session.cloner.microphone) is None or microphone.duration_s > 4)
+        dialog.reject()
+        app.told("not saved yet")
+    app.click("Try again")
+    wait(lambda: further(app))
