@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from hwamei.text.digits import CIRCLES, GROUPED, is_one_number, is_zero
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.markdown import HTML, INLINE_HTML, LINK_LABEL, SILENT, ends_link_text, unescape
 from hwamei.text.markup import READING_TAG
@@ -24,17 +25,8 @@ _SPECIAL = re.compile(
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
     rf"|(?P<space>[{LINE_BREAKS}]|[^\S{LINE_BREAKS}]+)"
 )
-_GROUPED = r"(?<![0-9A-Za-z.,:/#+])[0-9]{1,3}(?:\.[0-9]{3})?(?:[ \xa0\u2009\u202f][0-9]{1,4}(?![0-9])){1,7}"
-_NAMES_A_NUMBER = (
-    r"(?:\b(?i:rooms?|pages?|chapters?|steps?|day|week|level|route|bus|flight|call|dial|tel|phone|number|code|no"
-    r"|version|windows|table|figure|(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:ry|ber)|ch|il|e|y"
-    r"|ust|t)?|may)\.?|\b(?!USD|EUR|GBP|RMB|GDP)\w*[A-Z]|\bi[A-Z]\w+|电话|热线|拨打|号码?|房间|码|[图表第]"
-    r"|[0-9])[:：]? {0,2}\Z"
-)
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
 _UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
-_CIRCLES = "○◯OＯΟО"
-_NUMERALS = frozenset("一二三四五六七八九十百千")
 _REPLACED = {
     **dict.fromkeys("−‐‑‒", "-"),
     **dict.fromkeys("〜∼", "~"),
@@ -164,26 +156,11 @@ def _special(text: str, position: int, end: int) -> Iterator[tuple[str, re.Match
             position = candidate.end()
 
 
-def _is_one_number(found: re.Match[str]) -> bool:
-    """1 234 567 and 3.141 592 6, but not a row of numbers, nor a label with a number after it."""
-    first, *groups = found[0].split()
-    if "." in first:
-        return all(len(group) == 3 for group in groups[:-1]) and len(groups[-1]) <= 3 and len(groups[0]) == 3
-    if first.startswith("0") or any(len(group) != 3 for group in groups):
-        return False
-    if " " not in found[0] or "000" in groups:
-        return True
-    is_series = len(first) == 3 and (abs(int(first) - int(groups[0])) <= 10 or first[1:] == groups[0][1:] == "00")
-    before = found.string[max(found.start() - 16, 0) : found.start()]
-    is_memory = found.string.startswith(("M", "G"), found.end())
-    return not is_series and not is_memory and not re.search(_NAMES_A_NUMBER, before, re.ASCII)
-
-
 # Shapes that only their surroundings confirm. Most sentences lack the sign, and never compile the pattern.
 _DOUBTFUL: tuple[tuple[str, re.Pattern[str], str, Callable[[re.Match[str]], bool]], ...] = (
     ("tex", re.compile(r"[$\\]"), TEX, lambda found: is_tex(found[0])),
     ("reference", re.compile(r"[\[［【〔¹²³⁴-⁹①-⑳]"), REFERENCE, is_reference),
-    ("grouped", re.compile(r"[0-9]\s[0-9]"), _GROUPED, _is_one_number),
+    ("grouped", re.compile(r"[0-9]\s[0-9]"), GROUPED, is_one_number),
 )
 
 
@@ -213,7 +190,7 @@ class _Builder:
                     continue
             if character == "：" and text[index - 1 : index].isdigit() and text[index + 1 : index + 2].isdigit():
                 character = ":"
-            elif character in _CIRCLES and _is_zero(text, index):
+            elif character in CIRCLES and is_zero(text, index):
                 character = "〇"
             self.add(_plain_form(character), index, index + 1)
 
@@ -257,13 +234,6 @@ class _Builder:
                 self.plain.characters.append(" ")
                 self.plain.spans.append(self._space)
         self.drop_space()
-
-
-def _is_zero(text: str, index: int) -> bool:
-    """Few keyboards have 〇, so a circle or the letter O stands in for it."""
-    before = text[max(index - 4, 0) : index].rstrip(_CIRCLES)[-1:]
-    after = text[index + 1 : index + 5].lstrip(_CIRCLES)[:1]
-    return before in _NUMERALS and (after in _NUMERALS or after in tuple("年号號届") or text[index] in "○◯")
 
 
 @functools.lru_cache(maxsize=8192)

@@ -97,6 +97,10 @@ def is_subtraction(found: Match) -> bool:
         return False
     if precedes(found, r"[-+*×÷/0-9a-z()（）. ]{1,20}(?:=|等于)") and not follows(found, "= ?[0-9.]+ ?"):
         return True
+    if precedes(found, r" ?[0-9.]+ ?[×÷+] ?[0-9]") and follows(
+        found, r"(?:计算|[Cc]alculate |[Ee]valuate |[×÷+] ?)[0-9. ]+"
+    ):
+        return True
     if follows(found, r"(?<![0-9.])1 ") and precedes(found, r" 0\.[0-9]"):
         return True
     low, high = re.search(r"= ?([0-9]+\.?[0-9]*) ?\Z", before(found)), re.match(r" ?([0-9]+\.?[0-9]*)", after(found))

@@ -64,7 +64,7 @@ UNITS = _table("""
     ppb: part per billion/parts per billion PPB; dBm: decibel milliwatt 分贝毫瓦
     mmHg: millimeter of mercury/millimeters of mercury 毫米汞柱; ppm: part per million/parts per million PPM
     KB kB kb KiB: kilobyte KB; MB mb MiB: megabyte 兆; GB gb GiB: gigabyte GB; TB tb TiB: terabyte TB; PB: petabyte PB
-    Mb: megabit 兆比特; Gb: gigabit 吉比特; kbps Kbps: kilobit per second/kilobits per second 千比特每秒
+    Mb Mbit: megabit 兆比特; Gb Gbit: gigabit 吉比特; kbps Kbps: kilobit per second/kilobits per second 千比特每秒
     Mbps mbps: megabit per second/megabits per second 兆比特每秒
     Gbps gbps: gigabit per second/gigabits per second 吉比特每秒
 """)

@@ -45,6 +45,10 @@ _FOOD = (
     r"|chopped|diced|sliced|grated|minced|melted|sifted|cooked|stir|mix|sift|whisk)\b"
 )
 _HEAT = r"\b(?i:oven|bak|roast|preheat|heat|temperature|fever|boil|freez|cook|fry|incubat|cool|warm)"
+_SIZED = (
+    r"\)? (?:pans?|dish|pie|baking|loaf|cans?|pkg|package|jars?|skillet|cubes|slices|pieces|strips|squares|balls|set"
+    r"|screen|display)\b"
+)
 _UNIT = rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT}|[\"”″′]|'')(?P<stop>\.(?= [\w(]|[,)]))?"
 
 
@@ -100,8 +104,7 @@ def _is_unit(found: Match, gap: str, unit: str) -> bool:
 
 def _said_unit(found: Match, names: tuple[str, str], is_one: bool) -> str:
     area = {"s": "square ", "c": "cubic ", "f": "fluid "}[found["area"][0]] if found["area"] else ""
-    qualifies = precedes(found, r"\)? (?:pan|dish|pie|baking|can|pkg|package|jar|loaf|set|skillet|screen|display)\b")
-    return area + names[not (is_one or qualifies or is_adjective(found))] + closing_stop(found)
+    return area + names[not (is_one or precedes(found, _SIZED) or is_adjective(found))] + closing_stop(found)
 
 
 @rule(
@@ -120,8 +123,9 @@ def measure(found: Match) -> str | None:
 @rule(rf"{MIXED_NUMBER}(?P<gap>[ -]?){_UNIT}")
 def fraction_of_unit(found: Match) -> str | None:
     names = _unit_after_number(found, found["gap"])
-    words = names and say_fraction(found, "" if found["gap"] == "-" else names[0])
-    return names and words and f"{words} {_said_unit(found, names, not found['whole'] or found['gap'] == '-')}"
+    qualifies = found["gap"] == "-" or precedes(found, _SIZED)
+    words = names and say_fraction(found, "" if qualifies else names[0])
+    return names and words and f"{words} {_said_unit(found, names, not found['whole'] or qualifies)}"
 
 
 @rule(

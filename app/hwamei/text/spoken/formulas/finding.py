@@ -45,6 +45,8 @@ _RANGE = r"[A-Za-z]+ ?= ?([0-9.]+) ?[-–] ?([0-9.]+)"
 
 def is_tex(typed: str) -> bool:
     """Rather than two prices, two shell variables, or brackets that Markdown escaped."""
+    if "[[" in typed or "【【" in typed:
+        return False  # The user's markup comes first.
     if (command := re.match(r"\\([A-Za-z]+)", typed)) and command[1] != "begin":
         return command[1] == "frac" or any(command[1] in known for known in (GREEK, OPERATORS, ACCENTS, VALUES))
     body = typed.strip("$") if typed[0] == "$" else typed[2:-2]
@@ -73,7 +75,9 @@ def algebra_end(text: str, start: int, end: int) -> int | None:
     if limits and [len(limits[1]), limits[1]] < [len(limits[2]), limits[2]]:
         return None
     is_aside = written.startswith("(") and written.find(")") == len(written) - 1
-    is_asked_for = follows(found, "求|化简|计算|则|那么") and re.fullmatch("[0-9]*[a-z]-[0-9]*[a-z]", written)
+    is_asked_for = follows(
+        found, "求|化简|计算|则|那么|(?i:simplify|factor|expand|evaluate|find|expression) "
+    ) and re.fullmatch("[0-9]*[a-z]-[0-9]*[a-z]", written)
     if is_aside or not (is_asked_for or any(compiled(sign).match(written) for sign in _SIGNS_OF_ALGEBRA)):
         return None
     return start + len(written)
