@@ -16,7 +16,7 @@ Enrolment = Mapping[str, NDArray[Any]]
 """All that an engine keeps of a recording. It is cached as an .npz file, so it holds plain arrays only."""
 
 Refinement = Mapping[str, NDArray[Any]]
-"""What refining learnt of a person. It took minutes, so it is stored with the voice, and every later release reads it."""
+"""What refining learnt of a person. It took minutes, so it is stored with the voice, for every later release."""
 
 OptionValue = int | float | str
 Options = Mapping[str, OptionValue]
