@@ -37,7 +37,7 @@ def reference():
     return Reference(clip, 12_000, "en", tuple(read_sentences(TRANSCRIPT)), heard)
 
 
-@pytest.fixture(scope="module", params=registry.engine_ids())
+@pytest.fixture(scope="module", params=[info.id for info in registry.engine_infos().values() if not info.is_remote])
 def subject(request, tmp_path_factory):
     info, folder = registry.engine_info(request.param), tmp_path_factory.mktemp(request.param)
     options = registry.checked_options(info, {})

@@ -150,6 +150,8 @@ def _models() -> Iterator[_Finding]:
                 yield _Finding("ok", f"{model.id} is installed and matches its hashes")
         elif model.id in essential_ids():
             yield _Finding("note", f"{model.id} is fetched on first use, or now by: hwamei models install {model.id}")
+    if connection := _studio().models.remote.file.load():
+        yield _Finding("ok", f"the engine remote uses {connection.url}, which was not contacted")
 
 
 def _voices() -> Iterator[_Finding]:

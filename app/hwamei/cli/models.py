@@ -5,8 +5,10 @@ from pathlib import Path
 
 from hwamei.cli import streams
 from hwamei.cli.progress import TerminalJob
+from hwamei.engines import remote
 from hwamei.engines.protocol import EngineInfo, Option
 from hwamei.engines.registry import engine_info, engine_infos
+from hwamei.engines.remote.connection import read_key
 from hwamei.errors import HwameiError, ModelError
 from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
@@ -25,7 +27,7 @@ def show(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> Non
     ]
     streams.show_table([("MODEL", "INSTALLED", "MB", "ENGINE", "LICENCE"), *rows])
     for info in engine_infos().values():
-        _show_engine(info)
+        _show_engine(info, studio)
 
 
 def install(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
@@ -70,6 +72,23 @@ def remove(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> N
         studio.models.remove(model.id)
 
 
+def connect(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    key = read_key(arguments.key_file) if arguments.key_file else None
+    connection = studio.models.remote.connect(arguments.url, key, arguments.model, job)
+    job.clear()
+    streams.show(f"{remote.INFO.id}: connected to {connection.url}, model {connection.model}")
+    streams.show(f"'hwamei voices' lists its voices: {len(connection.voices)}. Speak with --engine {remote.INFO.id}.")
+    streams.show("Choosing this engine for a voice sends that voice's recording and transcript to the server.")
+    if connection.is_exposed:
+        streams.show(
+            "The text, the recording and the key travel unencrypted. Use https on a network that others share."
+        )
+
+
+def disconnect(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
+    studio.models.remote.file.delete()
+
+
 def essential_ids() -> list[str]:
     return [*engine_info().models, RECOGNISER_MODEL]
 
@@ -84,16 +103,22 @@ def _chosen(studio: Studio, model_ids: list[str]) -> list[Model]:
     return [studio.models.store.model(model_id) for model_id in model_ids]
 
 
-def _show_engine(info: EngineInfo) -> None:
+def _show_engine(info: EngineInfo, studio: Studio) -> None:
     streams.show("")
     streams.show(f"--engine {info.id} ({', '.join(info.languages)}): {info.summary}")
-    if not info.run_on_real_weights:
+    if info.is_remote:
+        connection = studio.models.remote.file.usable()
+        streams.show(f"  Connected to {connection.url}." if connection else "  Connect one: hwamei models connect URL")
+        streams.show(f"  {remote.UNPROVEN}")
+    if info.needs_check:
         streams.show("  This project has never run it on its published weights. It is checked here before first use.")
     for option in info.options:
         streams.show(f"  --option {option.name}={option.default}  {option.label} ({_allowed(option)})")
 
 
 def _allowed(option: Option) -> str:
+    if option.is_text:
+        return "text"
     return ", ".join(option.choices) or f"{option.limits[0]:g} to {option.limits[1]:g}"
 
 

@@ -27,7 +27,7 @@ LANGUAGE_OPTION = "language"
 
 @dataclass(frozen=True)
 class Option:
-    """A choice among `choices`, or else a number of the default's type within `limits`."""
+    """A choice among `choices`, or else a number of the default's type within `limits`, or text of such a length."""
 
     name: str
     label: Message
@@ -36,6 +36,10 @@ class Option:
     limits: tuple[float, float] = (0, 0)
     models: Mapping[str, str] = field(default_factory=dict)
     """The catalogue entry that each choice needs. Such an option is fixed when the engine is loaded."""
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.default, str) and not self.choices
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,13 @@ class EngineInfo:
     """Names a developer's switch that is on, so that what is cached under it is not used without it."""
     check_refinement: Callable[[Refinement], None] | None = None
     """Only an engine that refines has this. It raises InputError with the reason if the numbers are unusable."""
+    is_remote: bool = False
+    """It speaks through the user's server, which has voices of its own. It has no `load`, and takes no turns."""
+
+    @property
+    def needs_check(self) -> bool:
+        """Whether it must prove itself on the user's machine before it is used."""
+        return not (self.run_on_real_weights or self.is_remote)
 
 
 @dataclass(frozen=True)

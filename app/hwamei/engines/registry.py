@@ -1,10 +1,11 @@
-"""Finds the engines that the catalogue names, and checks their options."""
+"""Finds the engines that the catalogue names and the remote one, and checks their options."""
 
 import contextlib
 import importlib
 from collections.abc import Mapping
 from typing import cast
 
+from hwamei.engines import remote
 from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, EngineModule, Option, Options, OptionValue
 from hwamei.errors import InputError
 from hwamei.models.catalogue import catalogue
@@ -14,7 +15,8 @@ DEFAULT_ENGINE = "kokoro"
 
 def engine_ids() -> list[str]:
     """The default engine comes first."""
-    return list(dict.fromkeys([DEFAULT_ENGINE, *(model.engine for model in catalogue().values() if model.engine)]))
+    local = (model.engine for model in catalogue().values() if model.engine)
+    return list(dict.fromkeys([DEFAULT_ENGINE, *local, remote.INFO.id]))
 
 
 def engine_module(engine_id: str) -> EngineModule:
@@ -77,6 +79,11 @@ def _checked_value(option: Option, value: OptionValue) -> OptionValue:
             raise InputError("{name} must be one of: {choices}.", name=option.name, choices=", ".join(option.choices))
         return str(value)
     lowest, highest = option.limits
+    if option.is_text:
+        text = " ".join(str(value).split())
+        if len(text) > highest or not text.isprintable():
+            raise InputError("{name} must be text of at most {limit} characters.", name=option.name, limit=highest)
+        return text
     is_whole = isinstance(option.default, int)
     with contextlib.suppress(ValueError, OverflowError):
         number = float(value)

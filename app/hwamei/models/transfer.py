@@ -9,7 +9,9 @@ import ssl
 import threading
 import time
 import urllib.request
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import httpx2
 
@@ -18,6 +20,7 @@ from hwamei.job import Job
 
 _POLL_S = 0.05
 _QUEUED_BLOCKS = 64
+_LONGEST_CONNECTING_S = 30
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
@@ -35,35 +38,77 @@ class NoAnswerError(TransferError):
     """The attempt to connect ran out of time, as it does where the server is blocked."""
 
 
+@dataclass(frozen=True)
+class Request:
+    url: str
+    headers: Mapping[str, str] = field(repr=False)
+    timeout_s: float
+    content: bytes | None = field(default=None, repr=False)
+    """With this it is a POST."""
+    follows_redirects: bool = True
+    is_direct: bool = False
+    """It passes by the system's proxy."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: httpx2.Headers
+    blocks: Iterator[bytes]
+
+    @property
+    def media_type(self) -> str:
+        return str(self.headers.get("Content-Type", "")).partition(";")[0].strip().lower()
+
+
+@contextlib.contextmanager
+def answer_to(request: Request, job: Job) -> Iterator[Answer]:
+    """Leaving the block closes the connection, at whatever stage it is."""
+    job.check()
+    exchange = _Exchange(request)
+    exchange.start()
+    try:
+        head = exchange.next_item(job)
+        assert isinstance(head, httpx2.Response)
+        yield Answer(head.status_code, head.headers, exchange.blocks(job))
+    finally:
+        exchange.abandon()
+
+
 def read_url(url: str, from_byte: int, timeout_s: float, job: Job) -> Generator[tuple[int, bytes]]:
     """Yields blocks with their offsets, which begin at 0 if the server cannot resume."""
-    request = _Request(url, from_byte, timeout_s)
-    request.start()
-    try:
-        while True:
-            job.check()
-            try:
-                item = request.items.get(timeout=_POLL_S)
-            except queue.Empty:
-                continue
-            if item is None:
-                return
-            if isinstance(item, TransferError):
-                raise item
-            yield item
-    finally:
-        request.abandon()
+    # No token is sent: the models are public, and the address may be anyone's mirror.
+    headers = {"Range": f"bytes={from_byte}-"} if from_byte else {}
+    with answer_to(Request(url, headers, timeout_s), job) as answer:
+        offset = _first_byte(answer)
+        for block in answer.blocks:
+            yield offset, block
+            offset += len(block)
 
 
-class _Request(threading.Thread):
-    def __init__(self, url: str, from_byte: int, timeout_s: float) -> None:
-        super().__init__(name="hwamei-download", daemon=True)
-        self.items: queue.Queue[tuple[int, bytes] | TransferError | None] = queue.Queue(_QUEUED_BLOCKS)
-        self._url = url
-        self._from_byte = from_byte
-        self._timeout_s = timeout_s
+_Item = httpx2.Response | bytes | TransferError | None
+
+
+class _Exchange(threading.Thread):
+    def __init__(self, request: Request) -> None:
+        super().__init__(name="hwamei-request", daemon=True)
+        self._items: queue.Queue[_Item] = queue.Queue(_QUEUED_BLOCKS)
+        self._request = request
         self._abandoned = threading.Event()
         self._socket: socket.socket | None = None
+
+    def next_item(self, job: Job) -> _Item:
+        while True:
+            job.check()
+            with contextlib.suppress(queue.Empty):
+                item = self._items.get(timeout=_POLL_S)
+                if isinstance(item, TransferError):
+                    raise item
+                return item
+
+    def blocks(self, job: Job) -> Iterator[bytes]:
+        while isinstance(block := self.next_item(job), bytes):
+            yield block
 
     def abandon(self) -> None:
         self._abandoned.set()
@@ -82,29 +127,36 @@ class _Request(threading.Thread):
             self._hand_over(_explained(error))
 
     def _read(self) -> None:
-        # No token is sent: the models are public, and the address may be anyone's mirror.
-        headers = {"User-Agent": "hwamei", "Accept-Encoding": "identity"}
-        if self._from_byte:
-            headers["Range"] = f"bytes={self._from_byte}-"
+        request = self._request
         with (
-            httpx2.Client(transport=_Router(), timeout=self._timeout_s, follow_redirects=True) as client,
-            client.stream("GET", self._url, headers=headers) as response,
+            httpx2.Client(transport=_Router(request.is_direct)) as client,
+            client.stream(
+                "GET" if request.content is None else "POST",
+                request.url,
+                content=request.content,
+                headers={"User-Agent": "hwamei", "Accept-Encoding": "identity", **request.headers},
+                timeout=httpx2.Timeout(request.timeout_s, connect=min(request.timeout_s, _LONGEST_CONNECTING_S)),
+                follow_redirects=request.follows_redirects,
+                extensions={"trace": self._note_socket},
+            ) as response,
         ):
-            offset = _first_byte(response)
-            if network_stream := response.extensions.get("network_stream"):
-                self._socket = network_stream.get_extra_info("socket")
-            if self._abandoned.is_set():
-                return
-            for block in response.iter_bytes():
-                if not self._hand_over((offset, block)):
-                    return
-                offset += len(block)
+            if self._hand_over(response):
+                for block in response.iter_bytes():
+                    if not self._hand_over(block):
+                        return
             self._socket = None
 
-    def _hand_over(self, item: tuple[int, bytes] | TransferError | None) -> bool:
+    def _note_socket(self, event: str, details: Mapping[str, Any]) -> None:
+        """As soon as it is open, so that a server which has not begun to answer is hung up on too."""
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._socket = details["return_value"].get_extra_info("socket")
+            if self._abandoned.is_set():
+                self.abandon()
+
+    def _hand_over(self, item: _Item) -> bool:
         while not self._abandoned.is_set():
             with contextlib.suppress(queue.Full):
-                self.items.put(item, timeout=_POLL_S)
+                self._items.put(item, timeout=_POLL_S)
                 return True
         return False
 
@@ -112,11 +164,13 @@ class _Request(threading.Thread):
 class _Router(httpx2.BaseTransport):
     """Chooses the system's proxy for each address. httpx would refuse to start over a proxy that it never uses."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_direct: bool) -> None:
+        self._is_direct = is_direct
         self._opened = contextlib.ExitStack()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        transport = self._opened.enter_context(httpx2.HTTPTransport(proxy=_proxy_for(request.url)))
+        proxy = None if self._is_direct else _proxy_for(request.url)
+        transport = self._opened.enter_context(httpx2.HTTPTransport(proxy=proxy))
         return transport.handle_request(request)
 
     def close(self) -> None:
@@ -136,13 +190,13 @@ def _proxy_for(url: httpx2.URL) -> str | None:
     return f"{scheme}://{address}"
 
 
-def _first_byte(response: httpx2.Response) -> int:
-    status = response.status_code
-    if status == 200 and response.headers.get("Content-Type", "").startswith("text/html"):
+def _first_byte(answer: Answer) -> int:
+    status = answer.status
+    if status == 200 and answer.media_type == "text/html":
         raise TransferError(Message("it answered with a web page; the network may want you to sign in"), may_pass=False)
     if status == 200:
         return 0
-    if status == 206 and (span := re.match(r"bytes (\d+)-", response.headers.get("Content-Range", ""))):
+    if status == 206 and (span := re.match(r"bytes (\d+)-", answer.headers.get("Content-Range", ""))):
         return int(span[1])
     if status in (401, 403):
         reason = Message("the server refused access (HTTP {status})", status=status)
@@ -150,10 +204,10 @@ def _first_byte(response: httpx2.Response) -> int:
         reason = Message("the server does not have it (HTTP 404)")
     else:
         reason = Message("the server answered HTTP {status}", status=status)
-    raise TransferError(reason, status in _PASSING_STATUSES, status, _asked_wait_s(response.headers))
+    raise TransferError(reason, status in _PASSING_STATUSES, status, asked_wait_s(answer.headers))
 
 
-def _asked_wait_s(headers: httpx2.Headers) -> float:
+def asked_wait_s(headers: httpx2.Headers) -> float:
     """Retry-After holds seconds or a date (RFC 9110). The Hugging Face hub gives the seconds in RateLimit."""
     asked = headers.get("Retry-After", "").strip()
     if re.fullmatch(r"[0-9]{1,9}", asked):

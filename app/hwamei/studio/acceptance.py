@@ -60,7 +60,7 @@ class Acceptance:
         One that it has run fails only by accident, such as a lack of memory, so each start checks it anew.
         """
         verdict = self.verdict(info, options)
-        if info.run_on_real_weights:
+        if not info.needs_check:
             is_due = verdict is not None and not verdict.passed and self._path(info, options) not in self._failed_here
         else:
             is_due = verdict is None

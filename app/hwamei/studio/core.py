@@ -7,6 +7,7 @@ from hwamei.documents.library import DocumentLibrary
 from hwamei.settings import SettingsFile
 from hwamei.studio.cloning.service import Cloning
 from hwamei.studio.models import Models
+from hwamei.studio.remote import RemoteServer
 from hwamei.studio.roster import Roster
 from hwamei.studio.runtime.pool import ModelPool
 from hwamei.studio.saved_pronunciations import SavedPronunciations
@@ -23,7 +24,8 @@ class Studio:
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or paths.home_folder()
         self.settings = SettingsFile(self.home)
-        pool, cache = ModelPool(self.settings), SentenceCache(self.home / "speech-cache", self.settings)
+        pool = ModelPool(self.settings, RemoteServer(self.home))
+        cache = SentenceCache(self.home / "speech-cache", self.settings)
         self.pronunciations = SavedPronunciations(self.home / "pronunciations.csv")
         self.documents = DocumentLibrary(self.home)
         self.models = Models(pool)

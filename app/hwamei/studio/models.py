@@ -16,6 +16,7 @@ from hwamei.voices.voice import Voice
 
 class Models:
     def __init__(self, pool: ModelPool) -> None:
+        self.remote = pool.remote
         self._pool = pool
         self._acceptance = Acceptance(pool)
 
@@ -31,7 +32,7 @@ class Models:
         info = casting.info if casting else registry.engine_info(engine or "")
         options = casting.options if casting else registry.checked_options(info, options or {})
         needed = list(registry.model_ids(info, options))
-        is_unchecked = not info.run_on_real_weights and self._acceptance.verdict(info, options) is None
+        is_unchecked = info.needs_check and self._acceptance.verdict(info, options) is None
         if is_unchecked or info.needs_transcript:
             needed.append(RECOGNISER_MODEL)
         if is_unchecked and not info.presets:

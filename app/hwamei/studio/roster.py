@@ -2,15 +2,17 @@
 
 import dataclasses
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import Refinement
+from hwamei.engines.remote import VOICE_PREFIX
 from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
+from hwamei.studio.remote import server_voice
 from hwamei.studio.speech.options import builtin_voices, cast, default_voice, is_refined
 from hwamei.studio.speech.rendering import excerpt
 from hwamei.text.markup import without_markup
@@ -30,31 +32,28 @@ class Roster(VoiceLibrary):
         self._on_deleted = on_deleted
 
     def all(self) -> list[Voice]:
-        """The user's own, then the default engine's, then those of other engines that are installed."""
+        """The user's own, then the default engine's, those of other engines that are installed, and the server's."""
         offered = [
             info
             for info in registry.engine_infos().values()
             if info.id == registry.DEFAULT_ENGINE or not self._models.missing(engine=info.id)
         ]
-        return [*self.scan().voices, *(voice for info in offered for voice in builtin_voices(info))]
+        builtin = (voice for info in offered for voice in builtin_voices(info))
+        return [*self.scan().voices, *builtin, *self._models.remote.voices()]
+
+    def revision(self) -> str:
+        return f"{super().revision()} {self._models.remote.file.revision()}"
 
     def find(self, name_or_id: str) -> Voice:
         """An exact id or name wins, and the user's own come first. Case is ignored where that leaves one voice."""
         wanted = unicodedata.normalize("NFC", name_or_id.strip())
         listing = self.scan()
         builtin = [voice for info in registry.engine_infos().values() for voice in builtin_voices(info)]
-        for fold in (str, str.casefold):
-            for voices in (listing.voices, builtin):
-                found = [voice for voice in voices if fold(voice.id) == fold(wanted)]
-                found = found or [voice for voice in voices if fold(voice.name) == fold(wanted)]
-                if len(found) == 1:
-                    return found[0]
-                if found:
-                    raise UnknownVoiceError(
-                        "Several voices are named “{name}”. Choose one by its id: {ids}.",
-                        name=wanted,
-                        ids=", ".join(voice.id for voice in found),
-                    )
+        # The server's come last, so that connecting never changes what a name means.
+        if voice := _named(wanted, listing.voices, builtin) or _named(wanted, self._models.remote.voices()):
+            return voice
+        if wanted.startswith(VOICE_PREFIX) and wanted.isprintable():
+            return server_voice(wanted.removeprefix(VOICE_PREFIX), wanted, "en")  # Not every server lists them all.
         if listing.problems:
             raise UnknownVoiceError(
                 "No usable voice is named “{name}”. {problem}", name=excerpt(wanted), problem=listing.problems[0]
@@ -64,7 +63,9 @@ class Roster(VoiceLibrary):
     def default(self, text: str = "", engine: str | None = None) -> Voice:
         """The built-in voice for the language of `text`."""
         language = language_of(without_markup(text[:_LANGUAGE_SAMPLE_CHARACTERS]))
-        return default_voice(registry.engine_info(engine or ""), language)
+        info = registry.engine_info(engine or "")
+        listed = self._models.remote.voices() if info.is_remote else []
+        return next((voice for voice in listed if voice.language == language), None) or default_voice(info, language)
 
     def design(self, name: str, settings: VoiceSettings, language: str) -> Voice:
         if not metadata.checked_settings(settings).blend:
@@ -95,3 +96,19 @@ class Roster(VoiceLibrary):
     def delete(self, voice_id: str, *, undoable: bool = False) -> None:
         super().delete(voice_id, undoable=undoable)
         self._on_deleted(voice_id)
+
+
+def _named(wanted: str, *groups: Sequence[Voice]) -> Voice | None:
+    for fold in (str, str.casefold):
+        for voices in groups:
+            found = [voice for voice in voices if fold(voice.id) == fold(wanted)]
+            found = found or [voice for voice in voices if fold(voice.name) == fold(wanted)]
+            if len(found) > 1:
+                raise UnknownVoiceError(
+                    "Several voices are named “{name}”. Choose one by its id: {ids}.",
+                    name=wanted,
+                    ids=", ".join(voice.id for voice in found),
+                )
+            if found:
+                return found[0]
+    return None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hwamei.audio.clip import Samples
+from hwamei.engines.languages import language_of
 from hwamei.engines.loudness import SPEECH_RMS, frames_of, near_loudest, power_of
 from hwamei.engines.protocol import LANGUAGE_OPTION, Block, Delivery, Enrolment, Reference, Speaker
 from hwamei.engines.splitting import split_to_fit
@@ -41,7 +42,7 @@ class SupertonicEngine:
         if speaker not in self._voices:
             self._voices[speaker] = self._prepared(speaker, job)
         style, gain = self._voices[speaker]
-        language = letters.language_of(sentence, str(delivery.options[LANGUAGE_OPTION]))
+        language = language_of(sentence, str(delivery.options[LANGUAGE_OPTION]))
         text = letters.text_of(sentence, language)
         self._report_unknown_letters(text, job)
         random, steps = np.random.default_rng(delivery.seed), int(delivery.options["steps"])

@@ -16,6 +16,7 @@ from hwamei.models.catalogue import Model
 from hwamei.models.runtime import physical_cores
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
+from hwamei.studio.remote import RemoteServer
 from hwamei.studio.runtime.turns import Turns
 from hwamei.text.units import Language
 
@@ -79,7 +80,8 @@ class LoadedEngine:
 
 
 class ModelPool:
-    def __init__(self, settings: SettingsFile) -> None:
+    def __init__(self, settings: SettingsFile, remote: RemoteServer) -> None:
+        self.remote = remote
         self.turns = Turns()
         self._settings = settings
         self._loading: dict[str, Turns] = {}
@@ -105,10 +107,14 @@ class ModelPool:
 
     def stamp(self, info: EngineInfo, options: Options) -> str:
         method = f"{info.method_version}{info.method_variant}"
+        if info.is_remote:
+            return f"{method} {self.remote.stamp()}"
         return " ".join([method, *map(self.store.fingerprint, registry.model_ids(info, options))])
 
     def engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
         """Loads it if need be. Of each engine only the last variant is kept."""
+        if info.is_remote:
+            return self._remote_engine(info, options, job)
         model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
         variant = (model_ids, store.folder, threads)
         with self._loading.setdefault(info.id, Turns()).take(job):
@@ -122,6 +128,14 @@ class ModelPool:
                 engine = registry.engine_module(info.id).load(store, threads, options, job)
             loaded = LoadedEngine(info, engine, self.stamp(info, options))
             self._loaded[info.id] = {variant: loaded}
+            return loaded
+
+    def _remote_engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
+        with self._loading.setdefault(info.id, Turns()).take(job):
+            connection = self.remote.connection()
+            if not (loaded := self._loaded.get(info.id, {}).get(connection)):
+                loaded = LoadedEngine(*self.remote.load(connection), self.stamp(info, options))
+                self._loaded[info.id] = {connection: loaded}
             return loaded
 
     def ready_engine(self, engine_id: str) -> Engine | None:

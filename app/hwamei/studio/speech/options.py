@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options
+from hwamei.engines.remote import VOICE_PREFIX
 from hwamei.errors import InputError
+from hwamei.studio.remote import server_voice
 from hwamei.voices.voice import Voice, VoiceSettings
 
 SPEED_LIMITS = (0.25, 4.0)
@@ -65,6 +67,10 @@ def cast(voice: Voice | None, engine: str | None = None, options: Options | None
 def can_voice(info: EngineInfo, voice: Voice) -> bool:
     if voice.kind == "recorded":
         return info.clones
+    if info.is_remote:
+        # Only the server knows its voices. Another Hwamei has the same built-in ones as this.
+        blend = list(voice.settings.blend)
+        return voice.kind == "builtin" or (len(blend) == 1 and blend[0].startswith(VOICE_PREFIX))
     return voice.settings.blend.keys() <= {preset.id for preset in info.presets}
 
 
@@ -85,6 +91,8 @@ def builtin_voices(info: EngineInfo) -> list[Voice]:
 
 
 def default_voice(info: EngineInfo, language: str) -> Voice:
+    if info.is_remote:
+        return server_voice("", info.title, language)
     voices = builtin_voices(info)
     if not voices:
         raise InputError("{engine} has no built-in voices. Choose a recorded voice.", engine=info.title)

@@ -142,10 +142,15 @@ class Renderer:
         loaded = voice.loaded
         making = self._ahead.pop((sentence, id(voice)), None)
         blocks = making.blocks() if making else None
+        # Waiting for a server must not hold the others up, least of all when it is this very process.
+        takes_turns = not (making or loaded.info.is_remote)
         has_sound = False
         while True:
             asked_at = time.perf_counter()
-            with contextlib.nullcontext() if making else self._turns.take(self._job), _failures_in(sentence, loaded):
+            with (
+                self._turns.take(self._job) if takes_turns else contextlib.nullcontext(),
+                _failures_in(sentence, loaded),
+            ):
                 blocks = blocks or loaded.engine.speak(sentence, voice.speaker, delivery, self._job)
                 block = next(blocks, None)
             if block is None:
@@ -192,6 +197,12 @@ def _failures_in(sentence: Sentence, loaded: LoadedEngine) -> Iterator[None]:
 
 
 def _failure(sentence: Sentence, loaded: LoadedEngine, reason: Message | str) -> EngineError:
+    if loaded.info.is_remote:
+        return EngineError(
+            "The speech server failed on the sentence “{sentence}” ({reason}). Check the server and try again.",
+            sentence=excerpt(sentence.text),
+            reason=reason,
+        )
     return EngineError(
         "{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.",
         engine=loaded.info.title,

@@ -2,17 +2,30 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Option, Options, OptionValue
 from hwamei.models.catalogue import Model
+from hwamei.ui.dialogs.remote import RecordingLeave, RemoteDialog
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.voices import engines
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import STRETCH, add_line, button, choice, column, form, label, relabel, row, set_shown
+from hwamei.ui.widgets.basics import (
+    STRETCH,
+    add_line,
+    button,
+    choice,
+    column,
+    form,
+    label,
+    line_edit,
+    relabel,
+    row,
+    set_shown,
+)
 
-_Field = QComboBox | QSpinBox | QDoubleSpinBox
+_Field = QComboBox | QSpinBox | QDoubleSpinBox | QLineEdit
 _LARGEST_WHOLE = 2**31 - 1
 
 
@@ -33,7 +46,10 @@ class EngineChooser(QWidget):
         self._form = form((tr("Engine"), self.engine))
         self.facts = label(role="muted")
         self.download = button(tr("Download"), lambda: session.models.download(self._missing), "export")
-        halves = row(self._form, column(self.facts, row(self.download, STRETCH), STRETCH), spacing=24)
+        self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, session).open())
+        self.leave = RecordingLeave(session)
+        buttons = row(self.download, self.server, STRETCH)
+        halves = row(self._form, column(self.facts, self.leave, buttons, STRETCH), spacing=24)
         halves.setStretch(0, 4)
         halves.setStretch(1, 5)
         self.setLayout(halves)
@@ -77,6 +93,8 @@ class EngineChooser(QWidget):
         relabel(self.download, tr("Download {size}", size=engines.total_size_text(self._missing)), "export")
         self.download.setEnabled(not all(map(self._session.models.is_busy, self._missing)))
         set_shown(self.download, bool(self._missing))
+        set_shown(self.server, info.is_remote)
+        set_shown(self.leave, info.is_remote and studio.models.remote.file.usable() is not None)
 
 
 def _field(option: Option, stored: OptionValue | None) -> _Field:
@@ -84,6 +102,10 @@ def _field(option: Option, stored: OptionValue | None) -> _Field:
     if option.choices:
         current = stored if stored in option.choices else option.default
         return choice(name, [(value, value) for value in option.choices], current)
+    if option.is_text:
+        text = line_edit(name, str(stored or option.default))
+        text.setMaxLength(int(highest))
+        return text
     number = float(stored if isinstance(stored, int | float) else option.default)
     field: QSpinBox | QDoubleSpinBox
     if isinstance(option.default, int):
@@ -97,4 +119,6 @@ def _field(option: Option, stored: OptionValue | None) -> _Field:
 
 
 def _value_of(field: _Field) -> OptionValue:
+    if isinstance(field, QLineEdit):
+        return field.text().strip()
     return str(field.currentData()) if isinstance(field, QComboBox) else field.value()

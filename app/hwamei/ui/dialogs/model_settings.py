@@ -12,6 +12,7 @@ from hwamei.engines import registry
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.ui.dialogs import files
+from hwamei.ui.dialogs.remote import RemoteDialog
 from hwamei.ui.logic.notices import Notice
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.voices import engines
@@ -65,10 +66,11 @@ class ModelsPage(QWidget):
         self.threads.setSpecialValueText(tr("Automatic"))
         self.threads.setValue(settings.threads)
         self.threads.valueChanged.connect(lambda threads: change(threads=threads))
+        self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, self._session).open())
         return form(
             (tr("Mirror"), self.mirror),
             (tr("Folder"), row(self.folder, choose, reset, grow=self.folder)),
-            (tr("Threads"), row(self.threads, STRETCH)),
+            (tr("Threads"), row(self.threads, STRETCH, self.server)),
         )
 
     def _model_button(self, text: str, act: Callable[[Model], None]) -> QPushButton:

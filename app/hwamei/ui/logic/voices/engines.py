@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 
-from hwamei.engines import registry
+from hwamei.engines import registry, remote
 from hwamei.engines.protocol import EngineInfo, Options
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
@@ -43,11 +43,19 @@ def verdict_message(info: EngineInfo, verdict: Verdict) -> Message:
     return Message("{engine} failed its check on this computer: {reason}", engine=info.title, reason=verdict.reason)
 
 
+def connection_message(studio: Studio) -> Message:
+    if connection := studio.models.remote.file.usable():
+        return Message("Connected to {address}, model {model}.", address=connection.url, model=connection.model)
+    return Message("No speech server is connected.")
+
+
 def standing_of(studio: Studio, info: EngineInfo, options: Options | None = None) -> list[Message]:
     """How far the engine has been proved, by the project and on this computer."""
+    if info.is_remote:
+        return [connection_message(studio), remote.UNPROVEN]
     verdict = studio.models.verdict(info.id, options)
     facts = [verdict_message(info, verdict)] if verdict else []
-    if not info.run_on_real_weights:
+    if info.needs_check:
         facts.insert(0, Message("Hwamei's makers have never run {engine} on its real weights.", engine=info.title))
         if not verdict:
             facts.append(Message("It is checked on this computer before it is used."))

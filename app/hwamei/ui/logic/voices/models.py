@@ -22,6 +22,7 @@ class Models(QObject):
         super().__init__(activities)
         self._studio = studio
         self._activities = activities
+        studio.models.remote.asks_first = True
 
     def is_busy(self, model: Model) -> bool:
         return model.id in self._activities.running

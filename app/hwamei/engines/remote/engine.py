@@ -1,0 +1,166 @@
+"""Says sentences through the server. It keeps no voice there that it could not register again."""
+
+import hashlib
+import io
+import threading
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+import soundfile
+
+from hwamei.audio.clip import Samples
+from hwamei.engines import languages, registry
+from hwamei.engines.protocol import LANGUAGE_OPTION, Block, Delivery, Enrolment, OptionValue, Reference, Speaker
+from hwamei.engines.remote import DESCRIPTION, LANGUAGE_NAMES, SAMPLING, VOICE_PREFIX, WAIT
+from hwamei.engines.remote.client import REGISTERED_PREFIX, Client
+from hwamei.engines.remote.connection import Connection
+from hwamei.engines.remote.sound import RATE_HZ, samples_of, trimmed
+from hwamei.errors import EngineError, Message
+from hwamei.job import Job
+from hwamei.models.transfer import TransferError
+from hwamei.text.markup import without_markup
+from hwamei.text.scripts import is_han, joined_lines
+from hwamei.text.units import Sentence
+
+# Nobody speaks this fast, so less sound means that the server stopped early. qwentts.cpp gives no other sign.
+_LEAST_LETTER_S = 0.02
+_LEAST_HAN_S = 0.06
+_LONGEST_OPENING_S = 20
+_LONGEST_CHARACTER_S = 0.6
+# Stereo floats at 48 kHz.
+_MOST_BYTES_PER_S = 384_000
+_INVALID = (400, 422)
+_LOCK_POLL_S = 0.05
+
+_Fields = Mapping[str, OptionValue]
+
+
+class RemoteEngine:
+    """Unlike a local engine, it may be used by several threads at once."""
+
+    rate_hz = RATE_HZ
+
+    def __init__(self, connection: Connection, before_sending: Callable[[], None]) -> None:
+        """`before_sending` may raise, to keep a recording from leaving the machine."""
+        self._connection = connection
+        self._client = Client(connection)
+        self._before_sending = before_sending
+        self._registering = threading.Lock()
+        self._registered: set[str] = set()
+        self._refused: set[tuple[str, OptionValue]] = set()
+
+    def enrol(self, reference: Reference, job: Job) -> Enrolment:
+        """Nothing is sent until the voice speaks."""
+        wav = io.BytesIO()
+        samples = np.clip(reference.clip.resampled(RATE_HZ).samples, -1, 1)
+        soundfile.write(wav, samples, RATE_HZ, "PCM_16", format="WAV")
+        transcript = joined_lines(without_markup(sentence.text) for sentence in reference.transcript)
+        # The name tells nothing of the person, and two users of one server never replace each other's voice.
+        digest = hashlib.sha256(wav.getvalue() + transcript.encode()).hexdigest()[:16]
+        return {
+            "name": np.array(REGISTERED_PREFIX + digest),
+            "wav": np.frombuffer(wav.getvalue(), np.uint8),
+            "transcript": np.array(transcript),
+        }
+
+    def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
+        language = languages.language_of(sentence, str(delivery.options[LANGUAGE_OPTION]))
+        text = " ".join(languages.text_in(sentence, language).split())
+        least_s = sum(_LEAST_HAN_S if is_han(letter) else _LEAST_LETTER_S for letter in text if letter.isalnum())
+        sound_s = 0.0
+        try:
+            for samples in self._sound(text, speaker, delivery, job):
+                sound_s += len(samples) / RATE_HZ
+                yield Block(samples)
+            if sound_s < least_s / delivery.speed:
+                raise TransferError(Message("it stopped after {seconds:.1f} s of speech", seconds=sound_s))
+        except TransferError as error:
+            raise EngineError("{name}: {problem}", name=self._connection.address, problem=error.reason) from error
+
+    def _sound(self, text: str, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Samples]:
+        """Asks again only while there has been no sound, so that no word is said twice."""
+        enrolment, wait_s = speaker.enrolment, float(delivery.options[WAIT.name])
+        voice = str(enrolment["name"]) if enrolment else self._server_voice(speaker)
+        if enrolment and voice not in self._registered:
+            self._register(enrolment, wait_s, job)
+        fields: dict[str, OptionValue] = {"input": text, "response_format": "pcm"}
+        fields |= {"voice": voice} if voice else {}
+        fields |= {"instructions": description} if (description := delivery.options[DESCRIPTION.name]) else {}
+        fields |= {"speed": delivery.speed} if delivery.speed != 1 else {}
+        wanted = _extra_fields(delivery)
+        extras = {name: value for name, value in wanted.items() if (name, value) not in self._refused}
+        longest_s = (_LONGEST_OPENING_S + len(text) * _LONGEST_CHARACTER_S) / delivery.speed
+        may_register, has_sound = bool(enrolment), False
+        while True:
+            refusal = None
+            try:
+                with self._client.speech(fields | extras, wait_s, round(longest_s * _MOST_BYTES_PER_S), job) as answer:
+                    for samples in trimmed(samples_of(answer, longest_s)):
+                        if not has_sound:
+                            self._remember_refusals(wanted, extras, job)
+                        has_sound = True
+                        yield samples
+                if has_sound:
+                    return
+            except TransferError as error:
+                if not error.status:
+                    raise
+                refusal = error
+            # The server forgets its voices when it restarts.
+            if enrolment and may_register and self._register(enrolment, wait_s, job):
+                may_register = False
+            elif refusal and refusal.status in _INVALID and extras:
+                named = [name for name in extras if name in str(refusal.reason)] or list(extras)
+                extras = {name: value for name, value in extras.items() if name not in named}
+            elif refusal:
+                raise refusal
+            elif fields["response_format"] == "pcm":
+                # qwentts.cpp answers a failed stream with nothing, and gives the reason only when asked for a file.
+                fields["response_format"] = "wav"
+            else:
+                raise TransferError(Message("it made no sound"))
+
+    def _server_voice(self, speaker: Speaker) -> str:
+        wanted, listed = next(iter(speaker.blend)), [voice.id for voice in self._connection.voices]
+        if wanted.startswith(VOICE_PREFIX):
+            return wanted.removeprefix(VOICE_PREFIX) or next(iter(listed), "")
+        # Kokoro has an Eric and an Alloy too, and whoever names one for this engine means the server's.
+        presets = (preset for info in registry.engine_infos().values() for preset in info.presets)
+        names = [preset.name.casefold() for preset in presets if preset.id == wanted]
+        return next((voice_id for voice_id in listed if voice_id.casefold() in names), wanted)
+
+    def _register(self, enrolment: Enrolment, wait_s: float, job: Job) -> bool:
+        """Returns whether the server lacked the voice."""
+        name = str(enrolment["name"])
+        is_lacking = not self._client.has_voice(name, job)
+        if is_lacking:
+            self._before_sending()
+            while not self._registering.acquire(timeout=_LOCK_POLL_S):
+                job.check()
+            try:
+                # Another thread may have sent it meanwhile, and Hwamei's server refuses a name that is taken.
+                if not self._client.has_voice(name, job):
+                    job.report(Message("Sending the recording to {address}", address=self._connection.address))
+                    self._client.register(name, enrolment["wav"].tobytes(), str(enrolment["transcript"]), wait_s, job)
+            finally:
+                self._registering.release()
+        self._registered.add(name)
+        return is_lacking
+
+    def _remember_refusals(self, wanted: _Fields, taken: _Fields, job: Job) -> None:
+        refused = {(name, value) for name, value in wanted.items() if name not in taken} - self._refused
+        self._refused |= refused
+        # The seed 0 is sent unasked, so its refusal is no news.
+        if names := ", ".join(sorted(name for name, _ in refused - {("seed", 0)})):
+            job.notify(
+                Message("The speech server does not take these, so it speaks without them: {names}", names=names)
+            )
+
+
+def _extra_fields(delivery: Delivery) -> _Fields:
+    """What OpenAI's own API lacks."""
+    options = delivery.options
+    fields = {option.name: options[option.name] for option in SAMPLING if options[option.name] != option.default}
+    if language := LANGUAGE_NAMES.get(str(options[LANGUAGE_OPTION])):
+        fields["language"] = language
+    return {"seed": delivery.seed, **fields}

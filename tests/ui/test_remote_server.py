@@ -1,0 +1,55 @@
+"""The speech server in the window."""
+
+from hwamei.job import Job
+from hwamei.ui.dialogs.settings import SettingsDialog
+from hwamei.ui.dialogs.voice import VoiceDialog
+from hwamei.ui.logic.machine import State
+from support.qwen_server import qwen  # noqa: F401
+from support.window import click, wait
+
+# ruff: noqa: F811
+
+
+def server_voices(app):
+    return [voice.name for voice in app.session.voices.all if voice.settings.engine == "remote"]
+
+
+def test_a_server_is_connected_and_forgotten_in_the_settings(app, qwen):
+    qwen.speakers, qwen.key = ["<b>vivian"], "sesame"
+    SettingsDialog(app.window, app.session, models_first=True).open()
+    app.click("Speech server…")
+    dialog = app.dialog()
+    dialog.address.setText(qwen.url.removeprefix("http://"))
+    assert not qwen.requests
+    click(dialog.confirm)
+    app.told("needs a key")
+    app.settle()
+    dialog.key.setText("sesame")
+    click(dialog.confirm)
+    assert wait(lambda: server_voices(app)) == ["<b>vivian"]
+    app.settle()
+    assert qwen.url in dialog.state.text() and not dialog.leave.isChecked()
+    click(dialog.forget)
+    wait(lambda: not server_voices(app))
+    assert not dialog.leave.isVisible()
+
+
+def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
+    voice = app.clone(recording)
+    app.studio.models.remote.connect(qwen.url, None, None, Job())
+    wait(lambda: server_voices(app))
+    dialog = VoiceDialog(app.window, app.session, voice, "remote")
+    dialog.open()
+    dialog.engine._fields["description"].setText("slowly")
+    click(dialog.preview)
+    app.told("May Hwamei send")
+    app.settle()
+    click(dialog.confirm)
+    assert "May Hwamei send" in str(wait(lambda: app.session.voices.fault))
+    assert not qwen.bodies("voices")
+    dialog = VoiceDialog(app.window, app.session, app.session.voices.selected)
+    dialog.open()
+    click(dialog.engine.leave)
+    wait(lambda: qwen.registered)
+    app.reach(State.READY)
+    assert qwen.bodies("speech")[0]["instructions"] == "slowly"
