@@ -66,3 +66,8 @@ def test_the_list_shows_options_and_which_engines_have_never_been_run(run, tone_
     assert "--option steps=4  Steps (1 to 16)" in sections["tone"]
     assert "never run" in sections["zz"]
     assert "never run" not in sections["tone"]
+
+
+def test_a_vocoder_that_cannot_be_had_names_the_choices_that_do_without_it(run, tone_engine):
+    outcome = run("models", "install", "lux-vocoder")
+    assert outcome.status == 1 and "vocoder=48khz, vocoder=griffin-lim" in outcome.err

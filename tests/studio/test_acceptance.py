@@ -1,5 +1,9 @@
 """The check on the user's machine, both ways, with the real recogniser."""
 
+import contextlib
+import hashlib
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,10 +15,15 @@ from hwamei.engines.protocol import Block
 from hwamei.errors import EngineError, ModelError
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph
+from hwamei.studio.acceptance import _SENTENCES, Acceptance, Verdict
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
+from hwamei.studio.speech.options import SpeechOptions
 from support.fake_engine import ToneEngine
+from support.made_speech import made_speech
 from support.speaking import speak
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "models"
 
 
 class NoiseEngine(ToneEngine):
@@ -33,7 +42,7 @@ class NoiseEngine(ToneEngine):
 
 def test_kokoro_passes_and_its_speed_is_remembered(private_models):
     verdict = Studio().models.verify("kokoro")
-    assert verdict.passed and verdict.times_real_time > 0
+    assert verdict.passed and not verdict.failures and verdict.times_real_time > 0
     assert Studio().models.verdict("kokoro") == verdict
 
 
@@ -103,3 +112,83 @@ def test_removing_a_model_forgets_its_verdict(studio, recogniser):
     studio.models.verify("tone")
     studio.models.remove("tone")
     assert studio.models.verdict("tone") is None
+
+
+@pytest.fixture
+def unproven(tone_engine, add_engine, monkeypatch):
+    """An engine that is understood unless `slips` says otherwise of the sentence and its delivery."""
+    engine = add_engine(ToneEngine(), id="new", title="New", run_on_real_weights=False)
+    engine.slips = lambda sentence, delivery: False
+
+    def recognise(*_, **__):
+        sentence = engine.sentences[-1]
+        return SimpleNamespace(text="" if engine.slips(sentence, engine.deliveries[-1]) else sentence.text, words=())
+
+    monkeypatch.setattr(ModelPool, "fetch", lambda *_: None)
+    monkeypatch.setattr(ModelPool, "recognise", recognise)
+    return engine
+
+
+@pytest.mark.parametrize("bad_seeds", [{0}, {1}, {0, 1}, {0, 2}, {1, 2}])
+def test_two_seeds_out_of_three_decide(studio, unproven, bad_seeds):
+    unproven.slips = lambda _, delivery: delivery.seed in bad_seeds
+    with contextlib.suppress(ModelError):
+        studio.models.verify("new")
+    assert studio.models.verdict("new").passed == (len(bad_seeds) == 1)
+
+
+def test_a_failure_holds_only_for_the_options_that_it_ran_with(studio, unproven):
+    unproven.slips = lambda _, delivery: delivery.options["steps"] == 1
+    with pytest.raises(ModelError, match="failed its check"):
+        next(speak(studio, "Hello.", engine="new", options={"steps": 1}))
+    assert studio.models.verdict("new") is None
+    assert next(speak(studio, "Hello.", engine="new")).duration_s > 0
+    verdicts = [Studio().models.verdict("new", {"steps": steps}) for steps in (1, 4, 8)]
+    assert [(verdict.passed, verdict.options["steps"]) for verdict in verdicts] == [(False, 1), (True, 4), (True, 4)]
+    studio.models.verify("new")
+    assert studio.models.verdict("new", {"steps": 1}).passed
+
+
+def test_a_failure_in_chinese_leaves_english_usable(studio, unproven, tone_engine, job, notices):
+    unproven.slips = lambda sentence, _: sentence.language == "zh"
+    studio.speech.warm_up(SpeechOptions(engine="new"), job)
+    assert studio.models.verdict("new").failures.keys() == {"zh"}
+    voice = studio.cloning.clone(made_speech(5), "Me", engine="new", fetch_recogniser=False)
+    unproven.sentences.clear()
+    list(speak(studio, "Hello there. 你好。", voice, job=job))
+    assert [[said.text for said in engine.sentences] for engine in (unproven, tone_engine)] == [
+        ["Hello there."],
+        ["你好。"],
+    ]
+    assert "New failed its check in Chinese, so Tone speaks" in notices[-1]
+
+
+def test_a_language_that_no_engine_can_take_over_is_an_error(studio, tone_engine, monkeypatch, recogniser):
+    monkeypatch.setattr(ModelPool, "recognise", lambda *_: SimpleNamespace(text=_SENTENCES["en"]))
+    assert studio.models.verify("tone").passed
+    studio.speech.warm_up(SpeechOptions(), Job())
+    with pytest.raises(ModelError, match=r"failed its check in Chinese.*你好.*Asked to say"):
+        list(speak(studio, "你好。"))
+
+
+def test_each_language_is_tried_with_a_recording_in_that_language(studio, unproven, add_engine, monkeypatch):
+    add_engine(unproven, id="clones", presets=(), run_on_real_weights=False)
+    monkeypatch.setattr(Acceptance, "_stand_in_recording", lambda *_: made_speech(5))
+    assert not studio.models.verify("clones").failures
+    assert [reference.transcript[0].language for reference in unproven.references] == ["en", "zh"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("verdict-v1-passed", Verdict(True, 2.5, {}, {"steps": 4})),
+        ("verdict-v1-failed", None),
+        ("verdict-v2", Verdict(True, 2.5, {"zh": "It said nothing."}, {"steps": 4})),
+    ],
+)
+def test_stored_verdicts_open_and_an_old_failure_is_tried_again(studio, unproven, name, expected):
+    store = studio.models.store
+    digest = hashlib.sha256(f"1 {store.fingerprint('new')}".encode()).hexdigest()[:16]
+    (store.folder / "checks").mkdir()
+    shutil.copy(FIXTURES / f"{name}.json", store.folder / "checks" / f"new-{digest}.json")
+    assert studio.models.verdict("new") == expected

@@ -58,8 +58,8 @@ def verify(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> i
             status = 1
             continue
         job.clear()
-        if verdict and not verdict.passed:
-            streams.tell(f"{model.id}: {verdict.reason}")
+        if verdict and verdict.failures:
+            streams.tell(f"{model.id}: speaks, but not in {', '.join(verdict.failures)}. {verdict.reason}")
             status = 1
         else:
             speed = f", speaks at {verdict.times_real_time:.1f} times real time" if verdict else ""

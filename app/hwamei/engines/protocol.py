@@ -36,6 +36,7 @@ class Option:
     limits: tuple[float, float] = (0, 0)
     models: Mapping[str, str] = field(default_factory=dict)
     """The catalogue entry that each choice needs. Such an option is fixed when the engine is loaded."""
+    shapes_sound: bool = True
 
     @property
     def is_text(self) -> bool:

@@ -65,6 +65,16 @@ def options_for_model(info: EngineInfo, model_id: str) -> Options:
     return checked_options(info, using)
 
 
+def choices_without(info: EngineInfo, model_id: str) -> list[str]:
+    """As they are typed: `vocoder=48khz`."""
+    return [
+        f"{option.name}={choice}"
+        for option in info.options
+        for choice in option.choices
+        if model_id in option.models.values() and option.models.get(choice) != model_id
+    ]
+
+
 def _check_language(info: EngineInfo, language: str, option: Option | None) -> None:
     names = {"engine": info.title, "known": ", ".join(info.languages)}
     if language not in (*info.languages, *(option.choices if option else ())):

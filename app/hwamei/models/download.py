@@ -24,10 +24,13 @@ _RANGE_NOT_SATISFIABLE = 416
 
 
 def address_of(model: Model, file: ModelFile, mirror: str) -> str:
+    """A file that is not on the hub is asked of a mirror under the same kind of address as any other."""
     endpoint = (mirror.strip() or os.environ.get("HF_ENDPOINT", "").strip() or HUB).rstrip("/")
     if "://" not in endpoint:
         endpoint = f"https://{endpoint}"
-    return file.url or f"{endpoint}/{model.repository}/resolve/{quote(model.revision, safe='')}/{file.path}"
+    if file.url and endpoint == HUB:
+        return file.url
+    return f"{endpoint}/{model.repository}/resolve/{quote(model.revision, safe='')}/{file.path}"
 
 
 def download(model: Model, file: ModelFile, mirror: str, partial: Path, on_bytes: OnBytes, job: Job) -> None:
@@ -41,6 +44,11 @@ def download(model: Model, file: ModelFile, mirror: str, partial: Path, on_bytes
         )
     url = address_of(model, file, mirror)
     host = _host_of(url)
+    if file.url and url != file.url:
+        with contextlib.suppress(TransferError):
+            _download_checked(url, file, partial, on_bytes, job)
+            return
+        url = file.url
     try:
         _download_checked(url, file, partial, on_bytes, job)
     except TransferError as error:

@@ -2,15 +2,17 @@
 
 import hashlib
 import json
+import statistics
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from hwamei.audio.clip import Clip
 from hwamei.engines import registry
-from hwamei.engines.protocol import EngineInfo, Options, Speaker
+from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, Options, Speaker
 from hwamei.errors import EngineError, InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.storage import remove, write_atomically
@@ -25,19 +27,31 @@ _SENTENCES: dict[Language, str] = {
     "en": "The morning train leaves the city after breakfast.",
     "zh": "今天天气很好，我们一起去公园散步。",
 }
-_REFERENCE_TEXT = (
-    "My brother painted the kitchen last week. He chose a warm yellow for the walls. "
-    "Now the whole room feels bright, even on a rainy day."
-)
+_REFERENCE_TEXTS: dict[Language, str] = {
+    "en": "My brother painted the kitchen last week. He chose a warm yellow for the walls. "
+    "Now the whole room feels bright, even on a rainy day.",
+    "zh": "我哥哥上个星期把厨房刷了一遍。他给墙面选了温暖的黄色。现在就算是下雨天，整个房间也很明亮。",
+}
 _MIN_AGREEMENT = 0.7
+# An engine that samples slips now and then, so two seeds out of three decide.
+_DECIDING_TAKES = 2
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Verdict:
     passed: bool
+    """In at least one language."""
     times_real_time: float = 0.0
     """Seconds of speech made in a second, on this machine."""
-    reason: str = ""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """The reason, for each language in which it failed."""
+    options: Options = field(default_factory=dict)
+    """What it ran with."""
+
+    @property
+    def reason(self) -> str:
+        return " ".join(dict.fromkeys(self.failures.values()))
 
 
 class Acceptance:
@@ -45,14 +59,12 @@ class Acceptance:
 
     def __init__(self, pool: ModelPool) -> None:
         self._pool = pool
-        self._failed_here: set[Path] = set()
+        self._checked_here: set[Path] = set()
 
     def verdict(self, info: EngineInfo, options: Options) -> Verdict | None:
-        try:
-            stored = json.loads(self._path(info, options).read_bytes())
-            return Verdict(stored["passed"] is True, float(stored["times_real_time"]), str(stored["reason"]))
-        except (OSError, ValueError, KeyError, TypeError):
-            return None
+        """A failure holds only for its own options. A pass at the usual ones shows that the graphs work here."""
+        usual = self._stored(info, _usual(info, options))
+        return self._stored(info, options) or (usual if usual and not usual.failures else None)
 
     def accepted_engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
         """An engine that the project has never run on real weights is checked before its first use.
@@ -60,10 +72,10 @@ class Acceptance:
         One that it has run fails only by accident, such as a lack of memory, so each start checks it anew.
         """
         verdict = self.verdict(info, options)
-        if not info.needs_check:
-            is_due = verdict is not None and not verdict.passed and self._path(info, options) not in self._failed_here
-        else:
+        if info.needs_check:
             is_due = verdict is None
+        else:
+            is_due = bool(verdict and verdict.failures) and self._path(info, options) not in self._checked_here
         if is_due:
             verdict = self.check(info, options, job)
         if verdict and not verdict.passed:
@@ -71,9 +83,10 @@ class Acceptance:
         return self._pool.engine(info, options, job)
 
     def check(self, info: EngineInfo, options: Options, job: Job) -> Verdict:
-        """Raises ModelError with the reason if the engine fails."""
+        """Raises ModelError with the reason if the engine fails in every language."""
+        options = _tried(info, options)
         loaded = self._pool.engine(info, options, job)
-        if not info.run_on_real_weights:
+        if info.needs_check:
             job.notify(
                 Message(
                     "Hwamei's makers have never run {engine} on its real weights, so it is checked on this machine.",
@@ -81,40 +94,61 @@ class Acceptance:
                 )
             )
         self._pool.fetch(RECOGNISER_MODEL, job)
-        reference = None if info.presets else self._stand_in_recording(job)
-        try:
-            verdict = self._audition(loaded, options, reference, job)
-        except (EngineError, InputError) as error:
-            self._keep(info, options, Verdict(False, reason=str(error)))
-            self._failed_here.add(self._path(info, options))
+        speeds, failures = [], {}
+        for language in (language for language in _SENTENCES if language in info.languages):
+            reference = None if info.presets else self._stand_in_recording(language, job)
+            try:
+                speeds.append(self._audition(loaded, options, language, reference, job))
+            except (EngineError, InputError) as error:
+                failures[language] = error.message
+        reasons = {str(language): str(reason) for language, reason in failures.items()}
+        verdict = Verdict(bool(speeds), statistics.harmonic_mean(speeds or [0]), reasons, options)
+        write_atomically(self._path(info, options), json.dumps({"format": FORMAT, **vars(verdict)}).encode())
+        self._checked_here.add(self._path(info, options))
+        if not verdict.passed:
             self._pool.unload(info.id)
-            raise _rejection(info, error.message) from error
-        self._keep(info, options, verdict)
+            raise _rejection(info, next(iter(failures.values())))
         return verdict
 
     def forget(self, engine_id: str) -> None:
         for path in (self._pool.store.folder / "checks").glob(f"{engine_id}-*.json"):
             remove(path)
 
-    def _audition(self, loaded: LoadedEngine, options: Options, reference: Clip | None, job: Job) -> Verdict:
-        enrolment = Take(reference, self._pool).enrol(loaded, _REFERENCE_TEXT, "en", job) if reference else None
-        work_s = sound_s = 0.0
-        for language, sentence in _SENTENCES.items():
-            if language not in loaded.info.languages:
-                continue
+    def forget_tunings(self, info: EngineInfo, options: Options) -> None:
+        """The verdicts on the same models at other than the usual options."""
+        usual = self._path(info, _usual(info, options))
+        for path in usual.parent.glob(f"{usual.stem}-*.json"):
+            remove(path)
+
+    def _audition(
+        self, loaded: LoadedEngine, options: Options, language: Language, reference: Clip | None, job: Job
+    ) -> float:
+        """Gives its speed. A clone speaks from a recording in the same language, as it mostly will in use."""
+        if reference:
+            speaker = Speaker(Take(reference, self._pool).enrol(loaded, _REFERENCE_TEXTS[language], language, job))
+        else:
+            speaker = _preset(loaded.info, language)
+        voice = PreparedVoice(loaded, speaker, options)
+        speeds: list[float] = []
+        slips = 0
+        while len(speeds) < _DECIDING_TAKES:
             job.report(Message("Checking {engine}", engine=loaded.info.title))
-            voice = PreparedVoice(loaded, Speaker(enrolment) if enrolment else _preset(loaded.info, language), options)
-            self._say(voice, sentence, language, job)  # Untimed: a voice's first sentence also prepares the voice.
-            started_at = time.perf_counter()
-            clip = self._say(voice, sentence, language, job)
-            work_s += time.perf_counter() - started_at
-            sound_s += clip.duration_s
-            heard = self._heard_in(clip, language, job)
-            if transcripts.agreement(sentence, heard) < _MIN_AGREEMENT:
-                raise EngineError(
-                    "Asked to say “{sentence}”, it said “{heard}”.", sentence=sentence, heard=excerpt(heard)
-                )
-        return Verdict(True, sound_s / work_s)
+            try:
+                speeds.append(self._speed_of_take(voice, language, len(speeds) + slips, job))
+            except EngineError:
+                slips += 1
+                if slips == _DECIDING_TAKES:
+                    raise
+        return speeds[-1]  # A voice's first sentence also prepares the voice.
+
+    def _speed_of_take(self, voice: PreparedVoice, language: Language, seed: int, job: Job) -> float:
+        sentence, started_at = _SENTENCES[language], time.perf_counter()
+        clip = self._say(voice, sentence, language, seed, job)
+        work_s = time.perf_counter() - started_at
+        heard = self._heard_in(clip, language, job)
+        if transcripts.agreement(sentence, heard) < _MIN_AGREEMENT:
+            raise EngineError("Asked to say “{sentence}”, it said “{heard}”.", sentence=sentence, heard=excerpt(heard))
+        return clip.duration_s / work_s
 
     def _heard_in(self, clip: Clip, language: Language, job: Job) -> str:
         try:
@@ -123,27 +157,50 @@ class Acceptance:
             # The recogniser's failure says nothing about the engine, so it must leave no verdict.
             raise ModelError("The words could not be recognised. {reason}", reason=error.message) from error
 
-    def _stand_in_recording(self, job: Job) -> Clip:
+    def _stand_in_recording(self, language: Language, job: Job) -> Clip:
         """An engine with no voices of its own clones one of the default engine's."""
         info = registry.engine_info()
         options = registry.checked_options(info, {})
-        voice = PreparedVoice(self.accepted_engine(info, options, job), _preset(info, "en"), options)
-        return self._say(voice, _REFERENCE_TEXT, "en", job)
+        voice = PreparedVoice(self.accepted_engine(info, options, job), _preset(info, language), options)
+        return self._say(voice, _REFERENCE_TEXTS[language], language, 0, job)
 
-    def _say(self, voice: PreparedVoice, text: str, language: str, job: Job) -> Clip:
+    def _say(self, voice: PreparedVoice, text: str, language: str, seed: int, job: Job) -> Clip:
         rate_hz = voice.loaded.engine.rate_hz
-        renderer = Renderer(self._pool.turns, rate_hz, speed=1, seed=0, job=job)
+        renderer = Renderer(self._pool.turns, rate_hz, speed=1, seed=seed, job=job)
         chunks = []
         for sentence in read_sentences(text, language):
             chunks += [*renderer.speech(sentence, voice, urgent=False), renderer.pause(sentence)]
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), rate_hz)
 
-    def _keep(self, info: EngineInfo, options: Options, verdict: Verdict) -> None:
-        write_atomically(self._path(info, options), json.dumps(vars(verdict)).encode())
+    def _stored(self, info: EngineInfo, options: Options) -> Verdict | None:
+        try:
+            stored = json.loads(self._path(info, options).read_bytes())
+            passed, times_real_time = stored["passed"] is True, float(stored["times_real_time"])
+            if "format" not in stored:
+                # Format 1 does not say which options or language failed, so only its pass still means something.
+                return Verdict(True, times_real_time, options=_tried(info, options)) if passed else None
+            failures = {str(language): str(reason) for language, reason in dict(stored["failures"]).items()}
+            verdict = Verdict(passed, times_real_time, failures, dict(stored["options"]))
+            return verdict if stored["format"] == FORMAT else None
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
 
     def _path(self, info: EngineInfo, options: Options) -> Path:
-        digest = hashlib.sha256(self._pool.stamp(info, options).encode()).hexdigest()[:16]
-        return self._pool.store.folder / "checks" / f"{info.id}-{digest}.json"
+        parts, tried = [self._pool.stamp(info, options)], _tried(info, options)
+        if tried != _usual(info, options):
+            parts.append(json.dumps(tried, sort_keys=True))
+        digests = "-".join(hashlib.sha256(part.encode()).hexdigest()[:16] for part in parts)
+        return self._pool.store.folder / "checks" / f"{info.id}-{digests}.json"
+
+
+def _tried(info: EngineInfo, options: Options) -> Options:
+    """The sentences are the check's own, so the language of the user's text does not apply."""
+    return registry.checked_options(info, {name: value for name, value in options.items() if name != LANGUAGE_OPTION})
+
+
+def _usual(info: EngineInfo, options: Options) -> Options:
+    """The defaults, with the same models."""
+    return {option.name: options[option.name] if option.models else option.default for option in info.options}
 
 
 def _preset(info: EngineInfo, language: str) -> Speaker:

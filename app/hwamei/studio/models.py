@@ -1,6 +1,6 @@
 """What has to be downloaded, and installing, checking and removing it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from hwamei.engines import registry
@@ -32,10 +32,11 @@ class Models:
         info = casting.info if casting else registry.engine_info(engine or "")
         options = casting.options if casting else registry.checked_options(info, options or {})
         needed = list(registry.model_ids(info, options))
-        is_unchecked = info.needs_check and self._acceptance.verdict(info, options) is None
+        verdict = self._acceptance.verdict(info, options) if info.needs_check else None
+        is_unchecked = info.needs_check and verdict is None
         if is_unchecked or info.needs_transcript:
             needed.append(RECOGNISER_MODEL)
-        if is_unchecked and not info.presets:
+        if (is_unchecked or (verdict and verdict.passed and verdict.failures)) and not info.presets:
             needed += registry.engine_info().models
         return self._lacking(needed)
 
@@ -51,8 +52,13 @@ class Models:
     def engine(self, casting: Casting, job: Job) -> LoadedEngine:
         return self._acceptance.accepted_engine(casting.info, casting.options, job)
 
+    def failures(self, casting: Casting) -> Mapping[str, str]:
+        """Why the engine is not used for a language, if it failed its check in that one."""
+        verdict = self._acceptance.verdict(casting.info, casting.options)
+        return verdict.failures if verdict else {}
+
     def install(self, model_id: str, job: Job | None = None, source: Path | None = None) -> None:
-        self.store.install(model_id, job or Job(), source)
+        self._pool.install(model_id, job or Job(), source)
 
     def verify(self, model_id: str, job: Job | None = None) -> Verdict | None:
         """Checks the hashes and then, if all of its engine's models are there, that the engine speaks."""
@@ -65,6 +71,7 @@ class Models:
         if self._lacking(registry.model_ids(info, options)):
             return None
         self._pool.unload(info.id)
+        self._acceptance.forget_tunings(info, options)
         return self._acceptance.check(info, options, job)
 
     def remove(self, model_id: str) -> None:

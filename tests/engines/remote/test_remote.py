@@ -165,7 +165,7 @@ def test_other_answers_give_the_same_speech(studio, qwen, answer):
 def test_sound_streams_and_closing_it_hangs_up(studio, qwen):
     qwen.faults = ["stall"]
     chunks = speak(studio, TEXT, engine="remote")
-    assert len(next(chunks).samples)
+    assert len(next(chunks).samples) and qwen.stalled.wait(30)
     chunks.close()
     assert qwen.hung_up_on.wait(30)
 
@@ -193,7 +193,7 @@ def test_a_book_goes_on_where_the_server_failed(studio, qwen, run, tmp_path):
     assert "cut off" in run(*command).err
     assert len(list((tmp_path / "book").glob("0*"))) == 1
     qwen.requests.clear()
-    assert run(*command).status == 0
+    assert run(*command, "--option", "wait=120").status == 0
     assert [body["input"].rstrip(".") for body in qwen.bodies("speech")] == ["Second", "Two"]
 
 

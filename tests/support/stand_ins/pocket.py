@@ -96,8 +96,8 @@ def install(folder, frames_per_token=1, end_logit=-3.5, **replacements):
             end_logit=np.float32(end_logit),
             slope=np.float32(end_logit + 4.5),
         ),
-        "flow_lm_flow_int8.onnx": graph(FLOW, projection=weights(1024, 32, scale=0.1, seed=5)),
-        "mimi_decoder_int8.onnx": graph(DECODER, basis=weights(32, 1920, scale=0.013, seed=6)),
+        "flow_lm_flow.onnx": graph(FLOW, projection=weights(1024, 32, scale=0.1, seed=5)),
+        "mimi_decoder.onnx": graph(DECODER, basis=weights(32, 1920, scale=0.013, seed=6)),
     }
     return store_of(folder, {"pocket": contents | replacements})
 

@@ -47,7 +47,7 @@ class Network:
         self._encoder = checked("mimi_encoder", [floats("audio", 1, 1, None)], embeddings)
         self._conditioner = checked("text_conditioner", [Tensor("token_ids", "int64", (1, None))], embeddings)
         flow_inputs = [floats("c", 1, _WIDTH), floats("s", 1, 1), floats("t", 1, 1), floats("x", 1, LATENT_SIZE)]
-        self._flow = checked("flow_lm_flow_int8", flow_inputs, floats(None, 1, LATENT_SIZE))
+        self._flow = checked("flow_lm_flow", flow_inputs, floats(None, 1, LATENT_SIZE))
         self.main = StatefulGraph(
             opened("flow_lm_main_int8"),
             "Pocket TTS flow_lm_main",
@@ -56,7 +56,7 @@ class Network:
             [floats("conditioning", 1, _WIDTH), floats("eos_logit", 1, 1)],
         )
         self.decoder = StatefulGraph(
-            opened("mimi_decoder_int8"),
+            opened("mimi_decoder"),
             "Pocket TTS mimi_decoder",
             bundle["mimi_state_manifest"],
             [floats("latent", 1, None, LATENT_SIZE)],

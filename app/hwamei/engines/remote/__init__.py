@@ -21,7 +21,7 @@ VOICE_PREFIX = "remote:"
 """Before the server's own id of a voice. Alone, it stands for the server's first voice."""
 
 DESCRIPTION = Option("description", Message("Voice, manner or dialect, in words"), "", limits=(0, 1_000))
-WAIT = Option("wait", Message("Seconds to wait for a silent server"), 60, limits=(1, 600))
+WAIT = Option("wait", Message("Seconds to wait for a silent server"), 60, limits=(1, 600), shapes_sound=False)
 # These defaults are qwentts.cpp's. They are not sent, so another server keeps its own.
 SAMPLING = (
     Option("temperature", Message("Temperature (more is livelier and less steady)"), 0.9, limits=(0, 2)),

@@ -43,16 +43,20 @@ def samples_of(answer: Answer, longest_s: float) -> Iterator[Samples]:
 
 def trimmed(sound: Iterable[Samples]) -> Iterator[Samples]:
     """Without the silence at its ends. A silence is held back until more sound shows it to be a pause."""
-    held, has_begun = np.zeros(0, np.float32), False
+    held, has_begun = [np.zeros(0, np.float32)], False
     for samples in sound:
-        held = np.concatenate([held, samples])
         # NaN counts as audible, so that the studio sees it.
-        audible = np.flatnonzero(~(np.abs(held) < _AUDIBLE_AMPLITUDE))
+        audible = np.flatnonzero(~(np.abs(samples) < _AUDIBLE_AMPLITUDE))
         if len(audible):
-            yield held[0 if has_begun else max(0, audible[0] - _EDGE_SAMPLES) : audible[-1] + 1]
-            held, has_begun = held[audible[-1] + 1 :], True
-    if has_begun and len(held):
-        yield held[:_EDGE_SAMPLES]
+            before = np.concatenate([*held, samples[: audible[0]]])
+            yield np.concatenate(
+                [before if has_begun else before[-_EDGE_SAMPLES:], samples[audible[0] : audible[-1] + 1]]
+            )
+            held, has_begun = [samples[audible[-1] + 1 :]], True
+        else:
+            held.append(samples)
+    if has_begun:
+        yield np.concatenate(held)[:_EDGE_SAMPLES]
 
 
 def _streamed(blocks: Iterable[bytes], rate_hz: int) -> Iterator[Samples]:

@@ -4,13 +4,14 @@ import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hwamei import paths
 from hwamei.audio.clip import Clip
 from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Options
-from hwamei.errors import Cancelled, EngineError, HwameiError, Message
+from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
 from hwamei.models.runtime import physical_cores
@@ -103,7 +104,23 @@ class ModelPool:
         model = store.model(model_id)
         if not store.is_installed(model_id):
             job.notify(fetching_notice(model))
-            store.install(model_id, job)
+            self.install(model_id, job)
+
+    def install(self, model_id: str, job: Job, source: Path | None = None) -> None:
+        """Of a model that a mirror of the hub may lack, a failure also names the choices that do without it."""
+        store = self.store
+        model = store.model(model_id)
+        try:
+            store.install(model_id, job, source)
+        except ModelError as error:
+            is_off_hub = model.engine and any(file.url for file in model.files)
+            if is_off_hub and (others := registry.choices_without(registry.engine_info(model.engine), model.id)):
+                raise ModelError(
+                    "{problem} Or set one of these options for the voice, which need no such file: {choices}.",
+                    problem=error.message,
+                    choices=", ".join(others),
+                ) from error
+            raise
 
     def stamp(self, info: EngineInfo, options: Options) -> str:
         method = f"{info.method_version}{info.method_variant}"

@@ -4,8 +4,8 @@ import contextlib
 import dataclasses
 import functools
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import soxr
@@ -37,6 +37,8 @@ class PreparedVoice:
     options: Options
     pace: float = 1.0
     cache: VoiceCache | None = None
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """By language: why the engine failed its check in it."""
 
 
 class Renderer:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo
-from hwamei.errors import InputError, Message
+from hwamei.errors import InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.studio.runtime.turns import Turns
 from hwamei.studio.speech.ahead import Upcoming
@@ -84,13 +84,14 @@ class SpeechRun:
             if sentence.voice == voice
             and any(word.kind != "mark" for word in sentence.words)
             and not (unsayable(sentence, casting.info) or _lacking_languages(sentence, casting))
+            and not self._failed_languages(sentence, casting)
         ]
 
     def _casting_for(self, sentence: Sentence, options: SpeechOptions) -> Casting:
         casting = options.casting(self._find_voice(sentence.voice) if sentence.voice else None)
         lacking = _lacking_languages(sentence, casting)
         if not lacking:
-            return casting
+            return self._stand_in_if_failed(sentence, casting)
         default = registry.engine_info()
         names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[lacking[0]]}
         if not can_voice(default, casting.voice):
@@ -111,6 +112,34 @@ class SpeechRun:
                 )
             )
         return cast(casting.voice, default.id)
+
+    def _stand_in_if_failed(self, sentence: Sentence, casting: Casting) -> Casting:
+        if not (failed := self._failed_languages(sentence, casting)):
+            return casting
+        default = registry.engine_info()
+        names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[failed[0]]}
+        if casting.info.id == default.id or not can_voice(default, casting.voice):
+            raise ModelError(
+                "{engine} failed its check in {language} on this machine, so it cannot say “{sentence}” "
+                "until its model is verified again. {reason}",
+                sentence=excerpt(sentence.text),
+                reason=self._prepared(casting).failures[failed[0]],
+                **names,
+            )
+        if not self._told_of_fallback:
+            self._told_of_fallback = True
+            self._job.notify(
+                Message(
+                    "{engine} failed its check in {language}, so {default} speaks those sentences in the same voice.",
+                    default=default.title,
+                    **names,
+                )
+            )
+        return cast(casting.voice, default.id)
+
+    def _failed_languages(self, sentence: Sentence, casting: Casting) -> list[str]:
+        used = {word.kind for word in sentence.words if word.kind in _LANGUAGE_NAMES}
+        return sorted(used & self._prepared(casting).failures.keys()) if used else []
 
     def _speakable(self, sentence: Sentence, info: EngineInfo) -> Sentence:
         """Leaves out, and reports, the words in scripts that the engine lacks."""

@@ -87,7 +87,9 @@ class Speech:
         """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
         casting = options.casting()
         options = dataclasses.replace(options, voice=casting.voice)
-        text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in casting.info.languages)
+        self._models.engine(casting, job)  # This may run its check.
+        spoken = set(casting.info.languages) - self._models.failures(casting).keys()
+        text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in spoken)
         uncached = functools.partial(self.prepare, is_cached=False)
         for _ in SpeechRun(options, self._voices.find, uncached, self._pool.turns, job).chunks(
             self.read(text, options, job)
@@ -100,7 +102,9 @@ class Speech:
         speaker, voice = self._speakers.get(loaded, casting.voice, job)
         fingerprint = self._fingerprint(dataclasses.replace(casting, voice=voice))
         cache = self.cache.of_voice(voice.id, fingerprint) if is_cached else None
-        return PreparedVoice(loaded, speaker, casting.options, voice.settings.pace, cache)
+        return PreparedVoice(
+            loaded, speaker, casting.options, voice.settings.pace, cache, self._models.failures(casting)
+        )
 
     def rate_hz(self, options: SpeechOptions, job: Job) -> int:
         """The rate of the voice's chunks. This loads its engine."""
@@ -118,12 +122,17 @@ class Speech:
 
     def _fingerprint(self, casting: Casting) -> str:
         voice, models = casting.voice, self._pool.stamp(casting.info, casting.options)
+        idle = {option.name for option in casting.info.options if not option.shapes_sound}
+        stored, options = (
+            {name: value for name, value in given.items() if name not in idle}
+            for given in (voice.settings.options, casting.options)
+        )
         sound = (
             voice.id,
             origin_digest(voice, casting.info.id),
-            voice.settings,
+            dataclasses.replace(voice.settings, options=stored),
             casting.info.id,
-            casting.options,
+            options,
             models,
         )
         return hashlib.sha256(repr(sound).encode()).hexdigest()

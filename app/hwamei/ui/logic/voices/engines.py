@@ -9,7 +9,7 @@ from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.studio.acceptance import Verdict
 from hwamei.studio.core import Studio
-from hwamei.ui.logic.wording import size_text
+from hwamei.ui.logic.wording import language_name, size_text
 from hwamei.ui.translation import from_catalogue
 
 
@@ -34,6 +34,13 @@ def total_size_text(models: Sequence[Model]) -> str:
 
 
 def verdict_message(info: EngineInfo, verdict: Verdict) -> Message:
+    if verdict.passed and verdict.failures:
+        return Message(
+            "{engine} passed its check on this computer, but not in {language}: {reason}",
+            engine=info.title,
+            language=", ".join(map(language_name, verdict.failures)),
+            reason=verdict.reason,
+        )
     if verdict.passed:
         return Message(
             "{engine} passed its check on this computer, speaking at {speed:.1f} times real time.",
