@@ -52,4 +52,4 @@ def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
     click(dialog.engine.leave)
     wait(lambda: qwen.registered)
     app.reach(State.READY)
-    assert qwen.bodies("speech")[0]["instructions"] == "slowly"
+    assert [(body["input"][:5], body["instructions"]) for body in qwen.bodies("speech")] == [("Hello", "slowly")]

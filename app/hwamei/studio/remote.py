@@ -22,17 +22,16 @@ class RemoteServer:
         """The window sets this: no recording is then sent until `allow_recordings`."""
 
     def connect(self, address: str, key: str | None, model: str | None, job: Job) -> Connection:
-        """For an address that is connected already, None keeps its key. If this fails, nothing changes."""
+        """For an address that is connected already, None keeps its key or model. If this fails, nothing changes."""
         from hwamei.engines.remote.client import Client
         from hwamei.models.transfer import TransferError
 
         url, before = checked_url(address), self.file.usable()
         wanted = before if before and before.url == url else Connection(url)
-        key = wanted.key if key is None else checked_key(key)
-        wanted = dataclasses.replace(wanted, key=key, model=(model or "").strip())
+        wanted = wanted if key is None else dataclasses.replace(wanted, key=checked_key(key))
         job.report(Message("Connecting to {address}", address=wanted.address))
         try:
-            connection = Client(wanted).survey(job)
+            connection = Client(wanted).survey((model or "").strip(), job)
         except TransferError as error:
             raise ModelError(
                 "Cannot connect to {address}: {reason}. Check the address and the key, and that the server runs.",

@@ -130,3 +130,12 @@ def test_other_servers_list_their_voices_in_other_ways(run, qwen, listing, first
     qwen.routes["/v1/audio/voices"] = listing
     run("models", "connect", qwen.url)
     assert Studio().voices.default("Hello.", "remote").id == first
+
+
+def test_the_chosen_model_is_kept_for_as_long_as_the_server_has_it(run, qwen):
+    qwen.routes["/v1/models"] = 200, {}, b'{"data": [{"id": "chat"}, {"id": "small-tts"}, {"id": "large"}]}'
+    assert "model small-tts" in run("models", "connect", qwen.url).out
+    run("models", "connect", qwen.url, "--model", "large")
+    assert "model large" in run("models", "connect", qwen.url).out
+    qwen.routes.clear()
+    assert "model qwen-talker.gguf" in run("models", "connect", qwen.url).out

@@ -38,15 +38,16 @@ class Client:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def survey(self, job: Job) -> Connection:
-        """The connection with what the server says of itself. Nothing is spoken."""
+    def survey(self, chosen: str, job: Job) -> Connection:
+        """The connection with what the server says of itself. With no model chosen, it keeps its own if it can."""
         models = {self._line(entry.get("id")): entry.get("owned_by") for entry in self._listed("models", job) or ()}
         models.pop("", None)
-        chosen = self._connection.model
         if chosen and models and chosen not in models:
             known = ", ".join(models)[:_LONGEST_REASON_CHARACTERS]
             raise TransferError(Message("it has no model “{name}”, only: {known}", name=chosen, known=known))
-        model = chosen or min(models, key=lambda name: "tts" not in name.lower(), default=_UNLISTED_MODEL)
+        before = self._connection.model
+        ranked = sorted(models, key=lambda name: (name != before, "tts" not in name.lower()))
+        model = chosen or next(iter(ranked), before or _UNLISTED_MODEL)
         listed, is_hwamei = self._listed("audio/voices", job), models.get(model) == "hwamei"
         # Hwamei's lists need no key, so they do not show that the key is right.
         if is_hwamei or (listed is None and not models):

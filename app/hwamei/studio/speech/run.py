@@ -102,16 +102,12 @@ class SpeechRun:
                 sentence=excerpt(sentence.text),
                 **names,
             )
-        if not self._told_of_fallback:
-            self._told_of_fallback = True
-            self._job.notify(
-                Message(
-                    "{engine} cannot speak {language}, so {default} speaks those sentences in the same voice.",
-                    default=default.title,
-                    **names,
-                )
-            )
-        return cast(casting.voice, default.id)
+        notice = Message(
+            "{engine} cannot speak {language}, so {default} speaks those sentences in the same voice.",
+            default=default.title,
+            **names,
+        )
+        return self._fall_back(casting, notice)
 
     def _stand_in_if_failed(self, sentence: Sentence, casting: Casting) -> Casting:
         if not (failed := self._failed_languages(sentence, casting)):
@@ -126,16 +122,18 @@ class SpeechRun:
                 reason=self._prepared(casting).failures[failed[0]],
                 **names,
             )
+        notice = Message(
+            "{engine} failed its check in {language}, so {default} speaks those sentences in the same voice.",
+            default=default.title,
+            **names,
+        )
+        return self._fall_back(casting, notice)
+
+    def _fall_back(self, casting: Casting, notice: Message) -> Casting:
         if not self._told_of_fallback:
             self._told_of_fallback = True
-            self._job.notify(
-                Message(
-                    "{engine} failed its check in {language}, so {default} speaks those sentences in the same voice.",
-                    default=default.title,
-                    **names,
-                )
-            )
-        return cast(casting.voice, default.id)
+            self._job.notify(notice)
+        return cast(casting.voice, registry.DEFAULT_ENGINE)
 
     def _failed_languages(self, sentence: Sentence, casting: Casting) -> list[str]:
         used = {word.kind for word in sentence.words if word.kind in _LANGUAGE_NAMES}

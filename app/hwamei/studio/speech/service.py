@@ -89,6 +89,8 @@ class Speech:
         options = dataclasses.replace(options, voice=casting.voice)
         self._models.engine(casting, job)  # This may run its check.
         spoken = set(casting.info.languages) - self._models.failures(casting).keys()
+        if casting.info.is_remote:  # The server may have only the voice's own language.
+            spoken = {"zh" if casting.voice.language == "zh" else "en"}
         text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in spoken)
         uncached = functools.partial(self.prepare, is_cached=False)
         for _ in SpeechRun(options, self._voices.find, uncached, self._pool.turns, job).chunks(
