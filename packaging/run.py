@@ -34,6 +34,7 @@ TEST_PROGRAMS = {
     "pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
     "pactl": ("pulseaudio-utils", "pulseaudio-utils", "libpulse"),
     "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    "xdotool": ("xdotool", "xdotool", "xdotool"),
 }
 ALSA_TO_PULSE = ("libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins")
 VIRTUAL_ENVIRONMENTS = ("python3-venv", "python3", "python")

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import json
 import math
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from hwamei.storage import folder_lock, rename, write_atomically
 SPEED_LIMITS = (0.5, 2.0)
 """Of the window's slider."""
 MAX_SPEECH_CACHE_MB = 100_000
+TALK_SCALE_LIMITS = (1.0, 3.0)
 
 _FORMAT = 1
 _DAMAGE = (ValueError, RecursionError)
@@ -24,6 +26,7 @@ _LIMITS = {
     "server_port": (1, 65535),
     "seed": (0, 2**31 - 1),
     "text_scale": (0.6, 3),
+    "talk_text_scale": TALK_SCALE_LIMITS,
     "speech_cache_mb": (0, MAX_SPEECH_CACHE_MB),
 }
 
@@ -52,6 +55,17 @@ class Settings:
     """The id of the one that was open last."""
     speech_cache_mb: int = 500
     """Here a zero keeps nothing."""
+    talk_output: str = ""
+    talk_monitor: str = ""
+    """A second output, on which to hear oneself. Here an empty text is none."""
+    talk_each_sentence: bool = False
+    talk_history: bool = True
+    talk_text_scale: float = 1.0
+    global_keys: bool = sys.platform != "darwin"
+    """macOS asks for a permission to watch the keyboard, so there the user has to ask first."""
+    show_key: str = "Ctrl+Alt+H"
+    clipboard_key: str = "Ctrl+Alt+J"
+    stop_key: str = "Ctrl+Alt+K"
 
 
 class SettingsFile:

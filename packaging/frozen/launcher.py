@@ -85,7 +85,7 @@ def launch() -> int:
 
         serve()
         return 0
-    wants_window = len(sys.argv) == 1 or file_to_open(sys.argv[1:]) is not None
+    wants_window = sys.argv[1:] in ([], ["talk"]) or file_to_open(sys.argv[1:]) is not None
     if sys.platform == "linux":
         restore_library_path()
         offer_portaudio()

@@ -144,6 +144,18 @@
       <translation>录音里几乎没有人声。请说 14 秒左右。</translation>
     </message>
     <message>
+      <source>No virtual cable was found. Install {name} from {address}, then try again.</source>
+      <translation>没有找到虚拟声卡。请从 {address} 安装 {name}，然后重试。</translation>
+    </message>
+    <message>
+      <source>The Hwamei microphone needs PulseAudio, or PipeWire with pipewire-pulse. Start one of them.</source>
+      <translation>Hwamei 麦克风需要 PulseAudio，或带 pipewire-pulse 的 PipeWire。请启动其中之一。</translation>
+    </message>
+    <message>
+      <source>The sound server refused the change. Restart it and try again.</source>
+      <translation>声音服务拒绝了这项更改。请重启它后再试。</translation>
+    </message>
+    <message>
       <source>another voice</source>
       <translation>别人的声音</translation>
     </message>
@@ -234,6 +246,14 @@
     <message>
       <source>Cannot write to standard output: {reason}. Check that its disk has free space.</source>
       <translation>无法写入标准输出：{reason}。请检查磁盘是否还有空间。</translation>
+    </message>
+    <message>
+      <source>No Hwamei window is running. Open one with: hwamei talk</source>
+      <translation>没有正在运行的 Hwamei 窗口。要打开窗口，请运行：hwamei talk</translation>
+    </message>
+    <message>
+      <source>On Wayland, speaking the clipboard needs wl-paste. Install the package wl-clipboard.</source>
+      <translation>在 Wayland 上朗读剪贴板需要 wl-paste。请安装 wl-clipboard 软件包。</translation>
     </message>
     <message>
       <source>--encoding NAME chooses the encoding.</source>
@@ -596,6 +616,10 @@
       <translation>{name} 必须是以下之一：{choices}。</translation>
     </message>
     <message>
+      <source>{name} must be text of at most {limit} characters.</source>
+      <translation>{name} 必须是不超过 {limit} 个字符的文字。</translation>
+    </message>
+    <message>
       <source>{name} must be a whole number from {lowest} to {highest}.</source>
       <translation>{name} 必须是 {lowest} 到 {highest} 之间的整数。</translation>
     </message>
@@ -604,16 +628,140 @@
       <translation>{name} 必须在 {lowest} 到 {highest} 之间。</translation>
     </message>
     <message>
+      <source>Voice, manner or dialect, in words</source>
+      <translation>用文字描述声音、语气或方言</translation>
+    </message>
+    <message>
+      <source>Seconds to wait for a silent server</source>
+      <translation>服务器无响应时等待的秒数</translation>
+    </message>
+    <message>
+      <source>Top k (0 is off)</source>
+      <translation>Top k（0 为关闭）</translation>
+    </message>
+    <message>
+      <source>Top p</source>
+      <translation>Top p</translation>
+    </message>
+    <message>
+      <source>Repetition penalty</source>
+      <translation>重复惩罚</translation>
+    </message>
+    <message>
+      <source>Speaks through a server of yours, such as Qwen3-TTS's. The text and the recording are sent to it.</source>
+      <translation>通过你自己的服务器（如 Qwen3-TTS）合成语音。文字和录音会发送给它。</translation>
+    </message>
+    <message>
+      <source>Language of the text</source>
+      <translation>文本的语言</translation>
+    </message>
+    <message>
+      <source>Hwamei's makers have never run it against Qwen3-TTS's real weights, or against OpenAI.</source>
+      <translation>Hwamei 的开发者从未用 Qwen3-TTS 的真实权重或 OpenAI 运行过它。</translation>
+    </message>
+    <message>
+      <source>it has no model “{name}”, only: {known}</source>
+      <translation>它没有模型“{name}”，只有：{known}</translation>
+    </message>
+    <message>
+      <source>it did not take the recording: {reason}</source>
+      <translation>它没有接受录音：{reason}</translation>
+    </message>
+    <message>
+      <source>it answered with text in place of sound: {said}</source>
+      <translation>它返回的是文字而不是声音：{said}</translation>
+    </message>
+    <message>
+      <source>The speech server cannot say “{words}”, so that is left out.</source>
+      <translation>语音服务器读不出“{words}”，已略过。</translation>
+    </message>
+    <message>
+      <source>it does not offer OpenAI's speech API at this address</source>
+      <translation>它在这个地址不提供 OpenAI 语音 API</translation>
+    </message>
+    <message>
+      <source>it refused the key</source>
+      <translation>它拒绝了密钥</translation>
+    </message>
+    <message>
+      <source>it needs a key</source>
+      <translation>它需要密钥</translation>
+    </message>
+    <message>
+      <source>it has moved to “{address}”; connect to that address if you trust it</source>
+      <translation>它已迁移到“{address}”；如果你信任该地址，请改连该地址</translation>
+    </message>
+    <message>
+      <source>the server answered HTTP {status}: {said}</source>
+      <translation>服务器返回 HTTP {status}：{said}</translation>
+    </message>
+    <message>
+      <source>the server answered HTTP {status}</source>
+      <translation>服务器返回了 HTTP {status}</translation>
+    </message>
+    <message>
+      <source>its reply is far too long</source>
+      <translation>它的回复过长</translation>
+    </message>
+    <message>
+      <source>it sends too slowly</source>
+      <translation>它发送得太慢</translation>
+    </message>
+    <message>
+      <source>it cannot clone, so choose one of its own voices</source>
+      <translation>它不能克隆声音，请选用它自带的声音</translation>
+    </message>
+    <message>
+      <source>{path} is from a newer Hwamei. Update Hwamei, or connect again.</source>
+      <translation>{path} 来自更新版本的 Hwamei。请更新 Hwamei，或重新连接。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be read. Connect to the speech server again.</source>
+      <translation>无法读取 {path}。请重新连接语音服务器。</translation>
+    </message>
+    <message>
+      <source>That is not a server's address. Give one such as http://192.168.1.20:8080.</source>
+      <translation>这不是服务器地址。请填写类似 http://192.168.1.20:8080 的地址。</translation>
+    </message>
+    <message>
+      <source>The address cannot hold a password or a query. Give the key by itself.</source>
+      <translation>地址中不能含有密码或查询参数。请单独提供密钥。</translation>
+    </message>
+    <message>
+      <source>A key is one line of ASCII letters, digits and punctuation. Give the key and nothing else.</source>
+      <translation>密钥是一行 ASCII 字母、数字和标点。请只提供密钥本身。</translation>
+    </message>
+    <message>
+      <source>{path} is empty. Put the server's key in it.</source>
+      <translation>{path} 是空的。请在其中写入服务器的密钥。</translation>
+    </message>
+    <message>
+      <source>it stopped after {seconds:.1f} s of speech</source>
+      <translation>它在 {seconds:.1f} 秒语音之后中断了</translation>
+    </message>
+    <message>
+      <source>Sending the recording to {address}</source>
+      <translation>正在把录音发送到 {address}</translation>
+    </message>
+    <message>
+      <source>The speech server does not take these, so it speaks without them: {names}</source>
+      <translation>语音服务器不接受这些选项，合成时不会使用：{names}</translation>
+    </message>
+    <message>
+      <source>the connection was cut off</source>
+      <translation>连接中断了</translation>
+    </message>
+    <message>
+      <source>what it sent cannot be read as sound</source>
+      <translation>它发来的内容无法作为声音读取</translation>
+    </message>
+    <message>
       <source>Ten built-in voices in 31 languages. It cannot clone, and has no Chinese.</source>
       <translation>十个内置声音，支持 31 种语言。不能克隆，也不支持中文。</translation>
     </message>
     <message>
       <source>Steps (more is slower and cleaner)</source>
       <translation>步数（越多越慢，也越干净）</translation>
-    </message>
-    <message>
-      <source>Language of the text</source>
-      <translation>文本的语言</translation>
     </message>
     <message>
       <source>Supertonic cannot clone. Choose another engine.</source>
@@ -716,10 +864,6 @@
       <translation>收到的不是 {name}</translation>
     </message>
     <message>
-      <source>the connection was cut off</source>
-      <translation>连接中断了</translation>
-    </message>
-    <message>
       <source>The mirror is not a web address. Give one such as https://hf-mirror.com, or none.</source>
       <translation>镜像不是有效的网址。请填写 https://hf-mirror.com 这样的地址，或留空。</translation>
     </message>
@@ -810,10 +954,6 @@
     <message>
       <source>the server does not have it (HTTP 404)</source>
       <translation>服务器上没有这个文件（HTTP 404）</translation>
-    </message>
-    <message>
-      <source>the server answered HTTP {status}</source>
-      <translation>服务器返回了 HTTP {status}</translation>
     </message>
     <message>
       <source>the server's certificate is not trusted</source>
@@ -1032,8 +1172,24 @@
       <translation>“{name}”是按原来的文字精修的。请重新精修，以用上新的文字。</translation>
     </message>
     <message>
-      <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
-      <translation>有多个声音都叫“{name}”。请按 ID 选择：{ids}。</translation>
+      <source>Connecting to {address}</source>
+      <translation>正在连接 {address}</translation>
+    </message>
+    <message>
+      <source>Cannot connect to {address}: {reason}. Check the address and the key, and that the server runs.</source>
+      <translation>无法连接 {address}：{reason}。请检查地址和密钥，并确认服务器正在运行。</translation>
+    </message>
+    <message>
+      <source>No speech server is connected. Give its address in Settings or to 'hwamei models connect'.</source>
+      <translation>尚未连接语音服务器。请在设置中或用“hwamei models connect”提供它的地址。</translation>
+    </message>
+    <message>
+      <source>{address} is no longer connected, so the recording is not sent.</source>
+      <translation>{address} 已断开连接，因此不会发送录音。</translation>
+    </message>
+    <message>
+      <source>May Hwamei send this voice's recording to {address}? Allow it in Settings ▸ Models ▸ Speech server.</source>
+      <translation>允许 Hwamei 把这个声音的录音发送到 {address} 吗？请在“设置 ▸ 模型 ▸ 语音服务器”中允许。</translation>
     </message>
     <message>
       <source>No usable voice is named “{name}”. {problem}</source>
@@ -1056,8 +1212,16 @@
       <translation>{engine} 不能使用“{name}”的精修结果。结果仍会保留，换回原引擎即可使用。</translation>
     </message>
     <message>
+      <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
+      <translation>有多个声音都叫“{name}”。请按 ID 选择：{ids}。</translation>
+    </message>
+    <message>
       <source>Fetching {title} ({size} MB). Licence: {licence}</source>
       <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
+    </message>
+    <message>
+      <source>{problem} Or set one of these options for the voice, which need no such file: {choices}.</source>
+      <translation>{problem} 也可以给这个声音设置下列选项之一，它们不需要该文件：{choices}。</translation>
     </message>
     <message>
       <source>Loading {engine}</source>
@@ -1096,6 +1260,10 @@
       <translation>{engine} 没有内置声音。请选择录制的声音。</translation>
     </message>
     <message>
+      <source>The speech server failed on the sentence “{sentence}” ({reason}). Check the server and try again.</source>
+      <translation>语音服务器在“{sentence}”这句话上出错（{reason}）。请检查服务器后重试。</translation>
+    </message>
+    <message>
       <source>{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.</source>
       <translation>{engine} 在读“{sentence}”时出错（{reason}）。请改写这句话，或校验模型。</translation>
     </message>
@@ -1120,6 +1288,14 @@
       <translation>{engine} 不会说{language}，这些句子改由 {default} 用同一个声音朗读。</translation>
     </message>
     <message>
+      <source>{engine} failed its check in {language} on this machine, so it cannot say “{sentence}” until its model is verified again. {reason}</source>
+      <translation>{engine} 在这台电脑上没有通过{language}检查，因此在重新校验模型之前不能说“{sentence}”。{reason}</translation>
+    </message>
+    <message>
+      <source>{engine} failed its check in {language}, so {default} speaks those sentences in the same voice.</source>
+      <translation>{engine} 没有通过{language}检查，因此这些句子由 {default} 用同一个声音来说。</translation>
+    </message>
+    <message>
       <source>{engine} cannot speak the script of “{words}”, so that is left out.</source>
       <translation>{engine} 不会读“{words}”所用的文字，已略过。</translation>
     </message>
@@ -1130,6 +1306,46 @@
     <message>
       <source>There is nothing to say. Type some Chinese or English.</source>
       <translation>没有可朗读的内容。请输入中文或英文。</translation>
+    </message>
+    <message>
+      <source>{path} is unreadable or from a newer Hwamei, so no history is saved. Clear the history to start anew.</source>
+      <translation>{path} 无法读取或来自更新版本的 Hwamei，因此不会保存历史记录。清空历史记录即可重新开始。</translation>
+    </message>
+    <message>
+      <source>This has {count} characters, and Talk says up to {limit} at a time. Shorten it, or open it as a document.</source>
+      <translation>这段文字有 {count} 个字符，而“交谈”一次最多说 {limit} 个。请缩短它，或作为文档打开。</translation>
+    </message>
+    <message>
+      <source>There is room for {limit} phrases. Remove some first.</source>
+      <translation>最多可保存 {limit} 条常用语。请先移除一些。</translation>
+    </message>
+    <message>
+      <source>These phrases are from a newer Hwamei. Update Hwamei to use them.</source>
+      <translation>这些常用语来自更新版本的 Hwamei。请更新 Hwamei 后再使用。</translation>
+    </message>
+    <message>
+      <source>Line {line}: {problem}</source>
+      <translation>第 {line} 行：{problem}</translation>
+    </message>
+    <message>
+      <source>{path} has no phrases. Write one on each line.</source>
+      <translation>{path} 中没有常用语。请每行写一条。</translation>
+    </message>
+    <message>
+      <source>a list of phrases</source>
+      <translation>常用语列表</translation>
+    </message>
+    <message>
+      <source>{key} cannot be a phrase's key. Use F1 to F9, or Ctrl or Alt with a digit.</source>
+      <translation>{key} 不能用作常用语的快捷键。请用 F1 到 F9，或 Ctrl、Alt 加数字。</translation>
+    </message>
+    <message>
+      <source>{key} is the key of an earlier phrase. Give this one another.</source>
+      <translation>{key} 已是前面一条常用语的快捷键。请给这一条换一个。</translation>
+    </message>
+    <message>
+      <source>{path} is not Unicode. If its phrases look wrong, save it as UTF-8.</source>
+      <translation>{path} 不是 Unicode 编码。如果常用语显示有误，请把它另存为 UTF-8。</translation>
     </message>
     <message>
       <source>The text was read as {encoding}. If it looks wrong, choose another encoding.</source>
@@ -1372,6 +1588,18 @@
       <translation>下一句</translation>
     </message>
     <message>
+      <source>Back to the text</source>
+      <translation>返回文本</translation>
+    </message>
+    <message>
+      <source>Talk</source>
+      <translation>交谈</translation>
+    </message>
+    <message>
+      <source>Talk in a small window</source>
+      <translation>在小窗口中交谈</translation>
+    </message>
+    <message>
       <source>Record a voice…</source>
       <translation>录制声音…</translation>
     </message>
@@ -1602,6 +1830,10 @@
     <message>
       <source>Download</source>
       <translation>下载</translation>
+    </message>
+    <message>
+      <source>Speech server…</source>
+      <translation>语音服务器…</translation>
     </message>
     <message>
       <source>Download {size}</source>
@@ -1848,6 +2080,54 @@
       <translation>发音表</translation>
     </message>
     <message>
+      <source>Allow recordings to be sent to {address}</source>
+      <translation>允许把录音发送到 {address}</translation>
+    </message>
+    <message>
+      <source>Speech server</source>
+      <translation>语音服务器</translation>
+    </message>
+    <message>
+      <source>Address</source>
+      <translation>地址</translation>
+    </message>
+    <message>
+      <source>Key</source>
+      <translation>密钥</translation>
+    </message>
+    <message>
+      <source>Only if the server has several</source>
+      <translation>仅当服务器有多个模型时填写</translation>
+    </message>
+    <message>
+      <source>Connect</source>
+      <translation>连接</translation>
+    </message>
+    <message>
+      <source>Disconnect</source>
+      <translation>断开</translation>
+    </message>
+    <message>
+      <source>The engine Remote speaks through a server with OpenAI's speech API, such as qwentts.cpp's. It is sent the text, and the recording of each voice for which you choose that engine.</source>
+      <translation>Remote 引擎通过提供 OpenAI 语音 API 的服务器（如 qwentts.cpp）合成语音。文字，以及每个选用该引擎的声音的录音，都会发送给它。</translation>
+    </message>
+    <message>
+      <source>Its voices are in the list of voices: {count}.</source>
+      <translation>它的声音已加入声音列表，共 {count} 个。</translation>
+    </message>
+    <message>
+      <source>What is sent travels unencrypted. Use https on a network that others share.</source>
+      <translation>发送的内容未加密。在与他人共用的网络上请使用 https。</translation>
+    </message>
+    <message>
+      <source>Kept for this address</source>
+      <translation>已为此地址保存</translation>
+    </message>
+    <message>
+      <source>Only if the server needs one</source>
+      <translation>仅当服务器需要时填写</translation>
+    </message>
+    <message>
       <source>Unexpected error</source>
       <translation>意外错误</translation>
     </message>
@@ -1920,6 +2200,22 @@
       <translation>源代码采用 Apache-2.0 许可。各模型的许可见设置。</translation>
     </message>
     <message>
+      <source>Same as the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>High contrast</source>
+      <translation>高对比度</translation>
+    </message>
+    <message>
       <source>Settings</source>
       <translation>设置</translation>
     </message>
@@ -1932,24 +2228,12 @@
       <translation>服务</translation>
     </message>
     <message>
-      <source>Same as the system</source>
-      <translation>跟随系统</translation>
-    </message>
-    <message>
       <source>Language</source>
       <translation>语言</translation>
     </message>
     <message>
       <source>Appearance</source>
       <translation>外观</translation>
-    </message>
-    <message>
-      <source>Light</source>
-      <translation>浅色</translation>
-    </message>
-    <message>
-      <source>Dark</source>
-      <translation>深色</translation>
     </message>
     <message>
       <source>Microphone</source>
@@ -1998,10 +2282,6 @@
     <message>
       <source>Port</source>
       <translation>端口</translation>
-    </message>
-    <message>
-      <source>Address</source>
-      <translation>地址</translation>
     </message>
     <message>
       <source>The server is off</source>
@@ -2140,8 +2420,64 @@
       <translation>试试 {engine}…</translation>
     </message>
     <message>
+      <source>Yes.</source>
+      <translation>是的。</translation>
+    </message>
+    <message>
+      <source>No.</source>
+      <translation>不是。</translation>
+    </message>
+    <message>
+      <source>Thank you.</source>
+      <translation>谢谢你。</translation>
+    </message>
+    <message>
+      <source>One moment, I am typing.</source>
+      <translation>请稍等，我在打字。</translation>
+    </message>
+    <message>
+      <source>Could you say that again?</source>
+      <translation>请再说一遍好吗？</translation>
+    </message>
+    <message>
+      <source>I need help, please.</source>
+      <translation>请帮帮我。</translation>
+    </message>
+    <message>
+      <source>Everyday</source>
+      <translation>日常</translation>
+    </message>
+    <message>
+      <source>Talk is set to the Hwamei microphone, which is not there now.</source>
+      <translation>“交谈”的输出是 Hwamei 麦克风，但它现在不存在。</translation>
+    </message>
+    <message>
+      <source>Make it</source>
+      <translation>创建</translation>
+    </message>
+    <message>
+      <source>In your meeting program, choose the microphone “{name}”.</source>
+      <translation>请在会议软件中选择麦克风“{name}”。</translation>
+    </message>
+    <message>
+      <source>In your meeting program, choose the other end of “{name}” as microphone.</source>
+      <translation>请在会议软件中把“{name}”的另一端选作麦克风。</translation>
+    </message>
+    <message>
+      <source>Talk is paused, and its lines are waiting. {problem}</source>
+      <translation>交谈已暂停，没说完的话还在等待。{problem}</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续</translation>
+    </message>
+    <message>
       <source>{title}: {size}. Licence: {licence}</source>
       <translation>{title}：{size}。许可：{licence}</translation>
+    </message>
+    <message>
+      <source>{engine} passed its check on this computer, but not in {language}: {reason}</source>
+      <translation>{engine} 在这台电脑上通过了检查，但{language}除外：{reason}</translation>
     </message>
     <message>
       <source>{engine} passed its check on this computer, speaking at {speed:.1f} times real time.</source>
@@ -2150,6 +2486,14 @@
     <message>
       <source>{engine} failed its check on this computer: {reason}</source>
       <translation>{engine} 没有通过本机的检查：{reason}</translation>
+    </message>
+    <message>
+      <source>Connected to {address}, model {model}.</source>
+      <translation>已连接 {address}，模型 {model}。</translation>
+    </message>
+    <message>
+      <source>No speech server is connected.</source>
+      <translation>尚未连接语音服务器。</translation>
     </message>
     <message>
       <source>Hwamei's makers have never run {engine} on its real weights.</source>
@@ -2230,6 +2574,18 @@
     <message>
       <source>Try again</source>
       <translation>重试</translation>
+    </message>
+    <message>
+      <source>Connecting</source>
+      <translation>正在连接</translation>
+    </message>
+    <message>
+      <source>Disconnecting</source>
+      <translation>正在断开</translation>
+    </message>
+    <message>
+      <source>Saving</source>
+      <translation>正在保存</translation>
     </message>
     <message>
       <source>Loading the voice</source>
@@ -2344,6 +2700,10 @@
       <translation>这个声音的更多操作</translation>
     </message>
     <message>
+      <source>Small window</source>
+      <translation>小窗口</translation>
+    </message>
+    <message>
       <source>The file's encoding</source>
       <translation>文件的编码</translation>
     </message>
@@ -2412,10 +2772,6 @@
       <translation>朗读</translation>
     </message>
     <message>
-      <source>Continue</source>
-      <translation>继续</translation>
-    </message>
-    <message>
       <source>Speed</source>
       <translation>语速</translation>
     </message>
@@ -2458,6 +2814,178 @@
     <message>
       <source>No voice matches the search.</source>
       <translation>没有符合搜索条件的声音。</translation>
+    </message>
+    <message>
+      <source>Phrases and history</source>
+      <translation>常用语和历史记录</translation>
+    </message>
+    <message>
+      <source>History</source>
+      <translation>历史记录</translation>
+    </message>
+    <message>
+      <source>Phrases</source>
+      <translation>常用语</translation>
+    </message>
+    <message>
+      <source>Enter says the line again.</source>
+      <translation>按回车键再说一遍这句话。</translation>
+    </message>
+    <message>
+      <source>Global keys need the Python package pynput, and on Linux an X11 desktop. Install it, or give a key to the commands of “hwamei talk”.</source>
+      <translation>全局快捷键需要 Python 包 pynput，在 Linux 上还需要 X11 桌面。请安装它，或给“hwamei talk”的各个命令指定快捷键。</translation>
+    </message>
+    <message>
+      <source>{keys} cannot be a global key. Choose a function key, or a letter with Ctrl or Alt.</source>
+      <translation>{keys} 不能用作全局快捷键。请选功能键，或 Ctrl、Alt 加字母。</translation>
+    </message>
+    <message>
+      <source>What to say</source>
+      <translation>要说的话</translation>
+    </message>
+    <message>
+      <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
+      <translation>回车键说出，Esc 停止，上箭头找回说过的话，右箭头补全。</translation>
+    </message>
+    <message>
+      <source>Type, then press Enter</source>
+      <translation>输入后按回车键</translation>
+    </message>
+    <message>
+      <source>Output and options</source>
+      <translation>输出和选项</translation>
+    </message>
+    <message>
+      <source>Speak into</source>
+      <translation>输出到</translation>
+    </message>
+    <message>
+      <source>Hear myself on</source>
+      <translation>自己监听</translation>
+    </message>
+    <message>
+      <source>Make a Hwamei microphone</source>
+      <translation>创建 Hwamei 麦克风</translation>
+    </message>
+    <message>
+      <source>Use a virtual cable</source>
+      <translation>使用虚拟声卡</translation>
+    </message>
+    <message>
+      <source>Speak each sentence as soon as it is complete</source>
+      <translation>每打完一句就说出来</translation>
+    </message>
+    <message>
+      <source>Keep a history</source>
+      <translation>保留历史记录</translation>
+    </message>
+    <message>
+      <source>Text size</source>
+      <translation>文字大小</translation>
+    </message>
+    <message>
+      <source>Clear the history</source>
+      <translation>清空历史记录</translation>
+    </message>
+    <message>
+      <source>Show Talk</source>
+      <translation>显示“交谈”</translation>
+    </message>
+    <message>
+      <source>This desktop forbids global keys. In its keyboard settings, give these commands a key each:</source>
+      <translation>这个桌面不允许全局快捷键。请在它的键盘设置中给这些命令各指定一个快捷键：</translation>
+    </message>
+    <message>
+      <source>Answer these keys in any program</source>
+      <translation>在任何程序中都响应这些快捷键</translation>
+    </message>
+    <message>
+      <source>No second output</source>
+      <translation>不监听</translation>
+    </message>
+    <message>
+      <source>Saved phrases</source>
+      <translation>常用语</translation>
+    </message>
+    <message>
+      <source>Phrase</source>
+      <translation>常用语</translation>
+    </message>
+    <message>
+      <source>Group</source>
+      <translation>分组</translation>
+    </message>
+    <message>
+      <source>Shortcut</source>
+      <translation>快捷键</translation>
+    </message>
+    <message>
+      <source>No key</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>添加</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>修改</translation>
+    </message>
+    <message>
+      <source>Import phrases</source>
+      <translation>导入常用语</translation>
+    </message>
+    <message>
+      <source>Export the phrases</source>
+      <translation>导出常用语</translation>
+    </message>
+    <message>
+      <source>The commands of “hwamei talk” cannot reach this window: {reason}.</source>
+      <translation>“hwamei talk”的命令无法送达这个窗口：{reason}。</translation>
+    </message>
+    <message>
+      <source>Main window</source>
+      <translation>主窗口</translation>
+    </message>
+    <message>
+      <source>Say the last line again</source>
+      <translation>再说一遍上一句</translation>
+    </message>
+    <message>
+      <source>Show the last line in large type</source>
+      <translation>用大字显示上一句</translation>
+    </message>
+    <message>
+      <source>Saved phrases…</source>
+      <translation>常用语…</translation>
+    </message>
+    <message>
+      <source>Output and options…</source>
+      <translation>输出和选项…</translation>
+    </message>
+    <message>
+      <source>Paused. Lines waiting: {count}</source>
+      <translation>已暂停，还有 {count} 句在等待</translation>
+    </message>
+    <message>
+      <source>Saying: {line}</source>
+      <translation>正在说：{line}</translation>
+    </message>
+    <message>
+      <source>The voice is not ready yet. Lines waiting: {count}</source>
+      <translation>声音尚未就绪，有 {count} 句在等待</translation>
+    </message>
+    <message>
+      <source>Output: {name}</source>
+      <translation>输出：{name}</translation>
+    </message>
+    <message>
+      <source>Hwamei Talk</source>
+      <translation>Hwamei 交谈</translation>
+    </message>
+    <message>
+      <source>Voice</source>
+      <translation>声音</translation>
     </message>
     <message>
       <source>Dismiss</source>

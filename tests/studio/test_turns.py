@@ -6,7 +6,8 @@ import pytest
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.studio.runtime import turns as turns_module
-from hwamei.studio.runtime.turns import BackgroundJob, Turns
+from hwamei.studio.runtime.turns import BackgroundJob, Turns, UrgentJob
+from support.virtual_audio import wait_until
 
 
 def test_a_thread_that_outlives_shared_work_does_not_keep_the_turn():
@@ -48,3 +49,26 @@ def test_background_work_takes_no_step_between_the_turns_of_speech(monkeypatch):
         with pytest.raises(Cancelled):
             working.result(30)
     assert steps[steps.index("speech") :] == ["speech"] * 50
+
+
+def test_urgent_speech_goes_first_and_is_not_interrupted(monkeypatch):
+    monkeypatch.setattr(turns_module, "_QUIET_S", 3600)
+    turns, export, steps = Turns(), Job(), []
+
+    def take_turns(name, job):
+        for _ in range(20):
+            with turns.take(job):
+                steps.append(name)
+
+    with ThreadPoolExecutor(2) as workers:
+        with turns.take(Job()):
+            exporting = workers.submit(take_turns, "export", export)
+            wait_until(lambda: len(turns._line) == 2)
+            talking = workers.submit(take_turns, "talk", UrgentJob(Job()))
+            wait_until(lambda: len(turns._line) == 3)
+            assert steps == []
+        talking.result(30)
+        assert steps == ["talk"] * 20
+        monkeypatch.setattr(turns_module, "_QUIET_S", 0)
+        exporting.result(30)
+    assert steps[20:] == ["export"] * 20

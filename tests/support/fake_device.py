@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from hwamei.audio import devices, microphone, player
+from hwamei.audio import devices, microphone, player, routing
 from hwamei.errors import DeviceError
 
 RATE_HZ = 24_000
@@ -89,4 +89,5 @@ def fake_devices(monkeypatch):
     monkeypatch.setattr(devices, "refresh", lambda: None)
     monkeypatch.setattr(devices, "microphones", lambda: ["Desk"] * fake.connected)
     monkeypatch.setattr(devices, "speakers", lambda: ["Desk", "Headset"] * fake.connected)
+    monkeypatch.setattr(routing, "sinks", list)
     return fake

@@ -142,9 +142,19 @@ class VirtualAudio:
         self._talkers.append(talker)
         return talker
 
+    def pactl(self, *words):
+        with self._run(["pactl", *words], {"LC_ALL": "C.UTF-8"}, stdout=subprocess.PIPE) as process:
+            return process.stdout.read().decode().strip()
+
+    def plug_in(self, sink, title):
+        """Returns a function that unplugs it."""
+        described = f"sink_properties=\"device.description='{title}'\""
+        module = self.pactl("load-module", *(_NULL_SINK + sink).split(), described)
+        return lambda: self.pactl("unload-module", module)
+
     @contextlib.contextmanager
-    def capture(self, sink="speaker"):
-        command = ["parec", f"--device={sink}.monitor", "--latency-msec=10", *_RAW_FORMAT]
+    def capture(self, sink="speaker", *, source=""):
+        command = ["parec", f"--device={source or f'{sink}.monitor'}", "--latency-msec=10", *_RAW_FORMAT]
         capture = Capture(self._run(command, stdout=subprocess.PIPE))
         try:
             capture.let_pass(0.01)

@@ -82,16 +82,21 @@ class Driver:
 
     @property
     def dialogs(self):
-        return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        windows = filter(None, [self.window, self.window.talk_window])
+        return [dialog for window in windows for dialog in window.findChildren(QDialog) if dialog.isVisible()]
 
     def close(self):
         """Returns whether every thread ended."""
         if not shiboken6.isValid(self.window):
             return True
         self.window.close()
+        if small := self.window.talk_window:
+            small.close()
         self.session.close()
         has_ended = self.session.tasks.close(60)
         let_pass()
+        if small:
+            shiboken6.delete(small)
         shiboken6.delete(self.window)
         if has_ended:
             shiboken6.delete(self.session)

@@ -71,6 +71,14 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
             dialog.engine.engine.setCurrentIndex(index)
             check_manners(dialog)
         dialog.reject()
+    app.commands.talk.trigger()
+    app.commands.talk_window.trigger()
+    check_manners(app.window)
+    check_manners(app.window.talk_window)
+    for edit in (app.workspace.talk.edit_options, app.workspace.talk.edit_phrases):
+        edit()
+        check_manners(dialog := app.dialog())
+        dialog.reject()
 
 
 def test_tab_leaves_the_editor_and_reaches_every_control(app):
@@ -126,7 +134,7 @@ def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, rec
     ]
 
 
-@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK, theme.CONTRAST])
 def test_text_has_the_contrast_that_wcag_asks_for(colours):
     def luminance(name):
         channels = QColor(getattr(colours, name)).getRgbF()[:3]

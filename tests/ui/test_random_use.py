@@ -132,7 +132,7 @@ def check_state(app):
     assert (state is State.RECORDING) == (session.cloner.microphone is not None)
     assert state is not State.READY or not session.voices.missing
     assert session.machine.audible or session.read_aloud.spoken is None
-    assert app.commands.stop.isEnabled() != session.machine.resting
+    assert app.commands.stop.isEnabled() == (bool(session.talker.queue) or not session.machine.resting)
     assert app.crashes == []
 
 
@@ -155,6 +155,7 @@ def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monke
     while popup := QApplication.activePopupWidget() or next(reversed(app.dialogs), None):
         popup.close()
     app.session.stop()
+    app.session.talker.stop()
     app.settle()
     wait(lambda: not fake_devices.streams)
     started = [thread for thread in set(threading.enumerate()) - threads if not thread.name.startswith("Dummy")]

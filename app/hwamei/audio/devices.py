@@ -13,6 +13,7 @@ import numpy as np
 
 from hwamei import system_libraries
 from hwamei.audio.clip import Samples
+from hwamei.audio.pulse_stream import PULSE_PREFIX, PulseStream
 from hwamei.errors import DeviceError
 
 Direction = Literal["input", "output"]
@@ -30,6 +31,7 @@ _POLL_S = 0.01
 LOW_WATER_S = 0.12
 """A speaker that holds less than this is given silence. New sound has to wait behind that, so it is kept short."""
 _CLOCK_PULL = 0.02
+_PULSE_RATE_HZ = 48_000
 _STALL_S = 4.0
 _ALSA_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
 _SELF_UPDATING_DEFAULT = "default"
@@ -120,6 +122,11 @@ class DeviceStream:
                 _open_streams.remove(self)
 
     def _open(self, name: str, rate_hz: int | None) -> Any:
+        if self._direction == "output" and name.startswith(PULSE_PREFIX):
+            try:
+                return PulseStream(name.removeprefix(PULSE_PREFIX), rate_hz or _PULSE_RATE_HZ, _BUFFER_S, _BLOCK_S)
+            except OSError as error:
+                raise _cannot_open(self._direction) from error
         sounddevice = _sounddevice()
         device = _find(self._direction, name)
         rate_hz = rate_hz or round(device["default_samplerate"])

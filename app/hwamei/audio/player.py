@@ -195,3 +195,27 @@ class Player:
             self._halt(self._stream)
             self._stream.close()
             self._stream = None
+
+
+class MonitoredPlayer(Player):
+    """Plays on a second device too, and the loss of either is the loss of both. It is not for pausing."""
+
+    def __init__(self, rate_hz: int, device_name: str, monitor_name: str) -> None:
+        super().__init__(rate_hz, device_name)
+        self._monitor = Player(rate_hz, monitor_name)
+
+    def open(self) -> None:
+        super().open()
+        self._monitor.open()
+
+    def put(self, samples: Samples, job: Job | None = None) -> None:
+        super().put(samples, job)
+        self._monitor.put(samples, job)
+
+    def check(self, job: Job | None = None) -> None:
+        super().check(job)
+        self._monitor.check(job)
+
+    def stop(self) -> None:
+        super().stop()
+        self._monitor.stop()

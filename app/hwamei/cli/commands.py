@@ -38,6 +38,8 @@ COMMANDS: Mapping[tuple[str, str | None], Command] = {
     ("models", "install"): models.install,
     ("models", "verify"): models.verify,
     ("models", "remove"): models.remove,
+    ("models", "connect"): models.connect,
+    ("models", "disconnect"): models.disconnect,
     ("serve", None): serve.serve,
     ("menu", "add"): menu.add,
     ("menu", "remove"): menu.remove,

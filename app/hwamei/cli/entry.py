@@ -24,6 +24,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             from hwamei.ui.application import main as open_window
 
             return open_window(arguments.file)
+        if arguments.command == "talk":
+            from hwamei.cli.talk import talk
+
+            return talk(arguments)
         with interruption.watching():
             return _run(arguments)
     except HwameiError as error:

@@ -42,6 +42,7 @@ _EXAMPLES = {
         'hwamei pronunciations add nginx "engine x"',
     ),
     "models": ("hwamei models install", "hwamei models install kokoro --from Downloads", "hwamei models verify"),
+    "talk": ("hwamei talk", 'hwamei talk say "One moment, please."', "hwamei talk clipboard", "hwamei talk stop"),
     "serve": ("hwamei serve", "hwamei serve --port 9000 --allow-origin http://localhost:8000"),
     "menu": ("hwamei menu add",),
     "doctor": ("hwamei doctor",),

@@ -63,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for add in (_add_clone, _add_say, _add_read, _add_documents, _add_voices, _add_pronunciations, _add_models):
         add(commands)
+    _add_talk(commands)
     _add_serve(commands)
     _command(commands, "doctor", "check libraries, devices, models and voices, and say how to mend each fault")
     _add_menu(commands)
@@ -183,6 +184,24 @@ def _add_models(commands: _Commands) -> None:
     verify = _action(actions, "verify", "check installed files against their hashes")
     verify.add_argument("models", nargs="*", metavar="MODEL", help="default: all that are installed")
     _action(actions, "remove", "delete models").add_argument("models", nargs="+", metavar="MODEL")
+    connect = _action(actions, "connect", "use a server with OpenAI's speech API as the engine `remote`")
+    connect.add_argument("url", metavar="URL", help="such as http://192.168.1.20:8080")
+    connect.add_argument("--key-file", type=Path, metavar="FILE", help="holds the server's key, if it needs one")
+    connect.add_argument("--model", metavar="NAME", help="the server's model, if it has several")
+    _action(actions, "disconnect", "forget that server and its key")
+
+
+def _add_talk(commands: _Commands) -> None:
+    parser = _command(
+        commands,
+        "talk",
+        "open the small Talk window, to speak by typing",
+        "The actions go to the window that is running, so a desktop can give each a key.",
+    )
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", title="actions")
+    _action(actions, "say", "say a line").add_argument("text", metavar="TEXT", help="or - for standard input")
+    _action(actions, "clipboard", "say what is on the clipboard")
+    _action(actions, "stop", "stop speaking, and drop the lines that are waiting")
 
 
 def _add_serve(commands: _Commands) -> None:

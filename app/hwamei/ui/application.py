@@ -10,7 +10,7 @@ from hwamei import system_libraries
 from hwamei.errors import DeviceError
 
 
-def main(file: Path | None = None) -> int:
+def main(file: Path | None = None, *, talk: bool = False) -> int:
     if sys.platform == "win32":
         _load_onnxruntime_first()
     _require_display()
@@ -31,7 +31,7 @@ def main(file: Path | None = None) -> int:
 
     from hwamei.ui.launch import Launch
 
-    launch = Launch(application, file)
+    launch = Launch(application, file, talk)
     status = application.exec()
     if not launch.close():
         # A worker is inside a call that cannot be interrupted. Files are written atomically, so none can suffer.

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
 from hwamei.studio.speech.options import has_refinement
 from hwamei.ui.logic.machine import Event
@@ -19,23 +19,36 @@ _Key = QKeySequence.StandardKey
 
 
 class Commands(QObject):
-    def __init__(self, session: Session, navigator: Navigator, editor: Editor, owner: QWidget) -> None:
+    def __init__(
+        self, session: Session, navigator: Navigator, editor: Editor, owner: QWidget, is_talking: bool
+    ) -> None:
         super().__init__(owner)
         self._session = session
         self._editor = editor
         self._owner = owner
+        self._is_talking = is_talking
         self._add_speech_commands()
+        self._add_talk_commands(navigator)
         self._add_file_commands(navigator)
         self._add_edit_commands(navigator)
         self._add_voice_commands(navigator)
         self.guide = self._action(tr("Shortcuts and markup"), lambda: navigator.show_guide(self._shortcuts()), "F1")
         self.about = self._action(tr("About Hwamei"), navigator.show_about)
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
+        self._of_the_text = {
+            *(self.speak, self.from_start, self.from_cursor, self.selection, self.clipboard, self.previous, self.next),
+            *(self.new, self.open, self.find_document, self.reading, self.larger, self.smaller),
+            *(self.undo, self.redo, self.cut, self.copy, self.paste, self.select_all),
+            *(action for group in self.document_groups() for action in group),
+        }
+        for action in self._of_the_text:
+            action.setEnabled(not is_talking)
         for signal in (
             session.machine.changed,
             session.voices.readiness_changed,
             session.voices.listed,
             session.activities.changed,
+            session.talker.changed,
             session.documents.listed,
             session.text.edited,
             session.text.replaced,
@@ -53,7 +66,7 @@ class Commands(QObject):
         for title, groups in (
             (tr("&File"), [opening, *self.document_groups(), [self.settings], [self.quit]]),
             (tr("&Edit"), [history, clipboard, [self.reading, self.pronunciations], [self.larger, self.smaller]]),
-            (tr("&Speech"), [speaking, [self.stop], [self.previous, self.next]]),
+            (tr("&Speech"), [speaking, [self.stop], [self.previous, self.next], [self.talk, self.talk_window]]),
             (tr("&Voices"), [making, [self.find_voice], *self.voice_groups(), [self.undo_delete]]),
             (tr("&Help"), [[self.guide, self.about]]),
         ):
@@ -79,7 +92,7 @@ class Commands(QObject):
         self.export = self._action(tr("Save as audio…"), navigator.export_speech, "Ctrl+S", "Ctrl+E")
         self.settings = self._action(tr("Settings…"), navigator.edit_settings, "Ctrl+,")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
-        self.quit = self._action(tr("Quit"), lambda: self._owner.window().close(), "Ctrl+Q")
+        self.quit = self._action(tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
     def _add_edit_commands(self, navigator: Navigator) -> None:
@@ -108,9 +121,16 @@ class Commands(QObject):
             lambda: read_aloud.speak_aside(QGuiApplication.clipboard().text()),
             "Ctrl+Shift+V",
         )
-        self.stop = self._action(tr("Stop"), self._session.stop, "Esc")
+        self.stop = self._action(tr("Stop"), self._stop, "Esc")
         self.previous = self._action(tr("Previous sentence"), partial(read_aloud.step, -1), "F7", "Ctrl+[")
         self.next = self._action(tr("Next sentence"), partial(read_aloud.step, 1), "F8", "Ctrl+]")
+
+    def _add_talk_commands(self, navigator: Navigator) -> None:
+        switch = partial(navigator.talk_view_requested.emit, not self._is_talking)
+        self.talk = self._action(tr("Back to the text") if self._is_talking else tr("Talk"), switch, "Ctrl+T")
+        self.talk_window = self._action(
+            tr("Talk in a small window"), navigator.talk_window_requested.emit, "Ctrl+Shift+T"
+        )
 
     def _add_voice_commands(self, navigator: Navigator) -> None:
         session = self._session
@@ -141,6 +161,10 @@ class Commands(QObject):
     def _voice_action(self, text: str, run: Callable[[Voice], object], *keys: str) -> QAction:
         return self._action(text, lambda: self._session.voices.selected and run(self._session.voices.selected), *keys)
 
+    def _stop(self) -> None:
+        self._session.talker.stop()
+        self._session.stop()
+
     def _speak_or_pause(self) -> None:
         if self._session.machine.audible:
             self._session.read_aloud.toggle_pause()
@@ -162,7 +186,7 @@ class Commands(QObject):
             ([self.from_start, self.from_cursor, self.previous, self.next, self.export], can_speak and has_text),
             ([self.selection], can_speak and self._editor.selection is not None),
             ([self.clipboard, self.preview], can_speak),
-            ([self.stop], machine.allows(Event.FINISH)),
+            ([self.stop], machine.allows(Event.FINISH) or bool(self._session.talker.queue)),
             ([self.clone, self.design, self.adjust], is_free and kind is not None),
             ([self.original, self.teach], is_free and kind == "recorded"),
             ([self.refine], is_free and kind == "recorded" and not self._session.refiner.is_refining),
@@ -175,7 +199,7 @@ class Commands(QObject):
             ([self.cut, self.copy], self._editor.selection is not None),
         ):
             for action in actions:
-                action.setEnabled(enabled)
+                action.setEnabled(enabled and not (self._is_talking and action in self._of_the_text))
 
 
 def fill_menu(menu: QMenu, groups: Sequence[Sequence[QAction]]) -> None:

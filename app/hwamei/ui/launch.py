@@ -19,30 +19,36 @@ from hwamei.ui.main_window import MainWindow
 if TYPE_CHECKING:
     from hwamei.studio.core import Studio
     from hwamei.ui.logic.session import Session
+    from hwamei.ui.talk.reach import Reach
 
 _IMPORT_PATIENCE_S = 0.5
 
 
 class Launch(QObject):
-    def __init__(self, application: QApplication, file: Path | None = None) -> None:
+    def __init__(self, application: QApplication, file: Path | None = None, talk: bool = False) -> None:
         super().__init__(application)
         application.setApplicationName("Hwamei")
         application.setDesktopFileName("hwamei")
         application.setWindowIcon(theme.application_icon())
         home = paths.home_folder()
         self._file = file
+        self._talk = talk
+        self._reach: Reach | None = None
         self._session: Session | None = None
         self._window = MainWindow(home, SettingsFile(home).load())
-        self._window.show()
+        if not talk:
+            self._window.show()
         sys.excepthook = lambda _kind, error, _traceback: self._window.report_crash(error)
         crash_log.record_native_crashes(home)
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: QTimer.singleShot(0, self._window.close))
+            signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
         self._tasks = Tasks(self)
         QTimer.singleShot(0, self._load)
 
     def close(self) -> bool:
         """Returns whether every thread has ended."""
+        if self._reach:
+            self._reach.close()
         is_closed = self._session.close() if self._session else True
         return self._tasks.close(_IMPORT_PATIENCE_S) and is_closed
 
@@ -51,10 +57,14 @@ class Launch(QObject):
 
     def _begin(self, studio: "Studio") -> None:
         from hwamei.ui.logic.session import Session
+        from hwamei.ui.talk.reach import Reach
 
         has_font = theme.ensure_chinese_font()
         session = self._session = Session(studio)
         self._window.attach(session)
+        self._reach = Reach(session, self._window.show_talk_window, self._window.come_forward)
+        if self._talk:
+            self._window.show_talk_window()
         if not has_font and sys.platform == "linux":
             command = system_libraries.install_line([system_libraries.CHINESE_FONT])
             session.notices.tell(Message("No font here shows Chinese. To install one, run: {command}", command=command))

@@ -13,10 +13,11 @@ from hwamei.settings import Settings
 from hwamei.ui import crash_log, theme
 from hwamei.ui.logic.notices import Notice
 from hwamei.ui.translation import set_language
-from hwamei.ui.widgets.basics import take_file
+from hwamei.ui.widgets.basics import hush_announcements, take_file
 
 if TYPE_CHECKING:
     from hwamei.ui.logic.session import Session
+    from hwamei.ui.talk.window import TalkWindow
 
 _PREFERRED_SIZE = QSize(1100, 720)
 _FRAME_ALLOWANCE = QSize(0, 40)
@@ -28,6 +29,8 @@ class MainWindow(QMainWindow):
         self._home = home
         self._session: Session | None = None
         self._has_warned_of_loss = False
+        self._is_talking = False
+        self.talk_window: TalkWindow | None = None
         _dress(settings)
         self.setWindowTitle("Hwamei")
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize() - _FRAME_ALLOWANCE))
@@ -42,11 +45,27 @@ class MainWindow(QMainWindow):
 
         self._session = session
         self.navigator = Navigator(session, self)
+        self.navigator.talk_view_requested.connect(self._set_talking)
+        self.navigator.talk_window_requested.connect(self.show_talk_window)
+        session.talker.changed.connect(self._on_talk)
         self.setAcceptDrops(True)
         session.preferences.changed.connect(self._on_preferences)
         session.notices.crashed.connect(self.report_crash)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_theme)
         self._build()
+
+    def come_forward(self) -> None:
+        _bring_forward(self)
+
+    def show_talk_window(self) -> None:
+        from hwamei.ui.talk.window import TalkWindow
+
+        assert self._session
+        self._session.talker.open()
+        if not self.talk_window:
+            self.talk_window = TalkWindow(self._session, self.come_forward, self._edit_models)
+        _bring_forward(self.talk_window)
+        self.talk_window.view.setFocus()
 
     def report_crash(self, error: BaseException) -> None:
         if isinstance(error, HwameiError) and self._session:
@@ -88,13 +107,33 @@ class MainWindow(QMainWindow):
         if old := self.centralWidget():
             shiboken6.delete(old)
         _dress(self._session.preferences.values)
-        self.workspace = Workspace(self._session, self.navigator)
+        self.workspace = Workspace(self._session, self.navigator, self._is_talking)
         self.setCentralWidget(self.workspace)
         self.setMenuBar(self.workspace.commands.menu_bar())
-        self.workspace.editor.setFocus()
+        self.workspace.show()
+        self.workspace.centre.setFocus()
+        if self.talk_window:
+            self.talk_window.build()
         for dialog in self.findChildren(SettingsDialog):
             if dialog.isVisible():
                 dialog.build()
+
+    def _set_talking(self, is_talking: bool) -> None:
+        assert self._session
+        if is_talking != self._is_talking:
+            self._is_talking = is_talking
+            if is_talking:
+                self._session.playback.stop()
+                self._session.talker.open()
+            self._rebuild_timer.start()
+
+    def _edit_models(self) -> None:
+        self.come_forward()
+        self.navigator.edit_settings(models_first=True)
+
+    def _on_talk(self) -> None:
+        assert self._session
+        hush_announcements(self._session.talker.is_speaking)
 
     def _on_preferences(self, names: set[str]) -> None:
         if names & {"interface_language", "theme"}:
@@ -103,6 +142,13 @@ class MainWindow(QMainWindow):
     def _on_system_theme(self) -> None:
         if self._session and not self._session.preferences.values.theme:
             self._rebuild_timer.start()
+
+
+def _bring_forward(window: QMainWindow) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
 
 
 def _dress(settings: Settings) -> None:

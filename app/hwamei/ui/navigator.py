@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from hwamei.documents.formats import DOCUMENT_SUFFIXES
@@ -29,6 +29,9 @@ from hwamei.voices.voice import Voice
 
 
 class Navigator(QObject):
+    talk_view_requested = Signal(bool)
+    talk_window_requested = Signal()
+
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session = session
@@ -50,6 +53,7 @@ class Navigator(QObject):
             self.clone_voice()
             self._session.cloner.import_file(path)
         else:
+            self.talk_view_requested.emit(False)
             self._session.documents.open_file(path)
 
     def rename_document(self) -> None:

@@ -1,4 +1,4 @@
-"""Light and dark colours, the style sheet and the icons."""
+"""Light, dark and high-contrast colours, the style sheet and the icons."""
 
 from dataclasses import asdict, dataclass
 from string import Template
@@ -61,24 +61,41 @@ DARK = Colours(
     danger="#f59287",
     danger_soft="#472724",
 )
+CONTRAST = Colours(
+    window="#000000",
+    surface="#000000",
+    hover="#303030",
+    border="#ffffff",
+    text="#ffffff",
+    muted="#ffffff",
+    disabled="#9a9a9a",
+    accent="#ffe600",
+    accent_soft="#00307a",
+    on_accent="#000000",
+    spoken="#00307a",
+    danger="#ffb0a6",
+    danger_soft="#5c0000",
+)
 
 
 def colours() -> Colours:
-    return DARK if QGuiApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+    window = QGuiApplication.palette().window().color()
+    return next((each for each in (DARK, CONTRAST) if window == QColor(each.window)), LIGHT)
 
 
 def set_theme(choice: str) -> None:
-    """Anything but "light" or "dark" follows the system."""
+    """Anything but "light", "dark" or "contrast" follows the system."""
     hints = QGuiApplication.styleHints()
     # This also turns the title bar and the system's own dialogs, where the platform can.
-    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark, "contrast": Qt.ColorScheme.Dark}
     hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))
     chosen = DARK if schemes.get(choice, hints.colorScheme()) == Qt.ColorScheme.Dark else LIGHT
+    chosen = CONTRAST if choice == "contrast" else chosen
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     template = Template((ICONS / "style.qss").read_text(encoding="utf-8"))
     style_sheet = template.substitute(
-        asdict(chosen), icons=ICONS.as_posix(), shade="dark" if chosen is DARK else "light"
+        asdict(chosen), icons=ICONS.as_posix(), shade="light" if chosen is LIGHT else "dark"
     )
     if not application.styleSheet():
         application.setStyle("Fusion")

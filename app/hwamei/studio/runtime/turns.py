@@ -28,6 +28,10 @@ class BackgroundJob(Subjob):
             self._parent_job.report(stage, done, total, unit)
 
 
+class UrgentJob(Subjob):
+    """Speech that someone is waiting to say. It goes to the head of the line, and others wait until it has rested."""
+
+
 class Turns:
     """A lock that is granted in the order of asking, and for which a cancelled job stops waiting.
 
@@ -37,7 +41,9 @@ class Turns:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._line: deque[object] = deque()
-        self._last_taken_s = -math.inf
+        self._holder: object = None
+        self._last_taken_s = self._last_urgent_s = -math.inf
+        self._urgent: set[object] = set()
 
     @contextlib.contextmanager
     def take(self, job: Job) -> Iterator[None]:
@@ -64,15 +70,28 @@ class Turns:
         while isinstance(job, BackgroundJob) and (self._line or time.monotonic() - self._last_taken_s < _QUIET_S):
             job.sleep(_CANCEL_POLL_S)
         with self._changed:
+            if isinstance(job, UrgentJob):
+                self._urgent.add(ticket)
             self._line.append(ticket)
-            while self._line[0] is not ticket:
+            while self._holder is not None or self._next() is not ticket:
                 self._changed.wait(_CANCEL_POLL_S)
                 job.check()
+            self._holder = ticket
+
+    def _next(self) -> object:
+        if self._urgent:
+            return next(ticket for ticket in self._line if ticket in self._urgent)
+        return self._line[0] if time.monotonic() - self._last_urgent_s >= _QUIET_S else None
 
     def _leave(self, ticket: object) -> None:
         with self._changed:
             if ticket in self._line:
                 self._line.remove(ticket)
+                if ticket is self._holder:
+                    self._holder = None
+                if ticket in self._urgent:
+                    self._urgent.remove(ticket)
+                    self._last_urgent_s = time.monotonic()
                 self._changed.notify_all()
 
 

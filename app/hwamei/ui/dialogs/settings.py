@@ -29,6 +29,11 @@ from hwamei.ui.widgets.progress import ActivityList
 _LARGEST_SEED = 2**31 - 1
 
 
+def theme_options() -> list[tuple[str, str]]:
+    names = {"": tr("Same as the system"), "light": tr("Light"), "dark": tr("Dark"), "contrast": tr("High contrast")}
+    return list(names.items())
+
+
 class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, *, models_first: bool = False) -> None:
         super().__init__(parent, tr("Settings"), 46)
@@ -69,7 +74,7 @@ class GeneralPage(QWidget):
         self._session = session
         follow = ("", tr("Same as the system"))
         self.language = self._setting("interface_language", tr("Language"), [follow, *LANGUAGES.items()])
-        self.theme = self._setting("theme", tr("Appearance"), [follow, ("light", tr("Light")), ("dark", tr("Dark"))])
+        self.theme = self._setting("theme", tr("Appearance"), theme_options())
         self.microphone = self._setting("microphone", tr("Microphone"), [])
         self.speaker = self._setting("speaker", tr("Speaker"), [])
         self.refresh = button(tr("Look for new devices"), self._find_devices, "refresh")

@@ -24,6 +24,7 @@ from hwamei.ui.logic.machine import Event, Machine, State
 from hwamei.ui.logic.notices import Notice, Notices
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.serving import Serving
+from hwamei.ui.logic.talking.talker import Talker
 from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.logic.voices import engines
 from hwamei.ui.logic.voices.cloner import Cloner
@@ -56,10 +57,12 @@ class Session(QObject):
         self.read_aloud = ReadAloud(studio, machine, tasks, notices, preferences, self.text, self.voices, self.playback)
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
         self.refiner = Refiner(studio, tasks, notices, self.activities, self.voices)
-        self.exports = Exports(studio, self.activities, notices)
+        self.talker = Talker(studio, tasks, notices, preferences, self.voices)
+        self.exports = Exports(studio, self.activities, notices, self.talker.sounds)
         self.serving = Serving(studio, tasks, notices, preferences)
         machine.changed.connect(self._on_state)
         self.documents.leaving.connect(self.playback.stop)
+        self.talker.began.connect(self.playback.stop)
         tasks.failed.connect(notices.report)
         tasks.noticed.connect(notices.tell)
         self.models.changed.connect(self._on_model_changed)
@@ -80,6 +83,7 @@ class Session(QObject):
         self.playback.stop()
         self.cloner.cancel()
         self.tasks.close(0)
+        self.talker.close()
         stopping = threading.Thread(target=self.serving.stop, daemon=True)
         stopping.start()
         self.documents.close()

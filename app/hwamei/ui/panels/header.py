@@ -24,7 +24,7 @@ from hwamei.ui.widgets.basics import (
 
 
 class Header(QWidget):
-    def __init__(self, session: Session, commands: Commands, voice_menu: QMenu) -> None:
+    def __init__(self, session: Session, commands: Commands, voice_menu: QMenu, is_talking: bool) -> None:
         super().__init__()
         self._voices = session.voices
         self._name = ShortLabel()
@@ -32,14 +32,21 @@ class Header(QWidget):
         more = tool_button(tr("More for this voice"), "more", lambda: None)
         more.setMenu(voice_menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        if is_talking:
+            buttons = [(commands.talk_window, tr("Small window"), "talk"), (commands.talk, tr("Back to the text"), "")]
+        else:
+            buttons = [
+                (commands.talk, tr("Talk"), "talk"),
+                (commands.open, tr("Open…"), "open"),
+                (commands.export, tr("Save as audio…"), "export"),
+            ]
         layout = row(
             self._name,
             tool_button(tr("Preview the voice"), "volume", commands.preview),
             tool_button(tr("Adjust the voice…"), "sliders", commands.adjust),
             more,
             STRETCH,
-            action_button(commands.open, tr("Open…"), "open"),
-            action_button(commands.export, tr("Save as audio…"), "export"),
+            *(action_button(*parts) for parts in buttons),
             tool_button(tr("Settings…"), "settings", commands.settings),
             spacing=6,
         )

@@ -1,4 +1,4 @@
-"""The main screen: documents and voices at the side, then the text with the transport below it."""
+"""The main screen: documents and voices at the side, then the text with the transport below it, or else Talk."""
 
 from functools import partial
 
@@ -14,7 +14,8 @@ from hwamei.ui.panels.header import DocumentLine, Header
 from hwamei.ui.panels.setup import SetupCard
 from hwamei.ui.panels.transport import Transport
 from hwamei.ui.panels.voice_list import VoicePanel
-from hwamei.ui.widgets.basics import column, row
+from hwamei.ui.talk.view import TalkView
+from hwamei.ui.widgets.basics import column, framed, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 
@@ -22,10 +23,10 @@ _SIDE_WIDTH_EM = 17
 
 
 class Workspace(QWidget):
-    def __init__(self, session: Session, navigator: Navigator) -> None:
+    def __init__(self, session: Session, navigator: Navigator, is_talking: bool) -> None:
         super().__init__()
         self.editor = Editor(session, navigator)
-        self.commands = commands = Commands(session, navigator, self.editor, self)
+        self.commands = commands = Commands(session, navigator, self.editor, self, is_talking)
         self.editor.menu_groups = [
             [commands.from_cursor, commands.selection],
             [commands.cut, commands.copy, commands.paste, commands.select_all],
@@ -44,17 +45,18 @@ class Workspace(QWidget):
         self.setup = SetupCard(session, partial(navigator.edit_settings, models_first=True))
         self.document_line = DocumentLine(session)
         self.transport = Transport(session, commands)
-        main = column(
-            Header(session, commands, voice_menu),
-            self.setup,
-            self.document_line,
-            self.editor,
-            NoticeBar(session.notices),
-            ActivityList(session.activities),
-            self.transport,
-            spacing=10,
-            grow=self.editor,
-        )
+        self.talk = TalkView(session) if is_talking else None
+        self.centre = self.talk or self.editor
+        above: list[QWidget] = [Header(session, commands, voice_menu, is_talking), self.setup]
+        below: list[QWidget] = [NoticeBar(session.notices), ActivityList(session.activities)]
+        if is_talking:
+            shelf = framed(column(self.documents, self.document_line, self.editor, self.transport))
+            shelf.setParent(self)
+            shelf.hide()
+        else:
+            above.append(self.document_line)
+            below.append(self.transport)
+        main = column(*above, self.centre, *below, spacing=10, grow=self.centre)
         layout = row(side, main, spacing=16, grow=main)
         layout.setContentsMargins(14, 6, 14, 14)
         self.setLayout(layout)

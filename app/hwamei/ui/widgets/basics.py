@@ -1,8 +1,10 @@
 """Labels, buttons and layouts with the window's manners: text is never markup, and every control has a name."""
 
+import dataclasses
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QDropEvent, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
@@ -27,6 +29,15 @@ STRETCH = None
 """Stands in a row or column for the space that is left over."""
 
 Part = QWidget | QLayout | None
+
+
+@dataclasses.dataclass
+class _Hush:
+    is_on: bool = False
+    held: dict[str, QWidget] = dataclasses.field(default_factory=dict)
+
+
+_hush = _Hush()
 
 
 def label(text: str = "", role: str = "", *, wraps: bool = True) -> QLabel:
@@ -203,9 +214,20 @@ def literal(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def announce(widget: QWidget, text: str) -> None:
-    """Has a screen reader say the text."""
-    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+def announce(widget: QWidget, text: str, *, can_wait: bool = True) -> None:
+    """Has a screen reader say the text, but never over the user's own speech: it then waits, or is dropped."""
+    if not _hush.is_on:
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+    elif can_wait:
+        _hush.held[text] = widget
+
+
+def hush_announcements(is_on: bool) -> None:
+    _hush.is_on = is_on
+    while _hush.held and not is_on:
+        text = next(iter(_hush.held))
+        if shiboken6.isValid(widget := _hush.held.pop(text)):
+            announce(widget, text)
 
 
 def _fill(layout: QBoxLayout, parts: Iterable[Part], spacing: int, grow: Part) -> None:

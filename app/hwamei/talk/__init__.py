@@ -1,0 +1,1 @@
+"""Talking by typing: lines, saved phrases, the history, and commands for the running window."""

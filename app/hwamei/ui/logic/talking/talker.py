@@ -1,0 +1,167 @@
+"""Talking: lines are said in turn while the next ones are typed. It runs beside the state machine, as exports do."""
+
+import itertools
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal
+
+from hwamei.audio.player import Player
+from hwamei.errors import DeviceError, Message
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+from hwamei.studio.speech.playback import play
+from hwamei.talk.lines import checked_line, completions
+from hwamei.ui.logic.notices import Notice, Notices
+from hwamei.ui.logic.preferences import Preferences
+from hwamei.ui.logic.talking.memory import History, SavedPhrases
+from hwamei.ui.logic.talking.outputs import Outputs
+from hwamei.ui.logic.talking.sounds import Line, Sounds
+from hwamei.ui.logic.tasks import Tasks
+from hwamei.ui.logic.voices.selection import Voices
+
+_MOST_COMPLETIONS = 3
+
+
+@dataclass
+class _Saying:
+    job: Job = field(default_factory=Job)
+    player: Player | None = None
+    """Set by the worker once the line has sound."""
+
+
+class Talker(QObject):
+    changed = Signal()
+    opened = Signal()
+    """Talk has been put on the screen."""
+    paused = Signal()
+    began = Signal()
+    """A line is about to be heard."""
+
+    def __init__(
+        self, studio: Studio, tasks: Tasks, notices: Notices, preferences: Preferences, voices: Voices
+    ) -> None:
+        super().__init__(tasks)
+        self.sounds = Sounds(studio, tasks, preferences, voices)
+        self.outputs = Outputs(tasks, preferences, notices)
+        self.history = History(studio.home / "talk", notices, preferences)
+        self.phrases = SavedPhrases(studio.home / "talk", notices)
+        self.queue: list[Line] = []
+        """The first is being said."""
+        self.last_line = ""
+        self.draft = ""
+        """What is typed and not yet sent, which outlives the widgets."""
+        self._tasks = tasks
+        self._notices = notices
+        self._preferences = preferences
+        self._saying: _Saying | None = None
+        self._pause: Notice | None = None
+        self.phrases.changed.connect(self._on_phrases)
+        self.history.cleared.connect(self._forget_last_line)
+        voices.readiness_changed.connect(self.changed)
+
+    @property
+    def is_paused(self) -> bool:
+        return self._pause is not None
+
+    @property
+    def is_speaking(self) -> bool:
+        return self._saying is not None and (self.sounds.has_voice or bool(self.queue[0].chunks))
+
+    def open(self) -> None:
+        """Until then Talk costs nothing."""
+        self.history.load()
+        self.phrases.load()
+        self.outputs.look()
+        self.opened.emit()
+
+    def say(self, text: str) -> bool:
+        """Returns False, after saying why, if the text cannot be taken."""
+        with self._notices.reporting():
+            text = checked_line(text)
+            self.queue.append(self.sounds.line(text))
+            self.last_line = text
+            self._say_next()
+            self.history.add(text)
+            return True
+        return False
+
+    def repeat(self) -> None:
+        if self.last_line:
+            self.say(self.last_line)
+
+    def stop(self) -> None:
+        saying, self._saying = self._saying, None
+        if saying:
+            saying.job.cancel()
+            if saying.player:
+                saying.player.stop()
+        self.sounds.drop_lines()
+        self.queue.clear()
+        self._end_pause()
+        self.changed.emit()
+
+    def resume(self) -> None:
+        """Only ever at the user's word, since the output may now be a loudspeaker."""
+        if self._pause:
+            self.outputs.accept_new_default()
+            self._end_pause()
+            self._say_next()
+
+    def recalled(self) -> list[str]:
+        """The newest first. With the history off there is still the last line."""
+        return self.history.lines or [*filter(None, [self.last_line])]
+
+    def completions(self, typed: str) -> list[str]:
+        return completions(typed, [*(item.text for item in self.phrases.all), *self.history.lines], _MOST_COMPLETIONS)
+
+    def close(self) -> None:
+        self.stop()
+        self.history.save()
+        self.outputs.close()
+
+    def _say_next(self) -> None:
+        if self.queue and not (self._saying or self._pause):
+            line, settings = self.queue[0], self._preferences.values
+            saying = self._saying = _Saying()
+
+            def work(job: Job) -> None:
+                chunks = line.heard(job)
+                first = next(chunks)
+                with self.outputs.player(first.rate_hz, settings) as player:
+                    saying.player = player
+                    play(itertools.chain([first], chunks), player, job)
+
+            saying.job = self._tasks.start(work, self._on_said, on_failure=self._on_failed)
+            self.began.emit()
+        self.changed.emit()
+
+    def _on_said(self, _: object = None) -> None:
+        self._saying = None
+        for notice in self.queue.pop(0).notices:
+            self._notices.tell(notice)
+        self._say_next()
+
+    def _on_failed(self, error: Exception) -> None:
+        if not isinstance(error, DeviceError):
+            self._notices.report(error)
+            self._on_said()
+            return
+        self._saying = None
+        paused = Message("Talk is paused, and its lines are waiting. {problem}", problem=error.message)
+        self._pause = Notice(paused, is_problem=True, offer=Message("Continue"), accept=self.resume)
+        self.changed.emit()
+        self._notices.post(self._pause)
+        self.paused.emit()
+        self.outputs.look()
+
+    def _end_pause(self) -> None:
+        pause, self._pause = self._pause, None
+        if pause:
+            self._notices.dismiss(pause)
+
+    def _on_phrases(self) -> None:
+        self.sounds.keep_ready([phrase.text for phrase in sorted(self.phrases.all, key=lambda phrase: not phrase.key)])
+
+    def _forget_last_line(self) -> None:
+        self.last_line = ""
+        self.changed.emit()

@@ -1,0 +1,66 @@
+"""The small Talk window, which stays on top of a meeting program."""
+
+from collections.abc import Callable
+
+import shiboken6
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow
+
+from hwamei.ui.logic.session import Session
+from hwamei.ui.panels.setup import SetupCard
+from hwamei.ui.talk.view import TalkView
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.basics import button, choice, column, framed, row, set_options
+from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.progress import ActivityList
+
+_SIZE_LINES = QSize(38, 27)
+
+
+class TalkWindow(QMainWindow):
+    """It has no parent, so that it stays while the main window is closed or minimised."""
+
+    def __init__(self, session: Session, show_main: Callable[[], None], edit_models: Callable[[], None]) -> None:
+        super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowStaysOnTopHint)
+        self._session = session
+        self._show_main = show_main
+        self._edit_models = edit_models
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+        QShortcut(QKeySequence("Esc"), self, session.talker.stop)
+        session.voices.listed.connect(self._show_voices)
+        session.voices.selection_changed.connect(self._show_voices)
+        self.build()
+        self.resize((_SIZE_LINES * self.fontMetrics().height()).boundedTo(self.screen().availableSize()))
+
+    def build(self) -> None:
+        """Called again after a change of language or theme."""
+        if old := self.centralWidget():
+            shiboken6.delete(old)
+        session = self._session
+        self.setWindowTitle(tr("Hwamei Talk"))
+        self.view = TalkView(session)
+        self.view.enlarged.connect(self._on_enlarged)
+        self.voice = choice(tr("Voice"))
+        self.voice.activated.connect(self._on_voice_chosen)
+        layout = column(
+            SetupCard(session, self._edit_models),
+            self.view,
+            NoticeBar(session.notices),
+            ActivityList(session.activities),
+            row(self.voice, button(tr("Main window"), self._show_main), grow=self.voice),
+            grow=self.view,
+        )
+        self.setCentralWidget(framed(layout, margin=12))
+        self._show_voices()
+        self.view.setFocus()
+
+    def _show_voices(self) -> None:
+        voices = self._session.voices
+        set_options(self.voice, [(voice.id, voice.name) for voice in voices.all], voices.wanted_id)
+
+    def _on_voice_chosen(self) -> None:
+        self._session.voices.want(self.voice.currentData())
+
+    def _on_enlarged(self, is_large: bool) -> None:
+        self.setWindowState(Qt.WindowState.WindowMaximized if is_large else Qt.WindowState.WindowNoState)

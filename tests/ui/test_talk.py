@@ -1,0 +1,259 @@
+"""Talk by keyboard, with the humming engine: a line's sound tells how many words it had."""
+
+import os
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAccessible, QGuiApplication, QInputMethodEvent, QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from hwamei.audio import routing
+from hwamei.documents.document import Document
+from hwamei.export.request import ExportRequest
+from hwamei.talk import inbox
+from hwamei.talk.phrases import Phrase
+from hwamei.ui.talk.reach import Reach
+from support.fake_device import RATE_HZ
+from support.fake_engine import WORD_S
+from support.window import click, let_pass, wait
+
+
+class Talk:
+    def __init__(self, app, engine, devices):
+        self.app, self.engine, self.devices, self.talker = app, engine, devices, app.session.talker
+        app.window.show_talk_window()
+        self.settle()
+        engine.sentences.clear()
+
+    @property
+    def view(self):
+        return self.app.window.talk_window.view
+
+    @property
+    def made(self):
+        return [sentence.text for sentence in self.engine.sentences]
+
+    @property
+    def words_heard(self):
+        return round(len(self.devices.heard) / RATE_HZ / WORD_S)
+
+    def press(self, keys):
+        self.app.press(keys, self.view.line)
+
+    def type(self, *lines, end="\r"):
+        for line in lines:
+            QTest.keyClicks(self.view.line, line + end)
+
+    def compose(self, preedit="", commit=""):
+        event = QInputMethodEvent(preedit, [])
+        event.setCommitString(commit)
+        QApplication.sendEvent(self.view.line, event)
+
+    def settle(self):
+        wait(lambda: not (self.app.session.tasks.count or self.talker.queue))
+
+
+@pytest.fixture
+def talk(app, tone_engine, fake_devices):
+    fake_devices.speed = 40
+    return Talk(app, tone_engine, fake_devices)
+
+
+def test_lines_queue_while_typing_goes_on_and_a_failure_costs_only_its_line(talk):
+    talk.type("One.", "explode", "Two words.", "Now three words.")
+    talk.type("half a li", end="")
+    assert (len(talk.talker.queue), talk.view.line.text()) == (4, "half a li")
+    talk.settle()
+    assert talk.made == ["One.", "explode", "Two words.", "Now three words."]
+    assert (talk.words_heard, talk.view.line.text()) == (6, "half a li")
+    assert talk.app.told("failed on the sentence “explode”")
+    assert talk.app.window.talk_window.windowFlags() & Qt.WindowType.WindowStaysOnTopHint
+
+
+def test_esc_silences_and_drops_the_queue_and_up_brings_the_lines_back(talk):
+    talk.devices.speed = 0.5
+    talk.type("forever", "Second.")
+    talk.type("draft", end="")
+    wait(lambda: talk.devices.played)
+    talk.press("Esc")
+    assert (talk.devices.streams, talk.talker.queue) == (set(), [])
+    talk.settle()
+    assert talk.made == ["forever"]
+    seen = []
+    for key in ("Up", "Up", "Up", "Down", "Down"):
+        talk.press(key)
+        seen.append(talk.view.line.text())
+    assert seen == ["Second.", "forever", "forever", "Second.", "draft"]
+
+
+def test_the_enter_of_an_input_method_does_not_send(talk):
+    talk.compose(commit="我")
+    talk.compose(preedit="ni hao")
+    talk.type("")
+    talk.view.line._confirming.setInterval(60_000)
+    talk.compose(commit="你好")
+    talk.type("")
+    assert (talk.view.line.text(), talk.talker.last_line) == ("我你好", "")
+    talk.view.line._confirming.stop()
+    talk.type("")
+    assert (talk.view.line.text(), talk.talker.last_line) == ("", "我你好")
+
+
+def test_each_sentence_can_be_spoken_as_it_is_completed(talk):
+    talk.app.session.preferences.change(talk_each_sentence=True)
+    talk.type("Ask Dr. Lee. Is it 3.5? ", end="")
+    talk.compose(commit="好的。")
+    talk.type("And", end="")
+    talk.settle()
+    assert (talk.made, talk.view.line.text()) == (["Ask Dr. Lee.", "Is it 3.5?", "好的。"], "And")
+
+
+def test_a_line_that_is_too_long_stays_in_the_field(talk):
+    talk.view.line.insert("word " * 10_000)
+    talk.type("")
+    assert talk.app.told("49999 characters")
+    assert len(talk.view.line.text()) == 50_000
+
+
+def test_the_history_repeats_and_completes_and_can_leave_no_trace(talk, home):
+    sounds = set(home.glob("speech-cache/*"))
+    talk.type("Secret medication.", "Two.")
+    talk.press("Ctrl+H")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(QApplication.focusWidget(), key)
+    talk.press("F12")
+    talk.type("My med", end="")
+    talk.press("Right")
+    assert talk.view.line.text() == "My medication"
+    talk.settle()
+    assert talk.made == ["Secret medication.", "Two.", "Secret medication.", "Secret medication."]
+    saved = home / "talk" / "history.json"
+    wait(saved.exists)
+    assert os.name != "posix" or not saved.stat().st_mode & 0o077
+
+    talk.press("Ctrl+O")
+    click(talk.app.dialog().history)
+    talk.app.click("Clear the history")
+    talk.app.click("Close")
+    talk.type(" is secret")
+    talk.settle()
+    assert (talk.view.boards.history.count(), talk.talker.recalled()) == (0, ["My medication is secret"])
+    talk.app.close()
+    assert [path for path in home.rglob("*") if path.is_file() and b"ecret" in path.read_bytes()] == []
+    assert set(home.glob("speech-cache/*")) == sounds
+
+
+def test_a_saved_phrase_is_made_ahead_and_again_for_another_speed(talk):
+    talk.type("Open <b>the</b> R&D window.", end="")
+    talk.press("Ctrl+S")
+    dialog = talk.app.dialog()
+    dialog.group.setCurrentText("At home")
+    dialog.key.setCurrentText("Ctrl+1")
+    click(dialog.add)
+    talk.app.click("Close")
+    assert talk.talker.phrases.all[-1] == Phrase("Open <b>the</b> R&D window.", "At home", "Ctrl+1")
+    talk.app.session.preferences.change(speed=0.5)
+    talk.settle()
+    talk.engine.sentences.clear()
+    talk.press("F3")
+    QApplication.sendEvent(talk.view.line, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_F3, Qt.NoModifier, "", True))
+    talk.settle()
+    assert talk.words_heard == 4
+    talk.press("Ctrl+1")
+    click(talk.view.boards.currentWidget().buttons[0])
+    assert [line.text for line in talk.talker.queue] == ["Open <b>the</b> R&D window.", "Yes."]
+    talk.settle()
+    assert talk.made == []
+
+
+def test_the_main_window_has_the_view_and_its_keys_go_first(talk):
+    app = talk.app
+    app.window.talk_window.close()
+    app.type("My document.")
+    app.press("Ctrl+T")
+    view = wait(lambda: app.workspace.talk)
+    QTest.keyClicks(view.line, "unsent")
+    app.press("F1")
+    app.press("F5")
+    assert [line.text for line in app.session.talker.queue] == ["Yes.", "Could you say that again?"]
+    assert not (app.dialogs or app.commands.paste.isEnabled() or app.editor.isVisible())
+    app.session.preferences.change(interface_language="zh", theme="contrast")
+    let_pass(0.01)
+    assert app.workspace.talk.line.text() == "unsent"
+    app.press("Ctrl+T")
+    wait(lambda: app.editor.isVisible())
+    assert (app.text, app.workspace.talk) == ("My document.", None)
+
+
+def test_the_last_line_is_shown_as_large_as_fits(talk):
+    talk.press("F11")
+    sizes = []
+    for line in ("Yes.", "A much longer line has to be smaller. " * 4):
+        talk.talker.say(line)
+        talk.settle()
+        assert talk.view.large.text == line.strip()
+        sizes.append(talk.view.large.fitting_font().pixelSize())
+    assert sizes[0] > 2 * sizes[1] > 2 * talk.view.line.fontInfo().pixelSize()
+    assert talk.view.line.hasFocus()
+
+
+def test_a_lost_output_pauses_until_the_user_continues(talk):
+    talk.app.session.preferences.change(talk_output="Headset", talk_monitor="Desk")
+    talk.devices.speed = 0.5
+    talk.type("Two words.")
+    wait(lambda: talk.devices.played)
+    talk.devices.connected = False
+    talk.app.told("Talk is paused")
+    talk.devices.connected, talk.devices.played, talk.devices.speed = True, [], 40
+    talk.type("More.")
+    wait(lambda: not talk.app.session.tasks.count)
+    assert (len(talk.talker.queue), talk.devices.played) == (2, [])
+    talk.press("Ctrl+Return")
+    talk.settle()
+    assert talk.words_heard == 2 * 3
+    assert talk.devices.opened == [("output", "Headset"), ("output", "Desk")] * 3
+
+
+def test_announcements_wait_until_the_speech_is_over(talk, monkeypatch):
+    said = []
+    monkeypatch.setattr(QAccessible, "updateAccessibility", lambda event: said.append(event.message()))
+    talk.devices.speed = 0.01
+    talk.type("Some words.")
+    talk.press("Up")
+    talk.talker.say("")
+    assert said == []
+    talk.press("Esc")
+    assert said == ["There is nothing to say. Type some Chinese or English."]
+
+
+def test_an_export_waits_while_a_line_is_made(talk, tmp_path):
+    typed = threading.Event()
+    talk.engine.before_block = lambda: typed.wait(30)
+    talk.app.session.exports.start(Document("Export this. " * 20), ExportRequest(tmp_path / "book.wav"))
+    wait(lambda: talk.made)
+    talk.type("One. Two. Three. Four.")
+    typed.set()
+    talk.settle()
+    assert talk.made[1:5] == ["One.", "Two.", "Three.", "Four."]
+    assert (tmp_path / "book.wav").exists()
+
+
+def test_commands_and_the_tray_menu_reach_talk(talk, home, monkeypatch):
+    monkeypatch.setattr(routing, "remove_microphone", lambda: None)
+    window = talk.app.window
+    reach = Reach(talk.app.session, window.show_talk_window, window.come_forward)
+    try:
+        window.talk_window.close()
+        assert inbox.send(home, "show")
+        wait(window.talk_window.isVisible)
+        QGuiApplication.clipboard().setText("Copied\nwords.")
+        {action.text(): action for action in reach.tray.contextMenu().actions()}["Speak the clipboard"].trigger()
+        assert inbox.send(home, "say", "forever")
+        wait(lambda: talk.made == ["Copied words.", "forever"])
+        assert inbox.send(home, "stop")
+        talk.settle()
+    finally:
+        reach.close()
+    assert not inbox.send(home, "show")

@@ -1,0 +1,87 @@
+"""`hwamei talk` as a process, with the real models, real key presses under Xvfb, and a private sound server."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from hwamei import paths
+from hwamei.job import Job
+from hwamei.models.store import ModelStore
+from hwamei.recognition.recogniser import Recogniser
+from hwamei.studio.cloning.transcripts import agreement
+from support.virtual_audio import virtual_audio, wait_until  # noqa: F401
+
+LINES = ["Good morning, everyone.", "The report is nearly ready.", "I will send it after lunch."]
+TALK = [sys.executable, "-m", "hwamei", "talk"]
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    if not all(map(shutil.which, ["Xvfb", "xdotool"])):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x700x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={os.devnull}")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield
+        server.terminate()
+
+
+def xdotool(*words):
+    return subprocess.run(["xdotool", *words], check=True, capture_output=True, text=True, timeout=120).stdout.strip()
+
+
+def focus(title):
+    xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowfocus", "--sync")
+
+
+def is_speaking(audio):
+    return bool(audio.pactl("list", "short", "sink-inputs"))
+
+
+def test_three_quick_lines_reach_a_meeting_in_order(private_models, virtual_audio, screen, home):  # noqa: F811
+    audio, settings = virtual_audio, home / "settings.json"
+    settings.write_text('{"format": 1, "interface_language": "en"}')
+    with subprocess.Popen(TALK) as window:
+        try:
+            focus("Hwamei Talk")
+            xdotool("key", "ctrl+o")
+            focus("Output and options")
+            xdotool("key", "Tab", "Tab", "space")
+            wait_until(lambda: "talk_output" in json.loads(settings.read_bytes()))
+            xdotool("key", "Escape")
+            focus("Hwamei Talk")
+            with audio.capture(source="hwamei_microphone") as meeting, audio.capture() as room:
+                # The last line is a long silence, which shows that the three are over and gives the stop key its work.
+                xdotool("type", "--delay", "5", "\r".join([*LINES, "[[pause 60s]]", ""]))
+                meeting.wait_for_sound(120)
+                seen = set()
+
+                def has_reached_the_silence():
+                    seen.update(line.split()[0] for line in audio.pactl("list", "short", "sink-inputs").splitlines())
+                    meeting.let_pass(0.1)
+                    return len(seen) > len(LINES)
+
+                wait_until(has_reached_the_silence, 120)
+            xdotool("windowfocus", xdotool("search", "--maxdepth", "0", "--name", ""))
+            xdotool("key", "ctrl+alt+k")
+            wait_until(lambda: not is_speaking(audio))
+            assert subprocess.run(TALK, timeout=60).returncode == 0
+            focus("Hwamei Talk")
+            xdotool("key", "ctrl+w")
+            assert window.wait(60) == 0
+        finally:
+            window.kill()
+    assert "hwamei" not in audio.pactl("list", "short", "modules")
+    assert not room.samples.any()
+    assert (home / "hwamei.log").read_text() == ""
+    heard = Recogniser(ModelStore(paths.models_folder()), 0, Job()).transcribe(meeting.sound(), Job(), "en").text
+    assert agreement(" ".join(LINES), heard) >= 0.8, heard
+    places = [heard.lower().find(word) for word in ("morning", "report", "lunch")]
+    assert 0 <= places[0] < places[1] < places[2], heard
