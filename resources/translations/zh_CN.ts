@@ -2844,12 +2844,16 @@
       <translation>要说的话</translation>
     </message>
     <message>
-      <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
-      <translation>回车键说出，Esc 停止，上箭头找回说过的话，右箭头补全。</translation>
-    </message>
-    <message>
       <source>Type, then press Enter</source>
       <translation>输入后按回车键</translation>
+    </message>
+    <message>
+      <source>Talk is paused, because the output was lost. Ctrl+Enter continues.</source>
+      <translation>输出设备已断开，交谈已暂停。按 Ctrl+回车键继续。</translation>
+    </message>
+    <message>
+      <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
+      <translation>回车键说出，Esc 停止，上箭头找回说过的话，右箭头补全。</translation>
     </message>
     <message>
       <source>Output and options</source>

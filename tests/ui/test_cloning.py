@@ -49,7 +49,7 @@ def test_record_listen_consent_name_and_find_it_after_a_restart(app, fake_device
 
 def test_the_countdown_waveform_and_level_are_live_and_stop_ends_early(app, fake_devices):
     step = record(app, fake_devices, speed=6).record_step
-    wait(lambda: step.level.value() > 20 and step.waveform.duration_s > 4)
+    wait(lambda: step.level.share > 1 / 3 and step.waveform.duration_s > 4)
     assert int(step.countdown.text().split()[0]) <= 10
     fake_devices.speed = 1
     click(step.record)

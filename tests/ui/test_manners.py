@@ -103,7 +103,7 @@ def test_every_command_is_in_a_menu_and_no_two_share_a_shortcut(app):
 
 def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, recording, fake_devices, monkeypatch):
     said, enabled = [], {}
-    monkeypatch.setattr(transport, "announce", lambda _, text: said.append(text))
+    monkeypatch.setattr(transport, "announce", lambda _, text, **__: said.append(text))
     names = ("speak", "stop", "clone", "preview", "export")
     app.session.machine.changed.connect(
         lambda: enabled.update({app.state: {name for name in names if getattr(app.commands, name).isEnabled()}})

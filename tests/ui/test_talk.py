@@ -228,6 +228,18 @@ def test_announcements_wait_until_the_speech_is_over(talk, monkeypatch):
     assert said == ["There is nothing to say. Type some Chinese or English."]
 
 
+def test_nothing_is_announced_into_a_recording(talk, monkeypatch):
+    said, session = [], talk.app.session
+    monkeypatch.setattr(QAccessible, "updateAccessibility", lambda event: said.append(event.message()))
+    talk.devices.speed = 0.01
+    talk.press("Esc")
+    session.cloner.record("")
+    talk.talker.say("")
+    assert said == []
+    session.cloner.cancel()
+    assert said == ["There is nothing to say. Type some Chinese or English.", "Ready"]
+
+
 def test_an_export_waits_while_a_line_is_made(talk, tmp_path):
     typed = threading.Event()
     talk.engine.before_block = lambda: typed.wait(30)

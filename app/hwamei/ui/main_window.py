@@ -47,7 +47,8 @@ class MainWindow(QMainWindow):
         self.navigator = Navigator(session, self)
         self.navigator.talk_view_requested.connect(self._set_talking)
         self.navigator.talk_window_requested.connect(self.show_talk_window)
-        session.talker.changed.connect(self._on_talk)
+        session.talker.changed.connect(self._hush)
+        session.machine.changed.connect(self._hush)
         self.setAcceptDrops(True)
         session.preferences.changed.connect(self._on_preferences)
         session.notices.crashed.connect(self.report_crash)
@@ -110,8 +111,8 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self._session, self.navigator, self._is_talking)
         self.setCentralWidget(self.workspace)
         self.setMenuBar(self.workspace.commands.menu_bar())
-        self.workspace.show()
         self.workspace.centre.setFocus()
+        self.workspace.show()
         if self.talk_window:
             self.talk_window.build()
         for dialog in self.findChildren(SettingsDialog):
@@ -131,9 +132,9 @@ class MainWindow(QMainWindow):
         self.come_forward()
         self.navigator.edit_settings(models_first=True)
 
-    def _on_talk(self) -> None:
+    def _hush(self) -> None:
         assert self._session
-        hush_announcements(self._session.talker.is_speaking)
+        hush_announcements(self._session.is_user_speaking)
 
     def _on_preferences(self, names: set[str]) -> None:
         if names & {"interface_language", "theme"}:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from hwamei.paths import RESOURCES
 
 ICONS = RESOURCES / "icons"
-_ICON_PIXELS = (18, 36, 54)
+_ICON_PIXELS = (18, 36, 54, 72)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES
 from hwamei.ui.logic.machine import Event, State
@@ -14,7 +14,7 @@ from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import clock_text, language_name
 from hwamei.ui.translation import current_language, tr, translated
 from hwamei.ui.widgets.basics import STRETCH, announce, button, choice, column, enlarge, heading, label, relabel, row
-from hwamei.ui.widgets.waveform import SelectionWaveform, Waveform
+from hwamei.ui.widgets.waveform import LevelMeter, SelectionWaveform, Waveform
 
 _TICK_MS = 50
 _LEVEL_RANGE_DB = 60
@@ -41,9 +41,7 @@ class RecordStep(QWidget):
         enlarge(self.countdown, 2, QFont.Weight.DemiBold)
         self.countdown.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.countdown.setMinimumWidth(self.countdown.fontMetrics().horizontalAdvance(tr("{seconds} s", seconds=88)))
-        self.level = QProgressBar(textVisible=False, maximum=_LEVEL_RANGE_DB)
-        self.level.setAccessibleName(tr("Microphone level"))
-        self.level.setFixedWidth(130)
+        self.level = LevelMeter(tr("Microphone level"))
         self._hint = label(role="muted")
         self.record = button(tr("Record"), self._record_or_stop, "microphone", primary=True)
         self.choose = button(tr("Use a file instead…"), choose_file, "open")
@@ -83,7 +81,7 @@ class RecordStep(QWidget):
         self.waveform.mark(0, duration_s)
         self.countdown.setText(tr("{seconds} s", seconds=max(0, math.ceil(RECORDING_S - duration_s))))
         level_db = 20 * math.log10(max(microphone.level if microphone else 0, 1e-6))
-        self.level.setValue(max(0, round(level_db + _LEVEL_RANGE_DB)))
+        self.level.set_share(1 + level_db / _LEVEL_RANGE_DB)
         if not microphone:
             self._hint.setText(tr("Find a quiet room and keep about a hand's width from the microphone."))
         elif duration_s < RECORDING_S:
@@ -135,6 +133,7 @@ class ReviewStep(QWidget):
         advice = advice or (tr("This recording will do well.") if take.stretch else tr("Checking…"))
         if advice != self.advice.text():
             self.advice.setText(advice)
+            self.listen.setAccessibleDescription(advice)  # For screen readers that take no announcements.
             announce(self, f"{self._span.text()} {advice}")
         self._show_head()
 

@@ -69,6 +69,11 @@ class Session(QObject):
         self.cloner.created.connect(self._on_cloned)
         preferences.changed.connect(self._on_preferences)
 
+    @property
+    def is_user_speaking(self) -> bool:
+        """Through Talk, or into the microphone."""
+        return self.talker.is_speaking or self.machine.state is State.RECORDING
+
     def start(self) -> None:
         """Call it once the window is on the screen."""
         self._garbage.start()

@@ -109,7 +109,7 @@ class Transport(QFrame):
     def _set_status(self, text: str) -> None:
         if text != self.status.text():
             self.status.setText(text)
-            announce(self, text)
+            announce(self, text, can_wait=False)
 
     def _show_timeline(self) -> None:
         timeline, head_s = self._session.read_aloud.timeline, self._session.read_aloud.head_s

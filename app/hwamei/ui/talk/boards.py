@@ -13,7 +13,7 @@ from hwamei.ui.logic.talking.talker import Talker
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import STRETCH, column, discard, literal
 
-_BUTTON_WIDTH_LINES, _BUTTON_HEIGHT_LINES = 8.0, 3.3
+_BUTTON_WIDTH_LINES, _BUTTON_HEIGHT_LINES = 9.5, 3.8
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _LARGE_PIXELS = range(8, 400)
 

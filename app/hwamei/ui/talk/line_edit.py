@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
@@ -28,11 +28,12 @@ class LineEdit(QLineEdit):
         self.completions = Completions(self)
         self.setProperty("role", "line")
         self.setAccessibleName(tr("What to say"))
-        self.setAccessibleDescription(tr("Enter speaks, Esc stops, Up brings a line back, Right completes."))
         self.setPlaceholderText(tr("Type, then press Enter"))
         self.setMaxLength(2**31 - 1)  # A long paste is refused with a message, not cut.
         self.textChanged.connect(self._on_changed)
         self.textEdited.connect(self._on_edited)
+        session.talker.changed.connect(self._describe)
+        self._describe()
 
     def send(self) -> None:
         if self.text().strip() and self._talker.say(self.text()):
@@ -81,6 +82,13 @@ class LineEdit(QLineEdit):
             if event.text().isprintable() and event.text():
                 self._send_finished_sentence(before)
 
+    def _describe(self) -> None:
+        """A change of description is heard even with a screen reader that takes no announcements."""
+        if self._talker.is_paused:
+            self.setAccessibleDescription(tr("Talk is paused, because the output was lost. Ctrl+Enter continues."))
+        elif not self._talker.is_speaking:
+            self.setAccessibleDescription(tr("Enter speaks, Esc stops, Up brings a line back, Right completes."))
+
     def _recall(self, steps: int) -> None:
         if not self._recalled:
             self._recalled, self._place = [self.text(), *self._talker.recalled()], 0
@@ -116,11 +124,13 @@ class Completions(QWidget):
         for each in self._buttons:
             each.setProperty("role", "completion")
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            policy.setRetainSizeWhenHidden(True)
-            each.setSizePolicy(policy)
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             each.hide()
         self.setLayout(row(*self._buttons, spacing=6))
+
+    def minimumSizeHint(self) -> QSize:
+        """Also while it is empty, or the phrases below would jump about."""
+        return QSize(1, self._buttons[0].sizeHint().height())
 
     def offer(self, lines: list[str]) -> None:
         self.offered = lines
@@ -128,7 +138,7 @@ class Completions(QWidget):
             each.setVisible(index < len(lines))
             if index < len(lines):
                 sign = "" if index else "→ "
-                room = each.width() - self.fontMetrics().horizontalAdvance(sign) - 20
+                room = self.width() // len(lines) - self.fontMetrics().horizontalAdvance(sign) - 24
                 each.setText(
                     sign + literal(each.fontMetrics().elidedText(lines[index], Qt.TextElideMode.ElideLeft, room))
                 )

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from hwamei.settings import TALK_SCALE_LIMITS
 from hwamei.ui.logic.session import Session
@@ -14,7 +14,7 @@ from hwamei.ui.talk.line_edit import LineEdit
 from hwamei.ui.talk.options import TalkOptionsDialog
 from hwamei.ui.talk.phrase_list import PhrasesDialog
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import ShortLabel, button, column, relabel, row, tool_button
+from hwamei.ui.widgets.basics import ICON_SIZE, ShortLabel, button, column, relabel, row, tool_button
 
 _BASE_SCALE = 1.2
 _LINE_SCALE = 1.35
@@ -139,10 +139,13 @@ class TalkView(QWidget):
 
     def _refresh(self) -> None:
         talker = self._talker
-        points = self._system_points * _BASE_SCALE * self._session.preferences.values.talk_text_scale
+        scale = _BASE_SCALE * self._session.preferences.values.talk_text_scale
+        points = self._system_points * scale
         sizes = f"* {{ font-size: {points:.1f}pt; }} QLineEdit {{ font-size: {points * _LINE_SCALE:.1f}pt; }}"
         if sizes != self.styleSheet():
             self.setStyleSheet(sizes)
+            for each in self.findChildren(QAbstractButton):
+                each.setIconSize(ICON_SIZE * scale)
         relabel(self.speak, tr("Continue") if talker.is_paused else tr("Speak"), "play")
         self.large.show_text(talker.queue[0].text if talker.queue else talker.last_line)
         self.status.setText(self._status())

@@ -16,6 +16,7 @@ from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 
 _SIZE_LINES = QSize(38, 27)
+_MOST_OF_SCREEN = 0.9
 
 
 class TalkWindow(QMainWindow):
@@ -30,8 +31,9 @@ class TalkWindow(QMainWindow):
         QShortcut(QKeySequence("Esc"), self, session.talker.stop)
         session.voices.listed.connect(self._show_voices)
         session.voices.selection_changed.connect(self._show_voices)
+        session.preferences.changed.connect(self._on_preferences)
         self.build()
-        self.resize((_SIZE_LINES * self.fontMetrics().height()).boundedTo(self.screen().availableSize()))
+        self._resize_for_text()
 
     def build(self) -> None:
         """Called again after a change of language or theme."""
@@ -46,14 +48,30 @@ class TalkWindow(QMainWindow):
         layout = column(
             SetupCard(session, self._edit_models),
             self.view,
-            NoticeBar(session.notices),
+            NoticeBar(session.notices, only_last=True),
             ActivityList(session.activities),
             row(self.voice, button(tr("Main window"), self._show_main), grow=self.voice),
             grow=self.view,
         )
-        self.setCentralWidget(framed(layout, margin=12))
+        self._content = framed(layout, margin=12)
+        self.setCentralWidget(self._content)
+        self._scale_text()
         self._show_voices()
         self.view.setFocus()
+
+    def _scale_text(self) -> None:
+        points = self.fontInfo().pointSizeF() * self._session.preferences.values.talk_text_scale
+        self._content.setStyleSheet(f"* {{ font-size: {points:.1f}pt; }}")
+
+    def _resize_for_text(self) -> None:
+        line_pixels = self.fontMetrics().height() * self._session.preferences.values.talk_text_scale
+        if not self.isMaximized():
+            self.resize((_SIZE_LINES * line_pixels).boundedTo(self.screen().availableSize() * _MOST_OF_SCREEN))
+
+    def _on_preferences(self, names: set[str]) -> None:
+        if "talk_text_scale" in names:
+            self._scale_text()
+            self._resize_for_text()
 
     def _show_voices(self) -> None:
         voices = self._session.voices

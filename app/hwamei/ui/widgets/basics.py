@@ -1,6 +1,7 @@
 """Labels, buttons and layouts with the window's manners: text is never markup, and every control has a name."""
 
 import dataclasses
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -134,6 +135,8 @@ def choice(name: str, options: Iterable[tuple[object, str]] = (), current: objec
     """`options` are pairs of a value and its text."""
     widget = QComboBox()
     widget.setAccessibleName(name)
+    if sys.platform == "linux":
+        widget.setAccessibleDescription(name)  # There Qt gives the chosen text in place of the name.
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(10)
     set_options(widget, options, current)
@@ -174,6 +177,10 @@ def form(*lines: tuple[str, QWidget | QLayout]) -> QFormLayout:
 def add_line(layout: QFormLayout, name: str, field: QWidget | QLayout) -> None:
     caption = label(name, wraps=False)
     caption.setMinimumHeight(0 if isinstance(field, QLabel) else field.sizeHint().height())
+    if isinstance(field, QWidget):
+        caption.setBuddy(field)
+        if field.accessibleDescription() == name:
+            field.setAccessibleDescription("")
     layout.addRow(caption, field)
 
 
@@ -220,6 +227,10 @@ def announce(widget: QWidget, text: str, *, can_wait: bool = True) -> None:
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
     elif can_wait:
         _hush.held[text] = widget
+
+
+def is_hushed() -> bool:
+    return _hush.is_on
 
 
 def hush_announcements(is_on: bool) -> None:

@@ -28,10 +28,11 @@ _LONGEST_SHOWN = 600
 class NoticeBar(QWidget):
     """In a dialog it leaves out what was on show before the dialog opened."""
 
-    def __init__(self, notices: Notices, *, only_new: bool = False) -> None:
+    def __init__(self, notices: Notices, *, only_new: bool = False, only_last: bool = False) -> None:
         super().__init__()
         self._notices = notices
         self._only_new = only_new
+        self._only_last = only_last
         self._skipped = list(notices.shown) if only_new else []
         self._frames: list[QFrame] = []
         self._layout = column(spacing=6)
@@ -49,7 +50,7 @@ class NoticeBar(QWidget):
         for frame in self._frames:
             discard(frame)
         shown = [notice for notice in self._notices.shown if not any(notice is old for old in self._skipped)]
-        self._frames = [self._frame(notice) for notice in shown]
+        self._frames = [self._frame(notice) for notice in (shown[-1:] if self._only_last else shown)]
         for frame in self._frames:
             self._layout.addWidget(frame)
         set_shown(self, bool(shown))

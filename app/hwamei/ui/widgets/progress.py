@@ -8,7 +8,7 @@ from hwamei.job import Progress
 from hwamei.ui.logic.activities import Activities, Activity
 from hwamei.ui.logic.wording import clock_text, size_text
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import announce, button, column, discard, label, row, set_shown
+from hwamei.ui.widgets.basics import announce, button, column, discard, is_hushed, label, row, set_shown
 
 _STEPS = 1000
 
@@ -30,7 +30,8 @@ class ProgressLine(QWidget):
         amounts = []
         if progress.total:
             share = min(progress.done / progress.total, 1)
-            self._bar.setValue(round(share * _STEPS))
+            if not is_hushed():  # A screen reader reads a moving bar out.
+                self._bar.setValue(round(share * _STEPS))
             sizes = tr("{done} of {total}", done=size_text(progress.done), total=size_text(progress.total))
             amounts.append(sizes if progress.unit == "bytes" else f"{share:.0%}")
         if left_s is not None:

@@ -145,3 +145,25 @@ class SelectionWaveform(Waveform):
 
 def _direction(event: QKeyEvent) -> int:
     return (event.key() == Qt.Key.Key_Right) - (event.key() == Qt.Key.Key_Left)
+
+
+class LevelMeter(QWidget):
+    """Not a progress bar, whose value a screen reader would read out into the recording."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.share = 0.0
+        self.setAccessibleName(name)
+        self.setFixedSize(130, 6)
+
+    def set_share(self, share: float) -> None:
+        self.share = min(max(share, 0.0), 1.0)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for colour, share in ((theme.colours().border, 1.0), (theme.colours().accent, self.share)):
+                painter.setBrush(QColor(colour))
+                painter.drawRoundedRect(QRectF(0, 0, share * self.width(), self.height()), 3, 3)
