@@ -46,7 +46,7 @@ LINES = {
 PHRASE = "Saved phrase"
 
 
-def cloned_voice(app: Driver, folder: Path, vocoder: str) -> None:
+def clone_voice(app: Driver, folder: Path, vocoder: str) -> None:
     chunks = list(app.studio.speech.speak(reading_script("en"), SpeechOptions()))
     soundfile.write(folder / "voice.wav", np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz)
     voice = app.clone(folder / "voice.wav")
@@ -81,7 +81,11 @@ def measure(app: Driver, audio: VirtualAudio, folder: Path, rounds: int) -> bool
     for load, start in loads.items():
         if start:
             start()
-            wait(lambda: any(each.progress.done for each in session.activities.running.values()), PATIENCE_S)
+            running = session.activities.running
+            wait(lambda running=running: all(each.progress.done for each in running.values()), PATIENCE_S)
+            if not running:
+                print(f"Not measured while {load}: {app.notices[-1]}")
+                continue
         for case in (*LINES, PHRASE):
             times_s = [time_to_sound_s(app, audio, case) for _ in range(rounds)]
             note = "" if not start or session.activities.running else "  (the work ended early: use fewer rounds)"
@@ -108,7 +112,7 @@ def main() -> int:
         app = Driver(Path(name) / "home")
         try:
             app.reach(State.READY, PATIENCE_S)
-            cloned_voice(app, Path(name), arguments.vocoder)
+            clone_voice(app, Path(name), arguments.vocoder)
             app.window.show_talk_window()
             app.session.talker.outputs.lead_into_call()
             wait(lambda: app.session.preferences.values.talk_output and not app.session.tasks.count, PATIENCE_S)

@@ -25,7 +25,7 @@ def test_help_loads_nothing_but_the_standard_library():
 
 
 def test_every_command_has_help(run):
-    for command, action in [*COMMANDS, ("doctor", None)]:
+    for command, action in [*COMMANDS, ("doctor", None), ("talk", None), ("talk", "say")]:
         outcome = run(command, *filter(None, [action]), "--help")
         assert outcome.status == 0
         assert f"hwamei {command}" in run(command, "--help").out.partition("examples:")[2]
@@ -43,7 +43,7 @@ def test_wrong_usage_is_one_line(run, arguments):
 
 
 def test_no_command_opens_the_window(run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "hwamei.ui.application", SimpleNamespace(main=lambda: 7))
+    monkeypatch.setitem(sys.modules, "hwamei.ui.application", SimpleNamespace(main=lambda file: 7))
     assert run().status == 7
 
 

@@ -168,6 +168,12 @@ def test_a_saved_phrase_is_made_ahead_and_again_for_another_speed(talk):
     assert talk.made == []
 
 
+def test_keys_and_typing_work_wherever_the_focus_is(talk):
+    talk.app.press("F2", talk.app.window.talk_window.voice)
+    talk.app.press("A", talk.view.boards.currentWidget().buttons[0])
+    assert (talk.talker.last_line, talk.view.line.text(), talk.view.line.hasFocus()) == ("No.", "a", True)
+
+
 def test_the_main_window_has_the_view_and_its_keys_go_first(talk):
     app = talk.app
     app.window.talk_window.close()
@@ -214,6 +220,20 @@ def test_a_lost_output_pauses_until_the_user_continues(talk):
     talk.settle()
     assert talk.words_heard == 2 * 3
     assert talk.devices.opened == [("output", "Headset"), ("output", "Desk")] * 3
+
+
+def test_a_default_that_changed_by_unplugging_is_not_followed_unasked(talk, monkeypatch):
+    sinks = [routing.Output("headset", "Headset", is_default=True), routing.Output("loud", "Loudspeaker")]
+    monkeypatch.setattr(routing, "sinks", lambda: sinks)
+    talk.type("One.")
+    talk.settle()
+    sinks[:] = [routing.Output("loud", "Loudspeaker", is_default=True)]
+    talk.type("Private.")
+    talk.app.told("Talk is paused")
+    assert talk.devices.opened == [("output", "headset")]
+    click(talk.view.speak)
+    talk.settle()
+    assert talk.devices.opened[1:] == [("output", "loud")]
 
 
 def test_announcements_wait_until_the_speech_is_over(talk, monkeypatch):

@@ -41,7 +41,7 @@ class Launch(QObject):
         sys.excepthook = lambda _kind, error, _traceback: self._window.report_crash(error)
         crash_log.record_native_crashes(home)
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+            signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
         self._tasks = Tasks(self)
         QTimer.singleShot(0, self._load)
 

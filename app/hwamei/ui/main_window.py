@@ -94,6 +94,8 @@ class MainWindow(QMainWindow):
             self._session.notices.post(Notice(warning, is_problem=True, offer=Message("Save the text"), accept=save))
             event.ignore()
             return
+        if self._session and self.talk_window and self.talk_window.isVisible():
+            self._session.stop()  # The program goes on, and nothing would be left to stop this with.
         for dialog in self.findChildren(QDialog):
             dialog.hide()
         super().closeEvent(event)

@@ -75,6 +75,7 @@ class PhraseButton(QPushButton):
         self.phrase = phrase
         self.setAccessibleName(phrase.text)
         self.setAccessibleDescription(phrase.key)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard in the line.
         self.setAutoDefault(True)  # Enter presses it, as Space does.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

@@ -44,7 +44,7 @@ class Reach(QObject):
                 "The commands of “hwamei talk” cannot reach this window: {reason}.", reason=error.strerror or error
             )
         if routing.has_own_microphone():
-            session.tasks.start(lambda _: routing.remove_microphone())
+            session.tasks.start(lambda _: routing.remove_microphone(), self._on_leftovers_removed)
 
     def close(self) -> None:
         self._keys.close()
@@ -67,6 +67,10 @@ class Reach(QObject):
         """Every window hears the key, and only one may answer."""
         if not self._inbox or self._inbox.is_first:
             self._obey(command)
+
+    def _on_leftovers_removed(self, _: None) -> None:
+        if self._is_open:
+            self._session.talker.outputs.look()
 
     def _on_opened(self) -> None:
         if self._inbox:

@@ -87,10 +87,14 @@ class TalkView(QWidget):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not (use := self._use_of(event)):
+        if use := self._use_of(event):
+            if not event.isAutoRepeat():  # A key that is held a little long must not say its phrase twice.
+                use()
+        elif event.text().strip() and event.text().isprintable() and not self.line.hasFocus():
+            self.line.setFocus()
+            self.line.keyPressEvent(event)
+        else:
             super().keyPressEvent(event)
-        elif not event.isAutoRepeat():  # A key that is held a little long must not say its phrase twice.
-            use()
 
     def _use_of(self, event: QKeyEvent) -> Callable[[], object] | None:
         held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier

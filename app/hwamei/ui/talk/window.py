@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import shiboken6
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from hwamei.ui.logic.session import Session
 from hwamei.ui.panels.setup import SetupCard
@@ -28,7 +28,7 @@ class TalkWindow(QMainWindow):
         self._show_main = show_main
         self._edit_models = edit_models
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
-        QShortcut(QKeySequence("Esc"), self, session.talker.stop)
+        QShortcut(QKeySequence("Ctrl+Q"), self, QApplication.closeAllWindows)
         session.voices.listed.connect(self._show_voices)
         session.voices.selection_changed.connect(self._show_voices)
         session.preferences.changed.connect(self._on_preferences)
@@ -58,6 +58,10 @@ class TalkWindow(QMainWindow):
         self._scale_text()
         self._show_voices()
         self.view.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Talk's keys work wherever the focus is."""
+        self.view.keyPressEvent(event)
 
     def _scale_text(self) -> None:
         points = self.fontInfo().pointSizeF() * self._session.preferences.values.talk_text_scale
