@@ -22,7 +22,17 @@ def test_lines_and_words_are_completed(typed, expected):
     assert completions(typed, KNOWN, 3) == expected
 
 
-@pytest.mark.parametrize("typed", ["I am here. ", "Really? ", "你好。", "他说：“走吧！”", 'One. He said "go." '])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "I am here. ",
+        "Really? ",
+        "[[pause 1s]] Well [[pause 1s]] no. ",
+        "你好。",
+        "他说：“走吧！”",
+        'One. He said "go." ',
+    ],
+)
 def test_a_sentence_is_complete(typed):
     assert ends_sentence(typed)
 

@@ -17,7 +17,7 @@ from hwamei.talk.phrases import Phrase
 from hwamei.ui.talk.reach import Reach
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
-from support.window import click, let_pass, wait
+from support.window import click, wait
 
 
 class Talk:
@@ -186,7 +186,7 @@ def test_the_main_window_has_the_view_and_its_keys_go_first(talk):
     assert [line.text for line in app.session.talker.queue] == ["Yes.", "Could you say that again?"]
     assert not (app.dialogs or app.commands.paste.isEnabled() or app.editor.isVisible())
     app.session.preferences.change(interface_language="zh", theme="contrast")
-    let_pass(0.01)
+    wait(lambda: app.workspace.talk is not view and app.window.menuBar().isVisible())
     assert app.workspace.talk.line.text() == "unsent"
     app.press("Ctrl+T")
     wait(lambda: app.editor.isVisible())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hwamei.errors import InputError
+from hwamei.text.markup import TAG
 from hwamei.text.scripts import HAN, LATIN, joined_lines
 from hwamei.text.sentences.segments import next_segment
 from hwamei.text.sentences.source import Source
@@ -41,7 +42,9 @@ def ends_sentence(typed: str) -> bool:
         return False
     source, end = Source(f"{typed}Green"), 0
     while rest := typed[end:].lstrip():
-        end = next_segment(source, len(typed) - len(rest)).end
+        start = len(typed) - len(rest)
+        tag = TAG.match(typed, start)
+        end = tag.end() if tag and not tag["written"] else max(next_segment(source, start).end, start + 1)
     return end <= len(typed)
 
 
