@@ -7,13 +7,11 @@ import pytest
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.cloning.manner import range_octaves
-from hwamei.engines.kokoro.cloning.match.envelope import cepstra
 from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, RATE_HZ
-from hwamei.engines.kokoro.cloning.match.recording import analysed
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
-from support.kokoro import engine, frame_levels_db, preset, sound_of, synthesizer
+from support.kokoro import distance, engine, frame_levels_db, heard, preset, sound_of, synthesizer
 from support.made_speech import with_noise
 
 SCRIPT = "My brother keeps a jar of fresh honey on the shelf, and we all enjoy it with warm toast on Sunday."
@@ -50,15 +48,8 @@ def person_saying(text):
     return sound_of(text, preset(PERSON), speed=0.85)
 
 
-def heard(samples):
-    return analysed(Clip(samples, RATE_HZ), 12_000)
-
-
 def unlikeness(samples):
-    """From each frame to the person's nearest. The long-term spectrum is taken out, so an equaliser cannot help."""
-    ours, theirs = (cepstra(r.envelope[r.speech], 30)[:, 1:] for r in map(heard, (samples, person_saying(SENTENCE))))
-    gaps = (ours - ours.mean(axis=0))[:, None] - (theirs - theirs.mean(axis=0))
-    return np.linalg.norm(gaps, axis=2).min(axis=1).mean()
+    return distance(samples, person_saying(SENTENCE))
 
 
 def test_the_clone_is_nearer_to_the_person_the_higher_its_likeness():

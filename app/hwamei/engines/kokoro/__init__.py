@@ -3,7 +3,7 @@
 import os
 
 from hwamei.engines.kokoro.cloning import METHOD_VERSION
-from hwamei.engines.protocol import Engine, EngineInfo, Option, Options, Preset
+from hwamei.engines.protocol import Engine, EngineInfo, Option, Options, Preset, Refinement
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
@@ -28,6 +28,12 @@ def _is_tuned() -> bool:
     return os.environ.get(UNTUNED_SWITCH) != "1"
 
 
+def _check_refinement(refinement: Refinement) -> None:
+    from hwamei.engines.kokoro.cloning.refinement import learnt_from  # Listing the engines needs no numpy.
+
+    learnt_from(refinement)
+
+
 INFO = EngineInfo(
     id="kokoro",
     title="Kokoro",
@@ -40,6 +46,7 @@ INFO = EngineInfo(
     options=(VOCODER,),
     method_version=METHOD_VERSION,
     method_variant="" if _is_tuned() else "untuned",
+    check_refinement=_check_refinement,
     presets=tuple(
         Preset(preset_id, preset_id[3:].title(), language, preset_id[1] == "f", _TRAITS.get(preset_id[0], ()))
         for language, ids in _PRESET_IDS.items()

@@ -4,7 +4,7 @@ import contextlib
 import threading
 import time
 import weakref
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +18,17 @@ from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Prosody, Synthesizer
 from hwamei.engines.kokoro.voicing import Blend, Voicing
-from hwamei.engines.protocol import Block, Delivery, Enrolment, Options, Reference, Speaker, WordTime
+from hwamei.engines.protocol import (
+    Block,
+    Delivery,
+    Enrolment,
+    Options,
+    Reference,
+    Refined,
+    Refinement,
+    Speaker,
+    WordTime,
+)
 from hwamei.job import Job
 from hwamei.text.units import Sentence
 
@@ -84,6 +94,21 @@ class KokoroEngine:
         from hwamei.engines.kokoro.cloning.enrol import enrol
 
         return enrol(self._synthesizer, reference, self._is_fast({}), job)
+
+    def refine(self, references: Sequence[Reference], before: Refinement | None, job: Job) -> Refined:
+        from hwamei.engines.kokoro.cloning.refine import Refiner
+
+        with self._one_blas_thread:
+            return Refiner(self._synthesizer, references, self._is_fast({}), job).refine(before)
+
+    def enrol_refined(self, references: Sequence[Reference], refinement: Refinement, job: Job) -> Enrolment:
+        from hwamei.engines.kokoro.cloning.refine import Refiner
+        from hwamei.engines.kokoro.cloning.refinement import learnt_from
+
+        with self._one_blas_thread:
+            return Refiner(self._synthesizer, references, self._is_fast({}), job).enrolment(
+                learnt_from(refinement).bases
+            )
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         with contextlib.closing(self._blocks(sentence, speaker, delivery, job)) as blocks:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hwamei.engines.kokoro.cloning.match.frames import minimum_phase
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, Floats
 from hwamei.engines.kokoro.source import cycles_of
 
@@ -61,11 +62,8 @@ class Curves:
 @functools.cache
 def curves() -> Curves:
     tone = VOICE.to_bins(TONE_POINTS, 1500)
-    fold = np.zeros(VOICE.size)
-    fold[1 : VOICE.size // 2] = 2
-    causal = np.fft.rfft(np.fft.irfft(tone) * fold).imag.astype(np.float32)
     phase, breath = VOICE.to_bins(PHASE_POINTS, 600), VOICE.to_bins(BREATH_POINTS, 1000)
-    return Curves(tone, causal, phase, breath, HISS.to_bins(HISS_POINTS, 3000))
+    return Curves(tone, minimum_phase(tone), phase, breath, HISS.to_bins(HISS_POINTS, 3000))
 
 
 def harmonic_numbers(pitch_hz: Floats) -> Floats:

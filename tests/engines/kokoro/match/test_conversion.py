@@ -10,9 +10,11 @@ from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
 from hwamei.engines.kokoro.cloning.match.conversion import Match, converted, matched
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes
 from hwamei.engines.kokoro.cloning.match.frames import HOP, RATE_HZ
+from hwamei.engines.kokoro.cloning.match.mapping import compared
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
 from hwamei.engines.kokoro.cloning.match.recording import analysed
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition, joined
+from hwamei.job import Job
 from support.made_speech import made_speech
 
 FRAMES = 120
@@ -25,7 +27,7 @@ def source_and_match():
     features = np.random.default_rng(0).normal(size=(len(pitch_hz), 512)).astype(np.float32)
     rendition = Rendition(envelopes(samples, pitch_hz), pitch_hz, np.sign(pitch_hz) * 8, features)
     person = analysed(Clip(samples, 21_000), 10_000)
-    return samples[: FRAMES * HOP], rendition, matched(rendition, person, same_words=True)[0]
+    return samples[: FRAMES * HOP], rendition, matched(compared(rendition, person, same_words=True), Job())
 
 
 def sound(cuts=(), match=None, frames=FRAMES):
@@ -57,7 +59,7 @@ def test_sound_comes_out_within_a_fifth_of_a_second():
 def test_a_long_recording_is_kept_in_bounded_space():
     samples, rendition, _ = source_and_match()
     person = analysed(Clip(np.tile(samples, 10), RATE_HZ), 12_000)
-    match, _ = matched(joined([rendition] * 10), person, same_words=True)
+    match = matched(compared(joined([rendition] * 10), person, same_words=True), Job())
     assert sum(array.nbytes for array in to_arrays(match).values()) < 1.4e6
 
 

@@ -14,7 +14,16 @@ def test_a_gain_changes_only_its_own_band_and_time():
     result = filtered(low + high, gains)
     before, after = slice(2 * HOP, 18 * HOP), slice(22 * HOP, 38 * HOP)
     assert result[before] == pytest.approx((low + high)[before], abs=1e-3)
-    assert result[after] == pytest.approx((low + high / 4)[after], abs=1e-3)
+    heard, wanted = (np.abs(np.fft.rfft(x[after])) / (8 * HOP) for x in (result, low + high / 4))
+    assert heard == pytest.approx(wanted, abs=0.01)
+
+
+def test_a_resonance_rings_after_a_pulse_and_not_before_it():
+    pulse, middle = np.zeros(10 * HOP, np.float32), 5 * HOP + 40
+    pulse[middle] = 1
+    gains = np.tile(2 * np.exp(-(((POINT_HZ - 700) / 150) ** 2)), (10, 1)).astype(np.float32)
+    energy = filtered(pulse, gains) ** 2
+    assert energy[:middle].sum() < 1e-4 * energy[middle + 1 :].sum()
 
 
 def equaliser_db(difference_db, bandwidth_hz):

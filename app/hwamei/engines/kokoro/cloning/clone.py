@@ -14,12 +14,20 @@ _NARROWEST_TONES = 0.5
 """Mandarin's tones need at least this much of the stock voice's pitch range."""
 
 
+@dataclass(frozen=True)
+class Gait:
+    """The person's pace and pitch range in one language, as multiples of the stock voice's."""
+
+    pace: float
+    range_scale: float
+
+
 @dataclass(frozen=True, eq=False)
 class Enrolled:
     bases: Bases
     centre_hz: float
-    range_scale: float
-    pace: float
+    en: Gait
+    zh: Gait
     statistics: Floats
     """Empty if the voice was learnt with the fast vocoder."""
     match: Match
@@ -40,10 +48,10 @@ class Clone:
         return self._voice.bases.style(language, phoneme_count)
 
     def pace(self, language: str) -> float:
-        return self._voice.pace
+        return (self._voice.zh if language == "zh" else self._voice.en).pace
 
     def pitch(self, pitch_hz: Floats, language: str) -> Floats:
-        scale = max(self._voice.range_scale, _NARROWEST_TONES) if language == "zh" else self._voice.range_scale
+        scale = max(self._voice.zh.range_scale, _NARROWEST_TONES) if language == "zh" else self._voice.en.range_scale
         base = self._voice.bases.delivery(language)
         return moved_pitch(pitch_hz, base, self._voice.centre_hz, scale**self._likeness)
 

@@ -1,12 +1,13 @@
 """What Kokoro itself can do to resemble a person: a stock timbre, at their pitch, range and pace."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
 
+PARTS = ("timbre", "en", "zh")
 VOICED_ABOVE_HZ = 60
 _HIGH_VOICE_HZ = 155
 _TIMBRE_PHONEME_COUNT = 100
@@ -14,13 +15,20 @@ _FRAMES_TO_HALF_TRUST = 60
 """A sentence's own median says where the stock voice's pitch lies, but that of one word may be just its tone."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bases:
     """The stock voices that lend the timbre, and the delivery of each language."""
 
     timbre: str
     en: str
     zh: str
+    offsets: Floats = field(default_factory=lambda: np.zeros((len(PARTS), TIMBRE_SIZE), np.float32))
+    """What refining adds to the style of each, in the order of PARTS."""
+
+    def moved(self, part: str, step: Floats) -> "Bases":
+        offsets = self.offsets.copy()
+        offsets[PARTS.index(part)] += step
+        return replace(self, offsets=offsets)
 
     def delivery(self, language: str) -> str:
         return self.zh if language == "zh" else self.en
@@ -28,7 +36,9 @@ class Bases:
     def style(self, language: str, phoneme_count: int) -> Floats:
         timbre = base_voices()[self.timbre].style(_TIMBRE_PHONEME_COUNT)
         delivery = base_voices()[self.delivery(language)].style(phoneme_count)
-        return np.concatenate([timbre[:TIMBRE_SIZE], delivery[TIMBRE_SIZE:]])
+        offsets = self.offsets[[0, PARTS.index("zh" if language == "zh" else "en")]].ravel()
+        style: Floats = np.concatenate([timbre[:TIMBRE_SIZE], delivery[TIMBRE_SIZE:]]) + offsets
+        return style
 
 
 def bases_for(pitch_hz: float) -> Bases:

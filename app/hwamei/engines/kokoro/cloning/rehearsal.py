@@ -17,11 +17,13 @@ from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer, Timing
 from hwamei.job import Job
 from hwamei.text.units import Sentence
 
+FINENESS = 16
+"""Durations are whole steps. Taken at this fraction of the speed, they can be scaled without asking again."""
+
 _USUAL_PHONEME_COUNT = 60
 _HASTE_EXPONENT = 0.13
 """Kokoro says a longer sentence faster. A person's pace is stated against a sentence of the usual length."""
 _SOUNDING_ENERGY = 0.0
-_FINENESS = 16
 _USUAL_PACE = 0.8
 _PACE_LIMITS = (0.65, 1.2)
 _RANGE_SCALE_LIMITS = (0.45, 1.4)
@@ -51,10 +53,7 @@ def plan(
 ) -> Plan:
     """The person's pace can be measured only if `spellings` are the phonemes of what the recording says."""
     style = bases.style(language, _USUAL_PHONEME_COUNT)
-    # Durations are whole steps. Taken at a fraction of the speed, they can be scaled without asking again.
-    fine = [
-        synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / _FINENESS, job=job) for phonemes in spellings
-    ]
+    fine = [synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / FINENESS, job=job) for phonemes in spellings]
     usual = [synthesizer.prosody(_at_pace(timing, 1), style, job=job) for timing in fine]
     sounding = np.concatenate([prosody.energy for prosody in usual]) > _SOUNDING_ENERGY
     pace = talking_frames(sounding) / talking_frames(recording.speech) if same_words else _USUAL_PACE
@@ -75,7 +74,7 @@ def _limited(pace: float) -> float:
 
 
 def _at_pace(fine: Timing, pace: float) -> Timing:
-    lengths = fine.durations / _FINENESS
+    lengths = fine.durations / FINENESS
     # Kokoro fills a longer opening silence with a grunt.
     lengths[1:] /= pace
     return replace(fine, durations=np.maximum(1, np.round(lengths)).astype(np.int64))

@@ -24,6 +24,8 @@ from hwamei.engines.kokoro.cloning.match.statistics import (
     transport,
 )
 
+NO_PARTNER = -1
+
 _COEFFICIENTS = 20
 _CONTEXT = (-2, 0, 2)
 _EDGE_FRAMES = 3
@@ -42,8 +44,13 @@ class Pairs:
     """The synthetic frames that are not in a pause."""
     envelope: Floats
     """The person's, for each of them."""
+    partners: Indices
+    """For each of them, the frame of the recording at the same point of the same word, or NO_PARTNER."""
     agreement: float
     """The share of the recording that was found to say the same words."""
+
+    def only(self, kept: Mask) -> "Pairs":
+        return Pairs(self.frames[kept], self.envelope[kept], self.partners[kept], self.agreement)
 
 
 def paired(expected: Floats, speech: Mask, recording: Recording, *, same_words: bool) -> Pairs:
@@ -61,8 +68,9 @@ def paired(expected: Floats, speech: Mask, recording: Recording, *, same_words: 
     costs /= costs.mean()
     candidates = recording.envelope[heard, :WIDEBAND_POINTS]
     nearest = candidates[_nearest(costs)].mean(axis=1)
+    partners = np.full(len(frames), NO_PARTNER)
     if not same_words:
-        return Pairs(frames, nearest, 0.0)
+        return Pairs(frames, nearest, partners, 0.0)
 
     rows, columns = warping_path(costs)
     # Between readings of the same words, few of the person's frames are nearer than the one on the path.
@@ -73,7 +81,8 @@ def paired(expected: Floats, speech: Mask, recording: Recording, *, same_words: 
     if len(rows):
         found, starts, counts = np.unique(rows, return_index=True, return_counts=True)
         nearest[found] = np.add.reduceat(candidates[columns], starts) / counts[:, None]
-    return Pairs(frames, nearest, agreement)
+        partners[found] = heard[columns[starts + counts // 2]]
+    return Pairs(frames, nearest, partners, agreement)
 
 
 def _nearest(costs: Floats) -> Indices:

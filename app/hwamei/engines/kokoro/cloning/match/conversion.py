@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from hwamei.engines.kokoro.cloning.match.band import Band, band_of
+from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes, is_speech, levels_db, powers
 from hwamei.engines.kokoro.cloning.match.filtering import filtered, streamed
 from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, WIDEBAND_POINTS, Floats, smoothed, widened
-from hwamei.engines.kokoro.cloning.match.mapping import Mapping, described, fit, pairs_for
+from hwamei.engines.kokoro.cloning.match.mapping import Mapping, described, fit
 from hwamei.engines.kokoro.cloning.match.prior import Baseline, baseline_of, speaker_prior
-from hwamei.engines.kokoro.cloning.match.recording import Recording
-from hwamei.engines.kokoro.cloning.match.rendition import Rendition
+from hwamei.job import Job
 
 OUTPUT_RMS = 0.1
 
@@ -25,6 +25,7 @@ _CLEAR_OF_NOISE = 1.5
 _MASKED_CUT = 0.5
 _SMOOTHING = (1, 2, 1)
 _REACH_FRAMES = 13
+_LEVELLING_FRAMES = 2400
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +44,14 @@ class Match:
     """The gains that bring the output to OUTPUT_RMS, at likeness 0 and at likeness 1."""
 
 
-def matched(rendition: Rendition, recording: Recording, *, same_words: bool) -> tuple[Match, float]:
-    """Also gives the share of the recording in which the rendition's words were found."""
+def matched(comparison: Comparison, job: Job) -> Match:
+    rendition, recording = comparison.rendition, comparison.recording
     prior, baseline = speaker_prior(), baseline_of(rendition)
-    description = described(rendition, baseline, prior)
-    pairs = pairs_for(rendition, description, recording, prior, same_words=same_words)
-    mapping = fit(rendition, description, pairs, recording, prior)
+    mapping = fit(comparison, described(rendition, baseline, prior), prior, job)
+    job.check()
 
-    source, speech = rendition.envelope, is_speech(rendition.envelope)
+    sample = rendition.first(_LEVELLING_FRAMES)
+    source, speech, description = sample.envelope, is_speech(sample.envelope), described(sample, baseline, prior)
     difference = recording.envelope[recording.speech].mean(axis=0) - baseline.envelope
     band = band_of(difference, recording.bandwidth_hz)
     equaliser = band.extended(difference[None, :WIDEBAND_POINTS])[0]
@@ -60,7 +61,7 @@ def matched(rendition: Rendition, recording: Recording, *, same_words: bool) -> 
     outputs = source + equaliser, _restrained(target, source + equaliser, noise, usual_lift)
     volumes = np.log([OUTPUT_RMS / np.sqrt(powers(output[speech]).mean()) for output in outputs]).astype(np.float32)
     pause_db = float(np.percentile(levels_db(source), 95)) - _PAUSE_BELOW_DB
-    return Match(baseline, mapping, band, equaliser, noise, usual_lift, pause_db, volumes), pairs.agreement
+    return Match(baseline, mapping, band, equaliser, noise, usual_lift, pause_db, volumes)
 
 
 def converted(

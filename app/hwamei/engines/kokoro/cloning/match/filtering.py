@@ -13,31 +13,38 @@ from hwamei.engines.kokoro.cloning.match.frames import (
     SINGLE_PRECISION,
     Floats,
     interpolation,
+    minimum_phase,
     windows,
 )
 
-_OVERLAP = 3
-_MARGIN = (FFT_SIZE - _OVERLAP * HOP) // 2
-_WINDOW = np.pad(np.hanning(_OVERLAP * HOP + 1)[:-1], _MARGIN).astype(np.float32)
-_WINDOW_GAIN = float((_WINDOW**2).sum() / HOP)
+_WINDOW = np.hanning(2 * HOP + 1)[:-1].astype(np.float32)
+_SPAN_FRAMES = 3
+"""A frame's window and the ringing after it."""
 
 
 def filtered(samples: Floats, gains: Floats) -> Floats:
-    """Applies each frame's gains, given at POINT_HZ. Phase is left alone: changing it makes a voice rough."""
+    """Applies each frame's gains, given at POINT_HZ.
+
+    The filter is of minimum phase, like a throat. One that also rings before each pulse makes a voice rough.
+    """
     count = len(gains)
-    response = np.exp(gains @ _to_bins())
-    spectra = np.fft.rfft(windows(samples, 0, count, FFT_SIZE) * _WINDOW, norm=SINGLE_PRECISION)
-    frames = np.fft.irfft(spectra * response, norm=SINGLE_PRECISION) * _WINDOW
-    parts = frames[:, _MARGIN:-_MARGIN].reshape(count, _OVERLAP, HOP)
-    summed = np.zeros((count + _OVERLAP - 1, HOP), np.float32)
-    for part in range(_OVERLAP):
+    level, angle = (gains @ matrix for matrix in _to_bins())
+    gain, response = np.exp(level), np.empty(level.shape, np.complex64)
+    response.real, response.imag = gain * np.cos(angle), gain * np.sin(angle)
+    spectra = np.fft.rfft(windows(samples, 0, count, 2 * HOP) * _WINDOW, FFT_SIZE, norm=SINGLE_PRECISION)
+    rung = np.fft.irfft(spectra * response, norm=SINGLE_PRECISION)
+    parts = rung[:, : _SPAN_FRAMES * HOP].reshape(count, _SPAN_FRAMES, HOP)
+    summed = np.zeros((count + _SPAN_FRAMES - 1, HOP), np.float32)
+    for part in range(_SPAN_FRAMES):
         summed[part : part + count] += parts[:, part]
-    return summed[1:-1].ravel() / _WINDOW_GAIN
+    return summed.ravel()[HOP // 2 :][: count * HOP]
 
 
 @cache
-def _to_bins() -> Floats:
-    return interpolation(POINT_HZ, BIN_HZ)
+def _to_bins() -> tuple[Floats, Floats]:
+    """From gains to each bin's log amplitude, and to its phase."""
+    level = interpolation(POINT_HZ, BIN_HZ)
+    return level, minimum_phase(level)
 
 
 def streamed(

@@ -4,19 +4,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hwamei.engines.kokoro.cloning.match.alignment import Pairs, paired
+from hwamei.engines.kokoro.cloning.match.alignment import paired
+from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis, is_speech
-from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS, Floats, smoothed, with_context
-from hwamei.engines.kokoro.cloning.match.prior import COEFFICIENTS, OUTPUT_SIZES, Baseline, Description, Prior
+from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS, Floats, Indices, smoothed, with_context
+from hwamei.engines.kokoro.cloning.match.prior import (
+    COEFFICIENTS,
+    OUTPUT_SIZES,
+    Baseline,
+    Description,
+    Prior,
+    baseline_of,
+    speaker_prior,
+)
 from hwamei.engines.kokoro.cloning.match.recording import Recording, within_band
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.engines.kokoro.cloning.match.statistics import mapped, squared_distances, transport
+from hwamei.job import Job
 
 WARP_SHIFTS = (-5, -2, 0, 2, 5)
 WARP_WIDTH_POINTS = 6
 
 _MOST_ANCHORS = 1600
-"""20 s of frames. More are thinned, which bounds the memory for fitting and the time for speaking."""
+"""20 s of frames, which bounds the memory for fitting and the time for speaking."""
+_ANCHOR_RUN_FRAMES, _ANCHOR_RIDGE, _BATCH_FRAMES = 40, 0.1, 600
+_OVERSHOOT = 0.4
+_SHARPNESS = np.interp(np.arange(COEFFICIENTS), (8, 16), (1, 1.35)).astype(np.float32)
+"""Pulling and filtering both blur an envelope, which sounds muffled and rough. So the aim is set beyond it."""
 _NOISE_SHARE = 0.35
 """The full noise gives the least squared error, but a blander voice than anyone has."""
 _PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.3, 1)).astype(np.float32)
@@ -40,9 +54,14 @@ class Mapping:
     """The person's own cepstrum for each anchor."""
 
     def predict(self, description: Description, prior: Prior) -> Floats:
-        departure = prior.similarity(description.places, self.anchors) @ self.weights
-        cepstrum = mapped(mapped(description.mean, self.trend) + departure, self.restoration)
-        return self._pulled(cepstrum, description.places) @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T
+        cepstrum = self._pulled(mapped(self.expected(description, prior), self.restoration), description.places)
+        usual = self.examples.mean(axis=0)
+        envelope: Floats = (usual + _SHARPNESS * (cepstrum - usual)) @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T
+        return envelope
+
+    def expected(self, description: Description, prior: Prior) -> Floats:
+        """The cepstrum with the least error, which is blander than any that the person makes."""
+        return mapped(description.mean, self.trend) + prior.similarity(description.places, self.anchors) @ self.weights
 
     def _pulled(self, cepstrum: Floats, places: Floats) -> Floats:
         """Moves each frame toward those of the person's that are most like it and stand for the same sound."""
@@ -60,29 +79,65 @@ def described(rendition: Rendition, baseline: Baseline, prior: Prior) -> Descrip
     return prior.describe(rendition.envelope, cues, baseline)
 
 
-def pairs_for(
-    rendition: Rendition, description: Description, recording: Recording, prior: Prior, *, same_words: bool
-) -> Pairs:
+def compared(rendition: Rendition, recording: Recording, *, same_words: bool) -> Comparison:
     """Pairs frames twice: the first round shows where the person's formants lie."""
-    speech = is_speech(rendition.envelope)
-    rough = paired(description.mean, speech, recording, same_words=same_words)
-    warp = _warp(description.mean[rough.frames], rough.envelope, prior.warp_ridge)
-    return paired(description.mean @ warp, speech, recording, same_words=same_words)
+    prior, speech = speaker_prior(), is_speech(rendition.envelope)
+    mean = described(rendition, baseline_of(rendition), prior).mean
+    rough = paired(mean, speech, recording, same_words=same_words)
+    warp = _warp(mean[rough.frames], rough.envelope, prior.warp_ridge)
+    return Comparison(rendition, recording, paired(mean @ warp, speech, recording, same_words=same_words))
 
 
-def fit(rendition: Rendition, description: Description, pairs: Pairs, recording: Recording, prior: Prior) -> Mapping:
-    basis = cosine_basis(WIDEBAND_POINTS, COEFFICIENTS)
-    kept = np.linspace(0, len(pairs.frames), min(len(pairs.frames), _MOST_ANCHORS), endpoint=False).astype(np.intp)
-    frames, envelope = pairs.frames[kept], within_band(pairs.envelope[kept], recording.band_points)
-    mean, anchors = description.mean[frames], description.places[frames]
+def fit(comparison: Comparison, description: Description, prior: Prior, job: Job) -> Mapping:
+    basis, recording, frames = (
+        cosine_basis(WIDEBAND_POINTS, COEFFICIENTS),
+        comparison.recording,
+        comparison.pairs.frames,
+    )
+    envelope, mean = within_band(comparison.pairs.envelope, recording.band_points), description.mean[frames]
     linear = _warp(mean, envelope, prior.warp_ridge) @ basis
     trend = np.vstack([linear, (envelope @ basis - mean @ linear).mean(axis=0)])
-    similarity = prior.similarity(anchors, anchors)
-    noise = prior.take_covariance(frames) + np.diag(2 * description.noise[frames] + 0.02)
-    weights = np.linalg.solve(similarity + _NOISE_SHARE * noise, envelope @ basis - mapped(mean, trend))
-    fitted = (mapped(mean, trend) + similarity @ weights)[is_speech(rendition.envelope)[frames]]
+    kept = _anchored(len(frames))
+    anchors = description.places[frames[kept]]
+    weights = _weights(description, frames, anchors, envelope @ basis - mapped(mean, trend), prior, job)
+    fitted = mapped(mean[kept], trend) + prior.similarity(anchors, anchors) @ weights
     own = within_band(recording.envelope, recording.band_points) @ basis
-    return Mapping(trend, anchors, weights, transport(fitted, own[recording.speech]), envelope @ basis)
+    restoration = transport(fitted[is_speech(comparison.rendition.envelope)[frames[kept]]], own[recording.speech])
+    restoration += _OVERSHOOT * (restoration - np.eye(*restoration.shape, dtype=np.float32))
+    return Mapping(trend, anchors, weights, restoration, envelope[kept] @ basis)
+
+
+def _anchored(count: int) -> Indices:
+    """Runs of frames from all over the speech, because an example is known by its neighbours too."""
+    if count <= _MOST_ANCHORS:
+        return np.arange(count)
+    starts = np.linspace(0, count - _ANCHOR_RUN_FRAMES, _MOST_ANCHORS // _ANCHOR_RUN_FRAMES).astype(np.intp)
+    runs: Indices = (starts[:, None] + np.arange(_ANCHOR_RUN_FRAMES)).ravel()
+    return runs
+
+
+def _weights(
+    description: Description, frames: Indices, anchors: Floats, departures: Floats, prior: Prior, job: Job
+) -> Floats:
+    """A Gaussian process. Frames that are not anchors still count, by how like the anchors they are."""
+
+    def noise(part: Indices) -> Floats:
+        covariance: Floats = prior.take_covariance(part) + np.diag(2 * description.noise[part] + 0.02)
+        return _NOISE_SHARE * covariance
+
+    similarity = prior.similarity(anchors, anchors)
+    if len(frames) == len(anchors):
+        return np.asarray(np.linalg.solve(similarity + noise(frames), departures), np.float32)
+    system, wanted = similarity + _ANCHOR_RIDGE * np.eye(len(anchors)), np.zeros((len(anchors), COEFFICIENTS))
+    for start in range(0, len(frames), _BATCH_FRAMES):
+        job.check()
+        batch = slice(start, start + _BATCH_FRAMES)
+        across = prior.similarity(description.places[frames[batch]], anchors).astype(np.float64)
+        weighted = np.linalg.solve(noise(frames[batch]), across).T
+        system += weighted @ across
+        wanted += weighted @ departures[batch]
+    job.check()
+    return np.asarray(np.linalg.solve(system, wanted), np.float32)
 
 
 def _warp(mean: Floats, envelope: Floats, ridge: float) -> Floats:

@@ -1,0 +1,78 @@
+"""One recording, and Kokoro's attempt at the same words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from hwamei.engines.kokoro.cloning import rehearsal
+from hwamei.engines.kokoro.cloning.manner import Bases
+from hwamei.engines.kokoro.cloning.match.comparison import Comparison
+from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ
+from hwamei.engines.kokoro.cloning.match.mapping import compared
+from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
+from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
+from hwamei.engines.protocol import Reference
+from hwamei.job import Job
+from hwamei.text.sentences.reader import read_sentences
+from hwamei.text.units import Sentence
+
+_LEAST_AGREEMENT = 0.25
+_PLAUSIBLE_SYMBOLS_PER_S = (5, 45)
+"""People say about 15 of Kokoro's symbols a second in English, and 20 in Mandarin."""
+
+_STAND_IN_TEXTS = {
+    "en": "She thought the yellow jacket was much too big for such a young boy. "
+    "We usually walk home through the park, and enjoy the sound of the river. "
+    "Five children laughed as their father pushed the old van uphill.",
+    "zh": "今天早上我们去河边散步，看见很多人在钓鱼。"
+    "他从小就喜欢吃外婆做的红烧肉和青菜。"
+    "如果明天天气暖和，咱们全家一块儿出门爬山。",
+}
+"""Said when the person's words are not known. They hold most of the sounds of each language."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    language: str
+    plan: rehearsal.Plan
+    comparison: Comparison
+    has_words: bool
+
+    @property
+    def duration_s(self) -> float:
+        return len(self.comparison.recording.speech) / FRAME_RATE_HZ
+
+    def in_timbre_of(self, bases: Bases, synthesizer: Synthesizer, job: Job) -> Comparison:
+        """The timing stays, and so do the pairs."""
+        style = self.plan.style.copy()
+        style[:TIMBRE_SIZE] = bases.style(self.language, 1)[:TIMBRE_SIZE]
+        rendition = rehearsal.rehearsed(synthesizer, replace(self.plan, style=style), NO_STATISTICS, job)
+        return replace(self.comparison, rendition=rendition)
+
+
+def lesson_of(
+    synthesizer: Synthesizer, reference: Reference, recording: Recording, bases: Bases, statistics: Floats, job: Job
+) -> Lesson:
+    language = reference.language
+
+    def attempted(sentences: Iterable[Sentence], *, same_words: bool) -> Lesson:
+        passages = rehearsal.phonemes_of(sentences)
+        plan = rehearsal.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
+        rendition = rehearsal.rehearsed(synthesizer, plan, statistics, job)
+        lesson = Lesson(language, plan, compared(rendition, recording, same_words=same_words), same_words)
+        job.check()
+        return lesson
+
+    symbol_count = sum(map(len, rehearsal.phonemes_of(reference.transcript)))
+    fewest, most = _PLAUSIBLE_SYMBOLS_PER_S
+    if fewest <= symbol_count / (talking_frames(recording.speech) / FRAME_RATE_HZ) <= most:
+        lesson = attempted(reference.transcript, same_words=True)
+        if lesson.comparison.pairs.agreement >= _LEAST_AGREEMENT:
+            return lesson
+    return attempted(read_sentences(_STAND_IN_TEXTS[language], language), same_words=False)
+
+
+def spread_over(lessons: Sequence[Lesson], most_s: float) -> list[Lesson]:
+    """About that much speech, from all parts of it."""
+    share = most_s / sum(lesson.duration_s for lesson in lessons)
+    return [lesson for index, lesson in enumerate(lessons) if index * share % 1 < share]

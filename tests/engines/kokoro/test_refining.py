@@ -1,0 +1,130 @@
+"""A stock voice that clones are not built on stands in for the person."""
+
+import dataclasses
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hwamei.audio.clip import Clip
+from hwamei.engines.kokoro import INFO
+from hwamei.engines.kokoro.cloning import style_fit
+from hwamei.engines.kokoro.cloning.lesson import lesson_of
+from hwamei.engines.kokoro.cloning.manner import bases_for
+from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
+from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
+from hwamei.engines.protocol import Reference, Speaker
+from hwamei.errors import Cancelled, InputError
+from hwamei.job import Job
+from hwamei.text.sentences.reader import read_sentences
+from support.kokoro import distance, engine, heard, preset, sound_of, synthesizer
+
+PERSON = "bf_isabella"
+SCRIPTS = (
+    "My brother keeps a jar of fresh honey on the shelf, and we all enjoy it with warm toast on Sunday.",
+    "Nobody could explain why the village clock had stopped at exactly a quarter past nine that night.",
+)
+SENTENCE = "She found a small boat near the bridge, and rowed it home."
+FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "kokoro-refinement-format-1.npz"
+
+
+@cache
+def reference(text, person=PERSON):
+    return Reference(
+        Clip(sound_of(text, preset(person), speed=0.85), RATE_HZ), 12_000, "en", tuple(read_sentences(text))
+    )
+
+
+def unlikeness(enrolment, likeness=1.0):
+    return distance(sound_of(SENTENCE, Speaker(enrolment, likeness=likeness)), reference(SENTENCE).clip.samples)
+
+
+@cache
+def instant():
+    return engine().enrol(reference(SCRIPTS[0]), Job())
+
+
+@cache
+def refining():
+    progress, notices = [], []
+    wrongly_worded = dataclasses.replace(reference(SCRIPTS[0]), transcript=reference(SCRIPTS[1]).transcript)
+    references = [*map(reference, SCRIPTS), wrongly_worded]
+    return engine().refine(references, None, Job(progress.append, notices.append)), progress, notices
+
+
+def stored():
+    with np.load(FORMAT_1) as arrays:
+        return dict(arrays)
+
+
+def test_a_refined_voice_is_nearer_to_the_person_before_its_filter_and_after_it():
+    refined = refining()[0]
+    assert refined.is_better
+    assert unlikeness(refined.enrolment, 0.0) < 0.95 * unlikeness(instant(), 0.0)
+    assert unlikeness(refined.enrolment) < unlikeness(instant())
+
+
+def test_it_reports_its_progress_and_the_speech_that_it_left_out():
+    _, progress, notices = refining()
+    shares = [step.done / step.total for step in progress]
+    assert shares == sorted(shares) and shares[0] < 0.1 and shares[-1] > 0.6
+    assert [str(notice).split(" for ")[0] for notice in notices] == [
+        f"{round(reference(SCRIPTS[0]).clip.duration_s)} s are left out"
+    ]
+
+
+def test_the_refinement_alone_makes_the_same_voice_again():
+    refined = refining()[0]
+    again = engine().enrol_refined([*map(reference, SCRIPTS)], refined.refinement, Job())
+    assert sound_of(SENTENCE, Speaker(again)) == pytest.approx(sound_of(SENTENCE, Speaker(refined.enrolment)), abs=1e-3)
+
+
+def test_a_refinement_of_format_1_still_brings_the_voice_nearer():
+    enrolment = engine().enrol_refined([reference(SCRIPTS[0])], stored(), Job())
+    assert unlikeness(enrolment, 0.0) < 0.95 * unlikeness(instant(), 0.0)
+
+
+def test_a_fit_that_does_worse_on_held_out_speech_is_not_called_better(monkeypatch):
+    monkeypatch.setattr(style_fit, "timbre_evidence", lambda *_: None)
+    monkeypatch.setattr(style_fit, "best_step", lambda *_, **__: -stored()["bases.offsets"][0])
+    assert not engine().refine([reference(SCRIPTS[0])], None, Job()).is_better
+
+
+def test_a_cancel_ends_it_at_the_next_report():
+    reports = []
+    job = Job(on_progress=lambda progress: (reports.append(progress), job.cancel()))
+    with pytest.raises(Cancelled):
+        engine().refine([reference(SCRIPTS[0])], None, job)
+    assert len(reports) == 1
+
+
+def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
+    def evidence(text, bases):
+        said = reference(text, "af_nicole")
+        lesson = lesson_of(synthesizer(), said, heard(said.clip.samples), bases, NO_STATISTICS, Job())
+        return style_fit.delivery_evidence(synthesizer(), lesson, Job())
+
+    stock = bases_for(200)
+    step = style_fit.best_step("en", [*evidence(SCRIPTS[0], stock), *evidence(SCRIPTS[1], stock)], use_held_out=True)
+    before, after = (
+        sum((item.gaps**2).mean() for item in evidence(SENTENCE, bases)) for bases in (stock, stock.moved("en", step))
+    )
+    assert after < before
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"format": np.array(2)}, "newer version"),
+        ({"format": np.array("1")}, "does not hold"),
+        ({"bases.offsets": np.zeros((3, 127), np.float32)}, "does not hold"),
+        ({"bases.offsets": np.full((3, 128), 1e9)}, "out of range"),
+        ({"bases.timbre": np.array("nobody")}, "does not hold"),
+        ({"lengths": np.zeros((2, 2), int)}, "does not hold"),
+        ({"more": np.zeros(1)}, "does not hold"),
+    ],
+)
+def test_unusable_numbers_are_refused_with_the_reason(changes, reason):
+    with pytest.raises(InputError, match=reason):
+        INFO.check_refinement(stored() | changes)
