@@ -12,6 +12,7 @@ from hwamei.engines.kokoro.cloning.match.envelope import envelopes
 from hwamei.engines.kokoro.cloning.match.frames import HOP, RATE_HZ
 from hwamei.engines.kokoro.cloning.match.mapping import compared
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
+from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import analysed
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition, joined
 from hwamei.job import Job
@@ -27,7 +28,11 @@ def source_and_match():
     features = np.random.default_rng(0).normal(size=(len(pitch_hz), 512)).astype(np.float32)
     rendition = Rendition(envelopes(samples, pitch_hz), pitch_hz, np.sign(pitch_hz) * 8, features)
     person = analysed(Clip(samples, 21_000), 10_000)
-    return samples[: FRAMES * HOP], rendition, matched(compared(rendition, person, same_words=True), Job())
+    return (
+        samples[: FRAMES * HOP],
+        rendition,
+        matched(compared(rendition, person, speaker_prior(), same_words=True), Job()),
+    )
 
 
 def sound(cuts=(), match=None, frames=FRAMES):
@@ -59,7 +64,7 @@ def test_sound_comes_out_within_a_fifth_of_a_second():
 def test_a_long_recording_is_kept_in_bounded_space():
     samples, rendition, _ = source_and_match()
     person = analysed(Clip(np.tile(samples, 10), RATE_HZ), 12_000)
-    match = matched(compared(joined([rendition] * 10), person, same_words=True), Job())
+    match = matched(compared(joined([rendition] * 10), person, speaker_prior(), same_words=True), Job())
     assert sum(array.nbytes for array in to_arrays(match).values()) < 1.4e6
 
 

@@ -8,6 +8,7 @@ from hwamei.engines.kokoro.cloning.manner import Bases
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ
 from hwamei.engines.kokoro.cloning.match.mapping import compared
+from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
 from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
@@ -59,9 +60,9 @@ def lesson_of(
         passages = rehearsal.phonemes_of(sentences)
         plan = rehearsal.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
         rendition = rehearsal.rehearsed(synthesizer, plan, statistics, job)
-        lesson = Lesson(language, plan, compared(rendition, recording, same_words=same_words), same_words)
+        comparison = compared(rendition, recording, speaker_prior(), same_words=same_words)
         job.check()
-        return lesson
+        return Lesson(language, plan, comparison, same_words)
 
     symbol_count = sum(map(len, rehearsal.phonemes_of(reference.transcript)))
     fewest, most = _PLAUSIBLE_SYMBOLS_PER_S

@@ -15,7 +15,6 @@ from hwamei.engines.kokoro.cloning.match.prior import (
     Description,
     Prior,
     baseline_of,
-    speaker_prior,
 )
 from hwamei.engines.kokoro.cloning.match.recording import Recording, within_band
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
@@ -79,9 +78,9 @@ def described(rendition: Rendition, baseline: Baseline, prior: Prior) -> Descrip
     return prior.describe(rendition.envelope, cues, baseline)
 
 
-def compared(rendition: Rendition, recording: Recording, *, same_words: bool) -> Comparison:
+def compared(rendition: Rendition, recording: Recording, prior: Prior, *, same_words: bool) -> Comparison:
     """Pairs frames twice: the first round shows where the person's formants lie."""
-    prior, speech = speaker_prior(), is_speech(rendition.envelope)
+    speech = is_speech(rendition.envelope)
     mean = described(rendition, baseline_of(rendition), prior).mean
     rough = paired(mean, speech, recording, same_words=same_words)
     warp = _warp(mean[rough.frames], rough.envelope, prior.warp_ridge)
