@@ -496,16 +496,36 @@
       <translation>又快又清晰。克隆出的声音有本人的音色和音高，但没有本人的口音。</translation>
     </message>
     <message>
-      <source>Part of the transcript does not match the recording. Correct it for a closer likeness.</source>
-      <translation>文稿有一部分与录音不符。改正后会更像本人。</translation>
-    </message>
-    <message>
       <source>The transcript does not match the recording and was not used. Correct it for a closer likeness.</source>
       <translation>文稿与录音不符，没有使用。改正后会更像本人。</translation>
     </message>
     <message>
+      <source>Part of the transcript does not match the recording. Correct it for a closer likeness.</source>
+      <translation>文稿有一部分与录音不符。改正后会更像本人。</translation>
+    </message>
+    <message>
       <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
       <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
+    </message>
+    <message>
+      <source>{seconds} s are left out for uncertain words, or a duller sound than the first recording.</source>
+      <translation>有 {seconds} 秒因文字不确定，或声音比第一段录音沉闷而未被采用。</translation>
+    </message>
+    <message>
+      <source>Refining the voice</source>
+      <translation>正在精修声音</translation>
+    </message>
+    <message>
+      <source>It was made by a newer version of Hwamei.</source>
+      <translation>它由更新版本的画眉生成。</translation>
+    </message>
+    <message>
+      <source>It does not hold the numbers that Kokoro needs.</source>
+      <translation>其中没有 Kokoro 所需的数据。</translation>
+    </message>
+    <message>
+      <source>Some of its numbers are out of range.</source>
+      <translation>其中有些数值超出范围。</translation>
     </message>
     <message>
       <source>Tuning Kokoro for this computer</source>
@@ -1146,10 +1166,6 @@
     <message>
       <source>Refining did not bring “{name}” closer to the recordings, so it speaks as before. More speech, recorded in a quiet room, may help.</source>
       <translation>精修没能让“{name}”更接近录音，因此声音保持原样。在安静的房间里多录一些，也许会有帮助。</translation>
-    </message>
-    <message>
-      <source>Refining the voice</source>
-      <translation>正在精修声音</translation>
     </message>
     <message>
       <source>“{name}” has no recording, so it cannot be refined. Clone a voice first.</source>

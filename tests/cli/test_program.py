@@ -74,8 +74,9 @@ def test_read_shows_each_sentence_as_it_will_be_said(run):
             "text": "涨了15%。",
             "spoken": "涨了百分之十五。",
             "pinyin": ["zhang3", "le5", "bai3", "fen1", "zhi1", "shi2", "wu3"],
+            "phonemes": [],
         },
-        {"start": 6, "end": 12, "text": "Go on.", "spoken": "Go on.", "pinyin": []},
+        {"start": 6, "end": 12, "text": "Go on.", "spoken": "Go on.", "pinyin": [], "phonemes": ["ɡˌO", "ˌɔn"]},
     ]
     assert run("read", "你好").out.splitlines() == ["你好", "  ni3 hao3"]
     assert run("read", "72", "--voice", "zf_xiaoxiao").out.startswith("七十二")

@@ -7,6 +7,7 @@ from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.studio.runtime import turns as turns_module
 from hwamei.studio.runtime.turns import BackgroundJob, Turns, UrgentJob
+from hwamei.studio.speech.ahead import Making
 from support.virtual_audio import wait_until
 
 
@@ -72,3 +73,20 @@ def test_urgent_speech_goes_first_and_is_not_interrupted(monkeypatch):
         monkeypatch.setattr(turns_module, "_QUIET_S", 0)
         exporting.result(30)
     assert steps[20:] == ["export"] * 20
+
+
+def test_a_sentence_that_is_made_ahead_waits_for_urgent_speech_unless_it_is_urgent_itself():
+    turns, steps = Turns(), []
+
+    def started(name, job):
+        making = Making(lambda _: iter(steps.append(name) or ()), turns, job)
+        making.start()
+        return making
+
+    with turns.take(UrgentJob(Job())):
+        export = started("export", Job())
+        started("talk", UrgentJob(Job())).join(30)
+        export.join(0.1)
+        assert steps == ["talk"]
+    export.join(30)
+    assert steps == ["talk", "export"]

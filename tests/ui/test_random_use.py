@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from hwamei.ui.dialogs import files
+from hwamei.ui.dialogs.remote import RemoteDialog
 from hwamei.ui.dialogs.settings import ServerPage
 from hwamei.ui.logic.machine import State
 from hwamei.ui.widgets.waveform import Waveform
@@ -121,9 +122,10 @@ class Monkey:
             QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=point)
 
     def stays_local(self, widget):
-        """It opens no port, and no menu that would wait for a person."""
+        """It opens no port, contacts no server, and opens no menu that would wait for a person."""
         is_menu = hasattr(widget, "menu") and widget.menu()
-        return not (is_menu or isinstance(widget.parent(), ServerPage))
+        is_connect = isinstance(widget.window(), RemoteDialog) and widget is widget.window().confirm
+        return not (is_menu or is_connect or isinstance(widget.parent(), ServerPage))
 
 
 def check_state(app):

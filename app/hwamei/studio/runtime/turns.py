@@ -65,11 +65,18 @@ class Turns:
         finally:
             self._leave(sharing)
 
+    def give_way(self, job: Job) -> None:
+        """For work that takes no turns: it waits while urgent speech is being made."""
+        job.check()
+        while self._urgent or time.monotonic() - self._last_urgent_s < _QUIET_S:
+            job.sleep(_CANCEL_POLL_S)
+
     def _wait_in_line(self, ticket: object, job: Job) -> None:
         job.check()
-        while isinstance(job, BackgroundJob) and (self._line or time.monotonic() - self._last_taken_s < _QUIET_S):
-            job.sleep(_CANCEL_POLL_S)
         with self._changed:
+            while isinstance(job, BackgroundJob) and (self._line or time.monotonic() - self._last_taken_s < _QUIET_S):
+                self._changed.wait(_CANCEL_POLL_S)
+                job.check()
             if isinstance(job, UrgentJob):
                 self._urgent.add(ticket)
             self._line.append(ticket)

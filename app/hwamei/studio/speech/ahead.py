@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from hwamei.engines.protocol import Block
 from hwamei.job import Job, Subjob
+from hwamei.studio.runtime.turns import Turns, UrgentJob
 from hwamei.text.units import Sentence
 
 _CANCEL_POLL_S = 0.02
@@ -39,17 +40,19 @@ class Upcoming:
 class Making(threading.Thread):
     """One sentence's blocks, which can be read while the later ones are still being made."""
 
-    def __init__(self, speak: Callable[[Job], Iterator[Block]], job: Job) -> None:
+    def __init__(self, speak: Callable[[Job], Iterator[Block]], turns: Turns, job: Job) -> None:
         super().__init__(name="hwamei-ahead")
         self._speak = speak
         self._job = Subjob(job)
+        self._give_way: Callable[[Job], None] = Job.check if isinstance(job, UrgentJob) else turns.give_way
         self._results: queue.SimpleQueue[Block | Exception | None] = queue.SimpleQueue()
 
     def run(self) -> None:
         try:
+            self._give_way(self._job)
             for block in self._speak(self._job):
                 self._results.put(block)
-                self._job.check()
+                self._give_way(self._job)
             self._results.put(None)
         except Exception as error:
             self._results.put(error)

@@ -121,7 +121,7 @@ class Renderer:
             key = sentence, id(voice)
             if key not in self._ahead and not (voice.cache and voice.cache.has(sentence, delivery)):
                 speak = functools.partial(voice.loaded.engine.speak, sentence, voice.speaker, delivery)
-                self._ahead[key] = Making(speak, self._job)
+                self._ahead[key] = Making(speak, self._turns, self._job)
                 self._ahead[key].start()
 
     def _blocks(self, sentence: Sentence, voice: PreparedVoice, delivery: Delivery) -> Generator[Block, None, None]:

@@ -67,14 +67,15 @@ class Speech:
         ]
 
     def speak(
-        self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None
+        self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None, *, is_cached: bool = True
     ) -> Generator[Chunk, None, None]:
         """A whole text's markup is checked at once. Closing the generator stops the work."""
         if isinstance(text, str):
             if not text.strip():
                 raise nothing_to_say()
             options = self.for_text(text, options)
-        run = SpeechRun(options, self._voices.find, self.prepare, self._pool.turns, job or Job())
+        prepare = functools.partial(self.prepare, is_cached=is_cached)
+        run = SpeechRun(options, self._voices.find, prepare, self._pool.turns, job or Job())
         return run.chunks(self.read(text, options, job), must_sound=True, is_arriving=not isinstance(text, str))
 
     def speak_sentences(

@@ -17,6 +17,7 @@ class BlendEditor(QWidget):
     def __init__(self, info: EngineInfo, blend: Mapping[str, float]) -> None:
         super().__init__()
         presets = [(preset.id, preset_title(preset)) for preset in info.presets]
+        presets += [(key, key) for key in blend if info.is_remote and key not in dict(presets)]
         self._languages = {preset.id: preset.language for preset in info.presets}
         self.lines: list[tuple[QComboBox, NumberSlider]] = []
         for number in range(1, max(_FEWEST_LINES, len(blend)) + 1):
@@ -40,7 +41,7 @@ class BlendEditor(QWidget):
     def language(self) -> str:
         """That of the base voice with the largest share."""
         blend = self.blend
-        return self._languages[max(blend, key=blend.__getitem__)] if blend else "en"
+        return self._languages.get(max(blend, key=blend.__getitem__), "en") if blend else "en"
 
     def set_blend(self, blend: Mapping[str, float]) -> None:
         entries = [*blend.items(), *[("", 0.3)] * len(self.lines)]

@@ -58,7 +58,7 @@ class Session(QObject):
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
         self.refiner = Refiner(studio, tasks, notices, self.activities, self.voices)
         self.talker = Talker(studio, tasks, notices, preferences, self.voices)
-        self.exports = Exports(studio, self.activities, notices, self.talker.sounds)
+        self.exports = Exports(studio, self.activities, notices)
         self.serving = Serving(studio, tasks, notices, preferences)
         machine.changed.connect(self._on_state)
         self.documents.leaving.connect(self.playback.stop)

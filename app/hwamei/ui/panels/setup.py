@@ -39,7 +39,8 @@ class SetupCard(QFrame):
         self.offer = label(role="muted")
         self.download = button(tr("Download"), self._download, "export", primary=True)
         self.retry = button(tr("Try again"), partial(session.voices.prepare, afresh=True), primary=True)
-        buttons = row(self.download, self.retry, button(tr("Mirror or folder…"), open_model_settings), STRETCH)
+        self.elsewhere = button(tr("Mirror or folder…"), open_model_settings)
+        buttons = row(self.download, self.retry, self.elsewhere, STRETCH)
         layout = column(self.title, self.terms, self.offer, self.closer, buttons)
         layout.setContentsMargins(18, 14, 18, 16)
         self.setLayout(layout)
@@ -65,6 +66,7 @@ class SetupCard(QFrame):
         self.download.setEnabled(bool(wanted))
         self.download.setAccessibleDescription(self.terms.text())
         self.download.setVisible(bool(voices.missing))
+        self.elsewhere.setText(tr("Mirror or folder…") if voices.missing else tr("Settings…"))
         self.retry.setVisible(not voices.missing)
         if was_hidden:
             announce(self, f"{self.title.text()} {self.terms.text()}")

@@ -8,33 +8,29 @@ from PySide6.QtCore import QObject, Signal
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError
-from hwamei.job import Job, Subjob, Unit
+from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.desktop import show_folder
 from hwamei.ui.logic.notices import Notice, Notices
-from hwamei.ui.logic.talking.sounds import Sounds
-
-_GIVING_WAY_S = 0.02
 
 
 class Exports(QObject):
     cues_requested = Signal(object)
     """The user wants to see these UnfittedCues."""
 
-    def __init__(self, studio: Studio, activities: Activities, notices: Notices, talk: Sounds) -> None:
+    def __init__(self, studio: Studio, activities: Activities, notices: Notices) -> None:
         super().__init__(activities)
         self._studio = studio
         self._activities = activities
         self._notices = notices
-        self._talk = talk
 
     def start(self, document: Document, request: ExportRequest) -> None:
         def work(job: Job) -> ExportResult | OutputExistsError:
             from hwamei.export.exporter import export
 
             try:
-                return export(self._studio, document, request, _GivingWay(job, self._talk))
+                return export(self._studio, document, request, job)
             except OutputExistsError as error:
                 return error
 
@@ -57,17 +53,3 @@ class Exports(QObject):
             unfitted = Message("Cues that did not fit their times: {count}.", count=len(cues))
             show = partial(self.cues_requested.emit, cues)
             self._notices.post(Notice(unfitted, is_problem=True, offer=Message("Show them"), accept=show))
-
-
-class _GivingWay(Subjob):
-    """Sentences that are made ahead take no turns, so while Talk makes a line the export must not begin more."""
-
-    def __init__(self, parent: Job, talk: Sounds) -> None:
-        super().__init__(parent)
-        self._talk = talk
-
-    def report(self, stage: Message, done: float = 0, total: float = 0, unit: Unit = "steps") -> None:
-        self._parent_job.report(stage, done, total, unit)
-        # Other stages are reported during a turn, for which Talk would then wait for ever.
-        while self._talk.is_making_line and stage == Message("Exporting"):
-            self.sleep(_GIVING_WAY_S)

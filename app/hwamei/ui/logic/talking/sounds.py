@@ -1,7 +1,6 @@
 """The sound of lines and phrases, made before it is wanted."""
 
 import contextlib
-import copy
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,6 @@ from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.turns import UrgentJob
-from hwamei.studio.speech.cache import SentenceCache
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.ui.logic.preferences import Preferences
@@ -47,10 +45,6 @@ class Line:
             raise self.failure
 
 
-class _NoCache(SentenceCache):
-    limit_bytes = 0
-
-
 class Sounds(QObject):
     def __init__(self, studio: Studio, tasks: Tasks, preferences: Preferences, voices: Voices) -> None:
         super().__init__(tasks)
@@ -60,9 +54,6 @@ class Sounds(QObject):
         self._tasks = tasks
         self._preferences = preferences
         self._voices = voices
-        # What someone says in a conversation must not stay on the disk as sound.
-        self._private_speech = copy.copy(studio.speech)
-        self._private_speech.cache = _NoCache(studio.home, studio.settings)
         self._waiting: list[Line] = []
         self._making: Job | None = None
         self._wanted: Sequence[str] = ()
@@ -70,10 +61,6 @@ class Sounds(QObject):
         self._made_with: object = None
         for signal in (voices.readiness_changed, voices.selection_changed, preferences.changed):
             signal.connect(self._carry_on)
-
-    @property
-    def is_making_line(self) -> bool:
-        return self._making is not None
 
     @property
     def has_voice(self) -> bool:
@@ -127,10 +114,13 @@ class Sounds(QObject):
                 self._preparing.cancel()
 
     def _make(self, line: Line, choices: "partial[SpeechOptions]", task_job: Job, *, is_typed: bool) -> Line:
-        speech = self._private_speech if is_typed else self._studio.speech
         job = _Noting(task_job, line)
         try:
-            with contextlib.closing(speech.speak(line.text, choices(), UrgentJob(job) if is_typed else job)) as chunks:
+            # What someone says in a conversation must not stay on the disk as sound.
+            chunks = self._studio.speech.speak(
+                line.text, choices(), UrgentJob(job) if is_typed else job, is_cached=not is_typed
+            )
+            with contextlib.closing(chunks):
                 for chunk in chunks:
                     line.chunks.append(chunk)
         except Exception as error:
