@@ -41,10 +41,11 @@ TEXTS = {
     "English works too. 我们下午3点在银行门口见。",
 }
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
+TALK_LINES = {"en": ("Good morning, everyone.", "Can you all hear me?"), "zh": ("大家早上好。", "听得到吗？")}
 STAND_INS = {"en": "bf_emma", "zh": "zm_yunyang"}
 DOCUMENTED = {
     ("en", "light"): {"playing": "main", "paused-dark": "main-dark"}
-    | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models")},
+    | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models", "talk")},
     ("zh", "light"): {"playing": "main-zh"},
 }
 
@@ -142,6 +143,16 @@ def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
         dialog.reject()
 
 
+def talk(app: Driver, language: str, shoot: Shoot) -> None:
+    app.window.show_talk_window()
+    said, typing = TALK_LINES[language]
+    app.session.talker.say(said)
+    wait(lambda: not app.session.talker.queue)
+    app.window.talk_window.view.line.setText(typing)
+    shoot("talk", app.window.talk_window)
+    app.window.talk_window.close()
+
+
 def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], Path | None]) -> None:
     def shoot(state: str, widget: QWidget) -> None:
         let_pass(0.05)
@@ -157,6 +168,7 @@ def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], 
         clone(app, language, audio, shoot)
         listen(app, language, shoot)
         visit_dialogs(app, language, shoot)
+        talk(app, language, shoot)
         app.close()
 
 

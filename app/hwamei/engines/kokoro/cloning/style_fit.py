@@ -24,7 +24,7 @@ from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
 
 _DIRECTION_COUNTS = {"timbre": 28, "en": 10, "zh": 6}
-_RIDGES = {"timbre": 0.15, "en": 0.5, "zh": 0.5}
+_RIDGES = {"timbre": 0.05, "en": 0.5, "zh": 0.5}
 _LONGEST_STEP = 3.0
 """In standard deviations of the stock voices. Further out, the effects are no longer linear."""
 _STOCK_PREFIXES = {"timbre": ("",), "en": ("a", "b"), "zh": ("z",)}
