@@ -1,10 +1,9 @@
 """Fits resources/kokoro/voice_prior.npz, the voice match's prior over speakers.
 
-    python packaging/scripts/fit_voice_prior.py ENGLISH MANDARIN CACHE
+    python packaging/scripts/fit_voice_prior.py RECORDINGS CACHE
 
-ENGLISH and MANDARIN hold a sound file, or a folder of them, for each person, of which about 15 s are used. The table
-was fitted on 133 readers of LibriSpeech's train-clean-100 and 160 speakers of Common Voice. Keep them apart from anyone
-whose clone is scored.
+RECORDINGS is a folder of FLAC files of about 15 s, each by a different person. The table was fitted on the first
+utterance of 133 readers of LibriSpeech's train-clean-100. Keep them apart from anyone whose clone is scored.
 The script needs torch, which Hwamei does not, and the models `kokoro` and `whisper-base`.
 
 Each step hides stretches of one person's recording in turn, predicts them from the rest as a clone would, and lowers
@@ -23,7 +22,6 @@ from torch import Tensor, nn
 
 from hwamei import paths
 from hwamei.audio.clean import clean
-from hwamei.audio.clip import Clip
 from hwamei.audio.decode import decode
 from hwamei.engines.kokoro.cloning import rehearsal
 from hwamei.engines.kokoro.cloning.manner import bases_for
@@ -31,23 +29,21 @@ from hwamei.engines.kokoro.cloning.match import mapping, prior
 from hwamei.engines.kokoro.cloning.match.alignment import paired
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
 from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis, is_speech
-from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ, WIDEBAND_HZ, WIDEBAND_POINTS
+from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_HZ, WIDEBAND_POINTS
 from hwamei.engines.kokoro.cloning.match.recording import Recording, analysed
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.engines.kokoro.layout import FEATURE_SIZE
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
+from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import Recogniser
 from hwamei.text.sentences.reader import read_sentences
-from hwamei.text.units import Language
 
 TIMBRES = {
     "f": ("af_heart", "af_bella", "zf_xiaoxiao", "bf_emma", "af_heart"),
     "m": ("am_michael", "am_fenrir", "zm_yunyang", "am_puck", "bm_george"),
 }
 """Several, so that the network does not lean on one stock voice."""
-LONGEST_S = 18
 EPOCHS = 16
 REALIGNING_EPOCH = 4
 HIDDEN_SIZE = 256
@@ -77,28 +73,22 @@ class Lesson:
     targets: Tensor
 
 
-def speech_of(path: Path) -> Clip:
-    clips = [decode(file).resampled(RATE_HZ) for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
-    return clean(Clip(np.concatenate([clip.samples for clip in clips])[: LONGEST_S * RATE_HZ], RATE_HZ))
-
-
-def people(recordings: Path, language: Language, cache: Path) -> Iterator[Person]:
+def people(recordings: Path, cache: Path) -> Iterator[Person]:
     store, job = ModelStore(paths.models_folder()), Job()
     synthesizer, recogniser = Synthesizer(store, 0, job), Recogniser(store, 0, job)
     cache.mkdir(parents=True, exist_ok=True)
-    for number, path in enumerate(sorted(recordings.iterdir())):
+    for number, path in enumerate(sorted(recordings.glob("*.flac"))):
         cached = cache / f"{path.stem}.npz"
         if not cached.exists():
-            clip = speech_of(path)
+            clip = clean(decode(path))
             recording = analysed(clip, WIDEBAND_HZ)
             bases = bases_for(recording.centre_hz)
             timbres = TIMBRES[bases.timbre[1]]
             bases = replace(bases, timbre=timbres[number % len(timbres)])
-            spellings = rehearsal.phonemes_of(read_sentences(recogniser.transcribe(clip, job, language).text, language))
-            if not spellings:
-                continue
-            plan = rehearsal.plan(synthesizer, spellings, language, bases, recording, job, same_words=True)
-            rendition = rehearsal.rehearsed(synthesizer, plan, NO_STATISTICS, job)
+            spellings = rehearsal.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
+            plan = rehearsal.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
+            statistics = rehearsal.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
+            rendition = rehearsal.rehearsed(synthesizer, plan, statistics, job)
             np.savez(cached, allow_pickle=False, **to_arrays(Person(recording, rendition)))
         with np.load(cached) as arrays:
             yield from_arrays(Person, arrays)
@@ -136,7 +126,7 @@ class Network(nn.Module):
         frames, targets = lesson.frames[rows], lesson.targets[rows]
         projected = self.projection(lesson.features)
         around = [projected[(frames + offset).clamp(0, len(projected) - 1)] for offset in prior.FEATURE_OFFSETS]
-        # The decoder's features move with a refined timbre, so they must not be relied on.
+        # The decoder's features differ in Mandarin, which no recording here is in, so they must not be relied on.
         cues = torch.cat(around, 1) * (torch.rand(()) > 0.1)
         cues = self.dropout(cues + 0.3 * torch.randn_like(cues))
         hidden = nn.functional.silu(self.first(torch.cat([lesson.inputs[frames], cues], 1)))
@@ -225,16 +215,14 @@ def trained(everyone: list[Person]) -> Network:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("english", type=Path)
-    parser.add_argument("mandarin", type=Path)
+    parser.add_argument("recordings", type=Path)
     parser.add_argument("cache", type=Path, help="keeps each person's analysis between runs")
     parser.add_argument("--output", type=Path, default=prior.TABLE)
     arguments = parser.parse_args()
     random.seed(0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    everyone = [*people(arguments.english, "en", arguments.cache), *people(arguments.mandarin, "zh", arguments.cache)]
-    table = trained(everyone).table()
+    table = trained(list(people(arguments.recordings, arguments.cache))).table()
     np.savez_compressed(arguments.output, **{name: values.astype(np.float16) for name, values in table.items()})
 
 

@@ -24,9 +24,9 @@ from hwamei.job import Job
 WARP_SHIFTS = (-5, -2, 0, 2, 5)
 WARP_WIDTH_POINTS = 6
 
-_MOST_ANCHORS = 1600
-"""20 s of frames, which bounds the memory for fitting and the time for speaking."""
-_ANCHOR_RUN_FRAMES, _ANCHOR_RIDGE, _BATCH_FRAMES = 40, 0.1, 600
+_MOST_ANCHORS, _MOST_EXAMPLES = 1600, 4800
+"""20 s and 60 s of frames, which bound the memory for fitting and the time for speaking."""
+_RUN_FRAMES, _ANCHOR_RIDGE, _BATCH_FRAMES = 40, 0.1, 600
 _OVERSHOOT = 0.4
 _SHARPNESS = np.interp(np.arange(COEFFICIENTS), (8, 16), (1, 1.35)).astype(np.float32)
 """Pulling and filtering both blur an envelope, which sounds muffled and rough. So the aim is set beyond it."""
@@ -50,7 +50,9 @@ class Mapping:
     restoration: Floats
     """Gives back the variety that regression averages away."""
     examples: Floats
-    """The person's own cepstrum for each anchor."""
+    """The person's own cepstra."""
+    sounds: Floats
+    """The sound that each example stands for."""
 
     def predict(self, description: Description, prior: Prior) -> Floats:
         cepstrum = self._pulled(mapped(self.expected(description, prior), self.restoration), description.places)
@@ -66,7 +68,7 @@ class Mapping:
         """Moves each frame toward those of the person's that are most like it and stand for the same sound."""
         ours, theirs = (with_context(rows[:, :_PULL_COEFFICIENTS], _PULL_CONTEXT) for rows in (cepstrum, self.examples))
         remoteness = np.log(squared_distances(ours, theirs) + 1e-3)
-        sounds = places[:, _SOUND_SPACES], self.anchors[:, _SOUND_SPACES]
+        sounds = places[:, _SOUND_SPACES], self.sounds
         remoteness += _SAME_SOUND_WEIGHT * np.log(squared_distances(*sounds) + 0.3)
         closeness = np.exp(-np.minimum((remoteness - remoteness.min(axis=1, keepdims=True)) / _PULL_SOFTNESS, 20))
         nearest = closeness @ self.examples / closeness.sum(axis=1, keepdims=True)
@@ -96,22 +98,24 @@ def fit(comparison: Comparison, description: Description, prior: Prior, job: Job
     envelope, mean = within_band(comparison.pairs.envelope, recording.band_points), description.mean[frames]
     linear = _warp(mean, envelope, prior.warp_ridge) @ basis
     trend = np.vstack([linear, (envelope @ basis - mean @ linear).mean(axis=0)])
-    kept = _anchored(len(frames))
+    kept, shown = _thinned(len(frames), _MOST_ANCHORS), _thinned(len(frames), _MOST_EXAMPLES)
     anchors = description.places[frames[kept]]
     weights = _weights(description, frames, anchors, envelope @ basis - mapped(mean, trend), prior, job)
     fitted = mapped(mean[kept], trend) + prior.similarity(anchors, anchors) @ weights
     own = within_band(recording.envelope, recording.band_points) @ basis
     restoration = transport(fitted[is_speech(comparison.rendition.envelope)[frames[kept]]], own[recording.speech])
     restoration += _OVERSHOOT * (restoration - np.eye(*restoration.shape, dtype=np.float32))
-    return Mapping(trend, anchors, weights, restoration, envelope[kept] @ basis)
+    return Mapping(
+        trend, anchors, weights, restoration, envelope[shown] @ basis, description.places[frames[shown], _SOUND_SPACES]
+    )
 
 
-def _anchored(count: int) -> Indices:
+def _thinned(count: int, most: int) -> Indices:
     """Runs of frames from all over the speech, because an example is known by its neighbours too."""
-    if count <= _MOST_ANCHORS:
+    if count <= most:
         return np.arange(count)
-    starts = np.linspace(0, count - _ANCHOR_RUN_FRAMES, _MOST_ANCHORS // _ANCHOR_RUN_FRAMES).astype(np.intp)
-    runs: Indices = (starts[:, None] + np.arange(_ANCHOR_RUN_FRAMES)).ravel()
+    starts = np.linspace(0, count - _RUN_FRAMES, most // _RUN_FRAMES).astype(np.intp)
+    runs: Indices = (starts[:, None] + np.arange(_RUN_FRAMES)).ravel()
     return runs
 
 
