@@ -7,14 +7,15 @@ from hypothesis import strategies as st
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
+from hwamei.engines.kokoro.cloning.match.comparison import joined
 from hwamei.engines.kokoro.cloning.match.conversion import Match, converted, matched
-from hwamei.engines.kokoro.cloning.match.envelope import envelopes
+from hwamei.engines.kokoro.cloning.match.envelope import cepstra, envelopes
 from hwamei.engines.kokoro.cloning.match.frames import HOP, RATE_HZ
-from hwamei.engines.kokoro.cloning.match.mapping import compared
+from hwamei.engines.kokoro.cloning.match.mapping import compared, described
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
 from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import analysed
-from hwamei.engines.kokoro.cloning.match.rendition import Rendition, joined
+from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.job import Job
 from support.made_speech import made_speech
 
@@ -61,11 +62,30 @@ def test_sound_comes_out_within_a_fifth_of_a_second():
     assert (FRAMES - len(list(blocks))) * HOP / RATE_HZ < 0.2
 
 
-def test_a_long_recording_is_kept_in_bounded_space():
+@cache
+def comparison():
     samples, rendition, _ = source_and_match()
-    person = analysed(Clip(np.tile(samples, 10), RATE_HZ), 12_000)
-    match = matched(compared(joined([rendition] * 10), person, speaker_prior(), same_words=True), Job())
-    assert sum(array.nbytes for array in to_arrays(match).values()) < 1.4e6
+    return compared(rendition, analysed(Clip(samples, 21_000), 10_000), speaker_prior(), same_words=True)
+
+
+@cache
+def match_from_copies(count):
+    return matched(joined([comparison()] * count), Job())
+
+
+def test_much_speech_is_kept_in_bounded_space():
+    sizes = [sum(array.nbytes for array in to_arrays(match_from_copies(count)).values()) for count in (24, 30)]
+    assert sizes[0] == sizes[1] < 3.2e6
+
+
+def test_frames_beyond_the_anchors_still_bring_the_fit_nearer():
+    def error(match):
+        description, pairs = described(comparison().rendition, match.baseline, speaker_prior()), comparison().pairs
+        expected = match.mapping.expected(description, speaker_prior())[pairs.frames]
+        return np.std(expected - cepstra(pairs.envelope, expected.shape[1]))
+
+    assert len(match_from_copies(6).mapping.anchors) == 6 * len(comparison().pairs.frames)
+    assert error(match_from_copies(30)) < error(match_from_copies(6)) < error(match_from_copies(1))
 
 
 def test_a_stored_match_sounds_the_same(tmp_path):
