@@ -14,6 +14,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,7 @@ PHRASE_TARGET_S = 0.05
 SERVER_BUFFER_S = 0.035
 """The 25 ms that the sink is asked to hold, and the 10 ms in which the capture arrives."""
 PATIENCE_S = 600
+TRIES = 3
 LINES = {
     "English line": "Could we go back to the last slide for a moment?",
     "Chinese line": "我们能不能再看一下上一页？",
@@ -55,7 +57,8 @@ def clone_voice(app: Driver, folder: Path, vocoder: str) -> None:
     wait(lambda: app.session.voices.selected.settings == voice.settings and app.state is State.READY, PATIENCE_S)
 
 
-def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> float:
+def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> tuple[float, bool]:
+    """The time, and whether long work was still running when the sound came."""
     line = app.window.talk_window.view.line
     line.setText(LINES.get(case, ""))
     with audio.capture(source="hwamei_microphone") as meeting:
@@ -64,8 +67,23 @@ def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> float:
         pressed_at = time.monotonic()
         QTest.keyClick(line, Qt.Key.Key_F3 if case == PHRASE else Qt.Key.Key_Return)
         wait(lambda: meeting.first_sound_at, PATIENCE_S)
+        was_running = bool(app.session.activities.running)
         wait(lambda: not app.session.talker.queue, PATIENCE_S)
-    return meeting.first_sound_at - pressed_at
+    return meeting.first_sound_at - pressed_at, was_running
+
+
+def time_beside_s(app: Driver, audio: VirtualAudio, case: str, start_work: Callable[[], object] | None) -> float:
+    """Counts only a try that the work outlasts, and starts the work again whenever it has ended."""
+    running = app.session.activities.running
+    for _ in range(TRIES):
+        if start_work and not running:
+            wait(lambda: not app.session.tasks.count, PATIENCE_S)
+            start_work()
+            wait(lambda: all(each.progress.done for each in running.values()), PATIENCE_S)
+        time_s, was_running = time_to_sound_s(app, audio, case)
+        if was_running or not start_work:
+            return time_s
+    sys.exit(f"The work did not last: {app.notices[-1]}")
 
 
 def measure(app: Driver, audio: VirtualAudio, folder: Path, rounds: int) -> bool:
@@ -79,18 +97,10 @@ def measure(app: Driver, audio: VirtualAudio, folder: Path, rounds: int) -> bool
     }
     print(f"{'':24}{'median':>9}{'worst':>9}")
     for load, start in loads.items():
-        if start:
-            start()
-            running = session.activities.running
-            wait(lambda running=running: all(each.progress.done for each in running.values()), PATIENCE_S)
-            if not running:
-                print(f"Not measured while {load}: {app.notices[-1]}")
-                continue
         for case in (*LINES, PHRASE):
-            times_s = [time_to_sound_s(app, audio, case) for _ in range(rounds)]
-            note = "" if not start or session.activities.running else "  (the work ended early: use fewer rounds)"
+            times_s = [time_beside_s(app, audio, case, start) for _ in range(rounds)]
             median_s = statistics.median(times_s)
-            print(f"{f'{case}, {load}':24}{median_s * 1000:6.0f} ms{max(times_s) * 1000:6.0f} ms{note}", flush=True)
+            print(f"{f'{case}, {load}':24}{median_s * 1000:6.0f} ms{max(times_s) * 1000:6.0f} ms", flush=True)
             is_met = is_met and (case != PHRASE or median_s <= PHRASE_TARGET_S + SERVER_BUFFER_S)
         for activity in session.activities.running.values():
             activity.job.cancel()
