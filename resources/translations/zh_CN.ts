@@ -2548,8 +2548,8 @@
       <translation>“{name}”可以使用了。精修需要几分钟，会用上 {file} 的其余部分，让它更像本人。</translation>
     </message>
     <message>
-      <source>“{name}” is ready. Refining takes some minutes, and brings it closer.</source>
-      <translation>“{name}”可以使用了。精修需要几分钟，能让它更像本人。</translation>
+      <source>“{name}” is ready. Refining brings it closer if you teach it more.</source>
+      <translation>“{name}”可以使用了。再多教一些，精修就能让它更像本人。</translation>
     </message>
     <message>
       <source>Refine</source>

@@ -67,7 +67,7 @@ class Refiner(QObject):
                 file=long_file.name,
             )
         else:
-            message = Message("“{name}” is ready. Refining takes some minutes, and brings it closer.", name=voice.name)
+            message = Message("“{name}” is ready. Refining brings it closer if you teach it more.", name=voice.name)
         self._notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
 
     def refine(self, voice: Voice, *, may_download: bool = False) -> None:
