@@ -59,6 +59,11 @@ def open_window(home: Path, language: str, theme: str) -> Driver:
     return Driver(home)
 
 
+def dismiss_notices(app: Driver) -> None:
+    for notice in app.session.notices.shown:
+        app.session.notices.dismiss(notice)
+
+
 def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
     models = str(paths.models_folder())
     os.environ["HWAMEI_MODELS"] = str(home / "no models")
@@ -90,8 +95,7 @@ def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
     shoot("extracting", dialog)
     wait(lambda: session.voices.selected.kind == "recorded" and session.machine.state is State.READY)
     shoot("cloned", app.window)
-    for notice in session.notices.shown:
-        session.notices.dismiss(notice)
+    dismiss_notices(app)
 
 
 def listen(app: Driver, language: str, shoot: Shoot) -> None:
@@ -144,6 +148,7 @@ def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
 
 
 def talk(app: Driver, language: str, shoot: Shoot) -> None:
+    dismiss_notices(app)
     app.window.show_talk_window()
     said, typing = TALK_LINES[language]
     app.session.talker.say(said)
