@@ -80,6 +80,15 @@ def test_each_document_keeps_its_text_place_voice_and_speed(app, open_window, tm
     assert state(open_window()) == (BOOK, "The second part.", "哼", 1.5)
 
 
+def test_a_file_is_listed_as_newer_than_what_was_typed_just_before(open_window, tmp_path, monkeypatch):
+    monkeypatch.setattr("hwamei.ui.logic.editing.documents._SAVE_DELAY_MS", 60_000)
+    app = open_window()
+    app.type("My own words.")
+    opened(app, tmp_path / "book.md")
+    wait(lambda: len(rows(app)) == 2)
+    assert list(dict(rows(app))) == ["book", "My own words."]
+
+
 def test_what_is_typed_and_the_place_are_on_disk_without_closing(app, open_window, home, tmp_path, monkeypatch):
     opened(app, tmp_path / "book.md")
     go_to(app, "second")

@@ -99,6 +99,8 @@ class Documents(QObject):
             self._selecting_id = document_id
 
     def open_file(self, path: Path) -> None:
+        # What was typed a moment ago is the older document, however soon the file is read.
+        self.save()
         self._open(lambda job: self._library.add_file(path, job, reuse=True).id, path)
 
     def read_again(self, *, encoding: str | None = None, language: str | None = None) -> None:
