@@ -49,6 +49,8 @@ class Settings:
     server_port: int = 8880
     seed: int = 0
     text_scale: float = 1.0
+    sidebar_collapsed: bool = False
+    mark_unsure: bool = False
     export_folder: str = ""
     export_format: str = ""
     document: str = ""

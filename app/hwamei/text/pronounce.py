@@ -33,7 +33,7 @@ class _Spoken:
         return self.spans[start][0], self.spans[end - 1][1]
 
 
-def pronounce(pieces: Sequence[Piece]) -> tuple[Word, ...]:
+def pronounce(pieces: Sequence[Piece], is_british: bool = False) -> tuple[Word, ...]:
     """Every character but white space and invisible marks ends up in one word, in order."""
     spoken = _join(pieces)
     found = sorted([*_chinese_words(spoken), *_other_words(spoken)], key=lambda item: item[0])
@@ -100,9 +100,9 @@ def _chinese_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
     if not any(map(dictionary.is_chinese, spoken.text)):
         return
     numeric = [piece.numeric for piece in spoken.pieces]
-    for start, pinyin, sounded in read_mandarin(spoken.text, _forced_pinyin(spoken), numeric):
+    for start, pinyin, sounded, unsure in read_mandarin(spoken.text, _forced_pinyin(spoken), numeric):
         end = start + len(pinyin)
-        yield start, Word(*spoken.span(start, end), spoken.text[start:end], "zh", pinyin, sounded)
+        yield start, Word(*spoken.span(start, end), spoken.text[start:end], "zh", pinyin, sounded, unsure=unsure)
 
 
 def _other_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:

@@ -46,6 +46,8 @@ class Word:
     """The same after tone sandhi. An 儿 that merges with the syllable before it is `r5`."""
     phonemes: str = ""
     """An English word, in the symbols of the misaki dictionaries."""
+    unsure: tuple[int, ...] = ()
+    """The indices in `spoken` of the characters whose reading is most in doubt. An English word has all or none."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ class ReadWord(NamedTuple):
     start: int
     pinyin: tuple[str, ...]
     sounded_pinyin: tuple[str, ...]
+    unsure: tuple[int, ...] = ()
 
 
 def read_mandarin(text: str, forced: Mapping[int, str], numeric: Sequence[bool]) -> Iterator[ReadWord]:
