@@ -1,15 +1,22 @@
 """Exports a document as one track, a dubbed track or a file per chapter."""
 
 import contextlib
+import functools
+from collections.abc import Generator
 
 from hwamei.documents.document import Document
+from hwamei.errors import Message
 from hwamei.export.chapters import export_chapters
 from hwamei.export.dubbing import Dub
-from hwamei.export.request import ExportRequest, ExportResult
+from hwamei.export.request import ExportRequest, ExportResult, UnfittedCue
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import Meter, write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.run import nothing_to_say
+from hwamei.studio.speech.service import Speech
 
 
 def export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> ExportResult:
@@ -17,12 +24,34 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
 
     The stage "Exporting" counts the characters that this call has to speak, so its pace gives the time left.
     """
-    if request.by_chapter:
+    if request.by_chapter and not request.span:
         return export_chapters(studio, document, request, job)
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
     check_targets(files.paths, overwrite=request.overwrite, source=request.source)
-    dub = Dub(studio.speech, document, request.speech, job) if document.cues else None
-    chunks = dub.chunks() if dub else studio.speech.speak(document.text, request.speech, job)
+    dub = Dub(studio.speech, document, request.speech, job) if document.cues and not request.span else None
+    chunks = dub.chunks() if dub else _speak(studio.speech, document.text, request, job)
+    start, end = request.span or (0, len(document.text))
     with contextlib.closing(chunks):
-        write_track(Meter(job, len(document.text)).follow(chunks, 0, len(document.text)), files, document.text)
+        write_track(Meter(job, end - start).follow(chunks, start, end), files, document.text)
     return ExportResult(files.paths, tuple(dub.unfitted) if dub else ())
+
+
+def judge_cues(studio: Studio, document: Document, options: SpeechOptions, job: Job) -> tuple[UnfittedCue, ...]:
+    """What a dub would report. Its speech stays in the sentence cache for the dub itself."""
+    if not document.cues:
+        return ()
+    dub = Dub(studio.speech, document, options, job)
+    with contextlib.closing(dub.chunks()) as chunks:
+        for chunk in chunks:
+            job.report(Message("Checking the cues"), chunk.start, len(document.text))
+    return tuple(dub.unfitted)
+
+
+def _speak(speech: Speech, text: str, request: ExportRequest, job: Job) -> Generator[Chunk, None, None]:
+    if not request.span:
+        return speech.speak(text, request.speech, job)
+    options = speech.for_text(text, request.speech)
+    read = functools.partial(speech.read, text[: request.span.end], options, start=request.span.start)
+    if not any(sentence.words for sentence in read()):
+        raise nothing_to_say()
+    return speech.speak_sentences(read(job), options, job)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from hwamei.documents.positions import Span
 from hwamei.errors import InputError, Message
 from hwamei.studio.speech.options import SpeechOptions
 
@@ -28,6 +29,8 @@ class ExportRequest:
     overwrite: bool = False
     source: Path | None = None
     """The file that the text came from. It is never replaced."""
+    span: Span | None = None
+    """The offsets of the only part to speak. It gives one plain track, whatever chapters or cues it lies in."""
 
 
 @dataclass(frozen=True)

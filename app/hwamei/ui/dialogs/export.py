@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hwamei.audio.formats import FILE_FORMATS, FORMATS
+from hwamei.documents.positions import Span
 from hwamei.errors import InputError
 from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest
 from hwamei.studio.speech.options import SpeechOptions
@@ -18,8 +19,10 @@ from hwamei.ui.widgets.notice_bar import NoticeBar
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, span: Span | None = None) -> None:
+        """With a `span`, in the editor's positions, only that is saved."""
         super().__init__(parent, tr("Save as audio"), 36)
+        self._span = span and Span(*map(session.text.current.snapshot().offset, span))
         self._session = session
         settings, outline = session.preferences.values, session.text.current.outline
         self._entry = session.documents.entry
@@ -32,7 +35,7 @@ class ExportDialog(Dialog):
         self.subtitles = choice(tr("Subtitles"), [("", tr("None")), ("srt", "SRT"), ("vtt", "WebVTT")])
         self.word_times = QCheckBox(tr("Word timings as JSON, for captions and lip sync"))
         self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=len(outline.chapters)))
-        self.by_chapter.setChecked(len(outline.chapters) > 1)
+        self.by_chapter.setChecked(len(outline.chapters) > 1 and not span)
         set_shown(self.by_chapter, self.by_chapter.isChecked())
         self._quicker_options = session.studio.speech.quicker_options(SpeechOptions(session.voices.selected))
         self.quicker = QCheckBox(tr("Save several times sooner, with less natural sound"))
@@ -80,6 +83,7 @@ class ExportDialog(Dialog):
                 word_times=self.word_times.isChecked(),
                 by_chapter=self.by_chapter.isChecked(),
                 source=Path(self._entry.source) if self._entry.source else None,
+                span=self._span,
             )
             session.preferences.change(export_folder=self.folder.text(), export_format=self.format.currentData())
             session.exports.start(session.text.current.as_document(), request)

@@ -1,5 +1,6 @@
 """Exporting a document in the background."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -7,23 +8,29 @@ from PySide6.QtCore import QObject, Signal
 
 from hwamei.documents.document import Document
 from hwamei.errors import Message
-from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError
+from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError, UnfittedCue
 from hwamei.job import Job
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import SpeechOptions
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.desktop import show_folder
 from hwamei.ui.logic.notices import Notice, Notices
+
+_CHECK = "check cues"
 
 
 class Exports(QObject):
     cues_requested = Signal(object)
     """The user wants to see these UnfittedCues."""
+    cues_judged = Signal(object, object)
+    """After every dub: the Document, and its UnfittedCues, if any."""
 
     def __init__(self, studio: Studio, activities: Activities, notices: Notices) -> None:
         super().__init__(activities)
         self._studio = studio
         self._activities = activities
         self._notices = notices
+        self._next_check: Callable[[], None] | None = None
 
     def start(self, document: Document, request: ExportRequest) -> None:
         def work(job: Job) -> ExportResult | OutputExistsError:
@@ -36,6 +43,8 @@ class Exports(QObject):
 
         def report(result: ExportResult | OutputExistsError) -> None:
             if isinstance(result, ExportResult):
+                if document.cues and not request.span:
+                    self.cues_judged.emit(document, result.unfitted_cues)
                 self._report_saved(request, result)
             else:
                 again = partial(self.start, document, replace(request, overwrite=True))
@@ -44,6 +53,27 @@ class Exports(QObject):
         title = Message("Exporting {name}", name=request.path.name)
         if not self._activities.start(f"export {request.path}", title, work, report):
             self._notices.tell(Message("{name} is being exported already.", name=request.path.name))
+
+    def check_cues(self, document: Document, options: SpeechOptions) -> None:
+        """Dubs without writing a file. A check that is still running gives way to this one."""
+
+        def work(job: Job) -> tuple[UnfittedCue, ...]:
+            from hwamei.export.exporter import judge_cues
+
+            return judge_cues(self._studio, document, options, job)
+
+        def report(cues: tuple[UnfittedCue, ...]) -> None:
+            if not self._next_check:
+                self.cues_judged.emit(document, cues)
+
+        self._next_check = None
+        if not self._activities.start(_CHECK, Message("Checking the cues"), work, report, self._check_next):
+            self._next_check = partial(self.check_cues, document, options)
+            self._activities.running[_CHECK].job.cancel()
+
+    def _check_next(self) -> None:
+        if self._next_check:
+            self._next_check()
 
     def _report_saved(self, request: ExportRequest, result: ExportResult) -> None:
         first = result.files[0]
