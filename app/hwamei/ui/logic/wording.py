@@ -20,6 +20,14 @@ def clock_text(time_s: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
+def duration_text(time_s: float) -> str:
+    """For an estimate, so no closer than a minute."""
+    hours, minutes = divmod(round(time_s / 60), 60)
+    if hours:
+        return tr("{hours} h {minutes} min", hours=hours, minutes=minutes)
+    return tr("{minutes} min", minutes=minutes) if minutes else tr("under a minute")
+
+
 def language_name(code: str) -> str:
     locale = QLocale(code)
     other = QLocale.languageToString(locale.language()) if current_language() == "en" else locale.nativeLanguageName()

@@ -102,4 +102,4 @@ class DocumentLine(QWidget):
         set_shown(self, bool(title or outline.cues or outline.chapters))
 
     def _go_to_chapter(self, index: int) -> None:
-        self._session.read_aloud.step(0, int(self._session.text.current.outline.chapters.starts[index]))
+        self._session.read_aloud.leap_to_chapter(index)

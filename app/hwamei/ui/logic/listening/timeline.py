@@ -1,5 +1,7 @@
 """The outline of the speech that has been made, sentence by sentence in the order of the text."""
 
+import itertools
+
 import numpy as np
 
 from hwamei.audio.clip import Samples
@@ -7,6 +9,8 @@ from hwamei.documents.positions import Edit, Span
 
 LONGEST_S = 300.0
 _STEP_S = 0.025
+_WIDEST_GAP = 200
+"""Between sentences that follow each other, in positions."""
 
 
 class Trace:
@@ -59,6 +63,12 @@ class Timeline:
                 return time_s
             time_s += trace.duration_s
         return None
+
+    def joins(self, first: Span, second: Span) -> bool:
+        """Whether it holds all that lies between the two."""
+        first, second = sorted((first, second))
+        spans = [first, *(span for span, _ in self._parts if first < span < second), second]
+        return all(after.start - before.end <= _WIDEST_GAP for before, after in itertools.pairwise(spans))
 
     def at(self, time_s: float) -> tuple[Span, float] | None:
         """The sentence at that time, and how far into it that is."""
