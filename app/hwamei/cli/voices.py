@@ -21,7 +21,7 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if arguments.json:
         streams.show_json([_fields(voice) for voice in voices])
     else:
-        rows = [(voice.id, voice.kind, voice.language, _engine_of(voice), voice.name) for voice in voices]
+        rows = [(voice.id, voice.kind, voice.language, _engine_of(voice), voice.full_name) for voice in voices]
         streams.show_table([("ID", "KIND", "LANGUAGE", "ENGINE", "NAME"), *rows])
     for problem in studio.voices.scan().problems:
         job.notify(problem)
@@ -66,7 +66,7 @@ def tell_outcome(outcome: Outcome, job: Job) -> None:
 def recordings(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     voice = studio.voices.find(arguments.voice)
     if voice.kind != "recorded":
-        raise InputError("“{name}” has no recording.", name=voice.name)
+        raise InputError("“{name}” has no recording.", name=voice.title)
     further = dict(enumerate(voice.further_recordings, 2))
     if 1 in arguments.remove:
         raise InputError("The instant voice is made from recording 1, so that one cannot be removed.")
@@ -113,7 +113,7 @@ def design(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 def _own_voice(studio: Studio, name_or_id: str) -> Voice:
     voice = studio.voices.find(name_or_id)
     if voice.kind == "builtin":
-        raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.name)
+        raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.title)
     return voice
 
 
@@ -136,6 +136,7 @@ def _fields(voice: Voice) -> dict[str, object]:
     return {
         "id": voice.id,
         "name": voice.name,
+        "title": voice.title,
         "kind": voice.kind,
         "language": voice.language,
         "created": voice.created,

@@ -53,6 +53,8 @@ class Preset:
     female: bool
     traits: tuple[str, ...] = ()
     """What a description can ask for beyond sex and language: `british` or `american`."""
+    native_name: str = ""
+    """In its own script, if `name` is a romanisation."""
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
         try:
             voice = studio.voices.find(name)
             if voice.kind == "builtin":
-                raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.name)
+                raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.title)
             studio.voices.delete(voice.id)
         except UnknownVoiceError as error:
             raise ApiError(HTTPStatus.NOT_FOUND, error.message, param="voice") from error
@@ -95,6 +95,7 @@ def _described(voice: Voice) -> dict[str, object]:
         "type": "audio_sample",
         "id": voice.id,
         "name": voice.name,
+        "title": voice.title,
         "kind": voice.kind,
         "language": voice.language,
         "refined": is_refined(voice),

@@ -52,6 +52,10 @@ class Roster(VoiceLibrary):
         # The server's come last, so that connecting never changes what a name means.
         if voice := _named(wanted, listing.voices, builtin) or _named(wanted, self._models.remote.voices()):
             return voice
+        # Native names yield to all others, so that a voice which already bears one is still the one that is meant.
+        for voice in builtin:
+            if voice.native_name and wanted.casefold() in (voice.native_name, voice.full_name.casefold()):
+                return voice
         if wanted.startswith(VOICE_PREFIX) and wanted.isprintable():
             return server_voice(wanted.removeprefix(VOICE_PREFIX), wanted, "en")  # Not every server lists them all.
         if listing.problems:
@@ -70,12 +74,14 @@ class Roster(VoiceLibrary):
     def design(self, name: str, settings: VoiceSettings, language: str) -> Voice:
         if not metadata.checked_settings(settings).blend:
             raise InputError("A designed voice needs at least one built-in voice in its blend.")
+        _check_blend(settings)
         return self.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
 
     def adjust(self, voice: Voice, settings: VoiceSettings, job: Job | None = None) -> Voice:
         """Refuses an engine or options with which the voice could not speak."""
         if voice.kind == "builtin":
-            raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.name)
+            raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.title)
+        _check_blend(settings)
         info = cast(dataclasses.replace(voice, settings=settings)).info
         before, voice = self.get(voice.id), self.set_settings(voice.id, settings)
         if job and is_refined(before) and not is_refined(voice):
@@ -96,6 +102,11 @@ class Roster(VoiceLibrary):
     def delete(self, voice_id: str, *, undoable: bool = False) -> None:
         super().delete(voice_id, undoable=undoable)
         self._on_deleted(voice_id)
+
+
+def _check_blend(settings: VoiceSettings) -> None:
+    if len(settings.blend) > 1 and any(key.startswith(VOICE_PREFIX) for key in settings.blend):
+        raise InputError("A speech server's voice cannot be blended with another. Design from it alone.")
 
 
 def _named(wanted: str, *groups: Sequence[Voice]) -> Voice | None:

@@ -70,7 +70,7 @@ def check_was_refined(voice: Voice) -> None:
 def to_json(voice: Voice) -> bytes:
     """The id is the folder's name and is not stored, so a copied folder is a voice of its own."""
     fields = dataclasses.asdict(voice)
-    del fields["id"]
+    del fields["id"], fields["native_name"]
     return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, indent=2).encode()
 
 

@@ -69,6 +69,17 @@ class Voice:
     """By the id of the engine that made each."""
     refined: bool = False
     """Whether the refinements are in use. Otherwise the instant voice speaks."""
+    native_name: str = ""
+    """Of a built-in voice whose `name` is a romanisation: 云希 for Yunxi."""
+
+    @property
+    def title(self) -> str:
+        """What to show. Programs rely on `name`."""
+        return self.native_name or self.name
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.native_name} ({self.name})" if self.native_name else self.name
 
     def refinement_in_use(self, engine_id: str) -> StoredRefinement | None:
         return self.refinements.get(engine_id) if self.refined else None

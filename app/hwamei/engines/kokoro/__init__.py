@@ -22,6 +22,21 @@ _PRESET_IDS = {
 }
 _TRAITS = {"a": ("american",), "b": ("british",)}
 """By an id's first letter."""
+_CHINESE_NAMES = {
+    "zf_xiaoyi": "晓伊",
+    "zf_xiaoxiao": "晓晓",
+    "zf_xiaobei": "晓北",
+    "zf_xiaoni": "晓妮",
+    "zm_yunxi": "云希",
+    "zm_yunjian": "云健",
+    "zm_yunyang": "云扬",
+    "zm_yunxia": "云夏",
+}
+
+
+def _preset(preset_id: str, language: str) -> Preset:
+    traits, native_name = _TRAITS.get(preset_id[0], ()), _CHINESE_NAMES.get(preset_id, "")
+    return Preset(preset_id, preset_id[3:].title(), language, preset_id[1] == "f", traits, native_name)
 
 
 def _is_tuned() -> bool:
@@ -47,11 +62,7 @@ INFO = EngineInfo(
     method_version=METHOD_VERSION,
     method_variant="" if _is_tuned() else "untuned",
     check_refinement=_check_refinement,
-    presets=tuple(
-        Preset(preset_id, preset_id[3:].title(), language, preset_id[1] == "f", _TRAITS.get(preset_id[0], ()))
-        for language, ids in _PRESET_IDS.items()
-        for preset_id in ids.split()
-    ),
+    presets=tuple(_preset(preset_id, language) for language, ids in _PRESET_IDS.items() for preset_id in ids.split()),
 )
 
 

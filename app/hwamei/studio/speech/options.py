@@ -7,9 +7,9 @@ from hwamei.engines.protocol import EngineInfo, Options
 from hwamei.engines.remote import VOICE_PREFIX
 from hwamei.errors import InputError
 from hwamei.studio.remote import server_voice
+from hwamei.text.markup import SPEED_LIMITS as SPEED_LIMITS
 from hwamei.voices.voice import Voice, VoiceSettings
 
-SPEED_LIMITS = (0.25, 4.0)
 MAX_SEED = 2**63 - 1
 
 
@@ -56,7 +56,7 @@ def cast(voice: Voice | None, engine: str | None = None, options: Options | None
     own_engine = voice.settings.engine or registry.DEFAULT_ENGINE
     info = registry.engine_info(engine or own_engine)
     if not can_voice(info, voice):
-        names = {"engine": info.title, "name": voice.name}
+        names = {"engine": info.title, "name": voice.title}
         if voice.kind == "recorded":
             raise InputError("{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.", **names)
         raise InputError("{engine} does not have the voice “{name}”. Choose another voice or engine.", **names)
@@ -74,6 +74,13 @@ def can_voice(info: EngineInfo, voice: Voice) -> bool:
     return voice.settings.blend.keys() <= {preset.id for preset in info.presets}
 
 
+def is_british(voice: Voice) -> bool:
+    """A blend is if most of it is."""
+    british = {preset.id for preset in registry.engine_info().presets if "british" in preset.traits}
+    blend = {} if voice.kind == "recorded" else voice.settings.blend
+    return sum(weight for name, weight in blend.items() if name in british) > sum(blend.values()) / 2
+
+
 def has_refinement(voice: Voice) -> bool:
     """For its own engine, whether or not it is in use."""
     return (voice.settings.engine or registry.DEFAULT_ENGINE) in voice.refinements
@@ -85,7 +92,14 @@ def is_refined(voice: Voice) -> bool:
 
 def builtin_voices(info: EngineInfo) -> list[Voice]:
     return [
-        Voice(preset.id, preset.name, "builtin", preset.language, settings=VoiceSettings(info.id, blend={preset.id: 1}))
+        Voice(
+            preset.id,
+            preset.name,
+            "builtin",
+            preset.language,
+            settings=VoiceSettings(info.id, blend={preset.id: 1}),
+            native_name=preset.native_name,
+        )
         for preset in info.presets
     ]
 

@@ -37,6 +37,8 @@ def language_name(code: str) -> str:
 def voice_summary(voice: Voice) -> str:
     kinds = {"recorded": tr("Recorded"), "designed": tr("Designed"), "builtin": tr("Built in")}
     parts = [tr("Refined") if is_refined(voice) else kinds[voice.kind], language_name(voice.language)]
+    if voice.native_name and current_language() != voice.language:
+        parts[0] = voice.name
     if voice.kind == "builtin":
         presets = registry.engine_info(voice.settings.engine).presets
         parts += [_sex_of(preset) for preset in presets if preset.id == voice.id]
@@ -46,7 +48,8 @@ def voice_summary(voice: Voice) -> str:
 
 
 def preset_title(preset: Preset) -> str:
-    return f"{preset.name} · {language_name(preset.language)} · {_sex_of(preset)}"
+    romanised = preset.name if not preset.native_name or current_language() != preset.language else ""
+    return f"{preset.native_name} {romanised}".strip() + f" · {language_name(preset.language)} · {_sex_of(preset)}"
 
 
 def _sex_of(preset: Preset) -> str:

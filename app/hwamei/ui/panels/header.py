@@ -55,7 +55,7 @@ class Header(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        self._name.setText(f"{self._voices.selected.name} " if self._voices.selected else "")
+        self._name.setText(f"{self._voices.selected.title} " if self._voices.selected else "")
 
 
 class DocumentLine(QWidget):

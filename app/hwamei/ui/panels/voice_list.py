@@ -12,7 +12,7 @@ from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import voice_summary
 from hwamei.ui.translation import current_language, tr
 from hwamei.ui.widgets.basics import action_button, column, label, set_shown
-from hwamei.ui.widgets.cards import IS_OWN, SUMMARY, CardList, search_box
+from hwamei.ui.widgets.cards import SUMMARY, VOICE, CardList, search_box
 from hwamei.voices.voice import Voice
 
 
@@ -46,14 +46,14 @@ class VoicePanel(QWidget):
         # The user's own voices lead, and built-in ones in the language of the interface come next.
         voices = sorted(self._voices.all, key=lambda v: v.kind == "builtin" and 1 + (v.language != current_language()))
         entries = [(voice, voice_summary(voice)) for voice in voices]
-        entries = [(voice, summary) for voice, summary in entries if _matches(voice.name, summary, words)]
+        entries = [(voice, summary) for voice, summary in entries if _matches(voice, summary, words)]
         self._shown = [voice for voice, _ in entries]
         with QSignalBlocker(self.list):
             self.list.clear()
             for voice, summary in entries:
-                item = QListWidgetItem(voice.name, self.list)
+                item = QListWidgetItem(voice.title, self.list)
                 item.setData(SUMMARY, summary)
-                item.setData(IS_OWN, voice.kind != "builtin")
+                item.setData(VOICE, voice)
         set_shown(self._no_match, bool(words) and not entries)
         self._show_selected()
 
@@ -67,7 +67,13 @@ class VoicePanel(QWidget):
             self._voices.select(self._shown[index])
 
 
-def _matches(name: str, summary: str, words: list[str]) -> bool:
+def _matches(voice: Voice, summary: str, words: list[str]) -> bool:
     """The summary is matched by the starts of its words, or "male" would find every female voice."""
-    traits = summary.casefold().split()
-    return all(word in name.casefold() or any(trait.startswith(word) for trait in traits) for word in words)
+    name, traits = voice.full_name.casefold(), summary.casefold().split()
+    # Of an id, "a" would match nearly all, so it counts only whole or once its underscore is typed.
+    return all(
+        word in name
+        or (word in voice.id.casefold() if "_" in word else word == voice.id.casefold())
+        or any(trait.startswith(word) for trait in traits)
+        for word in words
+    )

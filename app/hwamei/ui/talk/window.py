@@ -79,7 +79,7 @@ class TalkWindow(QMainWindow):
 
     def _show_voices(self) -> None:
         voices = self._session.voices
-        set_options(self.voice, [(voice.id, voice.name) for voice in voices.all], voices.wanted_id)
+        set_options(self.voice, [(voice.id, voice.title) for voice in voices.all], voices.wanted_id)
 
     def _on_voice_chosen(self) -> None:
         self._session.voices.want(self.voice.currentData())

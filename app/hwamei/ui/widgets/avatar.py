@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from hwamei.engines import registry
 from hwamei.ui import theme
+from hwamei.voices.voice import Voice
 
 _GOLDEN_TURN = 0.381966
 _LEAST_CONTRAST = 4.5
@@ -23,9 +24,9 @@ def voice_colour(voice_id: str) -> QColor:
     return QColor(_ink(_hue(voice_id), theme.colours()))
 
 
-def paint_avatar(painter: QPainter, box: QRect, voice_id: str, name: str, *, is_own: bool) -> None:
+def paint_avatar(painter: QPainter, box: QRect, voice: Voice) -> None:
     """The user's own voices are solid, and the others tinted."""
-    ink, paper = voice_colour(voice_id), QColor(theme.colours().surface)
+    ink, paper, is_own = voice_colour(voice.id), QColor(theme.colours().surface), voice.kind != "builtin"
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(ink)
@@ -35,7 +36,7 @@ def paint_avatar(painter: QPainter, box: QRect, voice_id: str, name: str, *, is_
     font.setWeight(QFont.Weight.DemiBold)
     painter.setFont(font)
     painter.setPen(paper if is_own else ink)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, initials(name))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, initials(voice.title))
     painter.restore()
 
 

@@ -5,10 +5,12 @@ from PySide6.QtGui import QAction, QColor, QFont, QFontInfo, QKeySequence, QPain
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from hwamei.ui import theme
+from hwamei.ui.widgets.avatar import paint_avatar
 from hwamei.ui.widgets.basics import line_edit
 
 SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
-IS_OWN = Qt.ItemDataRole.UserRole
+VOICE = Qt.ItemDataRole.UserRole
+"""It makes the badge that voice's avatar."""
 PROGRESS = Qt.ItemDataRole.UserRole + 1
 """From 0 to 1. It makes the badge a ring."""
 
@@ -59,17 +61,15 @@ class _CardDelegate(QStyledItemDelegate):
             painter.setBrush(QColor(colours.accent_soft if is_selected else colours.hover))
             painter.drawRoundedRect(QRectF(box), 8, 8)
         side = box.height() - 16
-        badge, is_own, name = QRect(box.left() + 8, box.top() + 8, side, side), index.data(IS_OWN), index.data()
-        if (progress := index.data(PROGRESS)) is None:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.accent if is_own else colours.border))
-            painter.drawEllipse(badge)
+        badge, name = QRect(box.left() + 8, box.top() + 8, side, side), index.data()
+        if voice := index.data(VOICE):
+            paint_avatar(painter, badge, voice)
         else:
-            for colour, share in ((colours.border, 1), (colours.accent, progress)):
+            for colour, share in ((colours.border, 1), (colours.accent, index.data(PROGRESS))):
                 painter.setPen(QPen(QColor(colour), 3, c=Qt.PenCapStyle.FlatCap))
                 painter.drawArc(badge.adjusted(1, 1, -1, -1), 90 * _DEGREE, round(-360 * _DEGREE * share))
-        painter.setPen(QColor(colours.on_accent if is_own else colours.text))
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, name[:1].upper())
+            painter.setPen(QColor(colours.text))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, name[:1].upper())
         line = QRect(badge.right() + 10, box.top() + 8, box.right() - badge.right() - 14, side // 2)
         _draw_line(painter, line, name, colours.text)
         small = QFont(option.font)
