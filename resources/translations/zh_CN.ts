@@ -36,6 +36,14 @@
       <translation>录音缺少高频，像是电话或蓝牙耳机录的。用内置或有线麦克风会更像本人。</translation>
     </message>
     <message>
+      <source>Cannot read {path}: {reason}.</source>
+      <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>The cover is damaged, too large or not a picture. Use a JPEG, PNG, WebP, GIF or BMP of up to {limit} MB.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>At most {minutes} minutes of {name} can be used at once. Choose a shorter part.</source>
       <translation>{name} 一次最多只能使用 {minutes} 分钟。请选择较短的片段。</translation>
     </message>
@@ -816,6 +824,10 @@
       <translation>第 {number} 条字幕超出了音轨的最大长度 {limit} 小时。请修正时间或拆分文件。</translation>
     </message>
     <message>
+      <source>Checking the cues</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Cue {number} at {time} starts {late:.2f} s late. Shorten the cue before it.</source>
       <translation>第 {number} 条字幕（{time}）晚了 {late:.2f} 秒才开始。请缩短前一条字幕。</translation>
     </message>
@@ -1096,10 +1108,6 @@
       <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
     </message>
     <message>
-      <source>Cannot read {path}: {reason}.</source>
-      <translation>无法读取 {path}：{reason}。</translation>
-    </message>
-    <message>
       <source>{path} exists and is not {kind}, so it is left as it is. Choose another name.</source>
       <translation>{path} 已存在，而且不是{kind}，所以没有改动它。请换一个名称。</translation>
     </message>
@@ -1226,6 +1234,10 @@
     <message>
       <source>{engine} cannot use the refinement of “{name}”. It is kept, in case you change back.</source>
       <translation>{engine} 不能使用“{name}”的精修结果。结果仍会保留，换回原引擎即可使用。</translation>
+    </message>
+    <message>
+      <source>A speech server's voice cannot be blended with another. Design from it alone.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
@@ -1412,6 +1424,14 @@
       <translation>{tag} 不是 {limit} 秒以内的停顿。请写成 [[pause 1.5s]] 或 [[pause 300ms]] 这样的形式。</translation>
     </message>
     <message>
+      <source>{tag} is not a speed from {lowest} to {highest}. Write it like [[speed 0.7]].</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{tag} is not a take from 1 to {highest}. Write it like [[take 2]].</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.</source>
       <translation>/{reading}/ 不是英语读音。请用国际音标书写，例如 /rɛd/。</translation>
     </message>
@@ -1464,6 +1484,10 @@
       <translation>无法打开窗口：{reason}。请检查显示环境，或重新安装画眉。</translation>
     </message>
     <message>
+      <source>Show or hide the sidebar</source>
+      <translation>显示或隐藏侧栏</translation>
+    </message>
+    <message>
       <source>Shortcuts and markup</source>
       <translation>快捷键与标记</translation>
     </message>
@@ -1478,6 +1502,10 @@
     <message>
       <source>&amp;Edit</source>
       <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>Vie&amp;w</source>
+      <translation>视图(&amp;W)</translation>
     </message>
     <message>
       <source>&amp;Speech</source>
@@ -1604,6 +1632,22 @@
       <translation>下一句</translation>
     </message>
     <message>
+      <source>Previous chapter</source>
+      <translation>上一章</translation>
+    </message>
+    <message>
+      <source>Next chapter</source>
+      <translation>下一章</translation>
+    </message>
+    <message>
+      <source>Chapters…</source>
+      <translation>目录…</translation>
+    </message>
+    <message>
+      <source>Back to where you were</source>
+      <translation>回到之前的位置</translation>
+    </message>
+    <message>
       <source>Back to the text</source>
       <translation>返回文本</translation>
     </message>
@@ -1672,6 +1716,14 @@
       <translation>恢复已删除的声音</translation>
     </message>
     <message>
+      <source>Pause or continue, when not typing</source>
+      <translation>暂停或继续（不在输入时）</translation>
+    </message>
+    <message>
+      <source>Space</source>
+      <translation>空格键</translation>
+    </message>
+    <message>
       <source>Cancel</source>
       <translation>取消</translation>
     </message>
@@ -1690,6 +1742,22 @@
     <message>
       <source>Share of base voice {number}</source>
       <translation>基础声音 {number} 的比例</translation>
+    </message>
+    <message>
+      <source>Chapters</source>
+      <translation>目录</translation>
+    </message>
+    <message>
+      <source>Search by title or number</source>
+      <translation>按标题或序号搜索</translation>
+    </message>
+    <message>
+      <source>Go there</source>
+      <translation>前往</translation>
+    </message>
+    <message>
+      <source>Chapters: {count}</source>
+      <translation>共 {count} 章</translation>
     </message>
     <message>
       <source>New voice</source>
@@ -1740,6 +1808,14 @@
       <translation>{seconds} 秒</translation>
     </message>
     <message>
+      <source>Microphone</source>
+      <translation>麦克风</translation>
+    </message>
+    <message>
+      <source>Look for new devices</source>
+      <translation>查找新设备</translation>
+    </message>
+    <message>
       <source>Microphone level</source>
       <translation>麦克风音量</translation>
     </message>
@@ -1762,6 +1838,10 @@
     <message>
       <source>Find a quiet room and keep about a hand's width from the microphone.</source>
       <translation>找一个安静的房间，与麦克风保持一掌左右的距离。</translation>
+    </message>
+    <message>
+      <source>Begin after the tone.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Recording. Press Stop if you finish early.</source>
@@ -2252,16 +2332,8 @@
       <translation>外观</translation>
     </message>
     <message>
-      <source>Microphone</source>
-      <translation>麦克风</translation>
-    </message>
-    <message>
       <source>Speaker</source>
       <translation>扬声器</translation>
-    </message>
-    <message>
-      <source>Look for new devices</source>
-      <translation>查找新设备</translation>
     </message>
     <message>
       <source>Seed</source>
@@ -2278,18 +2350,6 @@
     <message>
       <source>Kept on disk, to replay and save at once. 0 keeps nothing.</source>
       <translation>保存在磁盘上，可立即重播和保存。设为 0 则不保留。</translation>
-    </message>
-    <message>
-      <source>The system's default</source>
-      <translation>系统默认</translation>
-    </message>
-    <message>
-      <source>None found</source>
-      <translation>未找到设备</translation>
-    </message>
-    <message>
-      <source>{name} (not connected)</source>
-      <translation>{name}（未连接）</translation>
     </message>
     <message>
       <source>Let other programs on this computer use my voices</source>
@@ -2432,10 +2492,6 @@
       <translation>“{written}”已加入发音表。</translation>
     </message>
     <message>
-      <source>Try {engine}…</source>
-      <translation>试试 {engine}…</translation>
-    </message>
-    <message>
       <source>Yes.</source>
       <translation>是的。</translation>
     </message>
@@ -2532,6 +2588,14 @@
       <translation>{first}{second}</translation>
     </message>
     <message>
+      <source>Learning “{name}” was cancelled. It starts again when the voice next speaks.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Learning “{name}” from its recording, once</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Installing {title}</source>
       <translation>正在安装 {title}</translation>
     </message>
@@ -2544,12 +2608,12 @@
       <translation>正在移除 {title}</translation>
     </message>
     <message>
-      <source>“{name}” is ready. Refining takes some minutes, and brings it closer with the rest of {file}.</source>
-      <translation>“{name}”可以使用了。精修需要几分钟，会用上 {file} 的其余部分，让它更像本人。</translation>
+      <source>Your voice is ready. Refining takes some minutes, and brings it closer with the rest of {file}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>“{name}” is ready. Refining brings it closer if you teach it more.</source>
-      <translation>“{name}”可以使用了。再多教一些，精修就能让它更像本人。</translation>
+      <source>Your voice is ready. Type something and press Speak, or refine it to bring it closer.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Refine</source>
@@ -2620,6 +2684,26 @@
       <translation>无法加载这个声音。</translation>
     </message>
     <message>
+      <source>{hours} h {minutes} min</source>
+      <translation>{hours} 小时 {minutes} 分</translation>
+    </message>
+    <message>
+      <source>{minutes} min</source>
+      <translation>{minutes} 分钟</translation>
+    </message>
+    <message>
+      <source>under a minute</source>
+      <translation>不到 1 分钟</translation>
+    </message>
+    <message>
+      <source>Finished</source>
+      <translation>已听完</translation>
+    </message>
+    <message>
+      <source>{time} left</source>
+      <translation>还剩 {time}</translation>
+    </message>
+    <message>
       <source>Recorded</source>
       <translation>录制</translation>
     </message>
@@ -2642,6 +2726,18 @@
     <message>
       <source>Male</source>
       <translation>男声</translation>
+    </message>
+    <message>
+      <source>None found</source>
+      <translation>未找到设备</translation>
+    </message>
+    <message>
+      <source>The system's default</source>
+      <translation>系统默认</translation>
+    </message>
+    <message>
+      <source>{name} (not connected)</source>
+      <translation>{name}（未连接）</translation>
     </message>
     <message>
       <source>Untitled</source>
@@ -2688,16 +2784,28 @@
       <translation>导出声音</translation>
     </message>
     <message>
+      <source>Back to {share}</source>
+      <translation>回到 {share}</translation>
+    </message>
+    <message>
+      <source>Chapter: {progress}</source>
+      <translation>本章 {progress}</translation>
+    </message>
+    <message>
+      <source>Book: {progress}</source>
+      <translation>全书 {progress}</translation>
+    </message>
+    <message>
+      <source>Position in the text</source>
+      <translation>在全文中的位置</translation>
+    </message>
+    <message>
       <source>Documents</source>
       <translation>文档</translation>
     </message>
     <message>
-      <source>Finished</source>
-      <translation>已听完</translation>
-    </message>
-    <message>
-      <source>{percent} % heard</source>
-      <translation>已听 {percent}%</translation>
+      <source>{share} heard</source>
+      <translation>已听 {share}</translation>
     </message>
     <message>
       <source>Not started</source>
@@ -2710,6 +2818,10 @@
     <message>
       <source>Type or paste Chinese, English or both, or drop a document here.</source>
       <translation>输入或粘贴中文、英文或中英混合的文字，也可以把文档拖到这里。</translation>
+    </message>
+    <message>
+      <source>Choose a voice</source>
+      <translation>选择声音</translation>
     </message>
     <message>
       <source>More for this voice</source>
@@ -2726,10 +2838,6 @@
     <message>
       <source>The subtitles' language</source>
       <translation>字幕的语言</translation>
-    </message>
-    <message>
-      <source>Chapter</source>
-      <translation>章节</translation>
     </message>
     <message>
       <source>Cues: {count}. Saving as audio puts each at its time.</source>
@@ -2772,8 +2880,20 @@
       <translation>这个声音需要先下载模型</translation>
     </message>
     <message>
-      <source>Download {engine} too</source>
-      <translation>同时下载 {engine}</translation>
+      <source>Also download {engine}, which offers the closest likeness</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Sleep timer</source>
+      <translation>定时停止</translation>
+    </message>
+    <message>
+      <source>Off</source>
+      <translation>不定时</translation>
+    </message>
+    <message>
+      <source>At the end of the chapter</source>
+      <translation>听完本章</translation>
     </message>
     <message>
       <source>Position in the speech</source>
@@ -2788,12 +2908,20 @@
       <translation>朗读</translation>
     </message>
     <message>
+      <source>Selection</source>
+      <translation>朗读所选</translation>
+    </message>
+    <message>
       <source>Speed</source>
       <translation>语速</translation>
     </message>
     <message>
       <source>Volume</source>
       <translation>音量</translation>
+    </message>
+    <message>
+      <source>Chapter</source>
+      <translation>本章</translation>
     </message>
     <message>
       <source>Pause</source>
@@ -3012,12 +3140,12 @@
       <translation>关闭提示</translation>
     </message>
     <message>
-      <source>{done} of {total}</source>
-      <translation>{done} / {total}</translation>
+      <source>Next notice</source>
+      <translation>下一条通知</translation>
     </message>
     <message>
-      <source>{time} left</source>
-      <translation>还剩 {time}</translation>
+      <source>{done} of {total}</source>
+      <translation>{done} / {total}</translation>
     </message>
     <message>
       <source>{path} cannot be imported. {reason}</source>
