@@ -66,7 +66,7 @@ def test_a_document_is_dropped_on_the_editor_and_a_chapter_is_chosen(app, tmp_pa
     (tmp_path / "书.md").write_bytes(BOOK.encode("utf-16"))
     drop(app, app.editor.viewport(), tmp_path / "书.md")
     assert app.text == BOOK.replace("\r", "")
-    app.workspace.document_line.chapters.activated.emit(1)
+    app.press("Shift+F8")
     wait(lambda: "Two" in app.marked)
 
 

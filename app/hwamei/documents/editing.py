@@ -28,6 +28,8 @@ class OpenDocument:
         snapshot = Snapshot(document.text, self.length)
         self.outline = Outline.of(document, snapshot)
         self.place = place and snapshot.span(*place)
+        fitting = self.entry.earlier_places if document is stored else ()
+        self.earlier_places = tuple(snapshot.span(*earlier) for earlier in fitting)
         self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
         self.edit_count = int(document is not stored)
         self._library = library
@@ -73,6 +75,7 @@ class OpenDocument:
         self.edit_count += 1
         self.outline = self.outline.after(edit)
         self.place = self.place and (edit.moved(self.place) or Span(edit.position, edit.position))
+        self.earlier_places = tuple(filter(None, map(edit.moved, self.earlier_places)))
         return edit
 
     def saver(self) -> Callable[[], Message | None]:
@@ -87,6 +90,7 @@ class OpenDocument:
                     return None
                 notice, fields = None, dict(state[1])
                 fields["place"] = fields["place"] and Span(*map(snapshot.offset, fields["place"]))
+                fields["earlier_places"] = tuple(Span(*map(snapshot.offset, at)) for at in fields["earlier_places"])
                 if state[0] != self._saved[0]:
                     notice = self._save_text(outline.document(snapshot), fields)
                 elif self.entry.id:
@@ -98,7 +102,7 @@ class OpenDocument:
         return save
 
     def _fields(self) -> dict[str, Any]:
-        return {"place": self.place, "is_finished": self.is_finished, "voice": self.voice, "speed": self.speed}
+        return {name: getattr(self, name) for name in ("place", "earlier_places", "is_finished", "voice", "speed")}
 
     def _save_text(self, document: Document, fields: dict[str, Any]) -> Message | None:
         old = self.entry

@@ -37,6 +37,8 @@ class Entry:
     """Like the voice's id, it is unset until the document has been open in the window."""
     place: Span | None = None
     """The sentence at which listening stopped."""
+    earlier_places: tuple[Span, ...] = ()
+    """Those that the listener has leapt away from."""
     is_finished: bool = False
     opening: str = ""
     length: int = 0
@@ -84,6 +86,7 @@ def from_json(document_id: str, content: bytes) -> Entry:
             for part in stored["cues"]
         ),
         place=Span(*map(int, stored["place"])) if stored["place"] else None,
+        earlier_places=tuple(Span(*map(int, place)) for place in stored.get("earlier_places", ())),
     )
     slowest, fastest = SPEED_LIMITS
     if entry.speed and not slowest <= entry.speed <= fastest:
@@ -104,5 +107,6 @@ def fitted(entry: Entry, length: int) -> Entry:
         chapters=tuple(Chapter(chapter.title, *span(chapter.start, chapter.end)) for chapter in entry.chapters),
         cues=tuple(Cue(cue.number, cue.start_s, cue.end_s, *span(cue.start, cue.end)) for cue in entry.cues),
         place=entry.place and span(*entry.place),
+        earlier_places=tuple(span(*place) for place in entry.earlier_places),
         length=length,
     )

@@ -12,6 +12,7 @@ from hwamei.ui.logic.machine import Event
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
 from hwamei.ui.panels.editor import Editor
+from hwamei.ui.panels.sleep_menu import SleepMenu
 from hwamei.ui.translation import tr
 from hwamei.voices.voice import Voice
 
@@ -28,15 +29,18 @@ class Commands(QObject):
         self._owner = owner
         self._is_talking = is_talking
         self._add_speech_commands()
+        self._add_moving_commands(navigator)
         self._add_talk_commands(navigator)
         self._add_file_commands(navigator)
         self._add_edit_commands(navigator)
         self._add_voice_commands(navigator)
+        self.sidebar = self._action(tr("Show or hide the sidebar"), lambda: None, "Ctrl+B")
         self.guide = self._action(tr("Shortcuts and markup"), lambda: navigator.show_guide(self._shortcuts()), "F1")
         self.about = self._action(tr("About Hwamei"), navigator.show_about)
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
         self._of_the_text = {
-            *(self.speak, self.from_start, self.from_cursor, self.selection, self.clipboard, self.previous, self.next),
+            *(self.speak, self.from_start, self.from_cursor, self.selection, self.clipboard, self.sleep.menuAction()),
+            *(action for group in self._moving_groups() for action in group),
             *(self.new, self.open, self.find_document, self.reading, self.larger, self.smaller),
             *(self.undo, self.redo, self.cut, self.copy, self.paste, self.select_all),
             *(action for group in self.document_groups() for action in group),
@@ -52,6 +56,8 @@ class Commands(QObject):
             session.documents.listed,
             session.text.edited,
             session.text.replaced,
+            session.text.place_changed,
+            session.read_aloud.earlier_places.changed,
             editor.selectionChanged,
         ):
             signal.connect(self._enable)
@@ -65,8 +71,9 @@ class Commands(QObject):
         bar = QMenuBar()
         for title, groups in (
             (tr("&File"), [opening, *self.document_groups(), [self.settings], [self.quit]]),
-            (tr("&Edit"), [history, clipboard, [self.reading, self.pronunciations], [self.larger, self.smaller]]),
-            (tr("&Speech"), [speaking, [self.stop], [self.previous, self.next], [self.talk, self.talk_window]]),
+            (tr("&Edit"), [history, clipboard, [self.reading, self.pronunciations]]),
+            (tr("Vie&w"), [[self.sidebar], [self.larger, self.smaller], [self.talk, self.talk_window]]),
+            (tr("&Speech"), [speaking, [self.stop, self.sleep.menuAction()], *self._moving_groups()]),
             (tr("&Voices"), [making, [self.find_voice], *self.voice_groups(), [self.undo_delete]]),
             (tr("&Help"), [[self.guide, self.about]]),
         ):
@@ -79,6 +86,9 @@ class Commands(QObject):
     def voice_groups(self) -> list[list[QAction]]:
         refining = [self.refine, self.teach, self.compare]
         return [[self.preview, self.original], refining, [self.adjust, self.rename, self.export_voice], [self.delete]]
+
+    def _moving_groups(self) -> list[list[QAction]]:
+        return [[self.previous, self.next], [self.previous_chapter, self.next_chapter, self.chapters], [self.go_back]]
 
     def _add_file_commands(self, navigator: Navigator) -> None:
         documents = self._session.documents
@@ -110,7 +120,9 @@ class Commands(QObject):
 
     def _add_speech_commands(self) -> None:
         read_aloud, editor = self._session.read_aloud, self._editor
-        self.speak = self._action(tr("Speak or pause"), self._speak_or_pause, "Ctrl+Return", "Ctrl+Enter")
+        self.speak = self._action(
+            tr("Speak or pause"), lambda: read_aloud.speak_or_pause(editor.selection), "Ctrl+Return", "Ctrl+Enter"
+        )
         self.from_start = self._action(tr("Speak from the start"), partial(read_aloud.speak_from, 0), "F5")
         self.from_cursor = self._action(
             tr("Speak from the cursor"), lambda: read_aloud.speak_from(editor.textCursor().position()), "F6"
@@ -122,8 +134,16 @@ class Commands(QObject):
             "Ctrl+Shift+V",
         )
         self.stop = self._action(tr("Stop"), self._stop, "Esc")
+        self.sleep = SleepMenu(self._session, self._owner)
+
+    def _add_moving_commands(self, navigator: Navigator) -> None:
+        read_aloud = self._session.read_aloud
         self.previous = self._action(tr("Previous sentence"), partial(read_aloud.step, -1), "F7", "Ctrl+[")
         self.next = self._action(tr("Next sentence"), partial(read_aloud.step, 1), "F8", "Ctrl+]")
+        self.previous_chapter = self._action(tr("Previous chapter"), partial(read_aloud.step_chapter, -1), "Shift+F7")
+        self.next_chapter = self._action(tr("Next chapter"), partial(read_aloud.step_chapter, 1), "Shift+F8")
+        self.chapters = self._action(tr("Chapters…"), navigator.show_chapters, "Ctrl+Shift+O")
+        self.go_back = self._action(tr("Back to where you were"), read_aloud.go_back, "Shift+F5")
 
     def _add_talk_commands(self, navigator: Navigator) -> None:
         switch = partial(navigator.talk_view_requested.emit, not self._is_talking)
@@ -165,25 +185,26 @@ class Commands(QObject):
         self._session.talker.stop()
         self._session.stop()
 
-    def _speak_or_pause(self) -> None:
-        if self._session.machine.audible:
-            self._session.read_aloud.toggle_pause()
-        else:
-            self._session.read_aloud.speak(self._editor.selection)
-
     def _shortcuts(self) -> list[tuple[str, str]]:
         actions = (action for action in self.findChildren(QAction) if not action.shortcut().isEmpty())
-        return [(action.text().removesuffix("…"), _key_text(action)) for action in actions]
+        space = tr("Pause or continue, when not typing"), tr("Space")
+        return [space, *((action.text().removesuffix("…"), _key_text(action)) for action in actions)]
 
     def _enable(self) -> None:
         machine, voices, document = self._session.machine, self._session.voices, self._session.text.document
-        documents = self._session.documents
+        documents, read_aloud = self._session.documents, self._session.read_aloud
+        chapter, chapter_count = read_aloud.progress.chapter_index, len(self._session.text.current.outline.chapters)
         kind = voices.selected.kind if voices.selected else None
         can_speak, has_text = machine.allows(Event.SPEAK), not document.isEmpty()
         is_free = machine.allows(Event.REPLAY)
         for actions, enabled in (
             ([self.speak], can_speak),
-            ([self.from_start, self.from_cursor, self.previous, self.next, self.export], can_speak and has_text),
+            ([self.from_start, self.from_cursor, self.export], can_speak and has_text),
+            ([self.previous, self.next], can_speak and read_aloud.can_step),
+            ([self.chapters], is_free and chapter is not None),
+            ([self.previous_chapter], is_free and bool(chapter)),
+            ([self.next_chapter], is_free and chapter is not None and chapter + 1 < chapter_count),
+            ([self.go_back], is_free and bool(read_aloud.earlier_places.all)),
             ([self.selection], can_speak and self._editor.selection is not None),
             ([self.clipboard, self.preview], can_speak),
             ([self.stop], machine.allows(Event.FINISH) or bool(self._session.talker.queue)),

@@ -14,6 +14,7 @@ from hwamei.ui import crash_log, theme
 from hwamei.ui.logic.notices import Notice
 from hwamei.ui.translation import set_language
 from hwamei.ui.widgets.basics import hush_announcements, take_file
+from hwamei.ui.widgets.focus import rescue_focus
 
 if TYPE_CHECKING:
     from hwamei.ui.logic.session import Session
@@ -78,6 +79,9 @@ class MainWindow(QMainWindow):
         # A fault in a timer or a repaint would otherwise open dialogs without end.
         if not any(dialog.isVisible() for dialog in self.findChildren(CrashDialog)):
             CrashDialog(self, crash_log.log_path(self._home), crash_log.describe(error)).open()
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        return rescue_focus(self.centralWidget()) or super().focusNextPrevChild(is_forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         take_file(event)

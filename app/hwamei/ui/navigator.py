@@ -11,6 +11,7 @@ from hwamei.documents.formats import DOCUMENT_SUFFIXES
 from hwamei.export.request import UnfittedCue
 from hwamei.studio.cloning.refining import refinable
 from hwamei.ui.dialogs import files
+from hwamei.ui.dialogs.chapters import ChaptersDialog
 from hwamei.ui.dialogs.clone import CloneDialog
 from hwamei.ui.dialogs.compare import CompareDialog
 from hwamei.ui.dialogs.export import ExportDialog
@@ -36,7 +37,6 @@ class Navigator(QObject):
         super().__init__(window)
         self._session = session
         self._window = window
-        session.engine_requested.connect(self.adjust_voice)
         session.refiner.comparison_requested.connect(self.compare_voice)
         session.exports.cues_requested.connect(self._show_cues)
 
@@ -65,6 +65,9 @@ class Navigator(QObject):
     def restore_document(self) -> None:
         RestoreDialog(self._window, self._session).open()
 
+    def show_chapters(self) -> None:
+        ChaptersDialog(self._window, self._session).open()
+
     def save_text(self) -> None:
         documents, kinds = self._session.documents, files.name_filter(tr("Plain text"), [".txt", ".md"])
         suggestion = files.documents_folder() / f"{files.safe_stem(document_name(documents.entry))}.txt"
@@ -80,8 +83,8 @@ class Navigator(QObject):
     def design_voice(self) -> None:
         VoiceDialog(self._window, self._session, None).open()
 
-    def adjust_voice(self, voice: Voice, engine_id: str = "") -> None:
-        VoiceDialog(self._window, self._session, self._session.voices.current(voice), engine_id).open()
+    def adjust_voice(self, voice: Voice) -> None:
+        VoiceDialog(self._window, self._session, self._session.voices.current(voice)).open()
 
     def teach_voice(self, voice: Voice) -> None:
         self._session.playback.stop()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from hwamei.errors import HwameiError, Message
 
-_MOST_SHOWN = 3
+_MOST_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Notices(QObject):
         self.shown: list[Notice] = []
 
     def post(self, notice: Notice) -> None:
-        self.shown = [*(other for other in self.shown if other != notice), notice][-_MOST_SHOWN:]
+        self.shown = [*(other for other in self.shown if other != notice), notice][-_MOST_KEPT:]
         self.changed.emit()
         self.posted.emit(notice)
 

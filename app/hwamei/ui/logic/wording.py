@@ -28,6 +28,18 @@ def duration_text(time_s: float) -> str:
     return tr("{minutes} min", minutes=minutes) if minutes else tr("under a minute")
 
 
+def share_text(share: float) -> str:
+    """Rounded down, so that only the end is 100%."""
+    return f"{int(100 * share)}%"
+
+
+def heard_text(share: float, left_s: float | None) -> str:
+    if share >= 1:
+        return tr("Finished")
+    left = "" if left_s is None else tr("{time} left", time=duration_text(left_s))
+    return " · ".join(filter(None, (share_text(share), left)))
+
+
 def language_name(code: str) -> str:
     locale = QLocale(code)
     other = QLocale.languageToString(locale.language()) if current_language() == "en" else locale.nativeLanguageName()
@@ -54,6 +66,15 @@ def preset_title(preset: Preset) -> str:
 
 def _sex_of(preset: Preset) -> str:
     return tr("Female") if preset.female else tr("Male")
+
+
+def device_options(names: list[str] | None, chosen: str) -> list[tuple[str, str]]:
+    """`names` is None until the devices have been looked for."""
+    options = [("", tr("None found") if names == [] else tr("The system's default"))]
+    options += [(name, name) for name in names or ()]
+    if chosen and chosen not in (names or ()):
+        options.append((chosen, chosen if names is None else tr("{name} (not connected)", name=chosen)))
+    return options
 
 
 def document_name(entry: Entry) -> str:

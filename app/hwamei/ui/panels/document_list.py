@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 from hwamei.documents.entry import Entry
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.session import Session
-from hwamei.ui.logic.wording import document_name
+from hwamei.ui.logic.wording import document_name, share_text
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import column, row, tool_button
 from hwamei.ui.widgets.cards import PROGRESS, SUMMARY, CardList, search_box
@@ -60,7 +60,7 @@ def _describe(item: QListWidgetItem, entry: Entry) -> None:
     if entry.is_finished:
         heard = tr("Finished")
     else:
-        heard = tr("{percent} % heard", percent=int(100 * entry.progress)) if entry.place else tr("Not started")
+        heard = tr("{share} heard", share=share_text(entry.progress)) if entry.place else tr("Not started")
     item.setText(document_name(entry))
     item.setData(SUMMARY, " · ".join(filter(None, (heard, entry.author))))
     item.setData(PROGRESS, entry.progress)

@@ -1,26 +1,33 @@
 """Above the text: the selected voice, and the opened document with its chapters."""
 
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from hwamei.documents.document import Chapter
 from hwamei.documents.formats import ENCODINGS
 from hwamei.text.decoding import title_of
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr
+from hwamei.ui.widgets.avatar import paint_avatar
 from hwamei.ui.widgets.basics import (
     STRETCH,
     ShortLabel,
     action_button,
     choice,
     enlarge,
-    label,
+    relabel,
     row,
     set_options,
     set_shown,
+    show_caption,
     tool_button,
 )
+from hwamei.ui.widgets.folding import fold_when_narrow
+
+_AVATAR_SIZE = QSize(30, 30)
+_LEAST_NAME_CHARACTERS = 12
+_CHAPTER_CHARACTERS = 32
 
 
 class Header(QWidget):
@@ -29,49 +36,69 @@ class Header(QWidget):
         self._voices = session.voices
         self._name = ShortLabel()
         enlarge(self._name, 1.35, QFont.Weight.DemiBold)
+        self._avatar = tool_button(tr("Choose a voice"), "volume", commands.find_voice)
+        self._avatar.setProperty("role", "avatar")
+        self._avatar.setIconSize(_AVATAR_SIZE)
         more = tool_button(tr("More for this voice"), "more", lambda: None)
         more.setMenu(voice_menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         if is_talking:
-            buttons = [(commands.talk_window, tr("Small window"), "talk"), (commands.talk, tr("Back to the text"), "")]
+            buttons = [
+                (commands.talk_window, tr("Small window"), "talk"),
+                (commands.talk, tr("Back to the text"), "back"),
+            ]
         else:
             buttons = [
                 (commands.talk, tr("Talk"), "talk"),
                 (commands.open, tr("Open…"), "open"),
                 (commands.export, tr("Save as audio…"), "export"),
             ]
+        self._buttons = [action_button(*parts) for parts in buttons]
         layout = row(
+            tool_button(tr("Show or hide the sidebar"), "sidebar", commands.sidebar),
+            self._avatar,
             self._name,
             tool_button(tr("Preview the voice"), "volume", commands.preview),
             tool_button(tr("Adjust the voice…"), "sliders", commands.adjust),
             more,
             STRETCH,
-            *(action_button(*parts) for parts in buttons),
+            *self._buttons,
             tool_button(tr("Settings…"), "settings", commands.settings),
             spacing=6,
         )
         self.setLayout(layout)
+        fold_when_narrow(self, self._fold, spare=_LEAST_NAME_CHARACTERS * self._name.fontMetrics().averageCharWidth())
         session.voices.selection_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         self._name.setText(f"{self._voices.selected.title} " if self._voices.selected else "")
+        picture = QPixmap(_AVATAR_SIZE * self.devicePixelRatio())
+        picture.setDevicePixelRatio(self.devicePixelRatio())
+        picture.fill(Qt.GlobalColor.transparent)
+        if self._voices.selected:
+            with QPainter(picture) as painter:
+                paint_avatar(painter, QRect(1, 1, *(_AVATAR_SIZE - QSize(2, 2)).toTuple()), self._voices.selected)
+        self._avatar.setIcon(picture)
+
+    def _fold(self, is_folded: bool) -> None:
+        """Saving keeps its caption: no icon says it."""
+        for widget in self._buttons[:-1]:
+            show_caption(widget, not is_folded)
 
 
 class DocumentLine(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
-        self._chapters: tuple[Chapter, ...] = ()
         self._name = ShortLabel("muted")
-        self._cues = label(role="muted", wraps=False)
+        self._cues = ShortLabel("muted")
         documents = session.documents
         self.encoding, self.language = choice(tr("The file's encoding")), choice(tr("The subtitles' language"))
         self.encoding.activated.connect(lambda: documents.read_again(encoding=self.encoding.currentData()))
         self.language.activated.connect(lambda: documents.read_again(language=self.language.currentData()))
-        self.chapters = choice(tr("Chapter"))
-        self.chapters.setMinimumContentsLength(24)
-        self.chapters.activated.connect(self._go_to_chapter)
+        self.chapters = action_button(commands.chapters, "")
+        self.chapters.setAccessibleDescription(tr("Chapters"))
         self.setLayout(row(self._name, self._cues, self.encoding, self.language, self.chapters, grow=self._name))
         for signal in (session.text.replaced, session.text.edited, session.text.place_changed, documents.listed):
             signal.connect(self._refresh)
@@ -89,17 +116,14 @@ class DocumentLine(QWidget):
         set_shown(self.language, len(entry.languages) > 1)
 
     def _refresh(self) -> None:
-        outline, place = self._session.text.current.outline, self._session.text.place
+        outline, chapter = self._session.text.current.outline, self._session.read_aloud.progress.chapter_index
         title = self._session.documents.entry.title
         self._name.setText(title)
         dubbing = tr("Cues: {count}. Saving as audio puts each at its time.", count=len(outline.cues))
         self._cues.setText(dubbing if outline.cues else "")
-        if outline.chapters.items is not self._chapters:
-            self._chapters = outline.chapters.items
-            set_options(self.chapters, enumerate(chapter.title for chapter in self._chapters), 0)
-        self.chapters.setCurrentIndex(outline.chapters.index_at(place.start if place else 0))
-        set_shown(self.chapters, len(outline.chapters) > 1)
-        set_shown(self, bool(title or outline.cues or outline.chapters))
-
-    def _go_to_chapter(self, index: int) -> None:
-        self._session.read_aloud.leap_to_chapter(index)
+        if chapter is not None:
+            metrics, heading = self.fontMetrics(), outline.chapters.items[chapter].title
+            width = _CHAPTER_CHARACTERS * metrics.averageCharWidth()
+            relabel(self.chapters, metrics.elidedText(heading, Qt.TextElideMode.ElideRight, width), "chapters")
+        set_shown(self.chapters, chapter is not None)
+        set_shown(self, bool(title or outline.cues) or chapter is not None)

@@ -2,15 +2,18 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QToolButton
 
 from hwamei.job import Progress
 from hwamei.settings import SPEED_LIMITS
+from hwamei.ui import theme
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.machine import State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import clock_text
+from hwamei.ui.panels.book_progress import BookProgress
+from hwamei.ui.panels.editor import Editor
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.basics import (
     STRETCH,
@@ -21,8 +24,10 @@ from hwamei.ui.widgets.basics import (
     label,
     relabel,
     row,
+    sign,
     tool_button,
 )
+from hwamei.ui.widgets.folding import fold_when_narrow
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
 from hwamei.ui.widgets.waveform import SeekWaveform
 
@@ -31,19 +36,25 @@ _SCALE_STEP = 1.3
 
 
 class Transport(QFrame):
-    def __init__(self, session: Session, commands: Commands) -> None:
+    def __init__(self, session: Session, commands: Commands, editor: Editor) -> None:
         super().__init__()
         self._session = session
+        self._editor = editor
         self._drawn: tuple[float, float | None] | None = None
         settings, change = session.preferences.values, session.preferences.change
         self.setProperty("role", "card")
+        self.progress = BookProgress(session, commands)
         self.waveform = SeekWaveform(tr("Position in the speech"), 40)
         self.waveform.sought.connect(session.read_aloud.seek)
         self._clock = label(role="muted", wraps=False)
         self.status = ShortLabel()
         self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 24)
         self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
-        self.speak.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("Continue")) + 64)
+        widest = max(map(self.fontMetrics().horizontalAdvance, (tr("Continue"), tr("Selection"))))
+        self.speak.setMinimumWidth(widest + 64)
+        self.sleep = tool_button(tr("Sleep timer"), "sleep", lambda: None)
+        self.sleep.setMenu(commands.sleep)
+        self.sleep.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.stop = tool_button(tr("Stop"), "stop", commands.stop)
         self.speed = NumberSlider(tr("Speed"), SPEED_LIMITS, settings.speed, times_text, 20)
         self.speed.changed.connect(lambda speed: change(speed=speed, at_once=False))
@@ -58,32 +69,62 @@ class Transport(QFrame):
             tool_button(tr("Speak from the start"), "restart", commands.from_start),
             tool_button(tr("Previous sentence"), "previous", commands.previous),
             tool_button(tr("Next sentence"), "next", commands.next),
+            self.sleep,
             spacing=3,
         )
-        captions = [label(text, "muted", wraps=False) for text in (tr("Speed"), tr("Volume"))]
-        controls = row(buttons, STRETCH, captions[0], self.speed, captions[1], self.volume)
+        self._captions = [label(text, "muted", wraps=False) for text in (tr("Speed"), tr("Volume"))]
+        self._signs = [sign(icon, theme.colours().muted) for icon in ("speed", "volume")]
+        sliders = zip(self._captions, self._signs, (self.speed, self.volume), strict=True)
+        controls = row(buttons, STRETCH, *(part for parts in sliders for part in parts))
         layout = column(
+            self.progress,
             row(self.waveform, column(self.status, self._clock, spacing=0), spacing=14, grow=self.waveform),
             controls,
             spacing=6,
         )
         layout.setContentsMargins(12, 8, 12, 10)
         self.setLayout(layout)
-        for signal in (session.machine.changed, session.voices.readiness_changed, session.text.place_changed):
+        fold_when_narrow(self, self._fold, spare=self.fontMetrics().horizontalAdvance(tr("Chapter")))
+        for signal in (session.machine.changed, session.voices.readiness_changed):
             signal.connect(self._show_state)
+        for signal in (session.machine.changed, session.text.place_changed, editor.selectionChanged):
+            signal.connect(self._label_button)
+        session.read_aloud.sleep_timer.changed.connect(self._show_sleep)
         session.preferences.changed.connect(self._show_speed)
         session.playback.progressed.connect(self._show_progress)
         session.read_aloud.advanced.connect(self._show_timeline)
+        self._label_button()
         self._show_state()
+        self._show_sleep()
         self._show_timeline()
+
+    def _fold(self, is_folded: bool) -> None:
+        for caption, picture in zip(self._captions, self._signs, strict=True):
+            caption.setHidden(is_folded)
+            picture.setVisible(is_folded)
+        self.volume.number.setHidden(is_folded)
+
+    def _label_button(self) -> None:
+        """It says what a press will do."""
+        state = self._session.machine.state
+        if state in (State.PLAYING, State.SYNTHESIZING):
+            relabel(self.speak, tr("Pause"), "pause")
+        elif state is State.PAUSED or self._session.text.place:
+            relabel(self.speak, tr("Continue"), "play")
+        else:
+            relabel(self.speak, tr("Selection") if self._editor.selection else tr("Speak"), "play")
+
+    def _show_sleep(self) -> None:
+        timer, style = self._session.read_aloud.sleep_timer, Qt.ToolButtonStyle
+        minutes = tr("{minutes} min", minutes=timer.minutes_left) if timer.minutes else ""
+        text = tr("Chapter") if timer.ends_with_chapter else minutes
+        self.sleep.setText(text)
+        self.sleep.setAccessibleDescription(text)
+        self.sleep.setIcon(theme.icon("sleep", theme.colours().accent if text else ""))
+        self.sleep.setToolButtonStyle(style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly)
 
     def _show_state(self) -> None:
         state, voices = self._session.machine.state, self._session.voices
-        if state in (State.PLAYING, State.SYNTHESIZING):
-            relabel(self.speak, tr("Pause"), "pause")
-        else:
-            is_under_way = state is State.PAUSED or self._session.text.place
-            relabel(self.speak, tr("Continue") if is_under_way else tr("Speak"), "play")
         idle = tr("No voice is ready") if voices.selected else tr("Starting…")
         self._set_status(
             {

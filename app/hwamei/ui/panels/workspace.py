@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSplitter, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QMenu, QWidget
 
 from hwamei.ui.commands import Commands, fill_menu
 from hwamei.ui.logic.session import Session
@@ -12,14 +12,14 @@ from hwamei.ui.panels.document_list import DocumentPanel
 from hwamei.ui.panels.editor import Editor
 from hwamei.ui.panels.header import DocumentLine, Header
 from hwamei.ui.panels.setup import SetupCard
+from hwamei.ui.panels.sidebar import Sidebar
+from hwamei.ui.panels.space_key import SpaceKey
 from hwamei.ui.panels.transport import Transport
 from hwamei.ui.panels.voice_list import VoicePanel
 from hwamei.ui.talk.view import TalkView
-from hwamei.ui.widgets.basics import column, framed, row
+from hwamei.ui.widgets.basics import column, framed
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
-
-_SIDE_WIDTH_EM = 17
 
 
 class Workspace(QWidget):
@@ -37,14 +37,16 @@ class Workspace(QWidget):
         document_menu = QMenu(self)
         fill_menu(document_menu, commands.document_groups())
         self.documents = DocumentPanel(session, commands, document_menu)
-        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=12)
-        side.setFixedWidth(max(232, _SIDE_WIDTH_EM * self.fontInfo().pixelSize()))
-        side.addWidget(self.documents)
-        side.addWidget(self.voices)
-        side.setSizes([380, 620])
+        self.sidebar = Sidebar(self, session.preferences, self.documents, self.voices)
+        self.sidebar.setFocusProxy(self.voices.list)
+        commands.sidebar.triggered.connect(self.sidebar.toggle)
+        for search in (commands.find_voice, commands.find_document):
+            search.triggered.connect(self.sidebar.reveal)
+        for chosen in (self.documents.list.clicked, self.documents.list.activated, commands.new.triggered):
+            chosen.connect(self.sidebar.withdraw)
         self.setup = SetupCard(session, partial(navigator.edit_settings, models_first=True))
-        self.document_line = DocumentLine(session)
-        self.transport = Transport(session, commands)
+        self.document_line = DocumentLine(session, commands)
+        self.transport = Transport(session, commands, self.editor)
         self.talk = TalkView(session) if is_talking else None
         self.centre = self.talk or self.editor
         above: list[QWidget] = [Header(session, commands, voice_menu, is_talking), self.setup]
@@ -56,7 +58,11 @@ class Workspace(QWidget):
         else:
             above.append(self.document_line)
             below.append(self.transport)
-        main = column(*above, self.centre, *below, spacing=10, grow=self.centre)
-        layout = row(side, main, spacing=16, grow=main)
-        layout.setContentsMargins(14, 6, 14, 14)
-        self.setLayout(layout)
+        self.setLayout(column(*above, self.centre, *below, spacing=10, grow=self.centre))
+        self.setFocusProxy(self.centre)
+        if not is_talking:
+            SpaceKey(session, commands.speak, self.editor, self)
+
+    def minimumSizeHint(self) -> QSize:  # noqa: N802
+        """Without the sidebar, which gives way."""
+        return super().minimumSizeHint() - QSize(self.sidebar.room_taken, 0)

@@ -48,7 +48,7 @@ class TalkWindow(QMainWindow):
         layout = column(
             SetupCard(session, self._edit_models),
             self.view,
-            NoticeBar(session.notices, only_last=True),
+            NoticeBar(session.notices),
             ActivityList(session.activities),
             row(self.voice, button(tr("Main window"), self._show_main), grow=self.voice),
             grow=self.view,

@@ -66,6 +66,12 @@ class ShortLabel(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
+def sign(icon: str, colour: str) -> QLabel:
+    widget = QLabel()
+    widget.setPixmap(theme.icon(icon, colour).pixmap(ICON_SIZE, widget.devicePixelRatio()))
+    return widget
+
+
 def heading(text: str = "", scale: float = 1.25) -> QLabel:
     widget = label(text)
     enlarge(widget, scale, QFont.Weight.DemiBold)
@@ -99,10 +105,16 @@ def relabel(widget: QPushButton, text: str, icon: str = "") -> None:
         widget.setIcon(theme.icon(icon, theme.colours().on_accent if widget.property("role") == "primary" else ""))
 
 
+def show_caption(widget: QPushButton, shown: bool) -> None:
+    """For a button with an icon."""
+    widget.setText(f" {literal(widget.accessibleName())}" if shown else "")
+
+
 def action_button(action: QAction, text: str, icon: str = "", *, primary: bool = False) -> QPushButton:
     """A button that does what the action does, and is enabled when it is."""
     widget = button(text, action.trigger, icon, primary=primary)
     widget.setToolTip(action.toolTip())
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a click, Space must not press it again.
     widget.setEnabled(action.isEnabled())
     action.enabledChanged.connect(widget.setEnabled)
     return widget

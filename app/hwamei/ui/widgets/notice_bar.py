@@ -1,16 +1,15 @@
-"""Shows notices, and has a screen reader say them."""
+"""Shows one notice at a time, and has a screen reader say each."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.logic.notices import Notice, Notices
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.basics import (
-    ICON_SIZE,
     announce,
     button,
     column,
@@ -19,6 +18,7 @@ from hwamei.ui.widgets.basics import (
     label,
     row,
     set_shown,
+    sign,
     tool_button,
 )
 
@@ -28,14 +28,13 @@ _LONGEST_SHOWN = 600
 class NoticeBar(QWidget):
     """In a dialog it leaves out what was on show before the dialog opened."""
 
-    def __init__(self, notices: Notices, *, only_new: bool = False, only_last: bool = False) -> None:
+    def __init__(self, notices: Notices, *, only_new: bool = False) -> None:
         super().__init__()
         self._notices = notices
         self._only_new = only_new
-        self._only_last = only_last
         self._skipped = list(notices.shown) if only_new else []
-        self._frames: list[QFrame] = []
-        self._layout = column(spacing=6)
+        self._frame: QFrame | None = None
+        self._layout = column()
         self.setLayout(self._layout)
         notices.changed.connect(self._refresh)
         notices.posted.connect(self._announce)
@@ -47,31 +46,47 @@ class NoticeBar(QWidget):
             self._notices.forget_problems(sparing=self._skipped)
 
     def _refresh(self) -> None:
-        for frame in self._frames:
-            discard(frame)
-        shown = [notice for notice in self._notices.shown if not any(notice is old for old in self._skipped)]
-        self._frames = [self._frame(notice) for notice in (shown[-1:] if self._only_last else shown)]
-        for frame in self._frames:
-            self._layout.addWidget(frame)
-        set_shown(self, bool(shown))
+        self._show(0)
 
-    def _frame(self, notice: Notice) -> QFrame:
-        colours = theme.colours()
-        icon = theme.icon("problem", colours.danger) if notice.is_problem else theme.icon("info", colours.accent)
-        sign = QLabel()
-        sign.setPixmap(icon.pixmap(ICON_SIZE, self.devicePixelRatio()))
+    def _show(self, age: int) -> None:
+        """The notice that came so many before the newest."""
+        kept = [notice for notice in reversed(self._notices.shown) if not any(notice is old for old in self._skipped)]
+        focused = self.window().focusWidget()
+        old, self._frame = self._frame, self._frame_of(kept, age) if kept else None
+        set_shown(self, bool(kept))
+        if self._frame:
+            self._layout.addWidget(self._frame)
+            if old and focused and old.isAncestorOf(focused):
+                self._frame.setFocus()
+        if old:
+            discard(old)
+
+    def _frame_of(self, kept: list[Notice], age: int) -> QFrame:
+        notice, colours = kept[age], theme.colours()
         words = translated(notice.message)
         text = label(words if len(words) <= _LONGEST_SHOWN else f"{words[:_LONGEST_SHOWN]}…")
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         # A long path has no place to wrap, and must not widen the window.
         text.setMinimumWidth(1)
-        layout = row(sign, text, spacing=10, grow=text)
+        picture = sign("problem", colours.danger) if notice.is_problem else sign("info", colours.accent)
+        layout = row(picture, text, spacing=10, grow=text)
         if notice.offer:
             layout.addWidget(button(translated(notice.offer), partial(self._notices.accept, notice)))
         dismiss = tool_button(tr("Dismiss"), "close", partial(self._notices.dismiss, notice))
         dismiss.setAccessibleDescription(words)
-        layout.addWidget(dismiss)
         frame = framed(layout, "problem-notice" if notice.is_problem else "notice")
+        frame.setFocusProxy(dismiss)
+        if len(kept) > 1:
+            hides_problem = any(other.is_problem for other in kept if other is not notice)
+            icon = "problem" if hides_problem else "next"
+            turn = tool_button(tr("Next notice"), icon, partial(self._show, (age + 1) % len(kept)))
+            turn.setIcon(theme.icon(icon, colours.danger if hides_problem else ""))
+            turn.setText(f"{age + 1}/{len(kept)}")
+            turn.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            turn.setAccessibleDescription(f"{turn.text()} {words}")
+            layout.addWidget(turn)
+            frame.setFocusProxy(turn)
+        layout.addWidget(dismiss)
         layout.setContentsMargins(12, 5, 5, 5)
         return frame
 

@@ -24,11 +24,12 @@ class NumberSlider(QWidget):
         self._steps_per_unit = steps_per_unit
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(name)
+        self.slider.setToolTip(name)
         self.slider.setRange(*(round(limit * steps_per_unit) for limit in limits))
         self.slider.setPageStep(5)
-        self._shown = label(role="muted", wraps=False)
-        self._shown.setMinimumWidth(self.fontMetrics().horizontalAdvance("+100%") + 2)
-        self.setLayout(row(self.slider, self._shown, grow=self.slider))
+        self.number = label(role="muted", wraps=False)
+        self.number.setMinimumWidth(self.fontMetrics().horizontalAdvance("+100%") + 2)
+        self.setLayout(row(self.slider, self.number, grow=self.slider))
         self.set_value(value)
         self.slider.valueChanged.connect(self._on_moved)
 
@@ -45,8 +46,8 @@ class NumberSlider(QWidget):
         self.changed.emit(self.value)
 
     def _show_value(self) -> None:
-        self._shown.setText(self._describe(self.value))
-        self.slider.setAccessibleDescription(self._shown.text())
+        self.number.setText(self._describe(self.value))
+        self.slider.setAccessibleDescription(self.number.text())
 
 
 def times_text(value: float) -> str:

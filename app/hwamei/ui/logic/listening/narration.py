@@ -11,12 +11,10 @@ from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.studio.speech.service import Speech
+from hwamei.text.sentences.directions import safe_start
 from hwamei.text.units import Sentence
 from hwamei.ui.logic.listening.timeline import Trace
 from hwamei.voices.voice import Voice
-
-# Longer than any sentence, so that one which began before this point has ended by the point of interest.
-_LOOK_BACK_CHARACTERS = 1_000
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ def find_sentence(speech: Speech, text: str, voice: Voice | None, offset: int, s
 
 def _sentence_at(speech: Speech, text: str, voice: Voice | None, offset: int) -> Sentence | None:
     last = None
-    for last in speech.read(text, SpeechOptions(voice), start=_safe_start(text, offset)):
+    for last in speech.read(text, SpeechOptions(voice), start=safe_start(text, offset)):
         if last.end > offset:
             break
     return last
@@ -95,19 +93,9 @@ def _sentence_at(speech: Speech, text: str, voice: Voice | None, offset: int) ->
 def _sentence_before(speech: Speech, text: str, voice: Voice | None, offset: int) -> Sentence | None:
     before, start = None, offset
     while before is None and start > 0:
-        start = _safe_start(text, max(0, start - 3))
+        start = safe_start(text, max(0, start - 3))
         for sentence in speech.read(text, SpeechOptions(voice), start=start):
             if sentence.start >= offset:
                 break
             before = sentence
     return before
-
-
-def _safe_start(text: str, offset: int) -> int:
-    """A point shortly before `offset` from which the text splits as it would from the top."""
-    earliest = max(0, offset - _LOOK_BACK_CHARACTERS)
-    paragraph = text.rfind("\n\n", earliest, offset)
-    if paragraph >= 0 or not earliest:
-        return max(paragraph, 0)
-    line = text.find("\n", earliest, offset - _LOOK_BACK_CHARACTERS // 2)
-    return max(line, earliest)

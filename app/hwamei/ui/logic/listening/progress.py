@@ -64,7 +64,8 @@ class ListeningProgress(QObject):
 
     def chapter_span(self, index: int) -> Span:
         starts = self._text.current.outline.chapters.starts
-        return Span(int(starts[index]), int(starts[index + 1]) if index + 1 < len(starts) else self._text.current.length)
+        end = starts[index + 1] if index + 1 < len(starts) else self._text.current.length
+        return Span(int(starts[index]), int(end))
 
     def duration_s(self, span: Span) -> float | None:
         if self._times is None:

@@ -15,7 +15,7 @@ from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
 from hwamei.ui.logic.editing.editor_text import EditorText
 from hwamei.ui.logic.listening.narration import Narration, Passage, Utterance, find_sentence
-from hwamei.ui.logic.listening.places import EarlierPlaces
+from hwamei.ui.logic.listening.places import EarlierPlaces, holds
 from hwamei.ui.logic.listening.playback import Playback
 from hwamei.ui.logic.listening.progress import ListeningProgress
 from hwamei.ui.logic.listening.sleep import SleepTimer
@@ -62,7 +62,6 @@ class _Reading:
 
 
 class ReadAloud(QObject):
-    began = Signal()
     spoken_changed = Signal()
     moved = Signal(object)
     """The Span that the user stepped to, while nothing was playing."""
@@ -131,7 +130,7 @@ class ReadAloud(QObject):
 
     def speak_from(self, position: int) -> None:
         if self._read(position, whole_sentence=position > 0):
-            self.earlier_places.leave_for(position)
+            self.earlier_places.leave(self._text.place, position)
 
     def speak_aside(self, text: str, voice: Voice | None = None) -> None:
         """Text that is not the document's."""
@@ -151,13 +150,14 @@ class ReadAloud(QObject):
             place = self._text.place
             # The timeline may hold sentences from far apart.
             if self._read(found[0].start, skip_s=found[1]) and place and not self.timeline.joins(place, found[0]):
-                self.earlier_places.leave_for(found[0].start)
+                self.earlier_places.leave(place, found[0].start)
 
     def toggle_pause(self) -> None:
         reading = self._reading
         if self._machine.state is State.SYNTHESIZING:
             self._playback.stop()
-            if reading and not reading.selection:
+            place = self._text.place
+            if reading and not reading.selection and not (place and holds(place, reading.here.start)):
                 self._text.set_place(reading.here)
         elif self._machine.state is State.PAUSED and reading and (self._is_outdated or reading.edits):
             self._read_again(reading, reading.here)
@@ -178,8 +178,9 @@ class ReadAloud(QObject):
         """To the sentence there. The place that is left can be returned to."""
 
         def arrive(span: Span) -> None:
-            self.earlier_places.leave_for(span.start)
+            place = self._text.place
             self._go_to(span)
+            self.earlier_places.leave(place, span.start)
 
         self._steps = 0
         self._find(self._text.snapshot(), position, arrive)
@@ -194,6 +195,8 @@ class ReadAloud(QObject):
     def go_back(self) -> None:
         """To the place that was last leapt away from."""
         self._cancel_step()
+        if self._machine.state is State.PAUSED:
+            self._playback.stop()  # Stopping later would forget the place that is now kept.
         if place := self.earlier_places.take_latest():
             self._go_to(place)
 
@@ -255,13 +258,14 @@ class ReadAloud(QObject):
         snapshot = aside or self._text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
         narration = self._narration(Passage(text, snapshot.offset(position), whole_sentence, skip_s), voice)
-        if not (narration and self._playback.start(Event.SPEAK, narration)):
+        if not narration:
             return False
+        self._set_spoken(None)
+        self.head_s = None
         self._reading = _Reading(narration, snapshot, Span(position, position), selection, aside is not None, voice)
         self._is_outdated = False
         self._cancel_step()
-        self.began.emit()
-        return True
+        return self._playback.start(Event.SPEAK, narration)
 
     def _narration(self, passage: Passage, voice: Voice | None = None) -> Narration | None:
         voice = voice or self._voices.selected

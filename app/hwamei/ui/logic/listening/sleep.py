@@ -11,7 +11,7 @@ class SleepTimer(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.minutes = 0.0
+        self.minutes = 0
         """What it was set to."""
         self.ends_with_chapter = False
         self._left_s = 0.0
@@ -20,9 +20,9 @@ class SleepTimer(QObject):
     def minutes_left(self) -> int:
         return max(1, math.ceil(self._left_s / 60)) if self.minutes else 0
 
-    def set(self, minutes: float = 0, *, ends_with_chapter: bool = False) -> None:
+    def set(self, minutes: int = 0, *, ends_with_chapter: bool = False) -> None:
         """With neither, it is off."""
-        self.minutes, self._left_s, self.ends_with_chapter = minutes, 60 * minutes, ends_with_chapter
+        self.minutes, self._left_s, self.ends_with_chapter = minutes, 60.0 * minutes, ends_with_chapter
         self.changed.emit()
 
     def hear(self, duration_s: float) -> None:
