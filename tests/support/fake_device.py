@@ -19,7 +19,7 @@ class FakeDevices:
         """Seconds of sound in each real second."""
         self.connected = True
         self.spoken = np.zeros(0, np.float32)
-        """What the microphone hears after each start. Silence follows."""
+        """What the microphone hears once it is opened, and again after each tone. Silence follows."""
         self.played = []
         self.opened = []
         self.streams = set()
@@ -46,6 +46,7 @@ class _Stream:
         self._handle_block = handle_block
         self._halted = threading.Event()
         self._thread = None
+        self.done = 0
         owner.streams.add(self)
 
     @property
@@ -65,19 +66,20 @@ class _Stream:
     def close(self):
         self.halt()
         self._owner.streams.discard(self)
+        for other in list(self._owner.streams):
+            other.done = 0
 
     def _run(self):
-        done = 0
         while not self._halted.wait(_TICK_S) and not self.lost:
             block = np.zeros((round(_TICK_S * self._owner.speed * RATE_HZ), 1), np.float32)
             if self._direction == "input":
-                spoken = self._owner.spoken[done : done + len(block)]
+                spoken = self._owner.spoken[self.done : self.done + len(block)]
                 block[: len(spoken), 0] = spoken
             # As if all of the block had been heard already.
             self._handle_block(block, time.perf_counter() - len(block) / RATE_HZ)
             if self._direction == "output" and block.any():
                 self._owner.played.append(block[:, 0])
-            done += len(block)
+            self.done += len(block)
 
 
 @pytest.fixture

@@ -178,5 +178,6 @@ class Driver:
         click(dialog.consent)
         click(dialog.confirm)
         wait(lambda: self.session.voices.selected.name == name)
+        self.session.playback.stop()  # Its greeting.
         self.reach(State.READY)
         return self.session.voices.selected

@@ -1,9 +1,13 @@
 """The speech server in the window."""
 
+import pytest
+
+from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.ui.dialogs.settings import SettingsDialog
 from hwamei.ui.dialogs.voice import VoiceDialog
 from hwamei.ui.logic.machine import State
+from hwamei.voices.voice import VoiceSettings
 from support.qwen_server import qwen  # noqa: F401
 from support.window import click, wait
 
@@ -38,8 +42,9 @@ def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
     voice = app.clone(recording)
     app.studio.models.remote.connect(qwen.url, None, None, Job())
     wait(lambda: server_voices(app))
-    dialog = VoiceDialog(app.window, app.session, voice, "remote")
+    dialog = VoiceDialog(app.window, app.session, voice)
     dialog.open()
+    dialog.engine.engine.setCurrentIndex(dialog.engine.engine.findData("remote"))
     dialog.engine._fields["description"].setText("slowly")
     click(dialog.preview)
     app.told("May Hwamei send")
@@ -53,3 +58,28 @@ def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
     wait(lambda: qwen.registered)
     app.reach(State.READY)
     assert [(body["input"][:5], body["instructions"]) for body in qwen.bodies("speech")] == [("Hello", "slowly")]
+
+
+def test_a_voice_is_designed_from_one_of_the_servers_and_a_blend_is_refused(app, qwen):
+    qwen.speakers = ["vivian", "ryan"]
+    app.studio.models.remote.connect(qwen.url, None, None, Job())
+    wait(lambda: server_voices(app))
+    app.session.voices.want("remote:vivian")
+    app.reach(State.READY)
+    dialog = app.dialog(app.commands.adjust)
+    assert (dialog.blend, dialog.server_voice.currentText()) == (None, "vivian")
+    dialog.server_voice.setCurrentText("ryan")
+    dialog.engine._fields["description"].setText("slowly")
+    click(dialog.confirm)
+    wait(lambda: app.session.voices.selected.kind == "designed")
+    app.reach(State.READY)
+    app.speak("Designed.")
+    app.settle()
+    sent = qwen.bodies("speech")[-1]
+    assert (sent["input"], sent["voice"], sent["instructions"]) == ("Designed.", "ryan", "slowly")
+    for other in ("remote:vivian", "tone_en"):
+        blended = VoiceSettings("remote", blend={"remote:ryan": 1, other: 1})
+        with pytest.raises(InputError, match="cannot be blended"):
+            app.studio.voices.design("Two", blended, "en")
+        with pytest.raises(InputError, match="cannot be blended"):
+            app.studio.voices.adjust(app.session.voices.selected, blended)

@@ -48,8 +48,9 @@ def test_nothing_is_fetched_before_its_size_and_licence_are_accepted(first_run, 
     app.settle()
     assert (app.state, hub.requests) == (State.IDLE, [])
     assert card.terms.text() == "Tone: 3 MB. Licence: MIT"
-    assert card.offer.text().startswith("Echo offers the closest likeness. Download: 3 MB. Licence: MIT.")
+    assert card.closer.text() == "Also download Echo, for the closest likeness (3 MB)"
     click(card.closer)
+    assert card.terms.text().endswith("Echo: 3 MB. Licence: MIT")
     app.click("Download 6 MB")
     app.reach(State.READY)
     app.settle()

@@ -99,15 +99,14 @@ def test_design_from_a_description(app, tone_engine):
     assert app.session.voices.selected.settings.pitch_semitones == tone_engine.speakers[-1].pitch_semitones
 
 
-def test_the_closest_engine_is_offered_after_a_clone_and_remembered(add_engine, request, recording, tmp_path):
+def test_the_closest_engine_is_marked_and_remembered(add_engine, request, recording, tmp_path):
     tone_engine = request.getfixturevalue("tone_engine")
     closer = add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=10**6, presets=())
     add_engine(ToneEngine(), id="choir", title="Choir", clones=False, presets=(Preset("alto", "Alto", "en", True),))
     app = request.getfixturevalue("app")
     app.clone(recording)
-    assert app.told("Echo offers the closest likeness")
-    app.click("Try Echo…")
-    chooser = app.dialog().engine
+    chooser = app.dialog(app.commands.adjust).engine
+    chooser.engine.setCurrentIndex(chooser.engine.findData("echo"))
     assert chooser.engine.currentText() == "Echo (closest likeness)"
     assert chooser.engine.findData("choir") == -1
     chooser.findChild(QSpinBox).setValue(9)

@@ -28,6 +28,9 @@ class Microphone:
         self._rate_hz = 48_000
         self._frames: Samples = np.zeros((0, 1), np.float32)
         self._frame_count = 0
+        self._is_taking = False
+        self._recent: Samples = np.zeros(0, np.float32)
+        self._listened_s = 0.0
         self._heard_anything = False
         self._lost = False
 
@@ -45,20 +48,34 @@ class Microphone:
     @property
     def level(self) -> float:
         """The peak of the last tenth of a second, from 0 to 1."""
-        end = self._frame_count
-        recent = self._frames[max(0, end - round(_LEVEL_WINDOW_S * self._rate_hz)) : end]
-        return min(1.0, float(np.abs(recent).max(initial=0))) if self._stream else 0.0
+        return min(1.0, float(np.abs(self._recent).max(initial=0))) if self._stream else 0.0
 
-    def start(self) -> None:
-        """Begins a new take. If the device cannot be opened, it raises DeviceError and keeps the last take."""
+    @property
+    def is_open(self) -> bool:
+        return self._stream is not None
+
+    def open(self) -> DeviceStream:
+        """Listens, for `level` and `check`, and keeps nothing. Raises DeviceError."""
+        if (stream := self._stream) and not stream.lost:
+            return stream
         self._close_stream()
-        stream = DeviceStream("input", self._device_name, self._store)
-        self._frame_count = 0
-        self._frames = np.zeros((LONGEST_TAKE_S * stream.rate_hz, stream.channel_count), np.float32)
-        self._rate_hz = stream.rate_hz
+        stream = DeviceStream("input", self._device_name, lambda block, _: self._store(block, rate_hz))
+        rate_hz = stream.rate_hz
+        self._recent, self._listened_s = self._recent[:0], 0.0
         self._heard_anything = self._lost = False
         stream.start()
         self._stream = stream
+        return stream
+
+    def start(self) -> None:
+        """Begins a new take. If the device cannot be opened, it raises DeviceError and keeps the last take."""
+        if self._is_taking:
+            self._close_stream()
+        stream = self.open()
+        self._frame_count = 0
+        self._frames = np.zeros((LONGEST_TAKE_S * stream.rate_hz, stream.channel_count), np.float32)
+        self._rate_hz = stream.rate_hz
+        self._listened_s, self._heard_anything, self._is_taking = 0.0, False, True
 
     def stop(self) -> Clip:
         """Closes the device and gives the take. It never raises."""
@@ -82,7 +99,7 @@ class Microphone:
             self._close_stream()
         if self._lost:
             raise DeviceError("The microphone was lost. Reconnect it or choose another, then record again.")
-        if self.duration_s >= _ZEROS_ALLOWED_S and not self._heard_anything:
+        if self._listened_s >= _ZEROS_ALLOWED_S and not self._heard_anything:
             raise DeviceError(
                 "The microphone gives only silence. Unmute it, allow Hwamei to use it in the system's privacy "
                 "settings, or choose another."
@@ -107,12 +124,16 @@ class Microphone:
                 )
         return self.recorded().between(0, duration_s)
 
-    def _store(self, block: Samples, _heard_at_s: float) -> int:
-        start = self._frame_count
-        block = block[: len(self._frames) - start]
-        self._frames[start : start + len(block)] = block
+    def _store(self, block: Samples, rate_hz: int) -> int:
+        window = round(_LEVEL_WINDOW_S * rate_hz) * block.shape[1]
+        self._recent = np.concatenate([self._recent, block.ravel()])[-window:]
         self._heard_anything = self._heard_anything or bool(block.any())
-        self._frame_count = start + len(block)
+        self._listened_s += len(block) / rate_hz
+        if self._is_taking:
+            start = self._frame_count
+            kept = block[: len(self._frames) - start]
+            self._frames[start : start + len(kept)] = kept
+            self._frame_count = start + len(kept)
         return len(block)
 
     def _close_stream(self) -> None:
@@ -120,3 +141,4 @@ class Microphone:
         if stream:
             self._lost = stream.lost
             stream.close()
+        self._is_taking = False

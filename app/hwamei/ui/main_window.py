@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         if not any(dialog.isVisible() for dialog in self.findChildren(CrashDialog)):
             CrashDialog(self, crash_log.log_path(self._home), crash_log.describe(error)).open()
 
-    def focusNextPrevChild(self, is_forward: bool) -> bool:
+    def focusNextPrevChild(self, is_forward: bool) -> bool:  # noqa: N802
         return rescue_focus(self.centralWidget()) or super().focusNextPrevChild(is_forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -6,7 +6,7 @@ import functools
 import itertools
 import secrets
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -20,6 +20,9 @@ from hwamei.voices import archive, cache, contents, metadata, recording, refinem
 from hwamei.voices.contents import METADATA_FILE, RECORDING_FILE, Contents
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
 
+Relearn = Callable[[Voice, str, Callable[[Job], cache.Arrays], Job], cache.Arrays]
+"""The text names the cache that the work makes."""
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -32,6 +35,8 @@ class Listing:
 class VoiceLibrary:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.relearn: Relearn = lambda _voice, _key, work, job: work(job)
+        """Runs the work that makes a missing cache. The window puts its own way here."""
         self._deleted: dict[str, Path] = {}
         weakref.finalize(self, _remove_all, self._deleted)
 

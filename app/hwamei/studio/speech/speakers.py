@@ -2,10 +2,11 @@
 
 import contextlib
 import dataclasses
+import functools
 import hashlib
 from collections import OrderedDict
 
-from hwamei.engines.protocol import Enrolment, RefiningEngine, Speaker
+from hwamei.engines.protocol import Enrolment, Refinement, RefiningEngine, Speaker
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.studio.cloning.references import Take, references_of
@@ -70,11 +71,19 @@ class Speakers:
         enrolment = self._library.read_cache(voice.id, _cache_name(loaded, voice), cache_stamp(loaded, voice))
         if enrolment is not None:
             return enrolment
-        if (stored := voice.refinement_in_use(info.id)) and isinstance(engine, RefiningEngine):
+        refinement = None
+        if voice.refinement_in_use(info.id) and isinstance(engine, RefiningEngine):
             try:
                 refinement = self._library.refinement(voice, info.id)
             except InputError as error:
                 return self._stand_in(voice, error.message, job)
+        learn = functools.partial(self._learn, loaded, voice, refinement)
+        return self._library.relearn(voice, f"{voice.id} {info.id} {cache_stamp(loaded, voice)}", learn, job)
+
+    def _learn(self, loaded: LoadedEngine, voice: Voice, refinement: Refinement | None, job: Job) -> Enrolment:
+        engine, info = loaded.engine, loaded.info
+        if refinement is not None and isinstance(engine, RefiningEngine):
+            stored = voice.refinements[info.id]
             references = references_of(self._library, voice, voice.learnt_from(stored), self._pool, job)
             with self._pool.turns.share(job) as sharing, engine_failures(info.title):
                 sharing.report(Message("Learning the voice"))

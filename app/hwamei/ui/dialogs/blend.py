@@ -17,7 +17,6 @@ class BlendEditor(QWidget):
     def __init__(self, info: EngineInfo, blend: Mapping[str, float]) -> None:
         super().__init__()
         presets = [(preset.id, preset_title(preset)) for preset in info.presets]
-        presets += [(key, key) for key in blend if info.is_remote and key not in dict(presets)]
         self._languages = {preset.id: preset.language for preset in info.presets}
         self.lines: list[tuple[QComboBox, NumberSlider]] = []
         for number in range(1, max(_FEWEST_LINES, len(blend)) + 1):

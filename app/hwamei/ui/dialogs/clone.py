@@ -105,6 +105,7 @@ class CloneDialog(Dialog):
         if cloner.progress:
             self.progress.show_progress(cloner.progress)
         is_free = machine.allows(Event.REPLAY) and not cloner.progress
+        is_freed = is_free and not self._details.isEnabled()
         self._details.setEnabled(is_free)
         is_complete = bool(take and take.stretch and self.name.text().strip() and self.consent.isChecked())
         self.confirm.setEnabled(reviewing and is_free and is_complete)
@@ -112,6 +113,8 @@ class CloneDialog(Dialog):
             self._show_downloads()
         if is_new:
             self.review_step.listen.setFocus()
+        elif is_freed:  # The focus would stay on Cancel, where disabling the others has pushed it.
+            (self.name if reviewing else self.record_step.record).setFocus()
 
     def _show_downloads(self) -> None:
         studio = self._session.studio
@@ -138,6 +141,7 @@ class CloneDialog(Dialog):
     def _keep_take(self) -> None:
         self._is_retaking = False
         self._refresh()
+        self.review_step.listen.setFocus()
 
     def _create(self) -> None:
         self._session.cloner.create(

@@ -5,15 +5,29 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES
 from hwamei.ui.logic.machine import Event, State
 from hwamei.ui.logic.session import Session
-from hwamei.ui.logic.wording import clock_text, language_name
+from hwamei.ui.logic.wording import clock_text, device_options, language_name
 from hwamei.ui.translation import current_language, tr, translated
-from hwamei.ui.widgets.basics import STRETCH, announce, button, choice, column, enlarge, heading, label, relabel, row
+from hwamei.ui.widgets.basics import (
+    STRETCH,
+    announce,
+    button,
+    choice,
+    column,
+    enlarge,
+    heading,
+    label,
+    relabel,
+    row,
+    set_options,
+    set_shown,
+    tool_button,
+)
 from hwamei.ui.widgets.waveform import LevelMeter, SelectionWaveform, Waveform
 
 _TICK_MS = 50
@@ -41,37 +55,74 @@ class RecordStep(QWidget):
         enlarge(self.countdown, 2, QFont.Weight.DemiBold)
         self.countdown.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.countdown.setMinimumWidth(self.countdown.fontMetrics().horizontalAdvance(tr("{seconds} s", seconds=88)))
+        self._check = session.cloner.sound_check
+        self._offered: list[tuple[str, str]] = []
+        self.microphone = choice(tr("Microphone"))
+        self.microphone.activated.connect(self._choose_microphone)
+        self.refresh = tool_button(tr("Look for new devices"), "refresh", self._check.restart)
         self.level = LevelMeter(tr("Microphone level"))
+        self.fault = label(role="problem")
         self._hint = label(role="muted")
         self.record = button(tr("Record"), self._record_or_stop, "microphone", primary=True)
         self.choose = button(tr("Use a file instead…"), choose_file, "open")
         title = heading(tr("Read this aloud, in your everyday voice"))
+        captions = [label(text, "muted", wraps=False) for text in (tr("Microphone"), tr("Level"))]
         self.setLayout(
             column(
                 row(title, self.language, grow=title),
                 self._hint,
                 self.script,
+                row(captions[0], self.microphone, self.refresh, captions[1], self.level, grow=self.microphone),
+                self.fault,
                 row(self.waveform, self.countdown, spacing=14, grow=self.waveform),
-                row(self.record, self.choose, STRETCH, label(tr("Level"), "muted", wraps=False), self.level),
+                row(self.record, self.choose, STRETCH),
                 spacing=10,
             )
         )
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._show_microphone)
         session.machine.changed.connect(self._show_state)
+        session.cloner.changed.connect(self._show_state)
+        self._check.changed.connect(self._show_check)
+        self._is_shown = False
+        self._show_check()
         self._show_state()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._is_shown = True
+        self._timer.start()
+        self._show_state()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Also when the window is minimised."""
+        self._is_shown = False
+        self._timer.stop()
+        self._check.set_on(False)
 
     def _show_state(self) -> None:
         is_recording = self._session.machine.state is State.RECORDING
         relabel(self.record, tr("Stop") if is_recording else tr("Record"), "stop" if is_recording else "microphone")
         self.record.setEnabled(self._session.machine.state is not State.EXTRACTING)
-        self.choose.setEnabled(not is_recording)
-        self.language.setEnabled(not is_recording)
-        if is_recording:
-            self._timer.start()
-        else:
-            self._timer.stop()
+        for widget in (self.choose, self.language, self.microphone, self.refresh):
+            widget.setEnabled(not is_recording)
+        if self._is_shown:
+            # Not while a recording is played: an open microphone makes a Bluetooth headset sound like a telephone.
+            self._check.set_on(self._session.machine.resting and not self._session.cloner.progress)
         self._show_microphone()
+
+    def _show_check(self) -> None:
+        chosen = self._session.preferences.values.microphone
+        if (options := device_options(self._check.names, chosen)) != self._offered:
+            self._offered = options
+            set_options(self.microphone, options, chosen)
+        fault = translated(self._check.fault) if self._check.fault else ""
+        if fault and fault != self.fault.text():
+            announce(self, fault, can_wait=False)
+        self.fault.setText(fault)
+        set_shown(self.fault, bool(fault))
+
+    def _choose_microphone(self) -> None:
+        self._session.preferences.change(microphone=self.microphone.currentData())
 
     def _show_microphone(self) -> None:
         microphone = self._session.cloner.microphone
@@ -80,10 +131,12 @@ class RecordStep(QWidget):
         self.waveform.set_sound(peaks, duration_s, RECORDING_S)
         self.waveform.mark(0, duration_s)
         self.countdown.setText(tr("{seconds} s", seconds=max(0, math.ceil(RECORDING_S - duration_s))))
-        level_db = 20 * math.log10(max(microphone.level if microphone else 0, 1e-6))
+        level_db = 20 * math.log10(max(microphone.level if microphone else self._check.level, 1e-6))
         self.level.set_share(1 + level_db / _LEVEL_RANGE_DB)
         if not microphone:
             self._hint.setText(tr("Find a quiet room and keep about a hand's width from the microphone."))
+        elif not duration_s:
+            self._hint.setText(tr("Begin after the tone."))
         elif duration_s < RECORDING_S:
             self._hint.setText(tr("Recording. Press Stop if you finish early."))
         else:

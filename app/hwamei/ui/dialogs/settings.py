@@ -9,6 +9,7 @@ from hwamei.settings import MAX_SPEECH_CACHE_MB
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.model_settings import ModelsPage
 from hwamei.ui.logic.session import Session
+from hwamei.ui.logic.wording import device_options
 from hwamei.ui.translation import LANGUAGES, tr
 from hwamei.ui.widgets.basics import (
     STRETCH,
@@ -114,16 +115,12 @@ class GeneralPage(QWidget):
 
     def _show_devices(self, found: tuple[list[str], list[str]] | None) -> None:
         settings = self._session.preferences.values
-        microphones, speakers = found or ([settings.microphone], [settings.speaker])
+        microphones, speakers = found or (None, None)
         for box, names, chosen in (
             (self.microphone, microphones, settings.microphone),
             (self.speaker, speakers, settings.speaker),
         ):
-            options = [("", tr("The system's default") if names else tr("None found"))]
-            options += [(name, name) for name in names if name]
-            if chosen and chosen not in names:
-                options.append((chosen, tr("{name} (not connected)", name=chosen)))
-            set_options(box, options, chosen)
+            set_options(box, device_options(names, chosen), chosen)
 
 
 class ServerPage(QWidget):

@@ -20,6 +20,7 @@ from hwamei.ui.logic.voices.cloner import OVERTIME_S
 from hwamei.ui.logic.wording import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import STRETCH, announce, button, choice, label, relabel, row, set_options, take_file
+from hwamei.ui.widgets.focus import rescue_focus
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 from hwamei.voices.recording import MAX_SPEECH_S
@@ -65,6 +66,9 @@ class TeachDialog(Dialog):
             self._session.cloner.stop_recording()
         self._session.playback.stop()
         super().done(result)
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:  # noqa: N802
+        return rescue_focus(self.record_step.script) or super().focusNextPrevChild(is_forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         take_file(event)

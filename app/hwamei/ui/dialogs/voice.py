@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QWidget
 
 from hwamei.engines import registry
+from hwamei.engines.remote import VOICE_PREFIX
 from hwamei.errors import InputError
 from hwamei.studio.cloning.design import describe
 from hwamei.studio.speech.options import can_voice, default_voice
@@ -15,7 +16,19 @@ from hwamei.ui.dialogs.engine_chooser import EngineChooser
 from hwamei.ui.logic.machine import Event
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import current_language, tr
-from hwamei.ui.widgets.basics import STRETCH, add_line, button, column, form, framed, label, line_edit, relabel, row
+from hwamei.ui.widgets.basics import (
+    STRETCH,
+    add_line,
+    button,
+    choice,
+    column,
+    form,
+    framed,
+    label,
+    line_edit,
+    relabel,
+    row,
+)
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
@@ -26,7 +39,7 @@ from hwamei.voices.voice import Voice, VoiceSettings
 class VoiceDialog(Dialog):
     """Given a built-in voice or none, it designs a new voice from that."""
 
-    def __init__(self, parent: QWidget, session: Session, voice: Voice | None, engine_id: str = "") -> None:
+    def __init__(self, parent: QWidget, session: Session, voice: Voice | None) -> None:
         self._stored = voice if voice and voice.kind != "builtin" else None
         super().__init__(parent, tr("Adjust the voice") if self._stored else tr("Design a voice"), 54)
         self._session = session
@@ -36,11 +49,16 @@ class VoiceDialog(Dialog):
         self.blend: BlendEditor | None = None
         self.transcript: QPlainTextEdit | None = None
         self._naming = form((tr("Name"), self.name))
-        origin = self._recording_part() if self._voice.kind == "recorded" else self._design_part()
+        self.server_voice: QComboBox | None = None
+        if self._voice.kind == "recorded":
+            origin = self._recording_part()
+        else:
+            is_remote = any(key.startswith(VOICE_PREFIX) for key in self._voice.settings.blend)
+            origin = self._server_part() if is_remote else self._design_part()
         self.sliders = self._make_sliders()
         infos = [info for info in registry.engine_infos().values() if can_voice(info, self._voice)]
-        options = self._voice.settings.options if engine_id in ("", self._engine_id) else {}
-        self.engine = EngineChooser(session, infos or [registry.engine_info()], engine_id or self._engine_id, options)
+        options = self._voice.settings.options
+        self.engine = EngineChooser(session, infos or [registry.engine_info()], self._engine_id, options)
         self.preview = button(tr("Preview"), self._preview_or_stop, "volume")
         self.confirm = button(tr("Save"), self._save, primary=True)
         tuning = form()
@@ -62,7 +80,7 @@ class VoiceDialog(Dialog):
         session.machine.changed.connect(self._show_state)
         self.engine.engine.currentIndexChanged.connect(self._show_state)
         self._show_state()
-        (self.name if self._stored else self.description).setFocus()
+        (self.description if self.blend and not self._stored else self.name).setFocus()
 
     def done(self, result: int) -> None:
         self._session.playback.stop()
@@ -87,6 +105,14 @@ class VoiceDialog(Dialog):
         add_line(self._naming, tr("Description"), self.description)
         add_line(self._naming, "", self.understood)
         return column(label(tr("Blend of built-in voices")), self.blend)
+
+    def _server_part(self) -> QLayout:
+        chosen = next(iter(self._voice.settings.blend))
+        titles = {voice.id: voice.name for voice in self._session.voices.all if voice.id.startswith(VOICE_PREFIX)}
+        titles.setdefault(chosen, chosen.removeprefix(VOICE_PREFIX))
+        self.server_voice = choice(tr("The server's voice"), titles.items(), chosen)
+        why = tr("A server's voices cannot be blended. Set the pace, or describe the manner below.")
+        return column(form((tr("The server's voice"), self.server_voice)), label(why, "muted"), STRETCH)
 
     def _make_sliders(self) -> dict[str, NumberSlider]:
         lines = [
@@ -118,8 +144,11 @@ class VoiceDialog(Dialog):
         blend = self.blend.blend if self.blend else {}
         if self.blend and not blend:
             raise InputError("A designed voice needs at least one built-in voice in its blend.")
-        settings = VoiceSettings(engine=self.engine.info.id, options=self.engine.options, blend=blend, **values)
         language = self.blend.language if self.blend else self._voice.language
+        if self.server_voice:
+            blend = {self.server_voice.currentData(): 1.0}
+            language = next((voice.language for voice in self._session.voices.all if voice.id in blend), language)
+        settings = VoiceSettings(engine=self.engine.info.id, options=self.engine.options, blend=blend, **values)
         return replace(self._voice, name=self.name.text(), language=language, settings=settings)
 
     def _show_state(self) -> None:

@@ -5,12 +5,11 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import cast
 from hwamei.text.forced import parse_reading
 from hwamei.text.markup import with_reading
 from hwamei.ui.logic.activities import Activities
@@ -21,25 +20,26 @@ from hwamei.ui.logic.garbage import GarbageCollector
 from hwamei.ui.logic.listening.playback import Playback, Recording
 from hwamei.ui.logic.listening.read_aloud import ReadAloud
 from hwamei.ui.logic.machine import Event, Machine, State
-from hwamei.ui.logic.notices import Notice, Notices
+from hwamei.ui.logic.notices import Notices
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.serving import Serving
 from hwamei.ui.logic.talking.talker import Talker
 from hwamei.ui.logic.tasks import Tasks
-from hwamei.ui.logic.voices import engines
 from hwamei.ui.logic.voices.cloner import Cloner
+from hwamei.ui.logic.voices.learner import Learner
 from hwamei.ui.logic.voices.models import Models
 from hwamei.ui.logic.voices.refiner import Refiner
 from hwamei.ui.logic.voices.selection import Voices
 from hwamei.voices.voice import Voice
 
 _CLOSING_S = 1.2
+_GREETINGS = {
+    "en": "Your voice is ready. Type anything, and I will read it aloud.",
+    "zh": "你的声音准备好了。写点什么，我来读给你听。",
+}
 
 
 class Session(QObject):
-    engine_requested = Signal(object, str)
-    """The user wants to try this Voice on that engine."""
-
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.studio = studio
@@ -49,6 +49,7 @@ class Session(QObject):
         self.notices = notices = Notices(self)
         self.preferences = preferences = Preferences(studio.settings, notices, self)
         self.activities = Activities(tasks, self)
+        studio.voices.relearn = Learner(self.activities).learn
         self.voices = Voices(studio, machine, tasks, notices, preferences, self.activities)
         self.documents = Documents(studio.documents, machine, tasks, notices, preferences, self.activities, self.voices)
         self.text = self.documents.text
@@ -86,7 +87,7 @@ class Session(QObject):
         """Saves and stops everything. Returns False if a thread is still inside a call that cannot be interrupted."""
         deadline_s = time.monotonic() + _CLOSING_S
         self.playback.stop()
-        self.cloner.cancel()
+        self.cloner.close()
         self.tasks.close(0)
         self.talker.close()
         stopping = threading.Thread(target=self.serving.stop, daemon=True)
@@ -131,14 +132,12 @@ class Session(QObject):
             self.notices.forget_problems()
 
     def _on_cloned(self, voice: Voice, long_file: Path | None) -> None:
-        self.voices.reload(voice)
-        if closer := engines.closer_engine():
-            label = Message("Try {engine}…", engine=closer.title)
-            accept = partial(self.engine_requested.emit, voice, closer.id)
-            terms = engines.offer_of(self.studio, closer, self.studio.models.missing(engine=closer.id))
-            self.notices.post(Notice(terms, offer=label, accept=accept))
-        if cast(voice).info.check_refinement:
-            self.refiner.offer(voice, long_file)
+        self.voices.reload(voice, self._greet)
+        self.refiner.announce(voice, long_file)
+
+    def _greet(self, voice: Voice) -> None:
+        if self.machine.state is State.READY and not self.is_user_speaking:
+            self.read_aloud.speak_aside(_GREETINGS.get(voice.language, _GREETINGS["en"]), voice)
 
     def _on_model_changed(self, model: Model) -> None:
         self.voices.forget_engine(model.engine)

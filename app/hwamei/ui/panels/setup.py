@@ -41,7 +41,7 @@ class SetupCard(QFrame):
         self.retry = button(tr("Try again"), partial(session.voices.prepare, afresh=True), primary=True)
         self.elsewhere = button(tr("Mirror or folder…"), open_model_settings)
         buttons = row(self.download, self.retry, self.elsewhere, STRETCH)
-        layout = column(self.title, self.terms, self.offer, self.closer, buttons)
+        layout = column(self.title, self.terms, self.closer, self.offer, buttons)
         layout.setContentsMargins(18, 14, 18, 16)
         self.setLayout(layout)
         session.voices.readiness_changed.connect(self._refresh)
@@ -78,10 +78,12 @@ class SetupCard(QFrame):
             [model for model in studio.models.missing(engine=closer.id) if model not in missing] if closer else []
         )
         if closer and self._extra:
-            self.offer.setText(translated(engines.offer_of(studio, closer, self._extra)))
-            self.closer.setText(literal(tr("Download {engine} too", engine=closer.title)))
+            size = engines.total_size_text(self._extra)
+            wish = tr("Also download {engine}, for the closest likeness ({size})", engine=closer.title, size=size)
+            self.offer.setText(" ".join(map(translated, engines.standing_of(studio, closer))))
+            self.closer.setText(literal(wish))
             self.closer.setAccessibleDescription(self.offer.text())
-        self.offer.setVisible(bool(self._extra))
+        self.offer.setVisible(bool(self._extra and self.offer.text()) and self.closer.isChecked())
         self.closer.setVisible(bool(self._extra))
 
     def _wanted(self) -> list[Model]:

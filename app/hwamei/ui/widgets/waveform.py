@@ -12,6 +12,7 @@ _BAR_PITCH = 4
 _BAR_WIDTH = 2.2
 _MARGIN = 6
 _QUIETEST_FULL_SCALE = 0.05
+_FULL_SHARE = 0.995
 
 
 class Waveform(QWidget):
@@ -154,7 +155,11 @@ class LevelMeter(QWidget):
         super().__init__()
         self.share = 0.0
         self.setAccessibleName(name)
-        self.setFixedSize(130, 6)
+        self.setFixedSize(150, 8)
+
+    @property
+    def is_full(self) -> bool:
+        return self.share > _FULL_SHARE
 
     def set_share(self, share: float) -> None:
         self.share = min(max(share, 0.0), 1.0)
@@ -164,6 +169,10 @@ class LevelMeter(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for colour, share in ((theme.colours().border, 1.0), (theme.colours().accent, self.share)):
+            colours = theme.colours()
+            for colour, share in (
+                (colours.border, 1.0),
+                (colours.danger if self.is_full else colours.accent, self.share),
+            ):
                 painter.setBrush(QColor(colour))
-                painter.drawRoundedRect(QRectF(0, 0, share * self.width(), self.height()), 3, 3)
+                painter.drawRoundedRect(QRectF(0, 0, share * self.width(), self.height()), 4, 4)

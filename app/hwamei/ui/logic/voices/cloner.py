@@ -9,10 +9,12 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from hwamei.audio import tones
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.microphone import Microphone
 from hwamei.errors import DeviceError, InputError, Message
 from hwamei.job import Job, Progress
+from hwamei.settings import Settings
 from hwamei.studio.cloning.scripts import RECORDING_S
 from hwamei.studio.core import Studio
 from hwamei.ui.logic.listening.playback import Playback, Recording
@@ -20,6 +22,7 @@ from hwamei.ui.logic.machine import Event, Machine, State
 from hwamei.ui.logic.notices import Notices
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.tasks import Tasks
+from hwamei.ui.logic.voices.sound_check import SoundCheck
 from hwamei.voices.voice import Voice
 
 Result = TypeVar("Result")
@@ -67,6 +70,7 @@ class Cloner(QObject):
         self.take: Take | None = None
         """It stays until a better one comes or a voice is made of it."""
         self.microphone: Microphone | None = None
+        self.sound_check = SoundCheck(tasks, preferences, self)
         self.progress: Progress | None = None
         """Of reading a recording or making the voice."""
         self._studio = studio
@@ -91,9 +95,16 @@ class Cloner(QObject):
         if not self._machine.allows(Event.RECORD):
             return
         self.cancel()
-        microphone = self.microphone = Microphone(self._preferences.values.microphone)
-        enough = self._enough = threading.Event()
-        self._start(None, lambda job: _record(microphone, enough, job), on_recorded)
+        settings, enough = self._preferences.values, threading.Event()
+        self._enough = enough
+        microphone = self.microphone = self.sound_check.hand_over()
+
+        def on_ended(clip: Clip) -> None:
+            self._tasks.start(partial(tones.play_tone, tones.STOP_HZ, settings.speaker, settings.volume))
+            if clip.duration_s:  # Or else it was stopped during the first tone.
+                on_recorded(clip)
+
+        self._start(None, partial(_record, microphone, settings, enough), on_ended)
         self._machine.send(Event.RECORD)
 
     def stop_recording(self) -> None:
@@ -138,6 +149,10 @@ class Cloner(QObject):
     def cancel(self) -> None:
         self._job.cancel()
         self._finish()
+
+    def close(self) -> None:
+        self.cancel()
+        self.sound_check.set_on(False)
 
     def _start(self, stage: Message | None, work: Callable[[Job], Result], then: Callable[[Result], None]) -> None:
         def succeed(result: Result) -> None:
@@ -184,18 +199,23 @@ class Cloner(QObject):
         self._notices.report(error)
 
 
-def _record(microphone: Microphone, enough: threading.Event, job: Job) -> Clip:
-    with microphone:
-        try:
-            while not (enough.is_set() or _is_finished(microphone)):
-                job.sleep(_POLL_S)
-                microphone.check()
-        except DeviceError:
-            if not microphone.recorded().samples.any():
-                raise
-            seconds = int(microphone.duration_s)
-            job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
-    return microphone.recorded()
+def _record(microphone: Microphone, settings: Settings, enough: threading.Event, job: Job) -> Clip:
+    try:
+        microphone.open()  # First, so that the tone means that it is listening.
+        tones.play_tone(tones.START_HZ, settings.speaker, settings.volume, job)
+        if not enough.is_set():
+            microphone.start()
+        while not (enough.is_set() or _is_finished(microphone)):
+            job.sleep(_POLL_S)
+            microphone.check()
+    except DeviceError:
+        if not microphone.recorded().samples.any():
+            raise
+        seconds = int(microphone.duration_s)
+        job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
+    finally:
+        take = microphone.stop()
+    return tones.after_start_tone(take)
 
 
 def _is_finished(microphone: Microphone) -> bool:

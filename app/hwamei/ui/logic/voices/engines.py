@@ -1,6 +1,5 @@
 """What the window says about engines. All of it comes from their descriptions and the catalogue."""
 
-import functools
 from collections.abc import Sequence
 
 from hwamei.engines import registry, remote
@@ -67,13 +66,3 @@ def standing_of(studio: Studio, info: EngineInfo, options: Options | None = None
         if not verdict:
             facts.append(Message("It is checked on this computer before it is used."))
     return facts
-
-
-def offer_of(studio: Studio, info: EngineInfo, missing: Sequence[Model]) -> Message:
-    """What the user should know before choosing the engine with the closest likeness."""
-    facts = [Message("{engine} offers the closest likeness.", engine=info.title)]
-    if missing:
-        licence = from_catalogue(max(missing, key=lambda model: (model.engine == info.id, model.size_bytes)).licence)
-        facts.append(Message("Download: {size}. Licence: {licence}.", size=total_size_text(missing), licence=licence))
-    facts += standing_of(studio, info)
-    return functools.reduce(lambda first, second: Message("{first} {second}", first=first, second=second), facts)

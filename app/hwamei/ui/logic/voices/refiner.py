@@ -57,17 +57,16 @@ class Refiner(QObject):
     def is_storing(self) -> bool:
         return _STORING in self._activities.running
 
-    def offer(self, voice: Voice, long_file: Path | None) -> None:
-        """For a voice that has just been cloned."""
+    def announce(self, voice: Voice, long_file: Path | None) -> None:
+        """Says that a new clone is ready, and offers to refine it."""
         if long_file:
             self._long_files[voice.id] = long_file
             message = Message(
-                "“{name}” is ready. Refining takes some minutes, and brings it closer with the rest of {file}.",
-                name=voice.name,
+                "Your voice is ready. Refining takes some minutes, and brings it closer with the rest of {file}.",
                 file=long_file.name,
             )
         else:
-            message = Message("“{name}” is ready. Refining brings it closer if you teach it more.", name=voice.name)
+            message = Message("Your voice is ready. Type something and press Speak, or refine it to bring it closer.")
         self._notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
 
     def refine(self, voice: Voice, *, may_download: bool = False) -> None:

@@ -12,7 +12,7 @@ from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Progress
 from hwamei.models.catalogue import Model
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.options import SpeechOptions, cast
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.machine import Machine
 from hwamei.ui.logic.notices import Notice, Notices
@@ -62,6 +62,7 @@ class Voices(QObject):
         self._warm: dict[str, object] = {}
         """By engine, the options that it was last loaded with."""
         self._warming: tuple[str, object] | None = None
+        self._awaited: tuple[str, Callable[[Voice], object]] | None = None
         self._deleted: dict[str, Notice] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
@@ -79,8 +80,11 @@ class Voices(QObject):
         """As it was last listed."""
         return next((other for other in self.all if other.id == voice.id), voice)
 
-    def reload(self, select: Voice | None = None) -> None:
+    def reload(self, select: Voice | None = None, when_ready: Callable[[Voice], object] | None = None) -> None:
+        """`when_ready` is called once that voice can speak, unless another has been selected by then."""
         self.wanted_id = select.id if select else self.wanted_id
+        if select:
+            self._awaited = (select.id, when_ready) if when_ready else None
         self._revision = self._studio.voices.revision()
         self._listing.cancel()
         self._listing = self._tasks.start(self._list, self._on_listed)
@@ -88,6 +92,8 @@ class Voices(QObject):
 
     def select(self, voice: Voice) -> None:
         self.wanted_id = voice.id
+        if self._awaited and self._awaited[0] != voice.id:
+            self._awaited = None
         if voice != self.selected:
             self.selected = voice
             self._preferences.change(voice=voice.id, at_once=False)
@@ -180,8 +186,13 @@ class Voices(QObject):
         self._tasks.start(change, self._on_saved)
 
     def _on_saved(self, voice: Voice) -> None:
-        self.reload(voice)
+        self.reload(voice, self._learn_ahead)
         self.saved.emit()
+
+    def _learn_ahead(self, voice: Voice) -> None:
+        """An imported or changed voice may have to be learnt again. A failure is told when it is to speak."""
+        if voice.kind == "recorded":
+            self._tasks.start(lambda job: self._studio.speech.prepare(cast(voice), job), on_failure=lambda _: None)
 
     def _poll(self) -> None:
         if self._studio.voices.revision() != self._revision:
@@ -200,6 +211,7 @@ class Voices(QObject):
         self._told_problems = set(problems)
         self.select(min(self.all, key=partial(_unsuitability, self.wanted_id)))
         self.listed.emit()
+        self._call_if_ready()
 
     def _assess(self, voice: Voice) -> None:
         try:
@@ -215,6 +227,13 @@ class Voices(QObject):
         assert self._warming
         self._warm[self._warming[0]] = self._warming[1]
         self.prepare()
+        self._call_if_ready()
+
+    def _call_if_ready(self) -> None:
+        if self._awaited and self.selected and self.selected.id == self._awaited[0] and not self.loading:
+            (_, call), self._awaited = self._awaited, None
+            if not (self.missing or self.fault):
+                call(self.selected)
 
     def _on_load_failed(self, error: Exception) -> None:
         assert self.selected
