@@ -1760,6 +1760,10 @@
       <translation>共 {count} 章</translation>
     </message>
     <message>
+      <source>{time} left</source>
+      <translation>还剩 {time}</translation>
+    </message>
+    <message>
       <source>New voice</source>
       <translation>新建声音</translation>
     </message>
@@ -2428,6 +2432,14 @@
       <translation>混合内置声音</translation>
     </message>
     <message>
+      <source>The server's voice</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A server's voices cannot be blended. Set the pace, or describe the manner below.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Pitch</source>
       <translation>音高</translation>
     </message>
@@ -2576,18 +2588,6 @@
       <translation>使用前会先在这台电脑上检查它。</translation>
     </message>
     <message>
-      <source>{engine} offers the closest likeness.</source>
-      <translation>{engine} 最像本人。</translation>
-    </message>
-    <message>
-      <source>Download: {size}. Licence: {licence}.</source>
-      <translation>需下载 {size}。许可：{licence}。</translation>
-    </message>
-    <message>
-      <source>{first} {second}</source>
-      <translation>{first}{second}</translation>
-    </message>
-    <message>
       <source>Learning “{name}” was cancelled. It starts again when the voice next speaks.</source>
       <translation type="unfinished" />
     </message>
@@ -2634,6 +2634,10 @@
     <message>
       <source>Refining needs a download.</source>
       <translation>精修需要先下载：</translation>
+    </message>
+    <message>
+      <source>{first} {second}</source>
+      <translation>{first}{second}</translation>
     </message>
     <message>
       <source>Download and refine</source>
@@ -2698,10 +2702,6 @@
     <message>
       <source>Finished</source>
       <translation>已听完</translation>
-    </message>
-    <message>
-      <source>{time} left</source>
-      <translation>还剩 {time}</translation>
     </message>
     <message>
       <source>Recorded</source>
@@ -2804,6 +2804,14 @@
       <translation>文档</translation>
     </message>
     <message>
+      <source>No document matches the search.</source>
+      <translation>没有符合搜索的文档。</translation>
+    </message>
+    <message>
+      <source>What you type or open is kept here, with your place.</source>
+      <translation>输入或打开的内容都会保存在这里，并记住听到的位置。</translation>
+    </message>
+    <message>
       <source>{share} heard</source>
       <translation>已听 {share}</translation>
     </message>
@@ -2880,7 +2888,7 @@
       <translation>这个声音需要先下载模型</translation>
     </message>
     <message>
-      <source>Also download {engine}, which offers the closest likeness</source>
+      <source>Also download {engine}, for the closest likeness ({size})</source>
       <translation type="unfinished" />
     </message>
     <message>
@@ -2920,12 +2928,12 @@
       <translation>音量</translation>
     </message>
     <message>
-      <source>Chapter</source>
-      <translation>本章</translation>
-    </message>
-    <message>
       <source>Pause</source>
       <translation>暂停</translation>
+    </message>
+    <message>
+      <source>This chapter</source>
+      <translation>本章</translation>
     </message>
     <message>
       <source>No voice is ready</source>
