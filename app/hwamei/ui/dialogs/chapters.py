@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 from hwamei.ui import theme
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.logic.session import Session
-from hwamei.ui.logic.wording import duration_text, heard_text
+from hwamei.ui.logic.wording import duration_text
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.basics import button, label, line_edit, row
 
@@ -19,7 +19,7 @@ _ROOT = QModelIndex()
 
 class ChaptersDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, tr("Chapters"), 34)
+        super().__init__(parent, tr("Chapters"), 36)
         self._session = session
         self._rows = _Chapters(session, self)
         self.search = line_edit(tr("Search by title or number"), hint=tr("Search by title or number"))
@@ -58,7 +58,7 @@ class ChaptersDialog(Dialog):
         rows.setDefaultSectionSize(metrics.height() + 16)
         columns.resizeSection(_NUMBER, metrics.horizontalAdvance(f"{len(self._rows.titles)}0") + 24)
         columns.setSectionResizeMode(_TITLE, QHeaderView.ResizeMode.Stretch)
-        columns.resizeSection(_TIME, metrics.horizontalAdvance(heard_text(0.99, 0)) + 24)
+        columns.resizeSection(_TIME, metrics.horizontalAdvance(_time_text(0, is_left=True)) + 24)
 
     def _filter(self) -> None:
         shown, current = self._rows.filter(self.search.text()), self._session.read_aloud.progress.chapter_index
@@ -120,10 +120,15 @@ class _Chapters(QAbstractTableModel):
         if column != _TIME:
             return self.titles[chapter] if column == _TITLE else str(chapter + 1)
         if chapter == self._progress.chapter_index:
-            return heard_text(*self._progress.of_chapter(chapter))
-        duration_s = self._progress.duration_s(self._progress.chapter_span(chapter))
-        return "" if duration_s is None else duration_text(duration_s)
+            return _time_text(self._progress.of_chapter(chapter).left_s, is_left=True)
+        return _time_text(self._progress.duration_s(self._progress.chapter_span(chapter)), is_left=False)
 
     def _on_progress(self) -> None:
         if self.shown:
             self.dataChanged.emit(self.index(0, _TITLE), self.index(len(self.shown) - 1, _TIME))
+
+
+def _time_text(time_s: float | None, *, is_left: bool) -> str:
+    if time_s is None:
+        return ""
+    return tr("{time} left", time=duration_text(time_s)) if is_left else duration_text(time_s)

@@ -8,7 +8,7 @@ from hwamei.ui.commands import Commands
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import document_name, share_text
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import column, row, tool_button
+from hwamei.ui.widgets.basics import column, label, row, set_shown, tool_button
 from hwamei.ui.widgets.cards import PROGRESS, SUMMARY, CardList, search_box
 
 
@@ -23,7 +23,9 @@ class DocumentPanel(QWidget):
         self.search.textChanged.connect(self._fill)
         self.list.currentRowChanged.connect(self._on_row)
         top = row(self.search, tool_button(tr("New text"), "add", commands.new), spacing=4, grow=self.search)
-        self.setLayout(column(top, self.list, grow=self.list))
+        self._hint = label(role="muted")
+        self._hint.setContentsMargins(8, 4, 8, 0)
+        self.setLayout(column(top, self._hint, self.list, grow=self.list))
         session.documents.listed.connect(self._fill)
         session.text.replaced.connect(self._show_open)
         session.documents.opening_ended.connect(self._show_open)
@@ -33,6 +35,12 @@ class DocumentPanel(QWidget):
         words = self.search.text().casefold().split()
         entries = [e for e in self._documents.all if all(word in f"{e.name} {e.author}".casefold() for word in words)]
         shown = [entry.id for entry in entries]
+        self._hint.setText(
+            tr("No document matches the search.")
+            if words
+            else tr("What you type or open is kept here, with your place.")
+        )
+        set_shown(self._hint, not shown)
         with QSignalBlocker(self.list):
             # The rows stay while only their progress changes, and so does what the user has scrolled to.
             if shown != self._shown:

@@ -1,7 +1,7 @@
 """Above the text: the selected voice, and the opened document with its chapters."""
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPixmap
+from PySide6.QtGui import QFont, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from hwamei.documents.formats import ENCODINGS
@@ -23,11 +23,10 @@ from hwamei.ui.widgets.basics import (
     show_caption,
     tool_button,
 )
-from hwamei.ui.widgets.folding import fold_when_narrow
 
 _AVATAR_SIZE = QSize(30, 30)
 _LEAST_NAME_CHARACTERS = 12
-_CHAPTER_CHARACTERS = 32
+_CHAPTER_CHARACTERS = 44
 
 
 class Header(QWidget):
@@ -53,7 +52,8 @@ class Header(QWidget):
                 (commands.open, tr("Open…"), "open"),
                 (commands.export, tr("Save as audio…"), "export"),
             ]
-        self._buttons = [action_button(*parts) for parts in buttons]
+        *self._foldable, last = (action_button(*parts) for parts in buttons)
+        self._is_folded = False
         layout = row(
             tool_button(tr("Show or hide the sidebar"), "sidebar", commands.sidebar),
             self._avatar,
@@ -62,14 +62,24 @@ class Header(QWidget):
             tool_button(tr("Adjust the voice…"), "sliders", commands.adjust),
             more,
             STRETCH,
-            *self._buttons,
+            *self._foldable,
+            last,
             tool_button(tr("Settings…"), "settings", commands.settings),
             spacing=6,
         )
         self.setLayout(layout)
-        fold_when_narrow(self, self._fold, spare=_LEAST_NAME_CHARACTERS * self._name.fontMetrics().averageCharWidth())
         session.voices.selection_changed.connect(self._refresh)
         self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint() - QSize(0 if self._is_folded else self._captions_width(), 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Buttons give up their captions before the voice gives up its name."""
+        name_width = _LEAST_NAME_CHARACTERS * self._name.fontMetrics().averageCharWidth()
+        self._is_folded = self.width() < self.minimumSizeHint().width() + self._captions_width() + name_width
+        for widget in self._foldable:
+            show_caption(widget, not self._is_folded)
 
     def _refresh(self) -> None:
         self._name.setText(f"{self._voices.selected.title} " if self._voices.selected else "")
@@ -81,25 +91,27 @@ class Header(QWidget):
                 paint_avatar(painter, QRect(1, 1, *(_AVATAR_SIZE - QSize(2, 2)).toTuple()), self._voices.selected)
         self._avatar.setIcon(picture)
 
-    def _fold(self, is_folded: bool) -> None:
-        """Saving keeps its caption: no icon says it."""
-        for widget in self._buttons[:-1]:
-            show_caption(widget, not is_folded)
+    def _captions_width(self) -> int:
+        return sum(self.fontMetrics().horizontalAdvance(f" {widget.accessibleName()}") for widget in self._foldable)
 
 
 class DocumentLine(QWidget):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
-        self._name = ShortLabel("muted")
+        self._name = ShortLabel()
+        enlarge(self._name, 1, QFont.Weight.DemiBold)
         self._cues = ShortLabel("muted")
         documents = session.documents
         self.encoding, self.language = choice(tr("The file's encoding")), choice(tr("The subtitles' language"))
         self.encoding.activated.connect(lambda: documents.read_again(encoding=self.encoding.currentData()))
         self.language.activated.connect(lambda: documents.read_again(language=self.language.currentData()))
         self.chapters = action_button(commands.chapters, "")
+        self.chapters.setProperty("role", "link")
+        self.chapters.setMinimumWidth(1)
         self.chapters.setAccessibleDescription(tr("Chapters"))
         self.setLayout(row(self._name, self._cues, self.encoding, self.language, self.chapters, grow=self._name))
+        self.setContentsMargins(6, 0, 0, 0)
         for signal in (session.text.replaced, session.text.edited, session.text.place_changed, documents.listed):
             signal.connect(self._refresh)
         session.text.replaced.connect(self._show_choices)

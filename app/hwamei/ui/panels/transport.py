@@ -27,7 +27,6 @@ from hwamei.ui.widgets.basics import (
     sign,
     tool_button,
 )
-from hwamei.ui.widgets.folding import fold_when_narrow
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
 from hwamei.ui.widgets.waveform import SeekWaveform
 
@@ -48,7 +47,7 @@ class Transport(QFrame):
         self.waveform.sought.connect(session.read_aloud.seek)
         self._clock = label(role="muted", wraps=False)
         self.status = ShortLabel()
-        self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 24)
+        self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 8)
         self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
         widest = max(map(self.fontMetrics().horizontalAdvance, (tr("Continue"), tr("Selection"))))
         self.speak.setMinimumWidth(widest + 64)
@@ -69,22 +68,19 @@ class Transport(QFrame):
             tool_button(tr("Speak from the start"), "restart", commands.from_start),
             tool_button(tr("Previous sentence"), "previous", commands.previous),
             tool_button(tr("Next sentence"), "next", commands.next),
-            self.sleep,
             spacing=3,
         )
-        self._captions = [label(text, "muted", wraps=False) for text in (tr("Speed"), tr("Volume"))]
-        self._signs = [sign(icon, theme.colours().muted) for icon in ("speed", "volume")]
-        sliders = zip(self._captions, self._signs, (self.speed, self.volume), strict=True)
-        controls = row(buttons, STRETCH, *(part for parts in sliders for part in parts))
+        self.volume.number.hide()
+        caption, loudspeaker = label(tr("Speed"), "muted", wraps=False), sign("volume", theme.colours().muted)
+        controls = row(buttons, STRETCH, caption, self.speed, loudspeaker, self.volume)
         layout = column(
             self.progress,
-            row(self.waveform, column(self.status, self._clock, spacing=0), spacing=14, grow=self.waveform),
+            row(self.waveform, column(self.status, self._clock, spacing=0), self.sleep, grow=self.waveform),
             controls,
             spacing=6,
         )
         layout.setContentsMargins(12, 8, 12, 10)
         self.setLayout(layout)
-        fold_when_narrow(self, self._fold, spare=self.fontMetrics().horizontalAdvance(tr("Chapter")))
         for signal in (session.machine.changed, session.voices.readiness_changed):
             signal.connect(self._show_state)
         for signal in (session.machine.changed, session.text.place_changed, editor.selectionChanged):
@@ -97,12 +93,6 @@ class Transport(QFrame):
         self._show_state()
         self._show_sleep()
         self._show_timeline()
-
-    def _fold(self, is_folded: bool) -> None:
-        for caption, picture in zip(self._captions, self._signs, strict=True):
-            caption.setHidden(is_folded)
-            picture.setVisible(is_folded)
-        self.volume.number.setHidden(is_folded)
 
     def _label_button(self) -> None:
         """It says what a press will do."""
@@ -117,7 +107,7 @@ class Transport(QFrame):
     def _show_sleep(self) -> None:
         timer, style = self._session.read_aloud.sleep_timer, Qt.ToolButtonStyle
         minutes = tr("{minutes} min", minutes=timer.minutes_left) if timer.minutes else ""
-        text = tr("Chapter") if timer.ends_with_chapter else minutes
+        text = tr("This chapter") if timer.ends_with_chapter else minutes
         self.sleep.setText(text)
         self.sleep.setAccessibleDescription(text)
         self.sleep.setIcon(theme.icon("sleep", theme.colours().accent if text else ""))
@@ -163,4 +153,5 @@ class Transport(QFrame):
         self.waveform.set_sound(timeline.peaks(), duration_s, _SHORTEST_SCALE_S * _SCALE_STEP**steps)
         self.waveform.mark(0, head_s or 0)
         self.waveform.set_head(head_s)
+        self._clock.setVisible(bool(duration_s))
         self._clock.setText(f"{clock_text(head_s or 0)} / {clock_text(duration_s)}")

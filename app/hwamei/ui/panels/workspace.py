@@ -63,6 +63,6 @@ class Workspace(QWidget):
         if not is_talking:
             SpaceKey(session, commands.speak, self.editor, self)
 
-    def minimumSizeHint(self) -> QSize:  # noqa: N802
+    def minimumSizeHint(self) -> QSize:
         """Without the sidebar, which gives way."""
         return super().minimumSizeHint() - QSize(self.sidebar.room_taken, 0)

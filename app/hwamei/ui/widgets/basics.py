@@ -102,7 +102,8 @@ def relabel(widget: QPushButton, text: str, icon: str = "") -> None:
     widget.setAccessibleName(text)
     widget.setText(f" {literal(text)}" if icon else literal(text))
     if icon:
-        widget.setIcon(theme.icon(icon, theme.colours().on_accent if widget.property("role") == "primary" else ""))
+        inks = {"primary": theme.colours().on_accent, "link": theme.colours().accent}
+        widget.setIcon(theme.icon(icon, inks.get(widget.property("role"), "")))
 
 
 def show_caption(widget: QPushButton, shown: bool) -> None:
