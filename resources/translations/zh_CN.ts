@@ -236,16 +236,36 @@
       <translation>文件 {path} 不存在。请检查文件名。</translation>
     </message>
     <message>
-      <source>--subtitles, --word-times and --chapters write files. Name the audio file with -o.</source>
-      <translation>--subtitles、--word-times 和 --chapters 需要写入文件。请用 -o 指定音频文件。</translation>
+      <source>The speed is {speed:g}×, as in the window. --speed 1 is normal.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.</source>
+      <translation>音频会让终端充满乱码。请用管道传给其他程序，或用 -o 指定文件名。</translation>
+    </message>
+    <message>
+      <source>{flag} is for saving a file. Name the file with -o.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.</source>
       <translation>--format 只用于 -o -。文件的格式由扩展名决定，例如 -o speech.mp3。</translation>
     </message>
     <message>
-      <source>Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.</source>
-      <translation>音频会让终端充满乱码。请用管道传给其他程序，或用 -o 指定文件名。</translation>
+      <source>--caption-width is for subtitles. Add --subtitles srt.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A video needs a picture. Name the video to take it from with --video.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>--cover is for audio files. A video has its own picture.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The book's cover cannot be read, so it is left out. --cover gives another.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>{flags} saves several times sooner, and sounds less natural.</source>
@@ -804,20 +824,32 @@
       <translation>它为这句话安排了 {seconds} 秒</translation>
     </message>
     <message>
+      <source>Reading the chapters</source>
+      <translation>正在读取各章</translation>
+    </message>
+    <message>
+      <source>Joining the chapters</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{path} is damaged or cannot be read. Delete it and save the book again.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A subtitle file gives one track, not chapters. Export it as one file.</source>
       <translation>字幕文件只生成一条音轨，不分章节。请导出为单个文件。</translation>
     </message>
     <message>
-      <source>Reading the chapters</source>
-      <translation>正在读取各章</translation>
+      <source>{path} is no longer part of the book, but it was changed or is in use, so it stays.</source>
+      <translation>{path} 已不属于这本书，但它被修改过或正在使用，所以予以保留。</translation>
     </message>
     <message>
       <source>Chapters already finished: {done} of {count}.</source>
       <translation>共 {count} 章，其中 {done} 章此前已完成。</translation>
     </message>
     <message>
-      <source>{path} is no longer part of the book, but it was changed or is in use, so it stays.</source>
-      <translation>{path} 已不属于这本书，但它被修改过或正在使用，所以予以保留。</translation>
+      <source>Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.</source>
+      <translation>无法替换 {path}：{reason}。它可能正被其他程序打开。新文件已另存为 {kept}。</translation>
     </message>
     <message>
       <source>Cue {number} lies beyond {limit} hours, the longest track. Correct its times or split the file.</source>
@@ -825,6 +857,30 @@
     </message>
     <message>
       <source>Checking the cues</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} is longer than {limit} hours. Split it.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} is damaged or is not a video. Use MP4, MOV, MKV or WebM.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Setting the loudness</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Measuring the loudness</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The loudness is {reached:.1f} LUFS, as {target:g} would distort the sound.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The loudness must be from {lowest} to {highest} LUFS.</source>
       <translation type="unfinished" />
     </message>
     <message>
@@ -860,8 +916,28 @@
       <translation>正在导出</translation>
     </message>
     <message>
-      <source>Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.</source>
-      <translation>无法替换 {path}：{reason}。它可能正被其他程序打开。新文件已另存为 {kept}。</translation>
+      <source>{path} is the video being dubbed, whose own sound would be lost. Choose another name.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The picture of {name} cannot go into a .{suffix} file unchanged. Choose one of: {others}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Writing the video</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Other tracks of sound or subtitles that were left out: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The speech goes on for {over:.1f} s after the picture ends.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The picture of {name} cannot be copied. Convert the video to MP4 first.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The model list {path} cannot be read ({reason}). Install Hwamei again.</source>
@@ -1237,7 +1313,7 @@
     </message>
     <message>
       <source>A speech server's voice cannot be blended with another. Design from it alone.</source>
-      <translation type="unfinished" />
+      <translation>语音服务器的声音不能与其他声音混合。请只用它一个来设计。</translation>
     </message>
     <message>
       <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
@@ -1845,7 +1921,7 @@
     </message>
     <message>
       <source>Begin after the tone.</source>
-      <translation type="unfinished" />
+      <translation>请在提示音之后开始。</translation>
     </message>
     <message>
       <source>Recording. Press Stop if you finish early.</source>
@@ -2433,11 +2509,11 @@
     </message>
     <message>
       <source>The server's voice</source>
-      <translation type="unfinished" />
+      <translation>服务器的声音</translation>
     </message>
     <message>
       <source>A server's voices cannot be blended. Set the pace, or describe the manner below.</source>
-      <translation type="unfinished" />
+      <translation>服务器的声音不能混合。可以调整语速，或在下方描述语气。</translation>
     </message>
     <message>
       <source>Pitch</source>
@@ -2589,11 +2665,11 @@
     </message>
     <message>
       <source>Learning “{name}” was cancelled. It starts again when the voice next speaks.</source>
-      <translation type="unfinished" />
+      <translation>已取消学习“{name}”。下次用它朗读时会重新开始。</translation>
     </message>
     <message>
       <source>Learning “{name}” from its recording, once</source>
-      <translation type="unfinished" />
+      <translation>正在根据录音学习“{name}”，只需一次</translation>
     </message>
     <message>
       <source>Installing {title}</source>
@@ -2609,11 +2685,11 @@
     </message>
     <message>
       <source>Your voice is ready. Refining takes some minutes, and brings it closer with the rest of {file}.</source>
-      <translation type="unfinished" />
+      <translation>你的声音准备好了。精修需要几分钟，会用 {file} 的其余部分让它更像。</translation>
     </message>
     <message>
       <source>Your voice is ready. Type something and press Speak, or refine it to bring it closer.</source>
-      <translation type="unfinished" />
+      <translation>你的声音准备好了。输入文字后点“朗读”；想让它更像，可以精修。</translation>
     </message>
     <message>
       <source>Refine</source>
@@ -2889,7 +2965,7 @@
     </message>
     <message>
       <source>Also download {engine}, for the closest likeness ({size})</source>
-      <translation type="unfinished" />
+      <translation>同时下载 {engine}，声音最像本人（{size}）</translation>
     </message>
     <message>
       <source>Sleep timer</source>
