@@ -1,7 +1,8 @@
-"""The user's last word: [[行|hang2]], [[pause 1.5s]] and [[voice Name]]. Other brackets are ordinary text."""
+"""The user's last word, in tags: a reading, a pause, or a direction. Other brackets are ordinary text."""
 
 import re
 import unicodedata
+from typing import Literal, get_args
 
 from hwamei.errors import InputError
 from hwamei.text.scripts import LINE_BREAKS
@@ -9,6 +10,8 @@ from hwamei.text.scripts import LINE_BREAKS
 MAX_PAUSE_S = 60.0
 MAX_READING_LENGTH = 100
 MAX_TAG_LENGTH = 820
+MAX_TAKE = 999
+SPEED_LIMITS = (0.25, 4.0)
 
 # A Chinese keyboard types 【】 and ｜ on the same keys.
 _OPEN = r"(?:\[\[|【【)"
@@ -16,15 +19,56 @@ _CLOSE = r"(?:\]\]|】】)"
 _INSIDE = rf"[^\[\]【】|｜{LINE_BREAKS}]"
 _GAP = r"[ \u3000:：=]"
 
-READING_TAG = rf"{_OPEN}(?P<written>{_INSIDE}{{1,400}})[|｜](?P<reading>{_INSIDE}{{1,400}}){_CLOSE}"
-PAUSE_TAG = rf"{_OPEN} ?(?i:pause(?![a-z])|停[顿頓]){_GAP}{{0,3}}(?P<pause>{_INSIDE}{{0,40}}){_CLOSE}"
-VOICE_TAG = (
-    rf"{_OPEN} ?(?i:voice(?![a-z])|[声聲]音){_GAP}{{0,3}}"
-    rf"(?P<voice>(?:(?!{_CLOSE}(?!\])|{_OPEN})[^{LINE_BREAKS}]){{0,200}}){_CLOSE}"
-)
-TAG = re.compile(f"{READING_TAG}|{PAUSE_TAG}|{VOICE_TAG}")
+_NAME = rf"(?:(?!{_CLOSE}(?!\])|{_OPEN})[^{LINE_BREAKS}]){{0,200}}"
 
-_DURATION = re.compile(r"([0-9]+(?:[.,][0-9]+)?|\.[0-9]+) ?(?:(ms|毫秒)|s|secs?|seconds?|秒钟?)?")
+_READING = rf"(?P<written>{_INSIDE}{{1,400}})[|｜](?P<reading>{_INSIDE}{{1,400}})"
+_PAUSE = rf"(?i:pause(?![a-z])|停[顿頓]){_GAP}{{0,3}}(?P<pause>{_INSIDE}{{0,40}})"
+_VOICE = rf"(?i:voice(?![a-z])|[声聲]音){_GAP}{{0,3}}(?P<voice>{_NAME})"
+# Notes link to pages in the same brackets, and [[Speed of light]] or [[cast iron]] must stay text.
+_BEFORE_VALUE = rf"(?={_GAP}|[\d.×\]】]){_GAP}{{0,3}}"
+_VALUE = rf"(?=.{{0,2}}\d){_INSIDE}{{1,24}}|[^\s\[\]【】|｜]{{0,24}}"
+_SPEED = rf"(?i:speed|[语語]速|速度){_BEFORE_VALUE}(?P<speed>{_VALUE}) ?"
+_TAKE = rf"(?i:take|演[绎繹]){_BEFORE_VALUE}(?P<take>{_VALUE}) ?"
+_CAST = (
+    rf"(?i:cast(?![a-z])|角色){_GAP}{{0,3}}"
+    rf"(?P<role>[^\[\]【】|｜=＝{LINE_BREAKS}]{{1,80}})[=＝](?P<actor>{_NAME})"
+)
+
+READING_TAG = f"{_OPEN}{_READING}{_CLOSE}"
+TAG = re.compile(f"{_OPEN}(?:{_READING}| ?(?:{_PAUSE}|{_VOICE}|{_SPEED}|{_TAKE}|{_CAST})){_CLOSE}")
+
+Kind = Literal["reading", "pause", "voice", "speed", "take", "cast"]
+_KINDS: dict[str | None, Kind] = {"actor": "cast", **{kind: kind for kind in get_args(Kind)}}
+_CHINESE = {"pause": "停顿", "voice": "声音", "speed": "语速", "take": "演绎", "cast": "角色"}
+_NUMBER = r"([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)"
+_DURATION = re.compile(rf"{_NUMBER} ?(?:(ms|毫秒)|s|secs?|seconds?|秒钟?)?")
+_FACTOR = re.compile(rf"[x×]?{_NUMBER} ?(?:(%)|x|×|倍速?)?")
+
+
+def has_tags(text: str) -> bool:
+    """Perhaps. It is far quicker than the pattern, which would delay a book's first sound."""
+    return "[[" in text or "【【" in text
+
+
+def kind_of(tag: re.Match[str]) -> Kind:
+    return _KINDS[tag.lastgroup]
+
+
+def written_tag(kind: Kind, value: str, *, in_chinese: bool) -> str:
+    return f"[[{_CHINESE[kind] if in_chinese else kind}{' ' if value else ''}{value}]]"
+
+
+def can_be_named(voice: str) -> bool:
+    """Whether a tag with this name in it is read back as it was meant."""
+    tag = TAG.fullmatch(written_tag("voice", voice, in_chinese=False))
+    return tag is not None and kind_of(tag) == "voice" and voice_name(tag) == voice
+
+
+def after_tags(text: str, index: int) -> int:
+    """Past any tags at `index` that are not said."""
+    while (tag := TAG.match(text, index)) and not tag["written"]:
+        index = tag.end()
+    return index
 
 
 def with_reading(typed: str, reading: str) -> str:
@@ -65,6 +109,26 @@ def pause_seconds(tag: re.Match[str]) -> float:
     )
 
 
+def speed_factor(tag: re.Match[str]) -> float:
+    written = unicodedata.normalize("NFKC", tag["speed"]).replace("。", ".").strip().lower()
+    if found := _FACTOR.fullmatch(written or "1"):
+        factor = float(found[1].replace(",", ".")) / (100 if found[2] else 1)
+        if SPEED_LIMITS[0] <= factor <= SPEED_LIMITS[1]:
+            return factor
+    raise InputError(
+        "{tag} is not a speed from {lowest} to {highest}. Write it like [[speed 0.7]].",
+        tag=tag[0],
+        lowest=SPEED_LIMITS[0],
+        highest=int(SPEED_LIMITS[1]),
+    )
+
+
+def take_number(tag: re.Match[str]) -> int:
+    if (written := tag["take"].strip()).isdecimal() and 1 <= int(written) <= MAX_TAKE:
+        return int(written)
+    raise InputError("{tag} is not a take from 1 to {highest}. Write it like [[take 2]].", tag=tag[0], highest=MAX_TAKE)
+
+
 def voice_name(tag: re.Match[str]) -> str | None:
-    """None returns to the voice that the text began in."""
-    return tag["voice"].strip() or None
+    """Of a voice or a cast tag. None is the voice that the text began in."""
+    return (tag["voice"] or tag["actor"] or "").strip() or None

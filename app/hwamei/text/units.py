@@ -68,6 +68,9 @@ class Sentence:
     """The user asked for this pause, so it does not follow the speed."""
     voice: str | None = None
     """The name of the voice that the markup switched to."""
+    speed: float = 1.0
+    """The markup's, which multiplies the overall speed."""
+    take: int = 1
 
     @property
     def pinyin(self) -> list[str]:

@@ -10,6 +10,7 @@ from hwamei.job import Job
 from hwamei.text.markdown import unescape
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, HAN_CHARACTER, joined_lines, word_set
+from hwamei.text.sentences.speakers import is_name
 
 _STYLING = re.compile(
     r"<rt>[^<>]{0,200}|</?(?:[ibusc]|em|strong|font|span|v|lang|ruby|rt)(?:[\s.][^<>]{0,200})?>|<[0-9:.]{4,13}>"
@@ -30,13 +31,6 @@ _LABEL = re.compile(
     rf"(?:(?P<name>[A-Z][A-Za-z.'’-]{{0,20}}(?: (?:[A-Z][A-Za-z.'’-]{{0,20}}|#?[0-9]{{1,2}})){{0,2}})"
     rf"|(?P<chinese>[{HAN}]{{1,4}}[A-Z0-9]?))(?: ?[(（][^()（）]{{1,30}}[)）])? ?(?::(?=\s|\Z|[{HAN}])|：)\s*"
 )
-_NO_NAMES = word_set(
-    """warning note caution attention danger error important breaking news update tip hint remember listen look question
-    answer step rule chapter part lesson example fact problem reason first second third one two three p.s ps yes no ok
-    注意 警告 提示 记住 記住 听着 聽著 例如 比如 问题 問題 答案 原因 结果 結果 结论 結論 总之 首先 其次 最后 然后 所以
-    但是 重点 时间 時間 地点 地點 地址 电话 任务 目标 备注 作词 作詞 作曲 编曲 編曲 词 詞 曲"""
-)
-_CHINESE_CLAUSE = re.compile("[我你他她它这這那第]|[说說道问問答是有下了着想喊叫]$")
 _SINGERS = word_set("男 女 合 旁白 画外音 畫外音 Narrator Man Woman")
 _NAMES_A_SOUND = re.compile(
     r"[a-z]{2}(?:ing|s)\b|music|applause|laughter|silence|inaudible|indistinct|音乐|音樂|[声聲笑哭响響]|叹气|嘆氣|咳嗽|鼓掌",
@@ -173,7 +167,7 @@ class _Script:
 def _name(label: re.Match[str]) -> str:
     """Empty where the words before the colon are part of what is said."""
     name = label["name"] or label["chinese"]
-    return "" if not _NO_NAMES.isdisjoint(name.lower().rstrip(".").split()) or _CHINESE_CLAUSE.search(name) else name
+    return name if is_name(name) else ""
 
 
 def _turns(lines: list[str]) -> list[str]:

@@ -95,7 +95,7 @@ class VoiceCache:
             {**vars(word), "start": word.start - sentence.start, "end": word.end - sentence.start}
             for word in sentence.words
         ]
-        key = (paths.program_stamp(), self._fingerprint, float(delivery.speed), delivery.seed)
+        key = (paths.program_stamp(), self._fingerprint, float(delivery.speed), delivery.seed, sentence.take)
         digest = hashlib.sha256(ascii((key, sentence.spoken, sentence.language, words)).encode()).hexdigest()
         return self._stem.with_name(f"{self._stem.name}-{digest[:32]}.npz")
 

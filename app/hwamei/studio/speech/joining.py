@@ -36,7 +36,8 @@ def _word_count(sentence: Sentence) -> int:
 def _may_join(first: Sentence, second: Sentence, text: str) -> bool:
     return (
         bool(first.words and second.words)
-        and (first.voice, first.language) == (second.voice, second.language)
+        and (first.voice, first.speed, first.language) == (second.voice, second.speed, second.language)
+        and first.take == second.take == 1
         and not first.pause_is_timed
         and not LINE_BREAK.search(text, first.end, second.start)
         and len(first.spoken) + len(second.spoken) <= _MAX_JOINED_CHARACTERS

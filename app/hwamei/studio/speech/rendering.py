@@ -20,6 +20,7 @@ from hwamei.studio.runtime.turns import Turns
 from hwamei.studio.speech.ahead import Making
 from hwamei.studio.speech.cache import VoiceCache
 from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.options import MAX_SEED
 from hwamei.text.units import Sentence
 
 # Speech is made near -20 dBFS, so a sample this far past full scale means that the graph has blown up.
@@ -69,10 +70,8 @@ class Renderer:
         following: Callable[[int], Iterable[Sentence]] | None = None,
     ) -> Generator[Chunk, None, None]:
         """`following` gives those among so many next sentences that this voice is to say too."""
-        speed = self._speed * voice.pace
-        slowest, fastest = voice.loaded.info.speed_limits
-        delivery = Delivery(min(max(speed, slowest), fastest), self._seed, voice.options, urgent)
-        stretch = speed / delivery.speed
+        delivery = self._delivery(sentence, voice, urgent)
+        stretch = self._speed * sentence.speed * voice.pace / delivery.speed
         words: list[WordTime] = []
         lead_s = 0.0
 
@@ -87,7 +86,7 @@ class Renderer:
                 # The first sentence has every core until the speaker has enough of it to bear sharing them.
                 can_share = self.made_s >= _CUSHION_S or block.remaining_s == 0
                 if following and can_share and isinstance(engine := voice.loaded.engine, ConcurrentEngine):
-                    self._make_ahead(following(engine.sentences_ahead(voice.options)), voice, delivery)
+                    self._make_ahead(following(engine.sentences_ahead(voice.options)), voice)
 
         with contextlib.closing(self._blocks(sentence, voice, delivery)) as blocks:
             sound, engine_rate_hz = engine_samples(blocks), voice.loaded.engine.rate_hz
@@ -100,7 +99,7 @@ class Renderer:
                 words.clear()
 
     def pause(self, sentence: Sentence) -> Chunk:
-        pause_s = sentence.pause_after_s / (1 if sentence.pause_is_timed else self._speed)
+        pause_s = sentence.pause_after_s / (1 if sentence.pause_is_timed else self._speed * sentence.speed)
         return self._chunk(np.zeros(round(pause_s * self._rate_hz), np.float32), sentence, is_pause=True)
 
     def _chunk(
@@ -115,10 +114,15 @@ class Renderer:
         self._samples_made += len(samples)
         return chunk
 
-    def _make_ahead(self, sentences: Iterable[Sentence], voice: PreparedVoice, delivery: Delivery) -> None:
-        delivery = dataclasses.replace(delivery, urgent=False)
+    def _delivery(self, sentence: Sentence, voice: PreparedVoice, urgent: bool) -> Delivery:
+        slowest, fastest = voice.loaded.info.speed_limits
+        speed = min(max(self._speed * sentence.speed * voice.pace, slowest), fastest)
+        # An engine that samples its speech needs no more than another seed for another take.
+        return Delivery(speed, (self._seed + sentence.take - 1) % (MAX_SEED + 1), voice.options, urgent)
+
+    def _make_ahead(self, sentences: Iterable[Sentence], voice: PreparedVoice) -> None:
         for sentence in sentences:
-            key = sentence, id(voice)
+            key, delivery = (sentence, id(voice)), self._delivery(sentence, voice, urgent=False)
             if key not in self._ahead and not (voice.cache and voice.cache.has(sentence, delivery)):
                 speak = functools.partial(voice.loaded.engine.speak, sentence, voice.speaker, delivery)
                 self._ahead[key] = Making(speak, self._turns, self._job)

@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Generator, Iterable, Iterator
 
 from hwamei.engines.protocol import HasteningEngine, Options
+from hwamei.errors import UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.models import Models
 from hwamei.studio.roster import Roster
@@ -14,7 +15,7 @@ from hwamei.studio.saved_pronunciations import SavedPronunciations
 from hwamei.studio.speech.cache import SentenceCache
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.joining import joined_if_short
-from hwamei.studio.speech.options import Casting, SpeechOptions
+from hwamei.studio.speech.options import Casting, SpeechOptions, is_british
 from hwamei.studio.speech.rendering import PreparedVoice
 from hwamei.studio.speech.run import SpeechRun, nothing_to_say, unsayable
 from hwamei.studio.speech.speakers import Speakers, origin_digest
@@ -38,10 +39,19 @@ class Speech:
     def read(
         self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None, *, start: int = 0
     ) -> Iterator[Sentence]:
-        """A voice switch before the offset `start` stays in force."""
+        """Directions before the offset `start` stay in force."""
         self._pronunciations.report_fault(job or Job())
         voice = options.voice or self._voices.default(text if isinstance(text, str) else "")
-        sentences = read_sentences(text, voice.language, self._pronunciations.usable(), start=start)
+
+        @functools.cache
+        def speaks_british(switched_to: str | None) -> bool:
+            try:
+                return is_british(self._voices.find(switched_to) if switched_to else voice)
+            except UnknownVoiceError:
+                return False  # Only speaking needs the voice, and that reports it.
+
+        pronunciations = self._pronunciations.usable()
+        sentences = read_sentences(text, voice.language, pronunciations, start=start, is_british=speaks_british)
         fewest_words = options.casting().info.fewest_words
         # Joining looks a sentence ahead, which would hold up text that is still arriving.
         return (

@@ -4,13 +4,14 @@ import re
 
 from hwamei.text import pauses
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
-from hwamei.text.markup import without_markup
+from hwamei.text.markup import after_tags, without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
 from hwamei.text.sentences.source import Source
 from hwamei.text.sentences.titles import is_title
 
 _LINE_LENGTH = 200
 _FULL_COLUMNS = 60
+_WIDEST_COLUMNS = 82
 _NARROW_COLUMNS = 36
 _LINE = re.compile(rf"[^{LINE_BREAKS}]{{0,{_LINE_LENGTH}}}")
 _HEADING = re.compile(rf"[\s>]*(?:{HEADING_MARK}|\*\*[^*]+\*\*\s*$)")
@@ -26,14 +27,14 @@ _UNFINISHED = re.compile(
     r"|as|is|was"
     r"|are|were|my|his|her|our|their|your|than|into|when|if|Mrs?\.|Ms\.|Dr\.))$"
 )
-_GAP = re.compile(rf"[^\w{LINE_BREAKS}]{{0,40}}")
+_GAP = re.compile(rf"(?:(?!\[\[|【【)[^\w{LINE_BREAKS}]){{0,40}}")
 _SENTENCE_MARK = re.compile(r"[.!?，。！？]")
 
 
 def pause_at_line_break(source: Source, index: int) -> float | None:
     """For a line with no sentence end before its break at `index`. None joins it to the next line."""
     line = _line_before(source.text, index)
-    if _is_heading(line):
+    if is_heading(line):
         return pauses.HEADING_S
     if _ROW.match(line):
         return pauses.LINE_S
@@ -44,7 +45,7 @@ def pause_at_line_break(source: Source, index: int) -> float | None:
     if _UNDERLINE.match(following):
         return pauses.HEADING_S
     opens_block = _NEW_BLOCK.match(following) or is_title(following.lstrip(" \t>"))
-    if opens_block or not _is_wrapped(without_markup(line), without_markup(following).strip(" \t>")):
+    if opens_block or not _is_wrapped(line, following.strip(" \t>")):
         return pauses.LINE_S
     return None
 
@@ -52,18 +53,27 @@ def pause_at_line_break(source: Source, index: int) -> float | None:
 def pause_after_sentence(source: Source, end: int) -> float:
     """Judges by what has arrived: a finished sentence is not kept waiting to learn its pause."""
     text = source.text
-    line_break = LINE_BREAK.match(text, _end_of(_GAP, text, end))
+    line_break = LINE_BREAK.match(text, _after_gap(text, end))
     if not line_break:
         return pauses.SENTENCE_S
-    if _is_heading(_line_before(text, line_break.start())):
+    if is_heading(_line_before(text, line_break.start())):
         return pauses.HEADING_S
     # Chinese is typed with one line to a paragraph.
-    if any(map(is_wide, text[max(end - 3, 0) : end])) or LINE_BREAK.match(text, _end_of(_GAP, text, line_break.end())):
+    if any(map(is_wide, text[max(end - 3, 0) : end])) or LINE_BREAK.match(text, _after_gap(text, line_break.end())):
         return pauses.PARAGRAPH_S
     return pauses.LINE_S
 
 
-def _is_heading(line: str) -> bool:
+def continues_line(text: str, index: int) -> bool:
+    """Whether the line at `index` looks like the rest of the one above."""
+    *_, above, indent = ["", *LINE_BREAK.split(text[max(index - _LINE_LENGTH, 0) : index])]
+    is_hanging = indent.startswith(("  ", "\t")) and not above[:1].isspace()
+    above = without_markup(above)
+    is_full = _FULL_COLUMNS <= len(above) <= _WIDEST_COLUMNS and not any(map(is_wide, above))
+    return is_hanging or is_full or text[index : index + 1].islower() or _UNFINISHED.search(above[-12:]) is not None
+
+
+def is_heading(line: str) -> bool:
     return _HEADING.match(line) is not None or is_title(line.lstrip(" \t>"))
 
 
@@ -87,14 +97,21 @@ def _is_wrapped(line: str, following: str) -> bool:
 
 
 def _line_before(text: str, index: int) -> str:
-    return LINE_BREAK.split(text[max(index - _LINE_LENGTH, 0) : index])[-1].strip().lstrip("\ufeff")
+    return without_markup(LINE_BREAK.split(text[max(index - _LINE_LENGTH, 0) : index])[-1]).strip().lstrip("\ufeff")
 
 
 def _line_after(source: Source, index: int) -> str:
     start = _end_of(LINE_BREAK, source.text, index)
     end = _end_of(_LINE, source.text, start)
     source.require(end)
-    return source.text[start:end]
+    return without_markup(source.text[start:end])
+
+
+def _after_gap(text: str, index: int) -> int:
+    """Past the marks and unspoken tags between two sentences."""
+    while (end := after_tags(text, gap_end := _end_of(_GAP, text, index))) > gap_end:
+        index = end
+    return end
 
 
 def _columns(line: str) -> int:

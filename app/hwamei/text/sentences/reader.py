@@ -1,145 +1,127 @@
 """Text to sentences, lazily: the work for each sentence is bounded, however long the text is."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from hwamei.text.forced import parse_reading
-from hwamei.text.markup import MAX_TAG_LENGTH, TAG, pause_seconds, voice_name
+from hwamei.text.markup import TAG, has_tags, kind_of, pause_seconds, speed_factor, take_number, voice_name
 from hwamei.text.plain import plain_text
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.sentences.cutting import cut_points
-from hwamei.text.sentences.segments import Segment, next_segment
-from hwamei.text.sentences.source import CONTEXT_LENGTH, Incomplete, Source
+from hwamei.text.sentences.directions import Stretch, after_space, stretches
+from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
 from hwamei.text.spoken.language import language_of
 from hwamei.text.spoken.pieces import spoken_pieces
 from hwamei.text.units import Language, Piece, Sentence, Word
 
-_NOT_SPACE = re.compile(r"[^\s\ufeff]|\Z")
-
 
 def read_sentences(
-    text: str | Iterable[str], language: str = "en", pronunciations: Pronunciations | None = None, *, start: int = 0
+    text: str | Iterable[str],
+    language: str = "en",
+    pronunciations: Pronunciations | None = None,
+    *,
+    start: int = 0,
+    is_british: Callable[[str | None], bool] = lambda _: False,
 ) -> Iterator[Sentence]:
     """Yields each sentence as soon as it is complete. An iterable is text that arrives in pieces.
 
-    `language` is the voice's, for digits with no text around them. Reading begins at the offset `start`, in the voice
-    that is in force there. Raises InputError on reaching a tag that cannot be used.
+    `language` is the voice's, for digits with no text around them. Reading begins at the offset `start`, under the
+    directions in force there. `is_british` is asked of a `Sentence.voice`. Raises InputError at an unusable tag.
     """
-    return _Reader(Source(text), "zh" if language.startswith("zh") else "en", pronunciations).read(max(start, 0))
+    reader = _Reader(Source(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british)
+    return reader.read(max(start, 0))
 
 
 def check_tags(text: str) -> list[str]:
     """Raises InputError for the first tag that cannot be used. Gives the names of the voices that are switched to."""
-    if "[[" not in text and "【【" not in text:
-        return []  # Far quicker than the pattern, which would delay a book's first sound.
     names = []
-    for tag in TAG.finditer(text):
-        if tag["written"]:
-            parse_reading(tag["written"], tag["reading"])
-        elif tag["pause"] is not None:
-            pause_seconds(tag)
-        elif name := voice_name(tag):
-            names.append(name)
-    return list(dict.fromkeys(names))
+    for tag in TAG.finditer(text) if has_tags(text) else ():
+        match kind_of(tag):
+            case "reading":
+                parse_reading(tag["written"], tag["reading"])
+            case "pause":
+                pause_seconds(tag)
+            case "speed":
+                speed_factor(tag)
+            case "take":
+                take_number(tag)
+            case "voice" | "cast":
+                names.append(voice_name(tag))
+    return list(dict.fromkeys(filter(None, names)))
 
 
 class _Reader:
-    def __init__(self, source: Source, voice_language: Language, pronunciations: Pronunciations | None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        voice_language: Language,
+        pronunciations: Pronunciations | None,
+        is_british: Callable[[str | None], bool],
+    ) -> None:
         self._source = source
         self._voice_language = voice_language
         self._pronunciations = pronunciations
-        self._position = 0
-        self._voice: str | None = None
+        self._is_british = is_british
         self._last_language: Language | None = None
+        self._taken_pause_at = -1
 
     def read(self, start: int) -> Iterator[Sentence]:
         source = self._source
-        if start:
-            self._skip_to(start)
-        while True:
-            self._position = self._after_space(self._position)
-            try:
-                source.require(self._position)
-                if self._position >= len(source.text):
-                    return
-                tag = TAG.match(source.text, self._position)
-                if tag and not tag["written"]:
-                    yield from self._obey(tag)
-                else:
-                    yield from self._say(next_segment(source, self._position))
-            except Incomplete:
-                self._position = source.extend(self._position)
+        for stretch in stretches(source, start):
+            if start:
+                start, first = 0, stretch.start - source.offset
+                self._last_language = self._language_between(first - CONTEXT_LENGTH, first)
+            if stretch.kind == "pause" and stretch.start != self._taken_pause_at:
+                language = self._last_language or self._voice_language
+                yield self._timed(
+                    self._sentence(stretch, stretch.start, stretch.end, (), (), language, 0), stretch.start
+                )
+            elif stretch.kind == "speech":
+                yield from self._say(stretch)
 
-    def _skip_to(self, start: int) -> None:
+    def _timed(self, sentence: Sentence, offset: int) -> Sentence:
+        """With the pause of a tag that comes next after `offset`, if one has arrived."""
         source = self._source
-        while not source.is_complete and len(source.text) < start + MAX_TAG_LENGTH:
-            source.extend(0)
-        self._position = min(start, len(source.text))
-        for tag in TAG.finditer(source.text, 0, self._position + MAX_TAG_LENGTH):
-            if tag.end() > start:
-                self._position = min(self._position, tag.start())
-                break
-            if tag["voice"] is not None:
-                self._voice = voice_name(tag)
-        self._last_language = self._language_between(self._position - CONTEXT_LENGTH, self._position)
+        tag = TAG.match(source.text, after_space(source.text, offset - source.offset))
+        if not tag or kind_of(tag) != "pause":
+            return sentence
+        self._taken_pause_at = source.offset + tag.start()
+        return replace(sentence, pause_after_s=pause_seconds(tag), pause_is_timed=True)
 
-    def _obey(self, tag: re.Match[str]) -> Iterator[Sentence]:
-        if tag["voice"] is not None:
-            self._voice, self._position = voice_name(tag), tag.end()
-            return
-        pause_s = self._take_timed_pause()
-        start, offset = tag.start(), self._source.offset
-        yield Sentence(
-            start=offset + start,
-            end=offset + self._position,
-            text=self._source.text[start : self._position],
-            spoken="",
-            language=self._last_language or self._voice_language,
-            words=(),
-            pause_after_s=pause_s or 0.0,
-            pause_is_timed=True,
-            voice=self._voice,
-        )
-
-    def _take_timed_pause(self) -> float | None:
-        """Moves past a pause tag if one comes next."""
-        tag = TAG.match(self._source.text, self._after_space(self._position))
-        if not tag or tag["pause"] is None:
-            return None
-        self._position = tag.end()
-        return pause_seconds(tag)
-
-    def _say(self, segment: Segment) -> Iterator[Sentence]:
+    def _say(self, stretch: Stretch) -> Iterator[Sentence]:
         # Its tables load on first use, not when a front end starts.
         from hwamei.text.pronounce import pronounce
 
-        source, start = self._source, self._position
-        self._position = segment.end
-        plain = plain_text(source.text, start, segment.end, source.offset)
-        language = (
-            language_of(plain.prose)
-            or self._last_language
-            or self._language_between(segment.end, segment.end + CONTEXT_LENGTH)
-        )
+        source = self._source
+        start, end = stretch.start - source.offset, stretch.end - source.offset
+        plain = plain_text(source.text, start, end, source.offset)
+        language = language_of(plain.prose) or self._last_language or self._language_between(end, end + CONTEXT_LENGTH)
         self._last_language = language
         language = language or self._voice_language
         pieces = spoken_pieces(plain, language, self._pronunciations)
-        words = pronounce(pieces)
+        words = pronounce(pieces, self._is_british(stretch.voice))
 
         sentences: list[Sentence] = []
-        first, part_start = 0, source.offset + start
-        for last, pause_s in [*cut_points(words), (len(words), segment.pause_after_s)]:
-            part_end = max(words[last].start, part_start) if last < len(words) else source.offset + segment.end
+        first, part_start = 0, stretch.start
+        for last, pause_s in [*cut_points(words), (len(words), stretch.pause_after_s)]:
+            part_end = max(words[last].start, part_start) if last < len(words) else stretch.end
             if any(word.kind != "mark" for word in words[first:last]):
-                sentences.append(self._sentence(part_start, part_end, pieces, words[first:last], language, pause_s))
+                part = self._sentence(stretch, part_start, part_end, pieces, words[first:last], language, pause_s)
+                sentences.append(part)
             first, part_start = last, part_end
-        if sentences and (timed_s := self._take_timed_pause()) is not None:
-            sentences[-1] = replace(sentences[-1], pause_after_s=timed_s, pause_is_timed=True)
+        if sentences:
+            sentences[-1] = self._timed(sentences[-1], stretch.end)
         yield from sentences
 
     def _sentence(
-        self, start: int, end: int, pieces: Sequence[Piece], words: tuple[Word, ...], language: Language, pause_s: float
+        self,
+        stretch: Stretch,
+        start: int,
+        end: int,
+        pieces: Sequence[Piece],
+        words: tuple[Word, ...],
+        language: Language,
+        pause_s: float,
     ) -> Sentence:
         typed = self._source.text[start - self._source.offset : end - self._source.offset].rstrip()
         return Sentence(
@@ -150,12 +132,10 @@ class _Reader:
             language=language,
             words=words,
             pause_after_s=pause_s,
-            voice=self._voice,
+            voice=stretch.voice,
+            speed=stretch.speed,
+            take=stretch.take,
         )
-
-    def _after_space(self, index: int) -> int:
-        found = _NOT_SPACE.search(self._source.text, index)
-        return found.start() if found else index
 
     def _language_between(self, start: int, end: int) -> Language | None:
         text = self._source.text[max(start, 0) : end]

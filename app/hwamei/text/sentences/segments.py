@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from hwamei.text import pauses
 from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
-from hwamei.text.markup import MAX_TAG_LENGTH, TAG
+from hwamei.text.markup import TAG
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
 from hwamei.text.sentences.source import Source
-from hwamei.text.sentences.stops import STOP_MARKS, judge_stop
+from hwamei.text.sentences.stops import STOP_MARKS, UNFINISHED_TAG, judge_stop, past_tags
 from hwamei.text.spoken.formulas.finding import TEX, UNFINISHED_TEX, is_tex
 
 MAX_SEGMENT_LENGTH = 600
@@ -28,7 +28,6 @@ _UNFINISHED_UNIT = re.compile(
     rf"|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"
     rf"|《[^《》{LINE_BREAKS}]{{0,60}})\Z"
 )
-_UNFINISHED_TAG = re.compile(rf"(?:(?!\]\]|】】)[^{LINE_BREAKS}]){{0,{MAX_TAG_LENGTH}}}\Z")
 _ITEM = re.compile(
     rf"(?:[{BULLETS}] ?|[#*_>-]{{1,6}} ?){{0,2}}(?P<label>[0-9]{{1,3}}|[a-z])(?P<style>\.\)|[.)])(?=[ \t])"
 )
@@ -48,7 +47,7 @@ class Segment:
 
 
 def next_segment(source: Source, start: int) -> Segment:
-    """The sentence that begins at `start`, which is neither white space nor a pause or voice tag."""
+    """The sentence that begins at `start`, which is neither white space nor an unspoken tag."""
     text = source.text
     limit = start + MAX_SEGMENT_LENGTH
     item = _ITEM.match(text, start)
@@ -61,9 +60,9 @@ def next_segment(source: Source, start: int) -> Segment:
         elif event["tag"]:
             if tag := TAG.match(text, index):
                 if not tag["written"]:
-                    return Segment(index, pauses.CLAUSE_S)
+                    return Segment(index, _pause_at_tag(source, index))
                 position = unbroken_until = tag.end()
-            elif _UNFINISHED_TAG.match(text, index):
+            elif UNFINISHED_TAG.match(text, index):
                 source.require(len(text))
         elif event["unit"] and event[0] != "!":
             if _UNFINISHED_UNIT.match(text, index):
@@ -87,6 +86,14 @@ def next_segment(source: Source, start: int) -> Segment:
     if len(text) <= limit:
         return Segment(len(text), pauses.SENTENCE_S)
     return _cut(text, max(unbroken_until, start + MAX_SEGMENT_LENGTH // 2), limit)
+
+
+def _pause_at_tag(source: Source, index: int) -> float:
+    """A tag at the end of a heading or an item leaves its pause as it was."""
+    end = past_tags(source, index)
+    if LINE_BREAK.match(source.text, end):
+        return pause_at_line_break(source, end) or pauses.LINE_S
+    return pauses.CLAUSE_S
 
 
 def _is_next_item(source: Source, item: re.Match[str] | None, index: int) -> bool:

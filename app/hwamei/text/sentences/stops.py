@@ -2,8 +2,9 @@
 
 import re
 
+from hwamei.text.markup import MAX_TAG_LENGTH, after_tags
 from hwamei.text.references import AFTER_STOP
-from hwamei.text.scripts import LINE_BREAK, is_han, is_wide, word_set
+from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide, word_set
 from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
 
 STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
@@ -15,7 +16,9 @@ _STOP = re.compile(
     r"(?P<closers>(?:['\"”’»)\]）】」』》〉*_`]|\[\^[0-9]{1,3}\]|</[a-z]{1,10}>|\x1b\[[0-9;]{0,20}m"
     rf"|{AFTER_STOP}){{0,8}})"
 )
-_NEXT_WORD = re.compile(r"(?P<gap>\s{0,200})['\"“‘«(\[*_]{0,6}(?P<word>\w{0,30}\.?)")
+_SPACE = re.compile(r"\s{0,200}")
+_WORD = re.compile(r"['\"“‘«(\[*_]{0,6}(?P<word>\w{0,30}\.?)")
+UNFINISHED_TAG = re.compile(rf"(?:\[\[|【【)(?:(?!\]\]|】】)[^{LINE_BREAKS}]){{0,{MAX_TAG_LENGTH}}}\Z|[\[【]\Z")
 _LAST_WORD = re.compile(r"(?<![A-Za-z°])(?:[A-Za-z]{1,3}\.){0,6}[A-Za-z°]+\Z")
 _OPENING_PHRASE = re.compile(r"(?:At|By|Around|About|After|Before|From|Until|In|On)(?: \S+){1,3}")
 
@@ -55,8 +58,7 @@ def judge_stop(source: Source, start: int, index: int) -> tuple[int, bool]:
     if not _CHINESE_STOPS.isdisjoint(marks) or (is_han(before[-1:]) and marks[0] in "!?"):
         return _judge_chinese_stop(source, stop)
 
-    source.require(end)
-    following = text[end : end + 1]
+    following = text[(beyond := past_tags(source, end)) : beyond + 1]
     if following and not following.isspace():
         is_stop = is_han(following) and (is_han(before[-1:]) or marks[0] in "!?")
         return end, is_stop and (marks[0] in "!?" or marks in (".", "．") or bool(stop["closers"]))
@@ -130,13 +132,23 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
 
 def _next_word(source: Source, index: int) -> str:
     """Empty at the end of a paragraph, and at the end of the last line that has arrived."""
-    found = _NEXT_WORD.match(source.text, index)
-    assert found
-    line_breaks = len(LINE_BREAK.findall(found["gap"]))
-    if line_breaks > 1 or (line_breaks and found.end("gap") == len(source.text)):
-        return ""
-    source.require(found.end())
-    return found["word"]
+    text, line_breaks = source.text, 0
+    while (gap := _SPACE.match(text, index)) and (
+        (line_breaks := line_breaks + len(LINE_BREAK.findall(gap[0]))) < (1 if gap.end() == len(text) else 2)
+    ):
+        if (index := past_tags(source, gap.end())) == gap.end():
+            found = _WORD.match(text, index)
+            assert found
+            source.require(found.end())
+            return found["word"]
+    return ""
+
+
+def past_tags(source: Source, index: int) -> int:
+    """Of the first character from `index` on that is not in an unspoken tag. Waits for it."""
+    index = after_tags(source.text, index)
+    source.require(len(source.text) if UNFINISHED_TAG.match(source.text, index) else index)
+    return index
 
 
 def _line_up_to(text: str, index: int) -> str:

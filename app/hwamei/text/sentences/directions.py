@@ -1,0 +1,208 @@
+"""A text as the stretches that it is directed in: each sentence with its voice, speed and take, and what is silent."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from hwamei.text import pauses
+from hwamei.text.markup import MAX_TAG_LENGTH, TAG, after_tags, has_tags, kind_of, speed_factor, take_number, voice_name
+from hwamei.text.scripts import LINE_BREAK
+from hwamei.text.sentences.lines import continues_line
+from hwamei.text.sentences.segments import Segment, next_segment
+from hwamei.text.sentences.source import Incomplete, Source
+from hwamei.text.sentences.speakers import QUOTES, Quotation, label_at, next_quotation, role_of
+
+_REPLAYED_CHARACTERS = 4_000
+"""A speaker's turn or a quotation that began longer ago is not known to a reading that starts in the middle."""
+_LOOK_BACK_CHARACTERS = 1_000
+"""Longer than any sentence, so that one which began before this point has ended by the point of interest."""
+_NOT_SPACE = re.compile(r"[^\s\ufeff]|\Z")
+_NEXT_LINE = re.compile(rf"(?:{LINE_BREAK.pattern})[ \t\u3000]*")
+LETTER = re.compile(r"[^\W_]")
+_Kind = Literal["speech", "label", "pause", "direction"]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: int
+    end: int
+    kind: _Kind
+    voice: str | None
+    speed: float
+    take: int
+    pause_after_s: float
+    has_words: bool
+    """Speech may be mere marks, such as the # of a heading that a tag follows."""
+
+
+def stretches(source: Source, start: int = 0) -> Iterator[Stretch]:
+    """Raises InputError at an unusable tag. With an offset to `start` at, it waits for the whole text."""
+    return _Director(source).stretches(start)
+
+
+def stretches_between(text: str, start: int, end: int) -> Iterator[Stretch]:
+    """Those that reach in between the two offsets, each of them whole."""
+    for stretch in stretches(Source(text), safe_start(text, start)):
+        if stretch.start >= end:
+            return
+        if stretch.end > start:
+            yield stretch
+
+
+def safe_start(text: str, offset: int) -> int:
+    """A point shortly before `offset` from which the text splits as it would from the top."""
+    earliest = max(0, offset - _LOOK_BACK_CHARACTERS)
+    paragraph = text.rfind("\n\n", earliest, offset)
+    if paragraph >= 0 or not earliest:
+        return max(paragraph, 0)
+    line = text.find("\n", earliest, offset - _LOOK_BACK_CHARACTERS // 2)
+    return max(line, earliest)
+
+
+def after_space(text: str, index: int) -> int:
+    found = _NOT_SPACE.search(text, index)
+    return found.start() if found else index
+
+
+class _Director:
+    """What it keeps of places is in offsets of the whole input, since the source forgets its beginning."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._voice: str | None = None
+        self._speed = 1.0
+        self._take = 1
+        self._cast: dict[str, str | None] = {}
+        self._speaker: str | None = None
+        self._has_turn_begun = self._has_label_alone = False
+        self._quotation = Quotation(0, 0, is_dialogue=False)
+        self._line_breaks = 1
+        """The most in a row since the last words. A line of tags is no blank line."""
+        self._breaks_in_gap = 0
+
+    def stretches(self, start: int) -> Iterator[Stretch]:
+        source = self._source
+        position = self._skip_to(start) if start else 0
+        while True:
+            position = self._pass_space(position)
+            try:
+                source.require(position)
+                if position >= len(source.text):
+                    return
+                stretch = self._next(position)
+            except Incomplete:
+                position = source.extend(position)
+                continue
+            position = stretch.end - source.offset
+            yield stretch
+
+    def _skip_to(self, start: int) -> int:
+        source = self._source
+        while not source.is_complete:
+            source.extend(0)
+        text = source.text
+        start = min(start, len(text))
+        position = max(start - _REPLAYED_CHARACTERS, 0)
+        position = position and max(text.rfind("\n", 0, position), position - _REPLAYED_CHARACTERS, 0)
+        tags = [*TAG.finditer(text, 0, start + MAX_TAG_LENGTH)] if has_tags(text) else []
+        start = next((tag.start() for tag in tags if tag.start() < start < tag.end()), start)
+        # Walking the last lines is needed only where something may hang on them.
+        if not any(kind_of(tag) == "cast" or (kind_of(tag) == "take" and tag.end() > position) for tag in tags):
+            position = start
+        for tag in tags:
+            if tag.start() < position and kind_of(tag) != "take":
+                self._obey(tag)
+                position = max(position, tag.end())
+        self._line_breaks = int(not position)
+        while (position := self._pass_space(position)) < start:
+            take, stretch = self._take, self._next(position)
+            if stretch.end > start and stretch.kind == "speech":
+                self._take = take
+                return start
+            position = stretch.end
+        return position
+
+    def _pass_space(self, position: int) -> int:
+        text = self._source.text
+        end = after_space(text, position)
+        is_split = text[position - 1 : position + 1] == "\r\n"
+        self._breaks_in_gap += len(LINE_BREAK.findall(text, position + is_split, end))
+        self._line_breaks = max(self._line_breaks, self._breaks_in_gap)
+        return end
+
+    def _next(self, index: int) -> Stretch:
+        """Changes nothing if it has to wait for more text."""
+        source, self._breaks_in_gap = self._source, 0
+        if (tag := TAG.match(source.text, index)) and not tag["written"]:
+            self._obey(tag)
+            return self._stretch(index, tag.end(), "pause" if kind_of(tag) == "pause" else "direction")
+        if self._line_breaks and (label := self._cast_label(index)):
+            self._speaker, end = label
+            self._line_breaks, self._has_turn_begun = 0, False
+            self._quotation = Quotation(0, 0, is_dialogue=False)
+            return self._stretch(index, end, "label")
+        speaker = self._speaker if self._keeps_turn(index) else None
+        segment = self._until_turn_ends(index, next_segment(source, index), speaker)
+        if speaker is None and QUOTES in self._cast:
+            segment = self._until_quote(index, segment)
+        self._speaker = speaker
+        stretch = self._stretch(index, segment.end, "speech", segment.pause_after_s)
+        if stretch.has_words:
+            if not self._has_turn_begun:
+                self._has_turn_begun, self._has_label_alone = True, self._line_breaks > 0
+            self._take, self._line_breaks = 1, 0
+        return stretch
+
+    def _stretch(self, start: int, end: int, kind: _Kind, pause_s: float = 0.0) -> Stretch:
+        has_words = kind == "speech" and LETTER.search(self._source.text, start, end) is not None
+        start, end, quotation = start + self._source.offset, end + self._source.offset, self._quotation
+        is_quoted = quotation.is_dialogue and quotation.start < end and start < quotation.end
+        voice = self._voice or self._cast.get(self._speaker or (QUOTES if is_quoted else ""))
+        return Stretch(start, end, kind, voice, self._speed, self._take, pause_s, has_words)
+
+    def _obey(self, tag: re.Match[str]) -> None:
+        match kind_of(tag):
+            case "voice":
+                self._voice = voice_name(tag)
+            case "speed":
+                self._speed = speed_factor(tag)
+            case "take":
+                self._take = take_number(tag)
+            case "cast":
+                self._cast[role_of(tag["role"])] = voice_name(tag)
+
+    def _cast_label(self, index: int) -> tuple[str, int] | None:
+        label = label_at(self._source, index) if self._cast.keys() - {QUOTES} else None
+        role = role_of(label.name) if label else QUOTES
+        return (role, label.end) if label and role != QUOTES and role in self._cast else None
+
+    def _keeps_turn(self, index: int) -> bool:
+        """A turn ends with its line, unless that was wrapped. Under a label that stands alone it is a paragraph."""
+        if not (self._speaker and self._line_breaks and self._has_turn_begun):
+            return True
+        return self._line_breaks == 1 and (self._has_label_alone or continues_line(self._source.text, index))
+
+    def _until_turn_ends(self, start: int, segment: Segment, speaker: str | None) -> Segment:
+        """A line without a stop is otherwise taken to run on."""
+        text = self._source.text
+        is_block = self._has_label_alone if self._has_turn_begun else self._line_breaks > 0
+        for line in _NEXT_LINE.finditer(text, start, segment.end) if self._cast else ():
+            is_over = speaker and not is_block and not continues_line(text, line.end())
+            if is_over or self._cast_label(after_tags(text, line.end())):
+                return Segment(line.start(), pauses.LINE_S)
+        return segment
+
+    def _until_quote(self, start: int, segment: Segment) -> Segment:
+        source, offset = self._source, self._source.offset
+        quotation = self._quotation
+        while not (quotation.is_dialogue and quotation.end > offset + start):
+            if not (found := next_quotation(source, max(start, quotation.end - offset), segment.end)):
+                self._quotation = quotation
+                return segment
+            quotation = Quotation(offset + found.start, offset + found.end, found.is_dialogue)
+        self._quotation = quotation
+        opening, closing = quotation.start - offset, quotation.end - offset
+        if LETTER.search(source.text, start, max(start, opening)):
+            return Segment(min(opening, segment.end), pauses.CLAUSE_S)
+        return Segment(closing, pauses.CLAUSE_S) if LETTER.search(source.text, closing, segment.end) else segment
