@@ -13,6 +13,7 @@ from pathlib import Path
 
 from hwamei import paths
 from hwamei.errors import HwameiError, InputError
+from hwamei.export.request import Finish
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import write_track
 from hwamei.job import Job
@@ -88,11 +89,11 @@ def speak(
     return _studio().speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
 
 
-def save(chunks: Iterable[Chunk], path: str | os.PathLike[str]) -> None:
-    """Writes a .wav, .flac, .mp3, .opus or .m4a file. An existing file is replaced once the new one is whole."""
+def save(chunks: Iterable[Chunk], path: str | os.PathLike[str], *, loudness_lufs: float | None = None) -> None:
+    """Writes a .wav, .flac, .mp3, .opus, .m4a or .m4b file. An existing file is replaced once the new one is whole."""
     files = TrackFiles(Path(path))
     check_targets(files.paths, overwrite=True)
-    write_track(chunks, files)
+    write_track(chunks, files, Finish(loudness_lufs=loudness_lufs), _job())
 
 
 def _found(voice: Voice | str) -> Voice:

@@ -27,6 +27,8 @@ _LIMITS = {
     "seed": (0, 2**31 - 1),
     "text_scale": (0.6, 3),
     "talk_text_scale": TALK_SCALE_LIMITS,
+    "export_caption_columns": (0, 1000),
+    "export_loudness_lufs": (-70, 0),
     "speech_cache_mb": (0, MAX_SPEECH_CACHE_MB),
 }
 
@@ -53,6 +55,21 @@ class Settings:
     mark_unsure: bool = False
     export_folder: str = ""
     export_format: str = ""
+    export_audiobook: bool = True
+    """For a document with chapters, as `export_video` is for one with cues."""
+    export_video: bool = False
+    export_by_chapter: bool = False
+    export_lowers_original: bool = False
+    export_at_normal_speed: bool = False
+    export_loudness_lufs: float = 0.0
+    export_subtitles: str = ""
+    export_caption_columns: int = 0
+    export_word_times: bool = False
+    export_quicker: bool = False
+    export_document: str = ""
+    """The id of the one that was saved last, to which the next two belong."""
+    export_name: str = ""
+    export_video_file: str = ""
     document: str = ""
     """The id of the one that was open last."""
     speech_cache_mb: int = 500

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hwamei.audio import decode as decoding
 from hwamei.audio.channels import to_mono
 from hwamei.audio.decode import decode
-from hwamei.audio.encode import FILE_FORMATS, FileEncoder, StreamEncoder
+from hwamei.audio.encode import FILE_FORMATS, FileEncoder, StreamEncoder, Tags
 from hwamei.audio.reference import survey, take_stretch
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
@@ -153,7 +153,7 @@ def test_joined_files_of_different_rates_are_read_to_the_end(tmp_path):
 
 
 def test_tags_in_a_legacy_encoding_do_no_harm(tmp_path):
-    with FileEncoder(tmp_path / "a.wav", "wav", SPEECH.rate_hz, title="TITL") as encoder:
+    with FileEncoder(tmp_path / "a.wav", "wav", SPEECH.rate_hz, Tags("TITL")) as encoder:
         encoder.write(SPEECH.samples)
     (tmp_path / "a.wav").write_bytes((tmp_path / "a.wav").read_bytes().replace(b"TITL", "录音".encode("gbk")))
     assert decode(tmp_path / "a.wav").duration_s == 2

@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 from hwamei.audio.decode import decode
-from hwamei.audio.encode import FILE_FORMATS, STREAM_FORMATS, SYNTHETIC_SPEECH_TAG, FileEncoder, StreamEncoder
+from hwamei.audio.encode import FILE_FORMATS, STREAM_FORMATS, SYNTHETIC_SPEECH_TAG, FileEncoder, StreamEncoder, Tags
 from hwamei.errors import InputError, StorageError
 
 
@@ -19,7 +19,7 @@ def tone(rate_hz):
 
 
 def write(path, format, samples, rate_hz=24_000, title=""):
-    with FileEncoder(path, format, rate_hz, title) as encoder:
+    with FileEncoder(path, format, rate_hz, Tags(title)) as encoder:
         for piece in np.split(samples, [0, 7, 3_000]):
             encoder.write(piece)
     return path

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hwamei.documents.formats import read_document
-from hwamei.export.subtitles import MAX_CAPTION_COLUMNS
+from hwamei.export import DEFAULT_CAPTION_COLUMNS
 from hwamei.text.markup import without_markup
 from support.decoded import decoded, sounding_spans_s
 
@@ -93,7 +93,7 @@ def test_captions_are_short_in_order_and_lose_no_word(run_export, pieces):
 
     assert re.sub(r"\W", "", "".join(caption for caption, *_ in shown)) == re.sub(r"\W", "", without_markup(text))
     assert not any("[[" in caption or "]]" in caption for caption, *_ in shown)
-    assert all(len(caption) <= MAX_CAPTION_COLUMNS for caption, *_ in shown)
+    assert all(len(caption) <= DEFAULT_CAPTION_COLUMNS for caption, *_ in shown)
     times = [time for _, *span in shown for time in span]
     assert times == sorted(times)
 

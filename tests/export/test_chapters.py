@@ -72,7 +72,7 @@ def test_a_cancelled_book_resumes_and_counts_only_what_is_left(book, tone_engine
 
 def test_a_book_starts_and_resumes_without_reading_its_other_chapters(book, monkeypatch):
     read, pronounce = [], pronouncing.pronounce
-    monkeypatch.setattr(pronouncing, "pronounce", lambda pieces: read.append(pieces) or pronounce(pieces))
+    monkeypatch.setattr(pronouncing, "pronounce", lambda *given: read.append(given) or pronounce(*given))
     with pytest.raises(Cancelled):
         book(job=(job := Job(lambda progress: progress.stage.template == "Exporting" and job.cancel())))
     assert len(read) == 1

@@ -36,7 +36,9 @@ def choose(box, value):
 
 
 def test_a_selection_is_saved_alone_in_the_voice_that_is_in_force(app, tone_engine, tmp_path):
-    opened(app, tmp_path / "book.md", "# 😀😀 One\n\n[[voice tone_zh]] Not this.\n\n# Two\n\nJust these words. Nor this.")
+    opened(
+        app, tmp_path / "book.md", "# 😀😀 One\n\n[[voice tone_zh]] Not this.\n\n# Two\n\nJust these words. Nor this."
+    )
     app.select("Just these words.")
     dialog = export_dialog(app, tmp_path, "part.wav", app.editor.selection)
     assert not dialog.by_chapter.isVisible()

@@ -172,6 +172,7 @@ def test_a_book_gives_a_file_per_chapter_even_after_edits(app, tmp_path):
     app.select("first")
     app.type("very 😀 first")
     dialog = export_dialog(app, tmp_path, "book")
+    click(dialog.by_chapter)
     dialog.subtitles.setCurrentIndex(dialog.subtitles.findData("vtt"))
     click(dialog.confirm)
     app.told("Saved")

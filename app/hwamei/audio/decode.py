@@ -99,17 +99,23 @@ def _best_quality(sound: "Sound", job: Job) -> float:
 def _open_track(path: Path, rank: int) -> Iterator["Sound"]:
     import av
 
-    with _open_file(path) as file:
+    with open_file(path) as file:
         try:
             is_big_endian_wav = file.read(4) == b"RIFX"
             file.seek(0)
-            # Tags are often in a legacy encoding such as GBK. From version 19, PyAV lets those pass unasked.
-            lenient: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-            container = av.open(file, "r", container_options=_OPEN_OPTIONS, **lenient)
+            container = read_container(file)
         except (av.FFmpegError, OSError, ValueError) as error:
             raise _not_audio(path) from error
         with container:
             yield Sound(container, path, rank, is_big_endian_wav)
+
+
+def read_container(file: BinaryIO) -> "InputContainer":
+    import av
+
+    # Tags are often in a legacy encoding such as GBK. From version 19, PyAV lets those pass unasked.
+    lenient: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+    return av.open(file, "r", container_options=_OPEN_OPTIONS, **lenient)
 
 
 class Sound:
@@ -218,7 +224,7 @@ def _as_array(frame: "AudioFrame") -> Samples:
     return np.where(np.abs(samples) <= _LARGEST_SAMPLE, samples, np.float32(0))
 
 
-def _open_file(path: Path) -> BinaryIO:
+def open_file(path: Path) -> BinaryIO:
     try:
         if path.exists() and not path.is_file():
             raise InputError("{path} is not a file. Choose an audio or video file.", path=path)

@@ -2,7 +2,8 @@
 
 import contextlib
 import struct
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
@@ -11,49 +12,103 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 import numpy as np
 
 from hwamei.audio.clip import Samples
+from hwamei.audio.cover import Cover
 from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS, Recipe
 from hwamei.errors import InputError
 from hwamei.storage import storage_errors
 
 if TYPE_CHECKING:
-    from av import AudioStream, Packet
+    from av import AudioFrame, AudioStream, Packet
+    from av.container import OutputContainer
 
 SYNTHETIC_SPEECH_TAG = "Synthetic speech made with Hwamei"
 
 
-class FileEncoder:
-    """Writes straight to `path`, whatever its suffix. The file is complete when the `with` block has ended."""
+@dataclass(frozen=True)
+class Tags:
+    """What a player shows. A format keeps those that it has room for."""
 
-    def __init__(self, path: Path, format: str, rate_hz: int, title: str = "") -> None:
-        _check_format(format, FILE_FORMATS)
+    title: str = ""
+    author: str = ""
+    album: str = ""
+    track: int = 0
+    cover: Cover | None = None
+
+
+NO_TAGS = Tags()
+
+
+class MediaFile:
+    """Writes straight to `path`, whatever its suffix. The file is complete when the `with` block has ended.
+
+    Streams are added to `container` before the first packet.
+    """
+
+    def __init__(self, path: Path, recipe: Recipe, tags: Tags = NO_TAGS) -> None:
         self._path = path
+        self._cover = tags.cover if recipe.holds_cover else None
+        self._has_started = False
         with storage_errors(path):
             self._file = _QuietFile(path.open("wb"))
-        try:
-            with storage_errors(path):
-                self._muxer = _Muxer(self._file, FILE_FORMATS[format], rate_hz, title)
-        except BaseException:
-            self._file.close()
-            raise
+        self.container = open_container(self._file, recipe, tags)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        import av
+
         try:
             if error is None:
                 with storage_errors(self._path):
-                    self._muxer.finish()
+                    self._finish()
                     self._file.close()
                     self._file.check()
         finally:
-            self._muxer.abandon()
+            with contextlib.suppress(OSError, av.FFmpegError):
+                self.container.close()
             self._file.close()
 
-    def write(self, samples: Samples) -> None:
+    def mux(self, packets: Iterable["Packet[Any]"]) -> None:
         with storage_errors(self._path):
-            self._muxer.write(samples)
+            if not self._has_started:
+                self._has_started = True
+                self._start()
+            self.container.mux(list(packets))
             self._file.check()
+
+    def _start(self) -> None:
+        """The cover is the last stream and the first packet, as MP3 and FLAC hold the sound back until they have it."""
+        import av
+
+        pictures = []
+        if cover := self._cover:
+            stream = self.container.add_mux_stream(cover.codec, width=cover.width, height=cover.height)
+            stream.disposition = av.stream.Disposition.attached_pic
+            stream.metadata["comment"] = "Cover (front)"
+            pictures.append(picture := av.Packet(cover.content))
+            picture.stream, picture.pts, picture.dts, picture.time_base = stream, 0, 0, Fraction(1)
+        self.container.start_encoding()
+        self.container.mux(pictures)
+
+    def _finish(self) -> None:
+        self.container.close()
+
+
+class FileEncoder(MediaFile):
+    """A file of mono sound."""
+
+    def __init__(self, path: Path, format: str, rate_hz: int, tags: Tags = NO_TAGS) -> None:
+        _check_format(format, FILE_FORMATS)
+        super().__init__(path, FILE_FORMATS[format], tags)
+        self._track = SoundTrack(self.container, FILE_FORMATS[format], rate_hz)
+
+    def write(self, samples: Samples) -> None:
+        self.mux(self._track.encode(samples))
+
+    def _finish(self) -> None:
+        self.mux(self._track.finish())
+        super()._finish()
 
 
 class _QuietFile:
@@ -96,20 +151,26 @@ class StreamEncoder:
         self.media_type = STREAM_FORMATS[format].media_type
         self._outbox = _Outbox()
         recipe = STREAM_FORMATS[format].stream
-        self._muxer = _Muxer(self._outbox, recipe, rate_hz, title="", flush_packets="1") if recipe else None
+        self._track: SoundTrack | None = None
+        if recipe:
+            self._container = open_container(self._outbox, recipe, flush_packets="1")
+            self._track = SoundTrack(self._container, recipe, rate_hz)
+            self._container.start_encoding()
         if format == "wav":
             self._outbox.write(_endless_wav_header(rate_hz))
 
     def encode(self, samples: Samples) -> bytes:
-        if self._muxer:
-            self._muxer.write(samples)
+        if self._track:
+            self._container.mux(list(self._track.encode(samples)))
         else:
-            self._outbox.write(_as_16_bit(samples).tobytes())
+            self._outbox.write(as_16_bit(samples).tobytes())
         return self._outbox.take()
 
     def finish(self) -> bytes:
-        if self._muxer:
-            self._muxer.finish()
+        if self._track:
+            self._container.mux(list(self._track.finish()))
+            self._container.close()
+            self._track = None
         return self._outbox.take()
 
 
@@ -128,62 +189,67 @@ class _Outbox:
         return b"".join(pieces)
 
 
-class _Muxer:
-    def __init__(self, output: Any, recipe: Recipe, rate_hz: int, title: str, **options: str) -> None:
+class SoundTrack:
+    """A stream of a container, and its encoder. Stereo samples have a column for each channel."""
+
+    def __init__(self, container: "OutputContainer", recipe: Recipe, rate_hz: int, layout: str = "mono") -> None:
         import av
 
-        # "bitexact" leaves out random serial numbers, so that the same speech gives the same bytes.
-        options = {"fflags": "+bitexact", **recipe.container_options, **options}
-        self._container = av.open(output, "w", format=recipe.container, container_options=options)
-        self._container.metadata["comment"] = SYNTHETIC_SPEECH_TAG
-        if title:
-            self._container.metadata["title"] = title.replace("\0", "").encode(errors="replace").decode()
         codec_rates_hz = av.Codec(recipe.codec, "w").audio_rates or [rate_hz]
         codec_rate_hz = min((rate for rate in codec_rates_hz if rate >= rate_hz), default=max(codec_rates_hz))
-        track = self._container.add_stream(recipe.codec, codec_rate_hz, dict(recipe.codec_options), layout="mono")
-        self._track = cast("av.AudioStream", track)
+        stream = container.add_stream(recipe.codec, codec_rate_hz, dict(recipe.codec_options), layout=layout)
+        self.stream = cast("av.AudioStream", stream)
         if recipe.bits_per_s:
-            self._track.codec_context.bit_rate = recipe.bits_per_s
+            self.stream.codec_context.bit_rate = recipe.bits_per_s
         else:
-            self._track.codec_context.format = av.AudioFormat("s16")
+            self.stream.codec_context.format = av.AudioFormat("s16")
         self._rate_hz = rate_hz
+        self._layout = layout
         self._written = 0
-        self._has_packets = self._closed = False
-        self._container.start_encoding()
+        self._has_packets = False
 
-    def write(self, samples: Samples) -> None:
+    def encode(self, samples: Samples) -> Iterator["Packet[AudioStream]"]:
         import av
 
         for piece in _pieces(samples, self._rate_hz):
-            frame = av.AudioFrame.from_ndarray(_as_16_bit(piece)[np.newaxis], format="s16", layout="mono")
+            frame = av.AudioFrame.from_ndarray(as_16_bit(piece).reshape(1, -1), format="s16", layout=self._layout)
             frame.sample_rate = self._rate_hz
             frame.time_base = Fraction(1, self._rate_hz)
             frame.pts = self._written
             self._written += len(piece)
-            self._mux(self._track.encode(frame))
+            yield from self._packets(frame)
 
-    def finish(self) -> None:
-        if self._closed:
-            return
+    def finish(self) -> Iterator["Packet[AudioStream]"]:
         if not self._written:
             # Most containers are not valid without a packet.
-            self.write(np.zeros(self._rate_hz // 20, np.float32))
-        self._mux(self._track.encode(None))
-        self._closed = True
-        self._container.close()
+            yield from self.encode(np.zeros((self._rate_hz // 20, self.stream.layout.nb_channels), np.float32))
+        yield from self._packets(None)
 
-    def abandon(self) -> None:
-        import av
-
-        self._closed = True
-        with contextlib.suppress(OSError, av.FFmpegError):
-            self._container.close()
-
-    def _mux(self, packets: list["Packet[AudioStream]"]) -> None:
-        if packets and not self._has_packets and self._track.codec_context.name == "libmp3lame":
+    def _packets(self, frame: "AudioFrame | None") -> list["Packet[AudioStream]"]:
+        packets = self.stream.encode(frame)
+        if packets and not self._has_packets and self.stream.codec_context.name == "libmp3lame":
             _state_whole_delay(packets[0])
         self._has_packets = self._has_packets or bool(packets)
-        self._container.mux(packets)
+        return packets
+
+
+def open_container(output: Any, recipe: Recipe, tags: Tags = NO_TAGS, **options: str) -> "OutputContainer":
+    import av
+
+    # "bitexact" leaves out random serial numbers, so that the same speech gives the same bytes.
+    options = {"fflags": "+bitexact", **recipe.container_options, **options}
+    container = av.open(output, "w", format=recipe.container, container_options=options)
+    texts = {"title": tags.title, "artist": tags.author, "album": tags.album, "track": str(tags.track or "")}
+    if tags.album:
+        # Libraries keep a book's files together by these.
+        texts |= {"album_artist": tags.author, "genre": "Audiobook"}
+    container.metadata["comment"] = SYNTHETIC_SPEECH_TAG
+    container.metadata.update({name: tag_text(text) for name, text in texts.items() if text})
+    return container
+
+
+def tag_text(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _state_whole_delay(first: "Packet[AudioStream]") -> None:
@@ -198,7 +264,7 @@ def _pieces(samples: Samples, length: int) -> Iterator[Samples]:
     return (samples[start : start + length] for start in range(0, len(samples), length))
 
 
-def _as_16_bit(samples: Samples) -> np.ndarray[Any, np.dtype[np.int16]]:
+def as_16_bit(samples: Samples) -> np.ndarray[Any, np.dtype[np.int16]]:
     scaled = np.rint(np.nan_to_num(samples, posinf=0, neginf=0) * 32768)
     return np.asarray(np.clip(scaled, -32768, 32767), "<i2")
 

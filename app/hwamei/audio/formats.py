@@ -13,6 +13,7 @@ class Recipe:
     bits_per_s: int = 0
     container_options: Mapping[str, str] = field(default_factory=dict)
     codec_options: Mapping[str, str] = field(default_factory=dict)
+    holds_cover: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,19 +26,21 @@ class AudioFormat:
     """None for plain samples."""
 
 
+_FAST_AAC = {"aac_coder": "fast"}
+AUDIOBOOK = "m4b"
 FORMATS = {
     # A plain WAV header counts to 4 GB. Past that, "auto" turns the file into RF64.
     "wav": AudioFormat("WAV", Recipe("wav", "pcm_s16le", container_options={"rf64": "auto"}), "audio/wav"),
     "pcm": AudioFormat("PCM", media_type="audio/pcm"),
     "flac": AudioFormat(
         "FLAC",
-        Recipe("flac", "flac"),
+        Recipe("flac", "flac", holds_cover=True),
         "audio/flac",
         Recipe("flac", "flac", container_options={"metadata_header_padding": "0"}),
     ),
     "mp3": AudioFormat(
         "MP3",
-        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}),
+        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}, holds_cover=True),
         "audio/mpeg",
         Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
     ),
@@ -48,8 +51,17 @@ FORMATS = {
         # Ogg holds back a second of sound per page unless told otherwise.
         Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),
     ),
-    "m4a": AudioFormat("M4A", Recipe("ipod", "aac", 80_000, codec_options={"aac_coder": "fast"})),
-    "aac": AudioFormat("AAC", None, "audio/aac", Recipe("adts", "aac", 80_000, codec_options={"aac_coder": "fast"})),
+    "m4a": AudioFormat("M4A", Recipe("ipod", "aac", 80_000, codec_options=_FAST_AAC, holds_cover=True)),
+    AUDIOBOOK: AudioFormat("M4B", Recipe("ipod", "aac", 64_000, {"brand": "M4B "}, _FAST_AAC, holds_cover=True)),
+    "aac": AudioFormat("AAC", None, "audio/aac", Recipe("adts", "aac", 80_000, codec_options=_FAST_AAC)),
 }
 FILE_FORMATS = {name: format.file for name, format in FORMATS.items() if format.file}
 STREAM_FORMATS = {name: format for name, format in FORMATS.items() if format.media_type}
+VIDEO_FORMATS = {
+    "mp4": Recipe("mp4", "aac", 192_000, codec_options=_FAST_AAC),
+    "m4v": Recipe("mp4", "aac", 192_000, codec_options=_FAST_AAC),
+    "mov": Recipe("mov", "aac", 192_000, codec_options=_FAST_AAC),
+    "mkv": Recipe("matroska", "aac", 192_000, codec_options=_FAST_AAC),
+    "webm": Recipe("webm", "libopus", 128_000),
+}
+"""With the codec of the sound. The picture is never encoded."""

@@ -16,9 +16,10 @@ _EXAMPLES = {
     ),
     "say": (
         'hwamei say "Hello, 世界。" --voice Me',
-        "hwamei say -f script.txt -o script.mp3 --subtitles srt --word-times",
+        "hwamei say -f script.txt -o script.mp3 --subtitles srt --caption-width 32 --word-times",
         "hwamei say -f book.epub -o book.m4a --chapters",
-        "hwamei say -f film.srt -o dub.wav",
+        "hwamei say -f book.epub -o book.m4b",
+        "hwamei say -f film.srt --video film.mp4 -o dubbed.mp4 --original-sound lower --loudness -14",
         "tail -f chat.log | hwamei say -",
         'hwamei say "Hello." -o - --format mp3 | mpv -',
     ),

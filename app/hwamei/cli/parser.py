@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
 import hwamei
-from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS
+from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.cli import examples, streams
+from hwamei.export import CAPTION_COLUMN_LIMITS, DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.server import DEFAULT_HOST, DEFAULT_PORT
 
 USAGE_ERROR = 2
@@ -95,7 +96,8 @@ def _add_say(commands: _Commands) -> None:
         commands,
         "say",
         "speak text aloud, or into a file",
-        "A subtitle file is dubbed: each cue is spoken at its time.",
+        "A subtitle file is dubbed: each cue is spoken at its time.\n"
+        "An OUT that ends in .m4b is an audiobook with chapter marks; run the command again to resume it.",
     )
     _add_text_source(parser)
     parser.add_argument(
@@ -108,13 +110,40 @@ def _add_say(commands: _Commands) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same sound")
     _add_engine(parser)
     parser.add_argument("--format", choices=list(STREAM_FORMATS), help="of the stream from -o - (default: wav)")
-    parser.add_argument("--subtitles", choices=("srt", "vtt"), help="also write subtitles beside OUT")
-    parser.add_argument("--word-times", action="store_true", help="also write each word's time as JSON beside OUT")
-    parser.add_argument(
+    _add_delivery(parser)
+
+
+def _add_delivery(parser: _Parser) -> None:
+    files = parser.add_argument_group("finished files")
+    files.add_argument(
+        "--loudness",
+        type=_number(*LOUDNESS_LIMITS_LUFS),
+        metavar="LUFS",
+        help="such as -16 for a podcast, -14 for online video or -23 for broadcast (default: as it is heard)",
+    )
+    files.add_argument("--subtitles", choices=("srt", "vtt"), help="also write subtitles beside OUT")
+    files.add_argument(
+        "--caption-width",
+        type=_number(*CAPTION_COLUMN_LIMITS),
+        metavar="N",
+        help=f"of a subtitle, in columns; a Chinese character takes two (default: {DEFAULT_CAPTION_COLUMNS})",
+    )
+    files.add_argument("--word-times", action="store_true", help="also write each word's time as JSON beside OUT")
+    kind = files.add_mutually_exclusive_group()
+    kind.add_argument(
         "--chapters",
         action="store_true",
         help="write a file per chapter into a folder named after OUT; run it again to resume",
     )
+    kind.add_argument(
+        "--video", type=Path, metavar="FILE", help=f"give its picture the speech, as OUT (.{', .'.join(VIDEO_FORMATS)})"
+    )
+    files.add_argument(
+        "--original-sound", choices=("replace", "lower"), help="what becomes of the video's own (default: replace)"
+    )
+    files.add_argument("--title", metavar="TEXT", help="default: the document's")
+    files.add_argument("--author", metavar="TEXT", help="default: the document's")
+    files.add_argument("--cover", type=Path, metavar="PICTURE", help="default: the book's")
 
 
 def _add_read(commands: _Commands) -> None:

@@ -2,19 +2,23 @@
 
 import argparse
 import contextlib
+import dataclasses
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
-from hwamei.audio.formats import STREAM_FORMATS
+from hwamei.audio.cover import cover_of, read_cover
+from hwamei.audio.encode import Tags
+from hwamei.audio.formats import AUDIOBOOK, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.audio.player import Player
 from hwamei.cli import streams
 from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
 from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
+from hwamei.export import DEFAULT_CAPTION_COLUMNS
 from hwamei.export.dubbing import Dub
 from hwamei.export.exporter import export
-from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest
+from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish
 from hwamei.export.stream import EncodedSpeech
 from hwamei.export.targets import TrackFiles, check_targets
 from hwamei.export.track import write_track
@@ -30,11 +34,9 @@ from hwamei.studio.speech.service import Speech
 def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     output = None if arguments.output is None else Path(arguments.output)
     is_stream = output is not None and (arguments.output == "-" or _is_stream(output))
-    needs_whole_text = bool(arguments.subtitles or arguments.word_times or arguments.chapters)
-    if needs_whole_text and (output is None or is_stream):
-        raise InputError("--subtitles, --word-times and --chapters write files. Name the audio file with -o.")
-    if arguments.format and not is_stream:
-        raise InputError("--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.")
+    file = None if is_stream else output
+    _check_flags(arguments, file, is_stream)
+    needs_whole_text = file is not None and (_file_flags(arguments) or _suffix(file) == AUDIOBOOK)
 
     voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
     text: Document | Iterator[str]
@@ -43,14 +45,17 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         source, speed = source_file(arguments), 1.0
     else:
         entry, text = studio.documents.load(studio.documents.find(arguments.document))
+        text = dataclasses.replace(text, cover=studio.documents.cover(entry.id))
         voice = voice or voice_of(studio, entry, job)
         source, speed = Path(entry.source) if entry.source else None, entry.speed or 1.0
+        if output and speed != 1 and not arguments.speed:
+            job.notify(Message("The speed is {speed:g}×, as in the window. --speed 1 is normal.", speed=speed))
     options = SpeechOptions(voice, arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
     if isinstance(text, Document):
         options = studio.speech.for_text(text.text, options)
 
-    if output is not None and not is_stream and isinstance(text, Document):
-        _export(studio, text, _request(output, options, source, arguments), job)
+    if file and isinstance(text, Document):
+        _export(studio, text, _request(file, options, source, _finish(text, arguments, job), arguments), job)
         return
     if arguments.output == "-" and streams.output_is_terminal():
         raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
@@ -62,7 +67,25 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
             _stream(chunks, arguments.output, _stream_format(output, arguments.format))
         else:
             check_targets([output], overwrite=True)
-            write_track(chunks, TrackFiles(output))
+            write_track(chunks, TrackFiles(output), Finish(), job)
+
+
+def _file_flags(arguments: argparse.Namespace) -> list[str]:
+    names = ("subtitles", "word_times", "chapters", "video", "loudness", "title", "author", "cover")
+    return [f"--{name.replace('_', '-')}" for name in names if getattr(arguments, name)]
+
+
+def _check_flags(arguments: argparse.Namespace, file: Path | None, is_stream: bool) -> None:
+    if file is None and (flags := _file_flags(arguments)):
+        raise InputError("{flag} is for saving a file. Name the file with -o.", flag=flags[0])
+    if arguments.format and not is_stream:
+        raise InputError("--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.")
+    if arguments.caption_width and not arguments.subtitles:
+        raise InputError("--caption-width is for subtitles. Add --subtitles srt.")
+    if not arguments.video and (arguments.original_sound or (file and _suffix(file) in VIDEO_FORMATS)):
+        raise InputError("A video needs a picture. Name the video to take it from with --video.")
+    if arguments.video and arguments.cover:
+        raise InputError("--cover is for audio files. A video has its own picture.")
 
 
 def _stream(chunks: Iterable[Chunk], output: str, stream_format: str) -> None:
@@ -87,7 +110,26 @@ def _write_to_device(pieces: Iterable[bytes], path: Path) -> None:
             raise
 
 
-def _request(output: Path, options: SpeechOptions, source: Path | None, arguments: argparse.Namespace) -> ExportRequest:
+def _finish(document: Document, arguments: argparse.Namespace, job: Job) -> Finish:
+    cover = read_cover(arguments.cover) if arguments.cover else None
+    if document.cover and not cover:
+        try:
+            cover = cover_of(document.cover)
+        except InputError:
+            job.notify(Message("The book's cover cannot be read, so it is left out. --cover gives another."))
+    title = document.title if arguments.title is None and not arguments.video else arguments.title
+    return Finish(
+        Tags(title or "", document.author if arguments.author is None else arguments.author, cover=cover),
+        arguments.loudness,
+        int(arguments.caption_width or DEFAULT_CAPTION_COLUMNS),
+        arguments.video,
+        lowers_original=arguments.original_sound == "lower",
+    )
+
+
+def _request(
+    output: Path, options: SpeechOptions, source: Path | None, finish: Finish, arguments: argparse.Namespace
+) -> ExportRequest:
     return ExportRequest(
         output,
         options,
@@ -96,6 +138,7 @@ def _request(output: Path, options: SpeechOptions, source: Path | None, argument
         by_chapter=arguments.chapters,
         overwrite=True,
         source=source,
+        finish=finish,
     )
 
 
@@ -130,5 +173,8 @@ def _is_stream(output: Path) -> bool:
 
 
 def _stream_format(output: Path, asked: str | None) -> str:
-    by_suffix = output.suffix.removeprefix(".").lower()
-    return asked or (by_suffix if by_suffix in STREAM_FORMATS else "wav")
+    return asked or (_suffix(output) if _suffix(output) in STREAM_FORMATS else "wav")
+
+
+def _suffix(path: Path) -> str:
+    return path.suffix.removeprefix(".").lower()

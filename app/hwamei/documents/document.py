@@ -1,6 +1,6 @@
 """A file's text and its structure. Offsets count characters of `Document.text`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hwamei.errors import InputError
 
@@ -45,3 +45,5 @@ class Document:
     """What the file's bytes were taken to be, where that is not Unicode."""
     languages: tuple[str, ...] = ()
     """Those of bilingual subtitles, beginning with the one that is in `text`."""
+    cover: bytes = field(default=b"", repr=False)
+    """A book's picture, as the file holds it."""

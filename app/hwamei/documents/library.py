@@ -27,6 +27,7 @@ MAX_TITLE_CHARACTERS = 200
 KEPT_DELETED_DAYS = 30
 
 _ENTRY_FILE, _TEXT_FILE, _NEXT_TEXT_FILE = "document.json", "text.txt", "text.next.txt"
+_COVER_FILE = "cover"
 _ID = re.compile(r"[\w-]{1,64}")
 _OPENING = re.compile(r"\w[^\r\n]{0,59}")
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
@@ -116,6 +117,8 @@ class DocumentLibrary:
         with storage.changing_folder(self.folder), storage.atomic_path(self.folder / entry.id) as draft:
             draft.mkdir()
             (draft / _TEXT_FILE).write_bytes(content)
+            if document.cover:
+                (draft / _COVER_FILE).write_bytes(document.cover)
             (draft / _ENTRY_FILE).write_bytes(entry_file.to_json(entry))
         return entry
 
@@ -178,6 +181,16 @@ class DocumentLibrary:
         if not _one_line(title) or len(title) > MAX_TITLE_CHARACTERS:
             raise InputError("A title needs from 1 to {limit} characters.", limit=MAX_TITLE_CHARACTERS)
         self.update(document_id, title=_one_line(title))
+
+    def cover(self, document_id: str) -> bytes:
+        """Empty if it has none."""
+        with contextlib.suppress(OSError, UnknownDocumentError):
+            return (self._folder_of(document_id) / _COVER_FILE).read_bytes()
+        return b""
+
+    def set_cover(self, document_id: str, picture: bytes) -> None:
+        with storage.changing_folder(self.folder):
+            self._write(self._folder_of(document_id) / _COVER_FILE, picture)
 
     def delete(self, document_id: str) -> None:
         """It can be restored for some weeks."""

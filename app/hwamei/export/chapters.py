@@ -3,17 +3,19 @@
 import contextlib
 import functools
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from hwamei import paths, storage
 from hwamei.documents.document import Chapter, Document
 from hwamei.errors import InputError, Message
-from hwamei.export.request import ExportRequest, ExportResult
-from hwamei.export.resume import Ledger, Recipe
-from hwamei.export.targets import TrackFiles, audio_format, chapter_stem, check_targets
+from hwamei.export.request import ExportRequest, ExportResult, Finish
+from hwamei.export.resume import Ledger, Recipe, finish_digest
+from hwamei.export.targets import TrackFiles, chapter_stem, check_targets, file_format
 from hwamei.export.track import Meter, write_track
-from hwamei.job import Job
+from hwamei.job import Job, Subjob
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.text.sentences.reader import check_tags
 from hwamei.text.units import Sentence
@@ -21,80 +23,96 @@ from hwamei.text.units import Sentence
 _HEADING_CHARACTERS = 300
 
 
+@dataclass(frozen=True)
+class Part:
+    """A chapter, and the files that are to be made of it."""
+
+    chapter: Chapter
+    files: TrackFiles
+    finish: Finish
+
+
 def export_chapters(studio: Studio, document: Document, request: ExportRequest, job: Job) -> ExportResult:
     if document.cues:
         raise InputError("A subtitle file gives one track, not chapters. Export it as one file.")
-    book = _Book(studio, document, request, job)
-    plans, folder = book.files_by_chapter(), request.path.with_suffix("")
-    ledger, pending = Ledger(folder), {}
-    for number, (chapter, files) in enumerate(plans.items()):
-        job.report(Message("Reading the chapters"), number, len(plans))
-        if not ledger.is_finished(files, book.digest, functools.partial(book.recipe_digest, chapter)):
-            pending[chapter] = files
-    outdated = ledger.outdated(plans.values())
-    targets = [path for files in pending.values() for path in files.paths]
+    suffix, folder, tags = file_format(request.path), request.path.with_suffix(""), request.finish.tags
+    book = Book(studio, document, request.speech, Ledger(folder), job)
+    parts = []
+    for number, chapter in enumerate(book.chapters, 1):
+        path = folder / f"{chapter_stem(number, len(book.chapters), chapter.title)}.{suffix}"
+        own_tags = replace(tags, title=chapter.title, album=tags.title or folder.name, track=number)
+        files = TrackFiles.beside(path, request.subtitles, request.word_times)
+        parts.append(Part(chapter, files, replace(request.finish, tags=own_tags)))
+    pending = book.unfinished(parts)
+    outdated = book.ledger.outdated([part.files for part in parts])
+    targets = [path for part in pending for path in part.files.paths]
     check_targets([*targets, *outdated], overwrite=request.overwrite, source=request.source)
-    if finished := len(plans) - len(pending):
-        job.notify(Message("Chapters already finished: {done} of {count}.", done=finished, count=len(plans)))
-
-    with storage.storage_errors(folder):
-        folder.mkdir(exist_ok=True)
-    meter = Meter(job, sum(chapter.end - chapter.start for chapter in pending))
-    for chapter, files in pending.items():
-        recipe = book.recipe(chapter)
-        chunks = studio.speech.speak_sentences(recipe.follow(book.read(chapter)), book.options, job)
-        with contextlib.closing(chunks):
-            write_track(meter.follow(chunks, chapter.start, chapter.end), files, document.text, chapter.title)
-        ledger.record(files, book.digest, recipe.digest)
+    book.make(pending)
     # Only now, so that a cancelled export leaves the earlier one to listen to.
-    for path in ledger.discard(outdated) if outdated else ():
+    for path in book.ledger.discard(outdated) if outdated else ():
         job.notify(
             Message("{path} is no longer part of the book, but it was changed or is in use, so it stays.", path=path)
         )
-    return ExportResult(tuple(path for files in plans.values() for path in files.paths))
+    return ExportResult(tuple(path for part in parts for path in part.files.paths))
 
 
-class _Book:
-    def __init__(self, studio: Studio, document: Document, request: ExportRequest, job: Job) -> None:
-        self.options = options = studio.speech.for_text(document.text, request.speech)
+class Book:
+    def __init__(self, studio: Studio, document: Document, options: SpeechOptions, ledger: Ledger, job: Job) -> None:
+        self.ledger = ledger
+        self._options = options = studio.speech.for_text(document.text, options)
         self._speech = studio.speech
         self._document = document
-        self._request = request
         self._job = job
         voices = [studio.speech.fingerprint(options, name) for name in (None, *check_tags(document.text))]
         readings = dict(studio.pronunciations.usable().entries)
         choices = (paths.program_stamp(), document.chapters, voices, readings, options.speed, options.seed)
-        self.digest = hashlib.sha256(ascii(choices).encode() + document.text.encode(errors="replace")).hexdigest()
-        """Changes with anything that could change any chapter."""
-
-    def files_by_chapter(self) -> dict[Chapter, TrackFiles]:
-        request, suffix = self._request, audio_format(self._request.path)
-        chapters = list(filter(self._has_words, self._document.chapters or [Chapter("", 0, len(self._document.text))]))
-        if not chapters:
+        self._digest = hashlib.sha256(ascii(choices).encode() + document.text.encode(errors="replace")).hexdigest()
+        """Changes with anything that could change any chapter's speech."""
+        self.chapters = list(filter(self._has_words, document.chapters or [Chapter("", 0, len(document.text))]))
+        if not self.chapters:
             raise nothing_to_say()
-        return {
-            chapter: TrackFiles.beside(
-                request.path.with_suffix("") / f"{chapter_stem(number, len(chapters), chapter.title)}.{suffix}",
-                request.subtitles,
-                request.word_times,
-            )
-            for number, chapter in enumerate(chapters, 1)
-        }
 
-    def read(self, chapter: Chapter) -> Iterator[Sentence]:
+    def unfinished(self, parts: Sequence[Part]) -> list[Part]:
+        pending = []
+        for number, part in enumerate(parts):
+            self._job.report(Message("Reading the chapters"), number, len(parts))
+            if not self.ledger.is_finished(part.files, self._stamp(part), functools.partial(self.recipe_digest, part)):
+                pending.append(part)
+        return pending
+
+    def make(self, pending: Sequence[Part]) -> None:
+        if finished := len(self.chapters) - len(pending):
+            count = len(self.chapters)
+            self._job.notify(Message("Chapters already finished: {done} of {count}.", done=finished, count=count))
+        meter = Meter(self._job, sum(part.chapter.end - part.chapter.start for part in pending))
+        for part in pending:
+            with storage.storage_errors(folder := part.files.audio.parent):
+                folder.mkdir(exist_ok=True)
+            recipe, chapter = self._recipe(part), part.chapter
+            chunks = self._speech.speak_sentences(recipe.follow(self._read(chapter)), self._options, self._job)
+            with contextlib.closing(chunks):
+                # A chapter's own stages stay unreported, or the book's time left would start again with each.
+                followed = meter.follow(chunks, chapter.start, chapter.end)
+                write_track(followed, part.files, part.finish, Subjob(self._job), self._document)
+            self.ledger.record(part.files, self._stamp(part), recipe.digest)
+
+    def recipe_digest(self, part: Part) -> str:
+        recipe = self._recipe(part)
+        for _ in recipe.follow(self._read(part.chapter)):
+            pass
+        return recipe.digest
+
+    def _stamp(self, part: Part) -> str:
+        return hashlib.sha256(f"{self._digest} {finish_digest(part.finish)}".encode()).hexdigest()
+
+    def _read(self, chapter: Chapter) -> Iterator[Sentence]:
         text = self._document.text[: chapter.end]
-        for sentence in self._speech.read(text, self.options, self._job, start=chapter.start):
+        for sentence in self._speech.read(text, self._options, self._job, start=chapter.start):
             self._job.check()
             yield sentence
 
-    def recipe(self, chapter: Chapter) -> Recipe:
-        return Recipe(self._speech, self.options, chapter.title, with_offsets=self._request.word_times)
-
-    def recipe_digest(self, chapter: Chapter) -> str:
-        recipe = self.recipe(chapter)
-        for _ in recipe.follow(self.read(chapter)):
-            pass
-        return recipe.digest
+    def _recipe(self, part: Part) -> Recipe:
+        return Recipe(self._speech, self._options, part.finish, with_offsets=bool(part.files.word_times))
 
     def _has_words(self, chapter: Chapter) -> bool:
         """A chapter that opens with its title need not be read, and others are read without what precedes them."""
@@ -102,4 +120,4 @@ class _Book:
         if any(map(str.isalnum, chapter.title)) and chapter.title in text[:_HEADING_CHARACTERS]:
             return True
         self._job.check()
-        return any(sentence.words for sentence in self._speech.read(text, self.options))
+        return any(sentence.words for sentence in self._speech.read(text, self._options))

@@ -1,16 +1,20 @@
-"""Exports a document as one track, a dubbed track or a file per chapter."""
+"""Exports a document as one track, a dubbed track or video, an audiobook or a file per chapter."""
 
 import contextlib
+import dataclasses
 import functools
 from collections.abc import Generator
 
+from hwamei.audio.formats import AUDIOBOOK
 from hwamei.documents.document import Document
 from hwamei.errors import Message
+from hwamei.export.audiobook import export_audiobook
 from hwamei.export.chapters import export_chapters
 from hwamei.export.dubbing import Dub
 from hwamei.export.request import ExportRequest, ExportResult, UnfittedCue
-from hwamei.export.targets import TrackFiles, check_targets
+from hwamei.export.targets import TrackFiles, check_targets, file_format
 from hwamei.export.track import Meter, write_track
+from hwamei.export.video import check_video
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.chunk import Chunk
@@ -24,15 +28,20 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
 
     The stage "Exporting" counts the characters that this call has to speak, so its pace gives the time left.
     """
-    if request.by_chapter and not request.span:
+    if request.finish.video:
+        check_video(request.finish.video, request.path)
+    elif request.by_chapter and not request.span:
         return export_chapters(studio, document, request, job)
+    elif file_format(request.path) == AUDIOBOOK and not (document.cues or request.span):
+        return export_audiobook(studio, document, request, job)
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
     check_targets(files.paths, overwrite=request.overwrite, source=request.source)
-    dub = Dub(studio.speech, document, request.speech, job) if document.cues and not request.span else None
+    document = dataclasses.replace(document, cues=()) if request.span else document
+    dub = Dub(studio.speech, document, request.speech, job) if document.cues else None
     chunks = dub.chunks() if dub else _speak(studio.speech, document.text, request, job)
     start, end = request.span or (0, len(document.text))
     with contextlib.closing(chunks):
-        write_track(Meter(job, end - start).follow(chunks, start, end), files, document.text)
+        write_track(Meter(job, end - start).follow(chunks, start, end), files, request.finish, job, document)
     return ExportResult(files.paths, tuple(dub.unfitted) if dub else ())
 
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from hwamei.audio.encode import NO_TAGS, Tags
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError, Message
+from hwamei.export import DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.studio.speech.options import SpeechOptions
 
 SubtitleFormat = Literal["srt", "vtt"]
@@ -18,9 +20,29 @@ class OutputExistsError(InputError):
 
 
 @dataclass(frozen=True)
+class Finish:
+    """What is done with the speech on its way into the files."""
+
+    tags: Tags = NO_TAGS
+    """A book's. Each chapter's file has its title as the album."""
+    loudness_lufs: float | None = None
+    """None leaves the sound as it is heard."""
+    caption_columns: int = DEFAULT_CAPTION_COLUMNS
+    video: Path | None = None
+    """The file whose picture goes with the speech. It is never replaced."""
+    lowers_original: bool = False
+    """The video's own sound stays, lowered under the speech."""
+
+    def __post_init__(self) -> None:
+        lowest, highest = LOUDNESS_LIMITS_LUFS
+        if self.loudness_lufs is not None and not lowest <= self.loudness_lufs <= highest:
+            raise InputError("The loudness must be from {lowest} to {highest} LUFS.", lowest=lowest, highest=highest)
+
+
+@dataclass(frozen=True)
 class ExportRequest:
     path: Path
-    """The audio file. Its suffix chooses the format."""
+    """The audio or video file. Its suffix chooses the format."""
     speech: SpeechOptions = field(default_factory=SpeechOptions)
     subtitles: SubtitleFormat | None = None
     word_times: bool = False
@@ -31,6 +53,7 @@ class ExportRequest:
     """The file that the text came from. It is never replaced."""
     span: Span | None = None
     """The offsets of the only part to speak. It gives one plain track, whatever chapters or cues it lies in."""
+    finish: Finish = field(default_factory=Finish)
 
 
 @dataclass(frozen=True)

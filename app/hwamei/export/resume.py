@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from hwamei import storage
+from hwamei.export.request import Finish
 from hwamei.export.targets import TrackFiles, is_same_file
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.service import Speech
@@ -41,6 +42,21 @@ class Ledger:
         with storage.storage_errors(files.audio):
             self._entries[files.audio.name] = {"book": book, "recipe": recipe, "files": _hashes(files)}
         self._save()
+
+    def recipe_of(self, files: TrackFiles) -> str:
+        """Of a chapter that is finished."""
+        entry = self._entries[files.audio.name]
+        return str(entry.get("recipe")) if isinstance(entry, dict) else ""
+
+    def remove(self) -> None:
+        """With every file that it lists, and its folder unless that holds others."""
+        for name in self._entries:
+            for file in self._files_of(name):
+                with contextlib.suppress(OSError):
+                    self._path.with_name(file).unlink()
+        with contextlib.suppress(OSError):
+            self._path.unlink(missing_ok=True)
+            self._path.parent.rmdir()
 
     def outdated(self, current: Collection[TrackFiles]) -> list[Path]:
         """Files of chapters that the book no longer has under that name. The book in another format is none of them."""
@@ -87,12 +103,15 @@ class Ledger:
 class Recipe:
     """A digest of all that makes a chapter's files. Sentences hold their readings, so the list counts too."""
 
-    def __init__(self, speech: Speech, options: SpeechOptions, title: str, *, with_offsets: bool) -> None:
+    def __init__(self, speech: Speech, options: SpeechOptions, finish: Finish, *, with_offsets: bool) -> None:
         self._fingerprint = functools.partial(speech.fingerprint, options)
         self._with_offsets = with_offsets
         self._voices_seen: set[str | None] = set()
         self._hash = hashlib.sha256()
-        self._add([version("hwamei"), title, float(options.speed), options.seed])
+        # The first voice's engine sets the rate, even of a chapter in which that voice is silent.
+        self._add(
+            [version("hwamei"), options.casting().info.id, finish_digest(finish), float(options.speed), options.seed]
+        )
 
     @property
     def digest(self) -> str:
@@ -109,6 +128,11 @@ class Recipe:
 
     def _add(self, ingredient: object) -> None:
         self._hash.update(json.dumps(ingredient, sort_keys=True).encode())
+
+
+def finish_digest(finish: Finish) -> str:
+    cover = finish.tags.cover
+    return hashlib.sha256(ascii(finish).encode() + (cover.content if cover else b"")).hexdigest()
 
 
 def _fields(sentence: Sentence, origin: int) -> dict[str, object]:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +20,7 @@ _FORBIDDEN_IN_NAMES = re.compile(r'[<>:"/\\|?*]')
 
 @dataclass(frozen=True)
 class TrackFiles:
-    """An audio file and the files that go beside it."""
+    """An audio or video file and the files that go beside it."""
 
     audio: Path
     subtitles: Path | None = None
@@ -28,7 +28,6 @@ class TrackFiles:
 
     @classmethod
     def beside(cls, audio: Path, subtitles: SubtitleFormat | None, word_times: bool) -> "TrackFiles":
-        audio_format(audio)
         return cls(
             audio,
             audio.with_suffix(f".{subtitles}") if subtitles else None,
@@ -40,13 +39,13 @@ class TrackFiles:
         return tuple(path for path in (self.audio, self.subtitles, self.word_times) if path)
 
 
-def audio_format(path: Path) -> str:
+def file_format(path: Path, formats: Collection[str] = FILE_FORMATS) -> str:
     name = path.suffix.removeprefix(".").lower()
-    if name not in FILE_FORMATS:
+    if name not in formats:
         raise InputError(
             "The name “{name}” does not say which format to write. End it with one of: {suffixes}.",
             name=path.name,
-            suffixes=", ".join(f".{known}" for known in FILE_FORMATS),
+            suffixes=", ".join(f".{known}" for known in formats),
         )
     return name
 

@@ -1,41 +1,74 @@
-"""Writes chunks to an audio file, with its subtitles and word times, as they are made."""
+"""Writes chunks to an audio or video file, with its subtitles and word times, as they are made."""
 
 import contextlib
-import itertools
-import os
-import shutil
-import stat
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from hwamei import storage
 from hwamei.audio.encode import FileEncoder
-from hwamei.errors import Message, StorageError
+from hwamei.documents.document import Document
+from hwamei.errors import Message
+from hwamei.export.drafts import drafts_of
+from hwamei.export.levelling import Spool, levelled
+from hwamei.export.request import Finish
 from hwamei.export.samples import samples_at, with_rate
 from hwamei.export.subtitles import SubtitleWriter
-from hwamei.export.targets import TrackFiles, audio_format
-from hwamei.export.timeline import SentenceTimer
+from hwamei.export.targets import TrackFiles, file_format
+from hwamei.export.timeline import SentenceTimer, TimedSentence
+from hwamei.export.video import RATE_HZ as VIDEO_RATE_HZ
+from hwamei.export.video import DubbedVideo
 from hwamei.export.word_times import WordTimesWriter
 from hwamei.job import Job
 from hwamei.studio.speech.chunk import Chunk
 
+_NO_TEXT = Document("")
 
-def write_track(chunks: Iterable[Chunk], files: TrackFiles, text: str = "", title: str = "") -> None:
-    """No file is replaced until all of them are whole. `text` is what the chunks' offsets point into."""
-    file_format = audio_format(files.audio)
-    with _drafts(files.paths) as drafts, contextlib.ExitStack() as open_files:
+
+def write_track(
+    chunks: Iterable[Chunk], files: TrackFiles, finish: Finish, job: Job, document: Document = _NO_TEXT
+) -> None:
+    """No file is replaced until all of them are whole. The chunks' offsets point into `document`."""
+    video = DubbedVideo(finish.video, files.audio, finish, document.cues, job) if finish.video else None
+    audio_format = "" if video else file_format(files.audio)
+    with drafts_of(files.paths) as drafts, contextlib.ExitStack() as stack:
+        draft = drafts[files.audio]
+        listeners = [stack.enter_context(timed_texts(files, drafts, document.text, finish))]
+        rate_hz, chunks = with_rate(chunks)
+        if video:
+            blocks = samples_at(_timed(chunks, [*listeners, video.note]), VIDEO_RATE_HZ)
+            video.write(stack.enter_context(Spool(blocks, VIDEO_RATE_HZ, draft.parent)), draft)
+            return
+        blocks = samples_at(_timed(chunks, listeners), rate_hz)
+        if finish.loudness_lufs is not None:
+            spool = stack.enter_context(Spool(blocks, rate_hz, draft.parent))
+            blocks = levelled(spool.blocks, rate_hz, spool.length, finish.loudness_lufs, job)
+        with FileEncoder(draft, audio_format, rate_hz, finish.tags) as encoder:
+            for samples in blocks:
+                encoder.write(samples)
+
+
+@contextlib.contextmanager
+def timed_texts(
+    files: TrackFiles, drafts: Mapping[Path, Path], text: str, finish: Finish
+) -> Iterator[Callable[[TimedSentence], None]]:
+    """Gives the function that adds a sentence to the subtitles and the word times."""
+    with contextlib.ExitStack() as open_files:
         writers: list[SubtitleWriter | WordTimesWriter] = []
         if files.subtitles:
             stream = open_files.enter_context(_open_text(drafts[files.subtitles]))
-            writers.append(SubtitleWriter(stream, text, is_vtt=files.subtitles.suffix == ".vtt"))
+            writers.append(
+                SubtitleWriter(stream, text, finish.caption_columns, is_vtt=files.subtitles.suffix == ".vtt")
+            )
         if files.word_times:
             writers.append(WordTimesWriter(open_files.enter_context(_open_text(drafts[files.word_times])), text))
 
-        rate_hz, chunks = with_rate(chunks)
-        encoder = open_files.enter_context(FileEncoder(drafts[files.audio], file_format, rate_hz, title))
-        for samples in samples_at(_captioned(chunks, writers), rate_hz):
-            encoder.write(samples)
+        def write(sentence: TimedSentence) -> None:
+            for writer in writers:
+                writer.write(sentence)
+
+        yield write
+        for writer in writers:
+            writer.finish()
 
 
 class Meter:
@@ -58,81 +91,13 @@ class Meter:
         self._job.report(Message("Exporting"), self._done, self._total)
 
 
-def _captioned(chunks: Iterable[Chunk], writers: Sequence[SubtitleWriter | WordTimesWriter]) -> Iterator[Chunk]:
+def _timed(chunks: Iterable[Chunk], listeners: Sequence[Callable[[TimedSentence], None]]) -> Iterator[Chunk]:
     timer = SentenceTimer()
     for chunk in chunks:
         if sentence := timer.add(chunk):
-            for writer in writers:
-                writer.write(sentence)
+            for listener in listeners:
+                listener(sentence)
         yield chunk
-    for writer in writers:
-        writer.finish()
-
-
-@contextlib.contextmanager
-def _drafts(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
-    """Making the drafts at once shows a folder that cannot be written before any speech is made."""
-    drafts = {path: storage.draft_path(_past_link(path).parent) for path in paths}
-    try:
-        for path, draft in drafts.items():
-            with storage.storage_errors(path):
-                storage.clear_leftovers(draft.parent)
-                draft.touch()
-            # A file that was private stays private.
-            with contextlib.suppress(OSError):
-                draft.chmod(path.stat().st_mode | stat.S_IWUSR)
-        with storage.storage_errors(paths[0]):
-            try:
-                yield drafts
-            except StorageError as error:
-                # The user is to hear of the file that they named, not of its draft.
-                if isinstance(error.__cause__, OSError) and error.message.values.get("path") in drafts.values():
-                    raise error.__cause__ from None
-                raise
-            for draft in drafts.values():
-                storage.flush_to_disk(draft)
-            _put_in_place(drafts)
-    finally:
-        for draft in drafts.values():
-            storage.remove(draft)
-
-
-def _put_in_place(drafts: Mapping[Path, Path]) -> None:
-    """Windows refuses to replace a file that a player has open. What may have taken hours is then kept beside it."""
-    waiting = dict(drafts)
-    stem = next(iter(drafts)).stem
-    for path, draft in drafts.items():
-        try:
-            storage.rename(draft, _past_link(path))
-        except OSError as error:
-            raise StorageError(
-                "Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.",
-                path=path,
-                reason=error.strerror or error,
-                kept=_keep_numbered(waiting, stem),
-            ) from error
-        del waiting[path]
-
-
-def _keep_numbered(drafts: Mapping[Path, Path], stem: str) -> Path:
-    """All get the same number, so that subtitles stay with their sound. Returns the first one's name."""
-    choices = (
-        [path.with_name(f"{stem} ({number}){path.name.removeprefix(stem)}") for path in drafts]
-        for number in itertools.count(2)
-    )
-    names = next(names for names in choices if not any(map(os.path.lexists, names)))
-    for draft, name in zip(drafts.values(), names, strict=True):
-        try:
-            storage.rename(draft, name)
-        except OSError:
-            # It may be the draft that is held open, by a virus scanner.
-            shutil.copy(draft, name)
-    return names[0]
-
-
-def _past_link(path: Path) -> Path:
-    """Replacing what a link points to keeps the link."""
-    return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114 (Path.is_symlink can raise)
 
 
 def _open_text(path: Path) -> TextIO:

@@ -1,7 +1,9 @@
 """A JSON file with the time of every sentence and word, for captions and lip sync."""
 
 import json
-from typing import TextIO
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO
 
 from hwamei.engines.protocol import WordTime
 from hwamei.export.subtitles import plain_text
@@ -35,3 +37,14 @@ class WordTimesWriter:
             "start_s": round(float(span.start_s), 3),
             "end_s": round(float(span.end_s), 3),
         }
+
+
+def read_word_times(path: Path, shift_s: float) -> Iterator[TimedSentence]:
+    """Of a file that the writer made, and `shift_s` later."""
+
+    def span(fields: dict[str, Any]) -> tuple[int, int, float, float]:
+        return fields["start"], fields["end"], fields["start_s"] + shift_s, fields["end_s"] + shift_s
+
+    with path.open(encoding="utf-8", newline="\n") as lines:
+        for fields in (json.loads(line.rstrip(",\n")) for line in lines if line.startswith('{"text"')):
+            yield TimedSentence(*span(fields), tuple(WordTime(*span(word)) for word in fields["words"]))

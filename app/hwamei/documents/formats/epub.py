@@ -1,6 +1,9 @@
 """EPUB books: the text of the spine in reading order, with chapters named by the table of contents."""
 
+import contextlib
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -22,6 +25,7 @@ from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
 
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbook+xml", "")
+_COVER_NAME = re.compile(r"(?<![a-z])(?<!back[-_])(?:front)?cover", re.I)
 
 # The fragment that each entry points to, or "" for the top of the file, and its title.
 Entries = dict[str, str]
@@ -62,7 +66,34 @@ class _Book:
                 headings.pop()
             headings += found
         self._source.tell_of_notes(pages.note_count)
-        return paragraphs.document(self._fact("title"), self._fact("creator"), headings)
+        return replace(paragraphs.document(self._fact("title"), self._fact("creator"), headings), cover=self._cover())
+
+    def _cover(self) -> bytes:
+        """A picture that is missing, damaged or too large does not keep the book from being read."""
+        pictures = {part_key(self._path_of(item)) for item in self._items.values() if _is_bitmap(item)}
+        with contextlib.suppress(InputError):
+            for path in self._cover_paths():
+                if part_key(path) in pictures and path in self._archive:
+                    return self._archive.read(path)
+        return b""
+
+    def _cover_paths(self) -> Iterator[str]:
+        """As EPUB 3 names it, as EPUB 2 does, and as books do that follow neither."""
+        items = self._items.values()
+        yield from (self._path_of(item) for item in items if "cover-image" in attribute(item, "properties").split())
+        for meta in _elements(self._package, "meta"):
+            if attribute(meta, "name") == "cover":
+                item = self._items.get(named := attribute(meta, "content"))
+                yield self._path_of(item) if item else resolve(self._package_path, named)[0]
+        for reference in _elements(self._package, "reference"):
+            if attribute(reference, "type") == "cover":
+                yield (path := self._path_of(reference))
+                for shown in self._parse(path).css("img, image") if path in self._archive else ():
+                    targets = (attribute(shown, name) for name in ("src", "href", "xlink:href"))
+                    yield from (resolve(path, target)[0] for target in targets if target)
+        for item in items:
+            if _COVER_NAME.search(f"{attribute(item, 'id')} {attribute(item, 'href')}"):
+                yield self._path_of(item)
 
     def _spine(self) -> list[str]:
         references = _elements(self._package, "itemref")
@@ -131,6 +162,10 @@ def _elements(markup: LexborHTMLParser, name: str) -> list[LexborNode]:
 
 def _name(node: LexborNode) -> str:
     return (node.tag or "").rpartition(":")[2]
+
+
+def _is_bitmap(item: LexborNode) -> bool:
+    return attribute(item, "media-type").startswith("image/") and "svg" not in attribute(item, "media-type")
 
 
 def _is_nav(item: LexborNode) -> bool:

@@ -3,6 +3,7 @@
 The parsers are mostly native code, which can be neither bounded nor interrupted from inside, and which may crash.
 """
 
+import base64
 import contextlib
 import json
 import os
@@ -43,6 +44,7 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
     fields = answer["document"]
     fields["chapters"] = tuple(Chapter(**chapter) for chapter in fields["chapters"])
     fields["cues"] = tuple(Cue(**cue) for cue in fields["cues"])
+    fields["cover"] = base64.b64decode(fields["cover"])
     return Document(**{**fields, "languages": tuple(fields["languages"])})
 
 
@@ -57,8 +59,12 @@ def serve() -> None:
             answer: object = {"document": InputFormat(module, ()).read(source), "notices": notices}
     except InputError as error:
         answer = {"problem": error.message}
-    sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False, default=vars).encode(errors="surrogatepass"))
+    sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False, default=_as_json).encode(errors="surrogatepass"))
     sys.stdout.buffer.flush()
+
+
+def _as_json(value: object) -> object:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else vars(value)
 
 
 def _as_message(fields: dict[str, Any]) -> object:

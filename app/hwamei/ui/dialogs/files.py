@@ -1,5 +1,6 @@
 """Choosing files and folders without blocking the window."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -12,6 +13,7 @@ from hwamei.ui.translation import tr
 
 _RECORDING_FORMATS = "wav flac mp3 ogg oga opus m4a aac aif aiff caf wma amr 3gp webm mp4 m4v mov mkv avi"
 RECORDING_SUFFIXES = tuple(f".{name}" for name in _RECORDING_FORMATS.split())
+_VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi", ".flv", ".ts", ".mts", ".mpg", ".wmv", ".3gp")
 
 OnChosen = Callable[[Path], object]
 
@@ -23,6 +25,18 @@ _LONGEST_STEM = 50
 def documents_folder() -> Path:
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
     return folder if folder.is_absolute() and folder.is_dir() else Path.home()
+
+
+def typed_path(text: str) -> Path:
+    """Windows puts quotation marks around a path that is copied."""
+    return Path(os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111 (Path.expanduser can raise)
+
+
+def video_beside(text_file: Path) -> Path | None:
+    """The film.mp4 that goes with film.srt or film.zh.srt."""
+    stems = (text_file.stem, Path(text_file.stem).stem)
+    paths = (text_file.parent / (stem + suffix) for stem in stems for suffix in _VIDEO_SUFFIXES)
+    return next(filter(os.path.isfile, paths), None)
 
 
 def safe_stem(text: str) -> str:
@@ -48,6 +62,10 @@ def choose_to_open(parent: QWidget, title: str, kinds: str, on_chosen: OnChosen)
 
 def choose_recording(parent: QWidget, on_chosen: OnChosen) -> None:
     choose_to_open(parent, tr("Choose a recording"), name_filter(tr("Sound and video"), RECORDING_SUFFIXES), on_chosen)
+
+
+def choose_video(parent: QWidget, on_chosen: OnChosen) -> None:
+    choose_to_open(parent, tr("Choose a video"), name_filter(tr("Video"), _VIDEO_SUFFIXES), on_chosen)
 
 
 def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path, on_chosen: OnChosen) -> None:

@@ -1,0 +1,104 @@
+"""Loudness as ITU-R BS.1770 defines it, by FFmpeg's filters. Sound passes block by block, mono or in two columns."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hwamei.audio.clip import Samples
+
+if TYPE_CHECKING:
+    from av import AudioFrame
+
+SILENCE_LUFS = -70.0
+# Platforms ask for true peaks under -1 dB, and a lossy codec adds a little.
+PEAK_CEILING_DB = -2.0
+
+_OVERSAMPLING = 4
+_SHORTEST_MEASURED_S = 0.5
+_TOLERANCE_LU = 0.1
+_MOST_TRIALS = 5
+_MOST_EXTRA_GAIN_DB = 9.0
+
+
+def loudness_lufs(blocks: Iterable[Samples], rate_hz: int) -> float:
+    """Integrated and gated."""
+    lufs = SILENCE_LUFS
+    for frame in _filtered(_long_enough(blocks, rate_hz), rate_hz, [("ebur128", "metadata=1")]):
+        lufs = float(frame.metadata.get("lavfi.r128.I", lufs))
+    return lufs
+
+
+def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float) -> Iterator[Samples]:
+    """Peaks that would pass the ceiling, even between samples, are limited. Nothing moves in time."""
+    chain = [
+        ("volume", f"{gain_db}dB"),
+        ("aresample", f"{rate_hz * _OVERSAMPLING}"),
+        ("alimiter", f"limit={10 ** (PEAK_CEILING_DB / 20)}:level=false:latency=true"),
+        ("aresample", f"{rate_hz}"),
+        ("aformat", "sample_fmts=flt"),
+    ]
+    for frame in _filtered(blocks, rate_hz, chain):
+        samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+        yield samples if samples.shape[1] > 1 else samples[:, 0]
+
+
+def gain_to_reach(target_lufs: float, sound: Callable[[], Iterable[Samples]], rate_hz: int) -> tuple[float, float]:
+    """The gain in dB for `amplified`, and the loudness that it gives. The sound is read several times.
+
+    Limiting takes some loudness away, and how much only a trial shows.
+    """
+    lufs = loudness_lufs(sound(), rate_hz)
+    if lufs <= SILENCE_LUFS:
+        return 0, lufs
+    gain_db, slope = 0.0, 1.0
+    highest_db = target_lufs - lufs + _MOST_EXTRA_GAIN_DB
+    for trial in range(_MOST_TRIALS):
+        step_db, before_lufs = min((target_lufs - lufs) / slope, highest_db - gain_db), lufs
+        gain_db += step_db
+        lufs = loudness_lufs(amplified(sound(), rate_hz, gain_db), rate_hz)
+        if abs(target_lufs - lufs) <= _TOLERANCE_LU or gain_db >= highest_db:
+            break
+        if trial:
+            slope = min(max((lufs - before_lufs) / step_db, 0.1), 1)
+    return gain_db, lufs
+
+
+def _long_enough(blocks: Iterable[Samples], rate_hz: int) -> Iterator[Samples]:
+    """The standard has no figure for less than 0.4 s, so silence follows a sound that short."""
+    missing, block = round(_SHORTEST_MEASURED_S * rate_hz), np.zeros(0, np.float32)
+    for block in blocks:
+        missing -= len(block)
+        yield block
+    yield np.zeros((max(missing, 0), *block.shape[1:]), np.float32)
+
+
+def _filtered(blocks: Iterable[Samples], rate_hz: int, chain: Iterable[tuple[str, str]]) -> Iterator["AudioFrame"]:
+    import av
+
+    remaining = filter(len, blocks)
+    if (first := next(remaining, None)) is None:
+        return
+    layout, tick = "stereo" if first.ndim > 1 else "mono", Fraction(1, rate_hz)
+    graph = av.filter.Graph()
+    graph.threads = 1
+    source = graph.add_abuffer(sample_rate=rate_hz, format="flt", layout=layout, time_base=tick)
+    graph.link_nodes(source, *itertools.starmap(graph.add, chain), graph.add("abuffersink")).configure()
+
+    def ready() -> Iterator["AudioFrame"]:
+        with contextlib.suppress(av.BlockingIOError, av.EOFError):
+            while isinstance(frame := graph.pull(), av.AudioFrame):
+                yield frame
+
+    position = 0
+    for block in itertools.chain([first], remaining):
+        frame = av.AudioFrame.from_ndarray(np.array(block, np.float32, order="C").reshape(1, -1), "flt", layout)
+        frame.sample_rate, frame.time_base, frame.pts = rate_hz, tick, position
+        position += len(block)
+        graph.push(frame)
+        yield from ready()
+    graph.push(None)
+    yield from ready()

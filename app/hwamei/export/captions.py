@@ -1,0 +1,168 @@
+"""Cuts a sentence into captions of a width, at the breaks that a reader would make, and times them by its words."""
+
+import itertools
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hwamei.export.timeline import TimedSentence
+from hwamei.text.markdown import shown_text
+from hwamei.text.scripts import HAN, is_wide, word_set
+
+_CLAUSE_ENDS = ",;:.!?…—–，；：。！？、"
+_OPENERS = "([{“‘「『（《〈【¿¡"
+_CLOSERS = ")]}”’」』）》〉】%％·～"
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_WORD = re.compile(r"\w(?:.*\w)?")
+
+_OPENS_CLAUSE = word_set(
+    "and but or nor so yet because although though while when whenever where which who whom whose that if unless until "
+    "since whether as than "
+    "但是 但 可是 不过 然而 而且 而 并且 并 因为 所以 因此 如果 虽然 即使 或者 还是 然后 于是 以及 以便 为了 却 就 才"
+)
+_OPENS_PHRASE = word_set(
+    "to in on at for with from by about into through after before between under over without during "
+    "在 把 被 从 向 对 给 让 和 与 跟 比 用 对于 关于 通过 根据"
+)
+_LEANS_FORWARD = word_set(
+    "a an the of my your his its our their every each very no not i we he she they mr. mrs. ms. dr. st. "
+    "不 没 很 最 更 太 第 每 各 这 那 一个 这个 那个 一种 这种 这些 那些 非常 也 都 还 又 再"
+)
+_LEANS_BACK = word_set("的 地 得 了 着 过 们 吗 呢 吧 啊 呀 嘛 儿 里 上 下 中 时 后 前 内 者")
+
+# What a break costs. A caption costs `_CAPTION`, and up to `_RAGGED` more for being short.
+_AT_CLAUSE_END, _AT_LIST_COMMA, _BEFORE_CLAUSE, _BEFORE_PHRASE, _BETWEEN_WORDS = 0.0, 0.5, 1.5, 2.0, 3.0
+_IN_PHRASE, _IN_WORD = 6.0, 12.0
+_CAPTION, _RAGGED, _PER_COLUMN_TOO_WIDE = 1.0, 3.0, 100.0
+_SHORTEST_S = 0.01
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: str
+    start_s: float
+    end_s: float
+
+
+def captions_of(sentence: TimedSentence, text: str, width: int) -> list[Caption]:
+    """`width` is in columns. Only a word in Latin letters that is itself wider makes a wider caption."""
+    shown = shown_text(text[sentence.start : sentence.end])
+    if columns(shown) <= width:
+        return [Caption(shown, sentence.start_s, sentence.end_s)] if shown else []
+    cuts = _cheapest_cuts(shown, width)
+    times_s = _times_at(cuts, shown, sentence, text)
+    return [
+        Caption(shown[start:end].strip(), *span_s)
+        for (start, end), span_s in zip(itertools.pairwise(cuts), itertools.pairwise(times_s), strict=True)
+    ]
+
+
+def columns(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _cheapest_cuts(shown: str, width: int) -> list[int]:
+    """The indices at which captions begin, and the end."""
+    breaks = [(0, 0.0), *_breaks(shown), (len(shown), 0.0)]
+    edges = [0, *itertools.accumulate(map(columns, shown))]
+    best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
+    for number, (end, break_cost) in enumerate(breaks[1:], 1):
+        best[end] = math.inf, 0
+        for start, _ in reversed(breaks[:number]):
+            spare = width - (edges[end] - edges[start] - (shown[end - 1] == " "))
+            shape_cost = _RAGGED * (spare / width) ** 2 if spare >= 0 else -spare * _PER_COLUMN_TOO_WIDE
+            best[end] = min(best[end], (best[start][0] + _CAPTION + shape_cost + break_cost, start))
+            if spare < 0:
+                break
+    cuts = [len(shown)]
+    while cuts[-1]:
+        cuts.append(best[cuts[-1]][1])
+    return cuts[::-1]
+
+
+def _breaks(shown: str) -> Iterator[tuple[int, float]]:
+    """Each index at which a caption may begin, and how awkward that is."""
+    before = ""
+    for index, word in _words(shown):
+        if before:
+            yield index, _awkwardness(before, word, is_spaced=shown[index - 1] == " ")
+        for inside in range(1, len(word)):
+            if _HAN_RUN.fullmatch(word, inside - 1, inside + 1):
+                yield index + inside, _IN_WORD
+        before = word
+
+
+def _words(shown: str) -> Iterator[tuple[int, str]]:
+    """With their indices, and with the punctuation that clings to them."""
+    from hwamei.text.mandarin.segment import segment  # Its tables load on first use.
+
+    starts = {0}
+    for run in _HAN_RUN.finditer(shown):
+        starts.update(itertools.accumulate(map(len, segment(run[0])), initial=run.start()))
+    for index, (before, after) in enumerate(itertools.pairwise(shown), 1):
+        is_after_dash = before in "—–/" or (before == "-" and shown[index - 2 : index + 1].replace("-", "").isalpha())
+        if before == " " or is_after_dash or (columns(before + after) > 2 and not _HAN_RUN.fullmatch(before + after)):
+            starts.add(index)
+    kept = {0}
+    for index in starts - {0, len(shown)}:
+        while index and shown[index - 1] in _OPENERS:
+            index -= 1
+        is_clinging = shown[index] in _CLAUSE_ENDS + _CLOSERS or unicodedata.category(shown[index]) in (
+            "Mn",
+            "Cf",
+            "Sk",
+        )
+        if shown[index] != " " and not is_clinging:
+            kept.add(index)
+    yield from ((start, shown[start:end].rstrip()) for start, end in itertools.pairwise([*sorted(kept), len(shown)]))
+
+
+def _awkwardness(before: str, after: str, *, is_spaced: bool) -> float:
+    last, first, end = (
+        before.lower().lstrip(_OPENERS),
+        after.lower().rstrip(_CLAUSE_ENDS),
+        before.rstrip(_CLOSERS + "\"'"),
+    )
+    if last in _LEANS_FORWARD:
+        return _IN_PHRASE
+    if end.endswith(tuple(_CLAUSE_ENDS)):
+        return _AT_LIST_COMMA if end.endswith("、") else _AT_CLAUSE_END
+    if is_spaced and is_wide(before[-1]) and is_wide(after[0]):
+        return _AT_CLAUSE_END  # Chinese subtitles have spaces for commas.
+    if first in _LEANS_BACK or before[-1] in "-/":
+        return _IN_WORD - 2
+    is_name = before[0].isupper() and after[0].isupper()
+    if last in _OPENS_CLAUSE or last in _OPENS_PHRASE or before[-1].isnumeric() or is_name:
+        return _IN_PHRASE
+    if first in _OPENS_CLAUSE or after[0] in _OPENERS or before[-1] in _CLOSERS:
+        return _BEFORE_CLAUSE
+    return _BEFORE_PHRASE if first in _OPENS_PHRASE or last == "了" else _BETWEEN_WORDS
+
+
+def _times_at(cuts: list[int], shown: str, sentence: TimedSentence, text: str) -> list[float]:
+    """Within a word, and for an engine that times no words, the time is shared out by how much there is to say."""
+    weights = np.cumsum([0, *map(_weight, shown)])
+    known, position = [(0, sentence.start_s)], 0
+    for word in sentence.words:
+        letters = _WORD.search(shown_text(text[word.start : word.end]))
+        if letters and (index := shown.find(letters[0], position)) >= 0:
+            # What opens a word, such as a quotation mark or a currency sign, appears with it.
+            opening = len(re.sub(r"[^\w\s]+\Z", "", shown[position:index])) + position
+            begins = min((cut for cut in cuts if opening <= cut <= index), default=index)
+            position = index + len(letters[0])
+            known += [(begins, word.start_s)] if begins > known[-1][0] else []
+    indices, known_s = zip(*known, (len(shown), sentence.end_s), strict=True)
+    times_s = np.interp(weights[cuts], weights[list(indices)], known_s)
+    # Words may share a time, but a caption of no length would never be seen.
+    steps_s = np.arange(len(cuts)) * min(_SHORTEST_S, (sentence.end_s - sentence.start_s) / len(cuts))
+    rising_s = np.maximum.accumulate(times_s - steps_s).clip(max=sentence.end_s - steps_s[-1]) + steps_s
+    return [float(time_s) for time_s in rising_s]
+
+
+def _weight(character: str) -> float:
+    """In Latin letters."""
+    return 3.5 if is_wide(character) or character.isdigit() or character in _CLAUSE_ENDS else 1

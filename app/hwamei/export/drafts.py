@@ -1,0 +1,78 @@
+"""The files of one export replace older ones together, and only once all of them are whole."""
+
+import contextlib
+import itertools
+import os
+import shutil
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from hwamei import storage
+from hwamei.errors import StorageError
+
+
+@contextlib.contextmanager
+def drafts_of(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
+    """Making the drafts at once shows a folder that cannot be written before any speech is made."""
+    drafts = {path: storage.draft_path(_past_link(path).parent) for path in paths}
+    try:
+        for path, draft in drafts.items():
+            with storage.storage_errors(path):
+                storage.clear_leftovers(draft.parent)
+                draft.touch()
+            # A file that was private stays private.
+            with contextlib.suppress(OSError):
+                draft.chmod(path.stat().st_mode | stat.S_IWUSR)
+        with storage.storage_errors(paths[0]):
+            try:
+                yield drafts
+            except StorageError as error:
+                # The user is to hear of the file that they named, not of its draft.
+                if isinstance(error.__cause__, OSError) and error.message.values.get("path") in drafts.values():
+                    raise error.__cause__ from None
+                raise
+            for draft in drafts.values():
+                storage.flush_to_disk(draft)
+            _put_in_place(drafts)
+    finally:
+        for draft in drafts.values():
+            storage.remove(draft)
+
+
+def _put_in_place(drafts: Mapping[Path, Path]) -> None:
+    """Windows refuses to replace a file that a player has open. What may have taken hours is then kept beside it."""
+    waiting = dict(drafts)
+    stem = next(iter(drafts)).stem
+    for path, draft in drafts.items():
+        try:
+            storage.rename(draft, _past_link(path))
+        except OSError as error:
+            raise StorageError(
+                "Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.",
+                path=path,
+                reason=error.strerror or error,
+                kept=_keep_numbered(waiting, stem),
+            ) from error
+        del waiting[path]
+
+
+def _keep_numbered(drafts: Mapping[Path, Path], stem: str) -> Path:
+    """All get the same number, so that subtitles stay with their sound. Returns the first one's name."""
+    choices = (
+        [path.with_name(f"{stem} ({number}){path.name.removeprefix(stem)}") for path in drafts]
+        for number in itertools.count(2)
+    )
+    names = next(names for names in choices if not any(map(os.path.lexists, names)))
+    for draft, name in zip(drafts.values(), names, strict=True):
+        try:
+            storage.rename(draft, name)
+        except OSError:
+            # It may be the draft that is held open, by a virus scanner.
+            shutil.copy(draft, name)
+    return names[0]
+
+
+def _past_link(path: Path) -> Path:
+    """Replacing what a link points to keeps the link."""
+    return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114 (Path.is_symlink can raise)
