@@ -41,7 +41,7 @@
     </message>
     <message>
       <source>The cover is damaged, too large or not a picture. Use a JPEG, PNG, WebP, GIF or BMP of up to {limit} MB.</source>
-      <translation type="unfinished" />
+      <translation>封面已损坏、太大或不是图片。请使用不超过 {limit} MB 的 JPEG、PNG、WebP、GIF 或 BMP 图片。</translation>
     </message>
     <message>
       <source>At most {minutes} minutes of {name} can be used at once. Choose a shorter part.</source>
@@ -237,7 +237,7 @@
     </message>
     <message>
       <source>The speed is {speed:g}×, as in the window. --speed 1 is normal.</source>
-      <translation type="unfinished" />
+      <translation>语速为 {speed:g}×，与窗口中相同。--speed 1 是正常语速。</translation>
     </message>
     <message>
       <source>Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.</source>
@@ -245,7 +245,7 @@
     </message>
     <message>
       <source>{flag} is for saving a file. Name the file with -o.</source>
-      <translation type="unfinished" />
+      <translation>{flag} 用于保存文件。请用 -o 指定文件名。</translation>
     </message>
     <message>
       <source>--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.</source>
@@ -253,19 +253,19 @@
     </message>
     <message>
       <source>--caption-width is for subtitles. Add --subtitles srt.</source>
-      <translation type="unfinished" />
+      <translation>--caption-width 用于字幕。请加上 --subtitles srt。</translation>
     </message>
     <message>
       <source>A video needs a picture. Name the video to take it from with --video.</source>
-      <translation type="unfinished" />
+      <translation>视频需要画面。请用 --video 指定提供画面的视频。</translation>
     </message>
     <message>
       <source>--cover is for audio files. A video has its own picture.</source>
-      <translation type="unfinished" />
+      <translation>--cover 用于音频文件。视频有自己的画面。</translation>
     </message>
     <message>
       <source>The book's cover cannot be read, so it is left out. --cover gives another.</source>
-      <translation type="unfinished" />
+      <translation>无法读取这本书的封面，已略去。可用 --cover 另选一张。</translation>
     </message>
     <message>
       <source>{flags} saves several times sooner, and sounds less natural.</source>
@@ -829,11 +829,11 @@
     </message>
     <message>
       <source>Joining the chapters</source>
-      <translation type="unfinished" />
+      <translation>正在合并章节</translation>
     </message>
     <message>
       <source>{path} is damaged or cannot be read. Delete it and save the book again.</source>
-      <translation type="unfinished" />
+      <translation>{path} 已损坏或无法读取。请删除它，再重新保存这本书。</translation>
     </message>
     <message>
       <source>A subtitle file gives one track, not chapters. Export it as one file.</source>
@@ -857,31 +857,31 @@
     </message>
     <message>
       <source>Checking the cues</source>
-      <translation type="unfinished" />
+      <translation>正在检查字幕</translation>
     </message>
     <message>
       <source>{name} is longer than {limit} hours. Split it.</source>
-      <translation type="unfinished" />
+      <translation>{name} 超过 {limit} 小时。请把它拆开。</translation>
     </message>
     <message>
       <source>{name} is damaged or is not a video. Use MP4, MOV, MKV or WebM.</source>
-      <translation type="unfinished" />
+      <translation>{name} 已损坏或不是视频。请使用 MP4、MOV、MKV 或 WebM。</translation>
     </message>
     <message>
       <source>Setting the loudness</source>
-      <translation type="unfinished" />
+      <translation>正在调整响度</translation>
     </message>
     <message>
       <source>Measuring the loudness</source>
-      <translation type="unfinished" />
+      <translation>正在测量响度</translation>
     </message>
     <message>
       <source>The loudness is {reached:.1f} LUFS, as {target:g} would distort the sound.</source>
-      <translation type="unfinished" />
+      <translation>响度为 {reached:.1f} LUFS，因为达到 {target:g} 会使声音失真。</translation>
     </message>
     <message>
       <source>The loudness must be from {lowest} to {highest} LUFS.</source>
-      <translation type="unfinished" />
+      <translation>响度须在 {lowest} 到 {highest} LUFS 之间。</translation>
     </message>
     <message>
       <source>Cue {number} at {time} starts {late:.2f} s late. Shorten the cue before it.</source>
@@ -917,27 +917,27 @@
     </message>
     <message>
       <source>{path} is the video being dubbed, whose own sound would be lost. Choose another name.</source>
-      <translation type="unfinished" />
+      <translation>{path} 是要配音的视频，覆盖它会丢失原声。请换一个名称。</translation>
     </message>
     <message>
       <source>The picture of {name} cannot go into a .{suffix} file unchanged. Choose one of: {others}.</source>
-      <translation type="unfinished" />
+      <translation>{name} 的画面无法原样放入 .{suffix} 文件。请改用：{others}。</translation>
     </message>
     <message>
       <source>Writing the video</source>
-      <translation type="unfinished" />
+      <translation>正在写入视频</translation>
     </message>
     <message>
       <source>Other tracks of sound or subtitles that were left out: {count}.</source>
-      <translation type="unfinished" />
+      <translation>已略去的其他音轨或字幕轨：{count} 条。</translation>
     </message>
     <message>
       <source>The speech goes on for {over:.1f} s after the picture ends.</source>
-      <translation type="unfinished" />
+      <translation>画面结束后，语音还会持续 {over:.1f} 秒。</translation>
     </message>
     <message>
       <source>The picture of {name} cannot be copied. Convert the video to MP4 first.</source>
-      <translation type="unfinished" />
+      <translation>无法复制 {name} 的画面。请先把视频转换为 MP4。</translation>
     </message>
     <message>
       <source>The model list {path} cannot be read ({reason}). Install Hwamei again.</source>
@@ -1820,6 +1820,38 @@
       <translation>基础声音 {number} 的比例</translation>
     </message>
     <message>
+      <source>Cover</source>
+      <translation>封面</translation>
+    </message>
+    <message>
+      <source>Choose a picture…</source>
+      <translation>选择图片…</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>The book's own cannot be read.</source>
+      <translation>无法读取书中的封面。</translation>
+    </message>
+    <message>
+      <source>Choose a cover</source>
+      <translation>选择封面</translation>
+    </message>
+    <message>
+      <source>Pictures</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Title</source>
+      <translation>标题</translation>
+    </message>
+    <message>
+      <source>Author</source>
+      <translation>作者</translation>
+    </message>
+    <message>
       <source>Chapters</source>
       <translation>目录</translation>
     </message>
@@ -2020,6 +2052,26 @@
       <translation>保存为音频</translation>
     </message>
     <message>
+      <source>Kind of file</source>
+      <translation>文件类型</translation>
+    </message>
+    <message>
+      <source>Audio</source>
+      <translation>音频</translation>
+    </message>
+    <message>
+      <source>Audiobook</source>
+      <translation>有声书</translation>
+    </message>
+    <message>
+      <source>Video</source>
+      <translation>视频</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
       <source>File name</source>
       <translation>文件名</translation>
     </message>
@@ -2040,24 +2092,64 @@
       <translation>选择文件夹</translation>
     </message>
     <message>
+      <source>A file for each of the {count} chapters</source>
+      <translation>每章一个文件（共 {count} 章）</translation>
+    </message>
+    <message>
+      <source>The video that gives the picture</source>
+      <translation>提供画面的视频</translation>
+    </message>
+    <message>
+      <source>Replace it with the speech</source>
+      <translation>用配音替换</translation>
+    </message>
+    <message>
+      <source>Keep it, lowered under the speech</source>
+      <translation>保留，说话时压低</translation>
+    </message>
+    <message>
+      <source>Its own sound</source>
+      <translation>原声</translation>
+    </message>
+    <message>
+      <source>{speed}, as you are listening</source>
+      <translation>{speed}，与收听时相同</translation>
+    </message>
+    <message>
+      <source>{speed}, normal</source>
+      <translation>{speed}，正常语速</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>语速</translation>
+    </message>
+    <message>
+      <source>Loudness</source>
+      <translation>响度</translation>
+    </message>
+    <message>
       <source>Subtitles</source>
       <translation>字幕</translation>
+    </message>
+    <message>
+      <source>Up to {count} columns</source>
+      <translation>每条最多 {count} 列</translation>
+    </message>
+    <message>
+      <source>Width of a subtitle</source>
+      <translation>字幕宽度</translation>
+    </message>
+    <message>
+      <source>A Chinese character takes two columns.</source>
+      <translation>一个汉字占两列。</translation>
     </message>
     <message>
       <source>Word timings as JSON, for captions and lip sync</source>
       <translation>JSON 格式的逐词时间，用于字幕和口型同步</translation>
     </message>
     <message>
-      <source>A file for each of the {count} chapters</source>
-      <translation>每章一个文件（共 {count} 章）</translation>
-    </message>
-    <message>
       <source>Save several times sooner, with less natural sound</source>
       <translation>加快保存（快好几倍，声音的自然度会下降）</translation>
-    </message>
-    <message>
-      <source>Save</source>
-      <translation>保存</translation>
     </message>
     <message>
       <source>Speech</source>
@@ -2066,6 +2158,14 @@
     <message>
       <source>{name} dubbed</source>
       <translation>{name} 配音</translation>
+    </message>
+    <message>
+      <source>The file will be sped up.</source>
+      <translation>文件将比正常语速快。</translation>
+    </message>
+    <message>
+      <source>The file will be slowed down.</source>
+      <translation>文件将比正常语速慢。</translation>
     </message>
     <message>
       <source>The file is tagged as synthetic speech.</source>
@@ -2080,12 +2180,36 @@
       <translation>整本书导出中断后，用同一个名称再保存一次即可继续。</translation>
     </message>
     <message>
+      <source>The picture is copied unchanged.</source>
+      <translation>画面原样复制，不重新编码。</translation>
+    </message>
+    <message>
+      <source>Choose the video that gives the picture.</source>
+      <translation>请选择提供画面的视频。</translation>
+    </message>
+    <message>
       <source>“{name}” cannot be a file name. Choose a name without slashes or other signs.</source>
       <translation>“{name}”不能用作文件名。请不要使用斜杠等符号。</translation>
     </message>
     <message>
       <source>There is no folder {path}. Choose another.</source>
       <translation>文件夹 {path} 不存在。请选择其他文件夹。</translation>
+    </message>
+    <message>
+      <source>Online video</source>
+      <translation>网络视频</translation>
+    </message>
+    <message>
+      <source>Podcast</source>
+      <translation>播客</translation>
+    </message>
+    <message>
+      <source>Broadcast</source>
+      <translation>广播电视</translation>
+    </message>
+    <message>
+      <source>As you hear it</source>
+      <translation>与收听时相同</translation>
     </message>
     <message>
       <source>All files</source>
@@ -2098,6 +2222,10 @@
     <message>
       <source>Sound and video</source>
       <translation>音频和视频</translation>
+    </message>
+    <message>
+      <source>Choose a video</source>
+      <translation>选择视频</translation>
     </message>
     <message>
       <source>Models</source>
@@ -2122,10 +2250,6 @@
     <message>
       <source>Verify</source>
       <translation>校验</translation>
-    </message>
-    <message>
-      <source>Remove</source>
-      <translation>移除</translation>
     </message>
     <message>
       <source>Mirror</source>
@@ -2994,10 +3118,6 @@
     <message>
       <source>Selection</source>
       <translation>朗读所选</translation>
-    </message>
-    <message>
-      <source>Speed</source>
-      <translation>语速</translation>
     </message>
     <message>
       <source>Volume</source>

@@ -51,8 +51,9 @@ FORMATS = {
         # Ogg holds back a second of sound per page unless told otherwise.
         Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),
     ),
-    "m4a": AudioFormat("M4A", Recipe("ipod", "aac", 80_000, codec_options=_FAST_AAC, holds_cover=True)),
-    AUDIOBOOK: AudioFormat("M4B", Recipe("ipod", "aac", 64_000, {"brand": "M4B "}, _FAST_AAC, holds_cover=True)),
+    # PyAV lets no picture into the container "ipod", which differs in little but the brand.
+    "m4a": AudioFormat("M4A", Recipe("mp4", "aac", 80_000, {"brand": "M4A "}, _FAST_AAC, holds_cover=True)),
+    AUDIOBOOK: AudioFormat("M4B", Recipe("mp4", "aac", 64_000, {"brand": "M4B "}, _FAST_AAC, holds_cover=True)),
     "aac": AudioFormat("AAC", None, "audio/aac", Recipe("adts", "aac", 80_000, codec_options=_FAST_AAC)),
 }
 FILE_FORMATS = {name: format.file for name, format in FORMATS.items() if format.file}

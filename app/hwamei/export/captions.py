@@ -38,6 +38,8 @@ _LEANS_BACK = word_set("的 地 得 了 着 过 们 吗 呢 吧 啊 呀 嘛 儿 
 _AT_CLAUSE_END, _AT_LIST_COMMA, _BEFORE_CLAUSE, _BEFORE_PHRASE, _BETWEEN_WORDS = 0.0, 0.5, 1.5, 2.0, 3.0
 _IN_PHRASE, _IN_WORD = 6.0, 12.0
 _CAPTION, _RAGGED, _PER_COLUMN_TOO_WIDE = 1.0, 3.0, 100.0
+_ACROSS_CLAUSES = 3.0
+"""For a caption with part of one clause and some or all of another."""
 _SHORTEST_S = 0.01
 
 
@@ -72,9 +74,13 @@ def _cheapest_cuts(shown: str, width: int) -> list[int]:
     best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
     for number, (end, break_cost) in enumerate(breaks[1:], 1):
         best[end] = math.inf, 0
-        for start, _ in reversed(breaks[:number]):
+        spans_clauses = False
+        for start, start_cost in reversed(breaks[:number]):
             spare = width - (edges[end] - edges[start] - (shown[end - 1] == " "))
             shape_cost = _RAGGED * (spare / width) ** 2 if spare >= 0 else -spare * _PER_COLUMN_TOO_WIDE
+            if spans_clauses and max(start_cost, break_cost) > _AT_LIST_COMMA:
+                shape_cost += _ACROSS_CLAUSES
+            spans_clauses = spans_clauses or start_cost == _AT_CLAUSE_END
             best[end] = min(best[end], (best[start][0] + _CAPTION + shape_cost + break_cost, start))
             if spare < 0:
                 break

@@ -74,6 +74,9 @@ class BookDetails:
         for field in (self.title, self.author):
             field.setMaxLength(MAX_TITLE_CHARACTERS)
             field.setCursorPosition(0)
+        self.names = row(self.title, label(tr("Author"), wraps=False), self.author, spacing=12)
+        self.names.setStretch(0, 3)
+        self.names.setStretch(2, 2)
         self.cover = CoverChooser(session)
 
     @property

@@ -90,15 +90,13 @@ class ExportDialog(Dialog):
         speeds = {settings.speed: tr("{speed}, as you are listening", speed=times_text(settings.speed))}
         speeds[1.0] = tr("{speed}, normal", speed=times_text(1))
         self.speed = choice(tr("Speed"), speeds.items(), 1.0 if settings.export_at_normal_speed else settings.speed)
-        self.speed.setEnabled(len(speeds) > 1)
-        self._speed_warning = label(role="problem")
+        self._speed_warning = label(role="problem", wraps=False)
         self.loudness = choice(tr("Loudness"), _loudness_choices(), float(settings.export_loudness_lufs))
 
         kinds = [("", tr("None")), ("srt", "SRT"), ("vtt", "WebVTT")]
         self.subtitles = choice(tr("Subtitles"), kinds, settings.export_subtitles)
-        self.caption_width = QSpinBox(
-            accessibleName=tr("Width of a subtitle"), prefix=tr("Up to "), suffix=tr(" columns")
-        )
+        before, _, after = tr("Up to {count} columns", count="|").partition("|")
+        self.caption_width = QSpinBox(accessibleName=tr("Width of a subtitle"), prefix=before, suffix=after)
         self.caption_width.setToolTip(tr("A Chinese character takes two columns."))
         self.caption_width.setRange(*CAPTION_COLUMN_LIMITS)
         self.caption_width.setValue(settings.export_caption_columns or DEFAULT_CAPTION_COLUMNS)
@@ -114,17 +112,20 @@ class ExportDialog(Dialog):
         fields = form(
             (tr("Video"), self._video_row),
             (tr("Its own sound"), self.original),
-            (tr("Title"), self.book.title),
-            (tr("Author"), self.book.author),
+            (tr("Title"), self.book.names),
             (tr("Cover"), self.book.cover),
             (tr("File name"), row(self.name, self.format, grow=self.name)),
             (tr("Folder"), row(self.folder, browse, grow=self.folder)),
-            (tr("Speed"), column(self.speed, self._speed_warning, spacing=4)),
+            (tr("Speed"), row(self.speed, self._speed_warning, spacing=12, grow=self.speed)),
             (tr("Loudness"), self.loudness),
             (tr("Subtitles"), row(self.subtitles, self.caption_width, grow=self.subtitles)),
             ("", column(self.by_chapter, self.word_times, self.quicker, spacing=2)),
         )
         fields.setVerticalSpacing(8)
+        # A row of widgets has no height yet, and its caption would sit too high.
+        for index in range(fields.rowCount()):
+            if (item := fields.itemAt(index, QFormLayout.ItemRole.LabelRole)) and (caption := item.widget()):
+                caption.setMinimumHeight(self.loudness.sizeHint().height())
         return fields
 
     @property
@@ -172,17 +173,15 @@ class ExportDialog(Dialog):
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
-        for field in (self.book.title, self.book.author, self.book.cover):
-            self._form.setRowVisible(field, self.kind is Kind.AUDIOBOOK)
+        self._form.setRowVisible(self.book.names, self.kind is Kind.AUDIOBOOK)
+        self._form.setRowVisible(self.book.cover, self.kind is Kind.AUDIOBOOK)
         self._form.setRowVisible(self._video_row, self.kind is Kind.VIDEO)
         self._form.setRowVisible(self.original, self.kind is Kind.VIDEO)
         self.by_chapter.setVisible(self.kind is Kind.AUDIOBOOK and self._is_book)
         self.caption_width.setVisible(bool(self.subtitles.currentData()))
         speed = self.speed.currentData()
         self._speed_warning.setText(
-            tr("The file will be faster than normal speech.")
-            if speed > 1
-            else tr("The file will be slower than normal speech.")
+            tr("The file will be sped up.") if speed > 1 else tr("The file will be slowed down.")
         )
         self._speed_warning.setVisible(speed != 1)
         lines = [tr("The file is tagged as synthetic speech.")]
