@@ -42,7 +42,7 @@ def stored_texts(app):
 
 
 def go_to(app, words):
-    app.session.read_aloud.step(0, app.editor.document().find(words).selectionStart())
+    app.session.read_aloud.leap(app.editor.document().find(words).selectionStart())
     wait(lambda: words in app.marked)
 
 

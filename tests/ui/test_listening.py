@@ -172,6 +172,52 @@ def test_selection_cursor_and_clipboard(app, tone_engine):
     assert app.text == TEXT
 
 
+def test_continue_goes_on_from_the_place_whatever_is_selected(app, fake_devices):
+    app.write(TEXT)
+    app.session.read_aloud.step(3)
+    app.settle()
+    app.select("fish")
+    marks, fake_devices.speed = record_marks(app), 4
+    app.click("Continue")
+    app.settle()
+    assert marks == SENTENCES[3:]
+    assert app.workspace.transport.speak.accessibleName() == "Selection"
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+Shift+V", "Shift+F6"])
+def test_steps_and_speed_stay_within_the_clipboard_or_the_selection(app, tone_engine, fake_devices, keys):
+    def sentence_heard():
+        reading = app.session.read_aloud._reading
+        return app.state is State.PLAYING and reading.snapshot.text[slice(*reading.here)]
+
+    passage, fake_devices.speed = "Alpha is first. Beta is last.", 0.05
+    app.write(f"Before. The place. {passage} After.")
+    app.press("F8")
+    app.settle()
+    place = app.session.text.place
+    app.select(passage)
+    QGuiApplication.clipboard().setText(passage)
+    for key, sentence in ((keys, "Alpha is first."), ("F8", "Beta is last."), ("F7", "Alpha is first.")):
+        app.press(key)
+        wait(lambda sentence=sentence: sentence_heard() == sentence)
+    app.press("F8")
+    app.press("F8")
+    wait(lambda: sentence_heard() == "Beta is last.")
+    app.workspace.transport.speed.set_value(1.5)
+    wait(lambda: len(tone_engine.sentences) == 3)
+    app.press("Esc")
+    assert made(tone_engine) == ["Alpha is first.", "Beta is last.", "Beta is last."]
+    assert app.session.text.place == place
+
+
+def test_a_recording_has_no_sentences_to_step_through(app, recording, fake_devices):
+    app.clone(recording)
+    app.write(TEXT)
+    fake_devices.speed = 0.1
+    app.commands.original.trigger()
+    assert not (app.commands.next.isEnabled() or app.commands.previous.isEnabled())
+
+
 def test_a_click_on_the_waveform_seeks_without_making_anything(app, tone_engine, fake_devices):
     app.speak("One two three four five. Six seven eight nine ten.")
     app.settle()

@@ -1,16 +1,20 @@
 """The keyboard, screen readers, small screens, plain text and unexpected errors."""
 
 import gc
+import itertools
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAccessible, QAction, QColor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QWidget
 
+from hwamei.errors import Message
 from hwamei.ui import theme
 from hwamei.ui.logic.machine import State
 from hwamei.ui.panels import transport
+from hwamei.ui.widgets.notice_bar import NoticeBar
 from support.window import click, let_pass, wait
 
 DIALOGS = (
@@ -81,6 +85,66 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
         dialog.reject()
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_half_of_a_laptop_screen_holds_every_control(app, tmp_path, language):
+    book = tmp_path / f"{'A long title ' * 9}.txt"
+    book.write_bytes(f"# {'很长的标题' * 20}\n\n你好。再见。\n\n# 二\n\n谢谢。".encode("gb18030"))
+    app.session.preferences.change(interface_language=language)
+    app.open(book)
+    app.session.read_aloud.sleep_timer.set(ends_with_chapter=True)
+    app.window.resize(683, 700)
+    check_manners(dialog := app.dialog(app.commands.chapters))
+    dialog.reject()
+    for _ in ("text", "talk"):
+        let_pass(0.01)
+        let_pass()
+        shown = [widget for widget in controls(app.window) if widget.isVisible()]
+        boxes = [QRect(widget.mapTo(app.window, QPoint()), widget.size()) for widget in shown]
+        assert app.window.size().toTuple() == (683, 700)
+        assert all(app.window.rect().contains(box) for box in boxes)
+        assert not any(one.intersects(other) for one, other in itertools.combinations(boxes, 2))
+        assert not app.workspace.sidebar.isVisible()
+        app.commands.talk.trigger()
+
+
+def test_the_sidebar_is_put_away_for_good_or_drawn_over_a_narrow_window(app, open_window):
+    width = app.editor.width()
+    app.press("Ctrl+B", app.workspace.voices.list)
+    wait(lambda: app.editor.width() > width + 200)
+    assert app.editor.hasFocus()
+    assert app.close()
+    app = open_window()
+    sidebar = app.workspace.sidebar
+    assert not sidebar.isVisible()
+    app.press("Ctrl+K")
+    assert sidebar.isVisible() and app.workspace.voices.search.hasFocus()
+    app.window.resize(683, 700)
+    wait(sidebar.isHidden)
+    for leave in (
+        lambda: app.press("Esc"),
+        lambda: QTest.mouseClick(app.workspace.childAt(600, 300), Qt.MouseButton.LeftButton),
+        app.editor.setFocus,
+    ):
+        app.click("Show or hide the sidebar")
+        assert sidebar.isVisible() and app.workspace.voices.list.hasFocus()
+        leave()
+        assert sidebar.isHidden() and app.editor.hasFocus()
+    app.window.resize(1024, 640)
+    wait(sidebar.isVisible)
+
+
+def test_notices_show_one_at_a_time_and_the_others_can_be_turned_to(app):
+    def shown():
+        return [label.text() for label in app.workspace.findChild(NoticeBar).findChildren(QLabel) if label.isVisible()]
+
+    for path in "abc":
+        app.session.notices.tell(Message("Saved {path}", path=path))
+    for name, path in ((None, "c"), ("Next notice", "b"), ("Dismiss", "c"), ("Dismiss", "a")):
+        if name:
+            app.click(name)
+        assert list(filter(None, wait(shown))) == [f"Saved {path}"]
+
+
 def test_tab_leaves_the_editor_and_reaches_every_control(app):
     app.type("Words.")
     app.press("Tab", app.editor)
@@ -110,6 +174,7 @@ def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, rec
     )
     app.type("One two three.")
     app.clone(recording)
+    del said[said.index("Making the voice…") + 1 :]  # The new voice's greeting.
     fake_devices.speed = 0.1
     app.speak()
     app.reach(State.PLAYING)

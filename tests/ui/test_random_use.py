@@ -61,7 +61,8 @@ class Monkey:
         elif dialogs:
             self.use_control(dialogs[-1])
         else:
-            self.random.choices([self.command, self.listen, self.edit, self.use_main, self.drop], [5, 6, 4, 5, 1])[0]()
+            kinds = [self.command, self.listen, self.edit, self.use_main, self.drop, self.set_scene]
+            self.random.choices(kinds, [5, 6, 4, 5, 1, 1])[0]()
         if self.random.random() < (0.01 if self.devices.connected else 0.2):
             self.devices.connected = not self.devices.connected
         let_pass(self.random.choice([0, 0, 0, 0.005, 0.04]))
@@ -81,7 +82,16 @@ class Monkey:
 
     def listen(self):
         commands = self.app.commands
-        self.random.choice([*[commands.speak] * 4, commands.next, commands.previous, commands.from_cursor]).trigger()
+        steps = [commands.next, commands.previous, commands.from_cursor, commands.next_chapter, commands.go_back]
+        self.random.choice([*[commands.speak] * 5, *steps]).trigger()
+
+    def set_scene(self):
+        """What no command or plain control does."""
+        if self.random.random() < 0.5:
+            self.app.window.resize(self.random.choice([683, 1024]), 640)
+        self.random.choice(self.app.commands.sleep.actions()).trigger()
+        self.app.session.read_aloud.sleep_timer.hear(self.random.choice([0, 10_000]))
+        QTest.keyClick(self.app.editor, Qt.Key.Key_Space)
 
     def edit(self):
         cursor = self.app.editor.textCursor()

@@ -17,6 +17,9 @@ _SHADE = QColor(0, 0, 0, 90)
 class Sidebar(QFrame):
     """It lies on `owner`, and keeps its room there with the left margin of the owner's layout."""
 
+    drawn_over = Signal()
+    """Without the focus, which it should be given."""
+
     def __init__(self, owner: QWidget, preferences: Preferences, upper: QWidget, lower: QWidget) -> None:
         super().__init__(owner)
         self._owner = owner
@@ -74,7 +77,7 @@ class Sidebar(QFrame):
             self._is_drawn_over = is_open
         self._arrange()
         if self._is_drawn_over and not self._holds_focus():
-            self.setFocus()
+            self.drawn_over.emit()
 
     def _arrange(self) -> None:
         has_room, layout = self._has_room(), self._owner.layout()

@@ -81,6 +81,7 @@ class Transport(QFrame):
         )
         layout.setContentsMargins(12, 8, 12, 10)
         self.setLayout(layout)
+        self.setTabOrder(self.volume.slider, self.sleep)
         for signal in (session.machine.changed, session.voices.readiness_changed):
             signal.connect(self._show_state)
         for signal in (session.machine.changed, session.text.place_changed, editor.selectionChanged):

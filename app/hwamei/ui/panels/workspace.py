@@ -38,7 +38,7 @@ class Workspace(QWidget):
         fill_menu(document_menu, commands.document_groups())
         self.documents = DocumentPanel(session, commands, document_menu)
         self.sidebar = Sidebar(self, session.preferences, self.documents, self.voices)
-        self.sidebar.setFocusProxy(self.voices.list)
+        self.sidebar.drawn_over.connect(self.voices.list.setFocus)
         commands.sidebar.triggered.connect(self.sidebar.toggle)
         for search in (commands.find_voice, commands.find_document):
             search.triggered.connect(self.sidebar.reveal)
