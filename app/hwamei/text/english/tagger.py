@@ -1,0 +1,102 @@
+"""A small bidirectional LSTM that gives parts of speech, and word scores that tell senses such as those of bass."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwamei.text.table import TABLES, damaged
+
+TAGGER_FILE = "english_tagger.npz"
+TAGS = ("NOUN", "NAME", "ADJ", "ADV", "VERB", "PAST", "PARTICIPLE", "DT", "LINK", "PRONOUN", "REST")
+TOKEN = re.compile(r"'?[A-Za-z]+|[0-9]+(?:[.,][0-9]+)*|\S")
+EDGE = "<edge>"
+
+Floats = NDArray[np.float32]
+
+
+def keys_of(token: str) -> list[str]:
+    """What the token may be listed under, best first: itself, its ending, or anything."""
+    word = token.lower()
+    return [word, "~" + word[-3:], "~"]
+
+
+def case_of(token: str) -> int:
+    return 0 if token == token.lower() else 2 if len(token) > 1 and token.isupper() else 1
+
+
+def hashed(key: str) -> int:
+    return zlib.crc32(key.encode(errors="replace"))
+
+
+def topic_weights(length: int, index: int) -> Floats:
+    """How much each token says about the sense of the one at `index`."""
+    distances = np.abs(np.arange(length) - index)
+    weights = (distances > 0) / np.sqrt(distances + 2)
+    return np.asarray(weights / max(float(np.linalg.norm(weights)), 1e-6), np.float32)
+
+
+class Tagger:
+    def __init__(self) -> None:
+        path = TABLES / TAGGER_FILE
+        try:
+            with np.load(path) as archive:
+                self._weights = dict(archive)
+        except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
+            raise damaged(path) from error
+        self._senses: list[str] = self._weights["sense_words"].tolist()
+
+    def tags(self, tokens: Sequence[str]) -> Floats:
+        """For each token, how likely each of `TAGS` is."""
+        weights = self._weights
+        values = weights["embedding"][self._rows(tokens)] * weights["embedding_scale"]
+        values += weights["case"][[0, *map(case_of, tokens), 0]]
+        for layer in ("first", "second"):
+            values = self._both_ways(values, layer)
+        logits = values[1:-1] @ weights["output_weight"] + weights["output_bias"]
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+    def other_sense(self, tokens: Sequence[str], index: int) -> tuple[str, float] | None:
+        """For a noun with two senses: the role that holds the sound of the rarer, and how likely it is here."""
+        word = tokens[index].lower()
+        column = next((self._senses.index(form) for form in (word, word.removesuffix("s")) if form in self._senses), -1)
+        if column < 0:
+            return None
+        weights = self._weights
+        topic, before, after = (weights["sense_scores"][self._rows(tokens), column] * weights["sense_scale"][column]).T
+        logit = topic[1:-1] @ topic_weights(len(tokens), index) + before[index] + after[index + 2]
+        return str(weights["sense_roles"][column]), float(
+            0.5 + 0.5 * np.tanh((logit + weights["sense_bias"][column]) / 2)
+        )
+
+    def _rows(self, tokens: Sequence[str]) -> NDArray[np.intp]:
+        """With an edge at each end."""
+        listed = self._weights["hashes"]
+        wanted = np.array([[*map(hashed, keys_of(token))] for token in (EDGE, *tokens, EDGE)], np.uint32)
+        rows = np.searchsorted(listed, wanted) % len(listed)
+        return np.asarray(rows[np.arange(len(rows)), (listed[rows] == wanted).argmax(axis=1)])
+
+    def _both_ways(self, values: Floats, layer: str) -> Floats:
+        """Both directions advance together, as a batch of two."""
+        input_weight, state_weight, bias = (self._weights[f"{layer}_{name}"] for name in ("input", "state", "bias"))
+        inputs = np.stack([values, values[::-1]]) @ input_weight + bias[:, None]
+        size = state_weight.shape[1]
+        state = cell = np.zeros((2, 1, size), np.float32)
+        states = np.empty((2, len(values), size), np.float32)
+        for step in range(len(values)):
+            gates = inputs[:, step : step + 1] + state @ state_weight
+            opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
+            cell = opened[..., size : 2 * size] * cell + opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
+            state = opened[..., 3 * size :] * np.tanh(cell)
+            states[:, step] = state[:, 0]
+        return np.concatenate([states[0], states[1, ::-1]], axis=1)
+
+
+@cache
+def tagger() -> Tagger:
+    return Tagger()
