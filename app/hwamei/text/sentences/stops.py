@@ -23,7 +23,8 @@ _LAST_WORD = re.compile(r"(?<![A-Za-z°])(?:[A-Za-z]{1,3}\.){0,6}[A-Za-z°]+\Z")
 _OPENING_PHRASE = re.compile(r"(?:At|By|Around|About|After|Before|From|Until|In|On)(?: \S+){1,3}")
 
 _TITLES = word_set(
-    "mr mrs ms mx messrs mme mlle prof rev hon gen col maj capt lt sgt cpl pvt adm cmdr gov sen rep pres supt fr mt"
+    """mr mrs ms mx messrs mme mlle prof rev hon gen col maj capt lt sgt cpl pvt adm cmdr gov sen rep pres supt fr mt
+    sens drs insp cllr"""
 )
 _LEAD_INS = word_set("e.g i.e vs cf viz approx incl esp")
 _ABBREVIATIONS = word_set(

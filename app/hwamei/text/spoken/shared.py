@@ -104,7 +104,7 @@ def is_subtraction(found: Match) -> bool:
     if follows(found, r"(?<![0-9.])1 ") and precedes(found, r" 0\.[0-9]"):
         return True
     low, high = re.search(r"= ?([0-9]+\.?[0-9]*) ?\Z", before(found)), re.match(r" ?([0-9]+\.?[0-9]*)", after(found))
-    if low and high and not follows(found, r"[0-9)] ?= ?[0-9.]+ ?"):
+    if low and high and not follows(found, r"(?:[0-9]|[0-9a-z]\)) ?= ?[0-9.]+ ?"):
         return float(low[1]) >= float(high[1])
     return follows(found, r"= ?[-+*×÷/0-9a-z(). ]{1,20}")
 

@@ -21,7 +21,7 @@ _PERIOD = (
 )
 _KITCHEN = {
     **dict.fromkeys(("c", "C"), "cup"),
-    **dict.fromkeys(("T", "Tb", "tb"), "tablespoon"),
+    **dict.fromkeys(("T", "Tb", "tb", "TB"), "tablespoon"),
     **dict.fromkeys(("t", "ts"), "teaspoon"),
     **dict.fromkeys(("pt", "pts"), "pint"),
     "sq": "square",
@@ -71,6 +71,10 @@ def _unit_after_number(found: Match, gap: str) -> tuple[str, str] | None:
     is_before_food = has_stop or precedes(found, rf" (?:of )?(?!{FUNCTION_WORD})[a-z]")
     if unit in _KITCHEN and is_small and is_before_food and (mentions(found, _FOOD) or (has_stop and unit in "cTt")):
         return _KITCHEN[unit], _KITCHEN[unit] + "s"
+    if unit == "m" and follows(found, r"(?i:time|takes|wait|cook|bake|simmer)(?: for)?:? ~?|[0-9] ?h "):
+        return unit_words("min")
+    if unit == "y" and gap == " " and mentions(found, r"\b(?i:aged?|old|follow-up)\b"):
+        return unit_words("yr")
     is_oven = re.search(r"\b[2-4][0257][05] ?F", found[0]) is not None
     if unit in ("F", "C") and (follows(found, "-") or is_oven or mentions(found, _HEAT)) and not is_small:
         return unit_words("°" + unit)
@@ -118,6 +122,13 @@ def measure(found: Match) -> str | None:
     is_one = (found["value"] == "1" and not found["low"] and not found["scale"]) or found["gap"] == "-"
     low = f"{number(found['low'])} {'by' if found['by'] else 'to'} " if found["low"] else ""
     return f"{low}{number(found['value'])}{(found['scale'] or '').lower()} {_said_unit(found, names, is_one)}"
+
+
+@rule(rf"([0-9]{{1,3}}),([0-9]{{1,2}})(?P<gap> ?){_UNIT}")
+def decimal_comma(found: Match) -> str | None:
+    """2,5 cm, unless it ends a list such as 1,2,5 cm."""
+    names = None if follows(found, "[0-9],") else _unit_after_number(found, found["gap"])
+    return names and f"{number(f'{found[1]}.{found[2]}')} {_said_unit(found, names, is_one=False)}"
 
 
 @rule(rf"{MIXED_NUMBER}(?P<gap>[ -]?){_UNIT}")

@@ -1,6 +1,7 @@
 """Abbreviations and symbols in English."""
 
 from hwamei.text.scripts import word_set
+from hwamei.text.spoken.english.calendar import MONTH
 from hwamei.text.spoken.english.numerals import ordinal
 from hwamei.text.spoken.formulas.vocabulary import OPERATORS, SIGNS
 from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, rule
@@ -28,6 +29,7 @@ _WITH_DOT = _table(
 )
 _BEFORE_NAME = _table(
     """Gen=General Col=Colonel Maj=Major Adm=Admiral Gov=Governor Sen=Senator Rep=Representative Rev=Reverend
+    Sens=Senators Drs=Doctors Insp=Inspector Cllr=Councillor
     Hon=Honorable Pres=President Supt=Superintendent Fr=Father Ft=Fort v=versus"""
 )
 _BEFORE_NUMBER = _table(
@@ -146,6 +148,12 @@ def times(found: Match) -> str | None:
     return "times" if is_product else None
 
 
+@rule(r"\+ ?/ ?[-−]|\+-(?= ?[0-9])|[<>](?: ?or ?|/)=")
+def typed_sign(found: Match) -> str:
+    """Plain text has no ± or ≥."""
+    return _SYMBOLS[{"+": "±", "<": "≤", ">": "≥"}[found[0][0]]]
+
+
 @rule(r"--?|[–~]")
 def dash(found: Match) -> str | None:
     """A range, a subtraction, a minus sign, or only a dash."""
@@ -167,9 +175,18 @@ def dash(found: Match) -> str | None:
         return "to"
     if follows(found, r"[a-z]day ?") and precedes(found, r" ?[A-Z][a-z]+day\b"):
         return "to"
+    if follows(found, rf"{MONTH}(?: [0-9]{{1,4}})? ?") and precedes(found, rf" ?{MONTH}"):
+        return "to"
     if found[0] == "~":
         return "about" if before_number else None
     return "—" if found[0] == "--" else " " if follows(found, "[A-Za-z]") and precedes(found, "[0-9]") else None
+
+
+@rule(r"\(([23])\)")
+def bracketed_power(found: Match) -> str | None:
+    """As indexes of abstracts write it."""
+    is_power = follows(found, r"\b(?:[kcm]?m|[Cc]hi|[Rr]|χ)")
+    return {"2": "squared", "3": "cubed"}[found[1]] if is_power else None
 
 
 @rule(r"\^\(?(-?)([0-9]{1,3})\b\)?|\^(?=[a-z(])")
