@@ -1,7 +1,7 @@
 """Retakes the pictures of the window, with the real models and a private sound server.
 
 python packaging/scripts/screenshots.py                 the pictures in docs/images
-python packaging/scripts/screenshots.py --all FOLDER    every state in both languages and themes, at 1024 x 640
+python packaging/scripts/screenshots.py --all FOLDER    every state in both languages and themes
 """
 
 import argparse
@@ -40,6 +40,8 @@ TEXTS = {
     "这个程序也是如此。朗读14秒，输入想说的话，就能听到自己的声音，后面的句子还在一边生成。\n\n"
     "English works too. 我们下午3点在银行门口见。",
 }
+BOOKS = {"en": ("The Valley of Birds", "Chapter {}"), "zh": ("鸟谷", "第{}章")}
+HALF_SCREEN = (683, 700)
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
 TALK_LINES = {"en": ("Good morning, everyone.", "Can you all hear me?"), "zh": ("大家早上好。", "听得到吗？")}
 STAND_INS = {"en": "bf_emma", "zh": "zm_yunyang"}
@@ -126,6 +128,29 @@ def listen(app: Driver, language: str, shoot: Shoot) -> None:
     menu.close()
 
 
+def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
+    session, (title, heading) = app.session, BOOKS[language]
+    book, size, first_id = app.studio.home / f"{title}.txt", app.window.size(), session.documents.wanted_id
+    chapters = (f"{heading.format(n)}\n\n" + f"{TEXTS[language]}\n\n" * (20 + n * 7 % 30) for n in range(1, 19))
+    book.write_text("".join(chapters), encoding="utf-8")
+    app.open(book)
+    for chapter in (11, 6):
+        session.read_aloud.leap_to_chapter(chapter)
+        app.settle()
+    session.read_aloud.sleep_timer.set(30)
+    shoot("book", app.window)
+    shoot("chapters", dialog := app.dialog(app.commands.chapters))
+    dialog.reject()
+    app.window.resize(*HALF_SCREEN)
+    shoot("narrow", app.window)
+    app.commands.sidebar.trigger()
+    shoot("narrow-sidebar", app.window)
+    app.window.resize(size)
+    session.read_aloud.sleep_timer.set()
+    session.documents.select(first_id)
+    app.settle()
+
+
 def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
     commands = app.commands
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
@@ -172,6 +197,7 @@ def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], 
         wait(lambda: app.session.machine.state is State.READY)
         clone(app, language, audio, shoot)
         listen(app, language, shoot)
+        listen_to_book(app, language, shoot)
         visit_dialogs(app, language, shoot)
         talk(app, language, shoot)
         app.close()

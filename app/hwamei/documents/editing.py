@@ -1,16 +1,18 @@
 """A document while it is open: its text, outline and place follow the editor, and go back to the library."""
 
 import contextlib
+import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwamei.documents.document import Document
 from hwamei.documents.entry import Entry
 from hwamei.documents.library import DocumentLibrary, UnknownDocumentError
-from hwamei.documents.outline import NO_OUTLINE, Outline, for_editing
+from hwamei.documents.outline import NO_OUTLINE, Outline, Parts, for_editing
 from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
 
@@ -77,6 +79,26 @@ class OpenDocument:
         self.place = self.place and (edit.moved(self.place) or Span(edit.position, edit.position))
         self.earlier_places = tuple(filter(None, map(edit.moved, self.earlier_places)))
         return edit
+
+    def replace_many(self, changes: Sequence[tuple[Span, str]]) -> Edit:
+        """The changes are in order. Chapters, cues and the place between them stay, though the edit covers them."""
+        texts = [text.encode(_UNITS, "replace") for _, text in changes]
+        starts, ends = np.array([span for span, _ in changes]).T
+        kept = [self._units[2 * end : 2 * start] for end, start in zip([0, *ends], [*starts, self.length], strict=True)]
+        growths = np.cumsum([0, *(np.array([len(text) // 2 for text in texts]) - (ends - starts))])
+
+        def moved(positions: NDArray[np.int32]) -> NDArray[np.int32]:
+            begun = np.searchsorted(starts, positions)
+            return (np.maximum(positions, np.append(0, ends)[begun]) + growths[begun]).astype(np.int32)
+
+        self._units = bytearray().join(itertools.chain(*zip(kept, [*texts, b""], strict=True)))
+        self._snapshot = None
+        self.edit_count += 1
+        chapters, cues = self.outline.chapters, self.outline.cues
+        self.outline = Outline(Parts(chapters.items, moved(chapters.starts)), Parts(cues.items, moved(cues.starts)))
+        self.place = self.place and Span(*moved(np.array(self.place)).tolist())
+        removed = int(ends[-1] - starts[0])
+        return Edit(int(starts[0]), removed, removed + int(growths[-1]))
 
     def saver(self) -> Callable[[], Message | None]:
         """Takes what is unsaved now. The function that writes it gives a notice if it had to make a copy."""

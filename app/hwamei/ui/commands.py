@@ -8,12 +8,14 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
 from hwamei.studio.speech.options import has_refinement
+from hwamei.ui.direct_commands import DirectCommands
 from hwamei.ui.logic.machine import Event
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
 from hwamei.ui.panels.editor import Editor
 from hwamei.ui.panels.sleep_menu import SleepMenu
 from hwamei.ui.translation import tr
+from hwamei.ui.widgets.basics import command, key_text
 from hwamei.voices.voice import Voice
 
 _Key = QKeySequence.StandardKey
@@ -28,6 +30,8 @@ class Commands(QObject):
         self._editor = editor
         self._owner = owner
         self._is_talking = is_talking
+        self._action = partial(command, self)
+        self.direct = DirectCommands(session, navigator, editor, self, is_talking)
         self._add_speech_commands()
         self._add_moving_commands(navigator)
         self._add_talk_commands(navigator)
@@ -71,9 +75,10 @@ class Commands(QObject):
         bar = QMenuBar()
         for title, groups in (
             (tr("&File"), [opening, *self.document_groups(), [self.settings], [self.quit]]),
-            (tr("&Edit"), [history, clipboard, [self.reading, self.pronunciations]]),
+            (tr("&Edit"), [history, clipboard, self.direct.finding_group(), [self.reading, self.pronunciations]]),
             (tr("Vie&w"), [[self.sidebar], [self.larger, self.smaller], [self.talk, self.talk_window]]),
             (tr("&Speech"), [speaking, [self.stop, self.sleep.menuAction()], *self._moving_groups()]),
+            (tr("&Direct"), self.direct.groups()),
             (tr("&Voices"), [making, [self.find_voice], *self.voice_groups(), [self.undo_delete]]),
             (tr("&Help"), [[self.guide, self.about]]),
         ):
@@ -169,15 +174,6 @@ class Commands(QObject):
         self.delete = self._voice_action(tr("Delete the voice"), session.voices.delete)
         self.undo_delete = self._action(tr("Restore the deleted voice"), session.voices.undo_delete)
 
-    def _action(self, text: str, run: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:
-        action = QAction(text, self)
-        action.setMenuRole(QAction.MenuRole.NoRole)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        if keys:
-            action.setToolTip(f"{text} ({_key_text(action)})")
-        action.triggered.connect(lambda: run())
-        return action
-
     def _voice_action(self, text: str, run: Callable[[Voice], object], *keys: str) -> QAction:
         return self._action(text, lambda: self._session.voices.selected and run(self._session.voices.selected), *keys)
 
@@ -188,7 +184,7 @@ class Commands(QObject):
     def _shortcuts(self) -> list[tuple[str, str]]:
         actions = (action for action in self.findChildren(QAction) if not action.shortcut().isEmpty())
         space = tr("Pause or continue, when not typing"), tr("Space")
-        return [space, *((action.text().removesuffix("…"), _key_text(action)) for action in actions)]
+        return [space, *((action.text().removesuffix("…"), key_text(action)) for action in actions)]
 
     def _enable(self) -> None:
         machine, voices, document = self._session.machine, self._session.voices, self._session.text.document
@@ -228,7 +224,3 @@ def fill_menu(menu: QMenu, groups: Sequence[Sequence[QAction]]) -> None:
         if not menu.isEmpty():
             menu.addSeparator()
         menu.addActions(group)
-
-
-def _key_text(action: QAction) -> str:
-    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

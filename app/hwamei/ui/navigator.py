@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from hwamei.documents.formats import DOCUMENT_SUFFIXES
-from hwamei.export.request import UnfittedCue
+from hwamei.documents.positions import Span
 from hwamei.studio.cloning.refining import refinable
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.chapters import ChaptersDialog
@@ -17,14 +17,14 @@ from hwamei.ui.dialogs.compare import CompareDialog
 from hwamei.ui.dialogs.export import ExportDialog
 from hwamei.ui.dialogs.prompts import ReadingDialog, RenameDialog, RestoreDialog
 from hwamei.ui.dialogs.pronunciations import PronunciationsDialog
-from hwamei.ui.dialogs.reports import AboutDialog, CuesDialog, GuideDialog
+from hwamei.ui.dialogs.reports import AboutDialog, GuideDialog
 from hwamei.ui.dialogs.settings import SettingsDialog
 from hwamei.ui.dialogs.teach import TeachDialog
 from hwamei.ui.dialogs.voice import VoiceDialog
 from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import document_name
-from hwamei.ui.translation import tr, translated
+from hwamei.ui.translation import tr
 from hwamei.voices.archive import SUFFIX as VOICE_SUFFIX
 from hwamei.voices.voice import Voice
 
@@ -38,7 +38,6 @@ class Navigator(QObject):
         self._session = session
         self._window = window
         session.refiner.comparison_requested.connect(self.compare_voice)
-        session.exports.cues_requested.connect(self._show_cues)
 
     def open_document(self) -> None:
         kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)
@@ -73,8 +72,8 @@ class Navigator(QObject):
         suggestion = files.documents_folder() / f"{files.safe_stem(document_name(documents.entry))}.txt"
         files.choose_to_save(self._window, tr("Save the text"), kinds, suggestion, documents.save_text_as)
 
-    def export_speech(self) -> None:
-        ExportDialog(self._window, self._session).open()
+    def export_speech(self, span: Span | None = None) -> None:
+        ExportDialog(self._window, self._session, span).open()
 
     def clone_voice(self) -> None:
         self._session.playback.stop()
@@ -131,6 +130,3 @@ class Navigator(QObject):
 
     def show_about(self) -> None:
         AboutDialog(self._window).open()
-
-    def _show_cues(self, cues: Sequence[UnfittedCue]) -> None:
-        CuesDialog(self._window, [translated(cue.message) for cue in cues]).open()

@@ -28,6 +28,7 @@ class BookProgress(QWidget):
         self.bar = _BookBar(session)
         self.bar.valueChanged.connect(self._leap)
         self.bar.sliderMoved.connect(self._show_target)
+        self.bar.sliderReleased.connect(self._show_heard)
         self.chapter, self.whole = ShortLabel("muted"), ShortLabel("muted")
         self.back = action_button(commands.go_back, "")
         self.back.setProperty("role", "link")
@@ -47,9 +48,14 @@ class BookProgress(QWidget):
         if earlier:
             relabel(self.back, tr("Back to {share}", share=share_text(earlier[-1].start / max(length, 1))), "back")
         self.bar.update()
-        if self.bar.isSliderDown():
-            return
-        whole = progress.of_whole()
+        if not self.bar.isSliderDown():
+            self._show_heard()
+            with QSignalBlocker(self.bar):
+                self.bar.setValue(round(progress.of_whole().share * _STEPS))
+
+    def _show_heard(self) -> None:
+        progress = self._session.read_aloud.progress
+        index, whole = progress.chapter_index, progress.of_whole()
         if index is None:
             self.chapter.clear()
             self.whole.setText(heard_text(*whole))
@@ -57,8 +63,6 @@ class BookProgress(QWidget):
             self.chapter.setText(tr("Chapter: {progress}", progress=heard_text(*progress.of_chapter(index))))
             self.whole.setText(tr("Book: {progress}", progress=heard_text(*whole)))
         self.bar.setAccessibleDescription(f"{self.chapter.text()} {self.whole.text()}".strip())
-        with QSignalBlocker(self.bar):
-            self.bar.setValue(round(whole.share * _STEPS))
 
     def _position(self, step: int) -> int:
         return self._session.text.current.length * step // _STEPS
@@ -71,7 +75,6 @@ class BookProgress(QWidget):
 
     def _leap(self, step: int) -> None:
         self._session.read_aloud.leap(self._position(step))
-        self._refresh()
 
 
 class _BookBar(QSlider):

@@ -1,7 +1,7 @@
 """Above the text: the selected voice, and the opened document with its chapters."""
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from hwamei.documents.formats import ENCODINGS
@@ -9,7 +9,7 @@ from hwamei.text.decoding import title_of
 from hwamei.ui.commands import Commands
 from hwamei.ui.logic.session import Session
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.avatar import paint_avatar
+from hwamei.ui.widgets.avatar import avatar_icon
 from hwamei.ui.widgets.basics import (
     STRETCH,
     ShortLabel,
@@ -83,13 +83,8 @@ class Header(QWidget):
 
     def _refresh(self) -> None:
         self._name.setText(f"{self._voices.selected.title} " if self._voices.selected else "")
-        picture = QPixmap(_AVATAR_SIZE * self.devicePixelRatio())
-        picture.setDevicePixelRatio(self.devicePixelRatio())
-        picture.fill(Qt.GlobalColor.transparent)
         if self._voices.selected:
-            with QPainter(picture) as painter:
-                paint_avatar(painter, QRect(1, 1, *(_AVATAR_SIZE - QSize(2, 2)).toTuple()), self._voices.selected)
-        self._avatar.setIcon(picture)
+            self._avatar.setIcon(avatar_icon(self._voices.selected, _AVATAR_SIZE.width()))
 
     def _captions_width(self) -> int:
         return sum(self.fontMetrics().horizontalAdvance(f" {widget.accessibleName()}") for widget in self._foldable)

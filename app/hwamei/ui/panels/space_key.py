@@ -25,10 +25,11 @@ class SpaceKey(QObject):
         self._state = session.machine.state
         self._typed_at_s = -math.inf
         self._has_set_cursor = False
+        self._has_written = bool(session.text.current.edit_count)
         for widget in (owner, editor, editor.viewport(), *owner.findChildren(QListWidget)):
             widget.installEventFilter(self)
         session.machine.changed.connect(self._on_state)
-        session.text.replaced.connect(self._stop_typing)
+        session.text.replaced.connect(self._on_replaced)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -49,20 +50,24 @@ class SpaceKey(QObject):
 
     def _is_typing(self) -> bool:
         """A click in the text while it is read is more often to bring the window forward than to write."""
-        state, current = self._session.machine.state, self._session.text.current
+        state = self._session.machine.state
         if state in (State.SYNTHESIZING, State.PLAYING):
             return time.monotonic() - self._typed_at_s < _TYPING_S
-        # Whoever has written and then heard a text to its end may well write on.
-        is_writing = state is not State.PAUSED and not current.place and bool(current.edit_count)
-        return self._has_set_cursor or is_writing or not current.length
+        # Whoever has written the text may well write on once the speech is over.
+        is_writing = state is not State.PAUSED and self._has_written
+        return self._has_set_cursor or is_writing or not self._session.text.current.length
 
     def _use_editor(self, *, is_text: bool) -> None:
         self._has_set_cursor = True
         if is_text:
-            self._typed_at_s = time.monotonic()
+            self._typed_at_s, self._has_written = time.monotonic(), True
 
     def _stop_typing(self) -> None:
         self._typed_at_s, self._has_set_cursor = -math.inf, False
+
+    def _on_replaced(self) -> None:
+        self._has_written = False
+        self._stop_typing()
 
     def _on_state(self) -> None:
         """Only a beginning: the first sound may come in the middle of a word that is being typed."""

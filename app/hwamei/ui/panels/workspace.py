@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from hwamei.ui.commands import Commands, fill_menu
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
+from hwamei.ui.panels.desk import Desk
 from hwamei.ui.panels.document_list import DocumentPanel
 from hwamei.ui.panels.editor import Editor
 from hwamei.ui.panels.header import DocumentLine, Header
@@ -29,8 +30,10 @@ class Workspace(QWidget):
         self.commands = commands = Commands(session, navigator, self.editor, self, is_talking)
         self.editor.menu_groups = [
             [commands.from_cursor, commands.selection],
+            commands.direct.sentence_group(),
             [commands.cut, commands.copy, commands.paste, commands.select_all],
         ]
+        self.desk = Desk(session, commands.direct, self.editor)
         voice_menu = QMenu(self)
         fill_menu(voice_menu, commands.voice_groups())
         self.voices = VoicePanel(session, commands, voice_menu)
@@ -52,13 +55,14 @@ class Workspace(QWidget):
         above: list[QWidget] = [Header(session, commands, voice_menu, is_talking), self.setup]
         below: list[QWidget] = [NoticeBar(session.notices), ActivityList(session.activities)]
         if is_talking:
-            shelf = framed(column(self.documents, self.document_line, self.editor, self.transport))
+            shelf = framed(column(self.documents, self.document_line, self.desk, self.transport))
             shelf.setParent(self)
             shelf.hide()
         else:
             above.append(self.document_line)
             below.append(self.transport)
-        self.setLayout(column(*above, self.centre, *below, spacing=10, grow=self.centre))
+        page = self.talk or self.desk
+        self.setLayout(column(*above, page, *below, spacing=10, grow=page))
         self.setFocusProxy(self.centre)
         if not is_talking:
             SpaceKey(session, commands.speak, self.editor, self)

@@ -6,8 +6,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QDropEvent, QFont, QPainter, QPaintEvent
+from PySide6.QtCore import QMimeData, QObject, QSize, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QAction,
+    QDropEvent,
+    QFont,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -109,6 +118,20 @@ def relabel(widget: QPushButton, text: str, icon: str = "") -> None:
 def show_caption(widget: QPushButton, shown: bool) -> None:
     """For a button with an icon."""
     widget.setText(f" {literal(widget.accessibleName())}" if shown else "")
+
+
+def command(parent: QObject, text: str, run: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:
+    action = QAction(text, parent)
+    action.setMenuRole(QAction.MenuRole.NoRole)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    if keys:
+        action.setToolTip(f"{text} ({key_text(action)})")
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def key_text(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def action_button(action: QAction, text: str, icon: str = "", *, primary: bool = False) -> QPushButton:

@@ -71,7 +71,9 @@ class NoticeBar(QWidget):
         picture = sign("problem", colours.danger) if notice.is_problem else sign("info", colours.accent)
         layout = row(picture, text, spacing=10, grow=text)
         if notice.offer:
-            layout.addWidget(button(translated(notice.offer), partial(self._notices.accept, notice)))
+            offer = button(translated(notice.offer), partial(self._notices.accept, notice))
+            offer.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard in the text.
+            layout.addWidget(offer)
         dismiss = tool_button(tr("Dismiss"), "close", partial(self._notices.dismiss, notice))
         dismiss.setAccessibleDescription(words)
         frame = framed(layout, "problem-notice" if notice.is_problem else "notice")
