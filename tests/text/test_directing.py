@@ -111,13 +111,13 @@ def test_the_speakers_of_a_script_are_found(text, speakers):
 def test_casting_writes_one_line_at_the_top_and_can_be_undone():
     text = script = "小雨：你好。\nANNA: Hi."
     for name, voice in ("小雨", "A"), ("ANNA", ""), ("小雨", "B"), ("quotes", "Q"):
-        text = changed(text, with_cast(text, name, voice))
+        text = changed(text, with_cast(text, {name: voice}))
     assert text == "[[角色 小雨=B]][[cast ANNA=]][[角色 对白=Q]]\n" + script
     assert cast_of(text) == {"小雨": ("小雨", "B"), "anna": ("ANNA", None), "quotes": ("对白", "Q")}
     assert check_tags(text) == ["B", "Q"]
     assert without_markup(text).strip() == script
     for name in "anna", "quotes", "小雨":
-        text = changed(text, with_cast(text, name, None))
+        text = changed(text, with_cast(text, {name: None}))
     assert text == script
 
 

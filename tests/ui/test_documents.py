@@ -4,7 +4,7 @@ import pytest
 import soundfile
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QInputMethodEvent
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtWidgets import QApplication
 
 from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.text.pronunciations import Pronunciations
@@ -182,7 +182,7 @@ def test_a_book_gives_a_file_per_chapter_even_after_edits(app, tmp_path):
     assert "first" not in second
 
 
-def test_subtitles_are_dubbed_and_cues_that_do_not_fit_are_listed(app, tmp_path):
+def test_subtitles_are_dubbed_and_cues_that_do_not_fit_are_shown(app, tmp_path):
     opened(app, tmp_path / "film.srt", SUBTITLES)
     app.select("Short 😀 line.")
     for event in (QInputMethodEvent("ni", []), QInputMethodEvent()):
@@ -194,7 +194,7 @@ def test_subtitles_are_dubbed_and_cues_that_do_not_fit_are_listed(app, tmp_path)
     sounding = [bool(samples[round(s * rate_hz) : round((s + 0.1) * rate_hz)].any()) for s in (0.8, 1.05, 3.8, 4.05)]
     assert sounding == [False, True, False, True]
     app.click("Show them")
-    assert app.dialog().findChild(QPlainTextEdit).toPlainText().startswith("Cue 2 at 0:04")
+    assert app.editor.caret.start == app.session.text.current.outline.cues.starts[1]
 
 
 def test_a_quicker_way_is_offered_for_a_long_export_and_reaches_every_voice(app, tone_engine, tmp_path):

@@ -1,7 +1,7 @@
 """The changes to a text's markup that direct a sentence, a selection or a speaker, and leave the rest as it was."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK, starts_line
@@ -133,23 +133,23 @@ def cast_of(text: str) -> dict[str, tuple[str, str | None]]:
     return {role_of(tag["role"]): (tag["role"].strip(), voice_name(tag)) for tag in _tags(text, 0, len(text), ["cast"])}
 
 
-def with_cast(text: str, name: str, voice: str | None) -> list[Change]:
-    """An empty voice is the text's own. None takes the speaker out of the cast, so that their labels are spoken."""
-    tags = _tags(text, 0, len(text), ["cast"])
-    is_quotes = role_of(name) == QUOTES
-    in_chinese = HAN_CHARACTER.search(text[:_NEAR_CHARACTERS] if is_quotes else name) is not None
-    name = "对白" if is_quotes and in_chinese else name
-    written = "" if voice is None else written_tag("cast", f"{name}={voice}", in_chinese=in_chinese)
-    changes = []
-    for tag in (tag for tag in tags if role_of(tag["role"]) == role_of(name)):
-        is_alone = not written and starts_line(text, tag.start()) and text.startswith("\n", tag.end())
-        changes.append(Change(tag.start(), tag.end() + is_alone, written))
-    if changes or not written:
-        return changes
+def with_cast(text: str, voices: Mapping[str, str | None]) -> list[Change]:
+    """By name. An empty voice is the text's own. None takes a speaker out of the cast, so their labels are spoken."""
+    tags, changes, added = _tags(text, 0, len(text), ["cast"]), [], ""
+    for name, voice in voices.items():
+        is_quotes = role_of(name) == QUOTES
+        in_chinese = HAN_CHARACTER.search(text[:_NEAR_CHARACTERS] if is_quotes else name) is not None
+        value = f"{'对白' if is_quotes and in_chinese else name}={voice}"
+        written = "" if voice is None else written_tag("cast", value, in_chinese=in_chinese)
+        own = [tag for tag in tags if role_of(tag["role"]) == role_of(name)]
+        added += "" if own else written
+        for tag in own:
+            is_alone = not written and starts_line(text, tag.start()) and text.startswith("\n", tag.end())
+            changes.append(Change(tag.start(), tag.end() + is_alone, written))
     end = 0
     while (tag := TAG.match(text, end)) and kind_of(tag) == "cast":
         end = tag.end()
-    return [Change(end, end, written if end else written + "\n")]
+    return sorted([*changes, Change(end, end, added if end else added + "\n")] if added else changes)
 
 
 def changed(text: str, changes: Iterable[Change]) -> str:
@@ -183,8 +183,8 @@ def _tags(text: str, start: int, end: int, kinds: Collection[Kind]) -> list[re.M
 
 
 def _tags_from(text: str, index: int) -> Iterator[re.Match[str]]:
-    """Those before the next words."""
-    while (tag := TAG.match(text, after_space(text, index))) and not tag["written"]:
+    """Those before the next words in the line."""
+    while (tag := TAG.match(text, index + text.startswith(" ", index))) and not tag["written"]:
         yield tag
         index = tag.end()
 

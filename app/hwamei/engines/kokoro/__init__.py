@@ -59,6 +59,7 @@ INFO = EngineInfo(
     needs_transcript=False,
     run_on_real_weights=True,
     options=(VOCODER,),
+    speed_limits=(0.5, 1.4),  # Any faster, and it swallows syllables.
     method_version=METHOD_VERSION,
     method_variant="" if _is_tuned() else "untuned",
     check_refinement=_check_refinement,

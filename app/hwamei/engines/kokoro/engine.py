@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import VOCODER, timeline
+from hwamei.engines.kokoro.delivery import Reciter
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, Floats
 from hwamei.engines.kokoro.passages import passages
@@ -143,7 +144,9 @@ class KokoroEngine:
         times: list[WordTime] = []
         remaining = 0
         for passage in passages(phonemize(sentence)):
-            plan = self._plan(passage.phonemes, sentence.language, voice.voicing, speaker, delivery.speed, job)
+            plan = self._plan(
+                passage.phonemes, sentence.language, voice.voicing, speaker, job, delivery.speed, sentence.take
+            )
             times += timeline.word_times(passage, plan.prosody, plan.steps, remaining / RATE_HZ)
             remaining += plan.sample_count
             plans.append(plan)
@@ -175,20 +178,25 @@ class KokoroEngine:
     def _calibrated(
         self, voicing: Voicing, language: str, speaker: Speaker, is_fast: bool, job: Job
     ) -> tuple[Samples, Floats]:
-        plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, 1.0, job)
+        plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, job)
         score = self._synthesizer.decode(plan.prosody, plan.style, job=job), plan.prosody.pitch_hz, plan.style
         if is_fast:
             return self._synthesizer.render(*score, NO_STATISTICS, job=job), NO_STATISTICS
         return self._synthesizer.calibrate(*score, job=job)
 
-    def _plan(self, phonemes: str, language: str, voicing: Voicing, speaker: Speaker, speed: float, job: Job) -> _Plan:
+    def _plan(
+        self,
+        phonemes: str,
+        language: str,
+        voicing: Voicing,
+        speaker: Speaker,
+        job: Job,
+        speed: float = 1,
+        take: int = 1,
+    ) -> _Plan:
         style = voicing.style(language, len(phonemes))
-        ids = self._synthesizer.token_ids(phonemes)
-        speed *= voicing.pace(language)
-        timing = self._synthesizer.timing(ids, style, speed, job=job)
-        # The opening silence keeps its usual length, because Kokoro fills a longer one with a grunt.
-        timing.durations[0] = max(1, round(timing.durations[0] * speed))
-        prosody = self._synthesizer.prosody(timing, style, job=job)
+        reciter = Reciter(self._synthesizer, phonemes, style, voicing.pace(language), job)
+        prosody = reciter.prosody(language, speed, take)
         pitch_hz = voicing.pitch(prosody.pitch_hz, language) * 2 ** (speaker.pitch_semitones / 12)
         return _Plan(style, replace(prosody, pitch_hz=pitch_hz.astype(np.float32)), timeline.sounding_steps(prosody))
 

@@ -44,10 +44,10 @@ def stretches(source: Source, start: int = 0) -> Iterator[Stretch]:
 def stretches_between(text: str, start: int, end: int) -> Iterator[Stretch]:
     """Those that reach in between the two offsets, each of them whole."""
     for stretch in stretches(Source(text), safe_start(text, start)):
-        if stretch.start >= end:
-            return
-        if stretch.end > start:
+        if stretch.end > start and stretch.start < end:
             yield stretch
+        if after_space(text, stretch.end) >= end:
+            return  # Before a faulty tag beyond could be read.
 
 
 def safe_start(text: str, offset: int) -> int:

@@ -18,7 +18,7 @@ from hwamei.ui.widgets.table import Table
 class CrashDialog(Dialog):
     def __init__(self, parent: QWidget, log: Path, details: str) -> None:
         super().__init__(parent, tr("Unexpected error"), 38)
-        report = _read_only_text(tr("Details"), details)
+        report = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName=tr("Details"), plainText=details)
         self.lay_out(
             heading(tr("Something went wrong")),
             label(
@@ -34,14 +34,6 @@ class CrashDialog(Dialog):
         )
 
 
-class CuesDialog(Dialog):
-    def __init__(self, parent: QWidget, lines: Sequence[str]) -> None:
-        super().__init__(parent, tr("Cues that did not fit"), 40)
-        report = _read_only_text(self.windowTitle(), "\n".join(lines))
-        explanation = label(tr("These cues are spoken in full, but not within their times."))
-        self.lay_out(explanation, report, self.buttons(), grow=report)
-
-
 class GuideDialog(Dialog):
     def __init__(self, parent: QWidget, shortcuts: Sequence[tuple[str, str]]) -> None:
         super().__init__(parent, tr("Shortcuts and markup"), 40)
@@ -51,6 +43,11 @@ class GuideDialog(Dialog):
             (tr("An English reading"), "[[tomato|tomahto]]"),
             (tr("Another voice from here on"), tr("[[voice Name]]")),
             (tr("Back to the selected voice"), "[[voice]]"),
+            (tr("Another speed from here on"), "[[speed 0.7]]"),
+            (tr("Back to the overall speed"), "[[speed]]"),
+            (tr("Another take of the next sentence"), "[[take 2]]"),
+            (tr("A voice for a speaker's lines"), tr("[[cast ANNA=Name]]")),
+            (tr("A voice for quoted dialogue"), tr("[[cast quotes=Name]]")),
         ]
         table = Table(self.windowTitle(), [tr("To get"), tr("Type or press")])
         table.fill([*markup, *shortcuts])
@@ -69,13 +66,6 @@ class AboutDialog(Dialog):
             label(tr("The source is under Apache-2.0. The settings show each model's licence."), "muted"),
         )
         self.lay_out(row(column(picture, STRETCH), text, spacing=18, grow=text), self.buttons())
-
-
-def _read_only_text(name: str, text: str) -> QPlainTextEdit:
-    view = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-    view.setAccessibleName(name)
-    view.setPlainText(text)
-    return view
 
 
 def _version() -> str:

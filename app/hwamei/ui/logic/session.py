@@ -13,6 +13,8 @@ from hwamei.studio.core import Studio
 from hwamei.text.forced import parse_reading
 from hwamei.text.markup import with_reading
 from hwamei.ui.logic.activities import Activities
+from hwamei.ui.logic.editing.cue_fits import CueFits
+from hwamei.ui.logic.editing.directing import Directing
 from hwamei.ui.logic.editing.documents import Documents
 from hwamei.ui.logic.editing.exports import Exports
 from hwamei.ui.logic.editing.readings import Reading
@@ -60,6 +62,8 @@ class Session(QObject):
         self.refiner = Refiner(studio, tasks, notices, self.activities, self.voices)
         self.talker = Talker(studio, tasks, notices, preferences, self.voices)
         self.exports = Exports(studio, self.activities, notices)
+        self.directing = Directing(tasks, notices, self.text, self.voices, self.read_aloud)
+        self.cue_fits = CueFits(notices, preferences, self.text, self.voices, self.exports)
         self.serving = Serving(studio, tasks, notices, preferences)
         machine.changed.connect(self._on_state)
         self.documents.leaving.connect(self.playback.stop)

@@ -1,9 +1,12 @@
 """The text, with the sentence being spoken marked and kept in view."""
 
+import html
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QMimeData, QPoint, Qt
+import shiboken6
+from PySide6.QtCore import QMimeData, QPoint, QRect, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -12,25 +15,30 @@ from PySide6.QtGui import (
     QFontInfo,
     QGuiApplication,
     QKeyEvent,
+    QResizeEvent,
     QTextCursor,
 )
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit, QToolTip
 
 from hwamei.documents.positions import Span
 from hwamei.job import Job
 from hwamei.ui import theme
-from hwamei.ui.logic.editing.readings import Reading, reading_at, reading_of_selection
+from hwamei.ui.logic.editing.readings import Reading, reading_at, reading_of_selection, shown
+from hwamei.ui.logic.machine import State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.navigator import Navigator
+from hwamei.ui.panels.cue_gutter import CueGutter
 from hwamei.ui.panels.reading_menu import add_readings
-from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import announce, dropped_file, take_file
+from hwamei.ui.panels.text_marks import TextMarks
+from hwamei.ui.translation import tr, translated
+from hwamei.ui.widgets.basics import announce, button, dropped_file, take_file
 
 _TEXT_SCALE = 1.25
 _ZOOM_STEP = 0.1
 _ZOOM_LIMITS = (0.6, 3.0)
 _CONTEXT_LINES = 2
-_TYPING_S = 3.0
+_BUSY_S = 3.0
+"""For so long after the user has typed or scrolled, the view is theirs."""
 
 
 class Editor(QPlainTextEdit):
@@ -40,7 +48,8 @@ class Editor(QPlainTextEdit):
         """What the context menu offers below the readings."""
         self._session = session
         self._navigator = navigator
-        self._typed_at_s = -_TYPING_S
+        self._used_at_s = -math.inf
+        self._has_strayed = False
         self._looking_up = Job()
         self.setProperty("role", "editor")
         self.setAccessibleName(tr("Text to speak"))
@@ -49,6 +58,16 @@ class Editor(QPlainTextEdit):
         self.setMinimumHeight(80)
         self.setDocument(session.text.document)
         self._apply_text_size()
+        self.marks = TextMarks(session, self)
+        self.gutter = CueGutter(session, self)
+        self.follow = button(tr("Back to the speech"), self._follow, "volume")
+        self.follow.setParent(self)
+        self.follow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.follow.hide()
+        self.verticalScrollBar().actionTriggered.connect(self._stray)
+        session.cue_fits.pointed_out.connect(self._show_cue)
+        session.text.edited.connect(self._place_parts)
+        session.machine.changed.connect(self._on_state)
         session.read_aloud.spoken_changed.connect(self._on_spoken)
         session.read_aloud.moved.connect(self._on_moved)
         session.text.place_changed.connect(self._mark)
@@ -60,6 +79,28 @@ class Editor(QPlainTextEdit):
         cursor = self.textCursor()
         return Span(cursor.selectionStart(), cursor.selectionEnd()) if cursor.hasSelection() else None
 
+    @property
+    def caret(self) -> Span:
+        """The selection, which may be empty."""
+        return Span(self.textCursor().selectionStart(), self.textCursor().selectionEnd())
+
+    def caret_point(self) -> QPoint:
+        """On the screen, for a menu."""
+        self.ensureCursorVisible()
+        return self.viewport().mapToGlobal(self.cursorRect().bottomLeft())
+
+    def show_span(self, span: Span) -> None:
+        """Selects it and goes there, away from whatever is being spoken."""
+        self._stray()
+        self._bring_into_view(span)
+        self.setTextCursor(self._cursor_over(span))
+
+    def show_reading(self, span: Span) -> None:
+        """Selects the word, and shows how it is read without a menu that would stand in the way of the next."""
+        self.show_span(span)
+        self.setFocus()
+        self._look_up(span.start, self._tell_reading)
+
     def zoom(self, steps: int) -> None:
         scale = self._session.preferences.values.text_scale + steps * _ZOOM_STEP
         self._session.preferences.change(text_scale=round(min(max(scale, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1]), 2))
@@ -67,7 +108,7 @@ class Editor(QPlainTextEdit):
 
     def show_readings(self) -> None:
         """The context menu, for the keyboard."""
-        self._open_menu(self.textCursor().position(), self.viewport().mapToGlobal(self.cursorRect().bottomLeft()))
+        self._open_menu(self.textCursor().position(), self.caret_point())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if event.reason() == QContextMenuEvent.Reason.Keyboard:
@@ -86,8 +127,14 @@ class Editor(QPlainTextEdit):
         take_file(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._typed_at_s = time.monotonic()
+        self._used_at_s, line = time.monotonic(), self.verticalScrollBar().value()
         super().keyPressEvent(event)
+        if self.verticalScrollBar().value() != line:
+            self._stray()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_parts()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:  # noqa: N802
         return source.hasText() or dropped_file(source) is not None
@@ -99,29 +146,59 @@ class Editor(QPlainTextEdit):
             self._session.text.paste(self.textCursor(), source.text())
             self.ensureCursorVisible()
 
-    def _open_menu(self, position: int, point: QPoint) -> None:
+    def _look_up(self, position: int, show: Callable[[Reading | None], None]) -> None:
         session, selection = self._session, self.selection
         snapshot, voice = session.text.snapshot(), session.voices.selected
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def look_up(_: Job) -> Reading | None:
             if selection:
                 return reading_of_selection(session.studio.speech, snapshot, voice, selection)
             return reading_at(session.studio.speech, snapshot, voice, position)
 
+        def on_found(reading: Reading | None) -> None:
+            if shiboken6.isValid(self):
+                show(reading if snapshot is session.text.snapshot() else None)
+
+        self._looking_up.cancel()
+        # Bad markup must not cost the user the rest of the menu.
+        self._looking_up = session.tasks.start(look_up, on_found, on_failure=lambda _: on_found(None))
+
+    def _open_menu(self, position: int, point: QPoint) -> None:
         def show(reading: Reading | None) -> None:
-            if reading and snapshot is session.text.snapshot():
-                add_readings(menu, reading, session, self._navigator)
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            if reading:
+                add_readings(menu, reading, self._session, self._navigator)
             for group in self.menu_groups:
                 menu.addSeparator()
                 menu.addActions(group)
             menu.popup(point)
 
-        self._looking_up.cancel()
-        # Bad markup must not cost the user the rest of the menu.
-        self._looking_up = session.tasks.start(look_up, show, on_failure=lambda _: show(None))
-        menu.destroyed.connect(self._looking_up.cancel)
+        self._look_up(position, show)
+
+    def _tell_reading(self, reading: Reading | None) -> None:
+        if reading:
+            told = tr("“{written}” is read {reading}", written=reading.written, reading=shown(reading.current))
+            announce(self, told)
+            lines = told, tr("F4 goes on. Ctrl+I corrects it.")
+            QToolTip.showText(self.caret_point(), f"<nobr>{'<br>'.join(map(html.escape, lines))}</nobr>", self)
+
+    def _show_cue(self, span: Span) -> None:
+        fault = self._session.cue_fits.fault_of(self._session.text.current.outline.cues.index_at(span.start))
+        self._stray()
+        self._bring_into_view(span)
+        self.setTextCursor(self._cursor_over(Span(span.start, span.start)))
+        self.setFocus()
+        announce(self, translated(fault.message) if fault else "")
+
+    def _place_parts(self) -> None:
+        if (width := self.gutter.wanted_width) != self.viewportMargins().left():
+            self.setViewportMargins(width, 0, 0, 0)
+        view, size = self.viewport().geometry(), self.follow.sizeHint()
+        self.gutter.setGeometry(view.left() - width, view.top(), width, view.height())
+        self.follow.setGeometry(
+            QRect(QPoint(view.center().x() - size.width() // 2, view.bottom() - size.height()), size)
+        )
 
     def _apply_text_size(self) -> None:
         font = self.font()
@@ -132,6 +209,7 @@ class Editor(QPlainTextEdit):
 
     def _return_to_place(self) -> None:
         place = self._session.text.place
+        self._place_parts()
         self.setTextCursor(self._cursor_over(Span(place.start, place.start) if place else Span(0, 0)))
         self._mark()
         if place:
@@ -145,9 +223,25 @@ class Editor(QPlainTextEdit):
         self.setTextCursor(cursor)
 
     def _on_spoken(self) -> None:
+        """Whoever has scrolled away stays there, until the speech is in view again or they ask for it."""
         self._mark()
-        if (spoken := self._session.read_aloud.spoken) and time.monotonic() - self._typed_at_s > _TYPING_S:
+        spoken, is_busy = self._session.read_aloud.spoken, time.monotonic() - self._used_at_s < _BUSY_S
+        is_in_view = spoken is not None and self._is_in_view(Span(spoken.start, spoken.start))
+        self._has_strayed = self._has_strayed and (is_busy or not is_in_view)
+        if spoken and not (is_busy or self._has_strayed):
             self._bring_into_view(spoken)
+        self.follow.setVisible(spoken is not None and self._has_strayed and not is_in_view)
+
+    def _stray(self) -> None:
+        self._used_at_s, self._has_strayed = time.monotonic(), True
+
+    def _on_state(self) -> None:
+        if self._session.machine.state is State.SYNTHESIZING:
+            self._used_at_s, self._has_strayed = -math.inf, False
+
+    def _follow(self) -> None:
+        self._used_at_s, self._has_strayed = -math.inf, False
+        self._on_spoken()
 
     def _mark(self) -> None:
         spoken, colours = self._session.read_aloud.spoken, theme.colours()
@@ -159,14 +253,21 @@ class Editor(QPlainTextEdit):
             marks.append(mark)
         self.setExtraSelections(marks)
 
+    def _is_in_view(self, span: Span) -> bool:
+        start, end = (self._cursor_over(Span(position, position)) for position in span)
+        blocks_below = start.blockNumber() - self.firstVisibleBlock().blockNumber()
+        # Asking for a rectangle far below the view would lay out all the text in between.
+        is_near = 0 <= blocks_below <= self.verticalScrollBar().pageStep()
+        return (
+            is_near and self.cursorRect(start).top() >= 0 and self.cursorRect(end).bottom() < self.viewport().height()
+        )
+
     def _bring_into_view(self, span: Span) -> None:
         """Scrolls without moving the user's cursor."""
-        start, end = (self._cursor_over(Span(position, position)) for position in span)
-        block, page = start.block(), self.verticalScrollBar().pageStep()
-        # Asking for a rectangle far below the view would lay out all the text in between.
-        is_near = 0 <= block.blockNumber() - self.firstVisibleBlock().blockNumber() <= page
-        if is_near and self.cursorRect(start).top() >= 0 and self.cursorRect(end).bottom() < self.viewport().height():
+        if self._is_in_view(span):
             return
+        start = self._cursor_over(Span(span.start, span.start))
+        block, page = start.block(), self.verticalScrollBar().pageStep()
         self.document().documentLayout().blockBoundingRect(block)
         line = block.layout().lineForTextPosition(start.positionInBlock())
         line_number = block.firstLineNumber() + (line.lineNumber() if line.isValid() else 0)

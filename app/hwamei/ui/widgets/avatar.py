@@ -5,7 +5,7 @@ import unicodedata
 import zlib
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
 
 from hwamei.engines import registry
 from hwamei.ui import theme
@@ -17,6 +17,7 @@ _LEAST_CONTRAST = 4.5
 _SATURATION = 0.68
 _LIGHTNESS_STEPS = 50
 _TINT_SHARE = 0.16
+_ICON_SCALE = 3
 
 
 def voice_colour(voice_id: str) -> QColor:
@@ -38,6 +39,18 @@ def paint_avatar(painter: QPainter, box: QRect, voice: Voice) -> None:
     painter.setPen(paper if is_own else ink)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, initials(voice.title))
     painter.restore()
+
+
+def avatar_icon(voice: Voice, side: int = 24) -> QIcon:
+    picture = QPixmap(_ICON_SCALE * side, _ICON_SCALE * side)
+    picture.setDevicePixelRatio(_ICON_SCALE)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        font = painter.font()
+        font.setPixelSize(round(0.44 * side))
+        painter.setFont(font)
+        paint_avatar(painter, QRect(1, 1, side - 2, side - 2), voice)
+    return QIcon(picture)
 
 
 def initials(name: str) -> str:

@@ -1,5 +1,7 @@
 """The editor's text, joined to the open document."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
@@ -8,6 +10,7 @@ from hwamei.documents.document import MAX_CHARACTERS, too_long
 from hwamei.documents.editing import OpenDocument
 from hwamei.documents.outline import Outline, editable
 from hwamei.documents.positions import Snapshot, Span
+from hwamei.text.directing import Change
 from hwamei.ui.logic.notices import Notices
 
 _REMEMBERED_STEPS = 2_000
@@ -29,7 +32,7 @@ class EditorText(QObject):
         self._history: dict[int, tuple[Outline, Span | None]] = {}
         """What Undo and Redo bring back with the text, by the number of steps that can then be undone."""
         self._undo_steps = 0
-        self._is_new_step = self._is_loading = False
+        self._is_new_step = self._is_writing = False
         self.document.undoCommandAdded.connect(self._on_new_step)
         self.document.contentsChange.connect(self._on_change)
 
@@ -42,9 +45,9 @@ class EditorText(QObject):
         return self.current.snapshot()
 
     def show(self, current: OpenDocument) -> None:
-        self.current, self._is_loading = current, True
+        self.current, self._is_writing = current, True
         self.document.setPlainText(current.snapshot().text)
-        self._history, self._undo_steps, self._is_new_step, self._is_loading = {}, 0, False, False
+        self._history, self._undo_steps, self._is_new_step, self._is_writing = {}, 0, False, False
         self.replaced.emit()
         self.place_changed.emit()
 
@@ -56,6 +59,29 @@ class EditorText(QObject):
     def write(self, span: Span, text: str) -> None:
         self._cursor_over(span).insertText(text)
 
+    def write_all(self, changes: Sequence[Change]) -> bool:
+        """As one step for Undo. Returns whether anything was written."""
+        snapshot, current = self.snapshot(), self.current
+        placed = [(snapshot.span(start, end), text) for start, end, text in changes if text != snapshot.text[start:end]]
+        if current.length + sum(len(text) - span.end + span.start for span, text in placed) > MAX_CHARACTERS:
+            self._notices.report(too_long())
+            return False
+        if not placed:
+            return False
+        self._history[self._undo_steps] = current.outline, current.place
+        edit = current.replace_many(placed)
+        cursor, self._is_writing = self._cursor_over(Span(edit.position, edit.position)), True
+        cursor.beginEditBlock()
+        for span, text in reversed(placed):
+            cursor.setPosition(span.start)
+            cursor.setPosition(span.end, QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(text)
+        cursor.endEditBlock()
+        self._undo_steps, self._is_new_step, self._is_writing = self.document.availableUndoSteps(), False, False
+        self.place_changed.emit()
+        self.edited.emit(edit)
+        return True
+
     def paste(self, cursor: QTextCursor, text: str) -> None:
         with self._notices.reporting():
             if len(text) + self.current.length - (cursor.selectionEnd() - cursor.selectionStart()) > MAX_CHARACTERS:
@@ -66,7 +92,7 @@ class EditorText(QObject):
         self._is_new_step = True
 
     def _on_change(self, position: int, removed: int, _added: int) -> None:
-        if self._is_loading:
+        if self._is_writing:
             return
         current, steps = self.current, self.document.availableUndoSteps()
         # Qt's counts may take in the end of the last paragraph, which is no character.

@@ -1,0 +1,91 @@
+"""What the editor shows of a stretch of text beyond its letters: markup, voices, headings and doubtful readings."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from hwamei.documents.positions import Snapshot, Span
+from hwamei.errors import InputError
+from hwamei.job import Job
+from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.service import Speech
+from hwamei.text.markup import TAG, has_tags, voice_name, without_markup
+from hwamei.text.sentences.directions import safe_start, stretches_between
+from hwamei.text.sentences.lines import is_heading
+from hwamei.text.sentences.reader import check_tags
+from hwamei.voices.voice import Voice
+
+_SHORT_LINE = re.compile(r"^.{1,300}$", re.M)
+_BACKWARD_STEP_CHARACTERS = 2_000
+
+
+class Style(Enum):
+    """A later one is laid over an earlier one."""
+
+    HEADING = auto()
+    SPEECH = auto()
+    SPEAKER = auto()
+    TAG = auto()
+    BRACKET = auto()
+    FAULT = auto()
+    DOUBT = auto()
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    style: Style
+    voice: str | None = None
+
+
+def markup_marks(text: str, start: int, end: int) -> list[Mark]:
+    """Between two offsets at the ends of lines."""
+    lines = _SHORT_LINE.finditer(text, start, end)
+    marks = [Mark(*line.span(), Style.HEADING) for line in lines if is_heading(without_markup(line[0]).strip())]
+    if not has_tags(text):
+        return marks
+    for tag in TAG.finditer(text, start, end):
+        marks += _of_tag(tag)
+    with contextlib.suppress(InputError):  # The faulty tag has its mark.
+        for stretch in stretches_between(text, start, end):
+            if stretch.kind == "label" or (stretch.kind == "speech" and stretch.voice):
+                style = Style.SPEAKER if stretch.kind == "label" else Style.SPEECH
+                marks.append(Mark(stretch.start, stretch.end, style, stretch.voice))
+    return marks
+
+
+def doubts(speech: Speech, text: str, voice: Voice | None, within: Span, job: Job) -> Iterator[Span]:
+    """The characters and words whose reading is least sure, among those that begin within the offsets."""
+    for sentence in speech.read(text, SpeechOptions(voice), start=safe_start(text, within.start)):
+        job.check()
+        if sentence.start >= within.end:
+            return
+        spans: list[Span] = []
+        for word in sentence.words:
+            if word.kind == "zh" and word.end - word.start == len(word.spoken):
+                spans += (Span(word.start + index, word.start + index + 1) for index in word.unsure)
+            elif word.unsure:
+                spans.append(Span(word.start, word.end))
+        yield from (span for span in dict.fromkeys(spans) if within.start <= span.start < within.end)
+
+
+def next_doubt(speech: Speech, snapshot: Snapshot, voice: Voice | None, at: Span, step: int, job: Job) -> Span | None:
+    """After the selection or the caret, or with a step of -1 before it. In positions."""
+    text, (start, end) = snapshot.text, map(snapshot.offset, at)
+    found = next(doubts(speech, text, voice, Span(end, len(text)), job), None) if step > 0 else None
+    while step < 0 and start > 0 and not found:
+        start, end = max(start - _BACKWARD_STEP_CHARACTERS, 0), start
+        found = max(doubts(speech, text, voice, Span(start, end), job), default=None)
+    return found and snapshot.span(*found)
+
+
+def _of_tag(tag: re.Match[str]) -> list[Mark]:
+    start, end = tag.span()
+    try:
+        check_tags(tag[0])
+    except InputError:
+        return [Mark(start, end, Style.FAULT)]
+    label = Mark(tag.end("written") if tag["written"] else start + 2, end - 2, Style.TAG, voice_name(tag))
+    return [label, Mark(start, start + 2, Style.BRACKET), Mark(end - 2, end, Style.BRACKET)]
