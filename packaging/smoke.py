@@ -26,6 +26,7 @@ VOICE = "小雨 Rain"
 SPLASH_TITLE = "Starting Hwamei"
 FORMAT_MARKS = {"wav": b"WAVE", "flac": b"fLaC", "mp3": b"ID3", "opus": b"OggS", "m4a": b"ftyp"}
 TIMEOUT_S = 600
+ONE_PIXEL_GIF = b"GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"
 PDF = b"""%PDF-1.4
 1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
 2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
@@ -107,6 +108,10 @@ def read_and_export(program: Program) -> None:
     program.run("say", "今天天气很好，我们出去走走。", "--voice", VOICE, "-o", "chinese.wav", "--subtitles", "srt")
     expect_speech(Path("chinese.wav").read_bytes(), 1.5)
     expect("天气" in Path("chinese.srt").read_text("utf-8"), "the subtitles lack the text")
+    Path("cover.gif").write_bytes(ONE_PIXEL_GIF)
+    book = ("-o", "book.m4b", "--cover", "cover.gif", "--loudness", "-16")
+    program.run("say", "今天天气很好，我们出去走走。", "--voice", VOICE, *book)
+    expect(all(box in Path("book.m4b").read_bytes() for box in (b"chpl", b"covr")), "the book lacks its marks or cover")
     findings = program.run("doctor")
     expect("portaudio" not in findings.lower(), f"PortAudio does not load:\n{findings}")
 

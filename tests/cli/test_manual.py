@@ -52,6 +52,7 @@ def test_the_export_page(run, tone_engine, tmp_path):
     run_page("export.md", run, tmp_path)
     for name in ("script.mp3", "script.srt", "book/01 First title.m4a", "book/02 Second title.m4a", "dub.wav"):
         assert (tmp_path / name).stat().st_size
+    assert [(tmp_path / name).stat().st_size > 0 for name in ("book.m4b", "dubbed.mp4", "episode.mp3")] == [True] * 3
     shown = json.loads(code_blocks("export.md", "json")[0])["sentences"][0]
     written = json.loads((tmp_path / "script.words.json").read_bytes())["sentences"][0]
     assert (shown.keys(), shown["words"][0].keys()) == (written.keys(), written["words"][0].keys())

@@ -3,9 +3,10 @@
 import pytest
 
 from hwamei.studio.speech.options import SpeechOptions
-from hwamei.ui.dialogs.export import ExportDialog
+from hwamei.ui.dialogs.export import ExportDialog, Kind
 from support.decoded import decoded
-from support.window import click, wait
+from support.media import FILM_TONE_HZ, frames_of, level_db, measured_lufs, picture, tags_of, write_epub, write_film
+from support.window import click, let_pass, wait
 
 SUBTITLES = """1
 00:00:01,000 --> 00:00:02,000
@@ -64,3 +65,83 @@ def test_cues_are_judged_by_a_dub_and_by_a_check_that_writes_nothing(app, tmp_pa
     app.settle()
     assert judged[1:] == [(app.document, [])]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["dub.wav", "film.srt"]
+
+
+def test_an_epub_becomes_an_audiobook_whose_details_can_be_changed_and_are_kept(app, tmp_path):
+    app.open(write_epub(tmp_path / "book.epub"))
+    dialog = app.dialog(app.commands.export)
+    assert (dialog.kind, dialog.book.cover.picture.pixmap().height()) == (Kind.AUDIOBOOK, 56)
+    dialog.folder.setText(str(tmp_path))
+    click(dialog.confirm)
+    app.told("Saved")
+    tags = tags_of(tmp_path / "The Mill.m4b")
+    assert [tags[name] for name in ("title", "artist", "cover")] == ["The Mill", "磨坊主", picture()]
+    assert [title for title, *_ in tags["chapters"]] == ["Dawn", "尾声"]
+
+    (tmp_path / "mine.jpg").write_bytes(picture("mjpeg"))
+    dialog = export_dialog(app, tmp_path, "parts")
+    dialog.book.title.setText("The Old Mill")
+    dialog.book.author.setText("Me")
+    click(dialog.book.cover.choose)
+    app.choose_file(tmp_path / "mine.jpg")
+    click(dialog.by_chapter)
+    click(dialog.confirm)
+    app.settle()
+    tags = tags_of(tmp_path / "parts" / "02 尾声.mp3")
+    assert [tags[name] for name in ("album", "artist", "cover")] == ["The Old Mill", "Me", picture("mjpeg")]
+    click(app.dialog(app.commands.export).confirm)
+    app.told("Chapters already finished: 2 of 2")
+
+
+def test_the_video_beside_the_subtitles_is_dubbed_but_never_replaced(app, tmp_path):
+    film = write_film(tmp_path / "film.mov")
+    opened(app, tmp_path / "film.zh.srt", SUBTITLES)
+    dialog = export_dialog(app, tmp_path, "film")
+    dialog.tabs.setCurrentIndex(Kind.VIDEO)
+    choose(dialog.original, True)
+    click(dialog.confirm)
+    app.told("video being dubbed")
+    dialog.name.setText("dubbed")
+    click(dialog.confirm)
+    app.told("Saved")
+    assert frames_of(tmp_path / "dubbed.mov")[0] == frames_of(film)[0]
+    clip = decoded(tmp_path / "dubbed.mov")
+    assert level_db(clip, FILM_TONE_HZ, 1.1, 1.4) == pytest.approx(level_db(clip, FILM_TONE_HZ, 0.2, 0.5) - 15, abs=1)
+    dialog = app.dialog(app.commands.export)
+    assert (dialog.kind, dialog.video.text(), dialog.original.currentData()) == (Kind.VIDEO, str(film), True)
+
+
+def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window, tone_engine, tmp_path):
+    app.type("One two three, four five six.")
+    app.session.preferences.change(speed=2.0)
+    dialog = export_dialog(app, tmp_path, "talk")
+    assert dialog.speed.currentText() == "2.00×, as you are listening"
+    chosen = {"format": "flac", "speed": 1.0, "loudness": -16.0, "subtitles": "srt"}
+    for name, value in chosen.items():
+        choose(getattr(dialog, name), value)
+    dialog.caption_width.setValue(16)
+    click(dialog.confirm)
+    app.told("Saved")
+    assert (tone_engine.deliveries[-1].speed, app.session.preferences.values.speed) == (1, 2)
+    assert measured_lufs(tmp_path / "talk.flac") == pytest.approx(-16, abs=0.2)
+    assert (tmp_path / "talk.srt").read_text("utf-8").splitlines()[2::4] == ["One two three,", "four five six."]
+    app.close()
+
+    again = open_window()
+    wait(lambda: again.text and again.commands.export.isEnabled())
+    dialog = again.dialog(again.commands.export)
+    assert {name: getattr(dialog, name).currentData() for name in chosen} == chosen
+    assert (dialog.caption_width.value(), dialog.name.text(), dialog.folder.text()) == (16, "talk", str(tmp_path))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_kind_fits_half_of_a_small_screen(app, tmp_path, language):
+    app.open(write_epub(tmp_path / "book.epub"))
+    app.session.preferences.change(interface_language=language, speed=0.5, export_subtitles="vtt")
+    let_pass(0.01)
+    dialog = app.dialog(app.commands.export)
+    for kind in Kind:
+        dialog.tabs.setCurrentIndex(kind)
+        let_pass()
+        assert max(dialog.width(), dialog.minimumSizeHint().width()) <= 680
+        assert dialog.height() <= 560

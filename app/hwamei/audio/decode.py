@@ -115,7 +115,8 @@ def read_container(file: BinaryIO) -> "InputContainer":
 
     # Tags are often in a legacy encoding such as GBK. From version 19, PyAV lets those pass unasked.
     lenient: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-    return av.open(file, "r", container_options=_OPEN_OPTIONS, **lenient)
+    container: InputContainer = av.open(file, "r", container_options=_OPEN_OPTIONS, **lenient)
+    return container
 
 
 class Sound:

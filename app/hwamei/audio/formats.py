@@ -14,6 +14,8 @@ class Recipe:
     container_options: Mapping[str, str] = field(default_factory=dict)
     codec_options: Mapping[str, str] = field(default_factory=dict)
     holds_cover: bool = False
+    loss_db: float = 0.0
+    """How far the encoder turns the sound down."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ FORMATS = {
     ),
     "mp3": AudioFormat(
         "MP3",
-        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}, holds_cover=True),
+        # At this bit rate LAME scales by 0.95.
+        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}, holds_cover=True, loss_db=0.45),
         "audio/mpeg",
         Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
     ),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hwamei.audio.decode import read_container
 from hwamei.audio.encode import MediaFile, Tags, tag_text
@@ -25,7 +25,7 @@ from hwamei.job import Job
 from hwamei.studio.core import Studio
 
 if TYPE_CHECKING:
-    from av import AudioStream, Packet
+    from av import Packet
     from av.container import InputContainer
 
 PARTS_SUFFIX = ".unfinished"
@@ -139,7 +139,7 @@ def _join(sounds: Sequence[_Sound], titles: Sequence[str], tags: Tags, path: Pat
     return [float(edge * tick) for edge in edges[:-1]]
 
 
-def _packets(sound: _Sound) -> Iterator[list["Packet[AudioStream]"]]:
+def _packets(sound: _Sound) -> Iterator[list["Packet[Any]"]]:
     import av
 
     with _opened(sound.path) as container:
@@ -148,7 +148,8 @@ def _packets(sound: _Sound) -> Iterator[list["Packet[AudioStream]"]]:
         if sound.first:
             container.seek(start - _PACKET_SAMPLES, stream=stream)
         # Copies, without the notes of samples to skip that would be true only at a file's ends.
-        wanted = (av.Packet(bytes(packet)) for packet in container.demux(stream) if packet.size and packet.pts >= start)
+        stored = (packet for packet in container.demux(stream) if packet.pts is not None and packet.pts >= start)
+        wanted: Iterator[Packet[Any]] = (av.Packet(bytes(packet)) for packet in stored)
         while missing:
             if not (packets := list(itertools.islice(wanted, min(missing, _PACKETS_AT_ONCE)))):
                 raise _damaged(sound.path)

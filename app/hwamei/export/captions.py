@@ -29,14 +29,16 @@ _OPENS_PHRASE = word_set(
     "在 把 被 从 向 对 给 让 和 与 跟 比 用 对于 关于 通过 根据"
 )
 _LEANS_FORWARD = word_set(
-    "a an the of my your his its our their every each very no not i we he she they mr. mrs. ms. dr. st. "
+    "a an the of my your his its our their every each very no not i we he she they "
+    "am is are was were be been has have had will would shall should can could may might must "
     "不 没 很 最 更 太 第 每 各 这 那 一个 这个 那个 一种 这种 这些 那些 非常 也 都 还 又 再"
 )
+_TITLES = word_set("mr. mrs. ms. dr. prof. st. e.g. i.e. vs.")
 _LEANS_BACK = word_set("的 地 得 了 着 过 们 吗 呢 吧 啊 呀 嘛 儿 里 上 下 中 时 后 前 内 者")
 
 # What a break costs. A caption costs `_CAPTION`, and up to `_RAGGED` more for being short.
 _AT_CLAUSE_END, _AT_LIST_COMMA, _BEFORE_CLAUSE, _BEFORE_PHRASE, _BETWEEN_WORDS = 0.0, 0.5, 1.5, 2.0, 3.0
-_IN_PHRASE, _IN_WORD = 6.0, 12.0
+_IN_PHRASE, _BETWEEN_BOUND_WORDS, _IN_WORD = 6.0, 10.0, 12.0
 _CAPTION, _RAGGED, _PER_COLUMN_TOO_WIDE = 1.0, 3.0, 100.0
 _ACROSS_CLAUSES = 3.0
 """For a caption with part of one clause and some or all of another."""
@@ -133,6 +135,8 @@ def _awkwardness(before: str, after: str, *, is_spaced: bool) -> float:
         after.lower().rstrip(_CLAUSE_ENDS),
         before.rstrip(_CLOSERS + "\"'"),
     )
+    if last in _TITLES:
+        return _BETWEEN_BOUND_WORDS
     if last in _LEANS_FORWARD:
         return _IN_PHRASE
     if end.endswith(tuple(_CLAUSE_ENDS)):
@@ -140,8 +144,8 @@ def _awkwardness(before: str, after: str, *, is_spaced: bool) -> float:
     if is_spaced and is_wide(before[-1]) and is_wide(after[0]):
         return _AT_CLAUSE_END  # Chinese subtitles have spaces for commas.
     if first in _LEANS_BACK or before[-1] in "-/":
-        return _IN_WORD - 2
-    is_name = before[0].isupper() and after[0].isupper()
+        return _BETWEEN_BOUND_WORDS
+    is_name = before != before.lower() and (after[0].isupper() or after[0].isdigit())
     if last in _OPENS_CLAUSE or last in _OPENS_PHRASE or before[-1].isnumeric() or is_name:
         return _IN_PHRASE
     if first in _OPENS_CLAUSE or after[0] in _OPENERS or before[-1] in _CLOSERS:

@@ -60,12 +60,12 @@ class Film:
         self._container = container
         self._path = path
         self._start_s = (container.start_time or 0) / av.time_base
-        container.flags |= av.container.Flags.gen_pts.value
+        container.flags |= cast(int, av.container.Flags.gen_pts.value)
 
     @property
     def _has_outer_aspect_ratio(self) -> bool:
-        own = self.picture.codec_context.sample_aspect_ratio or 1
-        return abs((self.picture.sample_aspect_ratio or 1) / own - 1) > _LEAST_STRETCH
+        own = float(self.picture.codec_context.sample_aspect_ratio or 1)
+        return abs(float(self.picture.sample_aspect_ratio or 1) / own - 1) > _LEAST_STRETCH
 
     def fits(self, stream: "Stream", recipe: Recipe) -> bool:
         """Only writing a header shows for certain whether a format takes a stream."""
@@ -119,7 +119,7 @@ class Film:
             index, shift = packet.stream.index, round(self._start_s / packet.time_base)
             packet.pts, packet.dts = (None if time is None else time - shift for time in (packet.pts, packet.dts))
             if index in last_dts:
-                step = packet.duration or 1 if packet.dts is None else 1
+                step = (packet.duration or 1) if packet.dts is None else 1
                 packet.dts = max(packet.dts or last_dts[index], last_dts[index] + step)
             elif index == self.picture.index:
                 # Matroska leaves open when the first frames are decoded.
@@ -145,7 +145,7 @@ class Film:
         for frame in self._frames(track):
             if (own_form := (frame.format.name, frame.layout.name, frame.sample_rate)) != form:
                 converter, form = av.AudioResampler("flt", "stereo", rate_hz), own_form
-            time_s = clock_s or 0.0 if frame.pts is None else frame.time - self._start_s
+            time_s = (clock_s or 0.0) if frame.time is None else frame.time - self._start_s
             self._check_time(time_s)
             if clock_s is None or time_s - clock_s > _LEAST_GAP_S:
                 clock_s = time_s

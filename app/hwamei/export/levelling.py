@@ -21,7 +21,7 @@ class Spool:
 
     def __init__(self, blocks: Iterable[Samples], rate_hz: int, folder: Path) -> None:
         self._blocks = blocks
-        self._rate_hz = rate_hz
+        self.rate_hz = rate_hz
         self._folder = folder
         self.length = 0
 
@@ -43,15 +43,15 @@ class Spool:
     def blocks(self) -> Iterator[Samples]:
         """Of a second each, but for the last. One reading at a time."""
         self._file.seek(0)
-        while content := self._file.read(2 * self._rate_hz):
-            yield np.frombuffer(content, "<i2").astype(np.float32) / 32768
+        while content := self._file.read(2 * self.rate_hz):
+            yield np.divide(np.frombuffer(content, "<i2"), 32768, dtype=np.float32)
 
 
-def levelled(
-    sound: Callable[[], Iterable[Samples]], rate_hz: int, length: int, target_lufs: float, job: Job
-) -> Iterator[Samples]:
-    gain_db = gain_for(sound, rate_hz, length, target_lufs, job)
-    return amplified(reported(sound(), Message("Setting the loudness"), length, job), rate_hz, gain_db)
+def levelled(spool: Spool, target_lufs: float, loss_db: float, job: Job) -> Iterator[Samples]:
+    """Louder by `loss_db`, which the encoder will take away."""
+    gain_db = gain_for(spool.blocks, spool.rate_hz, spool.length, target_lufs, job)
+    blocks = reported(spool.blocks(), Message("Setting the loudness"), spool.length, job)
+    return (samples * 10 ** (loss_db / 20) for samples in amplified(blocks, spool.rate_hz, gain_db))
 
 
 def gain_for(sound: Callable[[], Iterable[Samples]], rate_hz: int, length: int, target_lufs: float, job: Job) -> float:

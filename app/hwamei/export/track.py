@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from hwamei.audio.encode import FileEncoder
+from hwamei.audio.formats import FILE_FORMATS
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.drafts import drafts_of
@@ -41,7 +42,7 @@ def write_track(
         blocks = samples_at(_timed(chunks, listeners), rate_hz)
         if finish.loudness_lufs is not None:
             spool = stack.enter_context(Spool(blocks, rate_hz, draft.parent))
-            blocks = levelled(spool.blocks, rate_hz, spool.length, finish.loudness_lufs, job)
+            blocks = levelled(spool, finish.loudness_lufs, FILE_FORMATS[audio_format].loss_db, job)
         with FileEncoder(draft, audio_format, rate_hz, finish.tags) as encoder:
             for samples in blocks:
                 encoder.write(samples)

@@ -25,6 +25,8 @@ from hwamei.job import Job
 RATE_HZ = 48_000
 LOWERED_DB = 15
 _FADE_S = 0.25
+# Of the silence after the speech, only so much counts toward its loudness.
+_TAIL_S = 0.4
 # The original stays down through a shorter pause than this, or it would pump.
 _SHORTEST_RISE_S = 1.0
 _LOUDEST_SPEECH_LUFS = -14.0
@@ -114,7 +116,7 @@ class DubbedVideo:
 
     def _sound(self, spool: Spool, length: int, has_original: bool) -> Iterator[Samples]:
         def speech() -> Iterator[Samples]:
-            missing = round(self._speech_end_s * RATE_HZ)
+            missing = min(round((self._speech_end_s + _TAIL_S) * RATE_HZ), length)
             for samples in spool.blocks():
                 yield samples[: max(missing, 0), np.newaxis] * _CENTRE
                 missing -= len(samples)

@@ -86,7 +86,7 @@ class BookDetails:
     def keep(self) -> None:
         """So that an interrupted book goes on with the same ones."""
         documents, library, tags = self._session.documents, self._session.studio.documents, self.tags
-        if not documents.save() or not (document_id := documents.entry.id):
+        if not (document_id := documents.entry.id):
             return
         if tags.author != self._entry.author:
             library.update(document_id, author=tags.author)

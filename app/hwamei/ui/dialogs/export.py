@@ -45,7 +45,8 @@ class ExportDialog(Dialog):
         self._outline = session.text.current.outline
         self._was_saved_last = bool(self._entry.id) and settings.export_document == self._entry.id
         self.book = BookDetails(session)
-        self.tabs = QTabBar(expanding=False, drawBase=False, accessibleName=tr("Kind of file"))
+        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self.tabs.setAccessibleName(tr("Kind of file"))
         for name in (tr("Audio"), tr("Audiobook"), tr("Video")):
             self.tabs.addTab(name)
         self.tabs.setCurrentIndex(self._first_kind())
@@ -96,7 +97,8 @@ class ExportDialog(Dialog):
         kinds = [("", tr("None")), ("srt", "SRT"), ("vtt", "WebVTT")]
         self.subtitles = choice(tr("Subtitles"), kinds, settings.export_subtitles)
         before, _, after = tr("Up to {count} columns", count="|").partition("|")
-        self.caption_width = QSpinBox(accessibleName=tr("Width of a subtitle"), prefix=before, suffix=after)
+        self.caption_width = QSpinBox(prefix=before, suffix=after)
+        self.caption_width.setAccessibleName(tr("Width of a subtitle"))
         self.caption_width.setToolTip(tr("A Chinese character takes two columns."))
         self.caption_width.setRange(*CAPTION_COLUMN_LIMITS)
         self.caption_width.setValue(settings.export_caption_columns or DEFAULT_CAPTION_COLUMNS)
@@ -224,7 +226,8 @@ class ExportDialog(Dialog):
                     self.kind is Kind.VIDEO and self.original.currentData(),
                 ),
             )
-            if self.kind is Kind.AUDIOBOOK:
+            # Saving gives a new text the id under which its choices are kept.
+            if session.documents.save() and self.kind is Kind.AUDIOBOOK:
                 self.book.keep()
             self._remember(request)
             session.exports.start(session.text.current.as_document(), request)
