@@ -71,7 +71,7 @@ def test_each_document_keeps_its_text_place_voice_and_speed(app, open_window, tm
 
     choose(app, "My own words.")
     assert state(app) == ("My own words.", "", "Hum", 1)
-    wait(lambda: rows(app) == [("book", "48 % heard"), ("My own words.", "Not started")])
+    wait(lambda: rows(app) == [("book", "48% heard"), ("My own words.", "Not started")])
     choose(app, "book")
     assert state(app) == (BOOK, "The second part.", "哼", 1.5)
     app.commands.new.trigger()

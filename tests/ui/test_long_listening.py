@@ -169,9 +169,14 @@ def test_space_pauses_unless_the_user_is_typing(book, monkeypatch):
     assert (len(book.text), book.state) == (len(text) + 6, State.PAUSED)
 
 
-def test_space_is_typed_by_someone_who_writes_on_after_listening(app):
+def test_space_is_typed_by_someone_who_writes_on_after_listening(app, fake_devices):
     QTest.keyClicks(app.editor, " One two.")
     app.speak()
     app.settle()
     QTest.keyClicks(app.editor, " Three.")
-    assert (app.text, app.state) == (" One two. Three.", State.READY)
+    fake_devices.speed = 0.1
+    app.speak()
+    app.reach(State.PLAYING)
+    app.press("Esc")
+    QTest.keyClicks(app.editor, " Four.")
+    assert (app.text, app.state) == (" One two. Three. Four.", State.READY)

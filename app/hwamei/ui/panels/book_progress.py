@@ -81,7 +81,10 @@ class _BookBar(QSlider):
     """It has a gap at each chapter, and a ring at each place that can be gone back to."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=_STEPS // 100, pageStep=_STEPS // 10)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(_STEPS)
+        self.setSingleStep(_STEPS // 100)
+        self.setPageStep(_STEPS // 10)
         self._session = session
         self.setProperty("role", "book")
         self.setAccessibleName(tr("Position in the text"))

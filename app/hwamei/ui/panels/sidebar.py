@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QWidget
 
+from hwamei.ui import theme
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.widgets.basics import column
 
@@ -88,8 +89,9 @@ class Sidebar(QFrame):
         layout.setContentsMargins(_MARGINS[0] + self.room_taken, *_MARGINS[1:])
         if self._holds_focus() and not (is_docked or self._is_drawn_over):
             self._owner.setFocus()
+        self.resize(self.width(), self._owner.height())
+        self._shade.setGeometry(self._owner.rect().adjusted(self.width(), 0, 0, 0))
         for widget, is_shown in ((self._shade, self._is_drawn_over), (self, is_docked or self._is_drawn_over)):
-            widget.setGeometry(self._owner.rect())
             widget.setVisible(is_shown)
             widget.raise_()
 
@@ -107,3 +109,4 @@ class _Shade(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), _SHADE)
+            painter.fillRect(0, 0, 1, self.height(), QColor(theme.colours().border))

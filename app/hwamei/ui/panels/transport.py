@@ -48,6 +48,8 @@ class Transport(QFrame):
         self._clock = label(role="muted", wraps=False)
         self.status = ShortLabel()
         self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 8)
+        for words in (self.status, self._clock):
+            words.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
         widest = max(map(self.fontMetrics().horizontalAdvance, (tr("Continue"), tr("Selection"))))
         self.speak.setMinimumWidth(widest + 64)

@@ -13,6 +13,7 @@ class Table(QTreeWidget):
         self.setHeaderLabels(headings)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
+        self.ensurePolished()  # The height of the rows is taken once, and needs the style sheet.
         self.setAllColumnsShowFocus(True)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 

@@ -12,7 +12,7 @@ from hwamei.job import Job
 from hwamei.text.markup import TAG
 
 # Of Kokoro's voices at normal speed, with the pauses.
-_LETTER_S, _SYLLABLE_S, _DIGIT_S, _MARK_S, _LINE_BREAK_S = 0.066, 0.2, 0.25, 0.2, 0.15
+_LETTER_S, _SYLLABLE_S, _DIGIT_S, _MARK_S, _LINE_BREAK_S = 0.074, 0.2, 0.25, 0.2, 0.15
 _STEP_CHARACTERS = 16
 _PIECE_CHARACTERS = 4096 * _STEP_CHARACTERS
 """Short enough that typing does not wait for one."""
@@ -64,7 +64,7 @@ class Pace:
 
 def _character_times_s(text: str) -> NDArray[np.float64]:
     codes = np.frombuffer(TAG.sub(_blanked, text).encode("utf-32-le", "surrogatepass"), "<u4")
-    return _table_s()[np.minimum(codes, _LAST_IN_TABLE)]
+    return _table_s().take(codes, mode="clip")
 
 
 def _blanked(tag: re.Match[str]) -> str:
