@@ -1501,11 +1501,11 @@
     </message>
     <message>
       <source>{tag} is not a speed from {lowest} to {highest}. Write it like [[speed 0.7]].</source>
-      <translation type="unfinished" />
+      <translation>{tag} 不是 {lowest} 到 {highest} 之间的语速。请写成 [[语速 0.7]] 这样。</translation>
     </message>
     <message>
       <source>{tag} is not a take from 1 to {highest}. Write it like [[take 2]].</source>
-      <translation type="unfinished" />
+      <translation>{tag} 不是 1 到 {highest} 之间的演绎编号。请写成 [[演绎 2]] 这样。</translation>
     </message>
     <message>
       <source>/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.</source>
@@ -1586,6 +1586,10 @@
     <message>
       <source>&amp;Speech</source>
       <translation>朗读(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Direct</source>
+      <translation>导演(&amp;D)</translation>
     </message>
     <message>
       <source>&amp;Voices</source>
@@ -2452,14 +2456,6 @@
       <translation>打开文件夹</translation>
     </message>
     <message>
-      <source>Cues that did not fit</source>
-      <translation>未能对齐的字幕</translation>
-    </message>
-    <message>
-      <source>These cues are spoken in full, but not within their times.</source>
-      <translation>这些字幕已完整读出，但没能落在各自的时间内。</translation>
-    </message>
-    <message>
       <source>A pause</source>
       <translation>停顿</translation>
     </message>
@@ -2482,6 +2478,34 @@
     <message>
       <source>Back to the selected voice</source>
       <translation>换回所选的声音</translation>
+    </message>
+    <message>
+      <source>Another speed from here on</source>
+      <translation>从这里起改变语速</translation>
+    </message>
+    <message>
+      <source>Back to the overall speed</source>
+      <translation>恢复整体语速</translation>
+    </message>
+    <message>
+      <source>Another take of the next sentence</source>
+      <translation>下一句换一种演绎</translation>
+    </message>
+    <message>
+      <source>A voice for a speaker's lines</source>
+      <translation>给角色的台词指定声音</translation>
+    </message>
+    <message>
+      <source>[[cast ANNA=Name]]</source>
+      <translation>[[角色 小雨=名称]]</translation>
+    </message>
+    <message>
+      <source>A voice for quoted dialogue</source>
+      <translation>给引号里的对白指定声音</translation>
+    </message>
+    <message>
+      <source>[[cast quotes=Name]]</source>
+      <translation>[[角色 对白=名称]]</translation>
     </message>
     <message>
       <source>To get</source>
@@ -2664,8 +2688,112 @@
       <translation>设计的声音</translation>
     </message>
     <message>
+      <source>Voice</source>
+      <translation>声音</translation>
+    </message>
+    <message>
+      <source>Pause after it</source>
+      <translation>句后停顿</translation>
+    </message>
+    <message>
+      <source>Choose its voice…</source>
+      <translation>选择这句的声音…</translation>
+    </message>
+    <message>
+      <source>Choose the pause after it…</source>
+      <translation>选择句后停顿…</translation>
+    </message>
+    <message>
+      <source>Slower</source>
+      <translation>慢一点</translation>
+    </message>
+    <message>
+      <source>Faster</source>
+      <translation>快一点</translation>
+    </message>
+    <message>
+      <source>Another take</source>
+      <translation>换一种演绎</translation>
+    </message>
+    <message>
+      <source>The take before</source>
+      <translation>上一种演绎</translation>
+    </message>
+    <message>
+      <source>Remove its directions</source>
+      <translation>清除这句的设置</translation>
+    </message>
+    <message>
+      <source>Save just this as audio…</source>
+      <translation>只把这段存为音频…</translation>
+    </message>
+    <message>
+      <source>Cast</source>
+      <translation>角色</translation>
+    </message>
+    <message>
+      <source>Underline doubtful readings</source>
+      <translation>标出没把握的读音</translation>
+    </message>
+    <message>
+      <source>Next doubtful reading</source>
+      <translation>下一个没把握的读音</translation>
+    </message>
+    <message>
+      <source>Previous doubtful reading</source>
+      <translation>上一个没把握的读音</translation>
+    </message>
+    <message>
+      <source>Check that the cues fit</source>
+      <translation>检查字幕是否超时</translation>
+    </message>
+    <message>
+      <source>Next cue that does not fit</source>
+      <translation>下一条超时的字幕</translation>
+    </message>
+    <message>
+      <source>Find…</source>
+      <translation>查找…</translation>
+    </message>
+    <message>
+      <source>Replace…</source>
+      <translation>替换…</translation>
+    </message>
+    <message>
+      <source>Find the next</source>
+      <translation>查找下一个</translation>
+    </message>
+    <message>
+      <source>Find the previous</source>
+      <translation>查找上一个</translation>
+    </message>
+    <message>
+      <source>As the rest</source>
+      <translation>跟随全文</translation>
+    </message>
+    <message>
+      <source>Natural</source>
+      <translation>自然停顿</translation>
+    </message>
+    <message>
+      <source>No reading after the cursor is in doubt.</source>
+      <translation>光标之后没有拿不准的读音。</translation>
+    </message>
+    <message>
+      <source>No reading before the cursor is in doubt.</source>
+      <translation>光标之前没有拿不准的读音。</translation>
+    </message>
+    <message>
       <source>No font here shows Chinese. To install one, run: {command}</source>
       <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
+    </message>
+    <message>
+      <source>Every cue fits its time.</source>
+      <translation>每条字幕都能按时读完。</translation>
+    </message>
+    <message>
+      <source>Put the cursor in a sentence first, or select some words.</source>
+      <translation>请先把光标放进一句话里，或选中一些文字。</translation>
     </message>
     <message>
       <source>“{name}” was deleted.</source>
@@ -3000,6 +3128,74 @@
       <translation>在全文中的位置</translation>
     </message>
     <message>
+      <source>Give everyone a voice</source>
+      <translation>自动分配声音</translation>
+    </message>
+    <message>
+      <source>Close the cast</source>
+      <translation>关闭角色面板</translation>
+    </message>
+    <message>
+      <source>{name} (no such voice)</source>
+      <translation>{name}（没有这个声音）</translation>
+    </message>
+    <message>
+      <source>Not cast</source>
+      <translation>未分配</translation>
+    </message>
+    <message>
+      <source>Quoted dialogue</source>
+      <translation>引号里的对白</translation>
+    </message>
+    <message>
+      <source>A speaker who has a voice is not named aloud.</source>
+      <translation>分配声音后，角色名不再读出。</translation>
+    </message>
+    <message>
+      <source>Begin lines with a name and a colon, as in “ANNA: Hello”, and the speakers appear here.</source>
+      <translation>在行首写上名字和冒号，如“小雨：你好”，角色就会出现在这里。</translation>
+    </message>
+    <message>
+      <source>The voice of {name}</source>
+      <translation>{name}的声音</translation>
+    </message>
+    <message>
+      <source>Lines: {count}</source>
+      <translation>{count} 句</translation>
+    </message>
+    <message>
+      <source>Cues</source>
+      <translation>字幕</translation>
+    </message>
+    <message>
+      <source>+{seconds} s</source>
+      <translation>+{seconds} 秒</translation>
+    </message>
+    <message>
+      <source>Speak this cue</source>
+      <translation>朗读这条字幕</translation>
+    </message>
+    <message>
+      <source>Add a pause</source>
+      <translation>停顿</translation>
+    </message>
+    <message>
+      <source>Check the cues</source>
+      <translation>检查字幕</translation>
+    </message>
+    <message>
+      <source>Check readings</source>
+      <translation>检查读音</translation>
+    </message>
+    <message>
+      <source>Cast ({count})</source>
+      <translation>角色（{count}）</translation>
+    </message>
+    <message>
+      <source>Too long: {count}</source>
+      <translation>{count} 条超时</translation>
+    </message>
+    <message>
       <source>Documents</source>
       <translation>文档</translation>
     </message>
@@ -3028,6 +3224,54 @@
       <translation>输入或粘贴中文、英文或中英混合的文字，也可以把文档拖到这里。</translation>
     </message>
     <message>
+      <source>Back to the speech</source>
+      <translation>回到朗读处</translation>
+    </message>
+    <message>
+      <source>“{written}” is read {reading}</source>
+      <translation>“{written}”读作 {reading}</translation>
+    </message>
+    <message>
+      <source>F4 goes on. Ctrl+I corrects it.</source>
+      <translation>F4 看下一个，Ctrl+I 纠正。</translation>
+    </message>
+    <message>
+      <source>Find</source>
+      <translation>查找</translation>
+    </message>
+    <message>
+      <source>Replace with</source>
+      <translation>替换为</translation>
+    </message>
+    <message>
+      <source>Match case</source>
+      <translation>区分大小写</translation>
+    </message>
+    <message>
+      <source>Whole words</source>
+      <translation>全词匹配</translation>
+    </message>
+    <message>
+      <source>Close the search</source>
+      <translation>关闭查找</translation>
+    </message>
+    <message>
+      <source>Replace all</source>
+      <translation>全部替换</translation>
+    </message>
+    <message>
+      <source>{number} of {count}</source>
+      <translation>第 {number} 处，共 {count} 处</translation>
+    </message>
+    <message>
+      <source>Found: {count}</source>
+      <translation>找到 {count} 处</translation>
+    </message>
+    <message>
+      <source>Replaced: {count}</source>
+      <translation>已替换 {count} 处</translation>
+    </message>
+    <message>
       <source>Choose a voice</source>
       <translation>选择声音</translation>
     </message>
@@ -3050,10 +3294,6 @@
     <message>
       <source>Cues: {count}. Saving as audio puts each at its time.</source>
       <translation>共 {count} 条字幕。保存为音频时，每条都会按时间对齐。</translation>
-    </message>
-    <message>
-      <source>“{written}” is read {reading}</source>
-      <translation>“{written}”读作 {reading}</translation>
     </message>
     <message>
       <source>Read as {reading} here</source>
@@ -3334,10 +3574,6 @@
     <message>
       <source>Hwamei Talk</source>
       <translation>Hwamei 交谈</translation>
-    </message>
-    <message>
-      <source>Voice</source>
-      <translation>声音</translation>
     </message>
     <message>
       <source>Dismiss</source>

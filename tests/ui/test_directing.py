@@ -110,6 +110,7 @@ def test_a_script_is_recognised_and_cast(app, tone_engine):
     app.settle()
     heard = [(each.voice, each.text) for each in tone_engine.sentences]
     assert heard == [("哼", "你好。"), (None, "Hello."), (None, "She said,"), ("哼", "“Go.”")]
+    wait(lambda: app.session.documents.entry.name == "小雨：你好。" and app.session.text.current.is_saved)
     wait(lambda: style_of(app, "小雨：").foreground().color() == voice_colour("tone_zh"))
 
 

@@ -22,6 +22,7 @@ from hwamei.documents.outline import Outline
 from hwamei.documents.positions import Snapshot
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
+from hwamei.text.markup import without_markup
 
 MAX_TITLE_CHARACTERS = 200
 KEPT_DELETED_DAYS = 30
@@ -30,6 +31,8 @@ _ENTRY_FILE, _TEXT_FILE, _NEXT_TEXT_FILE = "document.json", "text.txt", "text.ne
 _COVER_FILE = "cover"
 _ID = re.compile(r"[\w-]{1,64}")
 _OPENING = re.compile(r"\w[^\r\n]{0,59}")
+_OPENING_CHARACTERS = 4_000
+"""Room for a cast before the first words."""
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
@@ -231,7 +234,11 @@ class DocumentLibrary:
 
 
 def _with_text(entry: Entry, document: Document) -> tuple[Entry, bytes]:
-    content, opening = document.text.encode(errors="replace"), _OPENING.search(document.text)
+    content, first = (
+        document.text.encode(errors="replace"),
+        word.start() if (word := _OPENING.search(document.text)) else 0,
+    )
+    opening = _OPENING.search(without_markup(document.text[max(first - 3, 0) : first + _OPENING_CHARACTERS]))
     return dataclasses.replace(
         entry,
         chapters=document.chapters,

@@ -9,7 +9,7 @@ from hwamei.engines.protocol import Delivery, Speaker
 from hwamei.errors import EngineError, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
-from support.kokoro import blocks_of, engine, frame_levels_db, preset, sound_of, synthesizer
+from support.kokoro import blocks_of, engine, frame_levels_db, heard, preset, sound_of, synthesizer
 
 RATE_HZ = 24_000
 HEART, YUNXI = preset("af_heart"), preset("zm_yunxi")
@@ -78,15 +78,44 @@ def test_urgency_changes_the_blocks_and_only_the_seed_changes_the_sound(vocoder)
     assert np.abs(sound - sound_of(text, HEART, seed=2**63 - 1, options=options)).max() > 1e-3
 
 
-def test_speed_pitch_brightness_and_blends_do_what_they_say():
+def test_pitch_brightness_and_blends_do_what_they_say():
     text = "We were all on our way."
     plain = sound_of(text, HEART)
-    assert len(sound_of(text, HEART, speed=0.5)) / len(plain) == pytest.approx(2, abs=0.3)
     changed = sound_of(text, preset("af_heart", pitch_semitones=-4, brightness=1))
     assert 12 * np.log2(pitch_hz(changed) / pitch_hz(plain)) == pytest.approx(-4, abs=0.7)
     assert treble_db(changed) - treble_db(plain) > 4
     blended = pitch_hz(sound_of(text, Speaker(blend={"af_heart": 2, "am_onyx": 2})))
     assert 1.1 * base_voices()["am_onyx"].pitch_hz < blended < 0.9 * pitch_hz(plain)
+
+
+@pytest.mark.parametrize(("speaker", "text"), [(HEART, "Put the kettle on, will you?"), (YUNXI, "他把窗户关上了。")])
+def test_speeds_are_true(speaker, text):
+    speeds = [1, 0.9, *INFO.speed_limits]
+    lengths = [speed * len(sound_of(text, speaker, speed=speed)) for speed in speeds]
+    assert lengths == pytest.approx([lengths[0]] * len(speeds), rel=0.035)
+
+
+@pytest.mark.parametrize(
+    ("speaker", "text"), [(HEART, "I never said that we were leaving today."), (YUNXI, "我从来没有说过今天要走。")]
+)
+def test_a_take_has_its_own_rhythm_and_melody_in_the_same_voice_and_time(speaker, text):
+    takes = [blocks_of(f"[[take {take}]]{text}", speaker) for take in (1, 2, 3)]
+    sounds = [np.concatenate([block.samples for block in blocks]) for blocks in takes]
+    assert np.array_equal(sounds[1], sound_of(f"[[take 2]]{text}", speaker))
+    starts_s = [np.array([word.start_s for word in blocks[0].words]) for blocks in takes]
+    curves_hz = [heard(sound).pitch_hz for sound in sounds]
+    melodies = [word_semitones(curve_hz, blocks[0].words) for curve_hz, blocks in zip(curves_hz, takes, strict=True)]
+    heights = [12 * np.log2(np.median(curve_hz[curve_hz > 0])) for curve_hz in curves_hz]
+    for one, other in (0, 1), (0, 2), (1, 2):
+        assert np.abs(starts_s[one] - starts_s[other]).max() >= 0.05
+        assert np.abs(melodies[one] - melodies[other]).mean() > 0.7
+        assert len(sounds[one]) == pytest.approx(len(sounds[other]), rel=0.04)
+        assert abs(heights[one] - heights[other]) < 2
+
+
+def word_semitones(curve_hz, words):
+    middles = [40 * (word.start_s + word.end_s) for word in words]
+    return 12 * np.log2(np.interp(middles, np.flatnonzero(curve_hz), curve_hz[curve_hz > 0]))
 
 
 def test_a_sentence_past_the_limit_is_said_in_parts(monkeypatch):

@@ -62,7 +62,7 @@ class CastPanel(QFrame):
     def _build(self) -> None:
         directing, self.choices = self._session.directing, {}
         lines = [self._line(role, role.name, tr("Not cast")) for role in directing.speakers]
-        quotes = self._line(directing.quotes, tr("Quoted dialogue"), tr("The selected voice"))
+        quotes = self._line(directing.quotes, tr("Quoted dialogue"), tr("As the rest"))
         hint = tr("A speaker who has a voice is not named aloud.")
         if not lines:
             hint = tr("Begin lines with a name and a colon, as in “ANNA: Hello”, and the speakers appear here.")
@@ -78,7 +78,7 @@ class CastPanel(QFrame):
         name.setText(title)
         box = self.choices[role.name] = choice(tr("The voice of {name}", name=title), [(None, uncast)])
         if role is not session.directing.quotes:
-            box.addItem(tr("The selected voice"), "")
+            box.addItem(tr("As the rest"), "")
         for voice in session.voices.all:
             box.addItem(avatar_icon(voice), voice.title, session.directing.name_of(voice))
         box.setMaxVisibleItems(14)
