@@ -3,13 +3,19 @@ import random
 import pytest
 
 from hwamei.errors import InputError
-from hwamei.text.directing import Part, cast_of, changed, with_cast
+from hwamei.text.directing import Part, cast_of, with_cast
 from hwamei.text.markup import can_be_named, without_markup
 from hwamei.text.sentences.reader import check_tags, read_sentences
 from hwamei.text.sentences.speakers import find_speakers
 from support.reading import check_sentences, said
 
 CAST = "[[cast 小雨=A]]【【角色：阿明＝B】】[[cast Anna = A]][[cast Dr. Bob=B]][[cast 旁白=]]\n"
+
+
+def changed(text, changes):
+    for start, end, written in reversed(changes):
+        text = text[:start] + written + text[end:]
+    return text
 
 
 def voiced(text, **options):

@@ -89,7 +89,7 @@ class OpenDocument:
 
         def moved(positions: NDArray[np.int32]) -> NDArray[np.int32]:
             begun = np.searchsorted(starts, positions)
-            return (np.maximum(positions, np.append(0, ends)[begun]) + growths[begun]).astype(np.int32)
+            return np.asarray(np.maximum(positions, np.append(0, ends)[begun]) + growths[begun], np.int32)
 
         self._units = bytearray().join(itertools.chain(*zip(kept, [*texts, b""], strict=True)))
         self._snapshot = None

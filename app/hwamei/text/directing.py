@@ -1,7 +1,7 @@
 """The changes to a text's markup that direct a sentence, a selection or a speaker, and leave the rest as it was."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK, starts_line
@@ -147,17 +147,9 @@ def with_cast(text: str, voices: Mapping[str, str | None]) -> list[Change]:
             is_alone = not written and starts_line(text, tag.start()) and text.startswith("\n", tag.end())
             changes.append(Change(tag.start(), tag.end() + is_alone, written))
     end = 0
-    while (tag := TAG.match(text, end)) and kind_of(tag) == "cast":
-        end = tag.end()
+    for tag in tags:
+        end = tag.end() if tag.start() == end else end
     return sorted([*changes, Change(end, end, added if end else added + "\n")] if added else changes)
-
-
-def changed(text: str, changes: Iterable[Change]) -> str:
-    parts, position = [], 0
-    for change in changes:
-        parts += text[position : change.start], change.text
-        position = change.end
-    return "".join([*parts, text[position:]])
 
 
 def _sentences(text: str, start: int, end: int) -> list[Stretch]:

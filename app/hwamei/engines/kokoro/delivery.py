@@ -18,6 +18,8 @@ _LENDERS = {
     "en": ("af_heart", "am_michael", "af_bella", "am_puck", "af_aoede", "am_fenrir", "af_sarah", "af_kore"),
     "zh": ("zf_xiaoyi", "zm_yunxi", "zf_xiaoxiao", "zm_yunjian", "zm_yunxia", "zm_yunyang"),
 }
+_LIBERTIES = {"en": 1.0, "zh": 0.6}
+"""How far a take departs from the first. Mandarin's tones bear less."""
 _TOKENS_PER_SWAY = 14
 """About three syllables: what a speaker hurries, holds, lifts or drops as one."""
 _TEMPO_SWAY = 0.12
@@ -53,11 +55,12 @@ class Reciter:
         style = self._lent_style(language, take)
         lent = self._synthesizer.timing(self._usual.ids, style, self._pace, job=self._job)
         lengths = lent.durations * np.exp(_TEMPO_SWAY * _sway(random, len(lent.ids), len(lent.ids)))
+        lengths = self._usual.durations * (lengths / self._usual.durations) ** _LIBERTIES[language]
         lengths *= self._usual.durations[1:].sum() / lengths[1:].sum()
         own = self._lasting(step_count, lengths / speed)
         melody_hz = self._said(lent, own.durations, style).pitch_hz
         sway = _PITCH_SWAY_SEMITONES / 12 * _sway(random, len(lent.ids), len(melody_hz))
-        return replace(own, pitch_hz=_with_melody(own.pitch_hz, melody_hz, sway))
+        return replace(own, pitch_hz=_with_melody(own.pitch_hz, melody_hz, sway, _LIBERTIES[language]))
 
     def _lasting(self, step_count: float, lengths: NDArray[np.float64]) -> Prosody:
         """Kokoro's sound does not end where its durations do, so the first try is measured and corrected."""
@@ -97,10 +100,10 @@ def _whole_steps(lengths: NDArray[np.float64]) -> NDArray[np.int64]:
 def _sway(random: np.random.Generator, token_count: int, length: int) -> NDArray[np.float64]:
     """A slow curve about zero, with a spread of about one."""
     turns = np.clip(random.standard_normal(2 + token_count // _TOKENS_PER_SWAY), -1.5, 1.5)
-    return np.interp(np.linspace(0, len(turns) - 1, length), np.arange(len(turns)), turns - turns.mean())
+    return np.asarray(np.interp(np.linspace(0, len(turns) - 1, length), np.arange(len(turns)), turns - turns.mean()))
 
 
-def _with_melody(own_hz: Floats, melody_hz: Floats, sway_octaves: NDArray[np.float64]) -> Floats:
+def _with_melody(own_hz: Floats, melody_hz: Floats, sway_octaves: NDArray[np.float64], liberty: float) -> Floats:
     """The voice keeps its own height and range, and which frames are voiced."""
     is_voiced = own_hz > VOICED_ABOVE_HZ
     shared = np.flatnonzero(is_voiced & (melody_hz > VOICED_ABOVE_HZ))
@@ -114,4 +117,7 @@ def _with_melody(own_hz: Floats, melody_hz: Floats, sway_octaves: NDArray[np.flo
             np.pad(aim - own, _SMOOTHED_FRAMES // 2, "edge"), _SMOOTHED_FRAMES
         )
         shift = shift + np.interp(np.arange(len(own_hz)), shared, np.clip(np.median(windows, axis=1), -0.4, 0.4))
-    return np.where(is_voiced, np.maximum(own_hz * 2**shift, VOICED_ABOVE_HZ + 1), own_hz).astype(np.float32)
+    moved_hz = own_hz * 2 ** (liberty * shift)
+    if is_voiced.any():
+        moved_hz *= np.median(own_hz[is_voiced]) / np.median(moved_hz[is_voiced])
+    return np.where(is_voiced, np.maximum(moved_hz, VOICED_ABOVE_HZ + 1), own_hz).astype(np.float32)

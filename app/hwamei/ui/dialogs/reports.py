@@ -18,7 +18,8 @@ from hwamei.ui.widgets.table import Table
 class CrashDialog(Dialog):
     def __init__(self, parent: QWidget, log: Path, details: str) -> None:
         super().__init__(parent, tr("Unexpected error"), 38)
-        report = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName=tr("Details"), plainText=details)
+        report = QPlainTextEdit(readOnly=True, tabChangesFocus=True, plainText=details)
+        report.setAccessibleName(tr("Details"))
         self.lay_out(
             heading(tr("Something went wrong")),
             label(

@@ -78,7 +78,7 @@ class TextMarks(QObject):
 
         self._job.cancel()
         self._job = session.tasks.start(
-            work, lambda marks: shiboken6.isValid(self) and self._show(snapshot, span, marks)
+            work, lambda marks: self._show(snapshot, span, marks) if shiboken6.isValid(self) else None
         )
 
     def _show(self, snapshot: Snapshot, span: Span, marks: list[Mark]) -> None:
