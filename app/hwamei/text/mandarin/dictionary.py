@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.table import Table
 
 CHARACTERS_FILE = "characters.tsv.gz"
@@ -44,8 +45,24 @@ def is_chinese(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def character(written: str) -> Character | None:
-    fields = characters().get(written) if is_chinese(written) else None
-    return Character(fields[0] or written, tuple(fields[1].split())) if fields else None
+    if not is_chinese(written):
+        return None
+    if fields := characters().get(written):
+        return Character(fields[0] or written, tuple(fields[1].split()))
+    found = pypinyin_readings(written) if is_rare(written) else ()
+    return Character(written, found) if found else None
+
+
+def is_rare(written: str) -> bool:
+    """Whether a character is in one of Unicode's extension blocks."""
+    return "\u3400" <= written <= "\u4dbf" or written >= "\U00020000"
+
+
+def pypinyin_readings(written: str) -> tuple[str, ...]:
+    # The import takes longer than all the tables, and few texts need it.
+    from pypinyin import Style, lazy_pinyin
+
+    return tuple(filter(None, map(parse_syllable, lazy_pinyin(written, Style.TONE, errors="ignore"))))
 
 
 def readings(written: str) -> tuple[str, ...]:
@@ -59,3 +76,8 @@ def word(simplified: str) -> Entry | None:
     if fields is None:
         return None
     return Entry(int(fields[0]), fields[1], tuple(tuple(reading.split()) for reading in fields[2:]))
+
+
+def usual_tag(simplified: str) -> str:
+    entry = word(simplified)
+    return entry.tag if entry else "x"
