@@ -6,6 +6,8 @@ from hwamei.errors import EngineError
 from hwamei.text import espeak
 from hwamei.text.english import fallback
 from hwamei.text.english.symbols import from_ipa
+from hwamei.text.pronunciations import Pronunciations
+from hwamei.text.sentences.reader import read_sentences
 from support.pronouncing import words_of
 
 HETERONYMS = (Path(__file__).parent / "data" / "english_heteronyms.txt").read_text("utf-8").splitlines()[1:]
@@ -46,6 +48,13 @@ def test_heteronyms_names_and_capitals_follow_their_context():
         ("I", "ˈI"),
         ("A B C", "ˈA bˈi sˈi"),
         ("Xiaoming", "ʃˌWmˈɪŋ"),
+        ("perioperative", "pˌɛɹiˈɑpəɹəɾɪv"),
+        ("multi-site", "mˌʌltisˈIt"),
+        ("catheterisation", "kˌæθəɾəɹəzˈAʃən"),
+        ("IgG", "ˌIʤˌiʤˈi"),
+        ("the FA", "ði ˌɛfˈA"),
+        ("breathed", "bɹˈiðd"),
+        ("Beth", "bˈɛθ"),
     ],
 )
 def test_words_sound_as_expected(text, expected):
@@ -99,3 +108,23 @@ def test_a_word_that_is_drawn_out_is_still_that_word(drawn_out, usual):
 
 def test_a_letter_that_names_something_is_no_stammer():
     assert phonemes("R-rated").startswith("ˈɑɹ")
+
+
+def unsure_words(text, **options):
+    words = [word for sentence in read_sentences(text, **options) for word in sentence.words]
+    assert all(word.unsure in ((), tuple(range(len(word.spoken)))) for word in words)
+    return [word.spoken for word in words if word.unsure]
+
+
+def test_guesses_and_close_calls_are_unsure():
+    assert unsure_words("The blorvish-looking Vrantz's dog sat by that record player.") == [
+        "blorvish-looking",
+        "Vrantz's",
+    ]
+    assert unsure_words("I read it.") == ["read"]
+    assert unsure_words("Please read it.") == []
+
+
+def test_the_users_own_reading_is_never_unsure():
+    listed = Pronunciations({"Vrantz": "vrahnts", "blorvish": "/blɔrvɪʃ/"})
+    assert unsure_words("Vrantz is blorvish. I [[read|/rɛd/]] [[it|itt zorp]].", pronunciations=listed) == []

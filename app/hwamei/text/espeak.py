@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import espeakng_loader
@@ -26,14 +26,15 @@ _ENGLISH_FILES = ("phontab", "phonindex", "phondata", "intonations", "en_dict", 
 _lock = threading.Lock()
 
 
-def ipa_by_clause(text: str, tie: str = "") -> list[str]:
-    """American English IPA for each clause, without its punctuation. `tie` joins the letters of one sound."""
+def ipa_by_clause(text: str, tie: str = "", is_british: bool = False) -> list[str]:
+    """English IPA for each clause, without its punctuation. `tie` joins the letters of one sound."""
     buffer = ctypes.create_string_buffer(text.replace("\0", " ").encode(errors="replace"))
     position = ctypes.c_void_p(ctypes.addressof(buffer))
     mode = _IPA | _TIED | ord(tie) << 8 if tie else _IPA
     clauses = []
     with _lock:
         library = _library()
+        _select_voice(b"en" if is_british else b"en-us")
         while position.value:
             clause = library.espeak_TextToPhonemes(ctypes.byref(position), _UTF8_TEXT, mode)
             if clause is None:
@@ -49,12 +50,21 @@ def _library() -> ctypes.CDLL:
         data_path = _usable_data_path(Path(espeakng_loader.get_data_path()))
         if library.espeak_Initialize(_SYNCHRONOUS_OUTPUT, 0, data_path, _DO_NOT_EXIT) <= 0:
             raise OSError("its data cannot be read")
-        if library.espeak_SetVoiceByName(b"en-us") != 0:
-            raise OSError("its English voice is missing")
     except (OSError, RuntimeError) as error:
-        raise EngineError("espeak-ng cannot start ({reason}). Install Hwamei again.", reason=error) from error
+        raise _cannot_start(error) from error
     library.espeak_TextToPhonemes.restype = ctypes.c_char_p
     return library
+
+
+@lru_cache(maxsize=1)
+def _select_voice(name: bytes) -> None:
+    """Does nothing while the name stays the same."""
+    if _library().espeak_SetVoiceByName(name) != 0:
+        raise _cannot_start("its English voice is missing")
+
+
+def _cannot_start(reason: Exception | str) -> EngineError:
+    return EngineError("espeak-ng cannot start ({reason}). Install Hwamei again.", reason=reason)
 
 
 def _usable_data_path(data: Path) -> bytes:

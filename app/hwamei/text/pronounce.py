@@ -8,9 +8,10 @@ from itertools import groupby
 
 from hwamei.errors import InputError
 from hwamei.text.english import lexicon
-from hwamei.text.english.sentence import sound_phrase
+from hwamei.text.english.british import to_british
+from hwamei.text.english.sentence import with_english_sounds
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least, from_ipa, to_ipa
-from hwamei.text.english.words import entry_for, plain_letters, with_clitic
+from hwamei.text.english.words import Setting, entry_for, plain_letters, with_clitic
 from hwamei.text.mandarin import dictionary
 from hwamei.text.mandarin.sentence import read_mandarin
 from hwamei.text.units import Piece, Word
@@ -18,7 +19,6 @@ from hwamei.text.units import Piece, Word
 # Tokens are found in a string with one class letter for each character.
 _TOKEN = re.compile(r"(?P<en>L[LM]*(?:['-]L[LM]*)*)|(?P<foreign>F[FM]*)|(?P<mark>['.-])")
 _CLITIC = re.compile(r"['’](s|d|ll|ve|re)(?![A-Za-z])")
-_MARKS_INSIDE_PHRASE = frozenset("\"'‘’“”")
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,22 @@ class _Spoken:
 def pronounce(pieces: Sequence[Piece], is_british: bool = False) -> tuple[Word, ...]:
     """Every character but white space and invisible marks ends up in one word, in order."""
     spoken = _join(pieces)
-    found = sorted([*_chinese_words(spoken), *_other_words(spoken)], key=lambda item: item[0])
-    return _with_english_sounds([word for _, word in found])
+    found = sorted([*_chinese_words(spoken), *_other_words(spoken, is_british)], key=lambda item: item[0])
+    words = with_english_sounds([word for _, word in found], is_british)
+    # What was not typed is the user's own respelling, or was written out by a rule.
+    return tuple(
+        replace(word, unsure=()) if word.kind == "en" and spoken.pieces[start].numeric else word
+        for (start, _), word in zip(found, words, strict=True)
+    )
 
 
-def readings_of(word: str) -> list[str]:
+def readings_of(word: str, is_british: bool = False) -> list[str]:
     """Every reading of a Chinese character (`hang2`) or an English heteronym (`/ɹˈɛd/`). Empty if it has only one."""
     if len(word) == 1 and dictionary.character(word):
         readings = list(dictionary.readings(word))
     elif word and set(_classes(word)) <= set("LM'-") and _classes(word[0]) == "L":
-        sounds = (sound for role, sound in entry_for(word).items() if role not in ("FINAL", "DT"))
+        entry = entry_for(word, Setting(is_british))
+        sounds = [entry.usual, *(sound for role, sound in entry.by_role.items() if role not in ("FINAL", "DT"))]
         readings = [f"/{to_ipa(sound)}/" for sound in dict.fromkeys(sounds)]
     else:
         readings = []
@@ -57,9 +63,9 @@ def has_other_script(text: str) -> bool:
     return any(_class_of(character) == "F" for character in set(text) if not character.isascii())
 
 
-def english_reading(written: str) -> str:
+def english_reading(written: str, is_british: bool = False) -> str:
     """The phonemes for what the user wrote between slashes, in IPA or in misaki's symbols."""
-    phonemes = from_ipa(written)
+    phonemes = from_ipa(written, is_british)
     if phonemes is None:
         raise InputError("/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.", reading=written)
     return phonemes if SECONDARY in phonemes else at_least(PRIMARY, phonemes)
@@ -105,7 +111,7 @@ def _chinese_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
         yield start, Word(*spoken.span(start, end), spoken.text[start:end], "zh", pinyin, sounded, unsure=unsure)
 
 
-def _other_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
+def _other_words(spoken: _Spoken, is_british: bool) -> Iterator[tuple[int, Word]]:
     classes = list(_classes(spoken.text))
     for index in _forced_pinyin(spoken):
         classes[index] = " "
@@ -119,9 +125,9 @@ def _other_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
             tokens = [(match.lastgroup or "", *match.span()) for match in matches]
         for kind, token_start, position in tokens:
             text = spoken.text[token_start:position]
-            phonemes = _forced_phonemes(text, piece) if kind == "en" else ""
+            phonemes = _forced_phonemes(text, piece, is_british) if kind == "en" else ""
             if phonemes and (clitic := _CLITIC.match(spoken.text, position)):
-                phonemes = with_clitic({"DEFAULT": phonemes}, clitic[1])["DEFAULT"]
+                phonemes = with_clitic(phonemes, clitic[1], is_british)
                 text, position = text + clitic[0], clitic.end()
             word = Word(*spoken.span(token_start, position), text, "en", phonemes=phonemes)
             if kind != "en":
@@ -129,13 +135,15 @@ def _other_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
             yield token_start, word
 
 
-def _forced_phonemes(text: str, piece: Piece | None) -> str:
+def _forced_phonemes(text: str, piece: Piece | None, is_british: bool) -> str:
     if piece and piece.phonemes:
-        return english_reading(piece.phonemes)
+        phonemes = english_reading(piece.phonemes, is_british)
+        return to_british(phonemes, text) if is_british else phonemes
     if piece and piece.spelled:
         letters = plain_letters(text)
         plural = re.fullmatch(r"([A-Z]{2,}|[A-Z]+')s", letters)
-        return lexicon.with_s(lexicon.spelled(plural[1])) if plural else lexicon.spelled(letters)
+        names = lexicon.spelled(plural[1] if plural else letters, is_british)
+        return lexicon.with_s(names, is_british) if plural else names
     return ""
 
 
@@ -158,17 +166,3 @@ def _class_of(character: str) -> str:
     if category[0] == "M":
         return " " if category == "Me" or "VARIATION SELECTOR" in unicodedata.name(character, "") else "M"
     return "." if category[0] in "PS" else " "
-
-
-def _with_english_sounds(words: list[Word]) -> tuple[Word, ...]:
-    """Sounds the English words phrase by phrase. A phrase ends at punctuation or another language."""
-
-    def in_phrase(index: int) -> bool:
-        return words[index].kind == "en" or words[index].spoken in _MARKS_INSIDE_PHRASE
-
-    for _, group in groupby(range(len(words)), in_phrase):
-        phrase = [index for index in group if words[index].kind == "en"]
-        sounds = sound_phrase([words[index].spoken for index in phrase], [words[index].phonemes for index in phrase])
-        for index, sound in zip(phrase, sounds, strict=True):
-            words[index] = replace(words[index], phonemes=sound)
-    return tuple(words)

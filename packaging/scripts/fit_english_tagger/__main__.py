@@ -3,7 +3,7 @@
 Needs torch, scikit-learn, wordfreq, spacy and its model en_core_web_lg 3.8.0, and a folder that holds:
   UD_English-EWT          github.com/UniversalDependencies/UD_English-EWT
   WikipediaHomographData  github.com/google-research-datasets/WikipediaHomographData (data/eval is held out)
-  noun-verb               github.com/google-research-datasets/noun-verb (only test.conll is used)
+  noun-verb               github.com/google-research-datasets/noun-verb (dev.conll and test.conll)
   litbank                 github.com/dbamman/litbank (only the novels' plain text is used)
   wordnet                 the dict folder of WordNet 3.1
 """
@@ -20,7 +20,7 @@ from senses import sense_weights
 from hwamei.text.english.tagger import TAGGER_FILE
 from hwamei.text.table import TABLES
 
-EPOCHS = 10
+EPOCHS = 9
 
 
 def main() -> None:
@@ -30,8 +30,9 @@ def main() -> None:
     teacher = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"])
     homographs = data / "WikipediaHomographData/data/train"
     partly_labelled = [
-        *corpora.conll([data / "noun-verb/test.conll"]),
+        *corpora.conll([data / "noun-verb/dev.conll", data / "noun-verb/test.conll"]),
         *corpora.homographs(homographs),
+        *corpora.phrases(),
         *corpora.wordnet(data / "wordnet"),
         *corpora.novels(data / "litbank/original"),
     ]

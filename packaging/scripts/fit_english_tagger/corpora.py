@@ -31,6 +31,7 @@ NUMBER_WORDS = ("two", "three", "five", "ten", "twelve", "twenty", "fifty", "nin
 PLAIN_MARKS = str.maketrans("’‘“”_", "''\"\" ")
 MOST_FROM_NOVELS = {"read": 2500, "lead": 400, "close": 600, "live": 600, "use": 600, "used": 600, "wound": 400}
 USUAL_FROM_NOVELS = 150
+PHRASE_REPEATS = 3
 
 # The weights of labels: by spaCy, by people, and by people for a word that was chosen for being hard.
 GUESSED, LABELLED, CHOSEN = 0.5, 1.0, 6.0
@@ -123,6 +124,20 @@ def wordnet(folder: Path) -> Iterator[Text]:
                 found = list(re.finditer(rf"(?i)\b({'|'.join(map(re.escape, words))})(e?s)?\b", sentence))
                 if len(found) == 1:
                     yield Text(sentence, [Label(*found[0].span(), tags, CHOSEN / 2)])
+
+
+def phrases() -> Iterator[Text]:
+    for tag, written in sections(Path(__file__).with_name("phrases.txt")):
+        for phrase in written:
+            starred = enumerate(re.finditer(r"\*(\w+)", phrase))
+            labels = [Label(m.start() - count, m.end() - count - 1, frozenset({tag}), CHOSEN) for count, m in starred]
+            yield from [Text(phrase.replace("*", "") + "." * (phrase[-1] != "?"), labels)] * PHRASE_REPEATS
+
+
+def sections(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """The heading and the phrases of each."""
+    for heading, body in re.findall(r"^\[(.+)\]\n([^\[]+)", path.read_text("utf-8"), re.MULTILINE):
+        yield heading, re.split(r"; |\n", body.strip())
 
 
 def novels(folder: Path) -> Iterator[Text]:

@@ -101,7 +101,8 @@ def weights_of(network: Network, vocabulary: Vocabulary) -> dict[str, np.ndarray
             name: np.stack([named[f"lstm.{name}_l{number}{way}"].T for way in ("", "_reverse")])
             for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
         }
-        weights[f"{layer}_input"], weights[f"{layer}_state"] = both["weight_ih"], both["weight_hh"]
+        weights[f"{layer}_input"] = both["weight_ih"].astype(np.float16)
+        weights[f"{layer}_state"] = both["weight_hh"].astype(np.float16)
         weights[f"{layer}_bias"] = both["bias_ih"] + both["bias_hh"]
     return weights
 

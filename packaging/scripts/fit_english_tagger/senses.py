@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from corpora import Label, Text, example_of, homograph_rows
+from corpora import Label, Text, example_of, homograph_rows, sections
 from network import Vocabulary
 from sklearn.linear_model import LogisticRegression
 
@@ -42,10 +42,10 @@ def _examples(homographs: Path) -> dict[str, list[tuple[Text, str, float]]]:
     for reading, sentence, start, end in homograph_rows(homographs):
         labelled[reading].append(_marked(sentence, start, end))
     examples = defaultdict(list)
-    for heading, body in re.findall(r"^\[(.+)\]\n([^\[]+)", PHRASES.read_text("utf-8"), re.MULTILINE):
+    for heading, phrases in sections(PHRASES):
         word, role, *readings = heading.split()
         examples[word] += [(text, role, 1.0) for reading in readings for text in labelled[reading]]
-        for phrase in re.split(r"; |\n", body.strip()):
+        for phrase in phrases:
             [found] = re.finditer(rf"\b{word}s?\b(?!.*\b{word}\b)", phrase)
             examples[word].append((_marked(phrase + ".", *found.span()), role, PHRASE_WEIGHT))
     return examples

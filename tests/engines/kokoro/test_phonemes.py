@@ -8,7 +8,7 @@ from hwamei import paths
 from hwamei.engines.kokoro.phonemes import syllable_symbols
 from hwamei.models.store import ModelStore
 from hwamei.text.english import lexicon
-from hwamei.text.english.symbols import SYMBOLS
+from hwamei.text.english.symbols import BRITISH_SYMBOLS, SYMBOLS
 from hwamei.text.mandarin import dictionary
 from hwamei.text.mandarin.syllables import parse_syllable
 from support.pronouncing import kokoro_symbols
@@ -49,8 +49,9 @@ def test_every_listed_sound_has_an_id(vocabulary):
     syllables = {syllable for row in dictionary.characters().rows() for syllable in row[2].split()}
     syllables |= {syllable for row in dictionary.words().rows() for field in row[3:] for syllable in field.split()}
     assert set("".join(map(syllable_symbols, syllables))) <= vocabulary
-    english = {symbol for row in lexicon.table().rows() for field in row[1:] for symbol in field.rpartition("=")[2]}
-    assert english <= SYMBOLS <= vocabulary
+    for is_british, symbols in ((False, SYMBOLS), (True, BRITISH_SYMBOLS)):
+        sounds = (field.rpartition("=")[2] for row in lexicon.table(is_british).rows() for field in row[1:])
+        assert set("".join(sounds)) <= symbols <= vocabulary
 
 
 @given(text=st.text(max_size=30), written=st.text("aeiouvnghzrywmê135", max_size=6))

@@ -15,10 +15,14 @@ _TO_ESPEAK = (
     (r"ɜɹ", "ɜː"),
     (rf"(?<![ˈˌ])əɹ(?=[ˈˌ]?{_VOWEL})", "ɚɹ"),
     (r"(?<![ˈˌ])əɹ", "ɚ"),
-    (r"(?<=[ˈˌ])i", "iː"),
-    (r"([uɑɔ])", r"\1ː"),
+    (r"(?<=[ˈˌ])i(?!ː)", "iː"),
+    (r"([uɑɔ])(?!ː)", r"\1ː"),
 )
-_SYMBOLS = str.maketrans({"A": "eɪ", "I": "aɪ", "O": "oʊ", "W": "aʊ", "Y": "ɔɪ", "ʤ": "dʒ", "ʧ": "tʃ", "ᵊ": "ə"})
+# It learnt American English, so the British vowels of goat, trap and lot become the nearest that it knows.
+_SYMBOLS = str.maketrans({
+    "A": "eɪ", "I": "aɪ", "O": "oʊ", "W": "aʊ", "Y": "ɔɪ", "ʤ": "dʒ", "ʧ": "tʃ", "ᵊ": "ə",
+    "Q": "oʊ", "a": "æ", "ɒ": "ɑː",
+})  # fmt: skip
 
 # Nonsense that holds a word's place, so that its neighbours sound as they would beside it ("the" before a vowel).
 _PLACEHOLDERS = {True: "ezbizz", False: "zezbizz"}

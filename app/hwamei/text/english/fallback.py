@@ -6,31 +6,43 @@ from functools import lru_cache
 
 from hwamei.errors import EngineError
 from hwamei.text import espeak
-from hwamei.text.english.symbols import SYMBOLS
+from hwamei.text.english.symbols import BRITISH_SYMBOLS, SYMBOLS
 
 _TIE = "^"
 # espeak-ng cuts longer words short.
 _LONGEST_WORD = 48
-_FROM_ESPEAK = {
+_FROM_EITHER = {
     "ʔˌn\u0329": "ʔn", "ʔn\u0329": "ʔn", "n\u0329": "ᵊn", "l\u0329": "ᵊl", "m\u0329": "ᵊm", "ə^l": "ᵊl",
-    "a^ɪ": "I", "a^ʊ": "W", "e^ɪ": "A", "o^ʊ": "O", "ɔ^ɪ": "Y", "d^ʒ": "ʤ", "t^ʃ": "ʧ",
-    "ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ɪə": "iə", "ʲo": "jɔ", "ʲə": "jə", "ɚ": "əɹ",
-    "a": "ɑ", "e": "A", "o": "ɔ", "ɐ": "ə", "r": "ɹ", "x": "k", "ç": "k", "ɬ": "l",
+    "a^ɪ": "I", "a^ʊ": "W", "e^ɪ": "A", "ɔ^ɪ": "Y", "d^ʒ": "ʤ", "t^ʃ": "ʧ", "ʲo": "jɔ", "ʲə": "jə",
+    "e": "A", "o": "ɔ", "ɐ": "ə", "r": "ɹ", "x": "k", "ç": "k", "ɬ": "l",
 }  # fmt: skip
-_ESPEAK_SPELLING = re.compile("|".join(map(re.escape, sorted(_FROM_ESPEAK, key=len, reverse=True))))
+_FROM_AMERICAN = _FROM_EITHER | {"o^ʊ": "O", "ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ɪə": "iə", "ɚ": "əɹ", "a": "ɑ"}
+_FROM_BRITISH = _FROM_EITHER | {
+    "ə^ʊ": "Q",
+    "e^ə": "ɛː",
+    "iə": "ɪə",
+    "i^ə": "ɪə",
+    "ɚ": "ə",
+    "æ": "a",
+    "ᵻ": "ɪ",
+    "ʔ": "t",
+}
 _LANGUAGE_SWITCH = re.compile(r"\([^)]*\)")
 
 _log = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=4096)
-def guess(word: str) -> str:
+def guess(word: str, is_british: bool) -> str:
     """Empty if espeak-ng has no answer or cannot start."""
     parts = [word[start : start + _LONGEST_WORD] for start in range(0, len(word), _LONGEST_WORD)]
     try:
-        ipa = " ".join(clause for part in parts for clause in espeak.ipa_by_clause(part, _TIE))
+        ipa = " ".join(clause for part in parts for clause in espeak.ipa_by_clause(part, _TIE, is_british))
     except EngineError as error:
         _log.warning("Unknown words are spelled out: %s", error)
         return ""
-    phonemes = _ESPEAK_SPELLING.sub(lambda match: _FROM_ESPEAK[match[0]], _LANGUAGE_SWITCH.sub("", ipa))
-    return "".join(symbol for symbol in phonemes if symbol in SYMBOLS or symbol == " ").strip()
+    spellings, symbols = (_FROM_BRITISH, BRITISH_SYMBOLS) if is_british else (_FROM_AMERICAN, SYMBOLS)
+    longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    phonemes = re.sub(longest_first, lambda match: spellings[match[0]], _LANGUAGE_SWITCH.sub("", ipa))
+    # espeak-ng writes an r between vowels twice: as the end of one and the start of the other.
+    return "".join(symbol for symbol in phonemes if symbol in symbols or symbol == " ").strip().replace("ɹɹ", "ɹ")

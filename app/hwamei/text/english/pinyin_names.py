@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hwamei.text.english import lexicon
+from hwamei.text.english.british import to_british
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least
 from hwamei.text.mandarin.syllables import split
 from hwamei.text.scripts import word_set
@@ -39,43 +40,48 @@ _FINALS = {
 }  # fmt: skip
 
 
-def sound_of_name(words: Sequence[str], index: int) -> str | None:
+def sound_of_name(words: Sequence[str], index: int, is_british: bool) -> str | None:
     """As an English speaker who knows pinyin says it. None unless its spelling or the name around it shows pinyin."""
     word = words[index].removesuffix("'s")
     name = word.lower()
     could_be_one = word[1:] == name[1:] and len(word) > 1 and (word != name or _TELLTALE.search(name))
     syllables = _syllables(name, _MOST_SYLLABLES) if could_be_one else None
-    if not syllables or not _is_chinese(word, syllables, words, index):
+    if not syllables or not _is_chinese(word, syllables, words, index, is_british):
         return None
     sounds = [_sound(syllable) for syllable in syllables]
     sound = "".join(at_least(SECONDARY, sound) for sound in sounds[:-1]) + at_least(PRIMARY, sounds[-1])
-    return lexicon.with_s(sound) if word != words[index] else sound
+    sound = to_british(sound, "") if is_british else sound
+    return lexicon.with_s(sound, is_british) if word != words[index] else sound
 
 
-def _is_chinese(word: str, syllables: Sequence[str], words: Sequence[str], index: int) -> bool:
+def _is_chinese(word: str, syllables: Sequence[str], words: Sequence[str], index: int, is_british: bool) -> bool:
     name = word.lower()
-    if (word == name or len(syllables) > 1) and lexicon.look_up(word):
+    if (word == name or len(syllables) > 1) and lexicon.look_up(word, is_british):
         return False
     if _TELLTALE.search(name):
         return True
     previous = words[index - 1] if index else ""
     following = words[index + 1].removesuffix("'s") if index + 1 < len(words) else ""
     if name in _SURNAMES and (
-        name not in _ALSO_ENGLISH or previous.lower() in _TITLES or _is_given_name(following, name)
+        name not in _ALSO_ENGLISH or previous.lower() in _TITLES or _is_given_name(following, name, is_british)
     ):
         return True
-    if previous.istitle() and previous.lower() in _SURNAMES and _is_given_name(word, previous.lower()):
+    if previous.istitle() and previous.lower() in _SURNAMES and _is_given_name(word, previous.lower(), is_british):
         return True
     # Short syllables and doubled letters could be from anywhere.
     is_distinct = len(syllables) == 2 and len(name) > 4 and "nn" not in name and not name.endswith("ji")
     return is_distinct and not lexicon.listed_name(name)
 
 
-def _is_given_name(word: str, surname: str) -> bool:
+def _is_given_name(word: str, surname: str, is_british: bool) -> bool:
     """After a surname that is an English word too, another English word makes a title: Long Run, He Sang."""
     if not word.istitle() or not _syllables(word.lower(), 2):
         return False
-    return surname not in _ALSO_ENGLISH or word.lower() in _SURNAMES - _ALSO_ENGLISH or not lexicon.look_up(word)
+    return (
+        surname not in _ALSO_ENGLISH
+        or word.lower() in _SURNAMES - _ALSO_ENGLISH
+        or not lexicon.look_up(word, is_british)
+    )
 
 
 def _syllables(letters: str, most: int) -> list[str] | None:

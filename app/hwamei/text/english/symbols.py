@@ -1,27 +1,34 @@
-"""The American English symbols of the misaki dictionaries: IPA, with one letter for each diphthong and affricate."""
+"""The English symbols of the misaki dictionaries: IPA, with one letter for each diphthong and affricate."""
 
 import re
 
 PRIMARY = "ˈ"
 SECONDARY = "ˌ"
-VOWELS = frozenset("AIOWYiuæɐɑɔəɛɜɪʊʌᵻ")
-SYMBOLS = VOWELS | frozenset("bdfhjklmnpstvwzðŋɡɹɾʃʒʤʧθᵊʔ" + PRIMARY + SECONDARY)
+VOWELS = frozenset("AIOQWYaiuæɐɑɒɔəɛɜɪʊʌᵻ")
+_EITHER_ACCENT = VOWELS | frozenset("bdfhjklmnpstvwzðŋɡɹɾʃʒʤʧθᵊʔː" + PRIMARY + SECONDARY)
+SYMBOLS = _EITHER_ACCENT - frozenset("Qaɒː")
+BRITISH_SYMBOLS = _EITHER_ACCENT - frozenset("Oæɾʔᵻ")
 
 _FROM_IPA = {
     "aɪ": "I", "aʊ": "W", "eɪ": "A", "oʊ": "O", "əʊ": "O", "ɔɪ": "Y", "dʒ": "ʤ", "tʃ": "ʧ",
     "ɜːɹ": "ɜɹ", "ɜːr": "ɜɹ", "ɜː": "ɜɹ", "ɝ": "ɜɹ", "ɚ": "əɹ",
-    "a": "ɑ", "ɒ": "ɑ", "e": "ɛ", "o": "ɔ", "g": "ɡ", "r": "ɹ", "ɫ": "l", "x": "k", "T": "ɾ",
+    "a": "ɑ", "ɒ": "ɑ", "e": "ɛ", "o": "ɔ", "g": "ɡ", "r": "ɹ", "ɫ": "l", "x": "k", "T": "ɾ", "Q": "O",
     "'": PRIMARY, "ː": "", ".": "", "\u0361": "",
 }  # fmt: skip
+_KEPT_IF_BRITISH = {"a": "a", "ɒ": "ɒ", "ː": "ː", "ɜː": "ɜː", "ɜːɹ": "ɜːɹ", "ɜːr": "ɜːɹ"}
 _IPA_SPELLING = re.compile("|".join(map(re.escape, _FROM_IPA)))
 _STRESS_BEFORE_ONSET = re.compile(f"([ˈˌ])([^ˈˌ {''.join(sorted(VOWELS))}]+)")
-_TO_IPA = str.maketrans({"I": "aɪ", "W": "aʊ", "A": "eɪ", "O": "oʊ", "Y": "ɔɪ"})
+_TO_IPA = str.maketrans({"I": "aɪ", "W": "aʊ", "A": "eɪ", "O": "oʊ", "Q": "əʊ", "Y": "ɔɪ"})
 
 
-def from_ipa(written: str) -> str | None:
-    """The symbols for a transcription as a dictionary prints it, or None if it holds a sound that English lacks."""
-    phonemes = _IPA_SPELLING.sub(lambda match: _FROM_IPA[match[0]], " ".join(written.split()))
-    if not SYMBOLS.issuperset(phonemes.replace(" ", "")) or not phonemes.strip("ˈˌ "):
+def from_ipa(written: str, is_british: bool = False) -> str | None:
+    """The symbols for a transcription as a dictionary prints it, or None if it holds a sound that English lacks.
+
+    They are American, but `is_british` keeps the sounds that only a British voice has.
+    """
+    spellings = _FROM_IPA | _KEPT_IF_BRITISH if is_british else _FROM_IPA
+    phonemes = _IPA_SPELLING.sub(lambda match: spellings[match[0]], " ".join(written.split()))
+    if not _EITHER_ACCENT.issuperset(phonemes.replace(" ", "")) or not phonemes.strip("ˈˌː "):
         return None
     # Dictionaries put the stress before the syllable, misaki before its vowel.
     return _STRESS_BEFORE_ONSET.sub(r"\2\1", phonemes)

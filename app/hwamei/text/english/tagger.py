@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,7 @@ class Tagger:
         path = TABLES / TAGGER_FILE
         try:
             with np.load(path) as archive:
-                self._weights = dict(archive)
+                self._weights = {name: _widened(values) for name, values in archive.items()}
         except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
             raise damaged(path) from error
         self._senses: list[str] = self._weights["sense_words"].tolist()
@@ -95,6 +96,10 @@ class Tagger:
             state = opened[..., 3 * size :] * np.tanh(cell)
             states[:, step] = state[:, 0]
         return np.concatenate([states[0], states[1, ::-1]], axis=1)
+
+
+def _widened(values: NDArray[Any]) -> NDArray[Any]:
+    return values.astype(np.float32) if values.dtype == np.float16 else values
 
 
 @cache

@@ -4,10 +4,12 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from hwamei.text.english import lexicon
+from hwamei.text.english.british import to_british
+from hwamei.text.english.derived import derived
 from hwamei.text.english.fallback import guess
-from hwamei.text.english.heteronyms import sound_by_set_phrase
 from hwamei.text.english.lexicon import Entry
 from hwamei.text.english.pinyin_names import sound_of_name
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, VOWELS, weakened
@@ -20,13 +22,6 @@ _PLAIN_LETTERS = str.maketrans({
 })  # fmt: skip
 _CASE_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z']+")
 _CLITIC = re.compile(r"(.+)'(s|d|ll|ve|re)", re.IGNORECASE)
-_CLITIC_SOUNDS: dict[str, Callable[[str], str]] = {
-    "s": lexicon.with_s,
-    "d": lambda stem: stem + ("əd" if stem.endswith(("t", "d")) else "d"),
-    "ll": lambda stem: stem + ("l" if stem[-1] in VOWELS else "əl"),
-    "ve": lambda stem: stem + ("v" if stem[-1] in VOWELS else "əv"),
-    "re": lambda stem: stem + "əɹ",
-}
 _UNSAYABLE_CAPITALS = re.compile(
     r"[^AEIOUY]{4}|[^AEIOUY]{3}$|^(?![BCFGPS]L|[BCDFGKPT]R|[CPSTW]H|S[CKMNPTW])[^AEIOUY]{2}"
 )
@@ -37,9 +32,19 @@ _OFTEN_STAMMERED = word_set(
     thanks that that's the this there they you you're your please hello hi hey help he she it it's just don't do did
     can can't my me maybe really okay"""
 )
+_SHORTEST_WORDS = word_set("an at by do go ha if my no of on ow so to up we")
 _MOST_HELD_LETTERS = 4
 _LONGEST_SPELLED_WORD = 4
 _LONGEST_ANALYSED_WORD = 64
+
+
+@dataclass(frozen=True)
+class Setting:
+    is_british: bool = False
+    is_shouted: bool = False
+    """The words around it are in capitals too, so capitals mark no acronym."""
+    choose: Callable[[str, Entry], Entry] = lambda _, entry: entry
+    """Narrows the entry of a part of the word to the sound that it has in its sentence."""
 
 
 def plain_letters(written: str) -> str:
@@ -48,61 +53,81 @@ def plain_letters(written: str) -> str:
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
-def entry_for(written: str, *, shouted: bool = False) -> Entry:
-    """Never silent. `shouted` says that the words around it are in capitals too, so capitals mark no acronym."""
-    word = plain_letters(written)
-    if not written.isascii() and (entry := lexicon.listed(unicodedata.normalize("NFC", written).lower())):
+def entry_for(written: str, setting: Setting) -> Entry:
+    """Never silent."""
+    word, is_british = plain_letters(written), setting.is_british
+    if not written.isascii() and (entry := lexicon.listed(unicodedata.normalize("NFC", written).lower(), is_british)):
         return entry
     if len(word) > _LONGEST_ANALYSED_WORD:
-        return _guessed(word)
-    if (shouted or "'" in word) and word.isupper() and (entry := lexicon.look_up(word.lower())):
+        return _guessed(word, is_british)
+    is_plain_word = (setting.is_shouted or "'" in word) and word.isupper()
+    if is_plain_word and (entry := lexicon.look_up(word.lower(), is_british)):
         return entry
-    if entry := _whole(word):
-        return entry
-    if entry := _drawn_out(word) or _stammered(word):
+    if entry := _whole(word, is_british) or _drawn_out(word, is_british) or _stammered(word, setting):
         return entry
     if word[:3].lower() == "re-" and len(word) > 4:
-        entry = entry_for(word[3:], shouted=shouted)
-        return {
-            role: "ɹˌi" + sound for role, sound in {**entry, "DEFAULT": entry.get("VERB", entry["DEFAULT"])}.items()
-        }
+        entry, prefix = entry_for(word[3:], setting), "ɹˌiː" if is_british else "ɹˌi"
+        by_role = {role: prefix + sound for role, sound in entry.by_role.items()}
+        return Entry(prefix + entry.sound("VERB"), by_role, entry.is_unsure)
     if "-" in word:
-        return {"DEFAULT": _compound([part for part in word.split("-") if part], shouted)}
+        return _compound([part for part in word.split("-") if part], setting)
     if clitic := _CLITIC.fullmatch(word):
-        return with_clitic(entry_for(clitic[1], shouted=shouted), clitic[2])
-    if word.endswith("in'") and (entry := lexicon.look_up(word[:-1] + "g")):
-        return {"DEFAULT": entry["DEFAULT"].removesuffix("ŋ") + "n"}
+        entry = entry_for(clitic[1], setting)
+        return Entry(with_clitic(entry.sound("NOUN"), clitic[2], is_british), is_unsure=entry.is_unsure)
+    if word.endswith("in'") and (entry := lexicon.look_up(word[:-1] + "g", is_british)):
+        return Entry(entry.usual.removesuffix("ŋ") + "n")
     if word != word.strip("'"):
-        return entry_for(word.strip("'"), shouted=shouted)
+        return entry_for(word.strip("'"), setting)
     if word.isupper():
-        return _capitals(word)
+        return _capitals(word, is_british)
     if word.endswith("s") and len(word) > 2 and word[:-1].isupper():
-        return with_clitic(entry_for(word[:-1]), "s")
+        entry = entry_for(word[:-1], Setting(is_british))
+        return Entry(lexicon.with_s(entry.usual, is_british), is_unsure=entry.is_unsure)
     parts = _CASE_PART.findall(word)
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
-        return {"DEFAULT": _compound(parts, shouted)}
-    if word[0].isupper() and (name := sound_of_name([word], 0) or lexicon.listed_name(word)):
-        return {"DEFAULT": name}
-    if (tool := _TOOL_NAME.fullmatch(word)) and lexicon.look_up(tool[2]):
-        return {"DEFAULT": _compound([tool[1], tool[2]], shouted)}
+        return _mixed_case(parts, is_british)
+    if sound := _name(word, is_british) or derived(word.lower(), is_british):
+        return Entry(sound)
+    if (tool := _TOOL_NAME.fullmatch(word)) and lexicon.look_up(tool[2], is_british):
+        return _compound([tool[1], tool[2]], Setting(is_british))
     # The accents tell espeak-ng how a borrowed word sounds.
     has_known_accents = all(letter < "ÿ" for letter in written)
-    return _guessed(written if has_known_accents else word)
+    return _guessed(written if has_known_accents else word, is_british)
 
 
-def with_clitic(entry: Entry, clitic: str) -> Entry:
-    return {"DEFAULT": _CLITIC_SOUNDS[clitic.lower()](entry["DEFAULT"])}
+def with_clitic(stem: str, clitic: str, is_british: bool) -> str:
+    after_vowel = stem.rstrip("ː")[-1:] in VOWELS
+    match clitic.lower():
+        case "s":
+            return lexicon.with_s(stem, is_british)
+        case "d":
+            return stem + ("əd" if stem.endswith(("t", "d")) else "d")
+        case "ll":
+            return stem + ("l" if after_vowel else "əl")
+        case "ve":
+            return stem + ("v" if after_vowel else "əv")
+    return stem + ("ə" if is_british else "əɹ")
 
 
-def _whole(word: str) -> Entry | None:
+def _whole(word: str, is_british: bool) -> Entry | None:
     if len(word) == 1:
-        return {"DEFAULT": lexicon.spelled(word)}
+        return Entry(lexicon.spelled(word, is_british))
     if word[1:] == word[1:].lower():
-        return lexicon.look_up(word)
-    return lexicon.listed(word) or (None if word.rstrip("s").isupper() else lexicon.listed(word.lower()))
+        return lexicon.look_up(word, is_british)
+    if entry := lexicon.listed(word, is_british):
+        return entry
+    return None if word.rstrip("s").isupper() else lexicon.listed(word.lower(), is_british)
 
 
-def _drawn_out(word: str) -> Entry | None:
+def _name(word: str, is_british: bool) -> str | None:
+    """A pinyin name, or one of CMUdict's words. Its shortest are abbreviations unless they have a capital."""
+    if word[0].isupper() and (pinyin := sound_of_name([word], 0, is_british)):
+        return pinyin
+    sound = lexicon.listed_name(word) if word[0].isupper() or len(word) > 3 else None
+    return to_british(sound, word) if sound and is_british else sound
+
+
+def _drawn_out(word: str, is_british: bool) -> Entry | None:
     """Sooo and goood. A letter that is held at the end of a word is more often single, and inside it double."""
     lowered = word.lower()
     runs = list(_REPEATED_LETTER.finditer(lowered))
@@ -111,42 +136,56 @@ def _drawn_out(word: str) -> Entry | None:
     template = _REPEATED_LETTER.sub("{}", lowered)
     choices = [(run[1], run[1] * 2)[:: 1 if run.end() == len(word) and len(run[0]) > 2 else -1] for run in runs]
     usual = (template.format(*letters) for letters in itertools.product(*choices))
-    return next(filter(None, map(lexicon.look_up, usual)), None)
+    return next(filter(None, (lexicon.look_up(spelling, is_british) for spelling in usual)), None)
 
 
-def _stammered(word: str) -> Entry | None:
+def _stammered(word: str, setting: Setting) -> Entry | None:
     """W-what and b-b-but repeat a sound, whereas T-test and R-rated name a letter."""
     *starts, whole = word.lower().split("-")
     if not starts or not all(0 < len(start) < min(3, len(whole)) and whole.startswith(start) for start in starts):
         return None
     if whole not in _OFTEN_STAMMERED and len(starts) == 1:
         return None
-    sound = entry_for(whole)["DEFAULT"]
+    sound = entry_for(whole, setting).usual
     first = sound.lstrip(PRIMARY + SECONDARY)[0]
-    return {"DEFAULT": (first if first in VOWELS else first + "ə") * len(starts) + sound}
+    return Entry((first if first in VOWELS else first + "ə") * len(starts) + sound)
 
 
-def _capitals(word: str) -> Entry:
+def _capitals(word: str, is_british: bool) -> Entry:
     """A word stressed by its capitals, an acronym said as a word, or a string of letters."""
-    if len(word) > _LONGEST_SPELLED_WORD:
-        if entry := lexicon.look_up(word.lower()):
-            return entry
-        if not _UNSAYABLE_CAPITALS.search(word):
-            return _guessed(word.lower())
-    elif entry := lexicon.listed(word.lower()) or (lexicon.look_up(word.lower()) if len(word) > 3 else None):
+    find = lexicon.look_up if len(word) > 3 else lexicon.listed
+    if (len(word) > 2 or word.lower() in _SHORTEST_WORDS) and (entry := find(word.lower(), is_british)):
         return entry
-    return {"DEFAULT": lexicon.spelled(word)}
+    if len(word) > _LONGEST_SPELLED_WORD and not _UNSAYABLE_CAPITALS.search(word):
+        return _guessed(word.lower(), is_british)
+    return Entry(lexicon.spelled(word, is_british))
 
 
-def _guessed(word: str) -> Entry:
-    return {"DEFAULT": guess(word) or lexicon.spelled(plain_letters(word))}
+def _mixed_case(parts: list[str], is_british: bool) -> Entry:
+    """GitHub and MySQL are made of words, whereas IgG and HRQoL are letters."""
+    if all(part.isupper() or (len(part) < 3 and part.lower() not in _SHORTEST_WORDS) for part in parts) and (
+        parts[0][0].isupper() and any(part.isupper() for part in parts)
+    ):
+        return Entry(lexicon.spelled("".join(parts), is_british), is_unsure=True)
+    return _compound(parts, Setting(is_british))
 
 
-def _compound(parts: list[str], shouted: bool) -> str:
-    """Joins the parts into one word, in which the lighter half of them give up their main stress."""
-    lowered = [part.lower() for part in parts]
-    entries = [entry_for(part, shouted=shouted) for part in parts]
-    sounds = [sound_by_set_phrase(entry, lowered, index) or entry["DEFAULT"] for index, entry in enumerate(entries)]
+def _guessed(word: str, is_british: bool) -> Entry:
+    return Entry(guess(word, is_british) or lexicon.spelled(plain_letters(word), is_british), is_unsure=True)
+
+
+def _compound(parts: list[str], setting: Setting) -> Entry:
+    prefixes = [lexicon.listed(part.lower() + "-", setting.is_british) for part in parts[:-1]]
+    entries = [
+        prefix if prefix and not part.isupper() else setting.choose(part, entry_for(part, setting))
+        for part, prefix in zip(parts, [*prefixes, None], strict=True)
+    ]
+    sound = _joined(parts, [entry.usual for entry in entries])
+    return Entry(sound, is_unsure=any(entry.is_unsure for entry in entries))
+
+
+def _joined(parts: list[str], sounds: list[str]) -> str:
+    """As one word, in which the lighter half of the parts give up their main stress."""
     for index, part in enumerate(parts[1:-1], start=1):
         if part == "a" and len(parts[index - 1]) > 1:
             sounds[index] = "ə"
@@ -160,4 +199,4 @@ def _compound(parts: list[str], shouted: bool) -> str:
 
 
 def _weight(phonemes: str) -> tuple[bool, int]:
-    return PRIMARY in phonemes, len(phonemes) + sum(symbol in "AIOWYʤʧ" for symbol in phonemes)
+    return PRIMARY in phonemes, len(phonemes) + sum(symbol in "AIOQWYʤʧ" for symbol in phonemes)

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hwamei.engines.lux.english import as_espeak
+from hwamei.text.english.symbols import BRITISH_SYMBOLS
+from hwamei.text.pronounce import english_reading, pronounce, readings_of
+from hwamei.text.pronunciations import Pronunciations
+from hwamei.text.sentences.reader import read_sentences
+from hwamei.text.units import Piece
+
+
+def british(text, **forced):
+    return " ".join(word.phonemes for word in pronounce([Piece(0, len(text), text, **forced)], True) if word.phonemes)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a bath of hot water", "ɐ bˈɑːθ ɒv hˈɒt wˈɔːtə"),
+        ("tomatoes", "təmˈɑːtQz"),
+        ("the lieutenant's garages", "ðə lɛftˈɛnənts ɡˈaɹɑːʤɪz"),
+        ("I want to", "ˌI wˈɒnt tuː"),
+        ("They record a record", "ðˌA ɹɪkˈɔːd ɐ ɹˈɛkɔːd"),
+        ("We resume", "wˌiː ɹɪzjˈuːm"),
+        ("NZ", "ˌɛnzˈɛd"),
+        ("nonoperative", "nˌɒnˈɒpəɹətɪv"),
+        ("Chopin", "ʃˈQpan"),
+        ("Hodgson", "hˈɒʤsən"),
+        ("Xiaolong", "ʃˌWlˈʊŋ"),
+        ("blorvish", "blˈɔːvɪʃ"),
+    ],
+)
+def test_words_of_every_origin_sound_british(text, expected):
+    assert british(text) == expected
+
+
+def test_the_accents_can_alternate():
+    guesses = [pronounce([Piece(0, 8, word)], word < "g")[0].phonemes for word in ("florbish", "glorbish", "dlorbish")]
+    assert ["ɹ" in sound for sound in guesses] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("written", "forced", "expected"),
+    [
+        ("read", "rɛd", "ɹˈɛd"),
+        ("tomato", "təˈmeɪtoʊ", "təmˈAtQ"),
+        ("tomato", "təˈmɑːtəʊ", "təmˈɑːtQ"),
+        ("Bodnar", "ˈbɑdnɑr", "bˈɒdnɑː"),
+        ("what", "wɒt", "wˈɒt"),
+        ("Ayr", "eə", "ˈɛː"),
+    ],
+)
+def test_a_forced_reading_in_either_accent_is_kept(written, forced, expected):
+    assert british(written, phonemes=forced) == expected
+
+
+def test_a_listed_reading_is_kept():
+    listed = Pronunciations({"Zed": "/ziːd/", "SQL": "squirrel"})
+    [sentence] = read_sentences("Zed's SQL", "en", listed, is_british=lambda _: True)
+    assert sentence.phonemes == ["zˈiːdz", "skwˈɪɹəl"]
+
+
+def test_an_offered_reading_can_be_forced():
+    offered = [reading.strip("/") for reading in readings_of("close", is_british=True)]
+    assert [british("close", phonemes=reading) for reading in offered] == ["klˈQs", "klˈQz"]
+    assert [english_reading(reading) for reading in offered] == ["klˈOs", "klˈOz"]
+
+
+def test_luxtts_is_given_sounds_that_it_knows():
+    assert as_espeak(british("go far back")) == "ɡˌoʊ fˈɑː bˈæk"
+
+
+@given(st.text(st.sampled_from("aeiouyrtdslwhnAOXé'- "), max_size=24))
+def test_every_word_has_only_british_sounds(text):
+    for word in pronounce([Piece(0, len(text), text)], True):
+        assert word.kind != "en" or (word.phonemes and set(word.phonemes) <= BRITISH_SYMBOLS | {" "})
