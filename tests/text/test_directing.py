@@ -79,6 +79,7 @@ def test_a_link_to_a_note_is_no_direction(link):
         ("ANNA (V.O.)\nOne.\n[[speed]]\nTwo.\n\nShe goes.", [("A", "One."), ("A", "Two."), (None, "She goes.")]),
         ("ANNA:\n\nOne.\n\nANNA. Two.\n    Three.", [("A", "One."), ("A", "Two."), ("A", "Three.")]),
         ("Anna. That was it. Anna: no.", [(None, "Anna."), (None, "That was it."), (None, "Anna: no.")]),
+        ("\ufeff　　小　雨 ︰一。\nDr.\xa0Bob\xa0:\tTwo.", [("A", "一。"), ("B", "Two.")]),
         ("小雨：[[voice C]]一。[[voice]]二。", [("C", "一。"), ("A", "二。")]),
     ],
 )
@@ -107,6 +108,10 @@ def test_quoted_dialogue_takes_a_second_voice(prose, lines):
     [
         ("场景：教室\n小雨：你好\n阿明（笑）：早\n小雨：走吧\n他说：好\n注意：安静", {"小雨": 2, "阿明": 1}),
         ("ACT I\nANNA: Hello\nBob: Hi\nanna: Well?\nNote: a door\nhttps://a.b", {"ANNA": 2, "Bob": 1}),
+        (
+            "Speaker_1: Hi\nSpeaker 2: Yes\nA君：好\n主持人1：请\n时间：下午",
+            {"Speaker_1": 1, "Speaker 2": 1, "A君": 1, "主持人1": 1},
+        ),
         ("It rained.\nShe wrote this: hello.\nAt 10:30 we left.\nPrice: five.", {}),
     ],
 )

@@ -14,14 +14,19 @@ QUOTES = "quotes"
 MAX_LABEL_LENGTH = 120
 
 _CHINESE_QUOTES = word_set("对白 對白")
-_WORD = rf"[{LATIN}][{LATIN}.'’-]{{0,20}}"
-_NAME = rf"[{HAN}][{HAN}·]{{0,9}}(?: ?[A-Za-z0-9]{{1,2}})?|{_WORD}(?: (?:{_WORD}|#?[0-9]{{1,2}})){{0,3}}"
+_SPACE = "[ \xa0\u3000\t]"
+_WORD = rf"[{LATIN}](?:[{LATIN}0-9.'’-]|_(?=[0-9])){{0,20}}"
+# A name of two characters is often padded to the width of three.
+_NAME = (
+    rf"[{HAN}]{_SPACE}{{1,2}}[{HAN}]|[A-Z0-9]{{0,2}}[{HAN}][{HAN}·]{{0,9}}(?: ?[A-Za-z0-9]{{1,2}})?"
+    rf"|{_WORD}(?:{_SPACE}(?:{_WORD}|#?[0-9]{{1,2}})){{0,3}}"
+)
 _CAPITALS = r"[A-Z][A-Z'’-]{1,20}(?:\.? [A-Z][A-Z'’-]{0,20}){0,3}"
 _ASIDE = rf"(?: ?[(（][^()（）{LINE_BREAKS}]{{1,40}}[)）])?"
 _STRESS = r"[*_]{0,2}"
 _LABEL = re.compile(
     rf"(?:[-*>] )?{_STRESS}(?:"
-    rf"(?P<name>{_NAME}){_STRESS}{_ASIDE}{_STRESS} ?(?:：|:(?![/:]|(?<=[0-9]:)[0-9]))"
+    rf"(?P<name>{_NAME}){_STRESS}{_ASIDE}{_STRESS}{_SPACE}{{0,4}}(?:[：︰﹕∶]|:(?![/:]|(?<=[0-9]:)[0-9]))"
     rf"|[【\[](?P<boxed>{_NAME})[】\]](?![\]】(\[]){_ASIDE} ?[:：]?"
     # A play or a screenplay.
     rf"|(?P<shouted>{_CAPITALS}){_ASIDE}(?:\.(?=\s)|(?={_STRESS}[ \t]*[{LINE_BREAKS}]))"
