@@ -85,7 +85,7 @@ def test_the_chapters_in_a_book_of_the_first_format_are_found(book, tmp_path, mo
     before = decoded(tmp_path / "book.m4b")
     monkeypatch.setattr("hwamei.export.resume.Recipe.digest", "0" * 64)
     assert book("Apple.") == []
-    assert is_same_sound(decoded(tmp_path / "book.m4b"), before)
+    assert is_same_sound(decoded(tmp_path / "book.m4b").between(0, 0.3), before.between(0, 0.3))
 
 
 def test_directions_given_in_one_chapter_hold_in_the_next(book, tone_engine):

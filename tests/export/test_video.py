@@ -1,4 +1,5 @@
 import av
+import numpy as np
 import pytest
 
 from hwamei.documents.formats.subtitles import parse_subtitles
@@ -36,6 +37,9 @@ def test_the_picture_is_copied_and_the_speech_replaces_the_sound(run_export, tmp
     with av.open(str(path)) as dubbed:
         assert "Synthetic speech" in str(dubbed.metadata)
         assert len(dubbed.streams) == 2
+        if suffix != "mkv":  # Which does not store when a frame is decoded.
+            decoding_s = [float(packet.dts * packet.time_base) for packet in dubbed.demux(video=0) if packet.size]
+            assert np.diff(decoding_s) == pytest.approx(0.1, abs=0.002)
 
 
 def test_the_original_is_lowered_for_the_whole_of_a_spoken_cue_and_stays_in_time(run_export, tmp_path):

@@ -222,7 +222,7 @@ class SoundTrack:
     def finish(self) -> Iterator["Packet[AudioStream]"]:
         if not self._written:
             # Most containers are not valid without a packet.
-            yield from self.encode(np.zeros((self._rate_hz // 20, self.stream.layout.nb_channels), np.float32))
+            yield from self.encode(np.zeros((self._rate_hz // 20, 1 + (self._layout == "stereo")), np.float32))
         yield from self._packets(None)
 
     def _packets(self, frame: "AudioFrame | None") -> list["Packet[AudioStream]"]:

@@ -15,7 +15,9 @@ class Recipe:
     codec_options: Mapping[str, str] = field(default_factory=dict)
     holds_cover: bool = False
     loss_db: float = 0.0
-    """How far the encoder turns the sound down."""
+    """How far the encoder turns speech down."""
+    peak_ceiling_db: float = -2.0
+    """For levelled sound. Platforms ask for true peaks under -1 dB, and a lossy codec adds to them."""
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,15 @@ FORMATS = {
     "mp3": AudioFormat(
         "MP3",
         # At this bit rate LAME scales by 0.95.
-        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}, holds_cover=True, loss_db=0.45),
+        Recipe(
+            "mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}, holds_cover=True, loss_db=0.45, peak_ceiling_db=-3.5
+        ),
         "audio/mpeg",
         Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
     ),
     "opus": AudioFormat(
         "Opus",
-        Recipe("ogg", "libopus", 48_000),
+        Recipe("ogg", "libopus", 48_000, loss_db=0.25),
         "audio/ogg",
         # Ogg holds back a second of sound per page unless told otherwise.
         Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from av import AudioFrame
 
 SILENCE_LUFS = -70.0
-# Platforms ask for true peaks under -1 dB, and a lossy codec adds a little.
-PEAK_CEILING_DB = -2.0
 
 _OVERSAMPLING = 4
 _SHORTEST_MEASURED_S = 0.5
@@ -32,12 +30,12 @@ def loudness_lufs(blocks: Iterable[Samples], rate_hz: int) -> float:
     return lufs
 
 
-def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float) -> Iterator[Samples]:
+def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float, ceiling_db: float) -> Iterator[Samples]:
     """Peaks that would pass the ceiling, even between samples, are limited. Nothing moves in time."""
     chain = [
         ("volume", f"{gain_db}dB"),
         ("aresample", f"{rate_hz * _OVERSAMPLING}"),
-        ("alimiter", f"limit={10 ** (PEAK_CEILING_DB / 20)}:level=false:latency=true"),
+        ("alimiter", f"limit={10 ** (ceiling_db / 20)}:level=false:latency=true"),
         ("aresample", f"{rate_hz}"),
         ("aformat", "sample_fmts=flt"),
     ]
@@ -46,7 +44,9 @@ def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float) -> Iterat
         yield samples if samples.shape[1] > 1 else samples[:, 0]
 
 
-def gain_to_reach(target_lufs: float, sound: Callable[[], Iterable[Samples]], rate_hz: int) -> tuple[float, float]:
+def gain_to_reach(
+    target_lufs: float, sound: Callable[[], Iterable[Samples]], rate_hz: int, ceiling_db: float
+) -> tuple[float, float]:
     """The gain in dB for `amplified`, and the loudness that it gives. The sound is read several times.
 
     Limiting takes some loudness away, and how much only a trial shows.
@@ -59,7 +59,7 @@ def gain_to_reach(target_lufs: float, sound: Callable[[], Iterable[Samples]], ra
     for trial in range(_MOST_TRIALS):
         step_db, before_lufs = min((target_lufs - lufs) / slope, highest_db - gain_db), lufs
         gain_db += step_db
-        lufs = loudness_lufs(amplified(sound(), rate_hz, gain_db), rate_hz)
+        lufs = loudness_lufs(amplified(sound(), rate_hz, gain_db, ceiling_db), rate_hz)
         if abs(target_lufs - lufs) <= _TOLERANCE_LU or gain_db >= highest_db:
             break
         if trial:

@@ -118,7 +118,7 @@ def _join(sounds: Sequence[_Sound], titles: Sequence[str], tags: Tags, path: Pat
     with MediaFile(path, FILE_FORMATS[AUDIOBOOK], tags) as book:
         with _opened(sounds[0].path) as first:
             stream = book.container.add_stream_from_template(first.streams.audio[0])
-            tick = Fraction(1, first.streams.audio[0].rate)
+            tick = Fraction(1, first.streams.audio[0].codec_context.sample_rate)
         recipes = (f"{sound.recipe}:{sound.count}" for sound in sounds)
         book.container.metadata.update({"media_type": "2", _RECIPES_TAG: " ".join([_RECIPES_MARK, *recipes])})
         book.container.set_chapters(

@@ -119,8 +119,8 @@ class Film:
             index, shift = packet.stream.index, round(self._start_s / packet.time_base)
             packet.pts, packet.dts = (None if time is None else time - shift for time in (packet.pts, packet.dts))
             if index in last_dts:
-                step = (packet.duration or 1) if packet.dts is None else 1
-                packet.dts = max(packet.dts or last_dts[index], last_dts[index] + step)
+                stated = last_dts[index] + (packet.duration or 1) if packet.dts is None else packet.dts
+                packet.dts = max(stated, last_dts[index] + 1)
             elif index == self.picture.index:
                 # Matroska leaves open when the first frames are decoded.
                 if packet.dts is None and len(undated) < _MOST_REORDERED_FRAMES:

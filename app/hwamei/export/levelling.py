@@ -9,6 +9,7 @@ import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.audio.encode import as_16_bit
+from hwamei.audio.formats import Recipe
 from hwamei.audio.loudness import SILENCE_LUFS, amplified, gain_to_reach
 from hwamei.errors import Message
 from hwamei.job import Job
@@ -21,7 +22,7 @@ class Spool:
 
     def __init__(self, blocks: Iterable[Samples], rate_hz: int, folder: Path) -> None:
         self._blocks = blocks
-        self.rate_hz = rate_hz
+        self._rate_hz = rate_hz
         self._folder = folder
         self.length = 0
 
@@ -43,20 +44,16 @@ class Spool:
     def blocks(self) -> Iterator[Samples]:
         """Of a second each, but for the last. One reading at a time."""
         self._file.seek(0)
-        while content := self._file.read(2 * self.rate_hz):
+        while content := self._file.read(2 * self._rate_hz):
             yield np.divide(np.frombuffer(content, "<i2"), 32768, dtype=np.float32)
 
 
-def levelled(spool: Spool, target_lufs: float, loss_db: float, job: Job) -> Iterator[Samples]:
-    """Louder by `loss_db`, which the encoder will take away."""
-    gain_db = gain_for(spool.blocks, spool.rate_hz, spool.length, target_lufs, job)
-    blocks = reported(spool.blocks(), Message("Setting the loudness"), spool.length, job)
-    return (samples * 10 ** (loss_db / 20) for samples in amplified(blocks, spool.rate_hz, gain_db))
-
-
-def gain_for(sound: Callable[[], Iterable[Samples]], rate_hz: int, length: int, target_lufs: float, job: Job) -> float:
-    stage = Message("Measuring the loudness")
-    gain_db, lufs = gain_to_reach(target_lufs, lambda: reported(sound(), stage, length, job), rate_hz)
+def levelled(
+    sound: Callable[[], Iterable[Samples]], rate_hz: int, length: int, target_lufs: float, recipe: Recipe, job: Job
+) -> Iterator[Samples]:
+    """Measures at once. What it gives has the loudness once it has been encoded by `recipe`."""
+    stage, ceiling_db = Message("Measuring the loudness"), recipe.peak_ceiling_db
+    gain_db, lufs = gain_to_reach(target_lufs, lambda: reported(sound(), stage, length, job), rate_hz, ceiling_db)
     if lufs > SILENCE_LUFS and abs(lufs - target_lufs) > _NOTICEABLE_LU:
         job.notify(
             Message(
@@ -65,7 +62,7 @@ def gain_for(sound: Callable[[], Iterable[Samples]], rate_hz: int, length: int, 
                 target=target_lufs,
             )
         )
-    return gain_db
+    return (samples * 10 ** (recipe.loss_db / 20) for samples in amplified(sound(), rate_hz, gain_db, ceiling_db))
 
 
 def reported(blocks: Iterable[Samples], stage: Message, length: int, job: Job) -> Iterator[Samples]:

@@ -10,7 +10,7 @@ from hwamei.audio.formats import FILE_FORMATS
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.drafts import drafts_of
-from hwamei.export.levelling import Spool, levelled
+from hwamei.export.levelling import Spool, levelled, reported
 from hwamei.export.request import Finish
 from hwamei.export.samples import samples_at, with_rate
 from hwamei.export.subtitles import SubtitleWriter
@@ -42,7 +42,8 @@ def write_track(
         blocks = samples_at(_timed(chunks, listeners), rate_hz)
         if finish.loudness_lufs is not None:
             spool = stack.enter_context(Spool(blocks, rate_hz, draft.parent))
-            blocks = levelled(spool, finish.loudness_lufs, FILE_FORMATS[audio_format].loss_db, job)
+            level = levelled(spool.blocks, rate_hz, spool.length, finish.loudness_lufs, FILE_FORMATS[audio_format], job)
+            blocks = reported(level, Message("Setting the loudness"), spool.length, job)
         with FileEncoder(draft, audio_format, rate_hz, finish.tags) as encoder:
             for samples in blocks:
                 encoder.write(samples)

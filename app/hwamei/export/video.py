@@ -16,7 +16,7 @@ from hwamei.documents.document import Cue
 from hwamei.errors import InputError, Message
 from hwamei.export.dubbing import TOLERANCE_S
 from hwamei.export.film import open_film
-from hwamei.export.levelling import Spool, gain_for, reported
+from hwamei.export.levelling import Spool, levelled, reported
 from hwamei.export.request import Finish
 from hwamei.export.targets import file_format, is_same_file
 from hwamei.export.timeline import TimedSentence
@@ -141,8 +141,8 @@ class DubbedVideo:
             lowered_db = LOWERED_DB + max(0, original_lufs - _LOUDEST_SPEECH_LUFS)
         sound = mixed if has_original else speech
         if (target_lufs := self._finish.loudness_lufs) is not None:
-            return amplified(sound(), RATE_HZ, gain_for(sound, RATE_HZ, length, target_lufs, self._job))
-        return amplified(sound(), RATE_HZ, 0) if has_original else sound()
+            return levelled(sound, RATE_HZ, length, target_lufs, self._recipe, self._job)
+        return amplified(sound(), RATE_HZ, 0, self._recipe.peak_ceiling_db) if has_original else sound()
 
     def _original(self) -> Iterator[Samples]:
         with open_film(self._source) as film:
