@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Callable
 from itertools import cycle, pairwise
 from pathlib import Path
@@ -98,6 +99,14 @@ def measure_company(clips: list[Clip], tunes: list[Clip]) -> None:
         report(f"music {below_db} dB under the speech", "music", mixes)
 
 
+def on_another_microphone(samples: Samples, seed: int) -> Samples:
+    """A tone curve that wanders by 5 dB, at 16 kHz."""
+    mel = np.log1p(np.fft.rfftfreq(len(samples), 1 / 16_000) / 700)
+    gain_db = np.interp(mel, np.linspace(0, mel[-1], 12), np.random.default_rng(seed).normal(0, 5, 12))
+    changed = np.fft.irfft(np.fft.rfft(samples) * 10 ** (gain_db / 20), len(samples))
+    return np.asarray(changed * samples.std() / changed.std(), np.float32).clip(-1, 1)
+
+
 def measure_sifting(folder: Path) -> None:
     rate_hz, gap = 16_000, np.zeros(8_000, np.float32)
 
@@ -123,8 +132,12 @@ def measure_sifting(folder: Path) -> None:
             parts = [part for mine, theirs in turns for part in (mine, gap, theirs, gap)]
             role = np.concatenate([np.full(len(part), index % 4) for index, part in enumerate(parts)])
             mixed = kept(np.concatenate(parts), Clip(own[: 14 * rate_hz], rate_hz))
+            half = len(own) // 2
+            moved = np.concatenate([own[:half], gap, on_another_microphone(own[half:], zlib.crc32(name.encode()))])
+            after_move = kept(moved, Clip(own[: 14 * rate_hz], rate_hz))[half:]
             print(
-                f"{name}: alone {alone.mean():.0%} kept; in turns {mixed[role == 0].mean():.0%}, "
+                f"{name}: alone {alone.mean():.0%} kept; on another microphone {after_move.mean():.0%}; "
+                f"in turns {mixed[role == 0].mean():.0%}, "
                 f"and {mixed[role == 2].mean():.0%} of the other speaker"
             )
 

@@ -3,7 +3,9 @@ import pytest
 import soundfile
 
 from hwamei.audio.clip import Clip
+from hwamei.audio.company import Timbre
 from hwamei.audio.contour import contour_of
+from hwamei.audio.decode import decode
 from hwamei.audio.sifting import Sieve
 from hwamei.errors import InputError
 from hwamei.job import Job
@@ -52,6 +54,28 @@ def test_another_voice_is_left_out_also_on_a_second_look(reading, first):
     assert 42 < total_s < 53
     assert "left out for what sounds like another voice" in told
     assert sift([first, *clips], interview)[1] == 0
+
+
+def on_another_microphone(clip):
+    frequencies_hz = np.fft.rfftfreq(len(clip.samples), 1 / RATE_HZ)
+    gain_db = np.interp(frequencies_hz, [0, 400, 1000, 2000, 3000], [0, -8, 6, -10, 4])
+    return Clip(np.fft.irfft(np.fft.rfft(clip.samples) * 10 ** (gain_db / 20)).astype(np.float32), RATE_HZ)
+
+
+def test_the_speaker_is_known_on_another_microphone_and_a_stranger_on_it_is_not(reading, first):
+    own, other = (on_another_microphone(made_speech(24, RATE_HZ, pitch_hz, seed=1)) for pitch_hz in (120, 170))
+    assert not Timbre.of(first).resembles(Timbre.of(own))
+    # The phrase in which the microphone changes is like neither.
+    assert sift([first], joined(reading, own))[1] > 50 + 24 - 7
+    _, total_s, told = sift([first], joined(other, own))
+    assert 20 < total_s < 28
+    assert "another voice" in told and "unlike" not in told
+
+
+def test_real_speakers_are_kept_through_a_change_of_microphone(reference_data):
+    for speaker in sorted((reference_data / "speech" / "long" / "zh").glob("commonvoice-*")):
+        whole = joined(*(decode(path).resampled(RATE_HZ) for path in sorted(speaker.glob("*.mp3"))[-12:]))
+        assert "another voice" not in sift([whole.between(0, 14)], whole)[2]
 
 
 def test_a_noisy_part_and_long_silence_are_left_out(reading, first):

@@ -1,6 +1,6 @@
 """Noticing that the speaker is not alone: a second voice that takes a turn, or music under the speech."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,6 @@ from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.contour import FRAME_S, Contour, contour_of
 
 _RATE_HZ = 8_000
-_HOP = round(FRAME_S * _RATE_HZ)
 
 _VOWEL_WINDOW = 512
 _VOWEL_RANGE_DB = 20
@@ -24,6 +23,18 @@ _SAME_VOICE_DISTANCE = 2.2
 _WIDENING_STEPS = 6
 _LEAST_TURN_PIECES, _LEAST_TURN_SHARE = 8, 0.25
 
+_WIDE_RATE_HZ, _WIDE_WINDOW = 16_000, 512
+# Higher up, microphones and codecs differ in more than their level.
+_WIDE_BAND_COUNT, _WIDE_RANGE_HZ = 34, (60, 4_800)
+_EMPTY_BAND_DB = 55
+# Troughs deeper than this under a band's usual level tell of the room and the codec, and not of the person.
+_TROUGH_DB = 4.5
+_FRAMES_PER_MOVEMENT = 4
+_LEAST_MOVING_S = 5
+_DISTANCE_PER_SQUARED_SEMITONE = 0.02
+# One pair of strangers in a hundred comes under this.
+_SAME_MOVEMENT_DISTANCE = 0.22
+
 _NOTE_WINDOW = 2048
 _NOTE_BINS = slice(12, 1000)
 _NOTE_NEIGHBOURS = 11
@@ -35,16 +46,26 @@ _HUM_SHARE = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Timbre:
-    """The sums from which the mean and the scatter of someone's vowels follow."""
+    """The sums from which the mean and the scatter of someone's vowels follow, and how their speech moves."""
 
     frame_count: int
     sums: NDArray[np.float64]
     products: NDArray[np.float64]
+    speech_frame_count: int
+    band_powers: NDArray[np.float64]
+    movements: NDArray[np.float64]
+    """The products of the bands' departures from its mean. A microphone changes only the mean."""
 
     @staticmethod
     def of(clip: Clip) -> "Timbre":
-        traits = _traits(_powers(clip, _vowel_frames(contour_of(clip)), _VOWEL_WINDOW))
-        return Timbre(len(traits), traits.sum(axis=0), traits.T @ traits)
+        contour = contour_of(clip)
+        traits = _traits(_powers(clip, _vowel_frames(contour), _VOWEL_WINDOW))
+        bands = _mel_bands(_WIDE_WINDOW, _WIDE_RATE_HZ, _WIDE_RANGE_HZ, _WIDE_BAND_COUNT)
+        powers = _powers(clip, np.flatnonzero(contour.speech()), _WIDE_WINDOW, _WIDE_RATE_HZ) @ bands
+        moves = _departures(powers) if len(powers) else powers
+        return Timbre(
+            len(traits), traits.sum(axis=0), traits.T @ traits, len(moves), powers.sum(axis=0), moves.T @ moves
+        )
 
     @staticmethod
     def pooled(parts: Sequence["Timbre"]) -> "Timbre":
@@ -52,6 +73,9 @@ class Timbre:
             sum(part.frame_count for part in parts),
             np.sum([part.sums for part in parts], axis=0),
             np.sum([part.products for part in parts], axis=0),
+            sum(part.speech_frame_count for part in parts),
+            np.sum([part.band_powers for part in parts], axis=0),
+            np.sum([part.movements for part in parts], axis=0),
         )
 
     def distance(self, other: "Timbre") -> float:
@@ -69,12 +93,51 @@ class Timbre:
     def resembles(self, other: "Timbre") -> bool:
         return self.distance(other) <= _SAME_VOICE_DISTANCE
 
+    def movement_distance(self, other: "Timbre") -> float:
+        """How unlike their pitch and the shape of their scatter are. It is infinite if either says too little."""
+        counts = np.array([self.speech_frame_count, other.speech_frame_count])
+        if counts.min() * FRAME_S < _LEAST_MOVING_S or not (self.frame_count and other.frame_count):
+            return np.inf
+        semitones = 12 * (self.sums[-1] / self.frame_count - other.sums[-1] / other.frame_count) / np.log(2)
+        # Bands that a telephone has emptied would make any two people alike.
+        band_count = min(self._filled_band_count, other._filled_band_count)
+        size = max(1, band_count // 2)
+        cosines = _cosines(band_count, size)
+        own, others = (
+            cosines.T @ each.movements[:band_count, :band_count] @ cosines + np.eye(size) for each in (self, other)
+        )
+        ratios = np.linalg.eigvals(np.linalg.solve(own, others)).real
+        by_chance = size * _FRAMES_PER_MOVEMENT * (1 / counts).sum()
+        sphericity = np.log(ratios.mean() * (1 / ratios).mean())
+        return float(sphericity - by_chance + _DISTANCE_PER_SQUARED_SEMITONE * semitones**2)
+
+    @property
+    def _filled_band_count(self) -> int:
+        return int(np.flatnonzero(self.band_powers > self.band_powers.max() * 10 ** (-_EMPTY_BAND_DB / 10))[-1]) + 1
+
+    def moves_like(self, other: "Timbre") -> bool:
+        """Whether it is the same person, whatever the microphone. It takes more speech than `resembles` does."""
+        return self.movement_distance(other) <= _SAME_MOVEMENT_DISTANCE
+
     def widened(self, phrases: Sequence["Timbre"]) -> "Timbre":
         """With the phrases that resemble it, step by step: a lively reader drifts, where another person is a leap."""
         wider = self
         for _ in range(_WIDENING_STEPS):
-            wider = Timbre.pooled([self, *filter(wider.resembles, phrases)])
+            before, wider = wider, Timbre.pooled([self, *filter(wider.resembles, phrases)])
+            if np.array_equal(wider.sums, before.sums):
+                break
         return wider
+
+
+def sittings(phrases: Sequence[Timbre]) -> Iterator[list[Timbre]]:
+    """The phrases in groups, each of one person at one microphone."""
+    rest = sorted(phrases, key=lambda phrase: -phrase.frame_count)
+    while rest:
+        first, *rest = rest
+        sitting = first.widened(rest)
+        group = [first, *filter(sitting.resembles, rest)]
+        rest = [phrase for phrase in rest if phrase not in group]
+        yield group
 
 
 def voice_change(clip: Clip, contour: Contour) -> float:
@@ -119,18 +182,35 @@ def _vowel_frames(contour: Contour) -> NDArray[np.intp]:
     return np.flatnonzero(contour.voiced & contour.speech() & (contour.level_db > contour.loud_db - _VOWEL_RANGE_DB))
 
 
-def _powers(clip: Clip, frames: NDArray[np.intp], size: int) -> Samples:
+def _powers(clip: Clip, frames: NDArray[np.intp], size: int, rate_hz: int = _RATE_HZ) -> Samples:
     """A sine's peak in it is the sine's power."""
-    samples = np.pad(clip.resampled(_RATE_HZ).samples, (size // 2 - _HOP // 2, size))
+    hop = round(FRAME_S * rate_hz)
+    samples = np.pad(clip.resampled(rate_hz).samples, (size // 2 - hop // 2, size))
     window = np.hanning(size).astype(np.float32)
-    spectra = np.fft.rfft(sliding_window_view(samples, size)[frames * _HOP] * window)
+    spectra = np.fft.rfft(sliding_window_view(samples, size)[frames * hop] * window)
     return np.asarray(2 * np.square(np.abs(spectra) / window.sum()) + 1e-20, np.float32)
 
 
 def _traits(powers: Samples) -> NDArray[np.float64]:
     """Each frame's pitch, and the shape of its spectrum without its level."""
-    mel = np.log1p(np.fft.rfftfreq(_VOWEL_WINDOW, 1 / _RATE_HZ) / 700)
-    bands = np.maximum(0, 1 - np.abs(mel[:, None] / mel[-1] * (_BAND_COUNT + 1) - np.arange(1, _BAND_COUNT + 1)))
-    cosines = np.cos(np.outer(np.arange(_BAND_COUNT) + 0.5, np.arange(1, _CEPSTRUM_SIZE + 1)) * np.pi / _BAND_COUNT)
+    bands = _mel_bands(_VOWEL_WINDOW, _RATE_HZ, (0, _RATE_HZ // 2), _BAND_COUNT)
     lags = _PITCH_LAGS.start + np.fft.irfft(np.sqrt(powers))[:, _PITCH_LAGS].argmax(axis=1)
-    return np.column_stack([np.log(powers @ bands) @ cosines, np.log(lags)])
+    return np.column_stack([np.log(powers @ bands) @ _cosines(_BAND_COUNT, _CEPSTRUM_SIZE), np.log(lags)])
+
+
+def _departures(powers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of each band's level from its mean."""
+    levels = np.log(powers)
+    levels = np.logaddexp(levels, levels.mean(axis=0) - _TROUGH_DB / 10 * np.log(10))
+    return np.asarray(levels - levels.mean(axis=0))
+
+
+def _mel_bands(size: int, rate_hz: int, range_hz: tuple[int, int], count: int) -> NDArray[np.float64]:
+    mel, (lowest, highest) = np.log1p(np.fft.rfftfreq(size, 1 / rate_hz) / 700), np.log1p(np.divide(range_hz, 700))
+    places = (mel[:, None] - lowest) / (highest - lowest) * (count + 1)
+    return np.asarray(np.maximum(0, 1 - np.abs(places - np.arange(1, count + 1))))
+
+
+def _cosines(band_count: int, size: int) -> NDArray[np.float64]:
+    """They turn the levels of bands into a cepstrum, without the overall level."""
+    return np.asarray(np.cos(np.outer(np.arange(band_count) + 0.5, np.arange(1, size + 1)) * np.pi / band_count))

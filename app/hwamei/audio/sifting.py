@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hwamei.audio.assess import NOISY_BELOW_DB, assess
 from hwamei.audio.channels import mono_blocks
 from hwamei.audio.clip import Clip, Samples
-from hwamei.audio.company import Timbre
+from hwamei.audio.company import Timbre, sittings
 from hwamei.audio.contour import FRAME_S, Contour, Mask, blocks_of, contour_of, runs
 from hwamei.audio.decode import open_sound
 from hwamei.audio.reference import read_contour, take_stretch, within_full_scale
@@ -36,6 +36,7 @@ _LEVEL_RANGE_DB = 45
 # The same words read twice by one person stay well under this.
 _COPY_CORRELATION = 0.95
 _NOISIER_DB = 5
+_DEEP_PAUSES_DB, _SHALLOWER_DB = 40, 8
 
 _OTHER_VOICE = Message("another voice")
 _MUSIC = Message("music")
@@ -89,9 +90,10 @@ class Sieve:
         phrases = _cut_at_pauses(contour, _around_speech(contour) & is_new, *_PHRASE_S)
         timbres = [Timbre.of(clip) for clip in _clips(source, phrases, Message("Finding the speaker"), job)]
         speaker = self._speaker(timbres, copies, name, job)
+        own = _own_phrases(speaker, dict(zip(timbres, (contour.part(*span) for span in phrases), strict=True)), job)
         is_kept, left_out = np.zeros(len(contour), bool), Counter[Message]()
         for (first, end), timbre in zip(phrases, timbres, strict=True):
-            if speaker.resembles(timbre):
+            if timbre in own:
                 is_kept[first:end] = True
             else:
                 left_out[_OTHER_VOICE if np.isfinite(speaker.distance(timbre)) else _NOISE] += end - first
@@ -117,19 +119,24 @@ class Sieve:
             raise InputError("No clean speech of this voice was found in the recording.")
 
     def _speaker(self, timbres: Sequence[Timbre], copies: Sequence[Clip], name: object, job: Job) -> Timbre:
-        """The person as they sound in this file. Another microphone changes them as much as being someone else."""
+        """The person as they sound in this file. Another microphone changes their timbre too."""
         if copies:
             return Timbre.pooled([Timbre.of(clip) for clip in copies]).widened(timbres)
         first = Timbre.of(self._held[0])
         speaker = min(timbres, key=first.distance, default=first).widened(timbres)
-        if not first.resembles(speaker):
-            job.notify(
-                Message(
-                    "The voice in {name} sounds unlike the first recording. Another microphone can do that, "
-                    "but if it is another person, remove those recordings.",
-                    name=name,
-                )
+        if first.resembles(speaker):
+            return speaker
+        for sitting in map(Timbre.pooled, sittings(timbres)):
+            job.check()
+            if first.moves_like(sitting):
+                return sitting
+        job.notify(
+            Message(
+                "The voice in {name} sounds unlike the first recording. Another microphone can do that, "
+                "but if it is another person, remove those recordings.",
+                name=name,
             )
+        )
         return speaker
 
     def _fault_of(self, clip: Clip) -> Message | None:
@@ -137,6 +144,22 @@ class Sieve:
         if not found.speech_s or found.snr_db < self._least_snr_db:
             return _NOISE
         return _MUSIC if found.has_music else None
+
+
+def _own_phrases(speaker: Timbre, phrases: Mapping[Timbre, Contour], job: Job) -> set[Timbre]:
+    """Those that sound like the speaker, and those from the speaker's sittings at other microphones."""
+
+    def depth_db(timbres: Iterable[Timbre]) -> float:
+        return float(np.median([phrases[timbre].loud_db - phrases[timbre].noise_db for timbre in timbres]))
+
+    own = set(filter(speaker.resembles, phrases))
+    # Music under the speaker changes the timbre too, but it also fills the pauses.
+    least_depth_db = min(_DEEP_PAUSES_DB, depth_db(own) - _SHALLOWER_DB) if own else _DEEP_PAUSES_DB
+    for sitting in sittings([timbre for timbre in phrases if timbre not in own]):
+        job.check()
+        if depth_db(sitting) >= least_depth_db and speaker.moves_like(Timbre.pooled(sitting)):
+            own.update(sitting)
+    return own
 
 
 def _whole(source: Path | Clip, job: Job) -> Generator[Clip, None, None]:
