@@ -13,6 +13,8 @@ from hwamei.ui import theme
 from hwamei.ui.logic.machine import State
 from hwamei.ui.widgets.avatar import contrast, initials, voice_colour
 from hwamei.ui.widgets.progress import ProgressLine
+from hwamei.voices.library import VoiceLibrary
+from hwamei.voices.voice import Voice
 from support.fake_device import RATE_HZ
 from support.window import click, wait
 
@@ -188,3 +190,9 @@ def test_no_two_built_in_voices_have_the_same_avatar(qapp, name):
         assert contrast(colour, QColor(theme.colours().surface)) >= 4.5
         for other_letters, other in badges[:index]:
             assert letters != other_letters or 20 < abs(colour.hslHue() - other.hslHue()) < 340
+
+
+def test_new_voices_get_colours_that_are_far_apart(qapp, tmp_path):
+    library = VoiceLibrary(tmp_path)
+    hues = sorted(voice_colour(library.add(Voice("", name, "designed", "en")).id).hslHue() for name in "ABCD")
+    assert np.diff([*hues, hues[0] + 360]).min() > 30

@@ -18,7 +18,9 @@ from hwamei.errors import InputError, Message, StorageError, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.voices import archive, cache, contents, metadata, recording, refinement
 from hwamei.voices.contents import METADATA_FILE, RECORDING_FILE, Contents
-from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
+from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings, hue_of
+
+_ID_CANDIDATES = 64
 
 Relearn = Callable[[Voice, str, Callable[[Job], cache.Arrays], Job], cache.Arrays]
 """The text names the cache that the work makes."""
@@ -217,13 +219,21 @@ class VoiceLibrary:
 
     def _create(self, voice: Voice, files: Mapping[str, bytes]) -> Voice:
         created = voice.created or datetime.now(UTC).isoformat(timespec="milliseconds")
-        voice = dataclasses.replace(voice, id=secrets.token_hex(6), created=created)
+        voice = dataclasses.replace(voice, id=self._new_id(), created=created)
         content = _checked_json(voice)
         with storage.atomic_path(self.folder / voice.id) as draft:
             draft.mkdir()
             for name, data in {METADATA_FILE: content, **files}.items():
                 (draft / name).write_bytes(data)
         return voice
+
+    def _new_id(self) -> str:
+        """Of many at random, the one whose colour is furthest from those of the other voices."""
+        hues = [hue_of(folder.name) for folder in storage.subfolders(self.folder)]
+        return max(
+            (secrets.token_hex(6) for _ in range(_ID_CANDIDATES)),
+            key=lambda voice_id: min((abs((hue_of(voice_id) - hue + 0.5) % 1 - 0.5) for hue in hues), default=0),
+        )
 
     def _update(self, voice_id: str, **changes: Any) -> Voice:
         voice = dataclasses.replace(self.get(voice_id), **changes)

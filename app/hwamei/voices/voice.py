@@ -1,10 +1,16 @@
 """A voice and its settings."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 VoiceKind = Literal["recorded", "designed", "builtin"]
+
+
+def hue_of(voice_id: str) -> float:
+    """From 0 to 1, round the colour wheel."""
+    return zlib.crc32(voice_id.encode(errors="replace")) / 2**32
 
 
 @dataclass(frozen=True)

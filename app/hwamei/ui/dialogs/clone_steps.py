@@ -25,7 +25,6 @@ from hwamei.ui.widgets.basics import (
     relabel,
     row,
     set_options,
-    set_shown,
     tool_button,
 )
 from hwamei.ui.widgets.waveform import LevelMeter, SelectionWaveform, Waveform
@@ -66,6 +65,9 @@ class RecordStep(QWidget):
         self.record = button(tr("Record"), self._record_or_stop, "microphone", primary=True)
         self.choose = button(tr("Use a file instead…"), choose_file, "open")
         title = heading(tr("Read this aloud, in your everyday voice"))
+        # A fault takes the waveform's place, so that Record does not move from under the pointer.
+        self.fault.setMinimumHeight(self.waveform.minimumHeight())
+        middle = column(self.waveform, self.fault)
         captions = [label(text, "muted", wraps=False) for text in (tr("Microphone"), tr("Level"))]
         self.setLayout(
             column(
@@ -73,8 +75,7 @@ class RecordStep(QWidget):
                 self._hint,
                 self.script,
                 row(captions[0], self.microphone, self.refresh, captions[1], self.level, grow=self.microphone),
-                self.fault,
-                row(self.waveform, self.countdown, spacing=14, grow=self.waveform),
+                row(middle, self.countdown, spacing=14, grow=middle),
                 row(self.record, self.choose, STRETCH),
                 spacing=10,
             )
@@ -119,7 +120,8 @@ class RecordStep(QWidget):
         if fault and fault != self.fault.text():
             announce(self, fault, can_wait=False)
         self.fault.setText(fault)
-        set_shown(self.fault, bool(fault))
+        self.waveform.setVisible(not fault)
+        self.fault.setVisible(bool(fault))
 
     def _choose_microphone(self) -> None:
         self._session.preferences.change(microphone=self.microphone.currentData())

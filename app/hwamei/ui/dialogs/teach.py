@@ -40,6 +40,7 @@ class TeachDialog(Dialog):
         self.record_step = RecordStep(session, self._record, partial(files.choose_recording, self, self._add))
         self.record_step.language.setCurrentIndex(max(0, self.record_step.language.findData(voice.language)))
         self.record_step.language.currentIndexChanged.connect(self._choose_script)
+        self.record_step.script.setPlaceholderText(tr("Choosing a script…"))
         self.held = label(role="muted")
         self.recordings = choice(tr("Further recordings"))
         self.listen = button(tr("Listen"), self._listen_or_stop, "play")

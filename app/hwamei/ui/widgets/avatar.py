@@ -2,14 +2,13 @@
 
 import functools
 import unicodedata
-import zlib
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
 
 from hwamei.engines import registry
 from hwamei.ui import theme
-from hwamei.voices.voice import Voice
+from hwamei.voices.voice import Voice, hue_of
 
 _GOLDEN_TURN = 0.381966
 _LEAST_CONTRAST = 4.5
@@ -76,7 +75,7 @@ def _hue(voice_id: str) -> float:
         for place, preset in enumerate(info.presets):
             if preset.id == voice_id:
                 return place * _GOLDEN_TURN % 1
-    return zlib.crc32(voice_id.encode(errors="replace")) / 2**32
+    return hue_of(voice_id)
 
 
 @functools.cache

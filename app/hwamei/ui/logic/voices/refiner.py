@@ -66,7 +66,7 @@ class Refiner(QObject):
                 file=long_file.name,
             )
         else:
-            message = Message("Your voice is ready. Type something and press Speak, or refine it to bring it closer.")
+            message = Message("Your voice is ready. Type something, or refine it to bring it closer.")
         self._notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
 
     def refine(self, voice: Voice, *, may_download: bool = False) -> None:
