@@ -868,10 +868,6 @@
       <translation>{name} 已损坏或不是视频。请使用 MP4、MOV、MKV 或 WebM。</translation>
     </message>
     <message>
-      <source>Setting the loudness</source>
-      <translation>正在调整响度</translation>
-    </message>
-    <message>
       <source>Measuring the loudness</source>
       <translation>正在测量响度</translation>
     </message>
@@ -910,6 +906,10 @@
     <message>
       <source>{count} files already exist, such as {path}.</source>
       <translation>已有 {count} 个同名文件，例如 {path}。</translation>
+    </message>
+    <message>
+      <source>Setting the loudness</source>
+      <translation>正在调整响度</translation>
     </message>
     <message>
       <source>Exporting</source>
@@ -2600,6 +2600,10 @@
       <translation>再多教一些</translation>
     </message>
     <message>
+      <source>Choosing a script…</source>
+      <translation>正在挑选文稿…</translation>
+    </message>
+    <message>
       <source>Further recordings</source>
       <translation>补充录音</translation>
     </message>
@@ -2940,8 +2944,8 @@
       <translation>你的声音准备好了。精修需要几分钟，会用 {file} 的其余部分让它更像。</translation>
     </message>
     <message>
-      <source>Your voice is ready. Type something and press Speak, or refine it to bring it closer.</source>
-      <translation>你的声音准备好了。输入文字后点“朗读”；想让它更像，可以精修。</translation>
+      <source>Your voice is ready. Type something, or refine it to bring it closer.</source>
+      <translation>你的声音准备好了。写点什么试试；想让它更像，可以精修。</translation>
     </message>
     <message>
       <source>Refine</source>
