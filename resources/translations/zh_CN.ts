@@ -2601,7 +2601,7 @@
     </message>
     <message>
       <source>Choosing a script…</source>
-      <translation>正在挑选文稿…</translation>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Further recordings</source>
@@ -2700,20 +2700,20 @@
       <translation>句后停顿</translation>
     </message>
     <message>
-      <source>Choose its voice…</source>
-      <translation>选择这句的声音…</translation>
+      <source>Voice of this sentence…</source>
+      <translation>这句的声音…</translation>
     </message>
     <message>
-      <source>Choose the pause after it…</source>
-      <translation>选择句后停顿…</translation>
+      <source>Pause after this sentence…</source>
+      <translation>句后停顿…</translation>
     </message>
     <message>
-      <source>Slower</source>
-      <translation>慢一点</translation>
+      <source>Say it slower</source>
+      <translation>这句慢一点</translation>
     </message>
     <message>
-      <source>Faster</source>
-      <translation>快一点</translation>
+      <source>Say it faster</source>
+      <translation>这句快一点</translation>
     </message>
     <message>
       <source>Another take</source>
@@ -2945,7 +2945,7 @@
     </message>
     <message>
       <source>Your voice is ready. Type something, or refine it to bring it closer.</source>
-      <translation>你的声音准备好了。写点什么试试；想让它更像，可以精修。</translation>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Refine</source>

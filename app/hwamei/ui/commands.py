@@ -31,12 +31,12 @@ class Commands(QObject):
         self._owner = owner
         self._is_talking = is_talking
         self._action = partial(command, self)
-        self.direct = DirectCommands(session, navigator, editor, self, is_talking)
         self._add_speech_commands()
         self._add_moving_commands(navigator)
         self._add_talk_commands(navigator)
         self._add_file_commands(navigator)
         self._add_edit_commands(navigator)
+        self.direct = DirectCommands(session, navigator, editor, self, is_talking)
         self._add_voice_commands(navigator)
         self.sidebar = self._action(tr("Show or hide the sidebar"), lambda: None, "Ctrl+B")
         self.guide = self._action(tr("Shortcuts and markup"), lambda: navigator.show_guide(self._shortcuts()), "F1")
