@@ -55,6 +55,8 @@ def test_heteronyms_names_and_capitals_follow_their_context():
         ("the FA", "ði ˌɛfˈA"),
         ("breathed", "bɹˈiðd"),
         ("Beth", "bˈɛθ"),
+        ("hehehe", "hˌɛhˌɛhˈɛ"),
+        ("the FAP gene", "ði ˌɛfˌApˈi ʤˈin"),
     ],
 )
 def test_words_sound_as_expected(text, expected):

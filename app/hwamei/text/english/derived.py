@@ -20,6 +20,8 @@ def derived(word: str, is_british: bool, most_affixes: int = _MOST_AFFIXES) -> s
             return entry.usual
     if not most_affixes or len(word) < _FEWEST_LETTERS:
         return None
+    if word.endswith("ic") and (entry := lexicon.listed(word + "al", is_british)):
+        return re.sub("[əɪ]k[ᵊə]?l$", "ɪk", entry.usual)
     for length in range(min(_LONGEST_PREFIX, len(word) - _SHORTEST_STEM), 1, -1):
         prefix = lexicon.listed(word[:length] + "-", is_british)
         if prefix and (stem := derived(word[length:], is_british, most_affixes - 1)):

@@ -10,6 +10,7 @@ from hwamei.text.table import Table
 
 LEXICON_FILES = {False: "english.tsv.gz", True: "english_british.tsv.gz"}
 NAMES_FILE = "english_names.tsv.gz"
+UNSURE = "?"
 
 _SOUNDS_BEFORE_FLAP = frozenset("AIOWYiuæɑəɛɪɹʊʌ")
 _ROLES_WITH_S = ("NOUN", "VERB", "OTHER")
@@ -35,10 +36,10 @@ def table(is_british: bool = False) -> Table:
     return open_table(LEXICON_FILES[is_british])
 
 
-def listed_name(word: str) -> str | None:
+def listed_name(word: str) -> Entry | None:
     """American, from a second table, which is opened only when a name is not in the first."""
     fields = open_table(NAMES_FILE).get(word.lower())
-    return fields[0] if fields else None
+    return Entry(fields[0], is_unsure=UNSURE in fields) if fields else None
 
 
 def listed(word: str, is_british: bool = False) -> Entry | None:

@@ -4,7 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hwamei.text.english import lexicon
 from hwamei.text.english.british import to_british
@@ -86,7 +86,9 @@ def entry_for(written: str, setting: Setting) -> Entry:
     parts = _CASE_PART.findall(word)
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
         return _mixed_case(parts, is_british)
-    if sound := _name(word, is_british) or derived(word.lower(), is_british):
+    if entry := _name(word, is_british) or lexicon.listed(word.upper(), is_british):
+        return entry
+    if sound := _laughter(word.lower(), is_british) or derived(word.lower(), is_british):
         return Entry(sound)
     if (tool := _TOOL_NAME.fullmatch(word)) and lexicon.look_up(tool[2], is_british):
         return _compound([tool[1], tool[2]], Setting(is_british))
@@ -119,12 +121,12 @@ def _whole(word: str, is_british: bool) -> Entry | None:
     return None if word.rstrip("s").isupper() else lexicon.listed(word.lower(), is_british)
 
 
-def _name(word: str, is_british: bool) -> str | None:
+def _name(word: str, is_british: bool) -> Entry | None:
     """A pinyin name, or one of CMUdict's words. Its shortest are abbreviations unless they have a capital."""
     if word[0].isupper() and (pinyin := sound_of_name([word], 0, is_british)):
-        return pinyin
-    sound = lexicon.listed_name(word) if word[0].isupper() or len(word) > 3 else None
-    return to_british(sound, word) if sound and is_british else sound
+        return Entry(pinyin)
+    entry = lexicon.listed_name(word) if word[0].isupper() or len(word) > 3 else None
+    return replace(entry, usual=to_british(entry.usual, word)) if entry and is_british else entry
 
 
 def _drawn_out(word: str, is_british: bool) -> Entry | None:
@@ -137,6 +139,14 @@ def _drawn_out(word: str, is_british: bool) -> Entry | None:
     choices = [(run[1], run[1] * 2)[:: 1 if run.end() == len(word) and len(run[0]) > 2 else -1] for run in runs]
     usual = (template.format(*letters) for letters in itertools.product(*choices))
     return next(filter(None, (lexicon.look_up(spelling, is_british) for spelling in usual)), None)
+
+
+def _laughter(word: str, is_british: bool) -> str | None:
+    found = re.fullmatch(r"([ah]?)(h[aeo])\2+h?", word)
+    if found is None:
+        return None
+    vowel = {"a": "ɑː" if is_british else "ɑ", "e": "ɛ", "o": "Q" if is_british else "O"}[found[2][1]]
+    return "ə" * (found[1] == "a") + f"h{SECONDARY}{vowel}" * (word.count(found[2]) - 1) + f"h{PRIMARY}{vowel}"
 
 
 def _stammered(word: str, setting: Setting) -> Entry | None:

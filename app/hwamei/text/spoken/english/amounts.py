@@ -16,6 +16,10 @@ MIXED_NUMBER = (
     r"(?:(?P<whole>[0-9]{1,4})(?:[ -]|(?![0-9])))?"
     rf"(?P<fraction>[{''.join(FRACTIONS)}]|[0-9]{{1,2}}/[0-9]{{1,3}}(?![0-9/]))"
 )
+SIZED = (
+    r"\)? (?:pans?|dish|pie|baking|loaf|cans?|pkg|package|jars?|skillet|cubes|slices|pieces|strips|squares|balls|set"
+    r"|screen|display)\b"
+)
 FUNCTION_WORD = r"(?:a|an|the|and|or|of|to|in|on|at|for|per|from|with|by|is|was|each|off|more|less|than|but)\b"
 
 
@@ -85,7 +89,7 @@ def say_fraction(found: Match, unit: str) -> str | None:
         return f"{cardinal(int(whole))} and {re.sub('^one (?=[hqtf])', 'a ', words)}"
     if not unit:
         return words
-    if is_adjective(found) or precedes(found, "-"):
+    if is_adjective(found) or precedes(found, f"-| inch{SIZED}"):
         return words.removeprefix("one ")
     article = "an" if unit.startswith(("i", "o", "h")) else "a"
     return f"half {article}" if bottom == 2 else f"{words} of {article}"

@@ -7,6 +7,7 @@ from hwamei.text.spoken.english.amounts import (
     FUNCTION_WORD,
     MIXED_NUMBER,
     SCALE_WORD,
+    SIZED,
     is_adjective,
     say_fraction,
 )
@@ -45,10 +46,6 @@ _FOOD = (
     r"|chopped|diced|sliced|grated|minced|melted|sifted|cooked|stir|mix|sift|whisk)\b"
 )
 _HEAT = r"\b(?i:oven|bak|roast|preheat|heat|temperature|fever|boil|freez|cook|fry|incubat|cool|warm)"
-_SIZED = (
-    r"\)? (?:pans?|dish|pie|baking|loaf|cans?|pkg|package|jars?|skillet|cubes|slices|pieces|strips|squares|balls|set"
-    r"|screen|display)\b"
-)
 _UNIT = rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT}|[\"”″′]|'')(?P<stop>\.(?= [\w(]|[,)]))?"
 
 
@@ -108,7 +105,7 @@ def _is_unit(found: Match, gap: str, unit: str) -> bool:
 
 def _said_unit(found: Match, names: tuple[str, str], is_one: bool) -> str:
     area = {"s": "square ", "c": "cubic ", "f": "fluid "}[found["area"][0]] if found["area"] else ""
-    return area + names[not (is_one or precedes(found, _SIZED) or is_adjective(found))] + closing_stop(found)
+    return area + names[not (is_one or precedes(found, SIZED) or is_adjective(found))] + closing_stop(found)
 
 
 @rule(
@@ -134,7 +131,7 @@ def decimal_comma(found: Match) -> str | None:
 @rule(rf"{MIXED_NUMBER}(?P<gap>[ -]?){_UNIT}")
 def fraction_of_unit(found: Match) -> str | None:
     names = _unit_after_number(found, found["gap"])
-    qualifies = found["gap"] == "-" or precedes(found, _SIZED)
+    qualifies = found["gap"] == "-" or precedes(found, SIZED)
     words = names and say_fraction(found, "" if qualifies else names[0])
     return names and words and f"{words} {_said_unit(found, names, not found['whole'] or qualifies)}"
 
@@ -206,6 +203,17 @@ def height(found: Match) -> str:
     if second > 11 or len(found[2]) == 2 > len(str(second)):
         return f"{counted(first, 'minute')} {counted(second, 'second')}"
     return f"{cardinal(first)} foot {cardinal(second)}"
+
+
+@rule(r"([0-9]{1,3})['’′](?![A-Za-z0-9'])")
+def primed(found: Match) -> str | None:
+    """An end of a strand of DNA, or feet."""
+    if found[1] in ("3", "5") and precedes(
+        found, r"[ -](?:ends?|UTR|untranslated|termin|flank|(?:and |to )?[35]['’′])"
+    ):
+        return f"{number(found[1])} prime"
+    is_length = precedes(found, r" (?:tall|long|wide|high|deep|away)\b| ?[x×] ?[0-9]") or follows(found, "' ?[x×] ?")
+    return f"{number(found[1])} {'foot' if found[1] == '1' else 'feet'}" if is_length else None
 
 
 @rule(rf"({NUMBER})° ?(?:({NUMBER})['’′](?: ?({NUMBER})(?:[\"”″]|''))?)?(?: ?([NSEW])\b)?")

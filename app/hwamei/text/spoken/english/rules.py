@@ -35,6 +35,7 @@ _AT_DIGIT = (
     amounts.money_with_currency_last,
     measures.angle,
     measures.height,
+    measures.primed,
     measures.measure,
     amounts.scaled,
     amounts.scientific,
