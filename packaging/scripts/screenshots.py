@@ -41,12 +41,20 @@ TEXTS = {
     "English works too. 我们下午3点在银行门口见。",
 }
 BOOKS = {"en": ("The Valley of Birds", "Chapter {}"), "zh": ("鸟谷", "第{}章")}
+SCRIPTS = {
+    "en": "# Scene 1: The last train\n\nRain runs down the windows of the empty station.\n\n"
+    "ANNA: You said that you would be here at nine.\n\nBEN: [[speed 1.2]]I ran the whole way.[[speed]] "
+    "[[take 2]]Has it gone?\n\nANNA: Ten minutes ago.[[pause 1s]] [[speed 0.8]]But I am still here.[[speed]]",
+    "zh": "# 第一场 末班车\n\n雨水顺着候车室的窗户往下流。\n\n小雨：你说好九点到的。\n\n"
+    "阿明：[[语速 1.2]]我是一路跑来的。[[语速]][[演绎 2]]车走了吗？\n\n"
+    "小雨：十分钟以前就走了。[[停顿 1秒]][[语速 0.8]]可我还在。[[语速]]",
+}
 HALF_SCREEN = (683, 700)
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
 TALK_LINES = {"en": ("Good morning, everyone.", "Can you all hear me?"), "zh": ("大家早上好。", "听得到吗？")}
 STAND_INS = {"en": "bf_emma", "zh": "zm_yunyang"}
 DOCUMENTED = {
-    ("en", "light"): {"playing": "main", "paused-dark": "main-dark"}
+    ("en", "light"): {"playing": "main", "paused-dark": "main-dark", "directing": "directing", "book": "book"}
     | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models", "talk")},
     ("zh", "light"): {"playing": "main-zh"},
 }
@@ -151,6 +159,31 @@ def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
     app.settle()
 
 
+def direct(app: Driver, language: str, shoot: Shoot) -> None:
+    session, commands, first_id = app.session, app.commands.direct, app.session.documents.wanted_id
+    session.documents.new()
+    app.write(SCRIPTS[language])
+    wait(lambda: session.directing.speakers)
+    commands.cast.trigger()
+    session.directing.cast_everyone()
+    wait(lambda: session.text.current.is_saved)
+    app.settle()
+    shoot("directing", app.window)
+    commands.cast.trigger()
+    subtitles, lines = app.studio.home / "film.srt", TEXTS[language].split("\n\n")
+    times = (f"00:00:{10 * index:02},500 --> 00:00:{10 * index + 6:02},000" for index in range(len(lines)))
+    cues = (f"{number}\n{time}\n{line}\n\n" for number, (time, line) in enumerate(zip(times, lines, strict=True), 1))
+    subtitles.write_text("".join(cues), encoding="utf-8")
+    app.open(subtitles)
+    commands.check_cues.trigger()
+    commands.replace.trigger()
+    app.settle()
+    shoot("cues", app.window)
+    app.workspace.desk.find_bar.hide()
+    session.documents.select(first_id)
+    app.settle()
+
+
 def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
     commands = app.commands
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
@@ -198,6 +231,7 @@ def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], 
         clone(app, language, audio, shoot)
         listen(app, language, shoot)
         listen_to_book(app, language, shoot)
+        direct(app, language, shoot)
         visit_dialogs(app, language, shoot)
         talk(app, language, shoot)
         app.close()

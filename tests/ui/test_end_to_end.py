@@ -74,6 +74,11 @@ def test_record_clone_type_and_hear(request, private_models, virtual_audio, open
 
     text = " ".join(SENTENCES[language])
     app.type(text)
+    app.select(SENTENCES[language][1], keep=False)
+    app.commands.direct.slower.trigger()
+    app.commands.direct.take.trigger()
+    app.settle()
+    assert app.text.count("[[") == 3
     speak = KokoroEngine.speak
 
     def speak_the_last_once_the_first_is_heard(engine, sentence, *others):
