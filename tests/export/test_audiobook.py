@@ -70,13 +70,14 @@ def test_a_finished_book_gives_back_the_chapters_that_have_not_changed(book, tmp
     book(edited, "whole.m4b")
     assert is_same_sound(decoded(tmp_path / "book.m4b"), decoded(tmp_path / "whole.m4b"))
 
-    assert len(book(loudness_lufs=-19)) == 3
     (tmp_path / "book.m4b").write_bytes((tmp_path / "book.m4b").read_bytes()[:5_000])
-    assert len(book(loudness_lufs=-19)) == 3
+    assert len(book()) == 3
 
 
 def test_a_book_has_the_loudness(book, tmp_path):
-    book(BOOK.replace(".", " and on" * 10 + "."), loudness_lufs=-19)
+    text = BOOK[: BOOK.index("# 尾声")].replace(".", " and on" * 10 + ".")
+    book(text)
+    assert book(text, loudness_lufs=-19) == ["Apple", "Banana"]
     assert measured_lufs(tmp_path / "book.m4b") == pytest.approx(-19, abs=0.3)
 
 
@@ -110,7 +111,12 @@ def test_chapter_files_are_tagged_as_parts_of_the_book(book, tmp_path, suffix):
     tags = tags_of(tmp_path / "book" / f"03 尾声.{suffix}")
     assert [tags[name] for name in ("title", "album", "artist", "track")] == ["尾声", "The Mill", "磨坊主", "3"]
     assert tags["cover"] == (None if suffix == "opus" else picture())
-    assert len(book(name=f"book.{suffix}", by_chapter=True, tags=Tags("The Mill", "Another"))) == 3
+
+
+def test_chapter_files_follow_a_change_of_author(book, tmp_path):
+    for author in ("One", "Another"):
+        book("Apple.", "book.flac", by_chapter=True, tags=Tags(author=author))
+        assert tags_of(tmp_path / "book" / "01.flac")["artist"] == author
 
 
 def test_the_command_takes_an_epubs_details_unless_it_is_given_others(run, tone_engine, tmp_path):  # noqa: F811
@@ -119,7 +125,6 @@ def test_the_command_takes_an_epubs_details_unless_it_is_given_others(run, tone_
         return [tags_of(tmp_path / "book.m4b")[name] for name in ("title", "artist", "cover")]
 
     source = write_epub(tmp_path / "book.epub")
-    assert details("-f", source) == ["The Mill", "磨坊主", picture()]
     document_id = run("documents", "add", source).out.strip()
     source.unlink()
     assert details("--document", document_id) == ["The Mill", "磨坊主", picture()]
@@ -130,7 +135,8 @@ def test_the_command_takes_an_epubs_details_unless_it_is_given_others(run, tone_
 
 def test_a_damaged_cover_stops_the_command_only_if_it_was_asked_for(run, tone_engine, tmp_path):  # noqa: F811
     outcome = run("say", "-f", write_epub(tmp_path / "book.epub", picture()[:30]), "-o", "book.m4b")
-    assert (outcome.status, tags_of(tmp_path / "book.m4b")["cover"]) == (0, None)
+    tags = tags_of(tmp_path / "book.m4b")
+    assert (outcome.status, tags["title"], tags["cover"]) == (0, "The Mill", None)
     assert "cover cannot be read" in outcome.err
     assert run("say", "Hi.", "-o", "a.m4b", "--cover", "book.epub").fails_with("not a picture")
     assert run("say", "Hi.", "-o", "a.m4b", "--cover", "absent.png").fails_with("Cannot read")

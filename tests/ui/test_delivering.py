@@ -136,7 +136,8 @@ def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window,
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_kind_fits_half_of_a_small_screen(app, tmp_path, language):
-    app.open(write_epub(tmp_path / "book.epub"))
+    opened(app, tmp_path / "book.txt", "第一章 山\n\n一。\n\n第二章 水\n\n二。\n")
+    app.studio.documents.set_cover(app.session.documents.entry.id, picture())
     app.session.preferences.change(interface_language=language, speed=0.5, export_subtitles="vtt")
     let_pass(0.01)
     dialog = app.dialog(app.commands.export)
