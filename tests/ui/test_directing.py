@@ -10,6 +10,7 @@ from PySide6.QtGui import QTextCharFormat
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QToolTip
 
+from hwamei.documents.positions import Span
 from hwamei.text import pronounce
 from hwamei.ui.logic.editing.finding import Search
 from hwamei.ui.logic.machine import State
@@ -136,6 +137,24 @@ def test_replacing_keeps_every_cue_and_is_undone_in_one_step(app, tmp_path):
     assert app.document == after
     app.press("Esc", bar.words)
     assert (bar.isVisible(), app.editor.hasFocus()) == (False, True)
+
+
+def test_replacing_around_the_speech_loses_no_place(app):
+    app.write("A cat. An earlier place. " + "It goes on and on and on. " * 9 + "A cat.")
+    text, bar = app.session.text, app.workspace.desk.find_bar
+    text.current.earlier_places = (Span(7, 24),)
+    app.session.read_aloud.speak_from(30)
+    wait(lambda: app.marked)
+    app.commands.speak.trigger()
+    place = text.place
+    app.commands.direct.replace.trigger()
+    bar.words.setText("cat")
+    bar.replacement.setText("kitten")
+    app.click("Replace all")
+    assert text.current.earlier_places == (Span(10, 27),)
+    assert app.session.read_aloud.spoken == text.place == Span(place.start + 3, place.end + 3)
+    app.editor.undo()
+    assert (text.current.earlier_places, text.place) == ((Span(7, 24),), place)
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hwamei.documents.document import Document
 from hwamei.documents.entry import Entry
 from hwamei.documents.library import DocumentLibrary, UnknownDocumentError
-from hwamei.documents.outline import NO_OUTLINE, Outline, Parts, for_editing
-from hwamei.documents.positions import Edit, Snapshot, Span
+from hwamei.documents.outline import NO_OUTLINE, Outline, for_editing
+from hwamei.documents.positions import Edit, ScatteredEdit, Snapshot, Span
 from hwamei.errors import Message
 
 _UNITS = "utf-16-le"
@@ -73,32 +72,18 @@ class OpenDocument:
             # Another text, whatever letters it happens to share with the old one.
             edit, self.outline, self.place = Edit(0, len(old_units), len(new_units)), NO_OUTLINE, None
         self._units[2 * span.start : 2 * span.end] = new
-        self._snapshot = None
-        self.edit_count += 1
-        self.outline = self.outline.after(edit)
-        self.place = self.place and (edit.moved(self.place) or Span(edit.position, edit.position))
-        self.earlier_places = tuple(filter(None, map(edit.moved, self.earlier_places)))
+        self._follow(edit)
         return edit
 
     def replace_many(self, changes: Sequence[tuple[Span, str]]) -> Edit:
-        """The changes are in order. Chapters, cues and the place between them stay, though the edit covers them."""
+        """The changes are in order."""
         texts = [text.encode(_UNITS, "replace") for _, text in changes]
-        starts, ends = np.array([span for span, _ in changes]).T
-        kept = [self._units[2 * end : 2 * start] for end, start in zip([0, *ends], [*starts, self.length], strict=True)]
-        growths = np.cumsum([0, *(np.array([len(text) // 2 for text in texts]) - (ends - starts))])
-
-        def moved(positions: NDArray[np.int32]) -> NDArray[np.int32]:
-            begun = np.searchsorted(starts, positions)
-            return np.asarray(np.maximum(positions, np.append(0, ends)[begun]) + growths[begun], np.int32)
-
+        edit = ScatteredEdit.of([span for span, _ in changes], [len(text) // 2 for text in texts])
+        gaps = zip([0, *edit.ends], [*edit.starts, self.length], strict=True)
+        kept = (self._units[2 * start : 2 * end] for start, end in gaps)
         self._units = bytearray().join(itertools.chain(*zip(kept, [*texts, b""], strict=True)))
-        self._snapshot = None
-        self.edit_count += 1
-        chapters, cues = self.outline.chapters, self.outline.cues
-        self.outline = Outline(Parts(chapters.items, moved(chapters.starts)), Parts(cues.items, moved(cues.starts)))
-        self.place = self.place and Span(*moved(np.array(self.place)).tolist())
-        removed = int(ends[-1] - starts[0])
-        return Edit(int(starts[0]), removed, removed + int(growths[-1]))
+        self._follow(edit)
+        return edit
 
     def saver(self) -> Callable[[], Message | None]:
         """Takes what is unsaved now. The function that writes it gives a notice if it had to make a copy."""
@@ -122,6 +107,13 @@ class OpenDocument:
                 return notice
 
         return save
+
+    def _follow(self, edit: Edit) -> None:
+        self._snapshot = None
+        self.edit_count += 1
+        self.outline = self.outline.after(edit)
+        self.place = self.place and (edit.moved(self.place) or Span(edit.position, edit.position))
+        self.earlier_places = tuple(filter(None, map(edit.moved, self.earlier_places)))
 
     def _fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("place", "earlier_places", "is_finished", "voice", "speed")}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.documents.document import Chapter, Cue, Document
-from hwamei.documents.positions import Edit, Snapshot, Span
+from hwamei.documents.positions import Edit, ScatteredEdit, Snapshot, Span
 
 _Part = TypeVar("_Part", Chapter, Cue)
 
@@ -37,6 +37,8 @@ class Parts(Generic[_Part]):
         return max(0, int(np.searchsorted(self.starts, position, "right")) - 1)
 
     def after(self, edit: Edit) -> "Parts[_Part]":
+        if isinstance(edit, ScatteredEdit):
+            return Parts(self.items, edit.moved_positions(self.starts))
         items, starts, removed_end = self.items, self.starts, edit.position + edit.removed
         is_gone = (starts[:-1] >= edit.position) & (starts[1:] <= removed_end)
         if edit.removed and is_gone.any():

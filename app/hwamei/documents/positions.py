@@ -1,11 +1,13 @@
 """Places in text. Python counts characters ("offsets"); Qt counts UTF-16 units ("positions")."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 
 class Span(NamedTuple):
@@ -63,3 +65,30 @@ class Edit:
 
     def touches(self, span: Span) -> bool:
         return span.start < self.position + self.removed and self.position < span.end
+
+
+@dataclass(frozen=True, eq=False)
+class ScatteredEdit(Edit):
+    """Several changes in order, made at once. It reaches from the first to the last, but spares what lies between."""
+
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    growths: NDArray[np.int64]
+    """Of the text, before each change and after the last."""
+
+    @staticmethod
+    def of(spans: Sequence[Span], new_lengths: Sequence[int]) -> "ScatteredEdit":
+        starts, ends = np.array(spans).T
+        growths, removed = np.cumsum([0, *(starts - ends + new_lengths)]), spans[-1].end - spans[0].start
+        return ScatteredEdit(spans[0].start, removed, removed + int(growths[-1]), starts, ends, growths)
+
+    def moved_positions(self, positions: ArrayLike) -> NDArray[np.int32]:
+        begun = np.searchsorted(self.starts, positions)
+        return np.asarray(np.maximum(positions, self.ends[begun - 1] * (begun > 0)) + self.growths[begun], np.int32)
+
+    def moved(self, span: Span) -> Span:
+        return Span(*self.moved_positions(span).tolist())
+
+    def touches(self, span: Span) -> bool:
+        """A tag at either end of a sentence changes its sound too."""
+        return bool(np.searchsorted(self.ends, span.start) < np.searchsorted(self.starts, span.end, "right"))
