@@ -1,4 +1,4 @@
-"""Fits resources/pronunciation/english_tagger.npz. It takes about ten minutes on one core.
+"""Fits resources/pronunciation/english_tagger.npy. It takes about ten minutes on one core.
 
 Needs torch, scikit-learn, wordfreq, spacy and its model en_core_web_lg 3.8.0, and a folder that holds:
   UD_English-EWT          github.com/UniversalDependencies/UD_English-EWT
@@ -9,18 +9,36 @@ Needs torch, scikit-learn, wordfreq, spacy and its model en_core_web_lg 3.8.0, a
 """
 
 import argparse
+import random
 from pathlib import Path
+from typing import Any
 
 import corpora
 import numpy as np
 import spacy
-from network import Vocabulary, trained, weights_of
+import torch
+from network import Network, Vocabulary, train, weights_of
 from senses import sense_weights
 
 from hwamei.text.english.tagger import TAGGER_FILE
 from hwamei.text.table import TABLES
 
-EPOCHS = 9
+REHEARSED_EXAMPLES = 12_000
+
+
+def finish(network: Network, examples: list[corpora.Example], vocabulary: Vocabulary, data: Path, teacher: Any) -> None:
+    """The hardest examples come last, among enough of the others that those are not forgotten."""
+    texts = [*corpora.phrases(), *corpora.conll([data / "noun-verb/dev.conll"])]
+    hard = [corpora.example_of(text) for text in corpora.with_guesses(texts, teacher)]
+    train(network, hard + random.Random(0).sample(examples, REHEARSED_EXAMPLES), vocabulary, epochs=2, rate=1e-3)
+
+
+def as_record(weights: dict[str, np.ndarray]) -> np.ndarray:
+    fields = np.dtype([(name, values.dtype, values.shape) for name, values in weights.items()], align=True)
+    record = np.zeros(1, fields)
+    for name, values in weights.items():
+        record[name] = values
+    return record
 
 
 def main() -> None:
@@ -30,18 +48,20 @@ def main() -> None:
     teacher = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"])
     homographs = data / "WikipediaHomographData/data/train"
     partly_labelled = [
-        *corpora.conll([data / "noun-verb/dev.conll", data / "noun-verb/test.conll"]),
+        *corpora.conll([data / "noun-verb/test.conll"]),
         *corpora.homographs(homographs),
-        *corpora.phrases(),
         *corpora.wordnet(data / "wordnet"),
         *corpora.novels(data / "litbank/original"),
     ]
     treebank = corpora.conll(sorted((data / "UD_English-EWT/not-to-release/sources").rglob("*.conllu")))
     examples = [corpora.example_of(text) for text in (*treebank, *corpora.with_guesses(partly_labelled, teacher))]
     vocabulary = Vocabulary(examples, teacher.vocab)
-    weights = weights_of(trained(examples, vocabulary, EPOCHS), vocabulary) | sense_weights(homographs, vocabulary)
-    # Not compressed, because it is opened on the way to the first sound.
-    np.savez(TABLES / TAGGER_FILE, **weights)
+    torch.manual_seed(0)
+    network = Network(vocabulary.vectors)
+    train(network, examples, vocabulary, epochs=5, rate=4e-3)
+    finish(network, examples, vocabulary, data, teacher)
+    weights = weights_of(network, vocabulary) | sense_weights(homographs, vocabulary)
+    np.save(TABLES / TAGGER_FILE, as_record(weights))
 
 
 if __name__ == "__main__":

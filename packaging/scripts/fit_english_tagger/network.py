@@ -66,16 +66,14 @@ class Network(nn.Module):
         return self.output(states[:, 1:-1]).log_softmax(-1)
 
 
-def trained(examples: Sequence[Example], vocabulary: Vocabulary, epochs: int) -> Network:
-    torch.manual_seed(0)
+def train(network: Network, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int, rate: float) -> None:
     chance = random.Random(0)
-    network = Network(vocabulary.vectors)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     for epoch in range(epochs):
         batches, total = list(_batches(examples, vocabulary, chance)), 0.0
         chance.shuffle(batches)
         for step, (ids, cases, allowed, weights) in enumerate(batches):
-            optimiser.param_groups[0]["lr"] = 4e-3 * (1 - (epoch + step / len(batches)) / epochs)
+            optimiser.param_groups[0]["lr"] = rate * (1 - (epoch + step / len(batches)) / epochs)
             likelihoods = network(ids, cases).masked_fill(~allowed, -1e4).logsumexp(-1)
             loss = -(likelihoods * weights).sum() / BATCH_TOKENS
             optimiser.zero_grad()
@@ -84,7 +82,6 @@ def trained(examples: Sequence[Example], vocabulary: Vocabulary, epochs: int) ->
             optimiser.step()
             total += loss.item()
         print(f"epoch {epoch + 1}: loss {total / len(batches):.4f}", flush=True)
-    return network.eval()
 
 
 def weights_of(network: Network, vocabulary: Vocabulary) -> dict[str, np.ndarray]:

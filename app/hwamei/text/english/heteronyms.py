@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 from hwamei.text.english.lexicon import Entry
 from hwamei.text.english.tagger import TAGS, TOKEN, Floats, tagger
@@ -34,8 +34,8 @@ class Context:
         if all(sound == entry.usual or role == "FINAL" for role, sound in entry.by_role.items()):
             return Entry(entry.usual, is_unsure=entry.is_unsure)
         around = self._phrase_around(index)
-        for role, pattern in _set_phrases(self.parts[index].lower()):
-            if pattern.search(around):
+        for role, pattern in _set_phrases().get(self.parts[index].lower(), ()):
+            if re.search(pattern, around):
                 return Entry(entry.sound(role))
         shares = self._shares_of_sounds(entry, index)
         sound = max(shares, key=shares.__getitem__)
@@ -70,7 +70,11 @@ class Context:
         return " ".join([*words(self.parts[:index][::-1])[::-1], "_", *words(self.parts[index + 1 :])])
 
 
-@lru_cache(maxsize=1024)
-def _set_phrases(word: str) -> list[tuple[str, re.Pattern[str]]]:
-    rules = (line.split(maxsplit=2) for line in rule_file(RULES_FILE))
-    return [(role, re.compile(pattern)) for words, role, pattern in rules if word in words.split(",")]
+@cache
+def _set_phrases() -> dict[str, list[tuple[str, str]]]:
+    """The roles and patterns of each word."""
+    phrases = defaultdict(list)
+    for words, role, pattern in (line.split(maxsplit=2) for line in rule_file(RULES_FILE)):
+        for word in words.split(","):
+            phrases[word].append((role, pattern))
+    return phrases

@@ -30,7 +30,7 @@ def with_english_sounds(words: Sequence[Word], is_british: bool) -> tuple[Word, 
     sounded = list(words)
     for _, group in groupby(range(len(words)), in_phrase):
         phrase = [index for index in group if words[index].kind == "en"]
-        settings = [Setting(is_british, choose=partial(_choose, context, *starts[i : i + 2])) for i in phrase]
+        settings = [Setting(is_british, choose=partial(_choose, context, starts[i], starts[i + 1])) for i in phrase]
         for index, entry in zip(phrase, _sound_phrase([words[i] for i in phrase], settings), strict=True):
             unsure = tuple(range(len(words[index].spoken))) if entry.is_unsure else ()
             sounded[index] = replace(words[index], phonemes=entry.usual, unsure=unsure)

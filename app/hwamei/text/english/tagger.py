@@ -1,7 +1,6 @@
 """A small bidirectional LSTM that gives parts of speech, and word scores that tell senses such as those of bass."""
 
 import re
-import zipfile
 import zlib
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from hwamei.text.table import TABLES, damaged
 
-TAGGER_FILE = "english_tagger.npz"
+TAGGER_FILE = "english_tagger.npy"
 TAGS = ("NOUN", "NAME", "ADJ", "ADV", "VERB", "PAST", "PARTICIPLE", "DT", "LINK", "PRONOUN", "REST")
 TOKEN = re.compile(r"'?[A-Za-z]+|[0-9]+(?:[.,][0-9]+)*|\S")
 EDGE = "<edge>"
@@ -45,10 +44,11 @@ class Tagger:
     def __init__(self) -> None:
         path = TABLES / TAGGER_FILE
         try:
-            with np.load(path) as archive:
-                self._weights = {name: _widened(values) for name, values in archive.items()}
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
+            # One record of arrays, mapped so that only the rows of the words that are met are read.
+            record = np.asarray(np.load(path, mmap_mode="r"))
+        except (OSError, ValueError, EOFError) as error:
             raise damaged(path) from error
+        self._weights = {name: _widened(record[name][0]) for name in record.dtype.names or ()}
         self._senses: list[str] = self._weights["sense_words"].tolist()
 
     def tags(self, tokens: Sequence[str]) -> Floats:
@@ -85,12 +85,13 @@ class Tagger:
     def _both_ways(self, values: Floats, layer: str) -> Floats:
         """Both directions advance together, as a batch of two."""
         input_weight, state_weight, bias = (self._weights[f"{layer}_{name}"] for name in ("input", "state", "bias"))
-        inputs = np.stack([values, values[::-1]]) @ input_weight + bias[:, None]
+        # Row by row, because a larger product wakes BLAS's threads, which takes longer than the product.
+        inputs = np.stack([values, values[::-1]])[:, :, None] @ input_weight[:, None] + bias[:, None, None]
         size = state_weight.shape[1]
         state = cell = np.zeros((2, 1, size), np.float32)
         states = np.empty((2, len(values), size), np.float32)
         for step in range(len(values)):
-            gates = inputs[:, step : step + 1] + state @ state_weight
+            gates = inputs[:, step] + state @ state_weight
             opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
             cell = opened[..., size : 2 * size] * cell + opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
             state = opened[..., 3 * size :] * np.tanh(cell)

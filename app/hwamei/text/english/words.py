@@ -63,8 +63,10 @@ def entry_for(written: str, setting: Setting) -> Entry:
     is_plain_word = (setting.is_shouted or "'" in word) and word.isupper()
     if is_plain_word and (entry := lexicon.look_up(word.lower(), is_british)):
         return entry
-    if entry := _whole(word, is_british) or _drawn_out(word, is_british) or _stammered(word, setting):
-        return entry
+    # misaki lists some drawn-out words, letter for letter, but also acronyms that look like them: Ahhh, IEEE.
+    first, second = (_whole, _drawn_out) if word.isupper() else (_drawn_out, _whole)
+    if entry := first(word, is_british) or second(word, is_british) or _stammered(word, setting):
+        return entry if _sounds_accents(written, entry) else _guessed(written, is_british)
     if word[:3].lower() == "re-" and len(word) > 4:
         entry, prefix = entry_for(word[3:], setting), "ɹˌiː" if is_british else "ɹˌi"
         by_role = {role: prefix + sound for role, sound in entry.by_role.items()}
@@ -74,7 +76,7 @@ def entry_for(written: str, setting: Setting) -> Entry:
     if clitic := _CLITIC.fullmatch(word):
         entry = entry_for(clitic[1], setting)
         return Entry(with_clitic(entry.sound("NOUN"), clitic[2], is_british), is_unsure=entry.is_unsure)
-    if word.endswith("in'") and (entry := lexicon.look_up(word[:-1] + "g", is_british)):
+    if word.islower() and word.endswith("in") and (entry := lexicon.look_up(word + "g", is_british)):
         return Entry(entry.usual.removesuffix("ŋ") + "n")
     if word != word.strip("'"):
         return entry_for(word.strip("'"), setting)
@@ -87,7 +89,7 @@ def entry_for(written: str, setting: Setting) -> Entry:
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
         return _mixed_case(parts, is_british)
     if entry := _name(word, is_british) or lexicon.listed(word.upper(), is_british):
-        return entry
+        return entry if _sounds_accents(written, entry) else _guessed(written, is_british)
     if sound := _laughter(word.lower(), is_british) or derived(word.lower(), is_british):
         return Entry(sound)
     if (tool := _TOOL_NAME.fullmatch(word)) and lexicon.look_up(tool[2], is_british):
@@ -109,6 +111,13 @@ def with_clitic(stem: str, clitic: str, is_british: bool) -> str:
         case "ve":
             return stem + ("v" if after_vowel else "əv")
     return stem + ("ə" if is_british else "əɹ")
+
+
+def _sounds_accents(written: str, entry: Entry) -> bool:
+    """The entry is that of the word without its accents, which may be another word: lamé, caña."""
+    lowered = unicodedata.normalize("NFC", written).lower()
+    lacks_e = lowered.endswith(("é", "ée", "és")) and not entry.usual.removesuffix("z").endswith("A")
+    return not (lacks_e or ("ñ" in lowered and not re.search("n[ˈˌ]?[jiɪ]", entry.usual)))
 
 
 def _whole(word: str, is_british: bool) -> Entry | None:
