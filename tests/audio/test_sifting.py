@@ -65,9 +65,10 @@ def on_another_microphone(clip):
 def test_the_speaker_is_known_on_another_microphone_and_a_stranger_on_it_is_not(reading, first):
     own, other = (on_another_microphone(made_speech(24, RATE_HZ, pitch_hz, seed=1)) for pitch_hz in (120, 170))
     assert not Timbre.of(first).resembles(Timbre.of(own))
-    # The phrase in which the microphone changes is like neither.
-    assert sift([first], joined(reading, own))[1] > 50 + 24 - 7
-    _, total_s, told = sift([first], joined(other, own))
+    pause = Clip(np.zeros(2 * RATE_HZ, np.float32), RATE_HZ)
+    _, total_s, told = sift([first], joined(reading, pause, own))
+    assert (total_s, told) == (pytest.approx(50 + 24, abs=1), "")
+    _, total_s, told = sift([reading], joined(other, pause, own))
     assert 20 < total_s < 28
     assert "another voice" in told and "unlike" not in told
 

@@ -14,7 +14,7 @@ from hwamei.ui.logic.machine import State
 from hwamei.ui.widgets.avatar import contrast, initials, voice_colour
 from hwamei.ui.widgets.progress import ProgressLine
 from hwamei.voices.library import VoiceLibrary
-from hwamei.voices.voice import Voice
+from hwamei.voices.voice import Voice, VoiceSettings
 from support.fake_device import RATE_HZ
 from support.window import click, wait
 
@@ -194,5 +194,7 @@ def test_no_two_built_in_voices_have_the_same_avatar(qapp, name):
 
 def test_new_voices_get_colours_that_are_far_apart(qapp, tmp_path):
     library = VoiceLibrary(tmp_path)
-    hues = sorted(voice_colour(library.add(Voice("", name, "designed", "en")).id).hslHue() for name in "ABCD")
+    settings = VoiceSettings(blend={"af_heart": 1})
+    voices = [library.add(Voice("", name, "designed", "en", consent=True, settings=settings)) for name in "ABCD"]
+    hues = sorted(voice_colour(voice.id).hslHue() for voice in voices)
     assert np.diff([*hues, hues[0] + 360]).min() > 30
