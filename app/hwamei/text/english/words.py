@@ -177,7 +177,8 @@ def _capitals(word: str, is_british: bool) -> Entry:
         return entry
     if len(word) > _LONGEST_SPELLED_WORD and not _UNSAYABLE_CAPITALS.search(word):
         return _guessed(word.lower(), is_british)
-    return Entry(lexicon.spelled(word, is_british))
+    could_be_a_word = len(word) > 3 and re.search("[AEIOU][^AEIOU]", word[1:]) is not None
+    return Entry(lexicon.spelled(word, is_british), is_unsure=could_be_a_word)
 
 
 def _mixed_case(parts: list[str], is_british: bool) -> Entry:

@@ -38,11 +38,11 @@ UNITS = _table("""
     μm um: micrometer 微米; nm: nanometer 纳米; mi: mile 英里; yd yds: yard 码; ft: foot/feet 英尺; in: inch/inches 英寸
     ha: hectare 公顷; sqft: square foot/square feet 平方英尺; sqm: square meter 平方米
     kg KG Kg kgs: kilogram 千克; g: gram 克; mg: milligram 毫克; μg ug mcg: microgram 微克; t: ton 吨
-    lb lbs: pound 磅; oz: ounce 盎司; L l: liter 升; ml mL ML: milliliter 毫升
+    lb lbs LBS Lb Lbs: pound 磅; oz OZ Oz: ounce 盎司; L l: liter 升; ml mL ML: milliliter 毫升
     dL dl: deciliter 分升; cl: centiliter 厘升
     gal: gallon 加仑; qt: quart 夸脱; tsp: teaspoon 茶匙; tbsp Tbsp: tablespoon 汤匙
     cc: cubic centimeter 毫升; gals: gallon 加仑; qts: quart 夸脱; ozs: ounce 盎司
-    tsps Tsp: teaspoon 茶匙; tbsps Tbsps TBSP tbs Tbs tbl Tbl: tablespoon 汤匙
+    tsps Tsp TSP: teaspoon 茶匙; tbsps Tbsps TBSP tbs Tbs tbl Tbl: tablespoon 汤匙
     IU: international unit 国际单位; mIU: milli international unit 毫国际单位; mEq: milliequivalent 毫当量
     atm: atmosphere 个大气压; psi PSI: pound per square inch/pounds per square inch 磅每平方英寸; lx: lux/lux 勒克斯
     lm: lumen 流明; dpi DPI: dot per inch/dots per inch DPI; rad: radian 弧度; Å: angstrom 埃; d: day 天
@@ -82,7 +82,7 @@ CURRENCIES = _table("""
     NZ$ NZD: New Zealand dollar 新西兰元; R$ BRL: real/reais 雷亚尔; € EUR: euro 欧元; £ GBP: pound 英镑
     ¥: yen/yen 元; CNY RMB CN¥: yuan/yuan 元; JPY JP¥: yen/yen 日元; ₩ KRW: won/won 韩元; ₹ INR: rupee 卢比
     ₽ RUB: ruble 卢布; CHF: Swiss franc 瑞士法郎; ฿ THB: baht/baht 泰铢; ₫: dong/dong 越南盾; ₱: peso 比索
-    ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
+    ₦ NGN: naira/naira 奈拉; Rs Rs.: rupee 卢比; ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
 """)
 FRACTIONS = dict(
     zip("½⅓⅔¼¾⅕⅛⅜⅝⅞", [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (1, 8), (3, 8), (5, 8), (7, 8)], strict=True)

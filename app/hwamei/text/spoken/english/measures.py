@@ -66,7 +66,8 @@ def _unit_after_number(found: Match, gap: str) -> tuple[str, str] | None:
         return _SHORTENED[unit] if gap == " " or unit in ("deg", "pc", "pcs") else None
     is_small = re.search(r"[0-9]{2}|[0-9]\.[0-9]", found[0]) is None
     is_before_food = has_stop or precedes(found, rf" (?:of )?(?!{FUNCTION_WORD})[a-z]")
-    if unit in _KITCHEN and is_small and is_before_food and (mentions(found, _FOOD) or (has_stop and unit in "cTt")):
+    is_spoon = mentions(found, _FOOD) or (has_stop and unit in "cTt") or precedes(found, " (?:ground|dried|fresh) ")
+    if unit in _KITCHEN and is_small and is_before_food and is_spoon:
         return _KITCHEN[unit], _KITCHEN[unit] + "s"
     if unit == "m" and follows(found, r"(?i:time|takes|wait|cook|bake|simmer)(?: for)?:? ~?|[0-9] ?h "):
         return unit_words("min")

@@ -31,7 +31,8 @@ _COUNT_CUE = (
     r"|[=+×*÷] ?"
 )
 _COUNTED = (
-    r" (?:people|men|women|children|feet|yuan|yen|percent|more|(?!(?:was|has|is|as|his|its|this|does|thus"
+    r" (?:people|men|women|children|feet|yuan|yen|percent|more|[mb]illion|"
+    r"(?!(?:was|has|is|as|his|its|this|does|thus"
     r"|plus)\b)[a-z]+s)\b| ?[%=+×*÷]"
 )
 _NUMBERED = (
@@ -118,6 +119,7 @@ def ratio(found: Match) -> str:
 @rule(r"([0-9]{1,4})['’]?s\b")
 def plural_number(found: Match) -> str | None:
     is_plural = "'" in found[0] or "’" in found[0] or found[1] in ("100", "1000") or follows(found, r"[0-9]s and ")
+    is_plural |= len(found[1]) == 1 and follows(found, r"\b(?:[2-9]|two|three|four|five) ")
     if not (is_plural or precedes(found, " and [0-9]s") or follows(found, r"[a-z] ?[A-Z]\w+ ")):
         return None
     return plural(label(found[1]).removeprefix("one " * (len(found[1]) > 2 and found[1].endswith("00"))))

@@ -106,7 +106,7 @@ def street_quadrant(found: Match) -> str | None:
     return _COMPASS[found[1]] + _COMPASS[found[2]].lower() if is_in_address else None
 
 
-@rule(r"(?:idk|Idk|irl|ikr|imho|iirc|afaik)\b")
+@rule(r"(?:[Ii]dk|irl|ikr|imh?o|iirc|afaik|[Ll]mf?ao|omg|fyi|aka|diy|tbh|btw)\b")
 def chat_initials(found: Match) -> str:
     return letters(found[0])
 
@@ -120,6 +120,11 @@ def state(found: Match) -> str | None:
         return None
     is_after_town = follows(found, r"\b(?:in|from|of|to|near) (?:[A-Z][a-z]+ )?[A-Z][a-z]+, ")
     return _STATES[found[0]] if is_in_address or is_after_town else None
+
+
+@rule(r"Ø(?![A-Za-z])")
+def diameter(found: Match) -> str | None:
+    return "diameter" if follows(found, r"[0-9] ?(?:[cm]m|in|\")? ") or precedes(found, " ?[0-9]") else None
 
 
 @rule(r"w/(?= )|[Nn]/[Aa]\b")
