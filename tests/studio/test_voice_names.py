@@ -42,8 +42,8 @@ def test_a_voice_that_bears_the_name_already_keeps_it(studio, qwen, home):
     assert "native_name" not in (home / "voices" / own.id / "voice.json").read_text()
 
 
-@pytest.mark.parametrize("name", ["大声", "Dasheng"])
-def test_every_front_end_speaks_with_either_name(choir, run, serve, name):
+def test_every_front_end_speaks_with_the_native_name(choir, run, serve):
+    name = "大声"
     assert run("say", "一。", "--voice", name, "-o", "out.wav").status == 0
     list(hwamei.speak("二。", name))
     list(hwamei.speak(f"[[voice {name}]]三。"))

@@ -14,6 +14,7 @@ from hwamei.ui.logic.machine import State
 from hwamei.ui.widgets.avatar import contrast, initials, voice_colour
 from hwamei.ui.widgets.progress import ProgressLine
 from hwamei.voices.library import VoiceLibrary
+from hwamei.voices.recording import to_flac
 from hwamei.voices.voice import Voice, VoiceSettings
 from support.fake_device import RATE_HZ
 from support.window import click, wait
@@ -115,12 +116,11 @@ def test_the_focus_goes_to_the_text_when_its_button_disappears(app):
 
 
 @pytest.fixture
-def slow_learning(app, recording, tone_engine, monkeypatch, tmp_path):
-    """An archive of the deleted voice Me. Learning it goes on until the event is set."""
-    voice = app.clone(recording, "Me")
-    app.studio.voices.export(voice.id, tmp_path / "me.hwamei")
-    app.commands.delete.trigger()
-    app.settle()
+def slow_learning(speech, tone_engine, monkeypatch, tmp_path):
+    """An archive of the voice Me. Learning it goes on until the event is set."""
+    elsewhere = VoiceLibrary(tmp_path / "elsewhere")
+    voice = elsewhere.add(Voice("", "Me", "recorded", "en", consent=True), to_flac(speech.between(0, 4)))
+    elsewhere.export(voice.id, tmp_path / "me.hwamei")
     enrol, may_end = tone_engine.enrol, threading.Event()
 
     def enrol_slowly(reference, job):
@@ -129,7 +129,6 @@ def slow_learning(app, recording, tone_engine, monkeypatch, tmp_path):
             job.sleep(0.005)
         return enrol(tone_engine.references.pop(), job)
 
-    tone_engine.references.clear()
     monkeypatch.setattr(tone_engine, "enrol", enrol_slowly)
     return tmp_path / "me.hwamei", may_end
 
