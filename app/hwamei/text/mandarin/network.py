@@ -2,8 +2,9 @@
 
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,35 +20,42 @@ _LEAST_TOTAL_PROBABILITY = 0.02
 Floats = NDArray[np.float32]
 
 
+def load_arrays(name: str) -> dict[str, NDArray[Any]]:
+    path = TABLES / name
+    try:
+        with np.load(path) as archive:
+            return dict(archive)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise damaged(path) from error
+
+
+def bidirectional_lstm(rows: Floats, weights: Mapping[str, Floats]) -> Floats:
+    """One vector for each row. Both directions advance together, as a batch of two."""
+    inputs = np.stack([rows, rows[::-1]]) @ weights["input_weight"] + weights["gate_bias"][:, None]
+    size = weights["state_weight"].shape[1]
+    state = cell = np.zeros((2, 1, size), np.float32)
+    states = np.empty((2, len(rows), size), np.float32)
+    for step in range(len(rows)):
+        gates = inputs[:, step : step + 1] + state @ weights["state_weight"]
+        opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
+        update = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
+        cell = opened[..., size : 2 * size] * cell + update
+        state = opened[..., 3 * size :] * np.tanh(cell)
+        states[:, step] = state[:, 0]
+    return np.concatenate([states[0], states[1, ::-1]], axis=1)
+
+
 class Network:
     def __init__(self) -> None:
-        path = TABLES / NETWORK_FILE
-        try:
-            with np.load(path) as archive:
-                self._weights = dict(archive)
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise damaged(path) from error
+        self._weights = load_arrays(NETWORK_FILE)
         self._character_ids = {name: index for index, name in enumerate(self._weights.pop("characters").tolist())}
         self._reading_ids = {name: index for index, name in enumerate(self._weights.pop("readings").tolist())}
         self.polyphones = frozenset(self._weights.pop("polyphones").tolist())
 
     def contexts(self, text: str) -> Floats:
-        """One vector for each character. Both directions advance together, as a batch of two."""
-        weights = self._weights
+        """One vector for each character."""
         ids = [_START_ID, *(self._character_ids.get(character, _UNKNOWN_ID) for character in text), _END_ID]
-        embedded = weights["embedding"][[ids, ids[::-1]]].astype(np.float32)
-        inputs = embedded @ weights["input_weight"] + weights["gate_bias"][:, None]
-        size = weights["state_weight"].shape[1]
-        state = cell = np.zeros((2, 1, size), np.float32)
-        states = np.empty((2, len(ids), size), np.float32)
-        for step in range(len(ids)):
-            gates = inputs[:, step : step + 1] + state @ weights["state_weight"]
-            opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
-            update = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
-            cell = opened[..., size : 2 * size] * cell + update
-            state = opened[..., 3 * size :] * np.tanh(cell)
-            states[:, step] = state[:, 0]
-        return np.concatenate([states[0], states[1, ::-1]], axis=1)[1:-1]
+        return bidirectional_lstm(self._weights["embedding"][ids].astype(np.float32), self._weights)[1:-1]
 
     def probabilities(self, context: Floats, readings: Sequence[str]) -> list[float] | None:
         """How likely each of the readings is in that context, or None if the network has no opinion."""

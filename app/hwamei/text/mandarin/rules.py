@@ -44,6 +44,10 @@ class Rule:
         )
 
 
+def rule_at(place: Place) -> Rule | None:
+    return next((rule for rule in rules_for(place.clause[place.index]) if rule.applies(place)), None)
+
+
 def reading_by_rule(place: Place) -> str | None:
     return next((rule.reading for rule in rules_for(place.clause[place.index]) if rule.applies(place)), None)
 

@@ -1,5 +1,7 @@
 """Cuts a run of characters into its likeliest words, by their frequencies."""
 
+from collections.abc import Iterable, Iterator
+
 from hwamei.text.mandarin import dictionary
 
 _UNKNOWN_CHARACTER_COST = 180
@@ -12,6 +14,16 @@ def segment(run: str) -> list[str]:
 def parts_of(word: str) -> list[str]:
     """The shorter words that a word of two or more characters is made of: 展览馆 is 展览 and 馆."""
     return _cheapest_words(word, longest=len(word) - 1)
+
+
+def listed_parts(words: Iterable[str]) -> Iterator[str]:
+    """Each word, or the longest parts of it whose readings are listed, or its characters."""
+    for word in words:
+        entry = dictionary.word(word)
+        if len(word) == 1 or (entry and entry.readings):
+            yield word
+        else:
+            yield from listed_parts(parts_of(word))
 
 
 def _cheapest_words(run: str, longest: int) -> list[str]:
