@@ -54,8 +54,10 @@ class Reciter:
         random = np.random.default_rng([take, zlib.crc32(self._phonemes.encode())])
         style = self._lent_style(language, take)
         lent = self._synthesizer.timing(self._usual.ids, style, self._pace, job=self._job)
-        lengths = lent.durations * np.exp(_TEMPO_SWAY * _sway(random, len(lent.ids), len(lent.ids)))
-        lengths = self._usual.durations * (lengths / self._usual.durations) ** _LIBERTIES[language]
+        tempo = np.log(lent.durations / self._usual.durations) + _TEMPO_SWAY * _sway(
+            random, len(lent.ids), len(lent.ids)
+        )
+        lengths = np.exp(_LIBERTIES[language] * tempo) * self._usual.durations
         lengths *= self._usual.durations[1:].sum() / lengths[1:].sum()
         own = self._lasting(step_count, lengths / speed)
         melody_hz = self._said(lent, own.durations, style).pitch_hz
