@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from hwamei.errors import EngineError
+from hwamei.errors import EngineError, StorageError
 from hwamei.text import espeak
-from hwamei.text.english import fallback
+from hwamei.text.english import fallback, tagger
 from hwamei.text.english.symbols import from_ipa
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.sentences.reader import read_sentences
@@ -55,6 +55,7 @@ def test_heteronyms_names_and_capitals_follow_their_context():
         ("the FA", "ði ˌɛfˈA"),
         ("breathed", "bɹˈiðd"),
         ("Beth", "bˈɛθ"),
+        ("VODcasts", "vˌɑdkˈæsts"),
         ("nothin'", "nˈʌθɪn"),
         ("lamé", "læmˈA"),
         ("Awww", "ˈɔ"),
@@ -113,6 +114,13 @@ def test_a_word_that_is_drawn_out_is_still_that_word(drawn_out, usual):
 
 def test_a_letter_that_names_something_is_no_stammer():
     assert phonemes("R-rated").startswith("ˈɑɹ")
+
+
+def test_a_damaged_tagger_is_named(tmp_path, monkeypatch):
+    (tmp_path / tagger.TAGGER_FILE).write_bytes((tagger.TABLES / tagger.TAGGER_FILE).read_bytes()[:5000])
+    monkeypatch.setattr(tagger, "TABLES", tmp_path)
+    with pytest.raises(StorageError, match="english_tagger"):
+        tagger.Tagger()
 
 
 def unsure_words(text, **options):

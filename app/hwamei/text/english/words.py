@@ -85,7 +85,7 @@ def entry_for(written: str, setting: Setting) -> Entry:
     if word.endswith("s") and len(word) > 2 and word[:-1].isupper():
         entry = entry_for(word[:-1], Setting(is_british))
         return Entry(lexicon.with_s(entry.usual, is_british), is_unsure=entry.is_unsure)
-    parts = _CASE_PART.findall(word)
+    parts = _case_parts(word, is_british)
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
         return _mixed_case(parts, is_british)
     if entry := _name(word, is_british) or lexicon.listed(word.upper(), is_british):
@@ -181,12 +181,19 @@ def _capitals(word: str, is_british: bool) -> Entry:
     return Entry(lexicon.spelled(word, is_british), is_unsure=could_be_a_word)
 
 
+def _case_parts(word: str, is_british: bool) -> list[str]:
+    """The last of several capitals begins the next word, unless that is a word without it: XMLParser, VODcasts."""
+    found = re.fullmatch("([A-Z]{2,})([a-z]{3,})", word)
+    if found and lexicon.look_up(found[2], is_british) and not lexicon.look_up(found[1][-1] + found[2], is_british):
+        return [found[1], found[2]]
+    return _CASE_PART.findall(word)
+
+
 def _mixed_case(parts: list[str], is_british: bool) -> Entry:
     """GitHub and MySQL are made of words, whereas IgG and HRQoL are letters."""
-    if all(part.isupper() or (len(part) < 3 and part.lower() not in _SHORTEST_WORDS) for part in parts) and (
-        parts[0][0].isupper() and any(part.isupper() for part in parts)
-    ):
-        return Entry(lexicon.spelled("".join(parts), is_british), is_unsure=True)
+    are_letters = (len(part) < 3 + part.isupper() and part.lower() not in _SHORTEST_WORDS for part in parts)
+    if all(are_letters) and any(part.isupper() for part in parts):
+        return Entry(lexicon.spelled("".join(parts), is_british))
     return _compound(parts, Setting(is_british))
 
 

@@ -82,7 +82,8 @@ CURRENCIES = _table("""
     NZ$ NZD: New Zealand dollar 新西兰元; R$ BRL: real/reais 雷亚尔; € EUR: euro 欧元; £ GBP: pound 英镑
     ¥: yen/yen 元; CNY RMB CN¥: yuan/yuan 元; JPY JP¥: yen/yen 日元; ₩ KRW: won/won 韩元; ₹ INR: rupee 卢比
     ₽ RUB: ruble 卢布; CHF: Swiss franc 瑞士法郎; ฿ THB: baht/baht 泰铢; ₫: dong/dong 越南盾; ₱: peso 比索
-    ₦ NGN: naira/naira 奈拉; Rs Rs.: rupee 卢比; ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
+    ₦ NGN: naira/naira 奈拉; Rs Rs.: rupee 卢比
+    ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
 """)
 FRACTIONS = dict(
     zip("½⅓⅔¼¾⅕⅛⅜⅝⅞", [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (1, 8), (3, 8), (5, 8), (7, 8)], strict=True)

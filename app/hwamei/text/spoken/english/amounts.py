@@ -17,8 +17,8 @@ MIXED_NUMBER = (
     rf"(?P<fraction>[{''.join(FRACTIONS)}]|[0-9]{{1,2}}/[0-9]{{1,3}}(?![0-9/]))"
 )
 SIZED = (
-    r"\)? (?:pans?|dish|pie|baking|loaf|cans?|pkg|package|jars?|skillet|cubes|slices|pieces|strips|squares|balls|set"
-    r"|screen|display)\b"
+    r"\)? (?:pans?|dish|pie|baking(?! soda| powder)|loaf|cans?|pkg|package|jars?|skillet|cubes|slices|pieces"
+    r"|strips|squares|balls|set|screen|display)\b"
 )
 FUNCTION_WORD = r"(?:a|an|the|and|or|of|to|in|on|at|for|per|from|with|by|is|was|each|off|more|less|than|but)\b"
 
@@ -82,7 +82,8 @@ def say_fraction(found: Match, unit: str) -> str | None:
         follows(found, r"\b(?i:rat(?:ed?|ing)|scored?|g[ai]ve|got|solid)\b[^.,]{0,15}") or precedes(found, " stars?")
     )
     is_name = written == "9/11" or follows(found, "(?i:page|step) ")
-    if not 0 < top < bottom or (whole and bottom > 64) or is_score or is_name:
+    is_share = top > 9 and bottom not in (16, 32, 64, 100)
+    if not 0 < top < bottom or (whole and bottom > 64) or is_score or is_name or is_share:
         return None
     words = fraction(top, bottom)
     if whole:

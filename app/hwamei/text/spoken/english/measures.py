@@ -17,8 +17,8 @@ from hwamei.text.spoken.shared import closing_stop, is_in_code
 from hwamei.text.spoken.units import UNIT, UNITS, unit_named
 
 _PERIOD = (
-    r"(?:day|night|week|month|year|hour|minute|second|person|user|seat|head|piece|item|unit|share|gallon|barrel|page"
-    r"|serving|dose|mile|acre|liter|litre|capita|game|word)\b"
+    r"(?:(?:week)?day|night|week|month|year|hour|minute|second|person|user|seat|head|piece|item|unit|share|gallon"
+    r"|barrel|page|serving|dose|mile|acre|liter|litre|capita|game|word)\b"
 )
 _KITCHEN = {
     **dict.fromkeys(("c", "C"), "cup"),

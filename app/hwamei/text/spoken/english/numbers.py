@@ -129,6 +129,8 @@ def plural_number(found: Match) -> str | None:
 def whole_number(found: Match) -> str:
     written = found[0]
     is_counted = precedes(found, _COUNTED)
+    if re.fullmatch("0[1-9]00", written) and (follows(found, r"\b(?i:at|by) ") or precedes(found, " h(?:ou)?rs")):
+        return f"oh {cardinal(int(written[1]))} hundred"
     if written.startswith("0"):
         if follows(
             found,

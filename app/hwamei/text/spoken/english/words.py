@@ -106,7 +106,7 @@ def street_quadrant(found: Match) -> str | None:
     return _COMPASS[found[1]] + _COMPASS[found[2]].lower() if is_in_address else None
 
 
-@rule(r"(?:[Ii]dk|irl|ikr|imh?o|iirc|afaik|[Ll]mf?ao|omg|fyi|aka|diy|tbh|btw)\b")
+@rule(r"(?:[Ii]dk|irl|ikr|imh?o|iirc|afaik|[Ll]mf?ao|omg|fyi|aka|diy|tbh|btw|ty)\b")
 def chat_initials(found: Match) -> str:
     return letters(found[0])
 
