@@ -3,7 +3,7 @@
 import re
 
 from hwamei.text.spoken.english.numerals import cardinal, fraction, number, ordinal, year
-from hwamei.text.spoken.rule import DASH, NUMBER, Match, after, follows, precedes, rule
+from hwamei.text.spoken.rule import DASH, NUMBER, Match, after, follows, mentions, precedes, rule
 from hwamei.text.spoken.shared import is_in_code
 from hwamei.text.spoken.units import CURRENCIES, CURRENCY, FRACTIONS, Name
 
@@ -66,6 +66,12 @@ def money_with_currency_last(found: Match) -> str:
     return _money(found, CURRENCIES[found[3]], found[1], found[2])
 
 
+@rule(r"([0-9]{1,2})p\b")
+def pence(found: Match) -> str | None:
+    is_price = mentions(found, r"£|\b(?i:costs?|each|price[sd]?|pa(?:y|id)|coins?|cheaper|worth|per)\b")
+    return f"{number(found[1])} {_CENTS['pound'][found[1] != '1']}" if is_price and not is_in_code(found) else None
+
+
 @rule(rf"{MIXED_NUMBER}(?i:(?:st|nd|rd|th)s?\b)?")
 def common_fraction(found: Match) -> str | None:
     counts_a_unit = precedes(
@@ -83,6 +89,7 @@ def say_fraction(found: Match, unit: str) -> str | None:
     )
     is_name = written == "9/11" or follows(found, "(?i:page|step) ")
     is_share = top > 9 and bottom not in (16, 32, 64, 100)
+    is_name |= follows(found, r"\b[A-Z]{2,5}") and "/" in written
     if not 0 < top < bottom or (whole and bottom > 64) or is_score or is_name or is_share:
         return None
     words = fraction(top, bottom)
@@ -100,7 +107,7 @@ def say_fraction(found: Match, unit: str) -> str | None:
 def slashed_pair(found: Match) -> str:
     """What is no common fraction: 24/7, a score, a blood pressure, a school year."""
     first, second = found.groups()
-    if found[0] in ("24/7", "9/11", "50/50", "20/20", "60/40", "70/30", "80/20"):
+    if found[0] in ("24/7", "9/11", "50/50", "20/20", "60/40", "70/30", "80/20") or follows(found, r"\b[A-Z]{2,5}"):
         return f"{number(first)} {number(second)}"
     if re.fullmatch(r"(?:19|20)[0-9]{2}/(?:19|20)?[0-9]{2}", found[0]):
         return f"{year(first)} {year(second)}"

@@ -88,6 +88,15 @@ def day_first_date(found: Match) -> str | None:
     return f"{article}{days} of {_month(month)}" + (gap.replace("-", " ") + year(written_year) if written_year else "")
 
 
+@rule(r"(0[1-9]|1[0-2])/((?:19|20)[0-9]{2})(?![0-9/])")
+def month_and_year(found: Match) -> str | None:
+    """12/2000 may also be a share."""
+    is_date = found[1].startswith("0") or follows(
+        found, rf"\b(?i:in|since|from|until|during|to|expires) |/[0-9]{{4}}{DASH}"
+    )
+    return f"{MONTHS[int(found[1]) - 1]} {year(found[2])}" if is_date else None
+
+
 @rule(r"(?:Jan|Feb|Apr|Aug|Sept?|Oct|Nov|Dec)\.")
 def month_abbreviation(found: Match) -> str | None:
     is_name = found[0] == "Jan." and closing_stop(found) and not follows(found, r"\b(?:in|of|since|until) ")

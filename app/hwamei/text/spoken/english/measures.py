@@ -118,7 +118,9 @@ def measure(found: Match) -> str | None:
     if names is None or follows(found, "[A-Za-wyz]") or (len(found["unit"]) == 1 and is_in_code(found)):
         return None
     is_one = (found["value"] == "1" and not found["low"] and not found["scale"]) or found["gap"] == "-"
-    low = f"{number(found['low'])} {'by' if found['by'] else 'to'} " if found["low"] else ""
+    is_quantity = re.search("gram|liter|ounce|pound", names[0]) is not None
+    link = "to" if not found["by"] else "times" if is_quantity else "by"
+    low = f"{number(found['low'])} {link} " if found["low"] else ""
     return f"{low}{number(found['value'])}{(found['scale'] or '').lower()} {_said_unit(found, names, is_one)}"
 
 
