@@ -1,4 +1,4 @@
-"""How often the reader gives a Chinese character with several readings the right one.
+"""How often the reader gives a Chinese character with several readings the right one, and marks its misreadings.
 
     python benchmarks/polyphones.py DATA/text/cpp [--split dev] [--errors]
 
@@ -8,15 +8,18 @@ The folder holds a split of CPP (https://github.com/kakaobrain/g2pM): dev.sent a
 import argparse
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.sentences.reader import read_sentences
+from hwamei.text.units import Word
 
 EVERYDAY_SETS = {
     "Everyday, used to write the rules": Path(__file__).parents[1] / "tests/text/data/everyday_mandarin.txt",
     "Everyday, held out": Path(__file__).with_name("everyday_mandarin_held_out.txt"),
+    "Everyday, held out, second set": Path(__file__).with_name("everyday_mandarin_held_out_2.txt"),
 }
 LABEL = re.compile(r"\(([a-z]+[1-5])\)")
 
@@ -25,6 +28,11 @@ class Case(NamedTuple):
     text: str
     offset: int
     reading: str
+
+
+class Reading(NamedTuple):
+    pinyin: str | None
+    is_marked: bool
 
 
 def cpp_cases(folder: Path, split: str) -> Iterator[Case]:
@@ -40,20 +48,30 @@ def everyday_cases(path: Path) -> Iterator[Case]:
             yield Case(LABEL.sub("", line), len(LABEL.sub("", line[: label.start()])) - 1, label[1])
 
 
-def reading_at(text: str, offset: int) -> str | None:
-    for sentence in read_sentences(text, "zh"):
-        for word in sentence.words:
-            if word.start <= offset < word.end and text[offset] in word.spoken and word.pinyin:
-                in_step = word.end - word.start == len(word.spoken)
-                return word.pinyin[offset - word.start if in_step else word.spoken.index(text[offset])]
-    return None
+def reading_at(words: list[Word], case: Case) -> Reading:
+    character = case.text[case.offset]
+    for word in words:
+        if word.start <= case.offset < word.end and character in word.spoken and word.pinyin:
+            in_step = word.end - word.start == len(word.spoken)
+            index = case.offset - word.start if in_step else word.spoken.index(character)
+            return Reading(word.pinyin[index], index in word.unsure)
+    return Reading(None, is_marked=False)
 
 
 def report(title: str, cases: list[Case], show_errors: bool) -> None:
-    wrong = [(case, got) for case in cases if (got := reading_at(case.text, case.offset)) != case.reading]
-    print(f"{title}: {len(cases) - len(wrong)} of {len(cases)} right ({1 - len(wrong) / len(cases):.2%})")
+    words = {
+        text: [word for sentence in read_sentences(text, "zh") for word in sentence.words if word.kind == "zh"]
+        for text in {case.text for case in cases}
+    }
+    wrong = [(case, got) for case in cases if (got := reading_at(words[case.text], case)).pinyin != case.reading]
+    every_word = list(chain.from_iterable(words.values()))
+    marked_share = sum(len(word.unsure) for word in every_word) / sum(len(word.pinyin) for word in every_word)
+    print(
+        f"{title}: {len(cases) - len(wrong)} of {len(cases)} right ({1 - len(wrong) / len(cases):.2%}). "
+        f"Marks on {marked_share:.2%} of the characters catch {sum(got.is_marked for _, got in wrong)} of {len(wrong)}"
+    )
     for (text, offset, reading), got in wrong if show_errors else ():
-        print(f"  {text[:offset][-8:]}[{text[offset]}]{text[offset + 1 :][:8]} {got}, not {reading}")
+        print(f"  {text[:offset][-8:]}[{text[offset]}]{text[offset + 1 :][:8]} {got.pinyin}, not {reading}")
 
 
 def main() -> None:

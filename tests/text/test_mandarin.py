@@ -115,6 +115,8 @@ def test_other_forms_of_a_character_sound_the_same(variant, ordinary):
         ("她穿著睡衣，睡得著嗎", "她穿着睡衣，睡得着吗"),
         ("這是魯迅的著名著作，效果顯著", "这是鲁迅的著名著作，效果显著"),
         ("他所著的書", "他所著的书"),
+        ("外面下著雨，房子著了", "外面下着雨，房子着了"),
+        ("車伕揹著衞兵，在屋簷下的櫃枱旁敍舊", "车夫背着卫兵，在屋檐下的柜台旁叙旧"),
         ("他彷彿在找藉口，甚麼都不瞭解", "他仿佛在找借口，什么都不了解"),
     ],
 )
@@ -123,7 +125,7 @@ def test_traditional_spellings_read_like_simplified_ones(traditional, simplified
 
 
 def test_rare_characters_are_read():
-    assert pinyin("龘 犇 𠮷 〇") == ["da2", "ben1", "ji2", "ling2"]
+    assert pinyin("龘 犇 𠮷 〇 㐀 𠀀") == ["da2", "ben1", "ji2", "ling2", "qiu1", "he1"]
 
 
 def test_a_character_without_a_known_reading_is_reported_unless_the_user_gives_one():

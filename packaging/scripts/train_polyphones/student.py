@@ -73,7 +73,7 @@ class Student(nn.Module):
         self.imitation = nn.Linear(2 * STATE_SIZE + LOCAL_SIZE, IMITATED_SIZE)
 
     def forward(self, inputs: Tensor, labelled: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """For sentences of one length: the logits of tags and of the labelled readings, and guesses at BERT's states."""
+        """For sentences of one length: logits of the tags and the labelled readings, and guesses at BERT's states."""
         characters, words, usual_tags, places = inputs.unbind(-1)
         roles = self.usual_tags(usual_tags) + self.places(places)
         rows = self._dropped(torch.cat([self.characters(characters), self.word_vectors[words], roles], -1))

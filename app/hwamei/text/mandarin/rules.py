@@ -48,10 +48,6 @@ def rule_at(place: Place) -> Rule | None:
     return next((rule for rule in rules_for(place.clause[place.index]) if rule.applies(place)), None)
 
 
-def reading_by_rule(place: Place) -> str | None:
-    return next((rule.reading for rule in rules_for(place.clause[place.index]) if rule.applies(place)), None)
-
-
 def rules_for(character: str) -> tuple[Rule, ...]:
     return _compiled(character) if character in rule_lines() else ()
 

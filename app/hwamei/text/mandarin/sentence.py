@@ -5,32 +5,39 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.polyphones import Chooser, simplify
+from hwamei.text.mandarin.polyphones import Chooser
 from hwamei.text.mandarin.sandhi import sounded_tones
 from hwamei.text.mandarin.segment import segment
+from hwamei.text.mandarin.tagger import tagger
+from hwamei.text.mandarin.traditional import simplify
+
+_LEAST_SURE_PROBABILITY = 0.9
 
 
 class ReadWord(NamedTuple):
     start: int
     pinyin: tuple[str, ...]
     sounded_pinyin: tuple[str, ...]
-    unsure: tuple[int, ...] = ()
+    unsure: tuple[int, ...]
 
 
 def read_mandarin(text: str, forced: Mapping[int, str], numeric: Sequence[bool]) -> Iterator[ReadWord]:
     """The words among `text`. `forced` and `numeric` go by its indices."""
     simplified = simplify(text)
-    chooser = Chooser(text, simplified)
+    chooser = Chooser(text, simplified, tagger())
     for start, end in _clauses(text, forced):
         words = segment(simplified[start:end])
-        readings = chooser.read_clause(start, words)
+        choices = chooser.read_clause(start, words)
+        readings = [choice.reading for choice in choices]
         chosen = [offset for offset in range(end - start) if start + offset in forced]
         for offset in chosen:
             readings[offset] = forced[start + offset]
         sounded = sounded_tones(words, readings, numeric[start:end], chosen)
         pinyin = ["er5" if reading == "r5" else reading for reading in readings]
+        doubts = {at for at, choice in enumerate(choices) if choice.probability < _LEAST_SURE_PROBABILITY} - {*chosen}
         for first, last in _word_spans(words, readings):
-            yield ReadWord(start + first, tuple(pinyin[first:last]), tuple(sounded[first:last]))
+            unsure = tuple(offset - first for offset in range(first, last) if offset in doubts)
+            yield ReadWord(start + first, tuple(pinyin[first:last]), tuple(sounded[first:last]), unsure)
 
 
 def _clauses(text: str, forced: Mapping[int, str]) -> Iterator[tuple[int, int]]:
