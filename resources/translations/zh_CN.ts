@@ -2601,7 +2601,7 @@
     </message>
     <message>
       <source>Choosing a script…</source>
-      <translation type="unfinished" />
+      <translation>正在挑选文稿…</translation>
     </message>
     <message>
       <source>Further recordings</source>
@@ -2945,7 +2945,7 @@
     </message>
     <message>
       <source>Your voice is ready. Type something, or refine it to bring it closer.</source>
-      <translation type="unfinished" />
+      <translation>你的声音准备好了。写点什么试试；想让它更像，可以精修。</translation>
     </message>
     <message>
       <source>Refine</source>

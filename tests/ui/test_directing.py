@@ -190,12 +190,12 @@ def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, tone_engin
 
 def test_doubtful_readings_are_underlined_and_stepped_through(app, monkeypatch):
     def doubting(*arguments, read=pronounce.pronounce):
-        unsure = {"银行": (1,), "bass": (0, 1, 2, 3)}
+        unsure = {"银行": (1,), "bass": (0, 1, 2, 3), "Zork": (0, 1, 2, 3)}
         return tuple(dataclasses.replace(word, unsure=unsure.get(word.spoken, ())) for word in read(*arguments))
 
     monkeypatch.setattr(pronounce, "pronounce", doubting)
-    app.write("😀去银行。\n\nThe bass.")
-    for keys, selected in ("F4", "行"), ("F4", "bass"), ("Shift+F4", "行"):
+    app.write("😀去银行。\n\nZork told Zork of the bass.")
+    for keys, selected in ("F4", "行"), ("F4", "Zork"), ("F4", "bass"), ("Shift+F4", "Zork"), ("Shift+F4", "行"):
         app.press(keys, app.editor)
         wait(lambda selected=selected: f"“{selected}” is read" in QToolTip.text())
         assert app.editor.textCursor().selectedText() == selected

@@ -12,6 +12,7 @@ from hwamei.job import Job
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.service import Speech
 from hwamei.text.markup import TAG, has_tags, voice_name, without_markup
+from hwamei.text.scripts import HAN_CHARACTER, LATIN
 from hwamei.text.sentences.directions import safe_start, stretches_between
 from hwamei.text.sentences.lines import is_heading
 from hwamei.text.sentences.reader import check_tags
@@ -73,11 +74,23 @@ def doubts(speech: Speech, text: str, voice: Voice | None, within: Span, job: Jo
 
 def next_doubt(speech: Speech, snapshot: Snapshot, voice: Voice | None, at: Span, step: int, job: Job) -> Span | None:
     """After the selection or the caret, or with a step of -1 before it. In positions."""
+    from hwamei.text.pronounce import readings_of
+
+    def is_news(doubt: Span) -> bool:
+        """A name is read the same way every time."""
+        word = text[doubt.start : doubt.end]
+        if HAN_CHARACTER.search(word) or readings_of(word):
+            return True
+        return not re.compile(rf"{re.escape(word)}(?![{LATIN}|｜])").search(text, 0, doubt.start)
+
+    def within(start: int, end: int) -> Iterator[Span]:
+        return filter(is_news, doubts(speech, text, voice, Span(start, end), job))
+
     text, (start, end) = snapshot.text, map(snapshot.offset, at)
-    found = next(doubts(speech, text, voice, Span(end, len(text)), job), None) if step > 0 else None
+    found = next(within(end, len(text)), None) if step > 0 else None
     while step < 0 and start > 0 and not found:
         start, end = max(start - _BACKWARD_STEP_CHARACTERS, 0), start
-        found = max(doubts(speech, text, voice, Span(start, end), job), default=None)
+        found = max(within(start, end), default=None)
     return found and snapshot.span(*found)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from hwamei.documents.positions import Snapshot, Span
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.speech.options import SpeechOptions, is_british
 from hwamei.studio.speech.service import Speech
 from hwamei.text import markup
 from hwamei.text.units import Sentence, Word
@@ -42,11 +42,12 @@ def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position
     sentence = find_sentence(speech, snapshot.text, voice, offset)
     if not sentence:
         return None
+    british = voice is not None and is_british(voice)
     for tag in markup.TAG.finditer(snapshot.text, sentence.start, sentence.end):
         if tag["written"] and tag.start() <= offset < tag.end():
-            return _whole(snapshot.span(*tag.span()), tag["written"], tag["reading"], is_forced=True)
+            return _whole(snapshot.span(*tag.span()), tag["written"], tag["reading"], british, is_forced=True)
     # A cursor at the end of a word means that word.
-    return _of_words(snapshot, sentence, offset) or _of_words(snapshot, sentence, offset - 1)
+    return _of_words(snapshot, sentence, offset, british) or _of_words(snapshot, sentence, offset - 1, british)
 
 
 def reading_of_selection(speech: Speech, snapshot: Snapshot, voice: Voice | None, selection: Span) -> Reading | None:
@@ -71,7 +72,7 @@ def shown(reading: str) -> str:
     return _SYLLABLE.sub(_with_tone_mark, reading)
 
 
-def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int) -> Reading | None:
+def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int, british: bool) -> Reading | None:
     from hwamei.text.pronounce import readings_of
 
     words = [word for word in sentence.words if word.start <= offset < word.end and word.kind in ("zh", "en")]
@@ -82,9 +83,9 @@ def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int) -> Reading | 
     typed = snapshot.text[start:end]
     if len(words) > 1 or typed.casefold() != word.spoken.casefold():
         spoken = ("" if word.kind == "zh" else " ").join(other.spoken for other in words)
-        return _whole(snapshot.span(start, end), typed, spoken)
+        return _whole(snapshot.span(start, end), typed, spoken, british)
     if word.kind == "en" or len(word.pinyin) != len(typed):
-        return _whole(snapshot.span(start, end), typed, _sound_of(word))
+        return _whole(snapshot.span(start, end), typed, _sound_of(word), british)
     index = offset - start
     alternatives = tuple(
         Alternative(reading, " ".join([*word.pinyin[:index], reading, *word.pinyin[index + 1 :]]))
@@ -94,10 +95,12 @@ def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int) -> Reading | 
     return Reading(snapshot.span(offset, offset + 1), typed[index], word.pinyin[index], typed, alternatives, False)
 
 
-def _whole(span: Span, written: str, current: str, *, is_forced: bool = False) -> Reading:
+def _whole(span: Span, written: str, current: str, british: bool, *, is_forced: bool = False) -> Reading:
     from hwamei.text.pronounce import readings_of
 
-    alternatives = tuple(Alternative(reading, reading) for reading in readings_of(written) if reading != current)
+    alternatives = tuple(
+        Alternative(reading, reading) for reading in readings_of(written, british) if reading != current
+    )
     return Reading(span, written, current, written, alternatives, is_forced)
 
 
