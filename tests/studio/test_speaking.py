@@ -7,6 +7,7 @@ import pytest
 
 from hwamei.engines.protocol import Preset
 from hwamei.errors import Cancelled, EngineError, InputError, ModelError, UnknownVoiceError
+from hwamei.studio.core import Studio
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.voices.voice import VoiceSettings
 from support.commands import wait_until
@@ -230,3 +231,15 @@ def test_changes_to_the_pronunciation_list_at_the_same_time_are_all_kept(studio)
     for thread in threads:
         thread.join()
     assert sorted(studio.pronunciations.whole().entries) == list("abcdef")
+
+
+def test_each_voice_gets_the_phonemes_of_its_accent():
+    studio, text = Studio(), "Ask. [[voice Heart]]Ask. [[voice bm_george]]Ask. [[voice Nobody]]Ask."
+    sentences = studio.speech.read(text, SpeechOptions(studio.voices.find("bf_emma")))
+    assert [sentence.phonemes for sentence in sentences] == [["ˈɑːsk"], ["ˈæsk"]] * 2
+
+
+def test_the_markups_speed_multiplies_the_overall_one(studio):
+    chunks = list(speak(studio, "[[speed 0.5]]One two three. [[speed 4]]One two three four five.", speed=1.5))
+    assert speech_s(chunks) == pytest.approx(WORD_S * (3 / 0.75 + 5 / 6), rel=0.01)
+    assert [chunk.duration_s for chunk in chunks if chunk.is_pause] == pytest.approx([0.4 / 0.75, 0.4 / 6], abs=0.001)
