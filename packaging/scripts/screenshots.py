@@ -146,6 +146,7 @@ def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
         session.read_aloud.leap_to_chapter(chapter)
         app.settle()
     session.read_aloud.sleep_timer.set(30)
+    wait(lambda: session.documents.entry.place)
     shoot("book", app.window)
     shoot("chapters", dialog := app.dialog(app.commands.chapters))
     dialog.reject()

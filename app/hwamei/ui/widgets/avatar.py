@@ -11,6 +11,8 @@ from hwamei.ui import theme
 from hwamei.voices.voice import Voice, hue_of
 
 _GOLDEN_TURN = 0.381966
+_FIRST_HUE = 0.88
+"""The default voice's lines must not have the red of a fault."""
 _LEAST_CONTRAST = 4.5
 """What WCAG asks of text."""
 _SATURATION = 0.68
@@ -74,7 +76,7 @@ def _hue(voice_id: str) -> float:
     for info in registry.engine_infos().values():
         for place, preset in enumerate(info.presets):
             if preset.id == voice_id:
-                return place * _GOLDEN_TURN % 1
+                return (_FIRST_HUE + place * _GOLDEN_TURN) % 1
     return hue_of(voice_id)
 
 
