@@ -10,6 +10,7 @@ more labelled sentences is quick. Delete the .pt files there after a change to t
 
 import argparse
 import random
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -26,7 +27,7 @@ from weighing import cpp_examples, fit_evidence_weights
 from hwamei.text.mandarin.tagger import TAGGER_FILE, Tagger
 from hwamei.text.table import TABLES
 
-PUBLIC_EPOCHS, TAUGHT_EPOCHS, LAST_EPOCHS = 2, 5, 2
+PUBLIC_EPOCHS, TAUGHT_EPOCHS, LAST_EPOCHS = 2, 6, 2
 PUBLIC_SENTENCES_IN_A_LATER_EPOCH = 3500
 HELD_BACK_SENTENCES, HELD_BACK_PASSAGES = 700, 1000
 
@@ -75,13 +76,23 @@ def in_two_settings(labelled: list[Example], encoder: Encoder, states: States, c
     return encoded
 
 
+def log_shares(passages: list[Example], outputs: list[str]) -> np.ndarray:
+    counts = Counter(
+        passage.text[index] + reading
+        for passage in passages
+        for index, reading in passage.labels.items()
+        if not passage.proposals[index].listed
+    )
+    return np.log([counts[name] + 2 for name in outputs], dtype=np.float32)
+
+
 def shipped_arrays(student: Student, tables: Arrays, encoder: Encoder, labelled: list[Example]) -> Arrays:
     """The tagger chooses only between readings that it was shown with a label."""
     shown = {example.text[index] + reading for example in labelled for index, reading in example.labels.items()}
     rows = [number for number, name in enumerate(encoder.outputs) if name in shown]
     arrays = tables | student.arrays() | {"readings": np.array(encoder.outputs), "evidence_weights": np.zeros(0)}
     del arrays["tags"]
-    return arrays | {name: arrays[name][rows] for name in ("readings", "output_weight", "output_bias")}
+    return arrays | {name: arrays[name][rows] for name in ("readings", "log_shares", "output_weight", "output_bias")}
 
 
 def main() -> None:
@@ -102,6 +113,7 @@ def main() -> None:
     )
     states = bert_states(folder / "states.pt", [one.text for one in passages] + [one.text + "。" for one in labelled])
     label(passages, labelled[HELD_BACK_SENTENCES:], states)
+    tables["log_shares"] = log_shares(passages, encoder.outputs)
     states = contextual_parts(states, IMITATED_SIZE)
     taught = [encoder.encode(passage, states[passage.text]) for passage in passages[HELD_BACK_PASSAGES:]]
     own = in_two_settings(labelled, encoder, states, chance)

@@ -8,6 +8,7 @@ import torch
 from examples import Example, with_proposals
 
 from hwamei.text.mandarin.polyphones import Chooser
+from hwamei.text.mandarin.proposals import Source
 from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.mandarin.tagger import Tagger
 from hwamei.text.mandarin.traditional import simplify
@@ -37,7 +38,7 @@ def fit_evidence_weights(tagger: Tagger, sets: Mapping[str, list[Example]]) -> n
 
     optimiser.step(loss)
     for name, rows in evidence.items():
-        proposed = rows[:, 0, 2:].sum(-1).mean()
+        proposed = rows[:, 0, : len(Source)].sum(-1).mean()
         right = (_scores(rows, weights).argmax(-1) == 0).float().mean()
         print(f"{name}: of {len(rows)} readings, {proposed:.1%} are proposed right and {right:.1%} are chosen right")
     return weights.detach().numpy()

@@ -9,6 +9,7 @@ import numpy as np
 from hwamei.text.mandarin import dictionary
 from hwamei.text.mandarin.network import Floats
 from hwamei.text.mandarin.proposals import Proposal, Proposer, Source
+from hwamei.text.mandarin.segment import cohesion
 from hwamei.text.mandarin.tagger import Tagger, log_softmax
 from hwamei.text.mandarin.traditional import as_written
 
@@ -40,15 +41,21 @@ class Chooser:
         return choices
 
     def evidence(self, index: int, proposal: Proposal) -> Floats:
-        """A row for each of the tagger's readings: its score, g2pM's score, and which source proposed it, if any."""
+        """A row for each of the tagger's readings, and a column for each thing that speaks for or against it."""
         character = self._simplified[index]
         readings = self._tagger.readings(character)
-        evidence = np.zeros((len(readings), 2 + len(Source)), np.float32)
-        evidence[:, 0] = self._tagger.log_probabilities(self._contexts[index], character, proposal.listed)
+        is_proposed = np.array(readings) == proposal.reading
+        by_g2pm = None
         if proposal.source >= Source.WORD_OF_SEVERAL_READINGS:
-            evidence[:, 1] = np.log(np.add(self._proposer.probabilities(index, readings) or 1, _LEAST_PROBABILITY))
-        evidence[readings.index(proposal.reading), 2 + proposal.source] = 1
-        return evidence
+            by_g2pm = self._proposer.probabilities(index, readings)
+        columns = [
+            *(is_proposed * (proposal.source == source) for source in Source),
+            is_proposed * (cohesion(proposal.word) if proposal.source == Source.SHORT_WORD else 0),
+            self._tagger.log_probabilities(self._contexts[index], character, proposal.listed),
+            self._tagger.log_shares(character) * (not proposal.listed),
+            np.log(np.add(by_g2pm or [1] * len(readings), _LEAST_PROBABILITY)),
+        ]
+        return np.array(columns, np.float32).T
 
     @cached_property
     def _contexts(self) -> Floats:
@@ -56,7 +63,7 @@ class Chooser:
 
     def _choose(self, index: int, proposal: Proposal) -> Choice:
         readings = self._tagger.readings(self._simplified[index])
-        if proposal.reading in readings:
+        if len(readings) > 1 and proposal.reading in readings:
             scores = log_softmax(self.evidence(index, proposal) @ self._tagger.evidence_weights)
             return Choice(readings[scores.argmax()], float(np.exp(scores.max())))
         readings = list(dictionary.readings(self._simplified[index]))

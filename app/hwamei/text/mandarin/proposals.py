@@ -25,6 +25,8 @@ class Proposal(NamedTuple):
     source: Source
     listed: str
     """What the dictionary says, if the character is in a word and all the word's readings agree on it."""
+    word: str = ""
+    """The word that the reading comes from, if any."""
 
 
 class Proposer:
@@ -76,7 +78,7 @@ class Proposer:
         return [
             Proposal(syllables[best], Source.WORD_OF_SEVERAL_READINGS, "")
             if len(set(syllables)) > 1
-            else Proposal(syllables[0], source, syllables[0])
+            else Proposal(syllables[0], source, syllables[0], word)
             for syllables in choices
         ]
 

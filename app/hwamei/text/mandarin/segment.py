@@ -26,6 +26,12 @@ def listed_parts(words: Iterable[str]) -> Iterator[str]:
             yield from listed_parts(parts_of(word))
 
 
+def cohesion(word: str) -> float:
+    """The logarithm of how much likelier a word is than its characters in a row: high for 强调, low for 还给."""
+    whole, *parts = (entry.cost if entry else _UNKNOWN_CHARACTER_COST for entry in map(dictionary.word, [word, *word]))
+    return (sum(parts) - whole) / 10
+
+
 def _cheapest_words(run: str, longest: int) -> list[str]:
     cost_from = [0] * (len(run) + 1)
     word_end = [0] * len(run)

@@ -11,7 +11,7 @@ from hwamei.text.mandarin.segment import segment
 from hwamei.text.mandarin.tagger import tagger
 from hwamei.text.mandarin.traditional import simplify
 
-_LEAST_SURE_PROBABILITY = 0.9
+_LEAST_SURE_PROBABILITY = 0.93
 
 
 class ReadWord(NamedTuple):

@@ -55,6 +55,10 @@ class Tagger:
         """Those that it has learnt to tell apart. Empty for most characters."""
         return list(self._outputs.get(character, ()))
 
+    def log_shares(self, character: str) -> Floats:
+        """How common each of `readings` is in prose, where the character is in no word."""
+        return self._arrays["log_shares"][list(self._outputs[character].values())]
+
     def contexts(self, text: str) -> Floats:
         """One vector for each character."""
         arrays = self._arrays
