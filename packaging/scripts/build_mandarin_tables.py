@@ -22,9 +22,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hwamei.text.mandarin.dictionary import CHARACTERS_FILE, WORDS_FILE, is_chinese, is_rare, pypinyin_readings
+from hwamei.text.mandarin.layers import write_arrays
 from hwamei.text.mandarin.network import NETWORK_FILE
 from hwamei.text.mandarin.syllables import parse_syllable
-from hwamei.text.table import TABLES, write_table
+from hwamei.text.table import write_table
 
 ADDITIONS = Path(__file__).with_name("mandarin_additions.txt")
 RARE_WORD_COUNT = 3
@@ -201,8 +202,8 @@ def write_network() -> None:
     def both_directions(name: str) -> np.ndarray:
         return np.stack([weights[f"lstm.{name}_l0"].T, weights[f"lstm.{name}_l0_reverse"].T])
 
-    np.savez_compressed(
-        TABLES / NETWORK_FILE,
+    write_arrays(
+        NETWORK_FILE,
         characters=np.array(sorted(characters, key=characters.get)),
         readings=np.array([parse_syllable(name) or "" for name in sorted(classes, key=classes.get)]),
         polyphones=np.array(polyphones),

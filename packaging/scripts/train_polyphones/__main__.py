@@ -24,8 +24,8 @@ from teacher import Bert, States, contextual_parts, label
 from training import Encoded, Encoder, train
 from weighing import cpp_examples, fit_evidence_weights
 
+from hwamei.text.mandarin.layers import write_arrays
 from hwamei.text.mandarin.tagger import TAGGER_FILE, Tagger
-from hwamei.text.table import TABLES
 
 PUBLIC_EPOCHS, TAUGHT_EPOCHS, LAST_EPOCHS = 2, 6, 2
 PUBLIC_SENTENCES_IN_A_LATER_EPOCH = 3500
@@ -134,8 +134,7 @@ def main() -> None:
     }
     weights = fit_evidence_weights(Tagger(shipped_arrays(student, tables, encoder, labelled)), unseen)
     train(student, encoder, epochs(LAST_EPOCHS, own, len(taught) // 5), top_rate=1e-3)
-    torch.save(student.state_dict(), folder / "student.pt")
-    np.savez(TABLES / TAGGER_FILE, **shipped_arrays(student, tables, encoder, labelled) | {"evidence_weights": weights})
+    write_arrays(TAGGER_FILE, **shipped_arrays(student, tables, encoder, labelled) | {"evidence_weights": weights})
 
 
 if __name__ == "__main__":

@@ -1,48 +1,17 @@
 """g2pM's small bidirectional LSTM, which weighs a character's readings by the sentence around it."""
 
-import zipfile
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hwamei.text.table import TABLES, damaged
+from hwamei.text.mandarin.layers import Floats, bidirectional_lstm, load_arrays
 
-NETWORK_FILE = "polyphones.npz"
+NETWORK_FILE = "polyphones.npy"
 
 _UNKNOWN_ID, _START_ID, _END_ID = 1, 2, 3
 # For a character that it never learnt, the network bets on other characters' readings.
 _LEAST_TOTAL_PROBABILITY = 0.02
-
-Floats = NDArray[np.float32]
-
-
-def load_arrays(name: str) -> dict[str, NDArray[Any]]:
-    path = TABLES / name
-    try:
-        with np.load(path) as archive:
-            return dict(archive)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise damaged(path) from error
-
-
-def bidirectional_lstm(rows: Floats, weights: Mapping[str, Floats]) -> Floats:
-    """One vector for each row. Both directions advance together, as a batch of two."""
-    inputs = np.stack([rows, rows[::-1]]) @ weights["input_weight"] + weights["gate_bias"][:, None]
-    size = weights["state_weight"].shape[1]
-    state = cell = np.zeros((2, 1, size), np.float32)
-    states = np.empty((2, len(rows), size), np.float32)
-    for step in range(len(rows)):
-        gates = inputs[:, step : step + 1] + state @ weights["state_weight"]
-        opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
-        update = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
-        cell = opened[..., size : 2 * size] * cell + update
-        state = opened[..., 3 * size :] * np.tanh(cell)
-        states[:, step] = state[:, 0]
-    return np.concatenate([states[0], states[1, ::-1]], axis=1)
 
 
 class Network:

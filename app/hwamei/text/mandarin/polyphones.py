@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.network import Floats
+from hwamei.text.mandarin.layers import Floats, log_softmax
 from hwamei.text.mandarin.proposals import Proposal, Proposer, Source
 from hwamei.text.mandarin.segment import cohesion
-from hwamei.text.mandarin.tagger import Tagger, log_softmax
+from hwamei.text.mandarin.tagger import Tagger
 from hwamei.text.mandarin.traditional import as_written
 
 # g2pM has seen only an encyclopaedia, so it may rule nothing out.

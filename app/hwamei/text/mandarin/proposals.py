@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.network import Floats, network
+from hwamei.text.mandarin.layers import Floats
+from hwamei.text.mandarin.network import network
 from hwamei.text.mandarin.rules import Place, rule_at
 from hwamei.text.mandarin.segment import listed_parts
 

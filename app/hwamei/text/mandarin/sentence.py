@@ -11,7 +11,8 @@ from hwamei.text.mandarin.segment import segment
 from hwamei.text.mandarin.tagger import tagger
 from hwamei.text.mandarin.traditional import simplify
 
-_LEAST_SURE_PROBABILITY = 0.93
+# This marks about 1.5 % of the characters of prose.
+_LEAST_SURE_PROBABILITY = 0.96
 
 
 class ReadWord(NamedTuple):

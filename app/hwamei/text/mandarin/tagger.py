@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.network import Floats, bidirectional_lstm, load_arrays
+from hwamei.text.mandarin.layers import Floats, bidirectional_lstm, load_arrays, log_softmax, product
 from hwamei.text.mandarin.segment import segment
 
-TAGGER_FILE = "mandarin_tagger.npz"
+TAGGER_FILE = "mandarin_tagger.npy"
 # The dictionary's reading starts this far ahead, so that the network only has to learn where it is wrong.
 LISTED_LOGIT = 5.0
 WORD_VECTOR_STEP = 1 / 32
@@ -79,14 +79,8 @@ class Tagger:
         return log_softmax(logits + [LISTED_LOGIT * (reading == listed) for reading in outputs])
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
-        outputs: Floats = inputs @ self._arrays[f"{name}_weight"].T + self._arrays[f"{name}_bias"]
+        outputs: Floats = product(inputs, self._arrays[f"{name}_weight"].T) + self._arrays[f"{name}_bias"]
         return outputs
-
-
-def log_softmax(logits: Floats) -> Floats:
-    shifted = logits - logits.max(axis=-1, keepdims=True)
-    normalised: Floats = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return normalised
 
 
 @cache

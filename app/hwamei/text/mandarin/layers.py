@@ -1,0 +1,55 @@
+"""What the two networks share: their files, and arithmetic that stays on one thread."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwamei.text.table import TABLES, damaged
+
+Floats = NDArray[np.float32]
+
+
+def load_arrays(name: str) -> dict[str, NDArray[Any]]:
+    """The file is one record with a field for each array, so that it can be mapped instead of read."""
+    path = TABLES / name
+    try:
+        record = np.asarray(np.load(path, mmap_mode="r"))
+    except (OSError, ValueError, EOFError) as error:
+        raise damaged(path) from error
+    return {field: record[field][0] for field in record.dtype.names or ()}
+
+
+def write_arrays(name: str, **arrays: NDArray[Any]) -> None:
+    fields = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
+    # Not over the old file, which this process may have mapped.
+    (TABLES / name).unlink(missing_ok=True)
+    np.save(TABLES / name, np.array([tuple(arrays.values())], fields))
+
+
+def product(rows: Floats, matrix: Floats) -> Floats:
+    """Row by row. A product of whole matrices would wake numpy's threads, which then spin on the engine's cores."""
+    return (rows[..., None, :] @ matrix[..., None, :, :])[..., 0, :]
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max(axis=-1, keepdims=True)
+    normalised: Floats = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return normalised
+
+
+def bidirectional_lstm(rows: Floats, weights: Mapping[str, Floats]) -> Floats:
+    """One vector for each row. Both directions advance together, as a batch of two."""
+    inputs = product(np.stack([rows, rows[::-1]]), weights["input_weight"]) + weights["gate_bias"][:, None]
+    size = weights["state_weight"].shape[1]
+    state = cell = np.zeros((2, 1, size), np.float32)
+    states = np.empty((2, len(rows), size), np.float32)
+    for step in range(len(rows)):
+        gates = inputs[:, step : step + 1] + state @ weights["state_weight"]
+        opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
+        update = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
+        cell = opened[..., size : 2 * size] * cell + update
+        state = opened[..., 3 * size :] * np.tanh(cell)
+        states[:, step] = state[:, 0]
+    return np.concatenate([states[0], states[1, ::-1]], axis=1)
