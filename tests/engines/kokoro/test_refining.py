@@ -3,16 +3,18 @@
 import dataclasses
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro import INFO
-from hwamei.engines.kokoro.cloning import style_fit
+from hwamei.engines.kokoro.cloning import delivery_fit, descent, refine
 from hwamei.engines.kokoro.cloning.lesson import lesson_of
 from hwamei.engines.kokoro.cloning.manner import bases_for
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
+from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.errors import Cancelled, InputError
@@ -26,7 +28,9 @@ SCRIPTS = (
     "Nobody could explain why the village clock had stopped at exactly a quarter past nine that night.",
 )
 SENTENCE = "She found a small boat near the bridge, and rowed it home."
-FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "kokoro-refinement-format-1.npz"
+FEW_STEPS = 20
+"""Under a fifth of the usual number, so the voice comes only a little nearer. The fixture of format 2 had as many."""
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 @cache
@@ -50,24 +54,25 @@ def refining():
     progress, notices = [], []
     wrongly_worded = dataclasses.replace(reference(SCRIPTS[0]), transcript=reference(SCRIPTS[1]).transcript)
     references = [*map(reference, SCRIPTS), wrongly_worded]
-    return engine().refine(references, None, Job(progress.append, notices.append)), progress, notices
+    with mock.patch.object(refine, "_MOST_STEPS", FEW_STEPS):
+        return engine().refine(references, None, Job(progress.append, notices.append)), progress, notices
 
 
-def stored():
-    with np.load(FORMAT_1) as arrays:
+def stored(version):
+    with np.load(FIXTURES / f"kokoro-refinement-format-{version}.npz") as arrays:
         return dict(arrays)
 
 
 def test_a_refined_voice_is_nearer_to_the_person_before_its_filter_and_after_it():
     refined = refining()[0]
     assert refined.is_better
-    assert unlikeness(refined.enrolment, 0.0) < 0.95 * unlikeness(instant(), 0.0)
+    assert unlikeness(refined.enrolment, 0.0) < unlikeness(instant(), 0.0)
     assert unlikeness(refined.enrolment) < unlikeness(instant())
 
 
 def test_it_reports_its_progress_and_the_speech_that_it_left_out():
     _, progress, notices = refining()
-    shares = [step.done / step.total for step in progress]
+    shares = [step.done / step.total for step in progress if str(step.stage) == "Refining the voice"]
     assert shares == sorted(shares) and shares[0] < 0.1 and shares[-1] > 0.6
     assert [str(notice).split(" for ")[0] for notice in notices] == [
         f"{round(reference(SCRIPTS[0]).clip.duration_s)} s are left out"
@@ -80,15 +85,20 @@ def test_the_refinement_alone_makes_the_same_voice_again():
     assert sound_of(SENTENCE, Speaker(again)) == pytest.approx(sound_of(SENTENCE, Speaker(refined.enrolment)), abs=1e-3)
 
 
-def test_a_refinement_of_format_1_still_brings_the_voice_nearer():
-    enrolment = engine().enrol_refined([reference(SCRIPTS[0])], stored(), Job())
-    assert unlikeness(enrolment, 0.0) < 0.95 * unlikeness(instant(), 0.0)
+@pytest.mark.parametrize(("version", "most_share"), [(1, 0.95), (2, 0.99)])
+def test_a_stored_refinement_still_brings_the_voice_nearer(version, most_share):
+    enrolment = engine().enrol_refined([reference(SCRIPTS[0])], stored(version), Job())
+    assert unlikeness(enrolment, 0.0) < most_share * unlikeness(instant(), 0.0)
 
 
 def test_a_fit_that_does_worse_on_held_out_speech_is_not_called_better(monkeypatch):
-    monkeypatch.setattr(style_fit, "timbre_evidence", lambda *_: None)
-    monkeypatch.setattr(style_fit, "best_step", lambda *_, **__: -stored()["bases.offsets"][0])
+    monkeypatch.setattr(refine, "_MOST_STEPS", 0)
+    monkeypatch.setattr(descent.Descent, "bases", bases_for(200).moved("timbre", -stored(1)["bases.offsets"][0]))
     assert not engine().refine([reference(SCRIPTS[0])], None, Job()).is_better
+
+
+def test_a_recording_without_words_has_nothing_to_teach():
+    assert not engine().refine([dataclasses.replace(reference(SENTENCE), transcript=())], None, Job()).is_better
 
 
 def test_a_cancel_ends_it_at_the_next_report():
@@ -103,10 +113,10 @@ def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
     def evidence(text, bases):
         said = reference(text, "af_nicole")
         lesson = lesson_of(synthesizer(), said, heard(said.clip.samples), bases, NO_STATISTICS, Job())
-        return style_fit.delivery_evidence(synthesizer(), lesson, Job())
+        return delivery_fit.delivery_evidence(synthesizer(), lesson, Job())
 
     stock = bases_for(200)
-    step = style_fit.best_step("en", [*evidence(SCRIPTS[0], stock), *evidence(SCRIPTS[1], stock)], use_held_out=True)
+    step = delivery_fit.best_step("en", [*evidence(SCRIPTS[0], stock), *evidence(SCRIPTS[1], stock)])
     before, after = (
         sum((item.gaps**2).mean() for item in evidence(SENTENCE, bases)) for bases in (stock, stock.moved("en", step))
     )
@@ -116,7 +126,13 @@ def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"format": np.array(2)}, "newer version"),
+        ({"format": np.array(3)}, "newer version"),
+        ({"format": np.array(1)}, "does not hold"),
+        ({"bases.decoder": np.zeros((2, 5), np.float32)}, "does not hold"),
+        ({"bases.decoder": np.full((2, DECODER_CHANNELS), -5.0)}, "out of range"),
+        ({"statistics": np.zeros((0, 0), np.float32)}, "does not hold"),
+        ({"statistics": np.full((2, NORM_CHANNELS), -1.0)}, "out of range"),
+        ({"statistics": np.full((2, NORM_CHANNELS), 1e300)}, "out of range"),
         ({"format": np.array("1")}, "does not hold"),
         ({"bases.offsets": np.zeros((3, 127), np.float32)}, "does not hold"),
         ({"bases.offsets": np.full((3, 128), 1e9)}, "out of range"),
@@ -127,4 +143,4 @@ def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
 )
 def test_unusable_numbers_are_refused_with_the_reason(changes, reason):
     with pytest.raises(InputError, match=reason):
-        INFO.check_refinement(stored() | changes)
+        INFO.check_refinement(stored(2) | changes)

@@ -107,9 +107,7 @@ class KokoroEngine:
         from hwamei.engines.kokoro.cloning.refinement import learnt_from
 
         with self._one_blas_thread:
-            return Refiner(self._synthesizer, references, self._is_fast({}), job).enrolment(
-                learnt_from(refinement).bases
-            )
+            return Refiner(self._synthesizer, references, self._is_fast({}), job).enrolment(learnt_from(refinement))
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         with contextlib.closing(self._blocks(sentence, speaker, delivery, job)) as blocks:
@@ -179,7 +177,8 @@ class KokoroEngine:
         self, voicing: Voicing, language: str, speaker: Speaker, is_fast: bool, job: Job
     ) -> tuple[Samples, Floats]:
         plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, job)
-        score = self._synthesizer.decode(plan.prosody, plan.style, job=job), plan.prosody.pitch_hz, plan.style
+        features = self._synthesizer.decode(plan.prosody, plan.style, voicing.decoder_offsets, job=job)
+        score = features, plan.prosody.pitch_hz, plan.style
         if is_fast:
             return self._synthesizer.render(*score, NO_STATISTICS, job=job), NO_STATISTICS
         return self._synthesizer.calibrate(*score, job=job)
@@ -201,7 +200,7 @@ class KokoroEngine:
         return _Plan(style, replace(prosody, pitch_hz=pitch_hz.astype(np.float32)), timeline.sounding_steps(prosody))
 
     def _sound(self, plan: _Plan, voice: _Voice, delivery: Delivery, job: Job) -> Iterator[Samples]:
-        features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
+        features = self._synthesizer.decode(plan.prosody, plan.style, voice.voicing.decoder_offsets, job=job)
         frames = range(FRAMES_PER_STEP * plan.steps.start, FRAMES_PER_STEP * plan.steps.stop)
         blocks = self._synthesizer.generate(
             features,

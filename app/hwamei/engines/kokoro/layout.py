@@ -1,5 +1,6 @@
 """The sizes and parts of Kokoro's network, which every form of its graphs shares."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,8 @@ SPECTRUM_SIZE = 22
 CONTEXT_FRAMES = 12
 """With fixed statistics, no sample depends on a frame further away than this."""
 NORM_EPSILON = 1e-5
-GENERATOR = "/decoder/decoder/generator"
+DECODER = "/decoder/decoder"
+GENERATOR = f"{DECODER}/generator"
 DILATIONS = (1, 3, 5)
 
 CALIBRATION_PHONEMES = {
@@ -71,16 +73,25 @@ STAGES = (
 )
 
 
-def _norm_columns() -> dict[str, slice]:
-    columns, start = {}, 0
-    for stage in STAGES:
-        for block in (stage.source_block, *stage.blocks):
-            for norm in block.norms:
-                columns[norm] = slice(start, start + block.channels)
-                start += block.channels
-    return columns
+DECODER_BLOCKS = {"encode": (514, 1024), **{f"decode.{n}": (1090, 1024) for n in range(3)}, "decode.3": (1090, 512)}
+"""The channels of each block's two norms."""
 
 
-NORM_COLUMNS = _norm_columns()
+def _columns(channels: dict[str, int]) -> dict[str, slice]:
+    edges = itertools.pairwise(itertools.accumulate(channels.values(), initial=0))
+    return dict(zip(channels, itertools.starmap(slice, edges), strict=True))
+
+
+NORM_COLUMNS = _columns(
+    {norm: block.channels for stage in STAGES for block in (stage.source_block, *stage.blocks) for norm in block.norms}
+)
 """Statistics are a row of means above a row of variances. These are the columns of each of the generator's norms."""
 NORM_CHANNELS = max(columns.stop for columns in NORM_COLUMNS.values())
+
+DECODER_COLUMNS = _columns(
+    {f"{block}/norm{n}": size for block, sizes in DECODER_BLOCKS.items() for n, size in enumerate(sizes, 1)}
+    | {"features": FEATURE_SIZE}
+)
+"""A refined voice adds a row of offsets to the decoder's gains, and one to its shifts: in each norm, and at the end."""
+DECODER_CHANNELS = DECODER_COLUMNS["features"].stop
+NO_DECODER_OFFSETS = np.zeros((2, DECODER_CHANNELS), np.float32)

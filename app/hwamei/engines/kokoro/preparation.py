@@ -10,8 +10,8 @@ from hwamei.models.runtime import Session, open_graph, run_graph
 from hwamei.models.store import ModelStore
 
 MODEL_ID = "kokoro"
-GRAPHS_VERSION, GENERATOR_VERSION = 5, 1
-"""Raised whenever those graphs change, and the second also with the table of ranges."""
+GRAPHS_VERSION, GENERATOR_VERSION, GRADIENTS_VERSION = 6, 1, 1
+"""Raised whenever those graphs change, and the last two also with the table of ranges."""
 PROBE_SHAPE = (1, 16, 64)
 PROBE_RESULT = 200
 _FULL_WEIGHT_LIMIT = 127
@@ -41,6 +41,18 @@ def generator_folder(store: ModelStore, threads: int, job: Job) -> Path:
         release_memory()
 
     return store.derived(MODEL_ID, f"generator{limit}-v{GENERATOR_VERSION}", build, job)
+
+
+def gradients_folder(store: ModelStore, job: Job) -> Path:
+    limit = weight_limit(store, job)
+
+    def build(folder: Path) -> None:
+        from hwamei.engines.kokoro.graphs.derivation import derive_gradients
+
+        derive_gradients(store, folder, limit)
+        release_memory()
+
+    return store.derived(MODEL_ID, f"gradients{limit}-v{GRADIENTS_VERSION}", build, job)
 
 
 def generator_cost(store: ModelStore, job: Job) -> float:

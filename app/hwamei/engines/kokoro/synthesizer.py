@@ -10,8 +10,22 @@ from numpy.typing import ArrayLike, NDArray
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.fast_vocoder import FastVocoder
 from hwamei.engines.kokoro.generators import MOST_WORKERS, BlockGenerator, Score, UntunedGenerator
-from hwamei.engines.kokoro.layout import FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.preparation import generator_cost, generator_folder, graphs_folder, open_threaded
+from hwamei.engines.kokoro.gradients import DifferentiableKokoro
+from hwamei.engines.kokoro.layout import (
+    FRAME_SAMPLES,
+    FRAMES_PER_STEP,
+    NO_DECODER_OFFSETS,
+    RATE_HZ,
+    TIMBRE_SIZE,
+    Floats,
+)
+from hwamei.engines.kokoro.preparation import (
+    generator_cost,
+    generator_folder,
+    gradients_folder,
+    graphs_folder,
+    open_threaded,
+)
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.job import Job
 from hwamei.models.runtime import physical_cores, run_graph
@@ -87,11 +101,13 @@ class Synthesizer:
         pitch_hz, energy = run_graph(self._prosody, {"states": states, "style": _floats([style])}, job or Job())
         return Prosody(timing.ids, timing.durations, text, pitch_hz, energy)
 
-    def decode(self, prosody: Prosody, style: Floats, *, job: Job | None = None) -> Floats:
+    def decode(
+        self, prosody: Prosody, style: Floats, offsets: Floats = NO_DECODER_OFFSETS, *, job: Job | None = None
+    ) -> Floats:
         """The generator's features, one row per frame."""
         curves = {"pitch_hz": _floats(prosody.pitch_hz), "energy": _floats(prosody.energy)}
         feeds = {"text_features": _floats(prosody.text_features), **curves, "style": _floats([style])}
-        return run_graph(self._decoder, feeds, job or Job())[0]
+        return run_graph(self._decoder, {**feeds, "offsets": _floats(offsets)}, job or Job())[0]
 
     def calibrate(
         self, features: Floats, pitch_hz: Floats, style: Floats, *, job: Job | None = None
@@ -121,6 +137,10 @@ class Synthesizer:
 
     def render(self, features: Floats, pitch_hz: Floats, style: Floats, statistics: Floats, *, job: Job) -> Samples:
         return np.concatenate(list(self.generate(features, pitch_hz, style, statistics, job=job)))
+
+    def differentiable(self, job: Job) -> DifferentiableKokoro:
+        """Only refining needs it, so it is not kept."""
+        return DifferentiableKokoro(gradients_folder(self._store, job), self.threads)
 
     def _full_generator(self, job: Job) -> BlockGenerator | UntunedGenerator:
         """It is derived and loaded only for those who use it."""

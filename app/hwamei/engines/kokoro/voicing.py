@@ -7,7 +7,7 @@ import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.errors import UnknownVoiceError
 
@@ -15,6 +15,9 @@ _TIMBRE_PHONEME_COUNT = 100
 
 
 class Voicing(Protocol):
+    @property
+    def decoder_offsets(self) -> Floats: ...
+
     def style(self, language: str, phoneme_count: int) -> Floats:
         """Its timbre half is always the same, because the voice's level and statistics belong to it."""
         ...
@@ -28,6 +31,8 @@ class Voicing(Protocol):
 
 class Blend:
     """A weighted mean of stock voices."""
+
+    decoder_offsets = NO_DECODER_OFFSETS
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         voices = base_voices()

@@ -29,7 +29,7 @@ class Enrolled:
     en: Gait
     zh: Gait
     statistics: Floats
-    """Empty if the voice was learnt with the fast vocoder."""
+    """Empty if the voice was learnt with the fast vocoder alone."""
     match: Match
 
 
@@ -43,6 +43,10 @@ class Clone:
     @property
     def statistics(self) -> Floats:
         return self._voice.statistics
+
+    @property
+    def decoder_offsets(self) -> Floats:
+        return self._voice.bases.decoder
 
     def style(self, language: str, phoneme_count: int) -> Floats:
         return self._voice.bases.style(language, phoneme_count)

@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 from hwamei.engines.kokoro.cloning import rehearsal
 from hwamei.engines.kokoro.cloning.manner import Bases
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
-from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ
+from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ, Indices, Mask
 from hwamei.engines.kokoro.cloning.match.mapping import compared
 from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
 from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
+from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.protocol import Reference
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Sentence
 
+_HELD_OUT_FRAMES, _HELD_OUT_ONE_IN = 100, 4
 _LEAST_AGREEMENT = 0.25
 _PLAUSIBLE_SYMBOLS_PER_S = (5, 45)
 """People say about 15 of Kokoro's symbols a second in English, and 20 in Mandarin."""
@@ -43,12 +44,12 @@ class Lesson:
     def duration_s(self) -> float:
         return len(self.comparison.recording.speech) / FRAME_RATE_HZ
 
-    def in_timbre_of(self, bases: Bases, synthesizer: Synthesizer, job: Job) -> Comparison:
+    def said_by(self, bases: Bases, statistics: Floats, synthesizer: Synthesizer, job: Job) -> Comparison:
         """The timing stays, and so do the pairs."""
         style = self.plan.style.copy()
         style[:TIMBRE_SIZE] = bases.style(self.language, 1)[:TIMBRE_SIZE]
-        rendition = rehearsal.rehearsed(synthesizer, replace(self.plan, style=style), NO_STATISTICS, job)
-        return replace(self.comparison, rendition=rendition)
+        plan = replace(self.plan, style=style, decoder_offsets=bases.decoder)
+        return replace(self.comparison, rendition=rehearsal.rehearsed(synthesizer, plan, statistics, job))
 
 
 def lesson_of(
@@ -71,6 +72,12 @@ def lesson_of(
         if lesson.comparison.pairs.agreement >= _LEAST_AGREEMENT:
             return lesson
     return attempted(read_sentences(_STAND_IN_TEXTS[language], language), same_words=False)
+
+
+def held_out(frames: Indices) -> Mask:
+    """Which frames of a rendition test a fit to the others."""
+    mask: Mask = frames // _HELD_OUT_FRAMES % _HELD_OUT_ONE_IN == 1
+    return mask
 
 
 def spread_over(lessons: Sequence[Lesson], most_s: float) -> list[Lesson]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
 
 PARTS = ("timbre", "en", "zh")
 VOICED_ABOVE_HZ = 60
@@ -24,6 +24,8 @@ class Bases:
     zh: str
     offsets: Floats = field(default_factory=lambda: np.zeros((len(PARTS), TIMBRE_SIZE), np.float32))
     """What refining adds to the style of each, in the order of PARTS."""
+    decoder: Floats = field(default_factory=lambda: NO_DECODER_OFFSETS)
+    """What it adds to the decoder's gains and shifts."""
 
     def moved(self, part: str, step: Floats) -> "Bases":
         offsets = self.offsets.copy()

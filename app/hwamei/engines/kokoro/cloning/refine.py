@@ -1,4 +1,4 @@
-"""Learns a person closely: Kokoro's own style is fitted to them, and the filter to all of their recordings."""
+"""Learns a person closely: Kokoro's own voice is fitted to them, and the filter to all of their recordings."""
 
 import contextlib
 from collections.abc import Sequence
@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from hwamei.engines.kokoro.cloning import rehearsal, style_fit
+from hwamei.engines.kokoro.cloning import delivery_fit, rehearsal
+from hwamei.engines.kokoro.cloning.descent import Descent
 from hwamei.engines.kokoro.cloning.enrol import enrolment_from
-from hwamei.engines.kokoro.cloning.lesson import Lesson, lesson_of, spread_over
+from hwamei.engines.kokoro.cloning.exercises import Exercise, exercises_of
+from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out, lesson_of, spread_over
 from hwamei.engines.kokoro.cloning.manner import Bases, bases_for
 from hwamei.engines.kokoro.cloning.match.arrays import to_arrays
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison, joined
-from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis, is_speech
+from hwamei.engines.kokoro.cloning.match.envelope import cepstra, cosine_basis, is_speech
 from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS
 from hwamei.engines.kokoro.cloning.match.mapping import described, fit
 from hwamei.engines.kokoro.cloning.match.prior import COEFFICIENTS, baseline_of, speaker_prior
@@ -22,14 +24,21 @@ from hwamei.engines.kokoro.layout import Floats
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference, Refined, Refinement
 from hwamei.errors import InputError, Message
+from hwamei.heap import release_memory
 from hwamei.job import Job
 
-_MOST_TIMBRE_S, _MOST_DELIVERY_S, _MOST_TESTED_S = 45, 120, 120
+_MOST_EXERCISED_S, _MOST_DELIVERY_S, _MOST_TESTED_S = 60, 120, 60
 _LEAST_DELIVERY_S = 40
+_STEPS_PER_S, _MOST_STEPS = 7, 128
+_TRIAL_SHARE = 0.6
+"""Of the steps. The voice is tested after these, and only the rest learn from the held-out speech too."""
 _LEAST_BAND_SHARE = 0.9
 """Of the first recording's band. The filter learns no more treble than its dullest recording has."""
-_LESSON_COST, _DELIVERY_COST, _TEST_COST, _ENROLMENT_COST = 3, 7, 3, 4
-"""For a second of speech, in rehearsals by the fast vocoder."""
+_SHAPE_WEIGHTS = np.arange(40, dtype=np.float32)
+"""Loudness counts for nothing, and fine detail for more than its small size."""
+_LESSON_COST, _EXERCISE_COST, _DELIVERY_COST, _TEST_COST, _ENROLMENT_COST = 3, 6, 7, 12, 8
+"""For a second of speech, in rehearsals of a second by the fast vocoder."""
+_STEP_COST = 16
 
 
 class Refiner:
@@ -40,50 +49,64 @@ class Refiner:
 
     def refine(self, before: Refinement | None) -> Refined:
         speech_s = sum(self._references[index].clip.duration_s for index in self._recordings)
+        step_count = min(round(_STEPS_PER_S * speech_s), _MOST_STEPS)
         self._total = (
             speech_s * (_LESSON_COST + _ENROLMENT_COST)
-            + min(speech_s, _MOST_TIMBRE_S) * len(style_fit.directions("timbre"))
+            + min(speech_s, _MOST_EXERCISED_S) * _EXERCISE_COST
+            + step_count * _STEP_COST
             + min(speech_s, _MOST_DELIVERY_S) * _DELIVERY_COST * (speech_s >= _LEAST_DELIVERY_S)
             + min(speech_s, _MOST_TESTED_S) * _TEST_COST
         )
         stock = bases_for(self._recordings[0].centre_hz)
-        lessons = self._lessons(stock, _LESSON_COST)
+        lessons = self._lessons(stock, NO_STATISTICS, _LESSON_COST)
         self._tell_what_is_left_out(lessons)
-        evidence = [
-            self._timbre_evidence(lesson, stock) for lesson in spread_over(list(lessons.values()), _MOST_TIMBRE_S)
-        ]
-        trial = stock.moved("timbre", style_fit.best_step("timbre", evidence, use_held_out=False))
-        bases = stock.moved("timbre", style_fit.best_step("timbre", evidence, use_held_out=True))
-        is_better = self._is_better(lessons, trial, learnt_from(before) if before else None)
+        instant, trial, learnt = self._descended(lessons, stock, step_count)
+        release_memory()
+        is_better = self._is_better(lessons, trial, instant, learnt_from(before) if before else None)
         for language in sorted({lesson.language for lesson in lessons.values()}):
-            bases = self._with_delivery(bases, [own for own in lessons.values() if own.language == language])
-        lengths = np.array([len(reference.clip.samples) for reference in self._references])
-        return Refined(to_arrays(Learnt(bases, lengths)), self.enrolment(bases), is_better)
+            own = [lesson for lesson in lessons.values() if lesson.language == language]
+            learnt = replace(learnt, bases=self._with_delivery(learnt.bases, own))
+        return Refined(to_arrays(learnt), self.enrolment(learnt), is_better)
 
-    def enrolment(self, bases: Bases) -> Enrolment:
-        first, statistics = self._references[0], NO_STATISTICS
-        if not self._is_fast:
-            centre_hz = self._recordings[0].centre_hz
-            statistics = rehearsal.calibrated(self._synthesizer, first.language, bases, centre_hz, self._job)
-        return enrolment_from(
-            list(self._lessons(bases, _ENROLMENT_COST, statistics).values()), bases, statistics, self._job
-        )
+    def enrolment(self, learnt: Learnt) -> Enrolment:
+        statistics = self._speaking_statistics(learnt)
+        lessons = list(self._lessons(learnt.bases, statistics, _ENROLMENT_COST).values())
+        return enrolment_from(lessons, learnt.bases, statistics if statistics.size else learnt.statistics, self._job)
 
-    def _lessons(self, bases: Bases, cost: float, first_statistics: Floats = NO_STATISTICS) -> dict[int, Lesson]:
-        """Further recordings are rehearsed by the fast vocoder, so that an imported voice is soon ready."""
+    def _speaking_statistics(self, learnt: Learnt) -> Floats:
+        if self._is_fast:
+            return NO_STATISTICS
+        return learnt.statistics if learnt.statistics.size else self._calibrated(learnt.bases)
+
+    def _calibrated(self, bases: Bases) -> Floats:
+        language, centre_hz = self._references[0].language, self._recordings[0].centre_hz
+        return rehearsal.calibrated(self._synthesizer, language, bases, centre_hz, self._job)
+
+    def _lessons(self, bases: Bases, statistics: Floats, cost: float) -> dict[int, Lesson]:
         lessons = {}
         for index, recording in self._recordings.items():
-            statistics = NO_STATISTICS if index else first_statistics
             lesson = lesson_of(self._synthesizer, self._references[index], recording, bases, statistics, self._job)
             if lesson.has_words or not index:
                 lessons[index] = lesson
             self._advance(lesson.duration_s * cost)
         return lessons
 
-    def _timbre_evidence(self, lesson: Lesson, bases: Bases) -> style_fit.Evidence:
-        return style_fit.timbre_evidence(
-            self._synthesizer, lesson, bases, lambda: self._advance(lesson.duration_s), self._job
-        )
+    def _descended(self, lessons: dict[int, Lesson], stock: Bases, step_count: int) -> list[Learnt]:
+        """The voice at the start, before it hears the held-out speech, and at the end."""
+        statistics = self._calibrated(stock)
+        exercises: list[Exercise] = []
+        clips = {lesson: self._references[index].clip for index, lesson in lessons.items()}
+        for lesson in spread_over(list(clips), _MOST_EXERCISED_S):
+            exercises += exercises_of(self._synthesizer, lesson, clips[lesson], statistics, self._job)
+            self._advance(lesson.duration_s * _EXERCISE_COST)
+        descent = Descent(self._synthesizer.differentiable(self._job), exercises, stock, statistics, step_count)
+        lengths = np.array([len(reference.clip.samples) for reference in self._references])
+        stages, trial_count = [Learnt(stock, statistics, lengths)], round(_TRIAL_SHARE * step_count)
+        for count, use_held_out in (trial_count, False), (step_count - trial_count, True):
+            for _ in descent.steps(count, self._job, use_held_out=use_held_out):
+                self._advance(_STEP_COST)
+            stages.append(Learnt(descent.bases, statistics, lengths))
+        return stages
 
     def _with_delivery(self, bases: Bases, lessons: Sequence[Lesson]) -> Bases:
         """`lessons` are in one language."""
@@ -92,33 +115,33 @@ class Refiner:
             return bases
         evidence = []
         for lesson in spread_over(worded, _MOST_DELIVERY_S):
-            evidence += style_fit.delivery_evidence(self._synthesizer, lesson, self._job)
+            evidence += delivery_fit.delivery_evidence(self._synthesizer, lesson, self._job)
             self._advance(lesson.duration_s * _DELIVERY_COST)
-        if not style_fit.helps(language, evidence):
+        if not delivery_fit.helps(language, evidence):
             return bases
-        return bases.moved(language, style_fit.best_step(language, evidence, use_held_out=True))
+        return bases.moved(language, delivery_fit.best_step(language, evidence))
 
-    def _is_better(self, lessons: dict[int, Lesson], trial: Bases, before: Learnt | None) -> bool:
+    def _is_better(self, lessons: dict[int, Lesson], trial: Learnt, instant: Learnt, before: Learnt | None) -> bool:
         """An earlier refinement is compared on recordings that it has not heard. With none, the instant voice is."""
         known = [index for index in lessons if before and len(self._references[index].clip.samples) in before.lengths]
         if before and known and len(known) < len(lessons):
-            rival, rival_lessons = before.bases, spread_over([lessons[index] for index in known], _MOST_TESTED_S / 2)
+            rival, rival_lessons = before, spread_over([lessons[index] for index in known], _MOST_TESTED_S / 2)
             tested = spread_over([own for index, own in lessons.items() if index not in known], _MOST_TESTED_S / 2)
             learnt = rival_lessons + tested
         else:
-            rival, rival_lessons = bases_for(self._recordings[0].centre_hz), [lessons[0]]
+            rival, rival_lessons = instant, [lessons[0]]
             tested = learnt = spread_over(list(lessons.values()), _MOST_TESTED_S)
         return self._error(trial, learnt, tested) < self._error(rival, rival_lessons, tested)
 
-    def _error(self, bases: Bases, learnt: Sequence[Lesson], tested: Sequence[Lesson]) -> float:
-        said = {}
+    def _error(self, voice: Learnt, learnt: Sequence[Lesson], tested: Sequence[Lesson]) -> float:
+        said, statistics = {}, self._speaking_statistics(voice)
         for lesson in dict.fromkeys([*learnt, *tested]):
-            said[lesson] = lesson.in_timbre_of(bases, self._synthesizer, self._job)
+            said[lesson] = lesson.said_by(voice.bases, statistics, self._synthesizer, self._job)
             self._advance(lesson.duration_s * _TEST_COST / 2)
 
         def part(lesson: Lesson, is_held_out: bool) -> Comparison:
             pairs = lesson.comparison.pairs
-            kept = style_fit.held_out(pairs.frames) == is_held_out
+            kept = held_out(pairs.frames) == is_held_out
             if is_held_out:
                 kept &= is_speech(lesson.comparison.rendition.envelope)[pairs.frames]
             return replace(said[lesson], pairs=pairs.only(kept))
@@ -165,6 +188,6 @@ def _distance(fitted: Comparison, tests: Sequence[Comparison], job: Job) -> floa
         frames, points = test.pairs.frames, test.recording.band_points
         cepstrum = mapping.expected(described(test.rendition, baseline, prior), prior)[frames]
         for envelope in test.rendition.envelope[frames], cepstrum @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T:
-            gaps = style_fit.shapes(test.pairs.envelope, points) - style_fit.shapes(envelope, points)
-            total += float(gaps.var(axis=0).sum()) * len(gaps) if len(gaps) else 0
+            gaps = cepstra(test.pairs.envelope - envelope[:, :WIDEBAND_POINTS], len(_SHAPE_WEIGHTS), points)
+            total += float(gaps.var(axis=0) @ _SHAPE_WEIGHTS) * len(gaps) if len(gaps) else 0
     return total

@@ -32,6 +32,7 @@ _RANGE_SCALE_LIMITS = (0.45, 1.4)
 @dataclass(frozen=True, eq=False)
 class Plan:
     style: Floats
+    decoder_offsets: Floats
     prosodies: list[Prosody]
     pace: float
     range_scale: float
@@ -66,7 +67,7 @@ def plan(
         prosodies.append(replace(prosody, pitch_hz=pitch_hz))
     lengths = [len(phonemes) for phonemes in spellings]
     haste = (np.average(lengths, weights=lengths) / _USUAL_PHONEME_COUNT) ** _HASTE_EXPONENT
-    return Plan(style, prosodies, _limited(pace * haste), range_scale)
+    return Plan(style, bases.decoder, prosodies, _limited(pace * haste), range_scale)
 
 
 def _limited(pace: float) -> float:
@@ -81,7 +82,7 @@ def _at_pace(fine: Timing, pace: float) -> Timing:
 
 
 def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz: float, job: Job) -> Floats:
-    """The generator's fixed statistics for this timbre at this pitch."""
+    """The generator's fixed statistics for the timbre of `bases`, with no offsets in the decoder, at this pitch."""
     phonemes = CALIBRATION_PHONEMES[language]
     style = bases.style(language, len(phonemes))
     prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style, job=job), style, job=job)
@@ -90,17 +91,15 @@ def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz:
 
 
 def rehearsed(synthesizer: Synthesizer, plan: Plan, statistics: Floats, job: Job) -> Rendition:
-    return joined([performed(synthesizer, prosody, plan.style, statistics, job)[1] for prosody in plan.prosodies])
+    return joined([_performed(synthesizer, prosody, plan, statistics, job) for prosody in plan.prosodies])
 
 
-def performed(
-    synthesizer: Synthesizer, prosody: Prosody, style: Floats, statistics: Floats, job: Job
-) -> tuple[Floats, Rendition]:
-    """The sound of one passage without the silence around it, as the engine would make it, and its analysis."""
-    features = synthesizer.decode(prosody, style, job=job)
+def _performed(synthesizer: Synthesizer, prosody: Prosody, plan: Plan, statistics: Floats, job: Job) -> Rendition:
+    """One passage without the silence around it, as the engine would make it."""
+    features = synthesizer.decode(prosody, plan.style, plan.decoder_offsets, job=job)
     steps = timeline.sounding_steps(prosody)
     frames = range(FRAMES_PER_STEP * steps.start, FRAMES_PER_STEP * steps.stop)
-    blocks = synthesizer.generate(features, prosody.pitch_hz, style, statistics, job=job, frames=frames)
+    blocks = synthesizer.generate(features, prosody.pitch_hz, plan.style, statistics, job=job, frames=frames)
     samples, kept = np.concatenate(list(blocks)), slice(frames.start, frames.stop)
     pitch_hz = voiced(prosody.pitch_hz[kept])
-    return samples, Rendition(envelopes(samples, pitch_hz), pitch_hz, prosody.energy[kept], features[kept])
+    return Rendition(envelopes(samples, pitch_hz), pitch_hz, prosody.energy[kept], features[kept])

@@ -8,6 +8,9 @@ from hwamei.engines.kokoro.graphs.integer_products import IntegerProducts
 from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.layout import (
     CONTEXT_FRAMES,
+    DECODER,
+    DECODER_CHANNELS,
+    DECODER_COLUMNS,
     FEATURE_SIZE,
     FRAME_SAMPLES,
     GENERATOR,
@@ -64,10 +67,17 @@ def write_decoder(model: PublishedModel, path: Path, weight_limit: int | None = 
         _STEP_FEATURES: _rows_in(graph, "text_features", FEATURE_SIZE),
         _PITCH: graph.add("Unsqueeze", graph.input("pitch_hz", [None]), [0]),
         _ENERGY: graph.add("Unsqueeze", graph.input("energy", [None]), [0]),
-        "style": graph.input("style", _STYLE_SHAPE),
     }
+    timbre = graph.add("Slice", graph.input("style", _STYLE_SHAPE), [0], [TIMBRE_SIZE], [1])
+    offsets = graph.input("offsets", [2, DECODER_CHANNELS])
+    *norms, last = (graph.add("Slice", offsets, [own.start], [own.stop], [1]) for own in DECODER_COLUMNS.values())
+    for name, own in zip(DECODER_COLUMNS, norms, strict=False):
+        styled = graph.add("Gemm", timbre, *model.weights(f"{DECODER}/{name}/fc", "Gemm"), transB=1)
+        given[f"{DECODER}/{name}/fc/Gemm_output_0"] = graph.add("Add", styled, graph.add("Reshape", own, [1, -1]))
     rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
-    graph.save({"features": _rows_out(graph, model.copy(graph, given, [_FEATURES], rewrite)[0])})
+    features = _rows_out(graph, model.copy(graph, given, [_FEATURES], rewrite)[0])
+    gain, shift = graph.add_with_outputs(2, "Split", last, num_outputs=2)
+    graph.save({"features": graph.add("Add", graph.add("Mul", features, graph.add("Add", gain, 1.0)), shift)})
 
 
 SENTENCE_PARTS = {"timing": write_timing, "prosody": write_prosody, "decoder": write_decoder}

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from hwamei import storage
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.graphs import cut_graphs, tuned_generator
+from hwamei.engines.kokoro.graphs.gradient_graphs import write_gradient_graphs
 from hwamei.engines.kokoro.graphs.published import PublishedModel
-from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.preparation import MODEL_ID, PROBE_RESULT, PROBE_SHAPE, graphs_folder, open_threaded
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.engines.kokoro.vocabulary import Vocabulary
@@ -64,6 +65,10 @@ def derive_generator(store: ModelStore, folder: Path, weight_limit: int, threads
     derivation.generators({"features": features, "source": source.spectrum(pitch_hz, 0)}, style[:, :TIMBRE_SIZE])
 
 
+def derive_gradients(store: ModelStore, folder: Path, weight_limit: int) -> None:
+    write_gradient_graphs(PublishedModel(store.path(MODEL_ID, "onnx/model.onnx")), folder, weight_limit)
+
+
 def _said(store: ModelStore, run_part: Callable[[str, Feeds], list[Floats]]) -> tuple[Floats, Floats, Floats]:
     """The features, pitch and style of a few words."""
     ids = Vocabulary(store).ids(_CHECK_PHONEMES)
@@ -71,7 +76,8 @@ def _said(store: ModelStore, run_part: Callable[[str, Feeds], list[Floats]]) -> 
     lengths, *by_token = run_part("timing", {"ids": ids[None], "style": style})
     states, text = (np.repeat(rows, np.ceil(lengths).astype(int), axis=0) for rows in by_token)
     pitch_hz, energy = run_part("prosody", {"states": states, "style": style})
-    (features,) = run_part("decoder", {"text_features": text, "pitch_hz": pitch_hz, "energy": energy, "style": style})
+    curves = {"pitch_hz": pitch_hz, "energy": energy}
+    (features,) = run_part("decoder", {"text_features": text, **curves, "style": style, "offsets": NO_DECODER_OFFSETS})
     return features, pitch_hz, style
 
 

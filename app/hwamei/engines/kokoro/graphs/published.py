@@ -16,6 +16,8 @@ _MODEL_GRAPH, _GRAPH_NODE, _GRAPH_INITIALIZER, _TENSOR_NAME = 7, 1, 5, 8
 _VARINT, _LENGTH_DELIMITED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 
+INVERSE_BASIS = "decoder.decoder.generator.stft.istft.stft.inverse_basis"
+
 Span = tuple[int, int]
 Rewrite = Callable[[onnx.NodeProto, Callable[[str], str]], str | None]
 """Given a node and a way to name its inputs in the new graph, adds a stand-in for its first output, or declines."""
@@ -52,6 +54,10 @@ class PublishedModel:
     def input_of(self, tensor: str) -> str:
         """The first input of the node that computes `tensor`."""
         return str(self._producers[tensor].input[0])
+
+    def snake_alpha(self, norm: str) -> NDArray[np.float32]:
+        """Of the Snake that follows one of the generator's norms."""
+        return self.tensor(f"decoder.decoder.generator.{norm.replace('/adain', '.alpha')}").ravel()
 
     def harmonic_mix(self) -> tuple[NDArray[np.float32], float]:
         """The weights and the bias with which the source adds up its harmonics."""

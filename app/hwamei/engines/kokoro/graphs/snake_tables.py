@@ -42,7 +42,7 @@ def add_table(
     counts = np.arange(source.size, dtype=np.float32).reshape(1, -1, 1)
     normed = add("Add", add("Mul", counts, add("Mul", gain, source.step)), at_origin)
 
-    alpha = model.tensor(f"decoder.decoder.generator.{norm.replace('/adain', '.alpha')}").ravel()
+    alpha = model.snake_alpha(norm)
     sine = add("Sin", add("Mul", normed, alpha))
     snake = add("Add", normed, add("Div", add("Mul", sine, sine), alpha))
     return add("QuantizeLinear", add("Div", add("Sub", snake, target.origin), target.step), 1.0)

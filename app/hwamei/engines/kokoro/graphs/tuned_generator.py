@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 
 from hwamei.engines.kokoro.graphs import snake_tables
-from hwamei.engines.kokoro.graphs.published import PublishedModel
+from hwamei.engines.kokoro.graphs.published import INVERSE_BASIS, PublishedModel
 from hwamei.engines.kokoro.graphs.ranges import Grid, Range, layer_ranges
 from hwamei.engines.kokoro.layout import (
     CONTEXT_FRAMES,
@@ -36,7 +36,6 @@ _BYTE_VALUES = 256
 _MIDDLE_BYTE = 128
 _STREAM_VALUES = 1024
 _END = np.iinfo(np.int64).max
-_INVERSE_BASIS = "decoder.decoder.generator.stft.istft.stft.inverse_basis"
 _OVERLAP = 4
 
 
@@ -209,7 +208,7 @@ class _Generator:
         parts = [add("Mul", magnitude, add(wave, phase)) for wave in ("Cos", "Sin")]
         bins = add("Transpose", add("Concat", *parts, axis=1), perm=[0, 2, 1])
         # The inverse STFT: a row's samples come from the row before it to the second after it.
-        basis = _OVERLAP * self._model.tensor(_INVERSE_BASIS).reshape(SPECTRUM_SIZE, _OVERLAP, -1)
+        basis = _OVERLAP * self._model.tensor(INVERSE_BASIS).reshape(SPECTRUM_SIZE, _OVERLAP, -1)
         matrix = basis[:, ::-1].transpose(1, 0, 2).reshape(_OVERLAP * SPECTRUM_SIZE, -1)
         return add("Reshape", add("MatMul", self._side_by_side(self._slice(bins, 1, 0), _OVERLAP), matrix), [-1])
 

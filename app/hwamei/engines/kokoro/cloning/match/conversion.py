@@ -47,11 +47,12 @@ class Match:
 def matched(comparison: Comparison, job: Job) -> Match:
     rendition, recording = comparison.rendition, comparison.recording
     prior, baseline = speaker_prior(), baseline_of(rendition)
-    mapping = fit(comparison, described(rendition, baseline, prior), prior, job)
+    description = described(rendition, baseline, prior)
+    mapping = fit(comparison, description, prior, job)
     job.check()
 
-    sample = rendition.first(_LEVELLING_FRAMES)
-    source, speech, description = sample.envelope, is_speech(sample.envelope), described(sample, baseline, prior)
+    source, description = rendition.envelope[:_LEVELLING_FRAMES], description.first(_LEVELLING_FRAMES)
+    speech = is_speech(source)
     difference = recording.envelope[recording.speech].mean(axis=0) - baseline.envelope
     band = band_of(difference, recording.bandwidth_hz)
     equaliser = band.extended(difference[None, :WIDEBAND_POINTS])[0]

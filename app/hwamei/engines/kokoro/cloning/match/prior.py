@@ -80,6 +80,9 @@ class Description:
     places: Floats
     noise: Floats
 
+    def first(self, frame_count: int) -> "Description":
+        return Description(self.mean[:frame_count], self.places[:frame_count], self.noise[:frame_count])
+
 
 class Prior:
     def __init__(self, weights: Mapping[str, Floats]) -> None:

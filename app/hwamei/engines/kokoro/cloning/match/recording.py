@@ -38,11 +38,7 @@ class Recording:
 
     @property
     def noise(self) -> Floats:
-        """The envelope of the quietest frames. Digital silence, where takes were joined, does not count."""
-        level = levels_db(self.envelope)
-        audible = level > level.max() - _SILENCE_BELOW_DB
-        quietest: Floats = self.envelope[audible & (level <= np.percentile(level[audible], 8))].mean(axis=0)
-        return quietest
+        return quietest(self.envelope, self.envelope)
 
     @property
     def centre_hz(self) -> float:
@@ -51,8 +47,7 @@ class Recording:
 
 def analysed(clip: Clip, bandwidth_hz: float) -> Recording:
     """The result does not depend on the clip's level."""
-    samples = clip.resampled(RATE_HZ).samples
-    samples = samples * (0.1 / max(float(samples.std()), 1e-9))
+    samples = levelled(clip)
     pitch_hz = track_pitch(samples)
     envelope = envelopes(samples, pitch_hz)
     level = levels_db(envelope)
@@ -63,6 +58,20 @@ def analysed(clip: Clip, bandwidth_hz: float) -> Recording:
     if np.count_nonzero(pitch_hz[speech]) < _FEWEST_VOICED_FRAMES:
         raise InputError("No voice with a pitch was found in the recording. Speak aloud, not in a whisper.")
     return Recording(envelope, pitch_hz, speech, min(bandwidth_hz, _USABLE_BAND * clip.rate_hz / 2))
+
+
+def levelled(clip: Clip) -> Floats:
+    """Its samples at the match's rate and level."""
+    samples = clip.resampled(RATE_HZ).samples
+    return samples * (0.1 / max(float(samples.std()), 1e-9))
+
+
+def quietest(rows: Floats, envelope: Floats) -> Floats:
+    """The mean of `rows` where `envelope` is quietest. Digital silence, where takes were joined, does not count."""
+    level = levels_db(envelope)
+    audible = level > level.max() - _SILENCE_BELOW_DB
+    mean: Floats = rows[audible & (level <= np.percentile(level[audible], 8))].mean(axis=0)
+    return mean
 
 
 def talking_frames(speech: Mask) -> int:

@@ -18,9 +18,6 @@ class Rendition:
     features: Floats
     """What the synthesizer made the frame from."""
 
-    def first(self, frame_count: int) -> "Rendition":
-        return Rendition(*(getattr(self, field.name)[:frame_count] for field in fields(self)))
-
 
 def joined(parts: Sequence[Rendition]) -> Rendition:
     return Rendition(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Rendition)))

@@ -1,10 +1,10 @@
-"""Moves Kokoro's style toward the person, without gradients.
+"""Moves the half of Kokoro's style that sets the melody and the rhythm toward the person's, without gradients.
 
-The style is nudged along each of the directions in which the stock voices differ. What each nudge does to the speech is
-nearly linear, so the best mixture of them is a least-squares fit.
+It is nudged along each of the directions in which the stock voices differ. What each nudge does to the speech is nearly
+linear, so the best mixture of them is a least-squares fit.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,27 +12,21 @@ from numpy.typing import NDArray
 
 from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.cloning.lesson import Lesson
-from hwamei.engines.kokoro.cloning.manner import VOICED_ABOVE_HZ, Bases
+from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out
+from hwamei.engines.kokoro.cloning.manner import VOICED_ABOVE_HZ
 from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
-from hwamei.engines.kokoro.cloning.match.envelope import cepstra, is_speech
 from hwamei.engines.kokoro.cloning.match.frames import Floats, Indices, Mask
 from hwamei.engines.kokoro.cloning.rehearsal import FINENESS
 from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, TIMBRE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
 
-_DIRECTION_COUNTS = {"timbre": 28, "en": 10, "zh": 6}
-_RIDGES = {"timbre": 0.05, "en": 0.5, "zh": 0.5}
+_DIRECTION_COUNTS = {"en": 10, "zh": 6}
+_RIDGE = 0.5
 _LONGEST_STEP = 3.0
 """In standard deviations of the stock voices. Further out, the effects are no longer linear."""
-_STOCK_PREFIXES = {"timbre": ("",), "en": ("a", "b"), "zh": ("z",)}
-_SHAPE_WEIGHTS = np.arange(40, dtype=np.float32) ** 0.5
-"""Loudness counts for nothing, and fine detail for more than its small size."""
-_COLOUR_WEIGHT = 0.3
-"""The long-term spectrum counts for little: an equaliser sets it at no cost."""
-_HELD_OUT_FRAMES, _HELD_OUT_ONE_IN = 100, 4
+_STOCK_PREFIXES = {"en": ("a", "b"), "zh": ("z",)}
 _RHYTHM_TOKENS = 4
 """Durations are compared over this many tokens, because the edges between single ones are uncertain."""
 _RHYTHM_LIMIT, _MELODY_LIMIT_OCTAVES = 0.7, 0.6
@@ -48,70 +42,40 @@ class Evidence:
     is_held_out: Mask
 
 
-def directions(part: str) -> Floats:
-    """The principal axes of the stock voices' timbres or deliveries, each one standard deviation long."""
-    voices = [voice for voice in base_voices().values() if voice.id.startswith(_STOCK_PREFIXES[part])]
+def directions(language: str) -> Floats:
+    """The principal axes of the stock voices' deliveries, each one standard deviation long."""
+    voices = [voice for voice in base_voices().values() if voice.id.startswith(_STOCK_PREFIXES[language])]
     styles = np.stack([voice.style(100) for voice in voices])
-    halves = styles[:, :TIMBRE_SIZE] if part == "timbre" else styles[:, TIMBRE_SIZE:]
+    halves = styles[:, TIMBRE_SIZE:]
     _, sizes, axes = np.linalg.svd(halves - halves.mean(axis=0), full_matrices=False)
     # The sign of an axis differs between builds of the linear algebra.
     signs = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
     scaled: Floats = axes * (signs * sizes)[:, None] / len(voices) ** 0.5
-    return scaled[: _DIRECTION_COUNTS[part]]
+    return scaled[: _DIRECTION_COUNTS[language]]
 
 
-def held_out(frames: Indices) -> Mask:
-    mask: Mask = frames // _HELD_OUT_FRAMES % _HELD_OUT_ONE_IN == 1
-    return mask
+def best_step(language: str, evidence: Sequence[Evidence]) -> NDArray[np.float32]:
+    return np.asarray(_best_mixture(language, evidence, use_held_out=True) @ directions(language), np.float32)
 
 
-def shapes(envelope: Floats, band_points: int) -> Floats:
-    return cepstra(envelope, len(_SHAPE_WEIGHTS), band_points) * _SHAPE_WEIGHTS
-
-
-def best_step(part: str, evidence: Sequence[Evidence], *, use_held_out: bool) -> NDArray[np.float32]:
-    return np.asarray(_best_mixture(part, evidence, use_held_out=use_held_out) @ directions(part), np.float32)
-
-
-def _best_mixture(part: str, evidence: Sequence[Evidence], *, use_held_out: bool) -> Floats:
-    count = _DIRECTION_COUNTS[part]
+def _best_mixture(language: str, evidence: Sequence[Evidence], *, use_held_out: bool) -> Floats:
+    count = _DIRECTION_COUNTS[language]
     squares, products = np.zeros((count, count)), np.zeros(count)
     for item in evidence:
         used = use_held_out | ~item.is_held_out
         effects = item.effects[:, used].reshape(count, -1)
         squares += effects @ effects.T
         products += effects @ item.gaps[used].ravel()
-    mixture = np.linalg.solve(squares + (_RIDGES[part] * squares.trace() / count + 1e-9) * np.eye(count), products)
+    mixture = np.linalg.solve(squares + (_RIDGE * squares.trace() / count + 1e-9) * np.eye(count), products)
     return (mixture / max(1, float(np.linalg.norm(mixture)) / _LONGEST_STEP)).astype(np.float32)
 
 
-def helps(part: str, evidence: Sequence[Evidence]) -> bool:
+def helps(language: str, evidence: Sequence[Evidence]) -> bool:
     """Whether a fit to the rest of the speech narrows the gaps in what was held out."""
-    mixture = _best_mixture(part, evidence, use_held_out=False)
+    mixture = _best_mixture(language, evidence, use_held_out=False)
     before = sum(float((item.gaps[item.is_held_out] ** 2).sum()) for item in evidence)
     left = (item.gaps - np.tensordot(mixture, item.effects, 1) for item in evidence)
     return sum(float((gaps[item.is_held_out] ** 2).sum()) for gaps, item in zip(left, evidence, strict=True)) < before
-
-
-def timbre_evidence(
-    synthesizer: Synthesizer, lesson: Lesson, bases: Bases, on_step: Callable[[], None], job: Job
-) -> Evidence:
-    """`lesson` was rehearsed by the fast vocoder in the timbre of `bases`."""
-    rendition, pairs = lesson.comparison.rendition, lesson.comparison.pairs
-    pairs, points = pairs.only(is_speech(rendition.envelope)[pairs.frames]), lesson.comparison.recording.band_points
-    own = shapes(rendition.envelope[pairs.frames], points)
-
-    def gaps_to(envelope: Floats) -> Floats:
-        gaps = shapes(envelope, points) - own
-        centred: Floats = gaps - (1 - _COLOUR_WEIGHT) * gaps.mean(axis=0)
-        return centred
-
-    effects = []
-    for direction in directions("timbre"):
-        nudged = lesson.in_timbre_of(bases.moved("timbre", direction), synthesizer, job).rendition
-        effects.append(gaps_to(nudged.envelope[pairs.frames]))
-        on_step()
-    return Evidence(gaps_to(pairs.envelope), np.stack(effects), held_out(pairs.frames))
 
 
 def delivery_evidence(synthesizer: Synthesizer, lesson: Lesson, job: Job) -> list[Evidence]:

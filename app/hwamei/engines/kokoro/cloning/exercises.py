@@ -1,0 +1,62 @@
+"""A lesson as a descent needs it: each passage at the person's own pitch, with their spectrum laid over its frames."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hwamei.audio.clip import Clip
+from hwamei.engines.kokoro import timeline
+from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out
+from hwamei.engines.kokoro.cloning.manner import VOICED_ABOVE_HZ
+from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER
+from hwamei.engines.kokoro.cloning.match.envelope import is_speech
+from hwamei.engines.kokoro.cloning.match.frames import Mask, widened
+from hwamei.engines.kokoro.cloning.match.recording import levelled, points_below, quietest
+from hwamei.engines.kokoro.cloning.spectral_loss import SKIPPED_POINTS, Aim, contrasts_of, spectrum_of
+from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, Floats
+from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.job import Job
+
+_BAND_MARGIN_HZ = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    prosody: Prosody
+    aim: Aim
+    band_points: int
+    is_held_out: Mask
+
+
+def exercises_of(
+    synthesizer: Synthesizer, lesson: Lesson, clip: Clip, statistics: Floats, job: Job
+) -> Iterator[Exercise]:
+    """`lesson` was rehearsed from `clip` in a stock voice, which has these `statistics`."""
+    recording, pairs, style = lesson.comparison.recording, lesson.comparison.pairs, lesson.plan.style
+    heard, _ = spectrum_of(levelled(clip))
+    contrasts, clearness = contrasts_of(heard), np.clip(heard - quietest(heard, recording.envelope), 0, 1)
+    band_points = points_below(recording.bandwidth_hz - _BAND_MARGIN_HZ) - SKIPPED_POINTS
+    speech = is_speech(lesson.comparison.rendition.envelope)
+    is_sounding, all_partners = widened(speech, 2), np.full(len(speech), NO_PARTNER)
+    all_partners[pairs.frames] = np.where(speech[pairs.frames], pairs.partners, NO_PARTNER)
+    voiced = np.flatnonzero(recording.pitch_hz)
+    first_frame = 0
+    for prosody in lesson.plan.prosodies:
+        # The rendition lacks the silence around each passage.
+        steps = timeline.sounding_steps(prosody)
+        silences = FRAMES_PER_STEP * steps.start, len(prosody.pitch_hz) - FRAMES_PER_STEP * steps.stop
+        frames = first_frame + np.arange(FRAMES_PER_STEP * len(steps))
+        first_frame += len(frames)
+        partners = np.pad(all_partners[frames], silences, constant_values=NO_PARTNER)
+        is_paired = partners != NO_PARTNER
+        if not is_paired.any():
+            continue
+        heard_hz = np.interp(partners[is_paired], voiced, recording.pitch_hz[voiced])
+        pitch_hz = np.interp(np.arange(len(partners)), np.flatnonzero(is_paired), heard_hz).astype(np.float32)
+        sung = replace(prosody, pitch_hz=np.where(prosody.pitch_hz > VOICED_ABOVE_HZ, pitch_hz, prosody.pitch_hz))
+        features = synthesizer.decode(sung, style, job=job)
+        stock, _ = spectrum_of(synthesizer.render(features, sung.pitch_hz, style, statistics, job=job))
+        is_pause = ~np.pad(is_sounding[frames], silences)
+        aim = Aim(heard[partners], contrasts[partners], clearness[partners], stock, is_paired, is_pause)
+        yield Exercise(sung, aim, band_points, np.pad(held_out(frames), silences))
