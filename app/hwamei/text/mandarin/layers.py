@@ -43,11 +43,12 @@ def bidirectional_lstm(rows: Floats, weights: Mapping[str, Floats]) -> Floats:
     """One vector for each row. Both directions advance together, as a batch of two."""
     inputs = product(np.stack([rows, rows[::-1]]), weights["input_weight"]) + weights["gate_bias"][:, None]
     size = weights["state_weight"].shape[1]
-    state = cell = np.zeros((2, 1, size), np.float32)
+    state: Floats = np.zeros((2, 1, size), np.float32)
+    cell = state
     states = np.empty((2, len(rows), size), np.float32)
     for step in range(len(rows)):
-        gates = inputs[:, step : step + 1] + state @ weights["state_weight"]
-        opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
+        gates: Floats = inputs[:, step : step + 1] + state @ weights["state_weight"]
+        opened: Floats = 0.5 + 0.5 * np.tanh(0.5 * gates)
         update = opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
         cell = opened[..., size : 2 * size] * cell + update
         state = opened[..., 3 * size :] * np.tanh(cell)
