@@ -22,10 +22,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hwamei.text.mandarin.dictionary import CHARACTERS_FILE, WORDS_FILE, is_chinese, is_rare, pypinyin_readings
-from hwamei.text.mandarin.layers import write_arrays
 from hwamei.text.mandarin.network import NETWORK_FILE
 from hwamei.text.mandarin.syllables import parse_syllable
-from hwamei.text.table import write_table
+from hwamei.text.table import write_arrays, write_table
 
 ADDITIONS = Path(__file__).with_name("mandarin_additions.txt")
 RARE_WORD_COUNT = 3

@@ -1,4 +1,4 @@
-"""Large read-only dictionaries that open in milliseconds and take little more memory than their text."""
+"""Large read-only dictionaries and arrays that open in milliseconds and take little more memory than their text."""
 
 import gzip
 import zlib
@@ -6,8 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwamei.errors import StorageError
 from hwamei.paths import RESOURCES
@@ -67,3 +69,20 @@ def damaged(path: Path) -> StorageError:
 def write_table(name: str, rows: Mapping[str, Sequence[str]]) -> None:
     lines = sorted(("\t".join([key, *fields]) + "\n").encode() for key, fields in rows.items())
     (TABLES / name).write_bytes(gzip.compress(b"".join(lines), compresslevel=7, mtime=0))
+
+
+def load_arrays(name: str) -> dict[str, NDArray[Any]]:
+    """The file is one record with a field for each array, so that it can be mapped instead of read."""
+    path = TABLES / name
+    try:
+        record = np.asarray(np.load(path, mmap_mode="r"))
+    except (OSError, ValueError, EOFError) as error:
+        raise damaged(path) from error
+    return {field: record[field][0] for field in record.dtype.names or ()}
+
+
+def write_arrays(name: str, **arrays: NDArray[Any]) -> None:
+    fields = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
+    # Not over the old file, which this process may have mapped.
+    (TABLES / name).unlink(missing_ok=True)
+    np.save(TABLES / name, np.array([tuple(arrays.values())], fields))

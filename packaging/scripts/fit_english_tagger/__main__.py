@@ -14,14 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import corpora
-import numpy as np
 import spacy
 import torch
 from network import Network, Vocabulary, train, weights_of
 from senses import sense_weights
 
 from hwamei.text.english.tagger import TAGGER_FILE
-from hwamei.text.table import TABLES
+from hwamei.text.table import write_arrays
 
 REHEARSED_EXAMPLES = 12_000
 
@@ -31,14 +30,6 @@ def finish(network: Network, examples: list[corpora.Example], vocabulary: Vocabu
     texts = [*corpora.phrases(), *corpora.conll([data / "noun-verb/dev.conll"])]
     hard = [corpora.example_of(text) for text in corpora.with_guesses(texts, teacher)]
     train(network, hard + random.Random(0).sample(examples, REHEARSED_EXAMPLES), vocabulary, epochs=2, rate=1e-3)
-
-
-def as_record(weights: dict[str, np.ndarray]) -> np.ndarray:
-    fields = np.dtype([(name, values.dtype, values.shape) for name, values in weights.items()], align=True)
-    record = np.zeros(1, fields)
-    for name, values in weights.items():
-        record[name] = values
-    return record
 
 
 def main() -> None:
@@ -61,7 +52,7 @@ def main() -> None:
     train(network, examples, vocabulary, epochs=5, rate=4e-3)
     finish(network, examples, vocabulary, data, teacher)
     weights = weights_of(network, vocabulary) | sense_weights(homographs, vocabulary)
-    np.save(TABLES / TAGGER_FILE, as_record(weights))
+    write_arrays(TAGGER_FILE, **weights)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,8 @@ from teacher import Bert, States, contextual_parts, label
 from training import Encoded, Encoder, train
 from weighing import cpp_examples, fit_evidence_weights
 
-from hwamei.text.mandarin.layers import write_arrays
 from hwamei.text.mandarin.tagger import TAGGER_FILE, Tagger
+from hwamei.text.table import write_arrays
 
 PUBLIC_EPOCHS, TAUGHT_EPOCHS, LAST_EPOCHS = 2, 6, 2
 PUBLIC_SENTENCES_IN_A_LATER_EPOCH = 3500

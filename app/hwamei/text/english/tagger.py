@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hwamei.text.table import TABLES, damaged
+from hwamei.text.table import load_arrays
 
 TAGGER_FILE = "english_tagger.npy"
 TAGS = ("NOUN", "NAME", "ADJ", "ADV", "VERB", "PAST", "PARTICIPLE", "DT", "LINK", "PRONOUN", "REST")
@@ -42,13 +42,7 @@ def topic_weights(length: int, index: int) -> Floats:
 
 class Tagger:
     def __init__(self) -> None:
-        path = TABLES / TAGGER_FILE
-        try:
-            # One record of arrays, mapped so that only the rows of the words that are met are read.
-            record = np.asarray(np.load(path, mmap_mode="r"))
-        except (OSError, ValueError, EOFError) as error:
-            raise damaged(path) from error
-        self._weights = {name: _widened(record[name][0]) for name in record.dtype.names or ()}
+        self._weights = {name: _widened(array) for name, array in load_arrays(TAGGER_FILE).items()}
         self._senses: list[str] = self._weights["sense_words"].tolist()
 
     def tags(self, tokens: Sequence[str]) -> Floats:

@@ -1,31 +1,11 @@
-"""What the two networks share: their files, and arithmetic that stays on one thread."""
+"""The arithmetic of the two networks, which stays on one thread."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hwamei.text.table import TABLES, damaged
-
 Floats = NDArray[np.float32]
-
-
-def load_arrays(name: str) -> dict[str, NDArray[Any]]:
-    """The file is one record with a field for each array, so that it can be mapped instead of read."""
-    path = TABLES / name
-    try:
-        record = np.asarray(np.load(path, mmap_mode="r"))
-    except (OSError, ValueError, EOFError) as error:
-        raise damaged(path) from error
-    return {field: record[field][0] for field in record.dtype.names or ()}
-
-
-def write_arrays(name: str, **arrays: NDArray[Any]) -> None:
-    fields = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
-    # Not over the old file, which this process may have mapped.
-    (TABLES / name).unlink(missing_ok=True)
-    np.save(TABLES / name, np.array([tuple(arrays.values())], fields))
 
 
 def product(rows: Floats, matrix: Floats) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.layers import Floats, bidirectional_lstm, load_arrays, log_softmax, product
+from hwamei.text.mandarin.layers import Floats, bidirectional_lstm, log_softmax, product
 from hwamei.text.mandarin.segment import segment
+from hwamei.text.table import load_arrays
 
 TAGGER_FILE = "mandarin_tagger.npy"
 # The dictionary's reading starts this far ahead, so that the network only has to learn where it is wrong.
