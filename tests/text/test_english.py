@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from hwamei.errors import EngineError, StorageError
-from hwamei.text import espeak
+from hwamei.text import espeak, table
 from hwamei.text.english import fallback, tagger
 from hwamei.text.english.symbols import from_ipa
 from hwamei.text.pronunciations import Pronunciations
@@ -117,8 +117,8 @@ def test_a_letter_that_names_something_is_no_stammer():
 
 
 def test_a_damaged_tagger_is_named(tmp_path, monkeypatch):
-    (tmp_path / tagger.TAGGER_FILE).write_bytes((tagger.TABLES / tagger.TAGGER_FILE).read_bytes()[:5000])
-    monkeypatch.setattr(tagger, "TABLES", tmp_path)
+    (tmp_path / tagger.TAGGER_FILE).write_bytes((table.TABLES / tagger.TAGGER_FILE).read_bytes()[:5000])
+    monkeypatch.setattr(table, "TABLES", tmp_path)
     with pytest.raises(StorageError, match="english_tagger"):
         tagger.Tagger()
 
