@@ -105,7 +105,9 @@ def heard(monkeypatch):
         engine = SimulatedKokoro(player, cores, frame_work_s)
         part = PreparedVoice(LoadedEngine(engine_info(), engine, ""), None, {})
         renderer = Renderer(Turns(), RATE_HZ, 1, 0, Job())
-        warm_up, sentence = (SimpleNamespace(words=[None] * count, start=0, end=0) for count in (6, word_count))
+        warm_up, sentence = (
+            SimpleNamespace(words=[None] * count, start=0, end=0, speed=1, take=1) for count in (6, word_count)
+        )
         list(renderer.speech(warm_up, part, urgent=True))
         player.clock_s, engine.slowing = 0.0, slowing
         play(renderer.speech(sentence, part, urgent=True), player, Job())
