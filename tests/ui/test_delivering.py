@@ -89,6 +89,7 @@ def test_an_epub_becomes_an_audiobook_whose_details_can_be_changed_and_are_kept(
     app.settle()
     tags = tags_of(tmp_path / "parts" / "02 尾声.mp3")
     assert [tags[name] for name in ("album", "artist", "cover")] == ["The Old Mill", "Me", picture("mjpeg")]
+    wait(lambda: app.session.documents.entry.title == "The Old Mill")
     click(app.dialog(app.commands.export).confirm)
     app.told("Chapters already finished: 2 of 2")
 
