@@ -26,7 +26,7 @@ _TEMPO_SWAY = 0.12
 _PITCH_SWAY_SEMITONES = 0.9
 _SMOOTHED_FRAMES = 7
 _FEWEST_VOICED_FRAMES = 8
-_SPEED_TOLERANCE = 0.015
+_SPEED_TOLERANCE, _MOST_TRIES = 0.015, 4
 
 
 class Reciter:
@@ -65,16 +65,17 @@ class Reciter:
         return replace(own, pitch_hz=_with_melody(own.pitch_hz, melody_hz, sway, _LIBERTIES[language]))
 
     def _lasting(self, step_count: float, lengths: NDArray[np.float64]) -> Prosody:
-        """Kokoro's sound does not end where its durations do, so the first try is measured and corrected."""
-        tries = []
-        for _ in range(2):
-            durations = np.concatenate([self._usual.durations[:1], _whole_steps(lengths[1:])])
+        """Kokoro's sound does not end where its durations do, so each try is measured and corrected."""
+        tries, scale, too_short, too_long = [], 1.0, 0.0, np.inf
+        for _ in range(_MOST_TRIES):
+            durations = np.concatenate([self._usual.durations[:1], _whole_steps(scale * lengths[1:])])
             prosody = self._said(self._usual, durations, self._style)
             excess = len(sounding_steps(prosody)) / step_count
             tries.append((abs(excess - 1), prosody))
-            if abs(excess - 1) <= _SPEED_TOLERANCE:
+            if abs(excess - 1) <= max(_SPEED_TOLERANCE, 0.5 / step_count):
                 break
-            lengths = lengths / excess
+            too_short, too_long = (too_short, scale) if excess > 1 else (scale, too_long)
+            scale = scale / excess if too_short < scale / excess < too_long else (too_short + too_long) / 2
         return min(tries, key=lambda tried: tried[0])[1]
 
     def _said(self, timing: Timing, durations: NDArray[np.int64], style: Floats) -> Prosody:
