@@ -14,7 +14,7 @@ from hwamei.engines.kokoro.cloning import delivery_fit, descent, refine
 from hwamei.engines.kokoro.cloning.lesson import lesson_of
 from hwamei.engines.kokoro.cloning.manner import bases_for
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
-from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS
+from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS, TIMBRE_SIZE
 from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.errors import Cancelled, InputError
@@ -28,8 +28,7 @@ SCRIPTS = (
     "Nobody could explain why the village clock had stopped at exactly a quarter past nine that night.",
 )
 SENTENCE = "She found a small boat near the bridge, and rowed it home."
-FEW_STEPS = 20
-"""Under a fifth of the usual number, so the voice comes only a little nearer. The fixture of format 2 had as many."""
+FEW_STEPS = 48
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
@@ -66,7 +65,7 @@ def stored(version):
 def test_a_refined_voice_is_nearer_to_the_person_before_its_filter_and_after_it():
     refined = refining()[0]
     assert refined.is_better
-    assert unlikeness(refined.enrolment, 0.0) < unlikeness(instant(), 0.0)
+    assert unlikeness(refined.enrolment, 0.0) < 0.95 * unlikeness(instant(), 0.0)
     assert unlikeness(refined.enrolment) < unlikeness(instant())
 
 
@@ -87,6 +86,7 @@ def test_the_refinement_alone_makes_the_same_voice_again():
 
 @pytest.mark.parametrize(("version", "most_share"), [(1, 0.95), (2, 0.99)])
 def test_a_stored_refinement_still_brings_the_voice_nearer(version, most_share):
+    """The fixture of format 2 took only 20 steps."""
     enrolment = engine().enrol_refined([reference(SCRIPTS[0])], stored(version), Job())
     assert unlikeness(enrolment, 0.0) < most_share * unlikeness(instant(), 0.0)
 
@@ -110,15 +110,19 @@ def test_a_cancel_ends_it_at_the_next_report():
 
 
 def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
-    def evidence(text, bases):
+    def lesson(text):
         said = reference(text, "af_nicole")
-        lesson = lesson_of(synthesizer(), said, heard(said.clip.samples), bases, NO_STATISTICS, Job())
+        return lesson_of(synthesizer(), said, heard(said.clip.samples), bases_for(200), NO_STATISTICS, Job())
+
+    def evidence(lesson):
         return delivery_fit.delivery_evidence(synthesizer(), lesson, Job())
 
-    stock = bases_for(200)
-    step = delivery_fit.best_step("en", [*evidence(SCRIPTS[0], stock), *evidence(SCRIPTS[1], stock)])
+    step = delivery_fit.best_step("en", [item for script in SCRIPTS for item in evidence(lesson(script))])
+    # Both are measured at the same places: a new pairing would find other ones.
+    stock = lesson(SENTENCE)
+    plan = dataclasses.replace(stock.plan, style=stock.plan.style + np.pad(step, (TIMBRE_SIZE, 0)))
     before, after = (
-        sum((item.gaps**2).mean() for item in evidence(SENTENCE, bases)) for bases in (stock, stock.moved("en", step))
+        sum((item.gaps**2).mean() for item in evidence(each)) for each in (stock, dataclasses.replace(stock, plan=plan))
     )
     assert after < before
 
