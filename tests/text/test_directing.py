@@ -119,6 +119,20 @@ def test_the_speakers_of_a_script_are_found(text, speakers):
     assert find_speakers(text) == speakers
 
 
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u2009", "\u3000", "\t"])
+def test_any_kind_of_space_does_in_a_tag_or_a_label(space):
+    script = (
+        "[[cast OLD MAN=Adam]][[ cast ANNA=Bella ]]\nOLD MAN (sighs). [[ speed 0.7 ]]Go.\n"
+        "- ANNA (V.O.): [[take 2]]No. [[ pause 300 ms]][[ voice Heart]]Never."
+    )
+    sentences = read_sentences(script.replace(" ", space))
+    assert [(each.spoken, each.voice, each.speed, each.take) for each in sentences] == [
+        ("Go.", "Adam", 0.7, 1),
+        ("No.", "Bella", 0.7, 2),
+        ("Never.", "Heart", 0.7, 1),
+    ]
+
+
 def test_casting_writes_one_line_at_the_top_and_can_be_undone():
     text = script = "小雨：你好。\nANNA: Hi."
     for name, voice in ("小雨", "A"), ("ANNA", ""), ("小雨", "B"), ("quotes", "Q"):

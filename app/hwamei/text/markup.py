@@ -5,7 +5,7 @@ import unicodedata
 from typing import Literal, get_args
 
 from hwamei.errors import InputError
-from hwamei.text.scripts import LINE_BREAKS
+from hwamei.text.scripts import LINE_BREAKS, SPACE
 
 MAX_PAUSE_S = 60.0
 MAX_READING_LENGTH = 100
@@ -17,7 +17,7 @@ SPEED_LIMITS = (0.25, 4.0)
 _OPEN = r"(?:\[\[|【【)"
 _CLOSE = r"(?:\]\]|】】)"
 _INSIDE = rf"[^\[\]【】|｜{LINE_BREAKS}]"
-_GAP = r"[ \u3000:：=]"
+_GAP = rf"(?:{SPACE}|[:：=])"
 
 _NAME = rf"(?:(?!{_CLOSE}(?!\])|{_OPEN})[^{LINE_BREAKS}]){{0,200}}"
 
@@ -27,22 +27,22 @@ _VOICE = rf"(?i:voice(?![a-z])|[声聲]音){_GAP}{{0,3}}(?P<voice>{_NAME})"
 # Notes link to pages in the same brackets, and [[Speed of light]] or [[cast iron]] must stay text.
 _BEFORE_VALUE = rf"(?={_GAP}|[\d.×\]】]){_GAP}{{0,3}}"
 _VALUE = rf"(?=.{{0,2}}\d){_INSIDE}{{1,24}}|[^\s\[\]【】|｜]{{0,24}}"
-_SPEED = rf"(?i:speed|[语語]速|速度){_BEFORE_VALUE}(?P<speed>{_VALUE}) ?"
-_TAKE = rf"(?i:take|演[绎繹]){_BEFORE_VALUE}(?P<take>{_VALUE}) ?"
+_SPEED = rf"(?i:speed|[语語]速|速度){_BEFORE_VALUE}(?P<speed>{_VALUE}){SPACE}?"
+_TAKE = rf"(?i:take|演[绎繹]){_BEFORE_VALUE}(?P<take>{_VALUE}){SPACE}?"
 _CAST = (
     rf"(?i:cast(?![a-z])|角色){_GAP}{{0,3}}"
     rf"(?P<role>[^\[\]【】|｜=＝{LINE_BREAKS}]{{1,80}})[=＝](?P<actor>{_NAME})"
 )
 
 READING_TAG = f"{_OPEN}{_READING}{_CLOSE}"
-TAG = re.compile(f"{_OPEN}(?:{_READING}| ?(?:{_PAUSE}|{_VOICE}|{_SPEED}|{_TAKE}|{_CAST})){_CLOSE}")
+TAG = re.compile(f"{_OPEN}(?:{_READING}|{SPACE}?(?:{_PAUSE}|{_VOICE}|{_SPEED}|{_TAKE}|{_CAST})){_CLOSE}")
 
 Kind = Literal["reading", "pause", "voice", "speed", "take", "cast"]
 _KINDS: dict[str | None, Kind] = {"actor": "cast", **{kind: kind for kind in get_args(Kind)}}
 _CHINESE = {"pause": "停顿", "voice": "声音", "speed": "语速", "take": "演绎", "cast": "角色"}
 _NUMBER = r"([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)"
-_DURATION = re.compile(rf"{_NUMBER} ?(?:(ms|毫秒)|s|secs?|seconds?|秒钟?)?")
-_FACTOR = re.compile(rf"[x×]?{_NUMBER} ?(?:(%)|x|×|倍速?)?")
+_DURATION = re.compile(rf"{_NUMBER}\s?(?:(ms|毫秒)|s|secs?|seconds?|秒钟?)?")
+_FACTOR = re.compile(rf"[x×]?{_NUMBER}\s?(?:(%)|x|×|倍速?)?")
 
 
 def has_tags(text: str) -> bool:

@@ -10,6 +10,7 @@ LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 
 HAN_CHARACTER = re.compile(f"[{HAN}]")
 LINE_BREAK = re.compile(f"\r\n|[{LINE_BREAKS}]")
+SPACE = rf"[^\S{LINE_BREAKS}]"
 
 
 def is_han(character: str) -> bool:

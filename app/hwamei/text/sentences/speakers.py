@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from hwamei.text.markup import without_markup
-from hwamei.text.scripts import HAN, LATIN, LINE_BREAK, LINE_BREAKS, word_set
+from hwamei.text.scripts import HAN, LATIN, LINE_BREAK, LINE_BREAKS, SPACE, word_set
 from hwamei.text.sentences.source import Source
 
 QUOTES = "quotes"
@@ -14,20 +14,19 @@ QUOTES = "quotes"
 MAX_LABEL_LENGTH = 120
 
 _CHINESE_QUOTES = word_set("对白 對白")
-_SPACE = "[ \xa0\u3000\t]"
 _WORD = rf"[{LATIN}](?:[{LATIN}0-9.'’-]|_(?=[0-9])){{0,20}}"
 # A name of two characters is often padded to the width of three.
 _NAME = (
-    rf"[{HAN}]{_SPACE}{{1,2}}[{HAN}]|[A-Z0-9]{{0,2}}[{HAN}][{HAN}·]{{0,9}}(?: ?[A-Za-z0-9]{{1,2}})?"
-    rf"|{_WORD}(?:{_SPACE}(?:{_WORD}|#?[0-9]{{1,2}})){{0,3}}"
+    rf"[{HAN}]{SPACE}{{1,2}}[{HAN}]|[A-Z0-9]{{0,2}}[{HAN}][{HAN}·]{{0,9}}(?:{SPACE}?[A-Za-z0-9]{{1,2}})?"
+    rf"|{_WORD}(?:{SPACE}(?:{_WORD}|#?[0-9]{{1,2}})){{0,3}}"
 )
-_CAPITALS = r"[A-Z][A-Z'’-]{1,20}(?:\.? [A-Z][A-Z'’-]{0,20}){0,3}"
-_ASIDE = rf"(?: ?[(（][^()（）{LINE_BREAKS}]{{1,40}}[)）])?"
+_CAPITALS = rf"[A-Z][A-Z'’-]{{1,20}}(?:\.?{SPACE}[A-Z][A-Z'’-]{{0,20}}){{0,3}}"
+_ASIDE = rf"(?:{SPACE}?[(（][^()（）{LINE_BREAKS}]{{1,40}}[)）])?"
 _STRESS = r"[*_]{0,2}"
 _LABEL = re.compile(
-    rf"(?:[-*>] )?{_STRESS}(?:"
-    rf"(?P<name>{_NAME}){_STRESS}{_ASIDE}{_STRESS}{_SPACE}{{0,4}}(?:[：︰﹕∶]|:(?![/:]|(?<=[0-9]:)[0-9]))"
-    rf"|[【\[](?P<boxed>{_NAME})[】\]](?![\]】(\[]){_ASIDE} ?[:：]?"
+    rf"(?:[-*>]{SPACE})?{_STRESS}(?:"
+    rf"(?P<name>{_NAME}){_STRESS}{_ASIDE}{_STRESS}{SPACE}{{0,4}}(?:[：︰﹕∶]|:(?![/:]|(?<=[0-9]:)[0-9]))"
+    rf"|[【\[](?P<boxed>{_NAME})[】\]](?![\]】(\[]){_ASIDE}{SPACE}?[:：]?"
     # A play or a screenplay.
     rf"|(?P<shouted>{_CAPITALS}){_ASIDE}(?:\.(?=\s)|(?={_STRESS}[ \t]*[{LINE_BREAKS}]))"
     r")(?:[*_]{2}|[*_](?=\s))?"
