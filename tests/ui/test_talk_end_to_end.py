@@ -34,11 +34,16 @@ def screen(monkeypatch):
 
 
 def xdotool(*words):
-    return subprocess.run(["xdotool", *words], check=True, capture_output=True, text=True, timeout=120).stdout.strip()
+    return subprocess.check_output(["xdotool", *words], text=True, timeout=120).strip()
 
 
-def focus(title):
-    xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowfocus", "--sync")
+def window_named(title):
+    """A search fails if any window closes meanwhile, so each is looked for only as it opens."""
+    return xdotool("search", "--sync", "--limit", "1", "--onlyvisible", "--name", f"^{title}$")
+
+
+def focus(window_id):
+    xdotool("windowfocus", "--sync", window_id)
 
 
 def is_speaking(audio):
@@ -50,13 +55,13 @@ def test_three_quick_lines_reach_a_meeting_in_order(private_models, virtual_audi
     settings.write_text('{"format": 1, "interface_language": "en"}')
     with subprocess.Popen(TALK) as window:
         try:
-            focus("Hwamei Talk")
+            focus(talk := window_named("Hwamei Talk"))
             xdotool("key", "ctrl+o")
-            focus("Output and options")
+            focus(window_named("Output and options"))
             xdotool("key", "Tab", "Tab", "space")
             wait_until(lambda: "talk_output" in json.loads(settings.read_bytes()))
             xdotool("key", "Escape")
-            focus("Hwamei Talk")
+            focus(talk)
             with audio.capture(source="hwamei_microphone") as meeting, audio.capture() as room:
                 # The last line is a long silence, which shows that the three are over and gives the stop key its work.
                 xdotool("type", "--delay", "5", "\r".join([*LINES, "[[pause 60s]]", ""]))
@@ -73,7 +78,7 @@ def test_three_quick_lines_reach_a_meeting_in_order(private_models, virtual_audi
             xdotool("key", "ctrl+alt+k")
             wait_until(lambda: not is_speaking(audio))
             assert subprocess.run(TALK, timeout=60).returncode == 0
-            focus("Hwamei Talk")
+            focus(talk)
             xdotool("key", "ctrl+w")
             assert window.wait(60) == 0
         finally:
