@@ -26,8 +26,10 @@ PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 """Those for which every dependency has wheels. onnxruntime is usually the last to add one."""
 UV_REQUIREMENT = "uv>=0.8"
+END_TO_END = "tests/ui/test_end_to_end.py"
+"""It allows no dropout in live speech, so it runs with the processor to itself."""
 # The tests of a file share a loaded model, so they stay in one process.
-WHOLE_SUITE = ["--numprocesses=2", "--dist=loadfile"]
+WHOLE_SUITE = [[END_TO_END], [f"--ignore={END_TO_END}", "--numprocesses=2", "--dist=loadfile"]]
 
 # Packages for apt-get, dnf and pacman.
 TEST_PROGRAMS = {
@@ -130,7 +132,8 @@ def main(arguments: list[str]) -> int:
     if mode == "--test":
         for model in ("kokoro", "whisper-base"):
             subprocess.run([programs / "hwamei", "models", "install", model], check=True)
-        return subprocess.call([programs / "pytest", *(arguments[1:] or WHOLE_SUITE)], cwd=ROOT)
+        runs = [arguments[1:]] if arguments[1:] else WHOLE_SUITE
+        return max((subprocess.call([programs / "pytest", *run], cwd=ROOT) for run in runs), key=abs)
     # Ctrl-C reaches Hwamei too, which needs a moment to end cleanly.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([programs / "hwamei", *arguments])
