@@ -11,7 +11,7 @@ from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.markdown import HTML, INLINE_HTML, LINK_LABEL, SILENT, ends_link_text, unescape
 from hwamei.text.markup import READING_TAG
 from hwamei.text.references import REFERENCE, is_reference
-from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide
+from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, SPACE, is_han, is_wide
 from hwamei.text.spoken.formulas.finding import TEX, is_tex
 from hwamei.text.units import Piece
 
@@ -23,7 +23,7 @@ _SPECIAL = re.compile(
     r"|(?P<masked>(?<=[0-9]{2})\*{3,12}(?=[0-9]{2}))"
     rf"|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)|(?P<label>{LINK_LABEL})"
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
-    rf"|(?P<space>[{LINE_BREAKS}]|[^\S{LINE_BREAKS}]+)"
+    rf"|(?P<space>[{LINE_BREAKS}]|{SPACE}+)"
 )
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
 _UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")

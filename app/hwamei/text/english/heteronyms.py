@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from hwamei.text.english.lexicon import Entry
-from hwamei.text.english.tagger import TAGS, TOKEN, Floats, tagger
+from hwamei.text.english.tagger import TAGS, TOKEN, tagger
+from hwamei.text.layers import Floats
 from hwamei.text.table import rule_file
 
 RULES_FILE = "english_rules.txt"

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hwamei.text.layers import Floats, bidirectional_lstm
 from hwamei.text.table import load_arrays
 
 TAGGER_FILE = "english_tagger.npy"
@@ -16,7 +17,7 @@ TAGS = ("NOUN", "NAME", "ADJ", "ADV", "VERB", "PAST", "PARTICIPLE", "DT", "LINK"
 TOKEN = re.compile(r"'?[A-Za-z]+|[0-9]+(?:[.,][0-9]+)*|\S")
 EDGE = "<edge>"
 
-Floats = NDArray[np.float32]
+_LSTM_ARRAYS = {"input_weight": "input", "state_weight": "state", "gate_bias": "bias"}
 
 
 def keys_of(token: str) -> list[str]:
@@ -51,7 +52,9 @@ class Tagger:
         values = weights["embedding"][self._rows(tokens)] * weights["embedding_scale"]
         values += weights["case"][[0, *map(case_of, tokens), 0]]
         for layer in ("first", "second"):
-            values = self._both_ways(values, layer)
+            values = bidirectional_lstm(
+                values, {role: weights[f"{layer}_{name}"] for role, name in _LSTM_ARRAYS.items()}
+            )
         logits = values[1:-1] @ weights["output_weight"] + weights["output_bias"]
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
@@ -75,22 +78,6 @@ class Tagger:
         wanted = np.array([[*map(hashed, keys_of(token))] for token in (EDGE, *tokens, EDGE)], np.uint32)
         rows = np.searchsorted(listed, wanted) % len(listed)
         return np.asarray(rows[np.arange(len(rows)), (listed[rows] == wanted).argmax(axis=1)])
-
-    def _both_ways(self, values: Floats, layer: str) -> Floats:
-        """Both directions advance together, as a batch of two."""
-        input_weight, state_weight, bias = (self._weights[f"{layer}_{name}"] for name in ("input", "state", "bias"))
-        # Row by row, because a larger product wakes BLAS's threads, which takes longer than the product.
-        inputs = np.stack([values, values[::-1]])[:, :, None] @ input_weight[:, None] + bias[:, None, None]
-        size = state_weight.shape[1]
-        state = cell = np.zeros((2, 1, size), np.float32)
-        states = np.empty((2, len(values), size), np.float32)
-        for step in range(len(values)):
-            gates = inputs[:, step] + state @ state_weight
-            opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
-            cell = opened[..., size : 2 * size] * cell + opened[..., :size] * np.tanh(gates[..., 2 * size : 3 * size])
-            state = opened[..., 3 * size :] * np.tanh(cell)
-            states[:, step] = state[:, 0]
-        return np.concatenate([states[0], states[1, ::-1]], axis=1)
 
 
 def _widened(values: NDArray[Any]) -> NDArray[Any]:

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hwamei.text.mandarin.layers import Floats, bidirectional_lstm
+from hwamei.text.layers import Floats, bidirectional_lstm
 from hwamei.text.table import load_arrays
 
 NETWORK_FILE = "polyphones.npy"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwamei.text.layers import Floats, log_softmax
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.layers import Floats, log_softmax
 from hwamei.text.mandarin.proposals import Proposal, Proposer, Source
 from hwamei.text.mandarin.segment import cohesion
 from hwamei.text.mandarin.tagger import Tagger

@@ -5,8 +5,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from hwamei.text.layers import Floats
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.layers import Floats
 from hwamei.text.mandarin.network import network
 from hwamei.text.mandarin.rules import Place, rule_at
 from hwamei.text.mandarin.segment import listed_parts

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hwamei.text.layers import Floats, bidirectional_lstm, log_softmax, product
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.layers import Floats, bidirectional_lstm, log_softmax, product
 from hwamei.text.mandarin.segment import segment
 from hwamei.text.table import load_arrays
 

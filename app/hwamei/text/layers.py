@@ -1,4 +1,4 @@
-"""The arithmetic of the two networks, which stays on one thread."""
+"""The arithmetic of the networks that read text, which stays on one thread."""
 
 from collections.abc import Mapping
 
