@@ -104,8 +104,9 @@ def _add_say(commands: _Commands) -> None:
         "-o",
         "--output",
         metavar="OUT",
-        help=f"a file (.{', .'.join(FILE_FORMATS)}), replaced once the new one is whole; - for standard output",
+        help=f"a file (.{', .'.join(FILE_FORMATS)}); - for standard output",
     )
+    parser.add_argument("--force", action="store_true", help="also replace files that Hwamei did not make")
     parser.add_argument("--speed", type=_number(0.25, 4), metavar="X", help="0.25 to 4 (default: 1)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same sound")
     _add_engine(parser)
@@ -161,11 +162,12 @@ def _add_documents(commands: _Commands) -> None:
     for name, summary in (
         ("text", "print a document's text"),
         ("rename", "give a document another title"),
-        ("delete", "delete a document"),
+        ("delete", "move a document to the bin, where it stays for 30 days"),
         ("restore", "bring a deleted document back"),
     ):
         _action(actions, name, summary).add_argument("document", metavar="ID", help="an id or a title")
     actions.choices["rename"].add_argument("title", metavar="TITLE")
+    actions.choices["delete"].add_argument("--forever", action="store_true", help="erase it at once")
 
 
 def _add_voices(commands: _Commands) -> None:
