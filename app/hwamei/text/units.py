@@ -5,6 +5,19 @@ from typing import Literal
 
 Language = Literal["zh", "en"]
 WordKind = Literal["zh", "en", "mark", "foreign"]
+Mood = Literal["lively", "calm", "sad", "stern"]
+
+
+@dataclass(frozen=True)
+class Direction:
+    """How the markup asks for a word to be said."""
+
+    stressed: bool = False
+    pitch_semitones: float = 0.0
+    volume_db: float = 0.0
+    speed: float = 1.0
+    """Relative to the sentence's."""
+    mood: Mood | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,7 @@ class Word:
     """An English word, in the symbols of the misaki dictionaries."""
     unsure: tuple[int, ...] = ()
     """The indices in `spoken` of the characters whose reading is most in doubt. An English word has all or none."""
+    direction: Direction = Direction()
 
 
 @dataclass(frozen=True)
@@ -71,6 +85,7 @@ class Sentence:
     speed: float = 1.0
     """The markup's, which multiplies the overall speed."""
     take: int = 1
+    is_heading: bool = False
 
     @property
     def pinyin(self) -> list[str]:
