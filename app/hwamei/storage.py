@@ -17,6 +17,8 @@ import psutil
 
 from hwamei.errors import InputError, Message, StorageError
 
+KEPT_DELETED_DAYS = 30
+
 _DRAFT_NAME = re.compile(r"\.hwamei-(?:(?P<system>[0-9a-f]{12})-)?(?P<process>\d{1,10})-[0-9a-f]{8}\.part")
 _ABANDONED_AFTER_S = 3 * 24 * 3600
 _RENAME_ATTEMPTS = 10
@@ -77,15 +79,50 @@ def subfolders(folder: Path) -> list[Path]:
         raise StorageError("Cannot read {path}: {reason}.", path=folder, reason=error.strerror or error) from error
 
 
+class Bin:
+    """Keeps what was deleted from one folder for 30 days. Callers hold that folder's lock, except to `expire`."""
+
+    def __init__(self, owner: Path) -> None:
+        self.folder = owner / ".deleted"
+        self._owner = owner
+
+    def put(self, path: Path) -> None:
+        """Moves a file or folder in, under its own name. Its modification time becomes the date of deletion."""
+        self.folder.mkdir(exist_ok=True)
+        os.utime(path)
+        rename(path, self.folder / path.name)
+
+    def restore(self, name: str) -> None:
+        rename(self.folder / name, self._owner / name)
+
+    def erase(self, path: Path) -> None:
+        """Erases a file or folder, in the bin or not. It is hidden first, so a kill cannot leave half of it listed."""
+        hidden = draft_path(self._owner)
+        rename(path, hidden)
+        remove(hidden)
+
+    def expire(self) -> None:
+        """Erases what has been in the bin for its time."""
+        for path in self.folder.glob("[!.]*"):
+            with contextlib.suppress(OSError):
+                if time.time() - path.stat().st_mtime > KEPT_DELETED_DAYS * 24 * 3600:
+                    self.erase(path)
+
+
 @contextlib.contextmanager
 def atomic_path(target: Path, draft_folder: Path | None = None) -> Iterator[Path]:
-    """Yields an unused path beside `target`. The file or folder made there becomes `target` if the block succeeds."""
+    """Yields an unused path beside `target`. The file or folder made there becomes `target` if the block succeeds.
+
+    A file that is replaced passes its mode on.
+    """
     draft = draft_path(draft_folder or target.parent)
     try:
         with storage_errors(target):
             clear_leftovers(draft.parent)
             yield draft
             flush_to_disk(draft)
+            with contextlib.suppress(OSError):  # There may be no such file, and some disks have no modes.
+                shutil.copymode(target, draft)
             rename(draft, target)
     finally:
         remove(draft)

@@ -6,7 +6,6 @@ import hashlib
 import os
 import re
 import secrets
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -25,7 +24,6 @@ from hwamei.job import Job
 from hwamei.text.markup import without_markup
 
 MAX_TITLE_CHARACTERS = 200
-KEPT_DELETED_DAYS = 30
 
 _ENTRY_FILE, _TEXT_FILE, _NEXT_TEXT_FILE = "document.json", "text.txt", "text.next.txt"
 _COVER_FILE = "cover"
@@ -53,7 +51,7 @@ class DocumentLibrary:
 
     def __init__(self, home: Path) -> None:
         self.folder = home / "documents"
-        self._deleted = self.folder / ".deleted"
+        self._bin = storage.Bin(self.folder)
         self._listed: dict[Path, tuple[object, Entry]] = {}
 
     def revision(self) -> str:
@@ -61,16 +59,13 @@ class DocumentLibrary:
 
     def scan(self, *, deleted: bool = False) -> Listing:
         storage.clear_leftovers(self.folder)
-        for old in storage.subfolders(self._deleted):
-            with contextlib.suppress(OSError):
-                if time.time() - old.stat().st_mtime > KEPT_DELETED_DAYS * 24 * 3600:
-                    storage.remove(old)
+        self._bin.expire()
         entries, problems = [], []
         try:
             self._take_draft()
         except StorageError as error:
             problems.append(error.message)
-        for folder in storage.subfolders(self._deleted if deleted else self.folder):
+        for folder in storage.subfolders(self._bin.folder if deleted else self.folder):
             try:
                 entries.append(self._listed_entry(folder))
             except UnknownDocumentError:
@@ -198,14 +193,11 @@ class DocumentLibrary:
     def delete(self, document_id: str) -> None:
         """It can be restored for some weeks."""
         with storage.changing_folder(self.folder):
-            folder = self._folder_of(document_id)
-            self._deleted.mkdir(exist_ok=True)
-            os.utime(folder)
-            storage.rename(folder, self._deleted / document_id)
+            self._bin.put(self._folder_of(document_id))
 
     def restore(self, document_id: str) -> None:
         with storage.changing_folder(self.folder):
-            storage.rename(self._folder_of(document_id, deleted=True), self.folder / document_id)
+            self._bin.restore(self._folder_of(document_id, deleted=True).name)
 
     def _take_draft(self) -> None:
         with taking_draft(self.folder.parent) as draft:
@@ -227,7 +219,7 @@ class DocumentLibrary:
             draft.write_bytes(content)
 
     def _folder_of(self, document_id: str, deleted: bool = False) -> Path:
-        folder = (self._deleted if deleted else self.folder) / document_id
+        folder = (self._bin.folder if deleted else self.folder) / document_id
         if _ID.fullmatch(document_id) and os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir can raise)
             return folder
         raise _unknown(document_id)
