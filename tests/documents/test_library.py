@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 
 from hwamei.documents import entry as entry_file
 from hwamei.documents.document import Chapter, Cue, Document
-from hwamei.documents.library import KEPT_DELETED_DAYS, DocumentLibrary, UnknownDocumentError
+from hwamei.documents.library import DocumentLibrary, UnknownDocumentError
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError, StorageError
 from hwamei.job import Job
+from hwamei.storage import KEPT_DELETED_DAYS
 from support.killing import kill_at_every_step, posix_only
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -14,7 +14,7 @@ from hwamei.engines.registry import engine_info
 from hwamei.errors import EngineError
 from hwamei.job import Job
 from hwamei.studio.runtime.pool import CostMeter, LoadedEngine
-from hwamei.studio.runtime.turns import Turns
+from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.studio.speech import rendering
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.playback import play
@@ -104,7 +104,7 @@ def heard(monkeypatch):
         monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: player.clock_s))
         engine = SimulatedKokoro(player, cores, frame_work_s)
         part = PreparedVoice(LoadedEngine(engine_info(), engine, ""), None, {})
-        renderer = Renderer(Turns(), RATE_HZ, 1, 0, Job())
+        renderer = Renderer(Scheduler(), RATE_HZ, 1, 0, Job())
         warm_up, sentence = (
             SimpleNamespace(words=[None] * count, start=0, end=0, speed=1, take=1) for count in (6, word_count)
         )

@@ -161,7 +161,9 @@ def test_a_voices_pace_and_settings_reach_the_engine(studio, tone_engine):
 def test_threads_take_turns_block_by_block(studio, tone_engine):
     order, both_started, running = [], threading.Barrier(2), set()
     # A block is finished only once the other thread has asked for its turn.
-    tone_engine.before_block = lambda: wait_until(lambda: len(running) < 2 or len(studio.speech._pool.turns._line) == 2)
+    tone_engine.before_block = lambda: wait_until(
+        lambda: len(running) < 2 or studio.speech._pool.scheduler.request_count == 2
+    )
 
     def take_turns(name):
         chunks = speak(studio, "word " * 30)

@@ -6,17 +6,28 @@ import sys
 import threading
 from collections.abc import Iterator
 
+from hwamei.job import Job
+
 _SIGNAL_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _received: list[int] = []
+_jobs: list[Job] = []
 
 
-def was_interrupted() -> bool:
-    """A library may swallow the KeyboardInterrupt inside one of its callbacks, so jobs ask here too."""
-    return bool(_received)
+@contextlib.contextmanager
+def cancelling(job: Job) -> Iterator[None]:
+    """Has a signal cancel `job` too, since a library may swallow the KeyboardInterrupt inside one of its callbacks."""
+    _jobs.append(job)
+    try:
+        if _received:
+            job.cancel()
+        yield
+    finally:
+        _jobs.remove(job)
 
 
 @contextlib.contextmanager
 def watching() -> Iterator[None]:
+    """Turns the signals that end a process into KeyboardInterrupt."""
     is_main_thread = threading.current_thread() is threading.main_thread()
     numbers = [getattr(signal, name) for name in _SIGNAL_NAMES if is_main_thread and hasattr(signal, name)]
     # A signal that `nohup` or a shell turned off stays off.
@@ -28,7 +39,7 @@ def watching() -> Iterator[None]:
         yield
     except Exception as error:
         # An extension module that is interrupted as it loads reports an ImportError.
-        if was_interrupted():
+        if _received:
             raise KeyboardInterrupt from error
         raise
     finally:
@@ -40,4 +51,6 @@ def watching() -> Iterator[None]:
 
 def _interrupt(number: int, _frame: object) -> None:
     _received.append(number)
+    for job in _jobs:
+        job.cancel()
     raise KeyboardInterrupt

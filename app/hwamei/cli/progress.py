@@ -24,10 +24,6 @@ class TerminalJob(Job):
         self._bar: tqdm[NoReturn] | None = None
         self._drawn: tuple[Message, float] | None = None
 
-    @property
-    def cancelled(self) -> bool:
-        return super().cancelled or interruption.was_interrupted()
-
     def clear(self) -> None:
         """Takes the bar off the screen, so that a line can be printed. The next report brings it back."""
         with self._lock:
@@ -54,7 +50,8 @@ class TerminalJob(Job):
 def terminal_job() -> Iterator[TerminalJob]:
     job = TerminalJob()
     try:
-        yield job
+        with interruption.cancelling(job):
+            yield job
     finally:
         # Stops any thread that still works for a command that was interrupted.
         job.cancel()

@@ -13,7 +13,7 @@ from hwamei.export.request import ExportRequest, ExportResult, Finish
 from hwamei.export.resume import Ledger, Recipe, finish_digest
 from hwamei.export.targets import TrackFiles, chapter_stem, check_targets, file_format
 from hwamei.export.track import Meter, write_track
-from hwamei.job import Job, Subjob
+from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
@@ -93,7 +93,7 @@ class Book:
             with contextlib.closing(chunks):
                 # A chapter's own stages stay unreported, or the book's time left would start again with each.
                 followed = meter.follow(chunks, chapter.start, chapter.end)
-                write_track(followed, part.files, part.finish, Subjob(self._job), self._document)
+                write_track(followed, part.files, part.finish, self._job.child(reports=False), self._document)
             self.ledger.record(part.files, self._stamp(part), recipe.digest)
 
     def recipe_digest(self, part: Part) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Dub:
     def __init__(self, speech: Speech, document: Document, options: SpeechOptions, job: Job) -> None:
         self._speech = speech
         self._options = speech.for_text(document.text, options)
-        self._job = _TellingOnce(job)
+        self._job = job.child(on_notice=_telling_once(job))
         self._text = document.text
         self._cues = sorted(document.cues, key=lambda cue: cue.start_s)
         self._last_cue = max(self._cues, key=lambda cue: cue.end_s)
@@ -116,19 +116,13 @@ class Dub:
             self.unfitted.append(UnfittedCue(cue.number, cue.start_s, late_s, overrun_s))
 
 
-class _TellingOnce(Job):
-    """A cue may be spoken several times, but each notice about it is passed on once."""
+def _telling_once(job: Job) -> Callable[[Message], None]:
+    """Passes each notice on once, though a cue may be spoken several times."""
+    told: set[str] = set()
 
-    def __init__(self, job: Job) -> None:
-        super().__init__(lambda progress: job.report(progress.stage, progress.done, progress.total, progress.unit))
-        self._job = job
-        self._told: set[str] = set()
+    def tell(notice: Message) -> None:
+        if str(notice) not in told:
+            told.add(str(notice))
+            job.notify(notice)
 
-    @property
-    def cancelled(self) -> bool:
-        return self._job.cancelled
-
-    def notify(self, notice: Message) -> None:
-        if str(notice) not in self._told:
-            self._told.add(str(notice))
-            self._job.notify(notice)
+    return tell

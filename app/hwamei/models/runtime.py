@@ -2,7 +2,6 @@
 
 import math
 import os
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +22,6 @@ Session: TypeAlias = "onnxruntime.InferenceSession"
 Feeds = Mapping[str, NDArray[Any]]
 
 _FATAL_ONLY = 4
-_POLL_S = 0.05
 
 
 @dataclass(frozen=True)
@@ -94,24 +92,14 @@ def run_graph(session: Session, feeds: Feeds, job: Job) -> list[NDArray[Any]]:
     job.check()
     options = onnxruntime.RunOptions()
     options.log_severity_level = _FATAL_ONLY
-    finished = threading.Event()
-
-    def watch() -> None:
-        while not finished.wait(_POLL_S):
-            options.terminate = job.cancelled
-
-    watcher = threading.Thread(target=watch, name="hwamei-graph-watcher", daemon=True)
-    watcher.start()
     try:
-        return list(session.run(None, dict(feeds), options))
+        with job.on_cancel(lambda: setattr(options, "terminate", True)):
+            return list(session.run(None, dict(feeds), options))
     except Exception as error:
         job.check()
         raise EngineError(
             "The model failed as it ran. Check that enough memory is free, then verify it (hwamei models verify)."
         ) from error
-    finally:
-        finished.set()
-        watcher.join()
 
 
 def check_signature(session: Session, title: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:

@@ -2,13 +2,13 @@
 
 import contextlib
 import email.utils
-import queue
 import re
 import socket
 import ssl
 import threading
 import time
 import urllib.request
+from collections import deque
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,7 +18,6 @@ import httpx2
 from hwamei.errors import Message
 from hwamei.job import Job
 
-_POLL_S = 0.05
 _QUEUED_BLOCKS = 64
 _LONGEST_CONNECTING_S = 30
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
@@ -92,26 +91,30 @@ _Item = httpx2.Response | bytes | TransferError | None
 class _Exchange(threading.Thread):
     def __init__(self, request: Request) -> None:
         super().__init__(name="hwamei-request", daemon=True)
-        self._items: queue.Queue[_Item] = queue.Queue(_QUEUED_BLOCKS)
+        self._items: deque[_Item] = deque()
+        self._changed = threading.Condition()
         self._request = request
-        self._abandoned = threading.Event()
+        self._is_abandoned = False
         self._socket: socket.socket | None = None
 
     def next_item(self, job: Job) -> _Item:
-        while True:
-            job.check()
-            with contextlib.suppress(queue.Empty):
-                item = self._items.get(timeout=_POLL_S)
-                if isinstance(item, TransferError):
-                    raise item
-                return item
+        job.check()
+        with self._changed:
+            job.wait(self._changed, lambda: self._items)
+            item = self._items.popleft()
+            self._changed.notify_all()
+        if isinstance(item, TransferError):
+            raise item
+        return item
 
     def blocks(self, job: Job) -> Iterator[bytes]:
         while isinstance(block := self.next_item(job), bytes):
             yield block
 
     def abandon(self) -> None:
-        self._abandoned.set()
+        with self._changed:
+            self._is_abandoned = True
+            self._changed.notify_all()
         if connection := self._socket:
             with contextlib.suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
@@ -150,15 +153,15 @@ class _Exchange(threading.Thread):
         """As soon as it is open, so that a server which has not begun to answer is hung up on too."""
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
             self._socket = details["return_value"].get_extra_info("socket")
-            if self._abandoned.is_set():
+            if self._is_abandoned:
                 self.abandon()
 
     def _hand_over(self, item: _Item) -> bool:
-        while not self._abandoned.is_set():
-            with contextlib.suppress(queue.Full):
-                self._items.put(item, timeout=_POLL_S)
-                return True
-        return False
+        with self._changed:
+            self._changed.wait_for(lambda: self._is_abandoned or len(self._items) < _QUEUED_BLOCKS)
+            self._items.append(item)
+            self._changed.notify_all()
+        return not self._is_abandoned
 
 
 class _Router(httpx2.BaseTransport):

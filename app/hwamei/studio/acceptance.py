@@ -166,7 +166,7 @@ class Acceptance:
 
     def _say(self, voice: PreparedVoice, text: str, language: str, seed: int, job: Job) -> Clip:
         rate_hz = voice.loaded.engine.rate_hz
-        renderer = Renderer(self._pool.turns, rate_hz, speed=1, seed=seed, job=job)
+        renderer = Renderer(self._pool.scheduler, rate_hz, speed=1, seed=seed, job=job)
         chunks = []
         for sentence in read_sentences(text, language):
             chunks += [*renderer.speech(sentence, voice, urgent=False), renderer.pause(sentence)]

@@ -17,7 +17,7 @@ from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_R
 from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.source import SOURCE_FILE, Source
 from hwamei.heap import release_memory
-from hwamei.job import Job, Subjob
+from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, run_graph
 
 # The workers finish a round of blocks together. Rounds grow by a third, so that each outlasts the making of the next.
@@ -73,7 +73,7 @@ class BlockGenerator:
     def blocks(self, score: Score, statistics: Floats, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
         tables = self._tables(score.timbre, statistics, job)
         features, source = self._with_context(score)
-        work = Subjob(job)
+        work = job.child()
 
         def make(block: range) -> Samples:
             end = block.stop + 2 * CONTEXT_FRAMES

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import threading
 from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
@@ -16,7 +15,7 @@ from hwamei.engines.remote.client import REGISTERED_PREFIX, Client
 from hwamei.engines.remote.connection import Connection
 from hwamei.engines.remote.sound import RATE_HZ, samples_of, trimmed
 from hwamei.errors import EngineError, Message
-from hwamei.job import Job
+from hwamei.job import CancellableLock, Job
 from hwamei.models.transfer import TransferError
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import is_han, joined_lines
@@ -30,7 +29,6 @@ _LONGEST_CHARACTER_S = 0.6
 # Stereo floats at 48 kHz.
 _MOST_BYTES_PER_S = 384_000
 _INVALID = (400, 422)
-_LOCK_POLL_S = 0.05
 
 _Fields = Mapping[str, OptionValue]
 
@@ -45,7 +43,7 @@ class RemoteEngine:
         self._connection = connection
         self._client = Client(connection)
         self._before_sending = before_sending
-        self._registering = threading.Lock()
+        self._registering = CancellableLock()
         self._registered: set[str] = set()
         self._refused: set[tuple[str, OptionValue]] = set()
 
@@ -135,15 +133,11 @@ class RemoteEngine:
         is_lacking = not self._client.has_voice(name, job)
         if is_lacking:
             self._before_sending()
-            while not self._registering.acquire(timeout=_LOCK_POLL_S):
-                job.check()
-            try:
+            with self._registering.held(job):
                 # Another thread may have sent it meanwhile, and Hwamei's server refuses a name that is taken.
                 if not self._client.has_voice(name, job):
                     job.report(Message("Sending the recording to {address}", address=self._connection.address))
                     self._client.register(name, enrolment["wav"].tobytes(), str(enrolment["transcript"]), wait_s, job)
-            finally:
-                self._registering.release()
         self._registered.add(name)
         return is_lacking
 

@@ -83,7 +83,7 @@ class Take:
                     engine=loaded.info.title,
                 )
         reference = self.reference(transcript, language, heard)
-        with self._pool.turns.share(job) as sharing, engine_failures(loaded.info.title):
+        with self._pool.scheduler.shared_slot(job) as sharing, engine_failures(loaded.info.title):
             sharing.report(Message("Learning the voice"))
             return loaded.engine.enrol(reference, sharing)
 

@@ -9,13 +9,12 @@ from hwamei.audio.clip import Clip
 from hwamei.engines import registry
 from hwamei.engines.protocol import Reference, Refined, Refinement, RefiningEngine
 from hwamei.errors import EngineError, InputError, Message, ModelError, UnknownVoiceError
-from hwamei.job import Job
+from hwamei.job import CancellableLock, Job, Priority
 from hwamei.studio.cloning.references import Take, further_clips, references_of
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
 from hwamei.studio.roster import Roster
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, ModelPool, engine_failures
-from hwamei.studio.runtime.turns import BackgroundJob, Turns
 from hwamei.studio.speech.options import Casting, cast
 from hwamei.studio.speech.speakers import store_enrolment
 from hwamei.voices.contents import unusable_refinement
@@ -63,7 +62,7 @@ class Refining:
         self._voices = voices
         self._models = models
         self._pool = pool
-        self._one_at_a_time = Turns()
+        self._one_at_a_time = CancellableLock()
 
     def teach(self, voice: Voice, sources: Sequence[Path | Clip], script: str, job: Job) -> Voice:
         from hwamei.audio.sifting import SHORTEST_S, Sieve
@@ -95,7 +94,7 @@ class Refining:
         return voice
 
     def refine(self, voice: Voice, transcript: str, fetch_recogniser: bool, job: Job) -> Outcome:
-        with self._one_at_a_time.take(job):  # Two at once would double the memory, and end no sooner.
+        with self._one_at_a_time.held(job):  # Two at once would double the memory, and end no sooner.
             voice = self._voices.get(voice.id)
             casting = refinable(voice)
             loaded = self._models.engine(casting, job)
@@ -130,7 +129,8 @@ class Refining:
 
     def _fit(self, engine: RefiningEngine, casting: Casting, references: Sequence[Reference], job: Job) -> Refined:
         before = self._before(casting, job)
-        with self._pool.turns.share(BackgroundJob(job)) as sharing, engine_failures(casting.info.title):
+        background = job.child(priority=Priority.BACKGROUND)
+        with self._pool.scheduler.shared_slot(background) as sharing, engine_failures(casting.info.title):
             sharing.report(Message("Refining the voice"))
             return engine.refine(references, before, sharing)
 
@@ -147,7 +147,7 @@ class Refining:
         unheard = [item for item in voice.further_recordings if not item.is_heard]
         if not (self._pool.store.is_installed(RECOGNISER_MODEL) or (may_download and lacks_words(voice))):
             return voice
-        first_words, unseen = "", BackgroundJob(job, reports=False)
+        first_words, unseen = "", job.child(priority=Priority.BACKGROUND, reports=False)
         try:
             self._pool.fetch(RECOGNISER_MODEL, job)
             if not voice.transcript:

@@ -1,1 +1,1 @@
-"""The models in memory, and taking turns at them."""
+"""The models in memory, and sharing the processor between them."""

@@ -12,13 +12,13 @@ from hwamei.audio.clip import Clip
 from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Options
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError
-from hwamei.job import Job
+from hwamei.job import CancellableLock, Job, Priority
 from hwamei.models.catalogue import Model
 from hwamei.models.runtime import physical_cores
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
 from hwamei.studio.remote import RemoteServer
-from hwamei.studio.runtime.turns import Turns
+from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.text.units import Language
 
 if TYPE_CHECKING:
@@ -83,10 +83,10 @@ class LoadedEngine:
 class ModelPool:
     def __init__(self, settings: SettingsFile, remote: RemoteServer) -> None:
         self.remote = remote
-        self.turns = Turns()
+        self.scheduler = Scheduler()
         self._settings = settings
-        self._loading: dict[str, Turns] = {}
-        self._recognising = Turns()
+        self._loading: dict[str, CancellableLock] = {}
+        self._recognising = {priority: CancellableLock() for priority in Priority}
         self._loaded: dict[str, dict[object, LoadedEngine]] = {}
 
     @property
@@ -134,7 +134,7 @@ class ModelPool:
             return self._remote_engine(info, options, job)
         model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
         variant = (model_ids, store.folder, threads)
-        with self._loading.setdefault(info.id, Turns()).take(job):
+        with self._loading.setdefault(info.id, CancellableLock()).held(job):
             if loaded := self._loaded.get(info.id, {}).get(variant):
                 return loaded
             for model_id in model_ids:
@@ -148,7 +148,7 @@ class ModelPool:
             return loaded
 
     def _remote_engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
-        with self._loading.setdefault(info.id, Turns()).take(job):
+        with self._loading.setdefault(info.id, CancellableLock()).held(job):
             connection = self.remote.connection()
             if not (loaded := self._loaded.get(info.id, {}).get(connection)):
                 loaded = LoadedEngine(*self.remote.load(connection), self.stamp(info, options))
@@ -164,14 +164,15 @@ class ModelPool:
         self._loaded.pop(engine_id, None)
 
     def recognise(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> "Transcript":
-        """The recogniser is in memory only for this call."""
+        """Transcribes a clip. The recogniser is in memory only for this call."""
         from hwamei.recognition.recogniser import Recogniser
 
-        with self._recognising.take(job):
+        # One at a time saves memory. Background work may wait long with its lock, so each priority has its own.
+        with self._recognising[job.priority].held(job):
             self.fetch(RECOGNISER_MODEL, job)
             with engine_failures(self.store.model(RECOGNISER_MODEL).title):
                 recogniser = Recogniser(self.store, self.threads, job)
-                with self.turns.share(job) as sharing:
+                with self.scheduler.shared_slot(job) as sharing:
                     sharing.report(Message("Recognising the words"))
                     return recogniser.transcribe(clip, sharing, language, hasty=hasty)
 

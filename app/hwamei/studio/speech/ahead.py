@@ -7,11 +7,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from hwamei.engines.protocol import Block
-from hwamei.job import Job, Subjob
-from hwamei.studio.runtime.turns import Turns, UrgentJob
+from hwamei.job import Job
+from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.text.units import Sentence
-
-_CANCEL_POLL_S = 0.02
 
 
 class Upcoming:
@@ -37,22 +35,22 @@ class Upcoming:
         return list(itertools.islice(self._read, count))
 
 
-class Making(threading.Thread):
-    """One sentence's blocks, which can be read while the later ones are still being made."""
+class Prefetch(threading.Thread):
+    """Makes one sentence's blocks on a thread of its own. They can be read while the later ones are being made."""
 
-    def __init__(self, speak: Callable[[Job], Iterator[Block]], turns: Turns, job: Job) -> None:
+    def __init__(self, speak: Callable[[Job], Iterator[Block]], scheduler: Scheduler, job: Job) -> None:
         super().__init__(name="hwamei-ahead")
         self._speak = speak
-        self._job = Subjob(job)
-        self._give_way: Callable[[Job], None] = Job.check if isinstance(job, UrgentJob) else turns.give_way
+        self._scheduler = scheduler
+        self._job = job.child(reports=False)
         self._results: queue.SimpleQueue[Block | Exception | None] = queue.SimpleQueue()
 
     def run(self) -> None:
         try:
-            self._give_way(self._job)
+            self._scheduler.give_way(self._job)
             for block in self._speak(self._job):
                 self._results.put(block)
-                self._give_way(self._job)
+                self._scheduler.give_way(self._job)
             self._results.put(None)
         except Exception as error:
             self._results.put(error)
@@ -62,16 +60,14 @@ class Making(threading.Thread):
 
     def blocks(self) -> Iterator[Block]:
         try:
-            while True:
-                self._job.check()
-                try:
-                    result = self._results.get(timeout=_CANCEL_POLL_S)
-                except queue.Empty:
-                    continue
-                if isinstance(result, Exception):
-                    raise result
-                if result is None:
-                    return
-                yield result
+            with self._job.on_cancel(lambda: self._results.put(None)):
+                while True:
+                    result = self._results.get()
+                    self._job.check()
+                    if isinstance(result, Exception):
+                        raise result
+                    if result is None:
+                        return
+                    yield result
         finally:
             self.cancel()

@@ -1,4 +1,4 @@
-"""One sentence through one engine: taking turns, checking the sound, and fitting its speed and rate."""
+"""One sentence through one engine: scheduling its blocks, checking the sound, and fitting its speed and rate."""
 
 import contextlib
 import dataclasses
@@ -16,8 +16,8 @@ from hwamei.engines.protocol import Block, ConcurrentEngine, Delivery, Options, 
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError, StorageError
 from hwamei.job import Job
 from hwamei.studio.runtime.pool import LoadedEngine, first_line
-from hwamei.studio.runtime.turns import Turns
-from hwamei.studio.speech.ahead import Making
+from hwamei.studio.runtime.scheduler import Scheduler
+from hwamei.studio.speech.ahead import Prefetch
 from hwamei.studio.speech.cache import VoiceCache
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import MAX_SEED
@@ -45,22 +45,22 @@ class PreparedVoice:
 class Renderer:
     """Makes the chunks of one text, sentence after sentence, on one clock and at one rate."""
 
-    def __init__(self, turns: Turns, rate_hz: int, speed: float, seed: int, job: Job) -> None:
-        self._turns = turns
+    def __init__(self, scheduler: Scheduler, rate_hz: int, speed: float, seed: int, job: Job) -> None:
+        self._scheduler = scheduler
         self._rate_hz = rate_hz
         self._speed = speed
         self._seed = seed
         self._job = job
         self._samples_made = 0
-        self._ahead: dict[tuple[Sentence, int], Making] = {}
+        self._ahead: dict[tuple[Sentence, int], Prefetch] = {}
 
     @property
     def made_s(self) -> float:
         return self._samples_made / self._rate_hz
 
     def close(self) -> None:
-        for making in self._ahead.values():
-            making.cancel()
+        for prefetch in self._ahead.values():
+            prefetch.cancel()
 
     def speech(
         self,
@@ -125,13 +125,13 @@ class Renderer:
             key, delivery = (sentence, id(voice)), self._delivery(sentence, voice, urgent=False)
             if key not in self._ahead and not (voice.cache and voice.cache.has(sentence, delivery)):
                 speak = functools.partial(voice.loaded.engine.speak, sentence, voice.speaker, delivery)
-                self._ahead[key] = Making(speak, self._turns, self._job)
+                self._ahead[key] = Prefetch(speak, self._scheduler, self._job)
                 self._ahead[key].start()
 
     def _blocks(self, sentence: Sentence, voice: PreparedVoice, delivery: Delivery) -> Generator[Block, None, None]:
         if voice.cache and (cached := voice.cache.get(sentence, delivery)):
-            if making := self._ahead.pop((sentence, id(voice)), None):
-                making.cancel()
+            if prefetch := self._ahead.pop((sentence, id(voice)), None):
+                prefetch.cancel()
             yield cached
             return
         made = []
@@ -146,15 +146,15 @@ class Renderer:
         self, sentence: Sentence, voice: PreparedVoice, delivery: Delivery
     ) -> Generator[Block, None, None]:
         loaded = voice.loaded
-        making = self._ahead.pop((sentence, id(voice)), None)
-        blocks = making.blocks() if making else None
+        prefetch = self._ahead.pop((sentence, id(voice)), None)
+        blocks = prefetch.blocks() if prefetch else None
         # Waiting for a server must not hold the others up, least of all when it is this very process.
-        takes_turns = not (making or loaded.info.is_remote)
+        needs_slot = not (prefetch or loaded.info.is_remote)
         has_sound = False
         while True:
             asked_at = time.perf_counter()
             with (
-                self._turns.take(self._job) if takes_turns else contextlib.nullcontext(),
+                self._scheduler.slot(self._job) if needs_slot else contextlib.nullcontext(),
                 _failures_in(sentence, loaded),
             ):
                 blocks = blocks or loaded.engine.speak(sentence, voice.speaker, delivery, self._job)
@@ -165,7 +165,7 @@ class Renderer:
             if not np.abs(block.samples).max(initial=0) <= _MAX_AMPLITUDE:
                 raise _failure(sentence, loaded, Message("it made noise in place of speech"))
             # Planning says nothing of how the rest will go, so a first block counts only if the engine has timed that.
-            if not making and (has_sound or block.planning_s):
+            if not prefetch and (has_sound or block.planning_s):
                 work_s = time.perf_counter() - asked_at - block.planning_s
                 loaded.meter.add(work_s, len(block.samples) / loaded.engine.rate_hz)
             has_sound = has_sound or len(block.samples) > 0

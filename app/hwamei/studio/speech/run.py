@@ -11,7 +11,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo
 from hwamei.errors import InputError, Message, ModelError
 from hwamei.job import Job
-from hwamei.studio.runtime.turns import Turns
+from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.studio.speech.ahead import Upcoming
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import Casting, SpeechOptions, can_voice, cast, default_voice
@@ -31,13 +31,13 @@ class SpeechRun:
         options: SpeechOptions,
         find_voice: Callable[[str], Voice],
         prepare: Callable[[Casting, Job], PreparedVoice],
-        turns: Turns,
+        scheduler: Scheduler,
         job: Job,
     ) -> None:
         self._options = options
         self._find_voice = functools.cache(find_voice)
         self._prepare = prepare
-        self._turns = turns
+        self._scheduler = scheduler
         self._job = job
         self._voices: dict[tuple[str, str], PreparedVoice] = {}
         self._told_of_fallback = False
@@ -58,7 +58,7 @@ class SpeechRun:
                 sentence = self._speakable(sentence, casting.info)
                 if renderer is None:
                     rate_hz = self._prepared(options.casting()).loaded.engine.rate_hz
-                    renderer = Renderer(self._turns, rate_hz, options.speed, options.seed, self._job)
+                    renderer = Renderer(self._scheduler, rate_hz, options.speed, options.seed, self._job)
                     stack.callback(renderer.close)
                 if sentence.words:
                     urgent = is_arriving or renderer.made_s < _URGENT_S

@@ -85,14 +85,14 @@ class Speech:
                 raise nothing_to_say()
             options = self.for_text(text, options)
         prepare = functools.partial(self.prepare, is_cached=is_cached)
-        run = SpeechRun(options, self._voices.find, prepare, self._pool.turns, job or Job())
+        run = SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job or Job())
         return run.chunks(self.read(text, options, job), must_sound=True, is_arriving=not isinstance(text, str))
 
     def speak_sentences(
         self, sentences: Iterable[Sentence], options: SpeechOptions, job: Job
     ) -> Generator[Chunk, None, None]:
         """Like `speak`, but silence is no error: every sentence gives at least its pause."""
-        return SpeechRun(options, self._voices.find, self.prepare, self._pool.turns, job).chunks(sentences)
+        return SpeechRun(options, self._voices.find, self.prepare, self._pool.scheduler, job).chunks(sentences)
 
     def warm_up(self, options: SpeechOptions, job: Job) -> None:
         """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
@@ -104,7 +104,7 @@ class Speech:
             spoken = {"zh" if casting.voice.language == "zh" else "en"}
         text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in spoken)
         uncached = functools.partial(self.prepare, is_cached=False)
-        for _ in SpeechRun(options, self._voices.find, uncached, self._pool.turns, job).chunks(
+        for _ in SpeechRun(options, self._voices.find, uncached, self._pool.scheduler, job).chunks(
             self.read(text, options, job)
         ):
             pass

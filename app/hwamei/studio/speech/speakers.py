@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import hashlib
+import threading
 from collections import OrderedDict
 
 from hwamei.engines.protocol import Enrolment, Refinement, RefiningEngine, Speaker
@@ -11,7 +12,6 @@ from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.studio.cloning.references import Take, references_of
 from hwamei.studio.runtime.pool import LoadedEngine, ModelPool, engine_failures
-from hwamei.studio.runtime.turns import Turns
 from hwamei.voices.cache import to_npz
 from hwamei.voices.contents import unusable_refinement
 from hwamei.voices.library import VoiceLibrary
@@ -43,14 +43,14 @@ class Speakers:
         self._library = library
         self._pool = pool
         self._recent: OrderedDict[object, Speaker] = OrderedDict()
-        self._turns = Turns()
+        self._lock = threading.Lock()
 
     def get(self, loaded: LoadedEngine, voice: Voice, job: Job) -> tuple[Speaker, Voice]:
         """With the voice that it stands for, which is another if the refinement was replaced or is unusable."""
         settings = voice.settings
         shaping = (settings.likeness, settings.pitch_semitones, settings.brightness)
         key = (loaded.info.id, voice.id, cache_stamp(loaded, voice), tuple(settings.blend.items()), shaping)
-        with self._turns.take(job):
+        with self._lock:
             speaker = self._recent.get(key)
         # Enrolling takes seconds, during which other voices must stay usable.
         if speaker is None:
@@ -58,7 +58,7 @@ class Speakers:
             if isinstance(enrolment, Voice):
                 return self.get(loaded, enrolment, job)
             speaker = Speaker(enrolment, settings.blend, *shaping)
-        with self._turns.take(job):
+        with self._lock:
             speaker = self._recent.setdefault(key, speaker)
             self._recent.move_to_end(key)
             if len(self._recent) > _KEPT_SPEAKERS:
@@ -85,7 +85,7 @@ class Speakers:
         if refinement is not None and isinstance(engine, RefiningEngine):
             stored = voice.refinements[info.id]
             references = references_of(self._library, voice, voice.learnt_from(stored), self._pool, job)
-            with self._pool.turns.share(job) as sharing, engine_failures(info.title):
+            with self._pool.scheduler.shared_slot(job) as sharing, engine_failures(info.title):
                 sharing.report(Message("Learning the voice"))
                 enrolment = engine.enrol_refined(references, refinement, sharing)
         else:

@@ -9,9 +9,8 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from hwamei.errors import HwameiError, Message
-from hwamei.job import Job
+from hwamei.job import Job, Priority
 from hwamei.studio.core import Studio
-from hwamei.studio.runtime.turns import UrgentJob
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.ui.logic.preferences import Preferences
@@ -114,12 +113,11 @@ class Sounds(QObject):
                 self._preparing.cancel()
 
     def _make(self, line: Line, choices: "partial[SpeechOptions]", task_job: Job, *, is_typed: bool) -> Line:
-        job = _Noting(task_job, line)
+        # Notices are kept with the line, so that they are shown when it is said and not when it is made.
+        job = task_job.child(priority=Priority.URGENT if is_typed else None, on_notice=line.notices.append)
         try:
             # What someone says in a conversation must not stay on the disk as sound.
-            chunks = self._studio.speech.speak(
-                line.text, choices(), UrgentJob(job) if is_typed else job, is_cached=not is_typed
-            )
+            chunks = self._studio.speech.speak(line.text, choices(), job, is_cached=not is_typed)
             with contextlib.closing(chunks):
                 for chunk in chunks:
                     line.chunks.append(chunk)
@@ -140,15 +138,3 @@ class Sounds(QObject):
     def _on_phrase_ended(self) -> None:
         self._preparing = None
         self._carry_on()
-
-
-class _Noting(Job):
-    """Keeps notices with the line, so that they are shown when it is said and not when it is made."""
-
-    def __init__(self, parent: Job, line: Line) -> None:
-        super().__init__(on_notice=line.notices.append)
-        self._parent = parent
-
-    @property
-    def cancelled(self) -> bool:
-        return self._parent.cancelled

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from hwamei.engines.protocol import Enrolment
 from hwamei.errors import Cancelled, InputError, Message
-from hwamei.job import Job, Subjob
+from hwamei.job import Job
 from hwamei.ui.logic.activities import Activities
 from hwamei.voices.voice import Voice
 
@@ -66,7 +66,7 @@ class Learner(QObject):
 def _run(learning: _Learning, job: Job) -> None:
     """A failure is left to those who wait. The stages are not passed on, since only the title names the voice."""
     try:
-        learning.outcome = learning.work(Subjob(job))
+        learning.outcome = learning.work(job.child(reports=False))
     except Cancelled:
         raise
     except Exception as error:
