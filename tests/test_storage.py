@@ -1,9 +1,19 @@
+import os
+import shutil
+import stat
 import subprocess
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from hwamei import storage
+from hwamei.documents.document import Document
+from hwamei.studio.core import Studio
+
+posix_modes = pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
 
 
 def test_a_draft_of_this_system_goes_when_its_process_has_ended(tmp_path):
@@ -22,3 +32,36 @@ def test_a_draft_of_another_machine_or_an_older_version_stays_until_it_is_days_o
         monkeypatch.setattr(storage, "time", SimpleNamespace(time=lambda days=days: time.time() + days * 24 * 3600))
         storage.clear_leftovers(tmp_path)
         assert len(list(tmp_path.iterdir())) == left
+
+
+def modes(folder):
+    return {stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.rglob("*"))}
+
+
+@posix_modes
+def test_a_replaced_file_keeps_its_mode(tmp_path):
+    for mode in (0o600, 0o664):
+        (file := tmp_path / "kept.txt").touch()
+        file.chmod(mode)
+        storage.write_atomically(file, b"new")
+        assert modes(file) == {mode}
+
+
+@posix_modes
+def test_the_data_folder_is_the_owners_alone_even_if_it_was_open(tmp_path):
+    shutil.copytree(Path(__file__).parent / "fixtures" / "voice-format-2" / "voices", tmp_path / "old" / "voices")
+    (tmp_path / "old").chmod(0o755)
+    Studio(tmp_path / "old")
+    assert modes(tmp_path / "old") == {0o700, 0o600}
+    document = Studio(tmp_path / "new").documents.add(Document("Private."))
+    assert stat.S_IMODE((tmp_path / "new").stat().st_mode) == 0o700
+    assert modes(tmp_path / "new" / "documents" / document.id) == {0o700, 0o600}
+
+
+@posix_modes
+def test_a_folder_that_belongs_to_everyone_stays_open_but_not_what_hwamei_keeps_in_it(tmp_path):
+    tmp_path.chmod(0o1777)
+    storage.make_private_folder(tmp_path, [])
+    (tmp_path / "voices").mkdir(0o755)
+    storage.make_private_folder(tmp_path, ["voices"])
+    assert modes(tmp_path) == {0o1777, 0o700}

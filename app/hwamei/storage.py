@@ -8,8 +8,9 @@ import re
 import secrets
 import shutil
 import socket
+import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import filelock
@@ -21,6 +22,7 @@ KEPT_DELETED_DAYS = 30
 
 _DRAFT_NAME = re.compile(r"\.hwamei-(?:(?P<system>[0-9a-f]{12})-)?(?P<process>\d{1,10})-[0-9a-f]{8}\.part")
 _ABANDONED_AFTER_S = 3 * 24 * 3600
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _RENAME_ATTEMPTS = 10
 _LOCK_TIMEOUT_S = 20
 _REVISION_FILE = ".revision"
@@ -110,10 +112,10 @@ class Bin:
 
 
 @contextlib.contextmanager
-def atomic_path(target: Path, draft_folder: Path | None = None) -> Iterator[Path]:
+def atomic_path(target: Path, draft_folder: Path | None = None, *, private: bool = False) -> Iterator[Path]:
     """Yields an unused path beside `target`. The file or folder made there becomes `target` if the block succeeds.
 
-    A file that is replaced passes its mode on.
+    What is `private` is the owner's alone. Otherwise a file that is replaced passes its mode on.
     """
     draft = draft_path(draft_folder or target.parent)
     try:
@@ -121,8 +123,11 @@ def atomic_path(target: Path, draft_folder: Path | None = None) -> Iterator[Path
             clear_leftovers(draft.parent)
             yield draft
             flush_to_disk(draft)
-            with contextlib.suppress(OSError):  # There may be no such file, and some disks have no modes.
-                shutil.copymode(target, draft)
+            if private:
+                make_private(draft)
+            else:
+                with contextlib.suppress(OSError):  # There may be no such file, and some disks have no modes.
+                    shutil.copymode(target, draft)
             rename(draft, target)
     finally:
         remove(draft)
@@ -144,6 +149,27 @@ def check_replaceable(target: Path, kind: Message, is_of_kind: Callable[[Path], 
             raise InputError(
                 "{path} exists and is not {kind}, so it is left as it is. Choose another name.", path=target, kind=kind
             )
+
+
+def make_private(path: Path) -> None:
+    """Closes a file, or a folder and all in it, to other accounts. Some disks have no modes, so it may do nothing."""
+    for part in (path, *path.rglob("*")):
+        with contextlib.suppress(OSError):
+            if not part.is_symlink():
+                part.chmod(stat.S_IMODE(part.stat().st_mode) & ~_OTHERS)
+
+
+def make_private_folder(folder: Path, own_names: Iterable[str]) -> None:
+    """Creates a folder for its owner alone. One that is open to others is closed, with the named things in it."""
+    with contextlib.suppress(OSError):  # Speech goes on from a read-only disk.
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        mode = stat.S_IMODE(folder.stat().st_mode)
+        # On Windows the user's profile is closed already, and modes mean nothing.
+        if mode & _OTHERS and os.name != "nt":
+            for name in own_names:
+                make_private(folder / name)
+            if not mode & stat.S_ISVTX:  # A folder such as /tmp belongs to everyone.
+                folder.chmod(mode & ~_OTHERS)
 
 
 def draft_path(folder: Path) -> Path:

@@ -50,3 +50,12 @@ def test_the_doctor_names_a_damaged_document(run, book, home):
     (home / "documents" / book / "document.json").write_text("{")
     outcome = run("doctor")
     assert (outcome.status, book in outcome.out) == (1, True)
+
+
+@pytest.mark.parametrize("is_in_bin", [False, True])
+def test_a_document_is_erased_at_once_on_request(run, book, home, is_in_bin):
+    if is_in_bin:
+        run("documents", "delete", book)
+    assert run("documents", "delete", "我的书", "--forever").status == 0
+    assert not list(home.rglob("text.txt"))
+    assert run("documents", "delete", book, "--forever").fails_with("no document")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hwamei import paths
+from hwamei.documents.document import Document
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.options import SpeechOptions
@@ -101,3 +102,18 @@ def test_warming_up_always_exercises_the_engine(studio, tone_engine):
     for _ in range(2):
         studio.speech.warm_up(SpeechOptions(), Job())
     assert len(tone_engine.sentences) == 4
+
+
+@pytest.mark.parametrize("forever", [False, True])
+def test_deleting_a_document_erases_its_speech_and_keeps_that_of_others(studio, home, made, forever):
+    diary, book = (studio.documents.add(Document(text)).id for text in ("My secret.", "A book."))
+    for text, document_id in (
+        ("My secret.", diary),
+        ("Since removed.", diary),
+        ("Not saved yet.", ""),
+        ("A book.", book),
+    ):
+        list(studio.speech.speak(text, SpeechOptions(document_id=document_id)))
+    assert len(files(home)) == 4
+    studio.documents.delete(diary, forever=forever)
+    assert len(files(home)) == 1 and made("A book.") == []

@@ -1,10 +1,13 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from hwamei.errors import Cancelled
 from hwamei.job import Job, Priority
+from hwamei.models.store import ModelStore
+from hwamei.recognition import recogniser
 from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.studio.speech.ahead import Prefetch
 from support.virtual_audio import wait_until
@@ -87,3 +90,20 @@ def test_a_sentence_that_is_made_ahead_waits_for_urgent_speech_unless_it_is_urge
         started("talk", Job(priority=Priority.URGENT)).join(30)
     export.join(30)
     assert steps == ["talk", "export"]
+
+
+def test_recognising_does_not_wait_for_a_refinement_that_waits_for_a_quiet_moment(studio, monkeypatch):
+    pool, refining = studio.speech._pool, Job(priority=Priority.BACKGROUND)
+    pool.scheduler = Scheduler(quiet_s=3600)
+    monkeypatch.setattr(pool, "fetch", lambda *_: None)
+    monkeypatch.setattr(ModelStore, "model", lambda *_: SimpleNamespace(title="Whisper"))
+    monkeypatch.setattr(recogniser, "Recogniser", lambda *_: SimpleNamespace(transcribe=lambda *_, **__: "heard"))
+    with pool.scheduler.slot(Job()):
+        pass  # A block of an export.
+    with ThreadPoolExecutor(2) as workers:
+        workers.submit(pool.recognise, None, refining)
+        try:
+            wait_until(lambda: pool.scheduler.request_count == 1)
+            assert workers.submit(pool.recognise, None, Job()).result(30) == "heard"
+        finally:
+            refining.cancel()

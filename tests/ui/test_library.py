@@ -272,3 +272,25 @@ def test_another_encoding_or_language_is_chosen_in_place_of_the_first(app, tmp_p
     pick(line.encoding, "gb18030")
     assert lines[0] in app.text
     assert stored_texts(app) == [app.text]
+
+
+def test_text_that_was_typed_over_is_restored_after_another_document_was_open(app):
+    app.type("A letter that took long to write.")
+    app.write("x")
+    app.commands.new.trigger()
+    wait(lambda: rows(app))
+    app.workspace.documents.list.setCurrentRow(0)
+    wait(lambda: app.text == "x")
+    dialog = app.dialog(app.commands.history)
+    assert dialog.preview.toPlainText() == "A letter that took long to write."
+    click(dialog.confirm)
+    assert app.text == "A letter that took long to write."
+
+
+def test_a_document_in_the_bin_is_erased_for_good(app, home):
+    app.type("A secret.")
+    app.commands.delete_document.trigger()
+    wait(app.commands.restore_document.isEnabled)
+    click(app.dialog(app.commands.restore_document).erase)
+    wait(lambda: not app.commands.restore_document.isEnabled())
+    assert not list(home.rglob("text.txt"))

@@ -4,7 +4,9 @@ import argparse
 
 from hwamei.cli import streams
 from hwamei.documents.entry import Entry
-from hwamei.errors import Message, UnknownVoiceError
+from hwamei.documents.history import Version
+from hwamei.documents.library import UnknownDocumentError
+from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.voices.voice import Voice
@@ -36,7 +38,30 @@ def rename(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def delete(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
-    studio.documents.delete(studio.documents.find(arguments.document))
+    library = studio.documents
+    try:
+        document_id = library.find(arguments.document)
+    except UnknownDocumentError:
+        if not arguments.forever or not any(
+            arguments.document in (e.id, e.name) for e in library.scan(deleted=True).entries
+        ):
+            raise
+        document_id = library.find(arguments.document, deleted=True)
+    library.delete(document_id, forever=arguments.forever)
+
+
+def history(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    document_id = studio.documents.find(arguments.document)
+    versions = dict(enumerate(studio.documents.versions(document_id), 1))
+    if arguments.restore is None:
+        rows = [_version_row(studio, number, version) for number, version in versions.items()]
+        streams.show_table([("N", "REPLACED", "CHARACTERS", "BEGINS"), *rows])
+    elif arguments.restore in versions:
+        studio.documents.restore_text(document_id, versions[arguments.restore])
+    else:
+        raise InputError(
+            "The document has no earlier text {number}. It has {count}.", number=arguments.restore, count=len(versions)
+        )
 
 
 def restore(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
@@ -49,6 +74,11 @@ def voice_of(studio: Studio, entry: Entry, job: Job) -> Voice | None:
     except UnknownVoiceError:
         job.notify(Message("The document's voice is no longer there, so a built-in voice reads it."))
         return None
+
+
+def _version_row(studio: Studio, number: int, version: Version) -> tuple[object, ...]:
+    earlier = studio.documents.earlier_text(version).text
+    return number, f"{version.replaced:%Y-%m-%d %H:%M:%S}", len(earlier), " ".join(earlier[:60].split())
 
 
 def _fields(entry: Entry) -> dict[str, object]:

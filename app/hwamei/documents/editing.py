@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,12 +11,14 @@ import numpy as np
 
 from hwamei.documents.document import Document
 from hwamei.documents.entry import Entry
+from hwamei.documents.history import is_large_loss
 from hwamei.documents.library import DocumentLibrary, UnknownDocumentError
 from hwamei.documents.outline import NO_OUTLINE, Outline, for_editing
-from hwamei.documents.positions import Edit, ScatteredEdit, Snapshot, Span
+from hwamei.documents.positions import Edit, ScatteredEdit, Snapshot, Span, common_length
 from hwamei.errors import Message
 
 _UNITS = "utf-16-le"
+_MAX_DISPLACED = 4
 
 
 class OpenDocument:
@@ -36,6 +39,8 @@ class OpenDocument:
         self._library = library
         self._snapshot: Snapshot | None = snapshot
         self._saved = 0, self._fields()
+        self._displaced: deque[Callable[[], Message | None]] = deque(maxlen=_MAX_DISPLACED)
+        """Saves of texts that were largely removed before they had been written, for the history."""
         self._saves_asked = self._saves_done = 0
         self._saving = threading.Lock()
 
@@ -65,9 +70,11 @@ class OpenDocument:
         if old == new:
             return None
         old_units, new_units = np.frombuffer(old, "<u2"), np.frombuffer(new, "<u2")
-        before = _common_length(old_units, new_units)
-        after = _common_length(old_units[before:][::-1], new_units[before:][::-1])
+        before = common_length(old_units, new_units)
+        after = common_length(old_units[before:][::-1], new_units[before:][::-1])
         edit = Edit(span.start + before, len(old_units) - before - after, len(new_units) - before - after)
+        if self.has_unsaved_text and edit.removed > 1 and is_large_loss(edit.removed, self.length):
+            self._displaced.append(self._present_saver())
         if len(old_units) == self.length and edit.removed > self.length / 2:
             # Another text, whatever letters it happens to share with the old one.
             edit, self.outline, self.place = Edit(0, len(old_units), len(new_units)), NO_OUTLINE, None
@@ -87,6 +94,15 @@ class OpenDocument:
 
     def saver(self) -> Callable[[], Message | None]:
         """Takes what is unsaved now. The function that writes it gives a notice if it had to make a copy."""
+        saves = [*self._displaced, self._present_saver()]
+
+        def save() -> Message | None:
+            notices = [write() for write in saves]
+            return next(filter(None, notices), None)
+
+        return save
+
+    def _present_saver(self) -> Callable[[], Message | None]:
         self._saves_asked += 1
         number, state = self._saves_asked, (self.edit_count, self._fields())
         snapshot, outline = self.snapshot(), self.outline
@@ -132,9 +148,3 @@ class OpenDocument:
                 name=old.name,
             )
         return None
-
-
-def _common_length(first: np.ndarray[Any, Any], second: np.ndarray[Any, Any]) -> int:
-    shorter = min(len(first), len(second))
-    differs = first[:shorter] != second[:shorter]
-    return int(differs.argmax()) if differs.any() else shorter

@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,6 +16,7 @@ from hwamei import storage
 from hwamei.documents import entry as entry_file
 from hwamei.documents.document import Document
 from hwamei.documents.entry import Entry
+from hwamei.documents.history import History, Version
 from hwamei.documents.legacy_draft import taking_draft
 from hwamei.documents.outline import Outline
 from hwamei.documents.positions import Snapshot
@@ -47,9 +48,13 @@ class Listing:
 
 
 class DocumentLibrary:
-    """A new text is written beside the old one. Writing document.json, which has its digest, then makes it the text."""
+    """Stores documents, with their earlier texts and a bin. `on_deleted` gets the id of each that is deleted.
 
-    def __init__(self, home: Path) -> None:
+    A new text is written beside the old one. Writing document.json, which has its digest, then makes it the text.
+    """
+
+    def __init__(self, home: Path, on_deleted: Callable[[str], None] = lambda _: None) -> None:
+        self._on_deleted = on_deleted
         self.folder = home / "documents"
         self._bin = storage.Bin(self.folder)
         self._listed: dict[Path, tuple[object, Entry]] = {}
@@ -91,33 +96,15 @@ class DocumentLibrary:
         return found[0]
 
     def load(self, document_id: str) -> tuple[Entry, Document]:
-        """The entry's revision is that of the text as it is, even if another program has changed it."""
-        folder = self._folder_of(document_id)
-        with _reading(folder):
-            while True:
-                entry = _read_entry(folder)
-                content, revision = _read_text(folder, entry)
-                # Another process may have saved between the two reads.
-                if revision == entry.revision or _read_entry(folder).revision == entry.revision:
-                    break
-            text = content.decode()
-        fitted = entry_file.fitted(dataclasses.replace(entry, revision=revision), len(text))
-        document = Document(text, fitted.chapters, fitted.cues)
-        if revision != entry.revision:
-            snapshot = Snapshot(text)
-            document = Outline.of(document, snapshot).document(snapshot)
-        return fitted, dataclasses.replace(document, title=entry.title, author=entry.author)
+        """Reads a document. The entry's revision is that of the text as it is, even if another program changed it."""
+        return _load(self._folder_of(document_id))
 
     def add(self, document: Document, **fields: Any) -> Entry:
         entry, content = _with_text(Entry(**{"id": secrets.token_hex(6), **fields}), document)
         created = datetime.now(UTC).isoformat(timespec="microseconds")
         entry = dataclasses.replace(entry, title=_one_line(entry.title), created=created, origin=entry.revision)
-        with storage.changing_folder(self.folder), storage.atomic_path(self.folder / entry.id) as draft:
-            draft.mkdir()
-            (draft / _TEXT_FILE).write_bytes(content)
-            if document.cover:
-                (draft / _COVER_FILE).write_bytes(document.cover)
-            (draft / _ENTRY_FILE).write_bytes(entry_file.to_json(entry))
+        with storage.changing_folder(self.folder):
+            self._write_folder(self.folder / entry.id, entry, content, document.cover)
         return entry
 
     def add_file(
@@ -144,8 +131,13 @@ class DocumentLibrary:
             languages=document.languages,
         )
 
-    def save_text(self, document_id: str, revision: str, document: Document, **fields: Any) -> Entry | None:
-        """None, with nothing written, if the document is gone or damaged, or its text is no longer at `revision`."""
+    def save_text(
+        self, document_id: str, revision: str, document: Document, *, keeps_old: bool = False, **fields: Any
+    ) -> Entry | None:
+        """Replaces the text. The old one joins the history if much of it is lost, or with `keeps_old`.
+
+        Returns None, with nothing written, if the document is gone or damaged, or its text is no longer at `revision`.
+        """
         with contextlib.suppress(UnknownDocumentError), storage.changing_folder(self.folder):
             folder = self._folder_of(document_id)
             try:
@@ -158,6 +150,11 @@ class DocumentLibrary:
             if (folder / _NEXT_TEXT_FILE).exists():
                 # A save was cut short, and that file may be the only copy of the text.
                 self._write(folder / _TEXT_FILE, old_content)
+            history = History(folder)
+            if kept := history.folder_for(old_content.decode(errors="replace"), document.text, always=keeps_old):
+                history.folder.mkdir(exist_ok=True)
+                self._write_folder(kept, stored, old_content)
+                history.trim()
             entry, content = _with_text(dataclasses.replace(stored, **fields), document)
             self._write(folder / _NEXT_TEXT_FILE, content)
             self._write(folder / _ENTRY_FILE, entry_file.to_json(entry))
@@ -166,6 +163,21 @@ class DocumentLibrary:
                 storage.rename(folder / _NEXT_TEXT_FILE, folder / _TEXT_FILE)
             return entry
         return None
+
+    def versions(self, document_id: str) -> list[Version]:
+        """Lists the document's earlier texts, newest first."""
+        return History(self._folder_of(document_id)).versions()
+
+    def earlier_text(self, version: Version) -> Document:
+        """Reads an earlier text, with its chapters and cues."""
+        return _load(version.folder)[1]
+
+    def restore_text(self, document_id: str, version: Version) -> None:
+        """Makes an earlier text the document's again. The present one joins the history."""
+        then, document = _load(version.folder)
+        places = {"place": then.place, "earlier_places": then.earlier_places, "is_finished": then.is_finished}
+        while not self.save_text(document_id, self.load(document_id)[0].revision, document, keeps_old=True, **places):
+            pass  # Another process saved between the two calls.
 
     def update(self, document_id: str, **fields: Any) -> None:
         """Changes only what is named, so that processes do not undo each other's changes."""
@@ -190,10 +202,14 @@ class DocumentLibrary:
         with storage.changing_folder(self.folder):
             self._write(self._folder_of(document_id) / _COVER_FILE, picture)
 
-    def delete(self, document_id: str) -> None:
-        """It can be restored for some weeks."""
+    def delete(self, document_id: str, *, forever: bool = False) -> None:
+        """Moves it to the bin. With `forever` it is erased, also if it is in the bin already."""
         with storage.changing_folder(self.folder):
-            self._bin.put(self._folder_of(document_id))
+            if forever:
+                self._bin.erase(self._folder_of(document_id, deleted=not (self.folder / document_id).is_dir()))
+            else:
+                self._bin.put(self._folder_of(document_id))
+        self._on_deleted(document_id)
 
     def restore(self, document_id: str) -> None:
         with storage.changing_folder(self.folder):
@@ -213,9 +229,17 @@ class DocumentLibrary:
                 listed = self._listed[folder] = stamp, dataclasses.replace(_read_entry(folder), cues=())
         return listed[1]
 
+    def _write_folder(self, target: Path, entry: Entry, content: bytes, cover: bytes = b"") -> None:
+        with storage.atomic_path(target, draft_folder=self.folder, private=True) as draft:
+            draft.mkdir()
+            (draft / _TEXT_FILE).write_bytes(content)
+            if cover:
+                (draft / _COVER_FILE).write_bytes(cover)
+            (draft / _ENTRY_FILE).write_bytes(entry_file.to_json(entry))
+
     def _write(self, target: Path, content: bytes) -> None:
         # Drafts lie in the library's own folder, where every scan clears what a killed process left.
-        with storage.atomic_path(target, draft_folder=self.folder) as draft:
+        with storage.atomic_path(target, draft_folder=self.folder, private=True) as draft:
             draft.write_bytes(content)
 
     def _folder_of(self, document_id: str, deleted: bool = False) -> Path:
@@ -223,6 +247,23 @@ class DocumentLibrary:
         if _ID.fullmatch(document_id) and os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir can raise)
             return folder
         raise _unknown(document_id)
+
+
+def _load(folder: Path) -> tuple[Entry, Document]:
+    with _reading(folder):
+        while True:
+            entry = _read_entry(folder)
+            content, revision = _read_text(folder, entry)
+            # Another process may have saved between the two reads.
+            if revision == entry.revision or _read_entry(folder).revision == entry.revision:
+                break
+        text = content.decode()
+    fitted = entry_file.fitted(dataclasses.replace(entry, revision=revision), len(text))
+    document = Document(text, fitted.chapters, fitted.cues)
+    if revision != entry.revision:
+        snapshot = Snapshot(text)
+        document = Outline.of(document, snapshot).document(snapshot)
+    return fitted, dataclasses.replace(document, title=entry.title, author=entry.author)
 
 
 def _with_text(entry: Entry, document: Document) -> tuple[Entry, bytes]:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -92,3 +92,10 @@ class ScatteredEdit(Edit):
     def touches(self, span: Span) -> bool:
         """A tag at either end of a sentence changes its sound too."""
         return bool(np.searchsorted(self.ends, span.start) < np.searchsorted(self.starts, span.end, "right"))
+
+
+def common_length(first: NDArray[Any], second: NDArray[Any]) -> int:
+    """Counts the items with which both begin."""
+    shorter = min(len(first), len(second))
+    differs = first[:shorter] != second[:shorter]
+    return int(differs.argmax()) if differs.any() else shorter

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hwamei import paths
+from hwamei import paths, storage
 from hwamei.documents.library import DocumentLibrary
 from hwamei.settings import SettingsFile
 from hwamei.studio.cloning.service import Cloning
@@ -14,6 +14,8 @@ from hwamei.studio.saved_pronunciations import SavedPronunciations
 from hwamei.studio.speech.cache import SentenceCache
 from hwamei.studio.speech.service import Speech
 
+_PERSONAL = ("voices", "documents", "talk", "speech-cache", "settings.json", "pronunciations.csv", "hwamei.log")
+
 
 class Studio:
     """Cheap to make: models load on first use, and missing ones are downloaded then.
@@ -23,11 +25,12 @@ class Studio:
 
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or paths.home_folder()
+        storage.make_private_folder(self.home, _PERSONAL)
         self.settings = SettingsFile(self.home)
         pool = ModelPool(self.settings, RemoteServer(self.home))
         cache = SentenceCache(self.home / "speech-cache", self.settings)
         self.pronunciations = SavedPronunciations(self.home / "pronunciations.csv")
-        self.documents = DocumentLibrary(self.home)
+        self.documents = DocumentLibrary(self.home, cache.forget_document)
         self.models = Models(pool)
         self.voices = Roster(self.home / "voices", self.models, cache.forget_voice)
         self.speech = Speech(self.voices, self.models, self.pronunciations, pool, cache)

@@ -86,7 +86,8 @@ class Commands(QObject):
         return bar
 
     def document_groups(self) -> list[list[QAction]]:
-        return [[self.export, self.save_text], [self.rename_document, self.delete_document, self.restore_document]]
+        keeping = [self.rename_document, self.history, self.delete_document, self.restore_document]
+        return [[self.export, self.save_text], keeping]
 
     def voice_groups(self) -> list[list[QAction]]:
         refining = [self.refine, self.teach, self.compare]
@@ -102,6 +103,7 @@ class Commands(QObject):
         self.find_document = self._action(tr("Search documents"), lambda: None, "Ctrl+Shift+K")
         self.rename_document = self._action(tr("Rename the document…"), navigator.rename_document, "Shift+F2")
         self.save_text = self._action(tr("Save the text as a file…"), navigator.save_text, "Ctrl+Shift+S")
+        self.history = self._action(tr("Earlier texts…"), navigator.show_history)
         self.delete_document = self._action(tr("Delete the document"), documents.delete)
         self.restore_document = self._action(tr("Restore a deleted document…"), navigator.restore_document)
         self.export = self._action(tr("Save as audio…"), navigator.export_speech, "Ctrl+S", "Ctrl+E")
@@ -211,7 +213,7 @@ class Commands(QObject):
             ([self.rename, self.export_voice, self.delete], is_free and kind in ("recorded", "designed")),
             ([self.undo_delete], voices.can_undo_delete),
             ([self.reading, self.save_text], has_text),
-            ([self.rename_document, self.delete_document], has_text or bool(documents.entry.id)),
+            ([self.rename_document, self.history, self.delete_document], has_text or bool(documents.entry.id)),
             ([self.restore_document], bool(documents.deleted)),
             ([self.cut, self.copy], self._editor.selection is not None),
         ):

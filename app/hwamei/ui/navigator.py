@@ -15,6 +15,7 @@ from hwamei.ui.dialogs.chapters import ChaptersDialog
 from hwamei.ui.dialogs.clone import CloneDialog
 from hwamei.ui.dialogs.compare import CompareDialog
 from hwamei.ui.dialogs.export import ExportDialog
+from hwamei.ui.dialogs.history import HistoryDialog
 from hwamei.ui.dialogs.prompts import ReadingDialog, RenameDialog, RestoreDialog
 from hwamei.ui.dialogs.pronunciations import PronunciationsDialog
 from hwamei.ui.dialogs.reports import AboutDialog, GuideDialog
@@ -63,6 +64,9 @@ class Navigator(QObject):
 
     def restore_document(self) -> None:
         RestoreDialog(self._window, self._session).open()
+
+    def show_history(self) -> None:
+        HistoryDialog(self._window, self._session).open()
 
     def show_chapters(self) -> None:
         ChaptersDialog(self._window, self._session).open()

@@ -30,8 +30,15 @@ class SentenceCache:
     def limit_bytes(self) -> int:
         return self._settings.load().speech_cache_mb * 10**6
 
-    def of_voice(self, voice_id: str, fingerprint: str) -> "VoiceCache | None":
-        return VoiceCache(self, self._folder / _prefix(voice_id), fingerprint) if self.limit_bytes else None
+    def of_voice(self, voice_id: str, fingerprint: str, document_id: str) -> "VoiceCache | None":
+        stem = self._folder / _prefix(voice_id)
+        return VoiceCache(self, stem, fingerprint, document_id) if self.limit_bytes else None
+
+    def forget_document(self, document_id: str) -> None:
+        """Erases all but the speech of other documents. Text that was unsaved or came from a file may be this one's."""
+        for path in self._folder.glob("*.npz"):
+            if _document_of(path) in ("", document_id):
+                storage.remove(path)
 
     def forget_voice(self, voice_id: str) -> None:
         for path in self._folder.glob(f"{_prefix(voice_id)}-*"):
@@ -40,7 +47,7 @@ class SentenceCache:
     def write(self, path: Path, content: bytes) -> None:
         """Speech goes on from a full or read-only disk. Checksums reveal a file that a crash cut short."""
         with contextlib.suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
             path.write_bytes(content)
         self._untrimmed_bytes += len(content)
         if self._untrimmed_bytes > self.limit_bytes * _TRIMMED_EVERY_SHARE:
@@ -59,7 +66,8 @@ class SentenceCache:
 
 
 class VoiceCache:
-    def __init__(self, cache: SentenceCache, stem: Path, fingerprint: str) -> None:
+    def __init__(self, cache: SentenceCache, stem: Path, fingerprint: str, document_id: str) -> None:
+        self._document_id = document_id
         self._cache = cache
         self._stem = stem
         self._fingerprint = fingerprint
@@ -87,7 +95,7 @@ class VoiceCache:
             for word in block.words
         ]
         arrays = {"samples": np.concatenate([block.samples for block in blocks]), "words": np.array(words, float)}
-        self._cache.write(path, to_npz(arrays, path.name))
+        self._cache.write(path, to_npz({**arrays, "document": np.array(self._document_id)}, path.name))
 
     def _path(self, sentence: Sentence, delivery: Delivery) -> Path:
         """Named by all that shapes the sound, and by nothing of where the sentence stands or the pause after it."""
@@ -98,6 +106,14 @@ class VoiceCache:
         key = (paths.program_stamp(), self._fingerprint, float(delivery.speed), delivery.seed, sentence.take)
         digest = hashlib.sha256(ascii((key, sentence.spoken, sentence.language, words)).encode()).hexdigest()
         return self._stem.with_name(f"{self._stem.name}-{digest[:32]}.npz")
+
+
+def _document_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file, np.load(file) as stored:
+            return str(stored["document"])
+    except Exception:  # numpy passes on whatever zipfile or its header parser raise.
+        return ""
 
 
 def _prefix(voice_id: str) -> str:

@@ -1,6 +1,6 @@
 """The choices that speech is made with, and which voice and engine they lead to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options
@@ -32,6 +32,8 @@ class SpeechOptions:
     seed: int = 0
     engine: str | None = None
     engine_options: Options | None = None
+    document_id: str = field(default="", compare=False)
+    """The library document that is spoken, if any. Its speech outlasts the deletion of other documents."""
 
     def __post_init__(self) -> None:
         lowest, highest = SPEED_LIMITS

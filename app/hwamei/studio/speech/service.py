@@ -84,7 +84,7 @@ class Speech:
             if not text.strip():
                 raise nothing_to_say()
             options = self.for_text(text, options)
-        prepare = functools.partial(self.prepare, is_cached=is_cached)
+        prepare = functools.partial(self.prepare, is_cached=is_cached, document_id=options.document_id)
         run = SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job or Job())
         return run.chunks(self.read(text, options, job), must_sound=True, is_arriving=not isinstance(text, str))
 
@@ -92,7 +92,8 @@ class Speech:
         self, sentences: Iterable[Sentence], options: SpeechOptions, job: Job
     ) -> Generator[Chunk, None, None]:
         """Like `speak`, but silence is no error: every sentence gives at least its pause."""
-        return SpeechRun(options, self._voices.find, self.prepare, self._pool.scheduler, job).chunks(sentences)
+        prepare = functools.partial(self.prepare, document_id=options.document_id)
+        return SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job).chunks(sentences)
 
     def warm_up(self, options: SpeechOptions, job: Job) -> None:
         """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
@@ -109,12 +110,12 @@ class Speech:
         ):
             pass
 
-    def prepare(self, casting: Casting, job: Job, *, is_cached: bool = True) -> PreparedVoice:
+    def prepare(self, casting: Casting, job: Job, *, is_cached: bool = True, document_id: str = "") -> PreparedVoice:
         """Loads the engine, and has it learn the voice if it has not."""
         loaded = self._models.engine(casting, job)
         speaker, voice = self._speakers.get(loaded, casting.voice, job)
         fingerprint = self._fingerprint(dataclasses.replace(casting, voice=voice))
-        cache = self.cache.of_voice(voice.id, fingerprint) if is_cached else None
+        cache = self.cache.of_voice(voice.id, fingerprint, document_id) if is_cached else None
         return PreparedVoice(
             loaded, speaker, casting.options, voice.settings.pace, cache, self._models.failures(casting)
         )

@@ -37,7 +37,13 @@ class RestoreDialog(Dialog):
         )
         self.confirm = button(tr("Restore"), self._restore, primary=True)
         note = label(tr("A deleted document is kept for at least {days} days.", days=KEPT_DELETED_DAYS), "muted")
-        self.lay_out(form((tr("Document"), self.document)), note, self.buttons(self.confirm))
+        self.erase = button(tr("Erase for good"), self._erase)
+        self.lay_out(form((tr("Document"), self.document)), note, self.buttons(self.confirm, self.erase))
+
+    def _erase(self) -> None:
+        if document_id := self.document.currentData():
+            self._documents.erase(document_id)
+        self.accept()
 
     def _restore(self) -> None:
         if document_id := self.document.currentData():

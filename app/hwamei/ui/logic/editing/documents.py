@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from hwamei import storage
 from hwamei.documents.editing import OpenDocument
 from hwamei.documents.entry import Entry
+from hwamei.documents.history import Version
 from hwamei.documents.library import DocumentLibrary, Listing, UnknownDocumentError
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
@@ -147,6 +148,28 @@ class Documents(QObject):
             return document_id
 
         self._open(bring_back)
+
+    def erase(self, document_id: str) -> None:
+        """Erases a document that is in the bin."""
+        self._tasks.start(lambda _: self._library.delete(document_id, forever=True), lambda _: self._poll())
+
+    def versions(self) -> list[Version]:
+        """Lists the open document's earlier texts, newest first."""
+        with self._notices.reporting():
+            if self.save() and self.entry.id:
+                return self._library.versions(self.entry.id)
+        return []
+
+    def earlier_text(self, version: Version) -> str:
+        with self._notices.reporting():
+            return self._library.earlier_text(version).text
+        return ""
+
+    def restore_text(self, version: Version) -> None:
+        with self._notices.reporting():
+            if self.save():
+                self._library.restore_text(self.entry.id, version)
+                self._show(OpenDocument(self._library, self.entry.id))
 
     def save(self) -> bool:
         """At once. Returns False, and says why, if any text is left unsaved."""
