@@ -35,6 +35,25 @@ def test_words_of_every_origin_sound_british(text, expected):
     assert british(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("on 03/04/2025", "on the third of April, twenty twenty-five"),
+        ("on the 3-4-2025", "on the third of April, twenty twenty-five"),
+        ("on 3/4/25", "on the third of April, twenty-five"),
+        ("on 03.04.25", "on the third of April, twenty-five"),
+        ("due 1/2", "due the first of February"),
+        ("from 5/6 to 25/6", "from the fifth of June to the twenty-fifth of June"),
+        ("on 12/25/2025", "on the twenty-fifth of December, twenty twenty-five"),
+        ("add 3/4 of it", "add three quarters of it"),
+        ("open until late 24/7", "open until late twenty-four seven"),
+    ],
+)
+def test_a_british_voice_takes_the_day_first(written, spoken):
+    [sentence] = read_sentences(written, is_british=lambda _: True)
+    assert sentence.spoken == spoken
+
+
 def test_the_accents_can_alternate():
     guesses = [pronounce([Piece(0, 8, word)], word < "g")[0].phonemes for word in ("florbish", "glorbish", "dlorbish")]
     assert ["ɹ" in sound for sound in guesses] == [False, True, False]

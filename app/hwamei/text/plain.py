@@ -13,6 +13,7 @@ from hwamei.text.markup import READING_TAG
 from hwamei.text.references import REFERENCE, is_reference
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, SPACE, is_han, is_wide
 from hwamei.text.spoken.formulas.finding import TEX, is_tex
+from hwamei.text.spoken.units import is_yuan
 from hwamei.text.units import Piece
 
 _RAISED = r"⁻?[⁰¹²³⁴-⁹ⁿ]{1,3}+(?![⁺⁻])"
@@ -102,6 +103,8 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
             builder.add_forced(found["written"], parse_reading(found["written"], found["reading"]), *found.span())
         elif kind == "tex":
             builder.add_formula(text, *found.span())
+        elif kind == "yuan":
+            builder.add("CNY", *found.span())
         elif kind == "masked":
             builder.add_typed(text, *found.span())
         elif kind == "entity":
@@ -160,6 +163,7 @@ def _special(text: str, position: int, end: int) -> Iterator[tuple[str, re.Match
 _DOUBTFUL: tuple[tuple[str, re.Pattern[str], str, Callable[[re.Match[str]], bool]], ...] = (
     ("tex", re.compile(r"[$\\]"), TEX, lambda found: is_tex(found[0])),
     ("reference", re.compile(r"[\[［【〔¹²³⁴-⁹①-⑳]"), REFERENCE, is_reference),
+    ("yuan", re.compile("[¥￥]"), r"(?<![A-Za-z])[¥￥](?= ?[0-9])|(?<=[0-9])[¥￥]", is_yuan),
     ("grouped", re.compile(r"[0-9]\s[0-9]"), GROUPED, is_one_number),
 )
 

@@ -24,7 +24,14 @@ REFERENCE = rf"{AFTER_STOP}|{_BRACKETED}|[①-⑳](?=[，。；！？”])"
 _CONTEXT_LENGTH = 40
 _NAMES_THE_SOURCE = (
     r"(?:\b(?i:in|of|see|by|from|to|on|at|with|is|are|cf\.|refs?\.|references?|eq\.|equation|interval|range|list|array"
-    r"|press|option|choose|select|returns?)|文[献獻]|[参參]考|(?<![意常罕少可看遇偏])[见見]|[区區][间間]|范围|数组"
+    r"|press|option|choose|select|returns?|read|type|enter|click|tap|hit|pick|dial|consult|check|between|than|equals)"
+    # A part of a text is named by its number, unless an article shows that it is named already.
+    r"|(?<!\b[Tt]he )(?<!\b[Tt]his )(?<!\b[Tt]hat )(?<!\b[Aa] )(?<!\b[Aa]n )(?<!\bnext )(?<!\blast )(?<!\bprevious )"
+    r"\b(?i:(?:sub)?section|chapter|page|paragraph|para|clause|article|item|step|figure|fig\.|table|appendix|line|verse"
+    r"|(?:foot)?note|question|answer|exercise|example|rule|part|number|no\.|key|button|slide|room|version|exhibit|entry"
+    r"|choice|task|lesson|column|channel|track|level|point|theorem|lemma|formula)s?"
+    r"|步[骤驟]|章[节節]|小[节節]|[条條]款|附[录錄]|[输輸]入|[点點][击擊]|按[下键鍵]|回[复覆]|[编編序][号號]|答案|[阅閱][读讀]"
+    r"|(?<![地试意企蓝代发外手列])[图表]|文[献獻]|[参參]考|(?<![意常罕少可看遇偏])[见見]|[区區][间間]|范围|数组"
     r"|列表|[选選][项項择擇]?|[按由在第如和与與及或]|[是为為]|公式|代入|[=∈]) ?"
 )
 _HOLDS_ITEMS = word_set("arr args argv array list row rows col items nums data matrix buf vec tuple dict lst str")
@@ -35,8 +42,10 @@ _TAKES_A_POWER = word_set("sin cos tan cot sec csc log inch chi abc xyz")
 def is_reference(found: re.Match[str]) -> bool:
     """Rather than an exponent, an index, an interval, an item's label, or a source that the sentence speaks of."""
     mark, text, (start, end) = found[0], found.string, found.span()
-    if re.fullmatch(rf".(?:{_NAMED}).", mark):
-        return True
+    if re.fullmatch(rf".(?:{_NAMED}).", mark):  # Unless it is a button: click [edit].
+        return (
+            not re.search(rf"{_NAMES_THE_SOURCE}\Z", text[max(start - _CONTEXT_LENGTH, 0) : start]) or "needed" in mark
+        )
     numbers = [int(number) for number in re.findall("[0-9]+", mark)]
     if mark.count("[") == 1 and numbers != sorted(set(numbers)):
         return False  # An array.

@@ -98,8 +98,9 @@ class _Reader:
         language = language_of(plain.prose) or self._last_language or self._language_between(end, end + CONTEXT_LENGTH)
         self._last_language = language
         language = language or self._voice_language
-        pieces = spoken_pieces(plain, language, self._pronunciations)
-        words = pronounce(pieces, self._is_british(stretch.voice))
+        is_british = self._is_british(stretch.voice)
+        pieces = spoken_pieces(plain, language, self._pronunciations, is_british)
+        words = pronounce(pieces, is_british)
 
         sentences: list[Sentence] = []
         first, part_start = 0, stretch.start

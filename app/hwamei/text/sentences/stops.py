@@ -6,6 +6,7 @@ from hwamei.text.markup import MAX_TAG_LENGTH, after_tags
 from hwamei.text.references import AFTER_STOP
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide, word_set
 from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
+from hwamei.text.spoken.shared import HONORABLE
 
 STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
 
@@ -24,7 +25,7 @@ _OPENING_PHRASE = re.compile(r"(?:At|By|Around|About|After|Before|From|Until|In|
 
 _TITLES = word_set(
     """mr mrs ms mx messrs mme mlle prof rev hon gen col maj capt lt sgt cpl pvt adm cmdr gov sen rep pres supt fr mt
-    sens drs insp cllr"""
+    sens drs insp cllr cllrs revd rt det brig cdr msgr"""
 )
 _LEAD_INS = word_set("e.g i.e vs cf viz approx incl esp")
 _ABBREVIATIONS = word_set(
@@ -37,6 +38,11 @@ _BEFORE_NUMBERS = word_set(
     "no nos n° p pp fig figs vol vols ch chap sec art eq eqs ref refs ext tel est c ca op rm mar para"
 )
 _ALSO_WORDS = word_set("min max in sec sat sun wed ed eds pt qt gal mi")
+_BEFORE_NOUN = r"\b(?:an?|one|his|her|my|that|this|to the|old|ripe|good|nice|poor|modern|fine|loved?s?|studied) \Z"
+_COUNT = re.compile(
+    r"\s+[0-9][0-9,.]{0,8}(?:%| (?:per ?cent|people|men|women|children|others|more|of (?:them|us)|[mb]illion|thousand"
+    r"|(?:year|month|week|day|hour|minute|second)s)\b)"
+)
 _TIME_WORDS = re.compile(r"(?:\w+day|[A-Z]{1,3}T|UTC|Eastern|Central|Pacific|Mountain|Beijing|London|Jan\w*|Feb\w*)\.?")
 _SENTENCE_OPENERS = word_set(
     """A An The I It He She We They You This That These Those There Here Then Now But And Or So Yet However If When
@@ -98,6 +104,8 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
     key = written.lower()
     if last and before[: last.start()].endswith(("'", "’", "@", "/")):
         return True
+    if written == "hon" and re.search(rf"{HONORABLE}hon\Z", before):
+        return False
     is_title = key in _TITLES or (key in ("dr", "st") and not re.search(r"(?:\w [A-Z]|[0-9])\w* \w+\Z", before))
     if key in _LEAD_INS or written == "v" or (is_title and written.istitle()):
         return bool(re.match(r"[ \t]*(?>\r\n|\n|\r)[ \t]*[\r\n]", source.text[end : end + 40]))
@@ -108,6 +116,8 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
     word = _next_word(source, end)
     if not word:
         return not source.text[end : end + 3].lstrip(" ").startswith(("&", "-", "–", "$"))
+    if word[0].isdigit() and _is_word_before_number(source, before, written, end):
+        return True
     if written == "no" and re.search(r"\b(?:sa(?:id|ys?|ying)|or|oh|but|answer\w*(?: is| was)?),? no\Z", before, re.I):
         return True
     if re.search(r"(?<![0-9])[1-8½¼¾⅓⅔] [cTt]\Z", before):  # Cups and spoons.
@@ -129,6 +139,22 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
         return True
     is_adverb = re.fullmatch(r"\w{3,}(?:al|ful|ous|ent|ate|ab|ing|ed)ly", word) is not None
     return word.rstrip(".") in _SENTENCE_OPENERS or is_adverb or word in ("Mr.", "Mrs.", "Ms.")
+
+
+def _is_word_before_number(source: Source, before: str, written: str, end: int) -> bool:
+    """Whether what could be an abbreviation is an ordinary word, so that the number after it opens a sentence."""
+    rest = before.removesuffix(written)
+    if written in ("in", "sat", "sun", "wed", "gal", "ed"):
+        return not re.search(r"(?:[0-9½¼¾](?:st|nd|rd|th)?[ -]?|\b(?:sq|cu)\.? )\Z", rest)
+    if written in ("Max", "Ed", "Art", "Sun") and re.search(r"\b(?:to|with|met|the|for|asked|said|was|is) \Z", rest):
+        return True
+    if written in ("art", "fig", "chap", "sec", "max") and re.search(_BEFORE_NOUN, rest):
+        return True
+    if written.lower() not in ("no", "art", "fig", "chap", "mar", "jan", "sat", "sun", "wed"):
+        return False
+    if not LINE_BREAK.search(source.text, end + 2):
+        source.require(end + 20)
+    return _COUNT.match(source.text, end) is not None
 
 
 def _next_word(source: Source, index: int) -> str:

@@ -25,7 +25,10 @@ _LATIN_WORD = re.compile(rf"[A-Za-z][{LATIN}'’-]*")
 _PUNCTUATION = frozenset(".:-–—'’(")
 
 
-def spoken_pieces(plain: Plain, language: Language, pronunciations: Pronunciations | None = None) -> list[Piece]:
+def spoken_pieces(
+    plain: Plain, language: Language, pronunciations: Pronunciations | None, is_british: bool
+) -> list[Piece]:
+    """Writes out a sentence's numbers and symbols. Inline readings come first, then the list, then the rules."""
     forced = dict(plain.forced)
     if pronunciations:
         inline = {index for start, (end, _) in plain.forced.items() for index in range(start, end)}
@@ -36,14 +39,16 @@ def spoken_pieces(plain: Plain, language: Language, pronunciations: Pronunciatio
     pieces: list[Piece] = []
     position = 0
     for start, (end, reading) in sorted(forced.items()):
-        pieces += _by_rule(plain, position, start, language)
-        pieces += _forced_pieces(plain, start, end, reading, language)
+        pieces += _by_rule(plain, position, start, language, is_british)
+        pieces += _forced_pieces(plain, start, end, reading, language, is_british)
         position = end
-    pieces += _by_rule(plain, position, len(plain.text), language)
+    pieces += _by_rule(plain, position, len(plain.text), language, is_british)
     return list(_spaced([piece for piece in pieces if piece.spoken]))
 
 
-def _forced_pieces(plain: Plain, start: int, end: int, reading: Reading, language: Language) -> Iterator[Piece]:
+def _forced_pieces(
+    plain: Plain, start: int, end: int, reading: Reading, language: Language, is_british: bool
+) -> Iterator[Piece]:
     span = plain.span(start, end)
     if reading.pinyin:
         yield Piece(*span, plain_form(reading.text).text, pinyin=reading.pinyin)
@@ -53,14 +58,15 @@ def _forced_pieces(plain: Plain, start: int, end: int, reading: Reading, languag
         yield Piece(*span, word or "a", phonemes=reading.phonemes, numeric=word != reading.text)
     else:
         respelling = plain_form(reading.text)
-        pieces = list(_by_rule(respelling, 0, len(respelling.text), language))
+        pieces = list(_by_rule(respelling, 0, len(respelling.text), language, is_british))
         # Being numeric keeps a piece's offsets whole, even if it happens to be as long as what was typed.
         yield from (replace(piece, start=span[0], end=span[1], numeric=True) for piece in pieces)
 
 
-def _by_rule(plain: Plain, start: int, end: int, language: Language) -> Iterator[Piece]:
+def _by_rule(plain: Plain, start: int, end: int, language: Language, is_british: bool) -> Iterator[Piece]:
     text = plain.text
     has_chinese = HAN_CHARACTER.search(text) is not None
+    english_rules = english.BRITISH_BY_TOKEN if is_british else english.BY_TOKEN
     has_algebra = may_hold_algebra(text)
     done = position = start
     while token := _TOKEN.search(text, position, end):
@@ -72,7 +78,8 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language) -> Iterator
             done = position = min(formula_end, end)
             yield from _formula_pieces(plain, index, position, language)
             continue
-        said = _first_to_apply(_rules(token_language, token.lastgroup), text, index, end)
+        rules = chinese.BY_TOKEN if token_language == "zh" else english_rules
+        said = _first_to_apply(rules[token.lastgroup or "symbol"], text, index, end)
         if said is None and token["symbol"] and token[0] not in _PUNCTUATION and not token[0].isalpha():
             said = position, _unsaid(token)
         elif said is None and len(token[0]) == _LONGEST_WORD:
@@ -82,10 +89,6 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language) -> Iterator
             done = position = said[0]
             yield from _rule_pieces(plain, index, position, said[1])
     yield from plain.verbatim(done, end)
-
-
-def _rules(language: Language, token_kind: str | None) -> Sequence[Rule]:
-    return (chinese.BY_TOKEN if language == "zh" else english.BY_TOKEN)[token_kind or "symbol"]
 
 
 def _first_to_apply(rules: Sequence[Rule], text: str, index: int, end: int) -> tuple[int, str] | None:

@@ -26,6 +26,9 @@ VERSIONED = (
     r"|numpy|pandas|django|torch|pytorch|react|vue|qt|gcc|linux|kernel|kubernetes|minecraft)[ =@]?|[a-z][=>~<]= ?"
 )
 """Before a number whose parts are counted, not decimals: 3.10 comes after 3.9."""
+HONORABLE = r"\b(?i:my|the|right|rt\.?|an|other|her|his) "
+"""Before the hon. of a member of parliament."""
+_GAME_STAT = r"\b(?:[HhMmSs][Pp]|EXP|[Ee]xp|XP|ATK|DEF|STR|DEX|AGI|INT|SAN|[Ss]an|[IE]Q)"
 STANDARD = (
     r"\b(?:(?:GB|JGJ|[A-Z]{2}|DB[0-9]{2})/[TZ]|GBZ?|GJB|JGJ|JJ[FG]|ISO|IEC|IEEE|EN|BS|DIN|ASTM|ANSI|HJ|YY) ?[A-Z]?"
 )
@@ -93,6 +96,8 @@ def variable_mark(found: Match) -> str:
 
 def is_subtraction(found: Match) -> bool:
     """For a dash between numbers. After an equals sign, one that only joins a smaller to a larger is a range."""
+    if found[0] == "-" and follows(found, _GAME_STAT) and precedes(found, r"[0-9]+(?![0-9A-Za-z]|型|[计打]|-[0-9])"):
+        return True
     if found[0] not in "-–" or not (follows(found, OPERAND_BEFORE) and precedes(found, OPERAND_AFTER)):
         return False
     if precedes(found, r"[-+*×÷/0-9a-z()（）. ]{1,20}(?:=|等于)") and not follows(found, "= ?[0-9.]+ ?"):

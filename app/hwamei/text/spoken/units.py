@@ -80,18 +80,42 @@ CURRENCIES = _table("""
     $: dollar 美元; US$ USD: US dollar 美元; HK$ HKD: Hong Kong dollar 港元; A$ AU$ AUD: Australian dollar 澳元
     C$ CA$ CAD: Canadian dollar 加元; S$ SGD: Singapore dollar 新加坡元; NT$ TWD NTD: Taiwan dollar 新台币
     NZ$ NZD: New Zealand dollar 新西兰元; R$ BRL: real/reais 雷亚尔; € EUR: euro 欧元; £ GBP: pound 英镑
-    ¥: yen/yen 元; CNY RMB CN¥: yuan/yuan 元; JPY JP¥: yen/yen 日元; ₩ KRW: won/won 韩元; ₹ INR: rupee 卢比
+    ¥: yen/yen 元; CNY RMB CN¥ RMB¥ CNY¥: yuan/yuan 元; JPY JP¥ JPY¥: yen/yen 日元
     ₽ RUB: ruble 卢布; CHF: Swiss franc 瑞士法郎; ฿ THB: baht/baht 泰铢; ₫: dong/dong 越南盾; ₱: peso 比索
-    ₦ NGN: naira/naira 奈拉; Rs Rs.: rupee 卢比
+    ₩ KRW: won/won 韩元; ₹ INR: rupee 卢比; ₦ NGN: naira/naira 奈拉; Rs Rs.: rupee 卢比
     ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
 """)
 FRACTIONS = dict(
     zip("½⅓⅔¼¾⅕⅛⅜⅝⅞", [(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (1, 8), (3, 8), (5, 8), (7, 8)], strict=True)
 )
 
+_HINT_REACH = 300
+_YUAN_OR_YEN = (
+    r"(?P<yuan>[\u4e00-\u9fff]|\b(?:Chin(?:a|ese)|PRC|RMB|CNY|[Yy]uan|[Rr]enminbi|[Mm]ainland|Beijing|Peking|Shanghai"
+    r"|Tianjin|Chongqing|Chengdu|Nanjing|Wuhan|Xi['’]?an|Xiamen|Qingdao|Dalian|Harbin|Kunming|Guilin|Changsha|Hefei|Sanya"
+    r"|Lhasa|Tibet|Shenyang|Ningbo|Wuxi|Jinan|Yunnan|Sichuan|Hainan|Fujian|H[eu](?:nan|bei)|Shandong|Guang[a-z]+"
+    r"|[A-Z][a-z]+(?:zhou|zhen|jiang)|Jiang[a-z]+|Shaa?nxi|Taobao|Tmall|Alipay|Alibaba|WeChat|Tencent|Meituan|Didi"
+    r"|Pinduoduo|Douyin|Baidu|Huawei|Xiaomi|BYD)\b)"
+    r"|\b(?:Japan(?:ese)?|JPY|[Yy]en|Tokyo|Osaka|Kyoto|Yokohama|Nagoya|Sapporo|Kobe|Fukuoka|Hiroshima|Okinawa|Hokkaido"
+    r"|Nara|Shinjuku|Shibuya|Ginza|Nikkei|[Ss]hinkansen|Toyota|Honda|Sony|Nintendo|SoftBank)\b"
+)
 CURRENCY = any_of(CURRENCIES)
 UNIT = r"(?:mm ?Hg|kW·h|°[CcFf]?|[A-Za-zμΩÅ]{1,5})(?:[²³]|(?<=m)[23](?![0-9]))?(?![A-Za-z])"
 """The shape of one. Only `unit_named` knows whether it is."""
+
+
+def is_yuan(sign: re.Match[str]) -> bool:
+    """Whether a ¥ is China's rather than Japan's: by the nearest hint in its sentence, else by the last before it."""
+    text, index = sign.string, sign.start()
+    hints = [*re.compile(_YUAN_OR_YEN).finditer(text, max(sign.pos - _HINT_REACH, 0), sign.endpos)]
+    if not hints:
+        return (
+            sign[0] == "￥" or re.match(r" ?[0-9,]+\.[0-9]{2}\b(?! ?[mbt])", text[index + 1 : index + 24]) is not None
+        )
+    # "¥500 in Beijing and ¥9,000 in Tokyo" names each place after its price.
+    placed = (hint for hint in hints if re.fullmatch(r"[^¥￥]{1,24} in (?:\w+ )?", text[index + 1 : hint.start()]))
+    nearest = min(hints, key=lambda hint: (hint.start() < sign.pos, abs(hint.start() - index)))
+    return next(placed, nearest)["yuan"] is not None
 
 
 def unit_named(written: str) -> tuple[Name, int] | None:

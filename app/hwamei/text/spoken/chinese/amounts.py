@@ -26,6 +26,7 @@ _PLACE_BEFORE = (
     "[在到至去上楼樓座栋负負住于於坐]|地下|我们|他们|商场|大厦|食堂|馆|[区园苑级]|[0-9][排期]|高[一二三]|初[一二三]"
 )
 _SCALE = r"(?:多?[万萬]亿|多?[万萬亿億千百]|[kKwW](?![A-Za-z]))"
+_POWERED = "[快闪超慢]充|超级[快闪]充|充电|功[率耗]|电源|电机|灯[泡管]|适配器|氮化镓|音[箱响]|扬声器|耗电|供电|PD|LED"
 _SIGNED = rf"-?{NUMBER}"
 
 
@@ -96,13 +97,15 @@ def _is_unit(found: Match, unit: str) -> bool:
         return follows(found, r"(?:电流|[0-9]V)[^，。]{0,4}") or precedes(found, "的?(?:电流|快充|插座)")
     if unit == "g" and found["value"] in ("3", "4", "5") and precedes(found, "网|信号|手机|时代|基站|套餐|流量"):
         return False
-    if unit == "W" and not (
-        follows(found, r"功[率耗][^，。]{0,6}") or precedes(found, "的?(?:快充|充电|灯|电|功率|[有无]线)")
-    ):
-        return not (
-            precedes(found, r"\+|[人粉元块]|播放|点赞")
-            or follows(found, "(?:薪|收入|存款|粉丝|赚了?|花了?)[^，。]{0,3}")
+    if unit in ("W", "w"):  # Watts, or 万.
+        if follows(found, r"功[率耗][^，。]{0,6}") or precedes(
+            found, f"的?(?:{_POWERED}|[灯电]|[有无]线)(?![费价商影视])"
+        ):
+            return True
+        is_amount = precedes(found, r"\+|[人粉元块台个件]|播放|点赞") or follows(
+            found, "(?:薪|收入|存款|粉丝|赚了?|花了?|[价卖值]|预算|销量)[^，。]{0,3}"
         )
+        return not is_amount and (unit == "W" or mentions(found, _POWERED))
     return unit not in ("in", "um", "ha") and not follows(found, r"[A-Za-z]{2} ?" if len(unit) == 1 else "[A-Za-z]{2}")
 
 
@@ -112,7 +115,7 @@ def _is_unit(found: Match, unit: str) -> bool:
 )
 def measure(found: Match) -> str | None:
     is_kelvin = found["unit"] == "K" and mentions(found, "色温|温度")
-    name = "开尔文" if is_kelvin else unit_name(found["unit"])
+    name = "开尔文" if is_kelvin else "瓦" if found["unit"] == "w" else unit_name(found["unit"])
     if name is None or not _is_unit(found, found["unit"]):
         return None
     words = (f"{count(found['low'])}到" if found["low"] else "") + count(found["value"]) + (found["scale"] or "") + name

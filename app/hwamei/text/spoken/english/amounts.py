@@ -3,7 +3,7 @@
 import re
 
 from hwamei.text.spoken.english.numerals import cardinal, fraction, number, ordinal, year
-from hwamei.text.spoken.rule import DASH, NUMBER, Match, after, follows, mentions, precedes, rule
+from hwamei.text.spoken.rule import DASH, NUMBER, Match, after, any_of, follows, mentions, precedes, rule
 from hwamei.text.spoken.shared import is_in_code
 from hwamei.text.spoken.units import CURRENCIES, CURRENCY, FRACTIONS, Name
 
@@ -12,6 +12,10 @@ _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 SCALE_WORD = r"(?i:thousand|million|billion|trillion)\b"
 _SCALE = rf"(?:[ -]?{SCALE_WORD}|(?i:[kmbt]| ?[mbt]n| mil)\b)"
 _CENTS = {"dollar": ("cent", "cents"), "euro": ("cent", "cents"), "pound": ("penny", "pence")}
+_NAMED_CURRENCIES = {"yuan": "CNY", "renminbi": "CNY", "yen": "JPY", "pesos": "₱", "MXN": "₱"}
+_SHARING_A_SIGN = ({"dollar", "peso"}, {"yen", "yuan"})
+_CURRENCY_NAME = rf"(?:{any_of([*_NAMED_CURRENCIES, *filter(str.isalpha, CURRENCIES)])})(?! ?[0-9])"
+"""After the amount, it tells which of the currencies with that sign is meant."""
 MIXED_NUMBER = (
     r"(?:(?P<whole>[0-9]{1,4})(?:[ -]|(?![0-9])))?"
     rf"(?P<fraction>[{''.join(FRACTIONS)}]|[0-9]{{1,2}}/[0-9]{{1,3}}(?![0-9/]))"
@@ -51,14 +55,20 @@ def _money(found: Match, currency: Name, amount: str, scale: str | None) -> str:
     return f"{words} and {change}" if units else change
 
 
-@rule(rf"({CURRENCY}) ?({AMOUNT})({_SCALE})?(?:{DASH}(?:{CURRENCY})?({AMOUNT})(?!%)({_SCALE})?)?")
+@rule(
+    rf"({CURRENCY}) ?({AMOUNT})({_SCALE})?(?:{DASH}(?:{CURRENCY})?({AMOUNT})(?!%)({_SCALE})?)?"
+    rf"(?: ({_CURRENCY_NAME})\b)?"
+)
 def money(found: Match) -> str:
     currency = CURRENCIES[found[1]]
+    named = CURRENCIES[_NAMED_CURRENCIES.get(found[6], found[6])] if found[6] else currency
+    shares_sign = named == currency or any({currency.one, named.one.split()[-1]} <= each for each in _SHARING_A_SIGN)
+    currency, rest = (named, "") if shares_sign else (currency, f" {named.one}")
     if not found[4]:
-        return _money(found, currency, found[2], found[3])
+        return _money(found, currency, found[2], found[3]) + rest
     has_cents = "." in found[2] and not (found[3] or found[5])
     low = _money(found, currency, found[2], None) if has_cents else number(found[2]) + _scale(found[3])
-    return f"{low} to {_money(found, currency, found[4], found[5])}"
+    return f"{low} to {_money(found, currency, found[4], found[5])}{rest}"
 
 
 @rule(rf"({AMOUNT})({_SCALE})? ?({CURRENCY})(?![A-Za-z0-9])")

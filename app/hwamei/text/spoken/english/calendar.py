@@ -1,7 +1,10 @@
 """Dates, decades and times of day in English."""
 
+import re
+from functools import partial
+
 from hwamei.text.spoken.english.numerals import cardinal, counted, digits, ordinal, pair, plural, year
-from hwamei.text.spoken.rule import DASH, Match, follows, letters, mentions, precedes, rule
+from hwamei.text.spoken.rule import DASH, Match, Rule, follows, letters, mentions, precedes, rule
 from hwamei.text.spoken.shared import closing_stop
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -38,18 +41,42 @@ def year_first_date(found: Match) -> str | None:
     return f"{date} at" if date and found[5] else date
 
 
-@rule(rf"([0-9]{{1,2}})([-/.])([0-9]{{1,2}})\2({_YEAR}|(?<=/)[0-9]{{2}}\b)")
-def year_last_date(found: Match) -> str | None:
-    """Month first, as in America, unless the numbers or European dots say otherwise."""
-    first, second = int(found[1]), int(found[3])
-    day_is_first = first > 12 or (found[2] == "." and second <= 12)
-    return _date(second, first, found[4]) if day_is_first else _date(first, second, found[4])
+def numeric_dates(is_british: bool) -> tuple[Rule, Rule]:
+    """Returns the rules for 03/04/2025 and for 3/4, whose order of day and month depends on the accent."""
+    both = rf"({_DAY})/({_DAY})(?![0-9/])"
+    with_year = rf"({_DAY})([-/.])({_DAY})\2({_YEAR}|(?<=/)[0-9]{{2}}\b|(?<=\b0[0-9]\.0[0-9]\.)[0-9]{{2}}\b(?!\.[0-9]))"
+    return (
+        Rule(with_year, partial(_year_last_date, is_british)),
+        Rule(rf"{both}(?:({DASH}| (?:to|through|and) ){both})?", partial(_short_date, is_british)),
+    )
 
 
-@rule(rf"(1[0-2]|0?[1-9])/({_DAY})(?![0-9/])(?:({DASH}| (?:to|through|and) )(1[0-2]|0?[1-9])/({_DAY})(?![0-9/]))?")
-def short_date(found: Match) -> str | None:
-    month, day = int(found[1]), int(found[2])
-    is_fraction = month < day and day in (2, 3, 4, 5, 8, 10, 16, 20)
+def _is_day_first(found: Match, first: int, second: int, by_default: bool) -> bool:
+    """Goes by the date's own numbers, then by those of another date in the sentence."""
+    others = re.findall(r"\b([0-9]{1,2})[-/]([0-9]{1,2})[-/](?:19|20)?[0-9]{2}\b", found.string)
+    pairs = [(first, second), *((int(one), int(other)) for one, other in others)]
+    return next((one > 12 for one, other in pairs if (one > 12) != (other > 12)), by_default)
+
+
+def _date_in_accent(
+    found: Match, is_british: bool, month: int, day: int, written_year: str | None = None
+) -> str | None:
+    if not is_british or month > 12:
+        return _date(month, day, written_year)
+    article = "" if follows(found, r"\b[Tt]he ") else "the "
+    return f"{article}{ordinal(day)} of {MONTHS[month - 1]}" + (f", {year(written_year)}" if written_year else "")
+
+
+def _year_last_date(is_british: bool, found: Match) -> str | None:
+    month, day = int(found[1]), int(found[3])
+    if _is_day_first(found, month, day, by_default=is_british or found[2] == "."):
+        month, day = day, month
+    return _date_in_accent(found, is_british, month, day, found[4])
+
+
+def _short_date(is_british: bool, found: Match) -> str | None:
+    first, second, last_first, last_second = (int(found[group] or 0) for group in (1, 2, 4, 5))
+    is_fraction = first < second and second in (2, 3, 4, 5, 8, 10, 16, 20)
     has_cue = follows(
         found,
         r"\b(?i:on|due|until|since|dated|before|after|[a-z]{3,6}day,?|(?:date|deadline)(?: is|:)|(?:scheduled"
@@ -57,12 +84,16 @@ def short_date(found: Match) -> str | None:
     ) or precedes(found, r"(?: at|,)? [0-9]{1,2}(?::[0-9]{2}| ?[ap]m)")
     has_weak_cue = bool(found[3]) or follows(found, r"\b(?i:by|from|through|till|to|for) ")
     # Nobody measures in twenty-fifths, so 12/25 is a date.
-    is_date = has_cue or (not is_fraction and (day > 12 or has_weak_cue) and month != day) or found[1].startswith("0")
+    is_odd_pair = not is_fraction and first != second and (second > 12 or has_weak_cue or (first > 12 and second > 10))
+    is_date = has_cue or found[1].startswith("0") or (is_odd_pair and (first <= 12 or is_british))
     is_share = follows(found, r"(?i:scored?|got|page|step) ") or precedes(found, r" (?:of|cup|inch|mile|tank)")
-    if not is_date or is_share or found[0] == "9/11":
+    if not is_date or is_share or found[0] == "9/11" or (found[0] == "24/7" and not follows(found, r"(?i:dated|due) ")):
         return None
+    day_is_first = _is_day_first(found, max(first, last_first), max(second, last_second), by_default=is_british)
+    pairs = [(first, second), (last_first, last_second)][: 2 if found[3] else 1]
+    dates = [_date_in_accent(found, is_british, *(each[::-1] if day_is_first else each)) for each in pairs]
     link = found[3] if found[3] and found[3].strip().isalpha() else " to "
-    return f"{_date(month, day)}" + (f"{link}{_date(int(found[4]), int(found[5]))}" if found[3] else "")
+    return link.join(filter(None, dates)) if all(dates) else None
 
 
 @rule(

@@ -208,6 +208,18 @@ def height(found: Match) -> str:
     return f"{cardinal(first)} foot {cardinal(second)}"
 
 
+@rule(r"([0-9]{1,2}(?:\.[0-9])?)( ?)st\b(?: ?([0-9]{1,2}) ?lbs?\b)?")
+def stones(found: Match) -> str | None:
+    """Says a weight such as 12st 4lb. Only 1st, 21st and the like can be ordinals."""
+    is_ordinal = re.fullmatch("[2-9]?1", found[1]) and not found[2]
+    is_weight = follows(found, r"\b(?i:weigh(?:s|ed|ing|t of)?|lost|lose|gained|shed) ") and precedes(
+        found, rf"[.,;!?]|\Z| {FUNCTION_WORD}"
+    )
+    if not found[3] and ((is_ordinal and not is_weight) or precedes(found, r"\.? [A-Z][a-z]")):
+        return None
+    return f"{number(found[1])} stone" + (f" {counted(int(found[3]), 'pound')}" if found[3] else "")
+
+
 @rule(r"([0-9]{1,3})['’′](?![A-Za-z0-9'])")
 def primed(found: Match) -> str | None:
     """An end of a strand of DNA, or feet."""

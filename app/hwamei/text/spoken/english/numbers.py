@@ -3,7 +3,19 @@
 import re
 
 from hwamei.text.spoken.english.numerals import cardinal, digits, label, number, ordinal, pair, plural, year
-from hwamei.text.spoken.rule import DASH, LONG_DIGITS, NUMBER, Match, Rule, before, follows, precedes, roman_value, rule
+from hwamei.text.spoken.rule import (
+    DASH,
+    LONG_DIGITS,
+    NUMBER,
+    Match,
+    Rule,
+    before,
+    follows,
+    mentions,
+    precedes,
+    roman_value,
+    rule,
+)
 from hwamei.text.spoken.shared import STANDARD, VERSIONED, is_in_code
 
 _LINK = r"(?: is| was|:)? ?#? ?"
@@ -11,6 +23,7 @@ _CALLING = (
     rf"\b(?i:call(?:ed|ing|s)?|dial(?:l?ed|ing)?|text|ring|phoned?|tel\.?|fax|hotline|mobile)(?: (?:me|us))?(?: at"
     rf"| on)?{_LINK}"
 )
+_EMERGENCY = r"\b(?i:call(?:ed|ing)?|dial\w*|r[ai]ng|emergenc\w+|ambulance|NHS)\b"
 _CODE = (
     r"\b(?i:pin|code|zip|passcode|password|otp|id|isbn|ext\.?|extension|account|order|invoice|ticket|serial"
     r"|ending(?: in| with)?"
@@ -142,6 +155,8 @@ def whole_number(found: Match) -> str:
     if len(written) < 3:
         return cardinal(int(written))
     if not is_counted and (follows(found, _CODE) or follows(found, _CALLING) or follows(found, r", [A-Z]{2},? ")):
+        return digits(written)
+    if written in ("999", "112", "111") and not is_counted and mentions(found, _EMERGENCY):
         return digits(written)
     if written == "911" and not (is_counted and not precedes(found, " call")) and not follows(found, "Porsche "):
         return digits(written)

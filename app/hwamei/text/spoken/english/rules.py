@@ -8,44 +8,50 @@ _ADDRESS = shared.address_rule(
     words.ADDRESS_SEPARATORS, lambda written: numerals.digits(written) if len(written) > 2 else numerals.number(written)
 )
 
-_AT_DIGIT = (
-    _ADDRESS,
-    numbers.long_digits,
-    calendar.year_first_date,
-    calendar.year_last_date,
-    numbers.compound_label,
-    numbers.telephone,
-    numbers.digit_groups,
-    calendar.time_with_meridiem,
-    calendar.duration,
-    calendar.lettered_duration,
-    calendar.time_of_day,
-    calendar.dotted_time,
-    calendar.day_first_date,
-    calendar.month_and_year,
-    calendar.short_date,
-    calendar.year_with_era,
-    calendar.decade,
-    numbers.plural_number,
-    numbers.dotted_number,
-    measures.decimal_comma,
-    measures.fraction_of_unit,
-    amounts.common_fraction,
-    amounts.slashed_pair,
-    amounts.ordinal_number,
-    amounts.money_with_currency_last,
-    amounts.pence,
-    measures.angle,
-    measures.height,
-    measures.primed,
-    measures.measure,
-    amounts.scaled,
-    amounts.scientific,
-    numbers.year_range,
-    numbers.ratio,
-    numbers.whole_number,
-    numbers.any_number,
-)
+
+def _at_digit(is_british: bool) -> tuple[Rule, ...]:
+    year_last_date, short_date = calendar.numeric_dates(is_british)
+    return (
+        _ADDRESS,
+        numbers.long_digits,
+        calendar.year_first_date,
+        year_last_date,
+        numbers.compound_label,
+        numbers.telephone,
+        numbers.digit_groups,
+        calendar.time_with_meridiem,
+        calendar.duration,
+        calendar.lettered_duration,
+        calendar.time_of_day,
+        calendar.dotted_time,
+        calendar.day_first_date,
+        calendar.month_and_year,
+        short_date,
+        calendar.year_with_era,
+        calendar.decade,
+        numbers.plural_number,
+        numbers.dotted_number,
+        measures.decimal_comma,
+        measures.fraction_of_unit,
+        amounts.common_fraction,
+        amounts.slashed_pair,
+        measures.stones,
+        amounts.ordinal_number,
+        amounts.money_with_currency_last,
+        amounts.pence,
+        measures.angle,
+        measures.height,
+        measures.primed,
+        measures.measure,
+        amounts.scaled,
+        amounts.scientific,
+        numbers.year_range,
+        numbers.ratio,
+        numbers.whole_number,
+        numbers.any_number,
+    )
+
+
 _AT_WORD = (
     _ADDRESS,
     amounts.money,
@@ -98,4 +104,5 @@ _AT_SYMBOL = (
     words.symbol,
     shared.greek_rule("en"),
 )
-BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _AT_DIGIT, "word": _AT_WORD, "symbol": _AT_SYMBOL}
+BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _at_digit(False), "word": _AT_WORD, "symbol": _AT_SYMBOL}
+BRITISH_BY_TOKEN = BY_TOKEN | {"digit": _at_digit(True)}

@@ -5,7 +5,7 @@ from hwamei.text.spoken.english.calendar import MONTH
 from hwamei.text.spoken.english.numerals import ordinal
 from hwamei.text.spoken.formulas.vocabulary import OPERATORS, SIGNS
 from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, rule
-from hwamei.text.spoken.shared import OPERAND_AFTER, OPERAND_BEFORE, closing_stop, is_subtraction
+from hwamei.text.spoken.shared import HONORABLE, OPERAND_AFTER, OPERAND_BEFORE, closing_stop, is_subtraction
 from hwamei.text.spoken.units import CURRENCIES
 
 
@@ -29,7 +29,8 @@ _WITH_DOT = _table(
 )
 _BEFORE_NAME = _table(
     """Gen=General Col=Colonel Maj=Major Adm=Admiral Gov=Governor Sen=Senator Rep=Representative Rev=Reverend
-    Sens=Senators Drs=Doctors Insp=Inspector Cllr=Councillor
+    Sens=Senators Drs=Doctors Insp=Inspector Cllr=Councillor Cllrs=Councillors Revd=Reverend Rt=Right Det=Detective
+    Brig=Brigadier Cdr=Commander Msgr=Monsignor hon=honorable
     Hon=Honorable Pres=President Supt=Superintendent Fr=Father Ft=Fort v=versus"""
 )
 _BEFORE_NUMBER = _table(
@@ -70,9 +71,11 @@ def abbreviation(found: Match) -> str | None:
     return (_WITH_OR_WITHOUT_DOT.get(short) or _WITH_DOT[short]) + closing_stop(found)
 
 
-@rule(rf"({any_of(_BEFORE_NAME)})\.(?= [A-Z])")
-def title(found: Match) -> str:
-    return _BEFORE_NAME[found[1]]
+@rule(rf"({any_of(_BEFORE_NAME)})(?:\.(?= [A-Z]| and (?:learned|gallant))|(?= [A-Z][a-z'’]))")
+def title(found: Match) -> str | None:
+    """Says a title before a name. British writing leaves out its dot."""
+    is_word = found[0] in ("Gen", "Sen", "Sens", "Rep", "v", "hon", "hon.")
+    return None if is_word and not (found[1] == "hon" and follows(found, HONORABLE)) else _BEFORE_NAME[found[1]]
 
 
 @rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]|(?<=No\.) of | [IVXivx]{{2,}}\b|(?<=[qf]\.) [(\[][0-9])")
