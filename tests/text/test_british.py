@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hwamei.engines.lux.english import as_espeak
-from hwamei.text.english.symbols import BRITISH_SYMBOLS
-from hwamei.text.pronounce import english_reading, pronounce, readings_of
+from hwamei.text.english.symbols import BRITISH_SYMBOLS, english_reading
+from hwamei.text.pronounce import pronounce, readings_of
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Piece

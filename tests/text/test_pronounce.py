@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from hwamei.errors import InputError, StorageError
 from hwamei.text import table
-from hwamei.text.english.symbols import SYMBOLS
-from hwamei.text.pronounce import english_reading, pronounce, readings_of
+from hwamei.text.english.symbols import SYMBOLS, english_reading
+from hwamei.text.pronounce import pronounce, readings_of
 from hwamei.text.units import Piece
 from support.pronouncing import words_of
 

@@ -14,7 +14,7 @@ _NUMERALS = frozenset("一二三四五六七八九十百千")
 
 
 def is_one_number(found: re.Match[str]) -> bool:
-    """1 234 567 and 3.141 592 6, but not a row of numbers, nor a label with a number after it."""
+    """Tells whether spaced digits are one number, as 1 234 567 is, rather than a row or a label and a number."""
     first, *groups = found[0].split()
     if "." in first:
         return all(len(group) == 3 for group in groups[:-1]) and len(groups[-1]) <= 3 and len(groups[0]) == 3
@@ -29,7 +29,7 @@ def is_one_number(found: re.Match[str]) -> bool:
 
 
 def is_zero(text: str, index: int) -> bool:
-    """Few keyboards have 〇, so a circle or the letter O stands in for it."""
+    """Tells whether a circle or a letter O stands for 〇, which few keyboards have."""
     before = text[max(index - 4, 0) : index].rstrip(CIRCLES)[-1:]
     after = text[index + 1 : index + 5].lstrip(CIRCLES)[:1]
     if text[index] in "○◯" and re.match("[一二三四五六七八九]年", text[index + 1 : index + 3]):

@@ -18,8 +18,8 @@ from hwamei.text.markup import (
     without_markup,
     written_tag,
 )
-from hwamei.text.scripts import HAN_CHARACTER, LINE_BREAK, is_latin
-from hwamei.text.sentences.directions import LETTER, Stretch, after_space, stretches_between
+from hwamei.text.scripts import HAN_CHARACTER, LETTER, LINE_BREAK, is_latin
+from hwamei.text.sentences.directions import Span, after_space, spans_between
 from hwamei.text.sentences.speakers import QUOTES, role_of
 
 _BLOCK_MARKS = re.compile(rf"(?:>[ \t]?)*(?:{HEADING_MARK}|{ITEM_MARK})?[ \t\u3000]*")
@@ -27,7 +27,7 @@ _NEAR_CHARACTERS = 2 * MAX_TAG_LENGTH
 
 
 class Change(NamedTuple):
-    """Offsets are those of the text before any change. Changes come in order, and do not overlap."""
+    """One replacement in a text, by the offsets before any change. Changes come in order, and do not overlap."""
 
     start: int
     end: int
@@ -35,7 +35,7 @@ class Change(NamedTuple):
 
 
 class Part:
-    """What is being directed: the sentence at a caret, or a selection."""
+    """The sentence at a caret, or a selection, with the changes that direct it."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text = text
@@ -59,11 +59,11 @@ class Part:
         return tag if tag and kind_of(tag) == "pause" else None
 
     def setting(self, kind: Literal["voice", "speed"]) -> str:
-        """As a tag would give it. Empty where none is in force."""
+        """Returns the value in force as a tag would give it, or an empty one if there is none."""
         return _in_force(self._text, kind, self.start)
 
     def with_setting(self, kind: Literal["voice", "speed"], value: str) -> list[Change]:
-        """An empty value leaves it to the cast and the window."""
+        """Sets the voice or the speed. An empty value leaves it to the cast and the window."""
         text = self._text
         # A pause belongs to the sentence only while nothing stands between them.
         closing = self.pause_tag.end() if self.pause_tag else self.end
@@ -77,7 +77,7 @@ class Part:
         return sorted(changes)
 
     def with_take(self, step: int | None) -> list[Change]:
-        """So many takes on for each sentence, or with None its first."""
+        """Moves each sentence on by so many takes, or with None back to its first."""
         changes = []
         for sentence in self.sentences:
             opening = self._opening(sentence)
@@ -88,13 +88,13 @@ class Part:
         return changes
 
     def with_pause(self, pause_s: float | None) -> list[Change]:
-        """None is the natural pause."""
+        """Sets the pause that follows. None is the natural one."""
         written = "" if pause_s is None else self._tag("pause", f"{pause_s:g}{'秒' if self._in_chinese else 's'}")
-        span = self.pause_tag.span() if self.pause_tag else (self.end, self.end)
-        return [Change(*span, written)] if written or self.pause_tag else []
+        place = self.pause_tag.span() if self.pause_tag else (self.end, self.end)
+        return [Change(*place, written)] if written or self.pause_tag else []
 
     def cleared(self) -> list[Change]:
-        """Readings and the cast stay."""
+        """Removes all directions. Readings and the cast stay."""
         pauses = [Change(*tag.span(), "") for tag in _tags(self._text, self.start, self.end, ["pause"])]
         settings = [*self.with_setting("voice", ""), *self.with_setting("speed", "")]
         return sorted([*settings, *self.with_take(None), *pauses, *self.with_pause(None)])
@@ -102,12 +102,12 @@ class Part:
     def _tag(self, kind: Kind, value: str) -> str:
         return written_tag(kind, value, in_chinese=self._in_chinese)
 
-    def _opening(self, sentence: Stretch) -> int:
+    def _opening(self, sentence: Span) -> int:
         """Markdown knows a heading or an item by what begins its line."""
         marks = _BLOCK_MARKS.match(self._text, sentence.start, sentence.end)
         return marks.end() if marks and starts_line(self._text, sentence.start) else sentence.start
 
-    def _closing(self, sentence: Stretch) -> int:
+    def _closing(self, sentence: Span) -> int:
         return sentence.start + len(self._text[sentence.start : sentence.end].rstrip())
 
     def _lead(self, index: int) -> int:
@@ -122,19 +122,19 @@ class Part:
         """Those that no other sentence has used up."""
         text, found = self._text, []
         for tag in reversed(_tags(text, max(opening - _NEAR_CHARACTERS, 0), opening, ["take"])):
-            if any(each.has_words for each in stretches_between(text, tag.end(), opening) if each.end <= opening):
+            if any(each.has_words for each in spans_between(text, tag.end(), opening) if each.end <= opening):
                 break
             found.append(tag)
         return found[::-1]
 
 
 def cast_of(text: str) -> dict[str, tuple[str, str | None]]:
-    """By role: its name as it was typed, and its voice."""
+    """Returns each role's name, as it was typed, and its voice."""
     return {role_of(tag["role"]): (tag["role"].strip(), voice_name(tag)) for tag in _tags(text, 0, len(text), ["cast"])}
 
 
 def with_cast(text: str, voices: Mapping[str, str | None]) -> list[Change]:
-    """By name. An empty voice is the text's own. None takes a speaker out of the cast, so their labels are spoken."""
+    """Casts speakers by name. An empty voice is the text's own; None uncasts one, so their labels are spoken."""
     tags, changes, added = _tags(text, 0, len(text), ["cast"]), [], ""
     for name, voice in voices.items():
         is_quotes = role_of(name) == QUOTES
@@ -152,11 +152,11 @@ def with_cast(text: str, voices: Mapping[str, str | None]) -> list[Change]:
     return sorted([*changes, Change(end, end, added if end else added + "\n")] if added else changes)
 
 
-def _sentences(text: str, start: int, end: int) -> list[Stretch]:
+def _sentences(text: str, start: int, end: int) -> list[Span]:
     if start < end:
-        return [stretch for stretch in stretches_between(text, start, end) if stretch.has_words]
+        return [span for span in spans_between(text, start, end) if span.has_words]
     line_end = found.start() if (found := LINE_BREAK.search(text, start)) else len(text)
-    line = [each for each in stretches_between(text, text.rfind("\n", 0, start) + 1, line_end) if each.has_words]
+    line = [each for each in spans_between(text, text.rfind("\n", 0, start) + 1, line_end) if each.has_words]
     return [next((each for each in line if each.end > start), line[-1])] if line else []
 
 

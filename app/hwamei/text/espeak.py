@@ -27,7 +27,7 @@ _lock = threading.Lock()
 
 
 def ipa_by_clause(text: str, tie: str = "", is_british: bool = False) -> list[str]:
-    """English IPA for each clause, without its punctuation. `tie` joins the letters of one sound."""
+    """Returns English IPA for each clause, without its punctuation. `tie` joins the letters of one sound."""
     buffer = ctypes.create_string_buffer(text.replace("\0", " ").encode(errors="replace"))
     position = ctypes.c_void_p(ctypes.addressof(buffer))
     mode = _IPA | _TIED | ord(tie) << 8 if tie else _IPA

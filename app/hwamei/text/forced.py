@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from hwamei.errors import InputError
+from hwamei.text.english.symbols import english_reading
 from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.markup import MAX_READING_LENGTH
 from hwamei.text.scripts import is_han
@@ -23,6 +24,7 @@ class Reading:
 
 
 def parse_reading(written: str, reading: str) -> Reading:
+    """Tells whether a reading is phonemes, pinyin or a respelling. Raises InputError if it is unusable."""
     reading = " ".join(reading.split())
     if len(reading) > MAX_READING_LENGTH:
         raise InputError(
@@ -33,8 +35,6 @@ def parse_reading(written: str, reading: str) -> Reading:
     if not any(character.isalnum() for character in reading) or not written.strip():
         raise InputError("“{written}” needs both a written form and a reading. Fill in both.", written=written)
     if len(reading) > 2 and reading[0] == reading[-1] == "/":
-        from hwamei.text.pronounce import english_reading
-
         english_reading(reading[1:-1])
         return Reading(written, phonemes=reading[1:-1].strip())
 

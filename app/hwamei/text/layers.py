@@ -1,4 +1,4 @@
-"""The arithmetic of the networks that read text, which stays on one thread."""
+"""The layers of the small networks that read text, in NumPy on one thread."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ Floats = NDArray[np.float32]
 
 
 def product(rows: Floats, matrix: Floats) -> Floats:
-    """Row by row. A product of whole matrices would wake numpy's threads, which then spin on the engine's cores."""
+    """Multiplies row by row, since a product of matrices wakes numpy's threads, which spin on the engine's cores."""
     return (rows[..., None, :] @ matrix[..., None, :, :])[..., 0, :]
 
 
@@ -20,7 +20,7 @@ def log_softmax(logits: Floats) -> Floats:
 
 
 def bidirectional_lstm(rows: Floats, weights: Mapping[str, Floats]) -> Floats:
-    """One vector for each row. Both directions advance together, as a batch of two."""
+    """Returns the LSTM's state at each row. Both directions advance together, as a batch of two."""
     inputs = product(np.stack([rows, rows[::-1]]), weights["input_weight"]) + weights["gate_bias"][:, None]
     size = weights["state_weight"].shape[1]
     state: Floats = np.zeros((2, 1, size), np.float32)

@@ -1,4 +1,4 @@
-"""The user's last word, in tags: a reading, a pause, or a direction. Other brackets are ordinary text."""
+"""Parses and writes the tags that give a reading, a pause or a direction. Other brackets are ordinary text."""
 
 import re
 import unicodedata
@@ -46,7 +46,7 @@ _FACTOR = re.compile(rf"[x×]?{_NUMBER}\s?(?:(%)|x|×|倍速?)?")
 
 
 def has_tags(text: str) -> bool:
-    """Perhaps. It is far quicker than the pattern, which would delay a book's first sound."""
+    """Tells whether a text may hold tags, far more quickly than the pattern, which would delay a book."""
     return "[[" in text or "【【" in text
 
 
@@ -65,14 +65,14 @@ def can_be_named(voice: str) -> bool:
 
 
 def after_tags(text: str, index: int) -> int:
-    """Past any tags at `index` that are not said."""
+    """Returns the index past any unspoken tags at `index`."""
     while (tag := TAG.match(text, index)) and not tag["written"]:
         index = tag.end()
     return index
 
 
 def with_reading(typed: str, reading: str) -> str:
-    """Markup that has `typed` read as `reading`, in place of any reading that it had."""
+    """Returns markup that has `typed` read as `reading`, in place of any reading that it had."""
     tag = f"[[{without_markup(typed)}|{reading.strip()}]]"
     if not re.fullmatch(READING_TAG, tag):
         raise InputError("A reading needs a few words on one line, without square brackets or |. Select less text.")
@@ -80,7 +80,7 @@ def with_reading(typed: str, reading: str) -> str:
 
 
 def without_markup(typed: str) -> str:
-    """The text as a subtitle shows it."""
+    """Removes the tags, and keeps what was written in a reading's."""
     parts: list[str] = []
     position = 0
     for tag in TAG.finditer(typed):
@@ -130,5 +130,5 @@ def take_number(tag: re.Match[str]) -> int:
 
 
 def voice_name(tag: re.Match[str]) -> str | None:
-    """Of a voice or a cast tag. None is the voice that the text began in."""
+    """Returns the voice that a voice or cast tag names. None is the voice that the text began in."""
     return (tag["voice"] or tag["actor"] or "").strip() or None

@@ -26,42 +26,39 @@ _SPECIAL = re.compile(
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
     rf"|(?P<space>[{LINE_BREAKS}]|{SPACE}+)"
 )
+_REWRITTEN: dict[str, Callable[[str], str]] = {
+    "entity": unescape,
+    "power": lambda typed: "^" + unicodedata.normalize("NFKC", typed.strip("*")),
+    "index": lambda typed: f"_{{{unicodedata.normalize('NFKC', typed)}}}",
+    "raised": lambda typed: " " + unicodedata.normalize("NFKC", typed),  # An isotope's mass or an ion's charge.
+    "yuan": lambda _: "CNY",
+}
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
 _UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
 _REPLACED = {
     **dict.fromkeys("−‐‑‒", "-"),
     **dict.fromkeys("〜∼", "~"),
     **dict.fromkeys("ʼ´", "'"),
-    **dict.fromkeys("™℠®\u200c\u200d\u2060\ufeff\xad", ""),
+    **dict.fromkeys("™℠®", ""),
     **dict.fromkeys("ℹ〰〽㊗㊙Ⓜ", " "),
-    **{
-        "⁄": "/",
-        "∕": "/",
-        "∶": ":",
-        "º": "°",
-        "˚": "°",
-        "⋯": "…",
-        "―": "—",
-        "─": "—",
-        "・": "·",
-        "‧": "·",
-        "\u200b": "",
-    },
+    **dict(zip("⁄∕∶º˚⋯―─・‧", "//:°°…——··", strict=True)),
 }
 
 
 @dataclass
 class Plain:
+    """Cleaned text, with the typed offsets of each character."""
+
     characters: list[str] = field(default_factory=list)
     spans: list[tuple[int, int]] = field(default_factory=list)
     forced: dict[int, tuple[int, Reading]] = field(default_factory=dict)
     """By the index at which each begins: where it ends, and the user's reading."""
     formulas: dict[int, int] = field(default_factory=dict)
-    """Where each stretch of TeX begins and ends."""
+    """Where each span of TeX begins and ends."""
 
     @property
     def prose(self) -> str:
-        """Without the formulas, whose letters belong to no language."""
+        """The text without its formulas, whose letters belong to no language."""
         edges = [0, *(edge for formula in self.formulas.items() for edge in formula), len(self.text)]
         return " ".join(self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
@@ -70,14 +67,14 @@ class Plain:
         return "".join(self.characters)
 
     def formula_end(self, index: int) -> int | None:
-        """Of the TeX that `index` lies in."""
+        """Returns the end of the TeX that `index` lies in."""
         return next((end for start, end in self.formulas.items() if start <= index < end), None)
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self.spans[start][0], self.spans[end - 1][1]
 
     def verbatim(self, start: int, end: int) -> Iterator[Piece]:
-        """One piece for each stretch that was typed without a gap."""
+        """Yields the text as it stands, in one piece for each span that was typed without a gap."""
         first = start
         for index in range(start + 1, end + 1):
             if index == end or not self._continues(index):
@@ -103,24 +100,13 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
             builder.add_forced(found["written"], parse_reading(found["written"], found["reading"]), *found.span())
         elif kind == "tex":
             builder.add_formula(text, *found.span())
-        elif kind == "yuan":
-            builder.add("CNY", *found.span())
         elif kind == "masked":
             builder.add_typed(text, *found.span())
-        elif kind == "entity":
-            builder.add("".join(map(_plain_form, unescape(found[0]))), *found.span())
+        elif kind in _REWRITTEN:
+            builder.add("".join(map(_plain_form, _REWRITTEN[kind](found[0]))), *found.span())
         elif kind == "label":
-            builder.add_typed(
-                text, found.start(), found.start() + 1 if ends_link_text(text, found.start()) else position
-            )
-        elif kind == "power":
-            builder.add(
-                "^" + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0].strip("*")))), *found.span()
-            )
-        elif kind == "index":
-            builder.add(f"_{{{unicodedata.normalize('NFKC', found[0])}}}", *found.span())
-        elif kind == "raised":  # An isotope's mass or an ion's charge.
-            builder.add(" " + "".join(map(_plain_form, unicodedata.normalize("NFKC", found[0]))), *found.span())
+            kept_until = found.start() + 1 if ends_link_text(text, found.start()) else position
+            builder.add_typed(text, found.start(), kept_until)
         elif kind == "grouped":
             separator = "" if "." in found[0] else ","
             for index, character in enumerate(found[0], found.start()):
@@ -139,7 +125,7 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
 
 
 def _special(text: str, position: int, end: int) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each stretch that is not taken as it was typed, with its kind."""
+    """Each span that is not taken as it was typed, with its kind."""
     doubtful = sorted(
         (
             (found.start(), kind, found)
@@ -169,7 +155,7 @@ _DOUBTFUL: tuple[tuple[str, re.Pattern[str], str, Callable[[re.Match[str]], bool
 
 
 def plain_form(text: str) -> Plain:
-    """For a respelling, which holds no markup."""
+    """Cleans a text that holds no markup, such as a respelling."""
     builder = _Builder(0)
     builder.add_typed(text, 0, len(text))
     return builder.plain

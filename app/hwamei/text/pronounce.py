@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from hwamei.errors import InputError
 from hwamei.text.english import lexicon
 from hwamei.text.english.british import to_british
 from hwamei.text.english.sentence import with_english_sounds
-from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least, from_ipa, to_ipa
+from hwamei.text.english.symbols import english_reading, to_ipa
 from hwamei.text.english.words import Setting, entry_for, plain_letters, with_clitic
 from hwamei.text.mandarin import dictionary
 from hwamei.text.mandarin.sentence import read_mandarin
@@ -34,7 +33,7 @@ class _Spoken:
 
 
 def pronounce(pieces: Sequence[Piece], is_british: bool = False) -> tuple[Word, ...]:
-    """Every character but white space and invisible marks ends up in one word, in order."""
+    """Splits the pieces into words with their readings. Only white space and invisible marks are left out."""
     spoken = _join(pieces)
     found = sorted([*_chinese_words(spoken), *_other_words(spoken, is_british)], key=lambda item: item[0])
     words = with_english_sounds([word for _, word in found], is_british)
@@ -46,7 +45,7 @@ def pronounce(pieces: Sequence[Piece], is_british: bool = False) -> tuple[Word, 
 
 
 def readings_of(word: str, is_british: bool = False) -> list[str]:
-    """Every reading of a Chinese character (`hang2`) or an English heteronym (`/ɹˈɛd/`). Empty if it has only one."""
+    """Lists the readings of a Chinese character (`hang2`) or an English heteronym (`/ɹˈɛd/`), if it has several."""
     if len(word) == 1 and dictionary.character(word):
         readings = list(dictionary.readings(word))
     elif word and set(_classes(word)) <= set("LM'-") and _classes(word[0]) == "L":
@@ -59,16 +58,8 @@ def readings_of(word: str, is_british: bool = False) -> list[str]:
 
 
 def has_other_script(text: str) -> bool:
-    """If not, none of its words is foreign."""
+    """Tells whether any character is of a script other than Latin and Chinese."""
     return any(_class_of(character) == "F" for character in set(text) if not character.isascii())
-
-
-def english_reading(written: str, is_british: bool = False) -> str:
-    """The phonemes for what the user wrote between slashes, in IPA or in misaki's symbols."""
-    phonemes = from_ipa(written, is_british)
-    if phonemes is None:
-        raise InputError("/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.", reading=written)
-    return phonemes if SECONDARY in phonemes else at_least(PRIMARY, phonemes)
 
 
 def _join(pieces: Sequence[Piece]) -> _Spoken:
@@ -82,7 +73,7 @@ def _join(pieces: Sequence[Piece]) -> _Spoken:
 
 
 def _runs(spoken: _Spoken) -> Iterator[tuple[int, int, Piece | None]]:
-    """Each piece with a forced reading, and the stretches between them."""
+    """Each piece with a forced reading, and the spans between them."""
 
     def forced_piece(index: int) -> Piece | None:
         piece = spoken.pieces[index]

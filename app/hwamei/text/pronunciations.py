@@ -30,7 +30,7 @@ _ASCII_WORDS = re.compile(rb"(?:^|(?<=[\s,;]))[!-+\--~]{2,}(?:[ ,;][!-+\--~]+)*(
 
 
 class Pronunciations:
-    """Immutable. An entry in lower case matches any case; one with a capital matches only as it is written."""
+    """An immutable list of readings. An entry in lower case matches any case; one with a capital, only itself."""
 
     def __init__(self, entries: Mapping[str, str] | None = None, doubt: Message | None = None) -> None:
         self.doubt = doubt
@@ -47,7 +47,7 @@ class Pronunciations:
 
     @classmethod
     def load(cls, path: Path) -> "Pronunciations":
-        """A missing file is an empty list."""
+        """Reads a list, or raises InputError at its first fault. A missing file is an empty list."""
         pronunciations, fault = cls.salvage(path)
         if fault:
             raise InputError(fault.template, **fault.values)
@@ -55,7 +55,7 @@ class Pronunciations:
 
     @classmethod
     def salvage(cls, path: Path) -> tuple["Pronunciations", Message | None]:
-        """The entries that can be used, and the first fault."""
+        """Reads the entries that can be used, and returns them with the first fault."""
         try:
             return _parsed(read_limited(path, MAX_FILE_BYTES), path.name) if path.exists() else (cls(), None)
         except InputError as error:
@@ -88,11 +88,11 @@ class Pronunciations:
         return Pronunciations({key: reading for key, reading in self.entries.items() if key != unwanted})
 
     def merged(self, other: "Pronunciations") -> "Pronunciations":
-        """Where both have an entry, that of `other` wins."""
+        """Joins two lists. Where both have an entry, that of `other` wins."""
         return Pronunciations({**self.entries, **other.entries})
 
     def find(self, text: str) -> Iterator[tuple[int, int, Reading]]:
-        """The longest entries in `text`, from the left. None begins or ends inside an English word or a number."""
+        """Yields the longest entries in `text`, from the left. None is part of an English word or a number."""
         start = 0
         while self.entries and start < len(text):
             for length in self._lengths.get(_match_form(text[start]).lower(), ()):

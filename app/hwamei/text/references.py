@@ -40,7 +40,7 @@ _TAKES_A_POWER = word_set("sin cos tan cot sec csc log inch chi abc xyz")
 
 
 def is_reference(found: re.Match[str]) -> bool:
-    """Rather than an exponent, an index, an interval, an item's label, or a source that the sentence speaks of."""
+    """Tells a citation from an exponent, an index, an interval, a label, or a thing that the sentence names."""
     mark, text, (start, end) = found[0], found.string, found.span()
     if re.fullmatch(rf".(?:{_NAMED}).", mark):  # Unless it is a button: click [edit].
         return (

@@ -10,6 +10,8 @@ LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 
 HAN_CHARACTER = re.compile(f"[{HAN}]")
 LINE_BREAK = re.compile(f"\r\n|[{LINE_BREAKS}]")
+LETTER = re.compile(r"[^\W_]")
+"""A letter or a digit of any script."""
 SPACE = rf"[^\S{LINE_BREAKS}]"
 
 
@@ -22,12 +24,12 @@ def is_latin(character: str) -> bool:
 
 
 def is_wide(character: str) -> bool:
-    """Chinese characters and their punctuation, which take two columns and no spaces between them."""
+    """Tells whether a character is Chinese or Chinese punctuation, which is set without spaces."""
     return "⺀" <= character <= "鿿" or "！" <= character <= "～" or is_han(character)
 
 
 def joined_lines(lines: Iterable[str]) -> str:
-    """On one line, with single spaces. A line break between Chinese characters is no space."""
+    """Joins lines with single spaces, but with none between Chinese characters."""
     parts: list[str] = []
     for line in filter(None, (" ".join(line.split()) for line in lines)):
         if parts and not (is_wide(parts[-1][-1]) and is_wide(line[0])):

@@ -53,7 +53,7 @@ class Table:
 
 @cache
 def rule_file(name: str) -> tuple[str, ...]:
-    """The lines of a plain-text file of rules, without comments and blank lines."""
+    """Reads the lines of a file of rules, without comments and blank lines."""
     path = TABLES / name
     try:
         lines = path.read_text(encoding="utf-8").splitlines()
@@ -72,7 +72,7 @@ def write_table(name: str, rows: Mapping[str, Sequence[str]]) -> None:
 
 
 def load_arrays(name: str) -> dict[str, NDArray[Any]]:
-    """The file is one record with a field for each array, so that it can be mapped instead of read."""
+    """Maps a file of arrays into memory. It is one record, with a field for each array."""
     path = TABLES / name
     try:
         record = np.asarray(np.load(path, mmap_mode="r"))

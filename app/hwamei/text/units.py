@@ -22,9 +22,9 @@ class Direction:
 
 @dataclass(frozen=True)
 class Piece:
-    """A stretch of typed text, with numbers and symbols written out.
+    """A span of typed text, with numbers and symbols written out.
 
-    Where `spoken` is as long as the stretch, their characters correspond one to one.
+    Where `spoken` is as long as the span, their characters correspond one to one.
     """
 
     start: int

@@ -25,7 +25,7 @@ _SYMBOLS = str.maketrans("æOɾʔᵻ", "aQttɪ")
 
 
 def to_british(phonemes: str, written: str) -> str:
-    """The spelling tells the vowel of lot from those of palm and thought. Sounds that are British already stay."""
+    """Converts American phonemes. The spelling tells the vowel of lot from those of palm and thought."""
     spellings = _VOWEL_LETTERS.findall(written.lower())
     sound_count = len(_VOWEL_SOUND.findall(phonemes))
     if len(spellings) < sound_count:

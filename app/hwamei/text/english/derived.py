@@ -13,7 +13,7 @@ _BRITISH_SPELLING = re.compile(r"(?<=[iy])s(?=(?:e[drs]?|ers|ing|ations?)$)|[ao]
 
 
 def derived(word: str, is_british: bool, most_affixes: int = _MOST_AFFIXES) -> str | None:
-    """The lexicon lists a prefix with a hyphen after it."""
+    """Builds a word's sound from a listed stem and its affixes. The lexicon lists a prefix with a hyphen."""
     respelled = _BRITISH_SPELLING.sub(lambda found: "z" if found[0] == "s" else "", word)
     for spelling in dict.fromkeys([word, respelled] if len(word) >= _FEWEST_LETTERS else [word]):
         if entry := lexicon.look_up(spelling, is_british):

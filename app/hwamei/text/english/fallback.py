@@ -18,15 +18,8 @@ _FROM_EITHER = {
 }  # fmt: skip
 _FROM_AMERICAN = _FROM_EITHER | {"o^ʊ": "O", "ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ɪə": "iə", "ɚ": "əɹ", "a": "ɑ"}
 _FROM_BRITISH = _FROM_EITHER | {
-    "ə^ʊ": "Q",
-    "e^ə": "ɛː",
-    "iə": "ɪə",
-    "i^ə": "ɪə",
-    "ɚ": "ə",
-    "æ": "a",
-    "ᵻ": "ɪ",
-    "ʔ": "t",
-}
+    "ə^ʊ": "Q", "e^ə": "ɛː", "iə": "ɪə", "i^ə": "ɪə", "ɚ": "ə", "æ": "a", "ᵻ": "ɪ", "ʔ": "t",
+}  # fmt: skip
 _LANGUAGE_SWITCH = re.compile(r"\([^)]*\)")
 
 _log = logging.getLogger(__name__)
@@ -34,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 @lru_cache(maxsize=4096)
 def guess(word: str, is_british: bool) -> str:
-    """Empty if espeak-ng has no answer or cannot start."""
+    """Returns espeak-ng's phonemes for a word, which are empty if it has no answer or cannot start."""
     parts = [word[start : start + _LONGEST_WORD] for start in range(0, len(word), _LONGEST_WORD)]
     try:
         ipa = " ".join(clause for part in parts for clause in espeak.ipa_by_clause(part, _TIE, is_british))

@@ -31,7 +31,7 @@ class Context:
         self.parts = parts
 
     def choose(self, entry: Entry, index: int) -> Entry:
-        """The one sound that the part at `index` has here."""
+        """Narrows the entry of the part at `index` to the one sound that it has here."""
         if all(sound == entry.usual or role == "FINAL" for role, sound in entry.by_role.items()):
             return Entry(entry.usual, is_unsure=entry.is_unsure)
         around = self._phrase_around(index)

@@ -19,13 +19,15 @@ _DOUBLED_ENDING = re.compile(r"(?:([bcdgklmnprstvxz])\1|ck)$")
 
 @dataclass(frozen=True)
 class Entry:
+    """The sounds of one word."""
+
     usual: str
     by_role: Mapping[str, str] = field(default_factory=dict)
     """Other sounds: under one of the tagger's tags, OTHER (another sense) or FINAL (ends a phrase)."""
     is_unsure: bool = False
 
     def sound(self, *roles: str) -> str:
-        """That of the first of the roles that it has."""
+        """Returns the sound of the first of the roles that it has, or else the usual one."""
         return next((self.by_role[role] for role in roles if role in self.by_role), self.usual)
 
 
@@ -37,20 +39,20 @@ def table(is_british: bool = False) -> Table:
 
 
 def listed_name(word: str) -> Entry | None:
-    """American, from a second table, which is opened only when a name is not in the first."""
+    """Looks a name up in CMUdict's American table, which is opened only when the lexicon lacks one."""
     fields = open_table(NAMES_FILE).get(word.lower())
     return Entry(fields[0], is_unsure=UNSURE in fields) if fields else None
 
 
 def listed(word: str, is_british: bool = False) -> Entry | None:
-    """The entry of exactly this spelling."""
+    """Returns the entry of exactly this spelling."""
     fields = table(is_british).get(word)
     return None if fields is None else Entry(fields[0], dict(text.split("=") for text in fields[1:]))
 
 
 @lru_cache(maxsize=8192)
 def look_up(word: str, is_british: bool = False) -> Entry | None:
-    """The entry of a word in lower case or with a capital, or one made from its stem."""
+    """Returns the entry of a word in lower case or with a capital, or makes one from its stem."""
     if entry := _in_either_case(word, is_british):
         return entry
     for stem, inflect in _stems(word):
@@ -64,7 +66,7 @@ def look_up(word: str, is_british: bool = False) -> Entry | None:
 
 
 def spelled(letters: str, is_british: bool = False) -> str:
-    """The names of the letters, with the main stress on the last."""
+    """Returns the names of the letters, with the main stress on the last."""
     entries = (listed(letter, is_british) for letter in letters.upper() if letter.isalpha())
     names = "".join(entry.usual.replace(SECONDARY, "") for entry in entries if entry)
     return names.replace(PRIMARY, SECONDARY, names.count(PRIMARY) - 1)

@@ -41,7 +41,7 @@ _FINALS = {
 
 
 def sound_of_name(words: Sequence[str], index: int, is_british: bool) -> str | None:
-    """As an English speaker who knows pinyin says it. None unless its spelling or the name around it shows pinyin."""
+    """Says a Chinese name in English sounds. None unless its spelling or the name around it shows pinyin."""
     word = words[index].removesuffix("'s")
     name = word.lower()
     could_be_one = word[1:] == name[1:] and len(word) > 1 and (word != name or _TELLTALE.search(name))

@@ -19,7 +19,7 @@ _PLAIN_MARKS = str.maketrans("“”。、", '"".,')
 
 
 def with_english_sounds(words: Sequence[Word], is_british: bool) -> tuple[Word, ...]:
-    """Phrase by phrase. A phrase ends at punctuation or another language. Words that have phonemes keep them."""
+    """Gives phonemes to the English words that lack them, a phrase at a time."""
 
     def in_phrase(index: int) -> bool:
         return words[index].kind == "en" or words[index].spoken in MARKS_INSIDE_PHRASE

@@ -2,6 +2,8 @@
 
 import re
 
+from hwamei.errors import InputError
+
 PRIMARY = "ˈ"
 SECONDARY = "ˌ"
 VOWELS = frozenset("AIOQWYaiuæɐɑɒɔəɛɜɪʊʌᵻ")
@@ -22,7 +24,7 @@ _TO_IPA = str.maketrans({"I": "aɪ", "W": "aʊ", "A": "eɪ", "O": "oʊ", "Q": "�
 
 
 def from_ipa(written: str, is_british: bool = False) -> str | None:
-    """The symbols for a transcription as a dictionary prints it, or None if it holds a sound that English lacks.
+    """Converts a transcription as a dictionary prints it. None if it holds a sound that English lacks.
 
     They are American, but `is_british` keeps the sounds that only a British voice has.
     """
@@ -34,19 +36,27 @@ def from_ipa(written: str, is_british: bool = False) -> str | None:
     return _STRESS_BEFORE_ONSET.sub(r"\2\1", phonemes)
 
 
+def english_reading(written: str, is_british: bool = False) -> str:
+    """Converts what the user wrote between slashes, in IPA or misaki's symbols, or raises InputError."""
+    phonemes = from_ipa(written, is_british)
+    if phonemes is None:
+        raise InputError("/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.", reading=written)
+    return phonemes if SECONDARY in phonemes else at_least(PRIMARY, phonemes)
+
+
 def to_ipa(phonemes: str) -> str:
     return phonemes.translate(_TO_IPA)
 
 
 def weakened(phonemes: str) -> str:
-    """With the main stress made secondary, as in the lesser part of a compound."""
+    """Makes the main stress secondary, as in the lesser part of a compound."""
     if PRIMARY not in phonemes:
         return phonemes
     return phonemes.replace(SECONDARY, "").replace(PRIMARY, SECONDARY)
 
 
 def at_least(stress: str, phonemes: str) -> str:
-    """With a stress no weaker than `stress`."""
+    """Gives the phonemes a stress no weaker than `stress`."""
     if PRIMARY in phonemes:
         return phonemes
     if SECONDARY in phonemes:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hwamei.text.layers import Floats, bidirectional_lstm
+from hwamei.text.layers import Floats, bidirectional_lstm, log_softmax
 from hwamei.text.table import load_arrays
 
 TAGGER_FILE = "english_tagger.npy"
@@ -21,7 +21,7 @@ _LSTM_ARRAYS = {"input_weight": "input", "state_weight": "state", "gate_bias": "
 
 
 def keys_of(token: str) -> list[str]:
-    """What the token may be listed under, best first: itself, its ending, or anything."""
+    """Returns the keys that a token may be listed under, best first: itself, its ending, or anything."""
     word = token.lower()
     return [word, "~" + word[-3:], "~"]
 
@@ -35,7 +35,7 @@ def hashed(key: str) -> int:
 
 
 def topic_weights(length: int, index: int) -> Floats:
-    """How much each token says about the sense of the one at `index`."""
+    """Weighs how much each token says about the sense of the one at `index`."""
     distances = np.abs(np.arange(length) - index)
     weights = (distances > 0) / np.sqrt(distances + 2)
     return np.asarray(weights / max(float(np.linalg.norm(weights)), 1e-6), np.float32)
@@ -47,7 +47,7 @@ class Tagger:
         self._senses: list[str] = self._weights["sense_words"].tolist()
 
     def tags(self, tokens: Sequence[str]) -> Floats:
-        """For each token, how likely each of `TAGS` is."""
+        """Returns, for each token, how likely each of `TAGS` is."""
         weights = self._weights
         values = weights["embedding"][self._rows(tokens)] * weights["embedding_scale"]
         values += weights["case"][[0, *map(case_of, tokens), 0]]
@@ -56,11 +56,10 @@ class Tagger:
                 values, {role: weights[f"{layer}_{name}"] for role, name in _LSTM_ARRAYS.items()}
             )
         logits = values[1:-1] @ weights["output_weight"] + weights["output_bias"]
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return np.exp(log_softmax(logits))
 
     def other_sense(self, tokens: Sequence[str], index: int) -> tuple[str, float] | None:
-        """For a noun with two senses: the role that holds the sound of the rarer, and how likely it is here."""
+        """Returns the role that holds the rarer sense of a noun with two, and how likely that sense is here."""
         word = tokens[index].lower()
         column = next((self._senses.index(form) for form in (word, word.removesuffix("s")) if form in self._senses), -1)
         if column < 0:
@@ -84,6 +83,4 @@ def _widened(values: NDArray[Any]) -> NDArray[Any]:
     return values.astype(np.float32) if values.dtype == np.float16 else values
 
 
-@cache
-def tagger() -> Tagger:
-    return Tagger()
+tagger = cache(Tagger)

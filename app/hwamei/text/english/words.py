@@ -40,6 +40,8 @@ _LONGEST_ANALYSED_WORD = 64
 
 @dataclass(frozen=True)
 class Setting:
+    """What a word's sound depends on besides its spelling."""
+
     is_british: bool = False
     is_shouted: bool = False
     """The words around it are in capitals too, so capitals mark no acronym."""
@@ -48,13 +50,13 @@ class Setting:
 
 
 def plain_letters(written: str) -> str:
-    """Without accents, ligatures and full-width forms."""
+    """Removes accents, ligatures and full-width forms."""
     decomposed = unicodedata.normalize("NFKD", written).translate(_PLAIN_LETTERS)
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
 def entry_for(written: str, setting: Setting) -> Entry:
-    """Never silent."""
+    """Finds the sounds of a written word. The result is never silent."""
     word, is_british = plain_letters(written), setting.is_british
     if not written.isascii() and (entry := lexicon.listed(unicodedata.normalize("NFC", written).lower(), is_british)):
         return entry
@@ -100,6 +102,7 @@ def entry_for(written: str, setting: Setting) -> Entry:
 
 
 def with_clitic(stem: str, clitic: str, is_british: bool) -> str:
+    """Adds the sound of 's, 'd, 'll, 've or 're to a stem's phonemes."""
     after_vowel = stem.rstrip("ː")[-1:] in VOWELS
     match clitic.lower():
         case "s":

@@ -1,7 +1,7 @@
 """What the tables say about a Chinese character or word."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from hwamei.text.mandarin.syllables import parse_syllable
@@ -28,14 +28,8 @@ class Entry(NamedTuple):
     """Each way to read the whole word. Empty where no dictionary gives one."""
 
 
-@cache
-def characters() -> Table:
-    return Table(CHARACTERS_FILE)
-
-
-@cache
-def words() -> Table:
-    return Table(WORDS_FILE)
+characters = cache(partial(Table, CHARACTERS_FILE))
+words = cache(partial(Table, WORDS_FILE))
 
 
 def is_chinese(text: str) -> bool:
@@ -45,6 +39,7 @@ def is_chinese(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def character(written: str) -> Character | None:
+    """Looks up a character's simplified form and readings."""
     if not is_chinese(written):
         return None
     if fields := characters().get(written):

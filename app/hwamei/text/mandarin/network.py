@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hwamei.text.layers import Floats, bidirectional_lstm
+from hwamei.text.layers import Floats, bidirectional_lstm, log_softmax
 from hwamei.text.table import load_arrays
 
 NETWORK_FILE = "polyphones.npy"
@@ -23,22 +23,20 @@ class Network:
         self.polyphones = frozenset(self._weights.pop("polyphones").tolist())
 
     def contexts(self, text: str) -> Floats:
-        """One vector for each character."""
+        """Encodes a sentence as one vector for each character."""
         ids = [_START_ID, *(self._character_ids.get(character, _UNKNOWN_ID) for character in text), _END_ID]
         return bidirectional_lstm(self._weights["embedding"][ids].astype(np.float32), self._weights)[1:-1]
 
     def probabilities(self, context: Floats, readings: Sequence[str]) -> list[float] | None:
-        """How likely each of the readings is in that context, or None if the network has no opinion."""
+        """Returns how likely each of the readings is in that context, or None if the network has no opinion."""
         weights = self._weights
         hidden = np.maximum(context @ weights["hidden_weight"] + weights["hidden_bias"], 0)
         logits = hidden @ weights["output_weight"] + weights["output_bias"]
-        odds = np.exp(logits - logits.max())
+        odds = np.exp(log_softmax(logits))
         wanted = [float(odds[self._reading_ids[name]]) if name in self._reading_ids else 0.0 for name in readings]
-        if sum(wanted) < _LEAST_TOTAL_PROBABILITY * odds.sum():
+        if sum(wanted) < _LEAST_TOTAL_PROBABILITY:
             return None
         return [value / sum(wanted) for value in wanted]
 
 
-@cache
-def network() -> Network:
-    return Network()
+network = cache(Network)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hwamei.text.layers import Floats, log_softmax
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.proposals import Proposal, Proposer, Source
+from hwamei.text.mandarin.proposals import Proposal, ProposalKind, Proposer
 from hwamei.text.mandarin.segment import cohesion
 from hwamei.text.mandarin.tagger import Tagger
 from hwamei.text.mandarin.traditional import as_written
@@ -23,7 +23,7 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    """For one sentence, given as it is written and in simplified characters."""
+    """Chooses the readings of one sentence, given as it is written and in simplified characters."""
 
     def __init__(self, written: str, simplified: str, tagger: Tagger) -> None:
         self._written = written
@@ -32,7 +32,7 @@ class Chooser:
         self._proposer = Proposer(simplified)
 
     def read_clause(self, start: int, words: Sequence[str]) -> list[Choice]:
-        """One for each character of the clause at `start`. An 儿 that joins the syllable before it is `r5`."""
+        """Chooses a reading for each character of the clause at `start`. An 儿 that merges is `r5`."""
         choices = []
         for index, proposal in enumerate(self._proposer.for_clause(start, words), start):
             choice = self._choose(index, proposal)
@@ -41,16 +41,16 @@ class Chooser:
         return choices
 
     def evidence(self, index: int, proposal: Proposal) -> Floats:
-        """A row for each of the tagger's readings, and a column for each thing that speaks for or against it."""
+        """Returns a row for each of the tagger's readings, with a column for each thing that speaks for it."""
         character = self._simplified[index]
         readings = self._tagger.readings(character)
         is_proposed = np.array(readings) == proposal.reading
         by_g2pm = None
-        if proposal.source >= Source.WORD_OF_SEVERAL_READINGS:
+        if proposal.source >= ProposalKind.WORD_OF_SEVERAL_READINGS:
             by_g2pm = self._proposer.probabilities(index, readings)
         columns = [
-            *(is_proposed * (proposal.source == source) for source in Source),
-            is_proposed * (cohesion(proposal.word) if proposal.source == Source.SHORT_WORD else 0),
+            *(is_proposed * (proposal.source == source) for source in ProposalKind),
+            is_proposed * (cohesion(proposal.word) if proposal.source == ProposalKind.SHORT_WORD else 0),
             self._tagger.log_probabilities(self._contexts[index], character, proposal.listed),
             self._tagger.log_shares(character) * (not proposal.listed),
             np.log(np.add(by_g2pm or [1] * len(readings), _LEAST_PROBABILITY)),
@@ -67,6 +67,6 @@ class Chooser:
             scores = log_softmax(self.evidence(index, proposal) @ self._tagger.evidence_weights)
             return Choice(readings[scores.argmax()], float(np.exp(scores.max())))
         readings = list(dictionary.readings(self._simplified[index]))
-        is_from_g2pm = proposal.source == Source.CHARACTER and len(readings) > 1
+        is_from_g2pm = proposal.source == ProposalKind.CHARACTER and len(readings) > 1
         probabilities = self._proposer.probabilities(index, readings) if is_from_g2pm else None
         return Choice(proposal.reading, max(probabilities or [1.0]))

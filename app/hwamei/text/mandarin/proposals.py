@@ -12,7 +12,9 @@ from hwamei.text.mandarin.rules import Place, rule_at
 from hwamei.text.mandarin.segment import listed_parts
 
 
-class Source(IntEnum):
+class ProposalKind(IntEnum):
+    """What a proposal rests on, the firmest first."""
+
     FIRM_RULE = 0
     RULE = 1
     LONG_WORD = 2
@@ -23,7 +25,7 @@ class Source(IntEnum):
 
 class Proposal(NamedTuple):
     reading: str
-    source: Source
+    source: ProposalKind
     listed: str
     """What the dictionary says, if the character is in a word and all the word's readings agree on it."""
     word: str = ""
@@ -31,13 +33,13 @@ class Proposal(NamedTuple):
 
 
 class Proposer:
-    """For one sentence, in simplified characters."""
+    """Proposes the readings of one sentence in simplified characters."""
 
     def __init__(self, text: str) -> None:
         self._text = text
 
     def for_clause(self, start: int, words: Sequence[str]) -> list[Proposal]:
-        """One for each character of the clause at `start`. An 儿 that joins the syllable before it is `r5`."""
+        """Proposes a reading for each character of the clause at `start`. An 儿 that merges is `r5`."""
         clause = "".join(words)
         parts = list(listed_parts(words))
         tags = ["", *map(dictionary.usual_tag, parts), ""]
@@ -47,16 +49,16 @@ class Proposer:
             for offset in range(len(part)):
                 index = len(proposals)
                 if rule := rule_at(Place(clause, index, tags[number], tags[number + 2], bool(in_word))):
-                    source = Source.FIRM_RULE if rule.overrides_words else Source.RULE
+                    source = ProposalKind.FIRM_RULE if rule.overrides_words else ProposalKind.RULE
                     proposals.append(Proposal(rule.reading, source, in_word[offset].listed if in_word else ""))
                 elif in_word:
                     proposals.append(in_word[offset])
                 else:
-                    proposals.append(Proposal(self._likeliest(start + index), Source.CHARACTER, ""))
+                    proposals.append(Proposal(self._likeliest(start + index), ProposalKind.CHARACTER, ""))
         return proposals
 
     def probabilities(self, index: int, readings: Sequence[str]) -> list[float] | None:
-        """g2pM's, if it has an opinion."""
+        """Returns g2pM's odds for the readings, if it has an opinion."""
         if self._text[index] not in network().polyphones:
             return None
         return network().probabilities(self._contexts[index], readings)
@@ -75,9 +77,9 @@ class Proposer:
             if len(set(syllables)) > 1 and (probabilities := self.probabilities(start + offset, syllables)):
                 scores = [score + probability for score, probability in zip(scores, probabilities, strict=True)]
         best = scores.index(max(scores))
-        source = Source.LONG_WORD if len(word) > 2 else Source.SHORT_WORD
+        source = ProposalKind.LONG_WORD if len(word) > 2 else ProposalKind.SHORT_WORD
         return [
-            Proposal(syllables[best], Source.WORD_OF_SEVERAL_READINGS, "")
+            Proposal(syllables[best], ProposalKind.WORD_OF_SEVERAL_READINGS, "")
             if len(set(syllables)) > 1
             else Proposal(syllables[0], source, syllables[0], word)
             for syllables in choices
@@ -88,3 +90,6 @@ class Proposer:
         if len(readings) > 1 and (probabilities := self.probabilities(index, readings)):
             return readings[probabilities.index(max(probabilities))]
         return readings[0] if readings else ""
+
+
+Source = ProposalKind

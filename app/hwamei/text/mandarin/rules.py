@@ -27,6 +27,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Rule:
+    """A reading, and the neighbours that call for it."""
+
     reading: str
     left: re.Pattern[str]
     right: re.Pattern[str]
@@ -48,13 +50,9 @@ def rule_at(place: Place) -> Rule | None:
     return next((rule for rule in rules_for(place.clause[place.index]) if rule.applies(place)), None)
 
 
-def rules_for(character: str) -> tuple[Rule, ...]:
-    return _compiled(character) if character in rule_lines() else ()
-
-
 @cache
 def rule_lines() -> dict[str, list[str]]:
-    """The rules by character, with named patterns and groups filled in."""
+    """Returns the rules by character, with named patterns and groups filled in."""
     patterns: dict[str, str] = {}
     groups: dict[str, list[str]] = {}
     by_character = defaultdict(list)
@@ -74,9 +72,9 @@ def rule_lines() -> dict[str, list[str]]:
 
 
 @cache
-def _compiled(character: str) -> tuple[Rule, ...]:
+def rules_for(character: str) -> tuple[Rule, ...]:
     rules = []
-    for line in rule_lines()[character]:
+    for line in rule_lines().get(character, ()):
         reading, pattern, *words = line.split()
         left, right = pattern.split(f"【{character}】")
         options = {name: value for name, _, value in (word.partition(":") for word in words)}

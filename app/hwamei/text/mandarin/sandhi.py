@@ -24,7 +24,7 @@ _LIGHT_THIRD_TONES = re.compile(r".[里起手鼠点法]|小姐|([想走洗写找
 def sounded_tones(
     words: Sequence[str], readings: Sequence[str], numeric: Sequence[bool], kept: Collection[int]
 ) -> list[str]:
-    """For the words of one clause. `kept` holds the indices of characters whose reading the user chose."""
+    """Applies tone sandhi to one clause. `kept` holds the indices of characters whose reading the user chose."""
     clause = "".join(words)
     word_ends = list(accumulate(map(len, words)))
     closing_ones = {end - 1 for word, end in zip(words, word_ends, strict=True) if _ends_with_bound_one(word)}

@@ -12,12 +12,12 @@ def segment(run: str) -> list[str]:
 
 
 def parts_of(word: str) -> list[str]:
-    """The shorter words that a word of two or more characters is made of: 展览馆 is 展览 and 馆."""
+    """Splits a word of two or more characters into shorter words: 展览馆 is 展览 and 馆."""
     return _cheapest_words(word, longest=len(word) - 1)
 
 
 def listed_parts(words: Iterable[str]) -> Iterator[str]:
-    """Each word, or the longest parts of it whose readings are listed, or its characters."""
+    """Yields each word, or the longest parts of it whose readings are listed, or its characters."""
     for word in words:
         entry = dictionary.word(word)
         if len(word) == 1 or (entry and entry.readings):
@@ -27,7 +27,7 @@ def listed_parts(words: Iterable[str]) -> Iterator[str]:
 
 
 def cohesion(word: str) -> float:
-    """The logarithm of how much likelier a word is than its characters in a row: high for 强调, low for 还给."""
+    """Returns the log of how much likelier a word is than its characters in a row: high for 强调, low for 还给."""
     whole, *parts = (entry.cost if entry else _UNKNOWN_CHARACTER_COST for entry in map(dictionary.word, [word, *word]))
     return (sum(parts) - whole) / 10
 

@@ -23,7 +23,7 @@ class ReadWord(NamedTuple):
 
 
 def read_mandarin(text: str, forced: Mapping[int, str], numeric: Sequence[bool]) -> Iterator[ReadWord]:
-    """The words among `text`. `forced` and `numeric` go by its indices."""
+    """Yields the Chinese words of `text` with their readings. `forced` and `numeric` go by its indices."""
     simplified = simplify(text)
     chooser = Chooser(text, simplified, tagger())
     for start, end in _clauses(text, forced):

@@ -16,7 +16,7 @@ _SHORTENED_FINALS = {"iu": "iou", "ui": "uei", "un": "uen", "uong": "ueng"}
 
 
 def parse_syllable(written: str) -> str | None:
-    """`háng`, `Hang2` or `lü4` in the standard spelling, or None if it is no syllable. No tone means neutral."""
+    """Puts `háng`, `Hang2` or `lü4` in the standard spelling. None if it is no syllable. No tone is neutral."""
     letters = unicodedata.normalize("NFKD", written).lower().replace("u:", "v").replace("u\u0308", "v")
     tones = [_TONE_MARKS.get(mark, mark) for mark in letters if mark in _TONE_MARKS]
     letters = "".join(letter for letter in letters if letter not in _TONE_MARKS).replace("e\u0302", "ê")
@@ -29,7 +29,7 @@ def parse_syllable(written: str) -> str | None:
 
 
 def split(toneless: str) -> tuple[str, str]:
-    """The initial and the final, with the spelling rules undone: `you` is ("", "iou") and `qu` is ("q", "v")."""
+    """Splits a syllable into initial and final, undoing the spelling rules: `you` is ("", "iou")."""
     if toneless in _WITHOUT_VOWEL:
         return ("h", toneless[1:]) if toneless.startswith("h") else ("", toneless)
     for spelling, glide in _GLIDE_SPELLINGS:

@@ -27,7 +27,7 @@ class Vocabulary:
         self._arrays = arrays
 
     def encode(self, text: str) -> NDArray[np.intp]:
-        """For each character: itself, its word's vector, its word's usual part of speech and its place in the word."""
+        """Numbers each character, its word's vector, its word's usual part of speech and its place in the word."""
         words = segment(text)
         lengths = list(map(len, words))
         vector_rows = self._arrays["vector_rows"][self._find("words", words)]
@@ -53,15 +53,15 @@ class Tagger:
         self._outputs = dict(outputs)
 
     def readings(self, character: str) -> list[str]:
-        """Those that it has learnt to tell apart. Empty for most characters."""
+        """Returns the readings that the tagger can tell apart. Most characters have none."""
         return list(self._outputs.get(character, ()))
 
     def log_shares(self, character: str) -> Floats:
-        """How common each of `readings` is in prose, where the character is in no word."""
+        """Returns how common each of `readings` is in prose, where the character is in no word."""
         return self._arrays["log_shares"][list(self._outputs[character].values())]
 
     def contexts(self, text: str) -> Floats:
-        """One vector for each character."""
+        """Encodes a sentence as one vector for each character."""
         arrays = self._arrays
         characters, words, usual_tags, places = self._vocabulary.encode(text).T
         word_vectors = arrays["word_vectors"][words].astype(np.float32) * WORD_VECTOR_STEP
@@ -73,7 +73,7 @@ class Tagger:
         return self._layer("hidden", np.hstack([states, tags])).clip(0)
 
     def log_probabilities(self, context: Floats, character: str, listed: str) -> Floats:
-        """In the order of `readings`."""
+        """Scores a character's `readings` in its context."""
         outputs = self._outputs[character]
         rows = list(outputs.values())
         logits = self._arrays["output_weight"][rows] @ context + self._arrays["output_bias"][rows]

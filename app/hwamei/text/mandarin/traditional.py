@@ -11,7 +11,7 @@ _AUTHORSHIP = re.compile(r"(?:^|(?<=[所编原名合专巨论译遗新撰]))著|
 
 
 def simplify(text: str) -> str:
-    """Character for character, so that indices stay the same."""
+    """Converts to simplified characters one for one, so that indices stay the same."""
     result: list[str] = []
     for written in text:
         found = dictionary.character(written)
@@ -40,7 +40,7 @@ def _with_aspect_marks(text: str, is_traditional: bool) -> str:
 
 
 def as_written(written: str, simplified: str, reading: str) -> str:
-    """A traditional character can be more exact than its simplified form: 髮 is only fa4, 發 only fa1."""
+    """Narrows a reading to those of the traditional character: 髮 is only fa4, 發 only fa1."""
     if written in (simplified, _REPEAT_MARK) or reading.endswith("5"):
         return reading
     own = dictionary.readings(written)

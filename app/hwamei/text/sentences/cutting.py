@@ -23,14 +23,14 @@ _LEANS_BACK = word_set("的 地 得 了 着 过 们 吗 呢 吧 啊 儿")
 
 
 def phoneme_count(word: Word) -> int:
-    """An upper estimate, with the space that follows. A syllable takes no more symbols than its pinyin and tone."""
+    """Estimates, from above, a word's phonemes and the space after it."""
     if word.kind == "zh":
         return sum(len(syllable) + 1 for syllable in word.pinyin) + 1
     return len(word.phonemes if word.kind == "en" else word.spoken[:20]) + 1
 
 
 def cut_points(words: Sequence[Word]) -> list[tuple[int, float]]:
-    """The index of the word after each cut, and the pause there. The parts come out about equally long."""
+    """Chooses cuts that give parts of about equal length: the index of the word after each, and the pause there."""
     totals = [0, *itertools.accumulate(map(phoneme_count, words))]
     cuts: list[tuple[int, float]] = []
     first = 0

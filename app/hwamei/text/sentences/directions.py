@@ -1,4 +1,4 @@
-"""A text as the stretches that it is directed in: each sentence with its voice, speed and take, and what is silent."""
+"""A text as the spans that it is directed in: each sentence with its voice, speed and take, and what is silent."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,10 @@ from typing import Literal
 
 from hwamei.text import pauses
 from hwamei.text.markup import MAX_TAG_LENGTH, TAG, after_tags, has_tags, kind_of, speed_factor, take_number, voice_name
-from hwamei.text.scripts import LINE_BREAK
+from hwamei.text.scripts import LETTER, LINE_BREAK
 from hwamei.text.sentences.lines import continues_line
 from hwamei.text.sentences.segments import Segment, next_segment
-from hwamei.text.sentences.source import Incomplete, Source
+from hwamei.text.sentences.source import Incomplete, TextBuffer
 from hwamei.text.sentences.speakers import QUOTES, Quotation, label_at, next_quotation, role_of
 
 _REPLAYED_CHARACTERS = 4_000
@@ -19,12 +19,13 @@ _LOOK_BACK_CHARACTERS = 1_000
 """Longer than any sentence, so that one which began before this point has ended by the point of interest."""
 _NOT_SPACE = re.compile(r"[^\s\ufeff]|\Z")
 _NEXT_LINE = re.compile(rf"(?:{LINE_BREAK.pattern})[ \t\u3000]*")
-LETTER = re.compile(r"[^\W_]")
 _Kind = Literal["speech", "label", "pause", "direction"]
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Span:
+    """A sentence, a speaker's label or a tag, with the directions in force there."""
+
     start: int
     end: int
     kind: _Kind
@@ -36,22 +37,22 @@ class Stretch:
     """Speech may be mere marks, such as the # of a heading that a tag follows."""
 
 
-def stretches(source: Source, start: int = 0) -> Iterator[Stretch]:
-    """Raises InputError at an unusable tag. With an offset to `start` at, it waits for the whole text."""
-    return _Director(source).stretches(start)
+def spans(buffer: TextBuffer, start: int = 0) -> Iterator[Span]:
+    """Splits a text into spans, or raises InputError at an unusable tag. With a `start`, it waits for all the text."""
+    return _Director(buffer).spans(start)
 
 
-def stretches_between(text: str, start: int, end: int) -> Iterator[Stretch]:
-    """Those that reach in between the two offsets, each of them whole."""
-    for stretch in stretches(Source(text), safe_start(text, start)):
-        if stretch.end > start and stretch.start < end:
-            yield stretch
-        if after_space(text, stretch.end) >= end:
+def spans_between(text: str, start: int, end: int) -> Iterator[Span]:
+    """Yields the spans that reach in between two offsets, each of them whole."""
+    for span in spans(TextBuffer(text), safe_start(text, start)):
+        if span.end > start and span.start < end:
+            yield span
+        if after_space(text, span.end) >= end:
             return  # Before a faulty tag beyond could be read.
 
 
 def safe_start(text: str, offset: int) -> int:
-    """A point shortly before `offset` from which the text splits as it would from the top."""
+    """Finds a point shortly before `offset` from which the text splits as it would from the top."""
     earliest = max(0, offset - _LOOK_BACK_CHARACTERS)
     paragraph = text.rfind("\n\n", earliest, offset)
     if paragraph >= 0 or not earliest:
@@ -66,10 +67,10 @@ def after_space(text: str, index: int) -> int:
 
 
 class _Director:
-    """What it keeps of places is in offsets of the whole input, since the source forgets its beginning."""
+    """Follows the tags and the speakers. Its offsets are the whole input's, since the buffer forgets its start."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, buffer: TextBuffer) -> None:
+        self._buffer = buffer
         self._voice: str | None = None
         self._speed = 1.0
         self._take = 1
@@ -81,27 +82,27 @@ class _Director:
         """The most in a row since the last words. A line of tags is no blank line."""
         self._breaks_in_gap = 0
 
-    def stretches(self, start: int) -> Iterator[Stretch]:
-        source = self._source
+    def spans(self, start: int) -> Iterator[Span]:
+        buffer = self._buffer
         position = self._skip_to(start) if start else 0
         while True:
             position = self._pass_space(position)
             try:
-                source.require(position)
-                if position >= len(source.text):
+                buffer.require(position)
+                if position >= len(buffer.text):
                     return
-                stretch = self._next(position)
+                span = self._next(position)
             except Incomplete:
-                position = source.extend(position)
+                position = buffer.extend(position)
                 continue
-            position = stretch.end - source.offset
-            yield stretch
+            position = span.end - buffer.offset
+            yield span
 
     def _skip_to(self, start: int) -> int:
-        source = self._source
-        while not source.is_complete:
-            source.extend(0)
-        text = source.text
+        buffer = self._buffer
+        while not buffer.is_complete:
+            buffer.extend(0)
+        text = buffer.text
         start = min(start, len(text))
         position = max(start - _REPLAYED_CHARACTERS, 0)
         position = position and max(text.rfind("\n", 0, position), position - _REPLAYED_CHARACTERS, 0)
@@ -116,50 +117,50 @@ class _Director:
                 position = max(position, tag.end())
         self._line_breaks = int(not position)
         while (position := self._pass_space(position)) < start:
-            take, stretch = self._take, self._next(position)
-            if stretch.end > start and stretch.kind == "speech":
+            take, span = self._take, self._next(position)
+            if span.end > start and span.kind == "speech":
                 self._take = take
                 return start
-            position = stretch.end
+            position = span.end
         return position
 
     def _pass_space(self, position: int) -> int:
-        text = self._source.text
+        text = self._buffer.text
         end = after_space(text, position)
         is_split = text[position - 1 : position + 1] == "\r\n"
         self._breaks_in_gap += len(LINE_BREAK.findall(text, position + is_split, end))
         self._line_breaks = max(self._line_breaks, self._breaks_in_gap)
         return end
 
-    def _next(self, index: int) -> Stretch:
+    def _next(self, index: int) -> Span:
         """Changes nothing if it has to wait for more text."""
-        source, self._breaks_in_gap = self._source, 0
-        if (tag := TAG.match(source.text, index)) and not tag["written"]:
+        buffer, self._breaks_in_gap = self._buffer, 0
+        if (tag := TAG.match(buffer.text, index)) and not tag["written"]:
             self._obey(tag)
-            return self._stretch(index, tag.end(), "pause" if kind_of(tag) == "pause" else "direction")
+            return self._span(index, tag.end(), "pause" if kind_of(tag) == "pause" else "direction")
         if self._line_breaks and (label := self._cast_label(index)):
             self._speaker, end = label
             self._line_breaks, self._has_turn_begun = 0, False
             self._quotation = Quotation(0, 0, is_dialogue=False)
-            return self._stretch(index, end, "label")
+            return self._span(index, end, "label")
         speaker = self._speaker if self._keeps_turn(index) else None
-        segment = self._until_turn_ends(index, next_segment(source, index), speaker)
+        segment = self._until_turn_ends(index, next_segment(buffer, index), speaker)
         if speaker is None and QUOTES in self._cast:
             segment = self._until_quote(index, segment)
         self._speaker = speaker
-        stretch = self._stretch(index, segment.end, "speech", segment.pause_after_s)
-        if stretch.has_words:
+        span = self._span(index, segment.end, "speech", segment.pause_after_s)
+        if span.has_words:
             if not self._has_turn_begun:
                 self._has_turn_begun, self._has_label_alone = True, self._line_breaks > 0
             self._take, self._line_breaks = 1, 0
-        return stretch
+        return span
 
-    def _stretch(self, start: int, end: int, kind: _Kind, pause_s: float = 0.0) -> Stretch:
-        has_words = kind == "speech" and LETTER.search(self._source.text, start, end) is not None
-        start, end, quotation = start + self._source.offset, end + self._source.offset, self._quotation
+    def _span(self, start: int, end: int, kind: _Kind, pause_s: float = 0.0) -> Span:
+        has_words = kind == "speech" and LETTER.search(self._buffer.text, start, end) is not None
+        start, end, quotation = start + self._buffer.offset, end + self._buffer.offset, self._quotation
         is_quoted = quotation.is_dialogue and quotation.start < end and start < quotation.end
         voice = self._voice or self._cast.get(self._speaker or (QUOTES if is_quoted else ""))
-        return Stretch(start, end, kind, voice, self._speed, self._take, pause_s, has_words)
+        return Span(start, end, kind, voice, self._speed, self._take, pause_s, has_words)
 
     def _obey(self, tag: re.Match[str]) -> None:
         match kind_of(tag):
@@ -173,7 +174,7 @@ class _Director:
                 self._cast[role_of(tag["role"])] = voice_name(tag)
 
     def _cast_label(self, index: int) -> tuple[str, int] | None:
-        label = label_at(self._source, index) if self._cast.keys() - {QUOTES} else None
+        label = label_at(self._buffer, index) if self._cast.keys() - {QUOTES} else None
         role = role_of(label.name) if label else QUOTES
         return (role, label.end) if label and role != QUOTES and role in self._cast else None
 
@@ -181,11 +182,11 @@ class _Director:
         """A turn ends with its line, unless that was wrapped. Under a label that stands alone it is a paragraph."""
         if not (self._speaker and self._line_breaks and self._has_turn_begun):
             return True
-        return self._line_breaks == 1 and (self._has_label_alone or continues_line(self._source.text, index))
+        return self._line_breaks == 1 and (self._has_label_alone or continues_line(self._buffer.text, index))
 
     def _until_turn_ends(self, start: int, segment: Segment, speaker: str | None) -> Segment:
         """A line without a stop is otherwise taken to run on."""
-        text = self._source.text
+        text = self._buffer.text
         is_block = self._has_label_alone if self._has_turn_begun else self._line_breaks > 0
         for line in _NEXT_LINE.finditer(text, start, segment.end) if self._cast else ():
             is_over = speaker and not is_block and not continues_line(text, line.end())
@@ -194,15 +195,18 @@ class _Director:
         return segment
 
     def _until_quote(self, start: int, segment: Segment) -> Segment:
-        source, offset = self._source, self._source.offset
+        buffer, offset = self._buffer, self._buffer.offset
         quotation = self._quotation
         while not (quotation.is_dialogue and quotation.end > offset + start):
-            if not (found := next_quotation(source, max(start, quotation.end - offset), segment.end)):
+            if not (found := next_quotation(buffer, max(start, quotation.end - offset), segment.end)):
                 self._quotation = quotation
                 return segment
             quotation = Quotation(offset + found.start, offset + found.end, found.is_dialogue)
         self._quotation = quotation
         opening, closing = quotation.start - offset, quotation.end - offset
-        if LETTER.search(source.text, start, max(start, opening)):
+        if LETTER.search(buffer.text, start, max(start, opening)):
             return Segment(min(opening, segment.end), pauses.CLAUSE_S)
-        return Segment(closing, pauses.CLAUSE_S) if LETTER.search(source.text, closing, segment.end) else segment
+        return Segment(closing, pauses.CLAUSE_S) if LETTER.search(buffer.text, closing, segment.end) else segment
+
+
+stretches_between = spans_between

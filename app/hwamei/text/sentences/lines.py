@@ -6,7 +6,7 @@ from hwamei.text import pauses
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
 from hwamei.text.markup import after_tags, without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
-from hwamei.text.sentences.source import Source
+from hwamei.text.sentences.source import TextBuffer
 from hwamei.text.sentences.titles import is_title
 
 _LINE_LENGTH = 200
@@ -31,14 +31,14 @@ _GAP = re.compile(rf"(?:(?!\[\[|【【)[^\w{LINE_BREAKS}]){{0,40}}")
 _SENTENCE_MARK = re.compile(r"[.!?，。！？]")
 
 
-def pause_at_line_break(source: Source, index: int) -> float | None:
-    """For a line with no sentence end before its break at `index`. None joins it to the next line."""
-    line = _line_before(source.text, index)
+def pause_at_line_break(buffer: TextBuffer, index: int) -> float | None:
+    """Returns the pause at a line break that no stop comes before, or None if the line runs on."""
+    line = _line_before(buffer.text, index)
     if is_heading(line):
         return pauses.HEADING_S
     if _ROW.match(line):
         return pauses.LINE_S
-    following = _line_after(source, index)
+    following = _line_after(buffer, index)
     is_short = _columns(line) < _FULL_COLUMNS and not line.endswith((",", "，", ":", "：", ";", "；"))
     if not following.strip(" \t\u3000\xa0>"):
         return pauses.HEADING_S if is_short else pauses.PARAGRAPH_S
@@ -50,9 +50,9 @@ def pause_at_line_break(source: Source, index: int) -> float | None:
     return None
 
 
-def pause_after_sentence(source: Source, end: int) -> float:
-    """Judges by what has arrived: a finished sentence is not kept waiting to learn its pause."""
-    text = source.text
+def pause_after_sentence(buffer: TextBuffer, end: int) -> float:
+    """Returns a sentence's pause, judged by what has arrived so that it is not kept waiting."""
+    text = buffer.text
     line_break = LINE_BREAK.match(text, _after_gap(text, end))
     if not line_break:
         return pauses.SENTENCE_S
@@ -100,11 +100,11 @@ def _line_before(text: str, index: int) -> str:
     return without_markup(LINE_BREAK.split(text[max(index - _LINE_LENGTH, 0) : index])[-1]).strip().lstrip("\ufeff")
 
 
-def _line_after(source: Source, index: int) -> str:
-    start = _end_of(LINE_BREAK, source.text, index)
-    end = _end_of(_LINE, source.text, start)
-    source.require(end)
-    return without_markup(source.text[start:end])
+def _line_after(buffer: TextBuffer, index: int) -> str:
+    start = _end_of(LINE_BREAK, buffer.text, index)
+    end = _end_of(_LINE, buffer.text, start)
+    buffer.require(end)
+    return without_markup(buffer.text[start:end])
 
 
 def _after_gap(text: str, index: int) -> int:

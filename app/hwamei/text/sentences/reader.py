@@ -1,18 +1,24 @@
 """Text to sentences, lazily: the work for each sentence is bounded, however long the text is."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from hwamei.text.forced import parse_reading
-from hwamei.text.markup import TAG, has_tags, kind_of, pause_seconds, speed_factor, take_number, voice_name
+from hwamei.text.markup import TAG, Kind, has_tags, kind_of, pause_seconds, speed_factor, take_number, voice_name
+from hwamei.text.pieces import spoken_pieces
 from hwamei.text.plain import plain_text
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.sentences.cutting import cut_points
-from hwamei.text.sentences.directions import Stretch, after_space, stretches
-from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
+from hwamei.text.sentences.directions import Span, after_space, spans
+from hwamei.text.sentences.source import CONTEXT_LENGTH, TextBuffer
 from hwamei.text.spoken.language import language_of
-from hwamei.text.spoken.pieces import spoken_pieces
-from hwamei.text.units import Language, Piece, Sentence, Word
+from hwamei.text.units import Language, Piece, Sentence
+
+_VALUE_OF: dict[Kind, Callable[[re.Match[str]], object]] = {
+    "reading": lambda tag: parse_reading(tag["written"], tag["reading"]),
+    **{"pause": pause_seconds, "speed": speed_factor, "take": take_number, "voice": voice_name, "cast": voice_name},
+}
 
 
 def read_sentences(
@@ -28,118 +34,81 @@ def read_sentences(
     `language` is the voice's, for digits with no text around them. Reading begins at the offset `start`, under the
     directions in force there. `is_british` is asked of a `Sentence.voice`. Raises InputError at an unusable tag.
     """
-    reader = _Reader(Source(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british)
+    reader = _Reader(TextBuffer(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british)
     return reader.read(max(start, 0))
 
 
 def check_tags(text: str) -> list[str]:
     """Raises InputError for the first tag that cannot be used. Gives the names of the voices that are switched to."""
-    names = []
-    for tag in TAG.finditer(text) if has_tags(text) else ():
-        match kind_of(tag):
-            case "reading":
-                parse_reading(tag["written"], tag["reading"])
-            case "pause":
-                pause_seconds(tag)
-            case "speed":
-                speed_factor(tag)
-            case "take":
-                take_number(tag)
-            case "voice" | "cast":
-                names.append(voice_name(tag))
-    return list(dict.fromkeys(filter(None, names)))
+    values = [(kind_of(tag), _VALUE_OF[kind_of(tag)](tag)) for tag in (TAG.finditer(text) if has_tags(text) else ())]
+    return list(dict.fromkeys(str(value) for kind, value in values if kind in ("voice", "cast") and value))
 
 
+@dataclass
 class _Reader:
-    def __init__(
-        self,
-        source: Source,
-        voice_language: Language,
-        pronunciations: Pronunciations | None,
-        is_british: Callable[[str | None], bool],
-    ) -> None:
-        self._source = source
-        self._voice_language = voice_language
-        self._pronunciations = pronunciations
-        self._is_british = is_british
-        self._last_language: Language | None = None
-        self._taken_pause_at = -1
+    """Gives each span of speech its words, and each timed pause its place."""
+
+    _buffer: TextBuffer
+    _voice_language: Language
+    _pronunciations: Pronunciations | None
+    _is_british: Callable[[str | None], bool]
+    _last_language: Language | None = None
+    _used_pause_at: int = -1
 
     def read(self, start: int) -> Iterator[Sentence]:
-        source = self._source
-        for stretch in stretches(source, start):
+        buffer = self._buffer
+        for span in spans(buffer, start):
             if start:
-                start, first = 0, stretch.start - source.offset
+                start, first = 0, span.start - buffer.offset
                 self._last_language = self._language_between(first - CONTEXT_LENGTH, first)
-            if stretch.kind == "pause" and stretch.start != self._taken_pause_at:
-                language = self._last_language or self._voice_language
-                yield self._timed(
-                    self._sentence(stretch, stretch.start, stretch.end, (), (), language, 0), stretch.start
-                )
-            elif stretch.kind == "speech":
-                yield from self._say(stretch)
+            if span.kind == "pause" and span.start != self._used_pause_at:
+                yield self._timed(self._blank(span, span.start, span.end), span.start)
+            elif span.kind == "speech":
+                yield from self._say(span)
 
     def _timed(self, sentence: Sentence, offset: int) -> Sentence:
         """With the pause of a tag that comes next after `offset`, if one has arrived."""
-        source = self._source
-        tag = TAG.match(source.text, after_space(source.text, offset - source.offset))
+        buffer = self._buffer
+        tag = TAG.match(buffer.text, after_space(buffer.text, offset - buffer.offset))
         if not tag or kind_of(tag) != "pause":
             return sentence
-        self._taken_pause_at = source.offset + tag.start()
+        self._used_pause_at = buffer.offset + tag.start()
         return replace(sentence, pause_after_s=pause_seconds(tag), pause_is_timed=True)
 
-    def _say(self, stretch: Stretch) -> Iterator[Sentence]:
+    def _say(self, span: Span) -> Iterator[Sentence]:
         # Its tables load on first use, not when a front end starts.
         from hwamei.text.pronounce import pronounce
 
-        source = self._source
-        start, end = stretch.start - source.offset, stretch.end - source.offset
-        plain = plain_text(source.text, start, end, source.offset)
+        buffer = self._buffer
+        start, end = span.start - buffer.offset, span.end - buffer.offset
+        plain = plain_text(buffer.text, start, end, buffer.offset)
         language = language_of(plain.prose) or self._last_language or self._language_between(end, end + CONTEXT_LENGTH)
         self._last_language = language
-        language = language or self._voice_language
-        is_british = self._is_british(stretch.voice)
-        pieces = spoken_pieces(plain, language, self._pronunciations, is_british)
+        is_british = self._is_british(span.voice)
+        pieces = spoken_pieces(plain, language or self._voice_language, self._pronunciations, is_british)
         words = pronounce(pieces, is_british)
 
         sentences: list[Sentence] = []
-        first, part_start = 0, stretch.start
-        for last, pause_s in [*cut_points(words), (len(words), stretch.pause_after_s)]:
-            part_end = max(words[last].start, part_start) if last < len(words) else stretch.end
+        first, part_start = 0, span.start
+        for last, pause_s in [*cut_points(words), (len(words), span.pause_after_s)]:
+            part_end = max(words[last].start, part_start) if last < len(words) else span.end
             if any(word.kind != "mark" for word in words[first:last]):
-                part = self._sentence(stretch, part_start, part_end, pieces, words[first:last], language, pause_s)
-                sentences.append(part)
+                part, part_words = self._blank(span, part_start, part_end), words[first:last]
+                spoken = _spoken_between(pieces, part_start, part_end) or " ".join(word.spoken for word in part_words)
+                sentences.append(replace(part, spoken=spoken, words=part_words, pause_after_s=pause_s))
             first, part_start = last, part_end
         if sentences:
-            sentences[-1] = self._timed(sentences[-1], stretch.end)
+            sentences[-1] = self._timed(sentences[-1], span.end)
         yield from sentences
 
-    def _sentence(
-        self,
-        stretch: Stretch,
-        start: int,
-        end: int,
-        pieces: Sequence[Piece],
-        words: tuple[Word, ...],
-        language: Language,
-        pause_s: float,
-    ) -> Sentence:
-        typed = self._source.text[start - self._source.offset : end - self._source.offset].rstrip()
-        return Sentence(
-            start=start,
-            end=start + len(typed),
-            text=typed,
-            spoken=_spoken_between(pieces, start, end) or " ".join(word.spoken for word in words),
-            language=language,
-            words=words,
-            pause_after_s=pause_s,
-            voice=stretch.voice,
-            speed=stretch.speed,
-            take=stretch.take,
-        )
+    def _blank(self, span: Span, start: int, end: int) -> Sentence:
+        """Returns the sentence between two offsets, as yet without words."""
+        typed = self._buffer.text[start - self._buffer.offset : end - self._buffer.offset].rstrip()
+        language = self._last_language or self._voice_language
+        return Sentence(start, start + len(typed), typed, "", language, (), 0, False, span.voice, span.speed, span.take)
 
     def _language_between(self, start: int, end: int) -> Language | None:
-        text = self._source.text[max(start, 0) : end]
+        text = self._buffer.text[max(start, 0) : end]
         return language_of(TAG.sub(lambda tag: tag["written"] or " ", text))
 
 

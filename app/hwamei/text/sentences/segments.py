@@ -1,14 +1,14 @@
 """Finds where a sentence ends, looking only a bounded way ahead."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hwamei.text import pauses
 from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
 from hwamei.text.markup import TAG
-from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
+from hwamei.text.scripts import LETTER, LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
-from hwamei.text.sentences.source import Source
+from hwamei.text.sentences.source import TextBuffer
 from hwamei.text.sentences.stops import STOP_MARKS, UNFINISHED_TAG, judge_stop, past_tags
 from hwamei.text.spoken.formulas.finding import TEX, UNFINISHED_TEX, is_tex
 
@@ -37,18 +37,16 @@ _CUT_POINTS = (
     re.compile(r"(?s).*\D(?=\s)"),
     re.compile(r"(?s).*[^!-~]"),
 )
-_WORD_CHARACTER = re.compile(r"[^\W_]")
 
 
-@dataclass(frozen=True)
-class Segment:
+class Segment(NamedTuple):
     end: int
     pause_after_s: float
 
 
-def next_segment(source: Source, start: int) -> Segment:
-    """The sentence that begins at `start`, which is neither white space nor an unspoken tag."""
-    text = source.text
+def next_segment(buffer: TextBuffer, start: int) -> Segment:
+    """Finds the end of the sentence at `start`, which is neither white space nor an unspoken tag."""
+    text = buffer.text
     limit = start + MAX_SEGMENT_LENGTH
     item = _ITEM.match(text, start)
     position = unbroken_until = item.end() if item else start
@@ -60,55 +58,55 @@ def next_segment(source: Source, start: int) -> Segment:
         elif event["tag"]:
             if tag := TAG.match(text, index):
                 if not tag["written"]:
-                    return Segment(index, _pause_at_tag(source, index))
+                    return Segment(index, _pause_at_tag(buffer, index))
                 position = unbroken_until = tag.end()
             elif UNFINISHED_TAG.match(text, index):
-                source.require(len(text))
+                buffer.require(len(text))
         elif event["unit"] and event[0] != "!":
             if _UNFINISHED_UNIT.match(text, index):
-                source.require(len(text))
+                buffer.require(len(text))
         elif event["tex"]:
             if (formula := re.compile(TEX).match(text, index)) and is_tex(formula[0]):
                 position = unbroken_until = formula.end()
             elif re.compile(UNFINISHED_TEX).match(text, index):
-                source.require(len(text))
+                buffer.require(len(text))
         elif event["line"]:
-            if (pause_s := pause_at_line_break(source, index)) is not None:
+            if (pause_s := pause_at_line_break(buffer, index)) is not None:
                 return Segment(index, pause_s)
         elif event["bullet"] or event["item"]:
-            if _WORD_CHARACTER.search(text, start, index) and (event["bullet"] or _is_next_item(source, item, index)):
+            if LETTER.search(text, start, index) and (event["bullet"] or _is_next_item(buffer, item, index)):
                 return Segment(index, pauses.SENTENCE_S)
         else:
-            position, ends = judge_stop(source, start, index)
-            if ends and (_WORD_CHARACTER.search(text, start, index) or LINE_BREAK.match(text, position)):
-                return Segment(position, pause_after_sentence(source, position))
-    source.require(max(limit, position) + 8)
+            position, ends = judge_stop(buffer, start, index)
+            if ends and (LETTER.search(text, start, index) or LINE_BREAK.match(text, position)):
+                return Segment(position, pause_after_sentence(buffer, position))
+    buffer.require(max(limit, position) + 8)
     if len(text) <= limit:
         return Segment(len(text), pauses.SENTENCE_S)
     return _cut(text, max(unbroken_until, start + MAX_SEGMENT_LENGTH // 2), limit)
 
 
-def _pause_at_tag(source: Source, index: int) -> float:
+def _pause_at_tag(buffer: TextBuffer, index: int) -> float:
     """A tag at the end of a heading or an item leaves its pause as it was."""
-    end = past_tags(source, index)
-    if LINE_BREAK.match(source.text, end):
-        return pause_at_line_break(source, end) or pauses.LINE_S
+    end = past_tags(buffer, index)
+    if LINE_BREAK.match(buffer.text, end):
+        return pause_at_line_break(buffer, end) or pauses.LINE_S
     return pauses.CLAUSE_S
 
 
-def _is_next_item(source: Source, item: re.Match[str] | None, index: int) -> bool:
+def _is_next_item(buffer: TextBuffer, item: re.Match[str] | None, index: int) -> bool:
     """A list that was run into one line: 1) this 2) that."""
-    if item is None or _NAMES_A_NUMBER.search(source.text, max(index - 10, 0), index):
+    if item is None or _NAMES_A_NUMBER.search(buffer.text, max(index - 10, 0), index):
         return False
     label = str(int(item["label"]) + 1) if item["label"].isdigit() else chr(ord(item["label"]) + 1)
     marker = label + item["style"] + " "
-    if marker.startswith(source.text[index : index + len(marker)]):
-        source.require(index + len(marker) - 1)
-    return source.text.startswith(marker, index)
+    if marker.startswith(buffer.text[index : index + len(marker)]):
+        buffer.require(index + len(marker) - 1)
+    return buffer.text.startswith(marker, index)
 
 
 def _cut(text: str, earliest: int, latest: int) -> Segment:
-    """Ends a run-on passage at its last clause, or failing that its last word."""
+    """Ends a run-on sentence at its last clause, or failing that its last word."""
     for pattern, pause_s in zip(_CUT_POINTS, (pauses.CLAUSE_S, pauses.WORD_S, pauses.WORD_S), strict=True):
         if earliest < latest and (found := pattern.match(text, earliest, latest)):
             return Segment(found.end(), pause_s)

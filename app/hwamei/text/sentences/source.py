@@ -1,6 +1,8 @@
-"""Text that is either all there or still arriving."""
+"""Buffers text that is either all there or still arriving."""
 
 from collections.abc import Iterable
+
+from hwamei.text.scripts import LINE_BREAK
 
 CONTEXT_LENGTH = 400
 """How far any decision looks back."""
@@ -10,7 +12,7 @@ class Incomplete(Exception):  # noqa: N818
     """The answer depends on text that has not arrived yet."""
 
 
-class Source:
+class TextBuffer:
     """A window on the input. Indices count characters of `text`, which begins at `offset` of the whole."""
 
     def __init__(self, text: str | Iterable[str]) -> None:
@@ -24,6 +26,9 @@ class Source:
         if index >= len(self.text) and not self.is_complete:
             raise Incomplete
 
+    def line_up_to(self, index: int) -> str:
+        return LINE_BREAK.split(self.text[max(index - CONTEXT_LENGTH, 0) : index])[-1]
+
     def extend(self, position: int) -> int:
         """Waits for the next piece and forgets what lies well before `position`. Returns its new index."""
         piece = next(self._pieces, None)
@@ -34,3 +39,6 @@ class Source:
         self.text = self.text[forgotten:] + piece
         self.offset += forgotten
         return position - forgotten
+
+
+Source = TextBuffer

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, LATIN, LINE_BREAK, LINE_BREAKS, SPACE, word_set
-from hwamei.text.sentences.source import Source
+from hwamei.text.sentences.source import TextBuffer
 
 QUOTES = "quotes"
 """The role of whatever is said in quotation marks."""
@@ -71,26 +71,26 @@ class Quotation(NamedTuple):
 
 
 def role_of(name: str) -> str:
-    """The same for every way of typing a name."""
+    """Returns a key that is the same for every way of typing a name."""
     role = "".join(unicodedata.normalize("NFKC", name).casefold().split()).replace(".", "").replace("’", "'")
     return QUOTES if role in _CHINESE_QUOTES else role
 
 
-def label_at(source: Source, index: int) -> Label | None:
-    """What has the shape of a label, at the start of a line."""
-    found = _LABEL.match(source.text, index)
-    if _MAY_BECOME_LABEL.match(source.text, index):
-        source.require(found.end() + 2 if found else len(source.text))
+def label_at(buffer: TextBuffer, index: int) -> Label | None:
+    """Finds what has the shape of a speaker's label, at the start of a line."""
+    found = _LABEL.match(buffer.text, index)
+    if _MAY_BECOME_LABEL.match(buffer.text, index):
+        buffer.require(found.end() + 2 if found else len(buffer.text))
     return found and Label(found[found.lastgroup or 0], found.end())
 
 
 def is_name(words: str) -> bool:
-    """It is not where the words before a colon are part of what is said."""
+    """Tells whether the words before a colon can be a name, rather than part of what is said."""
     return _NO_NAMES.isdisjoint(words.lower().rstrip(".").split()) and not _CHINESE_CLAUSE.search(words)
 
 
 def find_speakers(text: str) -> dict[str, int]:
-    """The names that label lines, as they are first written, with how many lines each has."""
+    """Counts the lines of each name that labels some, under its first spelling."""
     lines = [line for line in (without_markup(line).strip("\ufeff \t\u3000") for line in text.splitlines()) if line]
     counts: Counter[str] = Counter()
     names: dict[str, str] = {}
@@ -103,16 +103,16 @@ def find_speakers(text: str) -> dict[str, int]:
     return {name: count for name, count in counts.items() if name in kept}
 
 
-def next_quotation(source: Source, start: int, end: int) -> Quotation | None:
-    """The first that opens between the two indices. Speech that goes on in the next paragraph is left unclosed."""
-    text = source.text
+def next_quotation(buffer: TextBuffer, start: int, end: int) -> Quotation | None:
+    """Finds the first quotation that opens between two indices. It ends with its paragraph at the latest."""
+    text = buffer.text
     if not (opener := _OPENING_QUOTE.search(text, start, end)):
         return None
     limit = opener.end() + _LONGEST_QUOTATION
     if not (closer := _QUOTATION_ENDS[opener[0]].search(text, opener.end(), limit)):
-        source.require(limit)
+        buffer.require(limit)
     elif closer["closer"] and closer[0] == closer["closer"]:
-        source.require(closer.end())
+        buffer.require(closer.end())
     before = without_markup(text[max(opener.start() - MAX_LABEL_LENGTH, 0) : opener.start()]).rstrip(" \t\u3000")
     is_introduced = before.endswith((":", "："))
     stop = closer.start() if closer else min(limit, len(text))

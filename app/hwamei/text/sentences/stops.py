@@ -5,7 +5,7 @@ import re
 from hwamei.text.markup import MAX_TAG_LENGTH, after_tags
 from hwamei.text.references import AFTER_STOP
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide, word_set
-from hwamei.text.sentences.source import CONTEXT_LENGTH, Source
+from hwamei.text.sentences.source import TextBuffer
 from hwamei.text.spoken.shared import HONORABLE
 
 STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
@@ -55,50 +55,50 @@ _SENTENCE_OPENERS = word_set(
 )
 
 
-def judge_stop(source: Source, start: int, index: int) -> tuple[int, bool]:
-    """For the marks at `index` in the sentence that began at `start`: where they end, and whether it ends with them."""
-    text = source.text
+def judge_stop(buffer: TextBuffer, start: int, index: int) -> tuple[int, bool]:
+    """Returns the end of the marks at `index`, and whether they end the sentence that began at `start`."""
+    text = buffer.text
     stop = _STOP.match(text, index)
     assert stop
     marks, end = stop["marks"], stop.end()
     before = text[max(start, index - 60) : index]
     if not _CHINESE_STOPS.isdisjoint(marks) or (is_han(before[-1:]) and marks[0] in "!?"):
-        return _judge_chinese_stop(source, stop)
+        return _judge_chinese_stop(buffer, stop)
 
-    following = text[(beyond := past_tags(source, end)) : beyond + 1]
+    following = text[(beyond := past_tags(buffer, end)) : beyond + 1]
     if following and not following.isspace():
         is_stop = is_han(following) and (is_han(before[-1:]) or marks[0] in "!?")
         return end, is_stop and (marks[0] in "!?" or marks in (".", "．") or bool(stop["closers"]))
-    if marks == ". . . ." and before[-1:].isalpha() and _next_word(source, end)[:1].isupper():
+    if marks == ". . . ." and before[-1:].isalpha() and _next_word(buffer, end)[:1].isupper():
         return index + 1, True  # The ellipsis opens the next sentence.
     if marks in (".", "．") and not stop["closers"]:
-        return end, _is_full_stop(source, before, end)
+        return end, _is_full_stop(buffer, before, end)
 
     is_ellipsis = "…" in marks or marks.count(".") in (2, 3)
     is_name = marks == "!" and re.search(r"\w [A-Z]\w+\Z", before) is not None
     if not (is_ellipsis or is_name or stop["closers"]):
         return end, True
-    word = _next_word(source, end)
+    word = _next_word(buffer, end)
     if is_ellipsis and not stop["closers"]:
         return end, not word or (word[0].isupper() and word != "I") or (is_wide(word[0]) and following != " ")
     return end, not (word[:1].islower() or (is_ellipsis and text.startswith(" (", end)))
 
 
-def _judge_chinese_stop(source: Source, stop: re.Match[str]) -> tuple[int, bool]:
+def _judge_chinese_stop(buffer: TextBuffer, stop: re.Match[str]) -> tuple[int, bool]:
     """Needs no space after it, so it ends the sentence at once unless a quotation has yet to close."""
-    text, end = source.text, stop.end()
-    if stop["closers"].endswith(('"', "'")) and _line_up_to(text, end).count(stop["closers"][-1]) % 2:
+    text, end = buffer.text, stop.end()
+    if stop["closers"].endswith(('"', "'")) and buffer.line_up_to(end).count(stop["closers"][-1]) % 2:
         return end - 1, True  # This straight quote opens the next sentence.
     if end == len(text):
-        line = _line_up_to(text, end)
+        line = buffer.line_up_to(end)
         if line.count('"') % 2 or any(line.rfind(pair[0]) > line.rfind(pair[1]) for pair in _QUOTES):
-            source.require(end)
+            buffer.require(end)
     if stop["closers"] and (outer := _STOP.match(text, end)):
         return outer.end(), True
     return end, not (stop["closers"] and text.startswith(tuple("，、；,的地"), end))
 
 
-def _is_full_stop(source: Source, before: str, end: int) -> bool:
+def _is_full_stop(buffer: TextBuffer, before: str, end: int) -> bool:
     last = _LAST_WORD.search(before)
     written = last[0] if last else ""
     key = written.lower()
@@ -108,15 +108,15 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
         return False
     is_title = key in _TITLES or (key in ("dr", "st") and not re.search(r"(?:\w [A-Z]|[0-9])\w* \w+\Z", before))
     if key in _LEAD_INS or written == "v" or (is_title and written.istitle()):
-        return bool(re.match(r"[ \t]*(?>\r\n|\n|\r)[ \t]*[\r\n]", source.text[end : end + 40]))
+        return bool(re.match(r"[ \t]*(?>\r\n|\n|\r)[ \t]*[\r\n]", buffer.text[end : end + 40]))
     is_initials = re.fullmatch(r"(?:[A-Za-z]\.)*[A-Za-z]", written) is not None and not before[-2:-1].isdigit()
     if not (is_initials or any(key in known for known in (_ABBREVIATIONS, _OFTEN_LAST, _BEFORE_NUMBERS, _ALSO_WORDS))):
         return True
 
-    word = _next_word(source, end)
+    word = _next_word(buffer, end)
     if not word:
-        return not source.text[end : end + 3].lstrip(" ").startswith(("&", "-", "–", "$"))
-    if word[0].isdigit() and _is_word_before_number(source, before, written, end):
+        return not buffer.text[end : end + 3].lstrip(" ").startswith(("&", "-", "–", "$"))
+    if word[0].isdigit() and _is_word_before_number(buffer, before, written, end):
         return True
     if written == "no" and re.search(r"\b(?:sa(?:id|ys?|ying)|or|oh|but|answer\w*(?: is| was)?),? no\Z", before, re.I):
         return True
@@ -141,7 +141,7 @@ def _is_full_stop(source: Source, before: str, end: int) -> bool:
     return word.rstrip(".") in _SENTENCE_OPENERS or is_adverb or word in ("Mr.", "Mrs.", "Ms.")
 
 
-def _is_word_before_number(source: Source, before: str, written: str, end: int) -> bool:
+def _is_word_before_number(buffer: TextBuffer, before: str, written: str, end: int) -> bool:
     """Whether what could be an abbreviation is an ordinary word, so that the number after it opens a sentence."""
     rest = before.removesuffix(written)
     if written in ("in", "sat", "sun", "wed", "gal", "ed"):
@@ -152,31 +152,27 @@ def _is_word_before_number(source: Source, before: str, written: str, end: int) 
         return True
     if written.lower() not in ("no", "art", "fig", "chap", "mar", "jan", "sat", "sun", "wed"):
         return False
-    if not LINE_BREAK.search(source.text, end + 2):
-        source.require(end + 20)
-    return _COUNT.match(source.text, end) is not None
+    if not LINE_BREAK.search(buffer.text, end + 2):
+        buffer.require(end + 20)
+    return _COUNT.match(buffer.text, end) is not None
 
 
-def _next_word(source: Source, index: int) -> str:
+def _next_word(buffer: TextBuffer, index: int) -> str:
     """Empty at the end of a paragraph, and at the end of the last line that has arrived."""
-    text, line_breaks = source.text, 0
+    text, line_breaks = buffer.text, 0
     while (gap := _SPACE.match(text, index)) and (
         (line_breaks := line_breaks + len(LINE_BREAK.findall(gap[0]))) < (1 if gap.end() == len(text) else 2)
     ):
-        if (index := past_tags(source, gap.end())) == gap.end():
+        if (index := past_tags(buffer, gap.end())) == gap.end():
             found = _WORD.match(text, index)
             assert found
-            source.require(found.end())
+            buffer.require(found.end())
             return found["word"]
     return ""
 
 
-def past_tags(source: Source, index: int) -> int:
-    """Of the first character from `index` on that is not in an unspoken tag. Waits for it."""
-    index = after_tags(source.text, index)
-    source.require(len(source.text) if UNFINISHED_TAG.match(source.text, index) else index)
+def past_tags(buffer: TextBuffer, index: int) -> int:
+    """Returns the index of the first character from `index` on that is in no unspoken tag, and waits for it."""
+    index = after_tags(buffer.text, index)
+    buffer.require(len(buffer.text) if UNFINISHED_TAG.match(buffer.text, index) else index)
     return index
-
-
-def _line_up_to(text: str, index: int) -> str:
-    return LINE_BREAK.split(text[max(index - CONTEXT_LENGTH, 0) : index])[-1]

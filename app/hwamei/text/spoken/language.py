@@ -24,7 +24,7 @@ _NEIGHBOURHOOD = 80
 
 
 def language_of(text: str) -> Language | None:
-    """None if it holds no words, only numbers with their units."""
+    """Returns the language that most of a text is in, or None if it holds only numbers and their units."""
     han_count = len(HAN_CHARACTER.findall(text))
     if han_count:
         text = _VARIABLE.sub(" ", _ADDRESS.sub(" ", text))
@@ -40,7 +40,7 @@ def language_of(text: str) -> Language | None:
 
 
 def language_at(text: str, start: int, end: int, sentence_language: Language) -> Language:
-    """For the token text[start:end] in a sentence that mixes both languages."""
+    """Returns the language of the token text[start:end] in a sentence that mixes both."""
     if number := _NUMBER.match(text, start, start + _NEIGHBOURHOOD):
         end = number.end()
     earlier = _LAST_LATIN_RUN.match(text, max(start - _NEIGHBOURHOOD, 0), start)

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 Match = re.Match[str]
 
@@ -16,17 +16,12 @@ SPELLED = re.compile("\x02([^\x03]*)\x03")
 _CONTEXT_LENGTH = 48
 
 
-@dataclass
-class Rule:
-    source: str
+class Rule(NamedTuple):
+    """A pattern, which is compiled on first use, and the function that puts a match into words."""
+
+    pattern: str
     say: Callable[[Match], str | None]
     """None leaves the text to the next rule."""
-
-    @functools.cached_property
-    def pattern(self) -> re.Pattern[str]:
-        # Compiled on first use: most sentences need few of the rules. \b and \w know only ASCII, so that a Chinese
-        # character ends a word.
-        return re.compile(self.source, re.ASCII)
 
 
 def rule(pattern: str) -> Callable[[Callable[[Match], str | None]], Rule]:
@@ -61,7 +56,7 @@ def mentions(found: Match, pattern: str) -> bool:
 
 
 def any_of(names: Iterable[str]) -> str:
-    """Longest first, so that none hides another."""
+    """Makes a pattern of the names, longest first so that none hides another."""
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
@@ -74,4 +69,5 @@ def roman_value(numeral: str) -> int | None:
 
 @functools.cache
 def compiled(pattern: str) -> re.Pattern[str]:
+    r"""Compiles a pattern whose \b and \w know only ASCII, so that a Chinese character ends a word."""
     return re.compile(pattern, re.ASCII)

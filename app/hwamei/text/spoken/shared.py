@@ -1,10 +1,10 @@
 """What both languages treat alike: web addresses, codes and single symbols."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from hwamei.text.scripts import word_set
-from hwamei.text.spoken.formulas.vocabulary import GREEK
+from hwamei.text.spoken.maths_words import GREEK, term_table
 from hwamei.text.spoken.rule import Match, Rule, after, before, follows, letters, precedes, rule
 from hwamei.text.units import Language
 
@@ -18,6 +18,11 @@ _ADDRESS = (
     r"|[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z][A-Za-z0-9-]{1,62}){1,5}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,6}}(?:{_ENDINGS}|COM|CN)\b(?::[0-9]{{2,5}})?{_PATH})"
 )
+_ADDRESS_MARKS = term_table("""
+    . -> dot | 点  @ -> at | at  / -> slash | 斜杠  : -> colon | 冒号  - -> dash | 杠  _ -> underscore | 下划线
+    ? -> question mark | 问号  = -> equals | 等于  & -> and | and  # -> hash | 井号  % -> percent | 百分号
+    + -> plus | 加  ~ -> tilde | 波浪号
+""")
 _SAID_AS_WORDS = word_set("a i in on to of my me go do is it at by or and app co")
 OPERAND_BEFORE = r"(?:[0-9)）%²³]|\b[A-Za-z]) ?"
 OPERAND_AFTER = r" ?(?:[-(（.$€£¥]?[0-9]|[A-Za-z]\b)"
@@ -34,8 +39,8 @@ STANDARD = (
 )
 
 
-def address_rule(separators: Mapping[str, str], say_digits: Callable[[str], str]) -> Rule:
-    """E-mail and web addresses, and file names."""
+def address_rule(language: Language, say_digits: Callable[[str], str]) -> Rule:
+    """Makes the rule for e-mail and web addresses and file names."""
 
     def say(found: Match) -> str:
         words = []
@@ -43,7 +48,7 @@ def address_rule(separators: Mapping[str, str], say_digits: Callable[[str], str]
             if part.isdigit():
                 words.append(say_digits(part))
             elif not part.isalpha():
-                words.append(separators.get(part, ""))
+                words.append(getattr(_ADDRESS_MARKS.get(part), language, ""))
             elif part.lower() in _SAID_AS_WORDS or (
                 len(part) > 2 and part != "edu" and re.search("[aeiouy]", part, re.I)
             ):
@@ -56,7 +61,7 @@ def address_rule(separators: Mapping[str, str], say_digits: Callable[[str], str]
 
 
 def greek_rule(language: Language) -> Rule:
-    """A letter on its own is a symbol. A Greek word stays, and is reported as another script."""
+    """Makes the rule for a lone Greek letter. A Greek word stays, and is reported as another script."""
     pattern = r"(?<![\u0370-\u03ff\u1f00-\u1fff])[α-ρσ-ωΔΩΣ](?![\u0370-\u03ff\u1f00-\u1fff])"
     return Rule(pattern, lambda found: getattr(GREEK[found[0].lower()], language))
 
@@ -73,7 +78,7 @@ def initial(found: Match) -> str | None:
 
 @rule(r"[A-Za-z]{1,4}(?![A-Za-z])")
 def code_letters(found: Match) -> str | None:
-    """The letters of A4, B2B, x86, R&D and C++."""
+    """Spells the letters of A4, B2B, x86, R&D and C++."""
     written = found[0]
     touches_digit = follows(found, r"[0-9]") or precedes(found, r"[0-9]|[+#](?![A-Za-z]{2})|-[0-9]")
     if touches_digit and (len(written) == 1 or not re.search("[aeiouy]", written, re.I)):
@@ -90,12 +95,12 @@ def code_letters(found: Match) -> str | None:
 
 @rule(r"\$\$|\$(?=[A-Za-z\\{(])")
 def variable_mark(found: Match) -> str:
-    """The dollar sign of a shell variable, or of TeX that is never closed."""
+    """Silences the dollar sign of a shell variable, or of TeX that is never closed."""
     return ""
 
 
 def is_subtraction(found: Match) -> bool:
-    """For a dash between numbers. After an equals sign, one that only joins a smaller to a larger is a range."""
+    """Tells whether a dash subtracts. After an equals sign, one from a smaller to a larger number is a range."""
     if found[0] == "-" and follows(found, _GAME_STAT) and precedes(found, r"[0-9]+(?![0-9A-Za-z]|型|[计打]|-[0-9])"):
         return True
     if found[0] not in "-–" or not (follows(found, OPERAND_BEFORE) and precedes(found, OPERAND_AFTER)):
@@ -120,5 +125,5 @@ def is_in_code(found: Match) -> bool:
 
 
 def closing_stop(found: Match) -> str:
-    """An abbreviation's dot is silent, unless it also ends the sentence."""
+    """Returns an abbreviation's dot if it also ends the sentence, and otherwise nothing."""
     return "." if found[0].endswith(".") and precedes(found, r"['\"”’)]*\Z") else ""

@@ -119,7 +119,7 @@ def is_yuan(sign: re.Match[str]) -> bool:
 
 
 def unit_named(written: str) -> tuple[Name, int] | None:
-    """For a match of UNIT: its name, and 2 if it is squared or 3 if it is cubed."""
+    """Looks up a match of UNIT. Returns its name, and its power from 1 to 3."""
     power = {"²": 2, "2": 2, "³": 3, "3": 3}.get(written[-1], 1)
     name = UNITS.get(re.sub("[ ·]", "", written[:-1] if power > 1 else written))
     return (name, power) if name else None

@@ -162,7 +162,7 @@ def fraction(found: Match) -> str:
 
 @rule(r"[0-9]{2}(?![0-9.])")
 def spoken_decimals(found: Match) -> str | None:
-    """1米75 and 9块99."""
+    """Says the last two digits of 1米75 and 9块99 one by one."""
     return (
         digits(found[0])
         if follows(found, "[0-9一两][米块秒]") and not precedes(found, "厘米|公分|毫秒|[个分次帧米]")
@@ -172,7 +172,7 @@ def spoken_decimals(found: Match) -> str | None:
 
 @rule(rf"2(?![0-9]|[.,][0-9])(?=(?:(?:{DASH}|[到至或、])[0-9]{{1,2}})?(?:{MEASURE_WORD}))")
 def two(found: Match) -> str | None:
-    """两 counts things, while 二 ranks or names them."""
+    """Says 两 for a 2 that counts things, and leaves one that ranks or names them."""
     is_range_end = follows(found, r"(?<![第0-9])1-")
     is_rank = (follows(found, _RANK_BEFORE) and not is_range_end) or follows(found, r"第[0-9]+[-~到至、和]")
     is_place = precedes(found, "[层層期排组組栋棟队隊]") and follows(found, _PLACE_BEFORE)

@@ -5,18 +5,7 @@ import re
 from hwamei.text.scripts import word_set
 from hwamei.text.spoken.chinese.amounts import MEASURE_WORD
 from hwamei.text.spoken.chinese.numerals import cardinal, dialled, digits, number
-from hwamei.text.spoken.rule import (
-    LONG_DIGITS,
-    NUMBER,
-    Match,
-    Rule,
-    after,
-    before,
-    follows,
-    precedes,
-    roman_value,
-    rule,
-)
+from hwamei.text.spoken.rule import LONG_DIGITS, NUMBER, Match, Rule, follows, mentions, precedes, roman_value, rule
 from hwamei.text.spoken.shared import VERSIONED, is_in_code
 
 _LINK = r"(?:[号號][码碼]?)?(?:就?是|为|為|改为)?[：: ]{0,2}"
@@ -32,15 +21,7 @@ _CODE = (
 _QUANTITY = rf"{MEASURE_WORD}|[多余餘几]|左右|以[上下内]|[折名]"
 _SERVICES = word_set("110 112 114 119 120 122 911 999 10000 10010 10086")
 _SERVICE_AFTER = r"(?:报警|報警|急救|救护|火警|电话|電話|热线|指挥|民警|接警|出警|消防|客服|来了|赶到|到[了达]|[吧啊])"
-_NAMES = {
-    "985": "九八五",
-    "211": "二幺幺",
-    "996": "九九六",
-    "618": "六幺八",
-    "315": "三幺五",
-    "520": "五二零",
-    "404": "四零四",
-}
+_NAMES = word_set("985 211 996 618 315 520 404")
 _MODEL_AFTER = (
     r"[PpTXi][A-Za-z]?\b|型|浏览器|安全卫士|[A-Z]?(?:不锈钢|钢[材板管]|铝[板材]|铝合金|[纯白]?银(?![元子两币])|芯片"
     r"|处理器|显卡|主板|电池)|系列|部队|研究所|大[楼厦]|艺术区|工程(?!师)"
@@ -79,7 +60,7 @@ def code(found: Match) -> str | None:
     if not written.isdigit():
         return None
     is_service = written in _SERVICES or re.fullmatch("123[0-9]{2}|95[0-9]{3}", written)
-    is_emergency = re.search("[警救急]|火灾|电话|有困难", before(found) + after(found)) is not None
+    is_emergency = mentions(found, "[警救急]|火灾|电话|有困难")
     is_called = (follows(found, "[打叫给报](?:了|个|过)?") or is_emergency) and not is_quantity
     is_well_known = written in ("12306", "12315", "10086", "10010") and not is_quantity
     if is_service and (
@@ -93,7 +74,7 @@ def code(found: Match) -> str | None:
     if follows(found, r"[国省县]道|[0-9][*×]{3,12}") or precedes(found, r"\*{3}"):
         return dialled(written)
     if (written in _NAMES and precedes(found, _NAME_AFTER)) or (written in ("985", "211", "996") and not is_quantity):
-        return _NAMES[written]
+        return dialled(written)
     if (
         re.fullmatch("666+|233+", written)
         and follows(found, "(?:哈哈|老铁|[真太]|[太真].{1,2}了)[，！ ]?")
@@ -108,7 +89,7 @@ def code(found: Match) -> str | None:
 
 @rule(r"[0-9]{3,16}(?![0-9]|\.[0-9])")
 def model_number(found: Match) -> str | None:
-    """G1234次, 波音737, RTX 4090 and 1080P."""
+    """Says the digits of a name one by one: G1234次, 波音737, RTX 4090, 1080P."""
     if follows(
         found,
         r"\b[GDCKTZ]|\b[A-Z]{2}|[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼][A-Z][· ]?[A-Z]{0,2}",

@@ -5,7 +5,7 @@ _PLACES = ((10**8, "亿"), (10**4, "万"), (1000, "千"), (100, "百"), (10, "�
 
 
 def cardinal(value: int, two: str = "两") -> str:
-    """`two` is said for a 2 that counts thousands or more, or leads with hundreds: 两百, but 一千二百 and 十二万."""
+    """Writes a whole number out. `two` is a 2 that counts thousands or leads with hundreds: 两百, but 一千二百."""
     words = _in_full(value, two, leads=True)
     return words[1:] if words.startswith("一十") else words
 
@@ -27,7 +27,7 @@ def digits(written: str) -> str:
 
 
 def dialled(written: str) -> str:
-    """Telephone, room and code numbers say 幺 for 1, which cannot be mistaken for 七."""
+    """Writes digits out as in a telephone number, with 幺 for 1 since 一 can be mistaken for 七."""
     return digits(written).replace("一", "幺")
 
 
@@ -38,5 +38,5 @@ def number(written: str) -> str:
 
 
 def count(written: str) -> str:
-    """Before a measure word."""
+    """Writes a number out as it is said before a measure word."""
     return "两" if written == "2" else number(written)

@@ -5,7 +5,7 @@ from hwamei.text.spoken.chinese import amounts, calendar, numbers, numerals, pai
 from hwamei.text.spoken.english import words as english_words
 from hwamei.text.spoken.rule import Rule
 
-_ADDRESS = shared.address_rule(symbols.ADDRESS_SEPARATORS, numerals.dialled)
+_ADDRESS = shared.address_rule("zh", numerals.dialled)
 
 _AT_DIGIT = (
     _ADDRESS,

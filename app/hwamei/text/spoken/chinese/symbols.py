@@ -2,7 +2,7 @@
 
 from hwamei.text.spoken.chinese.amounts import MEASURE_WORD, per, unit_name
 from hwamei.text.spoken.chinese.numerals import cardinal, digits, number
-from hwamei.text.spoken.formulas.vocabulary import OPERATORS, SIGNS
+from hwamei.text.spoken.maths_words import OPERATORS, SIGNS
 from hwamei.text.spoken.rule import Match, any_of, follows, letters, mentions, precedes, rule
 from hwamei.text.spoken.shared import OPERAND_AFTER, OPERAND_BEFORE, is_subtraction
 from hwamei.text.spoken.units import CURRENCIES, UNIT
@@ -22,27 +22,10 @@ _RANGE_START = (
     r"|公[斤里]|分钟|世纪|点半)?|(?:周|星期)[一二三四五六日]) ?"
 )
 
-ADDRESS_SEPARATORS = {
-    ".": "点",
-    "@": "at",
-    "/": "斜杠",
-    ":": "冒号",
-    "-": "杠",
-    "_": "下划线",
-    "?": "问号",
-    "=": "等于",
-} | {
-    "&": "and",
-    "#": "井号",
-    "%": "百分号",
-    "+": "加",
-    "~": "波浪号",
-}
-
 
 @rule(r"——|--?|[–—~]")
 def dash(found: Match) -> str | None:
-    """A range, a subtraction, a minus sign, or only a dash."""
+    """Says a dash as a range, a subtraction or a minus sign, or leaves it a dash."""
     if is_subtraction(found):
         return "减"
     if (
@@ -56,13 +39,9 @@ def dash(found: Match) -> str | None:
     if found[0] == "-" and precedes(found, r"[$¥]?[0-9]"):
         return " " if follows(found, "[歼运轰直苏米图安碳铀钚钴碘铯锶氦钾氢旗风浪击鹰箭基杂素]") else "负"
     if found[0] == "~":
-        return (
-            "约"
-            if precedes(found, "[0-9]") and follows(found, r"\A|[ （(]")
-            else "，"
-            if precedes(found, r"[^~，。！？”]")
-            else None
-        )
+        if precedes(found, "[0-9]") and follows(found, r"\A|[ （(]"):
+            return "约"
+        return "，" if precedes(found, r"[^~，。！？”]") else None
     return "—" if found[0] == "--" else None
 
 
@@ -73,7 +52,7 @@ def growth(found: Match) -> str | None:
 
 @rule(r"([0-9]{1,3})?(×{1,12}|○{1,12}|[Xx]{1,4}(?![A-Za-z]))")
 def placeholder(found: Match) -> str | None:
-    """张×× and 20××年 leave something out, whereas 3×4 and 长×宽 multiply."""
+    """Says 某 for what 张×× and 20××年 leave out, but not for 3×4 and 长×宽."""
     marks = found[2]
     is_hidden = follows(found, _HIDDEN_BEFORE) or precedes(found, _HIDDEN_AFTER)
     if found[1]:
@@ -141,13 +120,7 @@ def symbol_by_context(found: Match) -> str | None:
     if symbol == "#":
         if follows(found, r"\b[CF]"):
             return "sharp"
-        return (
-            "号"
-            if follows(found, "[0-9]")
-            else "井号"
-            if precedes(found, "号?键") and not precedes(found, "号")
-            else None
-        )
+        return "号" if follows(found, "[0-9]") else "井号" if precedes(found, "键") else None
     if symbol in "<>":
         if precedes(found, r" ?[-$¥]?[0-9]") or (follows(found, OPERAND_BEFORE) and precedes(found, OPERAND_AFTER)):
             return "小于" if symbol == "<" else "大于"
@@ -160,8 +133,6 @@ def symbol_by_context(found: Match) -> str | None:
 
 @rule(rf"{any_of(_SYMBOLS)}|[$€£¥₩₹₽¢]")
 def symbol(found: Match) -> str | None:
-    if found[0] == "+" and follows(found, r"\bC\+?"):
-        return "加"
     if found[0] == "+" and follows(found, "[0-9万亿千百wW]") and not precedes(found, r" ?[0-9A-Za-z(（]"):
         return "多" if not follows(found, r"[A-Za-z] ?[0-9]+") else "加"
     if found[0] == "&" and follows(found, "[A-Za-z] ?") and precedes(found, " ?[A-Za-z]"):

@@ -28,7 +28,7 @@ FUNCTION_WORD = r"(?:a|an|the|and|or|of|to|in|on|at|for|per|from|with|by|is|was|
 
 
 def is_adjective(found: Match) -> bool:
-    """A five dollar bill, a ten kilometer run."""
+    """Tells whether an amount qualifies a noun, as in a five dollar bill."""
     return follows(found, r"\b(?i:an?) ") and precedes(found, rf"[ -](?!{FUNCTION_WORD})[A-Za-z]")
 
 
@@ -91,7 +91,7 @@ def common_fraction(found: Match) -> str | None:
 
 
 def say_fraction(found: Match, unit: str) -> str | None:
-    """For a match of MIXED_NUMBER, in the form that leads to `unit` if there is one: half a, a quarter of an."""
+    """Says a match of MIXED_NUMBER, in the form that leads to `unit` if there is one: half a, a quarter of an."""
     whole, written = found["whole"], found["fraction"]
     top, bottom = FRACTIONS.get(written) or map(int, written.split("/"))
     is_score = bottom in (5, 10, 100) and (
@@ -115,21 +115,15 @@ def say_fraction(found: Match, unit: str) -> str | None:
 
 @rule(rf"({NUMBER})/({NUMBER})(?![0-9/])")
 def slashed_pair(found: Match) -> str:
-    """What is no common fraction: 24/7, a score, a blood pressure, a school year."""
+    """Says a pair that is no common fraction: 24/7, a score, a blood pressure, a school year."""
     first, second = found.groups()
     if found[0] in ("24/7", "9/11", "50/50", "20/20", "60/40", "70/30", "80/20") or follows(found, r"\b[A-Z]{2,5}"):
         return f"{number(first)} {number(second)}"
     if re.fullmatch(r"(?:19|20)[0-9]{2}/(?:19|20)?[0-9]{2}", found[0]):
         return f"{year(first)} {year(second)}"
-    is_share = float(first.replace(",", "")) <= float(second.replace(",", ""))
+    link = "out of" if float(first.replace(",", "")) <= float(second.replace(",", "")) else "over"
     link = (
-        "to"
-        if follows(found, r"\bodds (?:of |are |were )?")
-        else "of"
-        if follows(found, "(?i:page|step) ")
-        else "out of"
-        if is_share
-        else "over"
+        "to" if follows(found, r"\bodds (?:of |are |were )?") else "of" if follows(found, "(?i:page|step) ") else link
     )
     return f"{number(first)} {link} {number(second)}"
 

@@ -121,7 +121,7 @@ def day_first_date(found: Match) -> str | None:
 
 @rule(r"(0[1-9]|1[0-2])/((?:19|20)[0-9]{2})(?![0-9/])")
 def month_and_year(found: Match) -> str | None:
-    """12/2000 may also be a share."""
+    """Says 03/2000 as a date, and 12/2000 too unless it may be a share."""
     is_date = found[1].startswith("0") or follows(
         found, rf"\b(?i:in|since|from|until|during|to|expires) |/[0-9]{{4}}{DASH}"
     )
@@ -216,7 +216,7 @@ def time_of_day(found: Match) -> str | None:
 
 @rule(r"([01]?[0-9]|2[0-3])\.([0-5][05])(?![0-9%]|\.[0-9])")
 def dotted_time(found: Match) -> str | None:
-    """The British 7.45, which only a verb tells from a decimal."""
+    """Says the British 7.45 as a time, where a verb tells it from a decimal."""
     if not follows(
         found, r"\b(?:leav|left|arriv|depart|start|begin|began|meet|met|wak|woke|due|be there)\w*(?: \w+)? (?:at|by) "
     ):

@@ -50,7 +50,7 @@ _UNIT = rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT}|[\"”″′]|'')(?P
 
 
 def unit_words(written: str) -> tuple[str, str] | None:
-    """The singular and the plural."""
+    """Returns the singular and the plural of a unit's symbol."""
     found = unit_named(written)
     if found is None:
         return None
@@ -126,7 +126,7 @@ def measure(found: Match) -> str | None:
 
 @rule(rf"([0-9]{{1,3}}),([0-9]{{1,2}})(?P<gap> ?){_UNIT}")
 def decimal_comma(found: Match) -> str | None:
-    """2,5 cm, unless it ends a list such as 1,2,5 cm."""
+    """Says 2,5 cm as a decimal, unless it ends a list such as 1,2,5 cm."""
     names = None if follows(found, "[0-9],") else _unit_after_number(found, found["gap"])
     return names and f"{number(f'{found[1]}.{found[2]}')} {_said_unit(found, names, is_one=False)}"
 
@@ -190,7 +190,7 @@ def unit_alone(found: Match) -> str | None:
 
 @rule(rf"({any_of(_SHORTENED)})\.")
 def shortened_unit(found: Match) -> str | None:
-    """After another measure: 1 (8 oz.) pkg., 1 lg. pkg."""
+    """Says a shortened unit after another measure: 1 (8 oz.) pkg., 1 lg. pkg."""
     is_in_measure = follows(found, r"[0-9][ -]?[a-z]{2,5}\.?\)? ")
     return _SHORTENED[found[1]][0] + closing_stop(found) if is_in_measure else None
 
@@ -222,7 +222,7 @@ def stones(found: Match) -> str | None:
 
 @rule(r"([0-9]{1,3})['’′](?![A-Za-z0-9'])")
 def primed(found: Match) -> str | None:
-    """An end of a strand of DNA, or feet."""
+    """Says a prime after a number as feet, or as the end of a strand of DNA."""
     if found[1] in ("3", "5") and precedes(
         found, r"[ -](?:ends?|UTR|untranslated|termin|flank|(?:and |to )?[35]['’′])"
     ):

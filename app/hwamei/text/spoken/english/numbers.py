@@ -53,11 +53,15 @@ _NUMBERED = (
     r"|war|bowl|appendix|round|division|table|figure|mark|apollo|vatican|canto|psalm|plate|schedule|annex|unit|lesson"
     r"|season|tier|page|p\.|pp\.)s? (?:[IVXLivxl]+(?:, |,? and | to |[-–]))*"
 )
+_NUMBERED_FROM_ONE = (
+    r"\b(?i:chapter|ch\.|part|book|volume|vol\.|episode|lesson|step|section|unit|day|season|track"
+    r"|scene|act|level) "
+)
 _MONARCH = (
     r"\b(?:(?:King|Queen|Pope|Emperor|Tsar|Prince) \w+|Henry|Edward|George|Charles|James|William|Richard|Elizabeth"
     r"|Louis"
     r"|Philip|John|Paul|Pius|Leo|Benedict|Gregory|Napoleon|Alexander|Nicholas|Peter|Catherine|Frederick|Ramses"
-    r"|Wilhelm|Mary|David|Robert|Frederick|Ferdinand|Francis|Joseph|Ivan|Otto|Constantine|Clement|Innocent|Urban|Darius"
+    r"|Wilhelm|Mary|David|Robert|Ferdinand|Francis|Joseph|Ivan|Otto|Constantine|Clement|Innocent|Urban|Darius"
     r"|Ptolemy|Thutmose|Mehmed|Felipe|Carlos|Gustav|Leopold|Albert|Rama) "
 )
 _FULL_NAME = (
@@ -99,7 +103,7 @@ def dotted_number(found: Match) -> str | None:
 
 @rule(r"[0-9]{1,6}(?:\.[0-9]{1,3})?(?:[-–—:][0-9]{1,4}){1,3}(?![0-9])")
 def compound_label(found: Match) -> str | None:
-    """Figure 3-1 is one figure, whereas figures 3-5 are a range."""
+    """Says Figure 3-1 or ISO 9001:2015 as one label, and leaves figures 3-5 to be a range."""
     parts = re.split("[-–—:]", found[0])
     if follows(found, rf"{STANDARD}|\b(?:Boeing|Airbus) [A-Z]?"):
         return ", ".join(number(part) if "." in part else label(part) for part in parts)
@@ -121,12 +125,8 @@ def year_range(found: Match) -> str | None:
 
 @rule(rf"{NUMBER}(?::{NUMBER}){{1,3}}")
 def ratio(found: Match) -> str:
-    link = (
-        " "
-        if follows(found, r"[0-9]{4};|\b(?:Psalms?|John|Luke|Mark|Matthew|Genesis|Exodus|Romans|Acts|Isaiah) ")
-        else " to "
-    )
-    return link.join(map(number, found[0].split(":")))
+    is_verse = follows(found, r"[0-9]{4};|\b(?:Psalms?|John|Luke|Mark|Matthew|Genesis|Exodus|Romans|Acts|Isaiah) ")
+    return (" " if is_verse else " to ").join(map(number, found[0].split(":")))
 
 
 @rule(r"([0-9]{1,4})['’]?s\b")
@@ -145,11 +145,7 @@ def whole_number(found: Match) -> str:
     if re.fullmatch("0[1-9]00", written) and (follows(found, r"\b(?i:at|by) ") or precedes(found, " h(?:ou)?rs")):
         return f"oh {cardinal(int(written[1]))} hundred"
     if written.startswith("0"):
-        if follows(
-            found,
-            r"\b(?i:chapter|ch\.|part|book|volume|vol\.|episode|lesson|step|section|unit|day|season|track|scene|act"
-            r"|level) ",
-        ):
+        if follows(found, _NUMBERED_FROM_ONE):
             return cardinal(int(written))
         return pair(written) if len(written) == 2 and written != "00" and follows(found, r"[0-9] ") else digits(written)
     if len(written) < 3:
@@ -219,7 +215,7 @@ def _follows_full_name(found: Match) -> bool:
 
 @rule(r"[ivxl]{1,7}\b(?!['’-])")
 def small_roman_numeral(found: Match) -> str | None:
-    """Of a scene, a page of the preface or an item in a list."""
+    """Says the lower-case numeral of a scene, a page of the preface or an item in a list."""
     value = roman_value(found[0].upper())
     is_item = (
         precedes(found, r"\)") and follows(found, r"\A|[:;,] |(?:\A| )\(") and found[0] not in ("x", "l", "xl", "xxx")

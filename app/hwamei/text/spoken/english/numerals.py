@@ -5,14 +5,9 @@ seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 _SCALES = ((10**15, "quadrillion"), (10**12, "trillion"), (10**9, "billion"), (10**6, "million"), (1000, "thousand"))
 _IRREGULAR_ORDINALS = {
-    "one": "first",
-    "two": "second",
-    "three": "third",
-    "five": "fifth",
-    "eight": "eighth",
-    "nine": "ninth",
+    "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
     "twelve": "twelfth",
-}
+}  # fmt: skip
 
 
 def cardinal(value: int) -> str:
@@ -38,14 +33,14 @@ def digits(written: str) -> str:
 
 
 def number(written: str) -> str:
-    """With thousands separators and a decimal point, if it has them."""
+    """Writes out a number that may have thousands separators and a decimal point."""
     whole, _, decimals = written.replace(",", "").partition(".")
     words = digits(whole) if whole.startswith("0") or not whole else cardinal(int(whole))
     return f"{words} point {digits(decimals)}".strip() if decimals else words
 
 
 def pair(written: str) -> str:
-    """The last two digits of a year or a time: 05 is oh five."""
+    """Writes out the last two digits of a year or a time: 05 is oh five."""
     return f"oh {_SMALL[int(written)]}" if written.startswith("0") else cardinal(int(written))
 
 
@@ -59,7 +54,7 @@ def year(written: str) -> str:
 
 
 def label(written: str) -> str:
-    """A room, a flight or a model: 302 is three oh two."""
+    """Writes out the number of a room, a flight or a model: 302 is three oh two."""
     if written.startswith("0") or len(written) > 4:
         return digits(written)
     return cardinal(int(written)) if len(written) < 3 else year(written)

@@ -5,7 +5,7 @@ from hwamei.text.spoken.english import amounts, calendar, measures, numbers, num
 from hwamei.text.spoken.rule import Rule
 
 _ADDRESS = shared.address_rule(
-    words.ADDRESS_SEPARATORS, lambda written: numerals.digits(written) if len(written) > 2 else numerals.number(written)
+    "en", lambda written: numerals.digits(written) if len(written) > 2 else numerals.number(written)
 )
 
 

@@ -3,7 +3,7 @@
 from hwamei.text.scripts import word_set
 from hwamei.text.spoken.english.calendar import MONTH
 from hwamei.text.spoken.english.numerals import ordinal
-from hwamei.text.spoken.formulas.vocabulary import OPERATORS, SIGNS
+from hwamei.text.spoken.maths_words import OPERATORS, SIGNS
 from hwamei.text.spoken.rule import Match, any_of, follows, letters, precedes, rule
 from hwamei.text.spoken.shared import HONORABLE, OPERAND_AFTER, OPERAND_BEFORE, closing_stop, is_subtraction
 from hwamei.text.spoken.units import CURRENCIES
@@ -54,13 +54,6 @@ _SYMBOLS = {symbol: term.en for symbol, term in OPERATORS.items() if symbol in S
 )
 _COMPASS = _table("N=North S=South E=East W=West")
 _STREET_NAME = r" (?:[A-Z0-9]\w+ ){1,2}(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b"
-
-ADDRESS_SEPARATORS = _table(
-    ".=dot @=at /=slash :=colon -=dash _=underscore ?=question_mark &=and #=hash %=percent +=plus"
-) | {
-    "=": "equals",
-    "~": "tilde",
-}
 
 
 @rule(rf"(?:{any_of(_WITH_OR_WITHOUT_DOT)})\b\.?|(?:{any_of(_WITH_DOT)})\.")
@@ -158,13 +151,13 @@ def times(found: Match) -> str | None:
 
 @rule(r"\+ ?/ ?[-−]|\+-(?= ?[0-9])|[<>](?: ?or ?|/)=")
 def typed_sign(found: Match) -> str:
-    """Plain text has no ± or ≥."""
+    """Says what plain text types for ±, ≤ and ≥."""
     return _SYMBOLS[{"+": "±", "<": "≤", ">": "≥"}[found[0][0]]]
 
 
 @rule(r"--?|[–~]")
 def dash(found: Match) -> str | None:
-    """A range, a subtraction, a minus sign, or only a dash."""
+    """Says a dash as a range, a subtraction or a minus sign, or leaves it a dash."""
     before_number = precedes(found, r" ?-?[$€£¥.]?[0-9]")
     after_number = follows(
         found, r"[0-9](?:[%°kKMB+]|°[CF]|st|nd|rd|th|s| ?[AaPp]\.?[Mm]\.?|kg|km|cm|mm|ml|mg|[gmh])? ?"
@@ -192,7 +185,7 @@ def dash(found: Match) -> str | None:
 
 @rule(r"\(([23])\)")
 def bracketed_power(found: Match) -> str | None:
-    """As indexes of abstracts write it."""
+    """Says m(2) and chi(2) as powers, which is how indexes of abstracts write them."""
     is_power = follows(found, r"\b(?:[kcm]?m|[Cc]hi|[Rr]|χ)")
     return {"2": "squared", "3": "cubed"}[found[1]] if is_power else None
 
@@ -212,16 +205,9 @@ def power(found: Match) -> str | None:
 def symbol_by_context(found: Match) -> str | None:
     symbol = found[0]
     if symbol == "#":
-        is_tag = precedes(found, "[A-Za-z]")
-        return (
-            "number"
-            if precedes(found, " ?[0-9]")
-            else "sharp"
-            if follows(found, r"\b[A-G]")
-            else "hashtag"
-            if is_tag
-            else None
-        )
+        if precedes(found, " ?[0-9]"):
+            return "number"
+        return "sharp" if follows(found, r"\b[A-G]") else "hashtag" if precedes(found, "[A-Za-z]") else None
     if symbol == "\\":
         return "backslash" if follows(found, r"[\w:]") and precedes(found, r"\w") else None
     if symbol == "|":

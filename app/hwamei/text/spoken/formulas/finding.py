@@ -3,7 +3,7 @@
 import re
 
 from hwamei.text.scripts import HAN
-from hwamei.text.spoken.formulas.vocabulary import ACCENTS, GREEK, OPERATORS, VALUES
+from hwamei.text.spoken.maths_words import ACCENTS, GREEK, OPERATORS, VALUES
 from hwamei.text.spoken.rule import NUMBER, compiled, follows, precedes
 
 _PARAGRAPH = r"(?:[^\n$]|\n(?![ \t\r]*\n)){1,500}?"
@@ -44,7 +44,7 @@ _RANGE = r"\(?[A-Za-z]+\)? ?= ?([0-9.]+) ?[-–] ?([0-9.]+)"
 
 
 def is_tex(typed: str) -> bool:
-    """Rather than two prices, two shell variables, or brackets that Markdown escaped."""
+    """Tells TeX from two prices, two shell variables, or brackets that Markdown escaped."""
     if "[[" in typed or "【【" in typed:
         return False  # The user's markup comes first.
     if (command := re.match(r"\\([A-Za-z]+)", typed)) and command[1] != "begin":
@@ -59,14 +59,14 @@ def is_tex(typed: str) -> bool:
 
 
 def may_hold_algebra(text: str) -> bool:
-    """Spares most sentences the patterns below."""
+    """Rules out most sentences quickly, before the slow patterns are tried."""
     return bool(
         re.search(r"[=<>≤≥≠≈+^²³|_°]|\b[0-9]*[a-z] ?[-–] ?[0-9]*[a-z]?\b|[-–] ?[xyn]\b|[a-z'′][(α-ω]", text, re.ASCII)
     )
 
 
 def algebra_end(text: str, start: int, end: int) -> int | None:
-    """Where the bare formula that begins at `start` ends, if one does."""
+    """Returns the end of the bare formula that begins at `start`, if one does."""
     found = compiled(_ALGEBRA).match(text, start, end)
     if not found or follows(found, r"[A-Za-z0-9'’&?]|[A-Za-z][-/.]") or precedes(found, r"\.[a-z]"):
         return None

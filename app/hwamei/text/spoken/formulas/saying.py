@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hwamei.text.spoken.chinese import numerals as chinese
 from hwamei.text.spoken.english import numerals as english
-from hwamei.text.spoken.formulas.vocabulary import ACCENTS, FORMS, FUNCTIONS, GREEK, OPERATORS, RANGING, VALUES, Term
+from hwamei.text.spoken.maths_words import ACCENTS, FORMS, FUNCTIONS, GREEK, OPERATORS, RANGING, VALUES, Term
 from hwamei.text.spoken.rule import NUMBER, any_of, compiled, letters
 from hwamei.text.units import Language
 
@@ -24,7 +24,7 @@ _DEEPEST = 20
 
 
 def say_formula(text: str, start: int, end: int, language: Language) -> Iterator[tuple[int, int, str]]:
-    """The start, the end and the words of each term and operator. What it does not know is said by its name."""
+    """Yields the start, the end and the words of each term and operator. An unknown command is said by its name."""
     tokens = [token for token in compiled(_TOKEN).finditer(text, start, end) if not token["layout"]]
     return _Formula(tokens, language).parts()
 
@@ -47,14 +47,14 @@ class _Formula:
         index = self._next + offset
         return self._tokens[index][0] if 0 <= index < len(self._tokens) else ""
 
-    def _take(self) -> str:
+    def _advance(self) -> str:
         written = self._peek()
         self._next += bool(written)
         return written
 
     def _atom(self) -> str:
         previous, prose = self._peek(-1), self._tokens[self._next]["prose"]
-        written = self._take()
+        written = self._advance()
         name = written.removeprefix("\\")
         if prose:
             return str(prose).strip()
@@ -94,11 +94,12 @@ class _Formula:
         if name in ("binom", "dbinom"):
             return self._form("binom", self._argument(), self._argument())
         if name == "sqrt" and self._peek() == "[":
-            self._take()
+            self._advance()
             index = self._peek()
             said = self._until("]")
             if self._language == "en":
-                said = "cube" if index == "3" else english.ordinal(int(index)) if _is_small(index) else f"{said} th"
+                is_small = re.fullmatch("[0-9]{1,3}", index)
+                said = "cube" if index == "3" else english.ordinal(int(index)) if is_small else f"{said} th"
             return self._form("root", self._argument(), said)
         if name in ACCENTS:
             return self._word(ACCENTS[name]).format(self._argument())
@@ -119,7 +120,7 @@ class _Formula:
 
     def _until(self, *closers: str) -> str:
         said = self._joined([part for _, _, part in self.parts(closers)])
-        self._take()
+        self._advance()
         return said
 
     def _argument(self) -> str:
@@ -143,7 +144,7 @@ class _Formula:
         limits: dict[str, str] = {}
         self._in_limit = name == "lim"
         while (side := self._peek()) in ("_", "^") and side not in limits:
-            self._take()
+            self._advance()
             limits[side] = self._argument()
         self._in_limit = False
         form = ("unbounded", "approaching" if name == "lim" else "below", "between")[len(limits)]
@@ -153,7 +154,7 @@ class _Formula:
         """With the exponents and indices that follow it."""
         is_logarithm = self._peek(-1).lstrip("\\") == "log"
         while (mark := self._peek()) in ("^", "_", "²", "³", "\\%"):
-            self._take()
+            self._advance()
             if mark == "\\%":
                 said = self._form("percent", said)
                 continue
@@ -185,7 +186,3 @@ class _Formula:
 def _ends_value(written: str) -> bool:
     name = written.removeprefix("\\")
     return bool(name) and name not in OPERATORS and name not in tuple("([{,;^_\\|") and name not in ACCENTS
-
-
-def _is_small(written: str) -> bool:
-    return re.fullmatch("[0-9]{1,3}", written) is not None

@@ -9,7 +9,7 @@ class Term(NamedTuple):
     zh: str
 
 
-def _table(rows: str) -> dict[str, Term]:
+def term_table(rows: str) -> dict[str, Term]:
     """Rows of `names -> English | Chinese`, with two spaces or a line break between them."""
     table: dict[str, Term] = {}
     for row in re.split(r"\s{2,}", rows.strip()):
@@ -18,7 +18,7 @@ def _table(rows: str) -> dict[str, Term]:
     return table
 
 
-GREEK = _table("""
+GREEK = term_table("""
     α alpha -> alpha | 阿尔法  β beta -> beta | 贝塔  γ gamma -> gamma | 伽马  δ delta -> delta | 德尔塔
     ε epsilon -> epsilon | 艾普西隆  ζ zeta -> zeta | 泽塔  η eta -> eta | 伊塔  θ theta -> theta | 西塔
     ι iota -> iota | 约塔  κ kappa -> kappa | 卡帕  λ lambda -> lambda | 兰姆达  μ mu -> mu | 缪  ν nu -> nu | 纽
@@ -26,7 +26,7 @@ GREEK = _table("""
     τ tau -> tau | 陶  υ upsilon -> upsilon | 宇普西隆  φ phi -> phi | 斐  χ chi -> chi | 凯  ψ psi -> psi | 普赛
     ω omega -> omega | 欧米伽
 """)
-OPERATORS = _table("""
+OPERATORS = term_table("""
     + -> plus | 加  - – -> minus | 减  × * · ⋅ times cdot ast -> times | 乘  ÷ div -> divided by | 除以
     / -> over | 除以  ± pm -> plus or minus | 正负  ∓ mp -> minus or plus | 负正  = == -> equals | 等于
     ≠ != ne neq -> is not equal to | 不等于  ≈ approx simeq -> approximately | 约等于  < lt -> less than | 小于
@@ -45,27 +45,27 @@ OPERATORS = _table("""
 """)
 SIGNS = frozenset([*"+=×÷±∓≠≈≤⩽≥⩾≡≌≅∽∝∈∉⊂⊆⊃⊇∪∩⊥∥⇔∀∃∵∴∠", "==", "!=", "<=", ">="])
 """The operators that mean the same in prose."""
-FUNCTIONS = _table("""
+FUNCTIONS = term_table("""
     sin -> sine | sine  cos -> cosine | cosine  tan -> tangent | tangent  cot -> cotangent | cotangent
     sec -> secant | secant  csc -> cosecant | cosecant  arcsin -> arc sine | arc sine  arccos -> arc cosine | arc cosine
     arctan -> arc tangent | arc tangent  sinh -> hyperbolic sine | 双曲正弦  cosh -> hyperbolic cosine | 双曲余弦
     tanh -> hyperbolic tangent | 双曲正切  log lg -> log | log  ln -> natural log | 自然对数  max -> max | max
     min -> min | min  exp -> the exponential of | 指数函数  det -> the determinant of | 行列式
 """)
-VALUES = _table("""
+VALUES = term_table("""
     ∞ infty -> infinity | 无穷大  ∅ emptyset varnothing -> the empty set | 空集  ° circ degree -> degrees | 度
     … ldots cdots dots -> and so on | 等等  ' ′ prime -> prime | 撇  ! -> factorial | 的阶乘  % -> percent | 百分号
 """)
-RANGING = _table("""
+RANGING = term_table("""
     ∑ sum -> the sum | 求和  ∏ prod -> the product | 求积  ∫ int iint oint -> the integral | 积分
     lim -> the limit | 极限
 """)
 """They take limits below and above."""
-ACCENTS = _table("""
+ACCENTS = term_table("""
     vec overrightarrow -> vector {0} | 向量{0}  bar overline -> {0} bar | {0}拔  hat widehat -> {0} hat | {0}帽
     tilde widetilde -> {0} tilde | {0}波浪  dot -> {0} dot | {0}点  √ sqrt -> the square root of {0} | 根号{0}
 """)
-FORMS = _table("""
+FORMS = term_table("""
     negative -> minus | 负  positive -> plus | 正  squared -> {0} squared | {0}的平方  cubed -> {0} cubed | {0}的立方
     power -> {0} to the power of {1} | {0}的{1}次方  whole -> {0} all | {0}整体  index -> {0} sub {1} | {0} {1}
     base -> {0} base {1} of | 以{1}为底{0}  fraction -> {0} over {1} | {1}分之{0}  binom -> {0} choose {1} | {0}选{1}

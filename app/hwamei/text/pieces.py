@@ -13,7 +13,7 @@ from hwamei.text.spoken.english import rules as english
 from hwamei.text.spoken.formulas.finding import algebra_end, may_hold_algebra
 from hwamei.text.spoken.formulas.saying import say_formula
 from hwamei.text.spoken.language import language_at
-from hwamei.text.spoken.rule import SPELLED, Rule
+from hwamei.text.spoken.rule import SPELLED, Rule, compiled
 from hwamei.text.units import Language, Piece
 
 _LONGEST_WORD = 45
@@ -93,7 +93,7 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language, is_british:
 
 def _first_to_apply(rules: Sequence[Rule], text: str, index: int, end: int) -> tuple[int, str] | None:
     for rule in rules:
-        if (found := rule.pattern.match(text, index, end)) and (said := rule.say(found)) is not None:
+        if (found := compiled(rule.pattern).match(text, index, end)) and (said := rule.say(found)) is not None:
             return found.end(), said
     return None
 
