@@ -8,8 +8,8 @@ from hwamei.engines.protocol import Options
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
-from hwamei.studio.acceptance import Acceptance, Verdict
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
+from hwamei.studio.self_test import SelfTest, Verdict
 from hwamei.studio.speech.options import Casting, cast
 from hwamei.voices.voice import Voice
 
@@ -18,7 +18,7 @@ class Models:
     def __init__(self, pool: ModelPool) -> None:
         self.remote = pool.remote
         self._pool = pool
-        self._acceptance = Acceptance(pool)
+        self._self_test = SelfTest(pool)
 
     @property
     def store(self) -> ModelStore:
@@ -32,7 +32,7 @@ class Models:
         info = casting.info if casting else registry.engine_info(engine or "")
         options = casting.options if casting else registry.checked_options(info, options or {})
         needed = list(registry.model_ids(info, options))
-        verdict = self._acceptance.verdict(info, options) if info.needs_check else None
+        verdict = self._self_test.verdict(info, options) if info.needs_check else None
         is_unchecked = info.needs_check and verdict is None
         if is_unchecked or info.needs_transcript:
             needed.append(RECOGNISER_MODEL)
@@ -47,14 +47,14 @@ class Models:
     def verdict(self, engine: str, options: Options | None = None) -> Verdict | None:
         """The result of the engine's last check on this machine, with its speed."""
         info = registry.engine_info(engine)
-        return self._acceptance.verdict(info, registry.checked_options(info, options or {}))
+        return self._self_test.verdict(info, registry.checked_options(info, options or {}))
 
     def engine(self, casting: Casting, job: Job) -> LoadedEngine:
-        return self._acceptance.accepted_engine(casting.info, casting.options, job)
+        return self._self_test.accepted_engine(casting.info, casting.options, job)
 
     def failures(self, casting: Casting) -> Mapping[str, str]:
         """Why the engine is not used for a language, if it failed its check in that one."""
-        verdict = self._acceptance.verdict(casting.info, casting.options)
+        verdict = self._self_test.verdict(casting.info, casting.options)
         return verdict.failures if verdict else {}
 
     def install(self, model_id: str, job: Job | None = None, source: Path | None = None) -> None:
@@ -71,14 +71,13 @@ class Models:
         if self._lacking(registry.model_ids(info, options)):
             return None
         self._pool.unload(info.id)
-        self._acceptance.forget_tunings(info, options)
-        return self._acceptance.check(info, options, job)
+        return self._self_test.check(info, options, job)
 
     def remove(self, model_id: str) -> None:
         model = self.store.model(model_id)
         self._pool.unload(model.engine)
         self.store.remove(model.id)
-        self._acceptance.forget(model.engine)
+        self._self_test.forget(model.engine)
 
     def _lacking(self, model_ids: Iterable[str]) -> list[Model]:
         store = self.store

@@ -7,9 +7,9 @@ from hwamei.engines.supertonic import letters
 from hwamei.engines.supertonic.network import Network
 from hwamei.errors import InputError, ModelError
 from hwamei.job import Job
-from hwamei.studio.acceptance import Acceptance, Verdict
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
+from hwamei.studio.self_test import SelfTest, Verdict
 from hwamei.text.sentences.reader import read_sentences
 from support.speaking import speak
 from support.stand_ins import supertonic as stand_in
@@ -24,7 +24,7 @@ def store(tmp_path_factory):
 @pytest.fixture
 def studio(store, monkeypatch):
     monkeypatch.setattr(ModelPool, "store", store)
-    monkeypatch.setattr(Acceptance, "verdict", lambda *_: Verdict(True))
+    monkeypatch.setattr(SelfTest, "verdict", lambda *_: Verdict(True))
     return Studio()
 
 

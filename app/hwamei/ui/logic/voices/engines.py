@@ -6,8 +6,8 @@ from hwamei.engines import registry, remote
 from hwamei.engines.protocol import EngineInfo, Options
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
-from hwamei.studio.acceptance import Verdict
 from hwamei.studio.core import Studio
+from hwamei.studio.self_test import Verdict
 from hwamei.ui.logic.wording import language_name, size_text
 from hwamei.ui.translation import from_catalogue
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from hwamei.audio.clip import Clip
 from hwamei.engines import registry
-from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, Options, Speaker
+from hwamei.engines.protocol import EngineInfo, Options, Speaker
 from hwamei.errors import EngineError, InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.storage import remove, write_atomically
@@ -34,40 +34,45 @@ _REFERENCE_TEXTS: dict[Language, str] = {
 }
 _MIN_AGREEMENT = 0.7
 # An engine that samples slips now and then, so two seeds out of three decide.
-_DECIDING_TAKES = 2
+_DECIDING_SEEDS = 2
 FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of an engine's self-test."""
+
     passed: bool
     """In at least one language."""
     times_real_time: float = 0.0
     """Seconds of speech made in a second, on this machine."""
     failures: Mapping[str, str] = field(default_factory=dict)
     """The reason, for each language in which it failed."""
-    options: Options = field(default_factory=dict)
-    """What it ran with."""
 
     @property
     def reason(self) -> str:
         return " ".join(dict.fromkeys(self.failures.values()))
 
 
-class Acceptance:
-    """A verdict is kept beside the models, and holds until they or the engine's method change."""
+class SelfTest:
+    """Tests engines. A verdict is kept beside the models, and holds until they or the engine's method change."""
 
     def __init__(self, pool: ModelPool) -> None:
         self._pool = pool
         self._checked_here: set[Path] = set()
 
     def verdict(self, info: EngineInfo, options: Options) -> Verdict | None:
-        """A failure holds only for its own options. A pass at the usual ones shows that the graphs work here."""
-        usual = self._stored(info, _usual(info, options))
-        return self._stored(info, options) or (usual if usual and not usual.failures else None)
+        """Gives the stored verdict on the models that these options use, if there is a readable one."""
+        try:
+            stored = json.loads(self._path(info, options).read_bytes())
+            failures = {str(language): str(reason) for language, reason in dict(stored["failures"]).items()}
+            verdict = Verdict(stored["passed"] is True, float(stored["times_real_time"]), failures)
+            return verdict if stored["format"] == FORMAT else None
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
 
     def accepted_engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
-        """An engine that the project has never run on real weights is checked before its first use.
+        """Loads the engine, and first tests it if the project has never run it on real weights.
 
         One that it has run fails only by accident, such as a lack of memory, so each start checks it anew.
         """
@@ -83,8 +88,8 @@ class Acceptance:
         return self._pool.engine(info, options, job)
 
     def check(self, info: EngineInfo, options: Options, job: Job) -> Verdict:
-        """Raises ModelError with the reason if the engine fails in every language."""
-        options = _tried(info, options)
+        """Tests the engine at its defaults, with the same models. Raises ModelError if it fails in every language."""
+        options = {option.name: options[option.name] if option.models else option.default for option in info.options}
         loaded = self._pool.engine(info, options, job)
         if info.needs_check:
             job.notify(
@@ -96,13 +101,13 @@ class Acceptance:
         self._pool.fetch(RECOGNISER_MODEL, job)
         speeds, failures = [], {}
         for language in (language for language in _SENTENCES if language in info.languages):
-            reference = None if info.presets else self._stand_in_recording(language, job)
+            reference = None if info.presets else self._synthetic_recording(language, job)
             try:
-                speeds.append(self._audition(loaded, options, language, reference, job))
+                speeds.append(self._test_language(loaded, options, language, reference, job))
             except (EngineError, InputError) as error:
                 failures[language] = error.message
         reasons = {str(language): str(reason) for language, reason in failures.items()}
-        verdict = Verdict(bool(speeds), statistics.harmonic_mean(speeds or [0]), reasons, options)
+        verdict = Verdict(bool(speeds), statistics.harmonic_mean(speeds or [0]), reasons)
         write_atomically(self._path(info, options), json.dumps({"format": FORMAT, **vars(verdict)}).encode())
         self._checked_here.add(self._path(info, options))
         if not verdict.passed:
@@ -114,13 +119,7 @@ class Acceptance:
         for path in (self._pool.store.folder / "checks").glob(f"{engine_id}-*.json"):
             remove(path)
 
-    def forget_tunings(self, info: EngineInfo, options: Options) -> None:
-        """The verdicts on the same models at other than the usual options."""
-        usual = self._path(info, _usual(info, options))
-        for path in usual.parent.glob(f"{usual.stem}-*.json"):
-            remove(path)
-
-    def _audition(
+    def _test_language(
         self, loaded: LoadedEngine, options: Options, language: Language, reference: Clip | None, job: Job
     ) -> float:
         """Gives its speed. A clone speaks from a recording in the same language, as it mostly will in use."""
@@ -131,17 +130,17 @@ class Acceptance:
         voice = PreparedVoice(loaded, speaker, options)
         speeds: list[float] = []
         slips = 0
-        while len(speeds) < _DECIDING_TAKES:
+        while len(speeds) < _DECIDING_SEEDS:
             job.report(Message("Checking {engine}", engine=loaded.info.title))
             try:
-                speeds.append(self._speed_of_take(voice, language, len(speeds) + slips, job))
+                speeds.append(self._speed_if_understood(voice, language, len(speeds) + slips, job))
             except EngineError:
                 slips += 1
-                if slips == _DECIDING_TAKES:
+                if slips == _DECIDING_SEEDS:
                     raise
         return speeds[-1]  # A voice's first sentence also prepares the voice.
 
-    def _speed_of_take(self, voice: PreparedVoice, language: Language, seed: int, job: Job) -> float:
+    def _speed_if_understood(self, voice: PreparedVoice, language: Language, seed: int, job: Job) -> float:
         sentence, started_at = _SENTENCES[language], time.perf_counter()
         clip = self._say(voice, sentence, language, seed, job)
         work_s = time.perf_counter() - started_at
@@ -157,7 +156,7 @@ class Acceptance:
             # The recogniser's failure says nothing about the engine, so it must leave no verdict.
             raise ModelError("The words could not be recognised. {reason}", reason=error.message) from error
 
-    def _stand_in_recording(self, language: Language, job: Job) -> Clip:
+    def _synthetic_recording(self, language: Language, job: Job) -> Clip:
         """An engine with no voices of its own clones one of the default engine's."""
         info = registry.engine_info()
         options = registry.checked_options(info, {})
@@ -172,35 +171,9 @@ class Acceptance:
             chunks += [*renderer.speech(sentence, voice, urgent=False), renderer.pause(sentence)]
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), rate_hz)
 
-    def _stored(self, info: EngineInfo, options: Options) -> Verdict | None:
-        try:
-            stored = json.loads(self._path(info, options).read_bytes())
-            passed, times_real_time = stored["passed"] is True, float(stored["times_real_time"])
-            if "format" not in stored:
-                # Format 1 does not say which options or language failed, so only its pass still means something.
-                return Verdict(True, times_real_time, options=_tried(info, options)) if passed else None
-            failures = {str(language): str(reason) for language, reason in dict(stored["failures"]).items()}
-            verdict = Verdict(passed, times_real_time, failures, dict(stored["options"]))
-            return verdict if stored["format"] == FORMAT else None
-        except (OSError, ValueError, KeyError, TypeError):
-            return None
-
     def _path(self, info: EngineInfo, options: Options) -> Path:
-        parts, tried = [self._pool.stamp(info, options)], _tried(info, options)
-        if tried != _usual(info, options):
-            parts.append(json.dumps(tried, sort_keys=True))
-        digests = "-".join(hashlib.sha256(part.encode()).hexdigest()[:16] for part in parts)
-        return self._pool.store.folder / "checks" / f"{info.id}-{digests}.json"
-
-
-def _tried(info: EngineInfo, options: Options) -> Options:
-    """The sentences are the check's own, so the language of the user's text does not apply."""
-    return registry.checked_options(info, {name: value for name, value in options.items() if name != LANGUAGE_OPTION})
-
-
-def _usual(info: EngineInfo, options: Options) -> Options:
-    """The defaults, with the same models."""
-    return {option.name: options[option.name] if option.models else option.default for option in info.options}
+        digest = hashlib.sha256(self._pool.stamp(info, options).encode()).hexdigest()[:16]
+        return self._pool.store.folder / "checks" / f"{info.id}-{digest}.json"
 
 
 def _preset(info: EngineInfo, language: str) -> Speaker:

@@ -15,9 +15,9 @@ from hwamei.engines.protocol import Block
 from hwamei.errors import EngineError, ModelError
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph
-from hwamei.studio.acceptance import _SENTENCES, Acceptance, Verdict
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
+from hwamei.studio.self_test import _SENTENCES, SelfTest, Verdict
 from hwamei.studio.speech.options import SpeechOptions
 from support.fake_engine import ToneEngine
 from support.made_speech import made_speech
@@ -137,16 +137,10 @@ def test_two_seeds_out_of_three_decide(studio, unproven, bad_seeds):
     assert studio.models.verdict("new").passed == (len(bad_seeds) == 1)
 
 
-def test_a_failure_holds_only_for_the_options_that_it_ran_with(studio, unproven):
+def test_poor_options_do_not_condemn_an_engine_which_is_tested_once_at_its_defaults(studio, unproven):
     unproven.slips = lambda _, delivery: delivery.options["steps"] == 1
-    with pytest.raises(ModelError, match="failed its check"):
-        next(speak(studio, "Hello.", engine="new", options={"steps": 1}))
-    assert studio.models.verdict("new") is None
-    assert next(speak(studio, "Hello.", engine="new")).duration_s > 0
-    verdicts = [Studio().models.verdict("new", {"steps": steps}) for steps in (1, 4, 8)]
-    assert [(verdict.passed, verdict.options["steps"]) for verdict in verdicts] == [(False, 1), (True, 4), (True, 4)]
-    studio.models.verify("new")
-    assert studio.models.verdict("new", {"steps": 1}).passed
+    assert next(speak(studio, "Hello.", engine="new", options={"steps": 1})).duration_s > 0
+    assert [Studio().models.verdict("new", {"steps": steps}).passed for steps in (1, 4, 8)] == [True] * 3
 
 
 def test_a_failure_in_chinese_leaves_english_usable(studio, unproven, tone_engine, job, notices):
@@ -173,22 +167,14 @@ def test_a_language_that_no_engine_can_take_over_is_an_error(studio, tone_engine
 
 def test_each_language_is_tried_with_a_recording_in_that_language(studio, unproven, add_engine, monkeypatch):
     add_engine(unproven, id="clones", presets=(), run_on_real_weights=False)
-    monkeypatch.setattr(Acceptance, "_stand_in_recording", lambda *_: made_speech(5))
+    monkeypatch.setattr(SelfTest, "_synthetic_recording", lambda *_: made_speech(5))
     assert not studio.models.verify("clones").failures
     assert [reference.transcript[0].language for reference in unproven.references] == ["en", "zh"]
 
 
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
-        ("verdict-v1-passed", Verdict(True, 2.5, {}, {"steps": 4})),
-        ("verdict-v1-failed", None),
-        ("verdict-v2", Verdict(True, 2.5, {"zh": "It said nothing."}, {"steps": 4})),
-    ],
-)
-def test_stored_verdicts_open_and_an_old_failure_is_tried_again(studio, unproven, name, expected):
+def test_a_stored_verdict_opens(studio, unproven):
     store = studio.models.store
     digest = hashlib.sha256(f"1 {store.fingerprint('new')}".encode()).hexdigest()[:16]
     (store.folder / "checks").mkdir()
-    shutil.copy(FIXTURES / f"{name}.json", store.folder / "checks" / f"new-{digest}.json")
-    assert studio.models.verdict("new") == expected
+    shutil.copy(FIXTURES / "verdict-v2.json", store.folder / "checks" / f"new-{digest}.json")
+    assert studio.models.verdict("new") == Verdict(True, 2.5, {"zh": "It said nothing."})
