@@ -205,8 +205,12 @@ class MonitoredPlayer(Player):
         self._monitor = Player(rate_hz, monitor_name)
 
     def open(self) -> None:
-        super().open()
-        self._monitor.open()
+        try:
+            super().open()
+            self._monitor.open()
+        except DeviceError:
+            self.stop()
+            raise
 
     def put(self, samples: Samples, job: Job | None = None) -> None:
         super().put(samples, job)
