@@ -39,6 +39,14 @@ def test_format_1_opens_whole(home):
     assert {name: loaded[name] for name in stored} == stored
 
 
+def test_talk_starts_from_the_voice_that_was_chosen_and_then_keeps_its_own(home, tmp_path):
+    shutil.copy(Path(__file__).parent / "fixtures" / "settings-format-1" / "settings.json", home)
+    file = SettingsFile(home)
+    assert (file.load().talk_voice, file.load().talk_speed) == ("0123456789ab", 1)
+    assert file.update(voice="narrator").talk_voice == file.load().talk_voice == "0123456789ab"
+    assert SettingsFile(tmp_path / "new").update(voice="narrator").talk_voice == ""
+
+
 def test_a_stray_comma_is_reported_and_the_file_is_kept(home):
     file, typed = SettingsFile(home), '{\n"speed": 1.5,,\n"voice": "Me"\n}'
     for number in (1, 2):

@@ -22,6 +22,7 @@ _DAMAGE = (ValueError, RecursionError)
 _LIMITS = {
     "threads": (0, 256),
     "speed": SPEED_LIMITS,
+    "talk_speed": SPEED_LIMITS,
     "volume": (0, 1),
     "server_port": (1, 65535),
     "seed": (0, 2**31 - 1),
@@ -74,6 +75,9 @@ class Settings:
     """The id of the one that was open last."""
     speech_cache_mb: int = 500
     """Here a zero keeps nothing."""
+    talk_voice: str = ""
+    """Empty until there is a choice, or a recorded voice to take for it."""
+    talk_speed: float = 1.0
     talk_output: str = ""
     talk_monitor: str = ""
     """A second output, on which to hear oneself. Here an empty text is none."""
@@ -137,6 +141,8 @@ class SettingsFile:
             version = stored.get("format")
             if isinstance(version, int) and version > _FORMAT:
                 raise StorageError("{path} is from a newer Hwamei. Update Hwamei to change settings.", path=self.path)
+            if "voice" in changes:
+                stored.setdefault("talk_voice", _parse(stored).talk_voice)
             stored |= {"format": _FORMAT, **changes}
             write_atomically(self.path, json.dumps(stored, indent=2).encode())
         return _parse(stored)
@@ -164,7 +170,8 @@ def _line_of(error: Exception) -> int:
 def _parse(stored: dict[str, Any]) -> Settings:
     defaults = dataclasses.asdict(Settings())
     usable = {name: stored[name] for name, default in defaults.items() if _is_usable(name, stored.get(name), default)}
-    return Settings(**usable)
+    # Settings from before Talk had a voice of its own give it the one that was chosen.
+    return Settings(**{"talk_voice": usable.get("voice", ""), **usable})
 
 
 def _is_usable(name: str, value: Any, default: object) -> bool:

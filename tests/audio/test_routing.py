@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from hwamei.audio import devices, routing
 from hwamei.audio.player import MonitoredPlayer, Player
 from hwamei.errors import DeviceError
-from support.virtual_audio import RATE_HZ, virtual_audio  # noqa: F401
+from support.virtual_audio import RATE_HZ, virtual_audio, wait_until  # noqa: F401
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these sound servers")
 
@@ -53,6 +54,30 @@ def test_the_microphone_of_a_killed_window_is_removed_and_that_of_a_running_one_
     assert (before, audio.pactl("list", "short", "modules").count("hwamei.owner")) == (2, 0)
 
 
+def test_the_microphone_stays_while_a_call_listens_to_it(audio):
+    routing.call_output()
+    with audio.capture(source="hwamei_microphone"):
+        routing.remove_microphone()
+        assert audio.pactl("list", "short", "modules").count("hwamei.owner") == 2
+    wait_until(lambda: audio.pactl("list", "short", "source-outputs").count("\n") <= 1)
+    routing.remove_microphone()
+    assert "hwamei" not in audio.pactl("list", "short", "modules")
+
+
+def test_a_monitor_that_is_missing_at_opening_leaves_no_stream(audio):
+    with (
+        pytest.raises(DeviceError, match="cannot be opened"),
+        MonitoredPlayer(RATE_HZ, routing.sinks()[0].name, "pulse:gone"),
+    ):
+        pass
+    assert "hwamei-sound" not in [thread.name for thread in threading.enumerate()]
+    wait_until(lambda: not audio.pactl("list", "short", "sink-inputs"))
+
+
+def test_the_default_speaker_is_one_of_those_listed(audio):
+    assert [output.is_default for output in routing.speakers()].count(True) == 1
+
+
 def test_sound_is_never_moved_from_a_sink_that_vanishes(audio):
     unplug = audio.plug_in("usb", "USB Headset")
     with audio.capture() as room:
@@ -84,6 +109,7 @@ def test_elsewhere_a_virtual_cable_is_found_or_named(monkeypatch, system, cable,
     monkeypatch.setattr(routing, "sys", type("System", (), {"platform": system}))
     monkeypatch.setattr(routing, "sinks", list)
     monkeypatch.setattr(devices, "refresh", lambda: None)
+    monkeypatch.setattr(devices, "default_speaker", str)
     monkeypatch.setattr(devices, "speakers", lambda: speakers)
     with pytest.raises(DeviceError, match=f"Install {advice}"):
         routing.call_output()

@@ -91,5 +91,6 @@ def fake_devices(monkeypatch):
     monkeypatch.setattr(devices, "refresh", lambda: None)
     monkeypatch.setattr(devices, "microphones", lambda: ["Desk"] * fake.connected)
     monkeypatch.setattr(devices, "speakers", lambda: ["Desk", "Headset"] * fake.connected)
+    monkeypatch.setattr(devices, "default_speaker", lambda: "Desk" * fake.connected)
     monkeypatch.setattr(routing, "sinks", list)
     return fake

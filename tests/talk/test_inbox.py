@@ -33,6 +33,13 @@ def test_commands_reach_the_window_in_which_talk_was_opened(listen, monkeypatch)
     assert (elsewhere, other.is_first) == ([], False)
 
 
+def test_on_wayland_the_clipboard_is_still_sent_as_the_clipboard(listen, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setattr("hwamei.cli.talk._wayland_clipboard", lambda: b"Copied.")
+    _, received = listen()
+    assert (main(["talk", "clipboard"]), received) == (0, [("clipboard", "Copied.")])
+
+
 @pytest.mark.parametrize(("words", "cause"), [(["stop"], "No Hwamei window"), (["say", "a" * 2001], "2001 characters")])
 def test_a_command_that_cannot_be_obeyed_says_why(capfd, words, cause):
     assert main(["talk", *words]) == 1

@@ -203,10 +203,11 @@ def test_steps_and_speed_stay_within_the_clipboard_or_the_selection(app, tone_en
     app.press("F8")
     app.press("F8")
     wait(lambda: sentence_heard() == "Beta is last.")
+    count = len(tone_engine.sentences)
     app.workspace.transport.speed.set_value(1.5)
-    wait(lambda: len(tone_engine.sentences) == 3)
+    wait(lambda: made(tone_engine)[count:] == ["Beta is last."])
     app.press("Esc")
-    assert made(tone_engine) == ["Alpha is first.", "Beta is last.", "Beta is last."]
+    assert set(made(tone_engine)) == {"Alpha is first.", "Beta is last."}
     assert app.session.text.place == place
 
 

@@ -44,6 +44,16 @@ def test_every_state_against_every_event(qapp, state):
         assert changes == ([target] if target else []), event
 
 
+@pytest.mark.parametrize("state", State)
+def test_talk_never_shares_the_speaker_or_sounds_into_a_recording(qapp, state):
+    silent_states = (State.IDLE, State.READY, State.EXTRACTING)
+    for event in Event:
+        machine = machine_in(state)
+        assert machine.set_talking(True) == (state in silent_states)
+        machine.send(event)
+        assert machine.talking == (state in silent_states and machine.state in silent_states), event
+
+
 @pytest.mark.parametrize("ready", [True, False])
 @pytest.mark.parametrize("state", State)
 def test_the_voice_decides_where_to_rest_and_interrupts_nothing(qapp, state, ready):

@@ -142,6 +142,7 @@ def check_state(app):
     session, state = app.session, app.state
     assert session.machine.audible == (session.playback.source is not None)
     assert (state is State.RECORDING) == (session.cloner.microphone is not None)
+    assert not (session.talker.is_speaking and (session.machine.audible or state is State.RECORDING))
     assert state is not State.READY or not session.voices.missing
     assert session.machine.audible or session.read_aloud.spoken is None
     assert app.commands.stop.isEnabled() == (bool(session.talker.queue) or not session.machine.resting)

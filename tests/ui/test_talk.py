@@ -1,5 +1,6 @@
 """Talk by keyboard, with the humming engine: a line's sound tells how many words it had."""
 
+import contextlib
 import os
 import threading
 
@@ -14,6 +15,7 @@ from hwamei.documents.document import Document
 from hwamei.export.request import ExportRequest
 from hwamei.talk import inbox
 from hwamei.talk.phrases import Phrase
+from hwamei.ui.logic.machine import State
 from hwamei.ui.talk.reach import Reach
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
@@ -154,7 +156,7 @@ def test_a_saved_phrase_is_made_ahead_and_again_for_another_speed(talk):
     click(dialog.add)
     talk.app.click("Close")
     assert talk.talker.phrases.all[-1] == Phrase("Open <b>the</b> R&D window.", "At home", "Ctrl+1")
-    talk.app.session.preferences.change(speed=0.5)
+    talk.view.speed.set_value(0.5)
     talk.settle()
     talk.engine.sentences.clear()
     talk.press("F3")
@@ -169,7 +171,7 @@ def test_a_saved_phrase_is_made_ahead_and_again_for_another_speed(talk):
 
 
 def test_keys_and_typing_work_wherever_the_focus_is(talk):
-    talk.app.press("F2", talk.app.window.talk_window.voice)
+    talk.app.press("F2", talk.view.voice)
     talk.app.press("A", talk.view.boards.currentWidget().buttons[0])
     assert (talk.talker.last_line, talk.view.line.text(), talk.view.line.hasFocus()) == ("No.", "a", True)
 
@@ -234,6 +236,121 @@ def test_a_default_that_changed_by_unplugging_is_not_followed_unasked(talk, monk
     click(talk.view.speak)
     talk.settle()
     assert talk.devices.opened[1:] == [("output", "loud")]
+
+
+def test_nor_is_it_followed_without_a_sound_server(talk, monkeypatch):
+    talk.type("One.")
+    talk.settle()
+    monkeypatch.setattr(routing, "speakers", lambda: [routing.Output("Loud", "Loud", is_default=True)])
+    talk.type("Private.")
+    talk.app.told("Talk is paused")
+    assert talk.devices.opened == [("output", "Desk")]
+
+
+@pytest.mark.parametrize("setting", ["talk_output", "talk_monitor"])
+def test_headphones_pulled_from_the_loudspeakers_own_device_pause_talk(talk, monkeypatch, setting):
+    sinks = [routing.Output("card", "Built in", port="headphones")]
+    monkeypatch.setattr(routing, "sinks", lambda: sinks)
+    talk.app.session.preferences.change(**{setting: "card"})
+    talk.type("One.")
+    talk.settle()
+    sinks[:] = [routing.Output("card", "Built in", port="speaker", unplugged_ports=frozenset({"headphones"}))]
+    talk.type("Private.")
+    talk.app.told("Talk is paused")
+    assert talk.devices.opened.count(("output", "card")) == 1
+
+
+def test_a_recording_stops_talk_and_no_line_is_heard_in_it_or_lost(talk):
+    session, talk.devices.speed = talk.app.session, 0.01
+    talk.type("Two words.", "Waiting.")
+    (stream,) = wait(lambda: set(talk.devices.streams))
+    session.cloner.record("")
+    assert stream not in talk.devices.streams
+    talk.type("Now three words.")
+    assert (talk.talker.is_speaking, len(talk.talker.queue)) == (False, 1)
+    assert "until the recording ends" in talk.view.status.text()
+    session.cloner.cancel()
+    assert talk.talker.is_speaking
+    talk.devices.speed = 40
+    talk.settle()
+    talk.devices.played = []
+    session.notices.accept(next(each for each in session.notices.shown if "not finished: 2" in str(each.message)))
+    talk.settle()
+    assert talk.words_heard == 3
+
+
+def test_reading_and_talk_each_silence_the_other(talk):
+    talk.devices.speed = 0.01
+    talk.app.type("A book.")
+    talk.type("A line.")
+    (line,) = wait(lambda: set(talk.devices.streams))
+    talk.app.commands.from_start.trigger()
+    assert (line in talk.devices.streams, talk.talker.queue) == (False, [])
+    talk.app.reach(State.PLAYING)
+    (book,) = talk.devices.streams
+    talk.type("Another.")
+    assert (book in talk.devices.streams, talk.app.state, talk.talker.is_speaking) == (False, State.READY, True)
+
+
+def test_talk_goes_on_while_a_voice_is_made_and_esc_spares_that_work(talk, recording, monkeypatch):
+    cloner = talk.app.session.cloner
+    monkeypatch.setattr(talk.app.studio.cloning, "clone", lambda *_, job, **__: job.sleep(60))
+    cloner.import_file(recording)
+    wait(lambda: cloner.take)
+    cloner.create("Me", consent=True, fetch_recogniser=False)
+    talk.type("Two words.")
+    wait(lambda: not talk.talker.queue)
+    talk.press("Esc")
+    assert (talk.words_heard, talk.app.state) == (2, State.EXTRACTING)
+
+
+def test_talk_keeps_its_own_voice_and_speed_and_says_when_the_voice_is_gone(talk, recording):
+    session = talk.app.session
+    me = talk.app.clone(recording)
+    session.voices.want("tone_zh")  # As opening a book does.
+    session.preferences.change(speed=2.0)
+    talk.settle()
+    talk.devices.played = []
+    talk.type("Now four more words.")
+    talk.settle()
+    assert (talk.talker.voice.current, talk.view.voice.currentText(), talk.words_heard) == (me, "Me", 4)
+
+    session.voices.delete(me)
+    talk.app.told("Talk's voice is deleted or unusable, so Talk speaks as “Hum”")
+    session.voices.undo_delete()
+    wait(lambda: talk.view.voice.currentText() == "Me")
+    talk.view.voice.setCurrentText("Hum")
+    talk.view.voice.activated.emit(talk.view.voice.currentIndex())
+    assert talk.app.studio.settings.load().talk_voice == "tone_en"
+    assert session.voices.selected.id != "tone_en"
+
+
+@pytest.mark.parametrize("way", ["command", "wayland", "main window", "paste", "menu"])
+def test_nothing_of_the_clipboard_reaches_the_disk(talk, home, monkeypatch, way):
+    def files():
+        return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+    monkeypatch.setattr(routing, "remove_microphone", lambda: None)
+    talk.app.session.preferences.save()
+    before = files()
+    QGuiApplication.clipboard().setText("Secret password." * (way != "wayland"))
+    with contextlib.closing(Reach(talk.app.session, print, print)):
+        {
+            "command": lambda: inbox.send(home, "clipboard"),
+            "wayland": lambda: inbox.send(home, "clipboard", "Secret password."),
+            "main window": talk.app.commands.clipboard.trigger,
+            "paste": lambda: talk.press("Ctrl+V"),
+            "menu": talk.view.line.paste,
+        }[way]()
+        talk.type("")
+        wait(lambda: talk.made == ["Secret password."])
+        for key in ("F12", "Up", "Return"):
+            talk.press(key)
+        talk.settle()
+    talk.talker.history.save()
+    assert files() == before
+    talk.type("Typed.")
+    assert talk.talker.history.lines == ["Typed."]
 
 
 def test_announcements_wait_until_the_speech_is_over(talk, monkeypatch):

@@ -54,6 +54,14 @@ def speakers() -> list[str]:
     return list(_devices("output"))
 
 
+def default_speaker() -> str:
+    """Returns the name of the speaker that the system prefers now, or an empty text if there is none."""
+    with _lock:
+        _refresh_default("output")
+        default_index = _sounddevice().default.device["output"]
+        return next((name for name, device in _devices("output").items() if device["index"] == default_index), "")
+
+
 def refresh() -> None:
     """Looks for devices that were plugged in or out. It does nothing while one is recording or playing."""
     with _lock:
@@ -76,9 +84,8 @@ class DeviceStream:
         self.lost = False
         """A device that goes away may raise an error, or just stop taking and giving sound."""
         with _lock:
-            # PortAudio's list of devices, and its idea of the default one, are as old as its start.
-            if not (name or _SELF_UPDATING_DEFAULT in _devices(direction)):
-                refresh()
+            if not name:
+                _refresh_default(direction)
             try:
                 self._stream = self._open(name, rate_hz)
             except DeviceError:
@@ -189,6 +196,12 @@ class DeviceStream:
                 held_s = max(full_s, held_s + _CLOCK_PULL * (full_s - held_s))
             self._runs_dry_at_s = now_s + held_s
         return count > 0
+
+
+def _refresh_default(direction: Direction) -> None:
+    # PortAudio's list of devices, and its idea of the default one, are as old as its start.
+    if _SELF_UPDATING_DEFAULT not in _devices(direction):
+        refresh()
 
 
 def _sounddevice() -> Any:

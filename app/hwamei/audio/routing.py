@@ -30,6 +30,9 @@ class Output:
     """What a Player takes, and the settings keep."""
     title: str
     is_default: bool = False
+    port: str = ""
+    """The socket in use, on a device that has several, such as a laptop's headphones and loudspeaker."""
+    unplugged_ports: frozenset[str] = frozenset()
 
 
 def outputs() -> list[Output]:
@@ -37,20 +40,30 @@ def outputs() -> list[Output]:
     if found := sinks():
         return found
     devices.refresh()
-    return [Output(name, name) for name in devices.speakers()]
+    return speakers()
+
+
+def speakers() -> list[Output]:
+    """Lists PortAudio's speakers."""
+    default = devices.default_speaker()
+    return [Output(name, name, name == default) for name in devices.speakers()]
 
 
 def sinks() -> list[Output]:
     """Empty without PulseAudio or PipeWire."""
     with contextlib.suppress(DeviceError), _server() as server:
         default = os.environ.get("PULSE_SINK") or server.server_info().default_sink_name
-        titles = {
-            sink.name: MICROPHONE_TITLE if sink.name == _FEED else sink.description for sink in server.sink_list()
-        }
-        twins = Counter(titles.values())
+        titled = [(sink, MICROPHONE_TITLE if sink.name == _FEED else sink.description) for sink in server.sink_list()]
+        twins = Counter(title for _, title in titled)
         return [
-            Output(PULSE_PREFIX + name, title if twins[title] == 1 else f"{title} ({name})", name == default)
-            for name, title in titles.items()
+            Output(
+                PULSE_PREFIX + sink.name,
+                title if twins[title] == 1 else f"{title} ({sink.name})",
+                sink.name == default,
+                sink.port_active.name if sink.port_active and sink.port_active.available != "no" else "",
+                frozenset(port.name for port in sink.port_list if port.available == "no"),
+            )
+            for sink, title in titled
         ]
     return []
 
@@ -74,8 +87,12 @@ def call_output() -> Output:
 
 
 def remove_microphone() -> None:
-    """That of this process, or of one that was killed. Another window's is left to it."""
+    """Removes the Hwamei microphone, unless another running window made it or a program is listening to it."""
     with contextlib.suppress(DeviceError), _server() as server:
+        # A call that lost it would be moved to the real microphone, and hear the room.
+        listened_to = {listener.source for listener in server.source_output_list()}
+        if any(source.name == _SOURCE and source.index in listened_to for source in server.source_list()):
+            return
         # The source goes first, or the server would attach it to a real microphone for a moment.
         for module in sorted(server.module_list(), key=lambda module: module.name != "module-remap-source"):
             owner = _OWNER.search(module.argument or "")

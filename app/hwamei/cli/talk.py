@@ -19,7 +19,7 @@ def talk(arguments: argparse.Namespace) -> int:
     if command == "say":
         text = _checked(sys.stdin.buffer.read(_LARGEST_BYTES) if arguments.text == "-" else arguments.text)
     elif command == "clipboard" and os.environ.get("WAYLAND_DISPLAY"):
-        command, text = "say", _checked(_wayland_clipboard())
+        text = _checked(_wayland_clipboard())
     if inbox.send(paths.home_folder(), command, text):
         return 0
     if command != "show":

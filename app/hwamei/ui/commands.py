@@ -180,8 +180,10 @@ class Commands(QObject):
         return self._action(text, lambda: self._session.voices.selected and run(self._session.voices.selected), *keys)
 
     def _stop(self) -> None:
-        self._session.talker.stop()
-        self._session.stop()
+        if self._session.talker.queue:
+            self._session.stop_speech()
+        else:
+            self._session.stop()
 
     def _shortcuts(self) -> list[tuple[str, str]]:
         actions = (action for action in self.findChildren(QAction) if not action.shortcut().isEmpty())

@@ -32,17 +32,23 @@ class Event(Enum):
     """The work ended, was stopped or failed."""
 
 
+_SILENCE_TALK = (Event.RECORD, Event.SPEAK, Event.REPLAY)
+
+
 class _Trigger(QObject):
     fired = Signal()
 
 
 class Machine(QObject):
+    """Holds the state, and whether Talk is sounding, which it may only at rest or while a voice is made."""
+
     changed = Signal()
     _readiness_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.state = State.IDLE
+        self.talking = False
         self._triggers = {event: _Trigger(self) for event in Event}
         self._accepted: list[tuple[QState, Event]] = []
         self._machine = QStateMachine(self)
@@ -100,9 +106,15 @@ class Machine(QObject):
         if not self.allows(event):
             return False
         self._triggers[event].fired.emit()
+        self.talking = self.talking and event not in _SILENCE_TALK
         # Emitted outside the transition, so that a listener may send the next event.
         self.changed.emit()
         return True
+
+    def set_talking(self, wanted: bool) -> bool:
+        """Gives the speaker to Talk if this state allows, or takes it back. Returns whether Talk has it."""
+        self.talking = wanted and (self.resting or self.state is State.EXTRACTING)
+        return self.talking
 
     def set_voice_ready(self, ready: bool) -> None:
         """Chooses between ready and idle: now if resting, and whenever work finishes."""

@@ -60,14 +60,13 @@ class Session(QObject):
         self.read_aloud = ReadAloud(studio, machine, tasks, notices, preferences, self.text, self.voices, self.playback)
         self.cloner = Cloner(studio, machine, tasks, notices, preferences, self.playback)
         self.refiner = Refiner(studio, tasks, notices, self.activities, self.voices)
-        self.talker = Talker(studio, tasks, notices, preferences, self.voices)
+        self.talker = Talker(studio, machine, tasks, notices, preferences, self.voices, self.playback)
         self.exports = Exports(studio, self.activities, notices)
         self.directing = Directing(tasks, notices, self.text, self.voices, self.read_aloud)
         self.cue_fits = CueFits(notices, preferences, self.text, self.voices, self.exports)
         self.serving = Serving(studio, tasks, notices, preferences)
         machine.changed.connect(self._on_state)
         self.documents.leaving.connect(self.playback.stop)
-        self.talker.began.connect(self.playback.stop)
         tasks.failed.connect(notices.report)
         tasks.noticed.connect(notices.tell)
         self.models.changed.connect(self._on_model_changed)
@@ -103,8 +102,13 @@ class Session(QObject):
         self._garbage.stop()
         return has_ended
 
+    def stop_speech(self) -> None:
+        """Silences Talk and reading, and leaves a recording or the making of a voice to go on."""
+        self.talker.stop()
+        self.playback.stop()
+
     def stop(self) -> None:
-        """Whatever the state machine is busy with. A recording is kept."""
+        """Stops whatever the state machine is busy with. A recording is kept."""
         if self.machine.state is State.RECORDING:
             self.cloner.stop_recording()
         elif self.machine.state is State.EXTRACTING:

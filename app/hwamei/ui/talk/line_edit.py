@@ -1,9 +1,10 @@
 """The field in which a line is typed, with its completions."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from hwamei.talk.lines import ends_sentence
@@ -21,6 +22,7 @@ class LineEdit(QLineEdit):
         self._session = session
         self._talker = session.talker
         self._is_composing = False
+        self._is_typing = False
         self._confirming = QTimer(self, singleShot=True, interval=_CONFIRMING_MS)
         self._recalled: list[str] = []
         """What was typed before Up was pressed, and then the history."""
@@ -36,14 +38,14 @@ class LineEdit(QLineEdit):
         self._describe()
 
     def send(self) -> None:
-        if self.text().strip() and self._talker.say(self.text()):
-            self._recalled = []
+        if self.text().strip() and self._talker.say(self.text(), is_private=self._talker.is_draft_pasted):
+            self._recalled, self._talker.is_draft_pasted = [], False
             self.setText("")
 
     def complete(self, line: str) -> None:
         """As an edit, so that it can be undone."""
         self.selectAll()
-        self.insert(line)
+        self._type(partial(self.insert, line))
         self.setFocus()
 
     def show_draft(self) -> None:
@@ -55,7 +57,7 @@ class LineEdit(QLineEdit):
         if was_composing and not self._is_composing:
             self._confirming.start()
         before = self.text()
-        super().inputMethodEvent(event)
+        self._type(partial(super().inputMethodEvent, event))
         self._send_finished_sentence(before)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -66,7 +68,7 @@ class LineEdit(QLineEdit):
                 event.ignore()  # It is the view's.
             elif not (self._is_composing or self._confirming.isActive()):
                 self.send()
-        elif self._is_composing:
+        elif self._is_composing or key == Qt.Key.Key_Insert or event.matches(QKeySequence.StandardKey.Paste):
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Up:
             self._recall(1)
@@ -78,7 +80,7 @@ class LineEdit(QLineEdit):
             self.complete(offered[0])
         else:
             before = self.text()
-            super().keyPressEvent(event)
+            self._type(partial(super().keyPressEvent, event))
             if event.text().isprintable() and event.text():
                 self._send_finished_sentence(before)
 
@@ -102,8 +104,15 @@ class LineEdit(QLineEdit):
         self._talker.draft = text
         self.completions.offer(self._talker.completions(text))
 
+    def _type(self, edit: Callable[[], None]) -> None:
+        """Makes an edit that is known to be typing. Any other, by a key, a menu or the mouse, counts as pasting."""
+        self._is_typing = True
+        edit()
+        self._is_typing = False
+
     def _on_edited(self) -> None:
         self._recalled = []
+        self._talker.is_draft_pasted |= not self._is_typing
 
     def _send_finished_sentence(self, before: str) -> None:
         """Only when it was typed on at the end: going back to mend a word must not send it."""

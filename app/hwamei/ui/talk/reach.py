@@ -54,13 +54,13 @@ class Reach(QObject):
             self.tray.hide()
 
     def _obey(self, command: Command, text: str = "") -> None:
-        talker = self._session.talker
+        if command == "clipboard" and not text:  # On Wayland the command brings it along.
+            text = QGuiApplication.clipboard().text()
         if command == "show":
             self._show_talk()
         elif command == "stop":
-            talker.stop()
-            self._session.playback.stop()
-        elif not talker.say(text if command == "say" else QGuiApplication.clipboard().text()):
+            self._session.stop_speech()
+        elif not self._session.talker.say(text, is_private=command == "clipboard"):
             self._show_talk()  # It has the reason.
 
     def _on_key(self, command: Command) -> None:

@@ -3,18 +3,31 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
+from PySide6.QtCore import QEvent, QKeyCombination, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from hwamei.settings import TALK_SCALE_LIMITS
+from hwamei.settings import SPEED_LIMITS, TALK_SCALE_LIMITS
+from hwamei.ui.logic.machine import State
 from hwamei.ui.logic.session import Session
 from hwamei.ui.talk.boards import Boards, LargeLine
 from hwamei.ui.talk.line_edit import LineEdit
 from hwamei.ui.talk.options import TalkOptionsDialog
 from hwamei.ui.talk.phrase_list import PhrasesDialog
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import ICON_SIZE, ShortLabel, button, column, relabel, row, tool_button
+from hwamei.ui.widgets.basics import (
+    ICON_SIZE,
+    ShortLabel,
+    button,
+    choice,
+    column,
+    label,
+    relabel,
+    row,
+    set_options,
+    tool_button,
+)
+from hwamei.ui.widgets.slider import NumberSlider, times_text
 
 _BASE_SCALE = 1.2
 _LINE_SCALE = 1.35
@@ -37,6 +50,11 @@ class TalkView(QWidget):
         self.boards = Boards(talker)
         self.large = LargeLine()
         self.large.hide()
+        self.voice = choice(tr("Talk's voice"))
+        self.voice.activated.connect(self._on_voice_chosen)
+        self.speed = NumberSlider(tr("Talk's speed"), SPEED_LIMITS, 1, times_text, 20)
+        self.speed.changed.connect(self._on_speed_chosen)
+        self.foot = row(self.voice, label(tr("Speed"), "muted", wraps=False), self.speed, grow=self.voice)
         self._keys: dict[str, Callable[[], object]] = {
             **dict.fromkeys(("Ctrl++", "Ctrl+=", "Ctrl+Shift++"), partial(self._zoom, 1)),
             **dict.fromkeys(("Ctrl+Return", "Ctrl+Enter"), self._speak),
@@ -58,14 +76,17 @@ class TalkView(QWidget):
             row(self.status, *tools, spacing=2, grow=self.status),
             self.boards,
             self.large,
+            self.foot,
             spacing=4,
             grow=self.boards,
         )
         layout.setStretchFactor(self.large, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.line)
-        for signal in (talker.changed, talker.outputs.listed, session.preferences.changed):
+        for signal in (talker.changed, talker.outputs.listed, session.machine.changed, session.preferences.changed):
             signal.connect(self._refresh)
+        talker.voice.changed.connect(self._show_voices)
+        self._show_voices()
         self._refresh()
 
     def edit_phrases(self) -> None:
@@ -117,8 +138,7 @@ class TalkView(QWidget):
         self.line.setFocus()
 
     def _stop(self) -> None:
-        self._talker.stop()
-        self._session.stop()
+        self._session.stop_speech()
         self.line.setFocus()
 
     def _toggle_large(self) -> None:
@@ -141,8 +161,20 @@ class TalkView(QWidget):
         scale = self._session.preferences.values.talk_text_scale + steps * _ZOOM_STEP
         self._session.preferences.change(talk_text_scale=min(max(scale, least), most))
 
+    def _on_voice_chosen(self) -> None:
+        self._session.preferences.change(talk_voice=self.voice.currentData())
+
+    def _on_speed_chosen(self, speed: float) -> None:
+        self._session.preferences.change(talk_speed=speed, at_once=False)
+
+    def _show_voices(self) -> None:
+        current = self._talker.voice.current
+        set_options(self.voice, [(voice.id, voice.title) for voice in self._session.voices.all], current and current.id)
+
     def _refresh(self) -> None:
         talker = self._talker
+        with QSignalBlocker(self.speed):
+            self.speed.set_value(self._session.preferences.values.talk_speed)
         scale = _BASE_SCALE * self._session.preferences.values.talk_text_scale
         points = self._system_points * scale
         sizes = f"* {{ font-size: {points:.1f}pt; }} QLineEdit {{ font-size: {points * _LINE_SCALE:.1f}pt; }}"
@@ -161,7 +193,9 @@ class TalkView(QWidget):
         if talker.is_speaking:
             waiting = f"(+{len(talker.queue) - 1}) " if len(talker.queue) > 1 else ""
             return waiting + tr("Saying: {line}", line=talker.queue[0].text)
-        if not talker.sounds.has_voice:
+        if self._session.machine.state is State.RECORDING:
+            return tr("Talk waits until the recording ends. Lines waiting: {count}", count=len(talker.queue))
+        if not talker.voice.is_ready:
             return tr("The voice is not ready yet. Lines waiting: {count}", count=len(talker.queue))
         output = talker.outputs.title_of(settings.talk_output or settings.speaker) or tr("The system's default")
         return tr("Output: {name}", name=output)

@@ -11,7 +11,7 @@ from hwamei.ui.logic.session import Session
 from hwamei.ui.panels.setup import SetupCard
 from hwamei.ui.talk.view import TalkView
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import button, choice, column, framed, row, set_options
+from hwamei.ui.widgets.basics import button, column, framed
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 
@@ -29,8 +29,6 @@ class TalkWindow(QMainWindow):
         self._edit_models = edit_models
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self, QApplication.closeAllWindows)
-        session.voices.listed.connect(self._show_voices)
-        session.voices.selection_changed.connect(self._show_voices)
         session.preferences.changed.connect(self._on_preferences)
         self.build()
         self._resize_for_text()
@@ -43,20 +41,17 @@ class TalkWindow(QMainWindow):
         self.setWindowTitle(tr("Hwamei Talk"))
         self.view = TalkView(session)
         self.view.enlarged.connect(self._on_enlarged)
-        self.voice = choice(tr("Voice"))
-        self.voice.activated.connect(self._on_voice_chosen)
+        self.view.foot.addWidget(button(tr("Main window"), self._show_main))
         layout = column(
             SetupCard(session, self._edit_models),
             self.view,
             NoticeBar(session.notices),
             ActivityList(session.activities),
-            row(self.voice, button(tr("Main window"), self._show_main), grow=self.voice),
             grow=self.view,
         )
         self._content = framed(layout, margin=12)
         self.setCentralWidget(self._content)
         self._scale_text()
-        self._show_voices()
         self.view.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -76,13 +71,6 @@ class TalkWindow(QMainWindow):
         if "talk_text_scale" in names:
             self._scale_text()
             self._resize_for_text()
-
-    def _show_voices(self) -> None:
-        voices = self._session.voices
-        set_options(self.voice, [(voice.id, voice.title) for voice in voices.all], voices.wanted_id)
-
-    def _on_voice_chosen(self) -> None:
-        self._session.voices.want(self.voice.currentData())
 
     def _on_enlarged(self, is_large: bool) -> None:
         self.setWindowState(Qt.WindowState.WindowMaximized if is_large else Qt.WindowState.WindowNoState)

@@ -27,6 +27,8 @@ class Passage:
     """Begin with all of the sentence that `start` is in."""
     skip_s: float = 0.0
     """How far into the first sentence the sound begins."""
+    is_cached: bool = True
+    """False for text that is no document's, such as the clipboard, whose speech must not reach the disk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +55,17 @@ class Narration:
         text, start, clock_s = self._passage.text, self._passage.start, -self._passage.skip_s
         if self._passage.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
             start = found.start
-        sentences = self._speech.read(text, self._options, job, start=start)
+        if self._passage.is_cached:
+            sentences = self._speech.read(text, self._options, job, start=start)
+            chunks, origin = self._speech.speak_sentences(sentences, self._options, job), 0
+        else:
+            chunks, origin = self._speech.speak(text[start:], self._options, job, is_cached=False), start
         trace, has_sound = None, False
-        with contextlib.closing(self._speech.speak_sentences(sentences, self._options, job)) as chunks:
+        with contextlib.closing(chunks):
             for chunk in chunks:
                 if trace is None:
                     trace = Trace()
-                    self.begun.append(Utterance(chunk.start, chunk.end, clock_s, trace))
+                    self.begun.append(Utterance(origin + chunk.start, origin + chunk.end, clock_s, trace))
                 trace.add(chunk.samples, chunk.rate_hz)
                 skipped = max(0, round(-clock_s * chunk.rate_hz))
                 yield dataclasses.replace(chunk, samples=chunk.samples[skipped:], start_s=max(clock_s, 0), words=())

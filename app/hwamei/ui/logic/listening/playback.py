@@ -92,9 +92,10 @@ class Playback(QObject):
                 with contextlib.closing(source.chunks(job)) as chunks:
                     play(chunks, player, job)
 
+        self._machine.send(event)  # First, so that Talk is silent by the time this sounds.
         run.job = self._tasks.start(work, self._on_completed, on_failure=self._on_failed, on_progress=self._on_progress)
         self._timer.start()
-        return self._machine.send(event)
+        return True
 
     def stop(self) -> None:
         if self._run:

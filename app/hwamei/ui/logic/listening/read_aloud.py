@@ -133,7 +133,7 @@ class ReadAloud(QObject):
             self.earlier_places.leave(self._text.place, position)
 
     def speak_aside(self, text: str, voice: Voice | None = None) -> None:
-        """Text that is not the document's."""
+        """Reads text that is not the document's, and keeps nothing of it."""
         snapshot = Snapshot(text)
         self._read(0, selection=snapshot.span(0, len(text)), aside=snapshot, voice=voice)
 
@@ -257,8 +257,8 @@ class ReadAloud(QObject):
     ) -> bool:
         snapshot = aside or self._text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
-        narration = self._narration(Passage(text, snapshot.offset(position), whole_sentence, skip_s), voice)
-        if not narration:
+        passage = Passage(text, snapshot.offset(position), whole_sentence, skip_s, is_cached=aside is None)
+        if not (narration := self._narration(passage, voice)):
             return False
         self._set_spoken(None)
         self.head_s = None

@@ -22,7 +22,8 @@ class Outputs(QObject):
         self._tasks = tasks
         self._preferences = preferences
         self._notices = notices
-        self._last_default = ""
+        self._last_used: dict[str, Output] = {}
+        """By the name in the settings, which is empty for the system's default."""
         self._has_asked_for_call = False
         self._microphone_offer = Notice(
             Message("Talk is set to the Hwamei microphone, which is not there now."),
@@ -41,27 +42,35 @@ class Outputs(QObject):
         self._has_asked_for_call = True
         self._tasks.start(lambda _: routing.call_output(), self._on_call_output)
 
-    def accept_new_default(self) -> None:
-        self._last_default = ""
+    def accept_changes(self) -> None:
+        """Lets the next line go to wherever the outputs lead now."""
+        self._last_used.clear()
 
     def player(self, rate_hz: int, settings: Settings) -> Player:
         """Runs on a worker thread."""
-        name = settings.talk_output or settings.speaker or self._default()
+        name = self._resolve(settings.talk_output or settings.speaker)
         if settings.talk_monitor and settings.talk_monitor != name:
-            return MonitoredPlayer(rate_hz, name, settings.talk_monitor)
+            return MonitoredPlayer(rate_hz, name, self._resolve(settings.talk_monitor))
         return Player(rate_hz, name)
 
     def close(self) -> None:
         if self._has_asked_for_call:
             routing.remove_microphone()
 
-    def _default(self) -> str:
-        """It follows the system's choice, but not when that came about because the last one was unplugged."""
-        sinks = routing.sinks()
-        if self._last_default and all(sink.name != self._last_default for sink in sinks):
+    def _resolve(self, name: str) -> str:
+        """Returns the device to open. Raises DeviceError if what the last line was heard on has been unplugged.
+
+        The system would otherwise send a private line to the loudspeaker.
+        """
+        if name == routing.MICROPHONE:
+            return name
+        present = routing.sinks() or routing.speakers()
+        last = self._last_used.get(name)
+        if last and not any(item.name == last.name and last.port not in item.unplugged_ports for item in present):
             raise DeviceError("The speaker was lost. Reconnect it or choose another, then play again.")
-        self._last_default = next((sink.name for sink in sinks if sink.is_default), "")
-        return self._last_default
+        if output := next((item for item in present if (item.name == name if name else item.is_default)), None):
+            self._last_used[name] = output
+        return output.name if output else name
 
     def _on_listed(self, found: list[Output]) -> None:
         self.all = found

@@ -14,8 +14,8 @@ from hwamei.studio.core import Studio
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.ui.logic.preferences import Preferences
+from hwamei.ui.logic.talking.voice import TalkVoice
 from hwamei.ui.logic.tasks import Tasks
-from hwamei.ui.logic.voices.selection import Voices
 
 _POLL_S = 0.003
 _MOST_KEPT_S = 600.0
@@ -45,26 +45,21 @@ class Line:
 
 
 class Sounds(QObject):
-    def __init__(self, studio: Studio, tasks: Tasks, preferences: Preferences, voices: Voices) -> None:
+    def __init__(self, studio: Studio, tasks: Tasks, preferences: Preferences, voice: TalkVoice) -> None:
         super().__init__(tasks)
         self.phrases: dict[str, Line] = {}
         """Those that are ready, by their text."""
         self._studio = studio
         self._tasks = tasks
         self._preferences = preferences
-        self._voices = voices
+        self._voice = voice
         self._waiting: list[Line] = []
         self._making: Job | None = None
         self._wanted: Sequence[str] = ()
         self._preparing: Job | None = None
         self._made_with: object = None
-        for signal in (voices.readiness_changed, voices.selection_changed, preferences.changed):
+        for signal in (voice.changed, preferences.changed):
             signal.connect(self._carry_on)
-
-    @property
-    def has_voice(self) -> bool:
-        voices = self._voices
-        return voices.selected is not None and not (voices.missing or voices.fault or voices.loading)
 
     def line(self, text: str) -> Line:
         """Returns at once. Lines are made in order, as soon as there is a voice."""
@@ -86,7 +81,7 @@ class Sounds(QObject):
 
     def _carry_on(self) -> None:
         self._forget_stale_phrases()
-        if not self.has_voice or self._making:
+        if not self._voice.is_ready or self._making:
             return
         if self._waiting:
             work = partial(self._make, self._waiting.pop(0), self._choices(), is_typed=True)
@@ -98,7 +93,7 @@ class Sounds(QObject):
     def _choices(self) -> "partial[SpeechOptions]":
         """Made on the worker, where a refusal becomes the line's failure."""
         settings = self._preferences.values
-        return partial(SpeechOptions, self._voices.selected, settings.speed, settings.seed)
+        return partial(SpeechOptions, self._voice.current, settings.talk_speed, settings.seed)
 
     def _next_phrase(self) -> str | None:
         kept_s = sum(line.chunks[-1].end_s for line in self.phrases.values() if line.chunks)

@@ -1,7 +1,8 @@
-"""Talking: lines are said in turn while the next ones are typed. It runs beside the state machine, as exports do."""
+"""Talking: lines are said in turn while the next ones are typed."""
 
 import itertools
 from dataclasses import dataclass, field
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,11 +12,14 @@ from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.playback import play
 from hwamei.talk.lines import checked_line, completions
+from hwamei.ui.logic.listening.playback import Playback
+from hwamei.ui.logic.machine import Machine
 from hwamei.ui.logic.notices import Notice, Notices
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.talking.memory import History, SavedPhrases
 from hwamei.ui.logic.talking.outputs import Outputs
 from hwamei.ui.logic.talking.sounds import Line, Sounds
+from hwamei.ui.logic.talking.voice import TalkVoice
 from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.logic.voices.selection import Voices
 
@@ -34,14 +38,20 @@ class Talker(QObject):
     opened = Signal()
     """Talk has been put on the screen."""
     paused = Signal()
-    began = Signal()
-    """A line is about to be heard."""
 
     def __init__(
-        self, studio: Studio, tasks: Tasks, notices: Notices, preferences: Preferences, voices: Voices
+        self,
+        studio: Studio,
+        machine: Machine,
+        tasks: Tasks,
+        notices: Notices,
+        preferences: Preferences,
+        voices: Voices,
+        playback: Playback,
     ) -> None:
         super().__init__(tasks)
-        self.sounds = Sounds(studio, tasks, preferences, voices)
+        self.voice = TalkVoice(studio, notices, preferences, voices)
+        self.sounds = Sounds(studio, tasks, preferences, self.voice)
         self.outputs = Outputs(tasks, preferences, notices)
         self.history = History(studio.home / "talk", notices, preferences)
         self.phrases = SavedPhrases(studio.home / "talk", notices)
@@ -50,6 +60,10 @@ class Talker(QObject):
         self.last_line = ""
         self.draft = ""
         """What is typed and not yet sent, which outlives the widgets."""
+        self.is_draft_pasted = False
+        self._is_last_private = False
+        self._machine = machine
+        self._playback = playback
         self._tasks = tasks
         self._notices = notices
         self._preferences = preferences
@@ -57,7 +71,8 @@ class Talker(QObject):
         self._pause: Notice | None = None
         self.phrases.changed.connect(self._on_phrases)
         self.history.cleared.connect(self._forget_last_line)
-        voices.readiness_changed.connect(self.changed)
+        self.voice.changed.connect(self.changed)
+        machine.changed.connect(self._on_state)
 
     @property
     def is_paused(self) -> bool:
@@ -65,32 +80,36 @@ class Talker(QObject):
 
     @property
     def is_speaking(self) -> bool:
-        return self._saying is not None and (self.sounds.has_voice or bool(self.queue[0].chunks))
+        return self._saying is not None and (self.voice.is_ready or bool(self.queue[0].chunks))
 
     def open(self) -> None:
         """Until then Talk costs nothing."""
+        self.voice.begin_use()
         self.history.load()
         self.phrases.load()
         self.outputs.look()
         self.opened.emit()
 
-    def say(self, text: str) -> bool:
-        """Returns False, after saying why, if the text cannot be taken."""
+    def say(self, text: str, *, is_private: bool = False) -> bool:
+        """Queues a line, or says why it cannot and returns False. A private line stays out of the history."""
+        self.voice.begin_use()
         with self._notices.reporting():
             text = checked_line(text)
             self.queue.append(self.sounds.line(text))
-            self.last_line = text
+            self.last_line, self._is_last_private = text, is_private
             self._say_next()
-            self.history.add(text)
+            if not is_private:
+                self.history.add(text)
             return True
         return False
 
     def repeat(self) -> None:
         if self.last_line:
-            self.say(self.last_line)
+            self.say(self.last_line, is_private=self._is_last_private)
 
     def stop(self) -> None:
         saying, self._saying = self._saying, None
+        self._machine.set_talking(False)
         if saying:
             saying.job.cancel()
             if saying.player:
@@ -103,13 +122,13 @@ class Talker(QObject):
     def resume(self) -> None:
         """Only ever at the user's word, since the output may now be a loudspeaker."""
         if self._pause:
-            self.outputs.accept_new_default()
+            self.outputs.accept_changes()
             self._end_pause()
             self._say_next()
 
     def recalled(self) -> list[str]:
         """The newest first. With the history off there is still the last line."""
-        return self.history.lines or [*filter(None, [self.last_line])]
+        return self.history.lines or ([self.last_line] if self.last_line and not self._is_last_private else [])
 
     def completions(self, typed: str) -> list[str]:
         return completions(typed, [*(item.text for item in self.phrases.all), *self.history.lines], _MOST_COMPLETIONS)
@@ -120,7 +139,9 @@ class Talker(QObject):
         self.outputs.close()
 
     def _say_next(self) -> None:
-        if self.queue and not (self._saying or self._pause):
+        if self.queue and not self._pause:
+            self._playback.stop()
+        if self.queue and not (self._saying or self._pause) and self._machine.set_talking(True):
             line, settings = self.queue[0], self._preferences.values
             saying = self._saying = _Saying()
 
@@ -132,11 +153,24 @@ class Talker(QObject):
                     play(itertools.chain([first], chunks), player, job)
 
             saying.job = self._tasks.start(work, self._on_said, on_failure=self._on_failed)
-            self.began.emit()
         self.changed.emit()
+
+    def _on_state(self) -> None:
+        if self._saying and not self._machine.talking:
+            unsaid = [line.text for line in self.queue]
+            self.stop()
+            stopped = Message("Talk was stopped. Lines not finished: {count}", count=len(unsaid))
+            self._notices.post(Notice(stopped, offer=Message("Say them"), accept=partial(self._say_again, unsaid)))
+        elif self.queue and self._machine.resting:
+            self._say_next()  # These lines waited for a recording to end.
+
+    def _say_again(self, texts: list[str]) -> None:
+        self.queue += map(self.sounds.line, texts)
+        self._say_next()
 
     def _on_said(self, _: object = None) -> None:
         self._saying = None
+        self._machine.set_talking(False)
         for notice in self.queue.pop(0).notices:
             self._notices.tell(notice)
         self._say_next()
@@ -147,6 +181,7 @@ class Talker(QObject):
             self._on_said()
             return
         self._saying = None
+        self._machine.set_talking(False)
         paused = Message("Talk is paused, and its lines are waiting. {problem}", problem=error.message)
         self._pause = Notice(paused, is_problem=True, offer=Message("Continue"), accept=self.resume)
         self.changed.emit()
