@@ -1,10 +1,11 @@
-"""Who may use the server: the address it listens on, the API key, and what web pages are kept from doing."""
+"""Who may use the server: the address it listens on, the caller's account, the API key and web pages' origins."""
 
+import asyncio
 import hashlib
 import hmac
 import ipaddress
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from http import HTTPStatus
 
 from starlette.datastructures import Headers
@@ -12,6 +13,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hwamei.errors import InputError, Message
+from hwamei.server import peers
 from hwamei.server.failures import ApiError
 
 # What Docker and Podman call the machine that runs their containers.
@@ -32,22 +34,36 @@ class Access:
             )
         self._key_digest = _digest(api_key) if api_key else None
         self.origins = tuple(map(_checked_origin, origins))
+        self._is_owner_only = True
 
-    def check_origin(self, headers: Headers) -> None:
-        if any(origin not in self.origins for origin in headers.getlist("origin")):
+    def listening_on(self, address: peers.Address) -> None:
+        """Learns whether callers' accounts can be checked on this system."""
+        self._is_owner_only = self._key_digest is None and peers.can_identify_callers(address)
+
+    async def _check_account(self, scope: Scope) -> None:
+        """Without a key, refuses a connection from any other account. Root is one: its proxies serve anyone."""
+        client, server = scope["client"], scope["server"]
+        if self._is_owner_only and not (client and await asyncio.to_thread(peers.is_own_socket, client, server)):
+            message = Message("Only the account that started this server may use it. For others, set an API key.")
+            raise ApiError(HTTPStatus.FORBIDDEN, message, code="account_not_allowed")
+
+    async def check_origin(self, scope: Scope) -> None:
+        if any(origin not in self.origins for origin in Headers(scope=scope).getlist("origin")):
             message = Message("Web pages may not use this server. Start it with --allow-origin to let one in.")
             raise ApiError(HTTPStatus.FORBIDDEN, message, code="origin_not_allowed")
 
-    def check_caller(self, method: str, headers: Headers) -> None:
+    async def check_caller(self, scope: Scope) -> None:
+        headers = Headers(scope=scope)
         # A page whose own name has been pointed at this machine sends no Origin with a GET, but it sends that name.
         host = _host_name(headers.get("host", ""))
         if self._key_digest is None:
             if not (is_loopback(host) or host in _CONTAINER_HOST_NAMES):
                 message = Message("The Host header does not name this machine. Use 127.0.0.1, or set an API key.")
                 raise ApiError(HTTPStatus.FORBIDDEN, message, code="host_not_allowed")
+            await self._check_account(scope)
             return
         # Open WebUI asks for its lists without the key.
-        is_open_list = method == "GET" and _is_private_name(host)
+        is_open_list = scope["method"] == "GET" and _is_private_name(host)
         if not (is_open_list or self._has_key(headers)):
             raise ApiError(
                 HTTPStatus.UNAUTHORIZED,
@@ -66,7 +82,7 @@ class Access:
 
 def guarded(app: ASGIApp, access: Access) -> ASGIApp:
     """A named origin's preflight needs no key, and its page can read why a request was refused."""
-    app = _checking(app, lambda scope: access.check_caller(scope["method"], Headers(scope=scope)))
+    app = _checking(app, access.check_caller)
     if access.origins:
         app = CORSMiddleware(
             app,
@@ -75,13 +91,13 @@ def guarded(app: ASGIApp, access: Access) -> ASGIApp:
             allow_headers=["*"],
             expose_headers=["x-hwamei-left-out"],
         )
-    return _checking(app, lambda scope: access.check_origin(Headers(scope=scope)))
+    return _checking(app, access.check_origin)
 
 
-def _checking(app: ASGIApp, check: Callable[[Scope], None]) -> ASGIApp:
+def _checking(app: ASGIApp, check: Callable[[Scope], Awaitable[None]]) -> ASGIApp:
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            check(scope)
+            await check(scope)
         except ApiError as error:
             await error.response()(scope, receive, send)
         else:

@@ -35,7 +35,8 @@ class BackgroundServer:
         """Raises InputError for a host other than loopback with no key. `on_notice` is called from any thread."""
         self._host = host.removeprefix("[").removesuffix("]")
         self._port = port
-        self._app = create_app(studio, Access(self._host, api_key, origins), on_notice)
+        self._access = Access(self._host, api_key, origins)
+        self._app = create_app(studio, self._access, on_notice)
         self._running: tuple[uvicorn.Server, threading.Thread] | None = None
 
     @property
@@ -49,6 +50,7 @@ class BackgroundServer:
             return
         listener = self._listen()
         self._port = listener.getsockname()[1]
+        self._access.listening_on(listener.getsockname()[:2])
         # Without log_config, uvicorn leaves logging alone and needs no standard streams.
         config = uvicorn.Config(
             self._app,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 class Serving(QObject):
     changed = Signal()
+    _noticed = Signal(object)
 
     def __init__(self, studio: Studio, tasks: Tasks, notices: Notices, preferences: Preferences) -> None:
         super().__init__(preferences)
@@ -29,6 +30,7 @@ class Serving(QObject):
         self._server: BackgroundServer | None = None
         self._lock = threading.Lock()
         self._job = Job()
+        self._noticed.connect(notices.tell)
         preferences.changed.connect(self._on_preferences)
 
     def apply(self) -> None:
@@ -52,7 +54,7 @@ class Serving(QObject):
                 return ""
             from hwamei.server.running import BackgroundServer
 
-            server = BackgroundServer(self._studio, port=port)
+            server = BackgroundServer(self._studio, port=port, on_notice=self._noticed.emit)
             server.start()
             self._server = server
             return f"{server.url}/v1"
