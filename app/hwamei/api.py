@@ -13,8 +13,9 @@ from pathlib import Path
 
 from hwamei import paths
 from hwamei.errors import HwameiError, InputError
-from hwamei.export.request import Finish
-from hwamei.export.targets import TrackFiles, check_targets
+from hwamei.export.replacing import check_targets
+from hwamei.export.request import ExportRequest, Finish
+from hwamei.export.targets import TrackFiles
 from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -89,10 +90,15 @@ def speak(
     return _studio().speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
 
 
-def save(chunks: Iterable[Chunk], path: str | os.PathLike[str], *, loudness_lufs: float | None = None) -> None:
-    """Writes a .wav, .flac, .mp3, .opus, .m4a or .m4b file. An existing file is replaced once the new one is whole."""
+def save(
+    chunks: Iterable[Chunk], path: str | os.PathLike[str], *, loudness_lufs: float | None = None, force: bool = False
+) -> None:
+    """Writes a .wav, .flac, .mp3, .opus, .m4a or .m4b file.
+
+    Without `force`, it replaces only an empty file or one that Hwamei made and nobody has altered since.
+    """
     files = TrackFiles(Path(path))
-    check_targets(files.paths, overwrite=True)
+    check_targets(files.paths, ExportRequest(files.audio, overwrite=force))
     write_track(chunks, files, Finish(loudness_lufs=loudness_lufs), _job())
 
 

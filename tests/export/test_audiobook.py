@@ -1,12 +1,16 @@
 import json
 import re
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from hwamei.audio.cover import cover_of
-from hwamei.audio.encode import Tags
+from hwamei.audio.encode import FileEncoder, Tags, set_chapters
 from hwamei.documents.document import Chapter, Document
 from hwamei.documents.formats import read_document
 from hwamei.errors import Cancelled, InputError
@@ -63,8 +67,8 @@ def test_a_finished_book_gives_back_the_chapters_that_have_not_changed(book, tmp
     book()
     edited = "# Before\n\nNew.\n\n" + BOOK.replace("two", "number two")
     with pytest.raises(OutputExistsError):
-        book(edited, overwrite=False)
-    assert book(edited) == ["Banana"]
+        book(edited, overwrite=False, confirmed=frozenset())
+    assert book(edited, overwrite=False) == ["Banana"]
     assert book(edited, tags=Tags("Renamed", cover=cover_of(picture()))) == []
     assert book(edited) == []
     book(edited, "whole.m4b")
@@ -72,6 +76,51 @@ def test_a_finished_book_gives_back_the_chapters_that_have_not_changed(book, tmp
 
     (tmp_path / "book.m4b").write_bytes((tmp_path / "book.m4b").read_bytes()[:5_000])
     assert len(book()) == 3
+
+
+def test_a_second_export_to_one_book_waits_for_the_first(run_export, tmp_path):
+    document, is_waiting, second = opened(tmp_path, "book.md", BOOK)[0], threading.Event(), []
+
+    def start_second(progress):
+        if progress.stage.template == "Joining the chapters" and not second:
+            job = Job(lambda progress: "Waiting" in progress.stage.template and is_waiting.set())
+            second.append(pool.submit(run_export, document, "book.m4b", job, speed=2))
+            assert is_waiting.wait(30)
+
+    with ThreadPoolExecutor() as pool:
+        run_export(document, "book.m4b", Job(start_second))
+        (path,) = second[0].result().files
+    assert list(tmp_path.iterdir()) == [path]
+    assert is_same_sound(decoded(path), decoded(run_export(document, "alone.m4b", speed=2).files[0]))
+
+
+def test_an_unfinished_chapter_that_was_altered_is_not_lost(book, tone_engine, tmp_path):
+    job = Job(lambda _: any("Cherry" in sentence.text for sentence in tone_engine.sentences) and job.cancel())
+    with pytest.raises(Cancelled):
+        book(job=job)
+    (altered := tmp_path / "book.m4b.unfinished" / "002.m4b").write_text("mine")
+    with pytest.raises(OutputExistsError, match="002"):
+        book(overwrite=False)
+    book("Apple.", overwrite=False)
+    assert altered.read_text() == "mine"
+
+
+@pytest.mark.parametrize("count", [255, 256])
+def test_no_list_of_chapters_is_cut_short(tmp_path, count):
+    with FileEncoder(tmp_path / "a.m4b", "m4b", 24_000) as book:
+        marks = [{"id": n, "start": n, "end": n + 1, "time_base": Fraction(1, 100)} for n in range(count)]
+        set_chapters(book.container, [mark | {"metadata": {"title": "A"}} for mark in marks])
+        book.write(np.zeros(72_000, np.float32))
+    assert len(tags_of(tmp_path / "a.m4b")["chapters"]) == count
+    assert (b"chpl" in (tmp_path / "a.m4b").read_bytes()) == (count == 255)
+
+
+def test_a_book_without_the_nero_list_is_resumed(book, tmp_path, monkeypatch):
+    monkeypatch.setattr("hwamei.audio.encode._MOST_NERO_CHAPTERS", 2)
+    book()
+    assert book(BOOK.replace("two", "number two")) == ["Banana"]
+    assert b"chpl" not in (tmp_path / "book.m4b").read_bytes()
+    assert len(tags_of(tmp_path / "book.m4b")["chapters"]) == 3
 
 
 def test_a_book_has_the_loudness(book, tmp_path):
@@ -85,7 +134,7 @@ def test_the_chapters_in_a_book_of_the_first_format_are_found(book, tmp_path, mo
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "audiobook-v1.m4b", tmp_path / "book.m4b")
     before = decoded(tmp_path / "book.m4b")
     monkeypatch.setattr("hwamei.export.resume.Recipe.digest", "0" * 64)
-    assert book("Apple.") == []
+    assert book("Apple.", overwrite=False) == []
     assert is_same_sound(decoded(tmp_path / "book.m4b").between(0, 0.3), before.between(0, 0.3))
 
 

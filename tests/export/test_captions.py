@@ -1,7 +1,9 @@
 import json
 import re
+import unicodedata
 from pathlib import Path
 
+import av
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -22,6 +24,19 @@ def captions(path):
 
 def seconds(minutes, rest):
     return round(60 * int(minutes) + float(rest.replace(",", ".")), 3)
+
+
+@pytest.mark.parametrize("kind", ["srt", "vtt"])
+@pytest.mark.parametrize(
+    "code",
+    ["<i>x</i>", "<font color=red>", "a < b and c > d", "List<int>", r"{\an8}", "{y:i}", "{name}", r"C:\New\home"],
+)
+def test_a_player_shows_code_as_text(run_export, kind, code):
+    with av.open(str(run_export(f"Type `{code}` here.", subtitles=kind).files[1])) as container:
+        (event,) = (each for packet in container.demux() if packet.size for each in packet.decode())
+    # FFmpeg gives a line of ASS, in which braces hide what they hold unless they are escaped.
+    drawn = re.sub(r"(?<!\\)\{[^}]*\}|\\[Nnh]", "", event.ass.decode().split(",", 8)[8]).replace("\\{", "{")
+    assert re.sub("[\u200b\u2060]", "", unicodedata.normalize("NFKC", drawn)) == f"Type {code} here."
 
 
 def test_subtitles_show_the_text_as_typed_while_it_sounds(run_export):

@@ -105,14 +105,17 @@ def test_only_the_chapters_that_changed_are_made_again(book, studio):
     book()
     edited = BOOK.replace("Apple one", "Apple number one")
     with pytest.raises(OutputExistsError, match="01 Dawn"):
-        book(edited)
-    assert book(edited, overwrite=True) == ["Apple"]
+        book(edited, confirmed=frozenset())
+    assert book(edited) == ["Apple"]
 
     studio.pronunciations.change(lambda saved: saved.with_entry("two", "too late"))
     assert book(edited, overwrite=True) == ["Banana"]
 
     book.result.files[2].write_bytes(book.result.files[2].read_bytes()[:-1] + b"?")
     book.result.files[0].unlink()
+    with pytest.raises(OutputExistsError, match="03 尾声"):
+        book(edited)
+    assert not book.result.files[0].exists()
     assert book(edited, overwrite=True) == ["Apple", "Cherry"]
 
 
@@ -123,9 +126,9 @@ def test_chapters_that_the_book_no_longer_has_go_unless_they_were_changed(book, 
     (folder / "04 mine.flac").write_text("not exported")
     longer = BOOK.replace("# CON", "# New\n\nDate.\n\n# CON")
     with pytest.raises(OutputExistsError):
-        book(longer, subtitles="srt")
+        book(longer, subtitles="srt", confirmed=frozenset())
 
-    book(longer, subtitles="srt", overwrite=True, job=Job(on_notice=notices.append))
+    book(longer, subtitles="srt", job=Job(on_notice=notices.append))
 
     others = {path.name for path in folder.iterdir() if path not in book.result.files}
     assert others == {LEDGER_NAME, "03 尾声.srt", "04 mine.flac"}

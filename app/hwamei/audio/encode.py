@@ -20,8 +20,10 @@ from hwamei.storage import storage_errors
 if TYPE_CHECKING:
     from av import AudioFrame, AudioStream, Packet
     from av.container import OutputContainer
+    from av.container.core import Chapter
 
-SYNTHETIC_SPEECH_TAG = "Synthetic speech made with Hwamei"
+SYNTHETIC_SPEECH_TAG = "Synthetic speech made with Hwamei."
+_MOST_NERO_CHAPTERS = 255
 
 
 @dataclass(frozen=True)
@@ -246,6 +248,13 @@ def open_container(output: Any, recipe: Recipe, tags: Tags = NO_TAGS, **options:
     container.metadata["comment"] = SYNTHETIC_SPEECH_TAG
     container.metadata.update({name: tag_text(text) for name, text in texts.items() if text})
     return container
+
+
+def set_chapters(container: "OutputContainer", chapters: "list[Chapter]") -> None:
+    """Adds chapter marks. VLC prefers an MP4's Nero list to its full one, so that is left out if it would be cut."""
+    container.set_chapters(chapters)
+    if len(chapters) > _MOST_NERO_CHAPTERS and container.format.name in ("mp4", "mov"):
+        container.container_options["movflags"] = "+disable_chpl"
 
 
 def tag_text(text: str) -> str:

@@ -18,9 +18,10 @@ from hwamei.errors import InputError, Message
 from hwamei.export import DEFAULT_CAPTION_COLUMNS
 from hwamei.export.dubbing import Dub
 from hwamei.export.exporter import export
+from hwamei.export.replacing import check_targets
 from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish
 from hwamei.export.stream import EncodedSpeech
-from hwamei.export.targets import TrackFiles, check_targets
+from hwamei.export.targets import TrackFiles
 from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.storage import storage_errors
@@ -66,8 +67,9 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         elif is_stream:
             _stream(chunks, arguments.output, _stream_format(output, arguments.format))
         else:
-            check_targets([output], overwrite=True)
-            write_track(chunks, TrackFiles(output), Finish(), job)
+            files = TrackFiles(output)
+            check_targets(files.paths, ExportRequest(output, overwrite=arguments.force, source=source))
+            write_track(chunks, files, Finish(), job)
 
 
 def _file_flags(arguments: argparse.Namespace) -> list[str]:
@@ -136,7 +138,7 @@ def _request(
         subtitles=arguments.subtitles,
         word_times=arguments.word_times,
         by_chapter=arguments.chapters,
-        overwrite=True,
+        overwrite=arguments.force,
         source=source,
         finish=finish,
     )

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hwamei.audio.decode import read_container
-from hwamei.audio.encode import MediaFile, Tags, tag_text
+from hwamei.audio.encode import MediaFile, Tags, set_chapters, tag_text
 from hwamei.audio.formats import AUDIOBOOK, FILE_FORMATS
 from hwamei.documents.document import Document
 from hwamei.errors import Message, StorageError
 from hwamei.export.chapters import Book, Part
 from hwamei.export.drafts import drafts_of
+from hwamei.export.replacing import check_targets, is_replaceable
 from hwamei.export.request import ExportRequest, ExportResult, Finish
 from hwamei.export.resume import Ledger
-from hwamei.export.targets import TrackFiles, check_targets
+from hwamei.export.targets import TrackFiles
 from hwamei.export.track import timed_texts
 from hwamei.export.word_times import read_word_times
 from hwamei.job import Job
@@ -49,10 +50,12 @@ class _Sound:
     recipe: str
 
 
-def export_audiobook(studio: Studio, document: Document, request: ExportRequest, job: Job) -> ExportResult:
+def export_audiobook(
+    studio: Studio, document: Document, request: ExportRequest, folder: Path, job: Job
+) -> ExportResult:
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
-    check_targets(files.paths, overwrite=request.overwrite, source=request.source)
-    folder, is_timed = request.path.with_name(request.path.name + PARTS_SUFFIX), len(files.paths) > 1
+    check_targets(files.paths, request)
+    is_timed = len(files.paths) > 1
     book = Book(studio, document, request.speech, Ledger(folder), job)
     finish = Finish(loudness_lufs=request.finish.loudness_lufs)
     parts = [
@@ -60,8 +63,12 @@ def export_audiobook(studio: Studio, document: Document, request: ExportRequest,
         for number, chapter in enumerate(book.chapters, 1)
     ]
     title = request.finish.tags.title or request.path.stem
-    with drafts_of(files.paths) as drafts:
-        pending = book.unfinished(parts)
+    pending = book.unfinished(parts)
+    if altered := [
+        path for part in pending for path in part.files.paths if part.files.states[path] and not is_replaceable(path)
+    ]:
+        check_targets([*files.paths, *altered], request)
+    with drafts_of(files) as drafts:
         # An earlier book has the chapters' sound, but not the times of their words.
         kept = {} if is_timed else _unchanged(book, pending, request.path, job)
         try:
@@ -121,11 +128,12 @@ def _join(sounds: Sequence[_Sound], titles: Sequence[str], tags: Tags, path: Pat
             tick = Fraction(1, first.streams.audio[0].codec_context.sample_rate)
         recipes = (f"{sound.recipe}:{sound.count}" for sound in sounds)
         book.container.metadata.update({"media_type": "2", _RECIPES_TAG: " ".join([_RECIPES_MARK, *recipes])})
-        book.container.set_chapters(
+        set_chapters(
+            book.container,
             [
                 {"id": index, "start": start, "end": end, "time_base": tick, "metadata": {"title": tag_text(title)}}
                 for index, (title, (start, end)) in enumerate(zip(titles, itertools.pairwise(edges), strict=True))
-            ]
+            ],
         )
         position = -_PACKET_SAMPLES
         for sound in sounds:

@@ -5,13 +5,15 @@ import functools
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from hwamei import paths, storage
 from hwamei.documents.document import Chapter, Document
 from hwamei.errors import InputError, Message
+from hwamei.export.replacing import check_targets
 from hwamei.export.request import ExportRequest, ExportResult, Finish
 from hwamei.export.resume import Ledger, Recipe, finish_digest
-from hwamei.export.targets import TrackFiles, chapter_stem, check_targets, file_format
+from hwamei.export.targets import TrackFiles, chapter_stem, file_format, is_same_file
 from hwamei.export.track import Meter, write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -32,10 +34,10 @@ class Part:
     finish: Finish
 
 
-def export_chapters(studio: Studio, document: Document, request: ExportRequest, job: Job) -> ExportResult:
+def export_chapters(studio: Studio, document: Document, request: ExportRequest, folder: Path, job: Job) -> ExportResult:
     if document.cues:
         raise InputError("A subtitle file gives one track, not chapters. Export it as one file.")
-    suffix, folder, tags = file_format(request.path), request.path.with_suffix(""), request.finish.tags
+    suffix, tags = file_format(request.path), request.finish.tags
     book = Book(studio, document, request.speech, Ledger(folder), job)
     parts = []
     for number, chapter in enumerate(book.chapters, 1):
@@ -46,7 +48,9 @@ def export_chapters(studio: Studio, document: Document, request: ExportRequest, 
     pending = book.unfinished(parts)
     outdated = book.ledger.outdated([part.files for part in parts])
     targets = [path for part in pending for path in part.files.paths]
-    check_targets([*targets, *outdated], overwrite=request.overwrite, source=request.source)
+    # An outdated file that was altered stays in any case. A front end that asks first asks about deleting too.
+    check_targets(targets if request.confirmed is None else [*targets, *outdated], request)
+    outdated = [path for path in outdated if not (request.source and is_same_file(path, request.source))]
     book.make(pending)
     # Only now, so that a cancelled export leaves the earlier one to listen to.
     for path in book.ledger.discard(outdated) if outdated else ():

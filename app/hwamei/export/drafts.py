@@ -5,17 +5,19 @@ import itertools
 import os
 import shutil
 import stat
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from hwamei import storage
 from hwamei.errors import StorageError
+from hwamei.export.replacing import is_replaceable, record_export
+from hwamei.export.targets import TrackFiles, file_state
 
 
 @contextlib.contextmanager
-def drafts_of(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
+def drafts_of(files: TrackFiles) -> Iterator[dict[Path, Path]]:
     """Making the drafts at once shows a folder that cannot be written before any speech is made."""
-    drafts = {path: storage.draft_path(_past_link(path).parent) for path in paths}
+    drafts = {path: storage.draft_path(_past_link(path).parent) for path in files.paths}
     try:
         for path, draft in drafts.items():
             with storage.storage_errors(path):
@@ -24,7 +26,7 @@ def drafts_of(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
             # A file that was private stays private.
             with contextlib.suppress(OSError):
                 draft.chmod(path.stat().st_mode | stat.S_IWUSR)
-        with storage.storage_errors(paths[0]):
+        with storage.storage_errors(files.audio):
             try:
                 yield drafts
             except StorageError as error:
@@ -34,10 +36,23 @@ def drafts_of(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
                 raise
             for draft in drafts.values():
                 storage.flush_to_disk(draft)
+                record_export(draft)
+            _spare_newcomers(files, drafts)
             _put_in_place(drafts)
     finally:
         for draft in drafts.values():
             storage.remove(draft)
+
+
+def _spare_newcomers(files: TrackFiles, drafts: Mapping[Path, Path]) -> None:
+    """Keeps the export under another name if someone else has written one of its files since it was planned."""
+    for path, state in files.states.items():
+        if file_state(path) not in (state, None) and not is_replaceable(path):
+            raise StorageError(
+                "{path} was written during the export, so it is left as it is. The new file is kept as {kept}.",
+                path=path,
+                kept=_keep_numbered(drafts, files.audio.stem),
+            )
 
 
 def _put_in_place(drafts: Mapping[Path, Path]) -> None:

@@ -8,11 +8,12 @@ from collections.abc import Generator
 from hwamei.audio.formats import AUDIOBOOK
 from hwamei.documents.document import Document
 from hwamei.errors import Message
-from hwamei.export.audiobook import export_audiobook
+from hwamei.export.audiobook import PARTS_SUFFIX, export_audiobook
 from hwamei.export.chapters import export_chapters
 from hwamei.export.dubbing import Dub
+from hwamei.export.replacing import book_lock, check_targets
 from hwamei.export.request import ExportRequest, ExportResult, UnfittedCue
-from hwamei.export.targets import TrackFiles, check_targets, file_format
+from hwamei.export.targets import TrackFiles, file_format
 from hwamei.export.track import Meter, write_track
 from hwamei.export.video import check_video
 from hwamei.job import Job
@@ -31,11 +32,15 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
     if request.finish.video:
         check_video(request.finish.video, request.path)
     elif request.by_chapter and not request.span:
-        return export_chapters(studio, document, request, job)
+        folder = request.path.with_suffix("")
+        with book_lock(folder, job):
+            return export_chapters(studio, document, request, folder, job)
     elif file_format(request.path) == AUDIOBOOK and not (document.cues or request.span):
-        return export_audiobook(studio, document, request, job)
+        folder = request.path.with_name(request.path.name + PARTS_SUFFIX)
+        with book_lock(folder, job):
+            return export_audiobook(studio, document, request, folder, job)
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
-    check_targets(files.paths, overwrite=request.overwrite, source=request.source)
+    check_targets(files.paths, request)
     document = dataclasses.replace(document, cues=()) if request.span else document
     dub = Dub(studio.speech, document, request.speech, job) if document.cues else None
     chunks = dub.chunks() if dub else _speak(studio.speech, document.text, request, job)

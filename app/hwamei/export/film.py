@@ -10,7 +10,7 @@ import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.audio.decode import open_file, read_container
-from hwamei.audio.encode import open_container, tag_text
+from hwamei.audio.encode import open_container, set_chapters, tag_text
 from hwamei.audio.formats import Recipe
 from hwamei.errors import InputError
 from hwamei.export.dubbing import MAX_TRACK_HOURS
@@ -109,7 +109,7 @@ class Film:
             shift = round(self._start_s / (chapter["time_base"] or 1))
             chapter["start"], chapter["end"] = max(chapter["start"] - shift, 0), max(chapter["end"] - shift, 0)
             chapter["id"], chapter["metadata"] = number, _tags(chapter["metadata"], "title")
-        output.set_chapters(chapters)
+        set_chapters(output, chapters)
 
     def packets(self, streams: Iterable["Stream"]) -> Iterator["Packet[Any]"]:
         """Each has both of its times, which not every format stores."""

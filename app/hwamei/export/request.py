@@ -1,5 +1,6 @@
 """What an export is asked to make, and what it made."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -16,7 +17,11 @@ LONG_TEXT_CHARACTERS = 5_000
 
 
 class OutputExistsError(InputError):
-    """A file is in the way and `overwrite` is off. Nothing has been written."""
+    """Files are in the way that the export may not replace. Nothing has been written."""
+
+    def __init__(self, template: str, paths: Iterable[Path] = (), /, **values: object) -> None:
+        super().__init__(template, **values)
+        self.paths = frozenset(paths)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,9 @@ class ExportRequest:
     by_chapter: bool = False
     """A file per chapter, in a folder that has the name of `path` without its suffix."""
     overwrite: bool = False
+    """Replaces any file, and not only an empty one or one that Hwamei made and nobody has altered."""
+    confirmed: frozenset[Path] | None = None
+    """For a front end that asks first: the only files that may be replaced, whoever made them."""
     source: Path | None = None
     """The file that the text came from. It is never replaced."""
     span: Span | None = None

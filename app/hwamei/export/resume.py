@@ -49,11 +49,8 @@ class Ledger:
         return str(entry.get("recipe")) if isinstance(entry, dict) else ""
 
     def remove(self) -> None:
-        """With every file that it lists, and its folder unless that holds others."""
-        for name in self._entries:
-            for file in self._files_of(name):
-                with contextlib.suppress(OSError):
-                    self._path.with_name(file).unlink()
+        """Deletes the unaltered files that it lists, itself, and its folder unless that holds others."""
+        self._delete_unaltered(map(self._path.with_name, self.hashes()))
         with contextlib.suppress(OSError):
             self._path.unlink(missing_ok=True)
             self._path.parent.rmdir()
@@ -70,16 +67,23 @@ class Ledger:
 
     def discard(self, paths: Collection[Path]) -> list[Path]:
         """Deletes those that are still as they were exported, and returns the rest."""
-        hashes = {file: digest for name in self._entries for file, digest in self._files_of(name).items()}
-        for path in paths:
-            with contextlib.suppress(OSError):
-                if _hash(path) == hashes[path.name]:
-                    path.unlink()
+        self._delete_unaltered(paths)
         left = [path for path in paths if path.exists()]
         gone = {path.name for path in paths} - {path.name for path in left}
         self._entries = {name: entry for name, entry in self._entries.items() if name not in gone}
         self._save()
         return left
+
+    def hashes(self) -> dict[str, object]:
+        """Gives the hash that each file had when it was exported, by its name."""
+        return {file: digest for name in self._entries for file, digest in self._files_of(name).items()}
+
+    def _delete_unaltered(self, paths: Iterable[Path]) -> None:
+        hashes = self.hashes()
+        for path in paths:
+            with contextlib.suppress(OSError):
+                if file_hash(path) == hashes[path.name]:
+                    path.unlink()
 
     def _files_of(self, audio_name: str) -> dict[str, object]:
         """A ledger that was tampered with names nothing outside its folder."""
@@ -148,9 +152,9 @@ def _is_among(path: Path, others: Iterable[Path]) -> bool:
 
 
 def _hashes(files: TrackFiles) -> dict[str, str]:
-    return {path.name: _hash(path) for path in files.paths}
+    return {path.name: file_hash(path) for path in files.paths}
 
 
-def _hash(path: Path) -> str:
+def file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -2,12 +2,20 @@
 
 import html
 import itertools
+import re
 from typing import TextIO
 
 from hwamei.export.captions import captions_of
 from hwamei.export.timeline import TimedSentence
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import joined_lines
+
+# What players act on: ASS's override codes and escapes in either format; in SRT also tags, entities and a cue's arrow.
+_ASS_CODE = re.compile(r"\{(?=\\)|\\(?=[Nnh{}])")
+_SRT_CODE = re.compile(r"<(?=.*>)|&(?=#?\w+;)|--(?=>)")
+_BRACED = re.compile(r"\{.*\}")
+_WIDE_BRACES = str.maketrans("{}", "｛｝")
+_BROKEN_UP = "\\g<0>\u200b"
 
 
 class SubtitleWriter:
@@ -29,8 +37,13 @@ class SubtitleWriter:
         self._stream.flush()
 
     def _escaped(self, shown: str) -> str:
-        # SRT has no escapes, and a line with an arrow would be taken for a cue's times.
-        return html.escape(shown, quote=False) if self._is_vtt else shown.replace("-->", "--\u200b>")
+        """Keeps a player from taking the text for styling. Where there is no escape, a zero-width space is used."""
+        if self._is_vtt:
+            shown = html.escape(shown, quote=False)
+        else:
+            # Players that draw with libass hide whatever stands between plain braces.
+            shown = _SRT_CODE.sub(_BROKEN_UP, _BRACED.sub(lambda found: found[0].translate(_WIDE_BRACES), shown))
+        return _ASS_CODE.sub(_BROKEN_UP, shown)
 
     def _timestamp(self, time_s: float) -> str:
         seconds, milliseconds = divmod(round(time_s * 1000), 1000)

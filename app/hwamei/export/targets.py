@@ -1,16 +1,15 @@
-"""The names of the files that an export writes, and the checks on them before any work is done."""
+"""The names of the files that an export writes."""
 
 import contextlib
-import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hwamei.audio.formats import FILE_FORMATS
 from hwamei.errors import InputError
-from hwamei.export.request import OutputExistsError, SubtitleFormat
+from hwamei.export.request import SubtitleFormat
 
 WORD_TIMES_SUFFIX = ".words.json"
 # File systems allow 255 bytes, and Windows 260 characters for a whole path.
@@ -25,6 +24,11 @@ class TrackFiles:
     audio: Path
     subtitles: Path | None = None
     word_times: Path | None = None
+    states: dict[Path, tuple[int, int] | None] = field(default_factory=dict, init=False, compare=False)
+    """What lay at each path when the export was planned, so that a file which arrives later can be spared."""
+
+    def __post_init__(self) -> None:
+        self.states.update({path: file_state(path) for path in self.paths})
 
     @classmethod
     def beside(cls, audio: Path, subtitles: SubtitleFormat | None, word_times: bool) -> "TrackFiles":
@@ -58,17 +62,12 @@ def chapter_stem(number: int, count: int, title: str) -> str:
     return f"{number:0{max(2, len(str(count)))}} {short}".rstrip(". ")
 
 
-def check_targets(paths: Iterable[Path], *, overwrite: bool, source: Path | None = None) -> None:
-    existing = [path for path in paths if os.path.exists(path)]  # noqa: PTH110 (Path.exists can raise)
-    for path in existing:
-        if source and is_same_file(path, source):
-            raise InputError("{path} is the file being read and would be replaced. Choose another name.", path=path)
-        if not path.is_file():
-            raise InputError("{path} is a folder or a device, not a file. Choose another name.", path=path)
-    if len(existing) == 1 and not overwrite:
-        raise OutputExistsError("{path} already exists.", path=existing[0])
-    if existing and not overwrite:
-        raise OutputExistsError("{count} files already exist, such as {path}.", count=len(existing), path=existing[0])
+def file_state(path: Path) -> tuple[int, int] | None:
+    """Gives the size and modification time, or None if there is no such file."""
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
+    return None
 
 
 def is_same_file(first: Path, second: Path) -> bool:

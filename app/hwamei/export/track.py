@@ -31,7 +31,7 @@ def write_track(
     """No file is replaced until all of them are whole. The chunks' offsets point into `document`."""
     video = DubbedVideo(finish.video, files.audio, finish, document.cues, job) if finish.video else None
     audio_format = "" if video else file_format(files.audio)
-    with drafts_of(files.paths) as drafts, contextlib.ExitStack() as stack:
+    with drafts_of(files) as drafts, contextlib.ExitStack() as stack:
         draft = drafts[files.audio]
         listeners = [stack.enter_context(timed_texts(files, drafts, document.text, finish))]
         rate_hz, chunks = with_rate(chunks)

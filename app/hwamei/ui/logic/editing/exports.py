@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -32,12 +33,14 @@ class Exports(QObject):
         self._notices = notices
         self._next_check: Callable[[], None] | None = None
 
-    def start(self, document: Document, request: ExportRequest) -> None:
+    def start(self, document: Document, request: ExportRequest, confirmed: frozenset[Path] = frozenset()) -> None:
+        """Exports in the background. It asks before replacing any file that is not among the `confirmed`."""
+
         def work(job: Job) -> ExportResult | OutputExistsError:
             from hwamei.export.exporter import export
 
             try:
-                return export(self._studio, document, request, job)
+                return export(self._studio, document, replace(request, confirmed=confirmed), job)
             except OutputExistsError as error:
                 return error
 
@@ -47,7 +50,7 @@ class Exports(QObject):
                     self.cues_judged.emit(document, result.unfitted_cues)
                 self._report_saved(request, result)
             else:
-                again = partial(self.start, document, replace(request, overwrite=True))
+                again = partial(self.start, document, request, confirmed | result.paths)
                 self._notices.post(Notice(result.message, is_problem=True, offer=Message("Replace"), accept=again))
 
         title = Message("Exporting {name}", name=request.path.name)
