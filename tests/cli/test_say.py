@@ -161,7 +161,7 @@ def test_a_closed_pipe_ends_it_quietly(spawn):
 def test_an_interruption_leaves_the_old_file_and_nothing_else(spawn, tmp_path, number, text):
     old = tmp_path / "out.mp3"
     old.write_text("old")
-    process = spawn("say", text, "-o", old)
+    process = spawn("say", text, "-o", old, "--force")
     wait_until(lambda: any(tmp_path.glob("*.part")))
     # Past its imports: interrupted in one, Python itself may leave a file open, and warn of that.
     wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
