@@ -3,6 +3,7 @@ import html
 import subprocess
 import sys
 import textwrap
+import threading
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -118,3 +119,21 @@ def test_the_table_of_formats_loads_no_reader():
     code = "import sys, hwamei.documents.formats; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"chardet", "markdown_it", "pypdfium2", "selectolax", "zipfile"}.isdisjoint(loaded)
+
+
+def test_a_file_opens_though_the_first_wait_for_it_ends_at_once(tmp_path, monkeypatch):
+    """As it may beside a busy thread. A reader that never got its request would wait for ever."""
+    communicate, timeouts_s = subprocess.Popen.communicate, [0]
+
+    def delayed(child, *request, timeout):
+        return communicate(child, *request, timeout=timeouts_s.pop() if timeouts_s else timeout)
+
+    monkeypatch.setattr(subprocess.Popen, "communicate", delayed)
+    (tmp_path / "a.md").write_text("Hello.")
+    job = Job()
+    watchdog = threading.Timer(60, job.cancel)
+    watchdog.start()
+    try:
+        assert read_document(tmp_path / "a.md", job=job).text == "Hello."
+    finally:
+        watchdog.cancel()

@@ -9,6 +9,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,9 @@ _POLL_S = 0.03
 
 def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Document:
     request = json.dumps([kind.module, str(source.path), source.encoding, source.language]).encode()
-    with _start() as child:
+    with _start(request) as child:
         try:
-            reply, complaint = _wait(child, request, max_cpu_s, source.job)
+            reply, complaint = _wait(child, max_cpu_s, source.job)
         finally:
             if child.poll() is None:
                 _kill(child)
@@ -72,20 +73,25 @@ def _as_message(fields: dict[str, Any]) -> object:
     return fields if template is None else Message(template, **fields["values"])
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(request: bytes) -> subprocess.Popen[bytes]:
     command, environment = [sys.executable, "-P", "-m", __name__], dict(os.environ)
     if unpacked := getattr(sys, "_MEIPASS", None):
         # The frozen build's launcher calls `serve`. It has taken the build's libraries out of this environment.
         command, environment["LD_LIBRARY_PATH"] = [sys.executable, "--read-isolated"], unpacked
     pipe, no_console = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, creationflags=no_console)
+    # Not through `communicate`, which stops sending for good once it has timed out (CPython issue 141473).
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write(request)
+        stdin.seek(0)
+        return subprocess.Popen(
+            command, stdin=stdin, stdout=pipe, stderr=pipe, env=environment, creationflags=no_console
+        )
 
 
-def _wait(child: subprocess.Popen[bytes], request: bytes | None, max_cpu_s: int, job: Job) -> tuple[bytes, bytes]:
+def _wait(child: subprocess.Popen[bytes], max_cpu_s: int, job: Job) -> tuple[bytes, bytes]:
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            return child.communicate(request, timeout=_POLL_S)
-        request = None
+            return child.communicate(timeout=_POLL_S)
         job.check()
         with contextlib.suppress(psutil.Error):
             family = _family(child)
