@@ -32,9 +32,25 @@ def test_stray_zeros_and_the_end_mark_of_dos_are_dropped():
     assert decode(b"An ordinary line with a\x00 fault in it.\x1a").text == "An ordinary line with a fault in it."
 
 
-def test_a_long_text_may_be_ascii_until_its_end():
-    text = "Plain words.\n" * 20_000 + "你好"
-    assert decode(text.encode()).text == text
+@pytest.mark.parametrize("plain", ["Plain words.\n" * 17_000, "One long line. " * 70_000], ids=["lines", "line"])
+@pytest.mark.parametrize(
+    ("end", "encoding"),
+    [
+        ("你好", "utf-8"),
+        ("It’s £5", "cp1252"),
+        ("今天天气很好，我们去公园吧。", "gbk"),
+        ("今天天氣很好，我們去公園吧。", "big5"),
+    ],
+)
+def test_a_long_text_may_be_ascii_until_its_end(plain, end, encoding):
+    assert decode((plain + end).encode(encoding)).text[len(plain) :] == end
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_damaged_byte_far_into_a_book_costs_one_character(encoding):
+    text = "小雨推开门，看见院子里落满了叶子。\n" * 10_000
+    decoded = decode(text.encode(encoding) + b"\xff\n")
+    assert (decoded.text == text + "\ufffd\n", "line 10001" in str(decoded.damage)) == (True, True)
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64", "idna"])

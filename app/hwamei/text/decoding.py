@@ -22,6 +22,7 @@ ENCODINGS = ("utf-8", "utf-16", *_LEGACY_TITLES)
 """Those worth offering. Any other codec of Python's may be named too."""
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_MIDDLE_OF_ASCII = re.compile(rb"[\t-~](?<=[\t-~]{16})[\t-~]*(?=[\t-~]{16})")
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,11 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     codec = codec_name(encoding) if encoding else detect(data)
     # Files that were joined carry a mark at each seam, and DOS ended a file with Ctrl-Z.
     text = data.decode(codec, "replace").replace("\ufeff", "").rstrip("\x1a\x00")
-    if text.count("\x00") * 20 > len(text):
+    if text.count("\x00") * 20 > len(text) or (not encoding and text.count("\ufffd") * 3 > len(text) > 20):
         raise _not_text()
     text = text.replace("\x00", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    legacy, title = "" if codec.startswith("utf-") else codec, title_of(codec)
+    is_unicode = codec.startswith("utf-") or (not encoding and text.isascii())
+    legacy, title = "" if is_unicode else codec, title_of(codec)
     guess = damage = None
     if legacy and not encoding:
         guess = Message("The text was read as {encoding}. If it looks wrong, choose another encoding.", encoding=title)
@@ -96,15 +98,18 @@ def read_limited(path: Path, limit_bytes: int) -> bytes:
 
 
 def detect(data: bytes, legacy: Iterable[str] = tuple(_LEGACY_TITLES)) -> str:
-    """Unicode or one of `legacy`. Among all that chardet knows, a short English text passes for Latvian."""
+    """Returns the encoding of `data`: Unicode, the one that its markup declares, or one of `legacy`."""
     import chardet
+    from chardet.pipeline.markup import iter_declarations
 
-    # chardet takes terminal colours and Ctrl-Z for signs of a binary file.
-    sample = re.sub(rb"\x1b\[[0-9;]*[mK]", b"", data[: chardet.DEFAULT_MAX_BYTES + 1]).removesuffix(b"\x1a")
-    found = chardet.detect(sample, include_encodings=[*_UNICODE, *legacy], compat_names=False)["encoding"]
-    if found is None:
-        raise _not_text()
-    return "utf-8" if found == "ascii" else codecs.lookup(found).name
+    # Among all the encodings that chardet knows, a short English text passes for Latvian.
+    declared = [found.encoding for found in iter_declarations(data) if found.encoding]
+    # Whatever its `max_bytes`, chardet scores only 16 kB. Long runs of ASCII would keep it from the bytes that tell.
+    evidence = data if declared else _MIDDLE_OF_ASCII.sub(b"", data)
+    found = chardet.detect(
+        evidence, include_encodings=[*_UNICODE, *legacy, *declared], prefer_superset=True, compat_names=False
+    )
+    return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 def _not_text() -> InputError:
