@@ -45,8 +45,22 @@ def test_substation_gives_only_its_dialogue(tmp_path):
         * 2
     )
     assert cues(tmp_path, "a.ssa", content) == [(1, 3.25, "Well, yes, no")]
-    with pytest.raises(InputError, match="line 12"):
-        opened(tmp_path, "a.ass", content + "Dialogue: 0,soon,later,,Hi")
+    assert cues(tmp_path, "a.ass", content + "Dialogue: 0,soon,later,,Hi")[-1] == (3.25, 8.25, "Hi")
+
+
+@pytest.mark.parametrize(
+    ("times", "mended"),
+    [
+        ("00:00:02,000 --> 00:00:01,950", (2, 3)),
+        ("00:00:02,000 --> soon", (2, 3)),
+        ("01:00:02,000 --> 00:00:02,900", (1.9, 2.9)),
+        ("-00:00:02,000 --> 00:00:02,900", (1.9, 3)),
+    ],
+)
+def test_a_cue_with_faulty_times_keeps_its_words_with_a_notice(tmp_path, times, mended):
+    content = subrip("One.", "Two.", "Three.").replace("00:00:02,000 --> 00:00:02,900", times)
+    assert cues(tmp_path, "a.srt", content) == [(1, 1.9, "One."), (*mended, "Two."), (3, 3.9, "Three.")]
+    assert "backwards: 1, the first number 2." in opened(tmp_path, "a.srt", content)[1][0]
 
 
 def test_lyrics_last_until_the_next_time(tmp_path):
@@ -86,6 +100,8 @@ def test_only_the_words_of_a_cue_are_spoken(tmp_path):
         ("几点了？\n-8点", "几点了？\n8点"),
         ("[音乐] 你好（笑）", "你好"),
         ("(door slams) MAN 2 (V.O.): Who is it?", "Who is it?"),
+        ("[tense music playing]\nRun!", "Run!"),
+        ("I was [laughs] so late. [Applause]", "I was so late."),
         ("- [sighs]\n- (LAUGHS) Fine.", "Fine."),
     ],
 )
@@ -106,11 +122,59 @@ def test_dashes_sounds_and_labels_are_silent(tmp_path, text, said):
         "(I was lying)",
         "The agency (NASA) agreed.",
         "（东京）",
+        "Press [Enter] to go on.",
+        "[Enter]",
+        "[Settings] opens the menu.",
+        "Click [Music], then [Play].",
+        "Choose [Add music]",
+        "点击【设置】，再点【保存】。",
+        "【音乐】在左边",
+        "点击【音乐】",
+        "【第一章】",
+        "Use list[index] or sounds[music] here.",
+        "He [the president] said so.",
+        "Take it (unless pregnant) daily.",
+        "(Kids under five) go free.",
+        "The treaty (UNCLOS) applies.",
+        "(OPTIONAL) Add salt.",
+        "PDF: A format.",
+        "NEVER: Do that.",
+        "USB: plug it in.",
         "[[voice Jo]] 银[[行|hang2]] 【【停顿 1秒】】",
     ],
 )
 def test_words_that_only_look_like_those_are_kept(tmp_path, text):
     assert spoken(tmp_path, text, "Fine.")[0] == text
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Step 1: Open the lid.", "Day 2: We leave.", "Never: do that.", "Monday: closed.", "Tuesday: open."],
+        ["Pros: Cheap.", "Cons: Slow.", "Pros: Light.", "Cons: Loud.", "Monday: Shut.", "Monday: Open."],
+        ["Paris: The city of light.", "London: The big smoke."],
+        ["优点：便宜", "缺点：太慢", "优点：很轻", "周一：休息", "步骤一：开盖", "温馨提示：小心烫"],
+    ],
+)
+def test_headings_before_a_colon_are_spoken_however_many_there_are(tmp_path, texts):
+    assert spoken(tmp_path, *texts) == texts
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [("pip install numpy", "python main.py"), ("Visual Studio Code", "Ctrl+S"), ("for i in range(3):", "ls -a")],
+)
+def test_commands_and_names_under_chinese_are_no_translation(tmp_path, lines):
+    assert spoken(tmp_path, *(f"然后运行\n{line}" for line in lines)) == [f"然后运行 {line}" for line in lines]
+
+
+def test_names_that_recur_are_labels(tmp_path):
+    assert spoken(tmp_path, "Alice: Hi.", "Bob: Hello.", "Alice: Bye.", "Always: Go.") == [
+        "Hi.",
+        "Hello.",
+        "Bye.",
+        "Always: Go.",
+    ]
 
 
 def test_names_are_labels_where_the_file_makes_a_habit_of_them(tmp_path):

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from hwamei.documents.document import MAX_CHARACTERS, Cue, Document, too_long
+from hwamei.documents.formats.annotations import is_role, is_sound, may_be_person
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.text.markdown import unescape
 from hwamei.text.markup import without_markup
-from hwamei.text.scripts import HAN, HAN_CHARACTER, joined_lines, word_set
+from hwamei.text.scripts import HAN, HAN_CHARACTER, joined_lines
 from hwamei.text.sentences.speakers import is_name
 
 _STYLING = re.compile(
@@ -23,20 +24,18 @@ _NEXT_SPEAKER = re.compile(rf"(?<=[.?!…。？！\"”{HAN}])\s+(?=[-–—－]
 _SPACED_CHINESE = re.compile(f"[{HAN}] [{HAN}]")
 _BELOW_ZERO = re.compile(r"[-–][0-9.]+ ?(?:[°℃度]|degrees)")
 # Hwamei's own markup has two brackets.
-_SQUARE = re.compile(
-    r"(?<![\[【])[\[【［](?![\[【])(?=[^\[\]【】]{0,80}[^\W\d])[^\[\]【】［］]{2,80}[\]】］](?![\]】(])[:：]?"
-)
-_ROUND = re.compile(r"[(（](?=[^()（）]*[^\W\d])([^()（）.,!?。，！？]{1,40})[)）][:：]?")
+_BRACKETS = re.compile(r"(?<![\[【])[\[【［(（]([^\[\]【】［］()（）]{1,80})[\]】］)）](?![\]】])[:：]?")
+_OPENS_SENTENCE = re.compile(r"(?:\A|[.!?…。！？\]】)）])\s*\Z")
 _LABEL = re.compile(
     rf"(?:(?P<name>[A-Z][A-Za-z.'’-]{{0,20}}(?: (?:[A-Z][A-Za-z.'’-]{{0,20}}|#?[0-9]{{1,2}})){{0,2}})"
     rf"|(?P<chinese>[{HAN}]{{1,4}}[A-Z0-9]?))(?: ?[(（][^()（）]{{1,30}}[)）])? ?(?::(?=\s|\Z|[{HAN}])|：)\s*"
 )
-_SINGERS = word_set("男 女 合 旁白 画外音 畫外音 Narrator Man Woman")
-_NAMES_A_SOUND = re.compile(
-    r"[a-z]{2}(?:ing|s)\b|music|applause|laughter|silence|inaudible|indistinct|音乐|音樂|[声聲笑哭响響]|叹气|嘆氣|咳嗽|鼓掌",
+_CODE = re.compile(r"[=_{}\\]|\w\(|\w\.[a-z]{2,4}\b|(?:\A|\s)(?:--?[a-z]|[.~]?/\w|[$>] )")
+_ENGLISH_PROSE = re.compile(
+    r"[.!?,…]\W*\Z|['’](?:s|t|m|re|ll|ve|d)\b|\b(?:the|an?|I|you|he|she|it|we|they|me|my|your|his|her|is|are|was|were|be"
+    r"|do|have|to|of|in|on|at|for|with|and|but|not|no|yes|this|that|what|who|why|how|hello|hi|thanks|good|please|sorry)\b",
     re.I,
 )
-_PRONOUN = re.compile(r"(?i:\b(?:I|you|we|me|my|your|it|this|that|is|was|yes)\b)|[我你]")
 _LEAST_BILINGUAL_SHARE = 1 / 3
 _EXAMPLES = 3
 _MOST_LAYERS = 4
@@ -51,14 +50,14 @@ class Subtitle:
     lines: list[str] = field(default_factory=list)
 
 
-def spoken_document(subtitles: list[Subtitle], language: str | None, job: Job, is_lyrics: bool) -> Document:
+def spoken_document(subtitles: list[Subtitle], language: str | None, job: Job) -> Document:
     """Each cue becomes a paragraph. Cues with no words are left out."""
     # A line of lyrics may be sung any number of times.
     if sum(len(line) for subtitle in subtitles for line in subtitle.lines) > MAX_CHARACTERS:
         raise too_long()
     subtitles = _merged(subtitles)
     languages = _keep_one_language(subtitles, language, job)
-    script = _Script(subtitles, is_lyrics)
+    script = _Script(subtitles)
     paragraphs: list[str] = []
     cues: list[Cue] = []
     position = 0
@@ -102,6 +101,9 @@ def _keep_one_language(subtitles: list[Subtitle], wanted: str | None, job: Job) 
     paired = [subtitle for subtitle in subtitles if {"zh", "en"} <= set(map(_language, subtitle.lines))]
     if not paired or (wanted is None and len(paired) < _LEAST_BILINGUAL_SHARE * len(subtitles)):
         return ()
+    # Under Chinese, a line in Latin letters may be a command or a product's name rather than a translation.
+    if wanted is None and 2 * sum(any(map(_is_english_prose, subtitle.lines)) for subtitle in paired) < len(paired):
+        return ()
     on_top = Counter(next(filter(None, map(_language, subtitle.lines))) for subtitle in paired).most_common()[0][0]
     kept, other = ("zh", "en") if (wanted or on_top) == "zh" else ("en", "zh")
     for subtitle in paired:
@@ -109,12 +111,22 @@ def _keep_one_language(subtitles: list[Subtitle], wanted: str | None, job: Job) 
         languages = list(map(_language, subtitle.lines))
         for index in range(1, len(languages)):
             languages[index] = languages[index] or languages[index - 1]
-        subtitle.lines = [line for line, its in zip(subtitle.lines, languages, strict=True) if its != other]
+        subtitle.lines = [
+            line for line, its in zip(subtitle.lines, languages, strict=True) if its != other or _is_command(line)
+        ]
     if wanted is None and kept == "zh":
         job.notify(Message("The subtitles are in Chinese and English. The Chinese was taken."))
     elif wanted is None:
         job.notify(Message("The subtitles are in Chinese and English. The English was taken."))
     return kept, other
+
+
+def _is_english_prose(line: str) -> bool:
+    return _language(line) == "en" and _ENGLISH_PROSE.search(line) is not None and not _is_command(line)
+
+
+def _is_command(line: str) -> bool:
+    return line.isascii() and not line[:1].isupper() and _CODE.search(line) is not None
 
 
 def _language(line: str) -> str:
@@ -124,37 +136,44 @@ def _language(line: str) -> str:
 
 
 class _Script:
-    def __init__(self, subtitles: list[Subtitle], is_lyrics: bool) -> None:
+    """Takes sounds and speakers' names out of a file's cues, and lists them in `left_out`."""
+
+    def __init__(self, subtitles: list[Subtitle]) -> None:
         self.left_out: list[str] = []
-        self._is_lyrics = is_lyrics
-        openings = (_LABEL.match(turn) for subtitle in subtitles for turn in _turns(subtitle.lines))
-        self._label_counts = Counter(name for label in openings if label and (name := _name(label)))
-        # Where labels are the file's habit, one that occurs once is a speaker too.
-        self._is_labelled = not is_lyrics and self._label_counts.total() >= max(2, len(subtitles) / 3)
+        turns = (turn for subtitle in subtitles for turn in _turns(subtitle.lines))
+        counts = Counter(name for turn in turns if (label := _LABEL.match(turn)) and (name := _name(label)))
+        people = {name for name in counts if may_be_person(name)}
+        self._recurring = {name for name in people if counts[name] > 1}
+        # Where labels are the file's habit, a Chinese name that occurs once is a speaker too.
+        if sum(counts[name] for name in people) >= max(2, len(subtitles) / 3):
+            self._recurring |= {name for name in people if not name.isascii() or self._recurring}
 
     def spoken(self, lines: list[str]) -> str:
-        """A line for each speaker."""
+        """Returns the words of a cue, with a line for each speaker."""
+        lines = [self._without_sounds(line) if _BRACKETS.fullmatch(line) else line for line in lines]
         turns = [self._without_label(self._without_sounds(turn)) for turn in _turns(lines)]
         return "\n".join(turn for turn in map(self._without_sounds, turns) if re.search(r"\w", turn))
 
     def _without_sounds(self, turn: str) -> str:
-        def round_brackets(found: re.Match[str]) -> str:
-            # They also hold asides and whispers, which are spoken.
-            is_sound = not found.start() and _NAMES_A_SOUND.search(found[1]) and not _PRONOUN.search(found[1])
-            is_shouted = found[1].isupper() and (not found.start() or len(found[1]) > 5) and not turn.isupper()
-            is_all_capitals = found[1].isupper() and found[0] == turn
-            is_chinese_sound = not found[1].isascii() and re.fullmatch(".{0,3}(?:[声聲笑]|音[乐樂])", found[1])
-            return self._leave_out(found) if is_sound or is_shouted or is_all_capitals or is_chinese_sound else found[0]
+        def shown(found: re.Match[str]) -> str:
+            before, after = turn[max(found.start() - 20, 0) : found.start()], turn[found.end() : found.end() + 20]
+            # A button's name is a word of its sentence: Click [Music], 【音乐】在左边.
+            is_apart = _OPENS_SENTENCE.search(before) and not re.match(rf" [a-z]|[{HAN}，,]", after)
+            is_name_of_thing = found[0][0] not in "(（" and (found[1].istitle() or not found[1].isascii())
+            is_attached = re.search(r"[A-Za-z0-9]\Z", before) or after.startswith("(")
+            if is_sound(found[1]) and not is_attached and (is_apart or not is_name_of_thing):
+                return self._leave_out(found)
+            return found[0]
 
-        turn = _SQUARE.sub(self._leave_out, turn)
-        return joined_lines((turn if self._is_lyrics else _ROUND.sub(round_brackets, turn)).split("\n"))
+        return joined_lines(_BRACKETS.sub(shown, turn).split("\n"))
 
     def _without_label(self, turn: str) -> str:
         label = _LABEL.match(turn)
-        if not label or not (name := _name(label)):
+        # Speech begins a sentence, whereas what a heading introduces goes on in lower case.
+        if not label or not (name := _name(label)) or turn[label.end() :][:1].islower():
             return turn
-        is_capitals = bool(label["name"]) and name.isupper() and not turn.isupper()
-        if is_capitals or name in _SINGERS or self._is_labelled or self._label_counts[name] > 1:
+        is_capitals = name.isascii() and name.isupper() and not turn.isupper() and may_be_person(name)
+        if is_capitals or is_role(name) or name in self._recurring:
             self._leave_out(label)
             return turn[label.end() :]
         return turn

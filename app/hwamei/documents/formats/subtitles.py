@@ -1,13 +1,14 @@
 """SubRip, WebVTT, ASS/SSA and LRC, as editors and people really write them. The content tells which it is."""
 
 import itertools
+import math
 import re
 from dataclasses import replace
 
 from hwamei.documents.document import Document
 from hwamei.documents.formats.dialogue import Subtitle, spoken_document
 from hwamei.documents.formats.source import SourceFile
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.job import Job
 
 MAX_CUES = 100_000
@@ -24,7 +25,7 @@ _ASS_FIELDS = ("layer", "start", "end", "style", "name", "marginl", "marginr", "
 _ASS_DRAWING = re.compile(r"\{[^{}]*\\p[1-9][^{}]*+\}.*?(?=\{[^{}]*\\p0|\Z)")
 _LRC_TIME = re.compile(r"\[(?:([0-9]{1,2}):(?=[0-9]+:[0-9]+\.))?([0-9]{1,3}):([0-9]{1,2})(?:[.:,]([0-9]{1,3}))?\] ?")
 _LRC_TAG = re.compile(r"\[([a-z#]{1,12}):(.*)\]", re.I)
-_LAST_LYRIC_S = 5.0
+_LONGEST_UNTIMED_S = 5.0
 
 
 def read(source: SourceFile) -> Document:
@@ -36,17 +37,18 @@ def parse_subtitles(text: str, language: str | None = None, job: Job | None = No
         raise _too_many()
     lines = [line.strip() for line in text.split("\n")]
     facts: dict[str, str] = {}
-    is_lyrics = False
     if _ASS_SECTION.search(text):
         subtitles = _substation(lines)
     elif text.lstrip().startswith("WEBVTT"):
         subtitles = _webvtt(text.split("\n"))
     elif not (subtitles := _subrip(lines)):
         facts = {tag[1].lower(): tag[2].strip() for line in lines if (tag := _LRC_TAG.fullmatch(line))}
-        subtitles, is_lyrics = _lyrics(lines, facts.get("offset", "")), True
+        subtitles = _lyrics(lines, facts.get("offset", ""))
     if len(subtitles) > MAX_CUES:
         raise _too_many()
-    document = spoken_document(subtitles, language, job or Job(), is_lyrics)
+    job = job or Job()
+    _mend_times(subtitles, job)
+    document = spoken_document(subtitles, language, job)
     if not document.cues:
         raise InputError("No subtitles with words were found. Each needs its times, then its text.")
     return replace(document, title=facts.get("ti", ""), author=facts.get("ar", ""))
@@ -55,13 +57,11 @@ def parse_subtitles(text: str, language: str | None = None, job: Job | None = No
 def _subrip(lines: list[str]) -> list[Subtitle]:
     subtitles: list[Subtitle] = []
     pending: list[str] = []
-    for line_number, line in enumerate(lines, 1):
-        if timing := _TIMING.fullmatch(line):
+    for line in lines:
+        if (timing := _TIMING.fullmatch(line)) or _BROKEN_TIMING.match(line[:100]):
             number = _take_number(pending, is_first=not subtitles)
-            subtitles.append(_timed(len(subtitles) + 1 if number is None else number, timing, line_number))
+            subtitles.append(_timed(len(subtitles) + 1 if number is None else number, timing, line))
             pending = subtitles[-1].lines
-        elif _BROKEN_TIMING.match(line[:100]):
-            raise _unreadable_times(line_number, "00:00:01,000 --> 00:00:03,000")
         else:
             pending.append(line)
     return subtitles
@@ -91,18 +91,18 @@ def _webvtt(lines: list[str]) -> list[Subtitle]:
 def _substation(lines: list[str]) -> list[Subtitle]:
     subtitles: list[Subtitle] = []
     fields = list(_ASS_FIELDS)
-    for line_number, line in enumerate(lines, 1):
+    for line in lines:
         kind, _, content = line.partition(":")
         if kind.lower() == "format" and "text" in (named := content.lower().replace(" ", "").split(",")):
             fields = named
         elif kind.lower() == "dialogue":
             event = dict(zip(fields, content.split(",", len(fields) - 1), strict=False))
             timing = _TIMING.fullmatch(f"{event.get('start', '').strip()} --> {event.get('end', '').strip()}")
-            if not timing or "text" not in event:
-                raise _unreadable_times(line_number, "Dialogue: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,Text")
-            subtitles.append(_timed(len(subtitles) + 1, timing, line_number))
+            subtitles.append(_timed(len(subtitles) + 1, timing, event.get("start", "").strip()))
+            # A line that lacks some fields still ends with its text.
+            text = event.get("text", content.rpartition(",,")[2])
             # Here braces hold comments as well as styling.
-            subtitles[-1].lines = [re.sub(r"\{[^{}]*\}", "", _ASS_DRAWING.sub("", event["text"])).replace("\\n", "\\N")]
+            subtitles[-1].lines = [re.sub(r"\{[^{}]*\}", "", _ASS_DRAWING.sub("", text)).replace("\\n", "\\N")]
     return subtitles
 
 
@@ -123,16 +123,39 @@ def _lyrics(lines: list[str], offset_ms: str) -> list[Subtitle]:
     starts_s = sorted({start_s for start_s, _ in sung})
     ends_s = dict(itertools.pairwise(starts_s))
     return [
-        Subtitle(number, start_s, ends_s.get(start_s, round(start_s + _LAST_LYRIC_S, 3)), words)
+        Subtitle(number, start_s, ends_s.get(start_s, round(start_s + _LONGEST_UNTIMED_S, 3)), words)
         for number, (start_s, words) in enumerate(sorted(sung, key=lambda each: each[0]), 1)
     ]
 
 
-def _timed(number: int, timing: re.Match[str], line_number: int) -> Subtitle:
-    start_s, end_s = _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:])
-    if end_s < start_s:
-        raise InputError("The subtitle at line {line} ends before it starts. Fix its times.", line=line_number)
-    return Subtitle(number, start_s, end_s)
+def _timed(number: int, timing: re.Match[str] | None, written: str) -> Subtitle:
+    """Makes a subtitle with no text yet. An unreadable time is NaN, though `written` may still give the start."""
+    if timing:
+        return Subtitle(number, _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:]))
+    start = re.match(_TIME, written)
+    return Subtitle(number, _seconds(*start.groups()) if start else math.nan, math.nan)
+
+
+def _mend_times(subtitles: list[Subtitle], job: Job) -> None:
+    """Fits each subtitle whose times are unreadable or run backwards between its neighbours, with a notice."""
+    faulty = [index for index, subtitle in enumerate(subtitles) if not subtitle.start_s <= subtitle.end_s]
+    for index in faulty:
+        subtitle, earliest_s = subtitles[index], subtitles[index - 1].end_s if index else 0
+        next_start_s = subtitles[index + 1].start_s if index + 1 < len(subtitles) else math.nan
+        if math.isnan(subtitle.start_s) or subtitle.start_s > next_start_s >= earliest_s:
+            subtitle.start_s = earliest_s
+        if not subtitle.start_s < subtitle.end_s:
+            latest_s = round(subtitle.start_s + _LONGEST_UNTIMED_S, 3)
+            subtitle.end_s = next_start_s if subtitle.start_s < next_start_s < latest_s else latest_s
+    if faulty:
+        job.notify(
+            Message(
+                "Subtitles whose times are unreadable or run backwards: {count}, the first number {number}. "
+                "They were fitted between their neighbours.",
+                count=len(faulty),
+                number=subtitles[faulty[0]].number,
+            )
+        )
 
 
 def _take_number(lines: list[str], is_first: bool) -> int | None:
@@ -149,12 +172,6 @@ def _take_number(lines: list[str], is_first: bool) -> int | None:
 
 def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
     return round(int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds) + float(f"0.{fraction or 0}"), 3)
-
-
-def _unreadable_times(line_number: int, example: str) -> InputError:
-    return InputError(
-        "The times at line {line} cannot be read. Write it like {example}", line=line_number, example=example
-    )
 
 
 def _too_many() -> InputError:
