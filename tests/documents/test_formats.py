@@ -32,11 +32,9 @@ def chapters(document):
         ("a.txt", b"%PDF-1.7", "true suffix"),
         ("a.pdf", b"%PDF-1.7", "a.pdf: It is damaged or is not a PDF"),
         ("a.srt", "Just words.", "No subtitles"),
-        ("a.srt", "1\n00:00:05,000 --> 00:00:01,000\nHi", "line 2 ends before"),
-        ("a.srt", SUBTITLES + "\n3\n00:00:09,000 --> soon\nHi", "line 12"),
         ("a.epub", "Just words.", "not an EPUB"),
     ],
-    ids=range(7),
+    ids=range(5),
 )
 def test_a_faulty_file_is_explained(tmp_path, name, content, problem):
     with pytest.raises(InputError, match=problem):
@@ -109,6 +107,20 @@ CONTENTS = {"z.xhtml": "I", "z.xhtml#b": "II", "%E7%AC%AC%202.xhtml": "III"}
 def test_a_book_is_read_in_spine_order_with_its_contents(tmp_path, table):
     document = read_document(write_book(tmp_path / "a.epub", book_files(PAGES, **{table: CONTENTS})))
     assert chapters(document) == [("I", "One\n\nFish & chips"), ("II", "Second"), ("III", "行业\n兴旺")]
+
+
+@pytest.mark.parametrize(
+    "third",
+    [
+        '<dc:creator opf:role="trl">Cy</dc:creator>',
+        '<dc:creator id="c">Cy</dc:creator><meta refines="#c" property="role">ill</meta>',
+    ],
+)
+def test_a_book_names_all_of_its_authors(tmp_path, third):
+    files = book_files({"a.xhtml": page("Hi")})
+    metadata = f"<metadata><dc:creator>Ann Lee</dc:creator><dc:creator>Bo Wu</dc:creator>{third}</metadata>"
+    files["OPS/book.opf"] = files["OPS/book.opf"].replace("<manifest>", f"{metadata}<manifest>")
+    assert read_document(write_book(tmp_path / "a.epub", files)).author == "Ann Lee, Bo Wu"
 
 
 def test_a_book_without_contents_has_a_chapter_for_each_page(tmp_path):

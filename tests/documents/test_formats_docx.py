@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,73 @@ def test_only_what_is_shown_with_the_changes_accepted_is_read(tmp_path):
         + paragraph(f"<w:r><AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent></w:r>")
     )
     assert word(tmp_path, body).text.split("\n\n") == ["It rose on", "page 3", "Controlled", "Boxed"]
+
+
+def symbol(code, font="Symbol"):
+    return f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+
+
+def in_symbol_font(text):
+    return run(text, '<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>')
+
+
+def placed(text, position):
+    return run(text, f'<w:vertAlign w:val="{position}script"/>')
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (run("50 ") + symbol("F06D") + run("g at ") + symbol("F02D") + run("20") + symbol("00B0"), "50 µg at −20°"),
+        (
+            run("5") + in_symbol_font("\uf0b1") + run("2 ") + in_symbol_font("m") + run("g ") + in_symbol_font("³"),
+            "5±2 µg ≥",
+        ),
+        (run("5 k") + run("W", '<w:rStyle w:val="greek"/>'), "5 kΩ"),
+        (run("A ") + symbol("F0E0", "Wingdings") + run(" B ") + symbol("2264", "Arial"), "A → B ≤"),
+        (run("1") + placed("1", "super") + run("/") + placed("2", "sub") + run(" cups"), "1 1/2 cups"),
+        (run("log") + placed("2", "sub") + run("8"), "log₂8"),
+    ],
+)
+def test_symbols_are_read_as_they_are_shown(tmp_path, content, text):
+    styles = '<w:style w:styleId="greek"><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr></w:style>'
+    assert word(tmp_path, paragraph(content), styles).text == text
+
+
+@pytest.mark.parametrize(
+    ("equation", "text"),
+    [
+        ("<rad><deg/><e>2</e></rad>", "√2"),
+        ("<rad><deg/><e>x+1</e></rad>y", "√(x+1) y"),
+        ("<rad><deg>3</deg><e>8</e></rad>", r"$\sqrt[3]{8}$"),
+        ("3<d><e>4+5</e></d>", "3(4+5)"),
+        ('<d><dPr><begChr val="|"/><endChr val="|"/></dPr><e>x</e></d>', "|x|"),
+        ("1<f><num>1</num><den>2</den></f>", "1 1/2"),
+        ("<f><num>1</num><den>2<sSup><e>x</e><sup>2</sup></sSup></den></f>", r"$\frac{1}{2x^{2}}$"),
+        ("<sSubSup><e>x</e><sub>1</sub><sup>2</sup></sSubSup>", "x_1^2"),
+        ('<nary><naryPr><chr val="∑"/></naryPr><sub>i=1</sub><sup>n</sup><e>i</e></nary>', r"$\sum_{i=1}^{n} i$"),
+        ("<f><num>π</num><den>2</den></f>", r"$\frac{π}{2}$"),
+        ("<func><fName>sin</fName><e>x</e></func>", "sin x"),
+        ("<bar><e>x</e></bar>", r"$\bar{x}$"),
+        ("<m><mr><e>1</e><e>2</e></mr><mr><e>3</e><e>4</e></mr></m>", "1, 2; 3, 4"),
+    ],
+)
+def test_an_equation_keeps_its_structure(tmp_path, equation, text):
+    content = re.sub(r">([^<>]+)<", r"><r><t>\1</t></r><", f"<oMath>{equation}</oMath>")
+    assert word(tmp_path, paragraph(content)).text == text
+
+
+def test_what_is_struck_out_or_unreadable_is_left_out_with_a_notice(tmp_path):
+    struck = run("5", "<w:strike/>") + run("00", "<w:dstrike/>")
+    body = paragraph(run("Pay ") + struck + run("300", '<w:strike w:val="0"/>') + symbol("F021", "Webdings"))
+    body += paragraph("Void", '<w:pStyle w:val="gone"/>') + paragraph('<w:r><OLEObject ProgID="Equation.3"/></w:r>')
+    styles = '<w:style w:styleId="gone"><w:rPr><w:strike/></w:rPr></w:style>'
+    document, notices = opened(tmp_path, "a.docx", zipped(word_files(body, styles)))
+    assert document.text == "Pay 300"
+    assert notices == [
+        "Struck-out passages that were left out: 2.",
+        "Symbols and equations that cannot be read as text: 2.",
+    ]
 
 
 @pytest.mark.parametrize(

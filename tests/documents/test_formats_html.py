@@ -48,6 +48,13 @@ def test_a_book_is_spoken_without_its_notes(tmp_path):
         ('<p>a<span epub:type="pagebreak">12</span> <img alt="A map" src="m"/><script src="s"/>b</p>', "a b"),
         ('<aside>A sidebar.</aside><p class="footnote">Small print.</p>', "A sidebar.|Small print."),
         ("<p><math><msup><mi>x</mi><mn>2</mn></msup><annotation>x^2</annotation></math></p>", "x^2"),
+        (
+            "<math><mfrac><msqrt><mn>2</mn></msqrt><msup><mi>x</mi><mn>2</mn></msup></mfrac></math>",
+            r"$\frac{\sqrt{2}}{x^{2}}$",
+        ),
+        ("<math><mn>3</mn><mfenced><mrow><mn>4</mn><mo>+</mo><mn>5</mn></mrow></mfenced></math>", "3(4+5)"),
+        ("<p>Mix 1<sup>1</sup>/<sub>2</sub> or <sup>3</sup>⁄<sub>4</sub>, H<sub>2</sub>O</p>", "Mix 1 1/2 or 3⁄4, H2O"),
+        ('<p>50 <font face="Symbol">m</font>g, 5 k<span style="font-family:Symbol">W</span></p>', "50 µg, 5 kΩ"),
     ],
 )
 def test_a_page_reads_as_it_is_shown(tmp_path, body, text):
@@ -99,9 +106,70 @@ def test_text_that_only_looks_like_furniture_is_kept(tmp_path):
     assert (titles(document), notices) == (["One", "Two"], [])
 
 
-def test_leaving_out_much_prose_is_reported(tmp_path):
-    _, notices = opened(tmp_path, "a.html", f"<article><p>{STORY * 9}</article><aside>{STORY * 4}</aside>")
-    assert notices == ["Only the page's article was taken, without 216 characters around it."]
+def test_leaving_out_any_words_is_reported(tmp_path):
+    _, notices = opened(
+        tmp_path, "a.html", f"<nav><a href=/>Home</a></nav><article><p>{STORY}</article><aside>Buy</aside>"
+    )
+    assert notices == ["Only the page's article was taken, without 7 characters around it."]
+
+
+@pytest.mark.parametrize("frame", ["{}", "<article>{}</article>"])
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        ("<p>I am a <a class=popup href=#n>rather old</a> man.</p>", "I am a rather old man."),
+        ("<p>Read <em><a class=comments href=c>her reply</a></em> first.</p>", "Read her reply first."),
+        ("<p>Press <button>Save</button> now.</p>", "Press Save now."),
+        ("<aside class=warning>Mains off first</aside>", "Mains off first"),
+        ("<aside><p>The mill is older than the town.</aside>", "older than the town"),
+        ("<p>Take <input value=5> mg <select><option>once<option selected>daily</select></p>", "Take 5 mg daily"),
+        ("<p><a class=popup href=#n>A whole line</a></p>", "A whole line"),
+        ("<div class=menu><h2>Lunch</h2><p>Soup, £5</div>", "Soup, £5"),
+        ("<div id=cookies><p>Bake for ten minutes</div>", "Bake for ten minutes"),
+        ("<table><tr><td>Pie<td class=comments>Has nuts</table>", "Pie, Has nuts"),
+    ],
+)
+def test_the_authors_own_words_are_kept_whatever_holds_them(tmp_path, frame, part, words):
+    document, notices = opened(tmp_path, "a.html", frame.format(f"<p>{STORY}</p>{part}<p>{STORY}</p>"))
+    assert (words in document.text, notices) == (True, [])
+
+
+def test_a_warning_beside_the_article_is_kept(tmp_path):
+    body = f"<div role=alert>Recalled</div><article><p>{STORY}</article><aside>Warning: hot</aside><aside>Buy</aside>"
+    assert opened(tmp_path, "a.html", body)[0].text.split("\n\n") == ["Recalled", STORY, "Warning: hot"]
+
+
+@pytest.mark.parametrize(
+    ("name", "struck"),
+    [
+        *((name, f"<{tag}>Monday</{tag}>") for name in ("a.html", "a.md") for tag in ("del", "s", "strike")),
+        ("a.html", "<span style='text-decoration: line-through'>Monday</span>"),
+        ("a.html", "<style>.old { text-decoration-line: line-through }</style><span class=old>Monday</span>"),
+        ("a.md", "~~Monday~~"),
+        ("a.md", "~~**Monday** or\nSunday~~"),
+    ],
+)
+def test_struck_out_words_are_left_out_with_a_notice(tmp_path, name, struck):
+    document, notices = opened(tmp_path, name, f"Come on {struck} Tuesday.")
+    assert (document.text, notices) == ("Come on Tuesday.", ["Struck-out passages that were left out: 1."])
+
+
+def test_tildes_in_markdown_code_strike_nothing(tmp_path):
+    text = "Type `~~a~~` here.\n\n```\n~~b~~\n```\n"
+    document, notices = opened(tmp_path, "a.md", text)
+    assert (document.text, notices) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("charset", "codec", "words"),
+    [
+        ("iso-8859-2", "iso-8859-2", "Dvořák met Wałęsa"),
+        ("koi8-r", "koi8-r", "Привет"),
+        ("latin1", "cp1252", "It’s £5"),
+    ],
+)
+def test_any_declared_charset_is_honoured(tmp_path, charset, codec, words):
+    assert opened(tmp_path, "a.html", f"<meta charset={charset}><p>{words}".encode(codec))[0].text == words
 
 
 def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path):

@@ -138,3 +138,21 @@ def test_scanned_pages_among_others_are_reported(tmp_path):
 def test_a_faulty_pdf_is_explained(tmp_path, content, problem):
     with pytest.raises(InputError, match=problem):
         opened(tmp_path, "a.pdf", content)
+
+
+def test_a_filled_form_gives_each_value_after_its_label(tmp_path):
+    page = [drawn("Name: __________ Age: ____", 72, 700), drawn("Town:", 72, 670), drawn("PIN:", 72, 640)]
+    page += [drawn("Smoker", 90, 610), drawn("Driver", 90, 580), drawn("Remarks", 72, 550), drawn("Signed", 72, 450)]
+    box = "/FT /Btn /AP << /N << /Yes 6 0 R >> >>"
+    fields = [
+        "/FT /Tx /V (42) /Rect [204 696 230 712]",
+        "/FT /Tx /V (Ann Lee) /Rect [108 696 168 712]",
+        "/FT /Ch /Ff 131072 /Opt [[(L) (Leeds)] [(Y) (York)]] /V (Y) /Rect [108 666 200 682]",
+        "/FT /Tx /Ff 8192 /V (1234) /Rect [108 636 200 652]",
+        f"{box} /V /Off /AS /Off /Rect [72 608 84 620]",
+        f"{box} /V /Yes /AS /Yes /Rect [72 578 84 590]",
+        f"/FT /Tx /Ff 4096 /V <feff{'没有'.encode('utf-16-be').hex()}> /Rect [72 480 400 540]",
+        "/FT /Tx /F 2 /V (hidden) /Rect [72 400 200 420]",
+    ]
+    text = opened(tmp_path, "a.pdf", pdf_file([page], fields=fields))[0].text
+    assert " ".join(text.split()) == "Name: Ann Lee Age: 42 Town: York PIN: Smoker (checked) Driver Remarks 没有 Signed"

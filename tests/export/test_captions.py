@@ -54,7 +54,7 @@ def test_subtitles_show_the_text_as_typed_while_it_sounds(run_export):
     [
         ("# A **bold** title #", "A bold title"),
         ("> [!NOTE]\n> - See [the *guide*](http://a.b/c?d) and [the map][1].", "See the guide and the map."),
-        ("![A map](my map.png) It is _very_ ~~odd~~ <b>now</b>&hellip;", "It is very odd now…"),
+        ("![A map](my map.png) It is _very_ ~~even~~ odd <b>now</b>&hellip;", "It is very odd now…"),
         (
             "Run `__init__` on 2*3, 2**3, a * b, snake_case and \\*this.",
             "Run __init__ on 2*3, 2**3, a * b, snake_case and *this.",

@@ -106,8 +106,11 @@ def column(lines, x=72, top=700):
     return [drawn(line, x, top - 12 * index) for index, line in enumerate(lines)]
 
 
-def pdf_file(pages, outline=(), trailer=""):
-    """Each page is a list of drawing commands, or their compressed bytes. `outline` has titles and page indices."""
+def pdf_file(pages, outline=(), trailer="", fields=()):
+    """Each page is a list of drawing commands, or their compressed bytes. `outline` has titles and page indices.
+
+    `fields` has the entries of each form field on the first page.
+    """
     first_page, first_entry = 5, 5 + 2 * len(pages)
     fonts = (
         "/Latin << /Type /Font /Subtype /Type1 /BaseFont /Courier >> /Chinese << /Type /Font /Subtype /Type0"
@@ -115,15 +118,18 @@ def pdf_file(pages, outline=(), trailer=""):
         " /BaseFont /STSong-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>] >>"
     )
     kids = " ".join(f"{first_page + 2 * index} 0 R" for index in range(len(pages)))
+    widgets = " ".join(f"{first_entry + len(outline) + index} 0 R" for index in range(len(fields)))
+    form = f"/AcroForm << /Fields [{widgets}] >>" if fields else ""
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R {form} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 792] /Resources 4 0 R >>",
         f"<< /First {first_entry} 0 R >>" if outline else "<< >>",
         f"<< /Font << {fonts} >> >>",
     ]
     for commands in pages:
         content = commands if isinstance(commands, bytes) else zlib.compress("".join(commands).encode())
-        objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R >>")
+        annotations = f"/Annots [{widgets}]" if fields and len(objects) < first_page else ""
+        objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R {annotations} >>")
         objects.append(
             f"<< /Length {len(content)} /Filter /FlateDecode >>\nstream\n{content.decode('latin-1')}\nendstream"
         )
@@ -131,6 +137,7 @@ def pdf_file(pages, outline=(), trailer=""):
         following = f"/Next {first_entry + index} 0 R" if index < len(outline) else ""
         destination = f"[{first_page + 2 * page_index} 0 R /Fit]"
         objects.append(f"<< /Title <feff{title.encode('utf-16-be').hex()}> /Dest {destination} {following} >>")
+    objects += [f"<< /Type /Annot /Subtype /Widget /T (f{index}) {field} >>" for index, field in enumerate(fields)]
     parts = ["%PDF-1.4\n", *(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))]
     *offsets, end = itertools.accumulate(map(len, parts))
     table = "".join(f"{offset:010} 00000 n \n" for offset in offsets)

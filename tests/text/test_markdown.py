@@ -11,6 +11,8 @@ from support.reading import said
         ("Take row[key][col] now.", "Take row[key][col] now."),
         ("[Ann]: see you there.", "[Ann]: see you there."),
         ("![A map. Old!](my map.png) ![[photo 1.png|300]]\n\n> [!NOTE]\n> Bring water.", "Bring water."),
+        ("It is on ~~Monday~~ Tuesday, at <del>six</del> ten.", "It is on Tuesday, at ten."),
+        ("~~The End~~", "The End"),
         ("Wow![[pause 1s]] Go.", "Wow! Go."),
         ("好。&nbsp;&nbsp;走。", "好。 走。"),
         ("第001章 重生\n第0105章 终\n请翻到第IV章。", "第一章 重生 第一百零五章 终 请翻到第四章。"),

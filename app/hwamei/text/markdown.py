@@ -12,6 +12,7 @@ _HTML_NAMES = (
     "a|b|i|u|s|p|br|hr|em|strong|span|div|sub|sup|small|big|mark|del|ins|kbd|code|pre|center|font|img|ul|ol|li"
     "|h[1-6]|table|thead|tbody|tr|td|th|details|summary|blockquote"
 )
+_STRUCK = r"~~(?![\s~])[^~\n]{1,300}+(?<!\s)~~(?!~)"
 
 LINK_TARGET = (
     r"\]\((?=[^\s()]{0,200}[/.#:])[^\s()]++(?:\([^\s()]{0,200}\)[^\s()]{0,200}+)?(?: \"[^\"\n]{0,200}\")?\)"
@@ -27,6 +28,8 @@ SILENT_WHOLE = "|".join(
         r"!\[[^\[\]]{0,300}\]\((?:[^()\n]++|\([^()\n]{0,200}\))*+\)",  # An image.
         r"!\[\[[^\[\]|\n]{1,200}\.(?i:png|jpe?g|gif|svg|webp|bmp|pdf)(?:\|[^\[\]\n]{0,100})?\]\]",  # And in a wiki.
         r"\[![A-Za-z]{2,20}\][+-]?",  # The kind of a callout.
+        # Struck-out words. Tildes that follow a word are a tone of voice, and those around a whole line an ornament.
+        rf"(?<=[ \t]){_STRUCK}|{_LINE_START}{_STRUCK}(?=[ \t]*+\S)|<(?:del|strike)>[^<>\n]{{0,300}}</(?:del|strike)>",
         # A link's definition.
         rf"{_LINE_START}\[[^\[\]\n]{{1,100}}\]: +<?(?:https?://|mailto:|\.{{0,2}}/|#)\S{{1,2000}}+"
         rf"""(?: +["'(][^\n]{{0,200}}["')])?(?=[ \t]*+(?![^{LINE_BREAKS}]))""",

@@ -1,6 +1,7 @@
 """Word documents, as they read with every change accepted. Headers, comments and notes are parts that stay unopened."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
@@ -9,17 +10,21 @@ from xml.etree.ElementTree import Element
 from hwamei.documents.document import Document
 from hwamei.documents.formats.archive import Archive, resolve
 from hwamei.documents.formats.docx_styles import Numbering, Styles, first_value, integer, is_on, value
+from hwamei.documents.formats.formulas import escaped, omml_tex, one_line_formula
 from hwamei.documents.formats.paragraphs import (
     MAX_DEPTH,
     Paragraphs,
     check_tag_count,
-    formula,
     is_note_mark,
+    is_typed_fraction,
+    lowered,
+    numerator,
     raised,
     table_row,
     too_deep,
 )
 from hwamei.documents.formats.source import OLD_OFFICE_SIGNATURE, SourceFile
+from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode, is_symbol_font
 from hwamei.errors import InputError, Message
 
 MAX_TAGS = 4_000_000
@@ -28,6 +33,7 @@ _DAMAGED = Message("It is damaged or is not a Word document. Save it again as .d
 # A text box is stored twice, the second time as a fallback for old programs.
 _UNSEEN = frozenset(("del", "moveFrom", "rt", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOTE_MARKS = ("footnoteReference", "endnoteReference")
 _BODY_TEXT_LEVEL = 9
 
 
@@ -48,13 +54,16 @@ def read(source: SourceFile) -> Document:
     for text, heading_level in reader.blocks(body):
         paragraphs.add(text, heading_level)
     source.tell_of_notes(reader.note_count)
+    source.tell_of_struck_text(reader.struck_count)
+    source.tell_of_unreadable_symbols(reader.unreadable_count)
     facts = _parse(archive, package.get("core-properties"))
     return paragraphs.document(facts.findtext("title", ""), facts.findtext("creator", ""))
 
 
 class _Body:
     def __init__(self, styles: Styles, numbering: Numbering) -> None:
-        self.note_count = 0
+        self.note_count = self.struck_count = self.unreadable_count = 0
+        self._is_in_struck_text = False
         self._styles = styles
         self._numbering = numbering
         # For each field that is open, whether its instruction is still going on. Only its result is shown.
@@ -95,39 +104,64 @@ class _Body:
         return f"{label} {text}".strip() if text else "", level if level < _BODY_TEXT_LEVEL else None
 
     def _text(self, paragraph: Element) -> str:
-        stretches: list[tuple[bool, list[str]]] = []
-        for run in _find(paragraph, "r", "sSup", "f"):
-            settings = self._styles.settings(run.find("rPr"), "rStyle")
-            text = "".join(self._characters(run))
-            if not text or is_on(settings, "vanish"):
-                continue
-            is_raised = first_value(settings, "vertAlign") == "superscript"
-            if not stretches or stretches[-1][0] != is_raised:
-                stretches.append((is_raised, []))
-            stretches[-1][1].append(text)
+        inherited = self._styles.inherited(value(paragraph, "pPr/pStyle"), "rPr")
+        runs = [self._run(run, inherited) for run in _find(paragraph, "r", "oMath")]
+        groups = itertools.groupby((run for run in runs if run[1]), lambda run: run[0])
+        # Equations that follow one another are the lines of a display.
+        spans = [(kind, ("\n" * (kind == "formula")).join(text for _, text in group)) for kind, group in groups]
         shown, before = [], ""
-        for is_raised, texts in stretches:
-            text = "".join(texts)
-            if is_raised:
+        for index, (position, text) in enumerate(spans):
+            (_, after), (last_position, last), *_ = (*spans[index + 1 : index + 3], ("", ""), ("", ""))
+            if position == "superscript" and last_position == "subscript" and is_typed_fraction(text, after, last):
+                text = numerator(before, text)
+            elif position == "superscript":
                 text = " " * text.endswith(" ") if is_note_mark(before, text) else raised(before, text)
+            elif position == "subscript":
+                text = lowered(before, text, after)
+            elif position == "formula":
+                text = " " * before[-1:].isdigit() + text + " " * after[:1].isdigit()
             shown.append(text)
             before = (before + text)[-20:]
         return "".join(shown)
 
-    def _characters(self, run: Element) -> Iterator[str]:
-        if run.tag in ("sSup", "f"):
-            operands = ("".join(self._characters(part)) for part in run if not part.tag.endswith("Pr"))
-            yield formula("/" if run.tag == "f" else "^", operands)
-            return
-        for part in _find(run, "t", "fldChar", "sSup", "f", "footnoteReference", "endnoteReference", *_CHARACTERS):
+    def _run(self, run: Element, inherited: list[Element]) -> tuple[str, str]:
+        """Returns whether a run is a superscript, a subscript or a formula, and the text that it shows."""
+        if run.tag == "oMath":
+            return "formula", one_line_formula(self._tex(run))
+        # A run in an equation has two sets of settings.
+        settings = [each for own in run.findall("rPr") for each in self._styles.settings(own, "rStyle")] + inherited
+        text = "".join(self._characters(run, settings))
+        if not text or is_on(settings, "vanish"):
+            return "", ""
+        is_struck = is_on(settings, "strike") or is_on(settings, "dstrike")
+        self.struck_count += is_struck and not self._is_in_struck_text
+        self._is_in_struck_text = is_struck
+        if is_struck:
+            return "", " " * (text != text.strip())
+        text, unreadable_count = PRIVATE_CHARACTER.subn(" ", text)
+        self.unreadable_count += unreadable_count
+        return first_value(settings, "vertAlign").replace("baseline", ""), text
+
+    def _tex(self, element: Element) -> str:
+        if element.tag == "r":
+            return escaped(self._run(element, [])[1])
+        children = (child for child in element if child.tag not in _UNSEEN and not child.tag.endswith("Pr"))
+        return omml_tex(element, [(child.tag, self._tex(child)) for child in children])
+
+    def _characters(self, run: Element, settings: list[Element]) -> Iterator[str]:
+        for part in _find(run, "t", "sym", "symEx", "OLEObject", "fldChar", *_NOTE_MARKS, *_CHARACTERS):
             if part.tag == "fldChar":
                 self._follow_field(part.get("fldCharType"))
-            elif part.tag.endswith("Reference"):
+            elif part.tag in _NOTE_MARKS:
                 self.note_count += 1
-            elif part.tag in ("sSup", "f"):
-                yield from self._characters(part)
-            elif True not in self._in_instruction[-MAX_DEPTH:]:
-                yield _CHARACTERS.get(part.tag) or (part.text or "").replace("\n", " ")
+            elif part.tag == "OLEObject":
+                self.unreadable_count += part.get("ProgID", "").startswith("Equation")
+            elif True in self._in_instruction[-MAX_DEPTH:]:
+                continue
+            elif part.tag.startswith("sym"):
+                yield _symbol(part)
+            else:
+                yield _CHARACTERS.get(part.tag) or _in_fonts((part.text or "").replace("\n", " "), settings)
 
     def _follow_field(self, event: str | None) -> None:
         if event == "begin":
@@ -143,6 +177,24 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
             yield child
         elif child.tag not in _UNSEEN and child.find("sdtPr/showingPlcHdr") is None:
             yield from _find(child, *tags)
+
+
+def _symbol(symbol: Element) -> str:
+    code, font = symbol.get("char", ""), symbol.get("font", "")
+    is_character = re.fullmatch("(?i)(?!0*d[89a-f]..$)[0-9a-f]{2,5}", code)
+    return as_unicode(chr(int(code, 16)), font) if is_character else ""
+
+
+def _in_fonts(text: str, settings: list[Element]) -> str:
+    """Translates symbol fonts. A run names one font for ASCII and another for the characters above it."""
+    listed = [fonts for each in settings for fonts in each.findall("rFonts")]
+    low, high = (
+        next((fonts.get(slot, "") for fonts in listed if {slot, f"{slot}Theme"} & fonts.attrib.keys()), "")
+        for slot in ("ascii", "hAnsi")
+    )
+    if not (is_symbol_font(low) or is_symbol_font(high)):
+        return text
+    return "".join(as_unicode(character, low if character.isascii() else high or low) for character in text)
 
 
 def _tidy(text: str) -> str:

@@ -15,13 +15,13 @@ from hwamei.documents.formats.html_text import (
     MAX_TAGS,
     HtmlText,
     attribute,
-    hidden_classes,
     one_line,
     parse_html,
     remove_unseen,
 )
-from hwamei.documents.formats.paragraphs import Paragraphs, check_tag_count
+from hwamei.documents.formats.paragraphs import Paragraphs, author_list, check_tag_count
 from hwamei.documents.formats.source import SourceFile
+from hwamei.documents.formats.styling import Styling
 from hwamei.errors import InputError, Message
 
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbook+xml", "")
@@ -40,7 +40,7 @@ class _Book:
         self._source = source
         self._archive = Archive(source.stream, Message("It is damaged or is not an EPUB book. Get a new copy."))
         self._tag_count = 0
-        self._style_sheets: dict[str, set[str]] = {}
+        self._style_sheets: dict[str, Styling] = {}
         root_files = _elements(self._parse("META-INF/container.xml"), "rootfile")
         self._package_path = attribute(root_files[0], "full-path") if root_files else ""
         self._package = self._parse(self._package_path)
@@ -56,17 +56,18 @@ class _Book:
         headings: list[Heading] = []
         for path in paths:
             page, start = self._parse(path), paragraphs.next_start
-            hiding_selectors = self._hiding_selectors(page, path)
+            styling = self._styling(page, path)
             remove_unseen(page)
-            anchors = pages.add(page.body, hiding_selectors) if page.body else {}
+            anchors = pages.add(page.body, styling) if page.body else {}
             # An entry for a page that holds only a picture names the text that follows it, if that has no entry.
             entries = contents.get(part_key(path), {}) if has_contents else {"": ""}
             found = [Heading(anchors.get(fragment, start), title) for fragment, title in entries.items()]
             while headings and found and headings[-1].start == min(found).start:
                 headings.pop()
             headings += found
-        self._source.tell_of_notes(pages.note_count)
-        return replace(paragraphs.document(self._fact("title"), self._fact("creator"), headings), cover=self._cover())
+        pages.tell_of_omissions(self._source)
+        title = next((element.text() for element in _elements(self._package, "title")), "")
+        return replace(paragraphs.document(title, self._authors(), headings), cover=self._cover())
 
     def _cover(self) -> bytes:
         """A picture that is missing, damaged or too large does not keep the book from being read."""
@@ -98,6 +99,13 @@ class _Book:
     def _spine(self) -> list[str]:
         references = _elements(self._package, "itemref")
         linear = [reference for reference in references if attribute(reference, "linear") != "no"] or references
+        kept = {reference.mem_id for reference in linear}
+        if count := sum(
+            not _is_cover_or_contents(attribute(each, "idref")) for each in references if each.mem_id not in kept
+        ):
+            self._source.job.notify(
+                Message("Pages outside the book's reading order that were left out: {count}.", count=count)
+            )
         items = (self._items.get(attribute(reference, "idref")) for reference in linear)
         pages = (item for item in items if item and attribute(item, "media-type") in _TEXT_TYPES and not _is_nav(item))
         return list(dict.fromkeys(map(self._path_of, pages)))
@@ -122,17 +130,27 @@ class _Book:
                     contents.setdefault(part_key(path), {}).setdefault(fragment, one_line(title))
         return contents
 
-    def _hiding_selectors(self, page: LexborHTMLParser, page_path: str) -> set[str]:
-        selectors = hidden_classes("".join(style.text() for style in page.css("style")))
+    def _styling(self, page: LexborHTMLParser, page_path: str) -> Styling:
+        styling = Styling.of("".join(style.text() for style in page.css("style")))
         for link in page.css("link[rel=stylesheet]"):
             path = resolve(page_path, attribute(link, "href"))[0]
             if path not in self._style_sheets and path in self._archive:
-                self._style_sheets[path] = hidden_classes(self._archive.read(path).decode("utf-8-sig", "replace"))
-            selectors |= self._style_sheets.get(path, set())
-        return selectors
+                self._style_sheets[path] = Styling.of(self._archive.read(path).decode("utf-8-sig", "replace"))
+            styling |= self._style_sheets.get(path, Styling())
+        return styling
 
-    def _fact(self, name: str) -> str:
-        return next((element.text() for element in _elements(self._package, name)), "")
+    def _authors(self) -> str:
+        """Lists the book's authors or, if it names only others such as editors, all of its creators."""
+        metas = (meta for meta in _elements(self._package, "meta") if attribute(meta, "property") == "role")
+        # To an HTML parser <meta> is empty, so its text follows it.
+        roles = {attribute(meta, "refines")[1:]: (meta.text() or (meta.next or meta).text()).strip() for meta in metas}
+        creators = _elements(self._package, "creator")
+        authors = [
+            creator
+            for creator in creators
+            if (attribute(creator, "opf:role") or roles.get(attribute(creator, "id")) or "aut") == "aut"
+        ]
+        return author_list(creator.text() for creator in authors or creators)
 
     def _path_of(self, item: LexborNode) -> str:
         return resolve(self._package_path, attribute(item, "href"))[0]
@@ -166,6 +184,10 @@ def _name(node: LexborNode) -> str:
 
 def _is_bitmap(item: LexborNode) -> bool:
     return attribute(item, "media-type").startswith("image/") and "svg" not in attribute(item, "media-type")
+
+
+def _is_cover_or_contents(item_id: str) -> bool:
+    return _COVER_NAME.search(item_id) is not None or item_id.lower() in ("nav", "toc")
 
 
 def _is_nav(item: LexborNode) -> bool:

@@ -8,19 +8,25 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from hwamei.documents.formats.formulas import mathml_tex, one_line_formula
 from hwamei.documents.formats.paragraphs import (
     BRACKETED_NOTE_LABEL,
     MAX_DEPTH,
     NOTE_LABEL,
     Paragraphs,
     check_tag_count,
-    formula,
     is_note_mark,
+    is_typed_fraction,
     list_numeral,
+    lowered,
+    numerator,
     raised,
     table_row,
     too_deep,
 )
+from hwamei.documents.formats.source import SourceFile
+from hwamei.documents.formats.styling import Styling, symbol_font
+from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode
 from hwamei.text.scripts import joined_lines, word_set
 
 MAX_TAGS = 1_000_000
@@ -30,17 +36,15 @@ _BLOCKS = word_set(
     """p div h1 h2 h3 h4 h5 h6 li dl dt dd tr td th blockquote section article aside header footer figure figcaption
     caption pre hr body table ul ol main nav address center details summary fieldset legend form hgroup"""
 )
-_UNSEEN = "title, script, style, rt, rp, desc, iframe, noembed, noframes, audio, video, canvas, annotation, select"
+_UNSEEN = "title, script, style, rt, rp, desc, iframe, noembed, noframes, audio, video, canvas, annotation"
 _NESTING_TAG = re.compile(r"<(/?)(div|section|article|blockquote|ul|ol|dl|table|center)\b", re.I)
 _SELF_CLOSED = re.compile(r"""<([A-Za-z][\w:.-]*+)((?:"[^"<]*+"|'[^'<]*+'|/(?!>)|[^<>/])*+)/>""")
 _CDATA_OR_DOCTYPE = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!DOCTYPE[^<>\[]*+\[.*?(?:\]\s*>|\Z)", re.S)
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all)", re.I)
 _NOTE_ROLE = re.compile(r"\b(?:foot|end|rear)notes?\b(?!-)")
 _NOTE_CLASSES = word_set("footnote footnotes endnote endnotes duokan-footnote-content fnote references")
 _SILENT_ROLE = re.compile(r"\b(?:pagebreak|noteref|backlink|page-list|landmarks)\b")
 _SILENT_CLASSES = word_set("pagenum pageno noteref footnote-ref fnanchor headerlink mw-editsection")
 _LEADING_LABEL = re.compile(rf"\s*(?:{BRACKETED_NOTE_LABEL}|{NOTE_LABEL})")
-_FORMULA_SIGNS = {"msup": "^", "mfrac": "/"}
 _LINK_SIGNS = ("#", "¶", "§", "🔗", "↩", "↩\ufe0e", "↑")
 _LINE_BREAK = "\u2028"
 
@@ -68,33 +72,6 @@ def one_line(text: str) -> str:
     return joined_lines(text.split("\n"))
 
 
-def hidden_classes(style_sheet: str) -> set[str]:
-    """The classes that plain rules such as `.a` and `p.a` hide, and that no rule shows again."""
-    hidden: set[str] = set()
-    shown: set[str] = set()
-    depth, selectors = 0, ""
-    for text, brace in re.findall(r"([^{}]*+)([{}]|\Z)", re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", style_sheet)):
-        if brace == "{":
-            depth, selectors = depth + 1, text.rpartition(";")[2]
-        elif brace == "}":
-            if not _HIDING_STYLE.search(text):
-                shown.update(re.findall(r"\.([\w-]+)", selectors) if re.search("display|visibility", text) else ())
-            elif depth == 1:
-                hidden.update(re.findall(r"(?:^|,)\s*+(\w*+\.[\w-]++)\s*+(?=,|$)", selectors))
-            depth, selectors = max(depth - 1, 0), ""
-    return {selector for selector in hidden if selector.partition(".")[2] not in shown}
-
-
-def is_hidden(node: LexborNode, hiding_selectors: set[str]) -> bool:
-    attributes = node.attributes
-    classes = (attributes.get("class") or "").split()
-    return (
-        ("hidden" in attributes and attributes["hidden"] != "until-found")
-        or _HIDING_STYLE.search(attributes.get("style") or "") is not None
-        or any(f".{name}" in hiding_selectors or f"{node.tag}.{name}" in hiding_selectors for name in classes)
-    )
-
-
 def remove_unseen(page: LexborHTMLParser) -> None:
     for node in reversed(page.css(_UNSEEN)):
         node.decompose()
@@ -104,10 +81,11 @@ class HtmlText:
     """Adds pages to `paragraphs`. It remembers their note marks, whose notes may be on a later page."""
 
     def __init__(self, paragraphs: Paragraphs) -> None:
-        self.note_count = 0
+        self._note_count = self._struck_count = self._unreadable_count = 0
         self._paragraphs = paragraphs
         self._labels_by_note: dict[str, str] = {}
-        self._hiding_selectors: set[str] = set()
+        self._styling = Styling()
+        self._font = ""
         self._anchors: dict[str, int] = {}
         self._parts: list[str] = []
         self._recent = ""
@@ -115,12 +93,17 @@ class HtmlText:
         self._is_in_row = False
         self._heading_level: int | None = None
 
-    def add(self, root: LexborNode, hiding_selectors: set[str]) -> dict[str, int]:
+    def add(self, root: LexborNode, styling: Styling) -> dict[str, int]:
         """Gives, for each id, the start of the paragraph that it lies in or before."""
-        self._anchors, self._hiding_selectors = {}, hiding_selectors
+        self._anchors, self._styling = {}, styling
         self._visit(root, 0)
         self._end_paragraph()
         return self._anchors
+
+    def tell_of_omissions(self, source: SourceFile) -> None:
+        source.tell_of_notes(self._note_count)
+        source.tell_of_struck_text(self._struck_count)
+        source.tell_of_unreadable_symbols(self._unreadable_count)
 
     def _visit(self, node: LexborNode, depth: int, list_mark: str = "") -> None:
         if depth > MAX_DEPTH:
@@ -132,6 +115,10 @@ class HtmlText:
             self._anchors.setdefault(anchor, self._paragraphs.next_start)
         if depth and self._is_silent(node, name):
             return
+        if depth and self._styling.strikes(node):
+            self._struck_count += bool(node.text().strip())
+            return
+        outer_font, self._font = self._font, symbol_font(node, self._font)
         self._list_mark = list_mark or self._list_mark
         if name == "br":
             self._write(_LINE_BREAK)
@@ -141,11 +128,22 @@ class HtmlText:
             self._write(
                 described if len(described) == 1 and described.isalpha() and described not in "图圖注註" else ""
             )
+        elif name == "sup" and _is_numerator(node):
+            self._write(numerator(self._recent, node.text()))
+        elif name == "sub":
+            self._write(lowered(self._recent, self._shown_text(node, depth), node.next.text() if node.next else ""))
         elif name == "sup":
-            self._write(raised(self._recent, node.text()) + " " * (not self._recent.strip() and _precedes_word(node)))
-        elif name in _FORMULA_SIGNS:
-            operands = ("".join(part.text().split()) for part in node.iter())
-            self._write(formula(_FORMULA_SIGNS[name], operands))
+            self._write(
+                raised(self._recent, self._shown_text(node, depth))
+                + " " * (not self._recent.strip() and _precedes_word(node))
+            )
+        elif name == "math":
+            self._write(one_line_formula(mathml_tex(node, depth)))
+        elif name == "input":
+            is_text = attribute(node, "type").lower() in ("", "text", "number", "date", "time", "email", "tel", "url")
+            self._write(f" {attribute(node, 'value')} " if is_text else "")
+        elif name == "select":
+            self._write(f" {table_row(option.text() for option in node.css('option[selected]'))} ")
         elif name == "pre":
             self._write(node.text().replace("\n", _LINE_BREAK))
         elif name == "tr" and _is_data_row(node):
@@ -157,6 +155,7 @@ class HtmlText:
         if name in _BLOCKS:
             self._end_paragraph()
             self._heading_level = None
+        self._font = outer_font
         if list_mark:
             self._list_mark = ""
 
@@ -164,9 +163,18 @@ class HtmlText:
         marks = _list_marks(node) if node.tag == "ol" else iter(())
         for child in node.iter(include_text=True):
             if child.is_text_node:
-                self._write((child.text_content or "").replace(_LINE_BREAK, "\n"))
+                text, unreadable_count = PRIVATE_CHARACTER.subn(" ", as_unicode(child.text_content or "", self._font))
+                self._unreadable_count += unreadable_count
+                self._write(text.replace(_LINE_BREAK, "\n"))
             elif child.is_element_node:
                 self._visit(child, depth + 1, next(marks, "") if child.tag == "li" else "")
+
+    def _shown_text(self, node: LexborNode, depth: int) -> str:
+        """Returns the text inside an inline element without writing it."""
+        parts, recent, self._parts = self._parts, self._recent, []
+        self._visit_children(node, depth)
+        text, self._parts, self._recent = "".join(self._parts), parts, recent
+        return text
 
     def _is_silent(self, node: LexborNode, name: str) -> bool:
         if name not in ("a", "sup") and not (node.attributes or self._labels_by_note):
@@ -181,13 +189,13 @@ class HtmlText:
             name in _BLOCKS and classes & _NOTE_CLASSES and self._labels_by_note
         )
         if is_called_note or (name in ("p", "li", "aside", "div") and self._is_target_of_mark(node)):
-            self.note_count += len(node.css("li")) or 1
+            self._note_count += len(node.css("li")) or 1
             return True
         # An unclosed page marker may have swallowed the text that follows it.
         is_marker = (_SILENT_ROLE.search(role) or classes & _SILENT_CLASSES) and (
             name == "nav" or len(node.text()) < 40
         )
-        return bool(is_marker) or is_hidden(node, self._hiding_selectors)
+        return bool(is_marker) or self._styling.hides(node)
 
     def _is_note_mark(self, node: LexborNode, is_declared: bool) -> bool:
         link = node if node.tag == "a" else node.css_first("a[href]")
@@ -197,6 +205,8 @@ class HtmlText:
             return False
         is_bracketed = re.fullmatch(BRACKETED_NOTE_LABEL, label) is not None
         is_label = is_bracketed or re.fullmatch(NOTE_LABEL, label) is not None
+        if node.tag == "sup" and _is_numerator(node):
+            return False
         if node.css_first("sup"):
             is_mark = is_label if target else is_note_mark(self._recent, label)
         else:
@@ -267,6 +277,13 @@ def _integer(node: LexborNode, name: str, default: int) -> int:
 def _is_data_row(row: LexborNode) -> bool:
     """Old pages are laid out in tables, whose cells hold whole articles."""
     return not row.css_first("table, h1, h2, h3, h4, ol, ul, pre, p ~ p, div ~ div, br ~ br")
+
+
+def _is_numerator(superscript: LexborNode) -> bool:
+    lower = (bar := superscript.next) and bar.next
+    return bool(
+        bar and lower and lower.tag == "sub" and is_typed_fraction(superscript.text(), bar.text(), lower.text())
+    )
 
 
 def _precedes_word(node: LexborNode) -> bool:

@@ -12,7 +12,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from hwamei.documents.document import Document
 from hwamei.documents.formats.chapters import Heading, find_chapters
-from hwamei.documents.formats.paragraphs import is_note_mark, raised
+from hwamei.documents.formats.paragraphs import author_list, is_note_mark, lowered, numerator, raised
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError
 
@@ -25,9 +25,16 @@ _FRONT_MATTER = re.compile(
     r"|\+\+\+[ \t]*\n(?:#.*\n|\n)*+(?=\[|[\w\"'.-]++ *=)(?:(?!\+\+\+).*\n)++\+\+\+)[ \t]*(?:\n+|\Z)"
 )
 _INLINE = re.compile(
-    r"(?P<code>`[^`\n]{1,500}`)|<sup>(?P<raised>[^<>\n]{1,20})</sup>"
+    r"(?P<code>`[^`\n]{1,500}`)|<sup>(?P<numerator>[0-9]{1,9})</sup>(?=(?:[/⁄]|&frasl;)<sub>[0-9])"
+    r"|<sup>(?P<raised>[^<>\n]{1,20})</sup>|<sub>(?P<lowered>[0-9]{1,9})</sub>"
     r"|(?P<image>!?)\[(?P<words>(?:[^\[\]]|\[[^\[\]]{0,300}\]){1,300}+)\]\[(?P<label>[^\[\]]{0,100})\]"
     r"|!\[(?P<picture>[^\[\]]{1,300})\](?![(\[])"
+)
+_CODE_OR_STRUCK = re.compile(
+    r"(?P<code>(?P<ticks>`++)(?:(?!(?P=ticks)).){1,500}+(?P=ticks)|\\~)"
+    r"|(?:(?<!~)~~(?![\s~])(?:(?!~~).){1,5000}+(?<!\s)~~(?!~)"
+    r"|<(?P<tag>del|s|strike)(?:\s[^<>]{0,200})?>(?:(?!</(?P=tag)>).){0,5000}+</(?P=tag)>)",
+    re.S | re.I,
 )
 _UNSEEN_HTML = re.compile(r"\s*+(?:<!--(?:(?!-->).)*+-->|<(script|style)\b(?:(?!</\1>).)*+</\1>)\s*", re.S | re.I)
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}(?=[.)])")
@@ -47,8 +54,12 @@ def read(source: SourceFile) -> Document:
     lines = [f"{line}\n" for line in text.split("\n")]
     lines[-1] = lines[-1].removesuffix("\n")
     _number_lists(tokens, lines)
-    for first, end in {tuple(token.map) for token in tokens if token.map and token.type == "inline"}:
-        lines[first:end] = [_with_links_resolved("".join(lines[first:end]), links), *[""] * (end - first - 1)]
+    struck_count = 0
+    for first, end in {tuple(token.map) for token in tokens if token.map and token.type in ("inline", "html_block")}:
+        block, count = _without_struck_text("".join(lines[first:end]))
+        lines[first:end] = [_with_links_resolved(block, links), *[""] * (end - first - 1)]
+        struck_count += count
+    source.tell_of_struck_text(struck_count)
     defined = [link["map"] for link in (*links.values(), *definitions.get("duplicate_refs", ()))]
     for first, end in (*defined, *(token.map for token in tokens if token.map and _is_unseen(token))):
         lines[first:end] = [""] * len(lines[first:end])
@@ -56,7 +67,7 @@ def read(source: SourceFile) -> Document:
 
     text = "".join(lines)
     chapters = find_chapters(text, list(_headings(tokens, lines, links)))
-    return Document(text, chapters, title=_fact(facts, "title"), author=_fact(facts, "author"))
+    return Document(text, chapters, title=_fact(facts, "title"), author=_authors(facts))
 
 
 def _is_unseen(token: Token) -> bool:
@@ -80,13 +91,28 @@ def _number_lists(tokens: Sequence[Token], lines: list[str]) -> None:
             next_numbers[-1] = number + 1
 
 
+def _without_struck_text(text: str) -> tuple[str, int]:
+    """Returns the text that is left, and how many passages were struck out."""
+    kept, position = [], 0
+    for found in _CODE_OR_STRUCK.finditer(text):
+        if not found["code"]:
+            kept.append(text[position : found.start()])
+            is_between_spaces = text[found.start() - 1 : found.start()] in " \n" and text.startswith(" ", found.end())
+            position = found.end() + is_between_spaces
+    return "".join(kept) + text[position:], len(kept)
+
+
 def _with_links_resolved(text: str, links: dict[str, Any]) -> str:
     return _INLINE.sub(lambda found: _inline_text(found, links), text)
 
 
 def _inline_text(found: re.Match[str], links: dict[str, Any]) -> str:
+    before = found.string[max(found.start() - 20, 0) : found.start()]
+    if found["numerator"]:
+        return numerator(before, found["numerator"])
+    if found["lowered"]:
+        return lowered(before, found["lowered"], found.string[found.end() : found.end() + 1])
     if found["raised"]:
-        before = found.string[max(found.start() - 20, 0) : found.start()]
         return "" if is_note_mark(before, found["raised"]) else raised(before, found["raised"])
     label = found["label"] or found["words"] or found["picture"]
     if label and normalizeReference(label) in links:
@@ -103,8 +129,16 @@ def _headings(tokens: Sequence[Token], lines: list[str], links: dict[str, Any]) 
             "\n" in content.content or content.content.endswith(tuple("。."))
         )
         if token.type == "heading_open" and token.map and token.level == 0 and not is_under_paragraph:
-            title = _with_links_resolved(content.content, links)
+            title = _with_links_resolved(_without_struck_text(content.content)[0], links)
             yield Heading(starts[token.map[0]], title, int(token.tag[1]))
+
+
+def _authors(front_matter: str) -> str:
+    listed = re.search(r"^authors? *[:=] *(?:\[(.*)\]|((?:\n *- .*)+))", front_matter, re.M | re.I)
+    if not listed:
+        return _fact(front_matter, "authors?")
+    names = listed[2].split("\n") if listed[2] else listed[1].split(",")
+    return author_list(name.strip(" -").removeprefix("name:").strip(" \"'") for name in names)
 
 
 def _fact(front_matter: str, key: str) -> str:

@@ -17,6 +17,7 @@ BRACKETED_NOTE_LABEL = (
 )
 
 _SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _EXPONENT = re.compile(r"[-−–]?[0-9]{1,3}")
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5}
 _ROMAN |= {"iv": 4, "i": 1}
@@ -104,9 +105,23 @@ def raised(before: str, text: str) -> str:
     return f"^{text.lstrip()}" if is_formula and re.search(r"(?:[0-9)]|\b[A-Za-z])\Z", before) else text
 
 
-def formula(sign: str, operands: Iterable[str]) -> str:
-    """A power or a fraction on one line."""
-    return sign.join(operand if operand.isalnum() else f"({operand})" for operand in operands)
+def lowered(before: str, text: str, after: str) -> str:
+    """Writes a subscript on the line: H2O, but log₂8 and 101₂, whose digits would run together."""
+    return text.translate(_SUBSCRIPTS) if before[-1:].isdigit() or after[:1].isdigit() else text
+
+
+def numerator(before: str, text: str) -> str:
+    """Writes the raised half of a typed fraction, apart from a whole number before it: 1 1/2."""
+    return " " * before[-1:].isdigit() + text
+
+
+def is_typed_fraction(upper: str, bar: str, lower: str) -> bool:
+    """Tells whether a superscript, the text after it and a subscript after that make a fraction."""
+    return upper.strip().isdecimal() and bar.strip() in ("/", "⁄", "∕") and lower.strip().isdecimal()
+
+
+def author_list(names: Iterable[str]) -> str:
+    return table_row(dict.fromkeys(" ".join(name.split()) for name in names))
 
 
 def check_tag_count(count: int, limit: int) -> None:

@@ -53,3 +53,11 @@ class SourceFile:
     def tell_of_notes(self, count: int) -> None:
         if count:
             self.job.notify(Message("Footnotes and endnotes that were left out: {count}.", count=count))
+
+    def tell_of_struck_text(self, count: int) -> None:
+        if count:
+            self.job.notify(Message("Struck-out passages that were left out: {count}.", count=count))
+
+    def tell_of_unreadable_symbols(self, count: int) -> None:
+        if count:
+            self.job.notify(Message("Symbols and equations that cannot be read as text: {count}.", count=count))

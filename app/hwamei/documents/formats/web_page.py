@@ -8,13 +8,12 @@ from hwamei.documents.document import Document
 from hwamei.documents.formats.html_text import (
     HtmlText,
     attribute,
-    hidden_classes,
-    is_hidden,
     parse_html,
     remove_unseen,
 )
-from hwamei.documents.formats.paragraphs import Paragraphs
+from hwamei.documents.formats.paragraphs import Paragraphs, author_list
 from hwamei.documents.formats.source import MAX_TEXT_FILE_BYTES, SourceFile
+from hwamei.documents.formats.styling import Styling
 from hwamei.errors import InputError, Message
 
 _CONTROLS = "nav, button, dialog, textarea, svg, [role=navigation], [role=search], [role=dialog], [role=menu]"
@@ -28,40 +27,44 @@ _FURNITURE_NAME = re.compile(
     r"(?:[-_]?(?:bar|box|area|list|links?|wrap|wrapper|container|section|banner|notice|buttons|posts|articles|slot))?"
     r"|comment[-_]?(?:list|area|section|form)|(?:site[-_]?)?header"
 )
+# Authors give these names to their own text too: a restaurant's menu, a recipe for cookies, a consent form.
+_DOUBTFUL_NAME = re.compile(
+    r"menu|nav|navigation|toc|popup|promo|related|recommend|copyright|consent|skip|(?:cookies?|share|sharing|subscribe)$"
+)
+_WARNING_NAME = re.compile(r"(?<![a-z])(?:warning|caution|danger|alert|important|admonition|callout|note|tip)(?![a-z])")
+_FULL_STOPS = tuple(".!?。！？")
 _LEAST_PROSE_LENGTH = 40
-_NOTICED_LENGTH = 200
 
 
 def read(source: SourceFile) -> Document:
     markup = source.text(MAX_TEXT_FILE_BYTES)
     page = parse_html(markup, is_xml=source.path.suffix.lower() == ".xhtml" or markup.startswith("<?xml"))
     title = next((node.text() for node in page.css("head title")), "")
-    author = next((attribute(node, "content") for node in page.css("meta[name=author i]")), "")
-    hiding_selectors = hidden_classes("".join(style.text() for style in page.css("style")))
+    author = author_list(attribute(node, "content") for node in page.css("meta[name=author i]"))
+    styling = Styling.of("".join(style.text() for style in page.css("style")))
     remove_unseen(page)
     if page.body is None or not page.body.text().strip():
         raise InputError("The page holds no text; perhaps a script shows it. Copy the text from a browser.")
-    _remove_hidden(page, page.body, hiding_selectors)
-
-    whole_length = _prose_length(page.body)
+    whole_length = _length(page.body)
+    _remove_hidden(page, page.body, styling)
     parts = _article(page.body)
-    if (left_out := whole_length - sum(map(_prose_length, parts))) >= _NOTICED_LENGTH:
+    if (left_out := whole_length - sum(map(_length, parts))) > 0:
         source.job.notify(
             Message("Only the page's article was taken, without {count} characters around it.", count=left_out)
         )
     paragraphs = Paragraphs()
     text = HtmlText(paragraphs)
     for part in parts:
-        text.add(part, set())
-    source.tell_of_notes(text.note_count)
+        text.add(part, Styling(striking=styling.striking))
+    text.tell_of_omissions(source)
     return paragraphs.document(title, author)
 
 
-def _remove_hidden(page: LexborHTMLParser, body: LexborNode, hiding_selectors: set[str]) -> None:
+def _remove_hidden(page: LexborHTMLParser, body: LexborNode, styling: Styling) -> None:
     """Some sites hide the whole article until a script shows it."""
     most = 0.9 * _prose_length(body)
     for node in reversed(page.css("body [hidden], body [style], body [class]")):
-        if is_hidden(node, hiding_selectors):
+        if styling.hides(node):
             if _prose_length(node) < most:
                 node.decompose()
             else:
@@ -70,15 +73,38 @@ def _remove_hidden(page: LexborHTMLParser, body: LexborNode, hiding_selectors: s
 
 
 def _article(body: LexborNode) -> list[LexborNode]:
-    """What a name alone marks as furniture goes only if it is the smaller part: names are often misleading."""
-    _remove(body, [node for node in _inside(body, _CONTROLS) if not _is_in_heading(node)], is_inside_article=False)
+    """Removes the site's boilerplate, and returns the article with its title and any warnings that stand beside it."""
+    _remove(body, [node for node in _inside(body, _CONTROLS) if not _is_in_text(node)], is_inside_article=False)
     root = next(filter(None, (_dominant(body, selector) for selector in _ARTICLES)), body)
     named = [node for node in _inside(root, "[class], [id]") if _has_furniture_name(node)]
-    _remove(root, _inside(root, _SURROUNDINGS) + named, is_inside_article=root is not body)
+    surroundings = [node for node in _inside(root, _SURROUNDINGS) if not _is_authors_own(node, root is not body)]
+    _remove(root, surroundings + named, is_inside_article=root is not body)
     if root is body:
         _remove_link_lists(body)
+        return [body]
     title = None if root.css_first("h1") else body.css_first("main h1, article h1, body > h1")
-    return [title, root] if title else [root]
+    warnings = (node for node in _inside(body, "aside, div, p, section") if _is_warning(node))
+    kept = {node.mem_id for node in (root, title, *warnings) if node} - _ancestors(root).keys()
+    return [node for node in body.traverse() if node.mem_id in kept and kept.isdisjoint(_ancestors(node))]
+
+
+def _is_authors_own(node: LexborNode, is_inside_article: bool) -> bool:
+    """Tells whether an element of a kind that sites put around articles holds part of the text instead."""
+    if _is_mostly_links(node):
+        return False
+    has_prose = any(_is_prose(part.text()) for part in (node, *node.css("p")))
+    is_side_note = node.tag == "aside" or attribute(node, "role") == "complementary"
+    return _is_warning(node) or (is_side_note and (is_inside_article or has_prose)) or (is_inside_article and has_prose)
+
+
+def _is_warning(node: LexborNode) -> bool:
+    names = f"{_names(node)} {attribute(node, 'role')}"
+    is_called_so = _WARNING_NAME.search(names) and not re.search("cookie|consent", names)
+    return bool(is_called_so or re.match(r"\W*(?:warning|caution|danger|警告|注意)\W", node.text(), re.I))
+
+
+def _is_mostly_links(node: LexborNode) -> bool:
+    return 2 * _prose_length(node) <= _length(node)
 
 
 def _dominant(body: LexborNode, selector: str) -> LexborNode | None:
@@ -134,6 +160,8 @@ def _remove_link_lists(root: LexborNode) -> None:
     doomed: dict[int, LexborNode] = {}
     for node in (*nodes[1 : prose[0]], *nodes[prose[-1] :]):
         is_list = node.tag in ("ul", "ol", "div", "p", "table", "tr", "td", "center") and len(node.css("a[href]")) > 1
+        is_sentence = node.text().rstrip().endswith(_FULL_STOPS)
+        is_list = is_list and not is_sentence
         if is_list and _prose_length(node) < 0.2 * _length(node) and not (node.css_first("h1") or _is_introduced(node)):
             doomed[node.mem_id] = node
     holders = _ancestors(nodes[prose[0]])
@@ -159,16 +187,23 @@ def _is_introduced(node: LexborNode) -> bool:
 
 def _is_prose(text: str) -> bool:
     text = text.strip()
-    return len(text) >= _LEAST_PROSE_LENGTH or (len(text) > 5 and text[-1] in ".!?。！？")
+    return len(text) >= _LEAST_PROSE_LENGTH or (len(text) > 5 and text.endswith(_FULL_STOPS))
 
 
 def _has_furniture_name(node: LexborNode) -> bool:
     """Words of the text get such names too: a menu in a manual, or a section whose id is its title."""
     if node.tag not in ("div", "section", "ul", "ol", "table", "td", "p", "a"):
         return False
+    names = list(filter(_FURNITURE_NAME.fullmatch, _names(node).split()))
+    if not names or _is_in_text(node) or _is_warning(node):
+        return False
+    is_side_note = "sidebar" in _names(node) and _is_under(node, "article")
+    is_data_cell = node.tag == "td" and node.parent is not None and node.parent.css_first("p, div, ul") is None
+    if (is_side_note or is_data_cell or all(map(_DOUBTFUL_NAME.search, names))) and not _is_mostly_links(node):
+        return False
     first = next(node.iter(), None)
     is_titled_by_id = first is not None and first.tag in ("h2", "h3", "h4", "span") and _is_section(node)
-    return not is_titled_by_id and any(map(_FURNITURE_NAME.fullmatch, _names(node).split()))
+    return not is_titled_by_id
 
 
 def _is_section(node: LexborNode) -> bool:
@@ -184,9 +219,19 @@ def _is_in_furniture(node: LexborNode | None) -> bool:
     return False
 
 
-def _is_in_heading(node: LexborNode) -> bool:
-    """A heading that folds its section away has its words in a button."""
-    return node.tag == "button" and node.parent is not None and node.parent.tag in ("h2", "h3", "h4")
+def _is_in_text(node: LexborNode) -> bool:
+    """Tells whether a link or a button is part of a sentence or a heading."""
+    if node.tag not in ("a", "button"):
+        return False
+    if node.tag == "button" and node.next is None and node.prev and node.prev.text().rstrip().endswith(_FULL_STOPS):
+        return False
+    for holder in _ancestors(node).values():
+        has_own_words = holder.tag != "body" and re.search(r"\w", holder.text(deep=False))
+        if has_own_words or holder.tag in ("h2", "h3", "h4") or (holder.tag, node.tag) == ("p", "a"):
+            return True
+        if holder.tag not in ("span", "b", "i", "em", "strong", "u", "kbd", "code", "font"):
+            break
+    return False
 
 
 def _names(node: LexborNode) -> str:

@@ -26,6 +26,7 @@ _LISTED_PAGES = 10
 def read(source: SourceFile) -> Document:
     try:
         with contextlib.closing(pypdfium2.PdfDocument(source.stream)) as pdf:
+            pdf.init_forms()
             pages = _pages(pdf)
             remove_running_heads(pages)
             _tell_of_missing_text(pages, source)
@@ -65,6 +66,7 @@ def _tell_of_missing_text(pages: list[Page], source: SourceFile) -> None:
         if any(page.is_garbled for page in pages):
             raise InputError("Its fonts do not say which characters they show. Run text recognition (OCR) on it first.")
         raise InputError("It has no text, so it is probably a scan. Run text recognition (OCR) on it first.")
+    source.tell_of_unreadable_symbols(sum(page.unreadable_count for page in pages if not page.is_garbled))
     missed = [str(n) for n, page in enumerate(pages, 1) if page.is_garbled or (page.has_pictures and not page.lines)]
     if missed:
         listed = ", ".join(missed[:_LISTED_PAGES]) + "…" * (len(missed) > _LISTED_PAGES)

@@ -1,6 +1,7 @@
 """The characters that PDFium finds on a page, gathered into lines. Lengths are in points, and y grows downwards."""
 
 import contextlib
+import ctypes
 import itertools
 import math
 import re
@@ -14,11 +15,15 @@ import pypdfium2
 from pypdfium2 import raw
 
 from hwamei.documents.formats.paragraphs import is_note_mark, raised
-from hwamei.text.scripts import HAN
+from hwamei.documents.formats.pdf.forms import Field, filled_fields
+from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode
+from hwamei.text.scripts import HAN, HAN_CHARACTER
 
 _LINE_END_HYPHENS = "\x02\ufffe\xad"
+_USUAL_FIELD_SIZE = 10
 _WIDEST_SPACE_EM = 0.85
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
+_PRIVATE_BULLETS = "\uf0b7\uf0a7"
 # Ligatures, and the radicals that some fonts give in place of the characters that look the same.
 _STAND_INS = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}，。；：、！？（）《》]) (?=[{HAN}，。；：、！？（）《》])")
@@ -54,6 +59,7 @@ class Page:
     bottom: float
     has_pictures: bool
     is_garbled: bool
+    unreadable_count: int
 
 
 class _Glyph(NamedTuple):
@@ -69,14 +75,37 @@ class _Glyph(NamedTuple):
 def read_page(page: pypdfium2.PdfPage) -> Page:
     with contextlib.closing(page.get_textpage()) as text_page:
         characters = _Characters(text_page)
-        lines = [characters.line(glyphs) for glyphs in characters.runs()]
+        is_chinese = raw.FPDFPage_GetAnnotCount(page) and HAN_CHARACTER.search(text_page.get_text_range())
+        fields = list(filled_fields(page, "（已选）" if is_chinese else "(checked)"))
+        lines = [characters.line(glyphs) for glyphs in characters.runs(fields)]
+    size = usual_size(lines) if lines else _USUAL_FIELD_SIZE
+    for field in fields:
+        _insert_field(lines, Line(field.text, *characters.upright(*field.box), size))
     text = "".join(line.text for line in lines)
-    is_garbled = len(_UNREADABLE.findall(text)) > 0.3 * len(text) > 3
+    unreadable = _UNREADABLE.findall(text)
+    is_garbled = len(unreadable) > 0.3 * len(text) > 3
     for line in lines:
-        line.text = _UNREADABLE.sub(lambda found: "•" if found[0] in "\uf0b7\uf0a7" else " ", line.text).strip()
+        line.text = _UNREADABLE.sub(lambda found: "•" if found[0] in _PRIVATE_BULLETS else " ", line.text).strip()
     _, top, _, bottom = characters.upright(*page.get_bbox())
     has_pictures = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])) or raw.FPDFPage_CountObjects(page) > 100
-    return Page([line for line in lines if line.text], top, bottom, has_pictures, is_garbled)
+    unreadable_count = sum(character not in _PRIVATE_BULLETS for character in unreadable)
+    return Page([line for line in lines if line.text], top, bottom, has_pictures, is_garbled, unreadable_count)
+
+
+def _insert_field(lines: list[Line], field: Line) -> None:
+    """Puts a form's value where it would have been drawn: after its label, or else by the text beside or above it."""
+    beside = [line for line in lines if line.is_beside(field)]
+    if on_left := [line for line in beside if line.left < field.left]:
+        label = min(on_left, key=lambda line: (round(abs(line.top - field.top) / line.size), -line.left))
+        field.top, field.bottom, index = label.top, label.bottom, lines.index(label) + 1
+    elif beside:
+        label = min(beside, key=lambda line: line.left)
+        field.top, field.bottom, index = label.top, label.bottom, lines.index(label)
+    else:
+        above = [line for line in lines if line.top < field.top]
+        nearest = min(above, key=lambda line: math.hypot(line.left - field.left, line.top - field.top), default=None)
+        field.bottom, index = field.top + field.size, lines.index(nearest) + 1 if nearest else 0
+    lines.insert(index, field)
 
 
 def usual_size(lines: Iterable[Line]) -> float:
@@ -102,8 +131,8 @@ class _Characters:
             return -top, -right, -bottom, -left
         return (-right, bottom, -left, top) if self._flow_angle_deg == 180 else (bottom, left, top, right)
 
-    def runs(self) -> Iterator[list[_Glyph]]:
-        """In the order of drawing."""
+    def runs(self, fields: list[Field]) -> Iterator[list[_Glyph]]:
+        """Yields each unbroken run of glyphs in the order of drawing, without the blanks that `fields` fill."""
         run: list[_Glyph] = []
         box, space, is_askew = raw.FS_RECTF(), "", False
         for number in range(self._count):
@@ -113,6 +142,10 @@ class _Characters:
                 space = " "
                 continue
             raw.FPDFText_GetLooseCharBox(self._handle, number, box)
+            if character == "_" and any(_is_inside(box, field) for field in fields):
+                continue
+            if PRIVATE_CHARACTER.match(character):
+                character = as_unicode(character, self._font_name(number))
             character = "-" if character in _LINE_END_HYPHENS else character
             glyph = _Glyph(space + character, number, *self.upright(box.left, box.bottom, box.right, box.top))
             if not run or is_askew or not _continues(run[-1], glyph):
@@ -143,6 +176,11 @@ class _Characters:
         is_upright = self._angle_deg(typical.number) == self._page_angle_deg
         return Line(text, glyphs[0].left, typical.top, glyphs[-1].right, typical.bottom, size, is_upright)
 
+    def _font_name(self, number: int) -> str:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._handle, number, name, len(name), None)
+        return name.value.decode("latin-1")
+
     def _is_vertical(self) -> bool:
         """Chinese that is set from top to bottom has upright characters, each under the one before."""
         boxes = []
@@ -170,6 +208,11 @@ class _Characters:
         raw.FPDFText_GetMatrix(self._handle, number, matrix)
         angle_deg = math.degrees(math.atan2(-matrix.b, matrix.a))
         return round(angle_deg / 10) * 10 % 360 if math.isfinite(angle_deg) else 0
+
+
+def _is_inside(box: raw.FS_RECTF, field: Field) -> bool:
+    left, bottom, right, top = field.box
+    return bool(box.right > left and box.left < right and bottom < (box.bottom + box.top) / 2 < top)
 
 
 def _continues(last: _Glyph, glyph: _Glyph) -> bool:
