@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from float_kokoro import float_synthesizer
 from numpy.typing import NDArray
 
 from hwamei import paths
@@ -43,7 +44,7 @@ def main() -> None:
     files = sorted(parser.parse_args().voices.glob("*.bin"))
     store = ModelStore(paths.models_folder())
     store.install("kokoro", Job())
-    synthesizer = Synthesizer(store, 1, Job(), tuned=False)
+    synthesizer = float_synthesizer(store)
     voices = {file.stem: np.fromfile(file, "<f4").reshape(-1, 256)[:MAX_PHONEMES] for file in files}
     weights, bases = zip(*map(factored, voices.values()), strict=True)
     pitch_hz = [

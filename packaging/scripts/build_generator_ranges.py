@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from float_kokoro import float_synthesizer
 
 from hwamei import paths
 from hwamei.engines.kokoro.base_voices import base_voices
@@ -18,8 +19,8 @@ from hwamei.engines.kokoro.graphs import cut_graphs
 from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.graphs.ranges import TABLE
 from hwamei.engines.kokoro.layout import GENERATOR, NORM_CHANNELS, NORM_COLUMNS, STAGES, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.source import Source
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.engines.kokoro.vocoders.source import Source
 from hwamei.job import Job
 from hwamei.models.graph_builder import GraphBuilder
 from hwamei.models.runtime import Session, open_graph
@@ -104,7 +105,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         write_meter(model, Path(folder, "meter.onnx"))
         meter = open_graph(Path(folder, "meter.onnx"), 1)
-        synthesizer = Synthesizer(store, 1, Job(), tuned=False)
+        synthesizer = float_synthesizer(store)
         measured = np.array(list(measurements(synthesizer, Source(*model.harmonic_mix()), meter)))
     np.savez_compressed(TABLE, ranges=summary(measured))
 

@@ -87,8 +87,8 @@ def people(recordings: Path, cache: Path) -> Iterator[Person]:
             bases = replace(bases, timbre=timbres[number % len(timbres)])
             spellings = rehearsal.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
             plan = rehearsal.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
-            statistics = rehearsal.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
-            rendition = rehearsal.rehearsed(synthesizer, plan, statistics, job)
+            vocoder = rehearsal.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
+            rendition = rehearsal.rehearsed(synthesizer, plan, vocoder, job)
             np.savez(cached, allow_pickle=False, **to_arrays(Person(recording, rendition)))
         with np.load(cached) as arrays:
             yield from_arrays(Person, arrays)

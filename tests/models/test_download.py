@@ -13,8 +13,7 @@ from hwamei.errors import Cancelled, ModelError, StorageError
 from hwamei.job import Job
 from hwamei.models.download import address_of
 from hwamei.models.store import ModelStore
-from support.model_hub import model_of
-from support.toy_model import TOY, WEIGHTS, write_files
+from support.toy_model import TOY, WEIGHTS
 
 HALF = len(WEIGHTS) // 2
 
@@ -160,18 +159,6 @@ def test_a_file_that_is_not_on_the_hub_is_asked_of_the_mirror_first(store, hub, 
     store.install("toy", Job())
     assert weights_in(store) == WEIGHTS
     assert [path.split("/")[1] for path, _ in hub.requests] == (["makers", "releases"] if fault else ["makers"])
-
-
-def test_the_file_of_an_earlier_release_serves_until_the_model_is_installed_again(store, hub):
-    (earlier,) = model_of("toy", {"onnx/small.bin": b"small"}).files
-    store, old = with_weights(store, earlier=earlier), write_files(store.folder / "toy", {earlier.path: b"small"})
-    store.verify("toy", Job())
-    assert store.is_installed("toy") and weights_in(store) == b"small" and not hub.requests
-    store.install("toy", Job())
-    assert weights_in(store) == WEIGHTS and not (old / earlier.path).exists()
-    write_files(old, {earlier.path: b"small"})
-    store.remove("toy")
-    assert not old.exists()
 
 
 @pytest.mark.parametrize("rough_bytes", [1_000_000, 2_000_000])

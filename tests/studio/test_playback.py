@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hwamei.engines.kokoro.generators import cut_into_blocks
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES
+from hwamei.engines.kokoro.vocoders.full import cut_into_blocks
 from hwamei.engines.protocol import Block
 from hwamei.engines.registry import engine_info
 from hwamei.errors import EngineError

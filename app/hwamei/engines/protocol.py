@@ -194,6 +194,13 @@ class HasteningEngine(Engine, Protocol):
 
 
 @runtime_checkable
+class ResolvingEngine(Engine, Protocol):
+    def resolved_options(self, options: Options) -> Options:
+        """Returns the options with each automatic choice made. Whatever keeps sound must key it on these."""
+        ...
+
+
+@runtime_checkable
 class RefiningEngine(Engine, Protocol):
     """`references` are stretches of one person, in either language. The instant voice was made from the first."""
 

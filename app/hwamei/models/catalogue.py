@@ -27,18 +27,12 @@ class ModelFile:
     """False where only a rough size is published. It then serves for progress, and the hash alone decides."""
     url: str = ""
     """Where a file that is not on the Hugging Face hub comes from."""
-    earlier: "ModelFile | None" = None
-    """What an earlier release installed in its place. That goes on serving until the model is installed again."""
 
     def __post_init__(self) -> None:
         if not all(_PLAIN_NAME.fullmatch(part) for part in self.path.split("/")):
             raise ValueError(f"{self.path!r} is not a plain relative path")
         if not re.fullmatch("[0-9a-f]{64}", self.sha256):
             raise ValueError(f"{self.path} has no sha256")
-
-    @property
-    def versions(self) -> "tuple[ModelFile, ...]":
-        return (self, self.earlier) if self.earlier else (self,)
 
     @property
     def name(self) -> str:
@@ -111,10 +105,5 @@ def _read_family(path: Path) -> list[Model]:
 
 
 def _model(entry: dict[str, Any]) -> Model:
-    files = tuple(map(_file, entry.pop("file")))
+    files = tuple(ModelFile(**file) for file in entry.pop("file"))
     return Model(**entry, files=files)
-
-
-def _file(entry: dict[str, Any]) -> ModelFile:
-    earlier = entry.pop("earlier", None)
-    return ModelFile(**entry, earlier=earlier and ModelFile(**earlier))

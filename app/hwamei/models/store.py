@@ -20,7 +20,7 @@ _MOST_REPORTS = 1000
 
 
 class ModelStore:
-    """Cheap to make, and safe to use from several threads and processes at once."""
+    """Installs, checks and finds models. It is cheap to make, and safe across threads and processes."""
 
     def __init__(self, folder: Path, mirror: str = "", models: Mapping[str, Model] | None = None) -> None:
         """`models` takes the place of the catalogue."""
@@ -47,7 +47,7 @@ class ModelStore:
         """Whether every file is there and none is known to be damaged. Reads no large file."""
         model = self.model(model_id)
         return all(
-            any(self._hashes.known(path) in (None, sha256) for path, sha256 in self._serving_copies(model, file))
+            any(self._hashes.known(path) in (None, file.sha256) for path in self._full_sized_copies(model, file))
             for file in model.files
         )
 
@@ -55,8 +55,7 @@ class ModelStore:
         """The file, which is hashed again if it has changed since it was last checked."""
         model = self.model(model_id)
         file = model.file(file_name)
-        copies = self._serving_copies(model, file)
-        path = next((path for path, sha256 in copies if self._hashes.sha256(path) == sha256), None)
+        path = self._sound_copy(model, file)
         if path is None:
             raise self._fault(model, file)
         return path
@@ -84,8 +83,8 @@ class ModelStore:
         """Reads every byte. Raises ModelError for a missing or damaged file, and drops damaged derived files."""
         model = self.model(model_id)
         for file, on_bytes in _ByteProgress(model, model.files, Message("Checking {title}", title=model.title), job):
-            copies = self._serving_copies(model, file)
-            if not any(self._hashes.measure(path, on_bytes) == sha256 for path, sha256 in copies):
+            copies = self._full_sized_copies(model, file)
+            if not any(self._hashes.measure(path, on_bytes) == file.sha256 for path in copies):
                 raise self._fault(model, file)
         for folder in (self.folder / model.id / "derived").glob("[!.]*"):
             if not derived.is_sound(folder, model.fingerprint, lambda path: self._measure(path, job)):
@@ -97,7 +96,7 @@ class ModelStore:
         if (self.folder / model.id).exists():
             with locked(self._lock_path(model.id), model.title, None):
                 self._delete(model)
-        if placed := [path for file in model.files for kind in file.versions for path in self._copies(model, kind)]:
+        if placed := [path for file in model.files for path in self._copies(model, file)]:
             raise ModelError(
                 "{title} was placed by hand, so Hwamei leaves it alone. Delete {path} yourself to remove it.",
                 title=model.title,
@@ -132,11 +131,7 @@ class ModelStore:
             if file.may_have_size(size_bytes):
                 yield path
 
-    def _serving_copies(self, model: Model, file: ModelFile) -> Iterator[tuple[Path, str]]:
-        """Each with the hash that it should have, the newest version first."""
-        return ((path, kind.sha256) for kind in file.versions for path in self._full_sized_copies(model, kind))
-
-    def _sound_copy(self, model: Model, file: ModelFile, on_bytes: OnBytes) -> Path | None:
+    def _sound_copy(self, model: Model, file: ModelFile, on_bytes: OnBytes | None = None) -> Path | None:
         copies = self._full_sized_copies(model, file)
         return next((path for path in copies if self._hashes.sha256(path, on_bytes) == file.sha256), None)
 
@@ -194,15 +189,13 @@ class ModelStore:
         target.parent.mkdir(parents=True, exist_ok=True)
         storage.rename(partial, target)
         self._hashes.remember(target, file.sha256)
-        if file.earlier:
-            storage.remove(self.folder / model.id / file.earlier.path)
 
     def _delete(self, model: Model) -> None:
         """The models folder may be one of the user's own, so only what Hwamei puts there is deleted."""
         root = self.folder / model.id
         storage.remove(root / "derived")
         storage.remove(self._partial_folder(model))
-        for file in [kind for newest in model.files for kind in newest.versions]:
+        for file in model.files:
             with storage.storage_errors(root):
                 (root / file.path).unlink(missing_ok=True)
                 (root / file.name).unlink(missing_ok=True)

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import hwamei
-from hwamei.engines.kokoro.fast_vocoder import GRAPH
+from hwamei.engines.kokoro.vocoders.fast import GRAPH
 from hwamei.models.runtime import physical_cores
 
 TORCH = "torch==2.13.0"

@@ -10,8 +10,8 @@ import torch
 from student import Student
 
 from hwamei import storage
-from hwamei.engines.kokoro.excitation import PITCH_CUES
 from hwamei.engines.kokoro.layout import FEATURE_SIZE, TIMBRE_SIZE
+from hwamei.engines.kokoro.vocoders.excitation import PITCH_CUES
 
 HALVED = ".half"
 

@@ -7,9 +7,9 @@ from optimiser import PRODUCTS
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hwamei.engines.kokoro import excitation
-from hwamei.engines.kokoro.excitation import HISS, VOICE, Filter
 from hwamei.engines.kokoro.layout import FEATURE_SIZE, FRAME_SAMPLES, TIMBRE_SIZE
+from hwamei.engines.kokoro.vocoders import excitation
+from hwamei.engines.kokoro.vocoders.excitation import HISS, VOICE, Filter
 
 WIDTH, BLOCKS, KERNEL, COLOURS = 256, 6, 5, 64
 TONES, HISSES = FRAME_SAMPLES // VOICE.hop, FRAME_SAMPLES // HISS.hop

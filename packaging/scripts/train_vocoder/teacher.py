@@ -124,8 +124,9 @@ class Teacher:
         start = max(0, FRAMES_PER_STEP * steps.start - MARGIN_FRAMES)
         frames = range(start, min(len(features), FRAMES_PER_STEP * steps.stop + MARGIN_FRAMES))
         statistics = self._statistics(voice, self._folder / f"{kind}-{index}.npy")
+        vocoder = self._synthesizer.full_vocoder(statistics, self._job)
         blocks = self._synthesizer.generate(
-            features, prosody.pitch_hz, style, statistics, job=self._job, frames=frames, seed=number
+            features, prosody.pitch_hz, style, vocoder, job=self._job, frames=frames, seed=number
         )
         return {
             "voice": np.array(f"{kind}-{index}"),
@@ -156,7 +157,7 @@ class Teacher:
             style, prosody = self._planned(voice, language, CALIBRATION_PHONEMES[language], 1.0)
             features = self._synthesizer.decode(prosody, style)
             with storage.atomic_path(path) as draft, draft.open("wb") as file:
-                np.save(file, self._synthesizer.calibrate(features, prosody.pitch_hz, style)[1])
+                np.save(file, self._synthesizer.calibrate(features, prosody.pitch_hz, style)[1].statistics)
         return np.load(path)
 
 

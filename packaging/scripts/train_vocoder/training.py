@@ -13,8 +13,8 @@ from student import Student, sounds
 from torch import Tensor
 
 from hwamei import storage
-from hwamei.engines.kokoro.excitation import Filter, excitation, pitch_cues
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ
+from hwamei.engines.kokoro.vocoders.excitation import Filter, excitation, pitch_cues
 
 BATCH, CROP_FRAMES, EDGE_FRAMES = 16, 48, 2
 RATE, WARM_UP_STEPS, COOLING_SHARE = 1.5e-3, 100, 0.5

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hwamei.engines.kokoro import generators
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
-from hwamei.engines.kokoro.generators import cut_into_blocks
+from hwamei.engines.kokoro.vocoders import full
+from hwamei.engines.kokoro.vocoders.full import cut_into_blocks
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from support import kokoro
@@ -24,7 +24,7 @@ def sentence():
 
 def test_streamed_equals_whole(sentence, monkeypatch):
     streamed = list(kokoro.synthesizer().generate(*sentence, job=Job(), urgent=True))
-    monkeypatch.setattr(generators, "cut_into_blocks", lambda frames, *_: [frames])
+    monkeypatch.setattr(full, "cut_into_blocks", lambda frames, *_: [frames])
     (whole,) = kokoro.synthesizer().generate(*sentence, job=Job())
     assert len(streamed) >= 3
     assert len(streamed[0]) <= 0.3 * 24_000
@@ -33,9 +33,9 @@ def test_streamed_equals_whole(sentence, monkeypatch):
 
 
 def test_measuring_only_the_opening_of_a_long_sentence_leaves_no_seam(sentence, monkeypatch):
-    monkeypatch.setattr(generators, "_MEASURED_FRAMES", 80)
-    sound, statistics = kokoro.synthesizer().calibrate(*sentence[:3])
-    assert np.abs(sound - kokoro.synthesizer().render(*sentence[:3], statistics, job=Job())).max() < 1e-5
+    monkeypatch.setattr(full, "_MEASURED_FRAMES", 80)
+    sound, vocoder = kokoro.synthesizer().calibrate(*sentence[:3])
+    assert np.abs(sound - kokoro.synthesizer().render(*sentence[:3], vocoder, job=Job())).max() < 1e-5
 
 
 def test_sentences_can_take_turns_and_one_can_be_cancelled(sentence):

@@ -38,7 +38,7 @@ def calibration():
 
 def generated(features, timbre=TIMBRE):
     source = network().source.spectrum(prosody().pitch_hz[VOWEL], 0)
-    samples, back = network().generate(features, source, timbre, calibration()[1], Job())
+    samples, back = network().generate(features, source, timbre, calibration()[1].statistics, Job())
     spectrum, by_samples = spectrum_of(samples)
     return spectrum, lambda by_spectrum: back(by_samples(by_spectrum))
 

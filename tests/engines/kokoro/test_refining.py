@@ -15,7 +15,6 @@ from hwamei.engines.kokoro.cloning.lesson import lesson_of
 from hwamei.engines.kokoro.cloning.manner import bases_for
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
 from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS, TIMBRE_SIZE
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
@@ -112,7 +111,9 @@ def test_a_cancel_ends_it_at_the_next_report():
 def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
     def lesson(text):
         said = reference(text, "af_nicole")
-        return lesson_of(synthesizer(), said, heard(said.clip.samples), bases_for(200), NO_STATISTICS, Job())
+        return lesson_of(
+            synthesizer(), said, heard(said.clip.samples), bases_for(200), synthesizer().fast_vocoder, Job()
+        )
 
     def evidence(lesson):
         return delivery_fit.delivery_evidence(synthesizer(), lesson, Job())

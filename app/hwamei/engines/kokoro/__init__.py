@@ -1,8 +1,5 @@
 """Kokoro-82M: built-in English and Mandarin voices, and clones made by the voice match."""
 
-import os
-
-from hwamei.engines.kokoro.cloning import METHOD_VERSION
 from hwamei.engines.protocol import Engine, EngineInfo, Option, Options, Preset, Refinement
 from hwamei.errors import Message
 from hwamei.job import Job
@@ -10,8 +7,6 @@ from hwamei.models.store import ModelStore
 
 VOCODER = Option("vocoder", Message("Vocoder"), "auto", ("auto", "fast", "full"))
 """`auto` is `full` unless the machine is too slow for that."""
-UNTUNED_SWITCH = "HWAMEI_KOKORO_UNTUNED"
-"""For developers: set to 1, this variable selects the published float graph, to measure the tuned one against."""
 
 # The first of each language is its default. An id's second letter says whether the voice is female or male.
 _PRESET_IDS = {
@@ -39,10 +34,6 @@ def _preset(preset_id: str, language: str) -> Preset:
     return Preset(preset_id, preset_id[3:].title(), language, preset_id[1] == "f", traits, native_name)
 
 
-def _is_tuned() -> bool:
-    return os.environ.get(UNTUNED_SWITCH) != "1"
-
-
 def _check_refinement(refinement: Refinement) -> None:
     from hwamei.engines.kokoro.cloning.refinement import learnt_from  # Listing the engines needs no numpy.
 
@@ -60,8 +51,7 @@ INFO = EngineInfo(
     run_on_real_weights=True,
     options=(VOCODER,),
     speed_limits=(0.5, 1.3),  # Any faster, and it swallows syllables.
-    method_version=METHOD_VERSION,
-    method_variant="" if _is_tuned() else "untuned",
+    method_version=6,
     check_refinement=_check_refinement,
     presets=tuple(_preset(preset_id, language) for language, ids in _PRESET_IDS.items() for preset_id in ids.split()),
 )
@@ -71,4 +61,4 @@ def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     from hwamei.engines.kokoro.engine import KokoroEngine
     from hwamei.engines.kokoro.synthesizer import Synthesizer
 
-    return KokoroEngine(Synthesizer(store, threads, job, tuned=_is_tuned()))
+    return KokoroEngine(Synthesizer(store, threads, job))

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.cloning.manner import VOICED_ABOVE_HZ
-from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import TIMBRE_SIZE, VOICED_ABOVE_HZ, Floats
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer, Timing
 from hwamei.engines.kokoro.timeline import sounding_steps
 from hwamei.job import Job

@@ -17,7 +17,8 @@ from hwamei.engines.kokoro.finishing import finished, levelling_gain
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, Floats
 from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Prosody, Synthesizer
+from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.kokoro.voicing import Blend, Voicing
 from hwamei.engines.protocol import (
     Block,
@@ -36,13 +37,13 @@ from hwamei.text.units import Sentence
 _SEMITONES_WITHIN_STATISTICS = 2
 _MOST_SENTENCES_AHEAD = 8
 _AFFORDABLE_COST = 0.35
-"""With the other steps on top, a dearer generator makes the player hold sentences back."""
+"""Compute seconds per audio second above which `auto` picks the fast vocoder."""
 
 
 @dataclass(frozen=True)
 class _Voice:
     voicing: Voicing
-    statistics: Floats
+    vocoder: Vocoder
     gain: float
 
 
@@ -61,7 +62,7 @@ class _Plan:
 
 
 class _OneBlasThread:
-    """After each product numpy's own threads would spin, on the cores that are making the next blocks."""
+    """Limits numpy to one thread. Its others would spin on the cores that are making the next blocks."""
 
     def __init__(self) -> None:
         self._pools = ThreadpoolController()
@@ -84,6 +85,8 @@ class _OneBlasThread:
 
 
 class KokoroEngine:
+    """Speaks, clones and refines with Kokoro."""
+
     rate_hz = RATE_HZ
 
     def __init__(self, synthesizer: Synthesizer) -> None:
@@ -119,9 +122,12 @@ class KokoroEngine:
                 yield block
 
     def sentences_ahead(self, options: Options) -> int:
-        """The full generator keeps every core busy by itself."""
+        """Returns how many sentences spare cores may make: none with the full vocoder, which uses them all."""
         threads = self._synthesizer.threads
         return min(threads, _MOST_SENTENCES_AHEAD) if threads > 1 and self._is_fast(options) else 0
+
+    def resolved_options(self, options: Options) -> Options:
+        return {**options, VOCODER.name: "fast" if self._is_fast(options) else "full"}
 
     def quicker_options(self, options: Options) -> Options:
         return {VOCODER.name: "fast"} if options[VOCODER.name] == "auto" and not self._is_fast(options) else {}
@@ -160,28 +166,28 @@ class KokoroEngine:
     def _prepared(self, speaker: Speaker, is_fast: bool, job: Job) -> _Voice:
         if speaker.enrolment is None:
             blend = Blend(speaker.blend)
-            samples, statistics = self._calibrated(blend, blend.language, speaker, is_fast, job)
-            return _Voice(blend, statistics, levelling_gain(samples))
+            samples, vocoder = self._calibrated(blend, blend.language, speaker, is_fast, job)
+            return _Voice(blend, vocoder, levelling_gain(samples))
         from hwamei.engines.kokoro.cloning.clone import Clone  # Built-in voices never need the voice match.
 
         # A clone sets its own level, and may know its statistics at its own pitch.
         clone = Clone(speaker.enrolment, speaker.likeness)
         if is_fast:
-            return _Voice(clone, NO_STATISTICS, 1.0)
-        is_known = clone.statistics.size and abs(speaker.pitch_semitones) <= _SEMITONES_WITHIN_STATISTICS
-        return _Voice(
-            clone, clone.statistics if is_known else self._calibrated(clone, "en", speaker, False, job)[1], 1.0
-        )
+            return _Voice(clone, self._synthesizer.fast_vocoder, 1.0)
+        if clone.statistics.size and abs(speaker.pitch_semitones) <= _SEMITONES_WITHIN_STATISTICS:
+            return _Voice(clone, self._synthesizer.full_vocoder(clone.statistics, job), 1.0)
+        return _Voice(clone, self._calibrated(clone, "en", speaker, False, job)[1], 1.0)
 
     def _calibrated(
         self, voicing: Voicing, language: str, speaker: Speaker, is_fast: bool, job: Job
-    ) -> tuple[Samples, Floats]:
+    ) -> tuple[Samples, Vocoder]:
         plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, job)
         features = self._synthesizer.decode(plan.prosody, plan.style, voicing.decoder_offsets, job=job)
-        score = features, plan.prosody.pitch_hz, plan.style
+        inputs = features, plan.prosody.pitch_hz, plan.style
         if is_fast:
-            return self._synthesizer.render(*score, NO_STATISTICS, job=job), NO_STATISTICS
-        return self._synthesizer.calibrate(*score, job=job)
+            vocoder = self._synthesizer.fast_vocoder
+            return self._synthesizer.render(*inputs, vocoder, job=job), vocoder
+        return self._synthesizer.calibrate(*inputs, job=job)
 
     def _plan(
         self,
@@ -206,7 +212,7 @@ class KokoroEngine:
             features,
             plan.prosody.pitch_hz,
             plan.style,
-            voice.statistics,
+            voice.vocoder,
             job=job,
             frames=frames,
             urgent=delivery.urgent,

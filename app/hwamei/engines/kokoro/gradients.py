@@ -7,7 +7,7 @@ import numpy as np
 
 from hwamei.engines.kokoro.layout import NORM_EPSILON, Floats
 from hwamei.engines.kokoro.preparation import open_threaded
-from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.job import Job
 from hwamei.models.runtime import Feeds, run_graph
 

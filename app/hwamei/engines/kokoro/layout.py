@@ -2,16 +2,22 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+SINGLE_PRECISION: Final = "ortho"
+"""The FFT norm to use. With its default, numpy transforms in double precision, up to seven times as slowly."""
+
+MODEL_ID = "kokoro"
 RATE_HZ = 24_000
 FRAME_SAMPLES = 300
 FRAMES_PER_STEP = 2
 """Durations count steps."""
+VOICED_ABOVE_HZ = 60
 MAX_PHONEMES = 510
 TIMBRE_SIZE = 128
 """A style is this many numbers of timbre, then as many of prosody."""

@@ -1,26 +1,34 @@
 """Finds the graphs that were derived for this machine, deriving them the first time."""
 
+import contextlib
+import json
+import platform
+import time
+import timeit
 from pathlib import Path
 
 import numpy as np
 
+from hwamei import paths, storage
+from hwamei.engines.kokoro.layout import MODEL_ID
+from hwamei.errors import StorageError
 from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, run_graph
 from hwamei.models.store import ModelStore
 
-MODEL_ID = "kokoro"
 GRAPHS_VERSION, GENERATOR_VERSION, GRADIENTS_VERSION = 6, 1, 1
 """Raised whenever those graphs change, and the last two also with the table of ranges."""
-PROBE_SHAPE = (1, 16, 64)
-PROBE_RESULT = 200
+_PROBE_SHAPE, _PROBE_RESULT = (1, 16, 64), 200
+_LAYER_SHAPE, _LAYERS_IN_GENERATOR = (1, 4800, 128), 65
+"""A second of sound in a typical layer of the generator, and how many such layers take as long as the whole."""
 _FULL_WEIGHT_LIMIT = 127
 # Without VNNI, x86 adds two products in 16 bits: 2 * 255 * 64 still fits.
 _SAFE_WEIGHT_LIMIT = 64
 
 
-def graphs_folder(store: ModelStore, threads: int, tuned: bool, job: Job) -> Path:
-    limit = weight_limit(store, job) if tuned else None
+def graphs_folder(store: ModelStore, threads: int, job: Job) -> Path:
+    limit = weight_limit(store, job)
 
     def build(folder: Path) -> None:
         from hwamei.engines.kokoro.graphs.derivation import derive  # Brings in onnx, which speaking never needs.
@@ -28,7 +36,7 @@ def graphs_folder(store: ModelStore, threads: int, tuned: bool, job: Job) -> Pat
         derive(store, folder, limit, threads, job)
         release_memory()
 
-    return store.derived(MODEL_ID, f"{f'weights{limit}' if limit else 'untuned'}-v{GRAPHS_VERSION}", build, job)
+    return store.derived(MODEL_ID, f"weights{limit}-v{GRAPHS_VERSION}", build, job)
 
 
 def generator_folder(store: ModelStore, threads: int, job: Job) -> Path:
@@ -37,7 +45,7 @@ def generator_folder(store: ModelStore, threads: int, job: Job) -> Path:
     def build(folder: Path) -> None:
         from hwamei.engines.kokoro.graphs.derivation import derive_generator
 
-        derive_generator(store, folder, limit, threads, job)
+        derive_generator(store, folder, graphs_folder(store, threads, job), limit, threads, job)
         release_memory()
 
     return store.derived(MODEL_ID, f"generator{limit}-v{GENERATOR_VERSION}", build, job)
@@ -56,30 +64,48 @@ def gradients_folder(store: ModelStore, job: Job) -> Path:
 
 
 def generator_cost(store: ModelStore, job: Job) -> float:
-    """The seconds of one core that a second from the generator takes. Measured once, so that no voice wavers."""
+    """Returns the seconds of one core that a second from the full vocoder takes on this machine.
+
+    It is measured once, so that no voice wavers, and again if the data folder comes to another machine.
+    """
+    path, machine = paths.home_folder() / "machine-speed.json", f"{platform.node()} {platform.machine()}"
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        return float(json.loads(path.read_bytes())[machine])
+    cost = _measured_cost(store, job)
+    with contextlib.suppress(StorageError):
+        storage.write_atomically(path, json.dumps({machine: cost}).encode())
+    return cost
+
+
+def _measured_cost(store: ModelStore, job: Job) -> float:
+    """Times one layer like the generator's, by the processor's clock, which other programs do not advance."""
 
     def build(folder: Path) -> None:
-        from hwamei.engines.kokoro.graphs.derivation import timed_generator_cost
+        from hwamei.engines.kokoro.graphs.derivation import write_typical_layer
 
-        (folder / "cost.txt").write_text(f"{timed_generator_cost(folder / 'layer.onnx', job):.3f}", "ascii")
+        write_typical_layer(folder / "layer.onnx", _LAYER_SHAPE)
 
-    return float((store.derived(MODEL_ID, "cost-v1", build, job) / "cost.txt").read_text("ascii"))
+    layer = open_graph(store.derived(MODEL_ID, "layer-v1", build, job) / "layer.onnx", 1)
+    feeds = {"counts": np.ones(_LAYER_SHAPE, np.uint8)}
+    # Windows advances that clock only every 16 ms, so each measure spans many runs.
+    times_s = timeit.repeat(lambda: run_graph(layer, feeds, job), timer=time.thread_time, repeat=2, number=20)
+    return _LAYERS_IN_GENERATOR * min(times_s) / 20
 
 
 def open_threaded(path: Path, threads: int, *, arena: bool = True) -> Session:
-    """Its threads spin just long enough to bridge two operators, so that they cost little on a busy machine."""
+    """Opens a graph whose threads spin just long enough to bridge two operators, which suits a busy machine."""
     return open_graph(path, threads, arena=arena, config={"session.intra_op.spin_duration_us": "300"})
 
 
 def weight_limit(store: ModelStore, job: Job) -> int:
-    """The largest whole weight that this processor multiplies without saturating. The folder may be shared or moved."""
+    """Returns the largest whole weight that this processor multiplies without saturating. Every start tests it."""
 
     def build(folder: Path) -> None:
         from hwamei.engines.kokoro.graphs.derivation import write_probe
 
-        write_probe(folder / "probe.onnx", _FULL_WEIGHT_LIMIT)
+        write_probe(folder / "probe.onnx", _PROBE_SHAPE, _FULL_WEIGHT_LIMIT, _PROBE_RESULT)
 
     probe = open_graph(store.derived(MODEL_ID, "probe-v1", build, job) / "probe.onnx", 1)
-    results = run_graph(probe, {"counts": np.full(PROBE_SHAPE, 255, np.uint8)}, job)
-    is_exact = all(np.allclose(result, PROBE_RESULT, atol=0.5) for result in results)
+    results = run_graph(probe, {"counts": np.full(_PROBE_SHAPE, 255, np.uint8)}, job)
+    is_exact = all(np.allclose(result, _PROBE_RESULT, atol=0.5) for result in results)
     return _FULL_WEIGHT_LIMIT if is_exact else _SAFE_WEIGHT_LIMIT

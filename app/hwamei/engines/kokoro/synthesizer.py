@@ -1,21 +1,17 @@
 """Kokoro in steps, so that a caller can change what passes between them: timing, prosody, decoder, generator."""
 
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro.fast_vocoder import FastVocoder
-from hwamei.engines.kokoro.generators import MOST_WORKERS, BlockGenerator, Score, UntunedGenerator
 from hwamei.engines.kokoro.gradients import DifferentiableKokoro
 from hwamei.engines.kokoro.layout import (
-    FRAME_SAMPLES,
     FRAMES_PER_STEP,
     NO_DECODER_OFFSETS,
-    RATE_HZ,
     TIMBRE_SIZE,
     Floats,
 )
@@ -27,14 +23,12 @@ from hwamei.engines.kokoro.preparation import (
     open_threaded,
 )
 from hwamei.engines.kokoro.vocabulary import Vocabulary
+from hwamei.engines.kokoro.vocoders.fast import FastVocoder
+from hwamei.engines.kokoro.vocoders.full import MOST_WORKERS, BlockGenerator, FullVocoder
+from hwamei.engines.kokoro.vocoders.protocol import Vocoder, VocoderInput
 from hwamei.job import Job
 from hwamei.models.runtime import physical_cores, run_graph
 from hwamei.models.store import ModelStore
-
-__all__ = ["FRAME_SAMPLES", "NO_STATISTICS", "RATE_HZ", "Prosody", "Synthesizer", "Timing"]
-
-NO_STATISTICS = np.zeros(0, np.float32)
-"""Given in place of the statistics for Kokoro's own generator, this selects the fast vocoder, which needs none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +53,7 @@ class Prosody:
     energy: Floats
 
     def between(self, first_step: int, end_step: int) -> "Prosody":
-        """Tokens outside the stretch stay, with no duration."""
+        """Returns only those steps. Tokens outside them stay, with no duration."""
         ends = np.clip(np.cumsum(self.durations), first_step, end_step)
         frames = slice(FRAMES_PER_STEP * first_step, FRAMES_PER_STEP * end_step)
         durations, text_features = np.diff(ends, prepend=first_step), self.text_features[first_step:end_step]
@@ -67,12 +61,13 @@ class Prosody:
 
 
 class Synthesizer:
-    """A `style` is 128 numbers of timbre, then 128 of prosody. A `job` stops a step midway."""
+    """Runs Kokoro's parts one by one. A `style` is 128 numbers of timbre, then 128 of prosody."""
 
-    def __init__(self, store: ModelStore, threads: int, job: Job, *, tuned: bool = True) -> None:
+    def __init__(self, store: ModelStore, threads: int, job: Job, graphs: Path | None = None) -> None:
+        """`graphs` is a folder of parts to use in place of those derived for this machine."""
         self.threads = threads or physical_cores()
         self._store = store
-        folder = graphs_folder(store, self.threads, tuned, job)
+        folder = graphs or graphs_folder(store, self.threads, job)
         self._vocabulary = Vocabulary(store)
         # An arena would keep for ever the memory of the longest sentence.
         self._timing, self._prosody, self._decoder = (
@@ -80,12 +75,10 @@ class Synthesizer:
             for part in ("timing", "prosody", "decoder")
         )
         job.check()
-        self.full_cost = generator_cost(store, job) / min(self.threads, MOST_WORKERS) if tuned else 0.0
+        self.full_cost = generator_cost(store, job) / min(self.threads, MOST_WORKERS)
         """About how many seconds Kokoro's own generator would need here for a second of sound."""
-        self._vocoder = FastVocoder() if tuned else None
-        self._generator: BlockGenerator | UntunedGenerator | None = (
-            None if tuned else UntunedGenerator(folder, self.threads)
-        )
+        self.fast_vocoder = FastVocoder()
+        self._generator: BlockGenerator | None = None
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
         return self._vocabulary.ids(phonemes)
@@ -104,54 +97,55 @@ class Synthesizer:
     def decode(
         self, prosody: Prosody, style: Floats, offsets: Floats = NO_DECODER_OFFSETS, *, job: Job | None = None
     ) -> Floats:
-        """The generator's features, one row per frame."""
+        """Returns the vocoder's features, one row per frame."""
         curves = {"pitch_hz": _floats(prosody.pitch_hz), "energy": _floats(prosody.energy)}
         feeds = {"text_features": _floats(prosody.text_features), **curves, "style": _floats([style])}
         return run_graph(self._decoder, {**feeds, "offsets": _floats(offsets)}, job or Job())[0]
 
     def calibrate(
         self, features: Floats, pitch_hz: Floats, style: Floats, *, job: Job | None = None
-    ) -> tuple[Samples, Floats]:
-        """Says a whole sentence and measures, on its first six seconds, the statistics of this timbre."""
+    ) -> tuple[Samples, Vocoder]:
+        """Returns a whole sentence from the full vocoder, and that vocoder calibrated for its timbre."""
         job = job or Job()
-        return self._full_generator(job).calibrate(_score(features, pitch_hz, style, 0), job)
+        samples, statistics = self._full_generator(job).calibrate(_input(features, pitch_hz, style, 0), job)
+        return samples, self.full_vocoder(statistics, job)
+
+    def full_vocoder(self, statistics: Floats, job: Job) -> Vocoder:
+        """Returns the full vocoder with an earlier calibration."""
+        return FullVocoder(self._full_generator(job), _floats(statistics))
 
     def generate(
         self,
         features: Floats,
         pitch_hz: Floats,
         style: Floats,
-        statistics: Floats,
+        vocoder: Vocoder,
         *,
         job: Job,
         frames: range | None = None,
         urgent: bool = False,
         seed: int = 0,
     ) -> Iterator[Samples]:
-        """The sound of `frames`, or of all, in blocks of whole frames. `urgent` changes the blocks, not the sound."""
-        score = _score(features, pitch_hz, style, seed)
+        """Yields the sound of `frames`, or of all, in blocks. `urgent` changes the blocks, not the sound."""
         frames = range(len(features)) if frames is None else frames
-        if not statistics.size and self._vocoder:
-            return self._vocoder.blocks(score, frames, urgent, job)
-        return self._full_generator(job).blocks(score, _floats(statistics), frames, urgent, job)
+        return vocoder.blocks(_input(features, pitch_hz, style, seed), frames, urgent, job)
 
-    def render(self, features: Floats, pitch_hz: Floats, style: Floats, statistics: Floats, *, job: Job) -> Samples:
-        return np.concatenate(list(self.generate(features, pitch_hz, style, statistics, job=job)))
+    def render(self, features: Floats, pitch_hz: Floats, style: Floats, vocoder: Vocoder, *, job: Job) -> Samples:
+        return np.concatenate(list(self.generate(features, pitch_hz, style, vocoder, job=job)))
 
     def differentiable(self, job: Job) -> DifferentiableKokoro:
-        """Only refining needs it, so it is not kept."""
+        """Loads the graphs that give gradients. Only refining needs them, so they are not kept."""
         return DifferentiableKokoro(gradients_folder(self._store, job), self.threads)
 
-    def _full_generator(self, job: Job) -> BlockGenerator | UntunedGenerator:
-        """It is derived and loaded only for those who use it."""
+    def _full_generator(self, job: Job) -> BlockGenerator:
+        """Derives and loads the generator on first use."""
         if self._generator is None:
-            ensure_folder = functools.partial(generator_folder, self._store, self.threads)
-            self._generator = BlockGenerator(ensure_folder(job), self.threads, ensure_folder)
+            self._generator = BlockGenerator(generator_folder(self._store, self.threads, job), self.threads)
         return self._generator
 
 
-def _score(features: Floats, pitch_hz: Floats, style: Floats, seed: int) -> Score:
-    return Score(_floats(features), _floats(pitch_hz), _floats(style[:TIMBRE_SIZE]), seed)
+def _input(features: Floats, pitch_hz: Floats, style: Floats, seed: int) -> VocoderInput:
+    return VocoderInput(_floats(features), _floats(pitch_hz), _floats(style[:TIMBRE_SIZE]), seed)
 
 
 def _floats(values: ArrayLike) -> Floats:

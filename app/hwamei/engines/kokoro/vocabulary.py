@@ -5,8 +5,7 @@ import json
 import numpy as np
 from numpy.typing import NDArray
 
-from hwamei.engines.kokoro.layout import MAX_PHONEMES
-from hwamei.engines.kokoro.preparation import MODEL_ID
+from hwamei.engines.kokoro.layout import MAX_PHONEMES, MODEL_ID
 from hwamei.errors import EngineError
 from hwamei.models.store import ModelStore
 
@@ -18,7 +17,7 @@ class Vocabulary:
         self._ids: dict[str, int] = json.loads(store.path(MODEL_ID, "tokenizer.json").read_bytes())["model"]["vocab"]
 
     def ids(self, phonemes: str) -> NDArray[np.int64]:
-        """With the token that Kokoro expects at each end."""
+        """Returns the symbols' numbers, with the token that Kokoro expects at each end."""
         if len(phonemes) > MAX_PHONEMES:
             raise EngineError("Kokoro says at most {limit} phonemes at once. Shorten the sentence.", limit=MAX_PHONEMES)
         if unknown := sorted(set(phonemes) - self._ids.keys()):

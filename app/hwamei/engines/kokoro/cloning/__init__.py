@@ -1,3 +1,1 @@
 """Cloning on Kokoro, which has no style encoder: `enrol` fits a voice match, and `Clone` speaks through it."""
-
-METHOD_VERSION = 6

@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out
-from hwamei.engines.kokoro.cloning.manner import VOICED_ABOVE_HZ
 from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.frames import Floats, Indices, Mask
 from hwamei.engines.kokoro.cloning.rehearsal import FINENESS
-from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, TIMBRE_SIZE
+from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, TIMBRE_SIZE, VOICED_ABOVE_HZ
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
 

@@ -13,7 +13,7 @@ from hwamei.engines.kokoro.cloning.match.comparison import joined
 from hwamei.engines.kokoro.cloning.match.conversion import matched
 from hwamei.engines.kokoro.cloning.match.recording import analysed
 from hwamei.engines.kokoro.layout import Floats
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
+from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference
 from hwamei.errors import Message
 from hwamei.job import Job
@@ -24,17 +24,19 @@ _GOOD_AGREEMENT = 0.6
 def enrol(synthesizer: Synthesizer, reference: Reference, is_fast: bool, job: Job) -> Enrolment:
     recording = analysed(reference.clip, reference.bandwidth_hz)
     bases, language = bases_for(recording.centre_hz), reference.language
-    statistics = (
-        NO_STATISTICS if is_fast else rehearsal.calibrated(synthesizer, language, bases, recording.centre_hz, job)
+    vocoder = (
+        synthesizer.fast_vocoder
+        if is_fast
+        else rehearsal.calibrated(synthesizer, language, bases, recording.centre_hz, job)
     )
-    lesson = lesson_of(synthesizer, reference, recording, bases, statistics, job)
+    lesson = lesson_of(synthesizer, reference, recording, bases, vocoder, job)
     if reference.transcript and not lesson.has_words:
         job.notify(
             Message("The transcript does not match the recording and was not used. Correct it for a closer likeness.")
         )
     elif lesson.has_words and lesson.comparison.pairs.agreement < _GOOD_AGREEMENT:
         job.notify(Message("Part of the transcript does not match the recording. Correct it for a closer likeness."))
-    return enrolment_from([lesson], bases, statistics, job)
+    return enrolment_from([lesson], bases, vocoder.statistics, job)
 
 
 def enrolment_from(lessons: Sequence[Lesson], bases: Bases, statistics: Floats, job: Job) -> Enrolment:

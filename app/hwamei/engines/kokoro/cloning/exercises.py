@@ -8,14 +8,14 @@ import numpy as np
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out
-from hwamei.engines.kokoro.cloning.manner import VOICED_ABOVE_HZ
 from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER
 from hwamei.engines.kokoro.cloning.match.envelope import is_speech
 from hwamei.engines.kokoro.cloning.match.frames import Mask, widened
 from hwamei.engines.kokoro.cloning.match.recording import levelled, points_below, quietest
 from hwamei.engines.kokoro.cloning.spectral_loss import SKIPPED_POINTS, Aim, contrasts_of, spectrum_of
-from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, Floats
+from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, VOICED_ABOVE_HZ
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.job import Job
 
 _BAND_MARGIN_HZ = 200
@@ -30,9 +30,9 @@ class Exercise:
 
 
 def exercises_of(
-    synthesizer: Synthesizer, lesson: Lesson, clip: Clip, statistics: Floats, job: Job
+    synthesizer: Synthesizer, lesson: Lesson, clip: Clip, vocoder: Vocoder, job: Job
 ) -> Iterator[Exercise]:
-    """`lesson` was rehearsed from `clip` in a stock voice, which has these `statistics`."""
+    """`lesson` was rehearsed from `clip` in a stock voice, for which `vocoder` is calibrated."""
     recording, pairs, style = lesson.comparison.recording, lesson.comparison.pairs, lesson.plan.style
     heard, _ = spectrum_of(levelled(clip))
     contrasts, clearness = contrasts_of(heard), np.clip(heard - quietest(heard, recording.envelope), 0, 1)
@@ -56,7 +56,7 @@ def exercises_of(
         pitch_hz = np.interp(np.arange(len(partners)), np.flatnonzero(is_paired), heard_hz).astype(np.float32)
         sung = replace(prosody, pitch_hz=np.where(prosody.pitch_hz > VOICED_ABOVE_HZ, pitch_hz, prosody.pitch_hz))
         features = synthesizer.decode(sung, style, job=job)
-        stock, _ = spectrum_of(synthesizer.render(features, sung.pitch_hz, style, statistics, job=job))
+        stock, _ = spectrum_of(synthesizer.render(features, sung.pitch_hz, style, vocoder, job=job))
         is_pause = ~np.pad(is_sounding[frames], silences)
         aim = Aim(heard[partners], contrasts[partners], clearness[partners], stock, is_paired, is_pause)
         yield Exercise(sung, aim, band_points, np.pad(held_out(frames), silences))

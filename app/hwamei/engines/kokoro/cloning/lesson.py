@@ -10,8 +10,9 @@ from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ, Indices, M
 from hwamei.engines.kokoro.cloning.match.mapping import compared
 from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
-from hwamei.engines.kokoro.layout import TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import TIMBRE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
+from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.protocol import Reference
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
@@ -44,23 +45,23 @@ class Lesson:
     def duration_s(self) -> float:
         return len(self.comparison.recording.speech) / FRAME_RATE_HZ
 
-    def said_by(self, bases: Bases, statistics: Floats, synthesizer: Synthesizer, job: Job) -> Comparison:
+    def said_by(self, bases: Bases, vocoder: Vocoder, synthesizer: Synthesizer, job: Job) -> Comparison:
         """The timing stays, and so do the pairs."""
         style = self.plan.style.copy()
         style[:TIMBRE_SIZE] = bases.style(self.language, 1)[:TIMBRE_SIZE]
         plan = replace(self.plan, style=style, decoder_offsets=bases.decoder)
-        return replace(self.comparison, rendition=rehearsal.rehearsed(synthesizer, plan, statistics, job))
+        return replace(self.comparison, rendition=rehearsal.rehearsed(synthesizer, plan, vocoder, job))
 
 
 def lesson_of(
-    synthesizer: Synthesizer, reference: Reference, recording: Recording, bases: Bases, statistics: Floats, job: Job
+    synthesizer: Synthesizer, reference: Reference, recording: Recording, bases: Bases, vocoder: Vocoder, job: Job
 ) -> Lesson:
     language = reference.language
 
     def attempted(sentences: Iterable[Sentence], *, same_words: bool) -> Lesson:
         passages = rehearsal.phonemes_of(sentences)
         plan = rehearsal.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
-        rendition = rehearsal.rehearsed(synthesizer, plan, statistics, job)
+        rendition = rehearsal.rehearsed(synthesizer, plan, vocoder, job)
         comparison = compared(rendition, recording, speaker_prior(), same_words=same_words)
         job.check()
         return Lesson(language, plan, comparison, same_words)

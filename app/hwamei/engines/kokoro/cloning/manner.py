@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, VOICED_ABOVE_HZ, Floats
 
 PARTS = ("timbre", "en", "zh")
-VOICED_ABOVE_HZ = 60
 _HIGH_VOICE_HZ = 155
 _TIMBRE_PHONEME_COUNT = 100
 _FRAMES_TO_HALF_TRUST = 60

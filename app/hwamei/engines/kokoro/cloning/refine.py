@@ -20,8 +20,8 @@ from hwamei.engines.kokoro.cloning.match.mapping import described, fit
 from hwamei.engines.kokoro.cloning.match.prior import COEFFICIENTS, baseline_of, speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import Recording, analysed
 from hwamei.engines.kokoro.cloning.refinement import Learnt, learnt_from
-from hwamei.engines.kokoro.layout import Floats
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS, Synthesizer
+from hwamei.engines.kokoro.synthesizer import Synthesizer
+from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.protocol import Enrolment, Reference, Refined, Refinement
 from hwamei.errors import InputError, Message
 from hwamei.heap import release_memory
@@ -58,7 +58,7 @@ class Refiner:
             + min(speech_s, _MOST_TESTED_S) * _TEST_COST
         )
         stock = bases_for(self._recordings[0].centre_hz)
-        lessons = self._lessons(stock, NO_STATISTICS, _LESSON_COST)
+        lessons = self._lessons(stock, self._synthesizer.fast_vocoder, _LESSON_COST)
         self._tell_what_is_left_out(lessons)
         instant, trial, learnt = self._descended(lessons, stock, step_count)
         release_memory()
@@ -69,23 +69,26 @@ class Refiner:
         return Refined(to_arrays(learnt), self.enrolment(learnt), is_better)
 
     def enrolment(self, learnt: Learnt) -> Enrolment:
-        statistics = self._speaking_statistics(learnt)
-        lessons = list(self._lessons(learnt.bases, statistics, _ENROLMENT_COST).values())
-        return enrolment_from(lessons, learnt.bases, statistics if statistics.size else learnt.statistics, self._job)
+        vocoder = self._speaking_vocoder(learnt)
+        lessons = list(self._lessons(learnt.bases, vocoder, _ENROLMENT_COST).values())
+        statistics = learnt.statistics if self._is_fast else vocoder.statistics
+        return enrolment_from(lessons, learnt.bases, statistics, self._job)
 
-    def _speaking_statistics(self, learnt: Learnt) -> Floats:
+    def _speaking_vocoder(self, learnt: Learnt) -> Vocoder:
         if self._is_fast:
-            return NO_STATISTICS
-        return learnt.statistics if learnt.statistics.size else self._calibrated(learnt.bases)
+            return self._synthesizer.fast_vocoder
+        if learnt.statistics.size:
+            return self._synthesizer.full_vocoder(learnt.statistics, self._job)
+        return self._calibrated(learnt.bases)
 
-    def _calibrated(self, bases: Bases) -> Floats:
+    def _calibrated(self, bases: Bases) -> Vocoder:
         language, centre_hz = self._references[0].language, self._recordings[0].centre_hz
         return rehearsal.calibrated(self._synthesizer, language, bases, centre_hz, self._job)
 
-    def _lessons(self, bases: Bases, statistics: Floats, cost: float) -> dict[int, Lesson]:
+    def _lessons(self, bases: Bases, vocoder: Vocoder, cost: float) -> dict[int, Lesson]:
         lessons = {}
         for index, recording in self._recordings.items():
-            lesson = lesson_of(self._synthesizer, self._references[index], recording, bases, statistics, self._job)
+            lesson = lesson_of(self._synthesizer, self._references[index], recording, bases, vocoder, self._job)
             if lesson.has_words or not index:
                 lessons[index] = lesson
             self._advance(lesson.duration_s * cost)
@@ -93,11 +96,12 @@ class Refiner:
 
     def _descended(self, lessons: dict[int, Lesson], stock: Bases, step_count: int) -> list[Learnt]:
         """The voice at the start, before it hears the held-out speech, and at the end."""
-        statistics = self._calibrated(stock)
+        vocoder = self._calibrated(stock)
+        statistics = vocoder.statistics
         exercises: list[Exercise] = []
         clips = {lesson: self._references[index].clip for index, lesson in lessons.items()}
         for lesson in spread_over(list(clips), _MOST_EXERCISED_S):
-            exercises += exercises_of(self._synthesizer, lesson, clips[lesson], statistics, self._job)
+            exercises += exercises_of(self._synthesizer, lesson, clips[lesson], vocoder, self._job)
             self._advance(lesson.duration_s * _EXERCISE_COST)
         descent = Descent(self._synthesizer.differentiable(self._job), exercises, stock, statistics, step_count)
         lengths = np.array([len(reference.clip.samples) for reference in self._references])
@@ -134,9 +138,9 @@ class Refiner:
         return self._error(trial, learnt, tested) < self._error(rival, rival_lessons, tested)
 
     def _error(self, voice: Learnt, learnt: Sequence[Lesson], tested: Sequence[Lesson]) -> float:
-        said, statistics = {}, self._speaking_statistics(voice)
+        said, vocoder = {}, self._speaking_vocoder(voice)
         for lesson in dict.fromkeys([*learnt, *tested]):
-            said[lesson] = lesson.said_by(voice.bases, statistics, self._synthesizer, self._job)
+            said[lesson] = lesson.said_by(voice.bases, vocoder, self._synthesizer, self._job)
             self._advance(lesson.duration_s * _TEST_COST / 2)
 
         def part(lesson: Lesson, is_held_out: bool) -> Comparison:

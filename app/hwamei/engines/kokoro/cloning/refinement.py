@@ -9,7 +9,7 @@ from hwamei.engines.kokoro.cloning.manner import PARTS, Bases
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
 from hwamei.engines.kokoro.cloning.match.frames import Indices
 from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, NORM_CHANNELS, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.synthesizer import NO_STATISTICS
+from hwamei.engines.kokoro.vocoders.protocol import NO_STATISTICS
 from hwamei.engines.protocol import Refinement
 from hwamei.errors import InputError
 

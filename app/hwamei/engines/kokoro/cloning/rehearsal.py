@@ -14,6 +14,7 @@ from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAMES_PER_STEP, 
 from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer, Timing
+from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.job import Job
 from hwamei.text.units import Sentence
 
@@ -81,8 +82,8 @@ def _at_pace(fine: Timing, pace: float) -> Timing:
     return replace(fine, durations=np.maximum(1, np.round(lengths)).astype(np.int64))
 
 
-def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz: float, job: Job) -> Floats:
-    """The generator's fixed statistics for the timbre of `bases`, with no offsets in the decoder, at this pitch."""
+def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz: float, job: Job) -> Vocoder:
+    """Calibrates the full vocoder for the timbre of `bases`, with no offsets in the decoder, at this pitch."""
     phonemes = CALIBRATION_PHONEMES[language]
     style = bases.style(language, len(phonemes))
     prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style, job=job), style, job=job)
@@ -90,16 +91,16 @@ def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz:
     return synthesizer.calibrate(synthesizer.decode(prosody, style, job=job), prosody.pitch_hz, style, job=job)[1]
 
 
-def rehearsed(synthesizer: Synthesizer, plan: Plan, statistics: Floats, job: Job) -> Rendition:
-    return joined([_performed(synthesizer, prosody, plan, statistics, job) for prosody in plan.prosodies])
+def rehearsed(synthesizer: Synthesizer, plan: Plan, vocoder: Vocoder, job: Job) -> Rendition:
+    return joined([_performed(synthesizer, prosody, plan, vocoder, job) for prosody in plan.prosodies])
 
 
-def _performed(synthesizer: Synthesizer, prosody: Prosody, plan: Plan, statistics: Floats, job: Job) -> Rendition:
+def _performed(synthesizer: Synthesizer, prosody: Prosody, plan: Plan, vocoder: Vocoder, job: Job) -> Rendition:
     """One passage without the silence around it, as the engine would make it."""
     features = synthesizer.decode(prosody, plan.style, plan.decoder_offsets, job=job)
     steps = timeline.sounding_steps(prosody)
     frames = range(FRAMES_PER_STEP * steps.start, FRAMES_PER_STEP * steps.stop)
-    blocks = synthesizer.generate(features, prosody.pitch_hz, plan.style, statistics, job=job, frames=frames)
+    blocks = synthesizer.generate(features, prosody.pitch_hz, plan.style, vocoder, job=job, frames=frames)
     samples, kept = np.concatenate(list(blocks)), slice(frames.start, frames.stop)
     pitch_hz = voiced(prosody.pitch_hz[kept])
     return Rendition(envelopes(samples, pitch_hz), pitch_hz, prosody.energy[kept], features[kept])

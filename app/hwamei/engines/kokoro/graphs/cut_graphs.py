@@ -84,12 +84,6 @@ SENTENCE_PARTS = {"timing": write_timing, "prosody": write_prosody, "decoder": w
 """The parts that see the whole sentence."""
 
 
-def write_source(model: PublishedModel, path: Path) -> None:
-    graph = GraphBuilder(path)
-    given = {_PITCH: graph.add("Unsqueeze", graph.input("pitch_hz", [None]), [0])}
-    graph.save({"source": _rows_out(graph, model.copy(graph, given, [_SOURCE])[0])})
-
-
 def write_generators(model: PublishedModel, folder: Path) -> None:
     """Float graphs with the same inputs and outputs as those of `tuned_generator.write_generators`."""
     _write_live_generator(model, folder / "live_generator.onnx")

@@ -2,8 +2,6 @@
 
 import json
 import logging
-import time
-import timeit
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,10 +14,9 @@ from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.graphs import cut_graphs, tuned_generator
 from hwamei.engines.kokoro.graphs.gradient_graphs import write_gradient_graphs
 from hwamei.engines.kokoro.graphs.published import PublishedModel
-from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.preparation import MODEL_ID, PROBE_RESULT, PROBE_SHAPE, graphs_folder, open_threaded
-from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.engines.kokoro.layout import MODEL_ID, NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.vocabulary import Vocabulary
+from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.errors import EngineError, Message, ModelError
 from hwamei.heap import release_memory
 from hwamei.job import Job
@@ -32,29 +29,21 @@ TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 
 REPORT_FILE = "checks.json"
 _CHECK_PHONEMES = "ʃˌi sˈɔ ə vjˈu."
 _CHECK_VOICE = "af_heart"
-_LAYER_ROWS, _LAYER_CHANNELS, _LAYER_KERNEL = 4800, 128, 7
-"""A second of sound in a typical layer of the generator."""
-_GENERATOR_IN_LAYERS = 65
 
 _log = logging.getLogger(__name__)
 
 Feeds = Mapping[str, NDArray[Any]]
 
 
-def derive(store: ModelStore, folder: Path, weight_limit: int | None, threads: int, job: Job) -> None:
-    """The parts that see the whole sentence. With no `weight_limit` they are plain, and the generator is there too."""
+def derive(store: ModelStore, folder: Path, weight_limit: int, threads: int, job: Job) -> None:
+    """Writes and checks the parts that see the whole sentence."""
     model = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx"))
-    if weight_limit is None:
-        for name, write in cut_graphs.SENTENCE_PARTS.items():
-            write(model, folder / f"{name}.onnx")
-        cut_graphs.write_source(model, folder / "source.onnx")
-        cut_graphs.write_generators(model, folder)
-        return
     _said(store, _Derivation(model, folder, weight_limit, threads, job, len(cut_graphs.SENTENCE_PARTS)).sentence_part)
 
 
-def derive_generator(store: ModelStore, folder: Path, weight_limit: int, threads: int, job: Job) -> None:
-    model, parts = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx")), graphs_folder(store, threads, True, job)
+def derive_generator(store: ModelStore, folder: Path, parts: Path, weight_limit: int, threads: int, job: Job) -> None:
+    """Writes and checks the full vocoder. `parts` is the folder that `derive` filled."""
+    model = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx"))
     source = Source(*model.harmonic_mix())
     source.save(folder / SOURCE_FILE)
     derivation = _Derivation(model, folder, weight_limit, threads, job, 1)
@@ -81,11 +70,11 @@ def _said(store: ModelStore, run_part: Callable[[str, Feeds], list[Floats]]) -> 
     return features, pitch_hz, style
 
 
-def write_probe(path: Path, weight: int) -> None:
-    """Both kinds of 8-bit product at their largest, scaled to give PROBE_RESULT for inputs of 255."""
-    graph, channels = GraphBuilder(path), PROBE_SHAPE[2]
-    counts, zero = graph.input("counts", PROBE_SHAPE, np.uint8), np.array(0, np.uint8)
-    step = PROBE_RESULT / (255 * weight * channels)
+def write_probe(path: Path, shape: tuple[int, ...], weight: int, result: int) -> None:
+    """Writes both kinds of 8-bit product at their largest, scaled to give `result` for inputs of 255."""
+    graph, channels = GraphBuilder(path), shape[2]
+    counts, zero = graph.input("counts", shape, np.uint8), np.array(0, np.uint8)
+    step = result / (255 * weight * channels)
     matrix, kernel = (np.full((channels, channels, *taps), weight, np.int8) for taps in ((), (3,)))
     product = graph.add("MatMulIntegerToFloat", counts, matrix, 1.0, step, domain="com.microsoft")
     operands = (counts, 1.0, zero, kernel, step / 3, np.array(0, np.int8), 1.0, zero)
@@ -93,20 +82,15 @@ def write_probe(path: Path, weight: int) -> None:
     graph.save({"product": product, "convolution": convolution})
 
 
-def timed_generator_cost(path: Path, job: Job) -> float:
-    """Times one layer like the generator's, by the processor's clock, which other programs do not advance."""
-    graph, shape = GraphBuilder(path), (1, _LAYER_ROWS, _LAYER_CHANNELS)
-    kernel, zero = np.ones((_LAYER_CHANNELS, _LAYER_CHANNELS, _LAYER_KERNEL), np.int8), np.array(0, np.uint8)
+def write_typical_layer(path: Path, shape: tuple[int, ...]) -> None:
+    """Writes one convolution like the generator's, to time the processor with."""
+    graph, kernel, zero = GraphBuilder(path), np.ones((shape[2], shape[2], 7), np.int8), np.array(0, np.uint8)
     operands = (graph.input("counts", shape, np.uint8), 1.0, zero, kernel, 1.0, np.array(0, np.int8), 1.0, zero)
     graph.save({"result": graph.add("QLinearConv", *operands, channels_last=1, domain="com.microsoft")})
-    layer, feeds = open_graph(path, 1), {"counts": np.ones(shape, np.uint8)}
-    # Windows advances that clock only every 16 ms, so each measure spans many runs.
-    times_s = timeit.repeat(lambda: run_graph(layer, feeds, job), timer=time.thread_time, repeat=2, number=20)
-    return _GENERATOR_IN_LAYERS * min(times_s) / 20
 
 
 def agreement_db(expected: Floats, actual: Floats) -> float:
-    """The power of `expected` over that of the difference."""
+    """Returns the power of `expected` over that of the difference."""
     if expected.shape != actual.shape or not np.isfinite(actual).all():
         return 0.0
     return float(10 * np.log10(np.sum(expected**2) / max(float(np.sum((expected - actual) ** 2)), 1e-30)))
@@ -174,6 +158,6 @@ class _Derivation:
 
     def run(self, path: Path, feeds: Feeds) -> dict[str, NDArray[Any]]:
         release_memory()
-        session = open_threaded(path, self._threads)
+        session = open_graph(path, self._threads)
         results = run_graph(session, feeds, self._job)
         return {output.name: result for output, result in zip(session.get_outputs(), results, strict=True)}

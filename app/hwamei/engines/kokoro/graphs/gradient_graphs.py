@@ -24,7 +24,7 @@ from hwamei.engines.kokoro.layout import (
     Floats,
     ResidualBlock,
 )
-from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 
 _NARROWEST_RANGE = 1e-4
 

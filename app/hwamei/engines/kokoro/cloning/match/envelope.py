@@ -10,13 +10,13 @@ from hwamei.engines.kokoro.cloning.match.frames import (
     FFT_SIZE,
     POINT_HZ,
     RATE_HZ,
-    SINGLE_PRECISION,
     WIDEBAND_POINTS,
     Floats,
     Mask,
     interpolation,
     windows,
 )
+from hwamei.engines.kokoro.layout import SINGLE_PRECISION
 
 _PERIODS_PER_WINDOW = 3
 _LOWEST_PITCH_HZ = _PERIODS_PER_WINDOW * RATE_HZ / FFT_SIZE

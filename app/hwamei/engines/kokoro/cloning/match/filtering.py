@@ -10,12 +10,12 @@ from hwamei.engines.kokoro.cloning.match.frames import (
     FFT_SIZE,
     HOP,
     POINT_HZ,
-    SINGLE_PRECISION,
     Floats,
     interpolation,
     minimum_phase,
     windows,
 )
+from hwamei.engines.kokoro.layout import SINGLE_PRECISION
 
 _WINDOW = np.hanning(2 * HOP + 1)[:-1].astype(np.float32)
 _SPAN_FRAMES = 3

@@ -1,6 +1,6 @@
 """The frame grid and frequency scale that every part of the match shares."""
 
-from typing import Any, Final
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,6 @@ HOP = 300
 FRAME_RATE_HZ = RATE_HZ / HOP
 FFT_SIZE = 1024
 BIN_HZ = np.fft.rfftfreq(FFT_SIZE, 1 / RATE_HZ)
-
-SINGLE_PRECISION: Final = "ortho"
-"""With its default norm numpy transforms single precision in double, which takes up to seven times as long."""
 
 WIDEBAND_HZ = 7600
 """What a 16 kHz recording holds, less the slope of its anti-aliasing filter."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from hwamei.engines.kokoro.cloning.match.frames import minimum_phase
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, Floats
-from hwamei.engines.kokoro.source import cycles_of
+from hwamei.engines.kokoro.vocoders.source import cycles_of
 
 PITCH_CUES = 12
 

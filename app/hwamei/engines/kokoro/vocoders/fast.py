@@ -1,4 +1,4 @@
-"""A small stand-in for Kokoro's generator, trained by packaging/scripts/train_vocoder.
+"""The fast vocoder: a small network that imitates Kokoro's generator, trained by packaging/scripts/train_vocoder.
 
 A network at the frame rate steers two filters: one shapes pulses and breath into the voice, the other noise into hiss.
 """
@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro import excitation
-from hwamei.engines.kokoro.cloning.match.frames import SINGLE_PRECISION
-from hwamei.engines.kokoro.excitation import HARMONIC_BINS, HARMONICS, HISS, VOICE, Filter
-from hwamei.engines.kokoro.generators import Score
-from hwamei.engines.kokoro.layout import FRAME_SAMPLES, Floats
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, SINGLE_PRECISION, Floats
+from hwamei.engines.kokoro.vocoders import excitation
+from hwamei.engines.kokoro.vocoders.excitation import HARMONIC_BINS, HARMONICS, HISS, VOICE, Filter
+from hwamei.engines.kokoro.vocoders.protocol import NO_STATISTICS, VocoderInput
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph, run_graph
 from hwamei.paths import RESOURCES
@@ -31,24 +30,30 @@ Spectra = NDArray[np.complex64]
 
 
 class FastVocoder:
-    """Any number of threads may use it at once."""
+    """Makes sound in any voice without calibration. Any number of threads may use it at once."""
+
+    statistics = NO_STATISTICS
 
     def __init__(self, graph: Path = GRAPH) -> None:
         self._network = open_graph(graph, 1, arena=False)
 
-    def blocks(self, score: Score, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
-        cues = excitation.pitch_cues(score.pitch_hz)
-        pulses, swell = excitation.excitation(score.pitch_hz)
-        breath, hiss = np.random.default_rng(score.seed).standard_normal((2, len(pulses)), np.float32)
+    def blocks(self, sentence: VocoderInput, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
+        cues = excitation.pitch_cues(sentence.pitch_hz)
+        pulses, swell = excitation.excitation(sentence.pitch_hz)
+        breath, hiss = np.random.default_rng(sentence.seed).standard_normal((2, len(pulses)), np.float32)
         signals = np.stack([pulses, swell * breath, hiss])
         lengths = itertools.chain(_URGENT_BLOCK_FRAMES if urgent else (), itertools.repeat(_BLOCK_FRAMES))
         starts = itertools.takewhile(frames.__contains__, itertools.accumulate(lengths, initial=frames.start))
         for start, stop in itertools.pairwise([*starts, frames.stop]):
             shaped = _widened(slice(start, stop), _FILTER_REACH_FRAMES, len(cues))
             seen = _widened(shaped, _NETWORK_REACH_FRAMES, len(cues))
-            feeds = {"features": score.features[None, seen], "cues": cues[None, seen], "timbre": score.timbre[None]}
+            feeds = {
+                "features": sentence.features[None, seen],
+                "cues": cues[None, seen],
+                "timbre": sentence.timbre[None],
+            }
             points = [rows[0, _within(shaped, seen)] for rows in run_graph(self._network, feeds, job)]
-            sound = _sound(points, score.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
+            sound = _sound(points, sentence.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
             yield sound.reshape(-1, FRAME_SAMPLES)[_within(slice(start, stop), shaped)].ravel()
 
 

@@ -1,9 +1,9 @@
-"""Runs the generator: features and pitch in, sound out."""
+"""The full vocoder: Kokoro's own generator, run block by block."""
 
 import collections
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_ROWS_PER_FRAME, Floats
 from hwamei.engines.kokoro.preparation import open_threaded
-from hwamei.engines.kokoro.source import SOURCE_FILE, Source
+from hwamei.engines.kokoro.vocoders.protocol import VocoderInput
+from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, run_graph
@@ -29,25 +30,15 @@ MOST_WORKERS = 8
 _VOICES_KEPT = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Score:
-    """What the generator is to play: a whole sentence."""
-
-    features: Floats
-    pitch_hz: Floats
-    timbre: Floats
-    seed: int
-
-
 class BlockGenerator:
-    """With fixed statistics, blocks do not depend on each other, so each core makes one of its own.
+    """Runs the generator on several blocks at once, one on each core.
 
-    That keeps every core busy in operators that onnxruntime would run on one, and no thread spins while it waits.
+    With fixed statistics the blocks do not depend on each other. That keeps every core busy in operators that
+    onnxruntime would run on one, and no thread spins while it waits.
     """
 
-    def __init__(self, folder: Path, threads: int, ensure_folder: Callable[[Job], Path]) -> None:
-        """`ensure_folder` derives the graphs again if they have gone: another version of Hwamei deletes them."""
-        self._ensure_folder = ensure_folder
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._folder = folder
         self._threads = threads
         self._worker_count = min(threads, MOST_WORKERS)
         self._workers = ThreadPoolExecutor(self._worker_count, "hwamei-kokoro")
@@ -56,23 +47,28 @@ class BlockGenerator:
         self._table_maker = open_graph(folder / "tables.onnx", 1, arena=False)
         self._recent_tables: dict[bytes, dict[str, NDArray[Any]]] = {}
 
-    def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
-        opening = replace(score, features=score.features[:_MEASURED_FRAMES], pitch_hz=score.pitch_hz[:_MEASURED_FRAMES])
+    def calibrate(self, sentence: VocoderInput, job: Job) -> tuple[Samples, Floats]:
+        """Returns the whole sentence's sound, and the statistics of its timbre measured on the first six seconds."""
+        opening = replace(
+            sentence, features=sentence.features[:_MEASURED_FRAMES], pitch_hz=sentence.pitch_hz[:_MEASURED_FRAMES]
+        )
         # A voice is measured once, so this graph and its working memory are not kept.
-        live = open_threaded(self._ensure_folder(job) / "live_generator.onnx", self._threads)
-        samples, statistics = _run_live(live, *self._with_context(opening), score.timbre, job)
+        live = open_threaded(self._folder / "live_generator.onnx", self._threads)
+        samples, statistics = _run_live(live, *self._with_context(opening), sentence.timbre, job)
         del live
         release_memory()
-        if len(score.features) > _MEASURED_FRAMES:
+        if len(sentence.features) > _MEASURED_FRAMES:
             # The end of the opening lacked what follows it.
             seam = _MEASURED_FRAMES - CONTEXT_FRAMES
-            rest = self.blocks(score, statistics, range(seam, len(score.features)), False, job)
+            rest = self.blocks(sentence, statistics, range(seam, len(sentence.features)), False, job)
             samples = np.concatenate([samples[: seam * FRAME_SAMPLES], *rest])
         return samples, statistics
 
-    def blocks(self, score: Score, statistics: Floats, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
-        tables = self._tables(score.timbre, statistics, job)
-        features, source = self._with_context(score)
+    def blocks(
+        self, sentence: VocoderInput, statistics: Floats, frames: range, urgent: bool, job: Job
+    ) -> Iterator[Samples]:
+        tables = self._tables(sentence.timbre, statistics, job)
+        features, source = self._with_context(sentence)
         work = job.child()
 
         def make(block: range) -> Samples:
@@ -93,9 +89,9 @@ class BlockGenerator:
         finally:
             work.cancel()
 
-    def _with_context(self, score: Score) -> tuple[Floats, Floats]:
-        features = np.pad(score.features, ((CONTEXT_FRAMES, CONTEXT_FRAMES), (0, 0)), mode="edge")
-        return features, self._source.spectrum(np.pad(score.pitch_hz, CONTEXT_FRAMES), score.seed)
+    def _with_context(self, sentence: VocoderInput) -> tuple[Floats, Floats]:
+        features = np.pad(sentence.features, ((CONTEXT_FRAMES, CONTEXT_FRAMES), (0, 0)), mode="edge")
+        return features, self._source.spectrum(np.pad(sentence.pitch_hz, CONTEXT_FRAMES), sentence.seed)
 
     def _tables(self, timbre: Floats, statistics: Floats, job: Job) -> dict[str, NDArray[Any]]:
         key = timbre.tobytes() + statistics.tobytes()
@@ -109,25 +105,19 @@ class BlockGenerator:
         return tables
 
 
-class UntunedGenerator:
-    """What the published graph does, to compare with: float, the sentence's own statistics, all in one block."""
+@dataclass(frozen=True, eq=False)
+class FullVocoder:
+    """Kokoro's generator, calibrated for one timbre."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
-        self._source = open_graph(folder / "source.onnx", threads)
-        self._generator = open_graph(folder / "live_generator.onnx", threads)
+    generator: BlockGenerator
+    statistics: Floats
 
-    def calibrate(self, score: Score, job: Job) -> tuple[Samples, Floats]:
-        (source,) = run_graph(self._source, {"pitch_hz": score.pitch_hz}, job)
-        features = np.pad(score.features, ((CONTEXT_FRAMES,) * 2, (0, 0)))
-        source = np.pad(source, ((CONTEXT_FRAMES * SOURCE_ROWS_PER_FRAME,) * 2, (0, 0)))
-        return _run_live(self._generator, features, source, score.timbre, job)
-
-    def blocks(self, score: Score, statistics: Floats, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
-        yield self.calibrate(score, job)[0][frames.start * FRAME_SAMPLES : frames.stop * FRAME_SAMPLES]
+    def blocks(self, sentence: VocoderInput, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
+        return self.generator.blocks(sentence, self.statistics, frames, urgent, job)
 
 
 def cut_into_blocks(frames: range, worker_count: int, urgent: bool) -> list[range]:
-    """Small ones first if someone is waiting, then equal ones in a number that keeps every worker busy to the end."""
+    """Splits the frames into blocks: small ones first if `urgent`, then equal ones that keep every worker busy."""
     edges = [frames.start]
     for length in _URGENT_BLOCK_FRAMES if urgent else ():
         if frames.stop - edges[-1] <= length * worker_count:
