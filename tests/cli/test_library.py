@@ -68,6 +68,52 @@ def test_a_voice_can_be_renamed_exported_deleted_and_imported(run, me):
     assert [(voice["id"], voice["name"]) for voice in own_voices(run)] == [(imported, "小雨 🐦")]
 
 
+def test_a_deleted_voice_is_listed_restored_and_erased(run, me, home):
+    assert f"voices restore {me}" in run("voices", "delete", "Me").err
+    assert [voice["id"] for voice in json.loads(run("voices", "--deleted", "--json").out)] == [me]
+    other = run("voices", "design", "male", "--name", "Me").out.strip()
+    assert run("voices", "delete", "Me", "--forever").fails_with("Several voices")
+    assert "“Me (2)”" in run("voices", "restore", "me").err
+    assert run("voices", "restore", "Me").fails_with("No deleted voice")
+    run("voices", "delete", me)
+    assert (
+        run("voices", "delete", "Me (2)", "--forever").status == run("voices", "delete", other, "--forever").status == 0
+    )
+    assert not list((home / "voices").rglob("voice.json"))
+
+
+def test_removed_recordings_are_listed_restored_and_erased(run, me, home):
+    for seed in (1, 2):
+        Studio().voices.add_recording(me, made_speech(2, seed=seed), "en", f"Script {seed}.")
+    before = run("voices", "recordings", "Me").out
+    assert "Script 1" not in run("voices", "recordings", "Me", "--remove", 2).out
+    assert "Script 1" in run("voices", "recordings", "Me", "--deleted").out
+    assert run("voices", "recordings", "Me", "--restore", 2).fails_with("no recording 2")
+    assert run("voices", "recordings", "Me", "--restore", 1).out == before
+    run("voices", "recordings", "Me", "--remove", 2)
+    assert run("voices", "recordings", "Me", "--deleted", "--remove", 1).fails_with("--forever")
+    run("voices", "recordings", "Me", "--deleted", "--remove", 1, "--forever")
+    run("voices", "recordings", "Me", "--remove", 2, "--forever")
+    assert [path.name for path in (home / "voices").rglob("*.flac")] == ["reference.flac"]
+
+
+def test_the_user_goes_back_to_an_earlier_refinement_and_forward_again(run, me, tone_engine):
+    def pitch_hz(*uses):
+        for use in uses:
+            assert run("voices", "set", "Me", "--use", use).status == 0
+        run("say", "Hello.", "--voice", "Me", "-o", "-", "--seed", len(tone_engine.speakers))
+        return tone_engine.speakers[-1].enrolment["pitch_hz"]
+
+    assert "earlier" not in run("voices", "refine", "Me").err
+    first_hz = pitch_hz()
+    Studio().voices.add_recording(me, made_speech(3, seed=1), "en", "More.")
+    assert "--use earlier" in run("voices", "refine", "Me").err
+    second_hz = pitch_hz()
+    assert pitch_hz("earlier") == pitch_hz("instant", "refined") == first_hz != second_hz
+    assert run("voices", "set", "Me", "--use", "earlier").fails_with("no earlier refinement")
+    assert pitch_hz("latest") == second_hz
+
+
 def test_settings_change_one_at_a_time(run, me, add_engine, tone_engine):
     add_engine(tone_engine, id="other")
     run("voices", "set", "Me", "--likeness", "0", "--option", "steps=8")

@@ -63,6 +63,10 @@ def test_an_uploaded_voice_is_listed_speaks_and_can_be_deleted(served, tone_engi
     assert served.request("DELETE", path).json()["status"] == "deleted"
     assert served.request("DELETE", path).status == 404
     assert served.speech(voice=made["id"]).status == 400
+    assert [voice.name for voice in served.studio.voices.deleted().voices] == [name]
+    assert served.request("DELETE", f"{path}?forever=perhaps").status == 400
+    assert served.request("DELETE", f"{path}?forever=true").json()["id"] == made["id"]
+    assert not served.studio.voices.deleted().voices
 
 
 def test_the_json_form_makes_a_voice_too(served, recording):

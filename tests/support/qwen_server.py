@@ -14,12 +14,17 @@ import numpy as np
 import pytest
 import soundfile
 
+from hwamei.text.scripts import is_han
+
 RATE_HZ = 24_000
 CHARACTER_S = 0.05
 
 
 def hum(text, rate_hz=RATE_HZ):
-    return 0.14 * np.cos(2 * np.pi * 200 * np.arange(round(len(text) * CHARACTER_S * rate_hz)) / rate_hz)
+    """Like speech, it takes longer over a Chinese character and dies away at its end."""
+    duration_s = sum(CHARACTER_S * (3 if is_han(character) else 1) for character in text)
+    time_s = np.arange(round(duration_s * rate_hz)) / rate_hz
+    return np.where(time_s < duration_s - 0.02, 0.14, 0.02) * np.cos(2 * np.pi * 200 * time_s)
 
 
 def pcm(samples):
@@ -44,7 +49,7 @@ class QwenServer(http.server.ThreadingHTTPServer):
         self.routes = {}
         """By path: a status, headers and a body that take the place of the usual answer."""
         self.faults = []
-        """Each speech request takes the next: a name, or an answer as in `routes`."""
+        """Each speech request takes the next: a name, sound to stream, or an answer as in `routes`."""
         self.unknown_fields = set()
         self.requests = []
         self.stalled = threading.Event()
@@ -83,6 +88,16 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         self.do_GET()
 
+    def do_DELETE(self):
+        server, name = self.server, self.path.removeprefix("/v1/audio/voices/")
+        server.requests.append((self.path, None))
+        if self.path in server.routes:
+            self._answer(*server.routes[self.path])
+        elif server.registered.pop(name, None):
+            self._json(200, {"status": "deleted"})
+        else:
+            self._refuse(404, "no such voice")
+
     def _register(self, body):
         if self.server.speakers:
             self._refuse(400, "only base models take a voice")
@@ -109,8 +124,17 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self._answer(200, {"Content-Type": "audio/wav"}, sound_file(hum(body["input"])))
 
     def _stream(self, data, fault):
+        if isinstance(fault, bytes):
+            data, fault = fault, None
         self._head(200, {"Content-Type": "audio/pcm", "Transfer-Encoding": "chunked"})
-        data = data[: {"cut": len(data) // 2, "stall": len(data) // 2, "ends early": 4_800}.get(fault)]
+        data = data[
+            : {
+                "cut": len(data) // 2,
+                "stall": len(data) // 2,
+                "ends early": 4_800,
+                "ends late": len(data) // 10 * 8,
+            }.get(fault)
+        ]
         while True:
             # An odd size, so that samples are split between chunks.
             for start in range(0, len(data), 3_841):

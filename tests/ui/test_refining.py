@@ -75,6 +75,22 @@ def test_the_three_are_heard_side_by_side_and_the_user_goes_back_and_forward(app
     wait(lambda: app.session.voices.selected.refined)
 
 
+def test_an_earlier_refinement_is_heard_and_chosen_in_the_comparison(app, me, tone_engine):
+    first = app.studio.cloning.refine(me).voice.refinements
+    app.studio.voices.add_recording(me.id, made_speech(3, seed=1), "en", "More.")
+    app.studio.cloning.refine(me)
+    wait(lambda: len(app.session.voices.selected.refinement_history.get("tone", ())) == 2)
+    dialog = app.dialog(app.commands.compare)
+    for index in (0, 1):
+        dialog.refinement.setCurrentIndex(index)
+        app.click("Refined voice")
+        app.settle()
+    latest, earlier = (speaker.enrolment["pitch_hz"] for speaker in tone_engine.speakers[-2:])
+    assert latest - earlier == 10
+    click(dialog.confirm)
+    wait(lambda: app.session.voices.selected.refinements == first)
+
+
 def test_reading_goes_on_unbroken_while_a_voice_is_refined_and_when_it_is_done(app, me, may_end, fake_devices):
     app.commands.refine.trigger()
     wait(lambda: [each for each in app.session.activities.running.values() if each.progress.total == 2])

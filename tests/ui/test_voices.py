@@ -8,6 +8,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
 from hwamei.ui.logic.machine import State
 from support.fake_engine import ToneEngine
+from support.made_speech import made_speech
 from support.model_hub import model_of
 from support.window import click, wait
 
@@ -52,6 +53,30 @@ def test_two_deleted_voices_of_one_name_are_both_restored(app, recording):
         app.commands.undo_delete.trigger()
         app.settle()
     assert sorted(listed(app)[:2]) == ["Me", "Me (2)"]
+
+
+def test_the_bin_lists_restores_and_erases_what_an_earlier_run_deleted(app, recording):
+    library = app.studio.voices
+    assert not app.workspace.voices.open_bin.isVisible()
+    kept, gone = (app.studio.cloning.clone(recording, name, transcript="Hello.") for name in ("Kept", "Gone"))
+    (item,) = library.add_recording(kept.id, made_speech(2), "en", "Good morning.").further_recordings
+    library.remove_recordings(kept.id, [item.digest])
+    library.delete(gone.id)
+    wait(lambda: len(app.session.voices.deleted) == 2)
+    click(app.workspace.voices.open_bin)
+    dialog = app.dialog()
+    assert "Gone" in dialog.entries.itemText(0) and "Good morning." in dialog.entries.itemText(1)
+    click(dialog.erase)
+    app.dialog().reject()
+    app.settle()
+    assert library.deleted().voices == (gone,)
+    click(dialog.erase)
+    app.click("Erase")
+    wait(lambda: dialog.entries.count() == 1)
+    assert not library.deleted().voices
+    click(dialog.confirm)
+    wait(lambda: not app.workspace.voices.open_bin.isVisible())
+    assert library.get(kept.id).further_recordings == (item,)
 
 
 def test_export_import_and_play_the_original(app, recording, fake_devices, tmp_path):

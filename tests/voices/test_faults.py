@@ -47,6 +47,7 @@ def recorded_names(library):
         ("library.import_file(archive)", ("小雨", "小雨 (2)")),
         ("library.rename(voice_id, 'Ann')", ("Ann",)),
         ("library.delete(voice_id)", ()),
+        ("library.delete(voice_id, forever=True)", ()),
         ("library.write_cache(voice_id, 'kokoro', b'x')", ("小雨",)),
     ],
 )
@@ -119,6 +120,7 @@ def learnt(folder):
     library = VoiceLibrary(folder)
     assert not list(library.damaged_files())
     voice = library.get(VOICE_ID)
+    assert len(voice.further_recordings) + len(library.removed_recordings(voice)) >= 2
     return len(voice.further_recordings), float(library.refinement(voice, "tone")["offset_hz"])
 
 

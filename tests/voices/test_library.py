@@ -70,27 +70,6 @@ def test_an_id_cannot_leave_the_library(library, voice_id):
     assert library.scan().voices == (voice,)
 
 
-def test_delete_leaves_nothing_behind(library):
-    library.delete(add(library, "Ann").id)
-    assert not list(library.folder.rglob("*.flac"))
-
-
-def test_undo_brings_the_voice_back_even_if_its_name_was_taken(library):
-    voice = add(library, "Ann")
-    library.delete(voice.id, undoable=True)
-    assert not library.scan().voices
-    add(library, "Ann")
-    assert library.undelete(voice.id) == dataclasses.replace(voice, name="Ann (2)")
-    assert library.recording(voice.id).rate_hz == CLIP.rate_hz
-
-
-def test_an_undoable_delete_becomes_final_with_the_library(tmp_path):
-    library = VoiceLibrary(tmp_path)
-    library.delete(add(library, "Ann").id, undoable=True)
-    del library
-    assert not list(tmp_path.rglob("*.flac"))
-
-
 def test_every_change_by_another_process_changes_the_revision(library):
     other, seen = VoiceLibrary(library.folder), [library.revision()]
     voice = add(other, "Ann")
@@ -107,7 +86,7 @@ def test_every_change_by_another_process_changes_the_revision(library):
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b'{"format": 1, "na', "damaged"), (b"", "damaged"), (b"[]", "damaged"), (b'{"format": 3}', "newer Hwamei")],
+    [(b'{"format": 1, "na', "damaged"), (b"", "damaged"), (b"[]", "damaged"), (b'{"format": 4}', "newer Hwamei")],
 )
 def test_a_faulty_voice_is_reported_and_left_untouched(library, content, reason):
     sound, faulty = add(library, "Ann"), add(library, "Bo")
@@ -182,4 +161,4 @@ def test_format_1_opens_whole(tmp_path):
     assert (designed.kind, designed.settings.blend) == ("designed", {"af_heart": 0.7, "af_bella": 0.3})
     imported = library.import_file(FIXTURES / "recorded.hwamei")
     assert imported == dataclasses.replace(recorded, id=imported.id, name="小雨 (2)")
-    assert json.loads((library.folder / imported.id / "voice.json").read_bytes())["format"] == 2
+    assert json.loads((library.folder / imported.id / "voice.json").read_bytes())["format"] == 3

@@ -1,4 +1,4 @@
-"""Format 2: further recordings and refinements, in a folder and in an archive."""
+"""Further recordings and refinements, in a folder and in an archive."""
 
 import contextlib
 import dataclasses
@@ -7,6 +7,7 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -89,7 +90,56 @@ def test_an_export_may_replace_an_earlier_one(library, tmp_path):
     for _ in range(2):
         library.export(VOICE_ID, tmp_path / "out.hwamei")
     with zipfile.ZipFile(tmp_path / "out.hwamei") as file:
-        assert {name: file.read(name) for name in file.namelist()} == MEMBERS
+        assert {name: file.read(name) for name in file.namelist()} == MEMBERS | {"voice.json": ANY}
+
+
+def offsets_hz(library, voice):
+    kept = (voice.with_refinement("tone", stored) for stored in voice.refinement_history["tone"])
+    return [float(library.refinement(each, "tone")["offset_hz"]) for each in kept]
+
+
+def test_format_3_opens_whole(tone_engine, tmp_path):
+    fixtures = FIXTURES.with_name("voice-format-3")
+    library = VoiceLibrary(shutil.copytree(fixtures / "voices", tmp_path / "voices"))
+    for path in (library.folder / ".deleted").iterdir():
+        path.touch()  # Or the bin would be emptied 30 days after the checkout.
+    voice, copy = library.get(VOICE_ID), library.import_file(fixtures / "refined.hwamei")
+    assert copy == dataclasses.replace(voice, id=copy.id, name="小雨 (2)")
+    for each in (voice, copy):
+        assert (offsets_hz(library, each), library.refinement(each, "tone")) == ([20, 5], {"offset_hz": 20})
+    (removed,) = library.removed_recordings(voice)
+    assert library.restore_recording(removed).further_recordings[1].transcript == "早上好。"
+    assert not list(library.damaged_files())
+
+
+def test_earlier_refinements_are_kept_chosen_and_exported(library, tmp_path):
+    first = library.get(VOICE_ID).refinements["tone"]
+    voice = library.set_refinement(VOICE_ID, "tone", {"offset_hz": np.array(5.0)}, [])
+    assert library.refinement(voice, "tone") == {"offset_hz": 5}
+    voice = library.use_refinement(VOICE_ID, "tone", first)
+    assert voice.refinements["tone"] == first and voice.learnt_from(first)
+    library.export(VOICE_ID, tmp_path / "out.hwamei")
+    copy = library.import_file(tmp_path / "out.hwamei")
+    assert (offsets_hz(library, copy), copy.refinements) == ([20, 5], voice.refinements)
+
+
+def test_past_ten_refinements_the_oldest_goes_that_is_not_the_chosen_one(library):
+    first = library.get(VOICE_ID).refinements["tone"]
+    for number in range(10):
+        library.use_refinement(VOICE_ID, "tone", first)
+        voice = library.set_refinement(VOICE_ID, "tone", {"offset_hz": np.array(float(number))}, [])
+    assert offsets_hz(library, voice) == [20, *range(1, 10)]
+    assert len(list((library.folder / VOICE_ID).glob("refinement-*"))) == 10
+
+
+def test_a_damaged_earlier_refinement_is_not_put_to_use_and_costs_an_export_nothing_else(library, tmp_path):
+    voice = library.set_refinement(VOICE_ID, "tone", {"offset_hz": np.array(5.0)}, [])
+    (library.folder / VOICE_ID / NPZ).write_bytes(b"")
+    with pytest.raises(InputError, match="damaged"):
+        library.use_refinement(VOICE_ID, "tone", voice.refinement_history["tone"][0])
+    library.export(VOICE_ID, tmp_path / "out.hwamei")
+    copy = library.import_file(tmp_path / "out.hwamei")
+    assert (offsets_hz(library, copy), copy.refined) == ([5], True)
 
 
 @pytest.mark.parametrize(

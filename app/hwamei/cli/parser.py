@@ -161,34 +161,47 @@ def _add_documents(commands: _Commands) -> None:
     _add_file_choices(add)
     for name, summary in (
         ("text", "print a document's text"),
+        ("history", "list a document's earlier texts, or restore one"),
         ("rename", "give a document another title"),
         ("delete", "move a document to the bin, where it stays for 30 days"),
         ("restore", "bring a deleted document back"),
     ):
         _action(actions, name, summary).add_argument("document", metavar="ID", help="an id or a title")
     actions.choices["rename"].add_argument("title", metavar="TITLE")
+    actions.choices["history"].add_argument("--restore", type=int, metavar="N", help="bring this one back, by number")
     actions.choices["delete"].add_argument("--forever", action="store_true", help="erase it at once")
 
 
 def _add_voices(commands: _Commands) -> None:
     actions = _listing(commands, "voices", "list voices, or change them")
+    commands.choices["voices"].add_argument("--deleted", action="store_true", help="list those that can be restored")
 
     rename = _voice_action(actions, "rename", "give a voice another name")
     rename.add_argument("name", metavar="NAME")
-    _voice_action(actions, "delete", "delete a voice")
+    delete = _voice_action(actions, "delete", "move a voice to the bin, where it stays for 30 days")
+    delete.add_argument("--forever", action="store_true", help="erase it at once, also from the bin")
+    _voice_action(actions, "restore", "bring a deleted voice back")
     _voice_action(actions, "export", "write a voice as one file").add_argument("file", type=Path, metavar="FILE")
     _action(actions, "import", "add the voice in an exported file").add_argument("file", type=Path, metavar="FILE")
 
     refine = _voice_action(actions, "refine", "take some minutes to bring a recorded voice closer")
     refine.add_argument("audio", nargs="*", default=[], type=Path, metavar="AUDIO", help="more of the same person")
-    recordings = _voice_action(actions, "recordings", "list a voice's recordings")
-    recordings.add_argument("--remove", nargs="+", default=[], type=int, metavar="N", help="delete these, by number")
+    recordings = _voice_action(actions, "recordings", "list a voice's recordings, or remove or restore some")
+    recordings.add_argument("--deleted", action="store_true", help="list, or erase from, those in the bin")
+    edit = recordings.add_mutually_exclusive_group()
+    edit.add_argument("--remove", nargs="+", default=[], type=int, metavar="N", help="move these to the bin")
+    edit.add_argument("--restore", nargs="+", default=[], type=int, metavar="N", help="as numbered by --deleted")
+    recordings.add_argument("--forever", action="store_true", help="with --remove: erase them at once")
 
     change = _voice_action(actions, "set", "change how a voice speaks")
     _add_engine(change)
     change.add_argument("--likeness", type=_number(0, 1), metavar="X", help="0, clearest, to 1, closest")
     change.add_argument("--transcript", metavar="TEXT", help="the words in its first recording")
-    change.add_argument("--use", choices=("instant", "refined"), help="go back to the instant voice, or forward again")
+    change.add_argument(
+        "--use",
+        choices=("instant", "refined", "earlier", "latest"),
+        help="the instant voice or the refined one; the refinement before the chosen one, or the latest",
+    )
     _add_timbre(change)
 
     design = _action(actions, "design", "make a voice from a description, with no recording")

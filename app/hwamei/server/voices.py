@@ -46,6 +46,10 @@ class _JsonUpload(BaseModel):
     ref_text: str | None = None
 
 
+class _Deletion(BaseModel):
+    forever: bool = False
+
+
 def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
     router = APIRouter()
     lane = limits.Lane(limits.MAX_UPLOADS, limits.MAX_UPLOAD_BYTES)
@@ -73,15 +77,14 @@ def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
         return {**_described(voice), "notices": [str(notice) for notice in notices]}
 
     @router.delete("/v1/audio/voices/{name:path}")
-    def delete_voice(name: str) -> dict[str, object]:
+    def delete_voice(name: str, request: Request) -> dict[str, object]:
+        forever = _Deletion.model_validate(dict(request.query_params)).forever
         try:
-            voice = studio.voices.find(name)
-            if voice.kind == "builtin":
-                raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.title)
-            studio.voices.delete(voice.id)
+            voice_id = studio.voices.id_to_delete(name, forever=forever)
+            studio.voices.delete(voice_id, forever=forever, job=Job(on_notice=on_notice))
         except UnknownVoiceError as error:
             raise ApiError(HTTPStatus.NOT_FOUND, error.message, param="voice") from error
-        return {"object": "audio.voice", "id": voice.id, "deleted": True, "status": "deleted"}
+        return {"object": "audio.voice", "id": voice_id, "deleted": True, "status": "deleted"}
 
     return router
 

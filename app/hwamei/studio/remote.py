@@ -1,23 +1,29 @@
 """The speech server behind the engine `remote`: connecting to it, its voices, and leave to send it recordings."""
 
+import contextlib
 import dataclasses
+from collections.abc import Iterator
 from pathlib import Path
 
 from hwamei.engines.protocol import Engine, EngineInfo
 from hwamei.engines.remote import INFO, VOICE_PREFIX
 from hwamei.engines.remote.connection import Connection, ConnectionFile, checked_key, checked_url
-from hwamei.errors import Message, ModelError
+from hwamei.engines.remote.uploads import Uploads
+from hwamei.errors import Message, ModelError, StorageError, UnknownVoiceError
 from hwamei.job import Job
+from hwamei.voices.library import VoiceLibrary
 from hwamei.voices.voice import Voice, VoiceSettings
 
 _SERVER_SPEED_LIMITS = (0.25, 4.0)
 
 
 class RemoteServer:
-    """Only `connect`, and speaking on this engine, contact it."""
+    """The connected server. It is contacted only to connect, to speak, and to remove recordings that it was sent."""
 
     def __init__(self, home: Path) -> None:
         self.file = ConnectionFile(home)
+        self._home = home
+        self._library = VoiceLibrary(home / "voices")
         self.asks_first = False
         """The window sets this: no recording is then sent until `allow_recordings`."""
 
@@ -39,8 +45,30 @@ class RemoteServer:
                 reason=error.reason,
             ) from error
         job.check()
+        if not before or before.url != url:
+            self._remove_recordings(before, job)
+            Uploads(self._home, connection).keep()
         self.file.save(connection)
+        self._uploads(connection).remove_unwanted(job)
         return connection
+
+    def disconnect(self, job: Job) -> None:
+        """Removes the user's recordings from the server, and forgets its address and key."""
+        try:
+            self._remove_recordings(self.file.usable(), job)
+        finally:
+            self.file.delete()
+
+    @contextlib.contextmanager
+    def removing_unused(self, job: Job) -> Iterator[None]:
+        """Removes from the server, after the block, the recordings that no voice in the library uses any more."""
+        uploads = None
+        with contextlib.suppress(StorageError):  # A voice can be deleted on a full disk.
+            uploads = self._uploads(connection) if (connection := self.file.usable()) else None
+        yield
+        if uploads:
+            uploads.keep_only(self._names_in_use())
+            uploads.remove_unwanted(job)
 
     def allow_recordings(self, is_allowed: bool = True) -> None:
         self.file.save(dataclasses.replace(self.connection(), window_may_send=is_allowed))
@@ -62,7 +90,30 @@ class RemoteServer:
         from hwamei.engines.remote.engine import RemoteEngine
 
         info = dataclasses.replace(INFO, speed_limits=_SERVER_SPEED_LIMITS) if connection.follows_speed else INFO
-        return info, RemoteEngine(connection, lambda: self._check_leave(connection))
+        uploads = self._uploads(connection)
+        return info, RemoteEngine(connection, uploads, self._names_in_use, lambda: self._check_leave(connection))
+
+    def _remove_recordings(self, connection: Connection | None, job: Job) -> None:
+        if connection:
+            uploads = self._uploads(connection)
+            uploads.keep_only(())
+            uploads.remove_unwanted(job)
+
+    def _uploads(self, connection: Connection) -> Uploads:
+        uploads = Uploads(self._home, connection)
+        # Version 0.1.0 kept no list of what it sent, so any voice that was prepared for the server may be there.
+        if not uploads.folder.is_dir() and (names := self._names_in_use()):
+            uploads.keep(*names)
+        return uploads
+
+    def _names_in_use(self) -> set[str]:
+        """Returns the names under which the library's voices are sent to a server."""
+        names = set()
+        for voice_id in self._library.ids():
+            with contextlib.suppress(UnknownVoiceError):
+                if enrolment := self._library.read_cache(voice_id, INFO.id, stamp=None):
+                    names.add(str(enrolment["name"]))
+        return names
 
     def _check_leave(self, used: Connection) -> None:
         now = self.file.usable()

@@ -46,7 +46,7 @@ class Roster(VoiceLibrary):
 
     def find(self, name_or_id: str) -> Voice:
         """An exact id or name wins, and the user's own come first. Case is ignored where that leaves one voice."""
-        wanted = unicodedata.normalize("NFC", name_or_id.strip())
+        wanted = _normalised(name_or_id)
         listing = self.scan()
         builtin = [voice for info in registry.engine_infos().values() for voice in builtin_voices(info)]
         # The server's come last, so that connecting never changes what a name means.
@@ -99,9 +99,30 @@ class Roster(VoiceLibrary):
         if engine_id in registry.engine_ids() and (check := registry.engine_info(engine_id).check_refinement):
             check(arrays)
 
-    def delete(self, voice_id: str, *, undoable: bool = False) -> None:
-        super().delete(voice_id, undoable=undoable)
-        self._on_deleted(voice_id)
+    def delete(self, voice_id: str, *, forever: bool = False, job: Job | None = None) -> None:
+        """Also erases the voice's cached speech, and removes its recording from the speech server."""
+        with self._models.remote.removing_unused(job or Job()):
+            super().delete(voice_id, forever=forever)
+            self._on_deleted(voice_id)
+
+    def id_to_delete(self, name_or_id: str, *, forever: bool = False) -> str:
+        """Finds the user's own voice that a command to delete means. With `forever`, it may be one in the bin.
+
+        A voice that is too damaged to be listed is found by its id.
+        """
+        if name_or_id in self.ids(with_deleted=forever):
+            return name_or_id
+        # Erasing cannot be undone, so a name that could mean two voices means neither.
+        if forever and (voice := _named(name_or_id, [*self.scan().voices, *self.deleted().voices])):
+            return voice.id
+        voice = self.find(name_or_id)
+        if voice.kind == "builtin":
+            raise InputError("“{name}” is built in. Choose a voice of your own.", name=voice.title)
+        return voice.id
+
+    def id_to_restore(self, name_or_id: str) -> str:
+        voice = _named(name_or_id, self.deleted().voices)
+        return voice.id if voice else name_or_id
 
 
 def _check_blend(settings: VoiceSettings) -> None:
@@ -109,7 +130,12 @@ def _check_blend(settings: VoiceSettings) -> None:
         raise InputError("A speech server's voice cannot be blended with another. Design from it alone.")
 
 
+def _normalised(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
+
+
 def _named(wanted: str, *groups: Sequence[Voice]) -> Voice | None:
+    wanted = _normalised(wanted)
     for fold in (str, str.casefold):
         for voices in groups:
             found = [voice for voice in voices if fold(voice.id) == fold(wanted)]

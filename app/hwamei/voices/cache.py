@@ -14,16 +14,21 @@ _STAMP = "_stamp"
 
 
 def to_npz(arrays: Arrays, stamp: str) -> bytes:
+    return packed({_STAMP: np.array(stamp), **arrays})
+
+
+def packed(arrays: Mapping[str, Any]) -> bytes:
+    """Returns the arrays as an .npz file."""
     content = io.BytesIO()
-    np.savez(content, allow_pickle=False, **{_STAMP: np.array(stamp), **arrays})
+    np.savez(content, **arrays)  # Before NumPy 2.2, `allow_pickle` here would be stored as one more array.
     return content.getvalue()
 
 
-def read_cache(path: Path, stamp: str) -> Arrays | None:
-    """None if it is missing, stale or damaged. The zip's checksums reveal damage."""
+def read_cache(path: Path, stamp: str | None) -> Arrays | None:
+    """Returns a cache's arrays, or None if it is missing, damaged or stale. With no stamp, it is never stale."""
     try:
         with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as stored:
-            if stored[_STAMP].item() != stamp:
+            if stamp not in (None, stored[_STAMP].item()):
                 return None
             return {name: stored[name] for name in stored.files if name != _STAMP}
     except Exception:  # numpy passes on whatever zipfile, zlib or its header parser raise.

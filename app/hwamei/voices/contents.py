@@ -47,21 +47,28 @@ def gather(voice: Voice, read: Read, check: CheckRefinement) -> Contents:
         return files[name]
 
     recording.from_flac(keep(RECORDING_FILE, recording.MAX_RECORDING_BYTES))
-    further, refinements, left_out = [], {}, []
+    further, left_out = [], []
     for item in voice.further_recordings:
         try:
             read_further(item, keep)
             further.append(item)
         except InputError:
             left_out.append(unusable_recording(voice, item))
-    for engine_id, stored in voice.refinements.items():
-        try:
-            check(engine_id, read_refinement(stored, keep))
-            refinements[engine_id] = stored
-        except InputError as error:
-            left_out.append(unusable_refinement(voice, error.message))
+    refinements, history, refined = {}, {}, False
+    for engine_id, chosen in voice.refinements.items():
+        usable = []
+        for stored in voice.refinement_history[engine_id]:
+            try:
+                check(engine_id, read_refinement(stored, keep))
+                usable.append(stored)
+            except InputError as error:
+                tell = unusable_refinement if stored == chosen else _unusable_other_refinement
+                left_out.append(tell(voice, error.message))
+        if usable:
+            refinements[engine_id], history[engine_id] = chosen if chosen in usable else usable[-1], tuple(usable)
+        refined |= voice.refined and chosen in usable
     voice = dataclasses.replace(
-        voice, further_recordings=tuple(further), refinements=refinements, refined=voice.refined and bool(refinements)
+        voice, further_recordings=tuple(further), refinements=refinements, refinement_history=history, refined=refined
     )
     return Contents(voice, {name: files[name] for name in (RECORDING_FILE, *later_files(voice))}, tuple(left_out))
 
@@ -85,7 +92,7 @@ def read_refinement(stored: StoredRefinement, read: Read) -> Arrays:
 def later_files(voice: Voice) -> list[str]:
     return [
         *(item.file_name for item in voice.further_recordings),
-        *(stored.file_name for stored in voice.refinements.values()),
+        *(stored.file_name for kept in voice.refinement_history.values() for stored in kept),
     ]
 
 
@@ -99,6 +106,10 @@ def unusable_recording(voice: Voice, item: FurtherRecording) -> Message:
         number=voice.further_recordings.index(item) + 2,
         name=voice.name,
     )
+
+
+def _unusable_other_refinement(voice: Voice, reason: Message) -> Message:
+    return Message("A refinement of “{name}” that is not in use is left out. {reason}", name=voice.name, reason=reason)
 
 
 def unusable_refinement(voice: Voice, reason: Message) -> Message:

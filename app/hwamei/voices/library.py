@@ -5,7 +5,6 @@ import dataclasses
 import functools
 import itertools
 import secrets
-import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,6 +16,7 @@ from hwamei.audio.clip import Clip
 from hwamei.errors import InputError, Message, StorageError, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.voices import archive, cache, contents, metadata, recording, refinement
+from hwamei.voices.bin import RemovedRecording, VoiceBin
 from hwamei.voices.contents import METADATA_FILE, RECORDING_FILE, Contents
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings, hue_of
 
@@ -29,7 +29,6 @@ Relearn = Callable[[Voice, str, Callable[[Job], cache.Arrays], Job], cache.Array
 @dataclass(frozen=True)
 class Listing:
     voices: tuple[Voice, ...]
-    """Oldest first."""
     problems: tuple[Message, ...]
     """One for each voice that is damaged. Its files are left as they are."""
 
@@ -39,11 +38,12 @@ class VoiceLibrary:
         self.folder = folder
         self.relearn: Relearn = lambda _voice, _key, work, job: work(job)
         """Runs the work that makes a missing cache. The window puts its own way here."""
-        self._deleted: dict[str, Path] = {}
-        weakref.finalize(self, _remove_all, self._deleted)
+        self._bin = VoiceBin(folder)
 
     def scan(self) -> Listing:
+        """Lists the voices, oldest first."""
         storage.clear_leftovers(self.folder)
+        self._bin.expire()
         voices, problems = [], []
         for folder in storage.subfolders(self.folder):
             try:
@@ -58,6 +58,29 @@ class VoiceLibrary:
                 problems.append(_unusable(folder, Message("Its recording is missing.")).message)
         return Listing(tuple(sorted(voices, key=lambda voice: (voice.created, voice.id))), tuple(problems))
 
+    def ids(self, *, with_deleted: bool = False) -> set[str]:
+        """Returns the ids of the voices, damaged ones too."""
+        folders = [*storage.subfolders(self.folder), *(self._bin.voice_folders() if with_deleted else ())]
+        return {folder.name for folder in folders}
+
+    def deleted(self) -> Listing:
+        """Lists the voices in the bin, the last deleted first."""
+        self._bin.expire()
+        voices, problems = [], []
+        for folder in self._bin.voice_folders():
+            try:
+                voices.append(_described_in(folder))
+            except UnknownVoiceError:
+                continue  # Another process has just restored it.
+            except StorageError as error:
+                problems.append(error.message)
+        return Listing(tuple(voices), tuple(problems))
+
+    def removed_recordings(self, voice: Voice) -> list[RemovedRecording]:
+        """Lists the voice's recordings that are in the bin, the last removed first."""
+        held = {item.digest for item in voice.further_recordings}
+        return [removed for removed in self._bin.recordings(voice.id) if removed.recording.digest not in held]
+
     def damaged_files(self) -> Iterator[tuple[Message, bool]]:
         """What `scan` leaves out, because every file has to be decoded to find it, and whether the voice needs it."""
         for voice in self.scan().voices:
@@ -71,19 +94,24 @@ class VoiceLibrary:
         return storage.folder_revision(self.folder)
 
     def get(self, voice_id: str) -> Voice:
-        with self._reading(voice_id) as folder, (folder / METADATA_FILE).open("rb") as file:
-            return metadata.from_json(voice_id, file.read(metadata.MAX_METADATA_BYTES + 1))
+        return _described_in(self._folder_of(voice_id))
 
     def recording(self, voice_id: str) -> Clip:
-        with self._reading(voice_id) as folder:
+        with _reading(self._folder_of(voice_id)) as folder:
             return recording.from_flac((folder / RECORDING_FILE).read_bytes())
 
     def further_recording(self, voice_id: str, item: FurtherRecording) -> Clip:
-        with self._reading(voice_id) as folder:
+        with _reading(self._folder_of(voice_id)) as folder:
             return contents.read_further(item, functools.partial(_read, folder))
 
     def refinement(self, voice: Voice, engine_id: str) -> cache.Arrays:
-        """Raises InputError with the reason, which the caller puts in context."""
+        """Loads the refinement that `voice` has chosen. Raises InputError with the reason if it cannot be used.
+
+        It cannot if the voice has been refined again since that snapshot, so that its holder moves on to the new one.
+        """
+        now = self.get(voice.id)
+        if now.refinement_history != voice.refinement_history and now.refinements != voice.refinements:
+            raise InputError("“{name}” has been refined again.", name=now.name)
         read = functools.partial(_read, self._folder_of(voice.id))
         arrays = contents.read_refinement(voice.refinements[engine_id], read)
         self.check_refinement(engine_id, arrays)
@@ -136,19 +164,64 @@ class VoiceLibrary:
             )
             return self._update(voice_id, further_recordings=further)
 
-    def remove_recordings(self, voice_id: str, digests: Sequence[str]) -> Voice:
+    def remove_recordings(self, voice_id: str, digests: Sequence[str], *, forever: bool = False) -> Voice:
+        """Moves further recordings to the bin. `forever` erases them, also those that are in the bin already."""
         with self._changing_files(voice_id) as voice:
+            for digest in digests if forever else ():
+                self._bin.erase_recording(voice_id, digest)
+            for position, item in enumerate(voice.further_recordings):
+                if item.digest in digests and not forever:
+                    with contextlib.suppress(FileNotFoundError):  # Then there is nothing to keep.
+                        flac = (self.folder / voice_id / item.file_name).read_bytes()
+                        self._bin.put_recording(RemovedRecording(voice_id, item, position), flac)
             kept = tuple(item for item in voice.further_recordings if item.digest not in digests)
             return self._update(voice_id, further_recordings=kept)
 
+    def restore_recording(self, removed: RemovedRecording) -> Voice:
+        """Puts a removed recording back in its place. Raises InputError if the voice has no room for it."""
+        item = removed.recording
+        with self._changing_files(removed.voice_id) as voice:
+            if item.file_name not in contents.later_files(voice):
+                folder = self._bin.recording_folder(voice.id, item.digest)
+                flac = _read(folder, item.file_name, recording.most_further_bytes(item.duration_s))
+                self._write(self.folder / voice.id / item.file_name, flac)
+                before, after = (
+                    voice.further_recordings[: removed.position],
+                    voice.further_recordings[removed.position :],
+                )
+                voice = self._update(voice.id, further_recordings=(*before, item, *after))
+            self._bin.erase_recording(voice.id, item.digest)
+            return voice
+
     def set_refinement(self, voice_id: str, engine_id: str, arrays: cache.Arrays, learnt_from: Sequence[str]) -> Voice:
-        """Takes the place of that engine's last one, and is put to use. Raises InputError if it could not be read."""
+        """Stores a refinement and puts it to use. Raises InputError if it could not be read again.
+
+        The engine's earlier ones are kept. Past their limit, the oldest goes that was not the chosen one.
+        """
         npz = refinement.to_npz(arrays)
         self.check_refinement(engine_id, refinement.from_npz(npz))
         stored = StoredRefinement(contents.digest_of(npz), tuple(learnt_from))
         with self._changing_files(voice_id) as voice:
             self._write(self.folder / voice_id / stored.file_name, npz)
-            return self._update(voice_id, refinements={**voice.refinements, engine_id: stored}, refined=True)
+            earlier = [other for other in voice.refinement_history.get(engine_id, ()) if other != stored]
+            if len(earlier) == metadata.MAX_REFINEMENT_HISTORY:
+                earlier.remove(next(other for other in earlier if other != voice.refinements[engine_id]))
+            history = {**voice.refinement_history, engine_id: (*earlier, stored)}
+            refinements = {**voice.refinements, engine_id: stored}
+            return self._update(voice_id, refinements=refinements, refinement_history=history, refined=True)
+
+    def use_refinement(self, voice_id: str, engine_id: str, stored: StoredRefinement) -> Voice:
+        """Puts one of the voice's kept refinements to use. The others stay."""
+        with storage.changing_folder(self.folder):
+            voice = self.get(voice_id)
+            if stored not in voice.refinement_history.get(engine_id, ()):
+                raise InputError("“{name}” no longer has that refinement.", name=voice.name)
+            chosen = voice.with_refinement(engine_id, stored)
+            try:
+                self.refinement(chosen, engine_id)
+            except InputError as error:
+                raise InputError("That refinement cannot be used. {reason}", reason=error.message) from error
+            return self._update(voice_id, refinements=chosen.refinements, refined=True)
 
     def set_refined(self, voice_id: str, refined: bool) -> Voice:
         """Goes back to the instant voice, or forward again. The refinement is kept."""
@@ -157,25 +230,34 @@ class VoiceLibrary:
                 metadata.check_was_refined(self.get(voice_id))
             return self._update(voice_id, refined=refined)
 
-    def delete(self, voice_id: str, *, undoable: bool = False) -> None:
-        """An undoable delete keeps the files, hidden, until this process ends."""
+    def delete(self, voice_id: str, *, forever: bool = False) -> None:
+        """Moves a voice to the bin. `forever` erases it, also if it is in the bin already."""
         with storage.changing_folder(self.folder):
-            hidden = storage.draft_path(self.folder)
-            storage.rename(self._folder_of(voice_id), hidden)
-        if undoable:
-            self._deleted[voice_id] = hidden
-        else:
-            storage.remove(hidden)
+            if forever:
+                self._bin.erase_voice(_subfolder(self.folder, voice_id) or self._deleted_folder_of(voice_id))
+                return
+            folder = self._folder_of(voice_id)
+            if (self._bin.folder / voice_id).exists():
+                self._move_aside_in_bin(voice_id)
+            self._bin.put(folder)
 
-    def undelete(self, voice_id: str) -> Voice:
+    def restore(self, voice_id: str, job: Job | None = None) -> Voice:
+        """Brings a voice back from the bin. If its name has been taken meanwhile, it gets a number, with a notice."""
         with storage.changing_folder(self.folder):
-            if voice_id not in self._deleted:
-                raise _unknown(voice_id)
-            taken = self._names()
-            storage.rename(self._deleted[voice_id], self.folder / voice_id)
-            del self._deleted[voice_id]
-            voice = self.get(voice_id)
-            return self._update(voice_id, name=_numbered(voice.name, taken)) if voice.name in taken else voice
+            voice = _described_in(self._deleted_folder_of(voice_id))
+            name = _numbered(voice.name, self._names())
+            if (self.folder / voice_id).exists():
+                voice_id = self._move_aside_in_bin(voice_id)
+            if name != voice.name:
+                # Renamed while still in the bin, so that a kill cannot leave two voices of one name.
+                renamed = _checked_json(dataclasses.replace(voice, name=name))
+                self._write(self._bin.folder / voice_id / METADATA_FILE, renamed)
+            self._bin.restore(voice_id)
+        if job and name != voice.name:
+            job.notify(
+                Message("Another voice is named “{name}”, so this one is now “{new}”.", name=voice.name, new=name)
+            )
+        return self.get(voice_id)
 
     def export(self, voice_id: str, path: Path, job: Job | None = None) -> None:
         storage.check_replaceable(path, Message("an exported voice"), archive.is_archive)
@@ -193,7 +275,7 @@ class VoiceLibrary:
         _tell_left_out(found, job or Job())
         return voice
 
-    def read_cache(self, voice_id: str, name: str, stamp: str) -> cache.Arrays | None:
+    def read_cache(self, voice_id: str, name: str, stamp: str | None) -> cache.Arrays | None:
         return cache.read_cache(self._folder_of(voice_id) / f"{name}.npz", stamp)
 
     def write_cache(self, voice_id: str, name: str, content: bytes) -> None:
@@ -201,7 +283,7 @@ class VoiceLibrary:
             self._write(self._folder_of(voice_id) / f"{name}.npz", content)
 
     def _contents(self, voice: Voice) -> Contents:
-        with self._reading(voice.id) as folder:
+        with _reading(self._folder_of(voice.id)) as folder:
             return contents.gather(voice, functools.partial(_read, folder), self.check_refinement)
 
     @contextlib.contextmanager
@@ -235,6 +317,12 @@ class VoiceLibrary:
             key=lambda voice_id: min((abs((hue_of(voice_id) - hue + 0.5) % 1 - 0.5) for hue in hues), default=0),
         )
 
+    def _move_aside_in_bin(self, voice_id: str) -> str:
+        """Gives a deleted voice a new id, for when a copy of its folder has been put back from a backup."""
+        new_id = self._new_id()
+        storage.rename(self._bin.folder / voice_id, self._bin.folder / new_id)
+        return new_id
+
     def _update(self, voice_id: str, **changes: Any) -> Voice:
         voice = dataclasses.replace(self.get(voice_id), **changes)
         self._write(self.folder / voice_id / METADATA_FILE, _checked_json(voice))
@@ -245,28 +333,46 @@ class VoiceLibrary:
         with storage.atomic_path(target, draft_folder=self.folder) as draft:
             draft.write_bytes(content)
 
-    @contextlib.contextmanager
-    def _reading(self, voice_id: str) -> Iterator[Path]:
-        folder = self._folder_of(voice_id)
-        try:
-            yield folder
-        except InputError as error:
-            raise _unusable(folder, error.message) from error
-        except OSError as error:
-            if not folder.is_dir():
-                raise _unknown(voice_id) from error
-            name = Path(error.filename or folder).name
-            raise _unusable(folder, Message("{name} is missing or cannot be read.", name=name)) from error
-
     def _folder_of(self, voice_id: str) -> Path:
-        folder = self.folder / voice_id
-        with contextlib.suppress(OSError, ValueError):
-            if folder.name == voice_id and not voice_id.startswith(".") and folder.is_dir():
-                return folder
+        if folder := _subfolder(self.folder, voice_id):
+            return folder
         raise _unknown(voice_id)
+
+    def _deleted_folder_of(self, voice_id: str) -> Path:
+        if folder := _subfolder(self._bin.folder, voice_id):
+            return folder
+        raise UnknownVoiceError("No deleted voice is named “{name}”.", name=voice_id)
 
     def _names(self) -> set[str]:
         return {voice.name for voice in self.scan().voices}
+
+
+def _subfolder(parent: Path, name: str) -> Path | None:
+    """Returns the visible folder of that name directly in `parent`, whatever path the name may spell."""
+    folder = parent / name
+    with contextlib.suppress(OSError, ValueError):
+        if folder.name == name and not name.startswith(".") and folder.is_dir():
+            return folder
+    return None
+
+
+def _described_in(folder: Path) -> Voice:
+    with _reading(folder), (folder / METADATA_FILE).open("rb") as file:
+        return metadata.from_json(folder.name, file.read(metadata.MAX_METADATA_BYTES + 1))
+
+
+@contextlib.contextmanager
+def _reading(folder: Path) -> Iterator[Path]:
+    """Turns a failure to read a voice's folder into an error that names the folder."""
+    try:
+        yield folder
+    except InputError as error:
+        raise _unusable(folder, error.message) from error
+    except OSError as error:
+        if not folder.is_dir():
+            raise _unknown(folder.name) from error
+        name = Path(error.filename or folder).name
+        raise _unusable(folder, Message("{name} is missing or cannot be read.", name=name)) from error
 
 
 def _read(folder: Path, name: str, limit_bytes: int) -> bytes:
@@ -302,8 +408,3 @@ def _unknown(voice_id: str) -> UnknownVoiceError:
 
 def _unusable(folder: Path, reason: Message) -> StorageError:
     return StorageError("The voice in {path} has a fault and is left as it is. {reason}", path=folder, reason=reason)
-
-
-def _remove_all(deleted: dict[str, Path]) -> None:
-    for hidden in deleted.values():
-        storage.remove(hidden)

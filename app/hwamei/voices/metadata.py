@@ -11,7 +11,7 @@ from hwamei.errors import InputError
 from hwamei.voices.recording import MAX_SPEECH_S
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
 
-FORMAT = 2
+FORMAT = 3
 MAX_NAME_CHARACTERS = 256
 MAX_TRANSCRIPT_CHARACTERS = 2_000
 MAX_METADATA_BYTES = 1_000_000
@@ -21,8 +21,11 @@ SETTING_LIMITS: Mapping[str, tuple[float, float]] = {
     "pace": (0.5, 2),
     "brightness": (-1, 1),
 }
+MAX_REFINEMENT_HISTORY = 10
+DAMAGE_ERRORS = (ValueError, KeyError, TypeError, OverflowError, RecursionError)
+"""What parsing a damaged description raises."""
 _MAX_BLEND_WEIGHT = 1e6
-_MAX_REFINEMENTS = 8
+_MAX_REFINED_ENGINES = 8
 _FURTHER_LIMITS_S = (1, 30)
 _DIGEST = re.compile("[0-9a-f]{16}")
 
@@ -93,30 +96,43 @@ def from_json(voice_id: str, content: bytes) -> Voice:
             settings=_settings_from(_field(fields, "settings", dict)),
         )
         if fields["format"] > 1 and voice.kind == "recorded":
-            voice = _with_format_2(voice, fields)
+            voice = _with_refinements(voice, fields)
         to_json(voice)  # Fails on a lone surrogate in any field, which could not be saved again.
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+    except DAMAGE_ERRORS as error:
         raise InputError("Its description is damaged.") from error
     if not (voice.kind == "recorded" or (voice.kind == "designed" and voice.settings.blend)):
         raise InputError("Its description is damaged.")
     return voice
 
 
-def _with_format_2(voice: Voice, fields: dict[str, Any]) -> Voice:
-    further = tuple(map(_further_from, _field(fields, "further_recordings", list)))
-    refinements = {
-        engine_id: StoredRefinement(_digest(stored["digest"]), tuple(map(_digest, _field(stored, "recordings", list))))
-        for engine_id, stored in _field(fields, "refinements", dict).items()
+def _with_refinements(voice: Voice, fields: dict[str, Any]) -> Voice:
+    """Adds the further recordings and the refinements, which format 1 lacks. Format 2 kept no earlier refinements."""
+    further = tuple(map(further_from, _field(fields, "further_recordings", list)))
+    refinements = {engine: _refinement_from(stored) for engine, stored in _field(fields, "refinements", dict).items()}
+    history = {
+        engine: tuple(map(_refinement_from, fields["refinement_history"][engine]))
+        if fields["format"] > 2
+        else (chosen,)
+        for engine, chosen in refinements.items()
     }
-    if len(refinements) > _MAX_REFINEMENTS or len({item.digest for item in further}) < len(further):
+    if any(refinements[engine] not in kept or len(kept) > MAX_REFINEMENT_HISTORY for engine, kept in history.items()):
+        raise ValueError("refinement_history")
+    if len(refinements) > _MAX_REFINED_ENGINES or len({item.digest for item in further}) < len(further):
         raise ValueError("too many")
     if sum(item.duration_s for item in further) > MAX_SPEECH_S:
         raise InputError("A voice can hold at most {minutes} minutes of speech.", minutes=MAX_SPEECH_S // 60)
     refined = _field(fields, "refined", bool) and bool(refinements)
-    return dataclasses.replace(voice, further_recordings=further, refinements=refinements, refined=refined)
+    return dataclasses.replace(
+        voice, further_recordings=further, refinements=refinements, refinement_history=history, refined=refined
+    )
 
 
-def _further_from(fields: Any) -> FurtherRecording:
+def _refinement_from(fields: Any) -> StoredRefinement:
+    return StoredRefinement(_digest(fields["digest"]), tuple(map(_digest, _field(fields, "recordings", list))))
+
+
+def further_from(fields: Any) -> FurtherRecording:
+    """Parses a further recording's description. Raises one of DAMAGE_ERRORS if it is damaged."""
     duration_s = float(fields["duration_s"])
     if not _FURTHER_LIMITS_S[0] <= duration_s <= _FURTHER_LIMITS_S[1]:
         raise ValueError("duration_s")

@@ -8,16 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.errors import InputError
-from hwamei.voices.cache import Arrays
+from hwamei.voices.cache import Arrays, packed
 
 MAX_REFINEMENT_BYTES = 5_000_000
 _PLAIN_KINDS = "biufU"
 
 
 def to_npz(arrays: Arrays) -> bytes:
-    content = io.BytesIO()
-    np.savez(content, allow_pickle=False, **arrays)
-    return content.getvalue()
+    return packed(arrays)
 
 
 def from_npz(content: bytes) -> Arrays:

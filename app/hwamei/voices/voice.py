@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 VoiceKind = Literal["recorded", "designed", "builtin"]
@@ -72,7 +72,9 @@ class Voice:
     settings: VoiceSettings = field(default_factory=VoiceSettings)
     further_recordings: tuple[FurtherRecording, ...] = ()
     refinements: Mapping[str, StoredRefinement] = field(default_factory=dict)
-    """By the id of the engine that made each."""
+    """The chosen refinement of each engine, by the engine's id."""
+    refinement_history: Mapping[str, tuple[StoredRefinement, ...]] = field(default_factory=dict)
+    """For each of those engines, all of its refinements that are kept, oldest first. The chosen one is among them."""
     refined: bool = False
     """Whether the refinements are in use. Otherwise the instant voice speaks."""
     native_name: str = ""
@@ -89,6 +91,10 @@ class Voice:
 
     def refinement_in_use(self, engine_id: str) -> StoredRefinement | None:
         return self.refinements.get(engine_id) if self.refined else None
+
+    def with_refinement(self, engine_id: str, refinement: StoredRefinement) -> "Voice":
+        """Returns the voice as it speaks with that refinement."""
+        return replace(self, refinements={**self.refinements, engine_id: refinement}, refined=True)
 
     def learnt_from(self, refinement: StoredRefinement) -> tuple[FurtherRecording, ...]:
         """Without those that have been added or removed since."""

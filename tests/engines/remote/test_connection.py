@@ -29,6 +29,8 @@ from support.qwen_server import qwen  # noqa: F401
         ("0.0.0.0:8080", "http://127.0.0.1:8080/v1"),
         ("[::1]:8080", "http://[::1]:8080/v1"),
         ("speech.example", "https://speech.example/v1"),
+        ("speech.example:8080", "https://speech.example:8080/v1"),
+        ("http://speech.example:8080", "http://speech.example:8080/v1"),
         ("https://speech.example/tts/", "https://speech.example/tts/v1"),
         ("https://speech.example/v1beta/openai/audio/speech", "https://speech.example/v1beta/openai"),
     ],

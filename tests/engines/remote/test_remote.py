@@ -12,6 +12,7 @@ from hwamei.errors import Cancelled, EngineError, InputError, ModelError
 from hwamei.job import Job
 from hwamei.server.running import BackgroundServer
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.cache import SentenceCache
 from hwamei.studio.speech.options import SpeechOptions
 from hwamei.voices.voice import VoiceSettings
 from support.commands import run  # noqa: F401
@@ -116,12 +117,12 @@ JSON = {"Content-Type": "application/json"}
 @pytest.mark.parametrize(
     ("faults", "reason"),
     [
-        (["cut"], "cut off"),
-        (["ends early"], "stopped after 0.1 s"),
+        (["cut"] * 3, "cut off"),
+        (["ends early"] * 3, "stopped after 0.1 s"),
         (["endless"], "far too long"),
         (["no answer"], "stopped sending"),
         ([(200, {}, bytes(48_000))] * 2, "no sound"),
-        ([(200, {}, sound_file(hum(TEXT))[:-9_000])], "cut off"),
+        ([(200, {}, sound_file(hum(TEXT))[:-9_000])] * 3, "cut off"),
         ([(200, {}, b"RIFF\0\0\0\0 and no more")], "cannot be read as sound"),
         ([(200, JSON, b'{"detail": "Quota used up"}')], "in place of sound: Quota used up"),
         ([(502, JSON, b'{"error": {"message": "No {memory}\\u001b\\n left"}}')], "HTTP 502: No {memory} left"),
@@ -135,6 +136,47 @@ def test_a_failure_names_the_sentence_and_the_cause(studio, qwen, faults, reason
         sound(studio, options={"wait": 1} if faults == ["no answer"] else {})
     assert TEXT in str(failure.value) and reason in str(failure.value)
     assert len(qwen.bodies("speech")) == len(faults)
+
+
+@pytest.fixture
+def cached(monkeypatch):
+    monkeypatch.setattr(SentenceCache, "limit_bytes", 10**7)
+
+
+def stated(samples):
+    return 200, {}, pcm(samples)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    ["cut", "ends early", "ends late", stated(-hum(TEXT)[:4_800]), stated(-hum(TEXT)[:-4_800]), stated(hum("Please"))],
+    ids=["broken", "short", "in mid-sound", "short and stated", "in mid-sound and stated", "short with a clean end"],
+)
+def test_a_reply_that_is_cut_is_asked_for_again_and_only_the_whole_is_cached(studio, qwen, fault, cached):
+    qwen.faults = [fault]
+    for each in (studio, Studio()):
+        np.testing.assert_allclose(sound(each), hum(TEXT), atol=1e-4)
+    assert len(qwen.bodies("speech")) == 2
+
+
+def test_a_model_that_stops_early_with_one_seed_is_given_another(studio, qwen):
+    qwen.faults = [stated(hum("Please"))] * 2
+    assert len(sound(studio, seed=6)) == len(hum(TEXT))
+    assert [body["seed"] for body in qwen.bodies("speech")] == [6, 6, 7]
+
+
+def test_a_stream_that_cannot_be_continued_is_an_error_and_is_whole_the_next_time(studio, qwen, cached):
+    qwen.faults = [pcm(-hum(TEXT)[:-4_800]), None] * 2
+    with pytest.raises(EngineError, match=r"stopped after 1\.2 s"):
+        sound(studio)
+    np.testing.assert_allclose(sound(studio), hum(TEXT), atol=1e-4)
+
+
+def test_a_server_that_ends_every_sentence_abruptly_is_found_out_once(studio, qwen):
+    whole = hum(TEXT * 3)[:-1_200]
+    qwen.faults = [stated(whole[: len(whole) // 3]), *[stated(whole)] * 3]
+    assert len(sound(studio)) == len(sound(studio, seed=2)) == len(whole)
+    assert len(qwen.bodies("speech")) == 4
 
 
 def test_a_server_that_is_down_is_named(studio, qwen):
@@ -189,7 +231,7 @@ def test_a_silent_server_holds_up_no_other_voice_and_is_hung_up_on_by_stop(studi
 def test_a_book_goes_on_where_the_server_failed(studio, qwen, run, tmp_path):
     (tmp_path / "book.md").write_text("# First\n\nOne.\n\n# Second\n\nTwo.\n")
     command = ("say", "-f", "book.md", "--engine", "remote", "--chapters", "-o", "book.wav")
-    qwen.faults = [None, None, None, "cut"]
+    qwen.faults = [None, None, None, "cut", "cut", "cut"]
     assert "cut off" in run(*command).err
     assert len(list((tmp_path / "book").glob("0*"))) == 1
     qwen.requests.clear()
@@ -243,6 +285,9 @@ def test_through_hwameis_own_server(tone_engine, tmp_path):
             (copy,) = other.voices.scan().voices
             assert tone_engine.speakers[-1].enrolment and copy.transcript == TRANSCRIPT
             other.voices.delete(copy.id)
+        sound(studio, voice=voice)
+        studio.voices.delete(voice.id)
+        assert (len(other.voices.scan().voices), len(other.voices.deleted().voices)) == (0, 2)
         with pytest.raises(EngineError, match="cut off"):
             sound(studio, "These words come first and then we explode.")
     finally:

@@ -7,7 +7,9 @@ import json
 import re
 import time
 from collections.abc import Iterator, Mapping
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
+
+import httpx2
 
 from hwamei.engines.remote.connection import Connection, ServerVoice
 from hwamei.errors import Message
@@ -18,6 +20,7 @@ REGISTERED_PREFIX = "hwamei-"
 BUSY_WAITS_S = (1.0, 3.0)
 
 _LISTING_WAIT_S = 15
+_REMOVING_WAIT_S = 5
 # A server may first have to load, or even download, what it clones with.
 _REGISTERING_WAITS = 5
 _WAITS_IN_A_REPLY = 5
@@ -72,6 +75,27 @@ class Client:
                 raise _cannot_clone() from error
             raise TransferError(Message("it did not take the recording: {reason}", reason=error.reason)) from error
 
+    def unregister(self, name: str, job: Job) -> None:
+        """Deletes a voice from the server. One that it does not have counts as deleted."""
+        connection, listed = self._connection, self._listed("audio/voices", job, _REMOVING_WAIT_S) or ()
+        entry = next((entry for entry in listed if name in (entry.get("name"), entry.get("id"))), {})
+        url = f"{connection.url}/audio/voices/{quote(self._line(entry.get('id')) or name, safe='')}"
+        # Another Hwamei would keep the voice in its bin.
+        url += "?forever=true" if connection.follows_speed else ""
+        try:
+            with httpx2.stream(
+                "DELETE",
+                url,
+                headers=self._authorisation(),
+                timeout=_REMOVING_WAIT_S,
+                trust_env=not connection.is_nearby,
+            ) as response:
+                status = response.status_code
+        except (httpx2.HTTPError, ValueError) as error:
+            raise TransferError(Message("the server cannot be reached")) from error
+        if not 200 <= status < 300 and (entry or status not in _NO_ROUTE):
+            raise TransferError(Message("the server answered HTTP {status}", status=status), status=status)
+
     @contextlib.contextmanager
     def speech(self, fields: Mapping[str, object], wait_s: float, largest_bytes: int, job: Job) -> Iterator[Answer]:
         with self._asking("audio/speech", {"model": self._connection.model, **fields}, wait_s, job) as answer:
@@ -94,11 +118,11 @@ class Client:
         if not is_there:
             raise TransferError(Message("it does not offer OpenAI's speech API at this address"))
 
-    def _listed(self, route: str, job: Job) -> list[dict[str, object]] | None:
-        """None if the server has no such list."""
+    def _listed(self, route: str, job: Job, wait_s: float = _LISTING_WAIT_S) -> list[dict[str, object]] | None:
+        """Returns the entries of one of the server's lists, or None if it has no such list."""
         try:
-            with self._asking(route, None, _LISTING_WAIT_S, job) as answer:
-                found = json.loads(b"".join(_bounded(answer.blocks, _LARGEST_JSON_BYTES, _LISTING_WAIT_S)))
+            with self._asking(route, None, wait_s, job) as answer:
+                found = json.loads(b"".join(_bounded(answer.blocks, _LARGEST_JSON_BYTES, wait_s)))
         except TransferError as error:
             if error.status in _NO_ROUTE:
                 return None
@@ -128,8 +152,7 @@ class Client:
     @contextlib.contextmanager
     def _asking(self, route: str, body: Mapping[str, object] | None, wait_s: float, job: Job) -> Iterator[Answer]:
         connection = self._connection
-        headers = {"Authorization": f"Bearer {connection.key}"} if connection.key else {}
-        headers |= {"Content-Type": "application/json"} if body else {}
+        headers = self._authorisation() | ({"Content-Type": "application/json"} if body else {})
         content = json.dumps(body).encode() if body else None
         # A redirect or a proxy would take the key and the recording to a place that the user has not named.
         url, is_direct = f"{connection.url}/{route}", connection.is_nearby
@@ -144,6 +167,9 @@ class Client:
                 if answer.status not in _BUSY or not waits_s or asked_s > wait_s:
                     raise TransferError(self._refusal(answer, wait_s), status=answer.status)
             job.sleep(max(asked_s, waits_s.pop(0)))
+
+    def _authorisation(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._connection.key}"} if self._connection.key else {}
 
     def _refusal(self, answer: Answer, wait_s: float) -> Message:
         if answer.status == 401:

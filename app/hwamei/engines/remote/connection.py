@@ -116,7 +116,8 @@ def checked_url(typed: str) -> str:
         raise InputError("The address cannot hold a password or a query. Give the key by itself.")
     # A server prints the address that it listens on, which Windows cannot connect to.
     host = "127.0.0.1" if host == "0.0.0.0" else host
-    scheme = parts.scheme or ("http" if port != 443 and (port or _is_nearby(host)) else "https")
+    # The key and recordings cross the internet unencrypted only if the user writes http:// out.
+    scheme = parts.scheme or ("http" if port != 443 and _is_nearby(host) else "https")
     path = _ROUTE.sub("", re.sub("/+", "/", parts.path).rstrip("/"))
     if not re.search(r"/v\d", path):
         path += "/v1"

@@ -1,5 +1,6 @@
 """Says sentences through the server. It keeps no voice there that it could not register again."""
 
+import dataclasses
 import hashlib
 import io
 from collections.abc import Callable, Iterator, Mapping
@@ -7,23 +8,21 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 import soundfile
 
-from hwamei.audio.clip import Samples
 from hwamei.engines import languages, registry
 from hwamei.engines.protocol import LANGUAGE_OPTION, Block, Delivery, Enrolment, OptionValue, Reference, Speaker
 from hwamei.engines.remote import DESCRIPTION, LANGUAGE_NAMES, SAMPLING, VOICE_PREFIX, WAIT
 from hwamei.engines.remote.client import REGISTERED_PREFIX, Client
+from hwamei.engines.remote.completeness import CompletenessCheck
 from hwamei.engines.remote.connection import Connection
 from hwamei.engines.remote.sound import RATE_HZ, samples_of, trimmed
+from hwamei.engines.remote.uploads import Uploads
 from hwamei.errors import EngineError, Message
 from hwamei.job import CancellableLock, Job
 from hwamei.models.transfer import TransferError
 from hwamei.text.markup import without_markup
-from hwamei.text.scripts import is_han, joined_lines
+from hwamei.text.scripts import joined_lines
 from hwamei.text.units import Sentence
 
-# Nobody speaks this fast, so less sound means that the server stopped early. qwentts.cpp gives no other sign.
-_LEAST_LETTER_S = 0.02
-_LEAST_HAN_S = 0.06
 _LONGEST_OPENING_S = 20
 _LONGEST_CHARACTER_S = 0.6
 # Stereo floats at 48 kHz.
@@ -38,8 +37,19 @@ class RemoteEngine:
 
     rate_hz = RATE_HZ
 
-    def __init__(self, connection: Connection, before_sending: Callable[[], None]) -> None:
-        """`before_sending` may raise, to keep a recording from leaving the machine."""
+    def __init__(
+        self,
+        connection: Connection,
+        uploads: Uploads,
+        names_in_use: Callable[[], set[str]],
+        before_sending: Callable[[], None],
+    ) -> None:
+        """`names_in_use` gives the recordings that may stay on the server. `before_sending` raises to forbid one."""
+        self._uploads = uploads
+        self._names_in_use = names_in_use
+        self._unremovable: set[str] = set()
+        # Another Hwamei breaks the connection when a sentence fails.
+        self._completeness = CompletenessCheck(checks_endings=not connection.follows_speed)
         self._connection = connection
         self._client = Client(connection)
         self._before_sending = before_sending
@@ -64,22 +74,25 @@ class RemoteEngine:
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         language = languages.language_of(sentence, str(delivery.options[LANGUAGE_OPTION]))
         text = " ".join(languages.text_in(sentence, language).split())
-        least_s = sum(_LEAST_HAN_S if is_han(letter) else _LEAST_LETTER_S for letter in text if letter.isalnum())
-        sound_s = 0.0
+
+        def ask(reseeds: bool) -> Iterator[Block]:
+            seed = delivery.seed ^ reseeds  # Flipping a bit stays in the range of seeds.
+            return self._reply(text, speaker, dataclasses.replace(delivery, seed=seed), job)
+
         try:
-            for samples in self._sound(text, speaker, delivery, job):
-                sound_s += len(samples) / RATE_HZ
-                yield Block(samples)
-            if sound_s < least_s / delivery.speed:
-                raise TransferError(Message("it stopped after {seconds:.1f} s of speech", seconds=sound_s))
+            yield from self._completeness.whole_sound(text, delivery.speed, ask, streams=delivery.urgent)
         except TransferError as error:
             raise EngineError("{name}: {problem}", name=self._connection.address, problem=error.reason) from error
+        # The server is within reach. What it refuses to remove is not asked for again at every sentence.
+        if self._uploads.unwanted() - self._unremovable:
+            self._uploads.remove_unwanted(job)
+            self._unremovable = self._uploads.unwanted()
 
-    def _sound(self, text: str, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Samples]:
-        """Asks again only while there has been no sound, so that no word is said twice."""
+    def _reply(self, text: str, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
+        """Yields one reply's sound. A request that is refused or brings none is mended and sent again."""
         enrolment, wait_s = speaker.enrolment, float(delivery.options[WAIT.name])
         voice = str(enrolment["name"]) if enrolment else self._server_voice(speaker)
-        if enrolment and voice not in self._registered:
+        if enrolment and not (voice in self._registered and self._uploads.is_kept(voice)):
             self._register(enrolment, wait_s, job)
         fields: dict[str, OptionValue] = {"input": text, "response_format": "pcm"}
         fields |= {"voice": voice} if voice else {}
@@ -97,7 +110,7 @@ class RemoteEngine:
                         if not has_sound:
                             self._remember_refusals(wanted, extras, job)
                         has_sound = True
-                        yield samples
+                        yield Block(samples, remaining_s=0 if "Content-Length" in answer.headers else None)
                 if has_sound:
                     return
             except TransferError as error:
@@ -137,7 +150,10 @@ class RemoteEngine:
                 # Another thread may have sent it meanwhile, and Hwamei's server refuses a name that is taken.
                 if not self._client.has_voice(name, job):
                     job.report(Message("Sending the recording to {address}", address=self._connection.address))
+                    self._uploads.keep(name)  # It may arrive even if the answer does not.
                     self._client.register(name, enrolment["wav"].tobytes(), str(enrolment["transcript"]), wait_s, job)
+        self._uploads.keep(name)
+        self._uploads.keep_only({name, *self._names_in_use()})
         self._registered.add(name)
         return is_lacking
 

@@ -14,6 +14,7 @@ from hwamei.errors import Message
 from hwamei.models.transfer import Answer, TransferError
 
 RATE_HZ = 24_000
+CUT_OFF = Message("the connection was cut off")
 
 _FILE_SIGNS = (b"RIFF", b"fLaC", b"OggS", b"ID3\3", b"ID3\4")
 _FILE_TYPES = ("audio/mpeg", "audio/mp3", "audio/aac", "audio/mp4")
@@ -67,14 +68,14 @@ def _streamed(blocks: Iterable[bytes], rate_hz: int) -> Iterator[Samples]:
         samples = (np.frombuffer(data, "<i2", len(data) // 2) / 2**15).astype(np.float32)
         yield samples if rate_hz == RATE_HZ else resampler.resample_chunk(samples)
     if odd:
-        raise TransferError(Message("the connection was cut off"))
+        raise TransferError(CUT_OFF)
     yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
 
 
 def _decoded(content: bytes, longest_s: float) -> Samples:
     # A WAV that was written as a stream states no length, or an impossible one.
     if content.startswith(b"RIFF") and len(content) < int.from_bytes(content[4:8], "little") < 2**30:
-        raise TransferError(Message("the connection was cut off"))
+        raise TransferError(CUT_OFF)
     try:
         with soundfile.SoundFile(io.BytesIO(content)) as file:
             rate_hz = _checked_rate_hz(file.samplerate)

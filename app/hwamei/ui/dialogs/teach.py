@@ -146,7 +146,7 @@ class TeachDialog(Dialog):
 
     def _remove(self) -> None:
         self._session.playback.stop()
-        self._session.refiner.remove(self._voice, self._chosen())
+        self._session.voices.remove_recording(self._voice, self._chosen())
 
     def _refine(self) -> None:
         self._session.refiner.refine(self._voice)

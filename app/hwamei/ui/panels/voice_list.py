@@ -8,10 +8,11 @@ from PySide6.QtWidgets import (
 )
 
 from hwamei.ui.commands import Commands
+from hwamei.ui.dialogs.voice_bin import VoiceBinDialog
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.wording import voice_summary
 from hwamei.ui.translation import current_language, tr
-from hwamei.ui.widgets.basics import action_button, column, label, set_shown
+from hwamei.ui.widgets.basics import action_button, button, column, label, set_shown
 from hwamei.ui.widgets.cards import SUMMARY, VOICE, CardList, search_box
 from hwamei.voices.voice import Voice
 
@@ -19,6 +20,7 @@ from hwamei.voices.voice import Voice
 class VoicePanel(QWidget):
     def __init__(self, session: Session, commands: Commands, voice_menu: QMenu) -> None:
         super().__init__()
+        self._session = session
         self._voices = session.voices
         self._shown: list[Voice] = []
         self.list = CardList(tr("Voices"), voice_menu, commands.delete)
@@ -27,6 +29,7 @@ class VoicePanel(QWidget):
         self.search = search_box(tr("Search voices"), self.list, commands.find_voice)
         self.search.textChanged.connect(self._fill)
         self._no_match = label(tr("No voice matches the search."), "muted")
+        self.open_bin = button(tr("Deleted voices…"), self._open_bin)
         self.setLayout(
             column(
                 self.search,
@@ -34,6 +37,7 @@ class VoicePanel(QWidget):
                 self.list,
                 action_button(commands.clone, tr("Record a voice…"), "microphone"),
                 action_button(commands.design, tr("Design a voice…"), "design"),
+                self.open_bin,
                 grow=self.list,
             )
         )
@@ -55,7 +59,11 @@ class VoicePanel(QWidget):
                 item.setData(SUMMARY, summary)
                 item.setData(VOICE, voice)
         set_shown(self._no_match, bool(words) and not entries)
+        set_shown(self.open_bin, bool(self._voices.deleted))
         self._show_selected()
+
+    def _open_bin(self) -> None:
+        VoiceBinDialog(self.window(), self._session).open()
 
     def _show_selected(self) -> None:
         selected = self._voices.selected

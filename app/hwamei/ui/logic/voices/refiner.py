@@ -18,7 +18,7 @@ from hwamei.ui.logic.notices import Notice, Notices
 from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.logic.voices.engines import terms_of
 from hwamei.ui.logic.voices.selection import Voices
-from hwamei.voices.voice import FurtherRecording, Voice
+from hwamei.voices.voice import Voice
 
 _REFINING, _STORING = "refining", "storing a recording"
 
@@ -87,26 +87,6 @@ class Refiner(QObject):
     def teach(self, voice: Voice, source: Path | Clip, script: str = "") -> None:
         self._lessons.append(_Lesson(voice, source, script))
         self._store_next()
-
-    def remove(self, voice: Voice, item: FurtherRecording) -> None:
-        def remove(_: Job) -> Clip | None:
-            try:
-                clip = self._studio.voices.further_recording(voice.id, item)
-            except StorageError:
-                clip = None
-            self._studio.voices.remove_recordings(voice.id, [item.digest])
-            return clip
-
-        def offer_undo(clip: Clip | None) -> None:
-            if clip:
-                restore = partial(self._studio.voices.add_recording, voice.id, clip, item.language, item.transcript)
-                undo = partial(self._tasks.start, lambda _: restore(), lambda _: self._voices.reload())
-                number = voice.further_recordings.index(item) + 2
-                message = Message("Recording {number} of “{name}” was removed.", number=number, name=voice.name)
-                self._notices.post(Notice(message, offer=Message("Undo"), accept=undo))
-            self._voices.reload()
-
-        self._tasks.start(remove, offer_undo)
 
     def _missing_models(self, voice: Voice) -> list[Model]:
         needs_words = lacks_words(voice) or voice.id in self._long_files

@@ -19,7 +19,7 @@ def connect(session: Session, address: str, key: str, model: str) -> None:
 
 
 def disconnect(session: Session) -> None:
-    _start(session, Message("Disconnecting"), lambda _: session.studio.models.remote.file.delete())
+    _start(session, Message("Disconnecting"), session.studio.models.remote.disconnect)
 
 
 def allow_recordings(session: Session, is_allowed: bool) -> None:

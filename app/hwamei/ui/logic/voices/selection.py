@@ -19,9 +19,12 @@ from hwamei.ui.logic.notices import Notice, Notices
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.translation import current_language
-from hwamei.voices.voice import Voice
+from hwamei.voices.bin import RemovedRecording
+from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice
 
 _POLL_MS = 1000
+
+Deleted = Voice | RemovedRecording
 
 
 class Voices(QObject):
@@ -43,6 +46,8 @@ class Voices(QObject):
     ) -> None:
         super().__init__(machine)
         self.all: list[Voice] = []
+        self.deleted: list[Deleted] = []
+        """What is in the bin: the voices, the last deleted first, and then recordings of the listed voices."""
         self.selected: Voice | None = None
         self.missing: list[Model] = []
         """What has to be downloaded before the selected voice can speak."""
@@ -63,13 +68,13 @@ class Voices(QObject):
         """By engine, the options that it was last loaded with."""
         self._warming: tuple[str, object] | None = None
         self._awaited: tuple[str, Callable[[Voice], object]] | None = None
-        self._deleted: dict[str, Notice] = {}
+        self._undo_offers: dict[str, Notice] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
     @property
     def can_undo_delete(self) -> bool:
-        return bool(self._deleted)
+        return any(isinstance(entry, Voice) for entry in self.deleted)
 
     def unused_name(self, name: str) -> str:
         taken = {voice.name for voice in self.all}
@@ -140,6 +145,9 @@ class Voices(QObject):
     def use_refined(self, voice: Voice, refined: bool) -> None:
         self._change(lambda _: self._studio.voices.set_refined(voice.id, refined))
 
+    def use_refinement(self, voice: Voice, engine_id: str, refinement: StoredRefinement) -> None:
+        self._change(lambda _: self._studio.voices.use_refinement(voice.id, engine_id, refinement))
+
     def save(self, stored: Voice | None, wanted: Voice) -> None:
         """Stores a new design, or the changes to a voice. Learning it again from a new transcript can take a while."""
 
@@ -166,21 +174,54 @@ class Voices(QObject):
         )
 
     def delete(self, voice: Voice) -> None:
-        def undo() -> None:
-            del self._deleted[voice.id]
-            self._change(lambda _: self._studio.voices.undelete(voice.id))
+        message = Message("“{name}” was deleted.", name=voice.name)
+        self._tasks.start(
+            lambda job: self._studio.voices.delete(voice.id, job=job), lambda _: self._offer_undo(voice, message)
+        )
 
-        def offer_undo(_: None) -> None:
-            self._deleted[voice.id] = notice
-            self._notices.post(notice)
-            self.reload()
-
-        notice = Notice(Message("“{name}” was deleted.", name=voice.name), offer=Message("Undo"), accept=undo)
-        self._tasks.start(lambda _: self._studio.voices.delete(voice.id, undoable=True), offer_undo)
+    def remove_recording(self, voice: Voice, item: FurtherRecording) -> None:
+        position = voice.further_recordings.index(item)
+        message = Message("Recording {number} of “{name}” was removed.", number=position + 2, name=voice.name)
+        self._tasks.start(
+            lambda _: self._studio.voices.remove_recordings(voice.id, [item.digest]),
+            lambda _: self._offer_undo(RemovedRecording(voice.id, item, position), message),
+        )
 
     def undo_delete(self) -> None:
-        if self._deleted:
-            self._notices.accept(next(reversed(self._deleted.values())))
+        """Restores the voice that was deleted last."""
+        if self.can_undo_delete:
+            self.restore(self.deleted[0])
+
+    def restore(self, entry: Deleted) -> None:
+        self._withdraw_undo(entry)
+        if isinstance(entry, Voice):
+            self._change(lambda job: self._studio.voices.restore(entry.id, job))
+        else:
+            self._tasks.start(lambda _: self._studio.voices.restore_recording(entry), on_end=self.reload)
+
+    def erase(self, entry: Deleted) -> None:
+        """Erases something in the bin for good, unless it has been restored since it was listed."""
+
+        def erase(job: Job) -> None:
+            library = self._studio.voices
+            if isinstance(entry, Voice):
+                if entry.id not in library.ids():
+                    library.delete(entry.id, forever=True, job=job)
+            elif entry in library.removed_recordings(library.get(entry.voice_id)):
+                library.remove_recordings(entry.voice_id, [entry.recording.digest], forever=True)
+
+        self._withdraw_undo(entry)
+        self._tasks.start(erase, on_end=self.reload)
+
+    def _offer_undo(self, entry: Deleted, message: Message) -> None:
+        notice = Notice(message, offer=Message("Undo"), accept=partial(self.restore, entry))
+        self._undo_offers[_key_of(entry)] = notice
+        self._notices.post(notice)
+        self.reload()
+
+    def _withdraw_undo(self, entry: Deleted) -> None:
+        if notice := self._undo_offers.pop(_key_of(entry), None):
+            self._notices.dismiss(notice)
 
     def _change(self, change: Callable[[Job], Voice]) -> None:
         self._tasks.start(change, self._on_saved)
@@ -200,11 +241,14 @@ class Voices(QObject):
         elif self.missing and self.selected and self._studio.models.missing(self.selected) != self.missing:
             self.prepare()
 
-    def _list(self, _: Job) -> tuple[list[Voice], tuple[Message, ...]]:
-        return self._studio.voices.all(), self._studio.voices.scan().problems
+    def _list(self, _: Job) -> tuple[list[Voice], list[Deleted], tuple[Message, ...]]:
+        library = self._studio.voices
+        own = library.scan()
+        removed = [entry for voice in own.voices for entry in library.removed_recordings(voice)]
+        return library.all(), [*library.deleted().voices, *removed], own.problems
 
-    def _on_listed(self, listing: tuple[list[Voice], tuple[Message, ...]]) -> None:
-        self.all, problems = listing
+    def _on_listed(self, listing: tuple[list[Voice], list[Deleted], tuple[Message, ...]]) -> None:
+        self.all, self.deleted, problems = listing
         for problem in problems:
             if problem not in self._told_problems:
                 self._notices.post(Notice(problem, is_problem=True))
@@ -249,6 +293,10 @@ class Voices(QObject):
     def _publish_readiness(self) -> None:
         self._machine.set_voice_ready(not (self.missing or self.fault or self.loading))
         self.readiness_changed.emit()
+
+
+def _key_of(entry: Deleted) -> str:
+    return entry.id if isinstance(entry, Voice) else f"{entry.voice_id} {entry.recording.digest}"
 
 
 def _unsuitability(wanted_id: str, voice: Voice) -> tuple[bool, bool]:
