@@ -83,7 +83,7 @@ def test_a_pause_keeps_the_place(virtual_audio, player, background):
         player.pause()
         place_s = player.position_s
         heard.let_pass(0.5)
-        assert (player.paused, player.position_s) == (True, place_s)
+        assert player.position_s == place_s
         player.resume()
         playing.result()
     [(silent_from_s, silent_for_s)] = heard.dropouts()

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from hwamei.ui.logic.machine import State
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
-from support.window import click, let_pass, wait
+from support.window import click, wait
 
 SENTENCES = [
     "One red fish swims 😀 by.",
@@ -99,8 +99,9 @@ def test_a_new_speed_takes_over_in_the_middle_of_the_text(app, tone_engine, fake
 def test_pause_holds_and_resume_loses_nothing(app, fake_devices):
     app.speak("One two three four five six.")
     pause_in(app, fake_devices, "One two three four five six.")
-    heard = len(fake_devices.heard)
-    let_pass(0.1)
+    heard, (stream,) = len(fake_devices.heard), fake_devices.streams
+    asked_frames = stream.done
+    wait(lambda: stream.done > asked_frames + WORD_S * RATE_HZ)
     assert len(fake_devices.heard) == heard
     app.click("Continue")
     app.settle()

@@ -27,7 +27,8 @@ It returns how many frames it took or filled. Output may fill fewer than there i
 # and macOS grants none so long. For reading and writing, PortAudio keeps a buffer of its own on every system.
 _BUFFER_S = 0.3
 _BLOCK_S = 0.025
-_POLL_S = 0.01
+PERIOD_S = 0.01
+"""How often sound is moved to or from a device."""
 LOW_WATER_S = 0.12
 """A speaker that holds less than this is given silence. New sound has to wait behind that, so it is kept short."""
 _CLOCK_PULL = 0.02
@@ -158,9 +159,9 @@ class DeviceStream:
         # Counted in rounds and not by the clock, so that a suspended or starved process does not blame the device.
         idle_rounds = 0
         try:
-            while idle_rounds * _POLL_S < _STALL_S:
+            while idle_rounds * PERIOD_S < _STALL_S:
                 idle_rounds = 0 if move() else idle_rounds + 1
-                if self._halted.wait(_POLL_S):
+                if self._halted.wait(PERIOD_S):
                     return
         except Exception:
             # Whatever ends this thread must count as a loss, or its owner would wait for ever.

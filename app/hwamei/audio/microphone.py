@@ -1,6 +1,5 @@
-"""Recording a take."""
+"""Recording a recording."""
 
-import time
 from typing import Self
 
 import numpy as np
@@ -11,16 +10,15 @@ from hwamei.audio.devices import DeviceStream
 from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
 
-LONGEST_TAKE_S = 120
+_LONGEST_RECORDING_S = 120
 
 _LEVEL_WINDOW_S = 0.1
 # A Bluetooth headset sends zeros for over a second while it switches its microphone on.
 _ZEROS_ALLOWED_S = 2.5
-_POLL_S = 0.05
 
 
 class Microphone:
-    """Every member may be used from any thread. The take stays until the next `start`, even if the device is lost."""
+    """Every member may be used from any thread. The recording stays until the next `start`, even if the device is lost."""
 
     def __init__(self, device_name: str = "") -> None:
         self._device_name = device_name
@@ -28,7 +26,7 @@ class Microphone:
         self._rate_hz = 48_000
         self._frames: Samples = np.zeros((0, 1), np.float32)
         self._frame_count = 0
-        self._is_taking = False
+        self._is_recording = False
         self._recent: Samples = np.zeros(0, np.float32)
         self._listened_s = 0.0
         self._heard_anything = False
@@ -68,26 +66,26 @@ class Microphone:
         return stream
 
     def start(self) -> None:
-        """Begins a new take. If the device cannot be opened, it raises DeviceError and keeps the last take."""
-        if self._is_taking:
+        """Begins a new recording. If the device cannot be opened, it raises DeviceError and keeps the last recording."""
+        if self._is_recording:
             self._close_stream()
         stream = self.open()
         self._frame_count = 0
-        self._frames = np.zeros((LONGEST_TAKE_S * stream.rate_hz, stream.channel_count), np.float32)
+        self._frames = np.zeros((_LONGEST_RECORDING_S * stream.rate_hz, stream.channel_count), np.float32)
         self._rate_hz = stream.rate_hz
-        self._listened_s, self._heard_anything, self._is_taking = 0.0, False, True
+        self._listened_s, self._heard_anything, self._is_recording = 0.0, False, True
 
     def stop(self) -> Clip:
-        """Closes the device and gives the take. It never raises."""
+        """Closes the device and gives the recording. It never raises."""
         self._close_stream()
         return self.recorded()
 
     def recorded(self) -> Clip:
-        """The take so far, mono at the device's own rate."""
+        """The recording so far, mono at the device's own rate."""
         return Clip(to_mono(self._frames[: self._frame_count], self._rate_hz).copy(), self._rate_hz)
 
     def waveform(self, step_s: float = 0.05) -> Samples:
-        """The peak of each `step_s` of the take so far."""
+        """The peak of each `step_s` of the recording so far."""
         step = max(1, round(step_s * self._rate_hz))
         frames = self._frames[: self._frame_count // step * step]
         steps = frames.reshape(-1, step * frames.shape[1])
@@ -107,13 +105,13 @@ class Microphone:
 
     def record(self, duration_s: float, job: Job) -> Clip:
         """Records for that long, with progress. If the device is lost part way, it says so and gives what it has."""
-        duration_s = min(duration_s, LONGEST_TAKE_S)
+        duration_s = min(duration_s, _LONGEST_RECORDING_S)
         with self:
             try:
                 while self.duration_s < duration_s:
                     job.report(Message("Recording"), self.duration_s, duration_s)
                     self.check()
-                    time.sleep(_POLL_S)
+                    job.sleep(min(_LEVEL_WINDOW_S, duration_s - self.duration_s))
             except DeviceError:
                 if not self._heard_anything:
                     raise
@@ -129,7 +127,7 @@ class Microphone:
         self._recent = np.concatenate([self._recent, block.ravel()])[-window:]
         self._heard_anything = self._heard_anything or bool(block.any())
         self._listened_s += len(block) / rate_hz
-        if self._is_taking:
+        if self._is_recording:
             start = self._frame_count
             kept = block[: len(self._frames) - start]
             self._frames[start : start + len(kept)] = kept
@@ -141,4 +139,4 @@ class Microphone:
         if stream:
             self._lost = stream.lost
             stream.close()
-        self._is_taking = False
+        self._is_recording = False

@@ -9,11 +9,10 @@ import numpy as np
 import soxr
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.devices import LOW_WATER_S, DeviceStream
+from hwamei.audio.devices import LOW_WATER_S, PERIOD_S, DeviceStream
 from hwamei.errors import Cancelled, DeviceError
 from hwamei.job import Job
 
-_POLL_S = 0.01
 # Closing a stream drops what the device still holds, and drivers understate how much that is.
 _TAIL_S = 0.15
 
@@ -33,10 +32,10 @@ class Player:
     and the position stands still.
     """
 
-    def __init__(self, rate_hz: int, device_name: str = "", *, queue_s: float = 30.0) -> None:
+    def __init__(self, rate_hz: int, device_name: str = "", *, queue_s: float = 30.0, volume: float = 1.0) -> None:
         self.rate_hz = rate_hz
-        self.queue_s = queue_s
-        self.volume = 1.0
+        self._queue_s = queue_s
+        self.volume = volume
         """A factor on the samples, from 0 to 1."""
         self._device_name = device_name
         self._control = threading.RLock()
@@ -69,10 +68,6 @@ class Player:
         unheard_s = (self._written - self._heard_frames()) / self._device_rate_hz if self._device_rate_hz else 0.0
         return max(0.0, unheard_s - LOW_WATER_S)
 
-    @property
-    def paused(self) -> bool:
-        return self._paused
-
     def open(self) -> None:
         """Opens the device. `put` does so too, but Bluetooth headphones need the time to wake."""
         with self._control:
@@ -80,7 +75,7 @@ class Player:
                 return
             stream = DeviceStream("output", self._device_name, self._fill, self._device_rate_hz or None)
             if not self._device_rate_hz:
-                self._ring = np.zeros(round((self.queue_s + stream.latency_s) * stream.rate_hz), np.float32)
+                self._ring = np.zeros(round((self._queue_s + stream.latency_s) * stream.rate_hz), np.float32)
                 self._device_rate_hz = stream.rate_hz
                 if stream.rate_hz != self.rate_hz:
                     self._resampler = soxr.ResampleStream(self.rate_hz, stream.rate_hz, 1)
@@ -160,7 +155,7 @@ class Player:
                 self._wait(job)
 
     def _wait(self, job: Job | None) -> None:
-        time.sleep(_POLL_S)
+        time.sleep(PERIOD_S)
         self.check(job)
 
     def _fill(self, block: Samples, heard_at_s: float) -> int:

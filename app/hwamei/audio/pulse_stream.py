@@ -21,7 +21,6 @@ _CONTEXT_READY, _STREAM_READY = 4, 2
 """Lower states are on the way there, and higher ones are failures."""
 _SERVER_DEFAULT = 2**32 - 1
 _CONNECTING_S = 3.0
-_WAIT_US = 50_000
 
 _POINTER, _INT, _SIZE, _TEXT = ctypes.c_void_p, ctypes.c_int, ctypes.c_size_t, ctypes.c_char_p
 _SIGNATURES = {
@@ -127,8 +126,8 @@ class PulseStream:
 
     def _await(self, state: Callable[[], int], ready: int) -> None:
         deadline_s = time.monotonic() + _CONNECTING_S
-        while state() < ready and time.monotonic() < deadline_s:
-            self._step(_WAIT_US)
+        while state() < ready and (left_s := deadline_s - time.monotonic()) > 0:
+            self._step(round(left_s * 1e6))
         if state() != ready:
             raise OSError("The sink cannot be reached.")
 

@@ -31,23 +31,22 @@ def tone(notes_hz: tuple[float, ...]) -> Clip:
 
 def play_tone(notes_hz: tuple[float, ...], speaker: str, volume: float, job: Job) -> None:
     """Returns once it has been heard. Recording needs no speaker, so the lack of one is no error."""
-    with contextlib.suppress(DeviceError), Player(_RATE_HZ, speaker, queue_s=1) as player:
-        player.volume = volume
+    with contextlib.suppress(DeviceError), Player(_RATE_HZ, speaker, queue_s=1, volume=volume) as player:
         player.put(tone(notes_hz).samples, job)
         player.finish(job)
 
 
-def after_start_tone(take: Clip) -> Clip:
-    """A wireless speaker plays later than its driver says, and a room rings, so the tone may reach the take."""
-    size = round(_FRAME_S * take.rate_hz)
-    head = take.between(0, _LATEST_S).samples
+def after_start_tone(recording: Clip) -> Clip:
+    """A wireless speaker plays later than its driver says, and a room rings, so the tone may reach the recording."""
+    size = round(_FRAME_S * recording.rate_hz)
+    head = recording.between(0, _LATEST_S).samples
     frames = head[: len(head) // size * size].reshape(-1, size)
     powers = np.square(np.abs(np.fft.rfft(frames * np.hanning(size))))
-    frequencies_hz = np.fft.rfftfreq(size, 1 / take.rate_hz)
+    frequencies_hz = np.fft.rfftfreq(size, 1 / recording.rate_hz)
     near, above_hum = np.abs(frequencies_hz - START_HZ[0]) < _TONE_WIDTH_HZ, frequencies_hz > 2 * _TONE_WIDTH_HZ
     is_tone = powers[:, near].sum(axis=1) > _TONE_SHARE * powers[:, above_hum].sum(axis=1)
     ends = [end for first, end in runs(is_tone) if first == 0 or end - first >= _LEAST_FRAMES]
     # A whine that never stops is the room's own.
     if not ends or ends[-1] == len(frames):
-        return take
-    return Clip(take.samples[(ends[-1] + _MARGIN_FRAMES) * size :], take.rate_hz)
+        return recording
+    return Clip(recording.samples[(ends[-1] + _MARGIN_FRAMES) * size :], recording.rate_hz)

@@ -129,7 +129,7 @@ class Completions(QWidget):
         super().__init__()
         self.offered: list[str] = []
         self._field = field
-        self._buttons: list[QPushButton] = [button(" ", partial(self._take, index)) for index in range(3)]
+        self._buttons: list[QPushButton] = [button(" ", partial(self._choose, index)) for index in range(3)]
         for each in self._buttons:
             each.setProperty("role", "completion")
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -158,5 +158,5 @@ class Completions(QWidget):
             self.offer([*self.offered[1:], self.offered[0]])
             announce(self._field, self.offered[0], can_wait=False)
 
-    def _take(self, index: int) -> None:
+    def _choose(self, index: int) -> None:
         self._field.complete(self.offered[index])

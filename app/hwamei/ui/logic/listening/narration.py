@@ -18,7 +18,7 @@ from hwamei.voices.voice import Voice
 
 
 @dataclass(frozen=True)
-class Passage:
+class Extent:
     """What to read, in offsets. It ends where `text` does."""
 
     text: str
@@ -41,21 +41,21 @@ class Utterance:
 
 
 class Narration:
-    def __init__(self, speech: Speech, passage: Passage, options: SpeechOptions) -> None:
+    def __init__(self, speech: Speech, extent: Extent, options: SpeechOptions) -> None:
         self.begun: deque[Utterance] = deque()
         """Each sentence as its first sound is made. Another thread takes them."""
         self._speech = speech
-        self._passage = passage
+        self._extent = extent
         self._options = options
 
     def rate_hz(self, job: Job) -> int:
         return self._speech.rate_hz(self._options, job)
 
     def chunks(self, job: Job) -> Generator[Chunk, None, None]:
-        text, start, clock_s = self._passage.text, self._passage.start, -self._passage.skip_s
-        if self._passage.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
+        text, start, clock_s = self._extent.text, self._extent.start, -self._extent.skip_s
+        if self._extent.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
             start = found.start
-        if self._passage.is_cached:
+        if self._extent.is_cached:
             sentences = self._speech.read(text, self._options, job, start=start)
             chunks, origin = self._speech.speak_sentences(sentences, self._options, job), 0
         else:

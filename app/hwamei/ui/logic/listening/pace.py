@@ -47,18 +47,18 @@ class Pace:
     """How many times longer than a usual voice one voice takes. It is learned from what is heard."""
 
     def __init__(self) -> None:
-        self._taken_s = self._usual_s = _TRUST_S
+        self._spoken_s = self._usual_s = _TRUST_S
 
     @property
     def ratio(self) -> float:
-        return self._taken_s / self._usual_s
+        return self._spoken_s / self._usual_s
 
-    def learn(self, text: str, taken_s: float) -> None:
+    def learn(self, text: str, spoken_s: float) -> None:
         usual_s = float(_character_times_s(text).sum())
         least, most = _PLAUSIBLE_RATIOS
         # A long timed pause says nothing about the voice.
-        if least * usual_s < taken_s < most * usual_s:
-            self._taken_s += taken_s
+        if least * usual_s < spoken_s < most * usual_s:
+            self._spoken_s += spoken_s
             self._usual_s += usual_s
 
 

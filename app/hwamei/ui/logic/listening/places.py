@@ -34,7 +34,7 @@ class EarlierPlaces(QObject):
             self._keep([*(other for other in self._text.current.earlier_places if other != place), place])
         self._heard_s = 0
 
-    def take_latest(self) -> Span | None:
+    def pop_latest(self) -> Span | None:
         """A place that was listened at goes to the end of the line, so that going back loses nothing either."""
         if not (kept := self.all):
             return None

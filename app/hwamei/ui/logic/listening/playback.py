@@ -2,14 +2,15 @@
 
 import contextlib
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.player import Player
-from hwamei.job import Job, Progress
+from hwamei.job import Job
 from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.playback import play
 from hwamei.ui.logic.machine import Event, Machine, State
@@ -20,7 +21,7 @@ from hwamei.ui.logic.tasks import Tasks
 _TICK_MS = 33
 
 
-class Source(Protocol):
+class SoundSource(Protocol):
     """Both methods run on a worker thread."""
 
     def rate_hz(self, job: Job) -> int: ...
@@ -43,11 +44,19 @@ class Recording:
 
 
 @dataclass
-class _Run:
-    source: Source
-    job: Job = field(default_factory=Job)
+class PlaybackDriver:
+    """Plays one source, for reading or for Talk. Cancelling the job silences it at once."""
+
+    source: SoundSource
+    open_player: Callable[[int], Player]
     player: Player | None = None
     """Set by the worker once the device is open."""
+
+    def play(self, job: Job) -> None:
+        with self.open_player(self.source.rate_hz(job)) as player, job.on_cancel(player.stop):
+            self.player = player
+            with contextlib.closing(self.source.chunks(job)) as chunks:
+                play(chunks, player, job)
 
 
 class Playback(QObject):
@@ -65,72 +74,65 @@ class Playback(QObject):
         self._tasks = tasks
         self._preferences = preferences
         self._notices = notices
-        self._run: _Run | None = None
+        self._driver: PlaybackDriver | None = None
+        self._job = Job()
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
 
     @property
-    def source(self) -> Source | None:
-        return self._run.source if self._run else None
+    def source(self) -> SoundSource | None:
+        return self._driver.source if self._driver else None
 
     @property
     def position_s(self) -> float:
-        return self._run.player.position_s if self._run and self._run.player else 0.0
+        return self._player.position_s if self._player else 0.0
 
-    def start(self, event: Event, source: Source) -> bool:
-        """Takes the place of whatever is playing."""
+    @property
+    def _player(self) -> Player | None:
+        return self._driver.player if self._driver else None
+
+    def start(self, event: Event, source: SoundSource) -> bool:
+        """Plays the source in place of whatever is playing. Returns False if the state does not allow it."""
         if not self._machine.allows(event):
             return False
         self._silence()
-        run = self._run = _Run(source)
         settings = self._preferences.values
-
-        def work(job: Job) -> None:
-            with Player(source.rate_hz(job), settings.speaker) as player:
-                player.volume = settings.volume
-                run.player = player
-                with contextlib.closing(source.chunks(job)) as chunks:
-                    play(chunks, player, job)
-
+        driver = self._driver = PlaybackDriver(
+            source, partial(Player, device_name=settings.speaker, volume=settings.volume)
+        )
         self._machine.send(event)  # First, so that Talk is silent by the time this sounds.
-        run.job = self._tasks.start(work, self._on_completed, on_failure=self._on_failed, on_progress=self._on_progress)
+        self._job = self._tasks.start(
+            driver.play, self._on_completed, on_failure=self._on_failed, on_progress=self.progressed.emit
+        )
         self._timer.start()
         return True
 
     def stop(self) -> None:
-        if self._run:
+        if self._driver:
             self.ticked.emit()
             self._silence()
             self._machine.send(Event.FINISH)
 
     def toggle_pause(self) -> None:
-        if not (self._run and self._run.player):
-            return
-        if self._machine.allows(Event.PAUSE):
-            self._run.player.pause()
+        if self._player and self._machine.allows(Event.PAUSE):
+            self._player.pause()
             self._machine.send(Event.PAUSE)
-        elif self._machine.allows(Event.RESUME):
+        elif self._player and self._machine.allows(Event.RESUME):
             with self._notices.reporting():
-                self._run.player.resume()
+                self._player.resume()
                 self._machine.send(Event.RESUME)
 
     def _silence(self) -> None:
-        run, self._run = self._run, None
+        self._driver = None
         self._timer.stop()
-        if run:
-            run.job.cancel()
-            if run.player:
-                run.player.stop()
+        self._job.cancel()
 
     def _tick(self) -> None:
-        if self._run and self._run.player:
-            self._run.player.volume = self._preferences.values.volume
+        if self._player:
+            self._player.volume = self._preferences.values.volume
         if self._machine.state is State.SYNTHESIZING and self.position_s > 0:
             self._machine.send(Event.SOUND)
         self.ticked.emit()
-
-    def _on_progress(self, progress: Progress) -> None:
-        self.progressed.emit(progress)
 
     def _on_completed(self, _: None) -> None:
         self.ticked.emit()

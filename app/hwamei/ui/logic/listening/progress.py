@@ -43,7 +43,7 @@ class ListeningProgress(QObject):
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
         for signal in (text.place_changed, voices.selection_changed, preferences.changed):
-            signal.connect(self._publish)
+            signal.connect(self.changed)
 
     @property
     def position(self) -> int:
@@ -73,9 +73,9 @@ class ListeningProgress(QObject):
         ratio = self._paces[self._voices.wanted_id].ratio
         return self._times.between_s(*span) * ratio / self._preferences.values.speed
 
-    def learn(self, sentence: str, taken_s: float) -> None:
+    def learn(self, sentence: str, spoken_s: float) -> None:
         """The selected voice, at the present speed, took that long."""
-        self._paces[self._voices.wanted_id].learn(sentence, taken_s * self._preferences.values.speed)
+        self._paces[self._voices.wanted_id].learn(sentence, spoken_s * self._preferences.values.speed)
 
     def _of(self, span: Span) -> Heard:
         here = min(max(self.position, span.start), span.end)
@@ -97,7 +97,4 @@ class ListeningProgress(QObject):
 
     def _on_measured(self, times: UsualTimes) -> None:
         self._times = times
-        self.changed.emit()
-
-    def _publish(self) -> None:
         self.changed.emit()

@@ -14,7 +14,7 @@ from hwamei.studio.speech.options import SpeechOptions
 from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
 from hwamei.ui.logic.editing.editor_text import EditorText
-from hwamei.ui.logic.listening.narration import Narration, Passage, Utterance, find_sentence
+from hwamei.ui.logic.listening.narration import Extent, Narration, Utterance, find_sentence
 from hwamei.ui.logic.listening.places import EarlierPlaces, holds
 from hwamei.ui.logic.listening.playback import Playback
 from hwamei.ui.logic.listening.progress import ListeningProgress
@@ -197,7 +197,7 @@ class ReadAloud(QObject):
         self._cancel_step()
         if self._machine.state is State.PAUSED:
             self._playback.stop()  # Stopping later would forget the place that is now kept.
-        if place := self.earlier_places.take_latest():
+        if place := self.earlier_places.pop_latest():
             self._go_to(place)
 
     def _step_within(self, reading: _Reading, selection: Span) -> None:
@@ -257,8 +257,8 @@ class ReadAloud(QObject):
     ) -> bool:
         snapshot = aside or self._text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
-        passage = Passage(text, snapshot.offset(position), whole_sentence, skip_s, is_cached=aside is None)
-        if not (narration := self._narration(passage, voice)):
+        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s, is_cached=aside is None)
+        if not (narration := self._narration(extent, voice)):
             return False
         self._set_spoken(None)
         self.head_s = None
@@ -267,7 +267,7 @@ class ReadAloud(QObject):
         self._cancel_step()
         return self._playback.start(Event.SPEAK, narration)
 
-    def _narration(self, passage: Passage, voice: Voice | None = None) -> Narration | None:
+    def _narration(self, extent: Extent, voice: Voice | None = None) -> Narration | None:
         voice = voice or self._voices.selected
         if voice and self._machine.allows(Event.SPEAK):
             with self._notices.reporting():
@@ -276,7 +276,7 @@ class ReadAloud(QObject):
                     self._notices.tell(Message("This voice needs {title}. Download it first.", title=missing[0].title))
                     return None
                 settings = self._preferences.values
-                return Narration(self._studio.speech, passage, SpeechOptions(voice, settings.speed, settings.seed))
+                return Narration(self._studio.speech, extent, SpeechOptions(voice, settings.speed, settings.seed))
         return None
 
     def _follow(self) -> None:

@@ -17,7 +17,7 @@ _SAVE_DELAY_MS = 1000
 """Writing waits for the disk, which must not hold up the line's first sound."""
 
 
-class History(QObject):
+class LineHistory(QObject):
     changed = Signal()
     cleared = Signal()
 
@@ -86,23 +86,23 @@ class SavedPhrases(QObject):
         self._notices = notices
 
     def load(self) -> bool:
-        return self._take(self._book.load)
+        return self._update(self._book.load)
 
     def save(self, phrase: Phrase, in_place_of: Phrase | None = None) -> bool:
-        return self._take(lambda job: self._book.change(lambda saved: with_phrase(saved, phrase, in_place_of), job))
+        return self._update(lambda job: self._book.change(lambda saved: with_phrase(saved, phrase, in_place_of), job))
 
     def remove(self, phrase: Phrase) -> bool:
-        return self._take(lambda job: self._book.change(lambda saved: tuple(filter(phrase.__ne__, saved)), job))
+        return self._update(lambda job: self._book.change(lambda saved: tuple(filter(phrase.__ne__, saved)), job))
 
     def import_file(self, path: Path) -> bool:
-        return self._take(lambda job: self._book.import_file(path, job))
+        return self._update(lambda job: self._book.import_file(path, job))
 
     def export(self, path: Path) -> None:
         with self._notices.reporting():
             self._book.export(path, Job())
             self._notices.tell(Message("Saved {path}", path=path))
 
-    def _take(self, read: Callable[[Job], Phrases]) -> bool:
+    def _update(self, read: Callable[[Job], Phrases]) -> bool:
         with self._notices.reporting():
             if (phrases := read(Job(on_notice=self._notices.tell))) != self.all:
                 self.all = phrases

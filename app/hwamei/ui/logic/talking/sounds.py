@@ -1,8 +1,8 @@
 """The sound of lines and phrases, made before it is wanted."""
 
-import contextlib
 import os
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -17,119 +17,103 @@ from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.talking.voice import TalkVoice
 from hwamei.ui.logic.tasks import Tasks
 
-_POLL_S = 0.003
+_Speak = Callable[[str, Job], Iterator[Chunk]]
+
 _MOST_KEPT_S = 600.0
 """About 60 MB. Phrases beyond it are made when they are asked for."""
 
 
 @dataclass(eq=False)
-class Line:
-    """One thread adds the chunks while another plays them. They are kept, so that it can be said again."""
+class TalkLine:
+    """A line and its sound, which one thread makes while another plays it. It can be played again."""
 
     text: str
-    chunks: list[Chunk] = field(default_factory=list)
+    made: list[Chunk] = field(default_factory=list)
     notices: list[Message] = field(default_factory=list)
+    """Shown when the line is said, and not when it is made."""
     is_whole: bool = False
     failure: Exception | None = None
+    _grown: threading.Condition = field(default_factory=threading.Condition)
 
-    def heard(self, job: Job) -> Iterator[Chunk]:
+    def make(self, speak: _Speak, priority: Priority, job: Job) -> None:
+        try:
+            for chunk in speak(self.text, job.child(priority=priority, on_notice=self.notices.append)):
+                with self._grown:
+                    self.made.append(chunk)
+                    self._grown.notify_all()
+        except Exception as error:
+            job.check()
+            self.failure = error.with_traceback(None) if isinstance(error, HwameiError) else error
+        with self._grown:
+            self.is_whole = True
+            self._grown.notify_all()
+
+    def rate_hz(self, job: Job) -> int:
+        return next(self.chunks(job)).rate_hz
+
+    def chunks(self, job: Job) -> Generator[Chunk, None, None]:
         count = 0
-        while not self.is_whole or count < len(self.chunks):
-            if count < len(self.chunks):
-                yield self.chunks[count]
-                count += 1
-            else:
-                job.sleep(_POLL_S)
+        while not self.is_whole or count < len(self.made):
+            job.wait(self._grown, lambda: self.is_whole or count < len(self.made))  # noqa: B023
+            yield from (new := self.made[count:])
+            count += len(new)
         if self.failure:
             raise self.failure
 
 
 class Sounds(QObject):
+    """Makes typed lines at urgent priority, and keeps the saved phrases ready."""
+
     def __init__(self, studio: Studio, tasks: Tasks, preferences: Preferences, voice: TalkVoice) -> None:
         super().__init__(tasks)
-        self.phrases: dict[str, Line] = {}
-        """Those that are ready, by their text."""
         self._studio = studio
         self._tasks = tasks
         self._preferences = preferences
         self._voice = voice
-        self._waiting: list[Line] = []
-        self._making: Job | None = None
-        self._wanted: Sequence[str] = ()
-        self._preparing: Job | None = None
-        self._made_with: object = None
+        self._phrases: Sequence[str] = ()
+        self._ready: dict[str, TalkLine] = {}
+        self._preparing = Job()
+        self._prepared_for: tuple[object, ...] = ()
         for signal in (voice.changed, preferences.changed):
-            signal.connect(self._carry_on)
+            signal.connect(self._prepare_phrases)
 
-    def line(self, text: str) -> Line:
-        """Returns at once. Lines are made in order, as soon as there is a voice."""
-        self._forget_stale_phrases()
-        if not (line := self.phrases.get(text)) or line.failure:
-            self._waiting.append(line := Line(text))
-        self._carry_on()
-        return line
+    def line(self, text: str) -> TalkLine:
+        """Returns the ready phrase with that text, or else a line that has yet to be made."""
+        self._prepare_phrases()
+        return line if (line := self._ready.get(text)) and not line.failure else TalkLine(text)
+
+    def make(self, line: TalkLine, on_made: Callable[[None], object]) -> Job:
+        # What someone says in a conversation must not stay on the disk as sound.
+        return self._tasks.start(partial(line.make, self._speaking(is_cached=False), Priority.URGENT), on_made)
 
     def keep_ready(self, phrases: Sequence[str]) -> None:
-        self._wanted = phrases
-        self.phrases = {text: line for text, line in self.phrases.items() if text in phrases}
-        self._carry_on()
+        self._phrases = phrases
+        self._prepare_phrases()
 
-    def drop_lines(self) -> None:
-        self._waiting.clear()
-        if self._making:
-            self._making.cancel()
-
-    def _carry_on(self) -> None:
-        self._forget_stale_phrases()
-        if not self._voice.is_ready or self._making:
-            return
-        if self._waiting:
-            work = partial(self._make, self._waiting.pop(0), self._choices(), is_typed=True)
-            self._making = self._tasks.start(work, on_end=self._on_line_ended)
-        elif not self._preparing and (text := self._next_phrase()):
-            work = partial(self._make, Line(text), self._choices(), is_typed=False)
-            self._preparing = self._tasks.start(work, self._keep, on_end=self._on_phrase_ended)
-
-    def _choices(self) -> "partial[SpeechOptions]":
-        """Made on the worker, where a refusal becomes the line's failure."""
+    def _speaking(self, *, is_cached: bool) -> _Speak:
+        """Binds the present choices, which are checked on the worker, where a refusal becomes the line's failure."""
         settings = self._preferences.values
-        return partial(SpeechOptions, self._voice.current, settings.talk_speed, settings.seed)
+        options = partial(SpeechOptions, self._voice.current, settings.talk_speed, settings.seed)
+        return lambda text, job: self._studio.speech.speak(text, options(), job, is_cached=is_cached)
 
-    def _next_phrase(self) -> str | None:
-        kept_s = sum(line.chunks[-1].end_s for line in self.phrases.values() if line.chunks)
-        return next((text for text in self._wanted if text not in self.phrases and kept_s < _MOST_KEPT_S), None)
-
-    def _forget_stale_phrases(self) -> None:
-        readings_path = self._studio.pronunciations.path
+    def _prepare_phrases(self) -> None:
+        settings, readings_path = self._preferences.values, self._studio.pronunciations.path
         readings_ns = os.path.exists(readings_path) and readings_path.stat().st_mtime_ns  # noqa: PTH110
-        if (made_with := (self._choices().args, readings_ns)) != self._made_with:
-            self._made_with, self.phrases = made_with, {}
-            if self._preparing:
-                self._preparing.cancel()
+        sound = (self._voice.current, settings.talk_speed, settings.seed, readings_ns)
+        before, self._prepared_for = self._prepared_for, (sound, self._phrases, self._voice.is_ready)
+        if before != self._prepared_for:
+            self._preparing.cancel()
+            self._ready = {
+                text: self._ready[text] for text in self._phrases if text in self._ready and before[0] == sound
+            }
+            if self._phrases and self._voice.is_ready:
+                work = partial(_make_phrases, self._phrases, self._ready, self._speaking(is_cached=True))
+                self._preparing = self._tasks.start(work)
 
-    def _make(self, line: Line, choices: "partial[SpeechOptions]", task_job: Job, *, is_typed: bool) -> Line:
-        # Notices are kept with the line, so that they are shown when it is said and not when it is made.
-        job = task_job.child(priority=Priority.URGENT if is_typed else None, on_notice=line.notices.append)
-        try:
-            # What someone says in a conversation must not stay on the disk as sound.
-            chunks = self._studio.speech.speak(line.text, choices(), job, is_cached=not is_typed)
-            with contextlib.closing(chunks):
-                for chunk in chunks:
-                    line.chunks.append(chunk)
-        except Exception as error:
-            task_job.check()
-            line.failure = error.with_traceback(None) if isinstance(error, HwameiError) else error
-        line.is_whole = True
-        return line
 
-    def _keep(self, line: Line) -> None:
-        if line.text in self._wanted:
-            self.phrases[line.text] = line
-
-    def _on_line_ended(self) -> None:
-        self._making = None
-        self._carry_on()
-
-    def _on_phrase_ended(self) -> None:
-        self._preparing = None
-        self._carry_on()
+def _make_phrases(texts: Sequence[str], ready: dict[str, TalkLine], speak: _Speak, job: Job) -> None:
+    for text in texts:
+        if text not in ready and sum(line.made[-1].end_s for line in ready.values() if line.made) < _MOST_KEPT_S:
+            line = TalkLine(text)
+            line.make(speak, Priority.NORMAL, job)
+            ready[text] = line

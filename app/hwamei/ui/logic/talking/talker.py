@@ -1,36 +1,25 @@
 """Talking: lines are said in turn while the next ones are typed."""
 
-import itertools
-from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from hwamei.audio.player import Player
 from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.playback import play
 from hwamei.talk.lines import checked_line, completions
-from hwamei.ui.logic.listening.playback import Playback
+from hwamei.ui.logic.listening.playback import Playback, PlaybackDriver
 from hwamei.ui.logic.machine import Machine
 from hwamei.ui.logic.notices import Notice, Notices
 from hwamei.ui.logic.preferences import Preferences
-from hwamei.ui.logic.talking.memory import History, SavedPhrases
+from hwamei.ui.logic.talking.memory import LineHistory, SavedPhrases
 from hwamei.ui.logic.talking.outputs import Outputs
-from hwamei.ui.logic.talking.sounds import Line, Sounds
+from hwamei.ui.logic.talking.sounds import Sounds, TalkLine
 from hwamei.ui.logic.talking.voice import TalkVoice
 from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.logic.voices.selection import Voices
 
 _MOST_COMPLETIONS = 3
-
-
-@dataclass
-class _Saying:
-    job: Job = field(default_factory=Job)
-    player: Player | None = None
-    """Set by the worker once the line has sound."""
 
 
 class Talker(QObject):
@@ -53,9 +42,9 @@ class Talker(QObject):
         self.voice = TalkVoice(studio, notices, preferences, voices)
         self.sounds = Sounds(studio, tasks, preferences, self.voice)
         self.outputs = Outputs(tasks, preferences, notices)
-        self.history = History(studio.home / "talk", notices, preferences)
+        self.history = LineHistory(studio.home / "talk", notices, preferences)
         self.phrases = SavedPhrases(studio.home / "talk", notices)
-        self.queue: list[Line] = []
+        self.queue: list[TalkLine] = []
         """The first is being said."""
         self.last_line = ""
         self.draft = ""
@@ -67,11 +56,12 @@ class Talker(QObject):
         self._tasks = tasks
         self._notices = notices
         self._preferences = preferences
-        self._saying: _Saying | None = None
+        self._saying: Job | None = None
+        self._making: Job | None = None
         self._pause: Notice | None = None
         self.phrases.changed.connect(self._on_phrases)
         self.history.cleared.connect(self._forget_last_line)
-        self.voice.changed.connect(self.changed)
+        self.voice.changed.connect(self._say_next)
         machine.changed.connect(self._on_state)
 
     @property
@@ -80,7 +70,7 @@ class Talker(QObject):
 
     @property
     def is_speaking(self) -> bool:
-        return self._saying is not None and (self.voice.is_ready or bool(self.queue[0].chunks))
+        return self._saying is not None and (self.voice.is_ready or bool(self.queue[0].made))
 
     def open(self) -> None:
         """Until then Talk costs nothing."""
@@ -108,13 +98,10 @@ class Talker(QObject):
             self.say(self.last_line, is_private=self._is_last_private)
 
     def stop(self) -> None:
-        saying, self._saying = self._saying, None
+        for job in filter(None, (self._saying, self._making)):
+            job.cancel()
+        self._saying = self._making = None
         self._machine.set_talking(False)
-        if saying:
-            saying.job.cancel()
-            if saying.player:
-                saying.player.stop()
-        self.sounds.drop_lines()
         self.queue.clear()
         self._end_pause()
         self.changed.emit()
@@ -139,21 +126,20 @@ class Talker(QObject):
         self.outputs.close()
 
     def _say_next(self) -> None:
+        """Starts making the next line that has no sound, and playing the first, as far as each can go ahead."""
         if self.queue and not self._pause:
             self._playback.stop()
+        unmade = next((line for line in self.queue if not line.is_whole), None)
+        if unmade and self.voice.is_ready and not self._making:
+            self._making = self.sounds.make(unmade, self._on_made)
         if self.queue and not (self._saying or self._pause) and self._machine.set_talking(True):
-            line, settings = self.queue[0], self._preferences.values
-            saying = self._saying = _Saying()
-
-            def work(job: Job) -> None:
-                chunks = line.heard(job)
-                first = next(chunks)
-                with self.outputs.player(first.rate_hz, settings) as player:
-                    saying.player = player
-                    play(itertools.chain([first], chunks), player, job)
-
-            saying.job = self._tasks.start(work, self._on_said, on_failure=self._on_failed)
+            driver = PlaybackDriver(self.queue[0], partial(self.outputs.player, settings=self._preferences.values))
+            self._saying = self._tasks.start(driver.play, self._on_said, on_failure=self._on_failed)
         self.changed.emit()
+
+    def _on_made(self, _: None) -> None:
+        self._making = None
+        self._say_next()
 
     def _on_state(self) -> None:
         if self._saying and not self._machine.talking:
