@@ -36,7 +36,7 @@ _LIMITS = {
 
 @dataclass(frozen=True)
 class Settings:
-    """An empty text or a zero leaves the choice to the system."""
+    """Holds every setting. An empty text or a zero leaves the choice to the system."""
 
     microphone: str = ""
     speaker: str = ""
@@ -96,14 +96,14 @@ class SettingsFile:
         self.path = home / "settings.json"
 
     def load(self) -> Settings:
-        """Whatever is missing or damaged has its default."""
+        """Reads the settings. Whatever is missing or damaged has its default."""
         try:
             return _parse(self._read())
         except (OSError, *_DAMAGE):
             return Settings()
 
     def fault(self) -> Message | None:
-        """Why the file's settings are not in use. Every front end says so as it starts."""
+        """Says why the file's settings are not in use, if they are not. Every front end shows it as it starts."""
         try:
             stored = self._read()
         except OSError as error:

@@ -46,12 +46,12 @@ _open_streams: set["DeviceStream"] = set()
 
 
 def microphones() -> list[str]:
-    """Raises DeviceError if PortAudio is missing."""
+    """Lists the microphones by name. Raises DeviceError if PortAudio is missing."""
     return list(_devices("input"))
 
 
 def speakers() -> list[str]:
-    """Raises DeviceError if PortAudio is missing."""
+    """Lists the speakers by name. Raises DeviceError if PortAudio is missing."""
     return list(_devices("output"))
 
 

@@ -1,4 +1,4 @@
-"""Recording a recording."""
+"""Records from a microphone, and measures its level."""
 
 from typing import Self
 
@@ -18,7 +18,7 @@ _ZEROS_ALLOWED_S = 2.5
 
 
 class Microphone:
-    """Every member may be used from any thread. The recording stays until the next `start`, even if the device is lost."""
+    """Records from one device, for any thread. A recording stays until the next `start`, even if the device is lost."""
 
     def __init__(self, device_name: str = "") -> None:
         self._device_name = device_name
@@ -53,7 +53,7 @@ class Microphone:
         return self._stream is not None
 
     def open(self) -> DeviceStream:
-        """Listens, for `level` and `check`, and keeps nothing. Raises DeviceError."""
+        """Opens the device for `level` and `check`, without recording. Raises DeviceError."""
         if (stream := self._stream) and not stream.lost:
             return stream
         self._close_stream()
@@ -66,7 +66,7 @@ class Microphone:
         return stream
 
     def start(self) -> None:
-        """Begins a new recording. If the device cannot be opened, it raises DeviceError and keeps the last recording."""
+        """Begins a new recording. If the device cannot be opened, it raises DeviceError and keeps the last one."""
         if self._is_recording:
             self._close_stream()
         stream = self.open()

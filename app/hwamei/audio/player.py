@@ -26,7 +26,7 @@ class _Delivery(NamedTuple):
 
 
 class Player:
-    """Plays one stretch of sound, and is spent after `finish` or `stop`.
+    """Plays one queue of samples, and cannot be used again after `finish` or `stop`.
 
     One thread calls `put` and `finish`; any thread may use the rest. When the queue is empty, silence is played
     and the position stands still.
@@ -69,7 +69,7 @@ class Player:
         return max(0.0, unheard_s - LOW_WATER_S)
 
     def open(self) -> None:
-        """Opens the device. `put` does so too, but Bluetooth headphones need the time to wake."""
+        """Opens the device ahead of the first `put`, which gives Bluetooth headphones time to wake."""
         with self._control:
             if self._stream or self._stopped:
                 return

@@ -56,7 +56,7 @@ class _BufferBytes(ctypes.Structure):
 
 
 class PulseStream:
-    """Has what `DeviceStream` uses of sounddevice's OutputStream. It raises OSError, and is not thread-safe."""
+    """Plays to one sink, in place of sounddevice's OutputStream. It raises OSError, and is not thread-safe."""
 
     channels = 1
     _FRAME_BYTES = 4
@@ -81,7 +81,7 @@ class PulseStream:
         return int(self._pulse.pa_stream_writable_size(self._stream)) // self._FRAME_BYTES
 
     def start(self) -> None:
-        """It plays whenever it holds something."""
+        """Does nothing, since the stream plays whenever it holds sound."""
 
     def write(self, block: Samples) -> None:
         data = block.astype("<f4").tobytes()

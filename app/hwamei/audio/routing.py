@@ -50,7 +50,7 @@ def speakers() -> list[Output]:
 
 
 def sinks() -> list[Output]:
-    """Empty without PulseAudio or PipeWire."""
+    """Lists the outputs of PulseAudio or PipeWire, and none if neither runs."""
     with contextlib.suppress(DeviceError), _server() as server:
         default = os.environ.get("PULSE_SINK") or server.server_info().default_sink_name
         titled = [(sink, MICROPHONE_TITLE if sink.name == _FEED else sink.description) for sink in server.sink_list()]

@@ -30,14 +30,14 @@ def tone(notes_hz: tuple[float, ...]) -> Clip:
 
 
 def play_tone(notes_hz: tuple[float, ...], speaker: str, volume: float, job: Job) -> None:
-    """Returns once it has been heard. Recording needs no speaker, so the lack of one is no error."""
+    """Plays the notes and waits until they are heard. Recording needs no speaker, so the lack of one is no error."""
     with contextlib.suppress(DeviceError), Player(_RATE_HZ, speaker, queue_s=1, volume=volume) as player:
         player.put(tone(notes_hz).samples, job)
         player.finish(job)
 
 
 def after_start_tone(recording: Clip) -> Clip:
-    """A wireless speaker plays later than its driver says, and a room rings, so the tone may reach the recording."""
+    """Cuts the start tone off a recording, which it can reach through a late wireless speaker or a room's echo."""
     size = round(_FRAME_S * recording.rate_hz)
     head = recording.between(0, _LATEST_S).samples
     frames = head[: len(head) // size * size].reshape(-1, size)

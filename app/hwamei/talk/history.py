@@ -13,7 +13,7 @@ _FORMAT = 1
 
 
 def with_lines(history: Sequence[str], said: Iterable[str]) -> list[str]:
-    """The newest first, and each only once. `said` is in the order of saying."""
+    """Adds the lines `said`, oldest first, to a history that has the newest first and each only once."""
     return list(dict.fromkeys([*reversed(list(said)), *history]))[:MAX_LINES]
 
 
@@ -22,7 +22,7 @@ class HistoryFile:
         self.path = folder / "history.json"
 
     def load(self) -> list[str]:
-        """A file that is damaged or newer raises StorageError, and so is not written over."""
+        """Reads the lines. A file that is damaged or newer raises StorageError, and so is not written over."""
         try:
             stored = json.loads(self.path.read_bytes())
             lines = stored["lines"] if stored["format"] == _FORMAT else None

@@ -23,7 +23,7 @@ _FAILURES = (OSError, EOFError, ValueError, LookupError, TypeError, Authenticati
 
 
 def send(home: Path, command: Command, text: str = "") -> bool:
-    """To the window in which Talk was last opened. Returns False if no window is running."""
+    """Sends a command to the window in which Talk was last opened. Returns False if no window is running."""
     for card in _cards(home):
         with contextlib.suppress(*_FAILURES):
             fields = json.loads(card.read_bytes())
@@ -39,7 +39,7 @@ def send(home: Path, command: Command, text: str = "") -> bool:
 
 
 class Inbox:
-    """`deliver` runs on the inbox's own thread. Raises OSError if the system allows no listening."""
+    """Listens for commands, and calls `deliver` on its own thread. Raises OSError if the system allows no listening."""
 
     def __init__(self, home: Path, deliver: Callable[[Command, str], object]) -> None:
         self._home = home

@@ -37,7 +37,7 @@ def checked_line(text: str) -> str:
 
 
 def ends_sentence(typed: str) -> bool:
-    """The reader decides, as if a new sentence followed, so that "Dr. " is not taken for an end."""
+    """Returns whether the text ends a sentence, by the reader's rules, so that "Dr. " does not."""
     if not (_MAY_END_SENTENCE.search(typed) and any(map(str.isalnum, typed))):
         return False
     source, end = Source(f"{typed}Green"), 0

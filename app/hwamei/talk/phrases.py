@@ -33,7 +33,7 @@ Phrases = tuple[Phrase, ...]
 
 
 def with_phrase(phrases: Phrases, phrase: Phrase, in_place_of: Phrase | None = None) -> Phrases:
-    """It takes its key from any other phrase. A group has each text once."""
+    """Adds or replaces a phrase. Any other phrase loses that key, and a group has each text once."""
     phrase = Phrase(checked_line(phrase.text), tidied(phrase.group), phrase.key)
     changed: list[Phrase] = []
     for old in phrases:
@@ -70,7 +70,7 @@ def to_text(phrases: Phrases) -> str:
 
 
 def parse(text: str) -> Phrases:
-    """Any list of lines will do. Raises InputError with the number of a line that cannot be used."""
+    """Reads phrases from any list of lines. Raises InputError with the number of a line that cannot be used."""
     phrases: Phrases = ()
     group = ""
     for number, line in enumerate(map(tidied, text.splitlines()), 1):
@@ -90,7 +90,7 @@ def parse(text: str) -> Phrases:
 
 
 class PhraseBook:
-    """The user's own file. One that cannot be read is reported and never written over."""
+    """Keeps the user's phrases in a file. One that cannot be read is reported and never written over."""
 
     def __init__(self, folder: Path, starters: Callable[[], Phrases] = tuple) -> None:
         self.path = folder / "phrases.txt"
@@ -107,7 +107,7 @@ class PhraseBook:
         return changed
 
     def import_file(self, path: Path, job: Job) -> Phrases:
-        """Adds its phrases. Its keys win."""
+        """Adds a file's phrases, whose keys win over the saved ones."""
         if not (imported := _read(path, job)):
             raise InputError("{path} has no phrases. Write one on each line.", path=path)
         return self.change(lambda saved: _merged(saved, imported), job)

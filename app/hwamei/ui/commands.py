@@ -1,4 +1,4 @@
-"""Everything that the user can ask for, with its shortcut and its place in the menus."""
+"""Defines the main window's commands, their shortcuts and menus, and when each is enabled."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

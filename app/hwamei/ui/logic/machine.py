@@ -1,4 +1,4 @@
-"""The window's state. It alone decides what can be done, and so which controls are enabled."""
+"""The window's state machine, which decides what can be done and so which controls are enabled."""
 
 from enum import Enum, auto
 from functools import partial

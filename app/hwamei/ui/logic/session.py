@@ -42,6 +42,8 @@ _GREETINGS = {
 
 
 class Session(QObject):
+    """Creates the window's controllers, connects them, and starts and closes them together."""
+
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.studio = studio
@@ -75,11 +77,11 @@ class Session(QObject):
 
     @property
     def is_user_speaking(self) -> bool:
-        """Through Talk, or into the microphone."""
+        """Whether the user is speaking through Talk or into the microphone."""
         return self.talker.is_speaking or self.machine.state is State.RECORDING
 
     def start(self) -> None:
-        """Call it once the window is on the screen."""
+        """Opens the document, the voices and the server. Call it once the window is on the screen."""
         self._garbage.start()
         self.documents.start()
         self.voices.reload()

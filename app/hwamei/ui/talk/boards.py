@@ -68,7 +68,7 @@ class PhraseGrid(QScrollArea):
 
 
 class PhraseButton(QPushButton):
-    """It draws its own text, because a button's does not wrap."""
+    """A button for a phrase. It draws the text itself, so that the text wraps."""
 
     def __init__(self, phrase: Phrase, parent: QWidget) -> None:
         super().__init__(parent)
@@ -131,7 +131,7 @@ class HistoryList(QListWidget):
 
 
 class LargeLine(QWidget):
-    """As large as will fit, for the person opposite."""
+    """Shows a line as large as will fit, for the person opposite."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -29,13 +29,13 @@ _PYNPUT_NAMES = {
 
 
 def are_forbidden() -> bool:
-    """Also under XWayland, where only the keys typed into other X11 programs would be seen."""
+    """Returns whether the desktop forbids global keys, as Wayland does even for programs under XWayland."""
     is_wayland = QGuiApplication.platformName().startswith("wayland") or os.environ.get("WAYLAND_DISPLAY")
     return bool(is_wayland)
 
 
 class GlobalKeys:
-    """`deliver` runs on pynput's thread."""
+    """Listens for the global keys, and calls `deliver` on pynput's thread."""
 
     def __init__(self, deliver: Callable[[Command], object]) -> None:
         self._deliver = deliver

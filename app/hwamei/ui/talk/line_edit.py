@@ -43,7 +43,7 @@ class LineEdit(QLineEdit):
             self.setText("")
 
     def complete(self, line: str) -> None:
-        """As an edit, so that it can be undone."""
+        """Replaces the text with a completion, as an edit that can be undone."""
         self.selectAll()
         self._type(partial(self.insert, line))
         self.setFocus()
@@ -123,7 +123,7 @@ class LineEdit(QLineEdit):
 
 
 class Completions(QWidget):
-    """Its buttons are for a pointer. The keyboard stays in the field, where Right takes the first and Down turns."""
+    """Offers completions as buttons. The keyboard stays in the field, where Right accepts one and Down turns."""
 
     def __init__(self, field: LineEdit) -> None:
         super().__init__()
@@ -138,7 +138,7 @@ class Completions(QWidget):
         self.setLayout(row(*self._buttons, spacing=6))
 
     def minimumSizeHint(self) -> QSize:
-        """Also while it is empty, or the phrases below would jump about."""
+        """Keeps a row's height even when empty, or the phrases below would jump about."""
         return QSize(1, self._buttons[0].sizeHint().height())
 
     def offer(self, lines: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Where Talk is heard, and how it behaves. Each choice takes effect at once."""
+"""The dialog for Talk's outputs and options. Each choice applies at once."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The saved phrases, to change, import and export. Every change is saved at once."""
+"""The dialog that changes, imports and exports the saved phrases. Every change is saved at once."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -16,7 +16,7 @@ from hwamei.ui.translation import tr
 
 
 class Reach(QObject):
-    """Commands are taken from the start. The icon and the keys come once Talk has been opened."""
+    """Obeys commands from the start, and the tray icon and global keys once Talk has been opened."""
 
     _received = Signal(str, str)
     _pressed = Signal(str)

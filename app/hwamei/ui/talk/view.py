@@ -99,7 +99,7 @@ class TalkView(QWidget):
         self.line.show_draft()
 
     def event(self, event: QEvent) -> bool:
-        """Talk's keys go before the main window's, which has other uses for some of them."""
+        """Claims Talk's keys before the main window, which has other uses for some of them."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._use_of(event):
             event.accept()
             return True

@@ -20,7 +20,7 @@ _MOST_OF_SCREEN = 0.9
 
 
 class TalkWindow(QMainWindow):
-    """It has no parent, so that it stays while the main window is closed or minimised."""
+    """Shows the Talk view on top. It has no parent, so it stays while the main window is closed or minimised."""
 
     def __init__(self, session: Session, show_main: Callable[[], None], edit_models: Callable[[], None]) -> None:
         super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowStaysOnTopHint)
@@ -34,7 +34,7 @@ class TalkWindow(QMainWindow):
         self._resize_for_text()
 
     def build(self) -> None:
-        """Called again after a change of language or theme."""
+        """Builds the widgets, at first and after a change of language or theme."""
         if old := self.centralWidget():
             shiboken6.delete(old)
         session = self._session
@@ -55,7 +55,7 @@ class TalkWindow(QMainWindow):
         self.view.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Talk's keys work wherever the focus is."""
+        """Passes keys to the view, so that they work wherever the focus is."""
         self.view.keyPressEvent(event)
 
     def _scale_text(self) -> None:

@@ -1,1 +1,1 @@
-"""Reading aloud, and the sound on its way to the speaker."""
+"""Controllers for reading aloud and for playback."""

@@ -19,7 +19,7 @@ from hwamei.voices.voice import Voice
 
 @dataclass(frozen=True)
 class Extent:
-    """What to read, in offsets. It ends where `text` does."""
+    """The part of a text to read: from the offset `start` to its end."""
 
     text: str
     start: int = 0
@@ -41,6 +41,8 @@ class Utterance:
 
 
 class Narration:
+    """Speaks an extent as a sound source, and notes when each sentence begins."""
+
     def __init__(self, speech: Speech, extent: Extent, options: SpeechOptions) -> None:
         self.begun: deque[Utterance] = deque()
         """Each sentence as its first sound is made. Another thread takes them."""
@@ -78,7 +80,7 @@ class Narration:
 
 
 def find_sentence(speech: Speech, text: str, voice: Voice | None, offset: int, steps: int = 0) -> Sentence | None:
-    """The sentence at `offset`, or so many after or before it. At either end of the text it goes no further."""
+    """Finds the sentence at `offset`, or so many after or before it. At either end of the text it goes no further."""
     found = _sentence_at(speech, text, voice, offset)
     for _ in range(abs(steps)):
         if found and steps > 0:

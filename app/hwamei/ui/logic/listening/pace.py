@@ -1,4 +1,4 @@
-"""How long a text takes to say, judged by its characters, so that a whole book need not be made first."""
+"""Estimates from its characters how long a text lasts, so that a whole book need not be made first."""
 
 import functools
 import re
@@ -23,7 +23,7 @@ _PLAUSIBLE_RATIOS = (0.3, 3.0)
 
 
 class UsualTimes:
-    """When a usual voice reaches each point of a text."""
+    """Estimates when a typical voice reaches each point of a text."""
 
     def __init__(self, snapshot: Snapshot, job: Job) -> None:
         text, steps_s = snapshot.text, [np.zeros(1)]
@@ -38,13 +38,13 @@ class UsualTimes:
         snapshot.offset(0)  # Its first use is slow, and this is not the window's thread.
 
     def between_s(self, start: int, end: int) -> float:
-        """From one position to another."""
+        """Returns the time from one position to another."""
         start_s, end_s = np.interp([*map(self._snapshot.offset, (start, end))], self._offsets, self._times_s)
         return float(end_s - start_s)
 
 
 class Pace:
-    """How many times longer than a usual voice one voice takes. It is learned from what is heard."""
+    """Learns, from what is heard, how many times slower than a typical voice one voice is."""
 
     def __init__(self) -> None:
         self._spoken_s = self._usual_s = _TRUST_S

@@ -1,4 +1,4 @@
-"""The places that the listener has leapt away from, so that no leap loses one. They are stored with the document."""
+"""Remembers, with the document, the places that the listener has jumped away from."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -23,11 +23,11 @@ class EarlierPlaces(QObject):
 
     @property
     def all(self) -> list[Span]:
-        """The one that was left last comes last."""
+        """The places to go back to, with the one that was left last at the end."""
         return [place for place in self._text.current.earlier_places if place != self._text.place]
 
     def leave(self, place: Span | None, position: int) -> None:
-        """Listening has leapt from that place to that position."""
+        """Notes a jump from that place to that position."""
         if place and holds(place, position):
             return
         if place and place.start and (self._heard_s >= _SETTLED_S or not self._text.current.earlier_places):
@@ -35,7 +35,7 @@ class EarlierPlaces(QObject):
         self._heard_s = 0
 
     def pop_latest(self) -> Span | None:
-        """A place that was listened at goes to the end of the line, so that going back loses nothing either."""
+        """Removes and returns the latest place. The present one, if it was listened at, is kept as the earliest."""
         if not (kept := self.all):
             return None
         latest, place = kept.pop(), self._text.place
@@ -44,7 +44,7 @@ class EarlierPlaces(QObject):
         return latest
 
     def hear(self, sentence: Span, duration_s: float) -> None:
-        """A place is forgotten once listening has come to it again, or has long gone on beyond it."""
+        """Counts listening time, and forgets a place once listening has reached it again or long gone past it."""
         self._heard_s += duration_s
         passed = Span(0, sentence.end) if self._heard_s > _MOVED_ON_S else sentence
         self._keep([place for place in self._text.current.earlier_places if not holds(passed, place.start)])
@@ -61,5 +61,5 @@ class EarlierPlaces(QObject):
 
 
 def holds(place: Span, position: int) -> bool:
-    """An edit can leave a place with no length."""
+    """Returns whether the position is in the place, which an edit may have left with no length."""
     return position == place.start or place.start < position < place.end

@@ -1,4 +1,4 @@
-"""Sound going to the speaker, and the states that go with it."""
+"""Plays sound from a worker thread, and keeps the state machine in step with it."""
 
 import contextlib
 from collections.abc import Callable, Generator
@@ -22,7 +22,7 @@ _TICK_MS = 33
 
 
 class SoundSource(Protocol):
-    """Both methods run on a worker thread."""
+    """Gives the sound to be played. Both methods run on a worker thread."""
 
     def rate_hz(self, job: Job) -> int: ...
 
@@ -30,7 +30,7 @@ class SoundSource(Protocol):
 
 
 class Recording:
-    """A source that needs no model."""
+    """Gives a stored clip as a sound source."""
 
     def __init__(self, load: Callable[[], Clip]) -> None:
         self._load = load
@@ -60,6 +60,8 @@ class PlaybackDriver:
 
 
 class Playback(QObject):
+    """Plays a reading or a recording on the main speaker, with pause, volume and position."""
+
     ticked = Signal()
     completed = Signal()
     """The source was heard to its end."""

@@ -1,4 +1,4 @@
-"""How far listening has come in the open document and in its chapters, and how long the rest will take."""
+"""Measures how far listening has come in the open document and its chapters, and how much time is left."""
 
 from collections import defaultdict
 from functools import partial
@@ -52,7 +52,7 @@ class ListeningProgress(QObject):
 
     @property
     def chapter_index(self) -> int | None:
-        """None unless there are several chapters."""
+        """The chapter being listened to, or None unless there are several."""
         chapters = self._text.current.outline.chapters
         return chapters.index_at(self.position) if len(chapters) > 1 else None
 
@@ -74,7 +74,7 @@ class ListeningProgress(QObject):
         return self._times.between_s(*span) * ratio / self._preferences.values.speed
 
     def learn(self, sentence: str, spoken_s: float) -> None:
-        """The selected voice, at the present speed, took that long."""
+        """Notes how long a sentence lasted in the selected voice at the present speed."""
         self._paces[self._voices.wanted_id].learn(sentence, spoken_s * self._preferences.values.speed)
 
     def _of(self, span: Span) -> Heard:

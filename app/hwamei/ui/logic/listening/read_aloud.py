@@ -38,7 +38,7 @@ _SLEEP_MARGIN_S = 0.1
 
 @dataclass
 class _Reading:
-    """The text goes on being editable while a snapshot of it is read."""
+    """One reading in progress, of a snapshot, so that the text stays editable."""
 
     narration: Narration
     snapshot: Snapshot
@@ -62,6 +62,8 @@ class _Reading:
 
 
 class ReadAloud(QObject):
+    """Reads the open document aloud, follows the sentence being heard, and moves about in it."""
+
     spoken_changed = Signal()
     moved = Signal(object)
     """The Span that the user stepped to, while nothing was playing."""
@@ -111,18 +113,18 @@ class ReadAloud(QObject):
 
     @property
     def can_step(self) -> bool:
-        """A recording has no sentences."""
+        """Whether there are sentences to step through, which a recording lacks."""
         return bool(self._reading) if self._machine.audible else self._text.current.length > 0
 
     def speak_or_pause(self, selection: Span | None = None) -> None:
-        """What the main button says: once there is a place it continues, whatever happens to be selected."""
+        """Pauses, continues from the place if there is one, or else reads the selection or everything."""
         if self._machine.audible:
             self.toggle_pause()
         else:
             self.speak(None if self._text.place else selection)
 
     def speak(self, selection: Span | None = None) -> None:
-        """The selection, or else from the place where listening stopped, or else everything."""
+        """Reads the selection, or else from the place where listening stopped, or else everything."""
         if selection:
             self._read(selection.start, selection=selection)
         else:
@@ -165,7 +167,7 @@ class ReadAloud(QObject):
             self._playback.toggle_pause()
 
     def step(self, steps: int) -> None:
-        """So many sentences on in whatever is being read, or else from the place. Presses in a hurry add up."""
+        """Moves by so many sentences in what is being read, or else from the place. Quick presses add up."""
         reading, place = self._reading, self._text.place
         self._steps += steps
         if reading and reading.selection:
@@ -175,7 +177,7 @@ class ReadAloud(QObject):
             self._find(self._text.snapshot(), position, self._go_to)
 
     def leap(self, position: int) -> None:
-        """To the sentence there. The place that is left can be returned to."""
+        """Jumps to the sentence at that position, and remembers the place that is left."""
 
         def arrive(span: Span) -> None:
             place = self._text.place
@@ -193,7 +195,7 @@ class ReadAloud(QObject):
         self.leap_to_chapter((self.progress.chapter_index or 0) + steps)
 
     def go_back(self) -> None:
-        """To the place that was last leapt away from."""
+        """Returns to the place that was last jumped away from."""
         self._cancel_step()
         if self._machine.state is State.PAUSED:
             self._playback.stop()  # Stopping later would forget the place that is now kept.

@@ -21,7 +21,7 @@ class SleepTimer(QObject):
         return max(1, math.ceil(self._left_s / 60)) if self.minutes else 0
 
     def set(self, minutes: int = 0, *, ends_with_chapter: bool = False) -> None:
-        """With neither, it is off."""
+        """Sets the timer to minutes or to the chapter's end. With neither, it is off."""
         self.minutes, self._left_s, self.ends_with_chapter = minutes, 60.0 * minutes, ends_with_chapter
         self.changed.emit()
 

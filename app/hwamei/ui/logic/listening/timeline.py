@@ -1,4 +1,4 @@
-"""The outline of the speech that has been made, sentence by sentence in the order of the text."""
+"""Keeps the waveform of the speech that has been made, sentence by sentence in the order of the text."""
 
 import itertools
 
@@ -43,7 +43,7 @@ class Timeline:
         self._parts = []
 
     def add(self, span: Span, trace: Trace) -> None:
-        """Replaces what it overlaps. When the whole is too long, the end that is farther away goes."""
+        """Adds a sentence in place of those it overlaps. When the whole is too long, the farther end goes."""
         before = [part for part in self._parts if part[0].end <= span.start]
         after = [part for part in self._parts if part[0].start >= span.end and part not in before]
         duration_s = sum(other.duration_s for _, other in before + after)
@@ -56,7 +56,7 @@ class Timeline:
         self._parts = [(span, trace) for span, trace in moved if span]
 
     def time_of(self, span: Span) -> float | None:
-        """When that sentence begins."""
+        """Returns the time at which that sentence begins."""
         time_s = 0.0
         for other, trace in self._parts:
             if other.start == span.start:
@@ -65,13 +65,13 @@ class Timeline:
         return None
 
     def joins(self, first: Span, second: Span) -> bool:
-        """Whether it holds all that lies between the two."""
+        """Returns whether the timeline has all the text between the two sentences."""
         first, second = sorted((first, second))
         spans = [first, *(span for span, _ in self._parts if first < span < second), second]
         return all(after.start - before.end <= _WIDEST_GAP for before, after in itertools.pairwise(spans))
 
     def at(self, time_s: float) -> tuple[Span, float] | None:
-        """The sentence at that time, and how far into it that is."""
+        """Returns the sentence at that time, and how far into it the time is."""
         for span, trace in self._parts:
             if time_s < trace.duration_s:
                 return span, time_s

@@ -1,1 +1,1 @@
-"""What lies behind the Talk view."""
+"""Controllers for the Talk view."""

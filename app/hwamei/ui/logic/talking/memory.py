@@ -1,4 +1,4 @@
-"""The history and the saved phrases, as the window sees them."""
+"""Loads and saves Talk's history and phrases for the window."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -75,7 +75,7 @@ class LineHistory(QObject):
 
 
 class SavedPhrases(QObject):
-    """Each change returns whether it was made, and says why if it was not."""
+    """Holds the saved phrases. Each change returns whether it was made, and says why if it was not."""
 
     changed = Signal()
 
@@ -112,7 +112,7 @@ class SavedPhrases(QObject):
 
 
 def _starters() -> Phrases:
-    """Until the user saves any."""
+    """Returns the phrases that are offered until the user saves any."""
     texts = (
         tr("Yes."),
         tr("No."),

@@ -1,4 +1,4 @@
-"""Where Talk is heard."""
+"""Lists Talk's output devices, opens them, and sets up the way into a call."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -47,7 +47,7 @@ class Outputs(QObject):
         self._last_used.clear()
 
     def player(self, rate_hz: int, settings: Settings) -> Player:
-        """Runs on a worker thread."""
+        """Returns a player for the output and the monitor. It runs on a worker thread."""
         name = self._resolve(settings.talk_output or settings.speaker)
         if settings.talk_monitor and settings.talk_monitor != name:
             return MonitoredPlayer(rate_hz, name, self._resolve(settings.talk_monitor))

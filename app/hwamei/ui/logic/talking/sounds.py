@@ -1,4 +1,4 @@
-"""The sound of lines and phrases, made before it is wanted."""
+"""Makes the sound of Talk's lines and phrases."""
 
 import os
 import threading

@@ -23,6 +23,8 @@ _MOST_COMPLETIONS = 3
 
 
 class Talker(QObject):
+    """Queues Talk's lines and says them in order, whenever the state machine allows."""
+
     changed = Signal()
     opened = Signal()
     """Talk has been put on the screen."""
@@ -73,7 +75,7 @@ class Talker(QObject):
         return self._saying is not None and (self.voice.is_ready or bool(self.queue[0].made))
 
     def open(self) -> None:
-        """Until then Talk costs nothing."""
+        """Loads the history, phrases and outputs. Until then Talk costs nothing."""
         self.voice.begin_use()
         self.history.load()
         self.phrases.load()
@@ -107,14 +109,14 @@ class Talker(QObject):
         self.changed.emit()
 
     def resume(self) -> None:
-        """Only ever at the user's word, since the output may now be a loudspeaker."""
+        """Ends a pause. Only the user may ask for it, since the output may now be a loudspeaker."""
         if self._pause:
             self.outputs.accept_changes()
             self._end_pause()
             self._say_next()
 
     def recalled(self) -> list[str]:
-        """The newest first. With the history off there is still the last line."""
+        """Returns the lines that Up brings back, newest first. With the history off there is still the last."""
         return self.history.lines or ([self.last_line] if self.last_line and not self._is_last_private else [])
 
     def completions(self, typed: str) -> list[str]:
