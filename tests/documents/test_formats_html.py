@@ -95,7 +95,7 @@ def test_a_web_page_gives_its_article(tmp_path, body):
     assert (document.text.split(), document.title) == (f"Mill {STORY} {STORY}".split(), "Mill - Site")
 
 
-def test_text_that_only_looks_like_furniture_is_kept(tmp_path):
+def test_text_that_only_looks_like_boilerplate_is_kept(tmp_path):
     body = (
         f"<article><h2>One</h2><p>{STORY} Open the <span class=menu>File</span> menu.</article>"
         f"<article><h2>Two</h2><section id=navigation><h3>By stars</h3><p>{STORY}</section></article>"

@@ -1,4 +1,4 @@
-"""The text that a command was given: an argument, a file, or a pipe that is still being written."""
+"""Reads the text that a command was given: an argument, a file, or a pipe that is still being written."""
 
 import argparse
 import codecs
@@ -25,13 +25,14 @@ _READ_BYTES = 65536
 
 
 def open_text(arguments: argparse.Namespace, job: Job) -> Document | Iterator[str]:
-    """Text from a pipe or a keyboard comes in pieces, as it arrives."""
+    """Returns the command's text as a document or, from a pipe or a keyboard, in pieces as it arrives."""
     if _is_arriving(arguments):
         return decoded(_arrivals(_opener(arguments), job), arguments.encoding, job)
     return whole_text(arguments, job)
 
 
 def whole_text(arguments: argparse.Namespace, job: Job) -> Document:
+    """Returns the command's text as a document, waiting for the end of a pipe."""
     if _uses_standard_input(arguments):
         return Document(_decode_all(b"", _arrivals(_opener(arguments), job), arguments.encoding, job))
     if not arguments.file:
@@ -46,13 +47,13 @@ def whole_text(arguments: argparse.Namespace, job: Job) -> Document:
 
 
 def source_file(arguments: argparse.Namespace) -> Path | None:
-    """Standard input may have been redirected from a file too."""
+    """Returns the file that the text comes from, which may be a redirected standard input."""
     path: Path | None = Path("/dev/stdin") if _uses_standard_input(arguments) else arguments.file
     return path
 
 
 def decoded(arrivals: Iterator[bytes | None], encoding: str | None, job: Job) -> Iterator[str]:
-    """UTF-8 or a named encoding is passed on at once. Any other can only be told from the whole text."""
+    """Decodes a pipe: UTF-8 or a named encoding as it arrives, and any other once the whole text is there."""
     codec = codec_name(encoding or "utf-8")
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)("replace"), translate=True)
     is_certain, is_damaged, ends_line = bool(encoding), False, False
@@ -124,7 +125,7 @@ def is_pipe_or_device(path: Path) -> bool:
 
 
 def _opener(arguments: argparse.Namespace) -> Callable[[], BinaryIO]:
-    """Unbuffered, so that a read returns what has arrived and holds no lock when the program exits."""
+    """Opens the input unbuffered, so that a read returns what has arrived and holds no lock at exit."""
     if _uses_standard_input(arguments):
         return lambda: open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
     path: Path = arguments.file
@@ -132,7 +133,7 @@ def _opener(arguments: argparse.Namespace) -> Callable[[], BinaryIO]:
 
 
 def _arrivals(opener: Callable[[], BinaryIO], job: Job) -> Iterator[bytes | None]:
-    """Yields None after a spell of quiet, and empty bytes at the end. A thread reads, so that waiting can be ended."""
+    """Yields what arrives, None after a quiet spell, and b"" at the end. A thread reads, to allow cancelling."""
     arrived: queue.Queue[bytes | OSError] = queue.Queue(maxsize=4)
 
     def read() -> None:

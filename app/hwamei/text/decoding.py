@@ -1,4 +1,4 @@
-"""Text from bytes, in the encoding that the user names or else the one that chardet finds."""
+"""Turns bytes into text, in the encoding that the user names or else the one that chardet finds."""
 
 import codecs
 import contextlib
@@ -37,12 +37,12 @@ class Decoded:
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """Damaged bytes become U+FFFD."""
+    """Decodes bytes as `encoding`, or else as the detected one. Damaged bytes become U+FFFD."""
     codec = codec_name(encoding) if encoding else detect(data)
     # Files that were joined carry a mark at each seam, and DOS ended a file with Ctrl-Z.
     text = data.decode(codec, "replace").replace("\ufeff", "").rstrip("\x1a\x00")
     if text.count("\x00") * 20 > len(text) or (not encoding and text.count("\ufffd") * 3 > len(text) > 20):
-        raise _not_text()
+        raise InputError("This does not look like text. Save it as UTF-8 text, or choose its encoding.")
     text = text.replace("\x00", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     is_unicode = codec.startswith("utf-") or (not encoding and text.isascii())
     legacy, title = "" if is_unicode else codec, title_of(codec)
@@ -75,6 +75,7 @@ def codec_name(encoding: str) -> str:
 
 @contextlib.contextmanager
 def open_limited(path: Path, limit_bytes: int) -> Iterator[BinaryIO]:
+    """Opens a user's file, or raises an `InputError` if it is too large or cannot be read."""
     try:
         with path.open("rb") as stream:
             if path.stat().st_size > limit_bytes:
@@ -110,10 +111,6 @@ def detect(data: bytes, legacy: Iterable[str] = tuple(_LEGACY_TITLES)) -> str:
         evidence, include_encodings=[*_UNICODE, *legacy, *declared], prefer_superset=True, compat_names=False
     )
     return codecs.lookup(found["encoding"] or "utf-8").name
-
-
-def _not_text() -> InputError:
-    return InputError("This does not look like text. Save it as UTF-8 text, or choose its encoding.")
 
 
 def _too_large(path: Path, limit_bytes: int) -> InputError:

@@ -1,4 +1,4 @@
-"""The parts of Markdown that a reader does not say. Each is told by its own shape, so none needs the whole file."""
+"""Matches the Markdown marks that are not spoken. Each is told by its own shape, so none needs the whole file."""
 
 import html
 import re
@@ -68,7 +68,7 @@ _INDENT = re.compile(rf"{_LINE_START}[ \t\u3000>]*\Z")
 
 
 def unescape(text: str) -> str:
-    """Only whole entities: html.unescape alone would also turn R&copy or &para into symbols."""
+    """Replaces whole HTML entities. html.unescape alone would also turn R&copy or &para into symbols."""
     return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
@@ -77,7 +77,7 @@ def ends_link_text(text: str, index: int) -> bool:
 
 
 def shown_text(typed: str) -> str:
-    """As a subtitle or a title shows it: on one line, with neither Markdown nor Hwamei's own markup."""
+    """Returns text as a subtitle or a title shows it: on one line, with neither Markdown nor Hwamei's own markup."""
     return joined_lines(unescape(_without_marks(without_markup(re.sub(SILENT_WHOLE, "", typed)))).splitlines())
 
 

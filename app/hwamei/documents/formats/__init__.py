@@ -17,6 +17,8 @@ MAX_PACKED_FILE_BYTES = 500_000_000
 
 @dataclass(frozen=True)
 class InputFormat:
+    """A kind of file that can be opened, with its reader and its limits."""
+
     module: str
     """In this package, with a function `read(SourceFile) -> Document`."""
     suffixes: tuple[str, ...]
@@ -46,14 +48,14 @@ DOCUMENT_SUFFIXES = tuple(suffix for kind in FORMATS for suffix in kind.suffixes
 
 
 def format_of(path: Path) -> InputFormat:
-    """Any suffix that is not listed is plain text."""
+    """Returns the format that a file's suffix names. Any suffix that is not listed is plain text."""
     return next((kind for kind in FORMATS if path.suffix.lower() in kind.suffixes), FORMATS[0])
 
 
 def read_document(
     path: Path, *, encoding: str | None = None, language: str | None = None, job: Job | None = None
 ) -> Document:
-    """`encoding` overrides the guess, and `language` chooses one of bilingual subtitles. Notices go to `job`."""
+    """Opens a file, with notices to `job`. `encoding` overrides detection; `language` is for bilingual subtitles."""
     kind = format_of(path)
     codec = codec_name(encoding) if encoding else None
     with open_limited(path, kind.max_bytes) as stream:

@@ -1,4 +1,4 @@
-"""The zip files that EPUB and DOCX are made of. Only the parts that are asked for are unpacked."""
+"""Reads the parts of an EPUB or DOCX zip file on demand, within size limits."""
 
 import contextlib
 import os
@@ -64,7 +64,7 @@ class Archive:
 
 
 def resolve(base_path: str, reference: str) -> tuple[str, str]:
-    """The path of the part that `reference` points to, and the fragment."""
+    """Returns the path of the part that `reference` points to, and the fragment."""
     path, _, fragment = reference.partition("#")
     path = posixpath.join(posixpath.dirname(base_path), unquote(path)) if path else base_path
     return posixpath.normpath(path), unquote(fragment)
@@ -75,7 +75,7 @@ def part_key(path: str) -> str:
 
 
 def _check_directory(stream: BinaryIO) -> None:
-    """zipfile lists every member before it can be asked how many there are, which takes long if there are millions."""
+    """Refuses a huge directory before zipfile lists every member, which takes long if there are millions."""
     stream.seek(max(stream.seek(0, os.SEEK_END) - _LONGEST_ZIP_TRAILER_BYTES, 0))
     trailer = stream.read()
     # The 64-bit end record, where there is one, overrides the classic one. Each states the directory's size.
@@ -87,5 +87,5 @@ def _check_directory(stream: BinaryIO) -> None:
 
 
 def _names(member: zipfile.ZipInfo) -> list[str]:
-    """Many packers store UTF-8 names without saying so, and zipfile then reads them as code page 437."""
+    """Returns a member's possible names: many packers store UTF-8 without saying so, which zipfile reads as CP437."""
     return [member.filename.encode("cp437", "replace").decode("utf-8", "replace"), member.filename]

@@ -1,4 +1,4 @@
-"""Chapters, from a file's headings or from the lines of its text that look like titles."""
+"""Finds chapters from a file's headings, or from the lines of its text that look like titles."""
 
 import itertools
 import re
@@ -34,7 +34,7 @@ class Heading(NamedTuple):
 
 
 def find_chapters(text: str, headings: Sequence[Heading] = ()) -> tuple[Chapter, ...]:
-    """Title lines count where they outnumber the headings, as under a lone title or between a website's banners."""
+    """Splits text at its headings, and at title lines too where those outnumber them, as under a lone title."""
     chosen = top_levels(headings)
     lines = _title_lines(text)
     uses = Counter(heading.title for heading in chosen)
@@ -45,14 +45,14 @@ def find_chapters(text: str, headings: Sequence[Heading] = ()) -> tuple[Chapter,
 
 
 def top_levels(headings: Sequence[Heading]) -> list[Heading]:
-    """Down to the first level that occurs more than once: a lone top heading is the book's title."""
+    """Keeps headings down to the first level that occurs more than once: a lone top heading is the book's title."""
     counts = Counter(heading.level for heading in headings)
     deepest = min((level for level, count in counts.items() if count > 1), default=min(counts, default=0))
     return [heading for heading in headings if heading.level <= deepest]
 
 
 def chapters_at(text: str, headings: Sequence[Heading]) -> tuple[Chapter, ...]:
-    """The first heading at each place counts. Text before them all, or with no title, is named by its first line."""
+    """Starts a chapter at each heading. Text before them all, or with no title, is named by its first line."""
     _check_count(len(headings))
     named: dict[int, str] = {}
     for heading in sorted(headings, key=lambda heading: heading.start):
@@ -88,7 +88,7 @@ def _title_lines(text: str) -> list[Heading]:
 
 
 def _without_contents(text: str, lines: list[Heading]) -> list[Heading]:
-    """A title with no text under it that comes again later is in a table of contents, or was printed twice."""
+    """Drops titles that have no text and come again later: they are a table of contents, or were printed twice."""
     keys = [" ".join(re.findall(r"\w+", line.title.lower())[: 2 if line.title[0].isascii() else 1]) for line in lines]
     last_use = {key: index for index, key in enumerate(keys)}
     kept: list[Heading] = []
@@ -105,7 +105,7 @@ def _without_contents(text: str, lines: list[Heading]) -> list[Heading]:
 
 
 def _with_volumes_joined(text: str, lines: list[Heading], volumes: set[Heading]) -> list[Heading]:
-    """A volume's title with no text of its own opens the chapter that follows it."""
+    """Joins a volume's title that has no text of its own to the chapter that follows it."""
     kept: list[Heading] = []
     for line in lines:
         if kept and kept[-1] in volumes and _is_bare(text, kept[-1], line):

@@ -1,4 +1,4 @@
-"""What is spoken of subtitles: one language, without styling, dashes, speakers' names and descriptions of sounds."""
+"""Reduces subtitles to their speech: one language, without styling, dashes, speakers' names and sounds."""
 
 import re
 from collections import Counter
@@ -51,35 +51,35 @@ class Subtitle:
 
 
 def spoken_document(subtitles: list[Subtitle], language: str | None, job: Job) -> Document:
-    """Each cue becomes a paragraph. Cues with no words are left out."""
+    """Makes a document with a paragraph for each cue that has words."""
     # A line of lyrics may be sung any number of times.
     if sum(len(line) for subtitle in subtitles for line in subtitle.lines) > MAX_CHARACTERS:
         raise too_long()
     subtitles = _merged(subtitles)
     languages = _keep_one_language(subtitles, language, job)
-    script = _Script(subtitles)
+    annotations = _AnnotationFilter(subtitles)
     paragraphs: list[str] = []
     cues: list[Cue] = []
     position = 0
     for subtitle in subtitles:
         job.check()
-        if paragraph := script.spoken(subtitle.lines):
+        if paragraph := annotations.spoken(subtitle.lines):
             cues.append(Cue(subtitle.number, subtitle.start_s, subtitle.end_s, position, position + len(paragraph)))
             paragraphs.append(paragraph)
             position += len(paragraph) + len("\n\n")
-    if script.left_out and cues:
+    if annotations.left_out and cues:
         job.notify(
             Message(
                 "Speakers' names and descriptions of sounds that were left out: {count}, such as {examples}",
-                count=len(script.left_out),
-                examples=" ".join(list(dict.fromkeys(script.left_out))[:_EXAMPLES]),
+                count=len(annotations.left_out),
+                examples=" ".join(list(dict.fromkeys(annotations.left_out))[:_EXAMPLES]),
             )
         )
     return Document("\n\n".join(paragraphs), cues=tuple(cues), languages=languages)
 
 
 def _merged(subtitles: list[Subtitle]) -> list[Subtitle]:
-    """Without styling and in order of time. A translation, or a layer that repeats the words, joins its original."""
+    """Strips styling and sorts by time. A translation, or a layer that repeats the words, joins its original."""
     merged: list[Subtitle] = []
     for subtitle in sorted(subtitles, key=lambda subtitle: subtitle.start_s):
         shown = _STYLING.sub("", _FORCED_BREAK.sub("\n", "\n".join(subtitle.lines))).replace("\\h", " ")
@@ -97,7 +97,7 @@ def _merged(subtitles: list[Subtitle]) -> list[Subtitle]:
 
 
 def _keep_one_language(subtitles: list[Subtitle], wanted: str | None, job: Job) -> tuple[str, ...]:
-    """A cue that has only the other language keeps it."""
+    """Drops the translation from bilingual cues, and returns the languages with the kept one first."""
     paired = [subtitle for subtitle in subtitles if {"zh", "en"} <= set(map(_language, subtitle.lines))]
     if not paired or (wanted is None and len(paired) < _LEAST_BILINGUAL_SHARE * len(subtitles)):
         return ()
@@ -135,13 +135,13 @@ def _language(line: str) -> str:
     return "zh" if han_count and 2 * han_count >= word_count else "en" if word_count else ""
 
 
-class _Script:
+class _AnnotationFilter:
     """Takes sounds and speakers' names out of a file's cues, and lists them in `left_out`."""
 
     def __init__(self, subtitles: list[Subtitle]) -> None:
         self.left_out: list[str] = []
-        turns = (turn for subtitle in subtitles for turn in _turns(subtitle.lines))
-        counts = Counter(name for turn in turns if (label := _LABEL.match(turn)) and (name := _name(label)))
+        utterances = (text for subtitle in subtitles for text in _utterances(subtitle.lines))
+        counts = Counter(name for text in utterances if (label := _LABEL.match(text)) and (name := _name(label)))
         people = {name for name in counts if may_be_person(name)}
         self._recurring = {name for name in people if counts[name] > 1}
         # Where labels are the file's habit, a Chinese name that occurs once is a speaker too.
@@ -151,12 +151,12 @@ class _Script:
     def spoken(self, lines: list[str]) -> str:
         """Returns the words of a cue, with a line for each speaker."""
         lines = [self._without_sounds(line) if _BRACKETS.fullmatch(line) else line for line in lines]
-        turns = [self._without_label(self._without_sounds(turn)) for turn in _turns(lines)]
-        return "\n".join(turn for turn in map(self._without_sounds, turns) if re.search(r"\w", turn))
+        utterances = [self._without_label(self._without_sounds(text)) for text in _utterances(lines)]
+        return "\n".join(text for text in map(self._without_sounds, utterances) if re.search(r"\w", text))
 
-    def _without_sounds(self, turn: str) -> str:
+    def _without_sounds(self, text: str) -> str:
         def shown(found: re.Match[str]) -> str:
-            before, after = turn[max(found.start() - 20, 0) : found.start()], turn[found.end() : found.end() + 20]
+            before, after = (text[max(found.start() - 20, 0) : found.start()], text[found.end() : found.end() + 20])
             # A button's name is a word of its sentence: Click [Music], 【音乐】在左边.
             is_apart = _OPENS_SENTENCE.search(before) and not re.match(rf" [a-z]|[{HAN}，,]", after)
             is_name_of_thing = found[0][0] not in "(（" and (found[1].istitle() or not found[1].isascii())
@@ -165,18 +165,18 @@ class _Script:
                 return self._leave_out(found)
             return found[0]
 
-        return joined_lines(_BRACKETS.sub(shown, turn).split("\n"))
+        return joined_lines(_BRACKETS.sub(shown, text).split("\n"))
 
-    def _without_label(self, turn: str) -> str:
-        label = _LABEL.match(turn)
+    def _without_label(self, text: str) -> str:
+        label = _LABEL.match(text)
         # Speech begins a sentence, whereas what a heading introduces goes on in lower case.
-        if not label or not (name := _name(label)) or turn[label.end() :][:1].islower():
-            return turn
-        is_capitals = name.isascii() and name.isupper() and not turn.isupper() and may_be_person(name)
+        if not label or not (name := _name(label)) or text[label.end() :][:1].islower():
+            return text
+        is_capitals = name.isascii() and name.isupper() and not text.isupper() and may_be_person(name)
         if is_capitals or is_role(name) or name in self._recurring:
             self._leave_out(label)
-            return turn[label.end() :]
-        return turn
+            return text[label.end() :]
+        return text
 
     def _leave_out(self, found: re.Match[str]) -> str:
         self.left_out.append(found[0].strip())
@@ -184,16 +184,16 @@ class _Script:
 
 
 def _name(label: re.Match[str]) -> str:
-    """Empty where the words before the colon are part of what is said."""
+    """Returns a label's name, or nothing where the words before the colon are part of what is said."""
     name = label["name"] or label["chinese"]
     return name if is_name(name) else ""
 
 
-def _turns(lines: list[str]) -> list[str]:
-    """What each speaker says, without the dash that opens it."""
+def _utterances(lines: list[str]) -> list[str]:
+    """Splits a cue into what each speaker says, without the dash that opens it."""
     lines = [part for line in lines for part in (_NEXT_SPEAKER.split(line) if _DASH.match(line) else [line])]
     dashed = [line for line in lines if _DASH.match(line) and not _BELOW_ZERO.match(line)]
-    turns: list[list[str]] = []
+    utterances: list[list[str]] = []
     for index, line in enumerate(lines):
         dash = _DASH.match(line)
         if dash and re.match("[-–][0-9]", line):
@@ -201,8 +201,8 @@ def _turns(lines: list[str]) -> list[str]:
             is_answer = index > 0 and lines[index - 1].endswith(tuple("?？")) and not _BELOW_ZERO.match(line)
             dash = dash if is_answer or len(dashed) > (line in dashed[:2]) else None
         label = _LABEL.match(line)
-        if dash or not turns or (label and _name(label)) or line.startswith(tuple("(（")):
-            turns.append([])
-        turns[-1].append(line[dash.end() :] if dash else line)
+        if dash or not utterances or (label and _name(label)) or line.startswith(tuple("(（")):
+            utterances.append([])
+        utterances[-1].append(line[dash.end() :] if dash else line)
     # Where Chinese has spaces for commas, the end of a line is one too.
-    return [" ".join(turn) if any(map(_SPACED_CHINESE.search, turn)) else joined_lines(turn) for turn in turns]
+    return [" ".join(text) if any(map(_SPACED_CHINESE.search, text)) else joined_lines(text) for text in utterances]

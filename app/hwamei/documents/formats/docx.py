@@ -1,4 +1,4 @@
-"""Word documents, as they read with every change accepted. Headers, comments and notes are parts that stay unopened."""
+"""Reads a Word document with every change accepted. Headers, comments and notes stay unopened."""
 
 import functools
 import itertools
@@ -17,9 +17,9 @@ from hwamei.documents.formats.paragraphs import (
     check_tag_count,
     is_note_mark,
     is_typed_fraction,
-    lowered,
     numerator,
-    raised,
+    subscript_text,
+    superscript_text,
     table_row,
     too_deep,
 )
@@ -53,11 +53,11 @@ def read(source: SourceFile) -> Document:
     paragraphs = Paragraphs()
     for text, heading_level in reader.blocks(body):
         paragraphs.add(text, heading_level)
-    source.tell_of_notes(reader.note_count)
-    source.tell_of_struck_text(reader.struck_count)
-    source.tell_of_unreadable_symbols(reader.unreadable_count)
-    facts = _parse(archive, package.get("core-properties"))
-    return paragraphs.document(facts.findtext("title", ""), facts.findtext("creator", ""))
+    source.report_notes(reader.note_count)
+    source.report_struck_text(reader.struck_count)
+    source.report_unreadable_symbols(reader.unreadable_count)
+    metadata = _parse(archive, package.get("core-properties"))
+    return paragraphs.document(metadata.findtext("title", ""), metadata.findtext("creator", ""))
 
 
 class _Body:
@@ -70,7 +70,7 @@ class _Body:
         self._in_instruction: list[bool] = []
 
     def blocks(self, container: Element) -> Iterator[tuple[str, int | None]]:
-        """Each paragraph or table row, with its level if it is a heading."""
+        """Yields each paragraph or table row, with its level if it is a heading."""
         carried = ""
         for block in _find(container, "p", "tr", "altChunk"):
             if block.tag == "altChunk":
@@ -115,9 +115,9 @@ class _Body:
             if position == "superscript" and last_position == "subscript" and is_typed_fraction(text, after, last):
                 text = numerator(before, text)
             elif position == "superscript":
-                text = " " * text.endswith(" ") if is_note_mark(before, text) else raised(before, text)
+                text = " " * text.endswith(" ") if is_note_mark(before, text) else superscript_text(before, text)
             elif position == "subscript":
-                text = lowered(before, text, after)
+                text = subscript_text(before, text, after)
             elif position == "formula":
                 text = " " * before[-1:].isdigit() + text + " " * after[:1].isdigit()
             shown.append(text)
@@ -171,7 +171,7 @@ class _Body:
 
 
 def _find(parent: Element, *tags: str) -> Iterator[Element]:
-    """The outermost elements with these tags, through links, insertions, content controls and other wrappers."""
+    """Yields the outermost elements with these tags, through links, insertions, content controls and other wrappers."""
     for child in parent:
         if child.tag in tags:
             yield child
@@ -202,13 +202,13 @@ def _tidy(text: str) -> str:
 
 
 def _related(archive: Archive, path: str) -> dict[str, str]:
-    """The paths of the parts that the part at `path` uses, by their kind."""
+    """Returns the paths of the parts that the part at `path` uses, by their kind."""
     listing = _parse(archive, re.sub(r"([^/]*)\Z", r"_rels/\1.rels", path, count=1))
     return {link.get("Type", "").rpartition("/")[2]: resolve(path, link.get("Target", ""))[0] for link in listing}
 
 
 def _parse(archive: Archive, path: str | None) -> Element:
-    """Without namespaces, in which alone strict and transitional documents differ. A missing part is empty."""
+    """Parses a part without namespaces, in which alone strict and transitional files differ. A missing one is empty."""
     if path is None or path not in archive:
         return Element("missing")
     content = archive.read(path)

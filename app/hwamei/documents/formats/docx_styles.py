@@ -1,4 +1,4 @@
-"""What a Word document leaves to be worked out: the settings that styles hand down, and the numbers of lists."""
+"""Works out a Word document's inherited style settings and the numbers of its lists."""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class Styles:
                 settings.append(Element("outlineLvl", val=str(int(heading[1]) - 1)))
 
     def settings(self, own: Element | None, style_tag: str) -> list[Element]:
-        """A paragraph's or run's own settings, then those of its styles, in the order in which they override."""
+        """Returns a paragraph's or run's own settings, then those of its styles, from the strongest to the weakest."""
         return [] if own is None else [own, *self.inherited(value(own, style_tag), own.tag)]
 
     def inherited(self, style_id: str, tag: str) -> list[Element]:
@@ -52,7 +52,7 @@ class Numbering:
         self._begun: set[tuple[str, int]] = set()
 
     def next_label(self, settings: Sequence[Element], style_id: str) -> str:
-        """Such as 2.1 or 第三章. Empty for a bullet, and for a paragraph that is in no list."""
+        """Counts a paragraph and returns its label, such as 2.1 or 第三章. Empty for a bullet, or outside a list."""
         list_id = first_value(settings, "numPr/numId")
         if (scheme := self._scheme(list_id)) is None:
             return ""

@@ -1,4 +1,4 @@
-"""EPUB books: the text of the spine in reading order, with chapters named by the table of contents."""
+"""Reads an EPUB book: the text of the spine in order, with chapters named by the table of contents."""
 
 import contextlib
 import re
@@ -15,7 +15,6 @@ from hwamei.documents.formats.html_text import (
     MAX_TAGS,
     HtmlText,
     attribute,
-    one_line,
     parse_html,
     remove_unseen,
 )
@@ -23,6 +22,7 @@ from hwamei.documents.formats.paragraphs import Paragraphs, author_list, check_t
 from hwamei.documents.formats.source import SourceFile
 from hwamei.documents.formats.styling import Styling
 from hwamei.errors import InputError, Message
+from hwamei.text.scripts import joined_lines
 
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbook+xml", "")
 _COVER_NAME = re.compile(r"(?<![a-z])(?<!back[-_])(?:front)?cover", re.I)
@@ -65,12 +65,12 @@ class _Book:
             while headings and found and headings[-1].start == min(found).start:
                 headings.pop()
             headings += found
-        pages.tell_of_omissions(self._source)
+        pages.report_omissions(self._source)
         title = next((element.text() for element in _elements(self._package, "title")), "")
         return replace(paragraphs.document(title, self._authors(), headings), cover=self._cover())
 
     def _cover(self) -> bytes:
-        """A picture that is missing, damaged or too large does not keep the book from being read."""
+        """Returns the cover picture, or nothing if it is missing, damaged or too large."""
         pictures = {part_key(self._path_of(item)) for item in self._items.values() if _is_bitmap(item)}
         with contextlib.suppress(InputError):
             for path in self._cover_paths():
@@ -79,7 +79,7 @@ class _Book:
         return b""
 
     def _cover_paths(self) -> Iterator[str]:
-        """As EPUB 3 names it, as EPUB 2 does, and as books do that follow neither."""
+        """Yields candidates for the cover: as EPUB 3 names it, as EPUB 2 does, and as books do that follow neither."""
         items = self._items.values()
         yield from (self._path_of(item) for item in items if "cover-image" in attribute(item, "properties").split())
         for meta in _elements(self._package, "meta"):
@@ -111,7 +111,7 @@ class _Book:
         return list(dict.fromkeys(map(self._path_of, pages)))
 
     def _check_readable(self, paths: list[str]) -> None:
-        """Before any page is unpacked."""
+        """Refuses a book that is too large or copy-protected, before any page is unpacked."""
         self._archive.check_size(paths)
         if "META-INF/encryption.xml" in self._archive:
             listed = _elements(self._parse("META-INF/encryption.xml"), "cipherreference")
@@ -119,7 +119,7 @@ class _Book:
                 raise InputError("The book is copy-protected (DRM). Use a copy without protection.")
 
     def _contents(self) -> dict[str, Entries]:
-        """From the EPUB 3 navigation page, or else the EPUB 2 one. A book can be read without either."""
+        """Reads the table of contents from the EPUB 3 navigation page, or else the EPUB 2 one, if there is either."""
         tables = [item for item in self._items.values() if _is_nav(item)]
         tables += [item for item in self._items.values() if attribute(item, "media-type") == "application/x-dtbncx+xml"]
         contents: dict[str, Entries] = {}
@@ -127,7 +127,7 @@ class _Book:
             if not contents and table_path in self._archive:
                 for target, title in _links(self._parse(table_path)):
                     path, fragment = resolve(table_path, target)
-                    contents.setdefault(part_key(path), {}).setdefault(fragment, one_line(title))
+                    contents.setdefault(part_key(path), {}).setdefault(fragment, joined_lines(title.split("\n")))
         return contents
 
     def _styling(self, page: LexborHTMLParser, page_path: str) -> Styling:
@@ -163,7 +163,7 @@ class _Book:
 
 
 def _links(table: LexborHTMLParser) -> Iterator[tuple[str, str]]:
-    """Targets and their titles, without the lists of pages and landmarks that may follow the contents."""
+    """Yields targets and their titles, without the lists of pages and landmarks that may follow the contents."""
     for point in _elements(table, "navpoint"):
         parts = {_name(part): part for part in point.iter()}
         if "navlabel" in parts and "content" in parts:

@@ -73,7 +73,9 @@ def omml_tex(element: Element, parts: list[tuple[str, str]]) -> str:
         case "acc" | "bar":
             return _accented(base, setting("chr", "^" if element.tag == "acc" else "¯"))
         case "d":
-            return _fenced(setting("begChr", "("), setting("sepChr", "|").join(texts), setting("endChr", ")"))
+            return (
+                escaped(setting("begChr", "(")) + setting("sepChr", "|").join(texts) + escaped(setting("endChr", ")"))
+            )
         case "func":
             return f" {named.get('fName', '')} {base} "
     return {"m": "; ", "eqArr": "; ", "mr": ", "}.get(element.tag, "").join(texts)
@@ -104,7 +106,8 @@ def mathml_tex(node: LexborNode, depth: int) -> str:
             return _with_scripts(first, second, third)
         case "mfenced":
             separator = (attributes.get("separators", ",") or "")[:1]
-            return _fenced(attributes.get("open", "(") or "", separator.join(parts), attributes.get("close", ")") or "")
+            opening, closing = attributes.get("open", "(") or "", attributes.get("close", ")") or ""
+            return escaped(opening) + separator.join(parts) + escaped(closing)
     return {"mtable": "; ", "mtr": ", ", "mmultiscripts": " "}.get(name, "").join(parts)
 
 
@@ -134,10 +137,6 @@ def _with_scripts(base: str, lower: str, upper: str) -> str:
 
 def _accented(base: str, mark: str) -> str:
     return f"\\{_ACCENTS[mark]}{{{base}}}" if mark in _ACCENTS else base + mark
-
-
-def _fenced(opening: str, inside: str, closing: str) -> str:
-    return escaped(opening) + inside + escaped(closing)
 
 
 def _operand(text: str) -> str:

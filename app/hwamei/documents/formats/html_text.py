@@ -1,4 +1,4 @@
-"""The words that a browser would show of a web page or a book's page, less note marks and notes."""
+"""Extracts the words that a browser would show of a web page or a book's page, less notes and their marks."""
 
 import html
 import re
@@ -18,9 +18,9 @@ from hwamei.documents.formats.paragraphs import (
     is_note_mark,
     is_typed_fraction,
     list_numeral,
-    lowered,
     numerator,
-    raised,
+    subscript_text,
+    superscript_text,
     table_row,
     too_deep,
 )
@@ -50,7 +50,7 @@ _LINE_BREAK = "\u2028"
 
 
 def parse_html(markup: str, is_xml: bool) -> LexborHTMLParser:
-    """Books too are parsed as browsers parse pages, since many are not well formed. No entity or DTD is expanded."""
+    """Parses HTML or XHTML as a browser would, since many books are not well formed. No DTD is expanded."""
     check_tag_count(markup.count("<"), MAX_TAGS)
     # The parser's time grows with the square of the depth, so what is plainly too deep does not get there.
     depths: Counter[str] = Counter()
@@ -66,10 +66,6 @@ def parse_html(markup: str, is_xml: bool) -> LexborHTMLParser:
 
 def attribute(node: LexborNode, name: str) -> str:
     return node.attributes.get(name) or ""
-
-
-def one_line(text: str) -> str:
-    return joined_lines(text.split("\n"))
 
 
 def remove_unseen(page: LexborHTMLParser) -> None:
@@ -94,16 +90,16 @@ class HtmlText:
         self._heading_level: int | None = None
 
     def add(self, root: LexborNode, styling: Styling) -> dict[str, int]:
-        """Gives, for each id, the start of the paragraph that it lies in or before."""
+        """Adds a page's text, and returns for each id the start of the paragraph that it lies in or before."""
         self._anchors, self._styling = {}, styling
         self._visit(root, 0)
         self._end_paragraph()
         return self._anchors
 
-    def tell_of_omissions(self, source: SourceFile) -> None:
-        source.tell_of_notes(self._note_count)
-        source.tell_of_struck_text(self._struck_count)
-        source.tell_of_unreadable_symbols(self._unreadable_count)
+    def report_omissions(self, source: SourceFile) -> None:
+        source.report_notes(self._note_count)
+        source.report_struck_text(self._struck_count)
+        source.report_unreadable_symbols(self._unreadable_count)
 
     def _visit(self, node: LexborNode, depth: int, list_mark: str = "") -> None:
         if depth > MAX_DEPTH:
@@ -131,10 +127,12 @@ class HtmlText:
         elif name == "sup" and _is_numerator(node):
             self._write(numerator(self._recent, node.text()))
         elif name == "sub":
-            self._write(lowered(self._recent, self._shown_text(node, depth), node.next.text() if node.next else ""))
+            self._write(
+                subscript_text(self._recent, self._shown_text(node, depth), node.next.text() if node.next else "")
+            )
         elif name == "sup":
             self._write(
-                raised(self._recent, self._shown_text(node, depth))
+                superscript_text(self._recent, self._shown_text(node, depth))
                 + " " * (not self._recent.strip() and _precedes_word(node))
             )
         elif name == "math":
@@ -219,7 +217,7 @@ class HtmlText:
         return is_mark or is_declared
 
     def _is_target_of_mark(self, node: LexborNode) -> bool:
-        """A note that nothing declares: a mark points at it, and it opens with the same label."""
+        """Tells whether an element is an undeclared note: a mark points at it, and it opens with the same label."""
         if not self._labels_by_note:
             return False
         first: LexborNode | None = node
@@ -244,7 +242,8 @@ class HtmlText:
         self._recent = (self._recent + text)[-20:]
 
     def _take_text(self) -> str:
-        text = "\n".join(filter(None, map(one_line, "".join(self._parts).replace("\xad", "").split(_LINE_BREAK))))
+        lines = "".join(self._parts).replace("\xad", "").split(_LINE_BREAK)
+        text = "\n".join(filter(None, (joined_lines(line.split("\n")) for line in lines)))
         self._parts, self._recent = [], ""
         return text
 
@@ -275,7 +274,7 @@ def _integer(node: LexborNode, name: str, default: int) -> int:
 
 
 def _is_data_row(row: LexborNode) -> bool:
-    """Old pages are laid out in tables, whose cells hold whole articles."""
+    """Tells a row of data from the layout table of an old page, whose cells hold whole articles."""
     return not row.css_first("table, h1, h2, h3, h4, ol, ul, pre, p ~ p, div ~ div, br ~ br")
 
 
@@ -287,7 +286,7 @@ def _is_numerator(superscript: LexborNode) -> bool:
 
 
 def _precedes_word(node: LexborNode) -> bool:
-    """So that a verse's number does not run into its first word."""
+    """Tells whether a word follows at once, as it does a verse's number."""
     return node.next is not None and node.next.text()[:1].isalnum()
 
 

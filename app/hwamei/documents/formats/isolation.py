@@ -27,15 +27,16 @@ _POLL_S = 0.03
 
 
 def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Document:
+    """Runs a format's reader in a child process, and passes on its document, notices and errors."""
     request = json.dumps([kind.module, str(source.path), source.encoding, source.language]).encode()
     with _start(request) as child:
         try:
-            reply, complaint = _wait(child, max_cpu_s, source.job)
+            reply, stderr = _wait(child, max_cpu_s, source.job)
         finally:
             if child.poll() is None:
                 _kill(child)
     if child.returncode:
-        cause = RuntimeError(f"status {child.returncode}: {complaint.decode(errors='replace')}")
+        cause = RuntimeError(f"status {child.returncode}: {stderr.decode(errors='replace')}")
         raise InputError("Reading it failed, so it is probably damaged. Get a new copy.") from cause
     answer = json.loads(reply, object_hook=_as_message)
     if problem := answer.get("problem"):
@@ -50,7 +51,7 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
 
 
 def serve() -> None:
-    """The child's side."""
+    """Reads the file that standard input names, in the child process, and writes the result as JSON."""
     module, name, encoding, language = json.load(sys.stdin.buffer)
     path = Path(name)
     notices: list[Message] = []
@@ -94,13 +95,13 @@ def _wait(child: subprocess.Popen[bytes], max_cpu_s: int, job: Job) -> tuple[byt
             return child.communicate(timeout=_POLL_S)
         job.check()
         with contextlib.suppress(psutil.Error):
-            family = _family(child)
-            if sum(process.memory_info().rss for process in family) > MAX_MEMORY_BYTES:
+            processes = _process_tree(child)
+            if sum(process.memory_info().rss for process in processes) > MAX_MEMORY_BYTES:
                 raise InputError(
                     "Reading it takes more than {limit} MB of memory. Split it, or save it as plain text.",
                     limit=MAX_MEMORY_BYTES // 10**6,
                 )
-            if sum(sum(process.cpu_times()[:2]) for process in family) > max_cpu_s:
+            if sum(sum(process.cpu_times()[:2]) for process in processes) > max_cpu_s:
                 raise InputError(
                     "Reading it takes more than {limit} seconds. Split it, or save it as plain text.",
                     limit=max_cpu_s,
@@ -109,11 +110,11 @@ def _wait(child: subprocess.Popen[bytes], max_cpu_s: int, job: Job) -> tuple[byt
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(psutil.Error):
-        for process in _family(child):
+        for process in _process_tree(child):
             process.kill()
 
 
-def _family(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
+def _process_tree(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
     # On Windows, a virtual environment's python.exe only starts the real one.
     process = psutil.Process(child.pid)
     return [*process.children(), process] if os.name == "nt" else [process]

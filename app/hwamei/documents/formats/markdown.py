@@ -1,4 +1,4 @@
-"""Markdown keeps its marks, which the sentence reader leaves unsaid. Here goes what only the whole file can tell."""
+"""Reads Markdown, removing what only the whole file can tell. Other marks stay, for the sentence reader to skip."""
 
 import itertools
 import re
@@ -12,7 +12,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from hwamei.documents.document import Document
 from hwamei.documents.formats.chapters import Heading, find_chapters
-from hwamei.documents.formats.paragraphs import author_list, is_note_mark, lowered, numerator, raised
+from hwamei.documents.formats.paragraphs import author_list, is_note_mark, numerator, subscript_text, superscript_text
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError
 
@@ -41,11 +41,11 @@ _LIST_NUMBER = re.compile(r"[0-9]{1,9}(?=[.)])")
 
 
 def read(source: SourceFile) -> Document:
-    text, facts = source.text(), ""
+    text, metadata = source.text(), ""
     if text.count("\n") > MAX_LINES:
         raise InputError("It has more than {limit} lines. Split it, or save it as .txt.", limit=f"{MAX_LINES:,}")
     if front_matter := _FRONT_MATTER.match(text):
-        text, facts = text[front_matter.end() :], front_matter[0]
+        text, metadata = text[front_matter.end() :], front_matter[0]
     parser = MarkdownIt("commonmark").enable("table").use(footnote_plugin, move_to_end=False).disable("inline")
     definitions: dict[str, Any] = {}
     tokens = parser.parse(text, definitions)
@@ -59,15 +59,15 @@ def read(source: SourceFile) -> Document:
         block, count = _without_struck_text("".join(lines[first:end]))
         lines[first:end] = [_with_links_resolved(block, links), *[""] * (end - first - 1)]
         struck_count += count
-    source.tell_of_struck_text(struck_count)
+    source.report_struck_text(struck_count)
     defined = [link["map"] for link in (*links.values(), *definitions.get("duplicate_refs", ()))]
     for first, end in (*defined, *(token.map for token in tokens if token.map and _is_unseen(token))):
         lines[first:end] = [""] * len(lines[first:end])
-    source.tell_of_notes(sum(token.type == "footnote_reference_open" for token in tokens))
+    source.report_notes(sum(token.type == "footnote_reference_open" for token in tokens))
 
     text = "".join(lines)
     chapters = find_chapters(text, list(_headings(tokens, lines, links)))
-    return Document(text, chapters, title=_fact(facts, "title"), author=_authors(facts))
+    return Document(text, chapters, title=_metadata(metadata, "title"), author=_authors(metadata))
 
 
 def _is_unseen(token: Token) -> bool:
@@ -76,7 +76,7 @@ def _is_unseen(token: Token) -> bool:
 
 
 def _number_lists(tokens: Sequence[Token], lines: list[str]) -> None:
-    """As they are shown: 1. 1. 1. is one, two, three."""
+    """Renumbers ordered lists as they are shown: 1. 1. 1. is one, two, three."""
     next_numbers: list[int] = []
     for token in tokens:
         if token.type == "ordered_list_open":
@@ -111,9 +111,9 @@ def _inline_text(found: re.Match[str], links: dict[str, Any]) -> str:
     if found["numerator"]:
         return numerator(before, found["numerator"])
     if found["lowered"]:
-        return lowered(before, found["lowered"], found.string[found.end() : found.end() + 1])
+        return subscript_text(before, found["lowered"], found.string[found.end() : found.end() + 1])
     if found["raised"]:
-        return "" if is_note_mark(before, found["raised"]) else raised(before, found["raised"])
+        return "" if is_note_mark(before, found["raised"]) else superscript_text(before, found["raised"])
     label = found["label"] or found["words"] or found["picture"]
     if label and normalizeReference(label) in links:
         words = found["words"] if found["words"] and not found["image"] else ""
@@ -136,11 +136,11 @@ def _headings(tokens: Sequence[Token], lines: list[str], links: dict[str, Any]) 
 def _authors(front_matter: str) -> str:
     listed = re.search(r"^authors? *[:=] *(?:\[(.*)\]|((?:\n *- .*)+))", front_matter, re.M | re.I)
     if not listed:
-        return _fact(front_matter, "authors?")
+        return _metadata(front_matter, "authors?")
     names = listed[2].split("\n") if listed[2] else listed[1].split(",")
     return author_list(name.strip(" -").removeprefix("name:").strip(" \"'") for name in names)
 
 
-def _fact(front_matter: str, key: str) -> str:
+def _metadata(front_matter: str, key: str) -> str:
     found = re.search(rf"^{key} *[:=] *([^\[{{|>\s].*)", front_matter, re.M | re.I)
     return found[1].strip().strip("\"'") if found else ""

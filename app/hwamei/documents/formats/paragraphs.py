@@ -1,4 +1,4 @@
-"""What the formats with styled text have in common: paragraphs, table rows, list numerals and raised characters."""
+"""Writes styled text as plain text for every reader: paragraphs, table rows, list numerals and superscripts."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _ROMAN |= {"iv": 4, "i": 1}
 
 
 class Paragraphs:
-    """Gathers a document's text."""
+    """Gathers a document's paragraphs and headings."""
 
     def __init__(self) -> None:
         self.headings: list[Heading] = []
@@ -42,7 +42,7 @@ class Paragraphs:
         self.next_start += len(text) + len("\n\n")
 
     def document(self, title: str, author: str, contents: list[Heading] | None = None) -> Document:
-        """The chapters are those of `contents`, or else the headings, or else the lines that look like titles."""
+        """Makes the document. Its chapters are `contents`, or else the headings, or else the title lines."""
         text = "\n\n".join(self._texts)
         if not text:
             raise InputError("It holds no text, perhaps only pictures. Use a copy with text.")
@@ -52,7 +52,7 @@ class Paragraphs:
 
 
 def table_row(cells: Iterable[str]) -> str:
-    """With commas, so that the cells are heard apart."""
+    """Joins cells with commas, so that they are heard apart."""
     parts: list[str] = []
     for cell in filter(None, cells):
         if parts:
@@ -63,7 +63,7 @@ def table_row(cells: Iterable[str]) -> str:
 
 
 def list_numeral(number: int, style: str) -> str:
-    """`style` is how the list writes one: 1, a, A, i or I."""
+    """Writes a list item's number in `style`, which is how the list writes one: 1, a, A, i or I."""
     if style in ("a", "A") and 0 < number <= 26 * 4:
         return chr(ord(style) + (number - 1) % 26) * ((number + 25) // 26)
     if style in ("i", "I") and 0 < number < 4000:
@@ -76,7 +76,7 @@ def list_numeral(number: int, style: str) -> str:
 
 
 def is_note_mark(before: str, text: str) -> bool:
-    """Whether raised `text` points to a note. A power follows a number, a variable or a unit instead."""
+    """Tells whether a superscript points to a note. A power follows a number, a variable or a unit instead."""
     text = text.strip()
     if not before.strip() or not re.fullmatch(f"{NOTE_LABEL}|{BRACKETED_NOTE_LABEL}", text):
         return False
@@ -93,8 +93,8 @@ def is_note_mark(before: str, text: str) -> bool:
     )
 
 
-def raised(before: str, text: str) -> str:
-    """Raised `text` that is no note mark, as it can be written on the line: m², 10⁶, 2nd and x^n."""
+def superscript_text(before: str, text: str) -> str:
+    """Writes a superscript that is no note mark on the line: m², 10⁶, 2nd and x^n."""
     word = text.strip()
     if not re.search(r"[\w)]\Z", before):
         # A verse's number or an isotope's, unless a fraction's bar follows.
@@ -105,7 +105,7 @@ def raised(before: str, text: str) -> str:
     return f"^{text.lstrip()}" if is_formula and re.search(r"(?:[0-9)]|\b[A-Za-z])\Z", before) else text
 
 
-def lowered(before: str, text: str, after: str) -> str:
+def subscript_text(before: str, text: str, after: str) -> str:
     """Writes a subscript on the line: H2O, but log₂8 and 101₂, whose digits would run together."""
     return text.translate(_SUBSCRIPTS) if before[-1:].isdigit() or after[:1].isdigit() else text
 

@@ -1,4 +1,4 @@
-"""Plain text, which is kept as it is. The sentence reader understands Markdown in it."""
+"""Reads plain text as it is, finding its chapters. The sentence reader understands Markdown in it."""
 
 import itertools
 import re

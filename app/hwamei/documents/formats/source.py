@@ -1,4 +1,4 @@
-"""What a reader is given: the open file, the user's choices, and the job that hears its notices."""
+"""Holds what a reader is given: the open file, the user's choices, and the job that hears its notices."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,7 +24,7 @@ class SourceFile:
     job: Job = field(default_factory=Job)
     legacy_encoding: str = field(default="", init=False)
     """What the bytes turned out to be, where that is not Unicode."""
-    _told: set[Message] = field(default_factory=set, init=False)
+    _reported: set[Message] = field(default_factory=set, init=False)
 
     def text(self, max_characters: int = MAX_CHARACTERS) -> str:
         # A pipe or a device reports no size, so the read is bounded as well.
@@ -41,23 +41,23 @@ class SourceFile:
         return text
 
     def decode(self, data: bytes) -> str:
-        """For the file or one of its parts. Each kind of notice is given once."""
+        """Decodes the file or one of its parts, giving each kind of notice once."""
         decoded = decode(data, self.encoding)
         self.legacy_encoding = self.legacy_encoding or decoded.encoding
         for notice in filter(None, (decoded.guess, decoded.damage)):
-            if all(notice.template != told.template for told in self._told):
-                self._told.add(notice)
+            if all(notice.template != reported.template for reported in self._reported):
+                self._reported.add(notice)
                 self.job.notify(notice)
         return decoded.text
 
-    def tell_of_notes(self, count: int) -> None:
+    def report_notes(self, count: int) -> None:
         if count:
             self.job.notify(Message("Footnotes and endnotes that were left out: {count}.", count=count))
 
-    def tell_of_struck_text(self, count: int) -> None:
+    def report_struck_text(self, count: int) -> None:
         if count:
             self.job.notify(Message("Struck-out passages that were left out: {count}.", count=count))
 
-    def tell_of_unreadable_symbols(self, count: int) -> None:
+    def report_unreadable_symbols(self, count: int) -> None:
         if count:
             self.job.notify(Message("Symbols and equations that cannot be read as text: {count}.", count=count))

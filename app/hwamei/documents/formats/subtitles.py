@@ -1,4 +1,4 @@
-"""SubRip, WebVTT, ASS/SSA and LRC, as editors and people really write them. The content tells which it is."""
+"""Reads SubRip, WebVTT, ASS/SSA and LRC as editors and people really write them. The content tells which it is."""
 
 import itertools
 import math
@@ -36,22 +36,22 @@ def parse_subtitles(text: str, language: str | None = None, job: Job | None = No
     if text.count("\n") > MAX_LINES:
         raise _too_many()
     lines = [line.strip() for line in text.split("\n")]
-    facts: dict[str, str] = {}
+    metadata: dict[str, str] = {}
     if _ASS_SECTION.search(text):
         subtitles = _substation(lines)
     elif text.lstrip().startswith("WEBVTT"):
         subtitles = _webvtt(text.split("\n"))
     elif not (subtitles := _subrip(lines)):
-        facts = {tag[1].lower(): tag[2].strip() for line in lines if (tag := _LRC_TAG.fullmatch(line))}
-        subtitles = _lyrics(lines, facts.get("offset", ""))
+        metadata = {tag[1].lower(): tag[2].strip() for line in lines if (tag := _LRC_TAG.fullmatch(line))}
+        subtitles = _lyrics(lines, metadata.get("offset", ""))
     if len(subtitles) > MAX_CUES:
         raise _too_many()
     job = job or Job()
-    _mend_times(subtitles, job)
+    _repair_times(subtitles, job)
     document = spoken_document(subtitles, language, job)
     if not document.cues:
         raise InputError("No subtitles with words were found. Each needs its times, then its text.")
-    return replace(document, title=facts.get("ti", ""), author=facts.get("ar", ""))
+    return replace(document, title=metadata.get("ti", ""), author=metadata.get("ar", ""))
 
 
 def _subrip(lines: list[str]) -> list[Subtitle]:
@@ -68,7 +68,7 @@ def _subrip(lines: list[str]) -> list[Subtitle]:
 
 
 def _webvtt(lines: list[str]) -> list[Subtitle]:
-    """SubRip, once the comments, the styles and the cues' names are gone."""
+    """Parses WebVTT as SubRip, once the comments, the styles and the cues' names are gone."""
     kept = [line.strip() for line in lines]
     in_aside = False
     for index, line in enumerate(kept):
@@ -107,7 +107,7 @@ def _substation(lines: list[str]) -> list[Subtitle]:
 
 
 def _lyrics(lines: list[str], offset_ms: str) -> list[Subtitle]:
-    """A line lasts until the next time, and may have several. One with no time belongs to the line above."""
+    """Parses LRC. A line lasts until the next time, and may have several; one with none joins the line above."""
     earlier_s = int(offset_ms) / 1000 if re.fullmatch("[-+]?[0-9]{1,7}", offset_ms) else 0
     sung: list[tuple[float, list[str]]] = []
     for line in lines:
@@ -136,7 +136,7 @@ def _timed(number: int, timing: re.Match[str] | None, written: str) -> Subtitle:
     return Subtitle(number, _seconds(*start.groups()) if start else math.nan, math.nan)
 
 
-def _mend_times(subtitles: list[Subtitle], job: Job) -> None:
+def _repair_times(subtitles: list[Subtitle], job: Job) -> None:
     """Fits each subtitle whose times are unreadable or run backwards between its neighbours, with a notice."""
     faulty = [index for index, subtitle in enumerate(subtitles) if not subtitle.start_s <= subtitle.end_s]
     for index in faulty:

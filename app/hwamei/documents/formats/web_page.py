@@ -1,4 +1,4 @@
-"""A saved web page: its article, without what the site puts around it. Nothing is fetched and no script is run."""
+"""Reads a saved web page's article, without the site's boilerplate. Nothing is fetched and no script is run."""
 
 import re
 
@@ -19,7 +19,7 @@ from hwamei.errors import InputError, Message
 _CONTROLS = "nav, button, dialog, textarea, svg, [role=navigation], [role=search], [role=dialog], [role=menu]"
 _SURROUNDINGS = "header, footer, aside, form, noscript, [role=banner], [role=contentinfo], [role=complementary]"
 _ARTICLES = ("[itemprop=articleBody]", "article", "main, [role=main]")
-_FURNITURE_NAME = re.compile(
+_BOILERPLATE_NAME = re.compile(
     r"(?:(?:site|page|main|top|bottom|global|left|right|post|article|entry|social|side|mw)[-_]?)?"
     r"(?:nav|navbar|navigation|navheader|navfooter|navbox|menu|menubar|sidebar|(?:bread)?crumbs?|footer|masthead|toolbar"
     r"|comments|share|sharing|related|recommend(?:ed)?|cookies?|consent|newsletter|subscribe|ads?|advert(?:isement)?"
@@ -56,12 +56,12 @@ def read(source: SourceFile) -> Document:
     text = HtmlText(paragraphs)
     for part in parts:
         text.add(part, Styling(striking=styling.striking))
-    text.tell_of_omissions(source)
+    text.report_omissions(source)
     return paragraphs.document(title, author)
 
 
 def _remove_hidden(page: LexborHTMLParser, body: LexborNode, styling: Styling) -> None:
-    """Some sites hide the whole article until a script shows it."""
+    """Removes hidden elements, unless one holds the whole article, which some sites hide until a script shows it."""
     most = 0.9 * _prose_length(body)
     for node in reversed(page.css("body [hidden], body [style], body [class]")):
         if styling.hides(node):
@@ -76,7 +76,7 @@ def _article(body: LexborNode) -> list[LexborNode]:
     """Removes the site's boilerplate, and returns the article with its title and any warnings that stand beside it."""
     _remove(body, [node for node in _inside(body, _CONTROLS) if not _is_in_text(node)], is_inside_article=False)
     root = next(filter(None, (_dominant(body, selector) for selector in _ARTICLES)), body)
-    named = [node for node in _inside(root, "[class], [id]") if _has_furniture_name(node)]
+    named = [node for node in _inside(root, "[class], [id]") if _has_boilerplate_name(node)]
     surroundings = [node for node in _inside(root, _SURROUNDINGS) if not _is_authors_own(node, root is not body)]
     _remove(root, surroundings + named, is_inside_article=root is not body)
     if root is body:
@@ -108,47 +108,48 @@ def _is_mostly_links(node: LexborNode) -> bool:
 
 
 def _dominant(body: LexborNode, selector: str) -> LexborNode | None:
-    """The element of this kind that holds the article, unless the page has several of like size."""
+    """Returns the element of this kind that holds the article, unless the page has several of like size."""
     found = _inside(body, selector)
     ids = {node.mem_id for node in found}
-    outermost = [node for node in found if ids.isdisjoint(_ancestors(node)) and not _is_in_furniture(node)]
+    outermost = [node for node in found if ids.isdisjoint(_ancestors(node)) and not _is_in_boilerplate(node)]
     lengths = [_prose_length(node) for node in outermost]
     if not lengths or max(lengths) < 0.7 * sum(lengths):
         return None
     largest = outermost[lengths.index(max(lengths))]
     rivals = [node for node in _inside(body, "p") if largest.mem_id not in _ancestors(node)]
-    rival_length = sum(_prose_length(node) for node in rivals if not _is_in_furniture(node))
+    rival_length = sum(_prose_length(node) for node in rivals if not _is_in_boilerplate(node))
     return largest if max(lengths) > rival_length else None
 
 
 def _remove(root: LexborNode, nodes: list[LexborNode], is_inside_article: bool) -> None:
+    """Removes these elements, except one that holds the title or most of the text: names often mislead."""
     lengths = {node.mem_id: _prose_length(node) for node in nodes}
     whole_length = _prose_length(root)
-    doomed: dict[int, LexborNode] = {}
+    unwanted: dict[int, LexborNode] = {}
     for node in nodes:
         is_heading_block = node.tag == "header" or "header" in attribute(node, "class").split()
         is_own = is_heading_block and (is_inside_article or _is_under(node, "article", "section"))
         is_own = is_own or (node.tag == "footer" and _is_under(node, "blockquote", "figure"))
         holds_article = lengths[node.mem_id] > 0.5 * whole_length and not _is_beside_prose(node, root)
         if not (is_own or holds_article or _holds_title(node)):
-            doomed[node.mem_id] = node
-    _decompose(doomed)
+            unwanted[node.mem_id] = node
+    _decompose(unwanted)
 
 
 def _is_beside_prose(node: LexborNode, root: LexborNode) -> bool:
-    """Comments may well be longer than the article, which then has paragraphs of its own elsewhere."""
+    """Tells whether the article has paragraphs outside this element, as beside comments that are longer than it."""
     is_plainly_apart = node.tag in ("nav", "aside", "footer", "button", "dialog") or "comment" in _names(node)
-    return is_plainly_apart and any(not _is_in_furniture(paragraph) for paragraph in _inside(root, "p"))
+    return is_plainly_apart and any(not _is_in_boilerplate(paragraph) for paragraph in _inside(root, "p"))
 
 
 def _holds_title(node: LexborNode) -> bool:
-    """A site's name is a link home, whereas an article's title is not."""
+    """Tells whether an element holds the article's title. A site's name differs in being a link home."""
     title = node.css_first("h1")
     return title is not None and _prose_length(title) > 0 and node.tag != "nav"
 
 
 def _remove_link_lists(root: LexborNode) -> None:
-    """Rows of links that nothing marks as menus, before the first prose and after the last."""
+    """Removes rows of links that nothing marks as menus, before the first prose and after the last."""
     nodes = list(root.traverse(include_text=True))
     prose = [
         index
@@ -157,25 +158,25 @@ def _remove_link_lists(root: LexborNode) -> None:
     ]
     if not prose:
         return
-    doomed: dict[int, LexborNode] = {}
+    unwanted: dict[int, LexborNode] = {}
     for node in (*nodes[1 : prose[0]], *nodes[prose[-1] :]):
         is_list = node.tag in ("ul", "ol", "div", "p", "table", "tr", "td", "center") and len(node.css("a[href]")) > 1
         is_sentence = node.text().rstrip().endswith(_FULL_STOPS)
         is_list = is_list and not is_sentence
         if is_list and _prose_length(node) < 0.2 * _length(node) and not (node.css_first("h1") or _is_introduced(node)):
-            doomed[node.mem_id] = node
+            unwanted[node.mem_id] = node
     holders = _ancestors(nodes[prose[0]])
-    _decompose({key: node for key, node in doomed.items() if key not in holders})
+    _decompose({key: node for key, node in unwanted.items() if key not in holders})
 
 
-def _decompose(doomed: dict[int, LexborNode]) -> None:
-    """Only the outermost, since the nodes inside one are freed with it."""
-    for node in [node for node in doomed.values() if doomed.keys().isdisjoint(_ancestors(node))]:
+def _decompose(unwanted: dict[int, LexborNode]) -> None:
+    """Deletes the outermost of these nodes, which frees those inside them."""
+    for node in [node for node in unwanted.values() if unwanted.keys().isdisjoint(_ancestors(node))]:
         node.decompose()
 
 
 def _is_introduced(node: LexborNode) -> bool:
-    """Links that a heading or a colon leads up to are part of the text."""
+    """Tells whether a heading or a colon leads up to these links, which makes them part of the text."""
     for holder in (node, *list(_ancestors(node).values())[:2]):
         before = holder.prev
         while before is not None and not before.text().strip():
@@ -190,11 +191,11 @@ def _is_prose(text: str) -> bool:
     return len(text) >= _LEAST_PROSE_LENGTH or (len(text) > 5 and text.endswith(_FULL_STOPS))
 
 
-def _has_furniture_name(node: LexborNode) -> bool:
-    """Words of the text get such names too: a menu in a manual, or a section whose id is its title."""
+def _has_boilerplate_name(node: LexborNode) -> bool:
+    """Tells whether an element's class or id marks it as boilerplate, and nothing shows it to be part of the text."""
     if node.tag not in ("div", "section", "ul", "ol", "table", "td", "p", "a"):
         return False
-    names = list(filter(_FURNITURE_NAME.fullmatch, _names(node).split()))
+    names = list(filter(_BOILERPLATE_NAME.fullmatch, _names(node).split()))
     if not names or _is_in_text(node) or _is_warning(node):
         return False
     is_side_note = "sidebar" in _names(node) and _is_under(node, "article")
@@ -211,9 +212,9 @@ def _is_section(node: LexborNode) -> bool:
     return (node.tag == "section" and not names and "comment" not in _names(node)) or names == ["section"]
 
 
-def _is_in_furniture(node: LexborNode | None) -> bool:
+def _is_in_boilerplate(node: LexborNode | None) -> bool:
     while node is not None and node.tag != "body":
-        if node.tag in ("aside", "footer", "header", "nav") or _has_furniture_name(node):
+        if node.tag in ("aside", "footer", "header", "nav") or _has_boilerplate_name(node):
             return True
         node = node.parent
     return False

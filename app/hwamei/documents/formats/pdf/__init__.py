@@ -1,4 +1,4 @@
-"""PDF: the text in reading order, with the outline as chapters."""
+"""Reads a PDF's text in reading order, with its outline as chapters."""
 
 import contextlib
 import itertools
@@ -29,11 +29,11 @@ def read(source: SourceFile) -> Document:
             pdf.init_forms()
             pages = _pages(pdf)
             remove_running_heads(pages)
-            _tell_of_missing_text(pages, source)
+            _report_missing_text(pages, source)
             for page in pages:
                 page.lines = reading_order(page.lines)
             outline = _outline(pdf, pages)
-            title, author = (_fact(pdf, name) for name in ("Title", "Author"))
+            title, author = (_metadata(pdf, name) for name in ("Title", "Author"))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError("It is locked with a password. Save a copy without one.") from error
@@ -61,12 +61,12 @@ def _pages(pdf: pypdfium2.PdfDocument) -> list[Page]:
     return pages
 
 
-def _tell_of_missing_text(pages: list[Page], source: SourceFile) -> None:
+def _report_missing_text(pages: list[Page], source: SourceFile) -> None:
     if not any(page.lines and not page.is_garbled for page in pages):
         if any(page.is_garbled for page in pages):
             raise InputError("Its fonts do not say which characters they show. Run text recognition (OCR) on it first.")
         raise InputError("It has no text, so it is probably a scan. Run text recognition (OCR) on it first.")
-    source.tell_of_unreadable_symbols(sum(page.unreadable_count for page in pages if not page.is_garbled))
+    source.report_unreadable_symbols(sum(page.unreadable_count for page in pages if not page.is_garbled))
     missed = [str(n) for n, page in enumerate(pages, 1) if page.is_garbled or (page.has_pictures and not page.lines)]
     if missed:
         listed = ", ".join(missed[:_LISTED_PAGES]) + "…" * (len(missed) > _LISTED_PAGES)
@@ -80,7 +80,7 @@ def _tell_of_missing_text(pages: list[Page], source: SourceFile) -> None:
 
 
 def _outline(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> dict[Line, str]:
-    """The line at which each chapter begins, and its title."""
+    """Returns the line at which each chapter begins, and its title."""
     entries: list[Heading] = []
     tops: list[tuple[int, float]] = []
     for bookmark in itertools.islice(pdf.get_toc(), MAX_CHAPTERS):
@@ -102,7 +102,7 @@ def _outline(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> dict[Line, str]:
 
 
 def _title_line(title: str, below: list[Line], lines: list[Line], is_placed: bool) -> Line:
-    """A bookmark gives a height at best, which does not say in which column."""
+    """Finds the line that a bookmark means. It gives a height at best, which does not say in which column."""
     wanted = _letters(title)
     for index, line in ((lines.index(line), line) for line in below or lines):
         shown = _letters(line.text)
@@ -118,8 +118,8 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", text.casefold())
 
 
-def _fact(pdf: pypdfium2.PdfDocument, name: str) -> str:
-    """Programs put the name of their own file, or a stand-in, where the author gave nothing."""
+def _metadata(pdf: pypdfium2.PdfDocument, name: str) -> str:
+    """Returns a metadata value, unless it is a file name or a placeholder that a program put there."""
     stated: str = pdf.get_metadata_value(name)
-    is_stand_in = re.search(r"(?i)^\(?(?:untitled|anonymous|unknown)\)?$|\.(?:docx?|dvi|tex|indd|pdf|odt|wps)$", stated)
-    return "" if is_stand_in else stated
+    is_unset = re.search(r"(?i)^\(?(?:untitled|anonymous|unknown)\)?$|\.(?:docx?|dvi|tex|indd|pdf|odt|wps)$", stated)
+    return "" if is_unset else stated

@@ -1,7 +1,7 @@
-"""The order in which a page is read.
+"""Puts a page's lines in reading order.
 
 Most programs draw text in reading order, which also keeps a table's cells whole. So that order stands, except where
-the page has columns that it cuts across, or blocks that it draws out of turn.
+the page has columns that it cuts across, or blocks that it draws out of order.
 """
 
 import itertools
@@ -16,13 +16,13 @@ _MOST_GUTTERS_TRIED = 8
 
 
 def reading_order(lines: list[Line]) -> list[Line]:
-    """Whole lines, each knowing its column. Stamps and captions that run another way come last."""
+    """Joins and orders a page's lines, giving each its column. Stamps and captions that run another way come last."""
     upright = [line for line in lines if line.is_upright]
     return _ordered(upright, _edges(upright)) + [line for line in lines if not line.is_upright]
 
 
 def rows_of(lines: list[Line]) -> list[list[Line]]:
-    """From the top, each from the left."""
+    """Groups lines into rows from the top, each from the left."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.top + line.bottom):
         if not rows or not line.is_beside(rows[-1][0]):
@@ -32,9 +32,9 @@ def rows_of(lines: list[Line]) -> list[list[Line]]:
 
 
 def _ordered(lines: list[Line], column: tuple[float, float]) -> list[Line]:
-    """`lines` are in the order of drawing."""
+    """Orders lines, which are given in the order of drawing, column by column."""
     if (found := _columns(lines)) is None:
-        return _joined(_in_turn(lines), column)
+        return _joined(_blocks_in_order(lines), column)
     left, right = found
     inside = {*left, *right}
     top = min(line.top for line in inside)
@@ -45,14 +45,14 @@ def _ordered(lines: list[Line], column: tuple[float, float]) -> list[Line]:
 
 
 def _columns(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
-    """The lines on either side of the leftmost gutter, which is a left edge that no line crosses for some rows."""
+    """Splits lines at the leftmost gutter, which is a left edge that no line crosses for some rows."""
     rows = rows_of(lines)
-    turns = {line: turn for turn, line in enumerate(lines)}
+    draw_order = {line: index for index, line in enumerate(lines)}
     starts = Counter(round(line.left) for line in lines)
     for start in sorted(start for start, _ in starts.most_common(_MOST_GUTTERS_TRIED)):
         gutter = start - 2
         for run in _uncrossed(rows, gutter):
-            beside = sorted(itertools.chain(*run), key=turns.__getitem__)
+            beside = sorted(itertools.chain(*run), key=draw_order.__getitem__)
             left, right = ([line for line in beside if (line.left < gutter) == side] for side in (True, False))
             if _are_columns(left, right, [line.left < gutter for line in beside]):
                 return left, right
@@ -65,7 +65,7 @@ def _uncrossed(rows: list[list[Line]], gutter: float) -> list[list[list[Line]]]:
 
 
 def _without_strays(rows: list[list[Line]], gutter: float) -> list[list[Line]]:
-    """A short line across the page, such as a heading under both columns, need not cross the gutter."""
+    """Cuts off the rows below both columns, such as a heading that is too short to cross the gutter."""
     bottom = rows[0][0].bottom
     for index, row in enumerate(rows):
         is_apart = row[0].top - bottom > 1.5 * row[0].size
@@ -97,17 +97,17 @@ def _are_columns(left: list[Line], right: list[Line], drawn_on_left: list[bool])
     return is_wide_enough and len(rows) > 2 and len(full) >= 0.6 * len(rows) and is_row_by_row and is_flowing
 
 
-def _in_turn(lines: list[Line]) -> list[Line]:
-    """Going up and to the right is the next cell of a table. Going up otherwise begins a block that came late."""
+def _blocks_in_order(lines: list[Line]) -> list[Line]:
+    """Sorts blocks that were drawn out of order. Going up and to the right is only the next cell of a table."""
     blocks = [lines[:1]]
-    is_out_of_turn = False
+    is_out_of_order = False
     for last, line in itertools.pairwise(lines):
         goes_back = line.bottom <= last.top + 0.3 * last.size and line.left < last.right
-        is_out_of_turn |= goes_back and line.bottom < last.top
+        is_out_of_order |= goes_back and line.bottom < last.top
         if goes_back or line.top > last.bottom + last.size:
             blocks.append([])
         blocks[-1].append(line)
-    return list(itertools.chain(*sorted(blocks, key=lambda block: block[0].top))) if is_out_of_turn else lines
+    return list(itertools.chain(*sorted(blocks, key=lambda block: block[0].top))) if is_out_of_order else lines
 
 
 def _joined(lines: list[Line], column: tuple[float, float]) -> list[Line]:
@@ -125,6 +125,6 @@ def _joined(lines: list[Line], column: tuple[float, float]) -> list[Line]:
 
 
 def _edges(lines: list[Line]) -> tuple[float, float]:
-    """One line in twenty may stick out."""
+    """Redraw_order the left and right edges of some text, from which one line in twenty may stick out."""
     rights = sorted(row[-1].right for row in rows_of(lines)) or [0]
     return min((line.left for line in lines), default=0), rights[-1 - len(rights) // 20]

@@ -1,4 +1,4 @@
-"""Lines joined into paragraphs, across columns and pages, with the words that were hyphenated made whole."""
+"""Joins lines into paragraphs, across columns and pages, and makes hyphenated words whole."""
 
 import itertools
 import re
@@ -38,7 +38,7 @@ class Flow:
         self._usual_step_em = max(steps, key=steps.__getitem__, default=1.2)
 
     def paragraphs(self) -> Iterator[tuple[Line, str]]:
-        """Each with its first line. Small print at the foot of a column waits for the end of the paragraph."""
+        """Yields each paragraph with its first line. Small print at a column's foot waits for the paragraph's end."""
         paragraph: list[Line] = []
         waiting: list[Line] = []
         for lines in self._columns():
@@ -106,7 +106,7 @@ class Flow:
             yield lines[0], _LEADER.sub(" ", "".join(parts))
 
     def _before_break(self, line: str, following: str) -> str:
-        """Whether the hyphen is the word's own is told by the rest of the document, or else by the dictionary."""
+        """Drops a line's last hyphen, unless the document or the dictionary shows it to be the word's own."""
         head, tail = re.search(r"[^\W\d_]{1,40}(?=.\Z)", line), re.match(r"[^\W\d_]+", following)
         if not head or not tail or (tail[0][0].isupper() and not head[0].isupper()):
             return line
@@ -120,7 +120,7 @@ class Flow:
 
 
 def _is_full(line: Line, following: Line) -> bool:
-    """Whether the next word would not have fitted."""
+    """Tells whether the next word would not have fitted on the line."""
     word = _FIRST_WORD.match(following.text)
     character_width = (following.right - following.left) / len(following.text)
     needed = (len(word[0]) + 1 if word else 1) * min(character_width, following.size)

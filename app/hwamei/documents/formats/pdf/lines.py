@@ -1,4 +1,4 @@
-"""The characters that PDFium finds on a page, gathered into lines. Lengths are in points, and y grows downwards."""
+"""Gathers the characters that PDFium finds on a page into lines. Lengths are in points, and y grows downwards."""
 
 import contextlib
 import ctypes
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from hwamei.documents.formats.paragraphs import is_note_mark, raised
+from hwamei.documents.formats.paragraphs import is_note_mark, superscript_text
 from hwamei.documents.formats.pdf.forms import Field, filled_fields
 from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode
 from hwamei.text.scripts import HAN, HAN_CHARACTER
@@ -25,13 +25,13 @@ _WIDEST_SPACE_EM = 0.85
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 _PRIVATE_BULLETS = "\uf0b7\uf0a7"
 # Ligatures, and the radicals that some fonts give in place of the characters that look the same.
-_STAND_INS = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
+_COMPATIBILITY_FORMS = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}，。；：、！？（）《》]) (?=[{HAN}，。；：、！？（）《》])")
 
 
 @dataclass(eq=False)
 class Line:
-    """Until the page is put in order, a wide gap ends a line."""
+    """A line of text and its box. Until the page is put in order, a wide gap ends a line."""
 
     text: str
     left: float
@@ -124,7 +124,7 @@ class _Characters:
         self._flow_angle_deg = 90 if self._page_angle_deg == 0 and self._is_vertical() else self._page_angle_deg
 
     def upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
-        """The left, top, right and bottom of a box, on the page turned so that its text runs to the right."""
+        """Returns a box's left, top, right and bottom, on the page turned so that its text runs to the right."""
         if self._flow_angle_deg == 0:
             return left, -top, right, -bottom
         if self._flow_angle_deg == 90:
@@ -163,14 +163,14 @@ class _Characters:
         typical = samples[len(samples) // 2]
         size = self._size(typical)
         text = ""
-        for is_raised, stretch in itertools.groupby(glyphs, lambda glyph: self._is_raised(glyph, typical, size)):
-            written = "".join(glyph.text for glyph in stretch)
+        for is_raised, span in itertools.groupby(glyphs, lambda glyph: self._is_raised(glyph, typical, size)):
+            written = "".join(glyph.text for glyph in span)
             if is_raised and text:
-                written = "" if is_note_mark(text[-20:], written) else raised(text[-20:], written.lstrip())
+                written = "" if is_note_mark(text[-20:], written) else superscript_text(text[-20:], written.lstrip())
             text += f"{written} " if is_raised and not text else written
         # Where a wide character is two code units, PDFium lists both.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = _STAND_INS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), " ".join(text.split()))
+        text = _COMPATIBILITY_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), " ".join(text.split()))
         if len(_SPACE_IN_CHINESE.findall(text)) > max(2, len(text) / 4):
             text = _SPACE_IN_CHINESE.sub("", text)  # Spaced out to fill the line.
         is_upright = self._angle_deg(typical.number) == self._page_angle_deg
@@ -182,7 +182,7 @@ class _Characters:
         return name.value.decode("latin-1")
 
     def _is_vertical(self) -> bool:
-        """Chinese that is set from top to bottom has upright characters, each under the one before."""
+        """Tells whether Chinese is set from top to bottom, with upright characters each under the one before."""
         boxes = []
         for number in range(max(self._count // 2 - 100, 0), min(self._count // 2 + 100, self._count)):
             if 0x2E80 < raw.FPDFText_GetUnicode(self._handle, number) <= 0xFFEF:
@@ -203,7 +203,7 @@ class _Characters:
         return size if height / 3 < size < math.inf else max(height, 1)
 
     def _angle_deg(self, number: int) -> int:
-        """Clockwise, of the baseline. PDFium's own angle would count the slant of italics."""
+        """Returns the baseline's clockwise angle. PDFium's own would count the slant of italics."""
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self._handle, number, matrix)
         angle_deg = math.degrees(math.atan2(-matrix.b, matrix.a))

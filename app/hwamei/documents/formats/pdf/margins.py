@@ -1,4 +1,4 @@
-"""Running heads and page numbers: what stands apart at a page's edge, and recurs or counts the pages."""
+"""Removes running heads and page numbers: what stands apart at a page's edge, and recurs or counts the pages."""
 
 import itertools
 import re
@@ -68,7 +68,7 @@ def remove_running_heads(pages: list[Page]) -> None:
 
 
 def _edge_rows(page: Page, index: int, body_size: float) -> Iterator[_EdgeRow]:
-    """Up to two rows at either end, in type no larger than the body's, with a clear gap between them and it."""
+    """Yields up to two rows at either end, in type no larger than the body's and with a clear gap from it."""
     rows = rows_of([line for line in page.lines if line.is_upright])
     gaps = sorted(_gap(row, following) for row, following in itertools.pairwise(rows))
     clear_gap = min(gaps[len(gaps) // 4] if len(gaps) > 4 else 0, body_size) + 0.4 * body_size
