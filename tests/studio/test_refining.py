@@ -69,7 +69,7 @@ def test_refining_again_starts_from_the_last_and_reaches_whoever_holds_the_old_v
     again = studio.cloning.refine(refined, [YET_MORE]).voice
     assert [before for _, before in tone_engine.refinings] == [None, {"offset_hz": 20}]
     assert pitch_hz(again) == pitch_hz(refined) == before_hz + 10
-    assert len(list((studio.voices.folder / refined.id).glob("refinement-*"))) == 1
+    assert len(list((studio.voices.folder / refined.id).glob("refinement-*"))) == 2
 
 
 def test_it_survives_export_and_import_without_being_refined_again(studio, tone_engine, refined, tmp_path):
