@@ -19,6 +19,7 @@ from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.voices import refinement
+from hwamei.voices.cache import packed
 from hwamei.voices.contents import digest_of
 from hwamei.voices.library import VoiceLibrary
 
@@ -164,7 +165,7 @@ def test_an_unusable_refinement_is_left_out_of_an_import(library, tmp_path, arra
 
 
 def test_other_numbers_under_the_same_name_count_as_damage(library, tmp_path):
-    voice, (notice,) = imported(library, tmp_path, MEMBERS | {NPZ: refinement.to_npz({"offset_hz": np.array(1.0)})})
+    voice, (notice,) = imported(library, tmp_path, MEMBERS | {NPZ: packed({"offset_hz": np.array(1.0)})})
     assert not voice.refined and "damaged" in notice
 
 
@@ -208,7 +209,7 @@ def test_a_description_past_the_limits_is_refused(library, tmp_path, changes, re
 
 def test_every_plain_kind_of_array_comes_back_as_it_was():
     arrays = {"a": np.arange(6, dtype=">f2").reshape(2, 3).T, "b": np.array("名"), "c": np.zeros((0, 2), bool)}
-    np.testing.assert_equal(refinement.from_npz(refinement.to_npz(arrays)), arrays)
+    np.testing.assert_equal(refinement.from_npz(packed(arrays)), arrays)
 
 
 @given(st.lists(st.tuples(st.integers(0, 127), st.integers(0, 255)), min_size=1, max_size=3))

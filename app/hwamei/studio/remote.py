@@ -1,4 +1,4 @@
-"""The speech server behind the engine `remote`: connecting to it, its voices, and leave to send it recordings."""
+"""The speech server behind the engine `remote`: connecting to it, its voices, and permission to send it recordings."""
 
 import contextlib
 import dataclasses
@@ -91,7 +91,7 @@ class RemoteServer:
 
         info = dataclasses.replace(INFO, speed_limits=_SERVER_SPEED_LIMITS) if connection.follows_speed else INFO
         uploads = self._uploads(connection)
-        return info, RemoteEngine(connection, uploads, self._names_in_use, lambda: self._check_leave(connection))
+        return info, RemoteEngine(connection, uploads, self._names_in_use, lambda: self._check_permission(connection))
 
     def _remove_recordings(self, connection: Connection | None, job: Job) -> None:
         if connection:
@@ -115,7 +115,7 @@ class RemoteServer:
                     names.add(str(enrolment["name"]))
         return names
 
-    def _check_leave(self, used: Connection) -> None:
+    def _check_permission(self, used: Connection) -> None:
         now = self.file.usable()
         if now is None or now.url != used.url:
             raise ModelError("{address} is no longer connected, so the recording is not sent.", address=used.address)

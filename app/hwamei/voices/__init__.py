@@ -1,1 +1,1 @@
-"""The library of voices on disk."""
+"""Stores the user's voices on disk."""

@@ -1,4 +1,4 @@
-"""A voice as one file: a zip of its description, recordings and refinements. Caches stay behind and are made again."""
+"""Packs a voice into one zip file and reads it back: its description, recordings and refinements, but no caches."""
 
 import io
 import zipfile
@@ -17,6 +17,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError,
 
 
 def pack(contents: Contents) -> bytes:
+    """Returns the bytes of a voice's .hwamei file."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in {METADATA_FILE: metadata.to_json(contents.voice), **contents.files}.items():
@@ -25,7 +26,7 @@ def pack(contents: Contents) -> bytes:
 
 
 def is_archive(path: Path) -> bool:
-    """Whether it holds a voice's files and nothing else."""
+    """Returns whether the file is a zip of a voice's files and nothing else."""
     try:
         with zipfile.ZipFile(path) as archive:
             names = {name for name in archive.namelist() if not LATER_FILE.fullmatch(name)}
@@ -35,6 +36,7 @@ def is_archive(path: Path) -> bool:
 
 
 def read_archive(path: Path, check: CheckRefinement) -> Contents:
+    """Reads and checks an exported voice. Raises InputError that names the file."""
     try:
         with path.open("rb") as file:
             return unpack(file.read(MAX_ARCHIVE_BYTES + 1), check)
@@ -70,7 +72,7 @@ def unpack(content: bytes, check: CheckRefinement) -> Contents:
 
 
 def _voice_folder(archive: zipfile.ZipFile) -> str:
-    """A voice's folder that was zipped by hand has its files one level down."""
+    """Returns the prefix of the voice's files, which lie one level down if the user zipped the voice's folder."""
     names = [name for name in archive.namelist() if name.rpartition("/")[2] == METADATA_FILE]
     if len(names) > 1:
         raise InputError("It holds several voices, so export them one by one.")

@@ -1,4 +1,4 @@
-"""<engine>.npz: what an engine made of a recording. It can always be made again."""
+"""Reads and writes caches of arrays, such as what an engine made of a recording. They can always be made again."""
 
 import io
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ _STAMP = "_stamp"
 
 
 def to_npz(arrays: Arrays, stamp: str) -> bytes:
+    """Returns a cache file's bytes. The stamp identifies what the arrays were made from."""
     return packed({_STAMP: np.array(stamp), **arrays})
 
 

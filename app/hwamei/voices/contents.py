@@ -1,4 +1,4 @@
-"""The files that make a voice, which are the same in its folder and in its archive, and checking them."""
+"""Reads and checks the files that make a voice, which are the same in its folder and in its archive."""
 
 import contextlib
 import dataclasses
@@ -16,7 +16,7 @@ from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice
 METADATA_FILE = "voice.json"
 RECORDING_FILE = "reference.flac"
 LATER_FILE = re.compile(r"recording-[0-9a-f]{16}\.flac|refinement-[0-9a-f]{16}\.npz")
-"""What a voice gains after it is made. Named by content, it counts only once the description names it."""
+"""Matches further recordings and refinements. Each counts only once the description names it."""
 
 Read = Callable[[str, int], bytes]
 """Gives the named file, of at most so many bytes. Raises InputError with the reason."""
@@ -29,6 +29,8 @@ _DURATION_TOLERANCE_S = 0.05
 
 @dataclass(frozen=True)
 class Contents:
+    """A voice with the files that passed their checks, and a notice for each that did not."""
+
     voice: Voice
     """Without what is damaged."""
     files: Mapping[str, bytes]
@@ -37,7 +39,10 @@ class Contents:
 
 
 def gather(voice: Voice, read: Read, check: CheckRefinement) -> Contents:
-    """Only a fault in the first recording is an error: the voice can speak without the rest."""
+    """Reads and checks all of a voice's files, and leaves out the damaged ones.
+
+    Only a fault in the first recording is an error, because the voice can speak without the rest.
+    """
     if voice.kind != "recorded":
         return Contents(voice, {})
     files: dict[str, bytes] = {}
@@ -74,6 +79,7 @@ def gather(voice: Voice, read: Read, check: CheckRefinement) -> Contents:
 
 
 def read_further(item: FurtherRecording, read: Read) -> Clip:
+    """Decodes a further recording. Raises InputError if it is missing or not as long as described."""
     with contextlib.suppress(InputError):
         clip = recording.from_flac(read(item.file_name, recording.most_further_bytes(item.duration_s)))
         if abs(clip.duration_s - item.duration_s) <= _DURATION_TOLERANCE_S:
@@ -82,6 +88,7 @@ def read_further(item: FurtherRecording, read: Read) -> Clip:
 
 
 def read_refinement(stored: StoredRefinement, read: Read) -> Arrays:
+    """Loads a refinement and checks its digest. Raises InputError with the reason."""
     content = read(stored.file_name, refinement.MAX_REFINEMENT_BYTES)
     arrays = refinement.from_npz(content)
     if digest_of(content) != stored.digest:
@@ -90,6 +97,7 @@ def read_refinement(stored: StoredRefinement, read: Read) -> Arrays:
 
 
 def later_files(voice: Voice) -> list[str]:
+    """Returns the file names of the voice's further recordings and refinements."""
     return [
         *(item.file_name for item in voice.further_recordings),
         *(stored.file_name for kept in voice.refinement_history.values() for stored in kept),

@@ -1,4 +1,4 @@
-"""The folder of voices. Several processes may use it at once, and any of them may be killed."""
+"""Keeps the folder of voices. Several processes may use it at once, and any of them may be killed."""
 
 import contextlib
 import dataclasses
@@ -23,17 +23,21 @@ from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, Voice
 _ID_CANDIDATES = 64
 
 Relearn = Callable[[Voice, str, Callable[[Job], cache.Arrays], Job], cache.Arrays]
-"""The text names the cache that the work makes."""
+"""Rebuilds an enrolment: `(voice, cache_key, work, job) -> arrays`."""
 
 
 @dataclass(frozen=True)
 class Listing:
+    """The voices that could be read, and the problems with the others."""
+
     voices: tuple[Voice, ...]
     problems: tuple[Message, ...]
     """One for each voice that is damaged. Its files are left as they are."""
 
 
 class VoiceLibrary:
+    """Adds, changes, deletes, imports and exports the voices in one folder. Each change is atomic."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.relearn: Relearn = lambda _voice, _key, work, job: work(job)
@@ -82,7 +86,7 @@ class VoiceLibrary:
         return [removed for removed in self._bin.recordings(voice.id) if removed.recording.digest not in held]
 
     def damaged_files(self) -> Iterator[tuple[Message, bool]]:
-        """What `scan` leaves out, because every file has to be decoded to find it, and whether the voice needs it."""
+        """Decodes every file, and yields each fault that `scan` cannot see, and whether it silences the voice."""
         for voice in self.scan().voices:
             if voice.kind == "recorded" and (self.folder / voice.id / RECORDING_FILE).is_file():
                 try:
@@ -91,12 +95,14 @@ class VoiceLibrary:
                     yield error.message, True
 
     def revision(self) -> str:
+        """Returns a value that changes whenever any process changes the library."""
         return storage.folder_revision(self.folder)
 
     def get(self, voice_id: str) -> Voice:
         return _described_in(self._folder_of(voice_id))
 
     def recording(self, voice_id: str) -> Clip:
+        """Returns the first recording, from which the instant voice is made."""
         with _reading(self._folder_of(voice_id)) as folder:
             return recording.from_flac((folder / RECORDING_FILE).read_bytes())
 
@@ -118,10 +124,10 @@ class VoiceLibrary:
         return arrays
 
     def check_refinement(self, engine_id: str, arrays: cache.Arrays) -> None:
-        """For a library that knows the engines. Raises InputError with the reason."""
+        """Raises InputError if the engine could not use the arrays. A subclass that knows the engines does this."""
 
     def free_name(self, name: str, for_id: str = "") -> str:
-        """The name as it would be stored. Raises InputError if it is unusable or another voice has it."""
+        """Returns the name as it would be stored. Raises InputError if it is unusable or another voice has it."""
         name = metadata.checked_name(name)
         if any(voice.name == name and voice.id != for_id for voice in self.scan().voices):
             raise InputError("There is already a voice named “{name}”. Choose another name.", name=name)
@@ -146,7 +152,7 @@ class VoiceLibrary:
             return self._update(voice_id, transcript=metadata.checked_transcript(transcript), language=language)
 
     def add_recording(self, voice_id: str, clip: Clip, language: str, script: str = "") -> Voice:
-        """One that the voice has already is only written again, which mends its file."""
+        """Stores a further recording. One that the voice has already is only written again, which mends its file."""
         flac = recording.to_flac(clip.resampled(min(clip.rate_hz, recording.MAX_FURTHER_RATE_HZ)))
         item = FurtherRecording(contents.digest_of(flac), round(clip.duration_s, 2), language, script)
         with self._changing_files(voice_id) as voice:
@@ -198,7 +204,7 @@ class VoiceLibrary:
 
         The engine's earlier ones are kept. Past their limit, the oldest goes that was not the chosen one.
         """
-        npz = refinement.to_npz(arrays)
+        npz = cache.packed(arrays)
         self.check_refinement(engine_id, refinement.from_npz(npz))
         stored = StoredRefinement(contents.digest_of(npz), tuple(learnt_from))
         with self._changing_files(voice_id) as voice:
@@ -224,7 +230,7 @@ class VoiceLibrary:
             return self._update(voice_id, refinements=chosen.refinements, refined=True)
 
     def set_refined(self, voice_id: str, refined: bool) -> Voice:
-        """Goes back to the instant voice, or forward again. The refinement is kept."""
+        """Switches between the instant voice and the refined one. The refinements are kept."""
         with storage.changing_folder(self.folder):
             if refined:
                 metadata.check_was_refined(self.get(voice_id))
@@ -260,6 +266,7 @@ class VoiceLibrary:
         return self.get(voice_id)
 
     def export(self, voice_id: str, path: Path, job: Job | None = None) -> None:
+        """Writes a voice as one file. Damaged parts are left out, with a notice."""
         storage.check_replaceable(path, Message("an exported voice"), archive.is_archive)
         found = self._contents(self.get(voice_id))
         with storage.atomic_path(path) as draft:
@@ -267,7 +274,7 @@ class VoiceLibrary:
         _tell_left_out(found, job or Job())
 
     def import_file(self, path: Path, job: Job | None = None) -> Voice:
-        """Never replaces a voice: a name that is taken gets a number."""
+        """Adds the voice in an exported file. It never replaces one: a name that is taken gets a number."""
         found = archive.read_archive(path, self.check_refinement)
         with storage.changing_folder(self.folder):
             name = _numbered(found.voice.name, self._names())
@@ -288,7 +295,7 @@ class VoiceLibrary:
 
     @contextlib.contextmanager
     def _changing_files(self, voice_id: str) -> Iterator[Voice]:
-        """Afterwards it removes what the description does not name: what was replaced, or left by a failure or kill."""
+        """Locks a voice for a change, and afterwards removes the files that its description does not name."""
         with storage.changing_folder(self.folder):
             voice = self.get(voice_id)
             try:
@@ -310,7 +317,7 @@ class VoiceLibrary:
         return voice
 
     def _new_id(self) -> str:
-        """Of many at random, the one whose colour is furthest from those of the other voices."""
+        """Returns a random id whose colour is far from those of the other voices."""
         hues = [hue_of(folder.name) for folder in storage.subfolders(self.folder)]
         return max(
             (secrets.token_hex(6) for _ in range(_ID_CANDIDATES)),
@@ -376,7 +383,7 @@ def _reading(folder: Path) -> Iterator[Path]:
 
 
 def _read(folder: Path, name: str, limit_bytes: int) -> bytes:
-    """A file that is too large comes back cut short, and so fails its check."""
+    """Reads a voice's file. One that is too large comes back cut short, and so fails its check."""
     try:
         with (folder / name).open("rb") as file:
             return file.read(limit_bytes + 1)
@@ -390,7 +397,7 @@ def _tell_left_out(found: Contents, job: Job) -> None:
 
 
 def _checked_json(voice: Voice) -> bytes:
-    """Nothing is written that could not be read again."""
+    """Returns the voice's description, after checking that it can be read again."""
     content = metadata.to_json(voice)
     metadata.from_json(voice.id, content)
     return content

@@ -1,4 +1,4 @@
-"""voice.json: its format, and the rules for what a voice may hold."""
+"""Reads and writes voice.json, and checks what a voice may hold."""
 
 import dataclasses
 import json
@@ -33,7 +33,7 @@ _Value = TypeVar("_Value")
 
 
 def checked_name(name: str) -> str:
-    """Any text will do. It is kept on one line, so that lists stay readable."""
+    """Returns a voice's name as it is stored: any text, on one line. Raises InputError if it is unusable."""
     name = unicodedata.normalize("NFC", " ".join(name.splitlines()).replace("\t", " ").strip())
     if not name:
         raise InputError("A voice needs a name.")
@@ -45,6 +45,7 @@ def checked_name(name: str) -> str:
 
 
 def checked_transcript(transcript: str, limit_characters: int = MAX_TRANSCRIPT_CHARACTERS) -> str:
+    """Returns the transcript trimmed. Raises InputError if it is too long or holds a broken character."""
     if len(transcript) > limit_characters:
         raise InputError(
             "A transcript can have at most {limit} characters. Give only the words of the recording, or none.",
@@ -56,6 +57,7 @@ def checked_transcript(transcript: str, limit_characters: int = MAX_TRANSCRIPT_C
 
 
 def checked_settings(settings: VoiceSettings) -> VoiceSettings:
+    """Returns the settings. Raises InputError if one is out of its range."""
     for name, (lowest, highest) in SETTING_LIMITS.items():
         if not lowest <= getattr(settings, name) <= highest:
             raise InputError("{name} must be from {lowest} to {highest}.", name=name, lowest=lowest, highest=highest)
@@ -71,14 +73,14 @@ def check_was_refined(voice: Voice) -> None:
 
 
 def to_json(voice: Voice) -> bytes:
-    """The id is the folder's name and is not stored, so a copied folder is a voice of its own."""
+    """Returns a voice's description. The id is left to the folder's name, so a copied folder is a new voice."""
     fields = dataclasses.asdict(voice)
     del fields["id"], fields["native_name"]
     return json.dumps({"format": FORMAT, **fields}, ensure_ascii=False, indent=2).encode()
 
 
 def from_json(voice_id: str, content: bytes) -> Voice:
-    """Raises InputError with the reason, which the caller puts in context."""
+    """Parses a description of any known format. Raises InputError with the reason."""
     if len(content) > MAX_METADATA_BYTES:
         raise InputError("Its description is too large.")
     try:
@@ -146,7 +148,7 @@ def further_from(fields: Any) -> FurtherRecording:
 
 
 def _digest(value: str) -> str:
-    """It becomes part of a file's name."""
+    """Returns the value if it is a digest, and so is safe as part of a file's name."""
     if not _DIGEST.fullmatch(value):
         raise ValueError("digest")
     return value

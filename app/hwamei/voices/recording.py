@@ -1,4 +1,4 @@
-"""The recordings that a voice is made from, as FLAC."""
+"""Encodes and decodes a voice's recordings as FLAC, within their limits."""
 
 import io
 
@@ -20,6 +20,7 @@ _MAX_ARBITRARY_RATE_HZ = 65_535
 
 
 def to_flac(clip: Clip) -> bytes:
+    """Encodes a clip as 24-bit FLAC, at its own rate where FLAC allows that."""
     if clip.rate_hz > _MAX_RATE_HZ or (clip.rate_hz > _MAX_ARBITRARY_RATE_HZ and clip.rate_hz % 10):
         clip = clip.resampled(48_000)
     # A float file may pass full scale, which FLAC would clip.
@@ -30,12 +31,12 @@ def to_flac(clip: Clip) -> bytes:
 
 
 def most_further_bytes(duration_s: float) -> int:
-    """24-bit noise, which does not pack, and a second's worth for headers."""
+    """Returns the largest size of a further recording's file: 24-bit noise, and a second's worth for headers."""
     return round(3 * MAX_FURTHER_RATE_HZ * (duration_s + 1))
 
 
 def from_flac(content: bytes) -> Clip:
-    """Raises InputError with the reason, which the caller puts in context."""
+    """Decodes a stored recording. Raises InputError with the reason."""
     try:
         with soundfile.SoundFile(io.BytesIO(content)) as file:
             rate_hz = file.samplerate

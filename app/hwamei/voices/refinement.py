@@ -1,4 +1,4 @@
-"""A refinement's file: an .npz of plain arrays. It may come from anyone, so nothing in it is taken on trust."""
+"""Reads a refinement's file, an .npz of plain arrays. It may come from anyone, so all of it is checked."""
 
 import io
 import zipfile
@@ -8,18 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.errors import InputError
-from hwamei.voices.cache import Arrays, packed
+from hwamei.voices.cache import Arrays
 
 MAX_REFINEMENT_BYTES = 5_000_000
 _PLAIN_KINDS = "biufU"
 
 
-def to_npz(arrays: Arrays) -> bytes:
-    return packed(arrays)
-
-
 def from_npz(content: bytes) -> Arrays:
-    """Raises InputError with the reason, which the caller puts in context."""
+    """Returns the arrays in a refinement's file. Raises InputError with the reason."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as file:
             members = file.infolist()
@@ -36,7 +32,7 @@ def from_npz(content: bytes) -> Arrays:
 
 
 def read_member(file: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """Never inflates more than the size that the member states."""
+    """Reads a file in a zip, and never inflates more than the size that it states."""
     # Only these two methods unpack in bounded memory whatever the header claims.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile(member.filename)
@@ -45,7 +41,7 @@ def read_member(file: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def _array(file: zipfile.ZipFile, member: zipfile.ZipInfo) -> NDArray[Any]:
-    """Unlike `np.load`, it does not set aside as much memory as the header asks for."""
+    """Reads one array. Unlike `np.load`, it does not set aside as much memory as the header asks for."""
     stream = io.BytesIO(read_member(file, member))
     np.lib.format.read_magic(stream)
     shape, is_by_column, dtype = np.lib.format.read_array_header_1_0(stream)

@@ -1,4 +1,4 @@
-"""A voice and its settings."""
+"""Defines a voice, its settings, and the descriptions of its recordings and refinements."""
 
 import zlib
 from collections.abc import Mapping
@@ -9,12 +9,14 @@ VoiceKind = Literal["recorded", "designed", "builtin"]
 
 
 def hue_of(voice_id: str) -> float:
-    """From 0 to 1, round the colour wheel."""
+    """Returns the hue of a voice's badge, from 0 to 1."""
     return zlib.crc32(voice_id.encode(errors="replace")) / 2**32
 
 
 @dataclass(frozen=True)
 class VoiceSettings:
+    """The user's choices of how a voice speaks."""
+
     engine: str = ""
     """Empty for the default engine."""
     options: Mapping[str, int | float | str] = field(default_factory=dict)
@@ -30,7 +32,7 @@ class VoiceSettings:
 
 @dataclass(frozen=True)
 class FurtherRecording:
-    """One stretch of speech besides the first, from which the instant voice is made."""
+    """Describes a recording that was added to a voice for refining. The instant voice uses only the first."""
 
     digest: str
     duration_s: float
@@ -46,6 +48,8 @@ class FurtherRecording:
 
 @dataclass(frozen=True)
 class StoredRefinement:
+    """Names a refinement's file, and the recordings that it was learnt from."""
+
     digest: str
     recordings: tuple[str, ...] = ()
     """The digests of the further recordings that it was learnt from."""
@@ -57,7 +61,7 @@ class StoredRefinement:
 
 @dataclass(frozen=True)
 class Voice:
-    """A snapshot: a change to the voice gives a new object with the same id."""
+    """Describes a recorded, designed or built-in voice. A change to the voice gives a new object with the same id."""
 
     id: str
     name: str
@@ -82,7 +86,7 @@ class Voice:
 
     @property
     def title(self) -> str:
-        """What to show. Programs rely on `name`."""
+        """The name to show to people. Programs rely on `name`."""
         return self.native_name or self.name
 
     @property
@@ -97,5 +101,5 @@ class Voice:
         return replace(self, refinements={**self.refinements, engine_id: refinement}, refined=True)
 
     def learnt_from(self, refinement: StoredRefinement) -> tuple[FurtherRecording, ...]:
-        """Without those that have been added or removed since."""
+        """Returns the further recordings that a refinement was learnt from, as far as the voice still has them."""
         return tuple(item for item in self.further_recordings if item.digest in refinement.recordings)

@@ -1,4 +1,4 @@
-"""Speech through a server with OpenAI's speech API, such as qwentts.cpp's. It has a connection in place of models."""
+"""Speaks through a server with OpenAI's speech API, such as qwentts.cpp's, in place of local models."""
 
 from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, Option
 from hwamei.errors import Message

@@ -1,4 +1,4 @@
-"""The server's routes. Every failure is a TransferError whose reason is fit to show."""
+"""Calls a speech server's routes. Every failure is a TransferError whose reason is fit to show."""
 
 import base64
 import contextlib
@@ -38,12 +38,16 @@ _UNLISTED_VOICES = ("alloy", "ash", "coral", "echo", "fable", "nova", "onyx", "s
 
 
 class Client:
+    """Lists a server's models and voices, uploads and deletes voices, and requests speech."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
     def survey(self, chosen: str, job: Job) -> Connection:
-        """The connection with what the server says of itself. With no model chosen, it keeps its own if it can."""
-        models = {self._line(entry.get("id")): entry.get("owned_by") for entry in self._listed("models", job) or ()}
+        """Returns the connection with the server's model and voices. With none chosen, it keeps its model if it can."""
+        models = {
+            self._printable(entry.get("id")): entry.get("owned_by") for entry in self._listed("models", job) or ()
+        }
         models.pop("", None)
         if chosen and models and chosen not in models:
             known = ", ".join(models)[:_LONGEST_REASON_CHARACTERS]
@@ -54,7 +58,7 @@ class Client:
         listed, is_hwamei = self._listed("audio/voices", job), models.get(model) == "hwamei"
         # Hwamei's lists need no key, so they do not show that the key is right.
         if is_hwamei or (listed is None and not models):
-            self._knock(model, job)
+            self._probe_speech_route(model, job)
         voices = [ServerVoice(name, name) for name in _UNLISTED_VOICES] if listed is None else self._voices(listed)
         return dataclasses.replace(self._connection, model=model, voices=tuple(voices), follows_speed=is_hwamei)
 
@@ -65,10 +69,11 @@ class Client:
         return any(name in (entry.get("name"), entry.get("id")) for entry in listed)
 
     def register(self, name: str, wav: bytes, transcript: str, wait_s: float, job: Job) -> None:
+        """Uploads a recording, which becomes the server's voice of that name."""
         fields = {"name": name, "wav_b64": base64.b64encode(wav).decode()}
         fields |= {"ref_text": transcript} if transcript else {}
         try:
-            with self._asking("audio/voices", fields, wait_s * _REGISTERING_WAITS, job):
+            with self._request("audio/voices", fields, wait_s * _REGISTERING_WAITS, job):
                 pass
         except TransferError as error:
             if error.status in _NO_ROUTE:
@@ -79,7 +84,7 @@ class Client:
         """Deletes a voice from the server. One that it does not have counts as deleted."""
         connection, listed = self._connection, self._listed("audio/voices", job, _REMOVING_WAIT_S) or ()
         entry = next((entry for entry in listed if name in (entry.get("name"), entry.get("id"))), {})
-        url = f"{connection.url}/audio/voices/{quote(self._line(entry.get('id')) or name, safe='')}"
+        url = f"{connection.url}/audio/voices/{quote(self._printable(entry.get('id')) or name, safe='')}"
         # Another Hwamei would keep the voice in its bin.
         url += "?forever=true" if connection.follows_speed else ""
         try:
@@ -98,18 +103,19 @@ class Client:
 
     @contextlib.contextmanager
     def speech(self, fields: Mapping[str, object], wait_s: float, largest_bytes: int, job: Job) -> Iterator[Answer]:
-        with self._asking("audio/speech", {"model": self._connection.model, **fields}, wait_s, job) as answer:
+        """Requests speech, and yields the answer with its size and its waiting time bounded."""
+        with self._request("audio/speech", {"model": self._connection.model, **fields}, wait_s, job) as answer:
             if re.match(r"text/|application/json", answer.media_type):
-                said = self._said_in(answer, wait_s)
+                said = self._error_text(answer, wait_s)
                 raise TransferError(Message("it answered with text in place of sound: {said}", said=said))
-            if left_out := self._line(unquote(answer.headers.get("X-Hwamei-Left-Out", ""))):
+            if left_out := self._printable(unquote(answer.headers.get("X-Hwamei-Left-Out", ""))):
                 job.notify(Message("The speech server cannot say “{words}”, so that is left out.", words=left_out))
             yield dataclasses.replace(answer, blocks=_bounded(answer.blocks, largest_bytes, wait_s))
 
-    def _knock(self, model: str, job: Job) -> None:
-        """A speech server refuses an empty text as a bad request, once it has accepted the key."""
+    def _probe_speech_route(self, model: str, job: Job) -> None:
+        """Checks the key and the speech route with an empty text, which a server refuses once it accepts the key."""
         try:
-            with self._asking("audio/speech", {"model": model, "input": ""}, _LISTING_WAIT_S, job) as answer:
+            with self._request("audio/speech", {"model": model, "input": ""}, _LISTING_WAIT_S, job) as answer:
                 is_there = answer.media_type != "text/html"
         except TransferError as error:
             if error.status < 400 or error.status in _DENIED:
@@ -121,7 +127,7 @@ class Client:
     def _listed(self, route: str, job: Job, wait_s: float = _LISTING_WAIT_S) -> list[dict[str, object]] | None:
         """Returns the entries of one of the server's lists, or None if it has no such list."""
         try:
-            with self._asking(route, None, wait_s, job) as answer:
+            with self._request(route, None, wait_s, job) as answer:
                 found = json.loads(b"".join(_bounded(answer.blocks, _LARGEST_JSON_BYTES, wait_s)))
         except TransferError as error:
             if error.status in _NO_ROUTE:
@@ -135,12 +141,12 @@ class Client:
         return [entry if isinstance(entry, dict) else {"id": entry} for entry in entries]
 
     def _voices(self, listed: list[dict[str, object]]) -> list[ServerVoice]:
-        """The first is the default, so it is never somebody's own voice."""
+        """Returns the voices to offer. The first is the default, so it is never somebody's own voice."""
         stock: dict[str, ServerVoice] = {}
         own: dict[str, ServerVoice] = {}
         for entry in listed:
             voice_id = entry.get("id") or entry.get("name")
-            name = self._line(entry.get("name") or voice_id, _LONGEST_NAME_CHARACTERS)
+            name = self._printable(entry.get("name") or voice_id, _LONGEST_NAME_CHARACTERS)
             is_usable = (
                 isinstance(voice_id, str) and voice_id.isprintable() and len(voice_id) <= _LONGEST_NAME_CHARACTERS
             )
@@ -150,7 +156,8 @@ class Client:
         return [*(stock.values() or [ServerVoice("", self._connection.address)]), *own.values()][:_MOST_VOICES]
 
     @contextlib.contextmanager
-    def _asking(self, route: str, body: Mapping[str, object] | None, wait_s: float, job: Job) -> Iterator[Answer]:
+    def _request(self, route: str, body: Mapping[str, object] | None, wait_s: float, job: Job) -> Iterator[Answer]:
+        """Sends a request, again while the server is busy, and yields a successful answer."""
         connection = self._connection
         headers = self._authorisation() | ({"Content-Type": "application/json"} if body else {})
         content = json.dumps(body).encode() if body else None
@@ -175,23 +182,23 @@ class Client:
         if answer.status == 401:
             return Message("it refused the key") if self._connection.key else Message("it needs a key")
         if 300 <= answer.status < 400:
-            place = self._line(answer.headers.get("Location"))
+            place = self._printable(answer.headers.get("Location"))
             return Message("it has moved to “{address}”; connect to that address if you trust it", address=place)
-        if said := self._said_in(answer, wait_s):
+        if said := self._error_text(answer, wait_s):
             return Message("the server answered HTTP {status}: {said}", status=answer.status, said=said)
         return Message("the server answered HTTP {status}", status=answer.status)
 
-    def _said_in(self, answer: Answer, wait_s: float) -> str:
+    def _error_text(self, answer: Answer, wait_s: float) -> str:
         said: object = ""
         with contextlib.suppress(TransferError, ValueError, RecursionError):
             said = b"".join(_bounded(answer.blocks, _LARGEST_JSON_BYTES, wait_s)).decode(errors="replace")
             said = json.loads(said)
         for name in ("error", "detail", "message"):
             said = said.get(name, said) if isinstance(said, dict) else said
-        return "" if answer.media_type == "text/html" else self._line(str(said))
+        return "" if answer.media_type == "text/html" else self._printable(str(said))
 
-    def _line(self, text: object, longest_characters: int = _LONGEST_REASON_CHARACTERS) -> str:
-        """The server's words, without terminal codes, and without the key if it repeats that."""
+    def _printable(self, text: object, longest_characters: int = _LONGEST_REASON_CHARACTERS) -> str:
+        """Returns the server's words as one short line, without terminal codes or the key."""
         if not isinstance(text, str):
             return ""
         if key := self._connection.key:
@@ -200,7 +207,7 @@ class Client:
 
 
 def _bounded(blocks: Iterator[bytes], largest_bytes: int, wait_s: float) -> Iterator[bytes]:
-    """The time that the reader takes, as when speech is paused, does not count against the server."""
+    """Yields a reply's blocks up to a size and a time. The reader's own time, as in a pause, does not count."""
     left_s, asked_at = wait_s * _WAITS_IN_A_REPLY, time.monotonic()
     for block in blocks:
         largest_bytes -= len(block)

@@ -1,4 +1,4 @@
-"""The server that the user has named: its address and key as they are typed, and remote.json, which keeps them."""
+"""Checks a speech server's address and key as they are typed, and keeps them in remote.json."""
 
 import contextlib
 import dataclasses
@@ -24,6 +24,8 @@ _PRIVATE_SUFFIXES = (".local", ".lan", ".internal", ".home.arpa")
 
 @dataclass(frozen=True)
 class ServerVoice:
+    """A voice that the server lists."""
+
     id: str
     """Empty where the server is left to choose."""
     name: str
@@ -32,6 +34,8 @@ class ServerVoice:
 
 @dataclass(frozen=True)
 class Connection:
+    """How to reach a server, and what it said of itself when the user connected."""
+
     url: str
     """What the routes are added to, such as http://127.0.0.1:8080/v1."""
     key: str = field(default="", repr=False)
@@ -52,16 +56,19 @@ class Connection:
 
     @property
     def is_exposed(self) -> bool:
-        """What is sent crosses a network unencrypted."""
+        """Whether what is sent crosses a network unencrypted."""
         parts = urlsplit(self.url)
         return parts.scheme == "http" and parts.hostname not in ("localhost", "127.0.0.1", "::1")
 
 
 class ConnectionFile:
+    """Reads and writes remote.json."""
+
     def __init__(self, home: Path) -> None:
         self.path = home / "remote.json"
 
     def load(self) -> Connection | None:
+        """Returns the stored connection, if any. Raises StorageError if the file is damaged or newer."""
         try:
             fields = json.loads(self.path.read_bytes())
             if fields["format"] > FORMAT:
@@ -80,7 +87,7 @@ class ConnectionFile:
             raise StorageError("{path} cannot be read. Connect to the speech server again.", path=self.path) from error
 
     def usable(self) -> Connection | None:
-        """A damaged file must not stop the other engines."""
+        """Returns the stored connection, or None if it is damaged, which must not stop the other engines."""
         with contextlib.suppress(StorageError):
             return self.load()
         return None
@@ -102,7 +109,7 @@ class ConnectionFile:
 
 
 def checked_url(typed: str) -> str:
-    """No error repeats what was typed, which may hold a key."""
+    """Returns the API's base URL for a typed address. No error repeats what was typed, which may hold a key."""
     # A Chinese input method gives full-width marks.
     typed = unicodedata.normalize("NFKC", typed).replace("。", ".").strip().strip("\"'<>“”")
     try:
@@ -125,6 +132,7 @@ def checked_url(typed: str) -> str:
 
 
 def checked_key(typed: str) -> str:
+    """Returns a pasted key without quotes or a `Bearer` prefix. Raises InputError if it is no key."""
     key = re.sub(r"(?i)^(authorization:\s*)?bearer\s+", "", typed.strip())
     if len(key) > 1 and key[0] == key[-1] and key[0] in "\"'":
         key = key[1:-1]
@@ -140,7 +148,7 @@ def read_key(path: Path) -> str:
 
 
 def _is_nearby(host: str) -> bool:
-    """On this machine or its own network, by the spelling alone."""
+    """Returns whether the host is on this machine or its own network, by the spelling alone."""
     try:
         return not ipaddress.ip_address(host).is_global
     except ValueError:

@@ -1,4 +1,4 @@
-"""Says sentences through the server. It keeps no voice there that it could not register again."""
+"""Speaks sentences through the server, and uploads a voice's recording whenever the server lacks it."""
 
 import dataclasses
 import hashlib
@@ -33,7 +33,7 @@ _Fields = Mapping[str, OptionValue]
 
 
 class RemoteEngine:
-    """Unlike a local engine, it may be used by several threads at once."""
+    """The engine that speaks through a server. Unlike a local one, several threads may use it at once."""
 
     rate_hz = RATE_HZ
 
@@ -58,7 +58,7 @@ class RemoteEngine:
         self._refused: set[tuple[str, OptionValue]] = set()
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
-        """Nothing is sent until the voice speaks."""
+        """Prepares the recording and transcript for upload. Nothing is sent until the voice speaks."""
         wav = io.BytesIO()
         samples = np.clip(reference.clip.resampled(RATE_HZ).samples, -1, 1)
         soundfile.write(wav, samples, RATE_HZ, "PCM_16", format="WAV")
@@ -72,6 +72,7 @@ class RemoteEngine:
         }
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
+        """Yields the whole sentence's sound, or raises EngineError."""
         language = languages.language_of(sentence, str(delivery.options[LANGUAGE_OPTION]))
         text = " ".join(languages.text_in(sentence, language).split())
 
@@ -141,7 +142,7 @@ class RemoteEngine:
         return next((voice_id for voice_id in listed if voice_id.casefold() in names), wanted)
 
     def _register(self, enrolment: Enrolment, wait_s: float, job: Job) -> bool:
-        """Returns whether the server lacked the voice."""
+        """Uploads the voice if the server lacks it, and returns whether it did."""
         name = str(enrolment["name"])
         is_lacking = not self._client.has_voice(name, job)
         if is_lacking:
@@ -168,7 +169,7 @@ class RemoteEngine:
 
 
 def _extra_fields(delivery: Delivery) -> _Fields:
-    """What OpenAI's own API lacks."""
+    """Returns the request's fields that OpenAI's own API lacks."""
     options = delivery.options
     fields = {option.name: options[option.name] for option in SAMPLING if options[option.name] != option.default}
     if language := LANGUAGE_NAMES.get(str(options[LANGUAGE_OPTION])):

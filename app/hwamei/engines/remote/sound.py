@@ -1,4 +1,4 @@
-"""From the bytes of a reply to samples, as they arrive."""
+"""Turns the bytes of a reply into samples as they arrive."""
 
 import io
 import itertools
@@ -24,7 +24,7 @@ _EDGE_SAMPLES = round(0.04 * RATE_HZ)
 
 
 def samples_of(answer: Answer, longest_s: float) -> Iterator[Samples]:
-    """Raw sound was asked for, but some servers send a file whatever they are asked."""
+    """Yields a reply's samples at 24 kHz, from raw PCM or from the sound file that some servers send instead."""
     start = b""
     while len(start) < len(_FILE_SIGNS[0]) and (block := next(answer.blocks, None)) is not None:
         start += block
@@ -43,7 +43,7 @@ def samples_of(answer: Answer, longest_s: float) -> Iterator[Samples]:
 
 
 def trimmed(sound: Iterable[Samples]) -> Iterator[Samples]:
-    """Without the silence at its ends. A silence is held back until more sound shows it to be a pause."""
+    """Yields the sound without the silence at its ends. A silence is held back until more sound follows it."""
     held, has_begun = [np.zeros(0, np.float32)], False
     for samples in sound:
         # NaN counts as audible, so that the studio sees it.

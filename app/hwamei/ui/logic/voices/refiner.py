@@ -24,7 +24,7 @@ _REFINING, _STORING = "refining", "storing a recording"
 
 
 @dataclass
-class _Lesson:
+class _PendingRecording:
     voice: Voice
     source: Path | Clip
     script: str
@@ -44,7 +44,7 @@ class Refiner(QObject):
         self._activities = activities
         self._voices = voices
         self._refining_id = ""
-        self._lessons: deque[_Lesson] = deque()
+        self._pending: deque[_PendingRecording] = deque()
         self._long_files: dict[str, Path] = {}
         """By voice: the file that it was cloned from, until the rest of its speech has been stored."""
         voices.listed.connect(self._on_listed)
@@ -85,7 +85,7 @@ class Refiner(QObject):
             self._activities.start(_REFINING, title, work, self._on_refined, self._voices.reload)
 
     def teach(self, voice: Voice, source: Path | Clip, script: str = "") -> None:
-        self._lessons.append(_Lesson(voice, source, script))
+        self._pending.append(_PendingRecording(voice, source, script))
         self._store_next()
 
     def _missing_models(self, voice: Voice) -> list[Model]:
@@ -121,27 +121,27 @@ class Refiner(QObject):
             self._activities.running[_REFINING].job.cancel()
 
     def _store_next(self) -> None:
-        if self._lessons:
-            work = partial(self._store, self._lessons[0])
+        if self._pending:
+            work = partial(self._store, self._pending[0])
             self._activities.start(_STORING, Message("Adding the recording"), work, on_end=self._on_stored)
 
-    def _store(self, lesson: _Lesson, job: Job) -> None:
-        lesson.fault = None
-        if isinstance(lesson.source, Path):
-            self._studio.cloning.teach(lesson.voice, [lesson.source], job=job)
+    def _store(self, pending: _PendingRecording, job: Job) -> None:
+        pending.fault = None
+        if isinstance(pending.source, Path):
+            self._studio.cloning.teach(pending.voice, [pending.source], job=job)
             return
         try:
             # A take exists nowhere else, so closing the window does not cancel this.
             lasting = Job(on_notice=job.notify)
-            self._studio.cloning.teach(lesson.voice, [lesson.source], script=lesson.script, job=lasting)
+            self._studio.cloning.teach(pending.voice, [pending.source], script=pending.script, job=lasting)
         except StorageError as error:
-            lesson.fault = error.message
+            pending.fault = error.message
 
     def _on_stored(self) -> None:
         self._voices.reload()
-        if fault := self._lessons[0].fault:
+        if fault := self._pending[0].fault:
             message = Message("The take is not saved yet. {reason}", reason=fault)
             self._notices.post(Notice(message, is_problem=True, offer=Message("Try again"), accept=self._store_next))
         else:
-            self._lessons.popleft()
+            self._pending.popleft()
             self._store_next()
