@@ -1,17 +1,12 @@
 """Loudness as ITU-R BS.1770 defines it, by FFmpeg's filters. Sound passes block by block, mono or in two columns."""
 
-import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hwamei.audio.clip import Samples
-
-if TYPE_CHECKING:
-    from av import AudioFrame
+from hwamei.audio.filters import filtered
 
 SILENCE_LUFS = -70.0
 
@@ -25,7 +20,8 @@ _MOST_EXTRA_GAIN_DB = 9.0
 def loudness_lufs(blocks: Iterable[Samples], rate_hz: int) -> float:
     """Integrated and gated."""
     lufs = SILENCE_LUFS
-    for frame in _filtered(_long_enough(blocks, rate_hz), rate_hz, [("ebur128", "metadata=1")]):
+    measured = filtered(_long_enough(blocks, rate_hz), rate_hz, [("ebur128", "metadata=1")])
+    for frame in itertools.chain.from_iterable(measured):
         lufs = float(frame.metadata.get("lavfi.r128.I", lufs))
     return lufs
 
@@ -39,7 +35,7 @@ def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float, ceiling_d
         ("aresample", f"{rate_hz}"),
         ("aformat", "sample_fmts=flt"),
     ]
-    for frame in _filtered(blocks, rate_hz, chain):
+    for frame in itertools.chain.from_iterable(filtered(blocks, rate_hz, chain)):
         samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
         yield samples if samples.shape[1] > 1 else samples[:, 0]
 
@@ -74,31 +70,3 @@ def _long_enough(blocks: Iterable[Samples], rate_hz: int) -> Iterator[Samples]:
         missing -= len(block)
         yield block
     yield np.zeros((max(missing, 0), *block.shape[1:]), np.float32)
-
-
-def _filtered(blocks: Iterable[Samples], rate_hz: int, chain: Iterable[tuple[str, str]]) -> Iterator["AudioFrame"]:
-    import av
-
-    remaining = filter(len, blocks)
-    if (first := next(remaining, None)) is None:
-        return
-    layout, tick = "stereo" if first.ndim > 1 else "mono", Fraction(1, rate_hz)
-    graph = av.filter.Graph()
-    graph.threads = 1
-    source = graph.add_abuffer(sample_rate=rate_hz, format="flt", layout=layout, time_base=tick)
-    graph.link_nodes(source, *itertools.starmap(graph.add, chain), graph.add("abuffersink")).configure()
-
-    def ready() -> Iterator["AudioFrame"]:
-        with contextlib.suppress(av.BlockingIOError, av.EOFError):
-            while isinstance(frame := graph.pull(), av.AudioFrame):
-                yield frame
-
-    position = 0
-    for block in itertools.chain([first], remaining):
-        frame = av.AudioFrame.from_ndarray(np.array(block, np.float32, order="C").reshape(1, -1), "flt", layout)
-        frame.sample_rate, frame.time_base, frame.pts = rate_hz, tick, position
-        position += len(block)
-        graph.push(frame)
-        yield from ready()
-    graph.push(None)
-    yield from ready()
