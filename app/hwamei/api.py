@@ -1,6 +1,6 @@
 """The Python API.
 
-Every function may be called from several threads at once: they share one loaded model and take turns block by block.
+Every function may be called from several threads at once: they share one loaded model, block by block.
 One generator from `speak` may move between threads, but only one may be inside it at a time.
 Notices, such as advice on a recording or words that were left out, are logged as warnings to the logger `hwamei`.
 """
@@ -68,7 +68,7 @@ def use_refined(voice: Voice | str, refined: bool = True) -> Voice:
 
 
 def list_voices() -> list[Voice]:
-    """Your own voices, oldest first, and then the built-in ones."""
+    """Lists your own voices, oldest first, and then the built-in ones."""
     return _studio().voices.all()
 
 

@@ -133,7 +133,7 @@ def test_a_book_has_the_loudness(book, tmp_path):
 def test_the_chapters_in_a_book_of_the_first_format_are_found(book, tmp_path, monkeypatch):
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "audiobook-v1.m4b", tmp_path / "book.m4b")
     before = decoded(tmp_path / "book.m4b")
-    monkeypatch.setattr("hwamei.export.resume.Recipe.digest", "0" * 64)
+    monkeypatch.setattr("hwamei.export.resume.InputDigest.digest", "0" * 64)
     assert book("Apple.", overwrite=False) == []
     assert is_same_sound(decoded(tmp_path / "book.m4b").between(0, 0.3), before.between(0, 0.3))
 

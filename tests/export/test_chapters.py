@@ -12,7 +12,7 @@ from hwamei.documents.document import Chapter, Document
 from hwamei.documents.formats import read_document
 from hwamei.errors import Cancelled, InputError
 from hwamei.export.request import OutputExistsError
-from hwamei.export.resume import LEDGER_NAME, Ledger
+from hwamei.export.resume import MANIFEST_NAME, Manifest
 from hwamei.export.targets import TrackFiles, chapter_stem
 from hwamei.job import Job
 from hwamei.text import pronounce as pronouncing
@@ -61,7 +61,7 @@ def test_a_cancelled_book_resumes_and_counts_only_what_is_left(book, tone_engine
     job = Job(lambda _: any("Banana" in sentence.text for sentence in tone_engine.sentences) and job.cancel())
     with pytest.raises(Cancelled):
         book(job=job)
-    assert sorted(path.name for path in (tmp_path / "book").iterdir()) == [LEDGER_NAME, "01 Dawn.flac"]
+    assert sorted(path.name for path in (tmp_path / "book").iterdir()) == [MANIFEST_NAME, "01 Dawn.flac"]
 
     reports = []
     assert book(job=Job(reports.append)) == ["Banana", "Cherry"]
@@ -93,12 +93,12 @@ def test_a_killed_book_resumes_and_its_leftovers_are_cleared(book, spawn, tmp_pa
     (tmp_path / "book.md").write_text(BOOK.replace("two", "forever"), "utf-8")
     process = spawn("say", "-f", "book.md", "-o", "book.flac", "--chapters")
     folder = tmp_path / "book"
-    wait_until(lambda: (folder / LEDGER_NAME).exists() and any(folder.glob("*.part")))
+    wait_until(lambda: (folder / MANIFEST_NAME).exists() and any(folder.glob("*.part")))
     process.kill()
     process.wait()
 
     assert book() == ["Banana", "Cherry"]
-    assert set(folder.iterdir()) == {*book.result.files, folder / LEDGER_NAME}
+    assert set(folder.iterdir()) == {*book.result.files, folder / MANIFEST_NAME}
 
 
 def test_only_the_chapters_that_changed_are_made_again(book, studio):
@@ -131,15 +131,15 @@ def test_chapters_that_the_book_no_longer_has_go_unless_they_were_changed(book, 
     book(longer, subtitles="srt", job=Job(on_notice=notices.append))
 
     others = {path.name for path in folder.iterdir() if path not in book.result.files}
-    assert others == {LEDGER_NAME, "03 尾声.srt", "04 mine.flac"}
+    assert others == {MANIFEST_NAME, "03 尾声.srt", "04 mine.flac"}
     assert "03 尾声.srt is no longer part" in str(notices[-1])
 
 
-def test_a_ledger_cannot_have_a_file_outside_its_folder_deleted(book, tmp_path):
+def test_a_manifest_cannot_have_a_file_outside_its_folder_deleted(book, tmp_path):
     book()
     (outside := tmp_path / "outside.flac").write_bytes(book.result.files[0].read_bytes())
-    ledger = tmp_path / "book" / LEDGER_NAME
-    ledger.write_text(ledger.read_text("utf-8").replace("01 Dawn", "../outside"), "utf-8")
+    manifest = tmp_path / "book" / MANIFEST_NAME
+    manifest.write_text(manifest.read_text("utf-8").replace("01 Dawn", "../outside"), "utf-8")
     book(overwrite=True)
     assert outside.exists()
 
@@ -160,18 +160,18 @@ def test_a_change_to_a_voice_remakes_the_chapters_that_it_speaks(book, studio):
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": 1, "chapters": 3}', '{"format": 2, "chapters": {}}'])
-def test_a_ledger_that_cannot_be_read_means_starting_over(book, tmp_path, content):
+def test_a_manifest_that_cannot_be_read_means_starting_over(book, tmp_path, content):
     book()
-    (tmp_path / "book" / LEDGER_NAME).write_text(content)
+    (tmp_path / "book" / MANIFEST_NAME).write_text(content)
     assert len(book(overwrite=True)) == 3
 
 
-def test_a_ledger_of_the_first_format_is_understood(tmp_path):
-    shutil.copy(Path(__file__).parents[1] / "fixtures" / "chapter-ledger-v1.json", tmp_path / LEDGER_NAME)
+def test_a_manifest_of_the_first_format_is_understood(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "chapter-ledger-v1.json", tmp_path / MANIFEST_NAME)
     files = TrackFiles(tmp_path / "01 Dawn.mp3")
     files.audio.write_bytes(b"abc")
-    assert Ledger(tmp_path).is_finished(files, "book", lambda: "0" * 64)
-    assert not Ledger(tmp_path).is_finished(files, "book", lambda: "1" * 64)
+    assert Manifest(tmp_path).is_finished(files, "book", lambda: "0" * 64)
+    assert not Manifest(tmp_path).is_finished(files, "book", lambda: "1" * 64)
 
 
 @given(st.text(st.characters() | st.sampled_from('./\\: *"\ud800章'), max_size=300))

@@ -1,4 +1,4 @@
-"""The picture that a player shows for a book."""
+"""Reads and converts the picture that a player shows for a book."""
 
 import re
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Cover:
     height: int
 
     def thumbnail(self, side: int) -> NDArray[np.uint8]:
-        """Rows of RGB pixels. The frozen build's Qt cannot read JPEG."""
+        """Gives a small copy as rows of RGB pixels, since the frozen build's Qt cannot read JPEG."""
         return _pixels(_decoded(self.content, self.codec), side)
 
 
@@ -46,6 +46,7 @@ def read_cover(path: Path) -> Cover:
 
 
 def cover_of(content: bytes) -> Cover:
+    """Makes a cover of a picture. Anything but a small upright JPEG or PNG is converted to JPEG."""
     import av
 
     codec = next((name for name, signature in _SIGNATURES.items() if re.match(signature, content, re.S)), None)
@@ -71,7 +72,7 @@ def _decoded(content: bytes, codec: str) -> "VideoFrame":
 
 
 def _pixels(frame: "VideoFrame", longest_side: int) -> NDArray[np.uint8]:
-    """Upright, and on white where it was transparent."""
+    """Gives the picture scaled down, upright, and on white where it was transparent."""
     scale = min(1, longest_side / max(frame.width, frame.height))
     width, height = (max(1, round(side * scale)) for side in (frame.width, frame.height))
     pixels = frame.reformat(width, height, "rgba", interpolation="AREA").to_ndarray().astype(np.float32)

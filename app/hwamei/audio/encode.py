@@ -1,4 +1,4 @@
-"""Writing speech as a file, whose header is corrected at the end, or as a stream, whose bytes are final once sent."""
+"""Encodes speech as a file, whose header is corrected at the end, or as a stream, whose bytes are final once sent."""
 
 import contextlib
 import struct
@@ -13,7 +13,7 @@ import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.audio.cover import Cover
-from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS, Recipe
+from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS, Encoding
 from hwamei.errors import InputError
 from hwamei.storage import storage_errors
 
@@ -28,7 +28,7 @@ _MOST_NERO_CHAPTERS = 255
 
 @dataclass(frozen=True)
 class Tags:
-    """What a player shows. A format keeps those that it has room for."""
+    """The title, author and cover that a player shows. A format keeps those that it has room for."""
 
     title: str = ""
     author: str = ""
@@ -46,13 +46,13 @@ class MediaFile:
     Streams are added to `container` before the first packet.
     """
 
-    def __init__(self, path: Path, recipe: Recipe, tags: Tags = NO_TAGS) -> None:
+    def __init__(self, path: Path, encoding: Encoding, tags: Tags = NO_TAGS) -> None:
         self._path = path
-        self._cover = tags.cover if recipe.holds_cover else None
+        self._cover = tags.cover if encoding.holds_cover else None
         self._has_started = False
         with storage_errors(path):
             self._file = _QuietFile(path.open("wb"))
-        self.container = open_container(self._file, recipe, tags)
+        self.container = open_container(self._file, encoding, tags)
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +80,7 @@ class MediaFile:
             self._file.check()
 
     def _start(self) -> None:
-        """The cover is the last stream and the first packet, as MP3 and FLAC hold the sound back until they have it."""
+        """Writes the header and the cover, since MP3 and FLAC hold the sound back until they have that."""
         import av
 
         pictures = []
@@ -98,7 +98,7 @@ class MediaFile:
 
 
 class FileEncoder(MediaFile):
-    """A file of mono sound."""
+    """Encodes mono sound into a file."""
 
     def __init__(self, path: Path, format: str, rate_hz: int, tags: Tags = NO_TAGS) -> None:
         _check_format(format, FILE_FORMATS)
@@ -146,17 +146,17 @@ class _QuietFile:
 
 
 class StreamEncoder:
-    """One header and one encoder for a whole response. Either method may return no bytes."""
+    """Encodes a whole response under one header. Either method may return no bytes."""
 
     def __init__(self, format: str, rate_hz: int) -> None:
         _check_format(format, STREAM_FORMATS)
         self.media_type = STREAM_FORMATS[format].media_type
         self._outbox = _Outbox()
-        recipe = STREAM_FORMATS[format].stream
+        encoding = STREAM_FORMATS[format].stream
         self._track: SoundTrack | None = None
-        if recipe:
-            self._container = open_container(self._outbox, recipe, flush_packets="1")
-            self._track = SoundTrack(self._container, recipe, rate_hz)
+        if encoding:
+            self._container = open_container(self._outbox, encoding, flush_packets="1")
+            self._track = SoundTrack(self._container, encoding, rate_hz)
             self._container.start_encoding()
         if format == "wav":
             self._outbox.write(_endless_wav_header(rate_hz))
@@ -166,18 +166,18 @@ class StreamEncoder:
             self._container.mux(list(self._track.encode(samples)))
         else:
             self._outbox.write(as_16_bit(samples).tobytes())
-        return self._outbox.take()
+        return self._outbox.drain()
 
     def finish(self) -> bytes:
         if self._track:
             self._container.mux(list(self._track.finish()))
             self._container.close()
             self._track = None
-        return self._outbox.take()
+        return self._outbox.drain()
 
 
 class _Outbox:
-    """Has no `seek`, so FFmpeg cannot go back to patch a header into sound that was already sent."""
+    """Collects bytes. It has no `seek`, so FFmpeg cannot patch a header into sound that was already sent."""
 
     def __init__(self) -> None:
         self._pieces: list[bytes] = []
@@ -186,23 +186,23 @@ class _Outbox:
         self._pieces.append(bytes(data))
         return len(data)
 
-    def take(self) -> bytes:
+    def drain(self) -> bytes:
         pieces, self._pieces = self._pieces, []
         return b"".join(pieces)
 
 
 class SoundTrack:
-    """A stream of a container, and its encoder. Stereo samples have a column for each channel."""
+    """Adds an audio stream to a container and encodes its packets. Stereo samples have a column for each channel."""
 
-    def __init__(self, container: "OutputContainer", recipe: Recipe, rate_hz: int, layout: str = "mono") -> None:
+    def __init__(self, container: "OutputContainer", encoding: Encoding, rate_hz: int, layout: str = "mono") -> None:
         import av
 
-        codec_rates_hz = av.Codec(recipe.codec, "w").audio_rates or [rate_hz]
+        codec_rates_hz = av.Codec(encoding.codec, "w").audio_rates or [rate_hz]
         codec_rate_hz = min((rate for rate in codec_rates_hz if rate >= rate_hz), default=max(codec_rates_hz))
-        stream = container.add_stream(recipe.codec, codec_rate_hz, dict(recipe.codec_options), layout=layout)
+        stream = container.add_stream(encoding.codec, codec_rate_hz, dict(encoding.codec_options), layout=layout)
         self.stream = cast("av.AudioStream", stream)
-        if recipe.bits_per_s:
-            self.stream.codec_context.bit_rate = recipe.bits_per_s
+        if encoding.bits_per_s:
+            self.stream.codec_context.bit_rate = encoding.bits_per_s
         else:
             self.stream.codec_context.format = av.AudioFormat("s16")
         self._rate_hz = rate_hz
@@ -213,7 +213,8 @@ class SoundTrack:
     def encode(self, samples: Samples) -> Iterator["Packet[AudioStream]"]:
         import av
 
-        for piece in _pieces(samples, self._rate_hz):
+        for start in range(0, len(samples), self._rate_hz):
+            piece = samples[start : start + self._rate_hz]
             frame = av.AudioFrame.from_ndarray(as_16_bit(piece).reshape(1, -1), format="s16", layout=self._layout)
             frame.sample_rate = self._rate_hz
             frame.time_base = Fraction(1, self._rate_hz)
@@ -235,12 +236,13 @@ class SoundTrack:
         return packets
 
 
-def open_container(output: Any, recipe: Recipe, tags: Tags = NO_TAGS, **options: str) -> "OutputContainer":
+def open_container(output: Any, encoding: Encoding, tags: Tags = NO_TAGS, **options: str) -> "OutputContainer":
+    """Opens a container for writing, with these tags and the one that marks synthetic speech."""
     import av
 
     # "bitexact" leaves out random serial numbers, so that the same speech gives the same bytes.
-    options = {"fflags": "+bitexact", **recipe.container_options, **options}
-    container = av.open(output, "w", format=recipe.container, container_options=options)
+    options = {"fflags": "+bitexact", **encoding.container_options, **options}
+    container = av.open(output, "w", format=encoding.container, container_options=options)
     texts = {"title": tags.title, "artist": tags.author, "album": tags.album, "track": str(tags.track or "")}
     if tags.album:
         # Libraries keep a book's files together by these.
@@ -258,6 +260,7 @@ def set_chapters(container: "OutputContainer", chapters: "list[Chapter]") -> Non
 
 
 def tag_text(text: str) -> str:
+    """Removes what FFmpeg cannot store in a tag."""
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
@@ -269,17 +272,13 @@ def _state_whole_delay(first: "Packet[AudioStream]") -> None:
         first.set_sidedata(skip)
 
 
-def _pieces(samples: Samples, length: int) -> Iterator[Samples]:
-    return (samples[start : start + length] for start in range(0, len(samples), length))
-
-
 def as_16_bit(samples: Samples) -> np.ndarray[Any, np.dtype[np.int16]]:
     scaled = np.rint(np.nan_to_num(samples, posinf=0, neginf=0) * 32768)
     return np.asarray(np.clip(scaled, -32768, 32767), "<i2")
 
 
 def _endless_wav_header(rate_hz: int) -> bytes:
-    """Exactly 44 bytes, because some clients skip that many without reading them."""
+    """Gives a header of unknown length. It has 44 bytes, because some clients skip that many without reading them."""
     unknown_size = 0xFFFFFFFF
     mono_16_bit = struct.pack("<IHHIIHH", 16, 1, 1, rate_hz, rate_hz * 2, 2, 16)
     return struct.pack("<4sI8s20s4sI", b"RIFF", unknown_size, b"WAVEfmt ", mono_16_bit, b"data", unknown_size)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """In FFmpeg's terms."""
+class Encoding:
+    """A container and a codec with their settings, in FFmpeg's terms."""
 
     container: str
     codec: str
@@ -22,11 +22,13 @@ class Recipe:
 
 @dataclass(frozen=True)
 class AudioFormat:
+    """How a format is written as a file and as a stream."""
+
     title: str
-    file: Recipe | None = None
+    file: Encoding | None = None
     media_type: str = ""
     """Empty if it cannot be streamed."""
-    stream: Recipe | None = None
+    stream: Encoding | None = None
     """None for plain samples."""
 
 
@@ -34,42 +36,42 @@ _FAST_AAC = {"aac_coder": "fast"}
 AUDIOBOOK = "m4b"
 FORMATS = {
     # A plain WAV header counts to 4 GB. Past that, "auto" turns the file into RF64.
-    "wav": AudioFormat("WAV", Recipe("wav", "pcm_s16le", container_options={"rf64": "auto"}), "audio/wav"),
+    "wav": AudioFormat("WAV", Encoding("wav", "pcm_s16le", container_options={"rf64": "auto"}), "audio/wav"),
     "pcm": AudioFormat("PCM", media_type="audio/pcm"),
     "flac": AudioFormat(
         "FLAC",
-        Recipe("flac", "flac", holds_cover=True),
+        Encoding("flac", "flac", holds_cover=True),
         "audio/flac",
-        Recipe("flac", "flac", container_options={"metadata_header_padding": "0"}),
+        Encoding("flac", "flac", container_options={"metadata_header_padding": "0"}),
     ),
     "mp3": AudioFormat(
         "MP3",
         # At this bit rate LAME scales by 0.95.
-        Recipe(
+        Encoding(
             "mp3", "libmp3lame", 96_000, {"id3v2_version": "3"}, holds_cover=True, loss_db=0.45, peak_ceiling_db=-3.5
         ),
         "audio/mpeg",
-        Recipe("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
+        Encoding("mp3", "libmp3lame", 96_000, {"id3v2_version": "3", "write_xing": "0"}),
     ),
     "opus": AudioFormat(
         "Opus",
-        Recipe("ogg", "libopus", 48_000, loss_db=0.25),
+        Encoding("ogg", "libopus", 48_000, loss_db=0.25),
         "audio/ogg",
         # Ogg holds back a second of sound per page unless told otherwise.
-        Recipe("ogg", "libopus", 48_000, {"page_duration": "40000"}),
+        Encoding("ogg", "libopus", 48_000, {"page_duration": "40000"}),
     ),
     # PyAV lets no picture into the container "ipod", which differs in little but the brand.
-    "m4a": AudioFormat("M4A", Recipe("mp4", "aac", 80_000, {"brand": "M4A "}, _FAST_AAC, holds_cover=True)),
-    AUDIOBOOK: AudioFormat("M4B", Recipe("mp4", "aac", 64_000, {"brand": "M4B "}, _FAST_AAC, holds_cover=True)),
-    "aac": AudioFormat("AAC", None, "audio/aac", Recipe("adts", "aac", 80_000, codec_options=_FAST_AAC)),
+    "m4a": AudioFormat("M4A", Encoding("mp4", "aac", 80_000, {"brand": "M4A "}, _FAST_AAC, holds_cover=True)),
+    AUDIOBOOK: AudioFormat("M4B", Encoding("mp4", "aac", 64_000, {"brand": "M4B "}, _FAST_AAC, holds_cover=True)),
+    "aac": AudioFormat("AAC", None, "audio/aac", Encoding("adts", "aac", 80_000, codec_options=_FAST_AAC)),
 }
 FILE_FORMATS = {name: format.file for name, format in FORMATS.items() if format.file}
 STREAM_FORMATS = {name: format for name, format in FORMATS.items() if format.media_type}
 VIDEO_FORMATS = {
-    "mp4": Recipe("mp4", "aac", 192_000, codec_options=_FAST_AAC),
-    "m4v": Recipe("mp4", "aac", 192_000, codec_options=_FAST_AAC),
-    "mov": Recipe("mov", "aac", 192_000, codec_options=_FAST_AAC),
-    "mkv": Recipe("matroska", "aac", 192_000, codec_options=_FAST_AAC),
-    "webm": Recipe("webm", "libopus", 128_000),
+    "mp4": Encoding("mp4", "aac", 192_000, codec_options=_FAST_AAC),
+    "m4v": Encoding("mp4", "aac", 192_000, codec_options=_FAST_AAC),
+    "mov": Encoding("mov", "aac", 192_000, codec_options=_FAST_AAC),
+    "mkv": Encoding("matroska", "aac", 192_000, codec_options=_FAST_AAC),
+    "webm": Encoding("webm", "libopus", 128_000),
 }
 """With the codec of the sound. The picture is never encoded."""

@@ -1,4 +1,4 @@
-"""Loudness as ITU-R BS.1770 defines it, by FFmpeg's filters. Sound passes block by block, mono or in two columns."""
+"""Measures and sets loudness by ITU-R BS.1770. Sound passes block by block, mono or in two columns."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +18,7 @@ _MOST_EXTRA_GAIN_DB = 9.0
 
 
 def loudness_lufs(blocks: Iterable[Samples], rate_hz: int) -> float:
-    """Integrated and gated."""
+    """Measures the integrated, gated loudness."""
     lufs = SILENCE_LUFS
     measured = filtered(_long_enough(blocks, rate_hz), rate_hz, [("ebur128", "metadata=1")])
     for frame in itertools.chain.from_iterable(measured):
@@ -27,7 +27,7 @@ def loudness_lufs(blocks: Iterable[Samples], rate_hz: int) -> float:
 
 
 def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float, ceiling_db: float) -> Iterator[Samples]:
-    """Peaks that would pass the ceiling, even between samples, are limited. Nothing moves in time."""
+    """Applies a gain, and limits peaks that would pass the ceiling, even between samples. Nothing moves in time."""
     chain = [
         ("volume", f"{gain_db}dB"),
         ("aresample", f"{rate_hz * _OVERSAMPLING}"),
@@ -43,10 +43,7 @@ def amplified(blocks: Iterable[Samples], rate_hz: int, gain_db: float, ceiling_d
 def gain_to_reach(
     target_lufs: float, sound: Callable[[], Iterable[Samples]], rate_hz: int, ceiling_db: float
 ) -> tuple[float, float]:
-    """The gain in dB for `amplified`, and the loudness that it gives. The sound is read several times.
-
-    Limiting takes some loudness away, and how much only a trial shows.
-    """
+    """Finds the gain in dB for `amplified`, and the loudness that it gives, by trial: limiting takes some away."""
     lufs = loudness_lufs(sound(), rate_hz)
     if lufs <= SILENCE_LUFS:
         return 0, lufs
@@ -64,7 +61,7 @@ def gain_to_reach(
 
 
 def _long_enough(blocks: Iterable[Samples], rate_hz: int) -> Iterator[Samples]:
-    """The standard has no figure for less than 0.4 s, so silence follows a sound that short."""
+    """Pads a short sound with silence, since the standard has no figure for less than 0.4 s."""
     missing, block = round(_SHORTEST_MEASURED_S * rate_hz), np.zeros(0, np.float32)
     for block in blocks:
         missing -= len(block)

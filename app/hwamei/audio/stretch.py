@@ -1,4 +1,4 @@
-"""Changing the tempo of speech without changing its pitch."""
+"""Changes the tempo of speech without changing its pitch."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ _FLUSH_S = 0.25
 
 
 def stretched(blocks: Iterable[Samples], rate_hz: int, speed: float) -> Iterator[Samples]:
-    """Yields as it reads. In all it gives exactly `round(samples / speed)` samples."""
+    """Changes the tempo, yielding as it reads. In all it gives exactly `round(samples / speed)` samples."""
     if speed == 1:
         yield from blocks
         return

@@ -1,4 +1,4 @@
-"""`hwamei say`."""
+"""`hwamei say`: plays a text, streams it or saves it to files."""
 
 import argparse
 import contextlib
@@ -56,7 +56,17 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         options = studio.speech.for_text(text.text, options)
 
     if file and isinstance(text, Document):
-        _export(studio, text, _request(file, options, source, _finish(text, arguments, job), arguments), job)
+        request = ExportRequest(
+            file,
+            options,
+            arguments.subtitles,
+            arguments.word_times,
+            arguments.chapters,
+            arguments.force,
+            source=source,
+            finish=_finish(text, arguments, job),
+        )
+        _export(studio, text, request, job)
         return
     if arguments.output == "-" and streams.output_is_terminal():
         raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
@@ -95,12 +105,8 @@ def _stream(chunks: Iterable[Chunk], output: str, stream_format: str) -> None:
     if output == "-":
         for piece in pieces:
             streams.show_bytes(piece)
-    else:
-        _write_to_device(pieces, Path(output))
-
-
-def _write_to_device(pieces: Iterable[bytes], path: Path) -> None:
-    with storage_errors(path):
+        return
+    with storage_errors(path := Path(output)):
         try:
             with path.open("ab") as device:
                 for piece in pieces:
@@ -126,21 +132,6 @@ def _finish(document: Document, arguments: argparse.Namespace, job: Job) -> Fini
         int(arguments.caption_width or DEFAULT_CAPTION_COLUMNS),
         arguments.video,
         lowers_original=arguments.original_sound == "lower",
-    )
-
-
-def _request(
-    output: Path, options: SpeechOptions, source: Path | None, finish: Finish, arguments: argparse.Namespace
-) -> ExportRequest:
-    return ExportRequest(
-        output,
-        options,
-        subtitles=arguments.subtitles,
-        word_times=arguments.word_times,
-        by_chapter=arguments.chapters,
-        overwrite=arguments.force,
-        source=source,
-        finish=finish,
     )
 
 
@@ -170,7 +161,7 @@ def _speech(
 
 
 def _is_stream(output: Path) -> bool:
-    """Renaming a finished file onto a pipe or onto /dev/null would destroy it."""
+    """Tells a pipe or a device, which renaming a finished file onto it would destroy."""
     return is_pipe_or_device(output) or output == Path("/dev/stdout")
 
 

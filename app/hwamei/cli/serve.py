@@ -1,4 +1,4 @@
-"""`hwamei serve`."""
+"""`hwamei serve`: runs the server until Ctrl-C."""
 
 import argparse
 import contextlib

@@ -1,4 +1,4 @@
-"""Speech into files: audio, subtitles, word times, audiobooks and dubbed videos."""
+"""Writes speech to files: audio, subtitles, word times, audiobooks and dubbed videos."""
 
 LOUDNESS_LIMITS_LUFS = (-36, -12)
 CAPTION_COLUMN_LIMITS = (4, 200)

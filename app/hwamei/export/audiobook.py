@@ -1,4 +1,4 @@
-"""A book as one M4B file. Its chapters are made as files of their own, and then joined without being encoded again."""
+"""Exports a book as one M4B file, by making a file for each chapter and joining them without encoding again."""
 
 import contextlib
 import itertools
@@ -18,7 +18,7 @@ from hwamei.export.chapters import Book, Part
 from hwamei.export.drafts import drafts_of
 from hwamei.export.replacing import check_targets, is_replaceable
 from hwamei.export.request import ExportRequest, ExportResult, Finish
-from hwamei.export.resume import Ledger
+from hwamei.export.resume import Manifest
 from hwamei.export.targets import TrackFiles
 from hwamei.export.track import timed_texts
 from hwamei.export.word_times import read_word_times
@@ -28,16 +28,17 @@ from hwamei.studio.core import Studio
 if TYPE_CHECKING:
     from av import Packet
     from av.container import InputContainer
+    from av.container.core import Chapter
 
 PARTS_SUFFIX = ".unfinished"
 
 # An AAC encoder opens with one packet of silence, which a player skips. Between chapters it lengthens the pause.
 _PACKET_SAMPLES = 1024
 _PACKETS_AT_ONCE = 2_000
-# The finished book is its own ledger: this tag has each chapter's recipe and its number of packets.
-_RECIPES_TAG, _RECIPES_MARK = "keywords", "hwamei-1"
-_RECIPE_DIGITS = 16
-_RECIPE = re.compile(rf"([0-9a-f]{{{_RECIPE_DIGITS}}}):(\d{{1,9}})")
+# The finished book is its own manifest: this tag has each chapter's digest and its number of packets.
+_DIGESTS_TAG, _DIGESTS_MARK = "keywords", "hwamei-1"
+_DIGEST_DIGITS = 16
+_DIGEST = re.compile(rf"([0-9a-f]{{{_DIGEST_DIGITS}}}):(\d{{1,9}})")
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,17 @@ class _Sound:
     path: Path
     first: int
     count: int
-    recipe: str
+    digest: str
 
 
 def export_audiobook(
     studio: Studio, document: Document, request: ExportRequest, folder: Path, job: Job
 ) -> ExportResult:
+    """Makes the missing chapters in `folder`, and joins them with those that an earlier export still has right."""
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
     check_targets(files.paths, request)
     is_timed = len(files.paths) > 1
-    book = Book(studio, document, request.speech, Ledger(folder), job)
+    book = Book(studio, document, request.speech, Manifest(folder), job)
     finish = Finish(loudness_lufs=request.finish.loudness_lufs)
     parts = [
         Part(chapter, TrackFiles.beside(folder / f"{number:03}.{AUDIOBOOK}", None, is_timed), finish)
@@ -76,7 +78,7 @@ def export_audiobook(
         finally:
             with contextlib.suppress(OSError):
                 folder.rmdir()  # If no chapter got finished.
-        sounds = [kept.get(part) or _whole(part, book.ledger) for part in parts]
+        sounds = [kept.get(part) or _whole(part, book.manifest) for part in parts]
         titles = [part.chapter.title or title for part in parts]
         starts_s = _join(
             sounds, titles, replace(request.finish.tags, title=title, album=title), drafts[files.audio], job
@@ -86,55 +88,53 @@ def export_audiobook(
                 for sentence in read_word_times(part.files.word_times, start_s) if part.files.word_times else ():
                     job.check()
                     write(sentence)
-    book.ledger.remove()
+    book.manifest.remove()
     return ExportResult(files.paths)
 
 
 def _unchanged(book: Book, parts: Sequence[Part], earlier: Path, job: Job) -> dict[Part, _Sound]:
-    sounds, kept = {sound.recipe: sound for sound in _sounds_in(earlier)}, {}
+    sounds, kept = {sound.digest: sound for sound in _sounds_in(earlier)}, {}
     for number, part in enumerate(parts if sounds else ()):
         job.report(Message("Reading the chapters"), number, len(parts))
-        if sound := sounds.get(book.recipe_digest(part)[:_RECIPE_DIGITS]):
+        if sound := sounds.get(book.input_digest(part)[:_DIGEST_DIGITS]):
             kept[part] = sound
     return kept
 
 
 def _sounds_in(path: Path) -> list[_Sound]:
-    """None, unless the file is a book of ours whose sound has not been cut or made longer since."""
+    """Lists the chapters of a book of ours, unless its sound has been cut or made longer since."""
     with contextlib.suppress(StorageError), _opened(path) as container:
-        mark, _, listed = container.metadata.get(_RECIPES_TAG, "").partition(" ")
+        mark, _, listed = container.metadata.get(_DIGESTS_TAG, "").partition(" ")
         sounds, first = [], 0
-        for recipe, count in _RECIPE.findall(listed):
-            sounds.append(_Sound(path, first, int(count), recipe))
+        for digest, count in _DIGEST.findall(listed):
+            sounds.append(_Sound(path, first, int(count), digest))
             first += int(count)
-        if mark == _RECIPES_MARK and first == container.streams.audio[0].frames:
+        if mark == _DIGESTS_MARK and first == container.streams.audio[0].frames:
             return sounds
     return []
 
 
-def _whole(part: Part, ledger: Ledger) -> _Sound:
+def _whole(part: Part, manifest: Manifest) -> _Sound:
     with _opened(part.files.audio) as container:
         count = container.streams.audio[0].frames
-    return _Sound(part.files.audio, 0, count, ledger.recipe_of(part.files)[:_RECIPE_DIGITS])
+    return _Sound(part.files.audio, 0, count, manifest.input_digest(part.files)[:_DIGEST_DIGITS])
 
 
 def _join(sounds: Sequence[_Sound], titles: Sequence[str], tags: Tags, path: Path, job: Job) -> list[float]:
-    """Gives the time at which each chapter starts."""
+    """Writes the book, and gives the time at which each chapter starts."""
     edges = [0, *itertools.accumulate(sound.count * _PACKET_SAMPLES for sound in sounds)]
     edges[-1] -= _PACKET_SAMPLES
     with MediaFile(path, FILE_FORMATS[AUDIOBOOK], tags) as book:
         with _opened(sounds[0].path) as first:
             stream = book.container.add_stream_from_template(first.streams.audio[0])
             tick = Fraction(1, first.streams.audio[0].codec_context.sample_rate)
-        recipes = (f"{sound.recipe}:{sound.count}" for sound in sounds)
-        book.container.metadata.update({"media_type": "2", _RECIPES_TAG: " ".join([_RECIPES_MARK, *recipes])})
-        set_chapters(
-            book.container,
-            [
-                {"id": index, "start": start, "end": end, "time_base": tick, "metadata": {"title": tag_text(title)}}
-                for index, (title, (start, end)) in enumerate(zip(titles, itertools.pairwise(edges), strict=True))
-            ],
-        )
+        digests = (f"{sound.digest}:{sound.count}" for sound in sounds)
+        book.container.metadata.update({"media_type": "2", _DIGESTS_TAG: " ".join([_DIGESTS_MARK, *digests])})
+        marks: list[Chapter] = [
+            {"id": index, "start": start, "end": end, "time_base": tick, "metadata": {"title": tag_text(title)}}
+            for index, (title, (start, end)) in enumerate(zip(titles, itertools.pairwise(edges), strict=True))
+        ]
+        set_chapters(book.container, marks)
         position = -_PACKET_SAMPLES
         for sound in sounds:
             for packets in _packets(sound):

@@ -53,7 +53,7 @@ class Caption:
 
 
 def captions_of(sentence: TimedSentence, text: str, width: int) -> list[Caption]:
-    """`width` is in columns. Only a word in Latin letters that is itself wider makes a wider caption."""
+    """Cuts a sentence into captions of `width` columns. Only a longer word in Latin letters makes a wider one."""
     shown = shown_text(text[sentence.start : sentence.end])
     if columns(shown) <= width:
         return [Caption(shown, sentence.start_s, sentence.end_s)] if shown else []
@@ -70,7 +70,7 @@ def columns(text: str) -> int:
 
 
 def _cheapest_cuts(shown: str, width: int) -> list[int]:
-    """The indices at which captions begin, and the end."""
+    """Gives the indices at which captions begin, and the end."""
     breaks = [(0, 0.0), *_breaks(shown), (len(shown), 0.0)]
     edges = [0, *itertools.accumulate(map(columns, shown))]
     best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
@@ -93,7 +93,7 @@ def _cheapest_cuts(shown: str, width: int) -> list[int]:
 
 
 def _breaks(shown: str) -> Iterator[tuple[int, float]]:
-    """Each index at which a caption may begin, and how awkward that is."""
+    """Yields each index at which a caption may begin, and how awkward that is."""
     before = ""
     for index, word in _words(shown):
         if before:
@@ -105,7 +105,7 @@ def _breaks(shown: str) -> Iterator[tuple[int, float]]:
 
 
 def _words(shown: str) -> Iterator[tuple[int, str]]:
-    """With their indices, and with the punctuation that clings to them."""
+    """Yields the words with their indices, and with the punctuation that clings to them."""
     from hwamei.text.mandarin.segment import segment  # Its tables load on first use.
 
     starts = {0}
@@ -119,22 +119,15 @@ def _words(shown: str) -> Iterator[tuple[int, str]]:
     for index in starts - {0, len(shown)}:
         while index and shown[index - 1] in _OPENERS:
             index -= 1
-        is_clinging = shown[index] in _CLAUSE_ENDS + _CLOSERS or unicodedata.category(shown[index]) in (
-            "Mn",
-            "Cf",
-            "Sk",
-        )
-        if shown[index] != " " and not is_clinging:
+        is_mark = unicodedata.category(shown[index]) in ("Mn", "Cf", "Sk")
+        if not (is_mark or shown[index] in " " + _CLAUSE_ENDS + _CLOSERS):
             kept.add(index)
     yield from ((start, shown[start:end].rstrip()) for start, end in itertools.pairwise([*sorted(kept), len(shown)]))
 
 
 def _awkwardness(before: str, after: str, *, is_spaced: bool) -> float:
-    last, first, end = (
-        before.lower().lstrip(_OPENERS),
-        after.lower().rstrip(_CLAUSE_ENDS),
-        before.rstrip(_CLOSERS + "\"'"),
-    )
+    last, first = before.lower().lstrip(_OPENERS), after.lower().rstrip(_CLAUSE_ENDS)
+    end = before.rstrip(_CLOSERS + "\"'")
     if last in _TITLES:
         return _BETWEEN_BOUND_WORDS
     if last in _LEANS_FORWARD:
@@ -154,7 +147,7 @@ def _awkwardness(before: str, after: str, *, is_spaced: bool) -> float:
 
 
 def _times_at(cuts: list[int], shown: str, sentence: TimedSentence, text: str) -> list[float]:
-    """Within a word, and for an engine that times no words, the time is shared out by how much there is to say."""
+    """Times the cuts. Where no word time is known, the time is shared out by how much there is to say."""
     weights = np.cumsum([0, *map(_weight, shown)])
     known, position = [(0, sentence.start_s)], 0
     for word in sentence.words:
@@ -174,5 +167,5 @@ def _times_at(cuts: list[int], shown: str, sentence: TimedSentence, text: str) -
 
 
 def _weight(character: str) -> float:
-    """In Latin letters."""
+    """Estimates how long a character lasts, in Latin letters."""
     return 3.5 if is_wide(character) or character.isdigit() or character in _CLAUSE_ENDS else 1

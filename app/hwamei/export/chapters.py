@@ -1,4 +1,4 @@
-"""A book as a file per chapter. A chapter is read only when its turn comes, so a long book starts at once."""
+"""Exports a book as a file per chapter. A chapter is read only when it is reached, so a long book starts at once."""
 
 import contextlib
 import functools
@@ -12,9 +12,9 @@ from hwamei.documents.document import Chapter, Document
 from hwamei.errors import InputError, Message
 from hwamei.export.replacing import check_targets
 from hwamei.export.request import ExportRequest, ExportResult, Finish
-from hwamei.export.resume import Ledger, Recipe, finish_digest
+from hwamei.export.resume import InputDigest, Manifest, finish_digest
 from hwamei.export.targets import TrackFiles, chapter_stem, file_format, is_same_file
-from hwamei.export.track import Meter, write_track
+from hwamei.export.track import ExportProgress, write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.options import SpeechOptions
@@ -35,10 +35,11 @@ class Part:
 
 
 def export_chapters(studio: Studio, document: Document, request: ExportRequest, folder: Path, job: Job) -> ExportResult:
+    """Makes the missing chapters in `folder`, and deletes those that the book no longer has."""
     if document.cues:
         raise InputError("A subtitle file gives one track, not chapters. Export it as one file.")
     suffix, tags = file_format(request.path), request.finish.tags
-    book = Book(studio, document, request.speech, Ledger(folder), job)
+    book = Book(studio, document, request.speech, Manifest(folder), job)
     parts = []
     for number, chapter in enumerate(book.chapters, 1):
         path = folder / f"{chapter_stem(number, len(book.chapters), chapter.title)}.{suffix}"
@@ -46,14 +47,14 @@ def export_chapters(studio: Studio, document: Document, request: ExportRequest, 
         files = TrackFiles.beside(path, request.subtitles, request.word_times)
         parts.append(Part(chapter, files, replace(request.finish, tags=own_tags)))
     pending = book.unfinished(parts)
-    outdated = book.ledger.outdated([part.files for part in parts])
+    outdated = book.manifest.outdated([part.files for part in parts])
     targets = [path for part in pending for path in part.files.paths]
     # An outdated file that was altered stays in any case. A front end that asks first asks about deleting too.
     check_targets(targets if request.confirmed is None else [*targets, *outdated], request)
     outdated = [path for path in outdated if not (request.source and is_same_file(path, request.source))]
     book.make(pending)
     # Only now, so that a cancelled export leaves the earlier one to listen to.
-    for path in book.ledger.discard(outdated) if outdated else ():
+    for path in book.manifest.discard(outdated) if outdated else ():
         job.notify(
             Message("{path} is no longer part of the book, but it was changed or is in use, so it stays.", path=path)
         )
@@ -61,8 +62,12 @@ def export_chapters(studio: Studio, document: Document, request: ExportRequest, 
 
 
 class Book:
-    def __init__(self, studio: Studio, document: Document, options: SpeechOptions, ledger: Ledger, job: Job) -> None:
-        self.ledger = ledger
+    """Finds which of a document's chapters are still to be made, and makes them."""
+
+    def __init__(
+        self, studio: Studio, document: Document, options: SpeechOptions, manifest: Manifest, job: Job
+    ) -> None:
+        self.manifest = manifest
         self._options = options = studio.speech.for_text(document.text, options)
         self._speech = studio.speech
         self._document = document
@@ -80,7 +85,8 @@ class Book:
         pending = []
         for number, part in enumerate(parts):
             self._job.report(Message("Reading the chapters"), number, len(parts))
-            if not self.ledger.is_finished(part.files, self._stamp(part), functools.partial(self.recipe_digest, part)):
+            digest = functools.partial(self.input_digest, part)
+            if not self.manifest.is_finished(part.files, self._book_digest(part), digest):
                 pending.append(part)
         return pending
 
@@ -88,25 +94,25 @@ class Book:
         if finished := len(self.chapters) - len(pending):
             count = len(self.chapters)
             self._job.notify(Message("Chapters already finished: {done} of {count}.", done=finished, count=count))
-        meter = Meter(self._job, sum(part.chapter.end - part.chapter.start for part in pending))
+        progress = ExportProgress(self._job, sum(part.chapter.end - part.chapter.start for part in pending))
         for part in pending:
             with storage.storage_errors(folder := part.files.audio.parent):
                 folder.mkdir(exist_ok=True)
-            recipe, chapter = self._recipe(part), part.chapter
-            chunks = self._speech.speak_sentences(recipe.follow(self._read(chapter)), self._options, self._job)
+            inputs, chapter = self._inputs(part), part.chapter
+            chunks = self._speech.speak_sentences(inputs.follow(self._read(chapter)), self._options, self._job)
             with contextlib.closing(chunks):
                 # A chapter's own stages stay unreported, or the book's time left would start again with each.
-                followed = meter.follow(chunks, chapter.start, chapter.end)
+                followed = progress.follow(chunks, chapter.start, chapter.end)
                 write_track(followed, part.files, part.finish, self._job.child(reports=False), self._document)
-            self.ledger.record(part.files, self._stamp(part), recipe.digest)
+            self.manifest.record(part.files, self._book_digest(part), inputs.digest)
 
-    def recipe_digest(self, part: Part) -> str:
-        recipe = self._recipe(part)
-        for _ in recipe.follow(self._read(part.chapter)):
+    def input_digest(self, part: Part) -> str:
+        inputs = self._inputs(part)
+        for _ in inputs.follow(self._read(part.chapter)):
             pass
-        return recipe.digest
+        return inputs.digest
 
-    def _stamp(self, part: Part) -> str:
+    def _book_digest(self, part: Part) -> str:
         return hashlib.sha256(f"{self._digest} {finish_digest(part.finish)}".encode()).hexdigest()
 
     def _read(self, chapter: Chapter) -> Iterator[Sentence]:
@@ -115,11 +121,11 @@ class Book:
             self._job.check()
             yield sentence
 
-    def _recipe(self, part: Part) -> Recipe:
-        return Recipe(self._speech, self._options, part.finish, with_offsets=bool(part.files.word_times))
+    def _inputs(self, part: Part) -> InputDigest:
+        return InputDigest(self._speech, self._options, part.finish, with_offsets=bool(part.files.word_times))
 
     def _has_words(self, chapter: Chapter) -> bool:
-        """A chapter that opens with its title need not be read, and others are read without what precedes them."""
+        """Tells whether a chapter says anything. One that opens with its title need not be read."""
         text = self._document.text[chapter.start : chapter.end]
         if any(map(str.isalnum, chapter.title)) and chapter.title in text[:_HEADING_CHARACTERS]:
             return True

@@ -1,4 +1,4 @@
-"""The files of one export replace older ones together, and only once all of them are whole."""
+"""Puts the files of one export in place together, and only once all of them are whole."""
 
 import contextlib
 import itertools
@@ -16,7 +16,7 @@ from hwamei.export.targets import TrackFiles, file_state
 
 @contextlib.contextmanager
 def drafts_of(files: TrackFiles) -> Iterator[dict[Path, Path]]:
-    """Making the drafts at once shows a folder that cannot be written before any speech is made."""
+    """Yields a draft for each file. They are made at once, so an unwritable folder shows before any speech is made."""
     drafts = {path: storage.draft_path(_past_link(path).parent) for path in files.paths}
     try:
         for path, draft in drafts.items():
@@ -56,7 +56,7 @@ def _spare_newcomers(files: TrackFiles, drafts: Mapping[Path, Path]) -> None:
 
 
 def _put_in_place(drafts: Mapping[Path, Path]) -> None:
-    """Windows refuses to replace a file that a player has open. What may have taken hours is then kept beside it."""
+    """Renames the drafts. Windows refuses while a player has the old file open, and they are then kept beside it."""
     waiting = dict(drafts)
     stem = next(iter(drafts)).stem
     for path, draft in drafts.items():
@@ -73,7 +73,7 @@ def _put_in_place(drafts: Mapping[Path, Path]) -> None:
 
 
 def _keep_numbered(drafts: Mapping[Path, Path], stem: str) -> Path:
-    """All get the same number, so that subtitles stay with their sound. Returns the first one's name."""
+    """Keeps the drafts under one free number, so that subtitles stay with their sound. Returns the first name."""
     choices = (
         [path.with_name(f"{stem} ({number}){path.name.removeprefix(stem)}") for path in drafts]
         for number in itertools.count(2)
@@ -89,5 +89,5 @@ def _keep_numbered(drafts: Mapping[Path, Path], stem: str) -> Path:
 
 
 def _past_link(path: Path) -> Path:
-    """Replacing what a link points to keeps the link."""
+    """Follows a link, so that the file is replaced and the link stays."""
     return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114 (Path.is_symlink can raise)

@@ -1,4 +1,4 @@
-"""Speech for a subtitle file: each cue at its time, sped up within reason, and never cut or talked over."""
+"""Speaks a subtitle file: each cue at its time, sped up within reason, and never cut or talked over."""
 
 import contextlib
 import dataclasses
@@ -25,7 +25,7 @@ _AIMS = (1.02, 1.04, 1.08)
 
 
 class Dub:
-    """`unfitted` is complete once `chunks` has ended."""
+    """Makes the chunks of a dubbed track. `unfitted` is complete once `chunks` has ended."""
 
     def __init__(self, speech: Speech, document: Document, options: SpeechOptions, job: Job) -> None:
         self._speech = speech
@@ -53,7 +53,7 @@ class Dub:
             yield from self._silence_until(cue.start_s, cue.start)
             late_s = self._clock_s - cue.start_s
             yield from self._placed(self._fitted(sentences, self._deadline_s(index) - self._clock_s))
-            self._judge(cue, late_s, overrun_s=self._clock_s - cue.end_s)
+            self._note_misfit(cue, late_s, overrun_s=self._clock_s - cue.end_s)
         if not self._has_sounded:
             raise nothing_to_say()
         yield from self._silence_until(self._last_cue.end_s, self._last_cue.end)
@@ -63,7 +63,7 @@ class Dub:
         return self._samples_made / self._rate_hz
 
     def _deadline_s(self, index: int) -> float:
-        """A cue that is still on screen when the next appears should make way for it."""
+        """Gives the time by which a cue should end: its own end, or the start of the next if that is sooner."""
         return min([self._cues[index].end_s, *(cue.start_s for cue in self._cues[index + 1 : index + 2])])
 
     def _fitted(self, sentences: Sequence[Sentence], room_s: float) -> Iterable[Chunk]:
@@ -72,23 +72,23 @@ class Dub:
         for aim in _AIMS:
             if room_s <= 0 or speed >= fastest:
                 break
-            take = self._take(sentences, speed, give_up_s=room_s * fastest / speed)
-            if take[-1].end_s <= room_s:
-                return take
-            speed *= aim * take[-1].end_s / room_s
+            attempt = self._attempt(sentences, speed, give_up_s=room_s * fastest / speed)
+            if attempt[-1].end_s <= room_s:
+                return attempt
+            speed *= aim * attempt[-1].end_s / room_s
         return self._speak(sentences, fastest)
 
-    def _take(self, sentences: Sequence[Sentence], speed: float, give_up_s: float) -> list[Chunk]:
-        take = []
+    def _attempt(self, sentences: Sequence[Sentence], speed: float, give_up_s: float) -> list[Chunk]:
+        attempt = []
         with contextlib.closing(self._speak(sentences, speed)) as chunks:
             for chunk in chunks:
-                take.append(chunk)
+                attempt.append(chunk)
                 if chunk.end_s > give_up_s:
                     break
-        return take
+        return attempt
 
     def _speak(self, sentences: Sequence[Sentence], speed: float) -> Generator[Chunk, None, None]:
-        """The next cue's time decides the pause after a cue."""
+        """Speaks a cue with no pause after it, since the next cue's time decides that."""
         *others, last = sentences
         sentences = [*others, dataclasses.replace(last, pause_after_s=0)]
         return self._speech.speak_sentences(sentences, dataclasses.replace(self._options, speed=speed), self._job)
@@ -110,7 +110,7 @@ class Dub:
             samples = np.zeros(min(missing, self._rate_hz), np.float32)
             yield from self._placed([Chunk(samples, self._rate_hz, 0, offset, offset, is_pause=True)])
 
-    def _judge(self, cue: Cue, late_s: float, overrun_s: float) -> None:
+    def _note_misfit(self, cue: Cue, late_s: float, overrun_s: float) -> None:
         late_s, overrun_s = (miss_s if miss_s > TOLERANCE_S else 0.0 for miss_s in (late_s, overrun_s))
         if late_s or overrun_s:
             self.unfitted.append(UnfittedCue(cue.number, cue.start_s, late_s, overrun_s))

@@ -14,7 +14,7 @@ from hwamei.export.dubbing import Dub
 from hwamei.export.replacing import book_lock, check_targets
 from hwamei.export.request import ExportRequest, ExportResult, UnfittedCue
 from hwamei.export.targets import TrackFiles, file_format
-from hwamei.export.track import Meter, write_track
+from hwamei.export.track import ExportProgress, write_track
 from hwamei.export.video import check_video
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -25,7 +25,7 @@ from hwamei.studio.speech.service import Speech
 
 
 def export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> ExportResult:
-    """A document with cues is dubbed. Raises OutputExistsError, before any work, if it may not replace a file.
+    """Writes the files of `request`, dubbing a document with cues. Raises OutputExistsError before any work.
 
     The stage "Exporting" counts the characters that this call has to speak, so its pace gives the time left.
     """
@@ -46,12 +46,12 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
     chunks = dub.chunks() if dub else _speak(studio.speech, document.text, request, job)
     start, end = request.span or (0, len(document.text))
     with contextlib.closing(chunks):
-        write_track(Meter(job, end - start).follow(chunks, start, end), files, request.finish, job, document)
+        write_track(ExportProgress(job, end - start).follow(chunks, start, end), files, request.finish, job, document)
     return ExportResult(files.paths, tuple(dub.unfitted) if dub else ())
 
 
-def judge_cues(studio: Studio, document: Document, options: SpeechOptions, job: Job) -> tuple[UnfittedCue, ...]:
-    """What a dub would report. Its speech stays in the sentence cache for the dub itself."""
+def check_cues(studio: Studio, document: Document, options: SpeechOptions, job: Job) -> tuple[UnfittedCue, ...]:
+    """Finds the cues that a dub would not fit. Its speech stays in the sentence cache for the dub itself."""
     if not document.cues:
         return ()
     dub = Dub(studio.speech, document, options, job)

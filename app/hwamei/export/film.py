@@ -1,4 +1,4 @@
-"""A video that is to be dubbed: its streams, packets and sound, on a clock that starts where a player's does."""
+"""Reads a video that is to be dubbed, on a clock that starts where a player's does."""
 
 import contextlib
 import io
@@ -11,7 +11,7 @@ import numpy as np
 from hwamei.audio.clip import Samples
 from hwamei.audio.decode import open_file, read_container
 from hwamei.audio.encode import open_container, set_chapters, tag_text
-from hwamei.audio.formats import Recipe
+from hwamei.audio.formats import Encoding
 from hwamei.errors import InputError
 from hwamei.export.dubbing import MAX_TRACK_HOURS
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Less than this between two frames of sound is rounding, not a gap.
 _LEAST_GAP_S = 0.05
 _MOST_REORDERED_FRAMES = 16
-_LEAST_STRETCH = 0.02
+_ASPECT_TOLERANCE = 0.02
 
 
 @contextlib.contextmanager
@@ -40,7 +40,7 @@ def open_film(path: Path) -> Iterator["Film"]:
 
 
 class Film:
-    """Either its packets or its sound can be read, once."""
+    """An open video. Either its packets or its sound can be read, once."""
 
     def __init__(self, container: "InputContainer", path: Path) -> None:
         import av
@@ -65,20 +65,20 @@ class Film:
     @property
     def _has_outer_aspect_ratio(self) -> bool:
         own = float(self.picture.codec_context.sample_aspect_ratio or 1)
-        return abs(float(self.picture.sample_aspect_ratio or 1) / own - 1) > _LEAST_STRETCH
+        return abs(float(self.picture.sample_aspect_ratio or 1) / own - 1) > _ASPECT_TOLERANCE
 
-    def fits(self, stream: "Stream", recipe: Recipe) -> bool:
-        """Only writing a header shows for certain whether a format takes a stream."""
+    def fits(self, stream: "Stream", encoding: Encoding) -> bool:
+        """Tells whether a format can hold a stream, by writing a trial header."""
         import av
 
         codec = self.picture.codec_context
         if self._container.format.name == "avi" and codec.name in ("h264", "hevc") and codec.has_b_frames:
             return False  # AVI does not say in which order these frames are shown.
         # PyAV has no way to tell Matroska the pixels' shape, so there it has to be in the picture's own data.
-        if recipe.container in ("matroska", "webm") and self._has_outer_aspect_ratio:
+        if encoding.container in ("matroska", "webm") and self._has_outer_aspect_ratio:
             return False
         try:
-            with open_container(io.BytesIO(), recipe) as trial:
+            with open_container(io.BytesIO(), encoding) as trial:
                 for each in {self.picture.index: self.picture, stream.index: stream}.values():
                     self.add_copy(each, trial)
                 trial.start_encoding()
@@ -87,6 +87,7 @@ class Film:
         return True
 
     def add_copy(self, stream: "Stream", output: "OutputContainer") -> "Stream":
+        """Adds a stream to `output` that can receive this one's packets unchanged."""
         copy = output.add_stream_from_template(stream, opaque=True)
         copy.disposition = stream.disposition
         copy.metadata.update(_tags(stream.metadata, "language", "title", "timecode"))
@@ -102,7 +103,7 @@ class Film:
         return copy
 
     def add_notes(self, output: "OutputContainer") -> None:
-        """Its title, date and chapter marks. Tags that the output has already are kept."""
+        """Copies its title, date and chapter marks. Tags that the output has already are kept."""
         output.metadata.update(_tags(self._container.metadata, "title", "artist", "creation_time") | output.metadata)
         chapters = self._container.chapters()
         for number, chapter in enumerate(chapters, 1):
@@ -112,7 +113,7 @@ class Film:
         set_chapters(output, chapters)
 
     def packets(self, streams: Iterable["Stream"]) -> Iterator["Packet[Any]"]:
-        """Each has both of its times, which not every format stores."""
+        """Yields the packets of these streams with both of their times, which not every format stores."""
         undated: list[Packet[Any]] = []
         last_dts: dict[int, int] = {}
         for packet in self._demuxed([stream for stream in streams if stream.type != "attachment"]):
@@ -136,7 +137,7 @@ class Film:
         yield from _dated(undated, 0)
 
     def sound(self, rate_hz: int) -> Iterator[Samples]:
-        """Of the main track, in stereo. Silence stands where it starts late or has a gap."""
+        """Decodes the main track in stereo. Silence stands where it starts late or has a gap."""
         import av
 
         best = self._container.streams.best("audio")

@@ -17,7 +17,7 @@ from hwamei import paths, storage
 from hwamei.audio.decode import read_container
 from hwamei.errors import InputError, Message
 from hwamei.export.request import ExportRequest, OutputExistsError
-from hwamei.export.resume import Ledger, file_hash
+from hwamei.export.resume import Manifest, file_hash
 from hwamei.export.targets import is_same_file
 from hwamei.job import Job
 
@@ -61,7 +61,7 @@ def is_replaceable(path: Path) -> bool:
             return False
         if not path.stat().st_size or (_records() / (digest := file_hash(path))).exists():
             return True
-        listed = Ledger(path.parent).hashes().get(path.name)
+        listed = Manifest(path.parent).hashes().get(path.name)
         return listed == digest if listed else _is_unrecorded_export(path)
     except OSError:
         return False

@@ -26,7 +26,7 @@ class OutputExistsError(InputError):
 
 @dataclass(frozen=True)
 class Finish:
-    """What is done with the speech on its way into the files."""
+    """The finishing of the speech: its tags, loudness, captions and picture. Chapters' digests hash its `repr`."""
 
     tags: Tags = NO_TAGS
     """A book's. Each chapter's file has its title as the album."""

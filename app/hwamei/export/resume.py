@@ -1,4 +1,4 @@
-"""Knows which chapters of a book are finished, so that an export can go on where it stopped."""
+"""Records which chapters of a book are finished, so that an export can go on where it stopped."""
 
 import contextlib
 import dataclasses
@@ -17,34 +17,34 @@ from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.service import Speech
 from hwamei.text.units import Sentence
 
-LEDGER_NAME = ".hwamei-chapters.json"
+MANIFEST_NAME = ".hwamei-chapters.json"
 FORMAT = 1
 
 
-class Ledger:
-    """For each audio file: a digest of all that went into it, and the hashes of the files that came out."""
+class Manifest:
+    """Records for each audio file a digest of all that went into it, and the hashes of the files that came out."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / LEDGER_NAME
+        self._path = folder / MANIFEST_NAME
         self._entries = self._load()
 
-    def is_finished(self, files: TrackFiles, book: str, recipe: Callable[[], str]) -> bool:
-        """Finding a recipe means reading the chapter, which is needless while the whole `book` is as it was."""
+    def is_finished(self, files: TrackFiles, book: str, digest: Callable[[], str]) -> bool:
+        """Tells whether a chapter's files are up to date. Its costly `digest` is needed only if the `book` changed."""
         entry = self._entries.get(files.audio.name)
         try:
             if not isinstance(entry, dict) or entry.get("files") != _hashes(files):
                 return False
         except OSError:
             return False
-        return entry.get("book") == book or entry.get("recipe") == recipe()
+        return entry.get("book") == book or entry.get("recipe") == digest()
 
-    def record(self, files: TrackFiles, book: str, recipe: str) -> None:
+    def record(self, files: TrackFiles, book: str, digest: str) -> None:
         with storage.storage_errors(files.audio):
-            self._entries[files.audio.name] = {"book": book, "recipe": recipe, "files": _hashes(files)}
+            self._entries[files.audio.name] = {"book": book, "recipe": digest, "files": _hashes(files)}
         self._save()
 
-    def recipe_of(self, files: TrackFiles) -> str:
-        """Of a chapter that is finished."""
+    def input_digest(self, files: TrackFiles) -> str:
+        """Gives the digest recorded for a finished chapter."""
         entry = self._entries[files.audio.name]
         return str(entry.get("recipe")) if isinstance(entry, dict) else ""
 
@@ -56,7 +56,7 @@ class Ledger:
             self._path.parent.rmdir()
 
     def outdated(self, current: Collection[TrackFiles]) -> list[Path]:
-        """Files of chapters that the book no longer has under that name. The book in another format is none of them."""
+        """Lists the files of chapters that the book no longer has under that name, in this format."""
         wanted = [path for files in current for path in files.paths]
         names = {files.audio.name for files in current}
         old = [name for name in self._entries if name not in names and Path(name).suffix == wanted[0].suffix]
@@ -86,7 +86,7 @@ class Ledger:
                     path.unlink()
 
     def _files_of(self, audio_name: str) -> dict[str, object]:
-        """A ledger that was tampered with names nothing outside its folder."""
+        """Gives a chapter's files and hashes, leaving out any name that leads outside the folder."""
         entry = self._entries[audio_name]
         files = entry.get("files") if isinstance(entry, dict) else None
         listed = files.items() if isinstance(files, dict) else ()
@@ -96,7 +96,7 @@ class Ledger:
         storage.write_atomically(self._path, json.dumps({"format": FORMAT, "chapters": self._entries}).encode())
 
     def _load(self) -> dict[str, object]:
-        """A ledger that cannot be understood only means that the chapters are made again."""
+        """Reads the entries. A manifest that cannot be understood has none, so the chapters are made again."""
         try:
             stored = json.loads(self._path.read_bytes())
             return dict(stored["chapters"]) if stored["format"] == FORMAT else {}
@@ -104,8 +104,8 @@ class Ledger:
             return {}
 
 
-class Recipe:
-    """A digest of all that makes a chapter's files. Sentences hold their readings, so the list counts too."""
+class InputDigest:
+    """Hashes all that makes a chapter's files. Sentences hold their readings, so the pronunciation list counts too."""
 
     def __init__(self, speech: Speech, options: SpeechOptions, finish: Finish, *, with_offsets: bool) -> None:
         self._fingerprint = functools.partial(speech.fingerprint, options)
@@ -130,8 +130,8 @@ class Recipe:
             self._add(_fields(sentence, origin=0 if self._with_offsets else sentence.start))
             yield sentence
 
-    def _add(self, ingredient: object) -> None:
-        self._hash.update(json.dumps(ingredient, sort_keys=True).encode())
+    def _add(self, value: object) -> None:
+        self._hash.update(json.dumps(value, sort_keys=True).encode())
 
 
 def finish_digest(finish: Finish) -> str:

@@ -1,18 +1,24 @@
-"""Speech as a stream of encoded bytes, for a pipe or a reply."""
+"""Turns chunks into plain samples, or into a stream of encoded bytes for a pipe or a reply."""
 
-from collections.abc import Generator, Iterable
+import itertools
+from collections.abc import Generator, Iterable, Iterator
 
+import numpy as np
+import soxr
+
+from hwamei.audio.clip import Samples
 from hwamei.audio.encode import StreamEncoder
-from hwamei.export.samples import samples_at, with_rate
 from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.speech.run import nothing_to_say
 
 # Raw samples have no header to give their rate, so it is always the one that OpenAI's clients assume.
 PCM_RATE_HZ = 24_000
 
 
 class EncodedSpeech:
+    """Encodes chunks as they arrive. It waits for the first, so a bad text fails before any byte is sent."""
+
     def __init__(self, chunks: Iterable[Chunk], stream_format: str) -> None:
-        """Waits for the first chunk, so a text that cannot be spoken fails here, before any byte is sent."""
         rate_hz, chunks = with_rate(chunks)
         rate_hz = PCM_RATE_HZ if stream_format == "pcm" else rate_hz
         self._blocks = samples_at(chunks, rate_hz)
@@ -25,3 +31,24 @@ class EncodedSpeech:
                 yield piece
         if piece := self._encoder.finish():
             yield piece
+
+
+def with_rate(chunks: Iterable[Chunk]) -> tuple[int, Iterator[Chunk]]:
+    """Waits for the first chunk, and gives its rate and then every chunk."""
+    remaining = iter(chunks)
+    first = next(remaining, None)
+    if first is None:
+        raise nothing_to_say()
+    return first.rate_hz, itertools.chain([first], remaining)
+
+
+def samples_at(chunks: Iterable[Chunk], rate_hz: int) -> Iterator[Samples]:
+    """Yields the samples at one rate. The chunks may be those of several texts, whose rates differ."""
+    for own_rate_hz, run in itertools.groupby(chunks, lambda chunk: chunk.rate_hz):
+        blocks = (chunk.samples for chunk in run)
+        if own_rate_hz == rate_hz:
+            yield from blocks
+        else:
+            resampler = soxr.ResampleStream(own_rate_hz, rate_hz, num_channels=1)
+            yield from map(resampler.resample_chunk, blocks)
+            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)

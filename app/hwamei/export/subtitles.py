@@ -1,4 +1,4 @@
-"""SRT and WebVTT files that show the text as it was typed, less its Markdown and markup."""
+"""Writes SRT and WebVTT files that show the text as it was typed, less its Markdown and markup."""
 
 import html
 import itertools
@@ -7,8 +7,6 @@ from typing import TextIO
 
 from hwamei.export.captions import captions_of
 from hwamei.export.timeline import TimedSentence
-from hwamei.text.markup import without_markup
-from hwamei.text.scripts import joined_lines
 
 # What players act on: ASS's override codes and escapes in either format; in SRT also tags, entities and a cue's arrow.
 _ASS_CODE = re.compile(r"\{(?=\\)|\\(?=[Nnh{}])")
@@ -49,8 +47,3 @@ class SubtitleWriter:
         seconds, milliseconds = divmod(round(time_s * 1000), 1000)
         separator = "." if self._is_vtt else ","
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{separator}{milliseconds:03}"
-
-
-def plain_text(typed: str) -> str:
-    """On one line and without markup."""
-    return joined_lines(without_markup(typed).splitlines())

@@ -1,4 +1,4 @@
-"""The names of the files that an export writes."""
+"""Names the files that an export writes."""
 
 import contextlib
 import re
@@ -44,6 +44,7 @@ class TrackFiles:
 
 
 def file_format(path: Path, formats: Collection[str] = FILE_FORMATS) -> str:
+    """Gives the format that the end of the name asks for."""
     name = path.suffix.removeprefix(".").lower()
     if name not in formats:
         raise InputError(
@@ -55,7 +56,7 @@ def file_format(path: Path, formats: Collection[str] = FILE_FORMATS) -> str:
 
 
 def chapter_stem(number: int, count: int, title: str) -> str:
-    """A name that is legal on every system. The leading number keeps the order and rules out names such as CON."""
+    """Makes a name that is legal on every system. Its number keeps the order and rules out names such as CON."""
     printable = "".join(character if character.isprintable() else " " for character in title)
     words = _FORBIDDEN_IN_NAMES.sub(" ", unicodedata.normalize("NFC", printable)).split()
     short = " ".join(words).encode()[:MAX_TITLE_BYTES].decode(errors="ignore")

@@ -1,5 +1,6 @@
-"""When each sentence of a track is spoken."""
+"""Finds when each sentence of a track is spoken."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from hwamei.engines.protocol import WordTime
@@ -16,16 +17,14 @@ class TimedSentence:
     words: tuple[WordTime, ...]
 
 
-class SentenceTimer:
-    def __init__(self) -> None:
-        self._first: Chunk | None = None
-
-    def add(self, chunk: Chunk) -> TimedSentence | None:
-        """Gives the sentence that this chunk completes, unless it was only silence."""
+def timed(chunks: Iterable[Chunk], listeners: Sequence[Callable[[TimedSentence], None]]) -> Iterator[Chunk]:
+    """Passes the chunks on, and tells the listeners of each sentence as it ends, unless it was only silence."""
+    first = None
+    for chunk in chunks:
         if not chunk.is_pause:
-            self._first = self._first or chunk
-            return None
-        first, self._first = self._first, None
-        if first is None:
-            return None
-        return TimedSentence(first.start, first.end, first.start_s, chunk.start_s, first.words)
+            first = first or chunk
+        elif first:
+            for listener in listeners:
+                listener(TimedSentence(first.start, first.end, first.start_s, chunk.start_s, first.words))
+            first = None
+        yield chunk

@@ -1,7 +1,7 @@
 """Writes chunks to an audio or video file, with its subtitles and word times, as they are made."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TextIO
 
@@ -12,10 +12,10 @@ from hwamei.errors import Message
 from hwamei.export.drafts import drafts_of
 from hwamei.export.levelling import Spool, levelled, reported
 from hwamei.export.request import Finish
-from hwamei.export.samples import samples_at, with_rate
+from hwamei.export.stream import samples_at, with_rate
 from hwamei.export.subtitles import SubtitleWriter
 from hwamei.export.targets import TrackFiles, file_format
-from hwamei.export.timeline import SentenceTimer, TimedSentence
+from hwamei.export.timeline import TimedSentence, timed
 from hwamei.export.video import RATE_HZ as VIDEO_RATE_HZ
 from hwamei.export.video import DubbedVideo
 from hwamei.export.word_times import WordTimesWriter
@@ -28,7 +28,7 @@ _NO_TEXT = Document("")
 def write_track(
     chunks: Iterable[Chunk], files: TrackFiles, finish: Finish, job: Job, document: Document = _NO_TEXT
 ) -> None:
-    """No file is replaced until all of them are whole. The chunks' offsets point into `document`."""
+    """Writes the files, and replaces none until all are whole. The chunks' offsets point into `document`."""
     video = DubbedVideo(finish.video, files.audio, finish, document.cues, job) if finish.video else None
     audio_format = "" if video else file_format(files.audio)
     with drafts_of(files) as drafts, contextlib.ExitStack() as stack:
@@ -36,12 +36,12 @@ def write_track(
         listeners = [stack.enter_context(timed_texts(files, drafts, document.text, finish))]
         rate_hz, chunks = with_rate(chunks)
         if video:
-            blocks = samples_at(_timed(chunks, [*listeners, video.note]), VIDEO_RATE_HZ)
-            video.write(stack.enter_context(Spool(blocks, VIDEO_RATE_HZ, draft.parent)), draft)
+            blocks = samples_at(timed(chunks, [*listeners, video.note]), VIDEO_RATE_HZ)
+            video.write(Spool(blocks, VIDEO_RATE_HZ, draft.parent, stack), draft)
             return
-        blocks = samples_at(_timed(chunks, listeners), rate_hz)
+        blocks = samples_at(timed(chunks, listeners), rate_hz)
         if finish.loudness_lufs is not None:
-            spool = stack.enter_context(Spool(blocks, rate_hz, draft.parent))
+            spool = Spool(blocks, rate_hz, draft.parent, stack)
             level = levelled(spool.blocks, rate_hz, spool.length, finish.loudness_lufs, FILE_FORMATS[audio_format], job)
             blocks = reported(level, Message("Setting the loudness"), spool.length, job)
         with FileEncoder(draft, audio_format, rate_hz, finish.tags) as encoder:
@@ -73,7 +73,7 @@ def timed_texts(
             writer.finish()
 
 
-class Meter:
+class ExportProgress:
     """Reports the characters spoken so far. It starts with the first sound, so loading a model does not count."""
 
     def __init__(self, job: Job, total_characters: int) -> None:
@@ -91,15 +91,6 @@ class Meter:
     def _advance(self, done: int) -> None:
         self._done = max(self._done, done)
         self._job.report(Message("Exporting"), self._done, self._total)
-
-
-def _timed(chunks: Iterable[Chunk], listeners: Sequence[Callable[[TimedSentence], None]]) -> Iterator[Chunk]:
-    timer = SentenceTimer()
-    for chunk in chunks:
-        if sentence := timer.add(chunk):
-            for listener in listeners:
-                listener(sentence)
-        yield chunk
 
 
 def _open_text(path: Path) -> TextIO:

@@ -1,4 +1,4 @@
-"""A dubbed video: the picture copied unchanged, with the speech in place of its sound or over it."""
+"""Dubs a video: the picture is copied unchanged, with the speech in place of its sound or over it."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -44,7 +44,7 @@ def check_video(source: Path, target: Path) -> None:
     with open_film(source) as film:
         if film.fits(film.picture, VIDEO_FORMATS[suffix]):
             return
-        if others := [f".{name}" for name, recipe in VIDEO_FORMATS.items() if film.fits(film.picture, recipe)]:
+        if others := [f".{name}" for name, encoding in VIDEO_FORMATS.items() if film.fits(film.picture, encoding)]:
             raise InputError(
                 "The picture of {name} cannot go into a .{suffix} file unchanged. Choose one of: {others}.",
                 name=source.name,
@@ -55,9 +55,11 @@ def check_video(source: Path, target: Path) -> None:
 
 
 class DubbedVideo:
+    """Joins a video's picture with the speech, and ducks its own sound if that is kept."""
+
     def __init__(self, source: Path, target: Path, finish: Finish, cues: Sequence[Cue], job: Job) -> None:
         self._source = source
-        self._recipe = VIDEO_FORMATS[file_format(target, VIDEO_FORMATS)]
+        self._encoding = VIDEO_FORMATS[file_format(target, VIDEO_FORMATS)]
         self._finish = finish
         self._cues = cues
         self._job = job
@@ -67,20 +69,20 @@ class DubbedVideo:
         self._spoken.append((sentence.start_s, sentence.end_s))
 
     def write(self, speech: Spool, path: Path) -> None:
-        """Once every sentence is noted."""
+        """Writes the video, once every sentence has been noted."""
         import av
 
         with (
             open_film(self._source) as film,
-            MediaFile(path, self._recipe, replace(self._finish.tags, cover=None)) as out,
+            MediaFile(path, self._encoding, replace(self._finish.tags, cover=None)) as out,
         ):
-            extras = [stream for stream in film.extras if film.fits(stream, self._recipe)]
+            extras = [stream for stream in film.extras if film.fits(stream, self._encoding)]
             left_out = len(film.sounds[1:]) + sum(each.type == "subtitle" for each in film.extras if each not in extras)
             length = round(max(film.duration_s, self._speech_end_s) * RATE_HZ)
             sound = self._sound(speech, length, self._finish.lowers_original and bool(film.sounds))
 
             copies = {film.picture.index: film.add_copy(film.picture, out.container)}
-            track = SoundTrack(out.container, self._recipe, RATE_HZ, "stereo")
+            track = SoundTrack(out.container, self._encoding, RATE_HZ, "stereo")
             track.stream.disposition = av.stream.Disposition.default
             copies |= {stream.index: film.add_copy(stream, out.container) for stream in extras}
             film.add_notes(out.container)
@@ -125,7 +127,7 @@ class DubbedVideo:
             return loudness_lufs(reported(blocks, Message("Measuring the loudness"), length, self._job), RATE_HZ)
 
         def mixed() -> Iterator[Samples]:
-            times_s, gains = _lowering([*self._spoken, *self._spoken_cues()], lowered_db)
+            times_s, gains = _ducking([*self._spoken, *self._spoken_cues()], lowered_db)
             pairs = itertools.zip_longest(speech(), self._original(), fillvalue=np.zeros((0, 2)))
             for second, (spoken, original) in enumerate(pairs):
                 mix = np.zeros((max(len(spoken), len(original)), 2), np.float32)
@@ -141,23 +143,23 @@ class DubbedVideo:
             lowered_db = LOWERED_DB + max(0, original_lufs - _LOUDEST_SPEECH_LUFS)
         sound = mixed if has_original else speech
         if (target_lufs := self._finish.loudness_lufs) is not None:
-            return levelled(sound, RATE_HZ, length, target_lufs, self._recipe, self._job)
-        return amplified(sound(), RATE_HZ, 0, self._recipe.peak_ceiling_db) if has_original else sound()
+            return levelled(sound, RATE_HZ, length, target_lufs, self._encoding, self._job)
+        return amplified(sound(), RATE_HZ, 0, self._encoding.peak_ceiling_db) if has_original else sound()
 
     def _original(self) -> Iterator[Samples]:
         with open_film(self._source) as film:
             yield from _in_seconds(film.sound(RATE_HZ))
 
     def _spoken_cues(self) -> Iterator[tuple[float, float]]:
-        """The film's own speech lasts for a whole cue, even where the dub is shorter. A cue of music is left alone."""
+        """Yields the times of the spoken cues, since the film's own speech fills them even where the dub is shorter."""
         starts_s = np.array([start_s for start_s, _ in self._spoken])
         for cue in self._cues:
             if np.ptp(np.searchsorted(starts_s, [cue.start_s - TOLERANCE_S, cue.end_s - TOLERANCE_S])):
                 yield cue.start_s, cue.end_s
 
 
-def _lowering(spans: Iterable[tuple[float, float]], lowered_db: float) -> tuple[NDArray[np.float64], ...]:
-    """The corners of the original's gain: their times, and the gain at each."""
+def _ducking(spans: Iterable[tuple[float, float]], lowered_db: float) -> tuple[NDArray[np.float64], ...]:
+    """Gives the corners of the original's gain: their times, and the gain at each."""
     merged: list[list[float]] = []
     for start_s, end_s in sorted(spans):
         if merged and start_s - merged[-1][1] < _SHORTEST_RISE_S:

@@ -1,4 +1,4 @@
-"""A JSON file with the time of every sentence and word, for captions and lip sync."""
+"""Writes and reads a JSON file with the time of every sentence and word, for captions and lip sync."""
 
 import json
 from collections.abc import Iterator
@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hwamei.engines.protocol import WordTime
-from hwamei.export.subtitles import plain_text
 from hwamei.export.timeline import TimedSentence
+from hwamei.text.markup import without_markup
+from hwamei.text.scripts import joined_lines
 
 FORMAT = 1
 
@@ -31,7 +32,7 @@ class WordTimesWriter:
 
     def _fields(self, span: TimedSentence | WordTime) -> dict[str, object]:
         return {
-            "text": plain_text(self._text[span.start : span.end]),
+            "text": joined_lines(without_markup(self._text[span.start : span.end]).splitlines()),
             "start": span.start,
             "end": span.end,
             "start_s": round(float(span.start_s), 3),
@@ -40,7 +41,7 @@ class WordTimesWriter:
 
 
 def read_word_times(path: Path, shift_s: float) -> Iterator[TimedSentence]:
-    """Of a file that the writer made, and `shift_s` later."""
+    """Reads a file that the writer made, with every time `shift_s` later."""
 
     def span(fields: dict[str, Any]) -> tuple[int, int, float, float]:
         return fields["start"], fields["end"], fields["start_s"] + shift_s, fields["end_s"] + shift_s

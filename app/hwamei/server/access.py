@@ -1,4 +1,4 @@
-"""Who may use the server: the address it listens on, the caller's account, the API key and web pages' origins."""
+"""Decides who may use the server, by its address, the caller's account, the API key and web pages' origins."""
 
 import asyncio
 import hashlib
@@ -24,6 +24,8 @@ _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(?:[\w.-]+|\[[0-9a-f:]+\])(?::[0-9]+)
 
 
 class Access:
+    """Checks each request's origin and caller, and raises ApiError to refuse it."""
+
     def __init__(self, host: str, api_key: str | None, origins: Iterable[str] = ()) -> None:
         if api_key and not re.fullmatch(r"[!-~]+", api_key):
             raise InputError("An API key can hold only ASCII letters, digits and punctuation. Choose another.")
@@ -81,7 +83,7 @@ class Access:
 
 
 def guarded(app: ASGIApp, access: Access) -> ASGIApp:
-    """A named origin's preflight needs no key, and its page can read why a request was refused."""
+    """Puts the checks around `app`. A named origin's preflight needs no key, and its page can read a refusal."""
     app = _checking(app, access.check_caller)
     if access.origins:
         app = CORSMiddleware(
@@ -107,13 +109,13 @@ def _checking(app: ASGIApp, check: Callable[[Scope], Awaitable[None]]) -> ASGIAp
 
 
 def is_loopback(host: str) -> bool:
-    """Judged by its spelling alone: what any other name resolves to can change."""
+    """Tells a loopback host by its spelling alone, since what any other name resolves to can change."""
     address = _address(host)
     return address.is_loopback if address else host.lower() == "localhost"
 
 
 def _is_private_name(host: str) -> bool:
-    """An address, or a name that nobody can register on the internet."""
+    """Tells whether this is an address, or a name that nobody can register on the internet."""
     return bool(host) and bool(_address(host) or "." not in host or host.endswith(_PRIVATE_SUFFIXES))
 
 
@@ -130,7 +132,7 @@ def _host_name(header: str) -> str:
 
 
 def _checked_origin(typed: str) -> str:
-    """As a browser would send it."""
+    """Spells an origin as a browser would send it."""
     origin = typed.strip().lower().removesuffix("/")
     if not _ORIGIN.fullmatch(origin):
         raise InputError("“{origin}” is not one web origin. Write it like http://localhost:8000.", origin=typed)

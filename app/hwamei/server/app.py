@@ -1,4 +1,4 @@
-"""The routes, and the checks around them."""
+"""Assembles the routes, and the checks around them."""
 
 from collections.abc import Mapping
 from http import HTTPStatus

@@ -1,4 +1,4 @@
-"""Every refusal and failure, in OpenAI's error body."""
+"""Puts every refusal and failure into OpenAI's error body."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -10,6 +10,8 @@ from hwamei.errors import HwameiError, InputError, Message
 
 
 class ApiError(Exception):
+    """A refusal or failure, with its HTTP status."""
+
     def __init__(
         self,
         status: int,

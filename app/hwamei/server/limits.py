@@ -1,4 +1,4 @@
-"""How much the server takes on. Each limit applies before the body is in memory."""
+"""Limits the size and number of requests. Each limit applies before the body is in memory."""
 
 import asyncio
 import codecs
@@ -49,7 +49,7 @@ class Lane:
             self.active -= 1
 
     async def pieces(self, request: Request) -> AsyncGenerator[bytes, None]:
-        """The body, which may come without a declared length."""
+        """Yields the body as it arrives, which may be without a declared length."""
         stream, size_bytes = request.stream(), 0
         while True:
             try:

@@ -1,4 +1,4 @@
-"""The server on a thread of its own, for the window and the command line alike."""
+"""Runs the server on a thread of its own, for the window and the command line alike."""
 
 import asyncio
 import os
@@ -20,7 +20,7 @@ _STOP_WAIT_S = 1.0
 
 
 class BackgroundServer:
-    """Importing this module takes about half a second, so the window does so off its main thread."""
+    """Starts and stops the server. Importing it lasts half a second, so the window does so off its main thread."""
 
     def __init__(
         self,
@@ -41,11 +41,11 @@ class BackgroundServer:
 
     @property
     def url(self) -> str:
-        """Clients' base URL is this with /v1 added. Port 0 has been replaced once the server has started."""
+        """The address, to which clients add /v1. Port 0 has been replaced once the server has started."""
         return f"http://[{self._host}]:{self._port}" if ":" in self._host else f"http://{self._host}:{self._port}"
 
     def start(self) -> None:
-        """Clients may connect as soon as this returns. Raises InputError if the address cannot be used."""
+        """Starts listening before it returns. Raises InputError if the address cannot be used."""
         if self._running:
             return
         listener = self._listen()
@@ -70,7 +70,7 @@ class BackgroundServer:
         self._running = server, thread
 
     def stop(self) -> None:
-        """Breaks off the replies that are under way. Returns within a second."""
+        """Stops within a second, breaking off the replies that are under way."""
         if self._running:
             server, thread = self._running
             self._running = None
@@ -100,7 +100,7 @@ class BackgroundServer:
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Every request sees its client leave, and so stops its work."""
+        """Aborts the connections, so that every request sees its client leave and stops its work."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         await super().shutdown(sockets)

@@ -1,4 +1,4 @@
-"""POST /v1/audio/speech."""
+"""Answers POST /v1/audio/speech."""
 
 import asyncio
 import base64
@@ -30,7 +30,7 @@ OPENAI_VOICES = frozenset(
 
 
 class SpeechRequest(BaseModel):
-    """Any other field, `model` and `instructions` among them, is accepted and has no effect."""
+    """The body of a request. Any other field, `model` and `instructions` among them, is accepted and has no effect."""
 
     input: str
     voice: str = ""
@@ -53,7 +53,7 @@ class SpeechRequest(BaseModel):
 
 
 class SpeechEndpoint:
-    """A plain ASGI endpoint: it decides when the headers leave, and can break off a reply that has begun."""
+    """Streams speech. As plain ASGI, it decides when the headers leave, and can break off a reply that has begun."""
 
     def __init__(self, studio: Studio, on_notice: OnNotice | None) -> None:
         self._studio = studio

@@ -17,7 +17,7 @@ _Result = TypeVar("_Result")
 
 
 class Worker:
-    """A thread of the request's own, so that its steps and its clean-up run in order and wait for nobody else's."""
+    """Runs a request's steps and its clean-up in order, on a thread of its own."""
 
     def __init__(self, on_notice: OnNotice | None) -> None:
         self.job = Job(on_notice=on_notice)
@@ -37,7 +37,7 @@ class Worker:
 
 @contextlib.asynccontextmanager
 async def worker_for(receive: Receive, on_notice: OnNotice | None) -> AsyncIterator[Worker]:
-    """The request's body must have been read."""
+    """Yields a worker that is cancelled when the client leaves. The request's body must have been read."""
     worker = Worker(on_notice)
 
     async def cancel_when_client_leaves() -> None:

@@ -27,7 +27,7 @@ _NAMING_CHARACTERS = 1_000
 
 
 class Kind(enum.IntEnum):
-    """In the order of the tabs."""
+    """The kinds of file, in the order of the tabs."""
 
     AUDIO = 0
     AUDIOBOOK = 1
@@ -234,7 +234,7 @@ class ExportDialog(Dialog):
             self.accept()
 
     def _remember(self, request: ExportRequest) -> None:
-        """A choice that was not on offer stays as it was."""
+        """Stores the choices. One that was not on offer stays as it was."""
         choices = {
             "export_folder": self.folder.text(),
             "export_loudness_lufs": self.loudness.currentData(),

@@ -1,4 +1,4 @@
-"""Choosing files and folders without blocking the window."""
+"""Chooses files and folders without blocking the window."""
 
 import os
 import re
@@ -28,19 +28,19 @@ def documents_folder() -> Path:
 
 
 def typed_path(text: str) -> Path:
-    """Windows puts quotation marks around a path that is copied."""
+    """Reads a typed path, without the quotation marks that Windows puts around a copied one."""
     return Path(os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111 (Path.expanduser can raise)
 
 
 def video_beside(text_file: Path) -> Path | None:
-    """The film.mp4 that goes with film.srt or film.zh.srt."""
+    """Finds the film.mp4 that goes with film.srt or film.zh.srt."""
     stems = (text_file.stem, Path(text_file.stem).stem)
     paths = (text_file.parent / (stem + suffix) for stem in stems for suffix in _VIDEO_SUFFIXES)
     return next(filter(os.path.isfile, paths), None)
 
 
 def safe_stem(text: str) -> str:
-    """A file name that is legal on every system."""
+    """Makes a file name that is legal on every system."""
     stem = _FORBIDDEN_IN_NAMES.sub(" ", text)[:_LONGEST_STEM].strip(". ")
     return f"_{stem}" if not stem or _WINDOWS_DEVICE.fullmatch(stem) else stem
 
@@ -93,7 +93,7 @@ def _dialog(parent: QWidget, title: str, on_chosen: OnChosen) -> QFileDialog:
 
 
 def _finish_fallback(dialog: QFileDialog) -> None:
-    """Where the desktop has no dialog, Qt's own lacks two Chinese labels and has black arrows in the dark theme."""
+    """Gives Qt's own dialog, used where the desktop has none, two Chinese labels and arrows that suit the theme."""
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Format"))
     for name, icon in (("backButton", "previous"), ("forwardButton", "next"), ("toParentButton", "up")):

@@ -1,4 +1,4 @@
-"""The local server, which shares the window's studio."""
+"""Runs the local server on the window's studio."""
 
 import threading
 from typing import TYPE_CHECKING
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Serving(QObject):
+    """Keeps the server running as the settings say."""
+
     changed = Signal()
     _noticed = Signal(object)
 
@@ -41,7 +43,7 @@ class Serving(QObject):
         self._job = self._tasks.start(lambda job: self._run_on(port, job), self._on_running, on_failure=self._on_failed)
 
     def stop(self) -> None:
-        """Waits for the server, so call it from a worker or at exit."""
+        """Stops the server and waits for it, so call it from a worker or at exit."""
         self._run_on(None, Job())
 
     def _run_on(self, port: int | None, job: Job) -> str:

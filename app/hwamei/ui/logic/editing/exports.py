@@ -1,4 +1,4 @@
-"""Exporting a document in the background."""
+"""Exports a document in the background."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,6 +21,8 @@ _CHECK = "check cues"
 
 
 class Exports(QObject):
+    """Runs exports and checks of cues as activities, and reports how they ended."""
+
     cues_requested = Signal(object)
     """The user wants to see these UnfittedCues."""
     cues_judged = Signal(object, object)
@@ -61,9 +63,9 @@ class Exports(QObject):
         """Dubs without writing a file. A check that is still running gives way to this one."""
 
         def work(job: Job) -> tuple[UnfittedCue, ...]:
-            from hwamei.export.exporter import judge_cues
+            from hwamei.export.exporter import check_cues
 
-            return judge_cues(self._studio, document, options, job)
+            return check_cues(self._studio, document, options, job)
 
         def report(cues: tuple[UnfittedCue, ...]) -> None:
             if not self._next_check:
