@@ -73,6 +73,17 @@ def test_a_key_lets_another_account_in(tone_engine, serve, as_stranger):
     assert as_stranger(served, "POST", "/v1/audio/speech", {"Authorization": "Bearer sesame"})[0] == 200
 
 
+@linux_only
+@pytest.mark.parametrize("path", ["/v1/audio/voices", "/v1/audio/voices/hwamei"])
+def test_the_open_lists_keep_the_owners_voices_from_strangers(tone_engine, serve, as_stranger, path):
+    served = serve("sesame")
+    served.studio.voices.design("Mine", VoiceSettings(blend={"tone_en": 1}), "en")
+    status, body = as_stranger(served, "GET", path)
+    assert (status, b"tone_en" in body, b"Mine" in body) == (200, True, False)
+    assert b"Mine" in as_stranger(served, "GET", path, {"Authorization": "Bearer sesame"})[1]
+    assert b"Mine" in served.request("GET", path).content
+
+
 def test_a_caller_that_has_closed_its_socket_is_nobody(connected):
     local, remote, line = connected
     assert peers.is_own_socket(local, remote)

@@ -117,3 +117,9 @@ def test_deleting_a_document_erases_its_speech_and_keeps_that_of_others(studio, 
     assert len(files(home)) == 4
     studio.documents.delete(diary, forever=forever)
     assert len(files(home)) == 1 and made("A book.") == []
+
+
+def test_what_an_engine_chooses_for_itself_is_part_of_the_key(made, tone_engine):
+    for steps, expected in ((2, ["One."]), (2, []), (8, ["One."])):
+        tone_engine.resolved_options = lambda options, steps=steps: {**options, "steps": steps}
+        assert made("One.") == expected

@@ -159,10 +159,3 @@ def test_without_the_recogniser_a_transcript_of_more_than_the_stretch_gives_only
 def test_without_any_words_the_language_follows_the_name_or_the_window(studio, take, name, window, language):
     studio.settings.update(interface_language=window)
     assert studio.cloning.clone(take, name).language == language
-
-
-def test_a_developers_variant_of_an_engine_does_not_share_caches(studio, tone_engine, add_engine, take):
-    voice = studio.cloning.clone(take, "Ann", transcript="Hello.")
-    add_engine(tone_engine, method_variant="untuned")
-    list(speak(Studio(), "Hi.", voice))
-    assert len(tone_engine.references) == 2

@@ -86,7 +86,7 @@ def connect(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> 
 
 
 def disconnect(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:
-    studio.models.remote.file.delete()
+    studio.models.remote.disconnect(job)
 
 
 def essential_ids() -> list[str]:

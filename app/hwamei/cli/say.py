@@ -43,15 +43,17 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     text: Document | Iterator[str]
     if arguments.document is None:
         text = whole_text(arguments, job) if needs_whole_text else open_text(arguments, job)
-        source, speed = source_file(arguments), 1.0
+        source, speed, document_id = source_file(arguments), 1.0, ""
     else:
         entry, text = studio.documents.load(studio.documents.find(arguments.document))
         text = dataclasses.replace(text, cover=studio.documents.cover(entry.id))
         voice = voice or voice_of(studio, entry, job)
         source, speed = Path(entry.source) if entry.source else None, entry.speed or 1.0
+        document_id = entry.id
         if output and speed != 1 and not arguments.speed:
             job.notify(Message("The speed is {speed:g}×, as in the window. --speed 1 is normal.", speed=speed))
-    options = SpeechOptions(voice, arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
+    choices = (arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
+    options = SpeechOptions(voice, *choices, document_id=document_id)
     if isinstance(text, Document):
         options = studio.speech.for_text(text.text, options)
 

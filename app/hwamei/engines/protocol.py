@@ -1,6 +1,6 @@
 """What every engine offers. An engine is a folder whose `__init__` has a cheap `INFO` and a `load` function."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
@@ -50,7 +50,7 @@ class Preset:
     id: str
     name: str
     language: str
-    female: bool
+    female: bool = False
     traits: tuple[str, ...] = ()
     """What a description can ask for beyond sex and language: `british` or `american`."""
     native_name: str = ""
@@ -83,17 +83,33 @@ class EngineInfo:
     """The studio joins a shorter sentence to its neighbour in the paragraph."""
     shapes_voice: bool = True
     """Whether it follows a Speaker's likeness, pitch and brightness."""
-    method_variant: str = ""
-    """Names a developer's switch that is on, so that what is cached under it is not used without it."""
     check_refinement: Callable[[Refinement], None] | None = None
     """Only an engine that refines has this. It raises InputError with the reason if the numbers are unusable."""
     is_remote: bool = False
-    """It speaks through the user's server, which has voices of its own. It has no `load`, and takes no turns."""
+    """It speaks through the user's server, which has voices of its own. It has no `load` and uses no processor."""
+    voice_prefix: str = ""
+    """If only a server knows the voices: what their ids begin with. Alone, it is the server's first voice."""
 
     @property
     def needs_check(self) -> bool:
         """Whether it must prove itself on the user's machine before it is used."""
         return not (self.run_on_real_weights or self.is_remote)
+
+    def unlisted_preset(self, voice_id: str) -> Preset | None:
+        """Gives the server's voice with this id, which need not be in any list."""
+        is_own = self.voice_prefix and voice_id.startswith(self.voice_prefix) and voice_id.isprintable()
+        return Preset(voice_id, voice_id, "en") if is_own else None
+
+    def default_preset(self, language: str) -> Preset | None:
+        if self.voice_prefix:
+            return Preset(self.voice_prefix, self.title, language)
+        return min(self.presets, key=lambda preset: preset.language != language, default=None)
+
+    def has_blend(self, ids: Collection[str]) -> bool:
+        """Tells whether it can speak in a blend of these voices. A server's cannot be blended."""
+        if self.voice_prefix:
+            return len(ids) == 1 and all(map(self.unlisted_preset, ids))
+        return set(ids) <= {preset.id for preset in self.presets}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from hwamei.engines import remote
-from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, EngineModule, Option, Options, OptionValue
+from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, EngineModule, Option, Options, OptionValue, Preset
 from hwamei.errors import InputError
 from hwamei.models.catalogue import catalogue
 
@@ -32,6 +32,12 @@ def engine_info(engine_id: str = "") -> EngineInfo:
 
 def engine_infos() -> Mapping[str, EngineInfo]:
     return {engine_id: engine_info(engine_id) for engine_id in engine_ids()}
+
+
+def unlisted_preset(voice_id: str) -> tuple[EngineInfo, Preset] | None:
+    """Gives the speech server's voice that has this id, with its engine."""
+    found = ((info, info.unlisted_preset(voice_id)) for info in engine_infos().values())
+    return next(((info, preset) for info, preset in found if preset), None)
 
 
 def checked_options(info: EngineInfo, given: Options) -> Options:

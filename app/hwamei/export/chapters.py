@@ -72,7 +72,7 @@ class Book:
         self._speech = studio.speech
         self._document = document
         self._job = job
-        voices = [studio.speech.fingerprint(options, name) for name in (None, *check_tags(document.text))]
+        voices = [studio.speech.fingerprint(options, name, job) for name in (None, *check_tags(document.text))]
         readings = dict(studio.pronunciations.usable().entries)
         choices = (paths.program_stamp(), document.chapters, voices, readings, options.speed, options.seed)
         self._digest = hashlib.sha256(ascii(choices).encode() + document.text.encode(errors="replace")).hexdigest()

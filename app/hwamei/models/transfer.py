@@ -43,10 +43,10 @@ class Request:
     headers: Mapping[str, str] = field(repr=False)
     timeout_s: float
     content: bytes | None = field(default=None, repr=False)
-    """With this it is a POST."""
     follows_redirects: bool = True
     is_direct: bool = False
     """It passes by the system's proxy."""
+    method: str = "GET"
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class _Exchange(threading.Thread):
         with (
             httpx2.Client(transport=_Router(request.is_direct)) as client,
             client.stream(
-                "GET" if request.content is None else "POST",
+                request.method,
                 request.url,
                 content=request.content,
                 headers={"User-Agent": "hwamei", "Accept-Encoding": "identity", **request.headers},

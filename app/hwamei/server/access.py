@@ -44,8 +44,7 @@ class Access:
 
     async def _check_account(self, scope: Scope) -> None:
         """Without a key, refuses a connection from any other account. Root is one: its proxies serve anyone."""
-        client, server = scope["client"], scope["server"]
-        if self._is_owner_only and not (client and await asyncio.to_thread(peers.is_own_socket, client, server)):
+        if self._is_owner_only and not await _is_owner(scope):
             message = Message("Only the account that started this server may use it. For others, set an API key.")
             raise ApiError(HTTPStatus.FORBIDDEN, message, code="account_not_allowed")
 
@@ -64,15 +63,18 @@ class Access:
                 raise ApiError(HTTPStatus.FORBIDDEN, message, code="host_not_allowed")
             await self._check_account(scope)
             return
-        # Open WebUI asks for its lists without the key.
+        # Open WebUI asks for its lists without the key, so they are open, but hold only the built-in voices.
         is_open_list = scope["method"] == "GET" and _is_private_name(host)
-        if not (is_open_list or self._has_key(headers)):
+        if self._has_key(headers):
+            return
+        if not is_open_list:
             raise ApiError(
                 HTTPStatus.UNAUTHORIZED,
                 Message("The API key is missing or wrong. Send it as “Authorization: Bearer KEY”."),
                 code="invalid_api_key",
                 headers={"WWW-Authenticate": "Bearer"},
             )
+        scope["is_stranger"] = not await _is_owner(scope)
 
     def _has_key(self, headers: Headers) -> bool:
         scheme, _, key = headers.get("authorization", "").partition(" ")
@@ -80,6 +82,10 @@ class Access:
             return False
         # Digests are of one length, so not even the key's length shows in the time taken.
         return hmac.compare_digest(_digest(key.strip()), self._key_digest)
+
+
+async def _is_owner(scope: Scope) -> bool:
+    return bool(scope["client"]) and await asyncio.to_thread(peers.is_own_socket, scope["client"], scope["server"])
 
 
 def guarded(app: ASGIApp, access: Access) -> ASGIApp:

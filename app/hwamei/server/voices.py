@@ -54,13 +54,16 @@ def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
     router = APIRouter()
     lane = limits.Lane(limits.MAX_UPLOADS, limits.MAX_UPLOAD_BYTES)
 
+    def listed(request: Request) -> list[Voice]:
+        return [voice for voice in studio.voices.all() if voice.kind == "builtin" or not request.get("is_stranger")]
+
     @router.get("/v1/audio/voices")
-    def list_voices() -> dict[str, object]:
-        return {"voices": [_described(voice) for voice in studio.voices.all()]}
+    def list_voices(request: Request) -> dict[str, object]:
+        return {"voices": [_described(voice) for voice in listed(request)]}
 
     @router.get("/v1/audio/voices/{model}")
-    def list_voices_for_sillytavern() -> dict[str, object]:
-        return {"voices": [{"value": voice.id, "label": voice.name} for voice in studio.voices.all()]}
+    def list_voices_for_sillytavern(request: Request) -> dict[str, object]:
+        return {"voices": [{"value": voice.id, "label": voice.name} for voice in listed(request)]}
 
     @router.post("/v1/audio/voices")
     async def create_voice(request: Request) -> dict[str, object]:

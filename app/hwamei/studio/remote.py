@@ -5,20 +5,21 @@ import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
-from hwamei.engines.protocol import Engine, EngineInfo
-from hwamei.engines.remote import INFO, VOICE_PREFIX
+from hwamei.engines.protocol import Engine, EngineInfo, Preset
+from hwamei.engines.remote import INFO
 from hwamei.engines.remote.connection import Connection, ConnectionFile, checked_key, checked_url
 from hwamei.engines.remote.uploads import Uploads
 from hwamei.errors import Message, ModelError, StorageError, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.voices.library import VoiceLibrary
-from hwamei.voices.voice import Voice, VoiceSettings
 
 _SERVER_SPEED_LIMITS = (0.25, 4.0)
 
 
 class RemoteServer:
     """The connected server. It is contacted only to connect, to speak, and to remove recordings that it was sent."""
+
+    info = INFO
 
     def __init__(self, home: Path) -> None:
         self.file = ConnectionFile(home)
@@ -82,9 +83,9 @@ class RemoteServer:
         connection = self.file.usable()
         return f"{connection.url} {connection.model}" if connection else ""
 
-    def voices(self) -> list[Voice]:
+    def presets(self) -> list[Preset]:
         listed = connection.voices if (connection := self.file.usable()) else ()
-        return [server_voice(voice.id, voice.name, voice.language) for voice in listed]
+        return [Preset(INFO.voice_prefix + voice.id, voice.name, voice.language) for voice in listed]
 
     def load(self, connection: Connection) -> tuple[EngineInfo, Engine]:
         from hwamei.engines.remote.engine import RemoteEngine
@@ -124,8 +125,3 @@ class RemoteServer:
                 "May Hwamei send this voice's recording to {address}? Allow it in Settings ▸ Models ▸ Speech server.",
                 address=used.address,
             )
-
-
-def server_voice(server_id: str, name: str, language: str) -> Voice:
-    voice_id = VOICE_PREFIX + server_id
-    return Voice(voice_id, name, "builtin", language, settings=VoiceSettings(INFO.id, blend={voice_id: 1}))

@@ -7,13 +7,11 @@ from pathlib import Path
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import Refinement
-from hwamei.engines.remote import VOICE_PREFIX
 from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
-from hwamei.studio.remote import server_voice
-from hwamei.studio.speech.options import builtin_voices, cast, default_voice, is_refined
+from hwamei.studio.speech.options import builtin_voice, builtin_voices, cast, default_voice, is_refined
 from hwamei.studio.speech.rendering import excerpt
 from hwamei.text.markup import without_markup
 from hwamei.voices import metadata
@@ -24,7 +22,7 @@ _LANGUAGE_SAMPLE_CHARACTERS = 2_000
 
 
 class Roster(VoiceLibrary):
-    """The library, with what only the engines know."""
+    """The user's library together with the engines' own voices. `on_deleted` gets the id of each deleted voice."""
 
     def __init__(self, folder: Path, models: Models, on_deleted: Callable[[str], None]) -> None:
         super().__init__(folder)
@@ -32,32 +30,37 @@ class Roster(VoiceLibrary):
         self._on_deleted = on_deleted
 
     def all(self) -> list[Voice]:
-        """The user's own, then the default engine's, those of other engines that are installed, and the server's."""
+        """Lists the user's voices, then the default engine's, other installed engines', and the server's."""
         offered = [
             info
             for info in registry.engine_infos().values()
             if info.id == registry.DEFAULT_ENGINE or not self._models.missing(engine=info.id)
         ]
         builtin = (voice for info in offered for voice in builtin_voices(info))
-        return [*self.scan().voices, *builtin, *self._models.remote.voices()]
+        return [*self.scan().voices, *builtin, *self.of_server()]
+
+    def of_server(self) -> list[Voice]:
+        """Lists the connected speech server's own voices."""
+        remote = self._models.remote
+        return [builtin_voice(remote.info, preset) for preset in remote.presets()]
 
     def revision(self) -> str:
         return f"{super().revision()} {self._models.remote.file.revision()}"
 
     def find(self, name_or_id: str) -> Voice:
-        """An exact id or name wins, and the user's own come first. Case is ignored where that leaves one voice."""
+        """Looks a voice up. An exact id or name wins, the user's own first. Case is ignored if that leaves one."""
         wanted = _normalised(name_or_id)
         listing = self.scan()
         builtin = [voice for info in registry.engine_infos().values() for voice in builtin_voices(info)]
         # The server's come last, so that connecting never changes what a name means.
-        if voice := _named(wanted, listing.voices, builtin) or _named(wanted, self._models.remote.voices()):
+        if voice := _named(wanted, listing.voices, builtin) or _named(wanted, self.of_server()):
             return voice
         # Native names yield to all others, so that a voice which already bears one is still the one that is meant.
         for voice in builtin:
             if voice.native_name and wanted.casefold() in (voice.native_name, voice.full_name.casefold()):
                 return voice
-        if wanted.startswith(VOICE_PREFIX) and wanted.isprintable():
-            return server_voice(wanted.removeprefix(VOICE_PREFIX), wanted, "en")  # Not every server lists them all.
+        if unlisted := registry.unlisted_preset(wanted):
+            return builtin_voice(*unlisted)
         if listing.problems:
             raise UnknownVoiceError(
                 "No usable voice is named “{name}”. {problem}", name=excerpt(wanted), problem=listing.problems[0]
@@ -65,10 +68,10 @@ class Roster(VoiceLibrary):
         raise UnknownVoiceError("No voice is named “{name}”. Choose one from the list of voices.", name=excerpt(wanted))
 
     def default(self, text: str = "", engine: str | None = None) -> Voice:
-        """The built-in voice for the language of `text`."""
+        """Gives the built-in voice for the language of `text`."""
         language = language_of(without_markup(text[:_LANGUAGE_SAMPLE_CHARACTERS]))
         info = registry.engine_info(engine or "")
-        listed = self._models.remote.voices() if info.is_remote else []
+        listed = [voice for voice in self.of_server() if voice.settings.engine == info.id]
         return next((voice for voice in listed if voice.language == language), None) or default_voice(info, language)
 
     def design(self, name: str, settings: VoiceSettings, language: str) -> Voice:
@@ -78,7 +81,7 @@ class Roster(VoiceLibrary):
         return self.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
 
     def adjust(self, voice: Voice, settings: VoiceSettings, job: Job | None = None) -> Voice:
-        """Refuses an engine or options with which the voice could not speak."""
+        """Stores new settings, but refuses an engine or options with which the voice could not speak."""
         if voice.kind == "builtin":
             raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.title)
         _check_blend(settings)
@@ -95,7 +98,7 @@ class Roster(VoiceLibrary):
         return voice
 
     def check_refinement(self, engine_id: str, arrays: Refinement) -> None:
-        """That of an engine which this release lacks is kept as it is, and never used."""
+        """Has the engine check a refinement. That of an engine which this release lacks is kept, and never used."""
         if engine_id in registry.engine_ids() and (check := registry.engine_info(engine_id).check_refinement):
             check(arrays)
 
@@ -126,7 +129,7 @@ class Roster(VoiceLibrary):
 
 
 def _check_blend(settings: VoiceSettings) -> None:
-    if len(settings.blend) > 1 and any(key.startswith(VOICE_PREFIX) for key in settings.blend):
+    if len(settings.blend) > 1 and any(map(registry.unlisted_preset, settings.blend)):
         raise InputError("A speech server's voice cannot be blended with another. Design from it alone.")
 
 

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import itertools
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,9 +22,6 @@ from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, Voice
 
 _ID_CANDIDATES = 64
 
-Relearn = Callable[[Voice, str, Callable[[Job], cache.Arrays], Job], cache.Arrays]
-"""Rebuilds an enrolment: `(voice, cache_key, work, job) -> arrays`."""
-
 
 @dataclass(frozen=True)
 class Listing:
@@ -40,8 +37,6 @@ class VoiceLibrary:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.relearn: Relearn = lambda _voice, _key, work, job: work(job)
-        """Runs the work that makes a missing cache. The window puts its own way here."""
         self._bin = VoiceBin(folder)
 
     def scan(self) -> Listing:

@@ -6,7 +6,7 @@ import pytest
 
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from support.commands import run  # noqa: F401
+from support.commands import run  # noqa: F401  # noqa: F401
 from support.made_speech import made_speech
 from support.qwen_server import qwen  # noqa: F401
 from support.speaking import speak
@@ -90,7 +90,7 @@ def test_a_server_that_cannot_delete_is_not_asked_at_every_sentence(studio, qwen
     assert ["HTTP 404" in str(notice) for notice in notices] == [True]
 
 
-def test_disconnecting_removes_it_now_or_at_the_next_connection(studio, qwen, voice):
+def test_disconnecting_removes_it_now_or_at_the_next_connection(studio, qwen, voice, run):
     server, notices = studio.models.remote, []
     qwen.routes["/v1/audio/voices"] = OUT_OF_ORDER
     server.disconnect(Job(on_notice=notices.append))
@@ -99,7 +99,7 @@ def test_disconnecting_removes_it_now_or_at_the_next_connection(studio, qwen, vo
     server.connect(qwen.url, None, None, Job())
     assert not qwen.registered
     say(studio, voice)
-    server.disconnect(Job())
+    run("models", "disconnect")
     assert not qwen.registered
 
 

@@ -43,6 +43,7 @@ INFO = EngineInfo(
     needs_transcript=False,
     run_on_real_weights=False,
     is_remote=True,
+    voice_prefix=VOICE_PREFIX,
     method_version=1,
     options=(
         DESCRIPTION,

@@ -9,8 +9,6 @@ import time
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
-import httpx2
-
 from hwamei.engines.remote.connection import Connection, ServerVoice
 from hwamei.errors import Message
 from hwamei.job import Job
@@ -84,22 +82,15 @@ class Client:
         """Deletes a voice from the server. One that it does not have counts as deleted."""
         connection, listed = self._connection, self._listed("audio/voices", job, _REMOVING_WAIT_S) or ()
         entry = next((entry for entry in listed if name in (entry.get("name"), entry.get("id"))), {})
-        url = f"{connection.url}/audio/voices/{quote(self._printable(entry.get('id')) or name, safe='')}"
+        route = f"audio/voices/{quote(self._printable(entry.get('id')) or name, safe='')}"
         # Another Hwamei would keep the voice in its bin.
-        url += "?forever=true" if connection.follows_speed else ""
+        route += "?forever=true" if connection.follows_speed else ""
         try:
-            with httpx2.stream(
-                "DELETE",
-                url,
-                headers=self._authorisation(),
-                timeout=_REMOVING_WAIT_S,
-                trust_env=not connection.is_nearby,
-            ) as response:
-                status = response.status_code
-        except (httpx2.HTTPError, ValueError) as error:
-            raise TransferError(Message("the server cannot be reached")) from error
-        if not 200 <= status < 300 and (entry or status not in _NO_ROUTE):
-            raise TransferError(Message("the server answered HTTP {status}", status=status), status=status)
+            with self._request(route, None, _REMOVING_WAIT_S, job, "DELETE"):
+                pass
+        except TransferError as error:
+            if entry or error.status not in _NO_ROUTE:
+                raise
 
     @contextlib.contextmanager
     def speech(self, fields: Mapping[str, object], wait_s: float, largest_bytes: int, job: Job) -> Iterator[Answer]:
@@ -156,14 +147,17 @@ class Client:
         return [*(stock.values() or [ServerVoice("", self._connection.address)]), *own.values()][:_MOST_VOICES]
 
     @contextlib.contextmanager
-    def _request(self, route: str, body: Mapping[str, object] | None, wait_s: float, job: Job) -> Iterator[Answer]:
+    def _request(
+        self, route: str, body: Mapping[str, object] | None, wait_s: float, job: Job, method: str = ""
+    ) -> Iterator[Answer]:
         """Sends a request, again while the server is busy, and yields a successful answer."""
         connection = self._connection
         headers = self._authorisation() | ({"Content-Type": "application/json"} if body else {})
         content = json.dumps(body).encode() if body else None
         # A redirect or a proxy would take the key and the recording to a place that the user has not named.
         url, is_direct = f"{connection.url}/{route}", connection.is_nearby
-        request = Request(url, headers, wait_s, content, follows_redirects=False, is_direct=is_direct)
+        method = method or ("POST" if body else "GET")
+        request = Request(url, headers, wait_s, content, follows_redirects=False, is_direct=is_direct, method=method)
         waits_s = list(BUSY_WAITS_S)
         while True:
             with answer_to(request, job) as answer:

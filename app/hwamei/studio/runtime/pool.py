@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,7 +41,7 @@ def fetching_notice(model: Model) -> Message:
 
 
 class CostMeter:
-    """How many seconds an engine has lately needed for a second of sound."""
+    """Measures an engine's recent real-time factor: the seconds of work in a second of sound."""
 
     def __init__(self) -> None:
         self._work_s = 0.0
@@ -81,6 +81,8 @@ class LoadedEngine:
 
 
 class ModelPool:
+    """Holds the loaded engines, and the scheduler by which threads share them."""
+
     def __init__(self, settings: SettingsFile, remote: RemoteServer) -> None:
         self.remote = remote
         self.scheduler = Scheduler()
@@ -107,7 +109,7 @@ class ModelPool:
             self.install(model_id, job)
 
     def install(self, model_id: str, job: Job, source: Path | None = None) -> None:
-        """Of a model that a mirror of the hub may lack, a failure also names the choices that do without it."""
+        """Installs a model. If a mirror of the hub may lack it, a failure also names the options that do without."""
         store = self.store
         model = store.model(model_id)
         try:
@@ -123,44 +125,46 @@ class ModelPool:
             raise
 
     def stamp(self, info: EngineInfo, options: Options) -> str:
-        method = f"{info.method_version}{info.method_variant}"
+        """Gives a text that changes with the engine's method and with its models or server."""
+        method = str(info.method_version)
         if info.is_remote:
             return f"{method} {self.remote.stamp()}"
         return " ".join([method, *map(self.store.fingerprint, registry.model_ids(info, options))])
 
     def engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
-        """Loads it if need be. Of each engine only the last variant is kept."""
-        if info.is_remote:
-            return self._remote_engine(info, options, job)
-        model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
-        variant = (model_ids, store.folder, threads)
+        """Gives the engine, and loads it if need be. Of each engine only the last variant is kept."""
         with self._loading.setdefault(info.id, CancellableLock()).held(job):
-            if loaded := self._loaded.get(info.id, {}).get(variant):
-                return loaded
+            variant, load = self._loader(info, options, job)
+            if not (loaded := self._loaded.get(info.id, {}).get(variant)):
+                loaded = LoadedEngine(*load(), self.stamp(info, options))
+                self._loaded[info.id] = {variant: loaded}
+            return loaded
+
+    def _loader(
+        self, info: EngineInfo, options: Options, job: Job
+    ) -> tuple[object, Callable[[], tuple[EngineInfo, Engine]]]:
+        """Gives all that the engine is loaded from, and the function that loads it."""
+        if info.is_remote:
+            connection = self.remote.connection()
+            return connection, lambda: self.remote.load(connection)
+        model_ids, store, threads = registry.model_ids(info, options), self.store, self.threads
+
+        def load() -> tuple[EngineInfo, Engine]:
             for model_id in model_ids:
                 self.fetch(model_id, job)
             job.report(Message("Loading {engine}", engine=info.title))
             self.unload(info.id)  # Two variants at once would double the memory.
             with engine_failures(info.title):
-                engine = registry.engine_module(info.id).load(store, threads, options, job)
-            loaded = LoadedEngine(info, engine, self.stamp(info, options))
-            self._loaded[info.id] = {variant: loaded}
-            return loaded
+                return info, registry.engine_module(info.id).load(store, threads, options, job)
 
-    def _remote_engine(self, info: EngineInfo, options: Options, job: Job) -> LoadedEngine:
-        with self._loading.setdefault(info.id, CancellableLock()).held(job):
-            connection = self.remote.connection()
-            if not (loaded := self._loaded.get(info.id, {}).get(connection)):
-                loaded = LoadedEngine(*self.remote.load(connection), self.stamp(info, options))
-                self._loaded[info.id] = {connection: loaded}
-            return loaded
+        return (model_ids, store.folder, threads), load
 
     def ready_engine(self, engine_id: str) -> Engine | None:
-        """Without loading or waiting."""
+        """Gives the engine if it is loaded, without waiting."""
         return next((loaded.engine for loaded in self._loaded.get(engine_id, {}).values()), None)
 
     def unload(self, engine_id: str) -> None:
-        """Speech that is under way keeps its engine until it ends."""
+        """Frees the engine. Speech that is under way keeps it until it ends."""
         self._loaded.pop(engine_id, None)
 
     def recognise(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> "Transcript":
@@ -179,7 +183,7 @@ class ModelPool:
 
 @contextlib.contextmanager
 def engine_failures(title: str) -> Iterator[None]:
-    """onnxruntime's errors have no common base class, and none of them is fit to show as it is."""
+    """Turns any error of onnxruntime, which have no common base class, into a message for the user."""
     try:
         yield
     except (HwameiError, Cancelled):

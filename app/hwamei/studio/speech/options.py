@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field
 
 from hwamei.engines import registry
-from hwamei.engines.protocol import EngineInfo, Options
-from hwamei.engines.remote import VOICE_PREFIX
+from hwamei.engines.protocol import EngineInfo, Options, Preset
 from hwamei.errors import InputError
-from hwamei.studio.remote import server_voice
 from hwamei.text.markup import SPEED_LIMITS as SPEED_LIMITS
 from hwamei.voices.voice import Voice, VoiceSettings
 
@@ -24,7 +22,7 @@ class Casting:
 
 @dataclass(frozen=True)
 class SpeechOptions:
-    """Choices that cannot be spoken with are refused as they are made, without loading a model."""
+    """All the choices that speech is made with. Impossible ones are refused at once, without loading a model."""
 
     voice: Voice | None = None
     """None for the built-in voice of the text's language."""
@@ -32,6 +30,8 @@ class SpeechOptions:
     seed: int = 0
     engine: str | None = None
     engine_options: Options | None = None
+    is_cached: bool = True
+    """False for speech that must not reach the disk."""
     document_id: str = field(default="", compare=False)
     """The library document that is spoken, if any. Its speech outlasts the deletion of other documents."""
 
@@ -44,7 +44,7 @@ class SpeechOptions:
         self.casting()
 
     def casting(self, switched_to: Voice | None = None) -> Casting:
-        """The engine's options also hold for a voice that markup switches to, if it is on the same engine."""
+        """Resolves the voice, or one that markup switched to, which shares the options if it shares the engine."""
         lead = cast(self.voice, self.engine, self.engine_options)
         if switched_to is None:
             return lead
@@ -53,7 +53,7 @@ class SpeechOptions:
 
 
 def cast(voice: Voice | None, engine: str | None = None, options: Options | None = None) -> Casting:
-    """An engine that is asked for overrides the voice's own; the voice's options belong to its own."""
+    """Chooses the voice's engine and checks the options. The voice's own options hold only for its own engine."""
     voice = voice or default_voice(registry.engine_info(engine or ""), "en")
     own_engine = voice.settings.engine or registry.DEFAULT_ENGINE
     info = registry.engine_info(engine or own_engine)
@@ -69,22 +69,19 @@ def cast(voice: Voice | None, engine: str | None = None, options: Options | None
 def can_voice(info: EngineInfo, voice: Voice) -> bool:
     if voice.kind == "recorded":
         return info.clones
-    if info.is_remote:
-        # Only the server knows its voices. Another Hwamei has the same built-in ones as this.
-        blend = list(voice.settings.blend)
-        return voice.kind == "builtin" or (len(blend) == 1 and blend[0].startswith(VOICE_PREFIX))
-    return voice.settings.blend.keys() <= {preset.id for preset in info.presets}
+    # A server may be another Hwamei, which has the same built-in voices as this one.
+    return info.has_blend(voice.settings.blend) or (voice.kind == "builtin" and bool(info.voice_prefix))
 
 
 def is_british(voice: Voice) -> bool:
-    """A blend is if most of it is."""
+    """Tells whether most of the voice's blend is British."""
     british = {preset.id for preset in registry.engine_info().presets if "british" in preset.traits}
     blend = {} if voice.kind == "recorded" else voice.settings.blend
     return sum(weight for name, weight in blend.items() if name in british) > sum(blend.values()) / 2
 
 
 def has_refinement(voice: Voice) -> bool:
-    """For its own engine, whether or not it is in use."""
+    """Tells whether the voice has a refinement for its own engine, in use or not."""
     return (voice.settings.engine or registry.DEFAULT_ENGINE) in voice.refinements
 
 
@@ -92,24 +89,17 @@ def is_refined(voice: Voice) -> bool:
     return voice.refined and has_refinement(voice)
 
 
+def builtin_voice(info: EngineInfo, preset: Preset) -> Voice:
+    settings = VoiceSettings(info.id, blend={preset.id: 1})
+    return Voice(preset.id, preset.name, "builtin", preset.language, settings=settings, native_name=preset.native_name)
+
+
 def builtin_voices(info: EngineInfo) -> list[Voice]:
-    return [
-        Voice(
-            preset.id,
-            preset.name,
-            "builtin",
-            preset.language,
-            settings=VoiceSettings(info.id, blend={preset.id: 1}),
-            native_name=preset.native_name,
-        )
-        for preset in info.presets
-    ]
+    return [builtin_voice(info, preset) for preset in info.presets]
 
 
 def default_voice(info: EngineInfo, language: str) -> Voice:
-    if info.is_remote:
-        return server_voice("", info.title, language)
-    voices = builtin_voices(info)
-    if not voices:
-        raise InputError("{engine} has no built-in voices. Choose a recorded voice.", engine=info.title)
-    return next((voice for voice in voices if voice.language == language), voices[0])
+    """Gives the engine's first voice in that language, or else its first."""
+    if preset := info.default_preset(language):
+        return builtin_voice(info, preset)
+    raise InputError("{engine} has no built-in voices. Choose a recorded voice.", engine=info.title)

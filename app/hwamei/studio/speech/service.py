@@ -5,7 +5,7 @@ import functools
 import hashlib
 from collections.abc import Generator, Iterable, Iterator
 
-from hwamei.engines.protocol import HasteningEngine, Options
+from hwamei.engines.protocol import HasteningEngine, Options, ResolvingEngine
 from hwamei.errors import UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.models import Models
@@ -26,6 +26,8 @@ _WARM_UP_TEXTS = {"en": "Hello, it is 10 already.", "zh": "你好，现在是10�
 
 
 class Speech:
+    """Turns text into sentences and sentences into chunks of sound, for every front end."""
+
     def __init__(
         self, voices: Roster, models: Models, pronunciations: SavedPronunciations, pool: ModelPool, cache: SentenceCache
     ) -> None:
@@ -34,12 +36,12 @@ class Speech:
         self._models = models
         self._pronunciations = pronunciations
         self._pool = pool
-        self._speakers = Speakers(voices, pool)
+        self.speakers = Speakers(voices, pool)
 
     def read(
         self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None, *, start: int = 0
     ) -> Iterator[Sentence]:
-        """Directions before the offset `start` stay in force."""
+        """Yields the sentences from the offset `start`. Earlier markup still applies."""
         self._pronunciations.report_fault(job or Job())
         voice = options.voice or self._voices.default(text if isinstance(text, str) else "")
 
@@ -59,14 +61,14 @@ class Speech:
         )
 
     def for_text(self, text: str, options: SpeechOptions) -> SpeechOptions:
-        """The options with their voice chosen. A bad tag or voice switch is refused now, not after an hour."""
+        """Chooses the options' voice for a text. A bad tag or voice switch is refused now, not after an hour."""
         options = dataclasses.replace(options, voice=options.voice or self._voices.default(text, options.engine))
         for name in check_tags(text):
             self._casting(options, name)
         return options
 
     def unspeakable_words(self, text: str, options: SpeechOptions) -> list[str]:
-        """What `speak` will leave out for its script. Text in Latin and Chinese alone is not even read."""
+        """Lists the words that `speak` will leave out because the engine lacks their script."""
         from hwamei.text.pronounce import has_other_script  # Its tables load on first use.
 
         casting = functools.cache(functools.partial(self._casting, options))
@@ -77,64 +79,69 @@ class Speech:
         ]
 
     def speak(
-        self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None, *, is_cached: bool = True
+        self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None
     ) -> Generator[Chunk, None, None]:
-        """A whole text's markup is checked at once. Closing the generator stops the work."""
+        """Yields the text's speech. A whole text's markup is checked at once. Closing the generator stops the work."""
         if isinstance(text, str):
             if not text.strip():
                 raise nothing_to_say()
             options = self.for_text(text, options)
-        prepare = functools.partial(self.prepare, is_cached=is_cached, document_id=options.document_id)
-        run = SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job or Job())
+        run = self._run(options, job or Job())
         return run.chunks(self.read(text, options, job), must_sound=True, is_arriving=not isinstance(text, str))
 
     def speak_sentences(
         self, sentences: Iterable[Sentence], options: SpeechOptions, job: Job
     ) -> Generator[Chunk, None, None]:
         """Like `speak`, but silence is no error: every sentence gives at least its pause."""
-        prepare = functools.partial(self.prepare, document_id=options.document_id)
-        return SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job).chunks(sentences)
+        return self._run(options, job).chunks(sentences)
 
     def warm_up(self, options: SpeechOptions, job: Job) -> None:
         """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
         casting = options.casting()
-        options = dataclasses.replace(options, voice=casting.voice)
+        options = dataclasses.replace(options, voice=casting.voice, is_cached=False)
         self._models.engine(casting, job)  # This may run its check.
         spoken = set(casting.info.languages) - self._models.failures(casting).keys()
         if casting.info.is_remote:  # The server may have only the voice's own language.
             spoken = {"zh" if casting.voice.language == "zh" else "en"}
         text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in spoken)
-        uncached = functools.partial(self.prepare, is_cached=False)
-        for _ in SpeechRun(options, self._voices.find, uncached, self._pool.scheduler, job).chunks(
-            self.read(text, options, job)
-        ):
+        for _ in self.speak_sentences(self.read(text, options, job), options, job):
             pass
 
-    def prepare(self, casting: Casting, job: Job, *, is_cached: bool = True, document_id: str = "") -> PreparedVoice:
+    def _run(self, options: SpeechOptions, job: Job) -> SpeechRun:
+        prepare = functools.partial(self._prepared, options=options)
+        return SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job)
+
+    def prepare(self, casting: Casting, job: Job) -> None:
         """Loads the engine, and has it learn the voice if it has not."""
+        self.speakers.get(self._models.engine(casting, job), casting.voice, job)
+
+    def _prepared(self, casting: Casting, job: Job, options: SpeechOptions) -> PreparedVoice:
         loaded = self._models.engine(casting, job)
-        speaker, voice = self._speakers.get(loaded, casting.voice, job)
-        fingerprint = self._fingerprint(dataclasses.replace(casting, voice=voice))
-        cache = self.cache.of_voice(voice.id, fingerprint, document_id) if is_cached else None
+        speaker, voice = self.speakers.get(loaded, casting.voice, job)
+        fingerprint = self._fingerprint(dataclasses.replace(casting, voice=voice), job)
+        cache = self.cache.of_voice(voice.id, fingerprint, options.document_id) if options.is_cached else None
         return PreparedVoice(
             loaded, speaker, casting.options, voice.settings.pace, cache, self._models.failures(casting)
         )
 
     def rate_hz(self, options: SpeechOptions, job: Job) -> int:
-        """The rate of the voice's chunks. This loads its engine."""
+        """Gives the rate of the voice's chunks. This loads its engine."""
         return self._models.engine(options.casting(), job).engine.rate_hz
 
     def quicker_options(self, options: SpeechOptions) -> Options:
-        """What to offer for a long export. Only an engine that is loaded has any."""
+        """Gives faster options to offer for a long export. Only an engine that is loaded has any."""
         casting = options.casting()
         ready = self._pool.ready_engine(casting.info.id)
         return ready.quicker_options(casting.options) if isinstance(ready, HasteningEngine) else {}
 
-    def fingerprint(self, options: SpeechOptions, switched_to: str | None = None) -> str:
-        """Changes with the sound of the options' voice, or of the one that markup switched to. Names do not count."""
-        return self._fingerprint(self._casting(options, switched_to))
+    def fingerprint(self, options: SpeechOptions, switched_to: str | None = None, job: Job | None = None) -> str:
+        """Hashes all that shapes the sound of the options' voice, or of the one that markup switched to."""
+        return self._fingerprint(self._casting(options, switched_to), job or Job())
 
-    def _fingerprint(self, casting: Casting) -> str:
+    def _fingerprint(self, casting: Casting, job: Job) -> str:
+        engine = self._models.engine(casting, job).engine
+        if isinstance(engine, ResolvingEngine):
+            casting = dataclasses.replace(casting, options=engine.resolved_options(casting.options))
         voice, models = casting.voice, self._pool.stamp(casting.info, casting.options)
         idle = {option.name for option in casting.info.options if not option.shapes_sound}
         stored, options = (

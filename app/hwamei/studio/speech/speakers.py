@@ -5,13 +5,16 @@ import dataclasses
 import functools
 import hashlib
 import threading
+import weakref
 from collections import OrderedDict
+from collections.abc import Callable
 
 from hwamei.engines.protocol import Enrolment, Refinement, RefiningEngine, Speaker
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.studio.cloning.references import Take, references_of
 from hwamei.studio.runtime.pool import LoadedEngine, ModelPool, engine_failures
+from hwamei.studio.speech.learning import Learning
 from hwamei.voices.cache import to_npz
 from hwamei.voices.contents import unusable_refinement
 from hwamei.voices.library import VoiceLibrary
@@ -21,7 +24,7 @@ _KEPT_SPEAKERS = 8
 
 
 def origin_digest(voice: Voice, engine_id: str) -> str:
-    """Changes with all that the engine learns the voice from."""
+    """Hashes all that the engine learns the voice from."""
     origin = f"{voice.language} {voice.transcript}"
     if refinement := voice.refinement_in_use(engine_id):
         further = [(item.digest, item.language, item.transcript) for item in voice.learnt_from(refinement)]
@@ -39,14 +42,22 @@ def store_enrolment(library: VoiceLibrary, loaded: LoadedEngine, voice: Voice, e
 
 
 class Speakers:
+    """Keeps the most recently used voices ready for their engines."""
+
     def __init__(self, library: VoiceLibrary, pool: ModelPool) -> None:
         self._library = library
         self._pool = pool
         self._recent: OrderedDict[object, Speaker] = OrderedDict()
+        self._learning: weakref.WeakValueDictionary[object, Learning] = weakref.WeakValueDictionary()
+        self._watchers: list[Callable[[Learning], None]] = []
         self._lock = threading.Lock()
 
+    def watch(self, on_learning: Callable[[Learning], None]) -> None:
+        """Has `on_learning` called, on the caller's thread, whenever a stored voice is about to be learnt again."""
+        self._watchers.append(on_learning)
+
     def get(self, loaded: LoadedEngine, voice: Voice, job: Job) -> tuple[Speaker, Voice]:
-        """With the voice that it stands for, which is another if the refinement was replaced or is unusable."""
+        """Gives the speaker, and the voice that it is: another if the refinement was replaced or is unusable."""
         settings = voice.settings
         shaping = (settings.likeness, settings.pitch_semitones, settings.brightness)
         key = (loaded.info.id, voice.id, cache_stamp(loaded, voice), tuple(settings.blend.items()), shaping)
@@ -66,7 +77,7 @@ class Speakers:
         return speaker, voice
 
     def _enrolment(self, loaded: LoadedEngine, voice: Voice, job: Job) -> Enrolment | Voice:
-        """Or else the voice to use in its place."""
+        """Returns the enrolment, or a fallback voice if the refinement is unusable."""
         engine, info = loaded.engine, loaded.info
         enrolment = self._library.read_cache(voice.id, _cache_name(loaded, voice), cache_stamp(loaded, voice))
         if enrolment is not None:
@@ -76,9 +87,17 @@ class Speakers:
             try:
                 refinement = self._library.refinement(voice, info.id)
             except InputError as error:
-                return self._stand_in(voice, error.message, job)
-        learn = functools.partial(self._learn, loaded, voice, refinement)
-        return self._library.relearn(voice, f"{voice.id} {info.id} {cache_stamp(loaded, voice)}", learn, job)
+                return self._fallback(voice, error.message, job)
+        key = (voice.id, info.id, cache_stamp(loaded, voice))
+        with self._lock:
+            learning = self._learning.get(key)
+            if not (learning and learning.attend(job)):
+                learn = functools.partial(self._learn, loaded, voice, refinement)
+                learning = self._learning[key] = Learning(voice, learn, job)
+                for on_learning in self._watchers:
+                    on_learning(learning)
+                learning.start()
+        return learning.wait(job)
 
     def _learn(self, loaded: LoadedEngine, voice: Voice, refinement: Refinement | None, job: Job) -> Enrolment:
         engine, info = loaded.engine, loaded.info
@@ -94,8 +113,8 @@ class Speakers:
         store_enrolment(self._library, loaded, voice, enrolment)
         return enrolment
 
-    def _stand_in(self, voice: Voice, reason: Message, job: Job) -> Voice:
-        """A caller may hold the voice as it was before it was refined again."""
+    def _fallback(self, voice: Voice, reason: Message, job: Job) -> Voice:
+        """Gives the voice as it is now if it has been refined again since, and otherwise its instant version."""
         now = self._library.get(voice.id)
         if now.refinements != voice.refinements:
             return dataclasses.replace(voice, refinements=now.refinements, further_recordings=now.further_recordings)
@@ -104,5 +123,5 @@ class Speakers:
 
 
 def _cache_name(loaded: LoadedEngine, voice: Voice) -> str:
-    """Both are kept, so that going back and forth costs nothing."""
+    """Names the cache. The instant and the refined one are both kept, so that changing over costs nothing."""
     return f"{loaded.info.id}.refined" if voice.refinement_in_use(loaded.info.id) else loaded.info.id

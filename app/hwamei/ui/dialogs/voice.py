@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QWidget
 
 from hwamei.engines import registry
-from hwamei.engines.remote import VOICE_PREFIX
 from hwamei.errors import InputError
 from hwamei.studio.cloning.design import describe
 from hwamei.studio.speech.options import can_voice, default_voice
@@ -53,7 +52,7 @@ class VoiceDialog(Dialog):
         if self._voice.kind == "recorded":
             origin = self._recording_part()
         else:
-            is_remote = any(key.startswith(VOICE_PREFIX) for key in self._voice.settings.blend)
+            is_remote = any(map(registry.unlisted_preset, self._voice.settings.blend))
             origin = self._server_part() if is_remote else self._design_part()
         self.sliders = self._make_sliders()
         infos = [info for info in registry.engine_infos().values() if can_voice(info, self._voice)]
@@ -108,8 +107,8 @@ class VoiceDialog(Dialog):
 
     def _server_part(self) -> QLayout:
         chosen = next(iter(self._voice.settings.blend))
-        titles = {voice.id: voice.name for voice in self._session.voices.all if voice.id.startswith(VOICE_PREFIX)}
-        titles.setdefault(chosen, chosen.removeprefix(VOICE_PREFIX))
+        titles = {voice.id: voice.name for voice in self._session.studio.voices.of_server()}
+        titles.setdefault(chosen, chosen.partition(":")[2])
         self.server_voice = choice(tr("The server's voice"), titles.items(), chosen)
         why = tr("A server's voices cannot be blended. Set the pace, or describe the manner below.")
         return column(form((tr("The server's voice"), self.server_voice)), label(why, "muted"), STRETCH)

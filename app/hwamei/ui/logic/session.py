@@ -53,7 +53,7 @@ class Session(QObject):
         self.notices = notices = Notices(self)
         self.preferences = preferences = Preferences(studio.settings, notices, self)
         self.activities = Activities(tasks, self)
-        studio.voices.relearn = Learner(self.activities).learn
+        self._learner = Learner(studio.speech.speakers, self.activities)
         self.voices = Voices(studio, machine, tasks, notices, preferences, self.activities)
         self.documents = Documents(studio.documents, machine, tasks, notices, preferences, self.activities, self.voices)
         self.text = self.documents.text

@@ -57,17 +57,14 @@ class Narration:
         text, start, clock_s = self._extent.text, self._extent.start, -self._extent.skip_s
         if self._extent.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
             start = found.start
-        if self._extent.is_cached:
-            sentences = self._speech.read(text, self._options, job, start=start)
-            chunks, origin = self._speech.speak_sentences(sentences, self._options, job), 0
-        else:
-            chunks, origin = self._speech.speak(text[start:], self._options, job, is_cached=False), start
+        options = dataclasses.replace(self._options, is_cached=self._extent.is_cached)
+        chunks = self._speech.speak_sentences(self._speech.read(text, options, job, start=start), options, job)
         trace, has_sound = None, False
         with contextlib.closing(chunks):
             for chunk in chunks:
                 if trace is None:
                     trace = Trace()
-                    self.begun.append(Utterance(origin + chunk.start, origin + chunk.end, clock_s, trace))
+                    self.begun.append(Utterance(chunk.start, chunk.end, clock_s, trace))
                 trace.add(chunk.samples, chunk.rate_hz)
                 skipped = max(0, round(-clock_s * chunk.rate_hz))
                 yield dataclasses.replace(chunk, samples=chunk.samples[skipped:], start_s=max(clock_s, 0), words=())

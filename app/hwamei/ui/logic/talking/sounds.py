@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -94,7 +94,7 @@ class Sounds(QObject):
         """Binds the present choices, which are checked on the worker, where a refusal becomes the line's failure."""
         settings = self._preferences.values
         options = partial(SpeechOptions, self._voice.current, settings.talk_speed, settings.seed)
-        return lambda text, job: self._studio.speech.speak(text, options(), job, is_cached=is_cached)
+        return lambda text, job: self._studio.speech.speak(text, replace(options(), is_cached=is_cached), job)
 
     def _prepare_phrases(self) -> None:
         settings, readings_path = self._preferences.values, self._studio.pronunciations.path
