@@ -1,9 +1,9 @@
 """Measures the preparation of recordings on real speech: repairs, advice, and the search through a long file.
 
-    python benchmarks/recordings.py FOLDER [--long | --sift | --music FOLDER]
+    python benchmarks/recordings.py FOLDER [--long | --sift | --verify | --music FOLDER]
 
-FOLDER holds one FLAC file per speaker, such as utterances of LibriSpeech. For --sift it holds a folder per
-language, and in each a folder of utterances per speaker.
+FOLDER holds one FLAC file per speaker, such as utterances of LibriSpeech. For --sift and --verify it holds a
+folder per language, and in each a folder of utterances per speaker.
 """
 
 import argparse
@@ -12,8 +12,9 @@ import sys
 import tempfile
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import cycle, pairwise
+from itertools import cycle, pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ import psutil
 from hwamei.audio.assess import assess
 from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.company import Timbre
 from hwamei.audio.contour import FRAME_S, contour_of
 from hwamei.audio.decode import decode, open_sound
 from hwamei.audio.encode import FileEncoder
@@ -142,6 +144,31 @@ def measure_sifting(folder: Path) -> None:
             )
 
 
+def measure_verification(folder: Path) -> None:
+    """Checks each speaker's later utterances against the first 14 s of everyone with their language."""
+    accepted: dict[str, list[bool]] = defaultdict(list)
+    for language in sorted(folder.iterdir()):
+        firsts, trials = {}, []
+        for speaker in sorted(language.iterdir()):
+            files = [path for path in sorted(speaker.iterdir()) if path.suffix != ".txt"][:12]
+            utterances, first = [decode(path).resampled(16_000) for path in files], np.zeros(0, np.float32)
+            while len(utterances) > 1 and len(first) < 14 * 16_000:
+                first = np.concatenate([first, utterances.pop(0).samples])
+            firsts[speaker] = Timbre.of(Clip(first, 16_000).between(0, 16))
+            for clip in (each.between(0, 20) for each in utterances if each.duration_s >= 3):
+                moved = Clip(on_another_microphone(clip.samples, len(trials)), 16_000)
+                trials.append((speaker, Timbre.of(clip), Timbre.of(moved)))
+        for (owner, first_timbre), (speaker, timbre, moved_timbre) in product(firsts.items(), trials):
+            is_same = first_timbre.is_same_speaker(timbre)
+            accepted["own" if speaker == owner else "strangers"].append(is_same)
+            if speaker == owner:
+                accepted["own, on another microphone"].append(first_timbre.is_same_speaker(moved_timbre))
+            elif first_timbre.pitch_gap_semitones(firsts[speaker]) < 3:
+                accepted["strangers within 3 semitones"].append(is_same)
+    for name, verdicts in accepted.items():
+        print(f"{name}: {sum(verdicts)} of {len(verdicts)} accepted")
+
+
 def measure_long_file(clips: list[Clip]) -> None:
     speech = np.concatenate([clip.resampled(48_000).samples for clip in clips])[: 600 * 48_000]
     with tempfile.TemporaryDirectory() as folder:
@@ -172,14 +199,15 @@ def main() -> None:
     parser.add_argument("path", type=Path, metavar="FOLDER")
     parser.add_argument("--long", action="store_true", help="search two hours of speech instead")
     parser.add_argument("--sift", action="store_true", help="measure how much of a long recording is kept instead")
+    parser.add_argument("--verify", action="store_true", help="measure the check of a recording's speaker instead")
     parser.add_argument("--music", type=Path, help="a folder of Ogg files: measure the advice on music and speakers")
     parser.add_argument("--search", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.search:
         search(arguments.path)
         return
-    if arguments.sift:
-        measure_sifting(arguments.path)
+    if arguments.sift or arguments.verify:
+        (measure_sifting if arguments.sift else measure_verification)(arguments.path)
         return
     clips = [decode(path) for path in sorted(arguments.path.glob("*.flac"))]
     if arguments.music:

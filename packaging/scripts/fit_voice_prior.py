@@ -89,7 +89,7 @@ def people(recordings: Path, cache: Path) -> Iterator[Person]:
             plan = rehearsal.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
             vocoder = rehearsal.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
             rendition = rehearsal.rehearsed(synthesizer, plan, vocoder, job)
-            np.savez(cached, allow_pickle=False, **to_arrays(Person(recording, rendition)))
+            np.savez(cached, **to_arrays(Person(recording, rendition)))
         with np.load(cached) as arrays:
             yield from_arrays(Person, arrays)
 

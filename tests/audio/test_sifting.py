@@ -92,8 +92,19 @@ def test_a_short_recording_is_kept_whole_with_advice(first):
     assert "background noise" in told and "only" not in told
 
 
-def test_a_file_that_is_all_unlike_the_first_recording_brings_a_warning(first):
-    assert "sounds unlike" in sift([first], made_speech(25, RATE_HZ, pitch_hz=220, seed=1))[2]
+@pytest.mark.parametrize("duration_s", [3, 8, 25])
+def test_another_person_is_refused_however_short_the_recording_and_the_speaker_is_not(first, duration_s):
+    with pytest.raises(InputError, match="sounds like another person"):
+        sift([first], made_speech(duration_s, RATE_HZ, pitch_hz=190, seed=1))
+    assert sift([first], made_speech(duration_s, RATE_HZ, seed=1))[1] == pytest.approx(duration_s, abs=1)
+
+
+def test_a_second_voice_in_a_short_recording_is_left_out(first):
+    pause = Clip(np.zeros(2 * RATE_HZ, np.float32), RATE_HZ)
+    both = joined(made_speech(9, RATE_HZ, seed=1), pause, made_speech(6, RATE_HZ, pitch_hz=220, seed=2))
+    _, total_s, told = sift([first], both)
+    assert 8 < total_s < 10
+    assert "another voice" in told
 
 
 def test_what_is_past_the_limit_is_left_out(reading, first):

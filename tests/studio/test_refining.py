@@ -186,3 +186,29 @@ def test_of_several_recordings_an_unusable_one_only_brings_a_notice(studio, voic
     silent = dataclasses.replace(MORE, samples=MORE.samples * 0)
     assert len(studio.cloning.teach(voice, [silent, MORE], job=job).further_recordings) == 1
     assert "left out. The recording is silent" in notices[0]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_another_persons_recordings_are_refused_and_nothing_is_refined(studio, tone_engine, voice, job, notices, count):
+    strangers = [made_speech(4, 16_000, pitch_hz=190, seed=5 + seed) for seed in range(count)]
+    with pytest.raises(InputError) as raised:
+        studio.cloning.refine(voice, strangers, job=job)
+    assert "another person" in " ".join([*notices, str(raised.value)])
+    assert (studio.voices.find("Ann"), tone_engine.refinings) == (voice, [])
+
+
+def test_a_recording_unlike_the_first_is_kept_but_not_learnt_from(studio, tone_engine, voice, job, notices):
+    studio.voices.add_recording(voice.id, made_speech(5, 16_000, pitch_hz=190), "en")
+    after = studio.cloning.refine(voice, [MORE], job=job).voice
+    assert "5 s that sound unlike the first recording" in notices[0]
+    assert len(tone_engine.refinings[0][0]) == 2
+    assert after.learnt_from(after.refinements["tone"]) == after.further_recordings[1:]
+
+
+def test_a_clone_of_a_long_recording_exports_all_of_the_speakers_speech_and_nobody_elses(studio, tmp_path):
+    parts = made_speech(40, 16_000).samples, np.zeros(32_000, np.float32), made_speech(9, 16_000, 220, 1).samples
+    interview = dataclasses.replace(FIRST, samples=np.concatenate(parts))
+    voice = studio.cloning.clone(interview, "Bo", transcript="Hello.", span_s=(0, 14))
+    studio.voices.export(voice.id, tmp_path / "bo.hwamei")
+    imported = studio.voices.import_file(tmp_path / "bo.hwamei")
+    assert 24 < sum(item.duration_s for item in imported.further_recordings) < 27

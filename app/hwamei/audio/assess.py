@@ -33,6 +33,7 @@ class Assessment:
     """The frequency above which the recording says nothing about the voice."""
     speech_s: float
     has_music: bool = False
+    has_second_voice: bool = False
 
 
 def assess(clip: Clip, *, is_alone: bool = True) -> Assessment:
@@ -65,7 +66,7 @@ def assess(clip: Clip, *, is_alone: bool = True) -> Assessment:
                 "For a closer likeness, choose a part without it."
             )
         )
-    if voice_change(clip, contour) > _SECOND_VOICE_CHANGE:
+    if has_second_voice := voice_change(clip, contour) > _SECOND_VOICE_CHANGE:
         advice.append(
             Message(
                 "The recording seems to have more than one speaker, and the voice would be a mix of them. "
@@ -86,7 +87,7 @@ def assess(clip: Clip, *, is_alone: bool = True) -> Assessment:
                 "A built-in or wired microphone gives a closer likeness."
             )
         )
-    return Assessment(tuple(advice), powers.snr_db, bandwidth_hz, speech_s, has_music)
+    return Assessment(tuple(advice), powers.snr_db, bandwidth_hz, speech_s, has_music, has_second_voice)
 
 
 def _bandwidth_hz(powers: Powers) -> float:

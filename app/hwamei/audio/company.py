@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -9,6 +10,9 @@ from numpy.typing import NDArray
 
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.contour import FRAME_S, Contour, contour_of
+from hwamei.paths import RESOURCES
+
+SPEAKER_TABLE = RESOURCES / "speaker_embedding.npz"
 
 _RATE_HZ = 8_000
 
@@ -34,6 +38,12 @@ _LEAST_MOVING_S = 5
 _DISTANCE_PER_SQUARED_SEMITONE = 0.02
 # One pair of strangers in a hundred comes under this.
 _SAME_MOVEMENT_DISTANCE = 0.22
+
+_EMBEDDED_CEPSTRUM_SIZE, _EIGENVALUE_FLOOR = 17, 0.05
+# The weights of a logistic regression, and the score that 2 in 100 of a person's own recordings fall under.
+_DISTANCE_WEIGHT, _LENGTH_WEIGHT, _BREVITY_WEIGHT, _LEAST_SCORE = 0.04, 0.034, 0.19, -0.225
+_GREATEST_SCORED_DISTANCE, _GREATEST_SCORED_LENGTH = 6, 22
+_GREATEST_PITCH_GAP_SEMITONES = 5
 
 _NOTE_WINDOW = 2048
 _NOTE_BINS = slice(12, 1000)
@@ -98,7 +108,6 @@ class Timbre:
         counts = np.array([self.speech_frame_count, other.speech_frame_count])
         if counts.min() * FRAME_S < _LEAST_MOVING_S or not (self.frame_count and other.frame_count):
             return np.inf
-        semitones = 12 * (self.sums[-1] / self.frame_count - other.sums[-1] / other.frame_count) / np.log(2)
         # Bands that a telephone has emptied would make any two people alike.
         band_count = min(self._filled_band_count, other._filled_band_count)
         size = max(1, band_count // 2)
@@ -109,7 +118,43 @@ class Timbre:
         ratios = np.linalg.eigvals(np.linalg.solve(own, others)).real
         by_chance = size * _FRAMES_PER_MOVEMENT * (1 / counts).sum()
         sphericity = np.log(ratios.mean() * (1 / ratios).mean())
-        return float(sphericity - by_chance + _DISTANCE_PER_SQUARED_SEMITONE * semitones**2)
+        return float(sphericity - by_chance + _DISTANCE_PER_SQUARED_SEMITONE * self.pitch_gap_semitones(other) ** 2)
+
+    def pitch_gap_semitones(self, other: "Timbre") -> float:
+        return float(12 * abs(self.sums[-1] / self.frame_count - other.sums[-1] / other.frame_count) / np.log(2))
+
+    @property
+    def cepstral_covariance(self) -> NDArray[np.float64]:
+        cosines = _cosines(_WIDE_BAND_COUNT, _EMBEDDED_CEPSTRUM_SIZE)
+        return cosines.T @ self.movements @ cosines / self.speech_frame_count
+
+    def features(self, whitener: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The vowels' mean, and the matrix logarithm of the cepstra's covariance against an average person's."""
+        sizes, axes = np.linalg.eigh(whitener.T @ self.cepstral_covariance @ whitener)
+        logarithm = axes * np.log(sizes / max(sizes.mean(), 1e-9) + _EIGENVALUE_FLOOR) @ axes.T
+        return np.concatenate([self.sums / self.frame_count, logarithm[np.triu_indices(len(sizes))]])
+
+    @cached_property
+    def embedding(self) -> NDArray[np.float64]:
+        """Its features, scaled so that one person's phrases scatter equally in every direction."""
+        table = _speaker_table()
+        return (self.features(table["whitener"]) - table["mean"]) @ table["weights"]
+
+    def is_same_speaker(self, other: "Timbre") -> bool:
+        """Whether one person could have said both, at any microphone. A few seconds of speech are enough."""
+        if (
+            not (self.frame_count and other.frame_count)
+            or self.pitch_gap_semitones(other) > _GREATEST_PITCH_GAP_SEMITONES
+        ):
+            return False
+        pair = sorted([self, other], key=lambda each: each.speech_frame_count)
+        lengths = [float(np.linalg.norm(each.embedding)) for each in pair]
+        score = self.embedding @ other.embedding / np.prod(lengths)
+        score -= _DISTANCE_WEIGHT * min(self.distance(other), _GREATEST_SCORED_DISTANCE)
+        # Recordings of a kind that the table has not met have long embeddings, which all point the same way.
+        score -= _LENGTH_WEIGHT * min(lengths[1], _GREATEST_SCORED_LENGTH)
+        score += _BREVITY_WEIGHT * sum((each.speech_frame_count * FRAME_S) ** -0.5 for each in pair)
+        return bool(score >= _LEAST_SCORE)
 
     @property
     def _filled_band_count(self) -> int:
@@ -176,6 +221,12 @@ def held_notes(clip: Clip, contour: Contour) -> float:
     is_held &= np.convolve(is_tone.mean(axis=0) > _HUM_SHARE, np.ones(5), "same") == 0
     note_counts = (is_held[:, 1:] & ~is_held[:, :-1]).sum(axis=1)
     return float(np.mean(note_counts >= 2))
+
+
+@cache
+def _speaker_table() -> dict[str, NDArray[np.float64]]:
+    with np.load(SPEAKER_TABLE) as table:
+        return {name: values.astype(np.float64) for name, values in table.items()}
 
 
 def _vowel_frames(contour: Contour) -> NDArray[np.intp]:

@@ -48,9 +48,14 @@ def read_contour(source: Path | Clip, job: Job) -> Contour:
         return _contour(blocks, sound.rate_hz, sound.stated_duration_s, job)
 
 
-def take_stretch(source: Path | Clip, span_s: tuple[float, float] | None, job: Job) -> Clip:
-    """The stretch as recorded, within full scale; without `span_s`, the best. Refuses what cannot make a voice."""
-    start_s, end_s = span_s or survey(source, job).best_s
+def take_stretch(
+    source: Path | Clip, span_s: tuple[float, float] | None, job: Job, contour: Contour | None = None
+) -> Clip:
+    """The stretch as recorded, within full scale; without `span_s`, the best. Refuses what cannot make a voice.
+
+    A caller that has the source's `contour` saves it from being read again.
+    """
+    start_s, end_s = span_s or best_span_s(contour or read_contour(source, job))
     if span_s and not (start_s >= 0 and SHORTEST_STRETCH_S <= round(end_s - start_s, 3) <= LONGEST_STRETCH_S):
         raise InputError(
             "Choose a part of the recording that is between {shortest} and {longest} s long.",

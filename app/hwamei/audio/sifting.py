@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from hwamei.audio.assess import NOISY_BELOW_DB, assess
 from hwamei.audio.channels import mono_blocks
+from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.company import Timbre, sittings
 from hwamei.audio.contour import FRAME_S, Contour, Mask, blocks_of, contour_of, runs
@@ -36,6 +37,8 @@ _LEVEL_RANGE_DB = 45
 # The same words read twice by one person stay well under this.
 _COPY_CORRELATION = 0.95
 _NOISIER_DB = 5
+# The search ends once it has this many times the speech that the voice has room for.
+_SEARCH_SURPLUS = 1.5
 _DEEP_PAUSES_DB, _SHALLOWER_DB = 40, 8
 
 _OTHER_VOICE = Message("another voice")
@@ -50,24 +53,24 @@ class Sieve:
         self.room_s = limit_s - sum(clip.duration_s for clip in held)
         self._limit_s = limit_s
         self._held = list(held)
+        self._first = Timbre.of(held[0])
         self._least_snr_db = min(NOISY_BELOW_DB, assess(held[0]).snr_db - _NOISIER_DB)
 
-    def stretches(self, source: Path | Clip, job: Job) -> Iterator[Clip]:
+    def stretches(self, source: Path | Clip, job: Job, contour: Contour | None = None) -> Iterator[Clip]:
         """Each of at most 20 s, as recorded. Notices say what was left out and why.
 
-        Raises InputError if the source has nothing usable, unless that is because the voice has it already.
+        Raises InputError if the source has nothing usable by this speaker, unless the voice has it already.
         """
         name = source.name if isinstance(source, Path) else Message("the recording")
-        contour = read_contour(source, job)
+        contour = contour or read_contour(source, job)
         is_new, copies = np.ones(len(contour), bool), []
         for clip in self._held:
             if span := _place_of(contour_of(clip), contour):
                 is_new[slice(*span)] = False
                 copies.append(clip)
-        if copies or contour.duration_s > _WHOLE_S:
-            found = self._clean_parts(source, name, contour, is_new, copies, job)
-        else:
-            found = _whole(source, job)
+        found = self._clean_parts(source, name, contour, is_new, copies, job)
+        if not copies and contour.duration_s <= _WHOLE_S:
+            found = self._whole(take_stretch(source, None, job, contour), found, job)
         with contextlib.closing(found):
             for clip in found:
                 if clip.duration_s > self.room_s:
@@ -84,15 +87,29 @@ class Sieve:
                 self._held.append(clip)
                 yield clip
 
+    def _whole(self, clip: Clip, clean_parts: Iterable[Clip], job: Job) -> Generator[Clip, None, None]:
+        """Keeps a short recording of the speaker alone in one piece. It was their choice, so faults bring advice."""
+        assessment = assess(clip, is_alone=False)
+        if assessment.has_second_voice:
+            yield from clean_parts
+            return
+        versions = [clip, clean(clip)] if assessment.snr_db < NOISY_BELOW_DB else [clip]
+        if not any(self._first.is_same_speaker(Timbre.of(version)) for version in versions):
+            raise _another_person()
+        for advice in assessment.advice:
+            job.notify(advice)
+        yield clip
+
     def _clean_parts(
         self, source: Path | Clip, name: object, contour: Contour, is_new: Mask, copies: Sequence[Clip], job: Job
     ) -> Generator[Clip, None, None]:
-        phrases = _cut_at_pauses(contour, _around_speech(contour) & is_new, *_PHRASE_S)
-        timbres = [Timbre.of(clip) for clip in _clips(source, phrases, Message("Finding the speaker"), job)]
-        speaker = self._speaker(timbres, copies, name, job)
-        own = _own_phrases(speaker, dict(zip(timbres, (contour.part(*span) for span in phrases), strict=True)), job)
+        phrases, likely = self._phrases(
+            source, _cut_at_pauses(contour, _around_speech(contour) & is_new, *_PHRASE_S), job
+        )
+        speaker = self._speaker(likely, copies, job) if phrases else self._first
+        own = _own_phrases(speaker, {timbre: contour.part(*span) for timbre, span in phrases.items()}, job)
         is_kept, left_out = np.zeros(len(contour), bool), Counter[Message]()
-        for (first, end), timbre in zip(phrases, timbres, strict=True):
+        for timbre, (first, end) in phrases.items():
             if timbre in own:
                 is_kept[first:end] = True
             else:
@@ -118,26 +135,32 @@ class Sieve:
         if not is_any_good:
             raise InputError("No clean speech of this voice was found in the recording.")
 
-    def _speaker(self, timbres: Sequence[Timbre], copies: Sequence[Clip], name: object, job: Job) -> Timbre:
-        """The person as they sound in this file. Another microphone changes their timbre too."""
+    def _phrases(self, source: Path | Clip, spans: Sequence[Span], job: Job) -> tuple[dict[Timbre, Span], list[Timbre]]:
+        """Describes the phrases as far as they are needed, and lists those that could be the speaker's."""
+        phrases, likely, likely_s = {}, [], 0.0
+        with contextlib.closing(_clips(source, spans, Message("Finding the speaker"), job)) as clips:
+            for span, clip in zip(spans, clips, strict=False):
+                phrases[timbre := Timbre.of(clip)] = span
+                if self._first.is_same_speaker(timbre):
+                    likely.append(timbre)
+                    likely_s += clip.duration_s
+                if likely_s > _SEARCH_SURPLUS * self.room_s + LONGEST_WHOLE_TAKE_S:
+                    break
+        return phrases, likely
+
+    def _speaker(self, timbres: Sequence[Timbre], copies: Sequence[Clip], job: Job) -> Timbre:
+        """The person as they sound in this file, whose microphone may be another. Raises InputError if not in it."""
         if copies:
             return Timbre.pooled([Timbre.of(clip) for clip in copies]).widened(timbres)
-        first = Timbre.of(self._held[0])
+        first = self._first
         speaker = min(timbres, key=first.distance, default=first).widened(timbres)
-        if first.resembles(speaker):
+        if timbres and first.resembles(speaker):
             return speaker
         for sitting in map(Timbre.pooled, sittings(timbres)):
             job.check()
-            if first.moves_like(sitting):
+            if first.moves_like(sitting) and first.is_same_speaker(sitting):
                 return sitting
-        job.notify(
-            Message(
-                "The voice in {name} sounds unlike the first recording. Another microphone can do that, "
-                "but if it is another person, remove those recordings.",
-                name=name,
-            )
-        )
-        return speaker
+        raise _another_person()
 
     def _fault_of(self, clip: Clip) -> Message | None:
         found = assess(clip)
@@ -152,22 +175,22 @@ def _own_phrases(speaker: Timbre, phrases: Mapping[Timbre, Contour], job: Job) -
     def depth_db(timbres: Iterable[Timbre]) -> float:
         return float(np.median([phrases[timbre].loud_db - phrases[timbre].noise_db for timbre in timbres]))
 
-    own = set(filter(speaker.resembles, phrases))
+    own = set(filter(speaker.is_same_speaker, filter(speaker.resembles, phrases)))
     # Music under the speaker changes the timbre too, but it also fills the pauses.
     least_depth_db = min(_DEEP_PAUSES_DB, depth_db(own) - _SHALLOWER_DB) if own else _DEEP_PAUSES_DB
     for sitting in sittings([timbre for timbre in phrases if timbre not in own]):
         job.check()
-        if depth_db(sitting) >= least_depth_db and speaker.moves_like(Timbre.pooled(sitting)):
+        pooled = Timbre.pooled(sitting)
+        if depth_db(sitting) >= least_depth_db and speaker.moves_like(pooled) and speaker.is_same_speaker(pooled):
             own.update(sitting)
     return own
 
 
-def _whole(source: Path | Clip, job: Job) -> Generator[Clip, None, None]:
-    """A short recording is the user's own choice, so its faults only bring advice."""
-    clip = take_stretch(source, None, job)
-    for advice in assess(clip, is_alone=False).advice:
-        job.notify(advice)
-    yield clip
+def _another_person() -> InputError:
+    return InputError(
+        "The recording sounds like another person, so it was not added to the voice. If it is the same person, "
+        "record again in a quiet place, in their everyday voice, with the microphone of the first recording."
+    )
 
 
 def _place_of(part: Contour, whole: Contour) -> Span | None:
@@ -212,7 +235,7 @@ def _cut_at_pauses(contour: Contour, wanted: Mask, shortest_s: float, longest_s:
     return spans
 
 
-def _clips(source: Path | Clip, spans: Sequence[Span], stage: Message, job: Job) -> Iterator[Clip]:
+def _clips(source: Path | Clip, spans: Sequence[Span], stage: Message, job: Job) -> Generator[Clip, None, None]:
     """Reads the source once, and holds one span at a time."""
     with contextlib.ExitStack() as stack:
         if isinstance(source, Clip):

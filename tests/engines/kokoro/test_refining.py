@@ -14,6 +14,7 @@ from hwamei.engines.kokoro.cloning import delivery_fit, descent, refine
 from hwamei.engines.kokoro.cloning.lesson import lesson_of
 from hwamei.engines.kokoro.cloning.manner import bases_for
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
+from hwamei.engines.kokoro.cloning.refinement import Learnt, learnt_from
 from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS, TIMBRE_SIZE
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.errors import Cancelled, InputError
@@ -83,9 +84,9 @@ def test_the_refinement_alone_makes_the_same_voice_again():
     assert sound_of(SENTENCE, Speaker(again)) == pytest.approx(sound_of(SENTENCE, Speaker(refined.enrolment)), abs=1e-3)
 
 
-@pytest.mark.parametrize(("version", "most_share"), [(1, 0.95), (2, 0.99)])
+@pytest.mark.parametrize(("version", "most_share"), [(1, 0.95), (2, 0.99), (3, 0.99)])
 def test_a_stored_refinement_still_brings_the_voice_nearer(version, most_share):
-    """The fixture of format 2 took only 20 steps."""
+    """The fixtures of formats 2 and 3 took only 20 steps."""
     enrolment = engine().enrol_refined([reference(SCRIPTS[0])], stored(version), Job())
     assert unlikeness(enrolment, 0.0) < most_share * unlikeness(instant(), 0.0)
 
@@ -94,6 +95,19 @@ def test_a_fit_that_does_worse_on_held_out_speech_is_not_called_better(monkeypat
     monkeypatch.setattr(refine, "_MOST_STEPS", 0)
     monkeypatch.setattr(descent.Descent, "bases", bases_for(200).moved("timbre", -stored(1)["bases.offsets"][0]))
     assert not engine().refine([reference(SCRIPTS[0])], None, Job()).is_better
+
+
+def test_a_fit_that_moves_away_from_the_first_recording_is_not_called_better(monkeypatch):
+    monkeypatch.setattr(refine, "_MOST_STEPS", 0)
+    other = [reference(text, "af_nicole") for text in SCRIPTS]
+    assert not engine().refine([reference(SENTENCE), *other], None, Job()).is_better
+
+
+def test_a_new_recording_of_the_same_length_is_not_taken_for_one_that_was_learnt():
+    old, new = (Clip(np.full(100, level, np.float32), RATE_HZ) for level in (0.1, 0.2))
+    learnt = Learnt.of(bases_for(200), stored(2)["statistics"], [old])
+    assert learnt.was_learnt_from(old) and not learnt.was_learnt_from(new)
+    assert learnt_from(stored(2) | {"lengths": np.array([100])}).was_learnt_from(old)
 
 
 def test_a_recording_without_words_has_nothing_to_teach():
@@ -131,7 +145,7 @@ def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"format": np.array(3)}, "newer version"),
+        ({"format": np.array(4)}, "newer version"),
         ({"format": np.array(1)}, "does not hold"),
         ({"bases.decoder": np.zeros((2, 5), np.float32)}, "does not hold"),
         ({"bases.decoder": np.full((2, DECODER_CHANNELS), -5.0)}, "out of range"),

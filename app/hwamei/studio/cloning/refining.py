@@ -21,6 +21,9 @@ from hwamei.voices.contents import unusable_refinement
 from hwamei.voices.recording import MAX_SPEECH_S
 from hwamei.voices.voice import Voice
 
+_UNLIKE_DISTANCE = 2.7
+"""Between timbres. One in twenty of a person's own recordings lies further from their first."""
+
 
 @dataclasses.dataclass(frozen=True)
 class Outcome:
@@ -82,6 +85,7 @@ class Refining:
                 minutes=MAX_SPEECH_S // 60,
             )
         language = language_of(script) if script else voice.language
+        refusals = []
         for source in sources:
             try:
                 for clip in sieve.stretches(source, job):
@@ -89,8 +93,11 @@ class Refining:
             except InputError as error:
                 if len(sources) == 1:
                     raise
+                refusals.append(error)
                 name = source.name if isinstance(source, Path) else Message("the recording")
                 job.notify(Message("{name} is left out. {reason}", name=name, reason=error.message))
+        if len(refusals) == len(sources) > 1:
+            raise InputError("None of the recordings could be used, so “{name}” is unchanged.", name=voice.name)
         return voice
 
     def refine(self, voice: Voice, transcript: str, fetch_recogniser: bool, job: Job) -> Outcome:
@@ -99,11 +106,13 @@ class Refining:
             casting = refinable(voice)
             loaded = self._models.engine(casting, job)
             assert isinstance(loaded.engine, RefiningEngine)
-            heard = self._with_words(voice, transcript, fetch_recogniser, job)
-            if wordless := [item for item in heard.further_recordings if item.is_heard and not item.transcript]:
+            unlike = self._unlike_the_first(voice, job)
+            heard = self._with_words(voice, unlike, transcript, fetch_recogniser, job)
+            alike = [item for item in heard.further_recordings if item.digest not in unlike]
+            if wordless := [item for item in alike if item.is_heard and not item.transcript]:
                 seconds = round(sum(item.duration_s for item in wordless))
                 job.notify(Message("No words were recognised in {seconds} s, which are left out.", seconds=seconds))
-            used = [item for item in heard.further_recordings if item not in wordless]
+            used = [item for item in alike if item not in wordless]
             references = references_of(self._voices, heard, used, self._pool, job)
             refined = self._fit(loaded.engine, casting, references, job)
             if not refined.is_better:
@@ -127,6 +136,28 @@ class Refining:
             store_enrolment(self._voices, loaded, made_from, refined.enrolment)
             return Outcome(stored, is_better=True)
 
+    def _unlike_the_first(self, voice: Voice, job: Job) -> set[str]:
+        """The digests of the further recordings that would pull the voice away from its first, with a notice."""
+        from hwamei.audio.company import Timbre
+
+        first, unlike = Timbre.of(self._voices.recording(voice.id)), {}
+        for number, item in enumerate(voice.further_recordings, 2):
+            job.check()
+            # A damaged one is reported when the references are made.
+            for clip in further_clips(self._voices, voice, [item], Job()).values():
+                if first.distance(timbre := Timbre.of(clip)) > _UNLIKE_DISTANCE or not first.is_same_speaker(timbre):
+                    unlike[number] = item
+        if unlike:
+            job.notify(
+                Message(
+                    "Refining leaves out {seconds} s that sound unlike the first recording, as another microphone "
+                    "or room does (recordings {numbers}). For that sound, make a new voice from them.",
+                    seconds=round(sum(item.duration_s for item in unlike.values())),
+                    numbers=", ".join(map(str, unlike)),
+                )
+            )
+        return {item.digest for item in unlike.values()}
+
     def _fit(self, engine: RefiningEngine, casting: Casting, references: Sequence[Reference], job: Job) -> Refined:
         before = self._before(casting, job)
         background = job.child(priority=Priority.BACKGROUND)
@@ -142,9 +173,9 @@ class Refining:
                 job.notify(unusable_refinement(casting.voice, error.message))
         return None
 
-    def _with_words(self, voice: Voice, transcript: str, may_download: bool, job: Job) -> Voice:
+    def _with_words(self, voice: Voice, skipped: set[str], transcript: str, may_download: bool, job: Job) -> Voice:
         """Stores the further recordings' words one by one, so that an interrupted run is not begun again."""
-        unheard = [item for item in voice.further_recordings if not item.is_heard]
+        unheard = [item for item in voice.further_recordings if not (item.is_heard or item.digest in skipped)]
         if not (self._pool.store.is_installed(RECOGNISER_MODEL) or (may_download and lacks_words(voice))):
             return voice
         first_words, unseen = "", job.child(priority=Priority.BACKGROUND, reports=False)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hwamei.audio.clip import Clip
-from hwamei.errors import InputError, Message
+from hwamei.audio.contour import Contour
+from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.settings import SettingsFile
 from hwamei.studio.cloning.references import MAX_GIVEN_CHARACTERS, Take
@@ -19,7 +20,7 @@ from hwamei.studio.speech.service import Speech
 from hwamei.studio.speech.speakers import cache_stamp
 from hwamei.voices import metadata
 from hwamei.voices.cache import to_npz
-from hwamei.voices.recording import from_flac, to_flac
+from hwamei.voices.recording import MAX_FURTHER_RATE_HZ, MAX_SPEECH_S, from_flac, to_flac
 from hwamei.voices.voice import Voice, VoiceSettings
 
 
@@ -46,17 +47,20 @@ class Cloning:
     ) -> Voice:
         """The caller has the speaker's consent. Advice on the recording arrives as notices.
 
+        The instant voice is made from one excerpt. The rest of the speaker's clean speech is stored for refining.
         `transcript` is what was said and `script` what was meant to be read. Either is checked against the recording
         if the recogniser is installed. A transcript causes its download only if it covers more than the stretch used.
         """
-        from hwamei.audio.reference import take_stretch  # Brings in the decoders, which speaking never needs.
+        from hwamei.audio.reference import read_contour, take_stretch  # Brings in the decoders, unlike speaking.
 
         job = job or Job()
         expected = metadata.checked_transcript(transcript or script or "", MAX_GIVEN_CHARACTERS)
         settings = VoiceSettings(engine=engine or "")
         voice = Voice("", self._voices.free_name(name), "recorded", "en", consent=True, settings=settings)
         casting = cast(voice)
-        flac = to_flac(take_stretch(source, span_s, job))
+        contour = read_contour(source, job)
+        excerpt = take_stretch(source, span_s, job, contour)
+        flac = to_flac(excerpt)
         # The voice is made from what is stored, so that a rebuilt cache gives the same voice.
         take = Take(from_flac(flac), self._pool)
         for advice in take.assessment.advice:
@@ -67,8 +71,15 @@ class Cloning:
         language = language_of(words or expected) if words or expected else self._likely_language(voice.name)
         voice = dataclasses.replace(voice, transcript=words, language=language)
         enrolment = take.enrol(loaded, words, voice.language, job)
+        rest = _rest_of(source, contour, excerpt, job)
         job.check()
-        return self._voices.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
+        voice = self._voices.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
+        try:
+            for clip in rest:
+                voice = self._voices.add_recording(voice.id, clip, voice.language)
+        except StorageError as error:
+            job.notify(Message("The rest of the recording could not be kept. {reason}", reason=error.message))
+        return voice
 
     def check(self, sources: Sequence[Path | Clip], engine: str | None, *, refine: bool) -> None:
         """Raises now what would stop `teach` or `refine` after the voice was made."""
@@ -79,7 +90,8 @@ class Cloning:
     def teach(self, voice: Voice, sources: Sequence[Path | Clip], *, script: str = "", job: Job | None = None) -> Voice:
         """Stores the clean speech that the voice does not have yet, for `refine` to learn from. It needs no model.
 
-        `script` is what was meant to be read. Of several sources, one with nothing usable only brings a notice.
+        `script` is what was meant to be read. A source of another person, or with nothing usable, is refused: with a
+        notice if another source is accepted, and otherwise with InputError.
         """
         return self._refining.teach(voice, sources, metadata.checked_transcript(script), job or Job())
 
@@ -121,3 +133,18 @@ class Cloning:
                 Message("“{name}” was refined with the old words. Refine it again to use these.", name=voice.name)
             )
         return stored
+
+
+def _rest_of(source: Path | Clip, contour: Contour, excerpt: Clip, job: Job) -> list[Clip]:
+    """The speaker's clean speech outside `excerpt`, as much as a voice holds."""
+    from hwamei.audio.sifting import SHORTEST_S, Sieve
+
+    if contour.duration_s - excerpt.duration_s < SHORTEST_S:
+        return []
+    try:
+        # The voice is left short of full, which would refuse the same file when it is given again for refining.
+        clips = Sieve([excerpt], MAX_SPEECH_S - SHORTEST_S).stretches(source, job, contour)
+        return [clip.resampled(min(clip.rate_hz, MAX_FURTHER_RATE_HZ)) for clip in clips]
+    except InputError as error:
+        job.notify(Message("The rest of the recording could not be kept. {reason}", reason=error.message))
+        return []

@@ -1,7 +1,7 @@
 """Learns a person closely: Kokoro's own voice is fitted to them, and the filter to all of their recordings."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -104,12 +104,12 @@ class Refiner:
             exercises += exercises_of(self._synthesizer, lesson, clips[lesson], vocoder, self._job)
             self._advance(lesson.duration_s * _EXERCISE_COST)
         descent = Descent(self._synthesizer.differentiable(self._job), exercises, stock, statistics, step_count)
-        lengths = np.array([len(reference.clip.samples) for reference in self._references])
-        stages, trial_count = [Learnt(stock, statistics, lengths)], round(_TRIAL_SHARE * step_count)
+        start = Learnt.of(stock, statistics, [reference.clip for reference in self._references])
+        stages, trial_count = [start], round(_TRIAL_SHARE * step_count)
         for count, use_held_out in (trial_count, False), (step_count - trial_count, True):
             for _ in descent.steps(count, self._job, use_held_out=use_held_out):
                 self._advance(_STEP_COST)
-            stages.append(Learnt(descent.bases, statistics, lengths))
+            stages.append(replace(start, bases=descent.bases))
         return stages
 
     def _with_delivery(self, bases: Bases, lessons: Sequence[Lesson]) -> Bases:
@@ -126,18 +126,25 @@ class Refiner:
         return bases.moved(language, delivery_fit.best_step(language, evidence))
 
     def _is_better(self, lessons: dict[int, Lesson], trial: Learnt, instant: Learnt, before: Learnt | None) -> bool:
-        """An earlier refinement is compared on recordings that it has not heard. With none, the instant voice is."""
-        known = [index for index in lessons if before and len(self._references[index].clip.samples) in before.lengths]
-        if before and known and len(known) < len(lessons):
-            rival, rival_lessons = before, spread_over([lessons[index] for index in known], _MOST_TESTED_S / 2)
-            tested = spread_over([own for index, own in lessons.items() if index not in known], _MOST_TESTED_S / 2)
-            learnt = rival_lessons + tested
-        else:
-            rival, rival_lessons = instant, [lessons[0]]
-            tested = learnt = spread_over(list(lessons.values()), _MOST_TESTED_S)
-        return self._error(trial, learnt, tested) < self._error(rival, rival_lessons, tested)
+        """Whether `trial` is nearer to held-out speech than the voice was, and no further from the first recording.
 
-    def _error(self, voice: Learnt, learnt: Sequence[Lesson], tested: Sequence[Lesson]) -> float:
+        An earlier refinement is compared on recordings that it has not heard. With none, the instant voice is.
+        """
+        known = [index for index in lessons if before and before.was_learnt_from(self._references[index].clip)]
+        first = lessons[0]
+        if before and known and len(known) < len(lessons):
+            old = spread_over([lessons[index] for index in known], _MOST_TESTED_S / 2)
+            tested = spread_over([own for index, own in lessons.items() if index not in known], _MOST_TESTED_S / 2)
+            errors = self._errors(trial, old + tested, [first, *tested])
+            rivals = self._errors(instant, [first], [first]) | self._errors(before, old, tested)
+        else:
+            tested = spread_over(list(lessons.values()), _MOST_TESTED_S)
+            errors, rivals = self._errors(trial, tested, tested), self._errors(instant, [first], tested)
+        is_nearer = sum(errors[lesson] for lesson in tested) < sum(rivals[lesson] for lesson in tested)
+        return is_nearer and errors[first] <= rivals[first]
+
+    def _errors(self, voice: Learnt, learnt: Sequence[Lesson], tested: Sequence[Lesson]) -> dict[Lesson, float]:
+        """The distance to the held-out part of each of `tested`, with a filter fitted to the rest of `learnt`."""
         said, vocoder = {}, self._speaking_vocoder(voice)
         for lesson in dict.fromkeys([*learnt, *tested]):
             said[lesson] = lesson.said_by(voice.bases, vocoder, self._synthesizer, self._job)
@@ -151,7 +158,7 @@ class Refiner:
             return replace(said[lesson], pairs=pairs.only(kept))
 
         fitted = joined([part(lesson, False) for lesson in learnt])
-        return _distance(fitted, [part(lesson, True) for lesson in tested], self._job)
+        return dict(zip(tested, _distances(fitted, [part(lesson, True) for lesson in tested], self._job), strict=True))
 
     def _tell_what_is_left_out(self, lessons: dict[int, Lesson]) -> None:
         unused = [reference for index, reference in enumerate(self._references) if index not in lessons]
@@ -180,18 +187,18 @@ def _usable_recordings(references: Sequence[Reference], job: Job) -> dict[int, R
     return recordings
 
 
-def _distance(fitted: Comparison, tests: Sequence[Comparison], job: Job) -> float:
-    """From the person to the voice before its filter, plus that to the voice after it.
+def _distances(fitted: Comparison, tests: Sequence[Comparison], job: Job) -> Iterator[float]:
+    """For each test, the distance from the person to the voice before its filter, plus that to the voice after it.
 
     The first counts because the less the filter has to do, the more natural the sound.
     """
-    prior, baseline, total = speaker_prior(), baseline_of(fitted.rendition), 0.0
+    prior, baseline = speaker_prior(), baseline_of(fitted.rendition)
     mapping = fit(fitted, described(fitted.rendition, baseline, prior), prior, job)
     for test in tests:
         job.check()
-        frames, points = test.pairs.frames, test.recording.band_points
+        frames, points, total = test.pairs.frames, test.recording.band_points, 0.0
         cepstrum = mapping.expected(described(test.rendition, baseline, prior), prior)[frames]
         for envelope in test.rendition.envelope[frames], cepstrum @ cosine_basis(WIDEBAND_POINTS, COEFFICIENTS).T:
             gaps = cepstra(test.pairs.envelope - envelope[:, :WIDEBAND_POINTS], len(_SHAPE_WEIGHTS), points)
             total += float(gaps.var(axis=0) @ _SHAPE_WEIGHTS) * len(gaps) if len(gaps) else 0
-    return total
+        yield total

@@ -1,9 +1,12 @@
 """What refining keeps of a person. It is stored with the voice, so every release must read it."""
 
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning.manner import PARTS, Bases
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
@@ -13,13 +16,16 @@ from hwamei.engines.kokoro.vocoders.protocol import NO_STATISTICS
 from hwamei.engines.protocol import Refinement
 from hwamei.errors import InputError
 
-FORMAT = 2
+FORMAT = 3
 GREATEST_OFFSET = 4.0
 """Well beyond the difference between any two stock voices."""
 _GREATEST_STATISTIC = 1e12
-_FORMAT_1_FORMS = {"format": ("i", 0), "lengths": ("i", 1), "bases.offsets": ("f", 2)}
-_FORMAT_1_FORMS |= {f"bases.{part}": ("U", 0) for part in PARTS}
-_FORMS = _FORMAT_1_FORMS | {"bases.decoder": ("f", 2), "statistics": ("f", 2)}
+_FORMS = {1: {"format": ("i", 0), "lengths": ("i", 1), "bases.offsets": ("f", 2)}}
+"""By format: the kind and the number of dimensions of each array."""
+_FORMS[1] |= {f"bases.{part}": ("U", 0) for part in PARTS}
+_FORMS[2] = _FORMS[1] | {"bases.decoder": ("f", 2), "statistics": ("f", 2)}
+_FORMS[3] = _FORMS[2] | {"checksums": ("i", 1)}
+_ADDED_LATER = {"bases.decoder": NO_DECODER_OFFSETS, "statistics": NO_STATISTICS, "checksums": np.zeros(0, np.int64)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +34,18 @@ class Learnt:
     statistics: Floats
     """The generator's during the fit, which are the stock voice's. Format 1 has none, and they are measured anew."""
     lengths: Indices
-    """The samples in each recording that it was learnt from, by which a later refinement knows the new ones."""
+    """The number of samples in each recording that it was learnt from."""
+    checksums: Indices
+    """The CRC-32 of each one's samples. Formats 1 and 2 have none."""
     format: int = FORMAT
+
+    @staticmethod
+    def of(bases: Bases, statistics: Floats, clips: Sequence[Clip]) -> "Learnt":
+        lengths, checksums = np.array([(len(clip.samples), _checksum(clip)) for clip in clips], np.int64).T
+        return Learnt(bases, statistics, lengths, checksums)
+
+    def was_learnt_from(self, clip: Clip) -> bool:
+        return _checksum(clip) in self.checksums if self.checksums.size else len(clip.samples) in self.lengths
 
 
 def learnt_from(refinement: Refinement) -> Learnt:
@@ -37,15 +53,14 @@ def learnt_from(refinement: Refinement) -> Learnt:
     version = refinement.get("format", np.array(FORMAT))
     if version.dtype.kind in "iu" and not version.ndim and version > FORMAT:
         raise InputError("It was made by a newer version of Hwamei.")
-    is_format_1 = np.array_equal(version, 1)
     forms = {name: (array.dtype.kind, array.ndim) for name, array in refinement.items()}
-    if forms != (_FORMAT_1_FORMS if is_format_1 else _FORMS):
+    if version.ndim or forms != _FORMS.get(version.item()):
         raise InputError("It does not hold the numbers that Kokoro needs.")
-    learnt = from_arrays(Learnt, {"bases.decoder": NO_DECODER_OFFSETS, "statistics": NO_STATISTICS, **refinement})
+    learnt = from_arrays(Learnt, {**_ADDED_LATER, **refinement})
     bases, statistics = learnt.bases, learnt.statistics
     if (
         (bases.offsets.shape, bases.decoder.shape) != ((len(PARTS), TIMBRE_SIZE), NO_DECODER_OFFSETS.shape)
-        or not (is_format_1 or statistics.shape == (2, NORM_CHANNELS))
+        or not (learnt.format == 1 or statistics.shape == (2, NORM_CHANNELS))
         or not all(getattr(bases, part) in base_voices() for part in PARTS)
     ):
         raise InputError("It does not hold the numbers that Kokoro needs.")
@@ -54,3 +69,7 @@ def learnt_from(refinement: Refinement) -> Learnt:
     if not is_within or (statistics[1:] < 0).any():
         raise InputError("Some of its numbers are out of range.")
     return learnt
+
+
+def _checksum(clip: Clip) -> int:
+    return zlib.crc32(clip.samples.tobytes())
