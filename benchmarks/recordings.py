@@ -27,8 +27,8 @@ from hwamei.audio.company import Timbre
 from hwamei.audio.contour import FRAME_S, contour_of
 from hwamei.audio.decode import decode, open_sound
 from hwamei.audio.encode import FileEncoder
-from hwamei.audio.reference import take_stretch
-from hwamei.audio.sifting import Sieve
+from hwamei.audio.reference import read_excerpt
+from hwamei.audio.sifting import SpeakerFilter
 from hwamei.job import Job
 
 Damage = Callable[[Clip], Samples]
@@ -81,7 +81,7 @@ def measure_repairs(clips: list[Clip]) -> None:
         print(f"{name}: {before_db:.1f} dB, cleaned {after_db:.1f} dB; advice for {advised:.0%} of {len(rows)}")
 
 
-def measure_company(clips: list[Clip], tunes: list[Clip]) -> None:
+def measure_interference(clips: list[Clip], tunes: list[Clip]) -> None:
     def level(clip: Clip) -> Samples:
         samples = clip.resampled(16_000).samples
         return samples / samples.std() / 20
@@ -120,7 +120,7 @@ def measure_sifting(folder: Path) -> None:
     def kept(samples: Samples, first: Clip) -> np.ndarray:
         """With the pauses masked, since leaving them out loses nothing."""
         is_kept, content = np.zeros(len(samples), bool), samples.tobytes()
-        for clip in (first, *Sieve([first], 600).stretches(Clip(samples, rate_hz), Job())):
+        for clip in (first, *SpeakerFilter([first], 600).segments(Clip(samples, rate_hz), Job())):
             start = content.index(clip.samples.tobytes()) // samples.itemsize
             is_kept[start : start + len(clip.samples)] = True
         speech = contour_of(Clip(samples, rate_hz)).speech().repeat(round(FRAME_S * rate_hz))
@@ -129,7 +129,7 @@ def measure_sifting(folder: Path) -> None:
     for language in sorted(folder.iterdir()):
         readings = {speaker.name: reading(speaker).clip(-1, 1) for speaker in sorted(language.iterdir())}
         for (name, own), (_, other) in pairwise([*readings.items(), next(iter(readings.items()))]):
-            alone = kept(own, take_stretch(Clip(own, rate_hz), None, Job()))
+            alone = kept(own, read_excerpt(Clip(own, rate_hz), None, Job()))
             turns = zip(np.split(own[: 80 * rate_hz], 4), np.split(other[: 40 * rate_hz], 4), strict=True)
             parts = [part for mine, theirs in turns for part in (mine, gap, theirs, gap)]
             role = np.concatenate([np.full(len(part), index % 4) for index, part in enumerate(parts)])
@@ -186,10 +186,10 @@ def search(path: Path) -> None:
         duration_s = sum(map(len, sound.blocks())) / sound.rate_hz
     decoding_s = time.process_time() - started_s
     process, sizes_bytes = psutil.Process(), []
-    stretch = take_stretch(path, None, Job(lambda _: sizes_bytes.append(process.memory_info().rss)))
+    excerpt = read_excerpt(path, None, Job(lambda _: sizes_bytes.append(process.memory_info().rss)))
     search_s = time.process_time() - started_s - decoding_s
     print(
-        f"{stretch.duration_s:.1f} s out of {duration_s / 3600:.1f} h: {search_s:.0f} CPU-s, "
+        f"{excerpt.duration_s:.1f} s out of {duration_s / 3600:.1f} h: {search_s:.0f} CPU-s, "
         f"{search_s / decoding_s:.1f} times plain decoding, in {max(sizes_bytes) / 1e6:.0f} MB"
     )
 
@@ -212,7 +212,7 @@ def main() -> None:
     clips = [decode(path) for path in sorted(arguments.path.glob("*.flac"))]
     if arguments.music:
         tunes = [decode(path, 15, 30) for path in sorted(arguments.music.rglob("*.ogg"))]
-        measure_company(clips, [tune for tune in tunes if tune.duration_s >= 15])
+        measure_interference(clips, [tune for tune in tunes if tune.duration_s >= 15])
     else:
         (measure_long_file if arguments.long else measure_repairs)(clips)
 

@@ -6,7 +6,7 @@ RECORDINGS is a folder of FLAC files of about 15 s, each by a different person. 
 utterance of 133 readers of LibriSpeech's train-clean-100. Keep them apart from anyone whose clone is scored.
 The script needs torch, which Hwamei does not, and the models `kokoro` and `whisper-base`.
 
-Each step hides stretches of one person's recording in turn, predicts them from the rest as a clone would, and lowers
+Each step hides segments of one person's recording in turn, predicts them from the rest as a clone would, and lowers
 the error. So the network learns both what is usual and which sounds tell about which others.
 """
 
@@ -23,14 +23,14 @@ from torch import Tensor, nn
 from hwamei import paths
 from hwamei.audio.clean import clean
 from hwamei.audio.decode import decode
-from hwamei.engines.kokoro.cloning import rehearsal
-from hwamei.engines.kokoro.cloning.manner import bases_for
+from hwamei.engines.kokoro.cloning import resynthesis
+from hwamei.engines.kokoro.cloning.base_style import bases_for
 from hwamei.engines.kokoro.cloning.match import mapping, prior
 from hwamei.engines.kokoro.cloning.match.alignment import paired
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
 from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis, is_speech
 from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_HZ, WIDEBAND_POINTS
-from hwamei.engines.kokoro.cloning.match.recording import Recording, analysed
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, analysed
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.engines.kokoro.layout import FEATURE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
@@ -58,12 +58,12 @@ ERROR_WEIGHTS = torch.arange(1, prior.COEFFICIENTS + 1) ** 0.45 / 4.5
 
 @dataclass(frozen=True)
 class Person:
-    recording: Recording
+    recording: AnalysedRecording
     rendition: Rendition
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Example:
     """One row per frame of the rendition. `frames` are those that have a target."""
 
     inputs: Tensor
@@ -85,16 +85,16 @@ def people(recordings: Path, cache: Path) -> Iterator[Person]:
             bases = bases_for(recording.centre_hz)
             timbres = TIMBRES[bases.timbre[1]]
             bases = replace(bases, timbre=timbres[number % len(timbres)])
-            spellings = rehearsal.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
-            plan = rehearsal.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
-            vocoder = rehearsal.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
-            rendition = rehearsal.rehearsed(synthesizer, plan, vocoder, job)
+            spellings = resynthesis.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
+            plan = resynthesis.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
+            vocoder = resynthesis.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
+            rendition = resynthesis.resynthesised(synthesizer, plan, vocoder, job)
             np.savez(cached, **to_arrays(Person(recording, rendition)))
         with np.load(cached) as arrays:
             yield from_arrays(Person, arrays)
 
 
-def lesson_from(person: Person, so_far: prior.Prior | None) -> Lesson:
+def example_from(person: Person, so_far: prior.Prior | None) -> Example:
     rendition, recording, baseline = person.rendition, person.recording, prior.baseline_of(person.rendition)
     if so_far:
         pairs = mapping.compared(rendition, recording, so_far, same_words=True).pairs
@@ -105,7 +105,7 @@ def lesson_from(person: Person, so_far: prior.Prior | None) -> Lesson:
     inputs = np.hstack([prior.envelope_inputs(departure), curves])
     targets = pairs.envelope - recording.envelope[recording.speech, :WIDEBAND_POINTS].mean(axis=0)
     features = prior.feature_inputs(rendition.features, baseline)
-    return Lesson(*map(torch.tensor, (inputs, features, departure, pairs.frames, targets)))
+    return Example(*map(torch.tensor, (inputs, features, departure, pairs.frames, targets)))
 
 
 class Network(nn.Module):
@@ -122,26 +122,26 @@ class Network(nn.Module):
         self.log_scales = nn.Parameter(torch.tensor([0, -0.5, 0, -0.7, -2]))
         self.dropout = nn.Dropout(0.15)
 
-    def loss(self, lesson: Lesson, rows: slice) -> Tensor:
-        frames, targets = lesson.frames[rows], lesson.targets[rows]
-        projected = self.projection(lesson.features)
+    def loss(self, example: Example, rows: slice) -> Tensor:
+        frames, targets = example.frames[rows], example.targets[rows]
+        projected = self.projection(example.features)
         around = [projected[(frames + offset).clamp(0, len(projected) - 1)] for offset in prior.FEATURE_OFFSETS]
         # The decoder's features differ in Mandarin, which no recording here is in, so they must not be relied on.
         cues = torch.cat(around, 1) * (torch.rand(()) > 0.1)
         cues = self.dropout(cues + 0.3 * torch.randn_like(cues))
-        hidden = nn.functional.silu(self.first(torch.cat([lesson.inputs[frames], cues], 1)))
+        hidden = nn.functional.silu(self.first(torch.cat([example.inputs[frames], cues], 1)))
         hidden = hidden + nn.functional.silu(self.second(self.dropout(hidden)))
         cepstrum, broad, fine, linear, log_noise = (self.last(hidden) * OUTPUT_SCALES).split(prior.OUTPUT_SIZES, 1)
 
-        broad_scale, fine_scale, take_scale, noise_scale, ridge = self.log_scales.exp()
-        mean = cepstrum @ BASIS.T + self.carried * lesson.departure[frames]
+        broad_scale, fine_scale, drift_scale, noise_scale, ridge = self.log_scales.exp()
+        mean = cepstrum @ BASIS.T + self.carried * example.departure[frames]
         residuals = targets - warped(mean, targets, 0.1 * ridge)
         covariance = (
             broad_scale / (1 + squared_distances(broad))
             + fine_scale * torch.exp(-squared_distances(fine))
             + linear @ linear.T
             + 2
-            + take_scale * torch.exp(-(((frames[:, None] - frames) / prior.TAKE_FRAMES) ** 2))
+            + drift_scale * torch.exp(-(((frames[:, None] - frames) / prior.DRIFT_FRAMES) ** 2))
             + torch.diag(noise_scale * log_noise[:, 0].clamp(-2, 3).exp() + 0.01)
         )
         return error(held_out(covariance, residuals)) + 0.3 * error(residuals - residuals.mean(0))
@@ -172,7 +172,7 @@ def warped(mean: Tensor, targets: Tensor, ridge: Tensor) -> Tensor:
 
 
 def held_out(covariance: Tensor, residuals: Tensor) -> Tensor:
-    """The error on each stretch when it is predicted from all the others, from a single inverse."""
+    """The error on each segment when it is predicted from all the others, from a single inverse."""
     precision = torch.cholesky_inverse(torch.linalg.cholesky(covariance))
     size = FRAMES_HIDDEN_TOGETHER
     count = len(residuals) // size
@@ -188,21 +188,21 @@ def error(residuals: Tensor) -> Tensor:
 
 
 def trained(everyone: list[Person]) -> Network:
-    lessons = [lesson_from(person, None) for person in everyone]
-    network = Network(lessons[0].inputs.shape[1])
+    examples = [example_from(person, None) for person in everyone]
+    network = Network(examples[0].inputs.shape[1])
     groups = [
         {"params": [values for values in network.parameters() if values.dim() == 2], "weight_decay": 0.1},
         {"params": [values for values in network.parameters() if values.dim() < 2], "weight_decay": 0},
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [2e-3, 6e-3], EPOCHS * len(lessons), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [2e-3, 6e-3], EPOCHS * len(examples), pct_start=0.1)
     for epoch in range(EPOCHS):
         if epoch == REALIGNING_EPOCH:
-            lessons = [lesson_from(person, prior.Prior(network.table())) for person in everyone]
+            examples = [example_from(person, prior.Prior(network.table())) for person in everyone]
         losses = []
-        for lesson in random.sample(lessons, len(lessons)):
-            first = random.randrange(max(2, len(lesson.frames) - 2 * FRAMES_PER_STEP))
-            loss = network.loss(lesson, slice(first, first + 2 * FRAMES_PER_STEP, 2))
+        for example in random.sample(examples, len(examples)):
+            first = random.randrange(max(2, len(example.frames) - 2 * FRAMES_PER_STEP))
+            loss = network.loss(example, slice(first, first + 2 * FRAMES_PER_STEP, 2))
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 2)

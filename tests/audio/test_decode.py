@@ -11,7 +11,7 @@ from hwamei.audio import decode as decoding
 from hwamei.audio.channels import to_mono
 from hwamei.audio.decode import decode
 from hwamei.audio.encode import FILE_FORMATS, FileEncoder, StreamEncoder, Tags
-from hwamei.audio.reference import survey, take_stretch
+from hwamei.audio.reference import read_excerpt, survey
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
 from support.made_speech import made_speech
@@ -131,8 +131,8 @@ def test_loud_hum_on_one_side_is_left_out(tmp_path, side):
     speech = 0.1 * made_speech(6, SPEECH.rate_hz).samples
     frames = np.roll(np.column_stack([hum(len(speech)), speech]), side, axis=1)
     soundfile.write(tmp_path / "stereo.wav", frames, SPEECH.rate_hz, "FLOAT")
-    np.testing.assert_array_equal(take_stretch(tmp_path / "stereo.wav", (0, 6), Job()).samples, speech)
-    assert take_stretch(tmp_path / "stereo.wav", None, Job()).samples.std() < 2 * speech.std()
+    np.testing.assert_array_equal(read_excerpt(tmp_path / "stereo.wav", (0, 6), Job()).samples, speech)
+    assert read_excerpt(tmp_path / "stereo.wav", None, Job()).samples.std() < 2 * speech.std()
 
 
 def test_a_video_without_sound_says_so(tmp_path):

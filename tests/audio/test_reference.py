@@ -6,7 +6,7 @@ import soundfile
 
 from hwamei.audio import reference
 from hwamei.audio.clip import Clip
-from hwamei.audio.reference import survey, take_stretch
+from hwamei.audio.reference import read_excerpt, survey
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
 from support.made_speech import made_speech, with_noise
@@ -43,7 +43,7 @@ def music(duration_s):
 @pytest.mark.parametrize("duration_s", [3, 14, 20])
 def test_a_take_is_kept_whole(duration_s):
     take = clip_of(speech(duration_s))
-    np.testing.assert_array_equal(take_stretch(take, None, Job()).samples, take.samples)
+    np.testing.assert_array_equal(read_excerpt(take, None, Job()).samples, take.samples)
 
 
 def test_all_the_speech_of_a_take_is_kept_when_only_silence_makes_it_long():
@@ -53,7 +53,7 @@ def test_all_the_speech_of_a_take_is_kept_when_only_silence_makes_it_long():
 
 
 def test_a_few_words_amid_silence_are_not_called_too_short():
-    assert take_stretch(clip_of(noise(15, 1e-4), speech(2), noise(15, 1e-4)), None, Job()).duration_s >= 3
+    assert read_excerpt(clip_of(noise(15, 1e-4), speech(2), noise(15, 1e-4)), None, Job()).duration_s >= 3
 
 
 @pytest.mark.parametrize("gain", [1, 0.003])
@@ -76,7 +76,7 @@ def test_a_long_file_is_read_in_little_memory_and_gives_the_same_as_its_samples(
     progress = []
     tracemalloc.start()
     found = survey(tmp_path / "long.wav", Job(progress.append))
-    stretch = take_stretch(tmp_path / "long.wav", found.best_s, Job())
+    stretch = read_excerpt(tmp_path / "long.wav", found.best_s, Job())
     _, peak_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak_bytes < recording.samples.nbytes / 2
@@ -106,18 +106,18 @@ def test_a_long_file_is_read_in_little_memory_and_gives_the_same_as_its_samples(
 )
 def test_what_cannot_make_a_voice_is_refused_with_the_cause(samples, cause):
     with pytest.raises(InputError, match=cause):
-        take_stretch(clip_of(samples), None, Job())
+        read_excerpt(clip_of(samples), None, Job())
 
 
 @pytest.mark.parametrize("span_s", [(0, 2), (5, 1), (-1, 5), (0, 31), (0, float("nan")), (9, 14), (20, 30)], ids=str)
 def test_an_impossible_selection_is_refused(span_s):
     with pytest.raises(InputError, match="part"):
-        take_stretch(clip_of(speech(10)), span_s, Job())
+        read_excerpt(clip_of(speech(10)), span_s, Job())
 
 
 def test_a_float_recording_past_full_scale_is_brought_back_unclipped():
     loud = clip_of(speech(4) * 30_000)
-    np.testing.assert_allclose(take_stretch(loud, None, Job()).samples, speech(4) * 2, atol=2e-3)
+    np.testing.assert_allclose(read_excerpt(loud, None, Job()).samples, speech(4) * 2, atol=2e-3)
 
 
 @pytest.mark.parametrize("name", ["a.flac", "a.wav"])

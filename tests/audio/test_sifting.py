@@ -6,7 +6,7 @@ from hwamei.audio.clip import Clip
 from hwamei.audio.company import Timbre
 from hwamei.audio.contour import contour_of
 from hwamei.audio.decode import decode
-from hwamei.audio.sifting import Sieve
+from hwamei.audio.sifting import SpeakerFilter
 from hwamei.errors import InputError
 from hwamei.job import Job
 from support.made_speech import made_speech, with_noise
@@ -20,7 +20,7 @@ def joined(*clips):
 
 def sift(held, source, limit_s=600):
     notices = []
-    clips = list(Sieve(held, limit_s).stretches(source, Job(on_notice=notices.append)))
+    clips = list(SpeakerFilter(held, limit_s).segments(source, Job(on_notice=notices.append)))
     return clips, sum(clip.duration_s for clip in clips), " ".join(map(str, notices))
 
 

@@ -4,7 +4,7 @@ import json
 
 import soundfile
 
-from hwamei.engines.kokoro.cloning import refine
+from hwamei.engines.kokoro.refining import refine
 from support.kokoro import preset, sound_of
 
 SCRIPT = "My brother keeps a jar of fresh honey on the shelf, and we all enjoy it with warm toast on Sunday."

@@ -37,7 +37,7 @@ class Assessment:
 
 
 def assess(clip: Clip, *, is_alone: bool = True) -> Assessment:
-    """Give it the recording as it was made, since cleaning hides the faults. Only a lone one can be too short."""
+    """Finds the faults of a recording, which must not be cleaned yet. Only a lone one can be too short."""
     contour = contour_of(clip)
     speech_s = float(contour.speech().sum() * FRAME_S)
     if not speech_s:

@@ -16,7 +16,7 @@ _THRESHOLD_RANGE = (0.1, 0.001)
 
 
 def clipped_samples(samples: Samples) -> Mask:
-    """Clipping piles samples up at a ceiling. That may lie at any level, since the file may have been turned down."""
+    """Marks the samples piled up at a ceiling. That may lie at any level, if the file was turned down."""
     clipped = np.zeros(len(samples), bool)
     for side in (samples, -samples):
         ceiling = side.max(initial=0)

@@ -1,4 +1,4 @@
-"""Noticing that the speaker is not alone: a second voice that takes a turn, or music under the speech."""
+"""Telling speakers apart, and detecting a second voice or music in a recording."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -174,13 +174,13 @@ class Timbre:
         return wider
 
 
-def sittings(phrases: Sequence[Timbre]) -> Iterator[list[Timbre]]:
+def sessions(phrases: Sequence[Timbre]) -> Iterator[list[Timbre]]:
     """The phrases in groups, each of one person at one microphone."""
     rest = sorted(phrases, key=lambda phrase: -phrase.frame_count)
     while rest:
         first, *rest = rest
-        sitting = first.widened(rest)
-        group = [first, *filter(sitting.resembles, rest)]
+        session = first.widened(rest)
+        group = [first, *filter(session.resembles, rest)]
         rest = [phrase for phrase in rest if phrase not in group]
         yield group
 

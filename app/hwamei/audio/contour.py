@@ -39,7 +39,7 @@ _LEAST_VOICED_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Contour:
-    """One value per FRAME_S in each array."""
+    """A recording's level, periodicity and peak, with one value per FRAME_S."""
 
     level_db: Samples
     periodicity: Samples
@@ -110,14 +110,14 @@ def blocks_of(clip: Clip) -> Iterator[Samples]:
 
 
 def contour_of_blocks(blocks: Iterable[Samples], rate_hz: int) -> Contour:
-    """Holds one block of sound at a time."""
+    """Measures the contour, holding one block of sound at a time."""
     resampler = soxr.ResampleStream(rate_hz, _RATE_HZ, 1, quality="LQ")
     # Half a hop of lead centres each window on its frame.
     pending = np.zeros(_HOP // 2, np.float32)
     measures = [np.zeros((3, 0), np.float32)]
     sample_count = 0
 
-    def take(samples: Samples) -> None:
+    def measure(samples: Samples) -> None:
         nonlocal pending
         pending = np.concatenate([pending, samples])
         if len(pending) >= len(_WINDOW):
@@ -127,9 +127,9 @@ def contour_of_blocks(blocks: Iterable[Samples], rate_hz: int) -> Contour:
 
     for block in blocks:
         sample_count += len(block)
-        take(resampler.resample_chunk(np.ascontiguousarray(block, np.float32)))
-    take(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
-    take(pending[::-1][: _HOP // 2])
+        measure(resampler.resample_chunk(np.ascontiguousarray(block, np.float32)))
+    measure(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
+    measure(pending[::-1][: _HOP // 2])
     level_db, periodicity, peak = np.concatenate(measures, axis=1)
     return Contour(level_db, periodicity, peak, sample_count / rate_hz)
 

@@ -33,7 +33,7 @@ class Powers:
 
 
 def measure_powers(clip: Clip, contour: Contour) -> Powers:
-    """The noise is read from the quietest frames, which in speech are pauses and the closures of stops."""
+    """Measures the spectra of speech and noise. The noise is read from the quietest frames."""
     transform = ShortTimeTransform(clip.rate_hz, _WINDOW_S)
     power = np.square(np.abs(transform.forward(clip.samples)))
     frame = np.minimum(np.arange(len(power)) * transform.hop / clip.rate_hz / FRAME_S, len(contour) - 1).astype(int)

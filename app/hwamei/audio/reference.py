@@ -1,4 +1,4 @@
-"""Taking the stretch that a voice is cloned from out of a recording of any length."""
+"""Reading the excerpt that a voice is cloned from out of a recording of any length."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -15,8 +15,8 @@ from hwamei.audio.selection import best_span_s
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 
-SHORTEST_STRETCH_S = 3
-LONGEST_STRETCH_S = 30
+SHORTEST_EXCERPT_S = 3
+LONGEST_EXCERPT_S = 30
 
 # Encoders pad the end, and a recorder is never stopped on the second.
 _LENGTH_ALLOWANCE_S = 60
@@ -27,6 +27,8 @@ _MOST_PEAKS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Survey:
+    """A recording's length, outline and best excerpt."""
+
     duration_s: float
     peaks: Samples
     """For drawing: the peak, from 0 to 1, of each of at most 20,000 equal steps through the recording."""
@@ -39,7 +41,7 @@ def survey(source: Path | Clip, job: Job) -> Survey:
 
 
 def read_contour(source: Path | Clip, job: Job) -> Contour:
-    """Reads the recording once, a few seconds at a time."""
+    """Measures the recording's contour, a few seconds at a time."""
     if isinstance(source, Clip):
         return _contour(blocks_of(source), source.rate_hz, source.duration_s, job)
     with open_sound(source, job) as sound:
@@ -48,29 +50,29 @@ def read_contour(source: Path | Clip, job: Job) -> Contour:
         return _contour(blocks, sound.rate_hz, sound.stated_duration_s, job)
 
 
-def take_stretch(
+def read_excerpt(
     source: Path | Clip, span_s: tuple[float, float] | None, job: Job, contour: Contour | None = None
 ) -> Clip:
-    """The stretch as recorded, within full scale; without `span_s`, the best. Refuses what cannot make a voice.
+    """Returns `span_s`, or else the best excerpt, within full scale. Refuses what cannot make a voice.
 
     A caller that has the source's `contour` saves it from being read again.
     """
     start_s, end_s = span_s or best_span_s(contour or read_contour(source, job))
-    if span_s and not (start_s >= 0 and SHORTEST_STRETCH_S <= round(end_s - start_s, 3) <= LONGEST_STRETCH_S):
+    if span_s and not (start_s >= 0 and SHORTEST_EXCERPT_S <= round(end_s - start_s, 3) <= LONGEST_EXCERPT_S):
         raise InputError(
             "Choose a part of the recording that is between {shortest} and {longest} s long.",
-            shortest=SHORTEST_STRETCH_S,
-            longest=LONGEST_STRETCH_S,
+            shortest=SHORTEST_EXCERPT_S,
+            longest=LONGEST_EXCERPT_S,
         )
     clip = source.between(start_s, end_s) if isinstance(source, Clip) else decode(source, start_s, end_s, job)
-    if span_s and start_s > 0 and clip.duration_s < SHORTEST_STRETCH_S - FRAME_S:
+    if span_s and start_s > 0 and clip.duration_s < SHORTEST_EXCERPT_S - FRAME_S:
         raise InputError("The chosen part runs past the end of the recording. Choose an earlier one.")
     _check_usable(clip)
     return within_full_scale(clip)
 
 
 def within_full_scale(clip: Clip) -> Clip:
-    """Floating-point files and lossy codecs go past it, which would clip when the stretch is stored."""
+    """Scales down a clip that passes full scale, as floating-point files and lossy codecs do."""
     return Clip(clip.samples / max(1.0, float(np.abs(clip.samples).max())), clip.rate_hz)
 
 
@@ -102,11 +104,11 @@ def _check_not_too_long(duration_s: float) -> None:
 
 
 def _check_usable(clip: Clip) -> None:
-    if clip.duration_s < SHORTEST_STRETCH_S - FRAME_S:
+    if clip.duration_s < SHORTEST_EXCERPT_S - FRAME_S:
         raise InputError(
             "The recording is only {seconds} s long. A voice needs at least {shortest} s, and about 14 s is best.",
             seconds=math.floor(clip.duration_s * 10) / 10,
-            shortest=SHORTEST_STRETCH_S,
+            shortest=SHORTEST_EXCERPT_S,
         )
     contour = contour_of(clip)
     if contour.peak[2:-2].max() < _SILENT_PEAK:

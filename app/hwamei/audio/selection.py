@@ -1,14 +1,14 @@
-"""Choosing the stretch of a recording that will make the best voice."""
+"""Choosing the excerpt of a recording that will make the best voice."""
 
 import numpy as np
 
 from hwamei.audio.contour import FRAME_S, Contour
 
 IDEAL_S = 14
-LONGEST_WHOLE_TAKE_S = 20
+LONGEST_WHOLE_S = 20
 """Speech up to this long is kept whole, so that a transcript of the recording still fits it."""
 
-_SHORTEST_TAKE_S = 3
+_SHORTEST_WHOLE_S = 3
 _SHORTEST_S = 11
 _LONGEST_S = 16.5
 _MARGIN_S = 0.3
@@ -18,11 +18,12 @@ _PAUSE_WINDOW_S = 0.2
 
 
 def best_span_s(contour: Contour) -> tuple[float, float]:
-    if contour.duration_s <= LONGEST_WHOLE_TAKE_S:
+    """Returns the start and end of the clearest excerpt, or of all the speech if it is short."""
+    if contour.duration_s <= LONGEST_WHOLE_S:
         return 0.0, contour.duration_s
     spoken = np.flatnonzero(contour.speech()) * FRAME_S
-    if len(spoken) and spoken[-1] - spoken[0] <= LONGEST_WHOLE_TAKE_S:
-        margin_s = max(_MARGIN_S, _SHORTEST_TAKE_S - (spoken[-1] - spoken[0]))
+    if len(spoken) and spoken[-1] - spoken[0] <= LONGEST_WHOLE_S:
+        margin_s = max(_MARGIN_S, _SHORTEST_WHOLE_S - (spoken[-1] - spoken[0]))
         start_s, end_s = spoken[0] - margin_s, spoken[-1] + FRAME_S + margin_s
     else:
         first, end = _best_frames(contour)

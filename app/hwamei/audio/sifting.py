@@ -12,11 +12,11 @@ from hwamei.audio.assess import NOISY_BELOW_DB, assess
 from hwamei.audio.channels import mono_blocks
 from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip, Samples
-from hwamei.audio.company import Timbre, sittings
+from hwamei.audio.company import Timbre, sessions
 from hwamei.audio.contour import FRAME_S, Contour, Mask, blocks_of, contour_of, runs
 from hwamei.audio.decode import open_sound
-from hwamei.audio.reference import read_contour, take_stretch, within_full_scale
-from hwamei.audio.selection import LONGEST_WHOLE_TAKE_S, frames_in
+from hwamei.audio.reference import read_contour, read_excerpt, within_full_scale
+from hwamei.audio.selection import LONGEST_WHOLE_S, frames_in
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 
@@ -25,11 +25,11 @@ Span = tuple[int, int]
 
 SHORTEST_S = 2.0
 
-# A take from the microphone may run a moment past its limit.
-_WHOLE_S = LONGEST_WHOLE_TAKE_S + 1
+# A recording from the microphone may run a moment past its limit.
+_WHOLE_S = LONGEST_WHOLE_S + 1
 # Short enough to hold one person's turn, and long enough to tell who it is.
 _PHRASE_S = (2.5, 7.0)
-_STRETCH_S = (9.0, LONGEST_WHOLE_TAKE_S)
+_SEGMENT_S = (9.0, LONGEST_WHOLE_S)
 _MARGIN_S = 0.3
 _LONGEST_PAUSE_S = 1.0
 _PAUSE_WINDOW_S = 0.4
@@ -46,8 +46,8 @@ _MUSIC = Message("music")
 _NOISE = Message("noise")
 
 
-class Sieve:
-    """Lets through what is new to a voice, up to `limit_s` in all. `held` is what it has, its first recording first."""
+class SpeakerFilter:
+    """Finds a speaker's new speech, up to `limit_s` in all. `held` is what the voice has, the first recording first."""
 
     def __init__(self, held: Sequence[Clip], limit_s: float) -> None:
         self.room_s = limit_s - sum(clip.duration_s for clip in held)
@@ -56,8 +56,8 @@ class Sieve:
         self._first = Timbre.of(held[0])
         self._least_snr_db = min(NOISY_BELOW_DB, assess(held[0]).snr_db - _NOISIER_DB)
 
-    def stretches(self, source: Path | Clip, job: Job, contour: Contour | None = None) -> Iterator[Clip]:
-        """Each of at most 20 s, as recorded. Notices say what was left out and why.
+    def segments(self, source: Path | Clip, job: Job, contour: Contour | None = None) -> Iterator[Clip]:
+        """Yields clean segments of at most 20 s, as recorded. Notices say what was left out and why.
 
         Raises InputError if the source has nothing usable by this speaker, unless the voice has it already.
         """
@@ -70,7 +70,7 @@ class Sieve:
                 copies.append(clip)
         found = self._clean_parts(source, name, contour, is_new, copies, job)
         if not copies and contour.duration_s <= _WHOLE_S:
-            found = self._whole(take_stretch(source, None, job, contour), found, job)
+            found = self._whole(read_excerpt(source, None, job, contour), found, job)
         with contextlib.closing(found):
             for clip in found:
                 if clip.duration_s > self.room_s:
@@ -114,7 +114,7 @@ class Sieve:
                 is_kept[first:end] = True
             else:
                 left_out[_OTHER_VOICE if np.isfinite(speaker.distance(timbre)) else _NOISE] += end - first
-        spans, is_any_good = _cut_at_pauses(contour, is_kept, *_STRETCH_S), bool(copies)
+        spans, is_any_good = _cut_at_pauses(contour, is_kept, *_SEGMENT_S), bool(copies)
         try:
             for clip in _clips(source, spans, Message("Choosing the clean speech"), job):
                 if fault := self._fault_of(clip):
@@ -144,7 +144,7 @@ class Sieve:
                 if self._first.is_same_speaker(timbre):
                     likely.append(timbre)
                     likely_s += clip.duration_s
-                if likely_s > _SEARCH_SURPLUS * self.room_s + LONGEST_WHOLE_TAKE_S:
+                if likely_s > _SEARCH_SURPLUS * self.room_s + LONGEST_WHOLE_S:
                     break
         return phrases, likely
 
@@ -156,10 +156,10 @@ class Sieve:
         speaker = min(timbres, key=first.distance, default=first).widened(timbres)
         if timbres and first.resembles(speaker):
             return speaker
-        for sitting in map(Timbre.pooled, sittings(timbres)):
+        for session in map(Timbre.pooled, sessions(timbres)):
             job.check()
-            if first.moves_like(sitting) and first.is_same_speaker(sitting):
-                return sitting
+            if first.moves_like(session) and first.is_same_speaker(session):
+                return session
         raise _another_person()
 
     def _fault_of(self, clip: Clip) -> Message | None:
@@ -170,7 +170,7 @@ class Sieve:
 
 
 def _own_phrases(speaker: Timbre, phrases: Mapping[Timbre, Contour], job: Job) -> set[Timbre]:
-    """Those that sound like the speaker, and those from the speaker's sittings at other microphones."""
+    """Those that sound like the speaker, and those from the speaker's sessions at other microphones."""
 
     def depth_db(timbres: Iterable[Timbre]) -> float:
         return float(np.median([phrases[timbre].loud_db - phrases[timbre].noise_db for timbre in timbres]))
@@ -178,11 +178,11 @@ def _own_phrases(speaker: Timbre, phrases: Mapping[Timbre, Contour], job: Job) -
     own = set(filter(speaker.is_same_speaker, filter(speaker.resembles, phrases)))
     # Music under the speaker changes the timbre too, but it also fills the pauses.
     least_depth_db = min(_DEEP_PAUSES_DB, depth_db(own) - _SHALLOWER_DB) if own else _DEEP_PAUSES_DB
-    for sitting in sittings([timbre for timbre in phrases if timbre not in own]):
+    for session in sessions([timbre for timbre in phrases if timbre not in own]):
         job.check()
-        pooled = Timbre.pooled(sitting)
-        if depth_db(sitting) >= least_depth_db and speaker.moves_like(pooled) and speaker.is_same_speaker(pooled):
-            own.update(sitting)
+        pooled = Timbre.pooled(session)
+        if depth_db(session) >= least_depth_db and speaker.moves_like(pooled) and speaker.is_same_speaker(pooled):
+            own.update(session)
     return own
 
 

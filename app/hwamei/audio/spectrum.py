@@ -15,7 +15,7 @@ _OVERLAP = 4
 
 
 class ShortTimeTransform:
-    """Turns back into exactly as many samples. Frame `n` is centred on sample `n * hop`."""
+    """An STFT whose inverse has exactly as many samples. Frame `n` is centred on sample `n * hop`."""
 
     def __init__(self, rate_hz: int, window_s: float) -> None:
         self.size = 2 ** round(np.log2(window_s * rate_hz))

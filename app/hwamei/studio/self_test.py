@@ -17,7 +17,7 @@ from hwamei.errors import EngineError, InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.storage import remove, write_atomically
 from hwamei.studio.cloning import transcripts
-from hwamei.studio.cloning.references import Take
+from hwamei.studio.cloning.references import CleanRecording
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.studio.speech.rendering import PreparedVoice, Renderer, excerpt
 from hwamei.text.sentences.reader import read_sentences
@@ -124,7 +124,9 @@ class SelfTest:
     ) -> float:
         """Gives its speed. A clone speaks from a recording in the same language, as it mostly will in use."""
         if reference:
-            speaker = Speaker(Take(reference, self._pool).enrol(loaded, _REFERENCE_TEXTS[language], language, job))
+            speaker = Speaker(
+                CleanRecording(reference, self._pool).enrol(loaded, _REFERENCE_TEXTS[language], language, job)
+            )
         else:
             speaker = _preset(loaded.info, language)
         voice = PreparedVoice(loaded, speaker, options)

@@ -13,7 +13,7 @@ import numpy as np
 from hwamei import paths, storage
 from hwamei.engines.kokoro import INFO, timeline
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.cloning import manner, rehearsal
+from hwamei.engines.kokoro.cloning import base_style, resynthesis
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAMES_PER_STEP, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
 from hwamei.engines.kokoro.voicing import Blend
@@ -54,7 +54,7 @@ def cast() -> dict[str, list[Voice]]:
     built_in = [own_delivery(Blend({preset.id: 1})) for preset in INFO.presets]
     cloned = []
     for centre_hz in CLONE_PITCHES_HZ:
-        bases = manner.bases_for(centre_hz)
+        bases = base_style.bases_for(centre_hz)
         deliveries = {language: Blend({bases.delivery(language): 1}) for language in INFO.languages}
         cloned.append(Voice(Blend({bases.timbre: 1}), deliveries, "", centre_hz))
     designed = []
@@ -112,13 +112,13 @@ class Teacher:
             language = voice.language
         spellings = []
         while not spellings:
-            spellings = rehearsal.phonemes_of(read_sentences(made_up_sentence(language, random), language))
+            spellings = resynthesis.phonemes_of(read_sentences(made_up_sentence(language, random), language))
         speed = float(np.exp(random.normal(-0.15 if kind == "cloned" else 0, 0.13)))
         style, prosody = self._planned(voice, language, spellings[0], speed)
         if kind == "cloned":
-            is_voiced = prosody.pitch_hz > manner.VOICED_ABOVE_HZ
+            is_voiced = prosody.pitch_hz > base_style.VOICED_ABOVE_HZ
             spread = (prosody.pitch_hz[is_voiced] / voice.centre_hz) ** random.uniform(0.55, 1.3)
-            prosody.pitch_hz[is_voiced] = np.maximum(voice.centre_hz * spread, manner.VOICED_ABOVE_HZ + 1)
+            prosody.pitch_hz[is_voiced] = np.maximum(voice.centre_hz * spread, base_style.VOICED_ABOVE_HZ + 1)
         features = self._synthesizer.decode(prosody, style)
         steps = timeline.sounding_steps(prosody)
         start = max(0, FRAMES_PER_STEP * steps.start - MARGIN_FRAMES)
@@ -145,10 +145,10 @@ class Teacher:
         timing = self._synthesizer.timing(self._synthesizer.token_ids(phonemes), style, speed)
         timing.durations[0] = max(1, round(timing.durations[0] * speed))
         prosody = self._synthesizer.prosody(timing, style)
-        is_voiced = prosody.pitch_hz > manner.VOICED_ABOVE_HZ
+        is_voiced = prosody.pitch_hz > base_style.VOICED_ABOVE_HZ
         if voice.centre_hz and is_voiced.any():
             moved = prosody.pitch_hz[is_voiced] * voice.centre_hz / np.median(prosody.pitch_hz[is_voiced])
-            prosody.pitch_hz[is_voiced] = np.maximum(moved, manner.VOICED_ABOVE_HZ + 1)
+            prosody.pitch_hz[is_voiced] = np.maximum(moved, base_style.VOICED_ABOVE_HZ + 1)
         return style, prosody
 
     def _statistics(self, voice: Voice, path: Path) -> Floats:

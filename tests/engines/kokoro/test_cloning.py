@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
-from hwamei.engines.kokoro.cloning.manner import range_octaves
+from hwamei.engines.kokoro.cloning.base_style import range_octaves
 from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, RATE_HZ
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.job import Job

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.cloning.spectral_loss import POINT_COUNT, Aim, contrasts_of, loss_gradients, spectrum_of
 from hwamei.engines.kokoro.graphs.derivation import agreement_db
 from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE
+from hwamei.engines.kokoro.refining.spectral_loss import POINT_COUNT, Target, contrasts_of, loss_gradients, spectrum_of
 from hwamei.job import Job
 from support.kokoro import synthesizer
 
@@ -74,7 +74,7 @@ def test_a_gradient_foretells_what_a_step_along_it_does(name):
 
 def fitted_to(person, spectrum, clearness=1.0):
     paired, stock = np.ones(len(person), bool), spectrum.copy()
-    aim = Aim(person, contrasts_of(person), np.full_like(person, clearness), stock, paired, ~paired)
+    aim = Target(person, contrasts_of(person), np.full_like(person, clearness), stock, paired, ~paired)
     for _ in range(150):
         spectrum = spectrum - loss_gradients(spectrum, np.zeros(POINT_COUNT), aim, POINT_COUNT)[0]
     return spectrum
@@ -89,7 +89,7 @@ def test_the_loss_leads_to_the_person_but_not_up_to_their_noise():
 def test_the_loss_does_not_reward_a_blur_where_the_details_cannot_agree():
     ours, *readings = noise((41, 20, POINT_COUNT)) / 2
     paired = np.ones(len(ours), bool)
-    aims = [Aim(each, contrasts_of(each), np.ones_like(each), ours, paired, ~paired) for each in readings]
+    aims = [Target(each, contrasts_of(each), np.ones_like(each), ours, paired, ~paired) for each in readings]
     blurred = ours / 2
     gradient = sum(loss_gradients(blurred, np.zeros(POINT_COUNT), aim, POINT_COUNT)[0] for aim in aims)
     assert (gradient * blurred).sum() < 0

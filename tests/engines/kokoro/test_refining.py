@@ -10,12 +10,12 @@ import pytest
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro import INFO
-from hwamei.engines.kokoro.cloning import delivery_fit, descent, refine
-from hwamei.engines.kokoro.cloning.lesson import lesson_of
-from hwamei.engines.kokoro.cloning.manner import bases_for
+from hwamei.engines.kokoro.cloning.base_style import bases_for
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
-from hwamei.engines.kokoro.cloning.refinement import Learnt, learnt_from
+from hwamei.engines.kokoro.cloning.parallel import parallel_utterance
 from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS, TIMBRE_SIZE
+from hwamei.engines.kokoro.refining import delivery_fit, descent, refine
+from hwamei.engines.kokoro.refining.refinement import Learnt, learnt_from
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
@@ -123,18 +123,18 @@ def test_a_cancel_ends_it_at_the_next_report():
 
 
 def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
-    def lesson(text):
+    def utterance(text):
         said = reference(text, "af_nicole")
-        return lesson_of(
+        return parallel_utterance(
             synthesizer(), said, heard(said.clip.samples), bases_for(200), synthesizer().fast_vocoder, Job()
         )
 
-    def evidence(lesson):
-        return delivery_fit.delivery_evidence(synthesizer(), lesson, Job())
+    def evidence(utterance):
+        return delivery_fit.delivery_evidence(synthesizer(), utterance, Job())
 
-    step = delivery_fit.best_step("en", [item for script in SCRIPTS for item in evidence(lesson(script))])
+    step = delivery_fit.best_step("en", [item for script in SCRIPTS for item in evidence(utterance(script))])
     # Both are measured at the same places: a new pairing would find other ones.
-    stock = lesson(SENTENCE)
+    stock = utterance(SENTENCE)
     plan = dataclasses.replace(stock.plan, style=stock.plan.style + np.pad(step, (TIMBRE_SIZE, 0)))
     before, after = (
         sum((item.gaps**2).mean() for item in evidence(each)) for each in (stock, dataclasses.replace(stock, plan=plan))

@@ -35,7 +35,7 @@ def _preset(preset_id: str, language: str) -> Preset:
 
 
 def _check_refinement(refinement: Refinement) -> None:
-    from hwamei.engines.kokoro.cloning.refinement import learnt_from  # Listing the engines needs no numpy.
+    from hwamei.engines.kokoro.refining.refinement import learnt_from  # Listing the engines needs no numpy.
 
     learnt_from(refinement)
 

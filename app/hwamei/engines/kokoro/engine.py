@@ -100,17 +100,17 @@ class KokoroEngine:
         return enrol(self._synthesizer, reference, self._is_fast({}), job)
 
     def refine(self, references: Sequence[Reference], before: Refinement | None, job: Job) -> Refined:
-        from hwamei.engines.kokoro.cloning.refine import Refiner
+        from hwamei.engines.kokoro.refining.refine import FineTuner
 
         with self._one_blas_thread:
-            return Refiner(self._synthesizer, references, self._is_fast({}), job).refine(before)
+            return FineTuner(self._synthesizer, references, self._is_fast({}), job).refine(before)
 
     def enrol_refined(self, references: Sequence[Reference], refinement: Refinement, job: Job) -> Enrolment:
-        from hwamei.engines.kokoro.cloning.refine import Refiner
-        from hwamei.engines.kokoro.cloning.refinement import learnt_from
+        from hwamei.engines.kokoro.refining.refine import FineTuner
+        from hwamei.engines.kokoro.refining.refinement import learnt_from
 
         with self._one_blas_thread:
-            return Refiner(self._synthesizer, references, self._is_fast({}), job).enrolment(learnt_from(refinement))
+            return FineTuner(self._synthesizer, references, self._is_fast({}), job).enrolment(learnt_from(refinement))
 
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         with contextlib.closing(self._blocks(sentence, speaker, delivery, job)) as blocks:

@@ -75,6 +75,7 @@ _PHRASE = re.compile(f"(?:({_any_of(list(_STRENGTHS))}) ?)?({_any_of(list(_EFFEC
 
 
 def describe(description: str) -> Design:
+    """Turns a description such as "deep, slow man" into a blend of presets and settings."""
     language: str = language_of(description)
     female, trait = True, ""
     sliders = {"pitch_semitones": 0.0, "pace": 1.0, "brightness": 0.0}

@@ -19,12 +19,12 @@ from hwamei.voices.metadata import MAX_TRANSCRIPT_CHARACTERS
 from hwamei.voices.voice import FurtherRecording, Voice
 
 MAX_GIVEN_CHARACTERS = 200_000
-"""The transcript of the longest recording. A voice keeps only the words of its stretch."""
+"""The transcript of the longest recording. A voice keeps only the words of its excerpt."""
 # In Chinese characters or English words. Nobody keeps up this pace.
 _MOST_WORDS_PER_S = 10
 
 
-class Take:
+class CleanRecording:
     """One recording on its way into an engine. It is cleaned once, and the words that were heard are kept."""
 
     def __init__(self, recording: Clip, pool: ModelPool) -> None:
@@ -88,7 +88,7 @@ class Take:
             return loaded.engine.enrol(reference, sharing)
 
     def _plainly_says(self, expected: str, job: Job) -> bool:
-        """A hasty hearing is enough to confirm a text, but not to cut or replace it."""
+        """A quick recognition is enough to confirm a text, but not to cut or replace it."""
         if not (0 < len(expected) <= MAX_TRANSCRIPT_CHARACTERS and self.could_hold(expected)):
             return False
         heard, written = self._pool.recognise(self._clip, job, hasty=True), without_markup(expected).strip()
@@ -107,7 +107,7 @@ class Take:
 def further_clips(
     library: VoiceLibrary, voice: Voice, items: Sequence[FurtherRecording], job: Job
 ) -> dict[FurtherRecording, Clip]:
-    """A damaged one is reported and left out."""
+    """Reads these further recordings. A damaged one is reported and left out."""
     clips = {}
     for item in items:
         job.check()
@@ -122,11 +122,11 @@ def references_of(
     library: VoiceLibrary, voice: Voice, items: Sequence[FurtherRecording], pool: ModelPool, job: Job
 ) -> list[Reference]:
     """The voice's first recording, and then these further ones."""
-    references = [Take(library.recording(voice.id), pool).reference(voice.transcript, voice.language)]
+    references = [CleanRecording(library.recording(voice.id), pool).reference(voice.transcript, voice.language)]
     for done, item in enumerate(items):
         job.report(Message("Preparing the recordings"), done, len(items))
         for clip in further_clips(library, voice, [item], job).values():
-            references.append(Take(clip, pool).reference(item.transcript, item.language))
+            references.append(CleanRecording(clip, pool).reference(item.transcript, item.language))
     return references
 
 

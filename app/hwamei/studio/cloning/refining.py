@@ -10,7 +10,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import Reference, Refined, Refinement, RefiningEngine
 from hwamei.errors import EngineError, InputError, Message, ModelError, UnknownVoiceError
 from hwamei.job import CancellableLock, Job, Priority
-from hwamei.studio.cloning.references import Take, further_clips, references_of
+from hwamei.studio.cloning.references import CleanRecording, further_clips, references_of
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
 from hwamei.studio.roster import Roster
@@ -33,7 +33,7 @@ class Outcome:
 
 
 def refinable(voice: Voice) -> Casting:
-    """Raises InputError if the voice or its engine cannot be refined."""
+    """Returns the engine and options that refine the voice. Raises InputError if it cannot be refined."""
     _check_recorded(voice)
     casting = cast(voice)
     if not casting.info.check_refinement:
@@ -51,7 +51,7 @@ def lacks_words(voice: Voice) -> bool:
 
 
 def check_readable(sources: Sequence[Path | Clip]) -> None:
-    """A slip in the last name is found before minutes go into the first."""
+    """Raises InputError for a file that cannot be opened, before minutes go into the others."""
     from hwamei.audio.decode import open_sound  # Brings in the decoders, which speaking never needs.
 
     for source in sources:
@@ -61,6 +61,8 @@ def check_readable(sources: Sequence[Path | Clip]) -> None:
 
 
 class Refining:
+    """Stores a voice's further recordings, and runs one refinement at a time."""
+
     def __init__(self, voices: Roster, models: Models, pool: ModelPool) -> None:
         self._voices = voices
         self._models = models
@@ -68,7 +70,7 @@ class Refining:
         self._one_at_a_time = CancellableLock()
 
     def teach(self, voice: Voice, sources: Sequence[Path | Clip], script: str, job: Job) -> Voice:
-        from hwamei.audio.sifting import SHORTEST_S, Sieve
+        from hwamei.audio.sifting import SHORTEST_S, SpeakerFilter
 
         _check_recorded(voice)
         check_readable(sources)
@@ -76,8 +78,8 @@ class Refining:
         further = further_clips(self._voices, voice, voice.further_recordings, job)
         held = [self._voices.recording(voice.id), *further.values()]
         lost_s = sum(item.duration_s for item in voice.further_recordings if item not in further)
-        sieve = Sieve(held, MAX_SPEECH_S - lost_s)
-        if sieve.room_s < SHORTEST_S:
+        speaker_filter = SpeakerFilter(held, MAX_SPEECH_S - lost_s)
+        if speaker_filter.room_s < SHORTEST_S:
             raise InputError(
                 "“{name}” already holds {minutes} minutes of speech, the most that a voice can. "
                 "Refine it as it is, or remove some of its recordings.",
@@ -88,7 +90,7 @@ class Refining:
         refusals = []
         for source in sources:
             try:
-                for clip in sieve.stretches(source, job):
+                for clip in speaker_filter.segments(source, job):
                     voice = self._voices.add_recording(voice.id, clip, language, script)
             except InputError as error:
                 if len(sources) == 1:
@@ -182,12 +184,14 @@ class Refining:
         try:
             self._pool.fetch(RECOGNISER_MODEL, job)
             if not voice.transcript:
-                first_words = Take(self._voices.recording(voice.id), self._pool).hear(transcript, unseen)
+                first_words = CleanRecording(self._voices.recording(voice.id), self._pool).hear(transcript, unseen)
             for done, item in enumerate(unheard):
                 job.report(Message("Recognising the words"), done, len(unheard))
                 # A damaged one is reported when the references are made.
                 for clip in further_clips(self._voices, voice, [item], Job()).values():
-                    words = Take(clip, self._pool).hear(item.transcript or transcript, unseen) or item.transcript
+                    words = (
+                        CleanRecording(clip, self._pool).hear(item.transcript or transcript, unseen) or item.transcript
+                    )
                     self._voices.set_heard(voice.id, item.digest, words, language_of(words) if words else item.language)
         except (ModelError, EngineError) as error:
             job.notify(Message("The words could not be recognised. {reason}", reason=error.message))

@@ -30,7 +30,7 @@ def all_scripts(language: str) -> list[str]:
 
 
 def next_script(voice: Voice, language: str) -> str | None:
-    """The one with the most sounds that the voice has heard seldom or never. None once all have been read."""
+    """Picks the unread script with the most sounds that the voice has seldom heard. None once all are read."""
     said = [voice.transcript, *(item.transcript for item in voice.further_recordings)]
     heard = sum((sounds_of(text, language) for text in said), Counter[tuple[str, ...]]())
 

@@ -9,7 +9,7 @@ from hwamei.audio.contour import Contour
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.settings import SettingsFile
-from hwamei.studio.cloning.references import MAX_GIVEN_CHARACTERS, Take
+from hwamei.studio.cloning.references import MAX_GIVEN_CHARACTERS, CleanRecording
 from hwamei.studio.cloning.refining import Outcome, Refining, check_readable, refinable
 from hwamei.studio.cloning.transcripts import language_of
 from hwamei.studio.models import Models
@@ -25,6 +25,8 @@ from hwamei.voices.voice import Voice, VoiceSettings
 
 
 class Cloning:
+    """Makes, extends and refines recorded voices, for every front end."""
+
     def __init__(self, voices: Roster, models: Models, speech: Speech, settings: SettingsFile, pool: ModelPool) -> None:
         self._voices = voices
         self._models = models
@@ -45,13 +47,13 @@ class Cloning:
         fetch_recogniser: bool = True,
         job: Job | None = None,
     ) -> Voice:
-        """The caller has the speaker's consent. Advice on the recording arrives as notices.
+        """Makes and stores a voice. The caller has the speaker's consent. Advice arrives as notices.
 
         The instant voice is made from one excerpt. The rest of the speaker's clean speech is stored for refining.
         `transcript` is what was said and `script` what was meant to be read. Either is checked against the recording
-        if the recogniser is installed. A transcript causes its download only if it covers more than the stretch used.
+        if the recogniser is installed. A transcript causes its download only if it covers more than the excerpt used.
         """
-        from hwamei.audio.reference import read_contour, take_stretch  # Brings in the decoders, unlike speaking.
+        from hwamei.audio.reference import read_contour, read_excerpt  # Brings in the decoders, unlike speaking.
 
         job = job or Job()
         expected = metadata.checked_transcript(transcript or script or "", MAX_GIVEN_CHARACTERS)
@@ -59,18 +61,18 @@ class Cloning:
         voice = Voice("", self._voices.free_name(name), "recorded", "en", consent=True, settings=settings)
         casting = cast(voice)
         contour = read_contour(source, job)
-        excerpt = take_stretch(source, span_s, job, contour)
+        excerpt = read_excerpt(source, span_s, job, contour)
         flac = to_flac(excerpt)
         # The voice is made from what is stored, so that a rebuilt cache gives the same voice.
-        take = Take(from_flac(flac), self._pool)
-        for advice in take.assessment.advice:
+        recording = CleanRecording(from_flac(flac), self._pool)
+        for advice in recording.assessment.advice:
             job.notify(advice)
         loaded = self._models.engine(casting, job)
-        needs_recogniser = not transcript or not take.could_hold(expected)
-        words = take.find_words(expected, fetch_recogniser and needs_recogniser, job)
+        needs_recogniser = not transcript or not recording.could_hold(expected)
+        words = recording.find_words(expected, fetch_recogniser and needs_recogniser, job)
         language = language_of(words or expected) if words or expected else self._likely_language(voice.name)
         voice = dataclasses.replace(voice, transcript=words, language=language)
-        enrolment = take.enrol(loaded, words, voice.language, job)
+        enrolment = recording.enrol(loaded, words, voice.language, job)
         rest = _rest_of(source, contour, excerpt, job)
         job.check()
         voice = self._voices.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
@@ -137,13 +139,13 @@ class Cloning:
 
 def _rest_of(source: Path | Clip, contour: Contour, excerpt: Clip, job: Job) -> list[Clip]:
     """The speaker's clean speech outside `excerpt`, as much as a voice holds."""
-    from hwamei.audio.sifting import SHORTEST_S, Sieve
+    from hwamei.audio.sifting import SHORTEST_S, SpeakerFilter
 
     if contour.duration_s - excerpt.duration_s < SHORTEST_S:
         return []
     try:
         # The voice is left short of full, which would refuse the same file when it is given again for refining.
-        clips = Sieve([excerpt], MAX_SPEECH_S - SHORTEST_S).stretches(source, job, contour)
+        clips = SpeakerFilter([excerpt], MAX_SPEECH_S - SHORTEST_S).segments(source, job, contour)
         return [clip.resampled(min(clip.rate_hz, MAX_FURTHER_RATE_HZ)) for clip in clips]
     except InputError as error:
         job.notify(Message("The rest of the recording could not be kept. {reason}", reason=error.message))

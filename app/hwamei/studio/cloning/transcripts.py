@@ -14,7 +14,7 @@ from hwamei.text.scripts import HAN, HAN_CHARACTER
 from hwamei.text.units import Language, TimedWord
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)*")
-# A recogniser mishears up to about a quarter of an accented or noisy take; another text shares far less.
+# A recogniser mishears up to about a quarter of an accented or noisy recording; another text shares far less.
 _MIN_AGREEMENT = 0.6
 # This many words may be misheard at either end before the person counts as having left them out.
 _EDGE_WORDS = 2
@@ -47,11 +47,11 @@ def agreement(expected: str, heard: str) -> float:
 
 
 def part_that_was_said(expected: str, heard: str) -> str | None:
-    """The stretch of `expected` that the recording holds, or None if the person said something else."""
+    """The part of `expected` that the recording holds, or None if the person said something else."""
     heard_tokens = _tokens(heard)
     expected = _likeliest_passage(expected, heard_tokens)
     tokens = _tokens(expected)
-    # A single word in common is chance, and would stretch the span over text that was never read.
+    # A single word in common is chance, and would extend the span over text that was never read.
     runs = [run for run in _matcher(tokens, heard_tokens).get_matching_blocks() if run.size > 1]
     if not runs:
         return None

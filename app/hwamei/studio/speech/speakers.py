@@ -12,7 +12,7 @@ from collections.abc import Callable
 from hwamei.engines.protocol import Enrolment, Refinement, RefiningEngine, Speaker
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
-from hwamei.studio.cloning.references import Take, references_of
+from hwamei.studio.cloning.references import CleanRecording, references_of
 from hwamei.studio.runtime.pool import LoadedEngine, ModelPool, engine_failures
 from hwamei.studio.speech.learning import Learning
 from hwamei.voices.cache import to_npz
@@ -108,8 +108,8 @@ class Speakers:
                 sharing.report(Message("Learning the voice"))
                 enrolment = engine.enrol_refined(references, refinement, sharing)
         else:
-            take = Take(self._library.recording(voice.id), self._pool)
-            enrolment = take.enrol(loaded, voice.transcript, voice.language, job)
+            recording = CleanRecording(self._library.recording(voice.id), self._pool)
+            enrolment = recording.enrol(loaded, voice.transcript, voice.language, job)
         store_enrolment(self._library, loaded, voice, enrolment)
         return enrolment
 

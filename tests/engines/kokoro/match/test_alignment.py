@@ -4,7 +4,7 @@ import pytest
 from hwamei.engines.kokoro.cloning.match.alignment import paired, warping_path
 from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis
 from hwamei.engines.kokoro.cloning.match.frames import POINT_HZ, WIDEBAND_POINTS, smoothed
-from hwamei.engines.kokoro.cloning.match.recording import Recording
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording
 
 
 def reading(seed, count=500):
@@ -14,7 +14,7 @@ def reading(seed, count=500):
 
 
 def pairs_of(source, target, same_words=True):
-    recording = Recording(target, np.full(len(target), 100, np.float32), np.ones(len(target), bool), 7600)
+    recording = AnalysedRecording(target, np.full(len(target), 100, np.float32), np.ones(len(target), bool), 7600)
     return paired(source, np.ones(len(source), bool), recording, same_words=same_words)
 
 

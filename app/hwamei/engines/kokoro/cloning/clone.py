@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hwamei.engines.kokoro.cloning.manner import Bases, moved_pitch, voiced
+from hwamei.engines.kokoro.cloning.base_style import Bases, moved_pitch, voiced
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
 from hwamei.engines.kokoro.cloning.match.conversion import Match, converted
 from hwamei.engines.kokoro.layout import Floats
@@ -15,7 +15,7 @@ _NARROWEST_TONES = 0.5
 
 
 @dataclass(frozen=True)
-class Gait:
+class ProsodyScales:
     """The person's pace and pitch range in one language, as multiples of the stock voice's."""
 
     pace: float
@@ -24,17 +24,19 @@ class Gait:
 
 @dataclass(frozen=True, eq=False)
 class Enrolled:
+    """What enrolment keeps of a person."""
+
     bases: Bases
     centre_hz: float
-    en: Gait
-    zh: Gait
+    en: ProsodyScales
+    zh: ProsodyScales
     statistics: Floats
     """Empty if the voice was learnt with the fast vocoder alone."""
     match: Match
 
 
 class Clone:
-    """At likeness 0 it is the stock voice with the person's pitch and long-term spectrum."""
+    """Gives the engine a person's style, pitch and filter. At likeness 0 the filter is a fixed equaliser."""
 
     def __init__(self, enrolment: Enrolment, likeness: float) -> None:
         self._voice = from_arrays(Enrolled, enrolment)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hwamei.engines.kokoro.cloning import rehearsal
-from hwamei.engines.kokoro.cloning.clone import Enrolled, Gait
-from hwamei.engines.kokoro.cloning.lesson import Lesson, lesson_of
-from hwamei.engines.kokoro.cloning.manner import Bases, bases_for
+from hwamei.engines.kokoro.cloning import resynthesis
+from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
+from hwamei.engines.kokoro.cloning.clone import Enrolled, ProsodyScales
 from hwamei.engines.kokoro.cloning.match.arrays import to_arrays
 from hwamei.engines.kokoro.cloning.match.comparison import joined
 from hwamei.engines.kokoro.cloning.match.conversion import matched
 from hwamei.engines.kokoro.cloning.match.recording import analysed
+from hwamei.engines.kokoro.cloning.parallel import ParallelClip, parallel_clip
 from hwamei.engines.kokoro.layout import Floats
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.protocol import Enrolment, Reference
@@ -22,31 +22,33 @@ _GOOD_AGREEMENT = 0.6
 
 
 def enrol(synthesizer: Synthesizer, reference: Reference, is_fast: bool, job: Job) -> Enrolment:
+    """Makes the instant voice from one recording."""
     recording = analysed(reference.clip, reference.bandwidth_hz)
     bases, language = bases_for(recording.centre_hz), reference.language
     vocoder = (
         synthesizer.fast_vocoder
         if is_fast
-        else rehearsal.calibrated(synthesizer, language, bases, recording.centre_hz, job)
+        else resynthesis.calibrated(synthesizer, language, bases, recording.centre_hz, job)
     )
-    lesson = lesson_of(synthesizer, reference, recording, bases, vocoder, job)
-    if reference.transcript and not lesson.has_words:
+    utterance = parallel_clip(synthesizer, reference, recording, bases, vocoder, job)
+    if reference.transcript and not utterance.has_words:
         job.notify(
             Message("The transcript does not match the recording and was not used. Correct it for a closer likeness.")
         )
-    elif lesson.has_words and lesson.comparison.pairs.agreement < _GOOD_AGREEMENT:
+    elif utterance.has_words and utterance.comparison.pairs.agreement < _GOOD_AGREEMENT:
         job.notify(Message("Part of the transcript does not match the recording. Correct it for a closer likeness."))
-    return enrolment_from([lesson], bases, vocoder.statistics, job)
+    return enrolment_from([utterance], bases, vocoder.statistics, job)
 
 
-def enrolment_from(lessons: Sequence[Lesson], bases: Bases, statistics: Floats, job: Job) -> Enrolment:
-    whole = joined([lesson.comparison for lesson in lessons])
-    gaits = _gait(lessons, "en"), _gait(lessons, "zh")
-    return to_arrays(Enrolled(bases, whole.recording.centre_hz, *gaits, statistics, matched(whole, job)))
+def enrolment_from(utterances: Sequence[ParallelClip], bases: Bases, statistics: Floats, job: Job) -> Enrolment:
+    """Fits the voice match and the prosody to parallel speech."""
+    whole = joined([utterance.comparison for utterance in utterances])
+    scales = _prosody_scales(utterances, "en"), _prosody_scales(utterances, "zh")
+    return to_arrays(Enrolled(bases, whole.recording.centre_hz, *scales, statistics, matched(whole, job)))
 
 
-def _gait(lessons: Sequence[Lesson], language: str) -> Gait:
-    """A language that the person has not spoken borrows from the other."""
-    own = [lesson for lesson in lessons if lesson.language == language] or lessons
-    measures = [(lesson.plan.pace, lesson.plan.range_scale) for lesson in own]
-    return Gait(*np.average(measures, axis=0, weights=[lesson.duration_s for lesson in own]).tolist())
+def _prosody_scales(utterances: Sequence[ParallelClip], language: str) -> ProsodyScales:
+    """Averages pace and pitch range in a language, or in the other if the person has not spoken it."""
+    own = [utterance for utterance in utterances if utterance.language == language] or utterances
+    measures = [(utterance.plan.pace, utterance.plan.range_scale) for utterance in own]
+    return ProsodyScales(*np.average(measures, axis=0, weights=[utterance.duration_s for utterance in own]).tolist())

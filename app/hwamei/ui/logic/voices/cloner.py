@@ -227,21 +227,21 @@ def _is_finished(microphone: Microphone) -> bool:
 
 
 def _reviewed(source: Path | Clip, script: str | None, job: Job) -> Take:
-    from hwamei.audio.reference import SHORTEST_STRETCH_S, survey, take_stretch
+    from hwamei.audio.reference import SHORTEST_EXCERPT_S, read_excerpt, survey
 
     found = survey(source, job)
-    if found.duration_s < SHORTEST_STRETCH_S:
-        take_stretch(source, None, job)  # Refuses it as too short, and not as a bad selection.
+    if found.duration_s < SHORTEST_EXCERPT_S:
+        read_excerpt(source, None, job)  # Refuses it as too short, and not as a bad selection.
     span_s = (0.0, found.duration_s) if script else found.best_s
     return _judged(Take(source, script, found.duration_s, found.peaks, span_s), job, may_fail=True)
 
 
 def _judged(take: Take, job: Job, *, may_fail: bool) -> Take:
     from hwamei.audio.assess import assess
-    from hwamei.audio.reference import take_stretch
+    from hwamei.audio.reference import read_excerpt
 
     try:
-        stretch = take_stretch(take.source, take.span_s, job)
+        stretch = read_excerpt(take.source, take.span_s, job)
     except InputError as error:
         if may_fail:
             raise

@@ -15,7 +15,7 @@ from hwamei.engines.kokoro.cloning.match.frames import (
     widened,
     with_context,
 )
-from hwamei.engines.kokoro.cloning.match.recording import Recording, within_band
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, within_band
 from hwamei.engines.kokoro.cloning.match.statistics import (
     covariance,
     mapped,
@@ -40,6 +40,8 @@ _NEIGHBOURS = 4
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
+    """The alignment of synthetic frames with the person's."""
+
     frames: Indices
     """The synthetic frames that are not in a pause."""
     envelope: Floats
@@ -53,8 +55,10 @@ class Pairs:
         return Pairs(self.frames[kept], self.envelope[kept], self.partners[kept], self.agreement)
 
 
-def paired(expected: Floats, speech: Mask, recording: Recording, *, same_words: bool) -> Pairs:
-    """`expected` is the best guess so far at the person's envelope for each synthetic frame.
+def paired(expected: Floats, speech: Mask, recording: AnalysedRecording, *, same_words: bool) -> Pairs:
+    """Aligns synthetic frames with the recording.
+
+    `expected` is the best guess so far at the person's envelope for each synthetic frame.
 
     Where the words agree, frames are paired in order. Elsewhere each takes the person's nearest sounds.
     """

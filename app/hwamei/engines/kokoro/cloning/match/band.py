@@ -18,6 +18,8 @@ _UNKNOWN_LIMITS_DB = (-9, 6)
 
 @dataclass(frozen=True, eq=False)
 class Band:
+    """How the filter is extended beyond the recording's bandwidth."""
+
     spread: Floats
     """From the gains at the wideband points to those at all points."""
     offset: Floats
@@ -27,7 +29,7 @@ class Band:
 
 
 def band_of(difference: Floats, bandwidth_hz: float) -> Band:
-    """`difference` is the person's long-term spectrum less the synthetic voice's."""
+    """Fits the extension to `difference`, the person's long-term spectrum less the synthetic voice's."""
     points = np.arange(len(POINT_HZ))
     recorded = points_below(bandwidth_hz)
     predicted = min(recorded, WIDEBAND_POINTS)

@@ -7,14 +7,14 @@ import numpy as np
 
 from hwamei.engines.kokoro.cloning.match import rendition
 from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER, Pairs
-from hwamei.engines.kokoro.cloning.match.recording import Recording
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     rendition: Rendition
-    recording: Recording
+    recording: AnalysedRecording
     pairs: Pairs
 
 
@@ -28,7 +28,7 @@ def joined(parts: Sequence[Comparison]) -> Comparison:
     ]
     return Comparison(
         rendition.joined([part.rendition for part in parts]),
-        Recording(
+        AnalysedRecording(
             np.concatenate([recording.envelope for recording in recordings]),
             np.concatenate([recording.pitch_hz for recording in recordings]),
             np.concatenate([recording.speech for recording in recordings]),

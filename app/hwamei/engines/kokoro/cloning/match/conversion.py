@@ -30,7 +30,7 @@ _LEVELLING_FRAMES = 2400
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """All that is kept of a recording."""
+    """The fitted filter, which is all that is kept of a recording."""
 
     baseline: Baseline
     mapping: Mapping
@@ -45,6 +45,7 @@ class Match:
 
 
 def matched(comparison: Comparison, job: Job) -> Match:
+    """Fits the filter to aligned speech."""
     rendition, recording = comparison.rendition, comparison.recording
     prior, baseline = speaker_prior(), baseline_of(rendition)
     description = described(rendition, baseline, prior)
@@ -68,7 +69,7 @@ def matched(comparison: Comparison, job: Job) -> Match:
 def converted(
     blocks: Iterable[Floats], pitch_hz: Floats, energy: Floats, features: Floats, match: Match, likeness: float
 ) -> Iterator[Floats]:
-    """Takes one sentence's sound with its frames' pitch, energy and features. Blocks may be cut anywhere."""
+    """Filters one sentence's sound, given its frames' pitch, energy and features. Blocks may be cut anywhere."""
     prior = speaker_prior()
     cues = prior.cues(pitch_hz, energy, features, match.baseline)
     volume = float(np.interp(likeness, (0, 1), match.volumes))

@@ -32,10 +32,10 @@ DB_PER_NEPER = 20 / np.log(10)
 def windows(samples: Floats, first: int, count: int, size: int) -> Floats:
     """A view of `size` samples around the middle of each of `count` frames. Beyond the ends is silence."""
     start = first * HOP + HOP // 2 - size // 2
-    stretch = np.zeros((count - 1) * HOP + size, np.float32)
-    inside = samples[max(start, 0) : max(start + len(stretch), 0)]
-    stretch[max(-start, 0) :][: len(inside)] = inside
-    return np.lib.stride_tricks.sliding_window_view(stretch, size)[::HOP]
+    segment = np.zeros((count - 1) * HOP + size, np.float32)
+    inside = samples[max(start, 0) : max(start + len(segment), 0)]
+    segment[max(-start, 0) :][: len(inside)] = inside
+    return np.lib.stride_tricks.sliding_window_view(segment, size)[::HOP]
 
 
 def interpolation(from_hz: NDArray[np.floating], to_hz: NDArray[np.floating]) -> Floats:

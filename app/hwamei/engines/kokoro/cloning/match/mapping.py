@@ -16,7 +16,7 @@ from hwamei.engines.kokoro.cloning.match.prior import (
     Prior,
     baseline_of,
 )
-from hwamei.engines.kokoro.cloning.match.recording import Recording, within_band
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, within_band
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.engines.kokoro.cloning.match.statistics import mapped, squared_distances, transport
 from hwamei.job import Job
@@ -29,7 +29,7 @@ _MOST_ANCHORS, _MOST_EXAMPLES = 1600, 4800
 _RUN_FRAMES, _ANCHOR_RIDGE, _BATCH_FRAMES = 40, 0.1, 600
 _OVERSHOOT = 0.4
 _SHARPNESS = np.interp(np.arange(COEFFICIENTS), (8, 16), (1, 1.35)).astype(np.float32)
-"""Pulling and filtering both blur an envelope, which sounds muffled and rough. So the aim is set beyond it."""
+"""Pulling and filtering both blur an envelope, which sounds muffled and rough. So the target is set beyond it."""
 _NOISE_SHARE = 0.35
 """The full noise gives the least squared error, but a blander voice than anyone has."""
 _PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.3, 1)).astype(np.float32)
@@ -43,6 +43,8 @@ _PULL_SOFTNESS = 0.06
 
 @dataclass(frozen=True, eq=False)
 class Mapping:
+    """A regression from synthetic frames to the person's spectral envelope."""
+
     trend: Floats
     """An affine map from the average person's envelope to this person's cepstrum."""
     anchors: Floats
@@ -80,7 +82,7 @@ def described(rendition: Rendition, baseline: Baseline, prior: Prior) -> Descrip
     return prior.describe(rendition.envelope, cues, baseline)
 
 
-def compared(rendition: Rendition, recording: Recording, prior: Prior, *, same_words: bool) -> Comparison:
+def compared(rendition: Rendition, recording: AnalysedRecording, prior: Prior, *, same_words: bool) -> Comparison:
     """Pairs frames twice: the first round shows where the person's formants lie."""
     speech = is_speech(rendition.envelope)
     mean = described(rendition, baseline_of(rendition), prior).mean
@@ -90,6 +92,7 @@ def compared(rendition: Rendition, recording: Recording, prior: Prior, *, same_w
 
 
 def fit(comparison: Comparison, description: Description, prior: Prior, job: Job) -> Mapping:
+    """Fits the mapping to aligned frames."""
     basis, recording, frames = (
         cosine_basis(WIDEBAND_POINTS, COEFFICIENTS),
         comparison.recording,
@@ -125,7 +128,7 @@ def _weights(
     """A Gaussian process. Frames that are not anchors still count, by how like the anchors they are."""
 
     def noise(part: Indices) -> Floats:
-        covariance: Floats = prior.take_covariance(part) + np.diag(2 * description.noise[part] + 0.02)
+        covariance: Floats = prior.drift_covariance(part) + np.diag(2 * description.noise[part] + 0.02)
         return _NOISE_SHARE * covariance
 
     similarity = prior.similarity(anchors, anchors)

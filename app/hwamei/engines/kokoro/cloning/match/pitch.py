@@ -20,7 +20,7 @@ _USUAL_RANGE_OCTAVES = 0.6
 
 
 def track_pitch(samples: Floats) -> Floats:
-    """Hz for each whole frame, and 0 where it is unvoiced."""
+    """Tracks the pitch: Hz for each whole frame, and 0 where it is unvoiced."""
     correlation, loudness = _autocorrelations(samples)
     candidates_hz, strengths = _peaks(correlation)
     quietness = np.maximum(0, 1 - loudness / (_QUIET_RATIO * np.percentile(loudness, 95) + 1e-12))

@@ -23,7 +23,7 @@ OUTPUT_SIZES = (COEFFICIENTS, 16, 32, 16, 1)
 """The mean's cepstrum, the broad, fine and linear spaces, and the log of the noise."""
 ENVELOPE_OFFSETS = (-2, 0, 2)
 FEATURE_OFFSETS = (-3, 0, 3)
-TAKE_FRAMES = 4
+DRIFT_FRAMES = 4
 """How one sound came out on one occasion lasts about this long, and says nothing about the speaker."""
 
 _CURVE_OFFSETS = (-12, -6, -3, 0, 3, 6, 12)
@@ -73,7 +73,7 @@ def feature_inputs(features: Floats, baseline: Baseline) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """One row per frame."""
+    """The prior's outputs, in one row per frame."""
 
     mean: Floats
     """An average person's envelope, less their long-term spectrum."""
@@ -85,9 +85,11 @@ class Description:
 
 
 class Prior:
+    """Predicts an average person's envelope for synthetic frames, and gives the Gaussian process its kernel."""
+
     def __init__(self, weights: Mapping[str, Floats]) -> None:
         self._weights = weights
-        self._broad, self._fine, self._take, self._noise, warp_ridge = np.exp(weights["log_scales"]).tolist()
+        self._broad, self._fine, self._drift, self._noise, warp_ridge = np.exp(weights["log_scales"]).tolist()
         self.warp_ridge: float = 0.1 * warp_ridge
 
     def cues(self, pitch_hz: Floats, energy: Floats, features: Floats, baseline: Baseline) -> Floats:
@@ -114,9 +116,9 @@ class Prior:
         )
         return result
 
-    def take_covariance(self, frames: Indices) -> Floats:
-        time = frames.astype(np.float32) / TAKE_FRAMES
-        result: Floats = self._take * _decayed((time[:, None] - time) ** 2)
+    def drift_covariance(self, frames: Indices) -> Floats:
+        time = frames.astype(np.float32) / DRIFT_FRAMES
+        result: Floats = self._drift * _decayed((time[:, None] - time) ** 2)
         return result
 
     def _layer(self, name: str, rows: Floats) -> Floats:

@@ -22,8 +22,8 @@ _USABLE_BAND = 0.95
 
 
 @dataclass(frozen=True, eq=False)
-class Recording:
-    """One row per frame."""
+class AnalysedRecording:
+    """A recording's envelope, pitch and speech mask, in one row per frame."""
 
     envelope: Floats
     pitch_hz: Floats
@@ -45,8 +45,8 @@ class Recording:
         return float(np.median(self.pitch_hz[self.pitch_hz > 0]))
 
 
-def analysed(clip: Clip, bandwidth_hz: float) -> Recording:
-    """The result does not depend on the clip's level."""
+def analysed(clip: Clip, bandwidth_hz: float) -> AnalysedRecording:
+    """Measures a clip's pitch, envelope and speech, whatever its level."""
     samples = levelled(clip)
     pitch_hz = track_pitch(samples)
     envelope = envelopes(samples, pitch_hz)
@@ -57,7 +57,7 @@ def analysed(clip: Clip, bandwidth_hz: float) -> Recording:
     speech = (level > threshold) & widened(pitch_hz > 0, _CONSONANT_REACH_FRAMES)
     if np.count_nonzero(pitch_hz[speech]) < _FEWEST_VOICED_FRAMES:
         raise InputError("No voice with a pitch was found in the recording. Speak aloud, not in a whisper.")
-    return Recording(envelope, pitch_hz, speech, min(bandwidth_hz, _USABLE_BAND * clip.rate_hz / 2))
+    return AnalysedRecording(envelope, pitch_hz, speech, min(bandwidth_hz, _USABLE_BAND * clip.rate_hz / 2))
 
 
 def levelled(clip: Clip) -> Floats:
@@ -67,7 +67,7 @@ def levelled(clip: Clip) -> Floats:
 
 
 def quietest(rows: Floats, envelope: Floats) -> Floats:
-    """The mean of `rows` where `envelope` is quietest. Digital silence, where takes were joined, does not count."""
+    """The mean of `rows` where `envelope` is quietest. Digital silence at a join does not count."""
     level = levels_db(envelope)
     audible = level > level.max() - _SILENCE_BELOW_DB
     mean: Floats = rows[audible & (level <= np.percentile(level[audible], 8))].mean(axis=0)

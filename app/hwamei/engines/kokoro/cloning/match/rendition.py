@@ -10,7 +10,7 @@ from hwamei.engines.kokoro.cloning.match.frames import Floats
 
 @dataclass(frozen=True, eq=False)
 class Rendition:
-    """One row per frame."""
+    """Analysed synthetic speech, in one row per frame."""
 
     envelope: Floats
     pitch_hz: Floats

@@ -1,4 +1,4 @@
-"""A lesson as a descent needs it: each passage at the person's own pitch, with their spectrum laid over its frames."""
+"""Training examples: each passage at the person's own pitch, with their spectrum as the target of its frames."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,13 +7,13 @@ import numpy as np
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro import timeline
-from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out
 from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER
 from hwamei.engines.kokoro.cloning.match.envelope import is_speech
 from hwamei.engines.kokoro.cloning.match.frames import Mask, widened
 from hwamei.engines.kokoro.cloning.match.recording import levelled, points_below, quietest
-from hwamei.engines.kokoro.cloning.spectral_loss import SKIPPED_POINTS, Aim, contrasts_of, spectrum_of
+from hwamei.engines.kokoro.cloning.parallel import ParallelClip, held_out
 from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, VOICED_ABOVE_HZ
+from hwamei.engines.kokoro.refining.spectral_loss import SKIPPED_POINTS, Target, contrasts_of, spectrum_of
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
 from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.job import Job
@@ -22,27 +22,27 @@ _BAND_MARGIN_HZ = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Exercise:
+class TrainingExample:
     prosody: Prosody
-    aim: Aim
+    target: Target
     band_points: int
     is_held_out: Mask
 
 
-def exercises_of(
-    synthesizer: Synthesizer, lesson: Lesson, clip: Clip, vocoder: Vocoder, job: Job
-) -> Iterator[Exercise]:
-    """`lesson` was rehearsed from `clip` in a stock voice, for which `vocoder` is calibrated."""
-    recording, pairs, style = lesson.comparison.recording, lesson.comparison.pairs, lesson.plan.style
+def examples_of(
+    synthesizer: Synthesizer, utterance: ParallelClip, clip: Clip, vocoder: Vocoder, job: Job
+) -> Iterator[TrainingExample]:
+    """Yields one for each passage. `utterance` is aligned with `clip`, and was made by a stock voice and `vocoder`."""
+    recording, pairs, style = utterance.comparison.recording, utterance.comparison.pairs, utterance.plan.style
     heard, _ = spectrum_of(levelled(clip))
     contrasts, clearness = contrasts_of(heard), np.clip(heard - quietest(heard, recording.envelope), 0, 1)
     band_points = points_below(recording.bandwidth_hz - _BAND_MARGIN_HZ) - SKIPPED_POINTS
-    speech = is_speech(lesson.comparison.rendition.envelope)
+    speech = is_speech(utterance.comparison.rendition.envelope)
     is_sounding, all_partners = widened(speech, 2), np.full(len(speech), NO_PARTNER)
     all_partners[pairs.frames] = np.where(speech[pairs.frames], pairs.partners, NO_PARTNER)
     voiced = np.flatnonzero(recording.pitch_hz)
     first_frame = 0
-    for prosody in lesson.plan.prosodies:
+    for prosody in utterance.plan.prosodies:
         # The rendition lacks the silence around each passage.
         steps = timeline.sounding_steps(prosody)
         silences = FRAMES_PER_STEP * steps.start, len(prosody.pitch_hz) - FRAMES_PER_STEP * steps.stop
@@ -58,5 +58,5 @@ def exercises_of(
         features = synthesizer.decode(sung, style, job=job)
         stock, _ = spectrum_of(synthesizer.render(features, sung.pitch_hz, style, vocoder, job=job))
         is_pause = ~np.pad(is_sounding[frames], silences)
-        aim = Aim(heard[partners], contrasts[partners], clearness[partners], stock, is_paired, is_pause)
-        yield Exercise(sung, aim, band_points, np.pad(held_out(frames), silences))
+        target = Target(heard[partners], contrasts[partners], clearness[partners], stock, is_paired, is_pause)
+        yield TrainingExample(sung, target, band_points, np.pad(held_out(frames), silences))

@@ -1,4 +1,4 @@
-"""What Kokoro itself can do to resemble a person: a stock timbre, at their pitch, range and pace."""
+"""The stock style that a clone starts from, and the pitch curve moved to the person's."""
 
 from dataclasses import dataclass, field, replace
 
@@ -43,13 +43,14 @@ class Bases:
 
 
 def bases_for(pitch_hz: float) -> Bases:
+    """Chooses the stock voices for a person with this median pitch."""
     if pitch_hz > _HIGH_VOICE_HZ:
         return Bases("af_heart", "af_heart", "zf_xiaoyi")
     return Bases("am_fenrir", "am_michael", "zm_yunxi")
 
 
 def voiced(pitch_hz: Floats) -> Floats:
-    """Kokoro's pitch curve with 0 for the unvoiced frames."""
+    """Returns Kokoro's pitch curve with 0 for the unvoiced frames."""
     return np.where(pitch_hz > VOICED_ABOVE_HZ, pitch_hz, 0)
 
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out
 from hwamei.engines.kokoro.cloning.match.alignment import NO_PARTNER
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.frames import Floats, Indices, Mask
-from hwamei.engines.kokoro.cloning.rehearsal import FINENESS
+from hwamei.engines.kokoro.cloning.parallel import ParallelClip, held_out
+from hwamei.engines.kokoro.cloning.resynthesis import FINENESS
 from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, TIMBRE_SIZE, VOICED_ABOVE_HZ
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.job import Job
@@ -54,6 +54,7 @@ def directions(language: str) -> Floats:
 
 
 def best_step(language: str, evidence: Sequence[Evidence]) -> NDArray[np.float32]:
+    """Returns the offset to the style's half for prosody that fits the evidence best."""
     return np.asarray(_best_mixture(language, evidence, use_held_out=True) @ directions(language), np.float32)
 
 
@@ -77,21 +78,21 @@ def helps(language: str, evidence: Sequence[Evidence]) -> bool:
     return sum(float((gaps[item.is_held_out] ** 2).sum()) for gaps, item in zip(left, evidence, strict=True)) < before
 
 
-def delivery_evidence(synthesizer: Synthesizer, lesson: Lesson, job: Job) -> list[Evidence]:
-    """The melody and the rhythm, pauses included. Their averages are left alone: pitch and pace are set apart."""
-    nudges = np.pad(directions(lesson.language), ((1, 0), (TIMBRE_SIZE, 0)))
-    performances = [_performed(synthesizer, lesson, lesson.plan.style + nudge, job) for nudge in nudges]
+def delivery_evidence(synthesizer: Synthesizer, utterance: ParallelClip, job: Job) -> list[Evidence]:
+    """Measures what each nudge does to melody and rhythm. Mean pitch and pace are set elsewhere, and left out."""
+    nudges = np.pad(directions(utterance.language), ((1, 0), (TIMBRE_SIZE, 0)))
+    performances = [_performed(synthesizer, utterance, utterance.plan.style + nudge, job) for nudge in nudges]
     octaves, lengths = (np.stack(rows) for rows in zip(*performances, strict=True))
-    comparison = lesson.comparison
+    comparison = utterance.comparison
     pairs = comparison.pairs.only(comparison.pairs.partners != NO_PARTNER)
 
     heard_hz = comparison.recording.pitch_hz[pairs.partners]
     is_voiced = (heard_hz > 0) & np.isfinite(octaves[:, pairs.frames]).all(axis=0)
     frames = pairs.frames[is_voiced]
-    melody = octaves[:, frames] * lesson.plan.range_scale
+    melody = octaves[:, frames] * utterance.plan.range_scale
     evidence = [_evidence(np.log2(heard_hz[is_voiced]), melody, frames, _MELODY_LIMIT_OCTAVES)]
 
-    starts, ends = _rhythm_spans(lesson).T
+    starts, ends = _rhythm_spans(utterance).T
     heard_frames = np.interp(ends, pairs.frames, pairs.partners) - np.interp(starts, pairs.frames, pairs.partners)
     is_found = _is_found(comparison, starts) & _is_found(comparison, ends) & (heard_frames > 0)
     rhythm = np.log(lengths[:, is_found])
@@ -112,10 +113,10 @@ def _is_found(comparison: Comparison, frames: Indices) -> Mask:
     return found
 
 
-def _rhythm_spans(lesson: Lesson) -> Indices:
+def _rhythm_spans(utterance: ParallelClip) -> Indices:
     """The rendition's frames at which each run of tokens starts and ends."""
     spans, first_frame = [], 0
-    for prosody in lesson.plan.prosodies:
+    for prosody in utterance.plan.prosodies:
         steps = timeline.sounding_steps(prosody)
         edges = first_frame + FRAMES_PER_STEP * (_edges(prosody.durations) - steps.start).astype(np.intp)
         spans.append(np.column_stack([edges[:-1], edges[1:]]))
@@ -128,10 +129,10 @@ def _edges(durations: Indices) -> Indices:
     return np.cumsum(durations)[:-3:_RHYTHM_TOKENS]
 
 
-def _performed(synthesizer: Synthesizer, lesson: Lesson, style: Floats, job: Job) -> tuple[Floats, Floats]:
+def _performed(synthesizer: Synthesizer, utterance: ParallelClip, style: Floats, job: Job) -> tuple[Floats, Floats]:
     """The pitch in octaves at each frame of the rendition, NaN where unvoiced, and the length of each run of tokens."""
     octaves, lengths = [], []
-    for planned in lesson.plan.prosodies:
+    for planned in utterance.plan.prosodies:
         timing = synthesizer.timing(planned.ids, style, 1 / FINENESS, job=job)
         lengths.append(np.diff(_edges(timing.durations)).astype(np.float32))
         prosody = synthesizer.prosody(replace(timing, durations=planned.durations), style, job=job)

@@ -1,15 +1,15 @@
-"""One recording, and Kokoro's attempt at the same words."""
+"""Parallel speech: a recording, aligned with Kokoro's synthesis of the same words."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hwamei.engines.kokoro.cloning import rehearsal
-from hwamei.engines.kokoro.cloning.manner import Bases
+from hwamei.engines.kokoro.cloning import resynthesis
+from hwamei.engines.kokoro.cloning.base_style import Bases
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ, Indices, Mask
 from hwamei.engines.kokoro.cloning.match.mapping import compared
 from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
-from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, talking_frames
 from hwamei.engines.kokoro.layout import TIMBRE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.vocoders.protocol import Vocoder
@@ -23,7 +23,7 @@ _LEAST_AGREEMENT = 0.25
 _PLAUSIBLE_SYMBOLS_PER_S = (5, 45)
 """People say about 15 of Kokoro's symbols a second in English, and 20 in Mandarin."""
 
-_STAND_IN_TEXTS = {
+_FALLBACK_TEXTS = {
     "en": "She thought the yellow jacket was much too big for such a young boy. "
     "We usually walk home through the park, and enjoy the sound of the river. "
     "Five children laughed as their father pushed the old van uphill.",
@@ -35,9 +35,9 @@ _STAND_IN_TEXTS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class ParallelClip:
     language: str
-    plan: rehearsal.Plan
+    plan: resynthesis.Plan
     comparison: Comparison
     has_words: bool
 
@@ -46,33 +46,39 @@ class Lesson:
         return len(self.comparison.recording.speech) / FRAME_RATE_HZ
 
     def said_by(self, bases: Bases, vocoder: Vocoder, synthesizer: Synthesizer, job: Job) -> Comparison:
-        """The timing stays, and so do the pairs."""
+        """Synthesises it again with the timbre of `bases`. The timing stays, and so do the pairs."""
         style = self.plan.style.copy()
         style[:TIMBRE_SIZE] = bases.style(self.language, 1)[:TIMBRE_SIZE]
         plan = replace(self.plan, style=style, decoder_offsets=bases.decoder)
-        return replace(self.comparison, rendition=rehearsal.rehearsed(synthesizer, plan, vocoder, job))
+        return replace(self.comparison, rendition=resynthesis.resynthesised(synthesizer, plan, vocoder, job))
 
 
-def lesson_of(
-    synthesizer: Synthesizer, reference: Reference, recording: Recording, bases: Bases, vocoder: Vocoder, job: Job
-) -> Lesson:
+def parallel_clip(
+    synthesizer: Synthesizer,
+    reference: Reference,
+    recording: AnalysedRecording,
+    bases: Bases,
+    vocoder: Vocoder,
+    job: Job,
+) -> ParallelClip:
+    """Synthesises and aligns the transcript, or a fallback text if that does not fit the recording."""
     language = reference.language
 
-    def attempted(sentences: Iterable[Sentence], *, same_words: bool) -> Lesson:
-        passages = rehearsal.phonemes_of(sentences)
-        plan = rehearsal.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
-        rendition = rehearsal.rehearsed(synthesizer, plan, vocoder, job)
+    def attempted(sentences: Iterable[Sentence], *, same_words: bool) -> ParallelClip:
+        passages = resynthesis.phonemes_of(sentences)
+        plan = resynthesis.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
+        rendition = resynthesis.resynthesised(synthesizer, plan, vocoder, job)
         comparison = compared(rendition, recording, speaker_prior(), same_words=same_words)
         job.check()
-        return Lesson(language, plan, comparison, same_words)
+        return ParallelClip(language, plan, comparison, same_words)
 
-    symbol_count = sum(map(len, rehearsal.phonemes_of(reference.transcript)))
+    symbol_count = sum(map(len, resynthesis.phonemes_of(reference.transcript)))
     fewest, most = _PLAUSIBLE_SYMBOLS_PER_S
     if fewest <= symbol_count / (talking_frames(recording.speech) / FRAME_RATE_HZ) <= most:
-        lesson = attempted(reference.transcript, same_words=True)
-        if lesson.comparison.pairs.agreement >= _LEAST_AGREEMENT:
-            return lesson
-    return attempted(read_sentences(_STAND_IN_TEXTS[language], language), same_words=False)
+        utterance = attempted(reference.transcript, same_words=True)
+        if utterance.comparison.pairs.agreement >= _LEAST_AGREEMENT:
+            return utterance
+    return attempted(read_sentences(_FALLBACK_TEXTS[language], language), same_words=False)
 
 
 def held_out(frames: Indices) -> Mask:
@@ -81,7 +87,7 @@ def held_out(frames: Indices) -> Mask:
     return mask
 
 
-def spread_over(lessons: Sequence[Lesson], most_s: float) -> list[Lesson]:
-    """About that much speech, from all parts of it."""
-    share = most_s / sum(lesson.duration_s for lesson in lessons)
-    return [lesson for index, lesson in enumerate(lessons) if index * share % 1 < share]
+def spread_over(utterances: Sequence[ParallelClip], most_s: float) -> list[ParallelClip]:
+    """Picks about `most_s` of the speech, from all parts of it. The first is always among them."""
+    share = most_s / sum(utterance.duration_s for utterance in utterances)
+    return [utterance for index, utterance in enumerate(utterances) if index * share % 1 < share]

@@ -8,7 +8,7 @@ import numpy as np
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.cloning.manner import PARTS, Bases
+from hwamei.engines.kokoro.cloning.base_style import PARTS, Bases
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
 from hwamei.engines.kokoro.cloning.match.frames import Indices
 from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, NORM_CHANNELS, TIMBRE_SIZE, Floats
@@ -30,6 +30,8 @@ _ADDED_LATER = {"bases.decoder": NO_DECODER_OFFSETS, "statistics": NO_STATISTICS
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
+    """A refinement's numbers. The fields' names are those of the stored arrays."""
+
     bases: Bases
     statistics: Floats
     """The generator's during the fit, which are the stock voice's. Format 1 has none, and they are measured anew."""
@@ -49,7 +51,7 @@ class Learnt:
 
 
 def learnt_from(refinement: Refinement) -> Learnt:
-    """Raises InputError with the reason."""
+    """Reads a stored refinement of any format. Raises InputError with the reason."""
     version = refinement.get("format", np.array(FORMAT))
     if version.dtype.kind in "iu" and not version.ndim and version > FORMAT:
         raise InputError("It was made by a newer version of Hwamei.")

@@ -5,17 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from hwamei.engines.kokoro.cloning.exercises import Exercise
-from hwamei.engines.kokoro.cloning.manner import Bases
-from hwamei.engines.kokoro.cloning.refinement import GREATEST_OFFSET
-from hwamei.engines.kokoro.cloning.spectral_loss import POINT_COUNT, loss_gradients, spectrum_of
+from hwamei.engines.kokoro.cloning.base_style import Bases
 from hwamei.engines.kokoro.gradients import DifferentiableKokoro
-from hwamei.engines.kokoro.layout import (
-    DECODER_CHANNELS,
-    DECODER_COLUMNS,
-    TIMBRE_SIZE,
-    Floats,
-)
+from hwamei.engines.kokoro.layout import DECODER_CHANNELS, DECODER_COLUMNS, TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.refining.examples import TrainingExample
+from hwamei.engines.kokoro.refining.refinement import GREATEST_OFFSET
+from hwamei.engines.kokoro.refining.spectral_loss import POINT_COUNT, loss_gradients, spectrum_of
 from hwamei.job import Job
 
 _TIMBRE_RATE, _DECODER_RATE, _FEATURE_RATE, _EQUALISER_RATE = 0.02, 0.04, 0.01, 0.02
@@ -42,17 +37,17 @@ class _Adam:
 
 
 class Descent:
-    """It starts from a stock voice with these `statistics`, and slows down so as to settle after `step_count` steps."""
+    """Runs Adam from a stock voice with these `statistics`, at a rate that settles after `step_count` steps."""
 
     def __init__(
         self,
         network: DifferentiableKokoro,
-        exercises: Sequence[Exercise],
+        examples: Sequence[TrainingExample],
         stock: Bases,
         statistics: Floats,
         step_count: int,
     ) -> None:
-        self._network, self._exercises, self._stock, self._statistics = network, exercises, stock, statistics
+        self._network, self._examples, self._stock, self._statistics = network, examples, stock, statistics
         self._step_count, self._steps_taken = step_count, 0
         self._random = np.random.default_rng(0)
         decoder_rates = np.full(DECODER_CHANNELS, _DECODER_RATE, np.float32)
@@ -60,7 +55,7 @@ class Descent:
         self._timbre = _Adam((TIMBRE_SIZE,), _TIMBRE_RATE)
         self._decoder = _Adam((2, DECODER_CHANNELS), decoder_rates)
         self._equaliser = _Adam((POINT_COUNT,), _EQUALISER_RATE)
-        gaps = [(each.aim.spectrum - each.aim.stock)[each.aim.is_paired] for each in exercises]
+        gaps = [(each.target.spectrum - each.target.stock)[each.target.is_paired] for each in examples]
         self._first_equaliser = np.concatenate(gaps).mean(axis=0) if gaps else 0
 
     @property
@@ -69,14 +64,14 @@ class Descent:
         return replace(moved, decoder=_KEPT_SHARE * self._decoder.values)
 
     def steps(self, count: int, job: Job, *, use_held_out: bool) -> Iterator[None]:
-        """Yields after each. With no speech to learn from, it takes none."""
-        crops = [crop for exercise in self._exercises for crop in _crops(exercise, use_held_out)]
+        """Runs `count` steps and yields after each. With no speech to learn from, it runs none."""
+        crops = [crop for example in self._examples for crop in _crops(example, use_held_out)]
         for index in np.resize(self._random.permutation(len(crops)), count if crops else 0):
             self._step(*crops[index], job)
             yield
 
-    def _step(self, exercise: Exercise, frames: slice, job: Job) -> None:
-        network, prosody, statistics = self._network, exercise.prosody, self._statistics
+    def _step(self, example: TrainingExample, frames: slice, job: Job) -> None:
+        network, prosody, statistics = self._network, example.prosody, self._statistics
         timbre = self._stock.style("en", 1)[:TIMBRE_SIZE] + self._timbre.values
         # The decoder's norms measure the whole sentence. The generator, which costs far more, makes only the crop.
         curves = prosody.text_features, prosody.pitch_hz, prosody.energy
@@ -87,8 +82,8 @@ class Descent:
 
         inner, equaliser = slice(_INEXACT_FRAMES, -_INEXACT_FRAMES), self._first_equaliser + self._equaliser.values
         by_spectrum, by_features = np.zeros_like(spectrum), np.zeros_like(features)
-        aim = exercise.aim.only(frames).only(inner)
-        by_spectrum[inner], by_equaliser = loss_gradients(spectrum[inner], equaliser, aim, exercise.band_points)
+        target = example.target.only(frames).only(inner)
+        by_spectrum[inner], by_equaliser = loss_gradients(spectrum[inner], equaliser, target, example.band_points)
         by_features[frames], by_timbre = back_through_generator(back_to_samples(by_spectrum))
         by_decoder_timbre, by_decoder = back_through_decoder(by_features)
 
@@ -99,9 +94,9 @@ class Descent:
         self._equaliser.step(by_equaliser, number, pace)
 
 
-def _crops(exercise: Exercise, use_held_out: bool) -> Iterator[tuple[Exercise, slice]]:
-    is_used = exercise.aim.is_paired & (use_held_out | ~exercise.is_held_out)
-    exercise = replace(exercise, aim=replace(exercise.aim, is_paired=is_used))
+def _crops(example: TrainingExample, use_held_out: bool) -> Iterator[tuple[TrainingExample, slice]]:
+    is_used = example.target.is_paired & (use_held_out | ~example.is_held_out)
+    example = replace(example, target=replace(example.target, is_paired=is_used))
     for start in range(0, len(is_used) - _CROP_FRAMES + 1, _CROP_STRIDE_FRAMES):
         if is_used[frames := slice(start, start + _CROP_FRAMES)].mean() > _LEAST_PAIRED_SHARE:
-            yield exercise, frames
+            yield example, frames

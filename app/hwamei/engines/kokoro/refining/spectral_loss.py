@@ -1,4 +1,4 @@
-"""How far a stretch of Kokoro's sound is from the person's, with the gradient that a descent follows."""
+"""How far a segment of Kokoro's sound is from the person's, with the gradient that a descent follows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,8 +33,8 @@ _POOLED_POINTS, _POOLED_FRAMES = 6.0, 5.0
 
 
 @dataclass(frozen=True, eq=False)
-class Aim:
-    """One row for each frame of Kokoro's sound."""
+class Target:
+    """What the loss compares with, in one row for each frame of Kokoro's sound."""
 
     spectrum: Floats
     """The person's, at the same point of the same word."""
@@ -46,8 +46,8 @@ class Aim:
     is_paired: Mask
     is_pause: Mask
 
-    def only(self, frames: slice) -> "Aim":
-        return Aim(*(rows[frames] for rows in vars(self).values()))
+    def only(self, frames: slice) -> "Target":
+        return Target(*(rows[frames] for rows in vars(self).values()))
 
 
 def spectrum_of(samples: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
@@ -70,21 +70,21 @@ def contrasts_of(spectrum: Floats) -> Floats:
     return np.stack([*by_size, broad - _blur(len(broad), _TEXTURE_FRAMES) @ broad], axis=1)
 
 
-def loss_gradients(spectrum: Floats, equaliser: Floats, aim: Aim, band_points: int) -> tuple[Floats, Floats]:
+def loss_gradients(spectrum: Floats, equaliser: Floats, target: Target, band_points: int) -> tuple[Floats, Floats]:
     """The gradients by `spectrum`, and by the fixed `equaliser` that stands in for the voice's filter.
 
     The first `band_points` are those that the recording holds.
     """
-    in_band = np.outer(aim.is_paired, np.arange(POINT_COUNT) < band_points).astype(np.float32)
-    equalised, clear = spectrum + equaliser, aim.clearness * in_band
-    by_equalised = _distance_gradient(equalised - aim.spectrum, clear, in_band) / band_points
-    texture = _TEXTURE_WEIGHT * _texture_gradient(equalised, aim, clear) / POINT_COUNT
+    in_band = np.outer(target.is_paired, np.arange(POINT_COUNT) < band_points).astype(np.float32)
+    equalised, clear = spectrum + equaliser, target.clearness * in_band
+    by_equalised = _distance_gradient(equalised - target.spectrum, clear, in_band) / band_points
+    texture = _TEXTURE_WEIGHT * _texture_gradient(equalised, target, clear) / POINT_COUNT
 
     # Pauses stay silent, and treble that the recording lacks keeps its place beside the edge of its band.
-    change = spectrum - aim.stock
+    change = spectrum - target.stock
     edge = change[:, band_points - _EDGE_POINTS : band_points].mean(axis=1, keepdims=True)
-    treble = _TREBLE_WEIGHT * np.sign(change - edge) * (aim.is_paired[:, None] - in_band)
-    pauses = _PAUSE_WEIGHT * (aim.is_pause[:, None] & (change > 0))
+    treble = _TREBLE_WEIGHT * np.sign(change - edge) * (target.is_paired[:, None] - in_band)
+    pauses = _PAUSE_WEIGHT * (target.is_pause[:, None] & (change > 0))
     return by_equalised + texture + (treble + pauses) / POINT_COUNT, by_equalised.sum(axis=0)
 
 
@@ -97,14 +97,14 @@ def _distance_gradient(gaps: Floats, clear: Floats, in_band: Floats) -> Floats:
     return gradient
 
 
-def _texture_gradient(spectrum: Floats, aim: Aim, clear: Floats) -> Floats:
+def _texture_gradient(spectrum: Floats, target: Target, clear: Floats) -> Floats:
     """Of the gaps in how strong the contrasts are around each place.
 
     No two readings agree in detail, so the distance alone is least for a blurred voice.
     """
     contrasts = contrasts_of(spectrum).transpose(1, 0, 2)
     in_time, across = _blur(len(spectrum), _POOLED_FRAMES), _blur(POINT_COUNT, _POOLED_POINTS)
-    gaps = in_time @ ((np.abs(contrasts) - np.abs(aim.contrasts).transpose(1, 0, 2)) * clear) @ across.T
+    gaps = in_time @ ((np.abs(contrasts) - np.abs(target.contrasts).transpose(1, 0, 2)) * clear) @ across.T
     by_contrasts = in_time.T @ np.sign(gaps) @ across * clear * np.sign(contrasts)
     by_contrasts[-1] -= _blur(len(spectrum), _TEXTURE_FRAMES).T @ by_contrasts[-1]
     gradient: Floats = (by_contrasts @ _size_filters().transpose(0, 2, 1)).sum(axis=0)

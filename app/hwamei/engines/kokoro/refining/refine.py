@@ -6,20 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from hwamei.engines.kokoro.cloning import delivery_fit, rehearsal
-from hwamei.engines.kokoro.cloning.descent import Descent
+from hwamei.engines.kokoro.cloning import resynthesis
+from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
 from hwamei.engines.kokoro.cloning.enrol import enrolment_from
-from hwamei.engines.kokoro.cloning.exercises import Exercise, exercises_of
-from hwamei.engines.kokoro.cloning.lesson import Lesson, held_out, lesson_of, spread_over
-from hwamei.engines.kokoro.cloning.manner import Bases, bases_for
 from hwamei.engines.kokoro.cloning.match.arrays import to_arrays
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison, joined
 from hwamei.engines.kokoro.cloning.match.envelope import cepstra, cosine_basis, is_speech
 from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS
 from hwamei.engines.kokoro.cloning.match.mapping import described, fit
 from hwamei.engines.kokoro.cloning.match.prior import COEFFICIENTS, baseline_of, speaker_prior
-from hwamei.engines.kokoro.cloning.match.recording import Recording, analysed
-from hwamei.engines.kokoro.cloning.refinement import Learnt, learnt_from
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, analysed
+from hwamei.engines.kokoro.cloning.parallel import ParallelClip, held_out, parallel_clip, spread_over
+from hwamei.engines.kokoro.refining import delivery_fit
+from hwamei.engines.kokoro.refining.descent import Descent
+from hwamei.engines.kokoro.refining.examples import TrainingExample, examples_of
+from hwamei.engines.kokoro.refining.refinement import Learnt, learnt_from
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.protocol import Enrolment, Reference, Refined, Refinement
@@ -27,7 +28,7 @@ from hwamei.errors import InputError, Message
 from hwamei.heap import release_memory
 from hwamei.job import Job
 
-_MOST_EXERCISED_S, _MOST_DELIVERY_S, _MOST_TESTED_S = 60, 120, 60
+_MOST_TRAINING_S, _MOST_DELIVERY_S, _MOST_TESTED_S = 60, 120, 60
 _LEAST_DELIVERY_S = 40
 _STEPS_PER_S, _MOST_STEPS = 7, 128
 _TRIAL_SHARE = 0.6
@@ -36,12 +37,14 @@ _LEAST_BAND_SHARE = 0.9
 """Of the first recording's band. The filter learns no more treble than its dullest recording has."""
 _SHAPE_WEIGHTS = np.arange(40, dtype=np.float32)
 """Loudness counts for nothing, and fine detail for more than its small size."""
-_LESSON_COST, _EXERCISE_COST, _DELIVERY_COST, _TEST_COST, _ENROLMENT_COST = 3, 6, 7, 12, 8
-"""For a second of speech, in rehearsals of a second by the fast vocoder."""
+_PAIRING_COST, _EXAMPLE_COST, _DELIVERY_COST, _TEST_COST, _ENROLMENT_COST = 3, 6, 7, 12, 8
+"""For a second of speech, in syntheses of a second by the fast vocoder."""
 _STEP_COST = 16
 
 
-class Refiner:
+class FineTuner:
+    """Makes a refinement from a person's recordings, or the enrolment of a stored one."""
+
     def __init__(self, synthesizer: Synthesizer, references: Sequence[Reference], is_fast: bool, job: Job) -> None:
         self._synthesizer, self._references, self._is_fast, self._job = synthesizer, references, is_fast, job
         self._recordings = _usable_recordings(references, job)
@@ -51,28 +54,28 @@ class Refiner:
         speech_s = sum(self._references[index].clip.duration_s for index in self._recordings)
         step_count = min(round(_STEPS_PER_S * speech_s), _MOST_STEPS)
         self._total = (
-            speech_s * (_LESSON_COST + _ENROLMENT_COST)
-            + min(speech_s, _MOST_EXERCISED_S) * _EXERCISE_COST
+            speech_s * (_PAIRING_COST + _ENROLMENT_COST)
+            + min(speech_s, _MOST_TRAINING_S) * _EXAMPLE_COST
             + step_count * _STEP_COST
             + min(speech_s, _MOST_DELIVERY_S) * _DELIVERY_COST * (speech_s >= _LEAST_DELIVERY_S)
             + min(speech_s, _MOST_TESTED_S) * _TEST_COST
         )
         stock = bases_for(self._recordings[0].centre_hz)
-        lessons = self._lessons(stock, self._synthesizer.fast_vocoder, _LESSON_COST)
-        self._tell_what_is_left_out(lessons)
-        instant, trial, learnt = self._descended(lessons, stock, step_count)
+        utterances = self._utterances(stock, self._synthesizer.fast_vocoder, _PAIRING_COST)
+        self._tell_what_is_left_out(utterances)
+        instant, trial, learnt = self._descended(utterances, stock, step_count)
         release_memory()
-        is_better = self._is_better(lessons, trial, instant, learnt_from(before) if before else None)
-        for language in sorted({lesson.language for lesson in lessons.values()}):
-            own = [lesson for lesson in lessons.values() if lesson.language == language]
+        is_better = self._is_better(utterances, trial, instant, learnt_from(before) if before else None)
+        for language in sorted({utterance.language for utterance in utterances.values()}):
+            own = [utterance for utterance in utterances.values() if utterance.language == language]
             learnt = replace(learnt, bases=self._with_delivery(learnt.bases, own))
         return Refined(to_arrays(learnt), self.enrolment(learnt), is_better)
 
     def enrolment(self, learnt: Learnt) -> Enrolment:
         vocoder = self._speaking_vocoder(learnt)
-        lessons = list(self._lessons(learnt.bases, vocoder, _ENROLMENT_COST).values())
+        utterances = list(self._utterances(learnt.bases, vocoder, _ENROLMENT_COST).values())
         statistics = learnt.statistics if self._is_fast else vocoder.statistics
-        return enrolment_from(lessons, learnt.bases, statistics, self._job)
+        return enrolment_from(utterances, learnt.bases, statistics, self._job)
 
     def _speaking_vocoder(self, learnt: Learnt) -> Vocoder:
         if self._is_fast:
@@ -83,27 +86,27 @@ class Refiner:
 
     def _calibrated(self, bases: Bases) -> Vocoder:
         language, centre_hz = self._references[0].language, self._recordings[0].centre_hz
-        return rehearsal.calibrated(self._synthesizer, language, bases, centre_hz, self._job)
+        return resynthesis.calibrated(self._synthesizer, language, bases, centre_hz, self._job)
 
-    def _lessons(self, bases: Bases, vocoder: Vocoder, cost: float) -> dict[int, Lesson]:
-        lessons = {}
+    def _utterances(self, bases: Bases, vocoder: Vocoder, cost: float) -> dict[int, ParallelClip]:
+        utterances = {}
         for index, recording in self._recordings.items():
-            lesson = lesson_of(self._synthesizer, self._references[index], recording, bases, vocoder, self._job)
-            if lesson.has_words or not index:
-                lessons[index] = lesson
-            self._advance(lesson.duration_s * cost)
-        return lessons
+            utterance = parallel_clip(self._synthesizer, self._references[index], recording, bases, vocoder, self._job)
+            if utterance.has_words or not index:
+                utterances[index] = utterance
+            self._advance(utterance.duration_s * cost)
+        return utterances
 
-    def _descended(self, lessons: dict[int, Lesson], stock: Bases, step_count: int) -> list[Learnt]:
+    def _descended(self, utterances: dict[int, ParallelClip], stock: Bases, step_count: int) -> list[Learnt]:
         """The voice at the start, before it hears the held-out speech, and at the end."""
         vocoder = self._calibrated(stock)
         statistics = vocoder.statistics
-        exercises: list[Exercise] = []
-        clips = {lesson: self._references[index].clip for index, lesson in lessons.items()}
-        for lesson in spread_over(list(clips), _MOST_EXERCISED_S):
-            exercises += exercises_of(self._synthesizer, lesson, clips[lesson], vocoder, self._job)
-            self._advance(lesson.duration_s * _EXERCISE_COST)
-        descent = Descent(self._synthesizer.differentiable(self._job), exercises, stock, statistics, step_count)
+        examples: list[TrainingExample] = []
+        clips = {utterance: self._references[index].clip for index, utterance in utterances.items()}
+        for utterance in spread_over(list(clips), _MOST_TRAINING_S):
+            examples += examples_of(self._synthesizer, utterance, clips[utterance], vocoder, self._job)
+            self._advance(utterance.duration_s * _EXAMPLE_COST)
+        descent = Descent(self._synthesizer.differentiable(self._job), examples, stock, statistics, step_count)
         start = Learnt.of(stock, statistics, [reference.clip for reference in self._references])
         stages, trial_count = [start], round(_TRIAL_SHARE * step_count)
         for count, use_held_out in (trial_count, False), (step_count - trial_count, True):
@@ -112,56 +115,62 @@ class Refiner:
             stages.append(replace(start, bases=descent.bases))
         return stages
 
-    def _with_delivery(self, bases: Bases, lessons: Sequence[Lesson]) -> Bases:
-        """`lessons` are in one language."""
-        language, worded = lessons[0].language, [lesson for lesson in lessons if lesson.has_words]
-        if sum(lesson.duration_s for lesson in worded) < _LEAST_DELIVERY_S:
+    def _with_delivery(self, bases: Bases, utterances: Sequence[ParallelClip]) -> Bases:
+        """Adds the fitted delivery, if it helps. `utterances` are in one language."""
+        language, worded = utterances[0].language, [utterance for utterance in utterances if utterance.has_words]
+        if sum(utterance.duration_s for utterance in worded) < _LEAST_DELIVERY_S:
             return bases
         evidence = []
-        for lesson in spread_over(worded, _MOST_DELIVERY_S):
-            evidence += delivery_fit.delivery_evidence(self._synthesizer, lesson, self._job)
-            self._advance(lesson.duration_s * _DELIVERY_COST)
+        for utterance in spread_over(worded, _MOST_DELIVERY_S):
+            evidence += delivery_fit.delivery_evidence(self._synthesizer, utterance, self._job)
+            self._advance(utterance.duration_s * _DELIVERY_COST)
         if not delivery_fit.helps(language, evidence):
             return bases
         return bases.moved(language, delivery_fit.best_step(language, evidence))
 
-    def _is_better(self, lessons: dict[int, Lesson], trial: Learnt, instant: Learnt, before: Learnt | None) -> bool:
+    def _is_better(
+        self, utterances: dict[int, ParallelClip], trial: Learnt, instant: Learnt, before: Learnt | None
+    ) -> bool:
         """Whether `trial` is nearer to held-out speech than the voice was, and no further from the first recording.
 
         An earlier refinement is compared on recordings that it has not heard. With none, the instant voice is.
         """
-        known = [index for index in lessons if before and before.was_learnt_from(self._references[index].clip)]
-        first = lessons[0]
-        if before and known and len(known) < len(lessons):
-            old = spread_over([lessons[index] for index in known], _MOST_TESTED_S / 2)
-            tested = spread_over([own for index, own in lessons.items() if index not in known], _MOST_TESTED_S / 2)
+        known = [index for index in utterances if before and before.was_learnt_from(self._references[index].clip)]
+        first = utterances[0]
+        if before and known and len(known) < len(utterances):
+            old = spread_over([utterances[index] for index in known], _MOST_TESTED_S / 2)
+            tested = spread_over([own for index, own in utterances.items() if index not in known], _MOST_TESTED_S / 2)
             errors = self._errors(trial, old + tested, [first, *tested])
             rivals = self._errors(instant, [first], [first]) | self._errors(before, old, tested)
         else:
-            tested = spread_over(list(lessons.values()), _MOST_TESTED_S)
+            tested = spread_over(list(utterances.values()), _MOST_TESTED_S)
             errors, rivals = self._errors(trial, tested, tested), self._errors(instant, [first], tested)
-        is_nearer = sum(errors[lesson] for lesson in tested) < sum(rivals[lesson] for lesson in tested)
+        is_nearer = sum(errors[utterance] for utterance in tested) < sum(rivals[utterance] for utterance in tested)
         return is_nearer and errors[first] <= rivals[first]
 
-    def _errors(self, voice: Learnt, learnt: Sequence[Lesson], tested: Sequence[Lesson]) -> dict[Lesson, float]:
+    def _errors(
+        self, voice: Learnt, learnt: Sequence[ParallelClip], tested: Sequence[ParallelClip]
+    ) -> dict[ParallelClip, float]:
         """The distance to the held-out part of each of `tested`, with a filter fitted to the rest of `learnt`."""
         said, vocoder = {}, self._speaking_vocoder(voice)
-        for lesson in dict.fromkeys([*learnt, *tested]):
-            said[lesson] = lesson.said_by(voice.bases, vocoder, self._synthesizer, self._job)
-            self._advance(lesson.duration_s * _TEST_COST / 2)
+        for utterance in dict.fromkeys([*learnt, *tested]):
+            said[utterance] = utterance.said_by(voice.bases, vocoder, self._synthesizer, self._job)
+            self._advance(utterance.duration_s * _TEST_COST / 2)
 
-        def part(lesson: Lesson, is_held_out: bool) -> Comparison:
-            pairs = lesson.comparison.pairs
+        def part(utterance: ParallelClip, is_held_out: bool) -> Comparison:
+            pairs = utterance.comparison.pairs
             kept = held_out(pairs.frames) == is_held_out
             if is_held_out:
-                kept &= is_speech(lesson.comparison.rendition.envelope)[pairs.frames]
-            return replace(said[lesson], pairs=pairs.only(kept))
+                kept &= is_speech(utterance.comparison.rendition.envelope)[pairs.frames]
+            return replace(said[utterance], pairs=pairs.only(kept))
 
-        fitted = joined([part(lesson, False) for lesson in learnt])
-        return dict(zip(tested, _distances(fitted, [part(lesson, True) for lesson in tested], self._job), strict=True))
+        fitted = joined([part(utterance, False) for utterance in learnt])
+        return dict(
+            zip(tested, _distances(fitted, [part(utterance, True) for utterance in tested], self._job), strict=True)
+        )
 
-    def _tell_what_is_left_out(self, lessons: dict[int, Lesson]) -> None:
-        unused = [reference for index, reference in enumerate(self._references) if index not in lessons]
+    def _tell_what_is_left_out(self, utterances: dict[int, ParallelClip]) -> None:
+        unused = [reference for index, reference in enumerate(self._references) if index not in utterances]
         if seconds := round(sum(reference.clip.duration_s for reference in unused)):
             self._job.notify(
                 Message(
@@ -176,7 +185,7 @@ class Refiner:
             self._job.report(Message("Refining the voice"), min(self._done, self._total), self._total)
 
 
-def _usable_recordings(references: Sequence[Reference], job: Job) -> dict[int, Recording]:
+def _usable_recordings(references: Sequence[Reference], job: Job) -> dict[int, AnalysedRecording]:
     recordings = {0: analysed(references[0].clip, references[0].bandwidth_hz)}
     for index, reference in enumerate(references[1:], 1):
         job.check()

@@ -1,4 +1,4 @@
-"""Has Kokoro say a text in a person's manner, so that the two can be compared sound by sound."""
+"""Has Kokoro say a text at a person's pitch and pace, so that the two can be compared sound by sound."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hwamei.engines.kokoro import timeline
-from hwamei.engines.kokoro.cloning.manner import Bases, moved_pitch, range_octaves, voiced
+from hwamei.engines.kokoro.cloning.base_style import Bases, moved_pitch, range_octaves, voiced
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes
-from hwamei.engines.kokoro.cloning.match.recording import Recording, talking_frames
+from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, talking_frames
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition, joined
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAMES_PER_STEP, Floats
 from hwamei.engines.kokoro.passages import passages
@@ -22,7 +22,7 @@ FINENESS = 16
 """Durations are whole steps. Taken at this fraction of the speed, they can be scaled without asking again."""
 
 _USUAL_PHONEME_COUNT = 60
-_HASTE_EXPONENT = 0.13
+_LENGTH_EXPONENT = 0.13
 """Kokoro says a longer sentence faster. A person's pace is stated against a sentence of the usual length."""
 _SOUNDING_ENERGY = 0.0
 _USUAL_PACE = 0.8
@@ -32,6 +32,8 @@ _RANGE_SCALE_LIMITS = (0.45, 1.4)
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """The style, timing and pitch with which Kokoro is to say a recording's passages."""
+
     style: Floats
     decoder_offsets: Floats
     prosodies: list[Prosody]
@@ -48,12 +50,12 @@ def plan(
     spellings: Sequence[str],
     language: str,
     bases: Bases,
-    recording: Recording,
+    recording: AnalysedRecording,
     job: Job,
     *,
     same_words: bool,
 ) -> Plan:
-    """The person's pace can be measured only if `spellings` are the phonemes of what the recording says."""
+    """Fits pace and pitch to the recording. The pace is measured only if `spellings` are of the same words."""
     style = bases.style(language, _USUAL_PHONEME_COUNT)
     fine = [synthesizer.timing(synthesizer.token_ids(phonemes), style, 1 / FINENESS, job=job) for phonemes in spellings]
     usual = [synthesizer.prosody(_at_pace(timing, 1), style, job=job) for timing in fine]
@@ -67,8 +69,8 @@ def plan(
         pitch_hz = moved_pitch(prosody.pitch_hz, bases.delivery(language), recording.centre_hz, range_scale)
         prosodies.append(replace(prosody, pitch_hz=pitch_hz))
     lengths = [len(phonemes) for phonemes in spellings]
-    haste = (np.average(lengths, weights=lengths) / _USUAL_PHONEME_COUNT) ** _HASTE_EXPONENT
-    return Plan(style, bases.decoder, prosodies, _limited(pace * haste), range_scale)
+    length_factor = (np.average(lengths, weights=lengths) / _USUAL_PHONEME_COUNT) ** _LENGTH_EXPONENT
+    return Plan(style, bases.decoder, prosodies, _limited(pace * length_factor), range_scale)
 
 
 def _limited(pace: float) -> float:
@@ -91,7 +93,8 @@ def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz:
     return synthesizer.calibrate(synthesizer.decode(prosody, style, job=job), prosody.pitch_hz, style, job=job)[1]
 
 
-def rehearsed(synthesizer: Synthesizer, plan: Plan, vocoder: Vocoder, job: Job) -> Rendition:
+def resynthesised(synthesizer: Synthesizer, plan: Plan, vocoder: Vocoder, job: Job) -> Rendition:
+    """Synthesises the plan and analyses the sound."""
     return joined([_performed(synthesizer, prosody, plan, vocoder, job) for prosody in plan.prosodies])
 
 
