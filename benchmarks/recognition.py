@@ -14,13 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
-from hwamei import paths
 from hwamei.audio.clip import Clip
-from hwamei.audio.decode import decode
+from hwamei.audio.files.decode import decode
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.features import RATE_HZ
 from hwamei.recognition.recogniser import MODEL_ID, Recogniser
+from hwamei.system import paths
 from hwamei.text.sentences.reader import read_sentences
 
 SHORTEST_TAKE_S = 11

@@ -20,15 +20,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from hwamei.audio.assess import assess
-from hwamei.audio.clean import clean
 from hwamei.audio.clip import Clip, Samples
-from hwamei.audio.company import Timbre
 from hwamei.audio.contour import FRAME_S, contour_of
-from hwamei.audio.decode import decode, open_sound
-from hwamei.audio.encode import FileEncoder
-from hwamei.audio.reference import read_excerpt
-from hwamei.audio.sifting import SpeakerFilter
+from hwamei.audio.files.decode import decode, open_sound
+from hwamei.audio.files.encode import FileEncoder
+from hwamei.audio.recording.assess import assess
+from hwamei.audio.recording.clean import clean
+from hwamei.audio.recording.excerpt import read_excerpt
+from hwamei.audio.recording.interference import Timbre
+from hwamei.audio.recording.speaker_filter import SpeakerFilter
 from hwamei.job import Job
 
 Damage = Callable[[Clip], Samples]

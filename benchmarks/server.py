@@ -26,8 +26,8 @@ from pathlib import Path
 import psutil
 
 import hwamei
-from hwamei import paths
 from hwamei.settings import SettingsFile
+from hwamei.system import paths
 
 CLIENTS = 8
 MAX_FIRST_BYTE_RATIO = 1.2

@@ -26,12 +26,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from hwamei import paths
 from hwamei.documents.document import Document
 from hwamei.export.request import ExportRequest
 from hwamei.job import Job
 from hwamei.studio.cloning.scripts import reading_script
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system import paths
 from hwamei.ui.logic.machine import State
 from support.virtual_audio import VirtualAudio, running_virtual_audio
 from support.window import Driver, let_pass, wait

@@ -20,7 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "app"))
 
-from hwamei import system_libraries  # noqa: E402
+from hwamei.system import libraries  # noqa: E402
 
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
@@ -43,7 +43,7 @@ VIRTUAL_ENVIRONMENTS = ("python3-venv", "python3", "python")
 
 
 def missing_packages(for_tests: bool) -> list[tuple[str, str, str]]:
-    missing = system_libraries.missing_packages()
+    missing = libraries.missing_packages()
     if not (shutil.which("uv") or importlib.util.find_spec("ensurepip")):
         missing.append(VIRTUAL_ENVIRONMENTS)
     if for_tests:
@@ -56,14 +56,14 @@ def missing_packages(for_tests: bool) -> list[tuple[str, str, str]]:
 
 def install_packages(packages: list[tuple[str, str, str]]) -> bool:
     """Where it lacks the rights, it prints the line to run and returns False."""
-    command = system_libraries.install_command(packages)
+    command = libraries.install_command(packages)
     # sudo may ask for a password only where someone can type it.
     elevation = [] if os.geteuid() == 0 else ["sudo"] if sys.stdin and sys.stdin.isatty() else ["sudo", "-n"]
     if not elevation or shutil.which("sudo"):
         print(f"Installing system libraries: {command}", file=sys.stderr)
         if subprocess.call([*elevation, "sh", "-c", command], stdout=sys.stderr) == 0:
             return True
-    line = system_libraries.install_line(packages)
+    line = libraries.install_line(packages)
     print(f"System libraries are missing. To install them, run:\n\n  {line}\n", file=sys.stderr)
     return False
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from hwamei import paths
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
-from hwamei.studio.speech.cache import SentenceCache
+from hwamei.studio.synthesis.cache import SentenceCache
+from hwamei.system import paths
 
 pytest_plugins = ["support.fake_engine"]
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from hwamei import desktop_entry
 from hwamei.errors import InputError
+from hwamei.system import desktop_entry
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="menu entries are for Linux")
 

@@ -9,15 +9,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from hwamei import storage
 from hwamei.documents.document import Document
 from hwamei.studio.core import Studio
+from hwamei.system import storage
 
 posix_modes = pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
 
 
 def test_a_draft_of_this_system_goes_when_its_process_has_ended(tmp_path):
-    code = "import sys, pathlib, hwamei.storage as s; s.draft_path(pathlib.Path(sys.argv[1])).touch()"
+    code = "import sys, pathlib, hwamei.system.storage as s; s.draft_path(pathlib.Path(sys.argv[1])).touch()"
     subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
     (running := storage.draft_path(tmp_path)).touch()
     assert len(list(tmp_path.iterdir())) == 2

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from hwamei import paths
 from hwamei.errors import HwameiError, InputError
 from hwamei.export.replacing import check_targets
 from hwamei.export.request import ExportRequest, Finish
@@ -19,8 +18,9 @@ from hwamei.export.targets import TrackFiles
 from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system import paths
 from hwamei.voices.voice import Voice
 
 __all__ = ["Chunk", "HwameiError", "Voice", "clone", "list_voices", "refine", "save", "speak", "use_refined"]

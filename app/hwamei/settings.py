@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hwamei.errors import Message, StorageError
-from hwamei.storage import folder_lock, rename, write_atomically
+from hwamei.system.storage import folder_lock, rename, write_atomically
 
 SPEED_LIMITS = (0.5, 2.0)
 """Of the window's slider."""

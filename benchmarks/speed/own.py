@@ -15,15 +15,15 @@ from texts import PARAGRAPHS, STAND_IN_SPEAKERS, long_text, whole
 from workers import serve
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.player import Player
+from hwamei.audio.devices.player import Player
 from hwamei.errors import Cancelled
-from hwamei.heap import share_one_heap
 from hwamei.job import Job
 from hwamei.studio.cloning.scripts import reading_script
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.playback import play
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system.malloc import share_one_heap
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 _ICON_SIZE = 1024
 _SPLASH_SIZE = (420, 260)

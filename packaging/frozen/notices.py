@@ -13,7 +13,7 @@ from pathlib import Path
 from contents import Entry
 
 from hwamei.models.catalogue import catalogue
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 _LICENCES = Path(__file__).resolve().parents[1] / "licences"
 _COMMON_LICENCES = Path("/usr/share/common-licenses")

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from hwamei.audio.assess import assess
-from hwamei.audio.clean import SPEECH_LEVEL_DB, clean
 from hwamei.audio.clip import Clip
-from hwamei.audio.decode import decode
+from hwamei.audio.files.decode import decode
+from hwamei.audio.recording.assess import assess
+from hwamei.audio.recording.clean import SPEECH_LEVEL_DB, clean
 from support.made_speech import made_speech, with_noise
 
 # Faded out, because a take that ends in the middle of a vowel is faded by the cleaning.

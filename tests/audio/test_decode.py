@@ -7,11 +7,11 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hwamei.audio import decode as decoding
 from hwamei.audio.channels import to_mono
-from hwamei.audio.decode import decode
-from hwamei.audio.encode import FILE_FORMATS, FileEncoder, StreamEncoder, Tags
-from hwamei.audio.reference import read_excerpt, survey
+from hwamei.audio.files import decode as decoding
+from hwamei.audio.files.decode import decode
+from hwamei.audio.files.encode import FILE_FORMATS, FileEncoder, StreamEncoder, Tags
+from hwamei.audio.recording.excerpt import read_excerpt, survey
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
 from support.made_speech import made_speech

@@ -8,8 +8,15 @@ import numpy as np
 import pytest
 import soundfile
 
-from hwamei.audio.decode import decode
-from hwamei.audio.encode import FILE_FORMATS, STREAM_FORMATS, SYNTHETIC_SPEECH_TAG, FileEncoder, StreamEncoder, Tags
+from hwamei.audio.files.decode import decode
+from hwamei.audio.files.encode import (
+    FILE_FORMATS,
+    STREAM_FORMATS,
+    SYNTHETIC_SPEECH_TAG,
+    FileEncoder,
+    StreamEncoder,
+    Tags,
+)
 from hwamei.errors import InputError, StorageError
 
 

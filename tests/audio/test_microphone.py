@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from hwamei.audio import devices, microphone
 from hwamei.audio.clip import Clip
-from hwamei.audio.microphone import Microphone
+from hwamei.audio.devices import microphone, streams
+from hwamei.audio.devices.microphone import Microphone
 from hwamei.errors import Cancelled, DeviceError
 from hwamei.job import Job
 from support.virtual_audio import wait_until
@@ -71,21 +71,21 @@ def test_losing_the_server_keeps_the_take_and_recording_works_when_it_is_back(vi
 
 @pytest.mark.parametrize("read", [lambda _: False, lambda _: 1 / 0], ids=["stalls", "fails unexpectedly"])
 def test_a_device_that_stops_giving_sound_counts_as_lost(virtual_audio, monkeypatch, read):
-    monkeypatch.setattr(devices, "_STALL_S", 0.3)
-    monkeypatch.setattr(devices.DeviceStream, "_read", read)
+    monkeypatch.setattr(streams, "_STALL_S", 0.3)
+    monkeypatch.setattr(streams.DeviceStream, "_read", read)
     with pytest.raises(DeviceError, match="was lost"):
         Microphone().record(14, Job())
 
 
 def test_a_refresh_finds_new_devices_but_spares_a_recording(virtual_audio):
     virtual_audio.kill()
-    devices.refresh()
-    assert "headset" not in devices.speakers()
+    streams.refresh()
+    assert "headset" not in streams.speakers()
     virtual_audio.start()
-    devices.refresh()
-    assert "headset" in devices.speakers()
+    streams.refresh()
+    assert "headset" in streams.speakers()
     with Microphone() as recorder:
-        devices.refresh()
+        streams.refresh()
         wait_until(lambda: recorder.duration_s > 0.2)
         recorder.check()
 
@@ -101,7 +101,8 @@ def test_without_portaudio_import_works_and_the_message_has_the_line_to_run():
     program = """
 import ctypes.util
 ctypes.util.find_library = lambda name: None
-from hwamei.audio import microphone, player
+from hwamei.audio.devices import microphone
+from hwamei.audio.devices import player
 from hwamei.errors import DeviceError
 try:
     player.Player(24_000).open()

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from hwamei.audio import devices
-from hwamei.audio.player import Player
+from hwamei.audio.devices import streams
+from hwamei.audio.devices.player import Player
 from hwamei.errors import Cancelled, DeviceError
 from hwamei.job import Job
 from support.virtual_audio import wait_until
@@ -113,9 +113,9 @@ def test_sound_goes_on_while_another_thread_holds_the_interpreter(virtual_audio)
 
 def test_the_default_speaker_is_looked_up_afresh_where_it_does_not_follow_the_system(virtual_audio, monkeypatch):
     """As on Windows and macOS. Here, only a fresh start of PortAudio finds that headphones are the default."""
-    monkeypatch.setattr(devices, "_SELF_UPDATING_DEFAULT", "none such")
-    refresh = devices.refresh
-    monkeypatch.setattr(devices, "refresh", lambda: monkeypatch.setenv("PULSE_SINK", "headset") or refresh())
+    monkeypatch.setattr(streams, "_SELF_UPDATING_DEFAULT", "none such")
+    refresh = streams.refresh
+    monkeypatch.setattr(streams, "refresh", lambda: monkeypatch.setenv("PULSE_SINK", "headset") or refresh())
     with virtual_audio.capture("headset") as headset:
         play(Player(RATE_HZ), ramp(0.6))
     assert headset.sound().duration_s == pytest.approx(0.6, abs=0.02)

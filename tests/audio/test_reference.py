@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from hwamei.audio import reference
 from hwamei.audio.clip import Clip
-from hwamei.audio.reference import read_excerpt, survey
+from hwamei.audio.recording import excerpt as reference
+from hwamei.audio.recording.excerpt import read_excerpt, survey
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
 from support.made_speech import made_speech, with_noise

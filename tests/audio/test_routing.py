@@ -7,8 +7,8 @@ import threading
 import numpy as np
 import pytest
 
-from hwamei.audio import devices, routing
-from hwamei.audio.player import MonitoredPlayer, Player
+from hwamei.audio.devices import routing, streams
+from hwamei.audio.devices.player import MonitoredPlayer, Player
 from hwamei.errors import DeviceError
 from support.virtual_audio import RATE_HZ, virtual_audio, wait_until  # noqa: F401
 
@@ -108,9 +108,9 @@ def test_elsewhere_a_virtual_cable_is_found_or_named(monkeypatch, system, cable,
     speakers = ["Speakers (Realtek)", "USB Audio Cable"]
     monkeypatch.setattr(routing, "sys", type("System", (), {"platform": system}))
     monkeypatch.setattr(routing, "sinks", list)
-    monkeypatch.setattr(devices, "refresh", lambda: None)
-    monkeypatch.setattr(devices, "default_speaker", str)
-    monkeypatch.setattr(devices, "speakers", lambda: speakers)
+    monkeypatch.setattr(streams, "refresh", lambda: None)
+    monkeypatch.setattr(streams, "default_speaker", str)
+    monkeypatch.setattr(streams, "speakers", lambda: speakers)
     with pytest.raises(DeviceError, match=f"Install {advice}"):
         routing.call_output()
     speakers.append(cable)

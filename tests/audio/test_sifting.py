@@ -3,10 +3,10 @@ import pytest
 import soundfile
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.company import Timbre
 from hwamei.audio.contour import contour_of
-from hwamei.audio.decode import decode
-from hwamei.audio.sifting import SpeakerFilter
+from hwamei.audio.files.decode import decode
+from hwamei.audio.recording.interference import Timbre
+from hwamei.audio.recording.speaker_filter import SpeakerFilter
 from hwamei.errors import InputError
 from hwamei.job import Job
 from support.made_speech import made_speech, with_noise

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hwamei.audio.stretch import stretched
+from hwamei.audio.tempo import stretched
 
 RATE_HZ = 24_000
 TONE = (0.5 * np.sin(2 * np.pi * 200 * np.arange(2 * RATE_HZ) / RATE_HZ)).astype(np.float32)

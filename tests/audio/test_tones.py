@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from hwamei.audio import tones
 from hwamei.audio.clip import Clip
+from hwamei.audio.devices import tones
 from support.made_speech import made_speech
 
 RATE_HZ = 44_100

@@ -144,6 +144,6 @@ def test_text_may_stand_anywhere_and_hold_anything(run, arguments, text):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs libraries beyond the wheels")
 def test_doctor_gives_the_line_that_installs_a_missing_system_library(run, tone_engine, monkeypatch):
-    monkeypatch.setattr("hwamei.system_libraries.LIBRARIES", {"libabsent.so.1": ("absent-package",) * 3})
+    monkeypatch.setattr("hwamei.system.libraries.LIBRARIES", {"libabsent.so.1": ("absent-package",) * 3})
     (line,) = [line for line in run("doctor").out.splitlines() if "absent-package" in line]
     assert "Run: sudo " in line

@@ -18,7 +18,7 @@ from hwamei.documents.library import DocumentLibrary, UnknownDocumentError
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError, StorageError
 from hwamei.job import Job
-from hwamei.storage import KEPT_DELETED_DAYS
+from hwamei.system.storage import KEPT_DELETED_DAYS
 from support.killing import kill_at_every_step, posix_only
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

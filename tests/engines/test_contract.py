@@ -10,13 +10,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hwamei import paths
-from hwamei.audio.clean import clean
+from hwamei.audio.recording.clean import clean
 from hwamei.engines import registry
 from hwamei.engines.protocol import Delivery, Reference, Speaker
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
+from hwamei.system import paths
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import TimedWord
 from hwamei.voices.cache import read_cache, to_npz

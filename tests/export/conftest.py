@@ -7,7 +7,7 @@ from hwamei.export.exporter import export
 from hwamei.export.request import ExportRequest, Finish
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 
 FINISHING = {field.name for field in dataclasses.fields(Finish)}
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hwamei.audio.cover import cover_of
-from hwamei.audio.encode import FileEncoder, Tags, set_chapters
+from hwamei.audio.files.cover import cover_of
+from hwamei.audio.files.encode import FileEncoder, Tags, set_chapters
 from hwamei.documents.document import Chapter, Document
 from hwamei.documents.formats import read_document
 from hwamei.errors import Cancelled, InputError
@@ -116,7 +116,7 @@ def test_no_list_of_chapters_is_cut_short(tmp_path, count):
 
 
 def test_a_book_without_the_nero_list_is_resumed(book, tmp_path, monkeypatch):
-    monkeypatch.setattr("hwamei.audio.encode._MOST_NERO_CHAPTERS", 2)
+    monkeypatch.setattr("hwamei.audio.files.encode._MOST_NERO_CHAPTERS", 2)
     book()
     assert book(BOOK.replace("two", "number two")) == ["Banana"]
     assert b"chpl" not in (tmp_path / "book.m4b").read_bytes()

@@ -9,7 +9,7 @@ import av
 import pytest
 
 import hwamei
-from hwamei.audio.formats import FILE_FORMATS
+from hwamei.audio.files.formats import FILE_FORMATS
 from hwamei.errors import StorageError
 from hwamei.export.replacing import is_replaceable
 from hwamei.export.request import OutputExistsError

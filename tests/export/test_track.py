@@ -7,7 +7,7 @@ from pathlib import Path
 import av
 import pytest
 
-from hwamei.audio.encode import FILE_FORMATS
+from hwamei.audio.files.encode import FILE_FORMATS
 from hwamei.errors import Cancelled, EngineError, InputError, StorageError
 from hwamei.export.request import OutputExistsError
 from hwamei.job import Job
@@ -168,7 +168,7 @@ def test_a_refused_rename_keeps_the_sound_and_its_subtitles_under_another_name(
 
     for name in ("out.wav", "out (2).srt"):
         (tmp_path / name).write_text("old")
-    monkeypatch.setattr("hwamei.storage.rename", refuse_while_playing)
+    monkeypatch.setattr("hwamei.system.storage.rename", refuse_while_playing)
     with pytest.raises(StorageError, match=r"kept as .*out \(3\)\.wav"):
         run_export(TEXT, overwrite=True, subtitles="srt")
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from hwamei import paths
 from hwamei.errors import Cancelled, InputError, ModelError
 from hwamei.job import Job
 from hwamei.models import integrity
 from hwamei.models.store import ModelStore
+from hwamei.system import paths
 from support.model_hub import model_of
 from support.toy_model import CONTENTS, TOY, WEIGHTS, spoil, write_files
 

@@ -6,15 +6,15 @@ import re
 import numpy as np
 import pytest
 
-from hwamei import paths
 from hwamei.audio.clip import Clip
-from hwamei.audio.decode import decode
+from hwamei.audio.files.decode import decode
 from hwamei.engines.lux.features import RATE_HZ, griffin_lim, log_mel
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import MODEL_ID, Recogniser
 from hwamei.studio.core import Studio
+from hwamei.system import paths
 from support.speaking import speak
 
 ENGLISH = "My sister keeps bees behind the house."

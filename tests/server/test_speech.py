@@ -8,7 +8,7 @@ import numpy as np
 import openai
 import pytest
 
-from hwamei.audio.encode import STREAM_FORMATS
+from hwamei.audio.files.encode import STREAM_FORMATS
 from hwamei.server.limits import MAX_INPUT_CHARACTERS
 from hwamei.voices.voice import VoiceSettings
 from support.decoded import decoded, is_same_sound, joined

@@ -7,7 +7,7 @@ import pytest
 
 from hwamei.errors import EngineError, InputError
 from hwamei.job import Job
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.sentences.reader import read_sentences
 from support.commands import wait_until
 from support.speaking import speak

@@ -3,11 +3,11 @@ import dataclasses
 import numpy as np
 import pytest
 
-from hwamei import paths
 from hwamei.documents.document import Document
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system import paths
 from hwamei.voices.voice import VoiceSettings
 from support.decoded import joined
 from support.speaking import speak

@@ -6,7 +6,7 @@ import pytest
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import cast
+from hwamei.studio.synthesis.options import cast
 from support.commands import wait_until
 from support.made_speech import made_speech
 

@@ -15,10 +15,10 @@ from hwamei.errors import EngineError
 from hwamei.job import Job
 from hwamei.studio.runtime.pool import CostMeter, LoadedEngine
 from hwamei.studio.runtime.scheduler import Scheduler
-from hwamei.studio.speech import rendering
-from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.playback import play
-from hwamei.studio.speech.rendering import PreparedVoice, Renderer
+from hwamei.studio.synthesis import rendering
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer
 
 RATE_HZ = 80
 FRAMES_PER_WORD = 25

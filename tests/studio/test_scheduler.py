@@ -9,7 +9,7 @@ from hwamei.job import Job, Priority
 from hwamei.models.store import ModelStore
 from hwamei.recognition import recogniser
 from hwamei.studio.runtime.scheduler import Scheduler
-from hwamei.studio.speech.ahead import Prefetch
+from hwamei.studio.synthesis.prefetch import Prefetch
 from support.virtual_audio import wait_until
 
 FOR_EVER_S = 3600

@@ -18,7 +18,7 @@ from hwamei.models.runtime import open_graph
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
 from hwamei.studio.self_test import _SENTENCES, SelfTest, Verdict
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from support.fake_engine import ToneEngine
 from support.made_speech import made_speech
 from support.speaking import speak

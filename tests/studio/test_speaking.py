@@ -8,7 +8,7 @@ import pytest
 from hwamei.engines.protocol import Preset
 from hwamei.errors import Cancelled, EngineError, InputError, ModelError, UnknownVoiceError
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.voices.voice import VoiceSettings
 from support.commands import wait_until
 from support.fake_engine import WORD_S, ToneEngine

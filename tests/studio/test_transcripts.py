@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hwamei.studio.cloning import transcripts
+from hwamei.studio.enrolment import transcripts
 from hwamei.text.units import TimedWord
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from hwamei import paths
 from hwamei.cli import main
+from hwamei.system import paths
 
 
 @dataclass

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from hwamei.audio import devices, microphone, player, routing
+from hwamei.audio.devices import microphone, player, routing, streams
 from hwamei.errors import DeviceError
 
 RATE_HZ = 24_000
@@ -88,9 +88,9 @@ def fake_devices(monkeypatch):
     monkeypatch.setattr(player, "DeviceStream", fake.open)
     monkeypatch.setattr(player, "_TAIL_S", 0)
     monkeypatch.setattr(microphone, "DeviceStream", fake.open)
-    monkeypatch.setattr(devices, "refresh", lambda: None)
-    monkeypatch.setattr(devices, "microphones", lambda: ["Desk"] * fake.connected)
-    monkeypatch.setattr(devices, "speakers", lambda: ["Desk", "Headset"] * fake.connected)
-    monkeypatch.setattr(devices, "default_speaker", lambda: "Desk" * fake.connected)
+    monkeypatch.setattr(streams, "refresh", lambda: None)
+    monkeypatch.setattr(streams, "microphones", lambda: ["Desk"] * fake.connected)
+    monkeypatch.setattr(streams, "speakers", lambda: ["Desk", "Headset"] * fake.connected)
+    monkeypatch.setattr(streams, "default_speaker", lambda: "Desk" * fake.connected)
     monkeypatch.setattr(routing, "sinks", list)
     return fake

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hwamei import paths
 from hwamei.engines import registry
 from hwamei.engines.protocol import Block, EngineInfo, Option, Preset, Refined, WordTime
 from hwamei.errors import InputError, Message
 from hwamei.models.catalogue import catalogue
+from hwamei.system import paths
 
 WORD_S = 0.2
 

@@ -4,7 +4,6 @@ import functools
 
 import numpy as np
 
-from hwamei import paths
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.cloning.match.envelope import cepstra
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
@@ -14,6 +13,7 @@ from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.protocol import Delivery, Speaker
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
+from hwamei.system import paths
 from hwamei.text.sentences.reader import read_sentences
 
 

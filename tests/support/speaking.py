@@ -1,4 +1,4 @@
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 
 
 def speak(studio, text, voice=None, *, job=None, options=None, **choices):

@@ -24,8 +24,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hwamei.audio import devices
 from hwamei.audio.clip import Clip
+from hwamei.audio.devices import streams
 from hwamei.errors import DeviceError
 
 RATE_HZ = 48_000
@@ -189,12 +189,12 @@ def running_virtual_audio():
                     patch.setenv(name, value)
                 audio.start()
                 # PortAudio reads the environment when it starts.
-                devices.refresh()
+                streams.refresh()
                 yield audio
         finally:
             audio.kill()
             with contextlib.suppress(DeviceError):
-                devices.refresh()
+                streams.refresh()
 
 
 @pytest.fixture
@@ -212,10 +212,10 @@ def no_audio_devices(tmp_path):
         patch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
         patch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
         patch.setenv("JACK_NO_START_SERVER", "1")
-        devices.refresh()
-        hidden = not devices.speakers() and not devices.microphones()
+        streams.refresh()
+        hidden = not streams.speakers() and not streams.microphones()
         if hidden:
             yield
-    devices.refresh()
+    streams.refresh()
     if not hidden:
         pytest.skip("this system's sound devices cannot be hidden")

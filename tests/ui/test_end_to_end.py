@@ -5,12 +5,12 @@ import pytest
 import soundfile
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.decode import decode
+from hwamei.audio.files.decode import decode
 from hwamei.engines.kokoro.engine import KokoroEngine
 from hwamei.job import Job
 from hwamei.recognition.recogniser import Recogniser
 from hwamei.studio.cloning.scripts import reading_script
-from hwamei.studio.cloning.transcripts import agreement
+from hwamei.studio.enrolment.transcripts import agreement
 from hwamei.ui.logic.machine import State
 from hwamei.voices.voice import Voice, VoiceSettings
 from support.speaking import speak

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
-from hwamei.audio import devices, player, tones
+from hwamei.audio.devices import player, streams, tones
 from hwamei.engines import registry
 from hwamei.errors import DeviceError
 from hwamei.ui import theme
@@ -22,7 +22,7 @@ from support.window import click, wait
 
 @pytest.fixture
 def two_microphones(fake_devices, monkeypatch):
-    monkeypatch.setattr(devices, "microphones", lambda: ["Desk", "Headset"] * fake_devices.connected)
+    monkeypatch.setattr(streams, "microphones", lambda: ["Desk", "Headset"] * fake_devices.connected)
 
 
 def choose(box, text):

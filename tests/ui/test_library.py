@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QInputMethodEvent, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from hwamei import storage
 from hwamei.documents.document import Document
 from hwamei.errors import StorageError
+from hwamei.system import storage
 from hwamei.ui.logic.machine import State
 from hwamei.ui.widgets.cards import SUMMARY
 from support.window import click, let_pass, wait

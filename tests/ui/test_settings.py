@@ -7,8 +7,8 @@ import urllib.request
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from hwamei import paths
 from hwamei.models.catalogue import catalogue
+from hwamei.system import paths
 from hwamei.ui import theme
 from hwamei.ui.logic.machine import State
 from support.fake_engine import ToneEngine

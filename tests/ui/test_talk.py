@@ -10,7 +10,7 @@ from PySide6.QtGui import QAccessible, QGuiApplication, QInputMethodEvent, QKeyE
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from hwamei.audio import routing
+from hwamei.audio.devices import routing
 from hwamei.documents.document import Document
 from hwamei.export.request import ExportRequest
 from hwamei.talk import inbox

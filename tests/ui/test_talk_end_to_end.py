@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
-from hwamei import paths
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import Recogniser
-from hwamei.studio.cloning.transcripts import agreement
+from hwamei.studio.enrolment.transcripts import agreement
+from hwamei.system import paths
 from support.virtual_audio import virtual_audio, wait_until  # noqa: F401
 
 LINES = ["Good morning, everyone.", "The report is nearly ready.", "I will send it after lunch."]

@@ -8,8 +8,8 @@ from hwamei.errors import InputError, Message
 from hwamei.ui import translation
 from hwamei.ui.translation import CONTEXT, current_language, set_language, translated
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "scripts" / "translate.py"))
-REMEDY = "run packaging/scripts/translate.py"
+SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "translate.py"))
+REMEDY = "run tools/translate.py"
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import argparse
 import locale
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.microphone import Microphone
+from hwamei.audio.devices.microphone import Microphone
 from hwamei.cli import streams
 from hwamei.cli.models import install_announced
 from hwamei.cli.progress import TerminalJob

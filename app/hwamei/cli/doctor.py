@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import hwamei
-from hwamei import paths, system_libraries
 from hwamei.cli import streams
 from hwamei.errors import DeviceError, HwameiError
+from hwamei.system import libraries, paths
 
 if TYPE_CHECKING:
     from hwamei.studio.core import Studio
@@ -85,8 +85,8 @@ def _window() -> Iterator[_Finding]:
     carries_libraries = getattr(sys, "frozen", False)
     if importlib.util.find_spec("PySide6") is None:
         yield _Finding("FAULT", "PySide6 is missing, so the window cannot open. Install Hwamei again.")
-    elif is_linux and not carries_libraries and (missing := system_libraries.missing_packages()):
-        yield _Finding("note", f"The window or its sound lacks packages. Run: {system_libraries.install_line(missing)}")
+    elif is_linux and not carries_libraries and (missing := libraries.missing_packages()):
+        yield _Finding("note", f"The window or its sound lacks packages. Run: {libraries.install_line(missing)}")
     elif is_linux and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         yield _Finding("note", "There is no screen for the window. The commands work without one.")
     else:
@@ -94,7 +94,7 @@ def _window() -> Iterator[_Finding]:
 
 
 def _devices() -> Iterator[_Finding]:
-    from hwamei.audio import devices
+    from hwamei.audio.devices import streams as devices
 
     settings = _studio().settings.load()
     try:
@@ -114,7 +114,7 @@ def _devices() -> Iterator[_Finding]:
 
 
 def _folders() -> Iterator[_Finding]:
-    from hwamei import storage
+    from hwamei.system import storage
 
     for folder in (paths.home_folder(), _studio().models.store.folder):
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
@@ -171,7 +171,7 @@ def _documents() -> Iterator[_Finding]:
 
 
 def _reading() -> Iterator[_Finding]:
-    from hwamei.studio.speech.options import SpeechOptions
+    from hwamei.studio.synthesis.options import SpeechOptions
     from hwamei.text.espeak import ipa_by_clause
 
     studio = _studio()

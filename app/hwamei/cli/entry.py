@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hwamei.cli import interruption, streams
 from hwamei.cli.parser import parse
 from hwamei.errors import Cancelled, HwameiError
-from hwamei.heap import share_one_heap
+from hwamei.system.malloc import share_one_heap
 
 FAILED = 1
 # What a shell reports for a program that SIGINT or SIGPIPE ended.

@@ -2,11 +2,11 @@
 
 import argparse
 
-from hwamei import desktop_entry
 from hwamei.cli import streams
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.studio.core import Studio
+from hwamei.system import desktop_entry
 
 
 def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:

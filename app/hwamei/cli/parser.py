@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
 import hwamei
-from hwamei.audio.formats import FILE_FORMATS, STREAM_FORMATS, VIDEO_FORMATS
+from hwamei.audio.files.formats import FILE_FORMATS, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.cli import examples, streams
 from hwamei.export import CAPTION_COLUMN_LIMITS, DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.server import DEFAULT_HOST, DEFAULT_PORT

@@ -7,7 +7,7 @@ from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import whole_text
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 
 
 def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:

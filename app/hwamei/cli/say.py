@@ -6,10 +6,10 @@ import dataclasses
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
-from hwamei.audio.cover import cover_of, read_cover
-from hwamei.audio.encode import Tags
-from hwamei.audio.formats import AUDIOBOOK, STREAM_FORMATS, VIDEO_FORMATS
-from hwamei.audio.player import Player
+from hwamei.audio.devices.player import Player
+from hwamei.audio.files.cover import cover_of, read_cover
+from hwamei.audio.files.encode import Tags
+from hwamei.audio.files.formats import AUDIOBOOK, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.cli import streams
 from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
@@ -24,12 +24,12 @@ from hwamei.export.stream import EncodedSpeech
 from hwamei.export.targets import TrackFiles
 from hwamei.export.track import write_track
 from hwamei.job import Job
-from hwamei.storage import storage_errors
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.playback import play
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system.storage import storage_errors
 
 
 def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:

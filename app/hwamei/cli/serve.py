@@ -7,7 +7,7 @@ import os
 from hwamei.cli import streams
 from hwamei.cli.progress import TerminalJob
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 
 
 def serve(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> None:

@@ -6,8 +6,8 @@ import shutil
 import subprocess
 import sys
 
-from hwamei import paths
 from hwamei.errors import InputError
+from hwamei.system import paths
 from hwamei.talk import inbox
 
 _LARGEST_BYTES = 1_000_000

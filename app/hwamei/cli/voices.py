@@ -9,11 +9,11 @@ from hwamei.cli import streams
 from hwamei.engines.registry import checked_options, engine_info
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
-from hwamei.storage import KEPT_DELETED_DAYS
 from hwamei.studio.cloning.design import describe
 from hwamei.studio.cloning.refining import Outcome
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import is_refined
+from hwamei.studio.synthesis.options import is_refined
+from hwamei.system.storage import KEPT_DELETED_DAYS
 from hwamei.voices.metadata import check_was_refined
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
 

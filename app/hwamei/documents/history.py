@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hwamei import storage
 from hwamei.documents.positions import common_length
+from hwamei.system import storage
 
 MAX_VERSIONS = 30
 MAX_BYTES = 50_000_000

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from hwamei import storage
 from hwamei.documents.document import Chapter, Cue, Document
 from hwamei.documents.entry import DAMAGE
 from hwamei.documents.outline import Outline, Parts
 from hwamei.documents.positions import Snapshot, Span
 from hwamei.errors import StorageError
+from hwamei.system import storage
 
 
 @contextlib.contextmanager

@@ -12,7 +12,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from hwamei import storage
 from hwamei.documents import entry as entry_file
 from hwamei.documents.document import Document
 from hwamei.documents.entry import Entry
@@ -22,6 +21,7 @@ from hwamei.documents.outline import Outline
 from hwamei.documents.positions import Snapshot
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
+from hwamei.system import storage
 from hwamei.text.markup import without_markup
 
 MAX_TITLE_CHARACTERS = 200

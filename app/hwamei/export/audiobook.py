@@ -9,9 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hwamei.audio.decode import read_container
-from hwamei.audio.encode import MediaFile, Tags, set_chapters, tag_text
-from hwamei.audio.formats import AUDIOBOOK, FILE_FORMATS
+from hwamei.audio.files.decode import read_container
+from hwamei.audio.files.encode import MediaFile, Tags, set_chapters, tag_text
+from hwamei.audio.files.formats import AUDIOBOOK, FILE_FORMATS
 from hwamei.documents.document import Document
 from hwamei.errors import Message, StorageError
 from hwamei.export.chapters import Book, Part

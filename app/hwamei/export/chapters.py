@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hwamei import paths, storage
 from hwamei.documents.document import Chapter, Document
 from hwamei.errors import InputError, Message
 from hwamei.export.replacing import check_targets
@@ -17,8 +16,9 @@ from hwamei.export.targets import TrackFiles, chapter_stem, file_format, is_same
 from hwamei.export.track import ExportProgress, write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system import paths, storage
 from hwamei.text.sentences.reader import check_tags
 from hwamei.text.units import Sentence
 

@@ -8,10 +8,10 @@ import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from hwamei import storage
 from hwamei.errors import StorageError
 from hwamei.export.replacing import is_replaceable, record_export
 from hwamei.export.targets import TrackFiles, file_state
+from hwamei.system import storage
 
 
 @contextlib.contextmanager

@@ -10,10 +10,10 @@ from hwamei.documents.document import Cue, Document
 from hwamei.errors import InputError, Message
 from hwamei.export.request import UnfittedCue
 from hwamei.job import Job
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SPEED_LIMITS, SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SPEED_LIMITS, SpeechOptions
 from hwamei.text.units import Sentence
 
 MAX_SPEED_UP = 1.4

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 from collections.abc import Generator
 
-from hwamei.audio.formats import AUDIOBOOK
+from hwamei.audio.files.formats import AUDIOBOOK
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.audiobook import PARTS_SUFFIX, export_audiobook
@@ -18,10 +18,10 @@ from hwamei.export.track import ExportProgress, write_track
 from hwamei.export.video import check_video
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
 
 
 def export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> ExportResult:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.decode import open_file, read_container
-from hwamei.audio.encode import open_container, set_chapters, tag_text
-from hwamei.audio.formats import Encoding
+from hwamei.audio.files.decode import open_file, read_container
+from hwamei.audio.files.encode import open_container, set_chapters, tag_text
+from hwamei.audio.files.formats import Encoding
 from hwamei.errors import InputError
 from hwamei.export.dubbing import MAX_TRACK_HOURS
 

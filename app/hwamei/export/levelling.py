@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.encode import as_16_bit
-from hwamei.audio.formats import Encoding
+from hwamei.audio.files.encode import as_16_bit
+from hwamei.audio.files.formats import Encoding
 from hwamei.audio.loudness import SILENCE_LUFS, amplified, gain_to_reach
 from hwamei.errors import Message
 from hwamei.job import Job

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import filelock
 
-from hwamei import paths, storage
-from hwamei.audio.decode import read_container
+from hwamei.audio.files.decode import read_container
 from hwamei.errors import InputError, Message
 from hwamei.export.request import ExportRequest, OutputExistsError
 from hwamei.export.resume import Manifest, file_hash
 from hwamei.export.targets import is_same_file
 from hwamei.job import Job
+from hwamei.system import paths, storage
 
 # Release 0.1.0 recorded no hashes. Its tag lacks the full stop of later ones.
 _UNRECORDED_TAG = "Synthetic speech made with Hwamei"

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from hwamei.audio.encode import NO_TAGS, Tags
+from hwamei.audio.files.encode import NO_TAGS, Tags
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError, Message
 from hwamei.export import DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 
 SubtitleFormat = Literal["srt", "vtt"]
 LONG_TEXT_CHARACTERS = 5_000

@@ -10,11 +10,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from hwamei import storage
 from hwamei.export.request import Finish
 from hwamei.export.targets import TrackFiles, is_same_file
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.system import storage
 from hwamei.text.units import Sentence
 
 MANIFEST_NAME = ".hwamei-chapters.json"

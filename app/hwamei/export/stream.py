@@ -7,9 +7,9 @@ import numpy as np
 import soxr
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.encode import StreamEncoder
-from hwamei.studio.speech.chunk import Chunk
+from hwamei.audio.files.encode import StreamEncoder
 from hwamei.studio.speech.run import nothing_to_say
+from hwamei.studio.synthesis.chunk import Chunk
 
 # Raw samples have no header to give their rate, so it is always the one that OpenAI's clients assume.
 PCM_RATE_HZ = 24_000

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hwamei.audio.formats import FILE_FORMATS
+from hwamei.audio.files.formats import FILE_FORMATS
 from hwamei.errors import InputError
 from hwamei.export.request import SubtitleFormat
 

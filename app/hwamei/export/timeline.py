@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from hwamei.engines.protocol import WordTime
-from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.synthesis.chunk import Chunk
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TextIO
 
-from hwamei.audio.encode import FileEncoder
-from hwamei.audio.formats import FILE_FORMATS
+from hwamei.audio.files.encode import FileEncoder
+from hwamei.audio.files.formats import FILE_FORMATS
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.drafts import drafts_of
@@ -20,7 +20,7 @@ from hwamei.export.video import RATE_HZ as VIDEO_RATE_HZ
 from hwamei.export.video import DubbedVideo
 from hwamei.export.word_times import WordTimesWriter
 from hwamei.job import Job
-from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.synthesis.chunk import Chunk
 
 _NO_TEXT = Document("")
 

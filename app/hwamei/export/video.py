@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.encode import MediaFile, SoundTrack
-from hwamei.audio.formats import VIDEO_FORMATS
+from hwamei.audio.files.encode import MediaFile, SoundTrack
+from hwamei.audio.files.formats import VIDEO_FORMATS
 from hwamei.audio.loudness import amplified, loudness_lufs
 from hwamei.documents.document import Cue
 from hwamei.errors import InputError, Message

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from hwamei import storage
 from hwamei.models.integrity import HashCache, sha256_of
+from hwamei.system import storage
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from hwamei.errors import StorageError
-from hwamei.storage import write_atomically
+from hwamei.system.storage import write_atomically
 
 FORMAT_VERSION = 1
 BLOCK_BYTES = 1 << 20

@@ -8,7 +8,7 @@ import filelock
 
 from hwamei.errors import Message, ModelError
 from hwamei.job import Job
-from hwamei.storage import storage_errors
+from hwamei.system.storage import storage_errors
 
 _POLL_S = 0.1
 

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from hwamei import paths, storage
 from hwamei.errors import InputError, Message, ModelError, StorageError
 from hwamei.job import Job
 from hwamei.models import derived
@@ -15,6 +14,7 @@ from hwamei.models.catalogue import Model, ModelFile, catalogue
 from hwamei.models.integrity import HashCache, OnBytes
 from hwamei.models.local_copy import copy_from_folder
 from hwamei.models.locking import locked
+from hwamei.system import paths, storage
 
 _MOST_REPORTS = 1000
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.runtime import Feeds, open_graph, run_graph
 from hwamei.recognition.features import log_mel
+from hwamei.system.malloc import release_memory
 
 Floats = NDArray[np.float32]
 

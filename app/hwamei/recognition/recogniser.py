@@ -9,7 +9,6 @@ import numpy as np
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.contour import contour_of
 from hwamei.errors import Message
-from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.features import RATE_HZ, WINDOW_S
@@ -18,6 +17,7 @@ from hwamei.recognition.search import BEAM_WIDTH, search
 from hwamei.recognition.timing import timed_words
 from hwamei.recognition.transcript import Transcript, spell_out
 from hwamei.recognition.vocabulary import Vocabulary
+from hwamei.system.malloc import release_memory
 from hwamei.text.units import Language
 
 MODEL_ID = "whisper-base"

@@ -30,7 +30,7 @@ def create_app(studio: Studio, access: Access, on_notice: OnNotice | None = None
 
     @app.get("/health")
     async def health() -> dict[str, object]:
-        return {"status": "ok", "speaking": speech.lane.active}
+        return {"status": "ok", "speaking": speech.limit.active}
 
     @app.get("/v1/models")
     async def list_models() -> dict[str, object]:

@@ -24,7 +24,7 @@ SENDING_STALL_S = 30.0
 READING_STALL_S = 300.0
 
 
-class Lane:
+class RequestLimit:
     """Admits a number of requests of one kind at a time. Used only on the event loop, so it needs no lock."""
 
     def __init__(self, max_requests: int, max_body_bytes: int) -> None:

@@ -14,14 +14,14 @@ from pydantic import BaseModel, Field, model_validator
 from starlette.types import Message as AsgiMessage
 from starlette.types import Receive, Scope, Send
 
-from hwamei.audio.formats import STREAM_FORMATS
+from hwamei.audio.files.formats import STREAM_FORMATS
 from hwamei.errors import Cancelled, HwameiError, Message, UnknownVoiceError
 from hwamei.export.stream import EncodedSpeech
 from hwamei.server import limits
 from hwamei.server.failures import ApiError
 from hwamei.server.worker import OnNotice, Worker, worker_for
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import MAX_SEED, SPEED_LIMITS, SpeechOptions
+from hwamei.studio.synthesis.options import MAX_SEED, SPEED_LIMITS, SpeechOptions
 from hwamei.voices.voice import Voice
 
 OPENAI_VOICES = frozenset(
@@ -58,12 +58,12 @@ class SpeechEndpoint:
     def __init__(self, studio: Studio, on_notice: OnNotice | None) -> None:
         self._studio = studio
         self._on_notice = on_notice
-        self.lane = limits.Lane(limits.MAX_SPEECH_REQUESTS, limits.MAX_SPEECH_BODY_BYTES)
+        self.limit = limits.RequestLimit(limits.MAX_SPEECH_REQUESTS, limits.MAX_SPEECH_BODY_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         http = Request(scope, receive)
-        with self.lane.admit(http):
-            request = SpeechRequest.model_validate_json(await self.lane.json_body(http))
+        with self.limit.admit(http):
+            request = SpeechRequest.model_validate_json(await self.limit.json_body(http))
             if len(request.input) > limits.MAX_INPUT_CHARACTERS:
                 message = Message(
                     "The input is longer than {limit:,} characters. Send it in parts.",

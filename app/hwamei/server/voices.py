@@ -18,14 +18,14 @@ from pydantic import BaseModel
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from hwamei import storage
 from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.server import limits
 from hwamei.server.failures import ApiError
 from hwamei.server.worker import OnNotice, worker_for
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import is_refined
+from hwamei.studio.synthesis.options import is_refined
+from hwamei.system import storage
 from hwamei.voices.voice import Voice
 
 _MAX_FORM_FIELDS = 16
@@ -52,7 +52,7 @@ class _Deletion(BaseModel):
 
 def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
     router = APIRouter()
-    lane = limits.Lane(limits.MAX_UPLOADS, limits.MAX_UPLOAD_BYTES)
+    limit = limits.RequestLimit(limits.MAX_UPLOADS, limits.MAX_UPLOAD_BYTES)
 
     def listed(request: Request) -> list[Voice]:
         return [voice for voice in studio.voices.all() if voice.kind == "builtin" or not request.get("is_stranger")]
@@ -74,8 +74,8 @@ def voice_routes(studio: Studio, on_notice: OnNotice | None) -> APIRouter:
             if on_notice:
                 on_notice(notice)
 
-        with lane.admit(request):
-            async with _upload(request, lane) as upload, worker_for(request.receive, note) as worker:
+        with limit.admit(request):
+            async with _upload(request, limit) as upload, worker_for(request.receive, note) as worker:
                 voice = await worker.run(lambda: _clone(studio, upload, worker.job))
         return {**_described(voice), "notices": [str(notice) for notice in notices]}
 
@@ -110,11 +110,11 @@ def _described(voice: Voice) -> dict[str, object]:
 
 
 @contextlib.asynccontextmanager
-async def _upload(request: Request, lane: limits.Lane) -> AsyncIterator[_Upload]:
+async def _upload(request: Request, limit: limits.RequestLimit) -> AsyncIterator[_Upload]:
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        yield _from_json(await lane.json_body(request))
+        yield _from_json(await limit.json_body(request))
         return
-    parser = MultiPartParser(request.headers, lane.pieces(request), max_files=2, max_fields=_MAX_FORM_FIELDS)
+    parser = MultiPartParser(request.headers, limit.pieces(request), max_files=2, max_fields=_MAX_FORM_FIELDS)
     try:
         form = await parser.parse()
     except (MultiPartException, ValueError) as error:

@@ -9,8 +9,8 @@ from typing import TypeVar
 from starlette.types import Receive
 
 from hwamei.errors import Message
-from hwamei.heap import release_memory
 from hwamei.job import Job
+from hwamei.system.malloc import release_memory
 
 OnNotice = Callable[[Message], None]
 _Result = TypeVar("_Result")

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from hwamei import paths, storage
 from hwamei.documents.library import DocumentLibrary
 from hwamei.settings import SettingsFile
 from hwamei.studio.cloning.service import Cloning
 from hwamei.studio.models import Models
-from hwamei.studio.remote import RemoteServer
-from hwamei.studio.roster import Roster
 from hwamei.studio.runtime.pool import ModelPool
-from hwamei.studio.saved_pronunciations import SavedPronunciations
-from hwamei.studio.speech.cache import SentenceCache
+from hwamei.studio.runtime.remote import RemoteServer
+from hwamei.studio.speech.pronunciations import SavedPronunciations
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.cache import SentenceCache
+from hwamei.studio.voices import VoiceCatalogue
+from hwamei.system import paths, storage
 
 _PERSONAL = ("voices", "documents", "talk", "speech-cache", "settings.json", "pronunciations.csv", "hwamei.log")
 
@@ -32,6 +32,6 @@ class Studio:
         self.pronunciations = SavedPronunciations(self.home / "pronunciations.csv")
         self.documents = DocumentLibrary(self.home, cache.forget_document)
         self.models = Models(pool)
-        self.voices = Roster(self.home / "voices", self.models, cache.forget_voice)
+        self.voices = VoiceCatalogue(self.home / "voices", self.models, cache.forget_voice)
         self.speech = Speech(self.voices, self.models, self.pronunciations, pool, cache)
         self.cloning = Cloning(self.voices, self.models, self.speech, self.settings, pool)

@@ -10,7 +10,7 @@ from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.studio.self_test import SelfTest, Verdict
-from hwamei.studio.speech.options import Casting, cast
+from hwamei.studio.synthesis.options import Casting, cast
 from hwamei.voices.voice import Voice
 
 

@@ -15,11 +15,11 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options, Speaker
 from hwamei.errors import EngineError, InputError, Message, ModelError
 from hwamei.job import Job
-from hwamei.storage import remove, write_atomically
-from hwamei.studio.cloning import transcripts
-from hwamei.studio.cloning.references import CleanRecording
+from hwamei.studio.enrolment import transcripts
+from hwamei.studio.enrolment.references import CleanRecording
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
-from hwamei.studio.speech.rendering import PreparedVoice, Renderer, excerpt
+from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer, excerpt
+from hwamei.system.storage import remove, write_atomically
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Language
 

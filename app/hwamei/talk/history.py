@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hwamei.errors import StorageError
-from hwamei.storage import atomic_path, folder_lock, storage_errors
+from hwamei.system.storage import atomic_path, folder_lock, storage_errors
 
 MAX_LINES = 500
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from hwamei.errors import InputError
 from hwamei.text.markup import TAG
 from hwamei.text.scripts import HAN, LATIN, joined_lines
+from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.segments import next_segment
-from hwamei.text.sentences.source import Source
 
 MAX_LINE_CHARACTERS = 2_000
 """A line's sound is held in memory until it has been heard."""
@@ -40,7 +40,7 @@ def ends_sentence(typed: str) -> bool:
     """Returns whether the text ends a sentence, by the reader's rules, so that "Dr. " does not."""
     if not (_MAY_END_SENTENCE.search(typed) and any(map(str.isalnum, typed))):
         return False
-    source, end = Source(f"{typed}Green"), 0
+    source, end = TextBuffer(f"{typed}Green"), 0
     while rest := typed[end:].lstrip():
         start = len(typed) - len(rest)
         tag = TAG.match(typed, start)

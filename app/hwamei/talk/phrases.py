@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
-from hwamei.storage import check_replaceable, folder_lock, write_atomically
+from hwamei.system.storage import check_replaceable, folder_lock, write_atomically
 from hwamei.talk.lines import checked_line, tidied
 from hwamei.text.decoding import decode, read_limited
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from hwamei.errors import InputError, Message
-from hwamei.storage import check_replaceable, write_atomically
+from hwamei.system.storage import check_replaceable, write_atomically
 from hwamei.text.decoding import Decoded, decode, detect, read_limited, title_of
 from hwamei.text.forced import Reading, parse_reading
 from hwamei.text.scripts import is_latin

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.errors import StorageError
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 TABLES = RESOURCES / "pronunciation"
 

@@ -6,8 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-from hwamei import system_libraries
 from hwamei.errors import DeviceError
+from hwamei.system import libraries
 
 
 def main(file: Path | None = None, *, talk: bool = False) -> int:
@@ -54,7 +54,7 @@ def _require_display() -> None:
 
 
 def _cannot_open(reason: str) -> DeviceError:
-    if sys.platform == "linux" and (missing := system_libraries.missing_packages()):
-        command = system_libraries.install_line(missing)
+    if sys.platform == "linux" and (missing := libraries.missing_packages()):
+        command = libraries.install_line(missing)
         return DeviceError("The window needs some system libraries. To install them, run: {command}", command=command)
     return DeviceError("The window cannot open: {reason}. Check the screen, or install Hwamei again.", reason=reason)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
-from hwamei.studio.speech.options import has_refinement
+from hwamei.studio.synthesis.options import has_refinement
 from hwamei.ui.direct_commands import DirectCommands
 from hwamei.ui.logic.machine import Event
 from hwamei.ui.logic.session import Session

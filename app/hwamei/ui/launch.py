@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from hwamei import paths, system_libraries
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.settings import SettingsFile
+from hwamei.system import libraries, paths
 from hwamei.ui import crash_log, theme
 from hwamei.ui.logic.tasks import Tasks
 from hwamei.ui.main_window import MainWindow
@@ -66,7 +66,7 @@ class Launch(QObject):
         if self._talk:
             self._window.show_talk_window()
         if not has_font and sys.platform == "linux":
-            command = system_libraries.install_line([system_libraries.CHINESE_FONT])
+            command = libraries.install_line([libraries.CHINESE_FONT])
             session.notices.tell(Message("No font here shows Chinese. To install one, run: {command}", command=command))
         QTimer.singleShot(0, session.start)
         if file := self._file:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontDatabase, QFontMetrics, QGuiApplication, 
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 ICONS = RESOURCES / "icons"
 _ICON_PIXELS = (18, 36, 54, 72)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from hwamei.errors import HwameiError, Message
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 CONTEXT = "hwamei"
 LANGUAGES = {"en": "English", "zh": "简体中文"}

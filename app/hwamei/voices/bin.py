@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hwamei import storage
 from hwamei.errors import InputError
+from hwamei.system import storage
 from hwamei.voices import metadata
 from hwamei.voices.voice import FurtherRecording
 

@@ -11,10 +11,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from hwamei import storage
 from hwamei.audio.clip import Clip
 from hwamei.errors import InputError, Message, StorageError, UnknownVoiceError
 from hwamei.job import Job
+from hwamei.system import storage
 from hwamei.voices import archive, cache, contents, metadata, recording, refinement
 from hwamei.voices.bin import RemovedRecording, VoiceBin
 from hwamei.voices.contents import METADATA_FILE, RECORDING_FILE, Contents

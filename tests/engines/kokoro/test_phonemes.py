@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hwamei import paths
 from hwamei.engines.kokoro.phonemes import syllable_symbols
 from hwamei.models.store import ModelStore
+from hwamei.system import paths
 from hwamei.text.english import lexicon
 from hwamei.text.english.symbols import BRITISH_SYMBOLS, SYMBOLS
 from hwamei.text.mandarin import dictionary

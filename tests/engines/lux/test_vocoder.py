@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hwamei.audio.decode import decode
+from hwamei.audio.files.decode import decode
 from hwamei.audio.spectrum import stft
 from hwamei.engines.lux.features import FFT_SIZE, HOP, RATE_HZ, griffin_lim, log_mel
 from hwamei.engines.lux.vocoder import Vocoder

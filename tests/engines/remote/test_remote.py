@@ -12,8 +12,8 @@ from hwamei.errors import Cancelled, EngineError, InputError, ModelError
 from hwamei.job import Job
 from hwamei.server.running import BackgroundServer
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.cache import SentenceCache
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.cache import SentenceCache
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.voices.voice import VoiceSettings
 from support.commands import run  # noqa: F401
 from support.made_speech import made_speech

@@ -1,4 +1,4 @@
-"""Kokoro's 54 stock voices, from the table that packaging/scripts/build_base_voices.py writes."""
+"""Kokoro's 54 stock voices, from the table that tools/tables/build_base_voices.py writes."""
 
 import functools
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hwamei.engines.kokoro.layout import Floats
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 TABLE = RESOURCES / "kokoro" / "base_voices.npz"
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from hwamei import paths, storage
 from hwamei.engines.kokoro.layout import MODEL_ID
 from hwamei.errors import StorageError
-from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, run_graph
 from hwamei.models.store import ModelStore
+from hwamei.system import paths, storage
+from hwamei.system.malloc import release_memory
 
 GRAPHS_VERSION, GENERATOR_VERSION, GRADIENTS_VERSION = 6, 1, 1
 """Raised whenever those graphs change, and the last two also with the table of ranges."""

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from hwamei import storage
 from hwamei.errors import InputError, StorageError
+from hwamei.system import storage
 from hwamei.text import decoding
 
 FORMAT = 1

@@ -5,10 +5,10 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
-from hwamei import storage
 from hwamei.engines.remote.connection import Connection
 from hwamei.errors import Message
 from hwamei.job import Job
+from hwamei.system import storage
 
 _KEPT, _UNWANTED = ".kept", ".unwanted"
 

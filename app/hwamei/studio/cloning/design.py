@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from hwamei.engines import registry
-from hwamei.studio.cloning.transcripts import language_of
+from hwamei.studio.enrolment.transcripts import language_of
 from hwamei.voices.metadata import SETTING_LIMITS
 from hwamei.voices.voice import VoiceSettings
 

@@ -10,13 +10,13 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import Reference, Refined, Refinement, RefiningEngine
 from hwamei.errors import EngineError, InputError, Message, ModelError, UnknownVoiceError
 from hwamei.job import CancellableLock, Job, Priority
-from hwamei.studio.cloning.references import CleanRecording, further_clips, references_of
-from hwamei.studio.cloning.transcripts import language_of
+from hwamei.studio.enrolment.references import CleanRecording, further_clips, references_of
+from hwamei.studio.enrolment.speakers import store_enrolment
+from hwamei.studio.enrolment.transcripts import language_of
 from hwamei.studio.models import Models
-from hwamei.studio.roster import Roster
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, ModelPool, engine_failures
-from hwamei.studio.speech.options import Casting, cast
-from hwamei.studio.speech.speakers import store_enrolment
+from hwamei.studio.synthesis.options import Casting, cast
+from hwamei.studio.voices import VoiceCatalogue
 from hwamei.voices.contents import unusable_refinement
 from hwamei.voices.recording import MAX_SPEECH_S
 from hwamei.voices.voice import Voice
@@ -52,7 +52,7 @@ def lacks_words(voice: Voice) -> bool:
 
 def check_readable(sources: Sequence[Path | Clip]) -> None:
     """Raises InputError for a file that cannot be opened, before minutes go into the others."""
-    from hwamei.audio.decode import open_sound  # Brings in the decoders, which speaking never needs.
+    from hwamei.audio.files.decode import open_sound  # Brings in the decoders, which speaking never needs.
 
     for source in sources:
         if isinstance(source, Path):
@@ -63,14 +63,14 @@ def check_readable(sources: Sequence[Path | Clip]) -> None:
 class Refining:
     """Stores a voice's further recordings, and runs one refinement at a time."""
 
-    def __init__(self, voices: Roster, models: Models, pool: ModelPool) -> None:
+    def __init__(self, voices: VoiceCatalogue, models: Models, pool: ModelPool) -> None:
         self._voices = voices
         self._models = models
         self._pool = pool
         self._one_at_a_time = CancellableLock()
 
     def teach(self, voice: Voice, sources: Sequence[Path | Clip], script: str, job: Job) -> Voice:
-        from hwamei.audio.sifting import SHORTEST_S, SpeakerFilter
+        from hwamei.audio.recording.speaker_filter import SHORTEST_S, SpeakerFilter
 
         _check_recorded(voice)
         check_readable(sources)
@@ -140,7 +140,7 @@ class Refining:
 
     def _unlike_the_first(self, voice: Voice, job: Job) -> set[str]:
         """The digests of the further recordings that would pull the voice away from its first, with a notice."""
-        from hwamei.audio.company import Timbre
+        from hwamei.audio.recording.interference import Timbre
 
         first, unlike = Timbre.of(self._voices.recording(voice.id)), {}
         for number, item in enumerate(voice.further_recordings, 2):

@@ -5,8 +5,8 @@ import itertools
 from collections import Counter
 
 from hwamei.errors import InputError
-from hwamei.paths import RESOURCES
-from hwamei.studio.cloning.transcripts import part_that_was_said
+from hwamei.studio.enrolment.transcripts import part_that_was_said
+from hwamei.system.paths import RESOURCES
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.voices.voice import Voice
 

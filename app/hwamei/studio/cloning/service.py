@@ -9,15 +9,15 @@ from hwamei.audio.contour import Contour
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.settings import SettingsFile
-from hwamei.studio.cloning.references import MAX_GIVEN_CHARACTERS, CleanRecording
 from hwamei.studio.cloning.refining import Outcome, Refining, check_readable, refinable
-from hwamei.studio.cloning.transcripts import language_of
+from hwamei.studio.enrolment.references import MAX_GIVEN_CHARACTERS, CleanRecording
+from hwamei.studio.enrolment.speakers import cache_stamp
+from hwamei.studio.enrolment.transcripts import language_of
 from hwamei.studio.models import Models
-from hwamei.studio.roster import Roster
 from hwamei.studio.runtime.pool import ModelPool
-from hwamei.studio.speech.options import cast
 from hwamei.studio.speech.service import Speech
-from hwamei.studio.speech.speakers import cache_stamp
+from hwamei.studio.synthesis.options import cast
+from hwamei.studio.voices import VoiceCatalogue
 from hwamei.voices import metadata
 from hwamei.voices.cache import to_npz
 from hwamei.voices.recording import MAX_FURTHER_RATE_HZ, MAX_SPEECH_S, from_flac, to_flac
@@ -27,7 +27,9 @@ from hwamei.voices.voice import Voice, VoiceSettings
 class Cloning:
     """Makes, extends and refines recorded voices, for every front end."""
 
-    def __init__(self, voices: Roster, models: Models, speech: Speech, settings: SettingsFile, pool: ModelPool) -> None:
+    def __init__(
+        self, voices: VoiceCatalogue, models: Models, speech: Speech, settings: SettingsFile, pool: ModelPool
+    ) -> None:
         self._voices = voices
         self._models = models
         self._speech = speech
@@ -53,7 +55,10 @@ class Cloning:
         `transcript` is what was said and `script` what was meant to be read. Either is checked against the recording
         if the recogniser is installed. A transcript causes its download only if it covers more than the excerpt used.
         """
-        from hwamei.audio.reference import read_contour, read_excerpt  # Brings in the decoders, unlike speaking.
+        from hwamei.audio.recording.excerpt import (  # Brings in the decoders, unlike speaking.
+            read_contour,
+            read_excerpt,
+        )
 
         job = job or Job()
         expected = metadata.checked_transcript(transcript or script or "", MAX_GIVEN_CHARACTERS)
@@ -139,7 +144,7 @@ class Cloning:
 
 def _rest_of(source: Path | Clip, contour: Contour, excerpt: Clip, job: Job) -> list[Clip]:
     """The speaker's clean speech outside `excerpt`, as much as a voice holds."""
-    from hwamei.audio.sifting import SHORTEST_S, SpeakerFilter
+    from hwamei.audio.recording.speaker_filter import SHORTEST_S, SpeakerFilter
 
     if contour.duration_s - excerpt.duration_s < SHORTEST_S:
         return []

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hwamei import paths
 from hwamei.audio.clip import Clip
 from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Options
@@ -17,8 +16,9 @@ from hwamei.models.catalogue import Model
 from hwamei.models.runtime import physical_cores
 from hwamei.models.store import ModelStore
 from hwamei.settings import SettingsFile
-from hwamei.studio.remote import RemoteServer
+from hwamei.studio.runtime.remote import RemoteServer
 from hwamei.studio.runtime.scheduler import Scheduler
+from hwamei.system import paths
 from hwamei.text.units import Language
 
 if TYPE_CHECKING:

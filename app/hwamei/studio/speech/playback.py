@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from hwamei.audio.player import Player
+from hwamei.audio.devices.player import Player
 from hwamei.errors import DeviceError, HwameiError
 from hwamei.job import Job
-from hwamei.studio.speech.chunk import Chunk
+from hwamei.studio.synthesis.chunk import Chunk
 
 
 def play(chunks: Iterable[Chunk], player: Player, job: Job) -> None:

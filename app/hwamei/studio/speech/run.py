@@ -12,10 +12,10 @@ from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo
 from hwamei.errors import InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.studio.runtime.scheduler import Scheduler
-from hwamei.studio.speech.ahead import Upcoming
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import Casting, SpeechOptions, can_voice, cast, default_voice
-from hwamei.studio.speech.rendering import PreparedVoice, Renderer, excerpt
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import Casting, SpeechOptions, can_voice, cast, default_voice
+from hwamei.studio.synthesis.prefetch import Upcoming
+from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer, excerpt
 from hwamei.text.units import Sentence, Word
 from hwamei.voices.voice import Voice
 

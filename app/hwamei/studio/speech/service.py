@@ -8,17 +8,17 @@ from collections.abc import Generator, Iterable, Iterator
 from hwamei.engines.protocol import HasteningEngine, Options, ResolvingEngine
 from hwamei.errors import UnknownVoiceError
 from hwamei.job import Job
+from hwamei.studio.enrolment.speakers import Speakers, origin_digest
 from hwamei.studio.models import Models
-from hwamei.studio.roster import Roster
 from hwamei.studio.runtime.pool import ModelPool
-from hwamei.studio.saved_pronunciations import SavedPronunciations
-from hwamei.studio.speech.cache import SentenceCache
-from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.joining import joined_if_short
-from hwamei.studio.speech.options import Casting, SpeechOptions, is_british
-from hwamei.studio.speech.rendering import PreparedVoice
+from hwamei.studio.speech.pronunciations import SavedPronunciations
 from hwamei.studio.speech.run import SpeechRun, nothing_to_say, unsayable
-from hwamei.studio.speech.speakers import Speakers, origin_digest
+from hwamei.studio.synthesis.cache import SentenceCache
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import Casting, SpeechOptions, is_british
+from hwamei.studio.synthesis.rendering import PreparedVoice
+from hwamei.studio.voices import VoiceCatalogue
 from hwamei.text.sentences.reader import check_tags, read_sentences
 from hwamei.text.units import Sentence
 
@@ -29,7 +29,12 @@ class Speech:
     """Turns text into sentences and sentences into chunks of sound, for every front end."""
 
     def __init__(
-        self, voices: Roster, models: Models, pronunciations: SavedPronunciations, pool: ModelPool, cache: SentenceCache
+        self,
+        voices: VoiceCatalogue,
+        models: Models,
+        pronunciations: SavedPronunciations,
+        pool: ModelPool,
+        cache: SentenceCache,
     ) -> None:
         self.cache = cache
         self._voices = voices

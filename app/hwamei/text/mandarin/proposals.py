@@ -90,6 +90,3 @@ class Proposer:
         if len(readings) > 1 and (probabilities := self.probabilities(index, readings)):
             return readings[probabilities.index(max(probabilities))]
         return readings[0] if readings else ""
-
-
-Source = ProposalKind

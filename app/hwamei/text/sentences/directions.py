@@ -8,9 +8,9 @@ from typing import Literal
 from hwamei.text import pauses
 from hwamei.text.markup import MAX_TAG_LENGTH, TAG, after_tags, has_tags, kind_of, speed_factor, take_number, voice_name
 from hwamei.text.scripts import LETTER, LINE_BREAK
+from hwamei.text.sentences.buffer import Incomplete, TextBuffer
 from hwamei.text.sentences.lines import continues_line
 from hwamei.text.sentences.segments import Segment, next_segment
-from hwamei.text.sentences.source import Incomplete, TextBuffer
 from hwamei.text.sentences.speakers import QUOTES, Quotation, label_at, next_quotation, role_of
 
 _REPLAYED_CHARACTERS = 4_000
@@ -207,6 +207,3 @@ class _Director:
         if LETTER.search(buffer.text, start, max(start, opening)):
             return Segment(min(opening, segment.end), pauses.CLAUSE_S)
         return Segment(closing, pauses.CLAUSE_S) if LETTER.search(buffer.text, closing, segment.end) else segment
-
-
-stretches_between = spans_between

@@ -6,7 +6,7 @@ from hwamei.text import pauses
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
 from hwamei.text.markup import after_tags, without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
-from hwamei.text.sentences.source import TextBuffer
+from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.titles import is_title
 
 _LINE_LENGTH = 200

@@ -9,9 +9,9 @@ from hwamei.text.markup import TAG, Kind, has_tags, kind_of, pause_seconds, spee
 from hwamei.text.pieces import spoken_pieces
 from hwamei.text.plain import plain_text
 from hwamei.text.pronunciations import Pronunciations
+from hwamei.text.sentences.buffer import CONTEXT_LENGTH, TextBuffer
 from hwamei.text.sentences.cutting import cut_points
 from hwamei.text.sentences.directions import Span, after_space, spans
-from hwamei.text.sentences.source import CONTEXT_LENGTH, TextBuffer
 from hwamei.text.spoken.language import language_of
 from hwamei.text.units import Language, Piece, Sentence
 

@@ -7,8 +7,8 @@ from hwamei.text import pauses
 from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
 from hwamei.text.markup import TAG
 from hwamei.text.scripts import LETTER, LINE_BREAK, LINE_BREAKS
+from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
-from hwamei.text.sentences.source import TextBuffer
 from hwamei.text.sentences.stops import STOP_MARKS, UNFINISHED_TAG, judge_stop, past_tags
 from hwamei.text.spoken.formulas.finding import TEX, UNFINISHED_TEX, is_tex
 

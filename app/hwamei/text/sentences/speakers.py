@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, LATIN, LINE_BREAK, LINE_BREAKS, SPACE, word_set
-from hwamei.text.sentences.source import TextBuffer
+from hwamei.text.sentences.buffer import TextBuffer
 
 QUOTES = "quotes"
 """The role of whatever is said in quotation marks."""

@@ -5,7 +5,7 @@ import re
 from hwamei.text.markup import MAX_TAG_LENGTH, after_tags
 from hwamei.text.references import AFTER_STOP
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide, word_set
-from hwamei.text.sentences.source import TextBuffer
+from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.spoken.shared import HONORABLE
 
 STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"

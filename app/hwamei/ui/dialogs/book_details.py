@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from hwamei.audio.cover import PICTURE_SUFFIXES, Cover, cover_of, read_cover
-from hwamei.audio.encode import Tags
+from hwamei.audio.files.cover import PICTURE_SUFFIXES, Cover, cover_of, read_cover
+from hwamei.audio.files.encode import Tags
 from hwamei.documents.library import MAX_TITLE_CHARACTERS
 from hwamei.errors import InputError
 from hwamei.ui.dialogs import files

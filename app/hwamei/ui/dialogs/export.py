@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QTabBar, QWidget
 
-from hwamei.audio.encode import NO_TAGS
-from hwamei.audio.formats import AUDIOBOOK, FILE_FORMATS, FORMATS, VIDEO_FORMATS
+from hwamei.audio.files.encode import NO_TAGS
+from hwamei.audio.files.formats import AUDIOBOOK, FILE_FORMATS, FORMATS, VIDEO_FORMATS
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError
 from hwamei.export import CAPTION_COLUMN_LIMITS, DEFAULT_CAPTION_COLUMNS
 from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.markdown import shown_text
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog

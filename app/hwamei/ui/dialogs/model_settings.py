@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QPushButton, QSpinBox, QWidget
 
-from hwamei import paths
 from hwamei.engines import registry
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
+from hwamei.system import paths
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.remote import RemoteDialog
 from hwamei.ui.logic.notices import Notice

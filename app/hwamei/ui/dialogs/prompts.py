@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from hwamei.storage import KEPT_DELETED_DAYS
+from hwamei.system.storage import KEPT_DELETED_DAYS
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.logic.editing.readings import Reading
 from hwamei.ui.logic.session import Session

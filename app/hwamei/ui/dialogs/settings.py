@@ -3,7 +3,7 @@
 import shiboken6
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QTabWidget, QWidget
 
-from hwamei.audio import devices
+from hwamei.audio.devices import streams
 from hwamei.job import Job
 from hwamei.settings import MAX_SPEECH_CACHE_MB
 from hwamei.ui.dialogs.base import Dialog
@@ -108,8 +108,8 @@ class GeneralPage(QWidget):
 
     def _find_devices(self) -> None:
         def find(_: Job) -> tuple[list[str], list[str]]:
-            devices.refresh()
-            return devices.microphones(), devices.speakers()
+            streams.refresh()
+            return streams.microphones(), streams.speakers()
 
         self.destroyed.connect(self._session.tasks.start(find, self._show_devices).cancel)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.studio.cloning.scripts import RECORDING_S, next_script
-from hwamei.studio.speech.rendering import excerpt
+from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.ui.dialogs import files
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.clone_steps import RecordStep

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QWidget
 from hwamei.engines import registry
 from hwamei.errors import InputError
 from hwamei.studio.cloning.design import describe
-from hwamei.studio.speech.options import can_voice, default_voice
+from hwamei.studio.synthesis.options import can_voice, default_voice
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.blend import BlendEditor
 from hwamei.ui.dialogs.engine_chooser import EngineChooser

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from hwamei.storage import KEPT_DELETED_DAYS
-from hwamei.studio.speech.rendering import excerpt
+from hwamei.studio.synthesis.rendering import excerpt
+from hwamei.system.storage import KEPT_DELETED_DAYS
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.logic.session import Session
 from hwamei.ui.logic.voices.selection import Deleted

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLocale
 from hwamei.documents.entry import Entry
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
-from hwamei.studio.speech.options import is_refined
+from hwamei.studio.synthesis.options import is_refined
 from hwamei.ui.translation import current_language, tr
 from hwamei.voices.voice import Voice
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QKeySequenceEdit, QWidget
 
-from hwamei.audio import routing
+from hwamei.audio.devices import routing
 from hwamei.settings import TALK_SCALE_LIMITS
 from hwamei.ui.dialogs.base import Dialog
 from hwamei.ui.dialogs.settings import theme_options

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
-from hwamei.audio import routing
+from hwamei.audio.devices import routing
 from hwamei.errors import Message
 from hwamei.talk.inbox import Command, Inbox
 from hwamei.ui import theme

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hwamei import storage
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.graphs import cut_graphs, tuned_generator
 from hwamei.engines.kokoro.graphs.gradient_graphs import write_gradient_graphs
@@ -18,11 +17,12 @@ from hwamei.engines.kokoro.layout import MODEL_ID, NO_DECODER_OFFSETS, TIMBRE_SI
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.errors import EngineError, Message, ModelError
-from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.graph_builder import GraphBuilder
 from hwamei.models.runtime import open_graph, run_graph
 from hwamei.models.store import ModelStore
+from hwamei.system import storage
+from hwamei.system.malloc import release_memory
 
 TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 14.0}
 """How far below a part's first output its error must lie. A part that saturates or is miswired scores near 0."""

@@ -1,11 +1,11 @@
-"""The values that each channel of the generator takes. packaging/scripts/build_generator_ranges.py measures them."""
+"""The values that each channel of the generator takes. tools/tables/build_generator_ranges.py measures them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from hwamei.engines.kokoro.layout import NORM_COLUMNS, Floats
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 TABLE = RESOURCES / "kokoro" / "generator_ranges.npz"
 _NARROWEST = 1e-4

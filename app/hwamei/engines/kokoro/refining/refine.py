@@ -25,8 +25,8 @@ from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.protocol import Enrolment, Reference, Refined, Refinement
 from hwamei.errors import InputError, Message
-from hwamei.heap import release_memory
 from hwamei.job import Job
+from hwamei.system.malloc import release_memory
 
 _MOST_TRAINING_S, _MOST_DELIVERY_S, _MOST_TESTED_S = 60, 120, 60
 _LEAST_DELIVERY_S = 40

@@ -1,4 +1,4 @@
-"""The fast vocoder: a small network that imitates Kokoro's generator, trained by packaging/scripts/train_vocoder.
+"""The fast vocoder: a small network that imitates Kokoro's generator, trained by tools/train/vocoder.
 
 A network at the frame rate steers two filters: one shapes pulses and breath into the voice, the other noise into hiss.
 """
@@ -17,7 +17,7 @@ from hwamei.engines.kokoro.vocoders.excitation import HARMONIC_BINS, HARMONICS, 
 from hwamei.engines.kokoro.vocoders.protocol import NO_STATISTICS, VocoderInput
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph, run_graph
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 GRAPH = RESOURCES / "kokoro" / "vocoder.onnx"
 

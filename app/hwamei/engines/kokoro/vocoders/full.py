@@ -17,9 +17,9 @@ from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_R
 from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.vocoders.protocol import VocoderInput
 from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
-from hwamei.heap import release_memory
 from hwamei.job import Job
 from hwamei.models.runtime import Session, open_graph, run_graph
+from hwamei.system.malloc import release_memory
 
 # The workers finish a round of blocks together. Rounds grow by a third, so that each outlasts the making of the next.
 _URGENT_BLOCK_FRAMES = (24, 24, 32, 42, 56, 75, 100)

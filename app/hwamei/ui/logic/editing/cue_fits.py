@@ -8,7 +8,7 @@ from hwamei.documents.document import Document
 from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.export.request import UnfittedCue
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.logic.editing.editor_text import EditorText
 from hwamei.ui.logic.editing.exports import Exports
 from hwamei.ui.logic.notices import Notices

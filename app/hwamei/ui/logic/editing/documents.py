@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from hwamei import storage
 from hwamei.documents.editing import OpenDocument
 from hwamei.documents.entry import Entry
 from hwamei.documents.history import Version
 from hwamei.documents.library import DocumentLibrary, Listing, UnknownDocumentError
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
+from hwamei.system import storage
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.editing.editor_text import EditorText
 from hwamei.ui.logic.machine import Machine

@@ -12,7 +12,7 @@ from hwamei.errors import Message
 from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError, UnfittedCue
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.desktop import show_folder
 from hwamei.ui.logic.notices import Notice, Notices

@@ -1,4 +1,4 @@
-"""What the editor shows of a stretch of text beyond its letters: markup, voices, headings and doubtful readings."""
+"""What the editor shows of a span of text beyond its letters: markup, voices, headings and doubtful readings."""
 
 import contextlib
 import re
@@ -9,11 +9,11 @@ from typing import NamedTuple
 from hwamei.documents.positions import Snapshot, Span
 from hwamei.errors import InputError
 from hwamei.job import Job
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.markup import TAG, has_tags, voice_name, without_markup
 from hwamei.text.scripts import HAN_CHARACTER, LATIN
-from hwamei.text.sentences.directions import safe_start, stretches_between
+from hwamei.text.sentences.directions import safe_start, spans_between
 from hwamei.text.sentences.lines import is_heading
 from hwamei.text.sentences.reader import check_tags
 from hwamei.voices.voice import Voice
@@ -50,10 +50,10 @@ def markup_marks(text: str, start: int, end: int) -> list[Mark]:
     for tag in TAG.finditer(text, start, end):
         marks += _of_tag(tag)
     with contextlib.suppress(InputError):  # The faulty tag has its mark.
-        for stretch in stretches_between(text, start, end):
-            if stretch.kind == "label" or (stretch.kind == "speech" and stretch.voice):
-                style = Style.SPEAKER if stretch.kind == "label" else Style.SPEECH
-                marks.append(Mark(stretch.start, stretch.end, style, stretch.voice))
+        for span in spans_between(text, start, end):
+            if span.kind == "label" or (span.kind == "speech" and span.voice):
+                style = Style.SPEAKER if span.kind == "label" else Style.SPEECH
+                marks.append(Mark(span.start, span.end, style, span.voice))
     return marks
 
 

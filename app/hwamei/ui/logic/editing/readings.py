@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 
 from hwamei.documents.positions import Snapshot, Span
-from hwamei.studio.speech.options import SpeechOptions, is_british
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.options import SpeechOptions, is_british
 from hwamei.text import markup
 from hwamei.text.units import Sentence, Word
 from hwamei.ui.logic.listening.narration import find_sentence

@@ -7,10 +7,10 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from hwamei.job import Job
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SpeechOptions
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.sentences.directions import safe_start
 from hwamei.text.units import Sentence
 from hwamei.ui.logic.listening.timeline import Trace

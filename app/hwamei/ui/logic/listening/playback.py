@@ -9,10 +9,10 @@ from typing import Protocol
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.player import Player
+from hwamei.audio.devices.player import Player
 from hwamei.job import Job
-from hwamei.studio.speech.chunk import Chunk
 from hwamei.studio.speech.playback import play
+from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.ui.logic.machine import Event, Machine, State
 from hwamei.ui.logic.notices import Notices
 from hwamei.ui.logic.preferences import Preferences

@@ -10,7 +10,7 @@ from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
 from hwamei.ui.logic.editing.editor_text import EditorText

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from hwamei.audio import routing
-from hwamei.audio.player import MonitoredPlayer, Player
-from hwamei.audio.pulse_stream import PULSE_PREFIX
-from hwamei.audio.routing import Output
+from hwamei.audio.devices import routing
+from hwamei.audio.devices.player import MonitoredPlayer, Player
+from hwamei.audio.devices.pulse_stream import PULSE_PREFIX
+from hwamei.audio.devices.routing import Output
 from hwamei.errors import DeviceError, Message
 from hwamei.settings import Settings
 from hwamei.ui.logic.notices import Notice, Notices

@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Priority
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.chunk import Chunk
-from hwamei.studio.speech.options import SpeechOptions
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.logic.preferences import Preferences
 from hwamei.ui.logic.talking.voice import TalkVoice
 from hwamei.ui.logic.tasks import Tasks

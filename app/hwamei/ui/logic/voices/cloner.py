@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from hwamei.audio import tones
 from hwamei.audio.clip import Clip, Samples
-from hwamei.audio.microphone import Microphone
+from hwamei.audio.devices import tones
+from hwamei.audio.devices.microphone import Microphone
 from hwamei.errors import DeviceError, InputError, Message
 from hwamei.job import Job, Progress
 from hwamei.settings import Settings
@@ -227,7 +227,7 @@ def _is_finished(microphone: Microphone) -> bool:
 
 
 def _reviewed(source: Path | Clip, script: str | None, job: Job) -> Take:
-    from hwamei.audio.reference import SHORTEST_EXCERPT_S, read_excerpt, survey
+    from hwamei.audio.recording.excerpt import SHORTEST_EXCERPT_S, read_excerpt, survey
 
     found = survey(source, job)
     if found.duration_s < SHORTEST_EXCERPT_S:
@@ -237,8 +237,8 @@ def _reviewed(source: Path | Clip, script: str | None, job: Job) -> Take:
 
 
 def _judged(take: Take, job: Job, *, may_fail: bool) -> Take:
-    from hwamei.audio.assess import assess
-    from hwamei.audio.reference import read_excerpt
+    from hwamei.audio.recording.assess import assess
+    from hwamei.audio.recording.excerpt import read_excerpt
 
     try:
         stretch = read_excerpt(take.source, take.span_s, job)

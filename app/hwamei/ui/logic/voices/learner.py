@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
-from hwamei.studio.speech.learning import Learning
-from hwamei.studio.speech.speakers import Speakers
+from hwamei.studio.enrolment.learning import Learning
+from hwamei.studio.enrolment.speakers import Speakers
 from hwamei.ui.logic.activities import Activities
 
 

@@ -12,7 +12,7 @@ from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Progress
 from hwamei.models.catalogue import Model
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.options import SpeechOptions, cast
+from hwamei.studio.synthesis.options import SpeechOptions, cast
 from hwamei.ui.logic.activities import Activities
 from hwamei.ui.logic.machine import Machine
 from hwamei.ui.logic.notices import Notice, Notices

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from hwamei.audio import devices
-from hwamei.audio.microphone import Microphone
+from hwamei.audio.devices import streams
+from hwamei.audio.devices.microphone import Microphone
 from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
 from hwamei.ui.logic.preferences import Preferences
@@ -107,8 +107,8 @@ class SoundCheck(QObject):
 def _find_and_open(microphone: Microphone, job: Job) -> tuple[list[str], Message | None]:
     names = []
     try:
-        devices.refresh()
-        names = devices.microphones()
+        streams.refresh()
+        names = streams.microphones()
         job.check()
         microphone.open()
     except DeviceError as error:

@@ -1,4 +1,4 @@
-"""What people have in common: a small network, fitted by packaging/scripts/fit_voice_prior.py.
+"""What people have in common: a small network, fitted by tools/train/voice_prior.py.
 
 For each synthetic frame it gives the envelope of an average person, and places the frame in spaces where neighbours
 are sounds that any one person colours alike. Those are the mean and the kernel of a Gaussian process over speakers.
@@ -14,7 +14,7 @@ from hwamei.engines.kokoro.cloning.match.envelope import cepstra, cosine_basis, 
 from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS, Floats, Indices, with_context
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition
 from hwamei.engines.kokoro.cloning.match.statistics import squared_distances
-from hwamei.paths import RESOURCES
+from hwamei.system.paths import RESOURCES
 
 TABLE = RESOURCES / "kokoro" / "voice_prior.npz"
 

@@ -1,0 +1,1 @@
+"""Preparing a person's recording: choosing, assessing and cleaning their speech."""

@@ -1,0 +1,1 @@
+"""Turns recordings into what an engine speaks with."""

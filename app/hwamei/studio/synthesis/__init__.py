@@ -1,0 +1,1 @@
+"""Makes the sound of single sentences: options, the cache, rendering and prefetching."""

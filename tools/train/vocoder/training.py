@@ -1,0 +1,181 @@
+"""Fits the student to the teacher's takes."""
+
+import copy
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from optimiser import RotatedAdam
+from student import Student, sounds
+from torch import Tensor
+
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ
+from hwamei.engines.kokoro.vocoders.excitation import Filter, excitation, pitch_cues
+from hwamei.system import storage
+
+BATCH, CROP_FRAMES, EDGE_FRAMES = 16, 48, 2
+RATE, WARM_UP_STEPS, COOLING_SHARE = 1.5e-3, 100, 0.5
+HELD_OUT_TAKES = 16
+CHECKPOINT_FILE, CHECKPOINT_STEPS = "checkpoint.pt", 250
+SEED = 1
+# By the size of each transform: its hop, its number of bands, and the corner of their scale in Hz.
+RESOLUTIONS = {128: (64, 20, 2000), 512: (192, 96, 1500), 1280: (400, 320, 1000)}
+PHASE_SIZE, PHASE_BINS, PHASE_WEIGHT = 512, 96, 1.0
+FLOOR = 3e-5
+REPULSION = 0.65
+PERIODIC_HZ = (2500, 5000)
+"""Below the first of these a vowel has next to no noise, and above the second it may have any."""
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """In half precision, so that hours of them fit in memory; or a batch of crops, in single precision."""
+
+    features: Tensor
+    cues: Tensor
+    pitch_hz: Tensor
+    pulses: Tensor
+    swell: Tensor
+    samples: Tensor
+    timbre: Tensor
+
+    @staticmethod
+    def read(path: Path) -> "Take":
+        with np.load(path) as take:
+            first, pitch_hz = int(take["first_frame"]), take["pitch_hz"]
+            signals = (signal[first * FRAME_SAMPLES :] for signal in excitation(pitch_hz))
+            rows = take["features"][first:], pitch_cues(pitch_hz)[first:], pitch_hz[first:, None]
+            by_frame = (signal.reshape(-1, FRAME_SAMPLES) for signal in (*signals, take["samples"]))
+            return Take(*(torch.tensor(array, dtype=torch.half) for array in (*rows, *by_frame, take["timbre"])))
+
+
+def batch(takes: Sequence[Take], random: np.random.Generator) -> Take:
+    lengths = np.array([len(take.cues) * (len(take.cues) >= CROP_FRAMES) for take in takes])
+    crops = []
+    for index in random.choice(len(takes), BATCH, p=lengths / lengths.sum()):
+        # Reaching past the ends gives a sentence's first and last frames their share.
+        start = np.clip(random.integers(-16, lengths[index] - CROP_FRAMES + 16), 0, lengths[index] - CROP_FRAMES)
+        *rows, timbre = vars(takes[index]).values()
+        crops.append([*(part[start : start + CROP_FRAMES] for part in rows), timbre])
+    features, cues, *signals, timbre = (torch.stack(parts).float() for parts in zip(*crops, strict=True))
+    return Take(features, cues, *(signal.flatten(1) for signal in signals), timbre)
+
+
+def bands(size: int, count: int, corner_hz: float) -> Tensor:
+    weights = torch.from_numpy(Filter(0, size, 0).to_bins(count, corner_hz)).T
+    weights = weights[:, weights.sum(0) > 0.3]
+    return weights / weights.sum(0)
+
+
+BANDS = {size: bands(size, count, corner_hz) for size, (_, count, corner_hz) in RESOLUTIONS.items()}
+PERIODIC = {
+    size: torch.tensor(np.interp(np.fft.rfftfreq(size, 1 / RATE_HZ), PERIODIC_HZ, (1, 0)), dtype=torch.float) @ weights
+    for size, weights in BANDS.items()
+}
+
+
+class Power(torch.autograd.Function):
+    """The squared magnitude of a spectrum, with a quicker gradient than torch finds by itself."""
+
+    @staticmethod
+    def forward(context: torch.autograd.function.FunctionCtx, spectrum: Tensor) -> Tensor:
+        context.save_for_backward(spectrum)
+        return torch.addcmul(spectrum.real * spectrum.real, spectrum.imag, spectrum.imag)
+
+    @staticmethod
+    def backward(context: torch.autograd.function.FunctionCtx, gradient: Tensor) -> Tensor:
+        return context.saved_tensors[0] * (2 * gradient)
+
+
+def losses(student: Student, crops: Take) -> tuple[Tensor, Tensor]:
+    """How far the spectra differ, and how far the phases of the strong harmonics do.
+
+    Any noise differs from the teacher's noise, so a plain distance is least with pulses in its place, which buzz. The
+    distance to a second take of the student's own is therefore taken off (an energy distance; Gritsenko et al., 2020).
+    Not so among a vowel's harmonics, where noise would only cover the student's doubts, and sound hoarse.
+    """
+    takes = sounds(student(crops.features, crops.cues, crops.timbre), crops.pitch_hz, crops.pulses, crops.swell)
+    made = next(takes)
+    with torch.no_grad():
+        made_again = next(takes)
+    inner = slice(EDGE_FRAMES * FRAME_SAMPLES, -EDGE_FRAMES * FRAME_SAMPLES)
+    spectral = 0
+    for size, (hop, _, _) in RESOLUTIONS.items():
+        window = torch.hann_window(size) / (3 * size / 8) ** 0.5
+        spectra = [torch.fft.rfft(x[:, inner].unfold(1, size, hop) * window) for x in (made, made_again, crops.samples)]
+        ours, again, theirs = ((Power.apply(spectrum) @ BANDS[size] + FLOOR**2).log() / 2 for spectrum in spectra)
+        # Logarithms alone would spend as much on the faintest hiss as on a formant.
+        weight = (0.2 * torch.maximum(ours.detach(), theirs)).exp()
+        middles = EDGE_FRAMES + (torch.arange(ours.shape[1]) * hop + size // 2) // FRAME_SAMPLES
+        repulsion = REPULSION * (1 - crops.cues[:, middles, :1] * PERIODIC[size])
+        distance = (ours - theirs).abs() - repulsion * (ours - again).abs()
+        spectral = spectral + (weight * distance).sum() / weight.sum()
+        if size == PHASE_SIZE:
+            phase = phase_error(spectra[0][..., :PHASE_BINS], spectra[2][..., :PHASE_BINS])
+    return spectral, phase
+
+
+def phase_error(ours: Tensor, theirs: Tensor) -> Tensor:
+    """Blind to loudness: a waveform's error would be lessened by softening whatever is out of phase."""
+    our_power, their_power = (Power.apply(spectrum) + 1e-6 for spectrum in (ours, theirs))
+    cosine = (ours * theirs.conj()).real * (our_power * their_power).rsqrt()
+    weight = their_power**0.3
+    return (weight * (1 - cosine)).sum() / weight.sum()
+
+
+@torch.no_grad()
+def held_out_losses(student: Student, takes: Sequence[Take]) -> list[float]:
+    results = []
+    for take in takes:
+        features, cues, *signals, timbre = (part[None].float() for part in vars(take).values())
+        results.append(losses(student, Take(features, cues, *(signal.flatten(1) for signal in signals), timbre)))
+    return np.average(results, axis=0, weights=[len(take.cues) for take in takes]).round(4).tolist()
+
+
+def train(folder: Path, step_count: int, start: Mapping[str, Tensor] | None = None) -> None:
+    """Goes on from the folder's checkpoint, or else from `start`. Takes that are made meanwhile are used too."""
+    torch.manual_seed(SEED)
+    torch.set_flush_denormal(True)
+    paths = sorted((folder / "takes").glob("*.npz"))
+    held_out = [Take.read(path) for path in paths[:HELD_OUT_TAKES]]
+    takes = {path: Take.read(path) for path in paths[HELD_OUT_TAKES:]}
+    student = Student()
+    optimiser = RotatedAdam(student.parameters())
+    first_takes = list(takes.values())[:200]
+    features, timbres = torch.cat([t.features for t in first_takes]), torch.stack([t.timbre for t in first_takes])
+    student.fit_scales(features.float(), timbres.float())
+    if start:
+        student.load_state_dict(start)
+    average = copy.deepcopy(student)
+    if (checkpoint := folder / CHECKPOINT_FILE).exists():
+        saved = torch.load(checkpoint)
+        student.load_state_dict(saved["student"])
+        average.load_state_dict(saved["average"])
+        optimiser.state = saved["optimiser"]
+    recent = []
+    for step in range(optimiser.state["steps"] + 1, step_count + 1):
+        random = np.random.default_rng([SEED, step])
+        torch.manual_seed(random.integers(2**32))
+        spectral, phase = losses(student, batch(list(takes.values()), random))
+        (spectral + PHASE_WEIGHT * phase).backward()
+        torch.nn.utils.clip_grad_norm_(student.parameters(), 2.0)
+        optimiser.step(RATE * min(1, step / WARM_UP_STEPS, (1.01 - step / step_count) / COOLING_SHARE))
+        recent.append([spectral.item(), phase.item()])
+        if step % 10 == 0:
+            for mean, current in zip(average.parameters(), student.parameters(), strict=True):
+                mean.data.lerp_(current.data, max(0.05, 1 / (1 + step / 100)))
+        if step % CHECKPOINT_STEPS == 0 or step == step_count:
+            state = {"student": student.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state}
+            with storage.atomic_path(checkpoint) as draft, draft.open("wb") as file:
+                torch.save(state, file)
+            print(
+                f"step {step}, {len(takes)} takes, {time.process_time() / 60:.1f} min of processor time:",
+                f"losses {np.mean(recent, axis=0).round(4)}, held out {held_out_losses(average, held_out)}",
+                flush=True,
+            )
+            recent.clear()
+            paths = sorted((folder / "takes").glob("*.npz"))[HELD_OUT_TAKES:]
+            takes = {path: takes.get(path) or Take.read(path) for path in paths}
