@@ -42,6 +42,8 @@ _SAME_MOVEMENT_DISTANCE = 0.22
 _EMBEDDED_CEPSTRUM_SIZE, _EIGENVALUE_FLOOR = 17, 0.05
 # The weights of a logistic regression, and the score that 2 in 100 of a person's own recordings fall under.
 _DISTANCE_WEIGHT, _LENGTH_WEIGHT, _BREVITY_WEIGHT, _LEAST_SCORE = 0.04, 0.034, 0.19, -0.225
+# Losing one phrase of a long recording costs little, where refusing a whole recording sends its speaker back.
+_STRICT_MARGIN = 0.08
 _GREATEST_SCORED_DISTANCE, _GREATEST_SCORED_LENGTH = 6, 22
 _GREATEST_PITCH_GAP_SEMITONES = 5
 
@@ -140,7 +142,7 @@ class Timbre:
         table = _speaker_table()
         return (self.features(table["whitener"]) - table["mean"]) @ table["weights"]
 
-    def is_same_speaker(self, other: "Timbre") -> bool:
+    def is_same_speaker(self, other: "Timbre", *, strict: bool = False) -> bool:
         """Whether one person could have said both, at any microphone. A few seconds of speech are enough."""
         if (
             not (self.frame_count and other.frame_count)
@@ -154,7 +156,7 @@ class Timbre:
         # Recordings of a kind that the table has not met have long embeddings, which all point the same way.
         score -= _LENGTH_WEIGHT * min(lengths[1], _GREATEST_SCORED_LENGTH)
         score += _BREVITY_WEIGHT * sum((each.speech_frame_count * FRAME_S) ** -0.5 for each in pair)
-        return bool(score >= _LEAST_SCORE)
+        return bool(score >= _LEAST_SCORE + strict * _STRICT_MARGIN)
 
     @property
     def _filled_band_count(self) -> int:

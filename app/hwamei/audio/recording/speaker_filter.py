@@ -141,7 +141,7 @@ class SpeakerFilter:
         with contextlib.closing(_clips(source, spans, Message("Finding the speaker"), job)) as clips:
             for span, clip in zip(spans, clips, strict=False):
                 phrases[timbre := Timbre.of(clip)] = span
-                if self._first.is_same_speaker(timbre):
+                if self._first.is_same_speaker(timbre, strict=True):
                     likely.append(timbre)
                     likely_s += clip.duration_s
                 if likely_s > _SEARCH_SURPLUS * self.room_s + LONGEST_WHOLE_S:
@@ -175,7 +175,7 @@ def _own_phrases(speaker: Timbre, phrases: Mapping[Timbre, Contour], job: Job) -
     def depth_db(timbres: Iterable[Timbre]) -> float:
         return float(np.median([phrases[timbre].loud_db - phrases[timbre].noise_db for timbre in timbres]))
 
-    own = set(filter(speaker.is_same_speaker, filter(speaker.resembles, phrases)))
+    own = {each for each in phrases if speaker.resembles(each) and speaker.is_same_speaker(each, strict=True)}
     # Music under the speaker changes the timbre too, but it also fills the pauses.
     least_depth_db = min(_DEEP_PAUSES_DB, depth_db(own) - _SHALLOWER_DB) if own else _DEEP_PAUSES_DB
     for session in sessions([timbre for timbre in phrases if timbre not in own]):
