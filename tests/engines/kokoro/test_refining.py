@@ -12,7 +12,7 @@ from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro import INFO
 from hwamei.engines.kokoro.cloning.base_style import bases_for
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
-from hwamei.engines.kokoro.cloning.parallel import parallel_utterance
+from hwamei.engines.kokoro.cloning.parallel import parallel_clip
 from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS, TIMBRE_SIZE
 from hwamei.engines.kokoro.refining import delivery_fit, descent, refine
 from hwamei.engines.kokoro.refining.refinement import Learnt, learnt_from
@@ -125,7 +125,7 @@ def test_a_cancel_ends_it_at_the_next_report():
 def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
     def utterance(text):
         said = reference(text, "af_nicole")
-        return parallel_utterance(
+        return parallel_clip(
             synthesizer(), said, heard(said.clip.samples), bases_for(200), synthesizer().fast_vocoder, Job()
         )
 
