@@ -1,4 +1,4 @@
-"""A very long novel and a very full library in the real window, each against its plainest peer in the same run.
+"""Times a very long novel and a very full library in the real window, each against a baseline in the same run.
 
     python benchmarks/documents.py [--characters 5000000] [--documents 1000]
 
@@ -62,7 +62,7 @@ def timed_s(action: Callable[[], object]) -> float:
 
 
 def key_delays_s(editor: QPlainTextEdit) -> list[float]:
-    """From when each key is due until it is drawn, typing in the middle. Saving meanwhile counts against it."""
+    """Times each key, typed in the middle, from when it is due until it is drawn. Saving meanwhile counts too."""
     editor.setTextCursor(QTextCursor(editor.document().findBlockByNumber(editor.blockCount() // 2)))
     let_pass(1)
     delays_s = []
@@ -95,7 +95,7 @@ def measure_novel(folder: Path, characters: int) -> list[bool]:
 
 
 def measure_start(folder: Path, document_count: int) -> bool:
-    """Until the last document is shown and the voices are listed."""
+    """Times the start, until the last document is shown and the voices are listed."""
     story, times_s = Document(novel(20_000)), {1: [], document_count: []}
     for count in times_s:
         library = DocumentLibrary(folder / str(count))

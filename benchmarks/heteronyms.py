@@ -1,4 +1,4 @@
-"""How often the reader gives an English heteronym the right sound, and how often it marks a wrong one as unsure.
+"""Measures how often the reader gives an English heteronym the right sound, and marks a wrong one as unsure.
 
     python benchmarks/heteronyms.py WikipediaHomographData/data [--split eval] [--errors]
 
@@ -26,7 +26,7 @@ def rows(path: Path) -> list[dict[str, str]]:
 
 
 def likeness(first: str, second: str) -> float:
-    """The data has its own transcriptions, so a reading counts as the nearest of them."""
+    """Scores how alike two transcriptions are. The data has its own, so a reading counts as the nearest of them."""
     first, second = (re.sub("(?<!ˈ)ɪ", "ə", sound.translate(_ALIKE)) for sound in (first, second))
     stresses = {sum(symbol in VOWELS for symbol in sound.partition("ˈ")[0]) for sound in (first, second)}
     return SequenceMatcher(None, first, second).ratio() - len(stresses)
@@ -37,7 +37,7 @@ def word_at(sentence: str, start: int) -> Word | None:
 
 
 def wikipedia(data: Path, split: str) -> Iterator[tuple[str, Word, bool]]:
-    """Each sentence, its heteronym, and whether that is right. Parts of compounds are left out."""
+    """Reads each sentence, and gives its heteronym and whether that is right. Parts of compounds are left out."""
     sounds: dict[str, dict[str, str]] = defaultdict(dict)
     for row in rows(data / "wordids.tsv"):
         sounds[row["homograph"]][row["wordid"]] = from_ipa(re.sub("[0-9]", "", row["pronunciation"])) or ""

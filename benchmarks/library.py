@@ -1,4 +1,4 @@
-"""How long a library of 1,000 voices takes to list, beside merely parsing its descriptions."""
+"""Measures how long a library of 1,000 voices takes to list, beside merely parsing its descriptions."""
 
 import json
 import statistics

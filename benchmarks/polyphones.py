@@ -1,4 +1,4 @@
-"""How often the reader gives a Chinese character with several readings the right one, and marks its misreadings.
+"""Measures how often the reader gives a Chinese polyphone the right reading, and marks its misreadings.
 
     python benchmarks/polyphones.py DATA/text/cpp [--split dev] [--errors]
 

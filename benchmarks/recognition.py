@@ -1,4 +1,4 @@
-"""How often the recogniser mishears people, on takes as long as a reference recording.
+"""Measures how often the recogniser mishears people, on clips as long as a reference recording.
 
     python benchmarks/recognition.py DATA/speech [--errors]
 
@@ -44,7 +44,7 @@ def takes_of(speaker: Path) -> Iterator[tuple[Clip, str]]:
 
 
 def units_of(text: str, language: str) -> dict[str, list[str]]:
-    """Numbers are written out on both sides."""
+    """Splits text into the words or characters that are scored, with numbers written out."""
     sentences = list(read_sentences(text.lower(), language))
     spoken = " ".join(sentence.spoken for sentence in sentences).lower()
     if language == "en":

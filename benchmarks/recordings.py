@@ -35,7 +35,7 @@ Damage = Callable[[Clip], Samples]
 
 
 def with_noise(snr_db: float, slope: float) -> Damage:
-    """`slope` is 0 for white noise and 0.5 for pink."""
+    """Adds noise. `slope` is 0 for white noise and 0.5 for pink."""
 
     def damage(clip: Clip) -> Samples:
         count = len(clip.samples)
@@ -60,7 +60,7 @@ DAMAGES: dict[str, Damage] = {
 
 
 def fidelity_db(samples: Samples, original: Samples) -> float:
-    """Scale-invariant signal-to-distortion ratio at the best alignment. Speech that was trimmed off counts as lost."""
+    """Returns the scale-invariant signal-to-distortion ratio at the best alignment. Trimmed speech counts as lost."""
     size = 2 ** (len(samples) + len(original)).bit_length()
     overlap = np.fft.irfft(np.fft.rfft(original, size) * np.fft.rfft(samples, size).conj()).max()
     share = overlap**2 / np.square(samples, dtype=float).sum() / np.square(original, dtype=float).sum()
@@ -102,7 +102,7 @@ def measure_interference(clips: list[Clip], tunes: list[Clip]) -> None:
 
 
 def on_another_microphone(samples: Samples, seed: int) -> Samples:
-    """A tone curve that wanders by 5 dB, at 16 kHz."""
+    """Applies a tone curve that wanders by 5 dB, at 16 kHz."""
     mel = np.log1p(np.fft.rfftfreq(len(samples), 1 / 16_000) / 700)
     gain_db = np.interp(mel, np.linspace(0, mel[-1], 12), np.random.default_rng(seed).normal(0, 5, 12))
     changed = np.fft.irfft(np.fft.rfft(samples) * 10 ** (gain_db / 20), len(samples))

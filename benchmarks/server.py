@@ -1,4 +1,4 @@
-"""The server against the library, and eight clients against one, in the same run.
+"""Times the server against the library, and eight clients against one, in the same run.
 
     python benchmarks/server.py [--voice NAME] [--requests 300]
 
@@ -61,7 +61,7 @@ class Server:
     voice: str
 
     def speak(self, text: str, response_format: str = "pcm") -> tuple[float, bytes]:
-        """Seconds from connecting to the body's first byte, and the whole body."""
+        """Returns the seconds from connecting to the body's first byte, and the whole body."""
         body = json.dumps({"input": text, "voice": self.voice, "response_format": response_format})
         started = time.perf_counter()
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=600)) as connection:
@@ -83,7 +83,7 @@ class Server:
 
 @contextlib.contextmanager
 def home_without_cache() -> Iterator[None]:
-    """A copy of the user's voices and settings, in which every request has to make its speech."""
+    """Copies the user's voices and settings to a folder in which every request has to make its speech."""
     with tempfile.TemporaryDirectory() as home:
         others = shutil.ignore_patterns("models", "documents", "speech-cache")
         if paths.home_folder().is_dir():

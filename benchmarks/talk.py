@@ -1,4 +1,4 @@
-"""From Enter, or a phrase's key, to the first sound in the Hwamei microphone: idle, and beside long work.
+"""Times Talk from Enter, or a phrase's key, to the first sound in the Hwamei microphone: idle, and beside long work.
 
     python benchmarks/talk.py [--rounds 10] [--vocoder auto|fast|full]
 
@@ -58,7 +58,7 @@ def clone_voice(app: Driver, folder: Path, vocoder: str) -> None:
 
 
 def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> tuple[float, bool]:
-    """The time, and whether long work was still running when the sound came."""
+    """Returns the time to the first sound, and whether long work was still running when it came."""
     line = app.window.talk_window.view.line
     line.setText(LINES.get(case, ""))
     with audio.capture(source="hwamei_microphone") as meeting:
@@ -73,7 +73,7 @@ def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> tuple[float,
 
 
 def time_beside_s(app: Driver, audio: VirtualAudio, case: str, start_work: Callable[[], object] | None) -> float:
-    """Counts only a try that the work outlasts, and starts the work again whenever it has ended."""
+    """Times the first sound beside long work. A try counts only if the work outlasts it."""
     running = app.session.activities.running
     for _ in range(TRIES):
         if start_work and not running:

@@ -44,7 +44,7 @@ STYLES = {
 
 
 def cases(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """The written text and its accepted readings."""
+    """Reads each written text and its accepted readings."""
     text = path.read_text(encoding="utf-8")
     if path.name.endswith("normalize_with_audio.txt"):
         for block in ("\n" + text).split("\n~")[1:]:

@@ -26,7 +26,7 @@ _RELAY = SOURCE / "ui" / "translation.py"
 
 
 def collect_templates() -> list[str]:
-    """The first argument of every call to `tr`, `Message` or one of Hwamei's errors, and the models' licences."""
+    """Collects the first argument of every `tr`, `Message` and error of Hwamei's, and the models' licences."""
     modules = {path: ast.parse(path.read_bytes()) for path in sorted(SOURCE.rglob("*.py"))}
     takers = {"tr", "Message", *_error_classes(list(modules.values()))}
     templates: dict[str, None] = {}

@@ -1,4 +1,4 @@
-"""Measures Hwamei's speed and memory, with its peers in the same run. Use a machine that is doing nothing else.
+"""Measures Hwamei's speed and memory, with baselines in the same run. Use a machine that is doing nothing else.
 
     python benchmarks/speed                 every part, with the long ones shortened
     python benchmarks/speed --full          10 minutes of playback, twice, and 50 minutes of text
@@ -122,7 +122,7 @@ def window(run: Run) -> Iterator[Row]:
 
 
 def memory(run: Run) -> Iterator[Row]:
-    """One process, with the window open, from a fresh download on."""
+    """Measures the memory of one process, with the window open, from a fresh download on."""
     models = run.folder / "models"
     for file in run.studio.models.store.model("kokoro").files:
         (models / "kokoro" / file.path).parent.mkdir(parents=True, exist_ok=True)

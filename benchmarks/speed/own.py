@@ -1,4 +1,4 @@
-"""Hwamei, through Studio, in the home folder that HWAMEI_HOME names."""
+"""Runs Hwamei for the benchmark, through Studio, in the home folder that HWAMEI_HOME names."""
 
 import contextlib
 import dataclasses
@@ -41,7 +41,7 @@ class Hwamei:
         self._window: object = None
 
     def hold_to_one_core(self) -> None:
-        """Call it first: threads inherit the limit as they start."""
+        """Pins the process to one core. Call it first: threads inherit the limit as they start."""
         process = psutil.Process()
         for thread in process.threads() if sys.platform == "linux" else ():
             psutil.Process(thread.id).cpu_affinity(process.cpu_affinity()[:1])
@@ -71,7 +71,7 @@ class Hwamei:
             self._studio.speech.warm_up(self._options(language), Job())
 
     def paragraph(self, language: str) -> dict[str, float]:
-        """First sound is when a player may start. Pauses cost nothing, so they do not count as speech."""
+        """Times a paragraph. First sound is when a player may start, and pauses do not count as speech."""
         options = self._options(language)
         began, speech_s, playable_s = time.perf_counter(), 0.0, []
         for chunk in self._studio.speech.speak(whole(language), options):
@@ -94,7 +94,7 @@ class Hwamei:
         return {"count": len(heard.dropouts()), "minutes": heard.sound().duration_s / 60}
 
     def latency(self) -> dict[str, float]:
-        """What opening the device and its buffer add to the time at which a player may start."""
+        """Measures what opening the device and its buffer add to the time at which a player may start."""
         from support.virtual_audio import running_virtual_audio
 
         playable_s: list[float] = []
@@ -114,7 +114,7 @@ class Hwamei:
         return {"added_s": heard.first_sound_at - began - playable_s[0]}
 
     def stop(self) -> dict[str, float]:
-        """Stops early on, while every core is still making speech."""
+        """Times Stop early on, while every core is still making speech."""
         from support.virtual_audio import RATE_HZ, running_virtual_audio
 
         job = Job()

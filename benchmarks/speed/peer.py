@@ -1,4 +1,4 @@
-"""A peer, used as its own examples use it. Runs in the peers' environment, which has no Hwamei."""
+"""Runs another Kokoro runtime as its own examples do, in the baselines' environment, which has no Hwamei."""
 
 import json
 import sys
@@ -60,7 +60,7 @@ class Peer:
             self._say(sentences[1], language)
 
     def paragraph(self, language: str) -> dict[str, float]:
-        """Its throughput is that of its better way: the paragraph in one call, or sentence by sentence."""
+        """Times a paragraph. Throughput is that of the better way: in one call, or sentence by sentence."""
         sentences = PARAGRAPHS[language]
         if self._is_faster_whole.get(language):
             return self._timed([whole(language)], language) | {

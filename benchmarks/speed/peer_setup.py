@@ -1,4 +1,4 @@
-"""An environment for the peers, and Hwamei's weights and voices in the forms that they read."""
+"""Makes an environment for the baselines, and writes Hwamei's weights and voices in the forms that they read."""
 
 import importlib.metadata
 import json
@@ -23,7 +23,7 @@ PEERS = {"kokoro-onnx": "0.6.1", "sherpa-onnx": "2.0.4"}
 
 
 def peers_python() -> Path:
-    """kokoro-onnx gets the same onnxruntime as Hwamei; sherpa-onnx brings its own."""
+    """Returns that environment's Python. kokoro-onnx gets Hwamei's onnxruntime; sherpa-onnx brings its own."""
     versions = {**PEERS, **{name: importlib.metadata.version(name) for name in ("onnxruntime", "psutil")}}
     wanted = [f"{name}=={version}" for name, version in versions.items()]
     folder = platformdirs.user_cache_path("hwamei", appauthor=False) / "benchmark-peers"

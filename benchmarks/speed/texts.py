@@ -26,7 +26,7 @@ def whole(language: str) -> str:
 
 
 def long_text(sentence_count: int) -> str:
-    """Both languages, with words drawn by lot so that sentences of every length occur and no cache helps."""
+    """Makes text in both languages from random words, so that sentences of every length occur and no cache helps."""
     return "\n".join(_sentences(sentence_count, random.Random(0)))
 
 

@@ -1,4 +1,4 @@
-"""Each contender lives in a process of its own, and works only while it is being asked."""
+"""Runs each contender in a process of its own, which works only while it is being asked."""
 
 import json
 import os

@@ -55,7 +55,7 @@ def read_additions(is_british: bool) -> Rows:
 
 
 def read_names(wheel: Path) -> Rows:
-    """The first sound of each word of CMUdict that the lexicon lacks. Nearly all are names.
+    """Reads the first sound of each word of CMUdict that the lexicon lacks. Nearly all are names.
 
     It anglicises many, so a name is in doubt where espeak-ng says it another way.
     """
@@ -72,7 +72,7 @@ def read_names(wheel: Path) -> Rows:
 
 
 def outline(sound: str) -> str:
-    """The consonants and the stressed vowel, without the details on which dictionaries differ."""
+    """Reduces a sound to its consonants and stressed vowel, without the details on which dictionaries differ."""
     plain = sound.translate(str.maketrans("ɾʔdɔŋz", "tttɑns")).replace("æɹ", "ɛɹ").replace("iɹ", "ɪɹ")
     return re.sub(r"(.)\1", r"\1", re.sub(f"(?<!ˈ)[{''.join(VOWELS)}ᵊˌ]", "", plain))
 
@@ -100,7 +100,7 @@ def misaki_rows(wheel: Path, is_british: bool) -> Rows:
 
 
 def as_british(rows: Rows, american: Rows, british: Rows) -> Rows:
-    """A sound that misaki lists for the word becomes the one that it lists for Britain. Others go by rule."""
+    """Makes the sounds British: by misaki's list for Britain where it has the word's sound, and else by rule."""
 
     def converted(word: str, field: str) -> str:
         role, equals, sound = field.rpartition("=")

@@ -42,7 +42,7 @@ EDGE_ROWS = 100
 
 
 def write_meter(model: PublishedModel, path: Path) -> None:
-    """The float generator, giving [point, (low, mean, high), channel] for the three points of LayerRanges."""
+    """Writes the float generator so that it gives [point, (low, mean, high), channel] for LayerRanges' points."""
     graph = GraphBuilder(path)
     convolutions = [f"{GENERATOR}/{norm.replace('adain', 'convs')}/Conv_output_0" for norm in NORM_COLUMNS]
     before_norms = [model.input_of(cut_graphs.statistics_tensors(norm)[0]) for norm in NORM_COLUMNS]
@@ -66,7 +66,7 @@ def stock_readings(synthesizer: Synthesizer) -> Iterator[tuple[Floats, Prosody]]
 
 
 def crossed_readings(synthesizer: Synthesizer) -> Iterator[tuple[Floats, Prosody]]:
-    """As a clone or a designed voice may ask: each timbre with another voice's prosody, far from its own pitch."""
+    """Says each timbre with another voice's prosody, far from its own pitch, as a clone or designed voice may."""
     random = np.random.default_rng(1)
     voices = list(base_voices().values())
     for voice, index in zip(voices, random.permutation(len(voices)), strict=True):

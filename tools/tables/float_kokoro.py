@@ -1,4 +1,4 @@
-"""Kokoro with its published float weights, for the scripts that build tables from it."""
+"""Loads Kokoro with its published float weights, for the scripts that build tables from it."""
 
 import tempfile
 from pathlib import Path

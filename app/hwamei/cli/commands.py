@@ -1,4 +1,4 @@
-"""Which function runs each command and action."""
+"""Maps each command and action to the function that runs it."""
 
 import argparse
 from collections.abc import Callable, Mapping

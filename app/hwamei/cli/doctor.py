@@ -1,4 +1,4 @@
-"""`hwamei doctor`. Each check imports what it needs itself, so that one broken library hides no other fault."""
+"""`hwamei doctor`: checks the installation. Each check does its own imports, so one fault hides no other."""
 
 import importlib
 import importlib.util
@@ -30,7 +30,7 @@ class _Finding:
 
 
 def doctor() -> int:
-    """Makes no connection and loads no model."""
+    """Prints the result of every check. It makes no connection and loads no model."""
     checks: dict[str, Callable[[], Iterator[_Finding]]] = {
         "system": _system,
         "libraries": _libraries,

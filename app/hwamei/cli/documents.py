@@ -1,4 +1,4 @@
-"""`hwamei documents`."""
+"""`hwamei documents`: manages the library of documents."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""Ctrl-C, `kill` and a closed terminal all unwind the command, so that its half-written files are removed."""
+"""Unwinds the command on Ctrl-C, `kill` or a closed terminal, so that its half-written files are removed."""
 
 import contextlib
 import signal

@@ -1,4 +1,4 @@
-"""`hwamei menu`."""
+"""`hwamei menu`: adds Hwamei to the desktop's applications menu, or removes it."""
 
 import argparse
 

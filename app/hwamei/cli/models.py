@@ -1,4 +1,4 @@
-"""`hwamei models`."""
+"""`hwamei models`: installs, verifies and removes models, and connects a speech server."""
 
 import argparse
 from pathlib import Path
@@ -44,7 +44,7 @@ def install_announced(studio: Studio, model: Model, job: TerminalJob, source: Pa
 
 
 def verify(studio: Studio, arguments: argparse.Namespace, job: TerminalJob) -> int:
-    """Goes on after a fault, so that one run shows them all."""
+    """Verifies models. It goes on after a fault, so that one run shows them all."""
     store = studio.models.store
     present = [model.id for model in store.models.values() if is_present(store, model)]
     if not (arguments.models or present):
@@ -94,7 +94,7 @@ def essential_ids() -> list[str]:
 
 
 def is_present(store: ModelStore, model: Model) -> bool:
-    """Also true of a model that is damaged or incomplete."""
+    """Tells whether any of the model is on disk, even if it is damaged or incomplete."""
     return store.is_installed(model.id) or any((store.folder / model.id / file.path).is_file() for file in model.files)
 
 

@@ -1,4 +1,4 @@
-"""The commands, their flags and their help. Nothing heavy may be imported here."""
+"""Defines the commands, their flags and their help. Nothing heavy may be imported here."""
 
 import argparse
 import math
@@ -27,7 +27,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _ShowVersion(argparse.Action):
-    """Unlike argparse's own action, looks the version up only when it is asked for."""
+    """Prints the version. Unlike argparse's own action, it looks the version up only when asked."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         streams.show(f"hwamei {hwamei.__version__}")
@@ -47,7 +47,7 @@ def parse(typed: Sequence[str]) -> argparse.Namespace:
 
 
 def file_to_open(typed: Sequence[str]) -> Path | None:
-    """A file in place of a command is for the window."""
+    """Returns the file that was typed in place of a command, for the window to open."""
     is_file = len(typed) == 1 and not typed[0].startswith("-") and os.path.exists(typed[0])  # noqa: PTH110
     is_command = is_file and typed[0] in build_parser().get_default("command_names")
     return Path(typed[0]).absolute() if is_file and not is_command else None

@@ -1,4 +1,4 @@
-"""`hwamei pronunciations`."""
+"""`hwamei pronunciations`: shows and changes the user's pronunciation list."""
 
 import argparse
 import os

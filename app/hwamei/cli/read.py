@@ -1,4 +1,4 @@
-"""`hwamei read`."""
+"""`hwamei read`: prints how a text will be read, without speaking it."""
 
 import argparse
 

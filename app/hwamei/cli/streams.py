@@ -1,4 +1,4 @@
-"""Results go to standard output and everything else to standard error, whatever state those are in."""
+"""Writes results to standard output and everything else to standard error, whatever state those are in."""
 
 import contextlib
 import errno
@@ -36,7 +36,7 @@ def one_line(text: object) -> str:
 
 
 def tell(line: object) -> None:
-    """A notice or an error. The work goes on even if nobody can be told."""
+    """Prints a notice or an error. The work goes on even if standard error is closed."""
     with contextlib.suppress(OSError):
         print(one_line(line), file=sys.stderr, flush=True)
 
@@ -47,7 +47,7 @@ def show(line: object) -> None:
 
 
 def show_text(text: str) -> None:
-    """A pipe or a file gets it as it is. A terminal gets no control characters."""
+    """Prints text: unchanged to a pipe or a file, and without control characters to a terminal."""
     if output_is_terminal():
         for line in text.splitlines():
             show(line.expandtabs())

@@ -1,4 +1,4 @@
-"""`hwamei voices`."""
+"""`hwamei voices`: lists, changes, shares and deletes voices."""
 
 import argparse
 import dataclasses

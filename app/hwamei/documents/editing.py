@@ -1,4 +1,4 @@
-"""A document while it is open: its text, outline and place follow the editor, and go back to the library."""
+"""Keeps an open document's text, outline and place in step with the editor, and saves them to the library."""
 
 import contextlib
 import itertools
@@ -22,7 +22,7 @@ _MAX_DISPLACED = 4
 
 
 class OpenDocument:
-    """One thread changes it, and any may run what `saver` gives. A new one joins the library once it has text."""
+    """A document being edited, by one thread. Any may run what `saver` gives. A new one is stored once it has text."""
 
     def __init__(self, library: DocumentLibrary, document_id: str = "") -> None:
         self.entry, stored = library.load(document_id) if document_id else (Entry(), Document(""))
@@ -46,7 +46,7 @@ class OpenDocument:
 
     @property
     def length(self) -> int:
-        """In positions."""
+        """The text's length in UTF-16 positions."""
         return len(self._units) // 2
 
     @property
@@ -65,7 +65,7 @@ class OpenDocument:
         return self.outline.document(self.snapshot())
 
     def replace(self, span: Span, text: str) -> Edit | None:
-        """Gives what really changed. An editor reports more, such as a whole paragraph for an input method's key."""
+        """Replaces a span and returns what really changed. An editor may report a whole paragraph for one key."""
         old, new = self._units[2 * span.start : 2 * span.end], text.encode(_UNITS, "replace")
         if old == new:
             return None
@@ -83,7 +83,7 @@ class OpenDocument:
         return edit
 
     def replace_many(self, changes: Sequence[tuple[Span, str]]) -> Edit:
-        """The changes are in order."""
+        """Makes several replacements at once. They must be in the order of the text."""
         texts = [text.encode(_UNITS, "replace") for _, text in changes]
         edit = ScatteredEdit.of([span for span, _ in changes], [len(text) // 2 for text in texts])
         gaps = zip([0, *edit.ends], [*edit.starts, self.length], strict=True)
@@ -93,7 +93,7 @@ class OpenDocument:
         return edit
 
     def saver(self) -> Callable[[], Message | None]:
-        """Takes what is unsaved now. The function that writes it gives a notice if it had to make a copy."""
+        """Returns a function that writes what is unsaved now. It gives a notice if it had to make a copy."""
         saves = [*self._displaced, self._present_saver()]
 
         def save() -> Message | None:

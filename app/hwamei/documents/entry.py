@@ -1,4 +1,4 @@
-"""document.json: all that is known of a stored document but its text."""
+"""Reads and writes document.json, which holds all that is known of a stored document but its text."""
 
 import dataclasses
 import json
@@ -16,7 +16,7 @@ DAMAGE = (ValueError, LookupError, TypeError, OverflowError, RecursionError)
 
 @dataclass(frozen=True)
 class Entry:
-    """A snapshot. Offsets count characters of the text."""
+    """A stored document's metadata at one moment. Offsets count characters of the text."""
 
     id: str = ""
     title: str = ""
@@ -97,7 +97,7 @@ def from_json(document_id: str, content: bytes) -> Entry:
 
 
 def fitted(entry: Entry, length: int) -> Entry:
-    """With every offset inside the text, which another program may have shortened."""
+    """Moves every offset inside the text, which another program may have shortened."""
 
     def span(start: int, end: int) -> Span:
         return Span(*sorted(min(max(offset, 0), length) for offset in (start, end)))

@@ -1,4 +1,4 @@
-"""A document's earlier texts: which are worth keeping, and which go when there are too many."""
+"""Keeps a document's earlier texts, and erases some when there are too many."""
 
 import re
 import time

@@ -1,4 +1,4 @@
-"""draft.json and place.json, in which releases without a library kept the window's one text."""
+"""Migrates draft.json and place.json, in which releases without a library kept the window's one text."""
 
 import contextlib
 import hashlib

@@ -1,4 +1,4 @@
-"""The folder of documents. Several processes may use it at once, and any of them may be killed."""
+"""Stores documents in a folder. Several processes may use it at once, and any of them may be killed."""
 
 import contextlib
 import dataclasses
@@ -81,7 +81,7 @@ class DocumentLibrary:
         return Listing(tuple(entries), tuple(problems))
 
     def find(self, id_or_title: str, *, deleted: bool = False) -> str:
-        """Its id. A damaged document is found by its id alone."""
+        """Returns the document's id. A damaged document is found by its id alone."""
         with contextlib.suppress(UnknownDocumentError):
             return self._folder_of(id_or_title, deleted).name
         found = [entry.id for entry in self.scan(deleted=deleted).entries if id_or_title in (entry.id, entry.name)]
@@ -110,7 +110,7 @@ class DocumentLibrary:
     def add_file(
         self, path: Path, job: Job, *, encoding: str | None = None, language: str | None = None, reuse: bool = False
     ) -> Entry:
-        """With `reuse`, a file that was added before and has not changed since gives that document."""
+        """Adds a file as a document. With `reuse`, one that was added before, unchanged, gives that document."""
         from hwamei.documents.formats import read_document
 
         source = str(path.absolute())
@@ -193,7 +193,7 @@ class DocumentLibrary:
         self.update(document_id, title=_one_line(title))
 
     def cover(self, document_id: str) -> bytes:
-        """Empty if it has none."""
+        """Returns the cover picture, or no bytes if there is none."""
         with contextlib.suppress(OSError, UnknownDocumentError):
             return (self._folder_of(document_id) / _COVER_FILE).read_bytes()
         return b""

@@ -1,4 +1,4 @@
-"""The chapters and subtitle times of a document, kept in step with edits to its text."""
+"""Keeps a document's chapters and subtitle times in step with edits to its text."""
 
 import itertools
 import re
@@ -24,7 +24,7 @@ _AS_EDITED = {**dict.fromkeys(["\r\n", "\r", "\u2028", "\u2029", "\ufdd0", "\ufd
 
 @dataclass(frozen=True, eq=False)
 class Parts(Generic[_Part]):
-    """Each runs to the start of the next, so no text falls outside every part."""
+    """A text's chapters or cues. Each runs to the start of the next, so no text falls outside every part."""
 
     items: tuple[_Part, ...]
     starts: NDArray[np.int32]
@@ -80,7 +80,7 @@ NO_OUTLINE = Outline.of(Document(""), Snapshot(""))
 
 
 def for_editing(document: Document, place: Span | None) -> tuple[Document, Span | None]:
-    """The text as the editor will hold it, and where its parts start and the place lies then."""
+    """Returns the text as the editor will hold it, with the parts' starts and the place moved to match."""
     if editable(document.text) == document.text:
         return document, place
     starts = (part.start for parts in (document.chapters, document.cues) for part in parts)

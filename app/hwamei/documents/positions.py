@@ -1,4 +1,4 @@
-"""Places in text. Python counts characters ("offsets"); Qt counts UTF-16 units ("positions")."""
+"""Tracks places in text. Python counts characters ("offsets"); Qt counts UTF-16 units ("positions")."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -53,7 +53,7 @@ class Edit:
     added: int
 
     def moved(self, span: Span) -> Span | None:
-        """Where a span lies after this edit, or None if all of it was removed."""
+        """Returns where a span lies after this edit, or None if all of it was removed."""
         removed_end, growth = self.position + self.removed, self.added - self.removed
         if span.end <= self.position:
             return span
@@ -90,7 +90,7 @@ class ScatteredEdit(Edit):
         return Span(*self.moved_positions(span).tolist())
 
     def touches(self, span: Span) -> bool:
-        """A tag at either end of a sentence changes its sound too."""
+        """Tells whether a change is in the span or at its ends, where a tag changes a sentence's sound too."""
         return bool(np.searchsorted(self.ends, span.start) < np.searchsorted(self.starts, span.end, "right"))
 
 

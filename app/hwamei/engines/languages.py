@@ -1,4 +1,4 @@
-"""For engines that read letters in many languages: which language a sentence is in, and the text to give them."""
+"""Chooses a sentence's language and text for engines that read letters in many languages."""
 
 import unicodedata
 
@@ -18,7 +18,7 @@ _LANGUAGE_BY_SCRIPT = {
 
 
 def language_of(sentence: Sentence, chosen: str) -> str:
-    """Unless the user chose one: what a foreign script suggests, and else English."""
+    """Returns the chosen language or, for `auto`, what a foreign script suggests, and else English."""
     if chosen != "auto":
         return chosen
     scripts = (
@@ -28,5 +28,5 @@ def language_of(sentence: Sentence, chosen: str) -> str:
 
 
 def text_in(sentence: Sentence, language: str) -> str:
-    """Hwamei writes numbers out in English or Chinese, so any other language keeps its digits for the model to read."""
+    """Returns the text for the model. Numbers are written out in English and Chinese; other languages keep digits."""
     return sentence.spoken if language in ("en", "zh") else without_markup(sentence.text)

@@ -1,4 +1,4 @@
-"""How loud speech is, frame by frame, for engines that trim or level it."""
+"""Measures how loud speech is, frame by frame, for engines that trim or level it."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ SPEECH_RMS = 0.1
 
 
 def frames_of(samples: Samples, frame_samples: int) -> Samples:
-    """A copy, with the last frame filled up with silence."""
+    """Cuts a copy of the samples into frames, and pads the last with silence."""
     return np.pad(samples, (0, -len(samples) % frame_samples)).reshape(-1, frame_samples)
 
 
@@ -20,6 +20,6 @@ def power_of(frames: Samples) -> Samples:
 
 
 def near_loudest(power: Samples, range_db: float) -> NDArray[np.bool_]:
-    """NaN counts as loud, so that it is never trimmed away before the studio has seen it."""
+    """Marks the frames within `range_db` of the loudest. NaN counts, so it is not trimmed before it is reported."""
     is_faint: NDArray[np.bool_] = power < power.max() * 10 ** (-range_db / 10)
     return ~is_faint

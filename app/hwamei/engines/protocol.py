@@ -1,4 +1,4 @@
-"""What every engine offers. An engine is a folder whose `__init__` has a cheap `INFO` and a `load` function."""
+"""Defines what every engine offers. An engine is a folder whose `__init__` has a cheap `INFO` and a `load`."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ LANGUAGE_OPTION = "language"
 
 @dataclass(frozen=True)
 class Option:
-    """A choice among `choices`, or else a number of the default's type within `limits`, or text of such a length."""
+    """An engine's option: one of `choices`, a number of the default's type within `limits`, or text that long."""
 
     name: str
     label: Message
@@ -59,6 +59,8 @@ class Preset:
 
 @dataclass(frozen=True)
 class EngineInfo:
+    """Describes an engine without loading it."""
+
     id: str
     title: str
     summary: Message
@@ -183,7 +185,7 @@ class Block:
 
 
 class Engine(Protocol):
-    """One thread at a time is inside an engine, but several sentences may be under way, taking turns by block."""
+    """Enrols voices and speaks. One thread at a time is inside it, but the blocks of sentences may interleave."""
 
     @property
     def rate_hz(self) -> int: ...
@@ -198,14 +200,14 @@ class Engine(Protocol):
 @runtime_checkable
 class ConcurrentEngine(Engine, Protocol):
     def sentences_ahead(self, options: Options) -> int:
-        """How many further sentences other threads may make meanwhile, in a voice that has made a sound."""
+        """Returns how many more sentences other threads may make meanwhile, once the voice has made a sound."""
         ...
 
 
 @runtime_checkable
 class HasteningEngine(Engine, Protocol):
     def quicker_options(self, options: Options) -> Options:
-        """Changes that would trade a little of the sound for much speed. None if the user has made that choice."""
+        """Returns changes that trade a little quality for much speed, or none if the user has made that choice."""
         ...
 
 
@@ -218,10 +220,10 @@ class ResolvingEngine(Engine, Protocol):
 
 @runtime_checkable
 class RefiningEngine(Engine, Protocol):
-    """`references` are stretches of one person, in either language. The instant voice was made from the first."""
+    """Fits a voice to `references`: one person's recordings, in either language, the instant voice's first."""
 
     def refine(self, references: Sequence[Reference], before: Refinement | None, job: Job) -> Refined:
-        """Takes minutes. It reports the share that is done, and checks `job` several times a second."""
+        """Fits a refinement, which takes minutes. It reports progress, and checks `job` several times a second."""
         ...
 
     def enrol_refined(self, references: Sequence[Reference], refinement: Refinement, job: Job) -> Enrolment:
@@ -233,5 +235,5 @@ class EngineModule(Protocol):
     INFO: EngineInfo
 
     def load(self, store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
-        """The models are installed by now. Raises ModelError if a graph is not what the engine expects."""
+        """Loads the engine from installed models. Raises ModelError if a graph is not what it expects."""
         ...

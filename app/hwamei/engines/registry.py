@@ -14,7 +14,7 @@ DEFAULT_ENGINE = "kokoro"
 
 
 def engine_ids() -> list[str]:
-    """The default engine comes first."""
+    """Lists the engines' ids, with the default first."""
     local = (model.engine for model in catalogue().values() if model.engine)
     return list(dict.fromkeys([DEFAULT_ENGINE, *local, remote.INFO.id]))
 
@@ -41,7 +41,7 @@ def unlisted_preset(voice_id: str) -> tuple[EngineInfo, Preset] | None:
 
 
 def checked_options(info: EngineInfo, given: Options) -> Options:
-    """Fills in defaults. A number may be given as text."""
+    """Checks the given options and fills in the defaults. A number may be given as text."""
     known = {option.name: option for option in info.options}
     if LANGUAGE_OPTION in given:
         _check_language(info, str(given[LANGUAGE_OPTION]), known.get(LANGUAGE_OPTION))
@@ -58,13 +58,13 @@ def checked_options(info: EngineInfo, given: Options) -> Options:
 
 
 def model_ids(info: EngineInfo, options: Options) -> tuple[str, ...]:
-    """The catalogue entries that the engine needs with these checked options."""
+    """Lists the catalogue entries that the engine needs with these checked options."""
     chosen = (option.models.get(str(options[option.name])) for option in info.options)
     return tuple(dict.fromkeys([*info.models, *filter(None, chosen)]))
 
 
 def options_for_model(info: EngineInfo, model_id: str) -> Options:
-    """The defaults, changed as far as needed to make the engine use this model."""
+    """Returns the default options, changed as far as needed to make the engine use this model."""
     using = {
         option.name: choice for option in info.options for choice, used in option.models.items() if used == model_id
     }
@@ -72,7 +72,7 @@ def options_for_model(info: EngineInfo, model_id: str) -> Options:
 
 
 def choices_without(info: EngineInfo, model_id: str) -> list[str]:
-    """As they are typed: `vocoder=48khz`."""
+    """Lists the option choices that do not need this model, as they are typed: `vocoder=48khz`."""
     return [
         f"{option.name}={choice}"
         for option in info.options

@@ -10,7 +10,7 @@ _SMALLEST_SHARE = 0.2
 
 
 def split_to_fit(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """Nothing but white space is lost."""
+    """Splits text into pieces that each fit, at the best breaks. Nothing but white space is lost."""
     text = text.strip()
     if len(text) < 2 or fits(text):
         return [text]

@@ -1,4 +1,4 @@
-"""The models that Hwamei knows: where each comes from, its licence, and the hash of every file."""
+"""Lists the models that Hwamei knows: where each comes from, its licence, and the hash of every file."""
 
 import functools
 import hashlib
@@ -72,11 +72,11 @@ class Model:
 
     @property
     def fingerprint(self) -> str:
-        """Changes whenever the content of any file does."""
+        """A hash that changes whenever the content of any file does."""
         return hashlib.sha256("".join(sorted(file.sha256 for file in self.files)).encode()).hexdigest()[:16]
 
     def file(self, name: str) -> ModelFile:
-        """Takes the file's path or its last part."""
+        """Finds a file by its path, or by the last part of that."""
         for file in self.files:
             if name in (file.path, file.name):
                 return file

@@ -1,4 +1,4 @@
-"""Folders of files computed from a model. They are a cache: whatever is stale or damaged is built again."""
+"""Keeps folders of files computed from a model. They are a cache: whatever is stale or damaged is built again."""
 
 import json
 import re
@@ -35,7 +35,7 @@ def build_folder(folder: Path, fingerprint: str, build: Callable[[Path], None], 
 
 
 def clear_others(folder: Path) -> None:
-    """Deletes its other versions, and what killed builds left."""
+    """Deletes the folder's other versions, and what killed builds left."""
     storage.clear_leftovers(folder.parent)
     for other in list(folder.parent.iterdir()):
         if other != folder and without_version(other.name) == without_version(folder.name):

@@ -24,7 +24,7 @@ _RANGE_NOT_SATISFIABLE = 416
 
 
 def address_of(model: Model, file: ModelFile, mirror: str) -> str:
-    """A file that is not on the hub is asked of a mirror under the same kind of address as any other."""
+    """Returns the file's URL. A mirror is asked in the same way for a file that is not on the hub."""
     endpoint = (mirror.strip() or os.environ.get("HF_ENDPOINT", "").strip() or HUB).rstrip("/")
     if "://" not in endpoint:
         endpoint = f"https://{endpoint}"
@@ -34,7 +34,7 @@ def address_of(model: Model, file: ModelFile, mirror: str) -> str:
 
 
 def download(model: Model, file: ModelFile, mirror: str, partial: Path, on_bytes: OnBytes, job: Job) -> None:
-    """When it returns, `partial` is the whole file and has the right hash."""
+    """Downloads the file to `partial`, which then is whole and has the right hash."""
     if _size_of(partial) and file.may_have_size(_size_of(partial)) and _has_hash(partial, file, job):
         return
     if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):

@@ -46,7 +46,7 @@ class GraphBuilder:
         return name
 
     def add(self, operator: str, *operands: Operand, **attributes: Any) -> str:
-        """Returns the name of the result. An operator of onnxruntime's own needs `domain="com.microsoft"`."""
+        """Adds a node and returns its output's name. onnxruntime's own operators need `domain="com.microsoft"`."""
         return self.add_with_outputs(1, operator, *operands, **attributes)[0]
 
     def add_with_outputs(self, count: int, operator: str, *operands: Operand, **attributes: Any) -> list[str]:
@@ -57,7 +57,7 @@ class GraphBuilder:
         return outputs
 
     def save(self, outputs: Mapping[str, str]) -> None:
-        """`outputs` gives the tensor behind each of the graph's output names."""
+        """Writes the graph. `outputs` gives the tensor behind each of its output names."""
         for name, tensor in outputs.items():
             self._graph.node.append(onnx.helper.make_node("Identity", [tensor], [name]))
             self._graph.output.append(onnx.ValueInfoProto(name=name))

@@ -40,11 +40,11 @@ class HashCache:
         self._folder = folder
 
     def sha256(self, path: Path, on_bytes: OnBytes | None = None) -> str | None:
-        """None if the file cannot be read."""
+        """Returns the file's hash, or None if it cannot be read."""
         return self.known(path) or self.measure(path, on_bytes)
 
     def known(self, path: Path) -> str | None:
-        """The hash, if it can be had at once."""
+        """Returns the file's hash if that needs no long read."""
         try:
             if path.stat().st_size <= BLOCK_BYTES:
                 return sha256_of(path)
@@ -58,7 +58,7 @@ class HashCache:
             return None
 
     def measure(self, path: Path, on_bytes: OnBytes | None = None) -> str | None:
-        """Reads the whole file, whatever is remembered."""
+        """Hashes the whole file, whatever is remembered."""
         try:
             state = _state(path)
             sha256 = sha256_of(path, on_bytes)

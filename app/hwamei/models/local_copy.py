@@ -1,4 +1,4 @@
-"""Takes a model's files from a folder of the user's, however they are laid out or named there."""
+"""Copies a model's files from a folder of the user's, however they are laid out or named there."""
 
 import codecs
 import hashlib
@@ -17,7 +17,7 @@ _LARGEST_TEXT_BYTES = 10_000_000
 
 
 def copy_from_folder(model: Model, file: ModelFile, source: Path, partial: Path, on_bytes: OnBytes, job: Job) -> None:
-    """When it returns, `partial` is the whole file and has the right hash."""
+    """Finds the file in `source` and copies it to `partial`, which then is whole and has the right hash."""
     wrong_file = None
     for candidate in _candidates(file, source, job):
         if _matches(candidate, file, job):

@@ -15,7 +15,7 @@ _POLL_S = 0.1
 
 @contextlib.contextmanager
 def locked(path: Path, title: str, job: Job | None) -> Iterator[None]:
-    """Waits for as long as `job` allows. Without a job, a lock that is taken is an error."""
+    """Holds the lock, waiting for as long as `job` allows. Without a job, a lock that is taken is an error."""
     lock = filelock.FileLock(path)
     with storage_errors(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)

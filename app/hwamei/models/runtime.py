@@ -45,7 +45,7 @@ def open_graph(
     optimise: bool = True,
     config: Mapping[str, str] | None = None,
 ) -> Session:
-    """With `threads` 0 it uses every physical core. `config` holds onnxruntime's session configuration entries.
+    """Opens a graph, on every physical core if `threads` is 0. `config` holds onnxruntime's session entries.
 
     An arena is faster but keeps the memory of the largest run. A memory pattern is kept for every input shape, so with
     inputs of any length it would grow without end.
@@ -76,7 +76,7 @@ def open_graph(
 
 
 class _NativePath(os.PathLike[bytes]):
-    """onnxruntime encodes a text path as UTF-8, which is not how a system in another encoding spells it."""
+    """Passes a path as the system's own bytes. onnxruntime would encode text as UTF-8, whatever the system uses."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -86,7 +86,7 @@ class _NativePath(os.PathLike[bytes]):
 
 
 def run_graph(session: Session, feeds: Feeds, job: Job) -> list[NDArray[Any]]:
-    """Like `session.run`, but Cancel stops it midway. For runs that are long enough to be waited for."""
+    """Runs a graph like `session.run`, but stops midway if the job is cancelled."""
     import onnxruntime
 
     job.check()
@@ -138,7 +138,7 @@ def _fits(expected: tuple[int | None, ...], declared: Sequence[int | str | None]
 
 
 def physical_cores() -> int:
-    """How many this process may really use. More threads than that only slow a graph down."""
+    """Counts the cores that this process may really use. More threads than that only slow a graph down."""
     import psutil
 
     cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
@@ -150,12 +150,12 @@ def physical_cores() -> int:
 
 
 def distinct_cores(cpus: Sequence[int], topology: Path) -> int:
-    """Hardware threads of one core count once."""
+    """Counts the cores behind these CPUs. Hardware threads of one core count once."""
     return len({_read(topology / f"cpu{cpu}" / "topology" / "thread_siblings_list") or cpu for cpu in cpus})
 
 
 def quota_cores(membership: Path, root: Path) -> float:
-    """The tightest CPU quota on this process's control group and those above it, in either version."""
+    """Returns the tightest CPU quota on this process's control group (v1 or v2) and those above it."""
     groups = {Path()}
     for line in _read(membership).splitlines():
         group = Path(line.split(":", 2)[-1].lstrip("/"))

@@ -1,4 +1,4 @@
-"""The models on this machine. Only `install` ever uses the network, and only for files that are missing."""
+"""Manages the models on this machine. Only `install` uses the network, and only for files that are missing."""
 
 import contextlib
 import functools
@@ -44,7 +44,7 @@ class ModelStore:
         return self.model(model_id).fingerprint
 
     def is_installed(self, model_id: str) -> bool:
-        """Whether every file is there and none is known to be damaged. Reads no large file."""
+        """Tells whether every file is there and none is known to be damaged. It reads no large file."""
         model = self.model(model_id)
         return all(
             any(self._hashes.known(path) in (None, file.sha256) for path in self._full_sized_copies(model, file))
@@ -52,7 +52,7 @@ class ModelStore:
         )
 
     def path(self, model_id: str, file_name: str) -> Path:
-        """The file, which is hashed again if it has changed since it was last checked."""
+        """Returns a model's file, and hashes it again if it has changed since it was last checked."""
         model = self.model(model_id)
         file = model.file(file_name)
         path = self._sound_copy(model, file)
@@ -80,7 +80,7 @@ class ModelStore:
             storage.remove(self._partial_folder(model))
 
     def verify(self, model_id: str, job: Job) -> None:
-        """Reads every byte. Raises ModelError for a missing or damaged file, and drops damaged derived files."""
+        """Hashes every file, and drops damaged derived ones. Raises ModelError for a missing or damaged download."""
         model = self.model(model_id)
         for file, on_bytes in _ByteProgress(model, model.files, Message("Checking {title}", title=model.title), job):
             copies = self._full_sized_copies(model, file)
@@ -104,7 +104,7 @@ class ModelStore:
             )
 
     def derived(self, model_id: str, name: str, build: Callable[[Path], None], job: Job | None = None) -> Path:
-        """A folder that `build` fills once. End `name` with a version, as in `graphs-v2`; others are then deleted."""
+        """Returns a folder that `build` fills once. End `name` with a version (`graphs-v2`); others are deleted."""
         model = self.model(model_id)
         job = job or Job()
         folder = self.folder / model.id / "derived" / name

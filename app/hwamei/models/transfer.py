@@ -1,4 +1,4 @@
-"""One HTTP request, read on a thread of its own so that Cancel works even while the server says nothing."""
+"""Makes HTTP requests, each on a thread of its own so that Cancel works even while the server says nothing."""
 
 import contextlib
 import email.utils
@@ -62,7 +62,7 @@ class Answer:
 
 @contextlib.contextmanager
 def answer_to(request: Request, job: Job) -> Iterator[Answer]:
-    """Leaving the block closes the connection, at whatever stage it is."""
+    """Sends the request and yields the answer. Leaving the block closes the connection, at any stage."""
     job.check()
     exchange = _Exchange(request)
     exchange.start()
@@ -211,7 +211,7 @@ def _first_byte(answer: Answer) -> int:
 
 
 def asked_wait_s(headers: httpx2.Headers) -> float:
-    """Retry-After holds seconds or a date (RFC 9110). The Hugging Face hub gives the seconds in RateLimit."""
+    """Returns the wait that a server asks for: in Retry-After (RFC 9110), or in the Hugging Face hub's RateLimit."""
     asked = headers.get("Retry-After", "").strip()
     if re.fullmatch(r"[0-9]{1,9}", asked):
         return int(asked)

@@ -1,4 +1,4 @@
-"""What Whisper hears: the log-mel spectrogram of exactly 30 s."""
+"""Computes Whisper's input: the log-mel spectrogram of exactly 30 s."""
 
 import functools
 
@@ -18,7 +18,7 @@ _RANGE_DECADES = 8
 
 
 def log_mel(samples: Samples) -> NDArray[np.float32]:
-    """[1, bands, frames] of up to 30 s, padded with silence."""
+    """Returns [1, bands, frames] for up to 30 s of sound, padded with silence."""
     padded = np.pad(samples, (0, WINDOW_S * RATE_HZ - len(samples)))
     power = np.abs(stft(padded, _FFT_SIZE, _HOP)[:FRAMES]) ** 2
     decades = np.log10(np.maximum(power @ _filters(), 1e-10))

@@ -50,7 +50,7 @@ class _Transformer(GraphBuilder):
         self.head_width = self.width // self.heads
 
     def product(self, rows: str, name: str) -> str:
-        """In 8 bits, because a step of the decoder takes as long as reading its weights from memory."""
+        """Multiplies by a weight in 8 bits, because a decoder step takes as long as reading its weights."""
         matrix = self.weights[f"{name}.weight"]
         blocks = matrix.reshape(len(matrix), -1, _WEIGHTS_PER_SCALE)
         scales = np.maximum(np.maximum(blocks.max(axis=2), -blocks.min(axis=2)), 1e-12) / 127
@@ -75,7 +75,7 @@ class _Transformer(GraphBuilder):
         return self.add("Add", rows, self.linear(inner, f"{layer}.fc2"))
 
     def by_head(self, rows: str, transposed: bool = False) -> str:
-        """[batch, time, width] becomes [batch, heads, time, head width], or with the last two swapped."""
+        """Reshapes [batch, time, width] to [batch, heads, time, head width], or with the last two swapped."""
         split = self.add("Reshape", rows, [0, 0, self.heads, self.head_width])
         return self.add("Transpose", split, perm=[0, 2, 3, 1] if transposed else [0, 2, 1, 3])
 

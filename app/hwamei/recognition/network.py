@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 
 
 class Decoder:
-    """Holds one window of sound, and the tokens so far of each hypothesis about it."""
+    """Decodes one window of sound, and holds each hypothesis's tokens so far."""
 
     def __init__(self, folder: Path, samples: Samples, threads: int, job: Job) -> None:
         self._job = job
@@ -37,7 +37,7 @@ class Decoder:
         }
 
     def keep(self, hypotheses: Sequence[int]) -> None:
-        """Goes on with these, which may repeat."""
+        """Keeps only these hypotheses. One may be named more than once."""
         self._past = {name: cache[list(hypotheses)] for name, cache in self._past.items()}
 
     def feed(self, tokens: Sequence[Sequence[int]]) -> Floats:
@@ -45,7 +45,7 @@ class Decoder:
         return self._run(tokens)[0]
 
     def alignment(self, tokens: Sequence[int]) -> Floats:
-        """[heads, tokens, moments of 20 ms]: where the decoder listens for the token after each."""
+        """Returns the cross-attention scores for the token after each: [heads, tokens, frames of 20 ms]."""
         self.restart()
         return self._run([tokens])[1].squeeze(0)
 

@@ -37,7 +37,7 @@ _LEAST_CONFIDENCE = -1.25
 
 
 class Recogniser:
-    """Its graphs are in memory only during `transcribe`."""
+    """Transcribes clips, with the time of each word. Its graphs are in memory only during `transcribe`."""
 
     def __init__(self, store: ModelStore, threads: int, job: Job) -> None:
         """The model must be installed. The first use builds its graphs, which takes a second or two."""

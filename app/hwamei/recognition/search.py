@@ -1,4 +1,4 @@
-"""Beam search for the likeliest tokens, kept from the loops that Whisper falls into."""
+"""Finds the likeliest tokens by beam search, and avoids the loops that Whisper falls into."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ def _is_settled(finished: Sequence[Hypothesis], alive: Sequence[Hypothesis]) -> 
 
 
 def looped_tokens(tokens: Sequence[int]) -> int:
-    """How many tokens at the end merely repeat those before, if there are more repeats than people make; else 0."""
+    """Counts the tokens at the end that only repeat earlier ones, if they repeat more than people do."""
     for period in range(1, _LONGEST_LOOP + 1):
         repeats = max(_LOOPED_TIMES, -(-_LOOPED_TOKENS // period)) * period
         if len(tokens) >= repeats + period and tokens[-repeats:] == tokens[-repeats - period : -period]:

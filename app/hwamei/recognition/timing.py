@@ -1,4 +1,4 @@
-"""When each word is spoken, read from where the decoder listens and from the pauses in the sound."""
+"""Finds when each word is spoken, from the decoder's cross-attention and the pauses in the sound."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ _MOST_PAUSE_SHARE = 0.98
 
 
 def timed_words(spans: Sequence[WordSpan], scores: Floats, contour: Contour, start_s: float) -> tuple[TimedWord, ...]:
-    """`scores` [heads, tokens and the end, moments] are those of the alignment heads."""
+    """Times the words. `scores` [heads, tokens and the end, moments] are those of the alignment heads."""
     starts = token_starts(scores[:, :, : len(contour)]) + _LEAD_MOMENTS
     is_pause = _pauses(contour)
     # The edges are kept on a clock that stands still in pauses, so that a word never holds a pause at either end.
@@ -56,7 +56,7 @@ def _pauses(contour: Contour) -> Mask:
 
 
 def token_starts(scores: Floats) -> NDArray[np.int64]:
-    """The moment at which each token begins, from scores [heads, tokens, moments]."""
+    """Returns the moment at which each token begins, from scores [heads, tokens, moments]."""
     attention = np.exp(log_softmax(scores))
     attention = (attention - attention.mean(axis=1, keepdims=True)) / (attention.std(axis=1, keepdims=True) + 1e-12)
     margin = _SMOOTHED_MOMENTS // 2

@@ -1,4 +1,4 @@
-"""What was heard, and how Whisper's tokens become it."""
+"""Builds a transcript from Whisper's tokens."""
 
 import codecs
 import re
@@ -31,7 +31,7 @@ class WordSpan:
 
 
 def spell_out(pieces: Sequence[bytes]) -> tuple[str, list[WordSpan]]:
-    """The text of the tokens, in simplified characters with their own punctuation, and its words."""
+    """Returns the tokens' text, in simplified characters with their own punctuation, and its words."""
     characters, edges = _characters(pieces)
     text = "".join(_tidied(characters, index) for index in range(len(characters)))
     words = [WordSpan(match[0], edges[match.start()], edges[match.end(1)]) for match in _WORD.finditer(text)]

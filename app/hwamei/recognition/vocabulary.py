@@ -1,4 +1,4 @@
-"""Whisper's tokens: pieces of UTF-8, then tokens that steer it."""
+"""Converts between text and Whisper's tokens, which are pieces of UTF-8 followed by control tokens."""
 
 import itertools
 import json
@@ -24,14 +24,14 @@ class Vocabulary:
         return int(self._config["lang_to_id"][f"<|{code}|>"])
 
     def opening(self, language: str, context: str) -> list[int]:
-        """The tokens that ask for a transcript in the manner of `context`."""
+        """Returns the prompt tokens that ask for a transcript in the manner of `context`."""
         config = self._config
         before = [config["prev_sot_token_id"], *self.encode(f" {context}")] if context else []
         task = [config["task_to_id"]["transcribe"], config["no_timestamps_token_id"]]
         return [*before, self.start, self.language(language), *task]
 
     def encode(self, text: str) -> list[int]:
-        """Byte-pair encoding. The ids are in the order of the merges, so the lowest goes first."""
+        """Applies byte-pair encoding. The ids are in the order of the merges, so the lowest goes first."""
         ids = {piece: token for token, piece in enumerate(self.pieces)}
         parts = [bytes([byte]) for byte in text.encode()]
         while merges := [(ids[a + b], at) for at, (a, b) in enumerate(itertools.pairwise(parts)) if a + b in ids]:

@@ -1,4 +1,4 @@
-"""Studio: all that a front end can use."""
+"""Assembles the Studio, which is all that a front end can use."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _PERSONAL = ("voices", "documents", "talk", "speech-cache", "settings.json", "pr
 
 
 class Studio:
-    """Cheap to make: models load on first use, and missing ones are downloaded then.
+    """The entry point to voices, documents, models, speech and cloning. Models are fetched and loaded on first use.
 
     Any part may be used from any thread. Callers take turns at the models, block by block.
     """

@@ -1,4 +1,4 @@
-"""What has to be downloaded, and installing, checking and removing it."""
+"""Says which models have to be downloaded, and installs, checks and removes them."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -27,7 +27,7 @@ class Models:
     def missing(
         self, voice: Voice | None = None, engine: str | None = None, options: Options | None = None
     ) -> list[Model]:
-        """What speaking would download. With no voice: what the engine needs."""
+        """Lists the models that speaking would download or, with no voice, that the engine lacks."""
         casting = voice and cast(voice, engine, options)
         info = casting.info if casting else registry.engine_info(engine or "")
         options = casting.options if casting else registry.checked_options(info, options or {})
@@ -41,11 +41,11 @@ class Models:
         return self._lacking(needed)
 
     def missing_recogniser(self) -> Model | None:
-        """What a clone without a transcript would download."""
+        """Returns the model that a clone without a transcript would download."""
         return next(iter(self._lacking([RECOGNISER_MODEL])), None)
 
     def verdict(self, engine: str, options: Options | None = None) -> Verdict | None:
-        """The result of the engine's last check on this machine, with its speed."""
+        """Returns the result of the engine's last self-test on this machine, with its speed."""
         info = registry.engine_info(engine)
         return self._self_test.verdict(info, registry.checked_options(info, options or {}))
 
@@ -53,7 +53,7 @@ class Models:
         return self._self_test.accepted_engine(casting.info, casting.options, job)
 
     def failures(self, casting: Casting) -> Mapping[str, str]:
-        """Why the engine is not used for a language, if it failed its check in that one."""
+        """Returns the reason for each language in which the engine failed its self-test."""
         verdict = self._self_test.verdict(casting.info, casting.options)
         return verdict.failures if verdict else {}
 

@@ -1,4 +1,4 @@
-"""The check that an engine really speaks on this machine: it says a known sentence, which is then recognised."""
+"""Checks that an engine really speaks on this machine: it says a known sentence, which is then recognised."""
 
 import hashlib
 import json

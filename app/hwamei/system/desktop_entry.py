@@ -1,4 +1,4 @@
-"""Hwamei's entry in the applications menu of a Linux desktop, for the current user."""
+"""Adds Hwamei to the current user's applications menu on a Linux desktop, and removes it."""
 
 import os
 import re
@@ -44,7 +44,7 @@ def add() -> Path:
 
 
 def remove() -> bool:
-    """Returns whether there was an entry. Voices, settings and models stay."""
+    """Removes the entry, and returns whether there was one. Voices, settings and models stay."""
     entry, icon = _files()
     existed = entry.exists()
     for file in (entry, icon):

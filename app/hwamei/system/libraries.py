@@ -1,4 +1,4 @@
-"""What a Linux system needs beyond the wheels. The set-up script uses this before anything is installed."""
+"""Finds the Linux libraries that are missing. The set-up script uses this before anything is installed."""
 
 from __future__ import annotations
 
@@ -43,13 +43,13 @@ def missing_packages() -> list[tuple[str, str, str]]:
 
 
 def install_command(packages: Sequence[tuple[str, str, str]]) -> str:
-    """For a shell with an administrator's rights. A system with none of the known installers gets Debian's."""
+    """Returns a root shell's command to install packages. A system with no known installer gets Debian's."""
     column = next((column for column, program in enumerate(INSTALLERS) if shutil.which(program)), 0)
     return f"{list(INSTALLERS.values())[column]} {' '.join(sorted({names[column] for names in packages}))}"
 
 
 def install_line(packages: Sequence[tuple[str, str, str]]) -> str:
-    """For the user to paste."""
+    """Returns the install command in a form for the user to paste."""
     return " && ".join(f"sudo {step}" for step in install_command(packages).split(" && "))
 
 

@@ -7,12 +7,12 @@ _M_ARENA_MAX = -8
 
 
 def share_one_heap() -> None:
-    """A heap per thread would stay as large as that thread's longest sentence. Call it before any thread starts."""
+    """Makes all threads share a heap, or each keeps its longest sentence's memory. Call it before any starts."""
     _call("mallopt", _M_ARENA_MAX, 1)
 
 
 def release_memory() -> None:
-    """Call it after dropping a graph or ending a request."""
+    """Returns freed memory to the system. Call it after dropping a graph or ending a request."""
     _call("malloc_trim", 0)
 
 

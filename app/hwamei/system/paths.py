@@ -1,4 +1,4 @@
-"""Where Hwamei keeps things."""
+"""Says where Hwamei keeps things."""
 
 import functools
 import os
@@ -15,17 +15,17 @@ CATALOGUE = _CHECKOUT / "models" / "catalogue" if _CHECKOUT else RESOURCES / "ca
 
 
 def home_folder() -> Path:
-    """Holds voices, documents, settings, the pronunciation list, recent speech and the log."""
+    """Returns the folder of voices, documents, settings, the pronunciation list, recent speech and the log."""
     return _from_environment("HWAMEI_HOME") or _user_data_folder()
 
 
 def models_folder(chosen: str = "") -> Path:
-    """Where downloads and derived graphs go. `chosen` is the folder named in the settings."""
+    """Returns the folder of downloads and derived graphs. `chosen` is the one named in the settings."""
     return _from_environment("HWAMEI_MODELS") or (Path(chosen) if chosen else _user_data_folder() / "models")
 
 
 def placed_models_folder() -> Path | None:
-    """Where weights may lie that came with the program or were put there by hand. It is only ever read."""
+    """Returns the read-only folder of weights that came with the program or were put there by hand."""
     if getattr(sys, "frozen", False):
         return Path(sys.executable).resolve().parent / "models"
     return _CHECKOUT / "models" if _CHECKOUT else None
@@ -33,7 +33,7 @@ def placed_models_folder() -> Path | None:
 
 @functools.cache
 def program_stamp() -> str:
-    """Changes with the program's code or tables, also where its version number does not."""
+    """Returns a text that changes with the program's code or tables, even if its version number does not."""
     # The single file unpacks itself anew at every start.
     is_frozen = getattr(sys, "frozen", False)
     files = [Path(sys.executable)] if is_frozen else [*_PACKAGE.rglob("*.py"), *RESOURCES.rglob("*.*")]

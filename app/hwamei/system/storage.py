@@ -1,4 +1,4 @@
-"""Writing files and folders so that they appear whole or not at all, even if the process is killed."""
+"""Writes files and folders so that they appear whole or not at all, even if the process is killed."""
 
 import contextlib
 import functools
@@ -55,7 +55,7 @@ def folder_lock(folder: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def changing_folder(folder: Path) -> Iterator[None]:
-    """Holds its lock, and then gives it a new revision."""
+    """Holds the folder's lock, and afterwards gives the folder a new revision."""
     with folder_lock(folder):
         yield
         # Folder times are too coarse on some disks. A delete must succeed on a full one, where this cannot.
@@ -64,7 +64,7 @@ def changing_folder(folder: Path) -> Iterator[None]:
 
 
 def folder_revision(folder: Path) -> str:
-    """Changes whenever any process changes the folder. It is cheap enough to poll."""
+    """Returns a value that changes whenever any process changes the folder. It is cheap enough to poll."""
     try:
         return f"{folder.stat().st_mtime_ns} {(folder / _REVISION_FILE).read_bytes().hex()}"
     except OSError:
@@ -72,7 +72,7 @@ def folder_revision(folder: Path) -> str:
 
 
 def subfolders(folder: Path) -> list[Path]:
-    """Without hidden ones. A folder that is not there has none."""
+    """Lists the subfolders that are not hidden. A missing folder has none."""
     try:
         return [path for path in folder.iterdir() if not path.name.startswith(".") and path.is_dir()]
     except FileNotFoundError:
@@ -134,14 +134,14 @@ def atomic_path(target: Path, draft_folder: Path | None = None, *, private: bool
 
 
 def write_atomically(target: Path, content: bytes) -> None:
-    """Also makes the folder."""
+    """Writes a file whole or not at all, and makes its folder if need be."""
     with atomic_path(target) as draft:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content)
 
 
 def check_replaceable(target: Path, kind: Message, is_of_kind: Callable[[Path], bool]) -> None:
-    """A slip in a name must not cost the user a file of another kind."""
+    """Refuses to replace a file of another kind, so that a slip in a name loses nothing."""
     with storage_errors(target):
         if target.exists() and not target.is_file():
             raise InputError("{path} is a folder or a device, not a file. Choose another name.", path=target)
@@ -173,7 +173,7 @@ def make_private_folder(folder: Path, own_names: Iterable[str]) -> None:
 
 
 def draft_path(folder: Path) -> Path:
-    """A name that no listing shows, and that `clear_leftovers` removes once this process has ended."""
+    """Returns a temporary path that no listing shows, and that `clear_leftovers` removes after this process."""
     return folder / f".hwamei-{_system_id()}-{os.getpid()}-{secrets.token_hex(4)}.part"
 
 
@@ -213,7 +213,7 @@ def _is_long_untouched(path: Path) -> bool:
 
 
 def rename(source: Path, target: Path) -> None:
-    """Replaces `target`. Windows refuses for as long as a reader or a virus scanner has either path open."""
+    """Moves `source` over `target`. It retries, since Windows refuses while a reader or virus scanner has either."""
     for _ in range(_RENAME_ATTEMPTS if os.name == "nt" else 0):
         with contextlib.suppress(PermissionError):
             source.replace(target)

@@ -26,7 +26,7 @@ REHEARSED_EXAMPLES = 12_000
 
 
 def finish(network: Network, examples: list[corpora.Example], vocabulary: Vocabulary, data: Path, teacher: Any) -> None:
-    """The hardest examples come last, among enough of the others that those are not forgotten."""
+    """Ends the training on the hardest examples, among enough of the others that those are not forgotten."""
     texts = [*corpora.phrases(), *corpora.conll([data / "noun-verb/dev.conll"])]
     hard = [corpora.example_of(text) for text in corpora.with_guesses(texts, teacher)]
     train(network, hard + random.Random(0).sample(examples, REHEARSED_EXAMPLES), vocabulary, epochs=2, rate=1e-3)

@@ -1,4 +1,4 @@
-"""The public corpora as examples. Where people labelled only one word of a sentence, spaCy labels the others."""
+"""Reads the public corpora as examples. Where people labelled only one word of a sentence, spaCy labels the rest."""
 
 import csv
 import random
@@ -56,7 +56,7 @@ class Example(NamedTuple):
 
 
 def example_of(text: Text) -> Example:
-    """Digits become words, because the tagger sees a sentence after they are written out."""
+    """Makes an example of a text. Digits become words, because the tagger sees them written out."""
     by_offset = {offset: label for label in text.labels for offset in range(label.start, label.end)}
     found = list(TOKEN.finditer(text.text.translate(PLAIN_MARKS)))
     tokens = [random.Random(match[0]).choice(NUMBER_WORDS) if match[0][0].isdigit() else match[0] for match in found]
@@ -76,7 +76,7 @@ def with_guesses(texts: list[Text], teacher: Any) -> Iterator[Text]:
 
 
 def conll(files: Iterable[Path]) -> Iterator[Text]:
-    """A treebank, or the noun-verb set, whose sentences have one label."""
+    """Reads a treebank, or the noun-verb set, whose sentences have one label."""
     for path in files:
         for block in path.read_text("utf-8").split("\n\n"):
             rows = [line.split("\t") for line in block.splitlines() if re.match(r"[0-9]+\t", line)]
@@ -94,7 +94,7 @@ def conll(files: Iterable[Path]) -> Iterator[Text]:
 
 
 def homograph_rows(folder: Path) -> Iterator[tuple[str, str, int, int]]:
-    """The name of the reading, the sentence, and the word's span in it."""
+    """Reads each row's reading name, sentence, and the word's span in it."""
     for path in sorted(folder.glob("*.tsv")):
         for row in csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"):
             start = len(row["sentence"].encode()[: int(row["start"])].decode(errors="ignore"))
@@ -110,7 +110,7 @@ def homographs(folder: Path) -> Iterator[Text]:
 
 
 def wordnet(folder: Path) -> Iterator[Text]:
-    """The examples of words that may be a verb or something else."""
+    """Reads WordNet's examples of words that may be a verb or something else."""
     lemmas = {
         part: {line.split()[0] for line in (folder / f"index.{part}").read_text("utf-8").splitlines()}
         for part in WORDNET_TAGS
@@ -135,13 +135,13 @@ def phrases() -> Iterator[Text]:
 
 
 def sections(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """The heading and the phrases of each."""
+    """Reads the heading and the phrases of each section of a file."""
     for heading, body in re.findall(r"^\[(.+)\]\n([^\[]+)", path.read_text("utf-8"), re.MULTILINE):
         yield heading, re.split(r"; |\n", body.strip())
 
 
 def novels(folder: Path) -> Iterator[Text]:
-    """Sentences with a heteronym, of which a frequent one gets only so many."""
+    """Picks the novels' sentences that have a heteronym, with a cap for each frequent one."""
     sentences = [
         " ".join(sentence.split())
         for path in sorted(folder.glob("*.txt"))

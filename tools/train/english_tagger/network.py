@@ -1,4 +1,4 @@
-"""The tagger in torch: its vocabulary, its training, and its weights as the app reads them."""
+"""Defines the tagger in torch: its vocabulary, its training, and its weights as the app reads them."""
 
 import random
 from collections import Counter, defaultdict
@@ -41,7 +41,7 @@ class Vocabulary:
         return next(self._ids[key] for key in keys_of(token)[as_unknown:] if key in self._ids)
 
     def order(self) -> tuple[np.ndarray, np.ndarray]:
-        """The sorted hashes by which the app finds a word, and the row of each."""
+        """Returns the sorted hashes by which the app finds a word, and the row of each."""
         return np.unique(np.array([*map(hashed, self.keys)], np.uint32), return_index=True)
 
 

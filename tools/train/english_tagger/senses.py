@@ -1,4 +1,4 @@
-"""For each noun with two senses, a logistic regression on the vectors of the sentence and of the two neighbours."""
+"""Fits, for each noun with two senses, a logistic regression on the vectors of the sentence and of two neighbours."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,7 @@ RARITY = 0.5
 
 
 def sense_weights(homographs: Path, vocabulary: Vocabulary) -> dict[str, np.ndarray]:
-    """The regression is linear, so the app needs only three scores for each word."""
+    """Fits the regressions. They are linear, so the app needs only three scores for each word."""
     _, rows = vocabulary.order()
     roles, scores, biases = {}, [], []
     for word, examples in _examples(homographs).items():

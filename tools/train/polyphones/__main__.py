@@ -66,7 +66,7 @@ def in_a_setting(example: Example, before: str, after: str) -> Example:
 
 
 def in_two_settings(labelled: list[Example], encoder: Encoder, states: States, chance: random.Random) -> list[Encoded]:
-    """As a sentence, and with other punctuation or another clause."""
+    """Gives each labelled example twice: as a sentence, and with other punctuation or another clause."""
     encoded = []
     for example in labelled:
         other = chance.choice(labelled).text
@@ -87,7 +87,7 @@ def log_shares(passages: list[Example], outputs: list[str]) -> np.ndarray:
 
 
 def shipped_arrays(student: Student, tables: Arrays, encoder: Encoder, labelled: list[Example]) -> Arrays:
-    """The tagger chooses only between readings that it was shown with a label."""
+    """Returns the arrays that ship. The tagger chooses only between readings that it was shown with a label."""
     shown = {example.text[index] + reading for example in labelled for index, reading in example.labels.items()}
     rows = [number for number, name in enumerate(encoder.outputs) if name in shown]
     arrays = tables | student.arrays() | {"readings": np.array(encoder.outputs), "evidence_weights": np.zeros(0)}

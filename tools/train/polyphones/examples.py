@@ -1,4 +1,4 @@
-"""What the tagger learns from: labelled sentences, public text as the rules read it, and variations on that text."""
+"""Makes the tagger's examples: labelled sentences, public text as the rules read it, and variations on that text."""
 
 import json
 import random
@@ -99,7 +99,7 @@ def tagged_sentences(path: Path) -> list[Tagged]:
 
 
 def hard_passages(sentences: list[Tagged], labelled: list[Example]) -> Iterator[Example]:
-    """Short passages in which a labelled character stands outside any word, for each of its parts of speech."""
+    """Finds short passages in which a labelled character stands outside any word, for each of its parts of speech."""
     labels = Counter(example.text[index] for example in labelled for index in example.labels)
     uses: Counter[tuple[str, str]] = Counter()
     for passage in (passage for sentence in sentences for passage in _passages(sentence)):

@@ -1,4 +1,4 @@
-"""The tagger in PyTorch, with the same layers as hwamei.text.mandarin.tagger, and the tables that it starts from."""
+"""Defines the tagger in PyTorch, with the layers of hwamei.text.mandarin.tagger, and the tables that it starts from."""
 
 from collections import Counter
 from pathlib import Path
@@ -22,7 +22,7 @@ Arrays = dict[str, np.ndarray]
 
 
 def starting_tables(vectors_file: Path, public: list[Example], bert: Bert) -> Arrays:
-    """A character starts as the mean of the vectors of the common words that contain it, beside BERT's own vector."""
+    """Makes the first embeddings: the mean vector of the common words with each character, beside BERT's own."""
     source = np.load(vectors_file)
     vectors = source["vectors"] / np.linalg.norm(source["vectors"], axis=1, keepdims=True).clip(1e-6)
     row_of = dict(zip(source["words"].tolist(), source["rows"].tolist(), strict=True))
@@ -73,7 +73,7 @@ class Student(nn.Module):
         self.imitation = nn.Linear(2 * STATE_SIZE + LOCAL_SIZE, IMITATED_SIZE)
 
     def forward(self, inputs: Tensor, labelled: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """For sentences of one length: logits of the tags and the labelled readings, and guesses at BERT's states."""
+        """Returns logits of the tags and labelled readings, and guesses at BERT's states, for equal-length texts."""
         characters, words, usual_tags, places = inputs.unbind(-1)
         roles = self.usual_tags(usual_tags) + self.places(places)
         rows = self._dropped(torch.cat([self.characters(characters), self.word_vectors[words], roles], -1))

@@ -25,7 +25,7 @@ SENTENCE_CHARACTERS = range(4, 70)
 
 
 def sentences_in(paths: Iterable[Path]) -> Iterator[str]:
-    """As the reader meets them: simplified, and with their numbers written out."""
+    """Reads sentences as the reader meets them: simplified, and with their numbers written out."""
     for path in paths:
         for written in SENTENCE.findall(path.read_text("utf-8")):
             text = re.sub(r"\d{4}(?=年)", lambda year: digits(year[0]), "".join(written.split()))

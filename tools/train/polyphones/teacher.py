@@ -1,4 +1,4 @@
-"""BERT, which is far too large to ship, learns the labelled sentences and then labels public text for the student."""
+"""Has BERT, which is far too large to ship, learn the labelled sentences and label public text for the student."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,7 @@ class Bert:
 
     @torch.inference_mode()
     def states(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
-        """For each text, a vector for each character."""
+        """Returns a vector for each character of each text."""
         by_length = defaultdict(list)
         for text in dict.fromkeys(texts):
             by_length[len(text)].append(text)
@@ -54,7 +54,7 @@ class Bert:
 
 
 def label(passages: list[Example], labelled: list[Example], states: States) -> None:
-    """By a ridge regression for each character on BERT's states. Names keep their proposed readings."""
+    """Labels passages by a ridge regression for each character on BERT's states. Names keep their readings."""
     lessons, places, words = defaultdict(list), defaultdict(list), defaultdict(dict)
     for example in labelled:
         for index, reading in example.labels.items():
@@ -93,7 +93,7 @@ def _ridge(known: np.ndarray, targets: np.ndarray, asked: np.ndarray) -> np.ndar
 
 
 def contextual_parts(states: States, size: int) -> dict[str, np.ndarray]:
-    """The principal parts of what is left of each state without most of its character's mean."""
+    """Returns the principal components of each state, less most of its character's mean."""
     _, characters = np.unique(list("".join(states)), return_inverse=True)
     rows = torch.tensor(np.concatenate(list(states.values()))).float()
     indices = torch.tensor(characters)

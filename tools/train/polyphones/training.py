@@ -31,7 +31,7 @@ class Encoded(NamedTuple):
 
 
 class Encoder:
-    """The outputs are every reading of every character that has several, such as 行hang2."""
+    """Encodes examples as arrays. The outputs are the readings of characters that have several, such as 行hang2."""
 
     def __init__(self, tables: Arrays) -> None:
         self._vocabulary = Vocabulary(tables)

@@ -1,4 +1,4 @@
-"""How far to trust the tagger, g2pM and each source of proposals, judged on labels that the tagger has not seen."""
+"""Weighs the tagger, g2pM and each source of proposals, on labels that the tagger has not seen."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -24,7 +24,7 @@ def cpp_examples(folder: Path) -> Iterator[Example]:
 
 
 def fit_evidence_weights(tagger: Tagger, sets: Mapping[str, list[Example]]) -> np.ndarray:
-    """A logistic regression in which each set counts equally."""
+    """Fits the weights by a logistic regression in which each set counts equally."""
     evidence = {name: _evidence(tagger, examples) for name, examples in sets.items()}
     weights = torch.zeros(next(iter(evidence.values())).shape[-1], requires_grad=True)
     optimiser = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")

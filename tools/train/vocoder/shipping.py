@@ -1,4 +1,4 @@
-"""The student as the graph that ships, and back again."""
+"""Converts the student to the graph that ships, and back again."""
 
 import io
 import warnings
@@ -17,7 +17,7 @@ HALVED = ".half"
 
 
 def export(checkpoint: Path, graph: Path) -> None:
-    """The weights are stored in half precision. onnxruntime widens them once, as it loads."""
+    """Writes the graph, with its weights in half precision. onnxruntime widens them once, as it loads."""
     student = Student()
     student.load_state_dict(torch.load(checkpoint)["average"])
     example = torch.zeros(1, 8, FEATURE_SIZE), torch.zeros(1, 8, PITCH_CUES), torch.zeros(1, TIMBRE_SIZE)

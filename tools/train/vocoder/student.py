@@ -1,4 +1,4 @@
-"""The fast vocoder in torch: a network at the frame rate, and the filters that it steers."""
+"""Defines the fast vocoder in torch: a network at the frame rate, and the filters that it steers."""
 
 from collections.abc import Iterator
 
@@ -79,7 +79,7 @@ class Student(nn.Module):
 
 
 def sounds(points: tuple[Tensor, ...], pitch_hz: Tensor, pulses: Tensor, swell: Tensor) -> Iterator[Tensor]:
-    """What `FastVocoder` makes of the points, again and again with fresh noise."""
+    """Yields what `FastVocoder` makes of the points, again and again with fresh noise."""
     tone, phase, breath, hiss, comb, harmonics = points
     numbers = torch.from_numpy(excitation.harmonic_numbers(pitch_hz.numpy()))
     nearness = numbers[..., None, : excitation.HARMONIC_BINS] - torch.arange(1, excitation.HARMONICS + 1)[:, None]
@@ -102,7 +102,7 @@ def sounds(points: tuple[Tensor, ...], pitch_hz: Tensor, pulses: Tensor, swell: 
 
 
 def between_frames(rows: Tensor) -> Tensor:
-    """The values a quarter of a frame before and after each row."""
+    """Interpolates the values a quarter of a frame before and after each row."""
     padded = torch.cat([rows[:, :1], rows, rows[:, -1:]], 1)
     return torch.stack([rows.lerp(padded[:, :-2], 0.25), rows.lerp(padded[:, 2:], 0.25)], 2)
 

@@ -74,7 +74,7 @@ def own_delivery(blend: Blend) -> Voice:
 
 @functools.cache
 def vocabulary(language: str) -> tuple[list[str], Floats]:
-    """Words, and the running total of their chances."""
+    """Returns a language's words, and the running total of their chances."""
     if language == "zh":
         words, chances = zip(*((row[0], np.exp(-0.08 * int(row[1]))) for row in dictionary.words().rows()), strict=True)
     else:
@@ -85,7 +85,7 @@ def vocabulary(language: str) -> tuple[list[str], Floats]:
 
 
 def made_up_sentence(language: str, random: np.random.Generator) -> str:
-    """No real sentence is among them, so every real one is held out."""
+    """Makes a sentence of random words, so that every real sentence is held out."""
     words, totals = vocabulary(language)
     count = random.choice([random.integers(1, 4), random.integers(4, 13), random.integers(13, 24)], p=[0.2, 0.7, 0.1])
     space, comma, stops = ("", "，", "。？！") if language == "zh" else (" ", ", ", ".?!")

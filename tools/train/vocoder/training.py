@@ -32,7 +32,7 @@ PERIODIC_HZ = (2500, 5000)
 
 @dataclass(frozen=True, eq=False)
 class Take:
-    """In half precision, so that hours of them fit in memory; or a batch of crops, in single precision."""
+    """One of the teacher's utterances in half precision, so that hours fit in memory; or a batch of float crops."""
 
     features: Tensor
     cues: Tensor
@@ -91,7 +91,7 @@ class Power(torch.autograd.Function):
 
 
 def losses(student: Student, crops: Take) -> tuple[Tensor, Tensor]:
-    """How far the spectra differ, and how far the phases of the strong harmonics do.
+    """Measures how far the spectra differ, and how far the phases of the strong harmonics do.
 
     Any noise differs from the teacher's noise, so a plain distance is least with pulses in its place, which buzz. The
     distance to a second take of the student's own is therefore taken off (an energy distance; Gritsenko et al., 2020).
@@ -119,7 +119,7 @@ def losses(student: Student, crops: Take) -> tuple[Tensor, Tensor]:
 
 
 def phase_error(ours: Tensor, theirs: Tensor) -> Tensor:
-    """Blind to loudness: a waveform's error would be lessened by softening whatever is out of phase."""
+    """Measures the error in phase alone. A waveform's error would be lessened by softening what is out of phase."""
     our_power, their_power = (Power.apply(spectrum) + 1e-6 for spectrum in (ours, theirs))
     cosine = (ours * theirs.conj()).real * (our_power * their_power).rsqrt()
     weight = their_power**0.3
@@ -136,7 +136,7 @@ def held_out_losses(student: Student, takes: Sequence[Take]) -> list[float]:
 
 
 def train(folder: Path, step_count: int, start: Mapping[str, Tensor] | None = None) -> None:
-    """Goes on from the folder's checkpoint, or else from `start`. Takes that are made meanwhile are used too."""
+    """Trains from the folder's checkpoint, or else from `start`. Utterances that are made meanwhile are used too."""
     torch.manual_seed(SEED)
     torch.set_flush_denormal(True)
     paths = sorted((folder / "takes").glob("*.npz"))

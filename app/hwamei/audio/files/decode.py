@@ -1,4 +1,4 @@
-"""Reading the sound of any ordinary audio or video file."""
+"""Reads the sound of any ordinary audio or video file."""
 
 import contextlib
 import itertools
@@ -44,7 +44,7 @@ _LARGEST_SAMPLE = 2.0**31
 
 
 def decode(path: Path, start_s: float = 0.0, end_s: float | None = None, job: Job | None = None) -> Clip:
-    """The sound between two times, mono at the file's own rate. Of a damaged file, it gives what can be read."""
+    """Returns the sound between two times, mono at the file's own rate. Of a damaged file, it gives what it can."""
     start_s = max(0.0, start_s)
     with open_sound(path, job) as sound:
         wanted_s = LONGEST_CLIP_S + 1 if end_s is None else min(end_s - start_s, LONGEST_CLIP_S + 1)
@@ -67,7 +67,7 @@ def decode(path: Path, start_s: float = 0.0, end_s: float | None = None, job: Jo
 
 @contextlib.contextmanager
 def open_sound(path: Path, job: Job | None = None) -> Iterator["Sound"]:
-    """The main track or, where another has the speech, as in many screen recordings, that one."""
+    """Opens the main track or, where another has the speech, as in many screen recordings, that one."""
     with _open_track(path, 0) as main:
         rank = _rank_with_speech(path, main.track_count, job or Job()) if main.track_count > 1 else 0
         with _open_track(path, rank) if rank else contextlib.nullcontext(main) as sound:
@@ -148,7 +148,7 @@ class Sound:
         )
 
     def blocks(self, start_s: float = 0.0, job: Job | None = None) -> Iterator[Samples]:
-        """A few seconds at a time, with one column per channel."""
+        """Yields the sound a few seconds at a time, with one column per channel."""
         packets = self._packets_after(start_s - _DECODER_RUN_UP_S, job or Job())
         position = 0
         for block in self._converted(self._decoded(packets)):

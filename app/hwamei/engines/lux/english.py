@@ -1,4 +1,4 @@
-"""English in the IPA of espeak-ng, on which LuxTTS was trained, but with the readings that Hwamei has decided."""
+"""Writes English in espeak-ng's IPA, on which LuxTTS was trained, but with the readings that Hwamei has decided."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ _PLACEHOLDER_IPA = re.compile(r"z?[ˈˌ]?[ɛɪᵻɐ]zb[ˈˌ]?ɪz")
 
 
 def phrase_ipa(words: Sequence[Word]) -> str:
-    """For English words with no punctuation between them."""
+    """Returns the IPA of English words that have no punctuation between them."""
     decided = _decided(words)
     written = [
         _PLACEHOLDERS[starts_with_vowel(word.phonemes)] if is_decided else word.spoken

@@ -1,4 +1,4 @@
-"""The log-mel frames that LuxTTS reads and writes, and a way back to sound that needs no model."""
+"""Computes the log-mel frames that LuxTTS reads and writes, and inverts them without a model."""
 
 import functools
 

@@ -11,7 +11,7 @@ _LEAST_SHARE = 0.15
 
 
 def pieces_of(words: Sequence[Word], tokenizer: Tokenizer) -> list[list[str]]:
-    """The tokens of each piece."""
+    """Cuts the words into pieces, and returns the tokens of each."""
     words = list(filter(is_heard, words))
     tokens = tokenizer.tokens(words)
     cut = _best_cut(words) if usual_s(tokens) > LONGEST_S else None

@@ -51,7 +51,7 @@ class _Cut:
 
 
 def choose_prompt(reference: Reference) -> Prompt:
-    """`reference.heard` must not be empty."""
+    """Chooses the prompt from a recording. `reference.heard` must not be empty."""
     words = [word for sentence in reference.transcript for word in sentence.words]
     heard = reference.heard
 

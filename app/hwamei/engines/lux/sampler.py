@@ -45,7 +45,7 @@ class Sampler:
     def encode(
         self, prompt_tokens: Sequence[int], prompt_frames: int, tokens: Sequence[int], new_frames: int, job: Job
     ) -> NDArray[np.float32]:
-        """The text, spread over the prompt's frames and `new_frames` more.
+        """Encodes the text, spread over the prompt's frames and `new_frames` more.
 
         The graph makes ceil(frames per prompt token × all tokens / speed) frames, so its `speed` shortens the prompt
         as well, and can leave short text no time at all. It is given the speed that yields the wanted length.
@@ -65,7 +65,7 @@ class Sampler:
         return text
 
     def sample(self, prompt: Mel, text: NDArray[np.float32], steps: int, rng: np.random.Generator, job: Job) -> Mel:
-        """The frames that follow the prompt."""
+        """Generates the frames that follow the prompt."""
         frames = rng.standard_normal(text.shape, np.float32)
         speech = np.zeros_like(frames)
         speech[0, : len(prompt)] = prompt * _FEATURE_SCALE
@@ -80,6 +80,6 @@ class Sampler:
 
 
 def time_steps(steps: int) -> NDArray[np.float32]:
-    """From 0, noise, to 1, speech. They lie closer near 0, where the words are decided."""
+    """Returns the flow's times, from 0 (noise) to 1 (speech). They lie closer near 0, where the words are decided."""
     even = np.linspace(0, 1, steps + 1)
     return (_TIME_SHIFT * even / (1 + (_TIME_SHIFT - 1) * even)).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Words as LuxTTS's tokens: IPA letters for English, initials and toned finals for Mandarin, and six marks."""
+"""Converts words to LuxTTS's tokens: IPA for English, initials and toned finals for Mandarin, and six marks."""
 
 import itertools
 import re
@@ -24,11 +24,11 @@ class Tokenizer:
         self._ids = {token: int(number) for token, _, number in rows}
 
     def ids(self, tokens: Sequence[str]) -> list[int]:
-        """Leaves out the rare diacritic that the table lacks, as in training."""
+        """Returns the tokens' ids. The rare diacritic that the table lacks is left out, as in training."""
         return [self._ids[token] for token in tokens if token in self._ids]
 
     def tokens(self, words: Sequence[Word]) -> list[str]:
-        """They end with a mark, without which the model tends to lose the last word."""
+        """Returns the words' tokens. They end with a mark, without which the model tends to lose the last word."""
         heard = list(itertools.dropwhile(lambda word: word.kind == "mark", filter(is_heard, words)))
         tokens: list[str] = []
         previous_kind = ""
@@ -46,7 +46,7 @@ class Tokenizer:
         return tokens if previous_kind in ("", "mark") else [*tokens, "."]
 
     def parts(self, syllable: str) -> list[str]:
-        """`hao3` is h0 and ao3. The 0 keeps an initial apart from the English letter."""
+        """Splits a syllable: `hao3` is h0 and ao3. The 0 keeps an initial apart from the English letter."""
         toneless, tone = ("er" if syllable == "r5" else syllable[:-1]), syllable[-1]
         final = _INITIAL.sub("", toneless)
         initial = toneless.removesuffix(final)
@@ -56,12 +56,12 @@ class Tokenizer:
 
 
 def is_heard(word: Word) -> bool:
-    """False for quotation marks and the like, and for other scripts, which the studio reports."""
+    """Tells whether the word gives a token. Quotation marks do not, nor other scripts, which the studio reports."""
     return bool(word.phonemes or word.sounded_pinyin or (word.kind == "mark" and mark_of([word])))
 
 
 def mark_of(marks: Sequence[Word]) -> str:
-    """The one token for these marks in a row, or nothing."""
+    """Returns the one token for these marks in a row, or nothing."""
     written = (_OTHER_MARKS.get(mark.spoken) or unicodedata.normalize("NFKC", mark.spoken)[0] for mark in marks)
     known = [token for mark in written if (token := _OTHER_MARKS.get(mark, mark)) in MARKS]
     return next((token for token in known if token in SENTENCE_ENDS), known[0] if known else "")

@@ -1,4 +1,4 @@
-"""From log-mel frames to sound, by Vocos at 24 or 48 kHz, or by Griffin-Lim when that fails."""
+"""Turns log-mel frames into sound, by Vocos at 24 or 48 kHz, or by Griffin-Lim when that fails."""
 
 import weakref
 from collections.abc import Callable, Sequence
@@ -76,7 +76,7 @@ class Vocoder:
                 self._fault = error.message
 
     def vocode(self, mel: Mel, job: Job) -> Samples:
-        """A hop of sound for every frame but one."""
+        """Returns the frames' sound: one hop for every frame but one."""
         fault = self._fault
         if self._session and self._kind:
             try:

@@ -1,4 +1,4 @@
-"""Pocket TTS's five graphs and its tokenizer."""
+"""Runs Pocket TTS's five graphs and its tokenizer."""
 
 import json
 
@@ -67,7 +67,7 @@ class Network:
         return list(self._tokenizer.encode(text))
 
     def voice_state(self, prompt: Samples, job: Job) -> tuple[State, int]:
-        """Also gives the number of positions that the voice takes."""
+        """Returns the model's state after the voice prompt, and the number of positions that the voice takes."""
         latents = run_graph(self._encoder, {"audio": prompt[np.newaxis, np.newaxis]}, job)[0]
         embeddings = np.concatenate([self._voice_start, latents], axis=1)
         return self._conditioned(self.main.fresh_state(), embeddings), embeddings.shape[1]
@@ -76,7 +76,7 @@ class Network:
         return self._conditioned(state, self._conditioner.run(None, {"token_ids": np.array([token_ids], np.int64)})[0])
 
     def next_latent(self, state: State, previous: Samples | None, noise: Samples) -> tuple[Samples, bool, State]:
-        """Also says whether the model signals the end."""
+        """Generates the next latent frame, and says whether the model signals the end."""
         # The graph swaps NaN for its start embedding.
         sequence = np.full((1, 1, LATENT_SIZE), np.nan, np.float32) if previous is None else previous
         (conditioning, end_logit), state = self.main.run({"sequence": sequence, "text_embeddings": _NO_TEXT}, state)

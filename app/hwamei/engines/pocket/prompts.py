@@ -1,4 +1,4 @@
-"""The recording and the text, in the forms that Pocket TTS was trained on."""
+"""Puts the recording and the text into the forms that Pocket TTS was trained on."""
 
 import re
 
@@ -19,7 +19,7 @@ _ENDING = re.compile(r"[,;:\-–— ]*(?P<closers>[\"')\]» ]*)$")
 
 
 def voice_prompt(clip: Clip) -> Samples:
-    """Ends on 80 ms of silence: with less the model goes on with that utterance, and with more it starts late."""
+    """Ends the recording on 80 ms of silence. With less the model continues it, and with more it starts late."""
     samples = clip.between(0, _LONGEST_VOICE_S).resampled(RATE_HZ).samples
     steps = samples[: len(samples) - len(samples) % _STEP_SAMPLES].reshape(-1, _STEP_SAMPLES)
     last_loud = np.flatnonzero(near_loudest(power_of(steps), _SILENCE_DB))[-1]
@@ -29,7 +29,7 @@ def voice_prompt(clip: Clip) -> Samples:
 
 
 def text_prompt(text: str) -> str:
-    """A capital at the start and a stop at the end, without which the last word is often repeated."""
+    """Gives the text a capital and a final stop, without which the last word is often repeated."""
     text = " ".join(text.translate(_PLAIN_MARKS).split())
     text = text[:1].upper() + text[1:]
     return _ENDING.sub(_with_stop, text, count=1)

@@ -1,4 +1,4 @@
-"""Graphs that hand their state from one call to the next, as bundle.json describes it."""
+"""Runs graphs that hand their state from one call to the next, as bundle.json describes it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ _ONNX_TYPES = {"float32": "float", "float64": "double"}
 
 
 class StatefulGraph:
-    """It holds no state itself, so several sentences can be under way at once."""
+    """Runs a graph on a state that the caller holds, so several sentences can be under way at once."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class StatefulGraph:
         return outputs[: self._result_count], dict(zip(names, outputs[self._result_count :], strict=True))
 
     def restored(self, stored: State) -> State:
-        """The inverse of `cropped`."""
+        """Rebuilds a full state from a `cropped` one."""
         state = dict(self.fresh_state())
         for name, fresh in state.items():
             if _is_sparse(fresh):

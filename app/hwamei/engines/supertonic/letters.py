@@ -1,4 +1,4 @@
-"""The text that Supertonic reads: letters as they are written, between two language tags."""
+"""Prepares the text that Supertonic reads: letters as they are written, between two language tags."""
 
 import re
 import unicodedata

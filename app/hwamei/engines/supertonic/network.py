@@ -1,4 +1,4 @@
-"""Supertonic's four graphs: duration, text encoder, latent estimator and vocoder."""
+"""Runs Supertonic's four graphs: duration, text encoder, latent estimator and vocoder."""
 
 import json
 import math
@@ -71,7 +71,7 @@ class Network:
     def render(
         self, text: str, style: Style, speed: float, steps: int, random: np.random.Generator, job: Job
     ) -> Samples:
-        """Characters that the model does not know are passed over."""
+        """Synthesises a passage. Characters that the model does not know are passed over."""
         ids = np.array([[self._ids[ord(character)] for character in filter(self.knows, text)]], np.int64)
         mask = np.ones((1, 1, ids.shape[1]), np.float32)
         text_feeds: dict[str, NDArray[Any]] = {"text_ids": ids, "text_mask": mask}

@@ -1,4 +1,4 @@
-"""The models in use: fetching them, loading engines, and lending the recogniser."""
+"""Fetches models, loads engines and runs the recogniser."""
 
 import contextlib
 import math
@@ -53,7 +53,7 @@ class CostMeter:
         self._sound_s = self._sound_s * kept + sound_s
 
     def lead_s(self, remaining_s: float | None, opening_s: float) -> float:
-        """How much sound must be in hand for the rest of a sentence to be made before that runs out.
+        """Returns how much sound must be buffered for the rest of a sentence to be made before that runs out.
 
         `opening_s` is how long the sentence's first block took, once the sentence was planned.
         """

@@ -1,4 +1,4 @@
-"""The speech server behind the engine `remote`: connecting to it, its voices, and permission to send it recordings."""
+"""Connects to the speech server behind the engine `remote`, lists its voices, and guards sending it recordings."""
 
 import contextlib
 import dataclasses
@@ -29,7 +29,7 @@ class RemoteServer:
         """The window sets this: no recording is then sent until `allow_recordings`."""
 
     def connect(self, address: str, key: str | None, model: str | None, job: Job) -> Connection:
-        """For an address that is connected already, None keeps its key or model. If this fails, nothing changes."""
+        """Connects to a server, or changes nothing. For the connected address, None keeps its key or model."""
         from hwamei.engines.remote.client import Client
         from hwamei.models.transfer import TransferError
 

@@ -1,4 +1,4 @@
-"""From chunks to the speaker."""
+"""Plays chunks through a player."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from hwamei.studio.synthesis.chunk import Chunk
 
 
 def play(chunks: Iterable[Chunk], player: Player, job: Job) -> None:
-    """Returns when all has been heard. If a sentence fails, those before it are heard first.
+    """Plays the chunks, and returns when all has been heard. If a sentence fails, those before it are heard first.
 
     On a machine that barely keeps up, a sentence is held back until its rest can be made in time. The waiting then
     falls between sentences, never inside a word.

@@ -1,4 +1,4 @@
-"""The user's own pronunciation list, which may have been edited by hand."""
+"""Stores the user's own pronunciation list, which may have been edited by hand."""
 
 import weakref
 from collections.abc import Callable
@@ -11,14 +11,14 @@ from hwamei.text.pronunciations import Pronunciations
 
 
 class SavedPronunciations:
-    """A fault in the file never stops speech. It does stop editing, which would drop the faulty lines."""
+    """Reads and changes the list. A fault in the file stops editing, which would drop lines, but never speech."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._told_jobs: weakref.WeakSet[Job] = weakref.WeakSet()
 
     def whole(self) -> Pronunciations:
-        """For showing or changing. Raises InputError if any of it cannot be read."""
+        """Returns the list for showing or changing. Raises InputError if any of it cannot be read."""
         pronunciations, fault = Pronunciations.salvage(self.path)
         if fault:
             raise InputError("{problem} Mend or delete {path}.", problem=fault, path=self.path)
@@ -32,7 +32,7 @@ class SavedPronunciations:
         return changed
 
     def import_file(self, path: Path, job: Job) -> Pronunciations:
-        """Adds its entries, and gives the whole list."""
+        """Adds a file's entries, and returns the whole list."""
         imported = Pronunciations.load(path)
         if imported.doubt:
             job.notify(imported.doubt)
@@ -42,7 +42,7 @@ class SavedPronunciations:
         return Pronunciations.salvage(self.path)[0]
 
     def report_fault(self, job: Job) -> None:
-        """Once for each job, although a dub speaks every cue apart."""
+        """Tells of a fault in the file, once for each job, although a dub speaks every cue apart."""
         if job in self._told_jobs:
             return
         self._told_jobs.add(job)

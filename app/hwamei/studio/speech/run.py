@@ -1,4 +1,4 @@
-"""A text from its first sentence to its last: which voice and engine says each, and what cannot be said."""
+"""Speaks a text from start to end: chooses each sentence's voice and engine, and reports what cannot be said."""
 
 import contextlib
 import dataclasses
@@ -45,7 +45,7 @@ class SpeechRun:
     def chunks(
         self, sentences: Iterable[Sentence], *, must_sound: bool = False, is_arriving: bool = False
     ) -> Generator[Chunk, None, None]:
-        """With `must_sound`, a text of which nothing could be said is an error."""
+        """Yields the sentences' speech. With `must_sound`, a text of which nothing could be said is an error."""
         options, renderer = self._options, None
         upcoming, has_sounded = Upcoming(sentences), False
         with contextlib.ExitStack() as stack:
@@ -75,7 +75,7 @@ class SpeechRun:
             raise InputError("None of the text is in a script that can be spoken. Type some Chinese or English.")
 
     def _following(self, upcoming: Upcoming, voice: str | None, casting: Casting, count: int) -> list[Sentence]:
-        """Only those that need no notice and no other engine, so that nothing is told or loaded out of turn."""
+        """Lists the next sentences to prefetch: those that need no notice or other engine, which must come in order."""
         if self._told_of_fallback:
             return []
         return [

@@ -1,4 +1,4 @@
-"""Reading text, and speaking it."""
+"""Reads text, and speaks it."""
 
 import dataclasses
 import functools

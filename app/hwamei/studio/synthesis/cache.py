@@ -1,4 +1,4 @@
-"""Sentences that have been made, on disk. What is replayed or exported is then what was heard, and costs nothing."""
+"""Keeps spoken sentences on disk, so that what is replayed or exported is what was heard, and costs nothing."""
 
 import contextlib
 import hashlib
@@ -19,7 +19,7 @@ _TRIMMED_EVERY_SHARE = 0.05
 
 
 class SentenceCache:
-    """Processes share the folder, and any of its files may vanish at any time. The least recently used go first."""
+    """Stores sentences, dropping the least recently used. Processes share it, so any file may vanish at any time."""
 
     def __init__(self, folder: Path, settings: SettingsFile) -> None:
         self._folder = folder
@@ -45,7 +45,7 @@ class SentenceCache:
             storage.remove(path)
 
     def write(self, path: Path, content: bytes) -> None:
-        """Speech goes on from a full or read-only disk. Checksums reveal a file that a crash cut short."""
+        """Stores a file if the disk allows it. Checksums reveal one that a crash cut short."""
         with contextlib.suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             path.write_bytes(content)

@@ -8,7 +8,7 @@ from hwamei.engines.protocol import WordTime
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """A stretch of speech. The chunks of one text follow each other with no gap and share one rate."""
+    """A piece of speech. The chunks of one text follow each other with no gap and share one rate."""
 
     samples: Samples
     """Mono float32 within ±1."""

@@ -1,4 +1,4 @@
-"""The choices that speech is made with, and which voice and engine they lead to."""
+"""Holds the choices that speech is made with, and resolves them to a voice and an engine."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""Making the next sentences on spare cores while the present one is played or saved."""
+"""Makes the next sentences on spare cores while the present one is played or saved."""
 
 import itertools
 import queue
@@ -13,7 +13,7 @@ from hwamei.text.units import Sentence
 
 
 class Upcoming:
-    """Sentences that can be looked at early. A failure to read one is still raised only when its turn comes."""
+    """Iterates over sentences, with look-ahead. A failure to read one is raised only when iteration reaches it."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._unread = iter(sentences)

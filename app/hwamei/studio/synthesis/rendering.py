@@ -1,4 +1,4 @@
-"""One sentence through one engine: scheduling its blocks, checking the sound, and fitting its speed and rate."""
+"""Renders one sentence through one engine: schedules its blocks, checks the sound, and fits its speed and rate."""
 
 import contextlib
 import dataclasses
@@ -69,7 +69,7 @@ class Renderer:
         urgent: bool,
         following: Callable[[int], Iterable[Sentence]] | None = None,
     ) -> Generator[Chunk, None, None]:
-        """`following` gives those among so many next sentences that this voice is to say too."""
+        """Yields a sentence's chunks. `following(n)` gives those of the next n sentences that may be prefetched."""
         delivery = self._delivery(sentence, voice, urgent)
         stretch = self._speed * sentence.speed * voice.pace / delivery.speed
         words: list[WordTime] = []
