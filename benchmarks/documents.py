@@ -111,12 +111,12 @@ def measure_start(folder: Path, document_count: int) -> bool:
             app.close()
     one_s, many_s = map(statistics.median, times_s.values())
     return report(
-        f"Start with {document_count:,} documents (peer: one)", many_s, one_s, many_s / one_s <= MAX_START_RATIO
+        f"Start with {document_count:,} documents (baseline: one)", many_s, one_s, many_s / one_s <= MAX_START_RATIO
     )
 
 
-def report(name: str, own_s: float, peer_s: float, is_met: bool) -> bool:
-    figures = f"{1000 * own_s:6.0f} ms {1000 * peer_s:6.0f} ms {own_s / peer_s:6.2f}"
+def report(name: str, own_s: float, baseline_s: float, is_met: bool) -> bool:
+    figures = f"{1000 * own_s:6.0f} ms {1000 * baseline_s:6.0f} ms {own_s / baseline_s:6.2f}"
     print(f"{name:<42}{figures}  {'ok' if is_met else 'MISSED'}", flush=True)
     return is_met
 
@@ -128,7 +128,7 @@ def main() -> int:
     arguments = parser.parse_args()
     _application = QApplication([])
     qInstallMessageHandler(lambda *_: None)  # Without a screen, Qt remarks on every window.
-    print(f"{'The peer is a bare Qt editor':<42}{'Hwamei':>9}{'peer':>10}{'ratio':>7}")
+    print(f"{'The baseline is a bare Qt editor':<42}{'Hwamei':>9}{'baseline':>10}{'ratio':>7}")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HWAMEI_MODELS"] = folder
         results = [*measure_novel(Path(folder), arguments.characters), measure_start(Path(folder), arguments.documents)]

@@ -30,7 +30,7 @@ class Case(NamedTuple):
     reading: str
 
 
-class Reading(NamedTuple):
+class Outcome(NamedTuple):
     pinyin: str | None
     is_marked: bool
 
@@ -48,14 +48,14 @@ def everyday_cases(path: Path) -> Iterator[Case]:
             yield Case(LABEL.sub("", line), len(LABEL.sub("", line[: label.start()])) - 1, label[1])
 
 
-def reading_at(words: list[Word], case: Case) -> Reading:
+def reading_at(words: list[Word], case: Case) -> Outcome:
     character = case.text[case.offset]
     for word in words:
         if word.start <= case.offset < word.end and character in word.spoken and word.pinyin:
             in_step = word.end - word.start == len(word.spoken)
             index = case.offset - word.start if in_step else word.spoken.index(character)
-            return Reading(word.pinyin[index], index in word.unsure)
-    return Reading(None, is_marked=False)
+            return Outcome(word.pinyin[index], index in word.unsure)
+    return Outcome(None, is_marked=False)
 
 
 def report(title: str, cases: list[Case], show_errors: bool) -> None:

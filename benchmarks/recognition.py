@@ -25,11 +25,11 @@ from hwamei.text.sentences.reader import read_sentences
 
 SHORTEST_TAKE_S = 11
 LONGEST_RECORDING_S = 18
-# The first take of each English speaker served to choose the settings. Mandarin has too few to leave any out.
-SCORED_TAKES = {"en": slice(1, 2), "zh": slice(None)}
+# The first clip of each English speaker served to choose the settings. Mandarin has too few to leave any out.
+SCORED_CLIPS = {"en": slice(1, 2), "zh": slice(None)}
 
 
-def takes_of(speaker: Path) -> Iterator[tuple[Clip, str]]:
+def clips_of(speaker: Path) -> Iterator[tuple[Clip, str]]:
     parts: list[tuple[Clip, str]] = []
     for path in sorted(speaker.iterdir()):
         transcript = path.with_suffix(".txt")
@@ -64,13 +64,13 @@ def edit_distance(said: Sequence[str], heard: Sequence[str]) -> int:
 
 def score(recogniser: Recogniser, folder: Path, show_errors: bool) -> None:
     language = folder.name
-    takes = [take for speaker in sorted(folder.iterdir()) for take in list(takes_of(speaker))[SCORED_TAKES[language]]]
+    clips = [clip for speaker in sorted(folder.iterdir()) for clip in list(clips_of(speaker))[SCORED_CLIPS[language]]]
     errors: Counter[str] = Counter()
     totals: Counter[str] = Counter()
     started_at = time.process_time()
-    transcripts = [recogniser.transcribe(clip, Job()) for clip, _ in takes]
-    cost = (time.process_time() - started_at) / sum(clip.duration_s for clip, _ in takes)
-    for (_, text), transcript in zip(takes, transcripts, strict=True):
+    transcripts = [recogniser.transcribe(clip, Job()) for clip, _ in clips]
+    cost = (time.process_time() - started_at) / sum(clip.duration_s for clip, _ in clips)
+    for (_, text), transcript in zip(clips, transcripts, strict=True):
         heard = units_of(transcript.text, language)
         for kind, said in units_of(text, language).items():
             errors[kind] += edit_distance(said, heard[kind])
@@ -78,7 +78,7 @@ def score(recogniser: Recogniser, folder: Path, show_errors: bool) -> None:
         if show_errors and heard != units_of(text, language):
             print(f"  said:  {text}\n  heard: {transcript.text}")
     detected = sum(transcript.language == language for transcript in transcripts)
-    print(f"{language}: language right in {detected} of {len(takes)} takes; {cost:.2f} CPU seconds a second")
+    print(f"{language}: language right in {detected} of {len(clips)} clips; {cost:.2f} CPU seconds a second")
     for kind, total in totals.items():
         print(f"  {errors[kind] / total:.1%} of {total} {kind} wrong")
 
@@ -86,12 +86,12 @@ def score(recogniser: Recogniser, folder: Path, show_errors: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("speech", type=Path)
-    parser.add_argument("--errors", action="store_true", help="print each take that was misheard")
+    parser.add_argument("--errors", action="store_true", help="print each clip that was misheard")
     arguments = parser.parse_args()
     store = ModelStore(paths.models_folder())
     store.install(MODEL_ID, Job())
     recogniser = Recogniser(store, 1, Job())
-    for language in SCORED_TAKES:
+    for language in SCORED_CLIPS:
         score(recogniser, arguments.speech / language, arguments.errors)
 
 

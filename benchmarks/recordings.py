@@ -93,8 +93,8 @@ def measure_interference(clips: list[Clip], tunes: list[Clip]) -> None:
     voices, music = [level(clip.between(0, 15)) for clip in clips], [level(tune) for tune in tunes]
     for words in ("more than one speaker", "music"):
         report("alone", words, voices)
-    turns = [np.concatenate([one[: 8 * 16_000], other[16_000 : 6 * 16_000]]) for one, other in pairwise(voices)]
-    report("8 s of one speaker and 5 s of another", "more than one speaker", turns)
+    mixes = [np.concatenate([one[: 8 * 16_000], other[16_000 : 6 * 16_000]]) for one, other in pairwise(voices)]
+    report("8 s of one speaker and 5 s of another", "more than one speaker", mixes)
     for below_db in (10, 20):
         pairs = zip(voices, cycle(music))
         mixes = [voice + np.resize(tune, len(voice)) * 10 ** (-below_db / 20) for voice, tune in pairs]
@@ -130,8 +130,8 @@ def measure_sifting(folder: Path) -> None:
         readings = {speaker.name: reading(speaker).clip(-1, 1) for speaker in sorted(language.iterdir())}
         for (name, own), (_, other) in pairwise([*readings.items(), next(iter(readings.items()))]):
             alone = kept(own, read_excerpt(Clip(own, rate_hz), None, Job()))
-            turns = zip(np.split(own[: 80 * rate_hz], 4), np.split(other[: 40 * rate_hz], 4), strict=True)
-            parts = [part for mine, theirs in turns for part in (mine, gap, theirs, gap)]
+            pairs = zip(np.split(own[: 80 * rate_hz], 4), np.split(other[: 40 * rate_hz], 4), strict=True)
+            parts = [part for mine, theirs in pairs for part in (mine, gap, theirs, gap)]
             role = np.concatenate([np.full(len(part), index % 4) for index, part in enumerate(parts)])
             mixed = kept(np.concatenate(parts), Clip(own[: 14 * rate_hz], rate_hz))
             half = len(own) // 2
@@ -139,7 +139,7 @@ def measure_sifting(folder: Path) -> None:
             after_move = kept(moved, Clip(own[: 14 * rate_hz], rate_hz))[half:]
             print(
                 f"{name}: alone {alone.mean():.0%} kept; on another microphone {after_move.mean():.0%}; "
-                f"in turns {mixed[role == 0].mean():.0%}, "
+                f"alternating {mixed[role == 0].mean():.0%}, "
                 f"and {mixed[role == 2].mean():.0%} of the other speaker"
             )
 

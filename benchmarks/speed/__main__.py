@@ -2,9 +2,9 @@
 
     python benchmarks/speed                 every part, with the long ones shortened
     python benchmarks/speed --full          10 minutes of playback, twice, and 50 minutes of text
-    python benchmarks/speed peers stop      only those parts
+    python benchmarks/speed baselines stop      only those parts
 
-The first run installs the peers into an environment of their own. `latency`, `stop` and `dropouts` need PulseAudio.
+The first run installs the baselines into an environment of their own. `latency`, `stop` and `dropouts` need PulseAudio.
 """
 
 import argparse
@@ -20,9 +20,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
-from peer_setup import PEERS, peers_python, write_peer_files
+from baseline_setup import BASELINES, baselines_python, write_baseline_files
 from texts import PARAGRAPHS
-from workers import Worker
+from workers import Contender
 
 from hwamei.models.runtime import physical_cores
 from hwamei.studio.core import Studio
@@ -42,19 +42,19 @@ class Run:
     playback_minutes: float
     book_minutes: tuple[float, float]
 
-    def hwamei(self, models: Path | None = None) -> Worker:
+    def hwamei(self, models: Path | None = None) -> Contender:
         places = {"HWAMEI_HOME": str(self.studio.home), "HWAMEI_MODELS": str(models or self.studio.models.store.folder)}
-        return Worker("own.py", QT_QPA_PLATFORM="offscreen", python=None, **places)
+        return Contender("own.py", QT_QPA_PLATFORM="offscreen", python=None, **places)
 
 
-def peers(run: Run) -> Iterator[Row]:
-    python = peers_python()
-    write_peer_files(run.studio.models.store, run.folder)
+def baselines(run: Run) -> Iterator[Row]:
+    python = baselines_python()
+    write_baseline_files(run.studio.models.store, run.folder)
     with contextlib.ExitStack() as stack:
         workers = {"Hwamei": stack.enter_context(run.hwamei())}
-        for name in PEERS:
-            peer = Worker("peer.py", name, run.folder, run.threads, python=python, ORT_DISABLE_TELEMETRY="1")
-            workers[name] = stack.enter_context(peer)
+        for name in BASELINES:
+            baseline = Contender("baseline.py", name, run.folder, run.threads, python=python, ORT_DISABLE_TELEMETRY="1")
+            workers[name] = stack.enter_context(baseline)
         for worker in workers.values():
             worker.ask("warm_up")
         for language in PARAGRAPHS:
@@ -68,28 +68,28 @@ def peers(run: Run) -> Iterator[Row]:
 
 
 def _compared(language: str, results: dict[str, list[dict[str, float]]]) -> Iterator[Row]:
-    speed = {name: median(turn["speech_s"] / turn["total_s"] for turn in turns) for name, turns in results.items()}
-    total_s = {name: median(turn["total_s"] for turn in turns) for name, turns in results.items()}
-    first_s = {name: median(turn["first_s"] for turn in turns) for name, turns in results.items()}
+    speed = {name: median(trial["speech_s"] / trial["total_s"] for trial in trials) for name, trials in results.items()}
+    total_s = {name: median(trial["total_s"] for trial in trials) for name, trials in results.items()}
+    first_s = {name: median(trial["first_s"] for trial in trials) for name, trials in results.items()}
     for name in results:
         figures = (
             f"{speed[name]:.1f} × real time, paragraph {total_s[name]:.2f} s, first sound {first_s[name] * 1e3:.0f} ms"
         )
         yield f"{name}, {language}", figures, ""
-    ratio = speed["Hwamei"] / max(speed[name] for name in PEERS)
-    yield f"Throughput, {language}", f"{ratio:.2f} × the fastest peer", "at least 7"
-    ratio = min(first_s[name] for name in PEERS) / first_s["Hwamei"]
-    yield f"First sound, {language}", f"{ratio:.1f} × sooner than the soonest peer", "at least 12"
+    ratio = speed["Hwamei"] / max(speed[name] for name in BASELINES)
+    yield f"Throughput, {language}", f"{ratio:.2f} × the fastest baseline", "at least 7"
+    ratio = min(first_s[name] for name in BASELINES) / first_s["Hwamei"]
+    yield f"First sound, {language}", f"{ratio:.1f} × sooner than the soonest baseline", "at least 12"
 
 
 def cloning(run: Run) -> Iterator[Row]:
     with run.hwamei() as hwamei:
         for language in PARAGRAPHS:
-            turns = [
-                hwamei.ask("clone", language=language, name=f"{language} {turn}", reading_speed=_SPEED_FOR_14_S)
-                for turn in range(run.rounds)
+            trials = [
+                hwamei.ask("clone", language=language, name=f"{language} {number}", reading_speed=_SPEED_FOR_14_S)
+                for number in range(run.rounds)
             ]
-            share = median(turn["share"] for turn in turns)
+            share = median(trial["share"] for trial in trials)
             yield f"Cloning with a transcript, {language}", f"{share:.2f} of the recording's length", "at most 0.35"
 
 
@@ -104,9 +104,9 @@ def latency(run: Run) -> Iterator[Row]:
 def stop(run: Run) -> Iterator[Row]:
     with run.hwamei() as hwamei:
         hwamei.ask("warm_up")
-        turns = [hwamei.ask("stop") for _ in range(run.rounds)]
+        trials = [hwamei.ask("stop") for _ in range(run.rounds)]
     for figure, label, target in (("silent_s", "Stop to silence", "100 ms"), ("idle_s", "Stop to idle CPU", "300 ms")):
-        times_ms = [turn[figure] * 1e3 for turn in turns]
+        times_ms = [trial[figure] * 1e3 for trial in trials]
         yield label, f"{median(times_ms):.0f} ms, at worst {max(times_ms):.0f} ms", f"at most {target}"
 
 
@@ -150,7 +150,7 @@ def dropouts(run: Run) -> Iterator[Row]:
     run.studio.settings.update(threads=run.threads)
 
 
-PARTS = {part.__name__: part for part in (peers, cloning, latency, stop, window, memory, dropouts)}
+PARTS = {part.__name__: part for part in (baselines, cloning, latency, stop, window, memory, dropouts)}
 
 
 def main() -> None:
@@ -159,7 +159,7 @@ def main() -> None:
     parser.add_argument("--full", action="store_true", help="run the long parts at their full length")
     parser.add_argument("--minutes", type=float, help="of playback, in place of 0.25 or, with --full, 10")
     parser.add_argument("--threads", type=int, default=physical_cores())
-    parser.add_argument("--rounds", type=int, default=3, help="how many turns each median is taken over")
+    parser.add_argument("--rounds", type=int, default=3, help="how many rounds each median is taken over")
     parser.add_argument("--vocoder", choices=["fast", "full"], default="fast")
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from texts import PARAGRAPHS, STAND_IN_SPEAKERS, long_text, whole
+from texts import PARAGRAPHS, REFERENCE_SPEAKERS, long_text, whole
 from workers import serve
 
 from hwamei.audio.clip import Clip
@@ -143,7 +143,7 @@ class Hwamei:
         return SpeechOptions(self._studio.voices.find(voice))
 
     def _recording(self, language: str, speed: float) -> Clip:
-        voice = self._studio.voices.find(STAND_IN_SPEAKERS[language])
+        voice = self._studio.voices.find(REFERENCE_SPEAKERS[language])
         chunks = self._studio.speech.speak(reading_script(language), SpeechOptions(voice, speed))
         return Clip(np.concatenate([chunk.samples for chunk in chunks]), self._rate_hz)
 

@@ -17,7 +17,7 @@ PARAGRAPHS = {
     ),
 }
 STOCK_VOICES = {"en": "af_heart", "zh": "zf_xiaoxiao"}
-STAND_IN_SPEAKERS = {"en": "bm_george", "zh": "zm_yunxi"}
+REFERENCE_SPEAKERS = {"en": "bm_george", "zh": "zm_yunxi"}
 """Their reading of the recording script is what gets cloned."""
 
 

@@ -14,7 +14,7 @@ import psutil
 _SAMPLING_S = 0.01
 
 
-class Worker:
+class Contender:
     """Calls the methods of the object that `script` passes to `serve`."""
 
     def __init__(self, script: str, *arguments: object, python: Path | None = None, **environment: str) -> None:

@@ -120,7 +120,7 @@ def test_a_damaged_tagger_is_named(tmp_path, monkeypatch):
     (tmp_path / tagger.TAGGER_FILE).write_bytes((table.TABLES / tagger.TAGGER_FILE).read_bytes()[:5000])
     monkeypatch.setattr(table, "TABLES", tmp_path)
     with pytest.raises(StorageError, match="english_tagger"):
-        tagger.Tagger()
+        tagger.EnglishTagger()
 
 
 def unsure_words(text, **options):

@@ -11,13 +11,13 @@ import re
 import zipfile
 from pathlib import Path
 
+from table_files import write_table
 from wordfreq import zipf_frequency
 
 from hwamei.text.english.british import to_british
 from hwamei.text.english.fallback import guess
 from hwamei.text.english.lexicon import LEXICON_FILES, NAMES_FILE, UNSURE, look_up, open_table, spelled
 from hwamei.text.english.symbols import BRITISH_SYMBOLS, SYMBOLS, VOWELS
-from hwamei.text.table import write_table
 
 ADDITIONS = Path(__file__).with_name("english_additions.txt")
 # misaki also gives "read" its past sound under VBP, to make up for a habit of its tagger.

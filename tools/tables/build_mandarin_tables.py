@@ -20,11 +20,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from table_files import write_arrays, write_table
 
 from hwamei.text.mandarin.dictionary import CHARACTERS_FILE, WORDS_FILE, is_chinese, is_rare, pypinyin_readings
 from hwamei.text.mandarin.network import NETWORK_FILE
 from hwamei.text.mandarin.syllables import parse_syllable
-from hwamei.text.table import write_arrays, write_table
 
 ADDITIONS = Path(__file__).with_name("mandarin_additions.txt")
 RARE_WORD_COUNT = 3

@@ -14,7 +14,7 @@ from hwamei.audio.files.encode import MediaFile, Tags, set_chapters, tag_text
 from hwamei.audio.files.formats import AUDIOBOOK, FILE_FORMATS
 from hwamei.documents.document import Document
 from hwamei.errors import Message, StorageError
-from hwamei.export.chapters import Book, Part
+from hwamei.export.chapters import Book, BookPart
 from hwamei.export.drafts import drafts_of
 from hwamei.export.replacing import check_targets, is_replaceable
 from hwamei.export.request import ExportRequest, ExportResult, Finish
@@ -61,7 +61,7 @@ def export_audiobook(
     book = Book(studio, document, request.speech, Manifest(folder), job)
     finish = Finish(loudness_lufs=request.finish.loudness_lufs)
     parts = [
-        Part(chapter, TrackFiles.beside(folder / f"{number:03}.{AUDIOBOOK}", None, is_timed), finish)
+        BookPart(chapter, TrackFiles.beside(folder / f"{number:03}.{AUDIOBOOK}", None, is_timed), finish)
         for number, chapter in enumerate(book.chapters, 1)
     ]
     title = request.finish.tags.title or request.path.stem
@@ -92,7 +92,7 @@ def export_audiobook(
     return ExportResult(files.paths)
 
 
-def _unchanged(book: Book, parts: Sequence[Part], earlier: Path, job: Job) -> dict[Part, _Sound]:
+def _unchanged(book: Book, parts: Sequence[BookPart], earlier: Path, job: Job) -> dict[BookPart, _Sound]:
     sounds, kept = {sound.digest: sound for sound in _sounds_in(earlier)}, {}
     for number, part in enumerate(parts if sounds else ()):
         job.report(Message("Reading the chapters"), number, len(parts))
@@ -114,7 +114,7 @@ def _sounds_in(path: Path) -> list[_Sound]:
     return []
 
 
-def _whole(part: Part, manifest: Manifest) -> _Sound:
+def _whole(part: BookPart, manifest: Manifest) -> _Sound:
     with _opened(part.files.audio) as container:
         count = container.streams.audio[0].frames
     return _Sound(part.files.audio, 0, count, manifest.input_digest(part.files)[:_DIGEST_DIGITS])

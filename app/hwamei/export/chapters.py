@@ -26,7 +26,7 @@ _HEADING_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
-class Part:
+class BookPart:
     """A chapter, and the files that are to be made of it."""
 
     chapter: Chapter
@@ -45,7 +45,7 @@ def export_chapters(studio: Studio, document: Document, request: ExportRequest, 
         path = folder / f"{chapter_stem(number, len(book.chapters), chapter.title)}.{suffix}"
         own_tags = replace(tags, title=chapter.title, album=tags.title or folder.name, track=number)
         files = TrackFiles.beside(path, request.subtitles, request.word_times)
-        parts.append(Part(chapter, files, replace(request.finish, tags=own_tags)))
+        parts.append(BookPart(chapter, files, replace(request.finish, tags=own_tags)))
     pending = book.unfinished(parts)
     outdated = book.manifest.outdated([part.files for part in parts])
     targets = [path for part in pending for path in part.files.paths]
@@ -81,7 +81,7 @@ class Book:
         if not self.chapters:
             raise nothing_to_say()
 
-    def unfinished(self, parts: Sequence[Part]) -> list[Part]:
+    def unfinished(self, parts: Sequence[BookPart]) -> list[BookPart]:
         pending = []
         for number, part in enumerate(parts):
             self._job.report(Message("Reading the chapters"), number, len(parts))
@@ -90,7 +90,7 @@ class Book:
                 pending.append(part)
         return pending
 
-    def make(self, pending: Sequence[Part]) -> None:
+    def make(self, pending: Sequence[BookPart]) -> None:
         if finished := len(self.chapters) - len(pending):
             count = len(self.chapters)
             self._job.notify(Message("Chapters already finished: {done} of {count}.", done=finished, count=count))
@@ -106,13 +106,13 @@ class Book:
                 write_track(followed, part.files, part.finish, self._job.child(reports=False), self._document)
             self.manifest.record(part.files, self._book_digest(part), inputs.digest)
 
-    def input_digest(self, part: Part) -> str:
+    def input_digest(self, part: BookPart) -> str:
         inputs = self._inputs(part)
         for _ in inputs.follow(self._read(part.chapter)):
             pass
         return inputs.digest
 
-    def _book_digest(self, part: Part) -> str:
+    def _book_digest(self, part: BookPart) -> str:
         return hashlib.sha256(f"{self._digest} {finish_digest(part.finish)}".encode()).hexdigest()
 
     def _read(self, chapter: Chapter) -> Iterator[Sentence]:
@@ -121,7 +121,7 @@ class Book:
             self._job.check()
             yield sentence
 
-    def _inputs(self, part: Part) -> InputDigest:
+    def _inputs(self, part: BookPart) -> InputDigest:
         return InputDigest(self._speech, self._options, part.finish, with_offsets=bool(part.files.word_times))
 
     def _has_words(self, chapter: Chapter) -> bool:

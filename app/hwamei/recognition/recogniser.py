@@ -16,7 +16,7 @@ from hwamei.recognition.network import Decoder, log_softmax
 from hwamei.recognition.search import BEAM_WIDTH, search
 from hwamei.recognition.timing import timed_words
 from hwamei.recognition.transcript import Transcript, spell_out
-from hwamei.recognition.vocabulary import Vocabulary
+from hwamei.recognition.vocabulary import WhisperVocabulary
 from hwamei.system.malloc import release_memory
 from hwamei.text.units import Language
 
@@ -52,7 +52,7 @@ class Recogniser:
             build_graphs(store.path(MODEL_ID, "model.safetensors"), config, folder)
 
         self._folder = store.derived(MODEL_ID, "graphs-v2", build, job)
-        self._vocabulary = Vocabulary(store.path(MODEL_ID, "vocab.json"), config)
+        self._vocabulary = WhisperVocabulary(store.path(MODEL_ID, "vocab.json"), config)
 
     def transcribe(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> Transcript:
         """Tells Chinese from English unless `language` is given. Silence and noise give an empty text.
@@ -97,7 +97,7 @@ class Recogniser:
 
 
 def _windows(samples: Samples) -> Iterator[tuple[int, int]]:
-    """Stretches that Whisper can take, cut at the quietest quarter second of their last third."""
+    """Cuts the sound into windows that Whisper can take, at the quietest quarter second of their last third."""
     most, step = WINDOW_S * RATE_HZ, RATE_HZ // 4
     start = 0
     while len(samples) - start > most:

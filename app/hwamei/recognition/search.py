@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hwamei.recognition.network import Decoder, log_softmax
-from hwamei.recognition.vocabulary import Vocabulary
+from hwamei.recognition.vocabulary import WhisperVocabulary
 
 BEAM_WIDTH = 4
 _HOPELESS_GAP = 5.0
@@ -28,7 +28,7 @@ class Hypothesis:
 
 
 def search(
-    decoder: Decoder, vocabulary: Vocabulary, opening: Sequence[int], most_tokens: int, width: int = BEAM_WIDTH
+    decoder: Decoder, vocabulary: WhisperVocabulary, opening: Sequence[int], most_tokens: int, width: int = BEAM_WIDTH
 ) -> Hypothesis:
     decoder.restart()
     logits = decoder.feed([opening])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 
-class Vocabulary:
+class WhisperVocabulary:
     def __init__(self, path: Path, config: Mapping[str, Any]) -> None:
         self.end: int = config["eos_token_id"]
         self.start: int = config["decoder_start_token_id"]

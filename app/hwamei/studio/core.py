@@ -20,7 +20,7 @@ _PERSONAL = ("voices", "documents", "talk", "speech-cache", "settings.json", "pr
 class Studio:
     """The entry point to voices, documents, models, speech and cloning. Models are fetched and loaded on first use.
 
-    Any part may be used from any thread. Callers take turns at the models, block by block.
+    Any part may be used from any thread. Callers share the models block by block.
     """
 
     def __init__(self, home: Path | None = None) -> None:

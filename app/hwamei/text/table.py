@@ -3,7 +3,7 @@
 import gzip
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -66,11 +66,6 @@ def damaged(path: Path) -> StorageError:
     return StorageError("The dictionary {path} is missing or damaged. Install Hwamei again.", path=path)
 
 
-def write_table(name: str, rows: Mapping[str, Sequence[str]]) -> None:
-    lines = sorted(("\t".join([key, *fields]) + "\n").encode() for key, fields in rows.items())
-    (TABLES / name).write_bytes(gzip.compress(b"".join(lines), compresslevel=7, mtime=0))
-
-
 def load_arrays(name: str) -> dict[str, NDArray[Any]]:
     """Maps a file of arrays into memory. It is one record, with a field for each array."""
     path = TABLES / name
@@ -79,10 +74,3 @@ def load_arrays(name: str) -> dict[str, NDArray[Any]]:
     except (OSError, ValueError, EOFError) as error:
         raise damaged(path) from error
     return {field: record[field][0] for field in record.dtype.names or ()}
-
-
-def write_arrays(name: str, **arrays: NDArray[Any]) -> None:
-    fields = np.dtype([(field, array.dtype, array.shape) for field, array in arrays.items()], align=True)
-    # Not over the old file, which this process may have mapped.
-    (TABLES / name).unlink(missing_ok=True)
-    np.save(TABLES / name, np.array([tuple(arrays.values())], fields))

@@ -24,7 +24,7 @@ _ID_CANDIDATES = 64
 
 
 @dataclass(frozen=True)
-class Listing:
+class VoiceListing:
     """The voices that could be read, and the problems with the others."""
 
     voices: tuple[Voice, ...]
@@ -39,7 +39,7 @@ class VoiceLibrary:
         self.folder = folder
         self._bin = VoiceBin(folder)
 
-    def scan(self) -> Listing:
+    def scan(self) -> VoiceListing:
         """Lists the voices, oldest first."""
         storage.clear_leftovers(self.folder)
         self._bin.expire()
@@ -55,14 +55,14 @@ class VoiceLibrary:
             voices.append(voice)
             if voice.kind == "recorded" and not (folder / RECORDING_FILE).is_file() and folder.is_dir():
                 problems.append(_unusable(folder, Message("Its recording is missing.")).message)
-        return Listing(tuple(sorted(voices, key=lambda voice: (voice.created, voice.id))), tuple(problems))
+        return VoiceListing(tuple(sorted(voices, key=lambda voice: (voice.created, voice.id))), tuple(problems))
 
     def ids(self, *, with_deleted: bool = False) -> set[str]:
         """Returns the ids of the voices, damaged ones too."""
         folders = [*storage.subfolders(self.folder), *(self._bin.voice_folders() if with_deleted else ())]
         return {folder.name for folder in folders}
 
-    def deleted(self) -> Listing:
+    def deleted(self) -> VoiceListing:
         """Lists the voices in the bin, the last deleted first."""
         self._bin.expire()
         voices, problems = [], []
@@ -73,7 +73,7 @@ class VoiceLibrary:
                 continue  # Another process has just restored it.
             except StorageError as error:
                 problems.append(error.message)
-        return Listing(tuple(voices), tuple(problems))
+        return VoiceListing(tuple(voices), tuple(problems))
 
     def removed_recordings(self, voice: Voice) -> list[RemovedRecording]:
         """Lists the voice's recordings that are in the bin, the last removed first."""

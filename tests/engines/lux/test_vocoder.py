@@ -6,7 +6,7 @@ import pytest
 from hwamei.audio.files.decode import decode
 from hwamei.audio.spectrum import stft
 from hwamei.engines.lux.features import FFT_SIZE, HOP, RATE_HZ, griffin_lim, log_mel
-from hwamei.engines.lux.vocoder import Vocoder
+from hwamei.engines.lux.vocoder import LuxVocoder
 from hwamei.job import Job
 from support.made_speech import made_speech
 from support.stand_ins import lux as stand_ins
@@ -22,7 +22,7 @@ def vocoded(folder, choice, **outputs):
     constants = {f"known_{name}": array.astype(np.float32) for name, array in outputs.items()}
     fixed = graph(f"(float[1, 100, T] features) => ({declared}) {{ {body} }}", **constants)
     store = stand_ins.install(folder, {"vocos_24khz.onnx": fixed, "vocos.onnx": fixed})
-    return Vocoder(store, choice, 1).vocode(np.zeros((FRAMES, 100), np.float32), Job(on_notice=pytest.fail))
+    return LuxVocoder(store, choice, 1).vocode(np.zeros((FRAMES, 100), np.float32), Job(on_notice=pytest.fail))
 
 
 def burst(pitch_hz, rate_hz):

@@ -5,7 +5,7 @@ from hwamei.audio.clip import Clip
 from hwamei.engines import pocket
 from hwamei.engines.pocket import prompts
 from hwamei.engines.pocket.engine import _until_silence
-from hwamei.engines.pocket.network import FRAME_SAMPLES, Network
+from hwamei.engines.pocket.network import FRAME_SAMPLES, PocketNetwork
 from hwamei.engines.protocol import Delivery, Reference, Speaker
 from hwamei.job import Job
 from hwamei.studio.speech.joining import joined_if_short
@@ -67,7 +67,7 @@ def test_every_feed_and_the_sound_equal_those_of_an_independent_driver(
     monkeypatch.setattr(np.random, "standard_normal", np.random.default_rng(3).standard_normal)
     driver = PocketAdapter(Installation("pocket", "stand-in", "model", tmp_path, artifacts), offline=True)
     voice = driver.prepare_voice(prompts.voice_prompt(CLIP), sample_rate=24_000)
-    token_ids = Network(store, 1, Job()).token_ids(text)
+    token_ids = PocketNetwork(store, 1, Job()).token_ids(text)
     theirs = driver.infer(token_ids, voice_state=voice, temperature=temperature, frames_after_eos=tail_frames).audio
     for name in ("audio", "token_ids", "sequence", "c"):
         our_runs, their_runs = ([feeds for feeds in side if name in feeds] for side in (ours, runs))
@@ -80,7 +80,7 @@ def test_every_feed_and_the_sound_equal_those_of_an_independent_driver(
 
 
 def test_it_ends_three_frames_after_the_logit_passes_the_makers_threshold(store):
-    signalling_frame = len(Network(store, 1, Job()).token_ids(TEXT)) - 1
+    signalling_frame = len(PocketNetwork(store, 1, Job()).token_ids(TEXT)) - 1
     assert frame_count(spoken(*enrolled(store))) == signalling_frame + 3
 
 
@@ -109,7 +109,7 @@ def test_a_missing_end_signal_is_capped_and_reported_even_after_the_longest_voic
     store, notices = stand_in.install(tmp_path, frames_per_token=999), []
     voice = enrolled(store, Clip(np.tile(CLIP.samples, 25), 24_000))
     blocks = spoken(*voice, "Hello there.", job=Job(on_notice=notices.append))
-    token_count = len(Network(store, 1, Job()).token_ids("Hello there."))
+    token_count = len(PocketNetwork(store, 1, Job()).token_ids("Hello there."))
     assert frame_count(blocks) == np.ceil((token_count / 3 + 2) * 12.5)
     assert voice[1].enrolment["voice_positions"] < 400
     assert "found no end" in str(notices[0])

@@ -4,7 +4,7 @@ import pytest
 from hwamei.engines import supertonic
 from hwamei.engines.protocol import Delivery, Speaker
 from hwamei.engines.supertonic import letters
-from hwamei.engines.supertonic.network import Network
+from hwamei.engines.supertonic.network import SupertonicNetwork
 from hwamei.errors import InputError, ModelError
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -30,8 +30,10 @@ def studio(store, monkeypatch):
 
 @pytest.fixture
 def rendered(monkeypatch):
-    texts, render = [], Network.render
-    monkeypatch.setattr(Network, "render", lambda self, text, *rest: texts.append(text) or render(self, text, *rest))
+    texts, render = [], SupertonicNetwork.render
+    monkeypatch.setattr(
+        SupertonicNetwork, "render", lambda self, text, *rest: texts.append(text) or render(self, text, *rest)
+    )
     return texts
 
 

@@ -10,22 +10,28 @@ Needs torch, scikit-learn, wordfreq, spacy and its model en_core_web_lg 3.8.0, a
 
 import argparse
 import random
+import sys
 from pathlib import Path
 from typing import Any
 
 import corpora
 import spacy
 import torch
-from network import Network, Vocabulary, train, weights_of
+from network import TaggerNetwork, WordVectors, train, weights_of
 from senses import sense_weights
 
 from hwamei.text.english.tagger import TAGGER_FILE
-from hwamei.text.table import write_arrays
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tables"))
+
+from table_files import write_arrays
 
 REHEARSED_EXAMPLES = 12_000
 
 
-def finish(network: Network, examples: list[corpora.Example], vocabulary: Vocabulary, data: Path, teacher: Any) -> None:
+def finish(
+    network: TaggerNetwork, examples: list[corpora.TaggedSentence], vocabulary: WordVectors, data: Path, teacher: Any
+) -> None:
     """Ends the training on the hardest examples, among enough of the others that those are not forgotten."""
     texts = [*corpora.phrases(), *corpora.conll([data / "noun-verb/dev.conll"])]
     hard = [corpora.example_of(text) for text in corpora.with_guesses(texts, teacher)]
@@ -46,9 +52,9 @@ def main() -> None:
     ]
     treebank = corpora.conll(sorted((data / "UD_English-EWT/not-to-release/sources").rglob("*.conllu")))
     examples = [corpora.example_of(text) for text in (*treebank, *corpora.with_guesses(partly_labelled, teacher))]
-    vocabulary = Vocabulary(examples, teacher.vocab)
+    vocabulary = WordVectors(examples, teacher.vocab)
     torch.manual_seed(0)
-    network = Network(vocabulary.vectors)
+    network = TaggerNetwork(vocabulary.vectors)
     train(network, examples, vocabulary, epochs=5, rate=4e-3)
     finish(network, examples, vocabulary, data, teacher)
     weights = weights_of(network, vocabulary) | sense_weights(homographs, vocabulary)

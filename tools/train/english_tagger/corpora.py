@@ -37,7 +37,7 @@ PHRASE_REPEATS = 3
 GUESSED, LABELLED, CHOSEN = 0.5, 1.0, 6.0
 
 
-class Label(NamedTuple):
+class WordLabel(NamedTuple):
     start: int
     end: int
     tags: frozenset[str]
@@ -47,25 +47,25 @@ class Label(NamedTuple):
 
 class Text(NamedTuple):
     text: str
-    labels: list[Label]
+    labels: list[WordLabel]
 
 
-class Example(NamedTuple):
+class TaggedSentence(NamedTuple):
     tokens: list[str]
-    labels: list[Label | None]
+    labels: list[WordLabel | None]
 
 
-def example_of(text: Text) -> Example:
+def example_of(text: Text) -> TaggedSentence:
     """Makes an example of a text. Digits become words, because the tagger sees them written out."""
     by_offset = {offset: label for label in text.labels for offset in range(label.start, label.end)}
     found = list(TOKEN.finditer(text.text.translate(PLAIN_MARKS)))
     tokens = [random.Random(match[0]).choice(NUMBER_WORDS) if match[0][0].isdigit() else match[0] for match in found]
-    return Example(tokens, [by_offset.get(match.start()) for match in found])
+    return TaggedSentence(tokens, [by_offset.get(match.start()) for match in found])
 
 
 def with_guesses(texts: list[Text], teacher: Any) -> Iterator[Text]:
     for text, document in zip(texts, teacher.pipe((text.text for text in texts), batch_size=64), strict=True):
-        guesses = [Label(word.idx, word.idx + len(word), _tag(word.tag_), GUESSED) for word in document]
+        guesses = [WordLabel(word.idx, word.idx + len(word), _tag(word.tag_), GUESSED) for word in document]
         narrowed = [
             label._replace(
                 tags=next((g.tags & label.tags for g in guesses if g.start == label.start), None) or label.tags
@@ -86,7 +86,7 @@ def conll(files: Iterable[Path]) -> Iterator[Text]:
                 chosen = {"VERB": VERBS, "NON-VERB": NON_VERBS}.get(penn)
                 if penn != "_":
                     labels.append(
-                        Label(len(text), len(text + word), chosen or _tag(penn), CHOSEN if chosen else LABELLED)
+                        WordLabel(len(text), len(text + word), chosen or _tag(penn), CHOSEN if chosen else LABELLED)
                     )
                 text += word
             if rows:
@@ -106,7 +106,7 @@ def homographs(folder: Path) -> Iterator[Text]:
         # A noun's sound is also that of the adjective, and these verbs lend theirs to a noun.
         tags = None if reading in ("tear_vrb", "close_vrb") else HOMOGRAPH_TAGS.get(reading.partition("_")[2])
         if tags:
-            yield Text(sentence, [Label(start, end, tags, CHOSEN)])
+            yield Text(sentence, [WordLabel(start, end, tags, CHOSEN)])
 
 
 def wordnet(folder: Path) -> Iterator[Text]:
@@ -123,14 +123,16 @@ def wordnet(folder: Path) -> Iterator[Text]:
             for sentence in re.findall(r'"([^"]+)"', gloss) if words else ():
                 found = list(re.finditer(rf"(?i)\b({'|'.join(map(re.escape, words))})(e?s)?\b", sentence))
                 if len(found) == 1:
-                    yield Text(sentence, [Label(*found[0].span(), tags, CHOSEN / 2)])
+                    yield Text(sentence, [WordLabel(*found[0].span(), tags, CHOSEN / 2)])
 
 
 def phrases() -> Iterator[Text]:
     for tag, written in sections(Path(__file__).with_name("phrases.txt")):
         for phrase in written:
             starred = enumerate(re.finditer(r"\*(\w+)", phrase))
-            labels = [Label(m.start() - count, m.end() - count - 1, frozenset({tag}), CHOSEN) for count, m in starred]
+            labels = [
+                WordLabel(m.start() - count, m.end() - count - 1, frozenset({tag}), CHOSEN) for count, m in starred
+            ]
             yield from [Text(phrase.replace("*", "") + "." * (phrase[-1] != "?"), labels)] * PHRASE_REPEATS
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from corpora import Example
+from corpora import TaggedSentence
 from torch import nn
 from wordfreq import top_n_list
 
@@ -19,10 +19,10 @@ BATCH_TOKENS, LONGEST_EXAMPLE = 800, 70
 UNKNOWN_SHARE = 0.03
 
 
-class Vocabulary:
+class WordVectors:
     """The commonest words with spaCy's vectors. An ending has the mean vector of the rarer words that have it."""
 
-    def __init__(self, examples: Sequence[Example], spacy_vocabulary: Any) -> None:
+    def __init__(self, examples: Sequence[TaggedSentence], spacy_vocabulary: Any) -> None:
         counts = Counter(token.lower() for example in examples for token in example.tokens)
         ranked = [word for word in top_n_list("en", 4 * WORDS) if word.isalpha() and spacy_vocabulary.has_vector(word)]
         words = list(dict.fromkeys([EDGE, "~", *dict(counts.most_common(FREQUENT_WORDS)), *ranked]))[:WORDS]
@@ -45,7 +45,7 @@ class Vocabulary:
         return np.unique(np.array([*map(hashed, self.keys)], np.uint32), return_index=True)
 
 
-class Network(nn.Module):
+class TaggerNetwork(nn.Module):
     def __init__(self, vectors: np.ndarray) -> None:
         super().__init__()
         self.vectors = torch.from_numpy(vectors / vectors.std())
@@ -66,7 +66,9 @@ class Network(nn.Module):
         return self.output(states[:, 1:-1]).log_softmax(-1)
 
 
-def train(network: Network, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int, rate: float) -> None:
+def train(
+    network: TaggerNetwork, examples: Sequence[TaggedSentence], vocabulary: WordVectors, epochs: int, rate: float
+) -> None:
     chance = random.Random(0)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     for epoch in range(epochs):
@@ -84,7 +86,7 @@ def train(network: Network, examples: Sequence[Example], vocabulary: Vocabulary,
         print(f"epoch {epoch + 1}: loss {total / len(batches):.4f}", flush=True)
 
 
-def weights_of(network: Network, vocabulary: Vocabulary) -> dict[str, np.ndarray]:
+def weights_of(network: TaggerNetwork, vocabulary: WordVectors) -> dict[str, np.ndarray]:
     hashes, rows = vocabulary.order()
     embedding = network.embedded(torch.from_numpy(rows)).detach().numpy()
     scale = np.abs(embedding).max(axis=0) / 127
@@ -105,7 +107,7 @@ def weights_of(network: Network, vocabulary: Vocabulary) -> dict[str, np.ndarray
 
 
 def _batches(
-    examples: Sequence[Example], vocabulary: Vocabulary, chance: random.Random
+    examples: Sequence[TaggedSentence], vocabulary: WordVectors, chance: random.Random
 ) -> Iterator[list[torch.Tensor]]:
     """Of sentences with the same length. Some lose their capitals or their last mark, as typed text does."""
     by_length = defaultdict(list)

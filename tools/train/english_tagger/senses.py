@@ -5,8 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from corpora import Label, Text, example_of, homograph_rows, sections
-from network import Vocabulary
+from corpora import Text, WordLabel, example_of, homograph_rows, sections
+from network import WordVectors
 from sklearn.linear_model import LogisticRegression
 
 from hwamei.text.english.tagger import EDGE, topic_weights
@@ -17,7 +17,7 @@ NEIGHBOUR_WEIGHT, PHRASE_WEIGHT, INVERSE_PENALTY = 0.6, 2.0, 8.0
 RARITY = 0.5
 
 
-def sense_weights(homographs: Path, vocabulary: Vocabulary) -> dict[str, np.ndarray]:
+def sense_weights(homographs: Path, vocabulary: WordVectors) -> dict[str, np.ndarray]:
     """Fits the regressions. They are linear, so the app needs only three scores for each word."""
     _, rows = vocabulary.order()
     roles, scores, biases = {}, [], []
@@ -52,10 +52,10 @@ def _examples(homographs: Path) -> dict[str, list[tuple[Text, str, float]]]:
 
 
 def _marked(sentence: str, start: int, end: int) -> Text:
-    return Text(sentence, [Label(start, end, frozenset(), 1.0)])
+    return Text(sentence, [WordLabel(start, end, frozenset(), 1.0)])
 
 
-def _features(text: Text, vocabulary: Vocabulary) -> np.ndarray:
+def _features(text: Text, vocabulary: WordVectors) -> np.ndarray:
     tokens, labels = example_of(text)
     index = next((index for index, label in enumerate(labels) if label), 0)
     vectors = vocabulary.vectors[[vocabulary.id_of(token) for token in (EDGE, *tokens, EDGE)]]

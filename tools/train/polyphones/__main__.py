@@ -10,6 +10,7 @@ more labelled sentences is quick. Delete the .pt files there after a change to t
 
 import argparse
 import random
+import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -18,14 +19,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from examples import Example, hard_passages, labelled_sentences, public_text, tagged_sentences, with_proposals
+from examples import PolyphoneExample, hard_passages, labelled_sentences, public_text, tagged_sentences, with_proposals
 from student import IMITATED_SIZE, Arrays, Student, starting_tables
 from teacher import Bert, States, contextual_parts, label
 from training import Encoded, Encoder, train
 from weighing import cpp_examples, fit_evidence_weights
 
 from hwamei.text.mandarin.tagger import TAGGER_FILE, Tagger
-from hwamei.text.table import write_arrays
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tables"))
+
+from table_files import write_arrays
 
 PUBLIC_EPOCHS, TAUGHT_EPOCHS, LAST_EPOCHS = 2, 6, 2
 PUBLIC_SENTENCES_IN_A_LATER_EPOCH = 3500
@@ -58,14 +62,16 @@ def bert_states(path: Path, texts: list[str]) -> States:
     return {text: states[text] for text in texts}
 
 
-def in_a_setting(example: Example, before: str, after: str) -> Example:
+def in_a_setting(example: PolyphoneExample, before: str, after: str) -> PolyphoneExample:
     labels = {len(before) + index: reading for index, reading in example.labels.items()}
     whole = with_proposals(before + example.text + after, labels, [])
     whole.proposals = {index: proposal for index, proposal in whole.proposals.items() if index in labels}
     return whole
 
 
-def in_two_settings(labelled: list[Example], encoder: Encoder, states: States, chance: random.Random) -> list[Encoded]:
+def in_two_settings(
+    labelled: list[PolyphoneExample], encoder: Encoder, states: States, chance: random.Random
+) -> list[Encoded]:
     """Gives each labelled example twice: as a sentence, and with other punctuation or another clause."""
     encoded = []
     for example in labelled:
@@ -76,7 +82,7 @@ def in_two_settings(labelled: list[Example], encoder: Encoder, states: States, c
     return encoded
 
 
-def log_shares(passages: list[Example], outputs: list[str]) -> np.ndarray:
+def log_shares(passages: list[PolyphoneExample], outputs: list[str]) -> np.ndarray:
     counts = Counter(
         passage.text[index] + reading
         for passage in passages
@@ -86,7 +92,7 @@ def log_shares(passages: list[Example], outputs: list[str]) -> np.ndarray:
     return np.log([counts[name] + 2 for name in outputs], dtype=np.float32)
 
 
-def shipped_arrays(student: Student, tables: Arrays, encoder: Encoder, labelled: list[Example]) -> Arrays:
+def shipped_arrays(student: Student, tables: Arrays, encoder: Encoder, labelled: list[PolyphoneExample]) -> Arrays:
     """Returns the arrays that ship. The tagger chooses only between readings that it was shown with a label."""
     shown = {example.text[index] + reading for example in labelled for index, reading in example.labels.items()}
     rows = [number for number, name in enumerate(encoder.outputs) if name in shown]
@@ -117,7 +123,7 @@ def main() -> None:
     states = contextual_parts(states, IMITATED_SIZE)
     taught = [encoder.encode(passage, states[passage.text]) for passage in passages[HELD_BACK_PASSAGES:]]
     own = in_two_settings(labelled, encoder, states, chance)
-    # Sentences with a name or a stand-in have labels, and are shown more often than the rest.
+    # Sentences with a name or a placeholder have labels, and are shown more often than the rest.
     public += 3 * [sentence for sentence in public if any(weight == 1 for *_, weight in sentence.labels)]
 
     def epochs(count: int, sentences: list[Encoded], taught_count: int) -> list[list[Encoded]]:

@@ -32,7 +32,7 @@ NAME_FORMS += ["{surname}" + title for title in ("先生", "老师", "女士", "
 NAME_SLOTS = ("汤姆", "玛丽", "他", "她")
 NAMED_SENTENCES = 5000
 # Words of one reading that stand where a character of several could: its reading, their part of speech, the words.
-STAND_INS = """
+PLACEHOLDERS = """
     得dei3 VV 必须 需要; 为wei4 P 替 为了; 干gan4 VV 做; 干gan1 VA 湿 干燥
     长chang2 VA 短 宽 久; 长zhang3 VV 生长 成长; 重zhong4 VA 轻 沉重 严重; 重chong2 AD 重新
     种zhong4 VV 栽 种植; 炸zha2 VV 煎 蒸; 炸zha4 VV 爆炸 轰炸; 切qie1 VV 剁
@@ -46,7 +46,7 @@ STAND_INS = """
     露lu4 VV 显露; 削xiao1 VV 刮; 塞sai1 VV 插; 钻zuan1 VV 爬
     假jia4 NN 假期; 率shuai4 VV 率领 带领
 """
-MOST_USES_OF_A_STAND_IN = 150
+MOST_USES_OF_A_PLACEHOLDER = 150
 PASSAGES_FOR_A_LABEL = 4
 PASSAGE_CHARACTERS = range(6, 26)
 
@@ -54,7 +54,7 @@ Tagged = list[tuple[str, str]]
 
 
 @dataclass
-class Example:
+class PolyphoneExample:
     text: str
     labels: dict[int, str]
     tags: list[str] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Example:
     """How much a label counts, where that is less than 1."""
 
 
-def with_proposals(text: str, labels: dict[int, str], tags: list[str]) -> Example:
+def with_proposals(text: str, labels: dict[int, str], tags: list[str]) -> PolyphoneExample:
     proposer = Proposer(text)
     proposals = {
         index: proposal
@@ -72,10 +72,10 @@ def with_proposals(text: str, labels: dict[int, str], tags: list[str]) -> Exampl
         for index, proposal in enumerate(proposer.for_clause(clause.start(), segment(clause[0])), clause.start())
         if len(dictionary.readings(text[index])) > 1
     }
-    return Example(text, labels, tags, proposals)
+    return PolyphoneExample(text, labels, tags, proposals)
 
 
-def labelled_sentences() -> Iterator[Example]:
+def labelled_sentences() -> Iterator[PolyphoneExample]:
     for line in SENTENCES.read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             character, reading, *clauses = line.split()
@@ -83,13 +83,15 @@ def labelled_sentences() -> Iterator[Example]:
                 text = LABEL.sub("", clause)
                 labels = {index: reading for index, other in enumerate(text) if other == character}
                 labels |= {len(LABEL.sub("", clause[: own.start()])) - 1: own[1] for own in LABEL.finditer(clause)}
-                yield Example(text, labels)
+                yield PolyphoneExample(text, labels)
     reported = REPORTED.read_text("utf-8")
     for line in RULE_SENTENCES.read_text("utf-8").splitlines()[1:]:
         labels = {len(LABEL.sub("", line[: own.start()])) - 1: own[1] for own in LABEL.finditer(line)}
         if LABEL.sub("", line) not in reported:
             text = simplify(LABEL.sub("", line)).rstrip("。")
-            yield Example(text, {at: label for at, label in labels.items() if label in dictionary.readings(text[at])})
+            yield PolyphoneExample(
+                text, {at: label for at, label in labels.items() if label in dictionary.readings(text[at])}
+            )
 
 
 def tagged_sentences(path: Path) -> list[Tagged]:
@@ -98,7 +100,7 @@ def tagged_sentences(path: Path) -> list[Tagged]:
     return sentences
 
 
-def hard_passages(sentences: list[Tagged], labelled: list[Example]) -> Iterator[Example]:
+def hard_passages(sentences: list[Tagged], labelled: list[PolyphoneExample]) -> Iterator[PolyphoneExample]:
     """Finds short passages in which a labelled character stands outside any word, for each of its parts of speech."""
     labels = Counter(example.text[index] for example in labelled for index in example.labels)
     uses: Counter[tuple[str, str]] = Counter()
@@ -125,13 +127,15 @@ def _is_listed(word: str) -> bool:
     return bool(entry and entry.readings)
 
 
-def public_text(sentences: list[Tagged]) -> Iterator[Example]:
+def public_text(sentences: list[Tagged]) -> Iterator[PolyphoneExample]:
     yield from _with_names(sentences)
-    yield from _with_stand_ins(sentences)
+    yield from _with_placeholders(sentences)
     yield from (_example(sentence) for sentence in sentences)
 
 
-def _example(sentence: Tagged, number: int = 0, word: tuple[str, str] | None = None, label: str = "") -> Example:
+def _example(
+    sentence: Tagged, number: int = 0, word: tuple[str, str] | None = None, label: str = ""
+) -> PolyphoneExample:
     """`word` replaces the word of that number. `label` is a character of it, followed by its reading."""
     if word:
         sentence = [*sentence[:number], word, *sentence[number + 1 :]]
@@ -145,7 +149,7 @@ def _is_chinese_name(word: str, tag: str) -> bool:
     return tag == "PERSON" and len(word) in (2, 3) and word[0] in COMMON_SURNAMES and bool(CLAUSE.fullmatch(word))
 
 
-def _with_names(sentences: list[Tagged]) -> Iterator[Example]:
+def _with_names(sentences: list[Tagged]) -> Iterator[PolyphoneExample]:
     chance = random.Random(0)
     given_names = sorted({word[1:] for sentence in sentences for word, tag in sentence if _is_chinese_name(word, tag)})
     slots = [
@@ -161,12 +165,12 @@ def _with_names(sentences: list[Tagged]) -> Iterator[Example]:
             yield _example(sentence, number, (name, "PERSON"), surname)
 
 
-def _with_stand_ins(sentences: list[Tagged]) -> Iterator[Example]:
-    items = map(str.split, re.split("[;\n]", STAND_INS.strip()))
+def _with_placeholders(sentences: list[Tagged]) -> Iterator[PolyphoneExample]:
+    items = map(str.split, re.split("[;\n]", PLACEHOLDERS.strip()))
     labels = {(word, tag): label for label, tag, *words in items for word in words}
     uses: Counter[str] = Counter()
     for sentence in sentences:
         for number, (word, tag) in enumerate(sentence):
-            if (label := labels.get((word, tag))) and uses[word] < MOST_USES_OF_A_STAND_IN and len(sentence) < 25:
+            if (label := labels.get((word, tag))) and uses[word] < MOST_USES_OF_A_PLACEHOLDER and len(sentence) < 25:
                 uses[word] += 1
                 yield _example(sentence, number, (label[0], tag), label)

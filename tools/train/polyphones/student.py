@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import Example
+from examples import PolyphoneExample
 from teacher import Bert
 from torch import Tensor, nn
 
@@ -21,7 +21,7 @@ DROPOUT = 0.2
 Arrays = dict[str, np.ndarray]
 
 
-def starting_tables(vectors_file: Path, public: list[Example], bert: Bert) -> Arrays:
+def starting_tables(vectors_file: Path, public: list[PolyphoneExample], bert: Bert) -> Arrays:
     """Makes the first embeddings: the mean vector of the common words with each character, beside BERT's own."""
     source = np.load(vectors_file)
     vectors = source["vectors"] / np.linalg.norm(source["vectors"], axis=1, keepdims=True).clip(1e-6)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import Example
+from examples import PolyphoneExample
 from huggingface_hub import hf_hub_download
 from transformers import BertModel
 
@@ -53,7 +53,7 @@ class Bert:
         return found
 
 
-def label(passages: list[Example], labelled: list[Example], states: States) -> None:
+def label(passages: list[PolyphoneExample], labelled: list[PolyphoneExample], states: States) -> None:
     """Labels passages by a ridge regression for each character on BERT's states. Names keep their readings."""
     lessons, places, words = defaultdict(list), defaultdict(list), defaultdict(dict)
     for example in labelled:

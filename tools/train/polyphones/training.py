@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from examples import Example
+from examples import PolyphoneExample
 from student import Arrays, Student
 from torch.nn.functional import cross_entropy
 
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.tagger import LISTED_LOGIT, Vocabulary
+from hwamei.text.mandarin.tagger import LISTED_LOGIT, TaggerVocabulary
 
 BATCH_CHARACTERS = 900
 NO_TAG = -100
@@ -34,7 +34,7 @@ class Encoder:
     """Encodes examples as arrays. The outputs are the readings of characters that have several, such as 行hang2."""
 
     def __init__(self, tables: Arrays) -> None:
-        self._vocabulary = Vocabulary(tables)
+        self._vocabulary = TaggerVocabulary(tables)
         self._tag_ids = {tag: number for number, tag in enumerate(tables["tags"].tolist())}
         choices = {character: dictionary.readings(character) for character in tables["characters"].tolist()}
         self.outputs = [key + reading for key, readings in choices.items() if len(readings) > 1 for reading in readings]
@@ -42,7 +42,7 @@ class Encoder:
         owners = np.array([name[0] for name in self.outputs])
         self.rivals = torch.tensor(owners[:, None] == owners)
 
-    def encode(self, example: Example, states: np.ndarray | None = None) -> Encoded:
+    def encode(self, example: PolyphoneExample, states: np.ndarray | None = None) -> Encoded:
         labels = []
         for index, proposal in example.proposals.items():
             reading = example.labels.get(index, proposal.reading)

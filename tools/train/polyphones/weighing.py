@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import Example, with_proposals
+from examples import PolyphoneExample, with_proposals
 
 from hwamei.text.mandarin.polyphones import Chooser
 from hwamei.text.mandarin.proposals import ProposalKind
@@ -17,13 +17,13 @@ MOST_READINGS = 5
 SHRINKAGE = 1e-4
 
 
-def cpp_examples(folder: Path) -> Iterator[Example]:
+def cpp_examples(folder: Path) -> Iterator[PolyphoneExample]:
     sentences, labels = ((folder / name).read_text("utf-8").splitlines() for name in ("dev.sent", "dev.lb"))
     for marked, label in zip(sentences, labels, strict=True):
-        yield Example(simplify(marked.replace("▁", "")), {marked.index("▁"): parse_syllable(label) or label})
+        yield PolyphoneExample(simplify(marked.replace("▁", "")), {marked.index("▁"): parse_syllable(label) or label})
 
 
-def fit_evidence_weights(tagger: Tagger, sets: Mapping[str, list[Example]]) -> np.ndarray:
+def fit_evidence_weights(tagger: Tagger, sets: Mapping[str, list[PolyphoneExample]]) -> np.ndarray:
     """Fits the weights by a logistic regression in which each set counts equally."""
     evidence = {name: _evidence(tagger, examples) for name, examples in sets.items()}
     weights = torch.zeros(next(iter(evidence.values())).shape[-1], requires_grad=True)
@@ -48,7 +48,7 @@ def _scores(rows: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     return (rows.nan_to_num() @ weights).masked_fill(rows[..., 0].isnan(), -1e4)
 
 
-def _evidence(tagger: Tagger, examples: list[Example]) -> torch.Tensor:
+def _evidence(tagger: Tagger, examples: list[PolyphoneExample]) -> torch.Tensor:
     """For each label, the right reading's row first, then the other readings', then rows that are not numbers."""
     found = []
     for example in examples:

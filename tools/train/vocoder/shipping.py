@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from student import Student
+from student import VocoderStudent
 
 from hwamei.engines.kokoro.layout import FEATURE_SIZE, TIMBRE_SIZE
 from hwamei.engines.kokoro.vocoders.excitation import PITCH_CUES
@@ -18,7 +18,7 @@ HALVED = ".half"
 
 def export(checkpoint: Path, graph: Path) -> None:
     """Writes the graph, with its weights in half precision. onnxruntime widens them once, as it loads."""
-    student = Student()
+    student = VocoderStudent()
     student.load_state_dict(torch.load(checkpoint)["average"])
     example = torch.zeros(1, 8, FEATURE_SIZE), torch.zeros(1, 8, PITCH_CUES), torch.zeros(1, TIMBRE_SIZE)
     outputs, traced = ["tone", "phase", "breath", "hiss", "comb", "harmonics"], io.BytesIO()

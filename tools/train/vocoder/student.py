@@ -24,7 +24,7 @@ OUTPUT_SIZES = (
 CURVES = {name: torch.from_numpy(matrix) for name, matrix in vars(excitation.curves()).items()}
 
 
-class Block(nn.Module):
+class ResidualBlock(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.mix = nn.Conv2d(WIDTH, WIDTH, (KERNEL, 1), padding=(KERNEL // 2, 0), groups=WIDTH)
@@ -43,7 +43,7 @@ class Block(nn.Module):
             return rows + self.narrow(functional.gelu(self.widen(coloured)))
 
 
-class Student(nn.Module):
+class VocoderStudent(nn.Module):
     """Gives the points of the filters' curves. All but the phases are natural logarithms of a gain."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class Student(nn.Module):
             self.register_buffer(f"{name}_mean", torch.zeros(size))
             self.register_buffer(f"{name}_spread", torch.ones(size))
         self.entry = nn.Linear(FEATURE_SIZE + excitation.PITCH_CUES, WIDTH)
-        self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
+        self.blocks = nn.ModuleList(ResidualBlock() for _ in range(BLOCKS))
         self.timbre, self.colour = nn.Linear(TIMBRE_SIZE, COLOURS), nn.Linear(COLOURS, WIDTH)
         self.exit = nn.Linear(WIDTH, sum(OUTPUT_SIZES))
         self.exit.weight.data *= 0.1

@@ -1,6 +1,6 @@
 """Has Kokoro's own generator say made-up sentences in many voices, and keeps what went in and what came out.
 
-A take depends on its number alone, so several processes can share the work, and a later run adds to an earlier one.
+An utterance depends on its number alone, so processes can share the work, and a later run adds to an earlier one.
 """
 
 import functools
@@ -31,7 +31,7 @@ SHARES = {"built-in": 0.65, "cloned": 0.2, "designed": 0.15}
 OTHER_LANGUAGE_SHARE = 0.2
 MARGIN_FRAMES = 6
 MANDARIN_SHARE = 0.3
-"""Of the built-in voices' takes, these go to the few Mandarin ones, and most to the high ones, which are hardest."""
+"""Of the built-in voices' utterances, this share is Mandarin. Most go to the high voices, which are hardest."""
 # The dictionary does not say which words are common, and these are half of all that is said.
 SMALL_WORDS = """the the the the a a and and of of to to in is it that was he she you we they I for on with as at by
 from this but not be are have had his her my your our their there what when where who how why will would can could
@@ -40,7 +40,7 @@ now more much each other these those which were been said think thought know goo
 
 
 @dataclass(frozen=True, eq=False)
-class Voice:
+class TrainingVoice:
     timbre: Blend
     deliveries: dict[str, Blend]
     language: str
@@ -49,14 +49,14 @@ class Voice:
 
 
 @functools.cache
-def cast() -> dict[str, list[Voice]]:
+def training_voices() -> dict[str, list[TrainingVoice]]:
     random = np.random.default_rng(SEED)
     built_in = [own_delivery(Blend({preset.id: 1})) for preset in INFO.presets]
     cloned = []
     for centre_hz in CLONE_PITCHES_HZ:
         bases = base_style.bases_for(centre_hz)
         deliveries = {language: Blend({bases.delivery(language): 1}) for language in INFO.languages}
-        cloned.append(Voice(Blend({bases.timbre: 1}), deliveries, "", centre_hz))
+        cloned.append(TrainingVoice(Blend({bases.timbre: 1}), deliveries, "", centre_hz))
     designed = []
     for index in range(DESIGNED_VOICES):
         pool = [preset.id for preset in INFO.presets] if index % 4 else list(base_voices())
@@ -68,8 +68,8 @@ def cast() -> dict[str, list[Voice]]:
     return {"built-in": built_in, "cloned": cloned, "designed": designed}
 
 
-def own_delivery(blend: Blend) -> Voice:
-    return Voice(blend, dict.fromkeys(INFO.languages, blend), blend.language)
+def own_delivery(blend: Blend) -> TrainingVoice:
+    return TrainingVoice(blend, dict.fromkeys(INFO.languages, blend), blend.language)
 
 
 @functools.cache
@@ -100,14 +100,14 @@ class Teacher:
         store.install("kokoro", self._job)
         self._synthesizer = Synthesizer(store, 1, self._job)
 
-    def take(self, number: int) -> dict[str, np.ndarray]:
+    def utterance(self, number: int) -> dict[str, np.ndarray]:
         random = np.random.default_rng([SEED, number])
         kind = str(random.choice(list(SHARES), p=list(SHARES.values())))
-        index = int(random.integers(len(cast()[kind])))
+        index = int(random.integers(len(training_voices()[kind])))
         if kind == "built-in" and random.random() < MANDARIN_SHARE:
             chances = np.array([(p.language == "zh") * base_voices()[p.id].pitch_hz ** 1.5 for p in INFO.presets])
             index = int(random.choice(len(chances), p=chances / chances.sum()))
-        voice, language = cast()[kind][index], str(random.choice(INFO.languages))
+        voice, language = training_voices()[kind][index], str(random.choice(INFO.languages))
         if voice.language and random.random() > 2 * OTHER_LANGUAGE_SHARE:
             language = voice.language
         spellings = []
@@ -137,7 +137,7 @@ class Teacher:
             "samples": np.concatenate(list(blocks)).astype(np.float16),
         }
 
-    def _planned(self, voice: Voice, language: str, phonemes: str, speed: float) -> tuple[Floats, Prosody]:
+    def _planned(self, voice: TrainingVoice, language: str, phonemes: str, speed: float) -> tuple[Floats, Prosody]:
         timbre, delivery = (
             blend.style(language, len(phonemes)) for blend in (voice.timbre, voice.deliveries[language])
         )
@@ -151,7 +151,7 @@ class Teacher:
             prosody.pitch_hz[is_voiced] = np.maximum(moved, base_style.VOICED_ABOVE_HZ + 1)
         return style, prosody
 
-    def _statistics(self, voice: Voice, path: Path) -> Floats:
+    def _statistics(self, voice: TrainingVoice, path: Path) -> Floats:
         if not path.exists():
             language = voice.language or "en"
             style, prosody = self._planned(voice, language, CALIBRATION_PHONEMES[language], 1.0)
@@ -161,13 +161,13 @@ class Teacher:
         return np.load(path)
 
 
-def teach(folder: Path, take_count: int, share: int, shares: int) -> None:
-    """Makes every `shares`th of the takes that are missing, starting with number `share`."""
-    for name in ("takes", "voices"):
+def teach(folder: Path, utterance_count: int, share: int, shares: int) -> None:
+    """Makes every `shares`th of the utterances that are missing, starting with number `share`."""
+    for name in ("utterances", "voices"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     teacher = Teacher(folder / "voices")
-    for number in itertools.islice(range(take_count), share, None, shares):
-        if not (path := folder / "takes" / f"{number:05}.npz").exists():
-            take = teacher.take(number)
+    for number in itertools.islice(range(utterance_count), share, None, shares):
+        if not (path := folder / "utterances" / f"{number:05}.npz").exists():
+            utterance = teacher.utterance(number)
             with storage.atomic_path(path) as draft, draft.open("wb") as file:
-                np.savez(file, **take)
+                np.savez(file, **utterance)

@@ -1,4 +1,4 @@
-"""Fits the student to the teacher's takes."""
+"""Fits the student to the teacher's utterances."""
 
 import copy
 import time
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from optimiser import RotatedAdam
-from student import Student, sounds
+from student import VocoderStudent, sounds
 from torch import Tensor
 
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ
@@ -18,7 +18,7 @@ from hwamei.system import storage
 
 BATCH, CROP_FRAMES, EDGE_FRAMES = 16, 48, 2
 RATE, WARM_UP_STEPS, COOLING_SHARE = 1.5e-3, 100, 0.5
-HELD_OUT_TAKES = 16
+HELD_OUT_UTTERANCES = 16
 CHECKPOINT_FILE, CHECKPOINT_STEPS = "checkpoint.pt", 250
 SEED = 1
 # By the size of each transform: its hop, its number of bands, and the corner of their scale in Hz.
@@ -31,7 +31,7 @@ PERIODIC_HZ = (2500, 5000)
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class Utterance:
     """One of the teacher's utterances in half precision, so that hours fit in memory; or a batch of float crops."""
 
     features: Tensor
@@ -43,25 +43,27 @@ class Take:
     timbre: Tensor
 
     @staticmethod
-    def read(path: Path) -> "Take":
-        with np.load(path) as take:
-            first, pitch_hz = int(take["first_frame"]), take["pitch_hz"]
+    def read(path: Path) -> "Utterance":
+        with np.load(path) as utterance:
+            first, pitch_hz = int(utterance["first_frame"]), utterance["pitch_hz"]
             signals = (signal[first * FRAME_SAMPLES :] for signal in excitation(pitch_hz))
-            rows = take["features"][first:], pitch_cues(pitch_hz)[first:], pitch_hz[first:, None]
-            by_frame = (signal.reshape(-1, FRAME_SAMPLES) for signal in (*signals, take["samples"]))
-            return Take(*(torch.tensor(array, dtype=torch.half) for array in (*rows, *by_frame, take["timbre"])))
+            rows = utterance["features"][first:], pitch_cues(pitch_hz)[first:], pitch_hz[first:, None]
+            by_frame = (signal.reshape(-1, FRAME_SAMPLES) for signal in (*signals, utterance["samples"]))
+            return Utterance(
+                *(torch.tensor(array, dtype=torch.half) for array in (*rows, *by_frame, utterance["timbre"]))
+            )
 
 
-def batch(takes: Sequence[Take], random: np.random.Generator) -> Take:
-    lengths = np.array([len(take.cues) * (len(take.cues) >= CROP_FRAMES) for take in takes])
+def batch(utterances: Sequence[Utterance], random: np.random.Generator) -> Utterance:
+    lengths = np.array([len(utterance.cues) * (len(utterance.cues) >= CROP_FRAMES) for utterance in utterances])
     crops = []
-    for index in random.choice(len(takes), BATCH, p=lengths / lengths.sum()):
+    for index in random.choice(len(utterances), BATCH, p=lengths / lengths.sum()):
         # Reaching past the ends gives a sentence's first and last frames their share.
         start = np.clip(random.integers(-16, lengths[index] - CROP_FRAMES + 16), 0, lengths[index] - CROP_FRAMES)
-        *rows, timbre = vars(takes[index]).values()
+        *rows, timbre = vars(utterances[index]).values()
         crops.append([*(part[start : start + CROP_FRAMES] for part in rows), timbre])
     features, cues, *signals, timbre = (torch.stack(parts).float() for parts in zip(*crops, strict=True))
-    return Take(features, cues, *(signal.flatten(1) for signal in signals), timbre)
+    return Utterance(features, cues, *(signal.flatten(1) for signal in signals), timbre)
 
 
 def bands(size: int, count: int, corner_hz: float) -> Tensor:
@@ -90,17 +92,17 @@ class Power(torch.autograd.Function):
         return context.saved_tensors[0] * (2 * gradient)
 
 
-def losses(student: Student, crops: Take) -> tuple[Tensor, Tensor]:
+def losses(student: VocoderStudent, crops: Utterance) -> tuple[Tensor, Tensor]:
     """Measures how far the spectra differ, and how far the phases of the strong harmonics do.
 
     Any noise differs from the teacher's noise, so a plain distance is least with pulses in its place, which buzz. The
-    distance to a second take of the student's own is therefore taken off (an energy distance; Gritsenko et al., 2020).
+    distance to a second sample of the student's is therefore taken off (an energy distance; Gritsenko et al., 2020).
     Not so among a vowel's harmonics, where noise would only cover the student's doubts, and sound hoarse.
     """
-    takes = sounds(student(crops.features, crops.cues, crops.timbre), crops.pitch_hz, crops.pulses, crops.swell)
-    made = next(takes)
+    draws = sounds(student(crops.features, crops.cues, crops.timbre), crops.pitch_hz, crops.pulses, crops.swell)
+    made = next(draws)
     with torch.no_grad():
-        made_again = next(takes)
+        made_again = next(draws)
     inner = slice(EDGE_FRAMES * FRAME_SAMPLES, -EDGE_FRAMES * FRAME_SAMPLES)
     spectral = 0
     for size, (hop, _, _) in RESOLUTIONS.items():
@@ -127,25 +129,28 @@ def phase_error(ours: Tensor, theirs: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def held_out_losses(student: Student, takes: Sequence[Take]) -> list[float]:
+def held_out_losses(student: VocoderStudent, utterances: Sequence[Utterance]) -> list[float]:
     results = []
-    for take in takes:
-        features, cues, *signals, timbre = (part[None].float() for part in vars(take).values())
-        results.append(losses(student, Take(features, cues, *(signal.flatten(1) for signal in signals), timbre)))
-    return np.average(results, axis=0, weights=[len(take.cues) for take in takes]).round(4).tolist()
+    for utterance in utterances:
+        features, cues, *signals, timbre = (part[None].float() for part in vars(utterance).values())
+        results.append(losses(student, Utterance(features, cues, *(signal.flatten(1) for signal in signals), timbre)))
+    return np.average(results, axis=0, weights=[len(utterance.cues) for utterance in utterances]).round(4).tolist()
 
 
 def train(folder: Path, step_count: int, start: Mapping[str, Tensor] | None = None) -> None:
     """Trains from the folder's checkpoint, or else from `start`. Utterances that are made meanwhile are used too."""
     torch.manual_seed(SEED)
     torch.set_flush_denormal(True)
-    paths = sorted((folder / "takes").glob("*.npz"))
-    held_out = [Take.read(path) for path in paths[:HELD_OUT_TAKES]]
-    takes = {path: Take.read(path) for path in paths[HELD_OUT_TAKES:]}
-    student = Student()
+    paths = sorted((folder / "utterances").glob("*.npz"))
+    held_out = [Utterance.read(path) for path in paths[:HELD_OUT_UTTERANCES]]
+    utterances = {path: Utterance.read(path) for path in paths[HELD_OUT_UTTERANCES:]}
+    student = VocoderStudent()
     optimiser = RotatedAdam(student.parameters())
-    first_takes = list(takes.values())[:200]
-    features, timbres = torch.cat([t.features for t in first_takes]), torch.stack([t.timbre for t in first_takes])
+    first_utterances = list(utterances.values())[:200]
+    features, timbres = (
+        torch.cat([t.features for t in first_utterances]),
+        torch.stack([t.timbre for t in first_utterances]),
+    )
     student.fit_scales(features.float(), timbres.float())
     if start:
         student.load_state_dict(start)
@@ -159,7 +164,7 @@ def train(folder: Path, step_count: int, start: Mapping[str, Tensor] | None = No
     for step in range(optimiser.state["steps"] + 1, step_count + 1):
         random = np.random.default_rng([SEED, step])
         torch.manual_seed(random.integers(2**32))
-        spectral, phase = losses(student, batch(list(takes.values()), random))
+        spectral, phase = losses(student, batch(list(utterances.values()), random))
         (spectral + PHASE_WEIGHT * phase).backward()
         torch.nn.utils.clip_grad_norm_(student.parameters(), 2.0)
         optimiser.step(RATE * min(1, step / WARM_UP_STEPS, (1.01 - step / step_count) / COOLING_SHARE))
@@ -172,10 +177,10 @@ def train(folder: Path, step_count: int, start: Mapping[str, Tensor] | None = No
             with storage.atomic_path(checkpoint) as draft, draft.open("wb") as file:
                 torch.save(state, file)
             print(
-                f"step {step}, {len(takes)} takes, {time.process_time() / 60:.1f} min of processor time:",
+                f"step {step}, {len(utterances)} utterances, {time.process_time() / 60:.1f} min of processor time:",
                 f"losses {np.mean(recent, axis=0).round(4)}, held out {held_out_losses(average, held_out)}",
                 flush=True,
             )
             recent.clear()
-            paths = sorted((folder / "takes").glob("*.npz"))[HELD_OUT_TAKES:]
-            takes = {path: takes.get(path) or Take.read(path) for path in paths}
+            paths = sorted((folder / "utterances").glob("*.npz"))[HELD_OUT_UTTERANCES:]
+            utterances = {path: utterances.get(path) or Utterance.read(path) for path in paths}

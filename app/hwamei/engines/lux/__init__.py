@@ -14,7 +14,7 @@ PRECISION = Option(
 )
 VOCODER = Option(
     "vocoder",
-    Message("Vocoder"),
+    Message("LuxVocoder"),
     default="24khz",
     choices=("24khz", "48khz", "griffin-lim"),
     models={"24khz": "lux-vocoder", "48khz": "lux-vocoder-48khz"},
@@ -43,7 +43,7 @@ def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     from hwamei.engines.lux.engine import LuxEngine
     from hwamei.engines.lux.sampler import Sampler
     from hwamei.engines.lux.tokens import Tokenizer
-    from hwamei.engines.lux.vocoder import Vocoder
+    from hwamei.engines.lux.vocoder import LuxVocoder
 
     precision = str(options[PRECISION.name])
     model_id = PRECISION.models[precision]
@@ -51,5 +51,5 @@ def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     encoder, decoder = (store.path(model_id, f"{name}{suffix}.onnx") for name in ("text_encoder", "fm_decoder"))
     sampler = Sampler(encoder, decoder, threads)
     job.check()
-    vocoder = Vocoder(store, str(options[VOCODER.name]), threads)
+    vocoder = LuxVocoder(store, str(options[VOCODER.name]), threads)
     return LuxEngine(Tokenizer(store.path(model_id, "tokens.txt")), sampler, vocoder)

@@ -12,7 +12,7 @@ from hwamei.engines.lux.prompt import LONGEST_PAUSE_S, choose_prompt
 from hwamei.engines.lux.sampler import Sampler
 from hwamei.engines.lux.silence import tightened
 from hwamei.engines.lux.tokens import Tokenizer
-from hwamei.engines.lux.vocoder import Vocoder
+from hwamei.engines.lux.vocoder import LuxVocoder
 from hwamei.engines.protocol import Block, Delivery, Enrolment, Reference, Speaker
 from hwamei.errors import EngineError, InputError, Message
 from hwamei.job import Job
@@ -42,7 +42,7 @@ _HIGHEST_PEAK = 0.98
 
 
 class LuxEngine:
-    def __init__(self, tokenizer: Tokenizer, sampler: Sampler, vocoder: Vocoder) -> None:
+    def __init__(self, tokenizer: Tokenizer, sampler: Sampler, vocoder: LuxVocoder) -> None:
         self._tokenizer = tokenizer
         self._sampler = sampler
         self._vocoder = vocoder

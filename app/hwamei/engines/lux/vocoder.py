@@ -59,7 +59,7 @@ _KINDS = {
 }
 
 
-class Vocoder:
+class LuxVocoder:
     def __init__(self, store: ModelStore, choice: str, threads: int) -> None:
         self._kind = _KINDS.get(choice)
         self.rate_hz = self._kind.rate_hz if self._kind else RATE_HZ

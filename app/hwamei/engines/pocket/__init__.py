@@ -25,6 +25,6 @@ INFO = EngineInfo(
 
 def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     from hwamei.engines.pocket.engine import PocketEngine
-    from hwamei.engines.pocket.network import Network
+    from hwamei.engines.pocket.network import PocketNetwork
 
-    return PocketEngine(Network(store, threads, job))
+    return PocketEngine(PocketNetwork(store, threads, job))

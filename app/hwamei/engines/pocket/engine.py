@@ -8,7 +8,7 @@ import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.pocket import prompts
-from hwamei.engines.pocket.network import FRAME_SAMPLES, LATENT_SIZE, POSITIONS, RATE_HZ, Network
+from hwamei.engines.pocket.network import FRAME_SAMPLES, LATENT_SIZE, POSITIONS, RATE_HZ, PocketNetwork
 from hwamei.engines.pocket.state import cropped
 from hwamei.engines.protocol import Block, Delivery, Enrolment, Reference, Speaker
 from hwamei.engines.splitting import split_to_fit
@@ -34,7 +34,7 @@ _VOICE_POSITIONS = "voice_positions"
 class PocketEngine:
     rate_hz = RATE_HZ
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: PocketNetwork) -> None:
         self._network = network
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:

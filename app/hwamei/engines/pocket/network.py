@@ -24,7 +24,7 @@ _NO_FRAMES = np.zeros((1, 0, LATENT_SIZE), np.float32)
 _NO_TEXT = np.zeros((1, 0, _WIDTH), np.float32)
 
 
-class Network:
+class PocketNetwork:
     def __init__(self, store: ModelStore, threads: int, job: Job) -> None:
         def opened(name: str) -> Session:
             job.check()

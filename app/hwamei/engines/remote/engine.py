@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 import soundfile
 
-from hwamei.engines import languages, registry
+from hwamei.engines import languages
 from hwamei.engines.protocol import LANGUAGE_OPTION, Block, Delivery, Enrolment, OptionValue, Reference, Speaker
 from hwamei.engines.remote import DESCRIPTION, LANGUAGE_NAMES, SAMPLING, VOICE_PREFIX, WAIT
 from hwamei.engines.remote.client import REGISTERED_PREFIX, Client
@@ -43,9 +43,11 @@ class RemoteEngine:
         uploads: Uploads,
         names_in_use: Callable[[], set[str]],
         before_sending: Callable[[], None],
+        preset_names: Mapping[str, str],
     ) -> None:
         """`names_in_use` gives the recordings that may stay on the server. `before_sending` raises to forbid one."""
         self._uploads = uploads
+        self._preset_names = preset_names
         self._names_in_use = names_in_use
         self._unremovable: set[str] = set()
         # Another Hwamei breaks the connection when a sentence fails.
@@ -137,9 +139,8 @@ class RemoteEngine:
         if wanted.startswith(VOICE_PREFIX):
             return wanted.removeprefix(VOICE_PREFIX) or next(iter(listed), "")
         # Kokoro has an Eric and an Alloy too, and whoever names one for this engine means the server's.
-        presets = (preset for info in registry.engine_infos().values() for preset in info.presets)
-        names = [preset.name.casefold() for preset in presets if preset.id == wanted]
-        return next((voice_id for voice_id in listed if voice_id.casefold() in names), wanted)
+        name = self._preset_names.get(wanted, "").casefold()
+        return next((voice_id for voice_id in listed if name and voice_id.casefold() == name), wanted)
 
     def _register(self, enrolment: Enrolment, wait_s: float, job: Job) -> bool:
         """Uploads the voice if the server lacks it, and returns whether it did."""

@@ -34,6 +34,6 @@ INFO = EngineInfo(
 
 def load(store: ModelStore, threads: int, options: Options, job: Job) -> Engine:
     from hwamei.engines.supertonic.engine import SupertonicEngine
-    from hwamei.engines.supertonic.network import Network
+    from hwamei.engines.supertonic.network import SupertonicNetwork
 
-    return SupertonicEngine(Network(store, threads, job))
+    return SupertonicEngine(SupertonicNetwork(store, threads, job))

@@ -12,7 +12,7 @@ from hwamei.engines.loudness import SPEECH_RMS, frames_of, near_loudest, power_o
 from hwamei.engines.protocol import LANGUAGE_OPTION, Block, Delivery, Enrolment, Reference, Speaker
 from hwamei.engines.splitting import split_to_fit
 from hwamei.engines.supertonic import letters
-from hwamei.engines.supertonic.network import Network, Style
+from hwamei.engines.supertonic.network import SupertonicNetwork, VoiceStyle
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.text.units import Sentence
@@ -29,11 +29,11 @@ _EDGE_FRAMES = 4
 
 
 class SupertonicEngine:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: SupertonicNetwork) -> None:
         self.rate_hz = network.rate_hz
         self._network = network
         self._frame_samples = round(_FRAME_S * self.rate_hz)
-        self._voices: weakref.WeakKeyDictionary[Speaker, tuple[Style, float]] = weakref.WeakKeyDictionary()
+        self._voices: weakref.WeakKeyDictionary[Speaker, tuple[VoiceStyle, float]] = weakref.WeakKeyDictionary()
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
         raise InputError("Supertonic cannot clone. Choose another engine.")
@@ -54,11 +54,11 @@ class SupertonicEngine:
             gap_samples = 0 if is_last else round(_GAP_S * self.rate_hz)
             yield Block(np.pad(self._trimmed(samples) * gain, (0, gap_samples)), remaining_s=0 if is_last else None)
 
-    def _prepared(self, speaker: Speaker, job: Job) -> tuple[Style, float]:
+    def _prepared(self, speaker: Speaker, job: Job) -> tuple[VoiceStyle, float]:
         """One gain per voice keeps the difference between a whisper and a shout."""
         styles = [self._network.style(preset_id.rpartition("_")[2].upper()) for preset_id in speaker.blend]
         weights = np.array(list(speaker.blend.values()), np.float32)
-        style = Style(
+        style = VoiceStyle(
             np.average([style.sound for style in styles], axis=0, weights=weights),
             np.average([style.timing for style in styles], axis=0, weights=weights),
         )

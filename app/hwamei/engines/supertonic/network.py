@@ -23,12 +23,12 @@ _STYLE = Tensor("style_ttl", "float", (1, None, None))
 
 
 @dataclass(frozen=True)
-class Style:
+class VoiceStyle:
     sound: Samples
     timing: Samples
 
 
-class Network:
+class SupertonicNetwork:
     def __init__(self, store: ModelStore, threads: int, job: Job) -> None:
         self._store = store
         config = json.loads(store.path(_MODEL_ID, "tts.json").read_bytes())
@@ -60,16 +60,16 @@ class Network:
         self._estimator = opened("vector_estimator", estimator_inputs, 3)
         self._vocoder = opened("vocoder", [Tensor("latent", "float", latent_shape)], 2)
 
-    def style(self, name: str) -> Style:
+    def style(self, name: str) -> VoiceStyle:
         stored = json.loads(self._store.path(_MODEL_ID, f"{name}.json").read_bytes())
         parts = (stored[key] for key in ("style_ttl", "style_dp"))
-        return Style(*(np.array(part["data"], np.float32).reshape(part["dims"]) for part in parts))
+        return VoiceStyle(*(np.array(part["data"], np.float32).reshape(part["dims"]) for part in parts))
 
     def knows(self, character: str) -> bool:
         return ord(character) < len(self._ids) and self._ids[ord(character)] >= 0
 
     def render(
-        self, text: str, style: Style, speed: float, steps: int, random: np.random.Generator, job: Job
+        self, text: str, style: VoiceStyle, speed: float, steps: int, random: np.random.Generator, job: Job
     ) -> Samples:
         """Synthesises a passage. Characters that the model does not know are passed over."""
         ids = np.array([[self._ids[ord(character)] for character in filter(self.knows, text)]], np.int64)

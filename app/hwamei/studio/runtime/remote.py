@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
+from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Preset
 from hwamei.engines.remote import INFO
 from hwamei.engines.remote.connection import Connection, ConnectionFile, checked_key, checked_url
@@ -91,8 +92,9 @@ class RemoteServer:
         from hwamei.engines.remote.engine import RemoteEngine
 
         info = dataclasses.replace(INFO, speed_limits=_SERVER_SPEED_LIMITS) if connection.follows_speed else INFO
-        uploads = self._uploads(connection)
-        return info, RemoteEngine(connection, uploads, self._names_in_use, lambda: self._check_permission(connection))
+        names = {preset.id: preset.name for other in registry.engine_infos().values() for preset in other.presets}
+        uploads, check = self._uploads(connection), lambda: self._check_permission(connection)
+        return info, RemoteEngine(connection, uploads, self._names_in_use, check, names)
 
     def _remove_recordings(self, connection: Connection | None, job: Job) -> None:
         if connection:

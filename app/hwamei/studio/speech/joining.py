@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from hwamei.text.scripts import LINE_BREAK
 from hwamei.text.units import Sentence
 
-# Both halves are then still within what the default engine says in one go, should it have to stand in.
+# Both halves are then still within what the default engine says in one go, should it be the fallback.
 _MAX_JOINED_CHARACTERS = 300
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from hwamei.text.english.lexicon import Entry
+from hwamei.text.english.lexicon import LexiconEntry
 from hwamei.text.english.tagger import TAGS, TOKEN, tagger
 from hwamei.text.layers import Floats
 from hwamei.text.table import rule_file
@@ -30,20 +30,20 @@ class Context:
     def __init__(self, parts: Sequence[str]) -> None:
         self.parts = parts
 
-    def choose(self, entry: Entry, index: int) -> Entry:
+    def choose(self, entry: LexiconEntry, index: int) -> LexiconEntry:
         """Narrows the entry of the part at `index` to the one sound that it has here."""
         if all(sound == entry.usual or role == "FINAL" for role, sound in entry.by_role.items()):
-            return Entry(entry.usual, is_unsure=entry.is_unsure)
+            return LexiconEntry(entry.usual, is_unsure=entry.is_unsure)
         around = self._phrase_around(index)
         for role, pattern in _set_phrases().get(self.parts[index].lower(), ()):
             if re.search(pattern, around):
-                return Entry(entry.sound(role))
+                return LexiconEntry(entry.sound(role))
         shares = self._shares_of_sounds(entry, index)
         sound = max(shares, key=shares.__getitem__)
         # That is the same word with or without its stress.
-        return Entry(sound, is_unsure=shares[sound] < _SURE_SHARE and "DT" not in entry.by_role)
+        return LexiconEntry(sound, is_unsure=shares[sound] < _SURE_SHARE and "DT" not in entry.by_role)
 
-    def _shares_of_sounds(self, entry: Entry, index: int) -> dict[str, float]:
+    def _shares_of_sounds(self, entry: LexiconEntry, index: int) -> dict[str, float]:
         tokens, starts = self._tokens
         other_role, other_share = tagger().other_sense(tokens, starts[index]) or ("", 0.0)
         shares: dict[str, float] = defaultdict(float)

@@ -18,7 +18,7 @@ _DOUBLED_ENDING = re.compile(r"(?:([bcdgklmnprstvxz])\1|ck)$")
 
 
 @dataclass(frozen=True)
-class Entry:
+class LexiconEntry:
     """The sounds of one word."""
 
     usual: str
@@ -38,20 +38,20 @@ def table(is_british: bool = False) -> Table:
     return open_table(LEXICON_FILES[is_british])
 
 
-def listed_name(word: str) -> Entry | None:
+def listed_name(word: str) -> LexiconEntry | None:
     """Looks a name up in CMUdict's American table, which is opened only when the lexicon lacks one."""
     fields = open_table(NAMES_FILE).get(word.lower())
-    return Entry(fields[0], is_unsure=UNSURE in fields) if fields else None
+    return LexiconEntry(fields[0], is_unsure=UNSURE in fields) if fields else None
 
 
-def listed(word: str, is_british: bool = False) -> Entry | None:
+def listed(word: str, is_british: bool = False) -> LexiconEntry | None:
     """Returns the entry of exactly this spelling."""
     fields = table(is_british).get(word)
-    return None if fields is None else Entry(fields[0], dict(text.split("=") for text in fields[1:]))
+    return None if fields is None else LexiconEntry(fields[0], dict(text.split("=") for text in fields[1:]))
 
 
 @lru_cache(maxsize=8192)
-def look_up(word: str, is_british: bool = False) -> Entry | None:
+def look_up(word: str, is_british: bool = False) -> LexiconEntry | None:
     """Returns the entry of a word in lower case or with a capital, or makes one from its stem."""
     if entry := _in_either_case(word, is_british):
         return entry
@@ -59,9 +59,9 @@ def look_up(word: str, is_british: bool = False) -> Entry | None:
         if len(stem) > 1 and (entry := _in_either_case(stem, is_british)):
             if inflect is with_s:
                 plurals = {role: with_s(entry.sound(role), is_british) for role in entry.by_role.keys() & _ROLES_WITH_S}
-                return Entry(with_s(entry.usual, is_british), dict(sorted(plurals.items())))
+                return LexiconEntry(with_s(entry.usual, is_british), dict(sorted(plurals.items())))
             regains_r = is_british and inflect is _with_ing and stem.endswith(("r", "re"))
-            return Entry(inflect(entry.sound("VERB") + "ɹ" * regains_r, is_british))
+            return LexiconEntry(inflect(entry.sound("VERB") + "ɹ" * regains_r, is_british))
     return None
 
 
@@ -92,7 +92,7 @@ def _flapped(stem: str) -> str:
     return stem[:-1] + "ɾ" if stem.endswith("t") and stem[-2:-1] in _SOUNDS_BEFORE_FLAP else stem
 
 
-def _in_either_case(word: str, is_british: bool) -> Entry | None:
+def _in_either_case(word: str, is_british: bool) -> LexiconEntry | None:
     return listed(word, is_british) or listed(word.lower(), is_british) or listed(word.capitalize(), is_british)
 
 

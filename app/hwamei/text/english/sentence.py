@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 
 from hwamei.text.english import lexicon
 from hwamei.text.english.heteronyms import MARKS_INSIDE_PHRASE, Context
-from hwamei.text.english.lexicon import Entry
+from hwamei.text.english.lexicon import LexiconEntry
 from hwamei.text.english.pinyin_names import sound_of_name
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, at_least, starts_with_vowel
 from hwamei.text.english.words import Setting, entry_for, plain_letters
@@ -43,17 +43,17 @@ def _parts_of(word: Word) -> list[str]:
     return [part for part in re.split("(-)", plain_letters(word.spoken).translate(_PLAIN_MARKS)) if part]
 
 
-def _choose(context: Context, start: int, end: int, part: str, entry: Entry) -> Entry:
+def _choose(context: Context, start: int, end: int, part: str, entry: LexiconEntry) -> LexiconEntry:
     """For a part of the word that lies between `start` and `end`. Of a listed compound, the last part decides."""
     index = next((index for index in range(start, end) if context.parts[index] == part), end - 1)
     return context.choose(entry, index)
 
 
-def _sound_phrase(words: Sequence[Word], settings: Sequence[Setting]) -> list[Entry]:
+def _sound_phrase(words: Sequence[Word], settings: Sequence[Setting]) -> list[LexiconEntry]:
     plain = [plain_letters(word.spoken) for word in words]
     lowered = [word.lower() for word in plain]
     is_shouted = len(words) > 1 and _is_shouted(plain, settings[0].is_british)
-    entries: list[Entry] = []
+    entries: list[LexiconEntry] = []
     for index in reversed(range(len(words))):
         setting = replace(settings[index], is_shouted=is_shouted)
         cased = lowered[index] if is_shouted else plain[index]
@@ -63,11 +63,11 @@ def _sound_phrase(words: Sequence[Word], settings: Sequence[Setting]) -> list[En
             or _function_word(cased, lowered, index, next_sound, setting.is_british)
             or sound_of_name(plain, index, setting.is_british)
         ):
-            entries.append(Entry(sound))
+            entries.append(LexiconEntry(sound))
             continue
         entry = entry_for(words[index].spoken, setting)
         ends_phrase = not next_sound and "FINAL" in entry.by_role
-        entry = Entry(entry.sound("FINAL")) if ends_phrase else setting.choose(plain[index], entry)
+        entry = LexiconEntry(entry.sound("FINAL")) if ends_phrase else setting.choose(plain[index], entry)
         entries.append(replace(entry, usual=_stressed_by_capitals(cased, entry.usual)))
     if len(words) == 1 and not words[0].phonemes:
         # A weak form is barely audible on its own.

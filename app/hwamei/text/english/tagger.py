@@ -41,7 +41,7 @@ def topic_weights(length: int, index: int) -> Floats:
     return np.asarray(weights / max(float(np.linalg.norm(weights)), 1e-6), np.float32)
 
 
-class Tagger:
+class EnglishTagger:
     def __init__(self) -> None:
         self._weights = {name: _widened(array) for name, array in load_arrays(TAGGER_FILE).items()}
         self._senses: list[str] = self._weights["sense_words"].tolist()
@@ -83,4 +83,4 @@ def _widened(values: NDArray[Any]) -> NDArray[Any]:
     return values.astype(np.float32) if values.dtype == np.float16 else values
 
 
-tagger = cache(Tagger)
+tagger = cache(EnglishTagger)

@@ -10,7 +10,7 @@ from hwamei.text.english import lexicon
 from hwamei.text.english.british import to_british
 from hwamei.text.english.derived import derived
 from hwamei.text.english.fallback import guess
-from hwamei.text.english.lexicon import Entry
+from hwamei.text.english.lexicon import LexiconEntry
 from hwamei.text.english.pinyin_names import sound_of_name
 from hwamei.text.english.symbols import PRIMARY, SECONDARY, VOWELS, weakened
 from hwamei.text.scripts import word_set
@@ -45,7 +45,7 @@ class Setting:
     is_british: bool = False
     is_shouted: bool = False
     """The words around it are in capitals too, so capitals mark no acronym."""
-    choose: Callable[[str, Entry], Entry] = lambda _, entry: entry
+    choose: Callable[[str, LexiconEntry], LexiconEntry] = lambda _, entry: entry
     """Narrows the entry of a part of the word to the sound that it has in its sentence."""
 
 
@@ -55,7 +55,7 @@ def plain_letters(written: str) -> str:
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
-def entry_for(written: str, setting: Setting) -> Entry:
+def entry_for(written: str, setting: Setting) -> LexiconEntry:
     """Finds the sounds of a written word. The result is never silent."""
     word, is_british = plain_letters(written), setting.is_british
     if not written.isascii() and (entry := lexicon.listed(unicodedata.normalize("NFC", written).lower(), is_british)):
@@ -72,28 +72,28 @@ def entry_for(written: str, setting: Setting) -> Entry:
     if word[:3].lower() == "re-" and len(word) > 4:
         entry, prefix = entry_for(word[3:], setting), "ɹˌiː" if is_british else "ɹˌi"
         by_role = {role: prefix + sound for role, sound in entry.by_role.items()}
-        return Entry(prefix + entry.sound("VERB"), by_role, entry.is_unsure)
+        return LexiconEntry(prefix + entry.sound("VERB"), by_role, entry.is_unsure)
     if "-" in word:
         return _compound([part for part in word.split("-") if part], setting)
     if clitic := _CLITIC.fullmatch(word):
         entry = entry_for(clitic[1], setting)
-        return Entry(with_clitic(entry.sound("NOUN"), clitic[2], is_british), is_unsure=entry.is_unsure)
+        return LexiconEntry(with_clitic(entry.sound("NOUN"), clitic[2], is_british), is_unsure=entry.is_unsure)
     if word.islower() and word.endswith("in") and (entry := lexicon.look_up(word + "g", is_british)):
-        return Entry(entry.usual.removesuffix("ŋ") + "n")
+        return LexiconEntry(entry.usual.removesuffix("ŋ") + "n")
     if word != word.strip("'"):
         return entry_for(word.strip("'"), setting)
     if word.isupper():
         return _capitals(word, is_british)
     if word.endswith("s") and len(word) > 2 and word[:-1].isupper():
         entry = entry_for(word[:-1], Setting(is_british))
-        return Entry(lexicon.with_s(entry.usual, is_british), is_unsure=entry.is_unsure)
+        return LexiconEntry(lexicon.with_s(entry.usual, is_british), is_unsure=entry.is_unsure)
     parts = _case_parts(word, is_british)
     if len(parts) > 1 and "'" not in word and not word.startswith(("Mc", "Mac")):
         return _mixed_case(parts, is_british)
     if entry := _name(word, is_british) or lexicon.listed(word.upper(), is_british):
         return entry if _sounds_accents(written, entry) else _guessed(written, is_british)
     if sound := _laughter(word.lower(), is_british) or derived(word.lower(), is_british):
-        return Entry(sound)
+        return LexiconEntry(sound)
     if (tool := _TOOL_NAME.fullmatch(word)) and lexicon.look_up(tool[2], is_british):
         return _compound([tool[1], tool[2]], Setting(is_british))
     # The accents tell espeak-ng how a borrowed word sounds.
@@ -116,16 +116,16 @@ def with_clitic(stem: str, clitic: str, is_british: bool) -> str:
     return stem + ("ə" if is_british else "əɹ")
 
 
-def _sounds_accents(written: str, entry: Entry) -> bool:
+def _sounds_accents(written: str, entry: LexiconEntry) -> bool:
     """The entry is that of the word without its accents, which may be another word: lamé, caña."""
     lowered = unicodedata.normalize("NFC", written).lower()
     lacks_e = lowered.endswith(("é", "ée", "és")) and not entry.usual.removesuffix("z").endswith("A")
     return not (lacks_e or ("ñ" in lowered and not re.search("n[ˈˌ]?[jiɪ]", entry.usual)))
 
 
-def _whole(word: str, is_british: bool) -> Entry | None:
+def _whole(word: str, is_british: bool) -> LexiconEntry | None:
     if len(word) == 1:
-        return Entry(lexicon.spelled(word, is_british))
+        return LexiconEntry(lexicon.spelled(word, is_british))
     if word[1:] == word[1:].lower():
         return lexicon.look_up(word, is_british)
     if entry := lexicon.listed(word, is_british):
@@ -133,15 +133,15 @@ def _whole(word: str, is_british: bool) -> Entry | None:
     return None if word.rstrip("s").isupper() else lexicon.listed(word.lower(), is_british)
 
 
-def _name(word: str, is_british: bool) -> Entry | None:
+def _name(word: str, is_british: bool) -> LexiconEntry | None:
     """A pinyin name, or one of CMUdict's words. Its shortest are abbreviations unless they have a capital."""
     if word[0].isupper() and (pinyin := sound_of_name([word], 0, is_british)):
-        return Entry(pinyin)
+        return LexiconEntry(pinyin)
     entry = lexicon.listed_name(word) if word[0].isupper() or len(word) > 3 else None
     return replace(entry, usual=to_british(entry.usual, word)) if entry and is_british else entry
 
 
-def _drawn_out(word: str, is_british: bool) -> Entry | None:
+def _drawn_out(word: str, is_british: bool) -> LexiconEntry | None:
     """Sooo and goood. A letter that is held at the end of a word is more often single, and inside it double."""
     lowered = word.lower()
     runs = list(_REPEATED_LETTER.finditer(lowered))
@@ -161,7 +161,7 @@ def _laughter(word: str, is_british: bool) -> str | None:
     return "ə" * (found[1] == "a") + f"h{SECONDARY}{vowel}" * (word.count(found[2]) - 1) + f"h{PRIMARY}{vowel}"
 
 
-def _stammered(word: str, setting: Setting) -> Entry | None:
+def _stammered(word: str, setting: Setting) -> LexiconEntry | None:
     """W-what and b-b-but repeat a sound, whereas T-test and R-rated name a letter."""
     *starts, whole = word.lower().split("-")
     if not starts or not all(0 < len(start) < min(3, len(whole)) and whole.startswith(start) for start in starts):
@@ -170,10 +170,10 @@ def _stammered(word: str, setting: Setting) -> Entry | None:
         return None
     sound = entry_for(whole, setting).usual
     first = sound.lstrip(PRIMARY + SECONDARY)[0]
-    return Entry((first if first in VOWELS else first + "ə") * len(starts) + sound)
+    return LexiconEntry((first if first in VOWELS else first + "ə") * len(starts) + sound)
 
 
-def _capitals(word: str, is_british: bool) -> Entry:
+def _capitals(word: str, is_british: bool) -> LexiconEntry:
     """A word stressed by its capitals, an acronym said as a word, or a string of letters."""
     find = lexicon.look_up if len(word) > 3 else lexicon.listed
     if (len(word) > 2 or word.lower() in _SHORTEST_WORDS) and (entry := find(word.lower(), is_british)):
@@ -181,7 +181,7 @@ def _capitals(word: str, is_british: bool) -> Entry:
     if len(word) > _LONGEST_SPELLED_WORD and not _UNSAYABLE_CAPITALS.search(word):
         return _guessed(word.lower(), is_british)
     could_be_a_word = len(word) > 3 and re.search("[AEIOU][^AEIOU]", word[1:]) is not None
-    return Entry(lexicon.spelled(word, is_british), is_unsure=could_be_a_word)
+    return LexiconEntry(lexicon.spelled(word, is_british), is_unsure=could_be_a_word)
 
 
 def _case_parts(word: str, is_british: bool) -> list[str]:
@@ -192,26 +192,26 @@ def _case_parts(word: str, is_british: bool) -> list[str]:
     return _CASE_PART.findall(word)
 
 
-def _mixed_case(parts: list[str], is_british: bool) -> Entry:
+def _mixed_case(parts: list[str], is_british: bool) -> LexiconEntry:
     """GitHub and MySQL are made of words, whereas IgG and HRQoL are letters."""
     are_letters = (len(part) < 3 + part.isupper() and part.lower() not in _SHORTEST_WORDS for part in parts)
     if all(are_letters) and any(part.isupper() for part in parts):
-        return Entry(lexicon.spelled("".join(parts), is_british))
+        return LexiconEntry(lexicon.spelled("".join(parts), is_british))
     return _compound(parts, Setting(is_british))
 
 
-def _guessed(word: str, is_british: bool) -> Entry:
-    return Entry(guess(word, is_british) or lexicon.spelled(plain_letters(word), is_british), is_unsure=True)
+def _guessed(word: str, is_british: bool) -> LexiconEntry:
+    return LexiconEntry(guess(word, is_british) or lexicon.spelled(plain_letters(word), is_british), is_unsure=True)
 
 
-def _compound(parts: list[str], setting: Setting) -> Entry:
+def _compound(parts: list[str], setting: Setting) -> LexiconEntry:
     prefixes = [lexicon.listed(part.lower() + "-", setting.is_british) for part in parts[:-1]]
     entries = [
         prefix if prefix and not part.isupper() else setting.choose(part, entry_for(part, setting))
         for part, prefix in zip(parts, [*prefixes, None], strict=True)
     ]
     sound = _joined(parts, [entry.usual for entry in entries])
-    return Entry(sound, is_unsure=any(entry.is_unsure for entry in entries))
+    return LexiconEntry(sound, is_unsure=any(entry.is_unsure for entry in entries))
 
 
 def _joined(parts: list[str], sounds: list[str]) -> str:

@@ -19,7 +19,7 @@ class Character(NamedTuple):
     """The commonest first."""
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     cost: int
     """Tenths of the negative natural logarithm of the word's frequency."""
     tag: str
@@ -66,11 +66,11 @@ def readings(written: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8192)
-def word(simplified: str) -> Entry | None:
+def word(simplified: str) -> DictionaryEntry | None:
     fields = words().get(simplified)
     if fields is None:
         return None
-    return Entry(int(fields[0]), fields[1], tuple(tuple(reading.split()) for reading in fields[2:]))
+    return DictionaryEntry(int(fields[0]), fields[1], tuple(tuple(reading.split()) for reading in fields[2:]))
 
 
 def usual_tag(simplified: str) -> str:

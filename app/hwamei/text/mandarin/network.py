@@ -15,7 +15,7 @@ _UNKNOWN_ID, _START_ID, _END_ID = 1, 2, 3
 _LEAST_TOTAL_PROBABILITY = 0.02
 
 
-class Network:
+class G2pmNetwork:
     def __init__(self) -> None:
         self._weights = load_arrays(NETWORK_FILE)
         self._character_ids = {name: index for index, name in enumerate(self._weights.pop("characters").tolist())}
@@ -39,4 +39,4 @@ class Network:
         return [value / sum(wanted) for value in wanted]
 
 
-network = cache(Network)
+network = cache(G2pmNetwork)

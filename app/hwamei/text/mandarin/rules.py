@@ -26,7 +26,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Rule:
+class PolyphoneRule:
     """A reading, and the neighbours that call for it."""
 
     reading: str
@@ -46,7 +46,7 @@ class Rule:
         )
 
 
-def rule_at(place: Place) -> Rule | None:
+def rule_at(place: Place) -> PolyphoneRule | None:
     return next((rule for rule in rules_for(place.clause[place.index]) if rule.applies(place)), None)
 
 
@@ -72,7 +72,7 @@ def rule_lines() -> dict[str, list[str]]:
 
 
 @cache
-def rules_for(character: str) -> tuple[Rule, ...]:
+def rules_for(character: str) -> tuple[PolyphoneRule, ...]:
     rules = []
     for line in rule_lines().get(character, ()):
         reading, pattern, *words = line.split()
@@ -80,5 +80,5 @@ def rules_for(character: str) -> tuple[Rule, ...]:
         options = {name: value for name, _, value in (word.partition(":") for word in words)}
         previous_tags, next_tags = (tuple(options.get(name, "").split(",")) for name in ("after", "before"))
         left_pattern, right_pattern = re.compile(f"(?:{left})$"), re.compile(right)
-        rules.append(Rule(reading, left_pattern, right_pattern, previous_tags, next_tags, "always" in options))
+        rules.append(PolyphoneRule(reading, left_pattern, right_pattern, previous_tags, next_tags, "always" in options))
     return tuple(rules)

@@ -20,7 +20,7 @@ WORD_VECTOR_STEP = 1 / 32
 PLACES_IN_WORD = 4
 
 
-class Vocabulary:
+class TaggerVocabulary:
     """Numbers the network's inputs. Each list is sorted, and begins with "" for whatever it lacks."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -45,7 +45,7 @@ class Vocabulary:
 class Tagger:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._arrays = arrays
-        self._vocabulary = Vocabulary(arrays)
+        self._vocabulary = TaggerVocabulary(arrays)
         self.evidence_weights: Floats = arrays["evidence_weights"]
         outputs: dict[str, dict[str, int]] = defaultdict(dict)
         for row, name in enumerate(arrays["readings"].tolist()):

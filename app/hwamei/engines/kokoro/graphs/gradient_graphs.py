@@ -31,7 +31,7 @@ _NARROWEST_RANGE = 1e-4
 
 def write_gradient_graphs(model: PublishedModel, folder: Path, weight_limit: int) -> None:
     _Decoder(model, Tape(folder, "decoder", DECODER_CHANNELS, weight_limit)).write()
-    _Generator(model, Tape(folder, "generator", NORM_CHANNELS, weight_limit)).write()
+    _GeneratorGradients(model, Tape(folder, "generator", NORM_CHANNELS, weight_limit)).write()
     *norms, _ = DECODER_COLUMNS
     unstyled_features = np.zeros((2, FEATURE_SIZE, TIMBRE_SIZE + 1), np.float32)
     np.save(folder / "decoder_styling.npy", np.hstack([_styling(model, DECODER, norms), unstyled_features]))
@@ -121,7 +121,7 @@ class _Decoder:
         return chain(pairs, tape.linear("Reshape", [-1, len(bias)], [-1, 2 * len(bias)]))
 
 
-class _Generator:
+class _GeneratorGradients:
     """Its `norms` have the fixed statistics folded in. It takes no context, so the frames at its ends are inexact."""
 
     def __init__(self, model: PublishedModel, tape: Tape) -> None:

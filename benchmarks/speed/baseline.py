@@ -50,7 +50,7 @@ def sherpa_onnx(folder: Path, threads: int) -> Say:
     return lambda text, language: len(speech.generate(text, sid=list(STOCK_VOICES).index(language)).samples)
 
 
-class Peer:
+class Baseline:
     def __init__(self, say: Say) -> None:
         self._say = say
         self._is_faster_whole: dict[str, bool] = {}
@@ -69,7 +69,7 @@ class Peer:
         result = self._timed(sentences, language)
         if language not in self._is_faster_whole:
             other = self._timed([whole(language)], language) | {"first_s": result["first_s"]}
-            result = max(result, other, key=lambda turn: turn["speech_s"] / turn["total_s"])
+            result = max(result, other, key=lambda trial: trial["speech_s"] / trial["total_s"])
             self._is_faster_whole[language] = result is other
         return result
 
@@ -83,4 +83,4 @@ class Peer:
 
 if __name__ == "__main__":
     name, folder, threads = sys.argv[1:]
-    serve(Peer({"kokoro-onnx": kokoro_onnx, "sherpa-onnx": sherpa_onnx}[name](Path(folder), int(threads))))
+    serve(Baseline({"kokoro-onnx": kokoro_onnx, "sherpa-onnx": sherpa_onnx}[name](Path(folder), int(threads))))

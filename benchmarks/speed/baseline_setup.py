@@ -19,14 +19,14 @@ from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.models.store import ModelStore
 from hwamei.text.sentences.reader import read_sentences
 
-PEERS = {"kokoro-onnx": "0.6.1", "sherpa-onnx": "2.0.4"}
+BASELINES = {"kokoro-onnx": "0.6.1", "sherpa-onnx": "2.0.4"}
 
 
-def peers_python() -> Path:
+def baselines_python() -> Path:
     """Returns that environment's Python. kokoro-onnx gets Hwamei's onnxruntime; sherpa-onnx brings its own."""
-    versions = {**PEERS, **{name: importlib.metadata.version(name) for name in ("onnxruntime", "psutil")}}
+    versions = {**BASELINES, **{name: importlib.metadata.version(name) for name in ("onnxruntime", "psutil")}}
     wanted = [f"{name}=={version}" for name, version in versions.items()]
-    folder = platformdirs.user_cache_path("hwamei", appauthor=False) / "benchmark-peers"
+    folder = platformdirs.user_cache_path("hwamei", appauthor=False) / "benchmark-baselines"
     python, stamp = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python"), folder / "installed.json"
     if not stamp.is_file() or json.loads(stamp.read_bytes()) != wanted:
         venv.create(folder, with_pip=True)
@@ -35,7 +35,7 @@ def peers_python() -> Path:
     return python
 
 
-def write_peer_files(store: ModelStore, folder: Path) -> None:
+def write_baseline_files(store: ModelStore, folder: Path) -> None:
     _write_model(store.path("kokoro", "onnx/model.onnx"), folder / "model.onnx")
     styles = {
         name: np.array([[base_voices()[name].style(count + 1)] for count in range(MAX_PHONEMES)])
