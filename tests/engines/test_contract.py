@@ -46,7 +46,7 @@ def subject(request, tmp_path_factory):
         for model_id in registry.model_ids(info, options):
             store.install(model_id, Job())
     else:
-        store = importlib.import_module(f"support.stand_ins.{info.id}").install(folder)
+        store = importlib.import_module(f"support.fake_models.{info.id}").install(folder)
     engine = registry.engine_module(info.id).load(store, 0, options, Job())
     speakers = [Speaker(blend={preset.id: 1}) for preset in info.presets[:2]]
     if info.clones:

@@ -12,8 +12,8 @@ from hwamei.errors import EngineError, InputError, ModelError
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
 from support.lux_inputs import reference_of
-from support.stand_ins import lux as stand_ins
-from support.stand_ins.building import record_feeds
+from support.fake_models import lux as fake_models
+from support.fake_models.building import record_feeds
 
 SCRIPT = "The old dog slept by the fire all night long. / " + "Then more " * 10 + "came."
 TEXT = "Please shut the garden gate behind you when you leave."
@@ -37,7 +37,7 @@ class Voice:
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    return stand_ins.install(tmp_path_factory.mktemp("lux"))
+    return fake_models.install(tmp_path_factory.mktemp("lux"))
 
 
 def test_the_time_steps_are_the_makers():
@@ -106,7 +106,7 @@ def test_a_long_sentence_comes_in_blocks_that_say_what_remains(store):
 
 
 def test_speech_that_runs_out_of_time_is_made_once_more_with_more(store, tmp_path):
-    hurried = Voice(stand_ins.install(tmp_path, {"fm_decoder_int8.onnx": stand_ins.decoder(ends_in_silence=False)}))
+    hurried = Voice(fake_models.install(tmp_path, {"fm_decoder_int8.onnx": fake_models.decoder(ends_in_silence=False)}))
     samples = hurried.say()
     assert len(samples) / len(Voice(store).say()) == pytest.approx(1.24, abs=0.04)
     assert np.abs(samples[-240:]).max() < np.abs(samples).max() / 50
@@ -114,28 +114,28 @@ def test_speech_that_runs_out_of_time_is_made_once_more_with_more(store, tmp_pat
 
 @pytest.mark.parametrize(("level", "cause"), [(np.nan, "noise"), (50, "noise"), (-3, "no sound")])
 def test_a_decoder_that_fails_is_an_error_not_a_noise(tmp_path, level, cause):
-    voice = Voice(stand_ins.install(tmp_path, {"fm_decoder_int8.onnx": stand_ins.decoder(level)}))
+    voice = Voice(fake_models.install(tmp_path, {"fm_decoder_int8.onnx": fake_models.decoder(level)}))
     with pytest.raises(EngineError, match=cause):
         voice.say()
 
 
 def test_a_graph_of_another_kind_is_refused_at_load(tmp_path):
     with pytest.raises(ModelError, match=r"fm_decoder_int8\.onnx is not the graph"):
-        Voice(stand_ins.install(tmp_path, {"fm_decoder_int8.onnx": stand_ins.text_encoder()}))
+        Voice(fake_models.install(tmp_path, {"fm_decoder_int8.onnx": fake_models.text_encoder()}))
 
 
 @pytest.mark.parametrize(
     ("vocoder", "files"),
     [
         ("24khz", {"vocos_24khz.onnx": b"no graph"}),
-        ("24khz", {"vocos_24khz.onnx": stand_ins.vocoder_24khz(gain=np.nan)}),
-        ("24khz", {"vocos_24khz.onnx": stand_ins.vocoder_24khz(gain=1e6)}),
-        ("48khz", {"vocos.onnx": stand_ins.vocoder_24khz()}),
+        ("24khz", {"vocos_24khz.onnx": fake_models.vocoder_24khz(gain=np.nan)}),
+        ("24khz", {"vocos_24khz.onnx": fake_models.vocoder_24khz(gain=1e6)}),
+        ("48khz", {"vocos.onnx": fake_models.vocoder_24khz()}),
     ],
     ids=["unreadable", "not a number", "too loud", "another kind"],
 )
 def test_a_failed_vocoder_gives_way_to_griffin_lim_with_one_warning(store, tmp_path, vocoder, files):
-    voice = Voice(stand_ins.install(tmp_path, files), vocoder=vocoder)
+    voice = Voice(fake_models.install(tmp_path, files), vocoder=vocoder)
     lengths_s = {len(voice.say("Not now.")) / voice.engine.rate_hz for _ in range(2)}
     assert list(lengths_s) == [pytest.approx(len(Voice(store, vocoder="griffin-lim").say("Not now.")) / 24000, 0.02)]
     assert ["Griffin-Lim" in str(notice) for notice in voice.notices] == [True]

@@ -6,7 +6,7 @@ from hwamei.engines.lux import duration
 from hwamei.engines.lux.pieces import LONGEST_S, pieces_of
 from hwamei.engines.lux.tokens import MARKS, Tokenizer
 from support.lux_inputs import words_of
-from support.stand_ins.lux import TABLE
+from support.fake_models.lux import TABLE
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from hwamei.engines.lux.features import FFT_SIZE, HOP, RATE_HZ, griffin_lim, log
 from hwamei.engines.lux.vocoder import LuxVocoder
 from hwamei.job import Job
 from support.made_speech import made_speech
-from support.stand_ins import lux as stand_ins
-from support.stand_ins.building import graph
+from support.fake_models import lux as fake_models
+from support.fake_models.building import graph
 
 FRAMES = 51
 LENGTH = HOP * (FRAMES - 1)
@@ -21,7 +21,7 @@ def vocoded(folder, choice, **outputs):
     body = " ".join(f"{name} = Identity(known_{name})" for name in outputs)
     constants = {f"known_{name}": array.astype(np.float32) for name, array in outputs.items()}
     fixed = graph(f"(float[1, 100, T] features) => ({declared}) {{ {body} }}", **constants)
-    store = stand_ins.install(folder, {"vocos_24khz.onnx": fixed, "vocos.onnx": fixed})
+    store = fake_models.install(folder, {"vocos_24khz.onnx": fixed, "vocos.onnx": fixed})
     return LuxVocoder(store, choice, 1).vocode(np.zeros((FRAMES, 100), np.float32), Job(on_notice=pytest.fail))
 
 

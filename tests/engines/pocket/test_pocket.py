@@ -11,8 +11,8 @@ from hwamei.job import Job
 from hwamei.studio.speech.joining import joined_if_short
 from hwamei.text.sentences.reader import read_sentences
 from support.made_speech import made_speech
-from support.stand_ins import pocket as stand_in
-from support.stand_ins.building import assert_same_feeds, record_feeds
+from support.fake_models import pocket as stand_in
+from support.fake_models.building import assert_same_feeds, record_feeds
 
 TEXT = "The morning train leaves the city after breakfast."
 CLIP = made_speech(4)

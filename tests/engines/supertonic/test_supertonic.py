@@ -12,8 +12,8 @@ from hwamei.studio.runtime.pool import ModelPool
 from hwamei.studio.self_test import SelfTest, Verdict
 from hwamei.text.sentences.reader import read_sentences
 from support.speaking import speak
-from support.stand_ins import supertonic as stand_in
-from support.stand_ins.building import assert_same_feeds, graph, record_feeds
+from support.fake_models import supertonic as stand_in
+from support.fake_models.building import assert_same_feeds, graph, record_feeds
 
 
 @pytest.fixture(scope="module")

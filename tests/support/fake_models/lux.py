@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from support.stand_ins.building import graph, store_of, weights
+from support.fake_models.building import graph, store_of, weights
 
 _LETTERS = "_ !,.:;?abcdefhijklmnopqrstuvwxyzæðŋɐɑɔəɚɛɜɡɪɹɾʃʊʌʒʔˈˌːθᵻ\u0329"
 _INITIALS = "b p m f d t n l g k h j q x zh ch sh r z c s y w"

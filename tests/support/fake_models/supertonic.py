@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from support.stand_ins.building import graph, store_of, weights
+from support.fake_models.building import graph, store_of, weights
 
 KNOWN_RANGES = [(0x20, 0x500), (0x1100, 0x1200), (0x2026, 0x2027), (0x3000, 0x3100), (0x4E00, 0xA000)]
 

@@ -10,7 +10,7 @@ import json
 import numpy as np
 import sentencepiece
 
-from support.stand_ins.building import graph, store_of, weights
+from support.fake_models.building import graph, store_of, weights
 
 VOCABULARY_SIZE = 340
 CACHE_SHAPE = [2, 1, 1000, 16, 64]
