@@ -26,10 +26,8 @@ PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 """Those for which every dependency has wheels. onnxruntime is usually the last to add one."""
 UV_REQUIREMENT = "uv>=0.8"
-END_TO_END = "tests/ui/test_end_to_end.py"
-"""It allows no dropout in live speech, so it runs with the processor to itself."""
-# The tests of a file share a loaded model, so they stay in one process.
-WHOLE_SUITE = [[END_TO_END], [f"--ignore={END_TO_END}", "--numprocesses=2", "--dist=loadfile"]]
+# Real-time tests get the processor to themselves. The tests of a file share a loaded model, so they share a process.
+WHOLE_SUITE = [["-m", "real_time"], ["-m", "not real_time", "--numprocesses=2", "--dist=loadfile"]]
 
 # Packages for apt-get, dnf and pacman.
 TEST_PROGRAMS = {

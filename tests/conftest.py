@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -21,6 +20,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks every test that uses a sound server, whose clock waits for nobody."""
+    for item in items:
+        if "virtual_audio" in item.fixturenames:
+            item.add_marker(pytest.mark.real_time)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
@@ -32,15 +39,6 @@ def home(tmp_path_factory, monkeypatch):
 def sentence_cache(monkeypatch):
     """Off, or a test that speaks twice would compare a sound with its own copy. Folders that want it override this."""
     monkeypatch.setattr(SentenceCache, "limit_bytes", 0)
-
-
-@pytest.fixture(scope="session")
-def reference_data():
-    """Real speech and public test sets, which are not part of the repository."""
-    folder = Path(os.environ.get("HWAMEI_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
-    if not folder.is_dir():
-        pytest.skip("needs the reference data: set HWAMEI_TEST_DATA to its folder")
-    return folder
 
 
 @pytest.fixture

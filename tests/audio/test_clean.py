@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.files.decode import decode
 from hwamei.audio.recording.assess import assess
 from hwamei.audio.recording.clean import SPEECH_LEVEL_DB, clean
+from support.builtin_speech import SPEAKERS, builtin_speech
 from support.made_speech import made_speech, with_noise
 
 # Faded out, because a take that ends in the middle of a vowel is faded by the cleaning.
@@ -78,8 +78,8 @@ def test_clipping_is_named_and_repaired_at_any_level():
     assert np.abs(clean(clipped).samples).max() < 1
 
 
-def test_clipping_of_real_speech_is_repaired_after_resampling(reference_data):
-    original = decode(min((reference_data / "speech" / "single").iterdir()), 0, 6)
+def test_clipping_of_spoken_words_is_repaired_after_resampling():
+    original = builtin_speech("bm_george").resampled(SPEECH.rate_hz)
     clipped = changed(np.clip(original.samples * 4 / np.abs(original.samples).max(), -1, 1)).resampled(22_050)
     original = original.resampled(22_050)
     assert fidelity_db(clean(clipped), original) > fidelity_db(clipped, original) + 4
@@ -124,9 +124,9 @@ def test_nothing_breaks_on_silence(sample_count):
     assert not clean(silence).samples.any()
 
 
-def test_real_speakers_lose_no_speech_and_are_seldom_warned(reference_data):
-    clips = [decode(path) for path in sorted((reference_data / "speech" / "single").iterdir())[::10]]
-    assert sum(bool(assess(clip).advice) for clip in clips) <= 2
+@pytest.mark.parametrize("speaker", SPEAKERS)
+def test_spoken_words_lose_no_speech_and_get_no_warning_but_of_their_length(speaker):
+    clip = builtin_speech(speaker)
+    assert [str(advice) for advice in assess(clip).advice if "s of speech" not in str(advice)] == []
     # The difference between neighbouring samples leaves out the rumble that cleaning is meant to remove.
-    for clip in clips:
-        assert fidelity_db(changed(np.diff(clean(clip).samples)), changed(np.diff(clip.samples))) > 15
+    assert fidelity_db(changed(np.diff(clean(clip).samples)), changed(np.diff(clip.samples))) > 15

@@ -46,16 +46,25 @@ def test_wav_of_any_depth_gives_the_same_samples(tmp_path, subtype, tolerance, e
     assert np.abs(clip.samples - SPEECH.samples).max() <= tolerance
 
 
-def test_public_format_samples_decode_and_agree_with_libsndfile(reference_data):
-    paths = [path for path in (reference_data / "formats").glob("*/*") if path.suffix]
-    assert len(paths) >= 30
-    for path in paths:
-        clip = decode(path)
-        assert np.abs(clip.samples).max() > 0, path.name
-        if path.suffix in (".wav", ".flac"):
-            expected, rate_hz = soundfile.read(path, dtype="float32", always_2d=True)
-            assert clip.rate_hz == rate_hz
-            np.testing.assert_allclose(clip.samples, to_mono(expected, rate_hz), atol=1e-3, err_msg=path.name)
+@pytest.mark.parametrize("channel_count", [1, 2])
+@pytest.mark.parametrize(
+    ("container", "subtype"),
+    [
+        ("WAV", "ALAW"),
+        ("WAV", "ULAW"),
+        ("WAV", "IMA_ADPCM"),
+        ("WAVEX", "DOUBLE"),
+        ("RF64", "PCM_16"),
+        ("AIFF", "PCM_24"),
+        ("FLAC", "PCM_24"),
+    ],
+)
+def test_what_libsndfile_writes_is_decoded_as_it_reads_it(tmp_path, container, subtype, channel_count):
+    path = tmp_path / "sound"
+    soundfile.write(path, np.outer(SPEECH.samples, [1, 0.8][:channel_count]), SPEECH.rate_hz, subtype, format=container)
+    clip, (expected, rate_hz) = decode(path), soundfile.read(path, dtype="float32", always_2d=True)
+    assert clip.rate_hz == rate_hz
+    np.testing.assert_allclose(clip.samples, to_mono(expected, rate_hz), atol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,12 @@ import soundfile
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.contour import contour_of
-from hwamei.audio.files.decode import decode
 from hwamei.audio.recording.interference import Timbre
 from hwamei.audio.recording.speaker_filter import SpeakerFilter
 from hwamei.errors import InputError
 from hwamei.job import Job
+from hwamei.studio.cloning.scripts import reading_script
+from support.builtin_speech import builtin_speech
 from support.made_speech import made_speech, with_noise
 
 RATE_HZ = 16_000
@@ -73,10 +74,12 @@ def test_the_speaker_is_known_on_another_microphone_and_a_stranger_on_it_is_not(
     assert "another voice" in told and "unlike" not in told
 
 
-def test_real_speakers_are_kept_through_a_change_of_microphone(reference_data):
-    for speaker in sorted((reference_data / "speech" / "long" / "zh").glob("commonvoice-*")):
-        whole = joined(*(decode(path).resampled(RATE_HZ) for path in sorted(speaker.glob("*.mp3"))[-12:]))
-        assert "another voice" not in sift([whole.between(0, 14)], whole)[2]
+def test_a_reader_of_real_words_is_kept_and_another_is_refused():
+    first, later = (builtin_speech("zf_xiaoxiao", text).resampled(RATE_HZ) for text in (reading_script("zh"), None))
+    _, total_s, told = sift([first], joined(first, later))
+    assert "another voice" not in told and total_s > 0.8 * later.duration_s
+    with pytest.raises(InputError, match="sounds like another person"):
+        sift([first], builtin_speech("zm_yunxi"))
 
 
 def test_a_noisy_part_and_long_silence_are_left_out(reading, first):

@@ -1,4 +1,4 @@
-"""What every engine in the catalogue must do: on its real weights where the project has them, else on stand-ins."""
+"""What every engine in the catalogue must do: on its real weights where the project has them, else on fake models."""
 
 import dataclasses
 import importlib

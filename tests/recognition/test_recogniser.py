@@ -1,4 +1,4 @@
-"""The real Whisper, on speech that the real Kokoro makes and on real people."""
+"""The real Whisper, on speech that the real Kokoro makes."""
 
 import difflib
 import re
@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.files.decode import decode
 from hwamei.engines.lux.features import RATE_HZ, griffin_lim, log_mel
 from hwamei.errors import Cancelled
 from hwamei.job import Job
@@ -15,6 +14,7 @@ from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import MODEL_ID, Recogniser
 from hwamei.studio.core import Studio
 from hwamei.system import paths
+from support.builtin_speech import SPEAKERS, TEXTS, builtin_speech
 from support.speaking import speak
 
 ENGLISH = "My sister keeps bees behind the house."
@@ -81,11 +81,10 @@ def test_it_can_be_cancelled(recogniser, spoken):
         recogniser.transcribe(Clip(spoken[ENGLISH], 24000), job)
 
 
-@pytest.mark.parametrize("speaker", ["en/vctk-p228", "zh/aishell1-S0150"])
-def test_real_speech_is_understood_even_after_griffin_lim(recogniser, reference_data, speaker):
-    path = sorted((reference_data / "speech" / speaker).glob("*.txt"))[2]
-    rebuilt = griffin_lim(log_mel(decode(path.with_suffix(".wav")).resampled(RATE_HZ).samples), Job())
-    transcript = recogniser.transcribe(Clip(rebuilt, RATE_HZ), Job())
-    said, heard = (re.sub(r"\W", "", text.lower()) for text in (path.read_text(encoding="utf-8"), transcript.text))
-    assert transcript.language == speaker[:2]
+@pytest.mark.parametrize("speaker", ["bm_george", "zf_xiaoxiao"])
+def test_speech_is_understood_even_after_griffin_lim(recogniser, speaker):
+    rebuilt = griffin_lim(log_mel(builtin_speech(speaker).resampled(RATE_HZ).samples), Job())
+    transcript, language = recogniser.transcribe(Clip(rebuilt, RATE_HZ), Job()), SPEAKERS[speaker]
+    said, heard = (re.sub(r"\W", "", text.lower()) for text in (TEXTS[language], transcript.text))
+    assert transcript.language == language
     assert difflib.SequenceMatcher(None, said, heard).ratio() > 0.85

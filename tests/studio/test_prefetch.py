@@ -1,5 +1,6 @@
 """With an engine that allows it, the next sentences are made while the present one is being read."""
 
+import contextlib
 import threading
 
 import numpy as np
@@ -10,6 +11,7 @@ from hwamei.job import Job
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.sentences.reader import read_sentences
 from support.commands import wait_until
+from support.fake_engine import WORD_S
 from support.speaking import speak
 
 TEXT = "One two. Three four. [[voice tone_zh]] Five six. Seven Привет eight. Nine ten. Eleven."
@@ -19,10 +21,6 @@ TEXT = "One two. Three four. [[voice tone_zh]] Five six. Seven Привет eigh
 def concurrent(tone_engine):
     tone_engine.sentences_ahead = lambda options: 2
     return tone_engine
-
-
-def helpers():
-    return [thread for thread in threading.enumerate() if thread.name == "hwamei-ahead"]
 
 
 def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(studio, tone_engine):
@@ -38,27 +36,38 @@ def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(s
     assert len(tone_engine.sentences) == 2 * 6
 
 
-@pytest.mark.parametrize(("word_count", "blocks_alone"), [(2, 2), (9, 5)])
-def test_nothing_is_begun_before_a_second_or_a_sentence_is_made(studio, concurrent, word_count, blocks_alone):
-    chunks = speak(studio, f"{'Word ' * (word_count - 1)}word. " * 10)
-    for _ in range(blocks_alone):
-        next(chunks)
-    assert not helpers() and len(concurrent.sentences) == 1
-    next(chunks)
-    wait_until(lambda: not helpers())
-    assert len(concurrent.sentences) == 3
-    chunks.close()
+@pytest.mark.parametrize(("word_count", "alone_s"), [(2, 2 * WORD_S), (9, 1)])
+def test_nothing_is_begun_before_a_second_or_a_sentence_is_made(studio, tone_engine, word_count, alone_s):
+    made_s, shared_from_s = 0, []
+    tone_engine.sentences_ahead = lambda options: shared_from_s.append(made_s) or 2
+    with contextlib.closing(speak(studio, f"{'Word ' * (word_count - 1)}word. " * 10)) as chunks:
+        while not shared_from_s:
+            chunk = next(chunks)
+            made_s += len(chunk.samples) / chunk.rate_hz
+        assert shared_from_s[0] == pytest.approx(alone_s)
+        wait_until(lambda: len(tone_engine.sentences) == 3)
 
 
 def test_closing_stops_the_sentences_that_were_begun(studio, concurrent):
+    hum, has_stopped = concurrent.speak, threading.Event()
+
+    def watched(sentence, *others):
+        try:
+            yield from hum(sentence, *others)
+        finally:
+            if "forever" in sentence.text:
+                has_stopped.set()
+
+    concurrent.speak = watched
     chunks = speak(studio, "One two. On forever.")
-    next(chunks), next(chunks), next(chunks)
-    assert helpers()
+    next(chunk for chunk in chunks if chunk.is_pause)
+    wait_until(lambda: len(concurrent.sentences) == 2)
+    assert not has_stopped.is_set()
     chunks.close()
-    wait_until(lambda: not helpers())
+    assert has_stopped.wait(30)
 
 
-def test_a_failure_waits_for_its_turn(studio, concurrent):
+def test_a_failure_comes_after_the_sentences_before_it(studio, concurrent):
     def unreadable():
         yield from read_sentences("One two. Three four.")
         raise InputError("The rest cannot be read.")
@@ -73,12 +82,13 @@ def test_a_failure_waits_for_its_turn(studio, concurrent):
         assert len(pauses) == 2
 
 
-def test_text_that_is_still_arriving_is_never_waited_for(studio, concurrent):
+def test_text_that_is_still_arriving_is_never_waited_for(studio, tone_engine):
+    tone_engine.sentences_ahead = lambda options: pytest.fail("looked ahead")
+
     def arriving():
         yield "One two three.\n\n"
         raise AssertionError("asked too soon")
 
     chunks = speak(studio, arriving())
     assert all(np.any(next(chunks).samples) for _ in range(3))
-    assert not helpers()
     chunks.close()

@@ -1,4 +1,4 @@
-"""A stand-in for a recording that needs no model: vowels, hisses and pauses in the rhythm of speech, with no words."""
+"""A fake recording that needs no model: vowels, hisses and pauses in the rhythm of speech, with no words."""
 
 import numpy as np
 

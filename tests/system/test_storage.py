@@ -49,7 +49,7 @@ def test_a_replaced_file_keeps_its_mode(tmp_path):
 
 @posix_modes
 def test_the_data_folder_is_the_owners_alone_even_if_it_was_open(tmp_path):
-    shutil.copytree(Path(__file__).parent / "fixtures" / "voice-format-2" / "voices", tmp_path / "old" / "voices")
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "voice-format-2" / "voices", tmp_path / "old" / "voices")
     (tmp_path / "old").chmod(0o755)
     Studio(tmp_path / "old")
     assert modes(tmp_path / "old") == {0o700, 0o600}

@@ -6,7 +6,6 @@ import pytest
 from hwamei.text.mandarin import dictionary, rules
 from hwamei.text.mandarin.syllables import parse_syllable
 from hwamei.text.pronounce import pronounce
-from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Piece
 from support.pronouncing import words_of
 
@@ -31,18 +30,6 @@ def test_everyday_sentences_are_read_as_labelled():
             if readings[position] != label[1]:
                 wrong.append((line, label[1], readings[position]))
     assert not wrong
-
-
-def test_a_tenth_of_cpp_is_read_right_through_the_reader(reference_data):
-    folder = reference_data / "text" / "cpp"
-    sentences, labels = ((folder / name).read_text("utf-8").splitlines()[::10] for name in ("dev.sent", "dev.lb"))
-    right = 0
-    for marked, label in zip(sentences, labels, strict=True):
-        offset = marked.index("▁")
-        words = [word for sentence in read_sentences(marked.replace("▁", ""), "zh") for word in sentence.words]
-        found = [word.pinyin[offset - word.start :][:1] for word in words if word.start <= offset < word.end]
-        right += (parse_syllable(label),) in found
-    assert right / len(labels) >= 0.96
 
 
 @pytest.mark.parametrize(

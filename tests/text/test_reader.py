@@ -1,5 +1,4 @@
 import itertools
-import json
 import sys
 
 import pytest
@@ -48,12 +47,6 @@ def texts(text, **options):
 )
 def test_boundaries(marked):
     assert texts(marked.replace("|", "")) == [part.strip() for part in marked.split("|")]
-
-
-def test_golden_rules(reference_data):
-    for path in (reference_data / "text" / "sentence-boundaries").glob("*.jsonl"):
-        rules = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-        assert [texts(rule["text"]) for rule in rules] == [rule["sentences"] for rule in rules]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

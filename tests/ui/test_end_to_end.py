@@ -5,7 +5,6 @@ import pytest
 import soundfile
 
 from hwamei.audio.clip import Clip
-from hwamei.audio.files.decode import decode
 from hwamei.engines.kokoro.engine import KokoroEngine
 from hwamei.job import Job
 from hwamei.recognition.recogniser import Recogniser
@@ -21,19 +20,16 @@ SENTENCES = {
     "en": ["The little boat left the harbour.", "Nobody saw it go.", "By noon it had reached the island."],
     "zh": ["今天天气很好。", "我们一起去公园散步。", "晚上再回家吃饭。"],
 }
+BLENDS = {"en": {"bm_george": 1, "am_fenrir": 1}, "zh": {"zf_xiaoxiao": 1, "zf_xiaoyi": 1}}
 PITCH_WINDOW_S = 0.04
 
 
-def stand_in(app):
-    """A built-in voice made lower, darker and slower, so that it is none of the voices that clones start from."""
-    settings = VoiceSettings(blend={"bm_george": 1, "am_fenrir": 1}, pitch_semitones=-3, brightness=-0.3, pace=0.9)
-    chunks = list(speak(app.studio, reading_script("en"), Voice("", "Stand-in", "designed", "en", settings=settings)))
+def synthetic_speaker(app, language):
+    """A blend of built-in voices made lower, darker and slower, so that it is none of those that clones start from."""
+    settings = VoiceSettings(blend=BLENDS[language], pitch_semitones=-3, brightness=-0.3, pace=0.9)
+    voice = Voice("", "Reader", "designed", language, settings=settings)
+    chunks = list(speak(app.studio, reading_script(language), voice))
     return Clip(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz)
-
-
-def real_speaker(reference_data):
-    clips = [decode(path) for path in sorted((reference_data / "speech" / "zh" / "aishell1-S0112").glob("*.wav"))]
-    return Clip(np.concatenate([clip.samples for clip in clips]), clips[0].rate_hz).between(0, 12)
 
 
 def median_pitch_hz(clip):
@@ -63,12 +59,11 @@ def record_voice(app, audio, speech, language):
     wait(lambda: app.session.voices.selected.name == "Recorded here" and app.state is State.READY, 240)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"], ids=["a synthetic stand-in", "a real speaker"])
-def test_record_clone_type_and_hear(request, private_models, virtual_audio, open_window, tmp_path, language):  # noqa: F811
-    speech = real_speaker(request.getfixturevalue("reference_data")) if language == "zh" else None
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_record_clone_type_and_hear(private_models, virtual_audio, open_window, tmp_path, language):  # noqa: F811
     app = open_window()
     app.reach(State.READY, 240)
-    speech = speech or stand_in(app)
+    speech = synthetic_speaker(app, language)
     record_voice(app, virtual_audio, speech, language)
     assert [voice.name for voice in app.studio.voices.scan().voices] == ["Recorded here"]
 

@@ -11,9 +11,9 @@ from hwamei.engines.registry import checked_options
 from hwamei.errors import EngineError, InputError, ModelError
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
-from support.lux_inputs import reference_of
 from support.fake_models import lux as fake_models
 from support.fake_models.building import record_feeds
+from support.lux_inputs import reference_of
 
 SCRIPT = "The old dog slept by the fire all night long. / " + "Then more " * 10 + "came."
 TEXT = "Please shut the garden gate behind you when you leave."

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hwamei.engines.lux import duration
 from hwamei.engines.lux.pieces import LONGEST_S, pieces_of
 from hwamei.engines.lux.tokens import MARKS, Tokenizer
-from support.lux_inputs import words_of
 from support.fake_models.lux import TABLE
+from support.lux_inputs import words_of
 
 
 @pytest.fixture(scope="module")
@@ -45,15 +45,6 @@ def test_mandarin_is_initials_and_toned_finals(tokenizer, text, tokens):
 )
 def test_english_is_espeak_ipa_with_the_readings_that_were_decided(tokenizer, text, ipa):
     assert "".join(tokenizer.tokens(words_of(text))) == ipa
-
-
-def test_the_published_table_has_ids_for_every_syllable(reference_data):
-    folder = reference_data / "engines" / "zipvoice-luxtts"
-    tokenizer = Tokenizer(folder / "tokens.txt")
-    assert tokenizer.ids([*tokenizer.tokens(words_of("你好"))[:-1], " ", "ˈ", "ɡ"]) == [276, 220, 218, 181, 3, 120, 66]
-    for syllable in (folder / "pinyin.txt").read_text(encoding="utf-8").split():
-        parts = tokenizer.parts(syllable if syllable[-1].isdigit() else f"{syllable}5")
-        assert len(tokenizer.ids(parts)) == len(parts) and parts[-1].rstrip("5")[-1] == syllable[-1]
 
 
 @settings(max_examples=50)

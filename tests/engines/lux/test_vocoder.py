@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from hwamei.audio.files.decode import decode
 from hwamei.audio.spectrum import stft
 from hwamei.engines.lux.features import FFT_SIZE, HOP, RATE_HZ, griffin_lim, log_mel
 from hwamei.engines.lux.vocoder import LuxVocoder
 from hwamei.job import Job
-from support.made_speech import made_speech
+from support.builtin_speech import builtin_speech
 from support.fake_models import lux as fake_models
 from support.fake_models.building import graph
+from support.made_speech import made_speech
 
 FRAMES = 51
 LENGTH = HOP * (FRAMES - 1)
@@ -64,6 +64,6 @@ def test_griffin_lim_rebuilds_the_spectrum_of_made_speech():
     assert_griffin_lim_rebuilds(made_speech(2))
 
 
-@pytest.mark.parametrize("speaker", ["en/vctk-p226", "zh/aishell1-S0150"])
-def test_griffin_lim_rebuilds_the_spectrum_of_real_speech(reference_data, speaker):
-    assert_griffin_lim_rebuilds(decode(min((reference_data / "speech" / speaker).glob("*.wav")), end_s=3))
+@pytest.mark.parametrize("speaker", ["bm_george", "zf_xiaoxiao"])
+def test_griffin_lim_rebuilds_the_spectrum_of_spoken_words(speaker):
+    assert_griffin_lim_rebuilds(builtin_speech(speaker).between(0, 3))

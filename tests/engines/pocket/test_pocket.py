@@ -10,9 +10,9 @@ from hwamei.engines.protocol import Delivery, Reference, Speaker
 from hwamei.job import Job
 from hwamei.studio.speech.joining import joined_if_short
 from hwamei.text.sentences.reader import read_sentences
-from support.made_speech import made_speech
-from support.fake_models import pocket as stand_in
+from support.fake_models import pocket as fake_model
 from support.fake_models.building import assert_same_feeds, record_feeds
+from support.made_speech import made_speech
 
 TEXT = "The morning train leaves the city after breakfast."
 CLIP = made_speech(4)
@@ -20,7 +20,7 @@ CLIP = made_speech(4)
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    return stand_in.install(tmp_path_factory.mktemp("pocket"))
+    return fake_model.install(tmp_path_factory.mktemp("pocket"))
 
 
 def enrolled(store, clip=CLIP):
@@ -47,8 +47,8 @@ def test_every_feed_and_the_sound_equal_those_of_an_independent_driver(
     from onnxvoice.systems.pocket import PocketAdapter
     from onnxvoice.types import Installation, InstalledArtifact
 
-    # That driver wants a logit above 0.5, where the makers and Hwamei want -4, so the stand-in jumps past both.
-    store = stand_in.install(tmp_path, frames_per_token=2, end_logit=1)
+    # That driver wants a logit above 0.5, where the makers and Hwamei want -4, so the fake jumps past both.
+    store = fake_model.install(tmp_path, frames_per_token=2, end_logit=1)
     roles = {"bundle.json": "bundle_metadata", "bos_before_voice.npy": "bos_conditioning"}
     artifacts = tuple(
         InstalledArtifact(
@@ -65,7 +65,7 @@ def test_every_feed_and_the_sound_equal_those_of_an_independent_driver(
     ours = runs.copy()
     runs.clear()
     monkeypatch.setattr(np.random, "standard_normal", np.random.default_rng(3).standard_normal)
-    driver = PocketAdapter(Installation("pocket", "stand-in", "model", tmp_path, artifacts), offline=True)
+    driver = PocketAdapter(Installation("pocket", "fake", "model", tmp_path, artifacts), offline=True)
     voice = driver.prepare_voice(prompts.voice_prompt(CLIP), sample_rate=24_000)
     token_ids = PocketNetwork(store, 1, Job()).token_ids(text)
     theirs = driver.infer(token_ids, voice_state=voice, temperature=temperature, frames_after_eos=tail_frames).audio
@@ -101,12 +101,12 @@ def test_the_seed_matters_unless_the_temperature_is_zero(store):
 
 
 def test_an_early_end_signal_cannot_cut_the_sentence_short(tmp_path):
-    blocks = spoken(*enrolled(stand_in.install(tmp_path, frames_per_token=0)))
+    blocks = spoken(*enrolled(fake_model.install(tmp_path, frames_per_token=0)))
     assert frame_count(blocks) * 0.08 >= len(TEXT) / 30
 
 
 def test_a_missing_end_signal_is_capped_and_reported_even_after_the_longest_voice(tmp_path):
-    store, notices = stand_in.install(tmp_path, frames_per_token=999), []
+    store, notices = fake_model.install(tmp_path, frames_per_token=999), []
     voice = enrolled(store, Clip(np.tile(CLIP.samples, 25), 24_000))
     blocks = spoken(*voice, "Hello there.", job=Job(on_notice=notices.append))
     token_count = len(PocketNetwork(store, 1, Job()).token_ids("Hello there."))

@@ -1,4 +1,4 @@
-"""Speaking through a stand-in for qwentts.cpp's server, and through Hwamei's own."""
+"""Speaking through a fake of qwentts.cpp's server, and through Hwamei's own."""
 
 import dataclasses
 import json

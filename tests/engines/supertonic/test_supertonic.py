@@ -11,14 +11,14 @@ from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
 from hwamei.studio.self_test import SelfTest, Verdict
 from hwamei.text.sentences.reader import read_sentences
-from support.speaking import speak
-from support.fake_models import supertonic as stand_in
+from support.fake_models import supertonic as fake_model
 from support.fake_models.building import assert_same_feeds, graph, record_feeds
+from support.speaking import speak
 
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    return stand_in.install(tmp_path_factory.mktemp("supertonic"))
+    return fake_model.install(tmp_path_factory.mktemp("supertonic"))
 
 
 @pytest.fixture
@@ -107,4 +107,4 @@ def test_korean_is_cut_to_its_shorter_limit(studio, rendered):
 def test_a_graph_with_another_signature_is_refused(tmp_path):
     vocoder = graph("(float[1,144,L] codes) => (float[1,S] sound) { sound = Flatten(codes) }")
     with pytest.raises(ModelError, match=r"vocoder.*latent"):
-        supertonic.load(stand_in.install(tmp_path, **{"vocoder.onnx": vocoder}), 1, {}, Job())
+        supertonic.load(fake_model.install(tmp_path, **{"vocoder.onnx": vocoder}), 1, {}, Job())

@@ -1,4 +1,4 @@
-"""Small graphs that stand in for weights which cannot be had: the real names, types and ranks, and made-up sums."""
+"""Small graphs that replace weights which cannot be had: the real names, types and ranks, and made-up sums."""
 
 import dataclasses
 import hashlib
@@ -12,7 +12,7 @@ from hwamei.models.store import ModelStore
 
 def graph(source, **constants):
     """The bytes of a graph that is written in ONNX's text syntax."""
-    model = parser.parse_model(f'<ir_version: 8, opset_import: ["" : 17]> stand_in {source}')
+    model = parser.parse_model(f'<ir_version: 8, opset_import: ["" : 17]> fake_model {source}')
     model.graph.initializer.extend(
         numpy_helper.from_array(np.asarray(array), name) for name, array in constants.items()
     )
