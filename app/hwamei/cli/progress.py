@@ -20,24 +20,24 @@ _UNKNOWN_FORMAT = "{desc}..."
 class TerminalJob(Job):
     def __init__(self) -> None:
         super().__init__(self._draw if sys.stderr.isatty() else None, self._tell)
-        self._lock = threading.RLock()
+        self._drawing = threading.RLock()
         self._bar: tqdm[NoReturn] | None = None
         self._drawn: tuple[Message, float] | None = None
 
     def clear(self) -> None:
         """Takes the bar off the screen, so that a line can be printed. The next report brings it back."""
-        with self._lock:
+        with self._drawing:
             if self._bar is not None:
                 self._bar.close()
             self._bar = None
 
     def _tell(self, notice: Message) -> None:
-        with self._lock:
+        with self._drawing:
             self.clear()
             streams.tell(notice)
 
     def _draw(self, progress: Progress) -> None:
-        with self._lock:
+        with self._drawing:
             if self._bar is None or self._drawn != (progress.stage, progress.total):
                 self.clear()
                 self._bar = _new_bar(progress)
