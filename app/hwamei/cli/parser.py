@@ -261,6 +261,7 @@ def _add_serve(commands: _Commands) -> None:
     parser.add_argument(
         "--port", type=int, default=DEFAULT_PORT, metavar="P", help="default: %(default)s; 0 takes a free one"
     )
+    parser.add_argument("--voice", metavar="NAME", help="for requests that name none, or one of OpenAI's")
     parser.add_argument("--api-key", metavar="KEY", help="clients must send it (default: $HWAMEI_API_KEY)")
     parser.add_argument(
         "--allow-origin",
@@ -290,6 +291,13 @@ def _add_text_source(parser: _Parser) -> None:
 def _add_file_choices(parser: _Parser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help="of the file or pipe, such as gb18030 (default: detected)")
     parser.add_argument("--subtitle-language", choices=("zh", "en"), help="which to speak of bilingual subtitles")
+    parser.add_argument(
+        "--chapter-pattern",
+        action="append",
+        default=[],
+        metavar="TITLE",
+        help='one of the chapter titles, such as "Day 1 *", where * is any words; may be repeated',
+    )
 
 
 def _add_engine(parser: _Parser) -> None:
