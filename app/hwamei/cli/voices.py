@@ -12,7 +12,7 @@ from hwamei.job import Job
 from hwamei.studio.cloning.design import describe
 from hwamei.studio.cloning.refining import Outcome
 from hwamei.studio.core import Studio
-from hwamei.studio.synthesis.options import is_refined
+from hwamei.studio.synthesis.options import engine_of, is_refined
 from hwamei.system.storage import KEPT_DELETED_DAYS
 from hwamei.voices.metadata import check_was_refined
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
@@ -26,7 +26,7 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if arguments.json:
         streams.show_json([_fields(voice) for voice in voices])
     else:
-        rows = [(voice.id, voice.kind, voice.language, _engine_of(voice), voice.full_name) for voice in voices]
+        rows = [(voice.id, voice.kind, voice.language, engine_of(voice), voice.full_name) for voice in voices]
         streams.show_table([("ID", "KIND", "LANGUAGE", "ENGINE", "NAME"), *rows])
     for problem in listing.problems:
         job.notify(problem)
@@ -70,7 +70,7 @@ def refine(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 def tell_outcome(outcome: Outcome, job: Job) -> None:
     if outcome.is_better:
         job.notify(Message("“{name}” is refined.", name=outcome.voice.name))
-        if len(outcome.voice.refinement_history.get(_engine_of(outcome.voice), ())) > 1:
+        if len(outcome.voice.refinement_history.get(engine_of(outcome.voice), ())) > 1:
             job.notify(
                 Message(
                     "To go back to the earlier refinement: hwamei voices set {id} --use earlier", id=outcome.voice.id
@@ -106,7 +106,7 @@ def change(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     if not (changes or arguments.engine or arguments.option or arguments.use or arguments.transcript is not None):
         raise InputError("Say what to change. See 'hwamei voices set --help'.")
     settings = dataclasses.replace(voice.settings, **changes)
-    if arguments.engine and arguments.engine != _engine_of(voice):
+    if arguments.engine and arguments.engine != engine_of(voice):
         settings = dataclasses.replace(settings, engine=arguments.engine, options={})
     if arguments.option:
         settings = _with_options(settings, dict(arguments.option))
@@ -117,7 +117,7 @@ def change(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         voice = studio.cloning.set_transcript(dataclasses.replace(voice, settings=settings), arguments.transcript, job)
     studio.voices.adjust(voice, settings, job)
     if refinement:
-        studio.voices.use_refinement(voice.id, _engine_of(voice), refinement)
+        studio.voices.use_refinement(voice.id, engine_of(voice), refinement)
     elif arguments.use:
         studio.voices.set_refined(voice.id, arguments.use == "refined")
 
@@ -153,7 +153,7 @@ def _by_number(listed: Sequence[_Item], first_number: int, numbers: Sequence[int
 
 def _kept_refinement(voice: Voice, which: str) -> StoredRefinement:
     """Returns the latest refinement, or the one before the chosen one."""
-    engine_id = _engine_of(voice)
+    engine_id = engine_of(voice)
     if not (kept := voice.refinement_history.get(engine_id)):
         raise InputError("“{name}” has not been refined. Refine it first.", name=voice.name)
     if which == "latest":
@@ -181,10 +181,6 @@ def _with_options(settings: VoiceSettings, typed: dict[str, str]) -> VoiceSettin
     return dataclasses.replace(settings, options={name: checked[name] for name in chosen})
 
 
-def _engine_of(voice: Voice) -> str:
-    return voice.settings.engine or engine_info().id
-
-
 def _fields(voice: Voice) -> dict[str, object]:
     return {
         "id": voice.id,
@@ -195,7 +191,7 @@ def _fields(voice: Voice) -> dict[str, object]:
         "created": voice.created,
         "transcript": voice.transcript,
         "refined": is_refined(voice),
-        "engine": _engine_of(voice),
+        "engine": engine_of(voice),
         "options": dict(voice.settings.options),
         "likeness": voice.settings.likeness,
         "pitch": voice.settings.pitch_semitones,

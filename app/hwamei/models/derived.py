@@ -29,7 +29,8 @@ def build_folder(folder: Path, fingerprint: str, build: Callable[[Path], None], 
         files = {path.relative_to(draft).as_posix(): sha256_of(path) for path in draft.rglob("*") if path.is_file()}
         manifest = {"format": FORMAT_VERSION, "model": fingerprint, "files": files}
         (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-        _discard(folder)
+        if folder.exists():
+            storage.erase(folder, folder.parent)
     for name, sha256 in files.items():
         hashes.remember(folder / name, sha256)
 
@@ -40,14 +41,6 @@ def clear_others(folder: Path) -> None:
     for other in list(folder.parent.iterdir()):
         if other != folder and without_version(other.name) == without_version(folder.name):
             storage.remove(other)
-
-
-def _discard(folder: Path) -> None:
-    """Moves the folder away first, so that it is never seen half deleted."""
-    if folder.exists():
-        grave = storage.draft_path(folder.parent)
-        storage.rename(folder, grave)
-        storage.remove(grave)
 
 
 def without_version(name: str) -> str:

@@ -86,8 +86,9 @@ class ModelStore:
             copies = self._full_sized_copies(model, file)
             if not any(self._hashes.measure(path, on_bytes) == file.sha256 for path in copies):
                 raise self._fault(model, file)
+        measure = functools.partial(self._hashes.measure, on_bytes=lambda _: job.check())
         for folder in (self.folder / model.id / "derived").glob("[!.]*"):
-            if not derived.is_sound(folder, model.fingerprint, lambda path: self._measure(path, job)):
+            if not derived.is_sound(folder, model.fingerprint, measure):
                 storage.remove(folder)
 
     def remove(self, model_id: str) -> None:
@@ -137,9 +138,6 @@ class ModelStore:
 
     def _lacking(self, model: Model, job: Job) -> list[ModelFile]:
         return [file for file in model.files if not self._sound_copy(model, file, lambda _: job.check())]
-
-    def _measure(self, path: Path, job: Job) -> str | None:
-        return self._hashes.measure(path, lambda _: job.check())
 
     def _fault(self, model: Model, file: ModelFile) -> ModelError:
         if copies := self._copies(model, file):

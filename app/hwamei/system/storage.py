@@ -98,10 +98,8 @@ class Bin:
         rename(self.folder / name, self._owner / name)
 
     def erase(self, path: Path) -> None:
-        """Erases a file or folder, in the bin or not. It is hidden first, so a kill cannot leave half of it listed."""
-        hidden = draft_path(self._owner)
-        rename(path, hidden)
-        remove(hidden)
+        """Erases a file or folder, in the bin or not."""
+        erase(path, self._owner)
 
     def expire(self) -> None:
         """Erases what has been in the bin for its time."""
@@ -220,6 +218,12 @@ def rename(source: Path, target: Path) -> None:
             return
         time.sleep(0.05)
     source.replace(target)
+
+
+def erase(path: Path, draft_folder: Path) -> None:
+    """Removes a file or folder. It is hidden first, so that it is never seen half deleted, even after a kill."""
+    rename(path, hidden := draft_path(draft_folder))
+    remove(hidden)
 
 
 def remove(path: Path) -> None:

@@ -118,6 +118,6 @@ def _rms(samples: Samples) -> float:
 
 def _unusable_recording() -> InputError:
     return InputError(
-        "{engine} found no stretch of Chinese or English in the recording to learn from. Check its transcript.",
+        "{engine} found no passage of Chinese or English in the recording to learn from. Check its transcript.",
         engine=INFO.title,
     )

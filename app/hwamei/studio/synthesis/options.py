@@ -55,15 +55,18 @@ class SpeechOptions:
 def cast(voice: Voice | None, engine: str | None = None, options: Options | None = None) -> Casting:
     """Chooses the voice's engine and checks the options. The voice's own options hold only for its own engine."""
     voice = voice or default_voice(registry.engine_info(engine or ""), "en")
-    own_engine = voice.settings.engine or registry.DEFAULT_ENGINE
-    info = registry.engine_info(engine or own_engine)
+    info = registry.engine_info(engine or engine_of(voice))
     if not can_voice(info, voice):
         names = {"engine": info.title, "name": voice.title}
         if voice.kind == "recorded":
             raise InputError("{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.", **names)
         raise InputError("{engine} does not have the voice “{name}”. Choose another voice or engine.", **names)
-    stored = voice.settings.options if info.id == own_engine else {}
+    stored = voice.settings.options if info.id == engine_of(voice) else {}
     return Casting(voice, info, registry.checked_options(info, {**stored, **(options or {})}))
+
+
+def engine_of(voice: Voice) -> str:
+    return voice.settings.engine or registry.DEFAULT_ENGINE
 
 
 def can_voice(info: EngineInfo, voice: Voice) -> bool:
@@ -82,7 +85,7 @@ def is_british(voice: Voice) -> bool:
 
 def has_refinement(voice: Voice) -> bool:
     """Tells whether the voice has a refinement for its own engine, in use or not."""
-    return (voice.settings.engine or registry.DEFAULT_ENGINE) in voice.refinements
+    return engine_of(voice) in voice.refinements
 
 
 def is_refined(voice: Voice) -> bool:
