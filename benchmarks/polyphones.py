@@ -30,7 +30,7 @@ class Case(NamedTuple):
     reading: str
 
 
-class Outcome(NamedTuple):
+class PolyphoneResult(NamedTuple):
     pinyin: str | None
     is_marked: bool
 
@@ -48,14 +48,14 @@ def everyday_cases(path: Path) -> Iterator[Case]:
             yield Case(LABEL.sub("", line), len(LABEL.sub("", line[: label.start()])) - 1, label[1])
 
 
-def reading_at(words: list[Word], case: Case) -> Outcome:
+def reading_at(words: list[Word], case: Case) -> PolyphoneResult:
     character = case.text[case.offset]
     for word in words:
         if word.start <= case.offset < word.end and character in word.spoken and word.pinyin:
             in_step = word.end - word.start == len(word.spoken)
             index = case.offset - word.start if in_step else word.spoken.index(character)
-            return Outcome(word.pinyin[index], index in word.unsure)
-    return Outcome(None, is_marked=False)
+            return PolyphoneResult(word.pinyin[index], index in word.unsure)
+    return PolyphoneResult(None, is_marked=False)
 
 
 def report(title: str, cases: list[Case], show_errors: bool) -> None:

@@ -50,7 +50,7 @@ def sherpa_onnx(folder: Path, threads: int) -> Say:
     return lambda text, language: len(speech.generate(text, sid=list(STOCK_VOICES).index(language)).samples)
 
 
-class Baseline:
+class BaselineRunner:
     def __init__(self, say: Say) -> None:
         self._say = say
         self._is_faster_whole: dict[str, bool] = {}
@@ -83,4 +83,4 @@ class Baseline:
 
 if __name__ == "__main__":
     name, folder, threads = sys.argv[1:]
-    serve(Baseline({"kokoro-onnx": kokoro_onnx, "sherpa-onnx": sherpa_onnx}[name](Path(folder), int(threads))))
+    serve(BaselineRunner({"kokoro-onnx": kokoro_onnx, "sherpa-onnx": sherpa_onnx}[name](Path(folder), int(threads))))

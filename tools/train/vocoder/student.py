@@ -24,7 +24,7 @@ OUTPUT_SIZES = (
 CURVES = {name: torch.from_numpy(matrix) for name, matrix in vars(excitation.curves()).items()}
 
 
-class ResidualBlock(nn.Module):
+class StudentBlock(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.mix = nn.Conv2d(WIDTH, WIDTH, (KERNEL, 1), padding=(KERNEL // 2, 0), groups=WIDTH)
@@ -52,7 +52,7 @@ class VocoderStudent(nn.Module):
             self.register_buffer(f"{name}_mean", torch.zeros(size))
             self.register_buffer(f"{name}_spread", torch.ones(size))
         self.entry = nn.Linear(FEATURE_SIZE + excitation.PITCH_CUES, WIDTH)
-        self.blocks = nn.ModuleList(ResidualBlock() for _ in range(BLOCKS))
+        self.blocks = nn.ModuleList(StudentBlock() for _ in range(BLOCKS))
         self.timbre, self.colour = nn.Linear(TIMBRE_SIZE, COLOURS), nn.Linear(COLOURS, WIDTH)
         self.exit = nn.Linear(WIDTH, sum(OUTPUT_SIZES))
         self.exit.weight.data *= 0.1
