@@ -32,7 +32,7 @@ from hwamei.job import Job
 from hwamei.studio.cloning.scripts import reading_script
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.system import paths
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.virtual_audio import VirtualAudio, running_virtual_audio
 from support.window import Driver, let_pass, wait
 

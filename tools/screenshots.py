@@ -26,7 +26,7 @@ from hwamei.settings import SettingsFile  # noqa: E402
 from hwamei.studio.cloning.scripts import reading_script  # noqa: E402
 from hwamei.studio.synthesis.options import SpeechOptions  # noqa: E402
 from hwamei.system import paths  # noqa: E402
-from hwamei.ui.logic.machine import State  # noqa: E402
+from hwamei.ui.core.machine import State  # noqa: E402
 from support.virtual_audio import running_virtual_audio  # noqa: E402
 from support.window import Driver, let_pass  # noqa: E402
 from support.window import wait as wait_briefly  # noqa: E402

@@ -50,8 +50,8 @@ class Hwamei:
     def open_window(self) -> None:
         from PySide6.QtWidgets import QApplication
 
-        from hwamei.ui.logic.session import Session
-        from hwamei.ui.main_window import MainWindow
+        from hwamei.ui.shell.main_window import MainWindow
+        from hwamei.ui.shell.session import Session
 
         application = QApplication([])
         window = MainWindow(self._studio.home, self._studio.settings.load())

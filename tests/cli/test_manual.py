@@ -7,7 +7,7 @@ import subprocess
 
 from hwamei.cli.parser import build_parser
 from hwamei.models.catalogue import catalogue
-from hwamei.ui.logic.wording import size_text
+from hwamei.ui.core.wording import size_text
 from support.commands import tone_command
 from support.decoded import decoded
 from support.manual import DOCS, code_blocks, write_example_files

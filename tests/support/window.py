@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
 from hwamei.studio.core import Studio
-from hwamei.ui.logic.machine import State
-from hwamei.ui.logic.session import Session
-from hwamei.ui.main_window import MainWindow
+from hwamei.ui.core.machine import State
+from hwamei.ui.shell.main_window import MainWindow
+from hwamei.ui.shell.session import Session
 
 
 def let_pass(duration_s=0.0):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from hwamei.errors import InputError, StorageError
 from hwamei.job import Job
-from hwamei.talk.history import MAX_LINES, HistoryFile
 from hwamei.talk.lines import tidied
-from hwamei.talk.phrases import KEYS, Phrase, PhraseBook, grouped, parse, to_text, with_phrase
+from hwamei.ui.talk.controllers.history import MAX_LINES, HistoryFile
+from hwamei.ui.talk.controllers.phrases import KEYS, Phrase, PhraseBook, grouped, parse, to_text, with_phrase
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "talk-format-1" / "talk"
 STORED = (

@@ -3,7 +3,7 @@
 import pytest
 import soundfile
 
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from hwamei.ui.translation import set_language
 from support.fake_device import fake_devices  # noqa: F401
 from support.made_speech import made_speech

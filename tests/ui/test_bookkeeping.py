@@ -6,9 +6,9 @@ import pytest
 from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.job import Progress
-from hwamei.ui.logic.activities import Activity
-from hwamei.ui.logic.editing.readings import shown
-from hwamei.ui.logic.listening import timeline
+from hwamei.ui.core.activities import Activity
+from hwamei.ui.read.controllers import timeline
+from hwamei.ui.write.controllers.readings import shown
 
 
 def test_the_timeline_keeps_the_last_minutes():

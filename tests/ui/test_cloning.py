@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from hwamei.studio.cloning.scripts import RECORDING_S, reading_script
-from hwamei.ui.logic.machine import State
-from hwamei.ui.logic.voices.cloner import OVERTIME_S
+from hwamei.ui.core.machine import State
+from hwamei.ui.voices.controllers.cloner import OVERTIME_S
 from support.fake_device import RATE_HZ
 from support.made_speech import made_speech
 from support.window import click, wait

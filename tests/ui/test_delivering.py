@@ -3,7 +3,7 @@
 import pytest
 
 from hwamei.studio.synthesis.options import SpeechOptions
-from hwamei.ui.dialogs.export import ExportDialog, Kind
+from hwamei.ui.library.export import ExportDialog, Kind
 from support.decoded import decoded
 from support.media import FILM_TONE_HZ, frames_of, level_db, measured_lufs, picture, tags_of, write_epub, write_film
 from support.window import click, let_pass, wait

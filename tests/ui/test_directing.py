@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QAbstractSlider, QToolTip
 
 from hwamei.documents.positions import Span
 from hwamei.text import pronounce
-from hwamei.ui.logic.editing.finding import Search
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from hwamei.ui.widgets.avatar import voice_colour
+from hwamei.ui.write.controllers.finding import Search
 from support.fake_engine import WORD_S
 from support.window import click, let_pass, wait
 
@@ -208,7 +208,7 @@ def test_doubtful_readings_are_underlined_and_stepped_through(app, monkeypatch):
 
 
 def test_the_view_is_not_pulled_back_from_where_the_user_has_scrolled(app, monkeypatch):
-    monkeypatch.setattr("hwamei.ui.panels.editor._BUSY_S", 0)
+    monkeypatch.setattr("hwamei.ui.write.editor._BUSY_S", 0)
     app.speak("\n\n".join(f"Line number {number}." for number in range(300)))
     app.reach(State.PLAYING)
     bar = app.editor.verticalScrollBar()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.text.pronunciations import Pronunciations
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.window import click, wait
 
 BOOK = "# One 😀\r\n\r\nThe first part.\r\n\r\n# Two\r\n\r\nThe second part.\r\n"

@@ -10,7 +10,7 @@ from hwamei.job import Job
 from hwamei.recognition.recogniser import Recogniser
 from hwamei.studio.cloning.scripts import reading_script
 from hwamei.studio.enrolment.transcripts import agreement
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from hwamei.voices.voice import Voice, VoiceSettings
 from support.speaking import speak
 from support.virtual_audio import RATE_HZ, virtual_audio  # noqa: F401

@@ -10,7 +10,7 @@ from hwamei.audio.devices import player, streams, tones
 from hwamei.engines import registry
 from hwamei.errors import DeviceError
 from hwamei.ui import theme
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from hwamei.ui.widgets.avatar import contrast, initials, voice_colour
 from hwamei.ui.widgets.progress import ProgressLine
 from hwamei.voices.library import VoiceLibrary

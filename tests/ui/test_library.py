@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from hwamei.documents.document import Document
 from hwamei.errors import StorageError
 from hwamei.system import storage
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from hwamei.ui.widgets.cards import SUMMARY
 from support.window import click, let_pass, wait
 
@@ -81,7 +81,7 @@ def test_each_document_keeps_its_text_place_voice_and_speed(app, open_window, tm
 
 
 def test_a_file_is_listed_as_newer_than_what_was_typed_just_before(open_window, tmp_path, monkeypatch):
-    monkeypatch.setattr("hwamei.ui.logic.editing.documents._SAVE_DELAY_MS", 60_000)
+    monkeypatch.setattr("hwamei.ui.library.controllers.documents._SAVE_DELAY_MS", 60_000)
     app = open_window()
     app.type("My own words.")
     opened(app, tmp_path / "book.md")

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
 from support.window import click, wait

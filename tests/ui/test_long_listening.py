@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 
 from hwamei.documents.positions import Snapshot
 from hwamei.job import Job
-from hwamei.ui.logic.listening.pace import Pace, UsualTimes
-from hwamei.ui.logic.machine import State
-from hwamei.ui.panels import space_key
+from hwamei.ui.core.machine import State
+from hwamei.ui.read import space_key
+from hwamei.ui.read.controllers.pace import Pace, UsualTimes
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
 from support.window import click, wait

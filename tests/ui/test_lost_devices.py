@@ -3,7 +3,7 @@
 import pytest
 import soundfile
 
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.virtual_audio import no_audio_devices, virtual_audio  # noqa: F401
 from support.window import click, wait
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hwamei.ui.logic.machine import Event, Machine, State
+from hwamei.ui.core.machine import Event, Machine, State
 
 REST = "rest"
 AUDIBLE = {Event.SPEAK: State.SYNTHESIZING, Event.REPLAY: State.SYNTHESIZING, Event.FINISH: REST}

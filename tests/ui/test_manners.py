@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QWidget
 
 from hwamei.errors import Message
 from hwamei.ui import theme
-from hwamei.ui.logic.machine import State
-from hwamei.ui.panels import transport
+from hwamei.ui.core.machine import State
+from hwamei.ui.read import transport
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from support.window import click, let_pass, wait
 

@@ -6,14 +6,16 @@ import sys
 
 import pytest
 
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.window import wait
 
 # Runs the real program, types into it once it is up, and leaves a worker in a call that never returns.
 STUCK = """
 import sys, time
 from PySide6.QtCore import QTimer
-from hwamei.ui import application, launch, main_window
+from hwamei.ui import application
+from hwamei.ui.shell import launch
+from hwamei.ui.shell import main_window
 
 show, begin = main_window.MainWindow.show, launch.Launch._begin
 main_window.MainWindow.show = lambda self: (print("numpy" in sys.modules, flush=True), show(self))

@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hwamei.ui.dialogs import files
-from hwamei.ui.dialogs.remote import RemoteDialog
-from hwamei.ui.dialogs.settings import ServerPage
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
+from hwamei.ui.settings.dialog import ServerPage
+from hwamei.ui.voices.remote import RemoteDialog
+from hwamei.ui.widgets import files
 from hwamei.ui.widgets.waveform import Waveform
 from support.window import let_pass, wait
 

@@ -5,8 +5,8 @@ import soundfile
 
 from hwamei.errors import StorageError
 from hwamei.studio.cloning.scripts import all_scripts
-from hwamei.ui.logic.machine import State
-from hwamei.ui.logic.wording import voice_summary
+from hwamei.ui.core.machine import State
+from hwamei.ui.core.wording import voice_summary
 from support.fake_device import RATE_HZ
 from support.made_speech import made_speech
 from support.window import click, let_pass, wait

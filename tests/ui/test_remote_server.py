@@ -4,9 +4,9 @@ import pytest
 
 from hwamei.errors import InputError
 from hwamei.job import Job
-from hwamei.ui.dialogs.settings import SettingsDialog
-from hwamei.ui.dialogs.voice import VoiceDialog
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
+from hwamei.ui.settings.dialog import SettingsDialog
+from hwamei.ui.voices.adjust import VoiceDialog
 from hwamei.voices.voice import VoiceSettings
 from support.qwen_server import qwen  # noqa: F401
 from support.window import click, wait

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 from hwamei.models.catalogue import catalogue
 from hwamei.system import paths
 from hwamei.ui import theme
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.fake_engine import ToneEngine
 from support.model_hub import hub, model_of  # noqa: F401
 from support.window import click, wait

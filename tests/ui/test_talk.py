@@ -14,9 +14,9 @@ from hwamei.audio.devices import routing
 from hwamei.documents.document import Document
 from hwamei.export.request import ExportRequest
 from hwamei.talk import inbox
-from hwamei.talk.phrases import Phrase
-from hwamei.ui.logic.machine import State
-from hwamei.ui.talk.reach import Reach
+from hwamei.ui.core.machine import State
+from hwamei.ui.talk.controllers.phrases import Phrase
+from hwamei.ui.talk.external_control import Reach
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
 from support.window import click, wait

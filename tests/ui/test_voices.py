@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
-from hwamei.ui.logic.machine import State
+from hwamei.ui.core.machine import State
 from support.fake_engine import ToneEngine
 from support.made_speech import made_speech
 from support.model_hub import model_of

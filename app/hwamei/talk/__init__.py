@@ -1,1 +1,1 @@
-"""Talking by typing: lines, saved phrases, the history, and commands for the running window."""
+"""What `hwamei talk` needs without Qt: the rules for a line, and commands for the running window."""

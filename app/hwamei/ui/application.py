@@ -29,7 +29,7 @@ def main(file: Path | None = None, *, talk: bool = False) -> int:
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(previous)
 
-    from hwamei.ui.launch import Launch
+    from hwamei.ui.shell.launch import Launch
 
     launch = Launch(application, file, talk)
     status = application.exec()

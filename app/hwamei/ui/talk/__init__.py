@@ -1,1 +1,1 @@
-"""The Talk view, its small window and dialogs, and the ways to reach it from other programs."""
+"""The Talk place: its view, small window and dialogs, and the ways to reach it from other programs."""

@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QPushButton, QScrollArea, QSizePolicy, QTabWidget, QWidget
 
-from hwamei.talk.phrases import Phrase, grouped
 from hwamei.ui import theme
-from hwamei.ui.logic.talking.talker import Talker
+from hwamei.ui.talk.controllers.phrases import Phrase, grouped
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import STRETCH, column, discard, literal
+from hwamei.ui.widgets.controls import STRETCH, column, discard, literal
 
 _BUTTON_WIDTH_LINES, _BUTTON_HEIGHT_LINES = 9.5, 3.8
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

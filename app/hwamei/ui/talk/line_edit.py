@@ -8,9 +8,9 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from hwamei.talk.lines import ends_sentence
-from hwamei.ui.logic.session import Session
+from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import announce, button, literal, row
+from hwamei.ui.widgets.controls import announce, button, literal, row
 
 # Some input methods pass on the Enter that confirmed a candidate, just after the text. No hand is this quick.
 _CONFIRMING_MS = 30

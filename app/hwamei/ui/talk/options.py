@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QKeySequenceEdit, QWidget
 
 from hwamei.audio.devices import routing
 from hwamei.settings import TALK_SCALE_LIMITS
-from hwamei.ui.dialogs.base import Dialog
-from hwamei.ui.dialogs.settings import theme_options
-from hwamei.ui.logic.session import Session
-from hwamei.ui.talk.global_keys import SETTINGS, are_forbidden
+from hwamei.ui.settings.dialog import theme_options
+from hwamei.ui.shell.session import Session
+from hwamei.ui.talk.controllers.global_keys import SETTINGS, are_forbidden
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import STRETCH, button, choice, form, label, row, set_options
+from hwamei.ui.widgets.controls import STRETCH, button, choice, form, label, row, set_options
+from hwamei.ui.widgets.dialog import Dialog
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.slider import NumberSlider, percent_text
 

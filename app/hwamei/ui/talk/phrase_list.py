@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from hwamei.talk.phrases import KEYS, Phrase, grouped
-from hwamei.ui.dialogs import files
-from hwamei.ui.dialogs.base import Dialog
-from hwamei.ui.logic.session import Session
+from hwamei.ui.shell.session import Session
+from hwamei.ui.talk.controllers.phrases import KEYS, Phrase, grouped
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import STRETCH, button, choice, form, line_edit, row, set_options
+from hwamei.ui.widgets import files
+from hwamei.ui.widgets.controls import STRETCH, button, choice, form, line_edit, row, set_options
+from hwamei.ui.widgets.dialog import Dialog
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.table import Table
 

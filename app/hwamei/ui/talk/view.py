@@ -8,14 +8,14 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from hwamei.settings import SPEED_LIMITS, TALK_SCALE_LIMITS
-from hwamei.ui.logic.machine import State
-from hwamei.ui.logic.session import Session
+from hwamei.ui.core.machine import State
+from hwamei.ui.shell.session import Session
 from hwamei.ui.talk.boards import Boards, LargeLine
 from hwamei.ui.talk.line_edit import LineEdit
 from hwamei.ui.talk.options import TalkOptionsDialog
 from hwamei.ui.talk.phrase_list import PhrasesDialog
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import (
+from hwamei.ui.widgets.controls import (
     ICON_SIZE,
     ShortLabel,
     button,

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from hwamei.ui.logic.session import Session
-from hwamei.ui.panels.setup import SetupCard
+from hwamei.ui.shell.session import Session
 from hwamei.ui.talk.view import TalkView
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.basics import button, column, framed
+from hwamei.ui.voices.setup import SetupCard
+from hwamei.ui.widgets.controls import button, column, framed
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 

@@ -1,1 +1,1 @@
-"""Small widgets that panels and dialogs share."""
+"""Widgets that the places share."""

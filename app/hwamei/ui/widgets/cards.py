@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QStyle, QStyledItem
 
 from hwamei.ui import theme
 from hwamei.ui.widgets.avatar import paint_avatar
-from hwamei.ui.widgets.basics import line_edit
+from hwamei.ui.widgets.controls import line_edit
 
 SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
 VOICE = Qt.ItemDataRole.UserRole

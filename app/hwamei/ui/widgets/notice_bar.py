@@ -7,9 +7,9 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from hwamei.ui import theme
-from hwamei.ui.logic.notices import Notice, Notices
+from hwamei.ui.core.notices import Notice, Notices
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import (
+from hwamei.ui.widgets.controls import (
     announce,
     button,
     column,

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from hwamei.job import Progress
-from hwamei.ui.logic.activities import Activities, Activity
-from hwamei.ui.logic.wording import clock_text, size_text
+from hwamei.ui.core.activities import Activities, Activity
+from hwamei.ui.core.wording import clock_text, size_text
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.basics import announce, button, column, discard, is_hushed, label, row, set_shown
+from hwamei.ui.widgets.controls import announce, button, column, discard, is_hushed, label, row, set_shown
 
 _STEPS = 1000
 

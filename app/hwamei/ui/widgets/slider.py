@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from hwamei.ui.widgets.basics import label, row
+from hwamei.ui.widgets.controls import label, row
 
 
 class NumberSlider(QWidget):

@@ -1,0 +1,1 @@
+"""What every place of the window shares: the state machine, tasks, notices, settings and playback."""

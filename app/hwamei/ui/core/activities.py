@@ -1,0 +1,74 @@
+"""Downloads, checks and exports: long jobs beside the state machine, each with its own progress and Cancel."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from hwamei.errors import Message
+from hwamei.job import Job, Progress
+from hwamei.ui.core.tasks import Tasks
+
+Result = TypeVar("Result")
+
+_SETTLING_S = 2.0
+
+
+@dataclass(eq=False)
+class Activity:
+    key: str
+    title: Message
+    progress: Progress
+    job: Job = field(default_factory=Job)
+    left_s: float | None = None
+    _began: tuple[float, float] | None = None
+    """When the work first moved, and how much was done by then: resumed work leaps to where it left off."""
+
+    def advance(self, progress: Progress, now_s: float) -> None:
+        is_new = progress.total != self.progress.total or progress.done < self.progress.done
+        if is_new or not self._began or not self.progress.done:
+            self._began = now_s, progress.done
+        self.progress = progress
+        elapsed_s, done = now_s - self._began[0], progress.done - self._began[1]
+        is_known = progress.total > 0 and done > 0 and elapsed_s >= _SETTLING_S
+        self.left_s = max(0, progress.total - progress.done) * elapsed_s / done if is_known else None
+
+
+class Activities(QObject):
+    changed = Signal()
+    """One began or ended."""
+    advanced = Signal()
+
+    def __init__(self, tasks: Tasks, parent: QObject) -> None:
+        super().__init__(parent)
+        self.running: dict[str, Activity] = {}
+        self._tasks = tasks
+
+    def start(
+        self,
+        key: str,
+        title: Message,
+        work: Callable[[Job], Result],
+        on_success: Callable[[Result], object] | None = None,
+        on_end: Callable[[], object] | None = None,
+    ) -> bool:
+        """Returns False, and does nothing, while another activity has the same key."""
+        if key in self.running:
+            return False
+        activity = self.running[key] = Activity(key, title, Progress(title, 0, 0))
+
+        def advance(progress: Progress) -> None:
+            activity.advance(progress, time.monotonic())
+            self.advanced.emit()
+
+        def end() -> None:
+            del self.running[key]
+            if on_end:
+                on_end()
+            self.changed.emit()
+
+        activity.job = self._tasks.start(work, on_success, on_progress=advance, on_end=end)
+        self.changed.emit()
+        return True

@@ -1,1 +1,0 @@
-"""Everything that is one step away from the main screen."""

@@ -1,0 +1,1 @@
+"""Controllers for the list of documents, the open one and its export."""

@@ -1,0 +1,122 @@
+"""The editor's text, joined to the open document."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtWidgets import QPlainTextDocumentLayout
+
+from hwamei.documents.document import MAX_CHARACTERS, too_long
+from hwamei.documents.editing import OpenDocument
+from hwamei.documents.outline import Outline, editable
+from hwamei.documents.positions import Snapshot, Span
+from hwamei.text.directing import Change
+from hwamei.ui.core.notices import Notices
+
+_REMEMBERED_STEPS = 2_000
+
+
+class EditorText(QObject):
+    edited = Signal(object)
+    """An Edit."""
+    place_changed = Signal()
+    replaced = Signal()
+    """Another document has taken the place of the text."""
+
+    def __init__(self, current: OpenDocument, notices: Notices, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = QTextDocument(self)
+        self.document.setDocumentLayout(QPlainTextDocumentLayout(self.document))
+        self.current = current
+        self._notices = notices
+        self._history: dict[int, tuple[Outline, Span | None, tuple[Span, ...]]] = {}
+        """What Undo and Redo bring back with the text, by the number of steps that can then be undone."""
+        self._undo_steps = 0
+        self._is_new_step = self._is_writing = False
+        self.document.undoCommandAdded.connect(self._on_new_step)
+        self.document.contentsChange.connect(self._on_change)
+
+    @property
+    def place(self) -> Span | None:
+        """The sentence being spoken, or the one at which listening stopped."""
+        return self.current.place
+
+    def snapshot(self) -> Snapshot:
+        return self.current.snapshot()
+
+    def show(self, current: OpenDocument) -> None:
+        self.current, self._is_writing = current, True
+        self.document.setPlainText(current.snapshot().text)
+        self._history, self._undo_steps, self._is_new_step, self._is_writing = {}, 0, False, False
+        self.replaced.emit()
+        self.place_changed.emit()
+
+    def set_place(self, place: Span | None, *, is_finished: bool = False) -> None:
+        if (place, is_finished) != (self.current.place, self.current.is_finished):
+            self.current.place, self.current.is_finished = place, is_finished
+            self.place_changed.emit()
+
+    def write(self, span: Span, text: str) -> None:
+        self._cursor_over(span).insertText(text)
+
+    def write_all(self, changes: Sequence[Change]) -> bool:
+        """As one step for Undo. Returns whether anything was written."""
+        snapshot, current = self.snapshot(), self.current
+        placed = [(snapshot.span(start, end), text) for start, end, text in changes if text != snapshot.text[start:end]]
+        if current.length + sum(len(text) - span.end + span.start for span, text in placed) > MAX_CHARACTERS:
+            self._notices.report(too_long())
+            return False
+        if not placed:
+            return False
+        self._history[self._undo_steps] = current.outline, current.place, current.earlier_places
+        edit = current.replace_many(placed)
+        cursor, self._is_writing = self._cursor_over(Span(edit.position, edit.position)), True
+        cursor.beginEditBlock()
+        for span, text in reversed(placed):
+            cursor.setPosition(span.start)
+            cursor.setPosition(span.end, QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(text)
+        cursor.endEditBlock()
+        self._undo_steps, self._is_new_step, self._is_writing = self.document.availableUndoSteps(), False, False
+        self.place_changed.emit()
+        self.edited.emit(edit)
+        return True
+
+    def paste(self, cursor: QTextCursor, text: str) -> None:
+        with self._notices.reporting():
+            if len(text) + self.current.length - (cursor.selectionEnd() - cursor.selectionStart()) > MAX_CHARACTERS:
+                raise too_long()
+            cursor.insertText(editable(text))
+
+    def _on_new_step(self) -> None:
+        self._is_new_step = True
+
+    def _on_change(self, position: int, removed: int, _added: int) -> None:
+        if self._is_writing:
+            return
+        current, steps = self.current, self.document.availableUndoSteps()
+        # Qt's counts may take in the end of the last paragraph, which is no character.
+        span = Span(position, min(position + removed, current.length))
+        end = span.end + self.document.characterCount() - 1 - current.length
+        typed = self._cursor_over(Span(position, end)).selectedText().replace("\u2029", "\n").replace("\u2028", "\n")
+        before = current.outline, current.place, current.earlier_places
+        edit = current.replace(span, typed)
+        if steps != self._undo_steps:
+            self._history[self._undo_steps] = before
+            if not self._is_new_step and steps in self._history:
+                current.outline, place, earlier_places = self._history[steps]
+                current.earlier_places = max(current.earlier_places, earlier_places, key=len)
+                current.place = current.place if current.place and current.place.end > current.place.start else place
+            if len(self._history) > _REMEMBERED_STEPS:
+                del self._history[min(self._history)]
+        self._undo_steps, self._is_new_step = steps, False
+        if current.place != before[1]:
+            self.place_changed.emit()
+        if edit:
+            self.edited.emit(edit)
+
+    def _cursor_over(self, span: Span) -> QTextCursor:
+        cursor = QTextCursor(self.document)
+        cursor.setPosition(span.start)
+        cursor.setPosition(span.end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor

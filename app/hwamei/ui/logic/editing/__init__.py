@@ -1,1 +1,0 @@
-"""The documents, and the one that is open."""

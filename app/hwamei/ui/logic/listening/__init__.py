@@ -1,1 +1,0 @@
-"""Controllers for reading aloud and for playback."""

@@ -1,1 +1,0 @@
-"""Controllers for the Talk view."""

@@ -1,1 +1,0 @@
-"""Choosing and making voices, and the models that they need."""

@@ -1,0 +1,1 @@
+"""The Read place: listening to the open document."""

@@ -1,0 +1,136 @@
+"""The chapters of the open document, each with how long it takes."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+
+from hwamei.ui import theme
+from hwamei.ui.core.wording import duration_text
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.controls import button, label, line_edit, row
+from hwamei.ui.widgets.dialog import Dialog
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_NUMBER, _TITLE, _TIME = _COLUMNS = range(3)
+_ROOT = QModelIndex()
+
+
+class ChaptersDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, tr("Chapters"), 36)
+        self._session = session
+        self._rows = _Chapters(session, self)
+        self.search = line_edit(tr("Search by title or number"), hint=tr("Search by title or number"))
+        self.search.textChanged.connect(self._filter)
+        self.list = QTableView(showGrid=False, wordWrap=False)
+        self.list.setTabKeyNavigation(False)
+        self.list.setMinimumHeight(360)
+        self.list.setAccessibleName(tr("Chapters"))
+        self.list.setModel(self._rows)
+        self.list.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.list.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.list.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.list.clicked.connect(self._go)
+        self._size_cells()
+        self.go = button(tr("Go there"), self._go, primary=True)
+        self._count = label(role="muted", wraps=False)
+        self.lay_out(self.search, self.list, row(self._count, self.buttons(self.go)), grow=self.list)
+        session.text.replaced.connect(self.reject)
+        self._filter()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.list.scrollTo(self.list.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The list can be walked from the search box."""
+        if self.search.hasFocus() and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.list.setFocus()
+            QApplication.sendEvent(self.list, event)
+        else:
+            super().keyPressEvent(event)
+
+    def _size_cells(self) -> None:
+        """Sizing to the contents would visit thousands of rows."""
+        columns, rows, metrics = self.list.horizontalHeader(), self.list.verticalHeader(), self.fontMetrics()
+        columns.hide()
+        rows.hide()
+        rows.setDefaultSectionSize(metrics.height() + 16)
+        columns.resizeSection(_NUMBER, metrics.horizontalAdvance(f"{len(self._rows.titles)}0") + 24)
+        columns.setSectionResizeMode(_TITLE, QHeaderView.ResizeMode.Stretch)
+        columns.resizeSection(_TIME, metrics.horizontalAdvance(_time_text(0, is_left=True)) + 24)
+
+    def _filter(self) -> None:
+        shown, current = self._rows.filter(self.search.text()), self._session.read_aloud.progress.chapter_index
+        is_searching = bool(self.search.text().strip())
+        self.list.setCurrentIndex(self._rows.index(0 if is_searching else current or 0, _TITLE))
+        self.go.setEnabled(bool(shown))
+        self._count.setText(tr("Chapters: {count}", count=len(shown)))
+
+    def _go(self) -> None:
+        if (index := self.list.currentIndex()).isValid():
+            self._session.read_aloud.leap_to_chapter(self._rows.shown[index.row()])
+            self.accept()
+
+
+class _Chapters(QAbstractTableModel):
+    """A row is worded only when it is drawn: a web novel has thousands."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._progress = session.read_aloud.progress
+        self.titles = [chapter.title for chapter in session.text.current.outline.chapters.items]
+        self.shown: list[int] = []
+        self._progress.changed.connect(self._on_progress)
+
+    def filter(self, search: str) -> list[int]:
+        words = search.casefold().split()
+        self.beginResetModel()
+        self.shown = [
+            chapter
+            for chapter, title in enumerate(map(str.casefold, self.titles))
+            if all(word in title or word == str(chapter + 1) for word in words)
+        ]
+        self.endResetModel()
+        return self.shown
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:  # noqa: N802
+        return 0 if parent.isValid() else len(self.shown)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:  # noqa: N802
+        return len(_COLUMNS)
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+        chapter, is_title = self.shown[index.row()], index.column() == _TITLE
+        if role == _Role.DisplayRole:
+            return self._text(chapter, index.column())
+        if role == _Role.AccessibleTextRole:
+            return ", ".join(self._text(chapter, column) for column in (_TITLE, _TIME))
+        if role == _Role.ForegroundRole and not is_title:
+            return QColor(theme.colours().muted)
+        if role == _Role.TextAlignmentRole and not is_title:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == _Role.FontRole and is_title and chapter == self._progress.chapter_index:
+            font = QFont()
+            font.setWeight(QFont.Weight.DemiBold)
+            return font
+        return None
+
+    def _text(self, chapter: int, column: int) -> str:
+        if column != _TIME:
+            return self.titles[chapter] if column == _TITLE else str(chapter + 1)
+        if chapter == self._progress.chapter_index:
+            return _time_text(self._progress.of_chapter(chapter).left_s, is_left=True)
+        return _time_text(self._progress.duration_s(self._progress.chapter_span(chapter)), is_left=False)
+
+    def _on_progress(self) -> None:
+        if self.shown:
+            self.dataChanged.emit(self.index(0, _TITLE), self.index(len(self.shown) - 1, _TIME))
+
+
+def _time_text(time_s: float | None, *, is_left: bool) -> str:
+    if time_s is None:
+        return ""
+    return tr("{time} left", time=duration_text(time_s)) if is_left else duration_text(time_s)

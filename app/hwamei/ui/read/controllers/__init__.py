@@ -1,0 +1,1 @@
+"""Controllers for reading aloud."""

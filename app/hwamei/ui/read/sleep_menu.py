@@ -1,0 +1,37 @@
+"""The choices of the sleep timer."""
+
+from functools import partial
+
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr
+
+_MINUTES = (5, 15, 30, 45, 60, 90)
+
+
+class SleepMenu(QMenu):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(tr("Sleep timer"), parent)
+        self._session = session
+        timer, group = session.read_aloud.sleep_timer, QActionGroup(self)
+        self._timed = {
+            minutes: self.addAction(tr("{minutes} min", minutes=minutes) if minutes else tr("Off"))
+            for minutes in (0, *_MINUTES)
+        }
+        self._chapter = self.addAction(tr("At the end of the chapter"))
+        for minutes, action in self._timed.items():
+            action.triggered.connect(partial(self._choose, minutes))
+        self._chapter.triggered.connect(lambda: timer.set(ends_with_chapter=True))
+        for action in self.actions():
+            group.addAction(action).setCheckable(True)
+        self.aboutToShow.connect(self._refresh)
+
+    def _choose(self, minutes: int, *_: object) -> None:
+        self._session.read_aloud.sleep_timer.set(minutes)
+
+    def _refresh(self) -> None:
+        timer = self._session.read_aloud.sleep_timer
+        (self._chapter if timer.ends_with_chapter else self._timed[timer.minutes]).setChecked(True)
+        self._chapter.setEnabled(self._session.read_aloud.progress.chapter_index is not None)

@@ -1,0 +1,77 @@
+"""Space pauses and continues the speech, unless the user is typing."""
+
+import math
+import time
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QInputMethodEvent, QKeyEvent
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
+
+from hwamei.ui.core.machine import State
+from hwamei.ui.shell.session import Session
+
+_TYPING_S = 5.0
+_MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
+
+
+class SpaceKey(QObject):
+    """It is no shortcut, which would take Space from the buttons and could not take it from the editor."""
+
+    def __init__(self, session: Session, speak: QAction, editor: QPlainTextEdit, owner: QWidget) -> None:
+        super().__init__(owner)
+        self._session = session
+        self._speak = speak
+        self._editor = editor
+        self._state = session.machine.state
+        self._typed_at_s = -math.inf
+        self._has_set_cursor = False
+        self._has_written = bool(session.text.current.edit_count)
+        for widget in (owner, editor, editor.viewport(), *owner.findChildren(QListWidget)):
+            widget.installEventFilter(self)
+        session.machine.changed.connect(self._on_state)
+        session.text.replaced.connect(self._on_replaced)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            is_space = event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.NoModifier
+            if is_space and not (watched is self._editor and self._is_typing()):
+                if self._session.text.current.length and not event.isAutoRepeat():
+                    self._stop_typing()
+                    self._speak.trigger()
+                return True
+            if watched is self._editor and event.key() not in _MODIFIERS:
+                self._use_editor(is_text=bool(event.text()))
+        elif isinstance(event, QInputMethodEvent) and (event.preeditString() or event.commitString()):
+            self._use_editor(is_text=True)
+        elif kind == QEvent.Type.MouseButtonPress and watched is self._editor.viewport():
+            self._use_editor(is_text=False)
+        return False
+
+    def _is_typing(self) -> bool:
+        """A click in the text while it is read is more often to bring the window forward than to write."""
+        state = self._session.machine.state
+        if state in (State.SYNTHESIZING, State.PLAYING):
+            return time.monotonic() - self._typed_at_s < _TYPING_S
+        # Whoever has written the text may well write on once the speech is over.
+        is_writing = state is not State.PAUSED and self._has_written
+        return self._has_set_cursor or is_writing or not self._session.text.current.length
+
+    def _use_editor(self, *, is_text: bool) -> None:
+        self._has_set_cursor = True
+        if is_text:
+            self._typed_at_s, self._has_written = time.monotonic(), True
+
+    def _stop_typing(self) -> None:
+        self._typed_at_s, self._has_set_cursor = -math.inf, False
+
+    def _on_replaced(self) -> None:
+        self._has_written = False
+        self._stop_typing()
+
+    def _on_state(self) -> None:
+        """Only a beginning: the first sound may come in the middle of a word that is being typed."""
+        state, before = self._session.machine.state, self._state
+        self._state = state
+        if state is State.SYNTHESIZING or (before, state) == (State.PAUSED, State.PLAYING):
+            self._stop_typing()

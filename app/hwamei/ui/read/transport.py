@@ -1,0 +1,160 @@
+"""The waveform of what has been made, the playback buttons, speed and volume."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QToolButton
+
+from hwamei.job import Progress
+from hwamei.settings import SPEED_LIMITS
+from hwamei.ui import theme
+from hwamei.ui.core.machine import State
+from hwamei.ui.core.wording import clock_text
+from hwamei.ui.read.book_progress import BookProgress
+from hwamei.ui.shell.commands import Commands
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr, translated
+from hwamei.ui.widgets.controls import (
+    STRETCH,
+    ShortLabel,
+    action_button,
+    announce,
+    column,
+    label,
+    relabel,
+    row,
+    sign,
+    tool_button,
+)
+from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
+from hwamei.ui.widgets.waveform import SeekWaveform
+from hwamei.ui.write.editor import Editor
+
+_SHORTEST_SCALE_S = 8.0
+_SCALE_STEP = 1.3
+
+
+class Transport(QFrame):
+    def __init__(self, session: Session, commands: Commands, editor: Editor) -> None:
+        super().__init__()
+        self._session = session
+        self._editor = editor
+        self._drawn: tuple[float, float | None] | None = None
+        settings, change = session.preferences.values, session.preferences.change
+        self.setProperty("role", "card")
+        self.progress = BookProgress(session, commands)
+        self.waveform = SeekWaveform(tr("Position in the speech"), 40)
+        self.waveform.sought.connect(session.read_aloud.seek)
+        self._clock = label(role="muted", wraps=False)
+        self.status = ShortLabel()
+        self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 8)
+        for words in (self.status, self._clock):
+            words.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.speak = action_button(commands.speak, tr("Speak"), "play", primary=True)
+        widest = max(map(self.fontMetrics().horizontalAdvance, (tr("Continue"), tr("Selection"))))
+        self.speak.setMinimumWidth(widest + 64)
+        self.sleep = tool_button(tr("Sleep timer"), "sleep", lambda: None)
+        self.sleep.setMenu(commands.sleep)
+        self.sleep.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.stop = tool_button(tr("Stop"), "stop", commands.stop)
+        self.speed = NumberSlider(tr("Speed"), SPEED_LIMITS, settings.speed, times_text, 20)
+        self.speed.changed.connect(lambda speed: change(speed=speed, at_once=False))
+        self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
+        self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
+        for slider in (self.speed, self.volume):
+            slider.slider.setMinimumWidth(60)
+            slider.slider.setMaximumWidth(96)
+        buttons = row(
+            self.speak,
+            self.stop,
+            tool_button(tr("Speak from the start"), "restart", commands.from_start),
+            tool_button(tr("Previous sentence"), "previous", commands.previous),
+            tool_button(tr("Next sentence"), "next", commands.next),
+            spacing=3,
+        )
+        self.volume.number.hide()
+        caption, loudspeaker = label(tr("Speed"), "muted", wraps=False), sign("volume", theme.colours().muted)
+        controls = row(buttons, STRETCH, caption, self.speed, loudspeaker, self.volume)
+        layout = column(
+            self.progress,
+            row(self.waveform, column(self.status, self._clock, spacing=0), self.sleep, grow=self.waveform),
+            controls,
+            spacing=6,
+        )
+        layout.setContentsMargins(12, 8, 12, 10)
+        self.setLayout(layout)
+        self.setTabOrder(self.volume.slider, self.sleep)
+        for signal in (session.machine.changed, session.voices.readiness_changed):
+            signal.connect(self._show_state)
+        for signal in (session.machine.changed, session.text.place_changed, editor.selectionChanged):
+            signal.connect(self._label_button)
+        session.read_aloud.sleep_timer.changed.connect(self._show_sleep)
+        session.preferences.changed.connect(self._show_speed)
+        session.playback.progressed.connect(self._show_progress)
+        session.read_aloud.advanced.connect(self._show_timeline)
+        self._label_button()
+        self._show_state()
+        self._show_sleep()
+        self._show_timeline()
+
+    def _label_button(self) -> None:
+        """It says what a press will do."""
+        state = self._session.machine.state
+        if state in (State.PLAYING, State.SYNTHESIZING):
+            relabel(self.speak, tr("Pause"), "pause")
+        elif state is State.PAUSED or self._session.text.place:
+            relabel(self.speak, tr("Continue"), "play")
+        else:
+            relabel(self.speak, tr("Selection") if self._editor.selection else tr("Speak"), "play")
+
+    def _show_sleep(self) -> None:
+        timer, style = self._session.read_aloud.sleep_timer, Qt.ToolButtonStyle
+        minutes = tr("{minutes} min", minutes=timer.minutes_left) if timer.minutes else ""
+        text = tr("This chapter") if timer.ends_with_chapter else minutes
+        self.sleep.setText(text)
+        self.sleep.setAccessibleDescription(text)
+        self.sleep.setIcon(theme.icon("sleep", theme.colours().accent if text else ""))
+        self.sleep.setToolButtonStyle(style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly)
+
+    def _show_state(self) -> None:
+        state, voices = self._session.machine.state, self._session.voices
+        idle = tr("No voice is ready") if voices.selected else tr("Starting…")
+        self._set_status(
+            {
+                State.IDLE: f"{translated(voices.loading.stage)}…" if voices.loading else idle,
+                State.READY: tr("Ready"),
+                State.RECORDING: tr("Recording"),
+                State.EXTRACTING: tr("Making the voice…"),
+                State.SYNTHESIZING: tr("Preparing…"),
+                State.PLAYING: tr("Playing"),
+                State.PAUSED: tr("Paused"),
+            }[state]
+        )
+
+    def _show_speed(self) -> None:
+        """Each document has its own."""
+        with QSignalBlocker(self.speed):
+            self.speed.set_value(self._session.preferences.values.speed)
+
+    def _show_progress(self, progress: Progress) -> None:
+        if self._session.machine.state is State.SYNTHESIZING:
+            self._set_status(f"{translated(progress.stage)}…")
+
+    def _set_status(self, text: str) -> None:
+        if text != self.status.text():
+            self.status.setText(text)
+            announce(self, text, can_wait=False)
+
+    def _show_timeline(self) -> None:
+        timeline, head_s = self._session.read_aloud.timeline, self._session.read_aloud.head_s
+        duration_s = timeline.duration_s
+        if (duration_s, head_s) == self._drawn:
+            return
+        self._drawn = duration_s, head_s
+        # A scale that followed every new block would make the bars jitter.
+        steps = math.ceil(math.log(max(duration_s / _SHORTEST_SCALE_S, 1), _SCALE_STEP))
+        self.waveform.set_sound(timeline.peaks(), duration_s, _SHORTEST_SCALE_S * _SCALE_STEP**steps)
+        self.waveform.mark(0, head_s or 0)
+        self.waveform.set_head(head_s)
+        self._clock.setVisible(bool(duration_s))
+        self._clock.setText(f"{clock_text(head_s or 0)} / {clock_text(duration_s)}")

@@ -1,0 +1,1 @@
+"""The settings dialog, and the local server that it switches on."""

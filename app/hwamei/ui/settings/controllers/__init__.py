@@ -1,0 +1,1 @@
+"""Controllers behind the settings."""

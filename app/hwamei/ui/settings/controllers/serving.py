@@ -1,0 +1,74 @@
+"""Runs the local server on the window's studio."""
+
+import threading
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from hwamei.job import Job
+from hwamei.studio.core import Studio
+from hwamei.ui.core.notices import Notices
+from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.core.tasks import Tasks
+
+if TYPE_CHECKING:
+    from hwamei.server.running import BackgroundServer
+
+
+class Serving(QObject):
+    """Keeps the server running as the settings say."""
+
+    changed = Signal()
+    _noticed = Signal(object)
+
+    def __init__(self, studio: Studio, tasks: Tasks, notices: Notices, preferences: Preferences) -> None:
+        super().__init__(preferences)
+        self.url = ""
+        """Empty unless the server is listening."""
+        self._studio = studio
+        self._tasks = tasks
+        self._notices = notices
+        self._preferences = preferences
+        self._server: BackgroundServer | None = None
+        self._lock = threading.Lock()
+        self._job = Job()
+        self._noticed.connect(notices.tell)
+        preferences.changed.connect(self._on_preferences)
+
+    def apply(self) -> None:
+        """Starts, moves or stops the server as the settings say."""
+        settings = self._preferences.values
+        port = settings.server_port if settings.server_enabled else None
+        self._job.cancel()
+        self._job = self._tasks.start(lambda job: self._run_on(port, job), self._on_running, on_failure=self._on_failed)
+
+    def stop(self) -> None:
+        """Stops the server and waits for it, so call it from a worker or at exit."""
+        self._run_on(None, Job())
+
+    def _run_on(self, port: int | None, job: Job) -> str:
+        with self._lock:
+            job.check()
+            server, self._server = self._server, None
+            if server:
+                server.stop()
+            if port is None:
+                return ""
+            from hwamei.server.running import BackgroundServer
+
+            server = BackgroundServer(self._studio, port=port, on_notice=self._noticed.emit)
+            server.start()
+            self._server = server
+            return f"{server.url}/v1"
+
+    def _on_preferences(self, names: set[str]) -> None:
+        if names & {"server_enabled", "server_port"}:
+            self.apply()
+
+    def _on_running(self, url: str) -> None:
+        self.url = url
+        self.changed.emit()
+
+    def _on_failed(self, error: Exception) -> None:
+        self._preferences.change(server_enabled=False)
+        self._notices.report(error)

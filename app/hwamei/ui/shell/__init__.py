@@ -1,0 +1,1 @@
+"""The main window, which joins the places: start-up, the session, the menus and the layout."""

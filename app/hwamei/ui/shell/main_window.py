@@ -1,0 +1,164 @@
+"""The main window. It can be shown empty before the rest is imported, so this module's imports stay light."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import shiboken6
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDialog, QLabel, QMainWindow
+
+from hwamei.errors import HwameiError, Message
+from hwamei.settings import Settings
+from hwamei.ui import theme
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.shell import crash_log
+from hwamei.ui.translation import set_language
+from hwamei.ui.widgets.controls import hush_announcements, take_file
+from hwamei.ui.widgets.focus import rescue_focus
+
+if TYPE_CHECKING:
+    from hwamei.ui.shell.session import Session
+    from hwamei.ui.talk.window import TalkWindow
+
+_PREFERRED_SIZE = QSize(1100, 720)
+_FRAME_ALLOWANCE = QSize(0, 40)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path, settings: Settings) -> None:
+        super().__init__()
+        self._home = home
+        self._session: Session | None = None
+        self._has_warned_of_loss = False
+        self._is_talking = False
+        self.talk_window: TalkWindow | None = None
+        _dress(settings)
+        self.setWindowTitle("Hwamei")
+        self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize() - _FRAME_ALLOWANCE))
+        picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        picture.setPixmap(theme.application_icon().pixmap(96))
+        self.setCentralWidget(picture)
+        self._rebuild_timer = QTimer(self, singleShot=True, interval=0)
+        self._rebuild_timer.timeout.connect(self._build)
+
+    def attach(self, session: "Session") -> None:
+        from hwamei.ui.shell.navigator import Navigator
+
+        self._session = session
+        self.navigator = Navigator(session, self)
+        self.navigator.talk_view_requested.connect(self._set_talking)
+        self.navigator.talk_window_requested.connect(self.show_talk_window)
+        session.talker.changed.connect(self._hush)
+        session.machine.changed.connect(self._hush)
+        self.setAcceptDrops(True)
+        session.preferences.changed.connect(self._on_preferences)
+        session.notices.crashed.connect(self.report_crash)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_theme)
+        self._build()
+
+    def come_forward(self) -> None:
+        _bring_forward(self)
+
+    def show_talk_window(self) -> None:
+        from hwamei.ui.talk.window import TalkWindow
+
+        assert self._session
+        self._session.talker.open()
+        if not self.talk_window:
+            self.talk_window = TalkWindow(self._session, self.come_forward, self._edit_models)
+        _bring_forward(self.talk_window)
+        self.talk_window.view.setFocus()
+
+    def report_crash(self, error: BaseException) -> None:
+        if isinstance(error, HwameiError) and self._session:
+            self._session.notices.report(error)
+            return
+        crash_log.record(self._home, error)
+        from hwamei.ui.shell.reports import CrashDialog
+
+        # A fault in a timer or a repaint would otherwise open dialogs without end.
+        if not any(dialog.isVisible() for dialog in self.findChildren(CrashDialog)):
+            CrashDialog(self, crash_log.log_path(self._home), crash_log.describe(error)).open()
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:  # noqa: N802
+        return rescue_focus(self.centralWidget()) or super().focusNextPrevChild(is_forward)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        take_file(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := take_file(event):
+            self.navigator.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._session and not self._session.documents.save() and not self._has_warned_of_loss:
+            self._has_warned_of_loss = True
+            warning = Message("The text is not saved. Save it as a file elsewhere, or close again to lose it.")
+            save = self.navigator.save_text
+            self._session.notices.post(Notice(warning, is_problem=True, offer=Message("Save the text"), accept=save))
+            event.ignore()
+            return
+        if self._session and self.talk_window and self.talk_window.isVisible():
+            self._session.stop()  # The program goes on, and nothing would be left to stop this with.
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
+        super().closeEvent(event)
+
+    def _build(self) -> None:
+        """Also after a change of language or theme: the session holds all that matters, and widgets are cheap."""
+        from hwamei.ui.settings.dialog import SettingsDialog
+        from hwamei.ui.shell.workspace import Workspace
+
+        assert self._session
+        # A document lays its text out for one editor only, so the old one has to go first.
+        if old := self.centralWidget():
+            shiboken6.delete(old)
+        _dress(self._session.preferences.values)
+        self.workspace = Workspace(self._session, self.navigator, self._is_talking)
+        self.setCentralWidget(self.workspace)
+        self.setMenuBar(self.workspace.commands.menu_bar())
+        self.workspace.centre.setFocus()
+        self.workspace.show()
+        if self.talk_window:
+            self.talk_window.build()
+        for dialog in self.findChildren(SettingsDialog):
+            if dialog.isVisible():
+                dialog.build()
+
+    def _set_talking(self, is_talking: bool) -> None:
+        assert self._session
+        if is_talking != self._is_talking:
+            self._is_talking = is_talking
+            if is_talking:
+                self._session.playback.stop()
+                self._session.talker.open()
+            self._rebuild_timer.start()
+
+    def _edit_models(self) -> None:
+        self.come_forward()
+        self.navigator.edit_settings(models_first=True)
+
+    def _hush(self) -> None:
+        assert self._session
+        hush_announcements(self._session.is_user_speaking)
+
+    def _on_preferences(self, names: set[str]) -> None:
+        if names & {"interface_language", "theme"}:
+            self._rebuild_timer.start()
+
+    def _on_system_theme(self) -> None:
+        if self._session and not self._session.preferences.values.theme:
+            self._rebuild_timer.start()
+
+
+def _bring_forward(window: QMainWindow) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
+
+
+def _dress(settings: Settings) -> None:
+    set_language(settings.interface_language)
+    theme.set_theme(settings.theme)

@@ -1,0 +1,112 @@
+"""Documents and voices: beside the text, put away, or in a narrow window drawn over it for a moment."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QWidget
+
+from hwamei.ui import theme
+from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.widgets.controls import column
+
+_WIDTH_EM = 18
+_LEAST_WIDTH = 232
+_LEAST_MAIN_WIDTH_EM = 46
+_MARGINS = (14, 6, 14, 14)
+_SHADE = QColor(0, 0, 0, 90)
+
+
+class Sidebar(QFrame):
+    """It lies on `owner`, and keeps its room there with the left margin of the owner's layout."""
+
+    drawn_over = Signal()
+    """Without the focus, which it should be given."""
+
+    def __init__(self, owner: QWidget, preferences: Preferences, upper: QWidget, lower: QWidget) -> None:
+        super().__init__(owner)
+        self._owner = owner
+        self._preferences = preferences
+        self._is_drawn_over = False
+        self.room_taken = 0
+        self._shade = _Shade(owner)
+        self._shade.pressed.connect(self.withdraw)
+        self.setProperty("role", "sidebar")
+        lists = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=12)
+        lists.addWidget(upper)
+        lists.addWidget(lower)
+        lists.setSizes([380, 620])
+        layout = column(lists)
+        layout.setContentsMargins(*_MARGINS)
+        self.setLayout(layout)
+        self.setFixedWidth(max(_LEAST_WIDTH, _WIDTH_EM * self.fontInfo().pixelSize()) + _MARGINS[0] + _MARGINS[2])
+        owner.installEventFilter(self)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._on_focus)
+
+    def toggle(self) -> None:
+        self._set_open(self.isHidden())
+
+    def reveal(self) -> None:
+        self._set_open(True)
+
+    def withdraw(self) -> None:
+        """Only from over the text."""
+        if self._is_drawn_over:
+            self._set_open(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.withdraw()
+        super().keyPressEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._arrange()
+        return False
+
+    def _has_room(self) -> bool:
+        needed = max(self._owner.minimumSizeHint().width(), _LEAST_MAIN_WIDTH_EM * self.fontInfo().pixelSize())
+        return self._owner.width() >= self.width() + needed
+
+    def _holds_focus(self) -> bool:
+        return self.isAncestorOf(self.window().focusWidget() or self._owner)
+
+    def _set_open(self, is_open: bool) -> None:
+        if self._has_room():
+            self._preferences.change(sidebar_collapsed=not is_open)
+        else:
+            self._is_drawn_over = is_open
+        self._arrange()
+        if self._is_drawn_over and not self._holds_focus():
+            self.drawn_over.emit()
+
+    def _arrange(self) -> None:
+        has_room, layout = self._has_room(), self._owner.layout()
+        assert layout
+        is_docked = has_room and not self._preferences.values.sidebar_collapsed
+        self._is_drawn_over &= not has_room
+        self.room_taken = self.width() - _MARGINS[0] if is_docked else 0
+        layout.setContentsMargins(_MARGINS[0] + self.room_taken, *_MARGINS[1:])
+        if self._holds_focus() and not (is_docked or self._is_drawn_over):
+            self._owner.setFocus()
+        self.resize(self.width(), self._owner.height())
+        self._shade.setGeometry(self._owner.rect().adjusted(self.width(), 0, 0, 0))
+        for widget, is_shown in ((self._shade, self._is_drawn_over), (self, is_docked or self._is_drawn_over)):
+            widget.setVisible(is_shown)
+            widget.raise_()
+
+    def _on_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        if focused and self._owner.isAncestorOf(focused) and not self.isAncestorOf(focused):
+            self.withdraw()
+
+
+class _Shade(QWidget):
+    pressed = Signal()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), _SHADE)
+            painter.fillRect(0, 0, 1, self.height(), QColor(theme.colours().border))

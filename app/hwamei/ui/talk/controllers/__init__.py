@@ -1,0 +1,1 @@
+"""Controllers and stored files for Talk."""

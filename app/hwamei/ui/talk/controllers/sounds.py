@@ -1,0 +1,119 @@
+"""Makes the sound of Talk's lines and phrases."""
+
+import os
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from hwamei.errors import HwameiError, Message
+from hwamei.job import Job, Priority
+from hwamei.studio.core import Studio
+from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.talk.controllers.voice import TalkVoice
+
+_Speak = Callable[[str, Job], Iterator[Chunk]]
+
+_MOST_KEPT_S = 600.0
+"""About 60 MB. Phrases beyond it are made when they are asked for."""
+
+
+@dataclass(eq=False)
+class TalkLine:
+    """A line and its sound, which one thread makes while another plays it. It can be played again."""
+
+    text: str
+    made: list[Chunk] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
+    """Shown when the line is said, and not when it is made."""
+    is_whole: bool = False
+    failure: Exception | None = None
+    _grown: threading.Condition = field(default_factory=threading.Condition)
+
+    def make(self, speak: _Speak, priority: Priority, job: Job) -> None:
+        try:
+            for chunk in speak(self.text, job.child(priority=priority, on_notice=self.notices.append)):
+                with self._grown:
+                    self.made.append(chunk)
+                    self._grown.notify_all()
+        except Exception as error:
+            job.check()
+            self.failure = error.with_traceback(None) if isinstance(error, HwameiError) else error
+        with self._grown:
+            self.is_whole = True
+            self._grown.notify_all()
+
+    def rate_hz(self, job: Job) -> int:
+        return next(self.chunks(job)).rate_hz
+
+    def chunks(self, job: Job) -> Generator[Chunk, None, None]:
+        count = 0
+        while not self.is_whole or count < len(self.made):
+            job.wait(self._grown, lambda: self.is_whole or count < len(self.made))  # noqa: B023
+            yield from (new := self.made[count:])
+            count += len(new)
+        if self.failure:
+            raise self.failure
+
+
+class Sounds(QObject):
+    """Makes typed lines at urgent priority, and keeps the saved phrases ready."""
+
+    def __init__(self, studio: Studio, tasks: Tasks, preferences: Preferences, voice: TalkVoice) -> None:
+        super().__init__(tasks)
+        self._studio = studio
+        self._tasks = tasks
+        self._preferences = preferences
+        self._voice = voice
+        self._phrases: Sequence[str] = ()
+        self._ready: dict[str, TalkLine] = {}
+        self._preparing = Job()
+        self._prepared_for: tuple[object, ...] = ()
+        for signal in (voice.changed, preferences.changed):
+            signal.connect(self._prepare_phrases)
+
+    def line(self, text: str) -> TalkLine:
+        """Returns the ready phrase with that text, or else a line that has yet to be made."""
+        self._prepare_phrases()
+        return line if (line := self._ready.get(text)) and not line.failure else TalkLine(text)
+
+    def make(self, line: TalkLine, on_made: Callable[[None], object]) -> Job:
+        # What someone says in a conversation must not stay on the disk as sound.
+        return self._tasks.start(partial(line.make, self._speaking(is_cached=False), Priority.URGENT), on_made)
+
+    def keep_ready(self, phrases: Sequence[str]) -> None:
+        self._phrases = phrases
+        self._prepare_phrases()
+
+    def _speaking(self, *, is_cached: bool) -> _Speak:
+        """Binds the present choices, which are checked on the worker, where a refusal becomes the line's failure."""
+        settings = self._preferences.values
+        options = partial(SpeechOptions, self._voice.current, settings.talk_speed, settings.seed)
+        return lambda text, job: self._studio.speech.speak(text, replace(options(), is_cached=is_cached), job)
+
+    def _prepare_phrases(self) -> None:
+        settings, readings_path = self._preferences.values, self._studio.pronunciations.path
+        readings_ns = os.path.exists(readings_path) and readings_path.stat().st_mtime_ns  # noqa: PTH110
+        sound = (self._voice.current, settings.talk_speed, settings.seed, readings_ns)
+        before, self._prepared_for = self._prepared_for, (sound, self._phrases, self._voice.is_ready)
+        if before != self._prepared_for:
+            self._preparing.cancel()
+            self._ready = {
+                text: self._ready[text] for text in self._phrases if text in self._ready and before[0] == sound
+            }
+            if self._phrases and self._voice.is_ready:
+                work = partial(_make_phrases, self._phrases, self._ready, self._speaking(is_cached=True))
+                self._preparing = self._tasks.start(work)
+
+
+def _make_phrases(texts: Sequence[str], ready: dict[str, TalkLine], speak: _Speak, job: Job) -> None:
+    for text in texts:
+        if text not in ready and sum(line.made[-1].end_s for line in ready.values() if line.made) < _MOST_KEPT_S:
+            line = TalkLine(text)
+            line.make(speak, Priority.NORMAL, job)
+            ready[text] = line

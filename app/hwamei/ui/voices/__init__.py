@@ -1,0 +1,1 @@
+"""The Voices place: choosing, recording, designing and refining voices."""

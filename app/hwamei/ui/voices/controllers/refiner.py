@@ -1,0 +1,147 @@
+"""Teaching a voice more recordings, and refining it in the background."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from hwamei.audio.clip import Clip
+from hwamei.errors import InputError, Message, StorageError
+from hwamei.job import Job
+from hwamei.models.catalogue import Model
+from hwamei.studio.cloning.refining import Outcome, lacks_words, refinable
+from hwamei.studio.core import Studio
+from hwamei.ui.core.activities import Activities
+from hwamei.ui.core.notices import Notice, Notices
+from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.voices.controllers.engines import terms_of
+from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.voices.voice import Voice
+
+_REFINING, _STORING = "refining", "storing a recording"
+
+
+@dataclass
+class _PendingRecording:
+    voice: Voice
+    source: Path | Clip
+    script: str
+    fault: Message | None = None
+    """Why a take could not be written. It stays in memory until it can."""
+
+
+class Refiner(QObject):
+    comparison_requested = Signal(object)
+    """The user wants to hear this Voice before and after."""
+
+    def __init__(self, studio: Studio, tasks: Tasks, notices: Notices, activities: Activities, voices: Voices) -> None:
+        super().__init__(activities)
+        self._studio = studio
+        self._tasks = tasks
+        self._notices = notices
+        self._activities = activities
+        self._voices = voices
+        self._refining_id = ""
+        self._pending: deque[_PendingRecording] = deque()
+        self._long_files: dict[str, Path] = {}
+        """By voice: the file that it was cloned from, until the rest of its speech has been stored."""
+        voices.listed.connect(self._on_listed)
+
+    @property
+    def is_refining(self) -> bool:
+        return _REFINING in self._activities.running
+
+    @property
+    def is_storing(self) -> bool:
+        return _STORING in self._activities.running
+
+    def announce(self, voice: Voice, long_file: Path | None) -> None:
+        """Says that a new clone is ready, and offers to refine it."""
+        if long_file:
+            self._long_files[voice.id] = long_file
+            message = Message(
+                "Your voice is ready. Refining takes some minutes, and brings it closer with the rest of {file}.",
+                file=long_file.name,
+            )
+        else:
+            message = Message("Your voice is ready. Type something, or refine it to bring it closer.")
+        self._notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
+
+    def refine(self, voice: Voice, *, may_download: bool = False) -> None:
+        voice = self._voices.current(voice)
+        if self.is_refining:
+            self._notices.tell(Message("A voice is being refined already. Wait for it, or cancel it."))
+            return
+        with self._notices.reporting():
+            refinable(voice)
+            if not may_download and (missing := self._missing_models(voice)):
+                self._offer_download(voice, missing)
+                return
+            self._refining_id = voice.id
+            title = Message("Refining “{name}”", name=voice.name)
+            work = partial(self._refine, voice, may_download)
+            self._activities.start(_REFINING, title, work, self._on_refined, self._voices.reload)
+
+    def teach(self, voice: Voice, source: Path | Clip, script: str = "") -> None:
+        self._pending.append(_PendingRecording(voice, source, script))
+        self._store_next()
+
+    def _missing_models(self, voice: Voice) -> list[Model]:
+        needs_words = lacks_words(voice) or voice.id in self._long_files
+        recogniser = self._studio.models.missing_recogniser() if needs_words else None
+        return [*self._studio.models.missing(voice), *([recogniser] if recogniser else [])]
+
+    def _offer_download(self, voice: Voice, missing: list[Model]) -> None:
+        """The studio would download them unasked, but the user must see their size and licence first."""
+        terms = Message("Refining needs a download.")
+        for model in missing:
+            terms = Message("{first} {second}", first=terms, second=terms_of(model))
+        accept = partial(self.refine, voice, may_download=True)
+        self._notices.post(Notice(terms, offer=Message("Download and refine"), accept=accept))
+
+    def _refine(self, voice: Voice, may_download: bool, job: Job) -> Outcome:
+        if long_file := self._long_files.get(voice.id):
+            try:
+                self._studio.cloning.teach(voice, [long_file], job=job)
+            except InputError as error:  # It may have been moved since, and the voice has its own recording.
+                job.notify(error.message)
+            del self._long_files[voice.id]
+        return self._studio.cloning.refine(voice, fetch_recogniser=may_download, job=job)
+
+    def _on_refined(self, outcome: Outcome) -> None:
+        if outcome.is_better:
+            compare = partial(self.comparison_requested.emit, outcome.voice)
+            message = Message("“{name}” is refined.", name=outcome.voice.name)
+            self._notices.post(Notice(message, offer=Message("Compare…"), accept=compare))
+
+    def _on_listed(self) -> None:
+        if self.is_refining and not any(voice.id == self._refining_id for voice in self._voices.all):
+            self._activities.running[_REFINING].job.cancel()
+
+    def _store_next(self) -> None:
+        if self._pending:
+            work = partial(self._store, self._pending[0])
+            self._activities.start(_STORING, Message("Adding the recording"), work, on_end=self._on_stored)
+
+    def _store(self, pending: _PendingRecording, job: Job) -> None:
+        pending.fault = None
+        if isinstance(pending.source, Path):
+            self._studio.cloning.teach(pending.voice, [pending.source], job=job)
+            return
+        try:
+            # A take exists nowhere else, so closing the window does not cancel this.
+            lasting = Job(on_notice=job.notify)
+            self._studio.cloning.teach(pending.voice, [pending.source], script=pending.script, job=lasting)
+        except StorageError as error:
+            pending.fault = error.message
+
+    def _on_stored(self) -> None:
+        self._voices.reload()
+        if fault := self._pending[0].fault:
+            message = Message("The take is not saved yet. {reason}", reason=fault)
+            self._notices.post(Notice(message, is_problem=True, offer=Message("Try again"), accept=self._store_next))
+        else:
+            self._pending.popleft()
+            self._store_next()

@@ -1,0 +1,82 @@
+"""Connects to a speech server, and asks before a recording is sent to it."""
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from hwamei.engines.remote import UNPROVEN
+from hwamei.errors import Message
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr, translated
+from hwamei.ui.voices.controllers import engines, remote
+from hwamei.ui.widgets.controls import button, form, label, line_edit, literal, set_shown
+from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.progress import ActivityList
+
+
+class RecordingLeave(QCheckBox):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.clicked.connect(self._answer)
+        session.activities.changed.connect(self._refresh)
+        self._refresh()
+
+    def _answer(self, is_allowed: bool) -> None:
+        remote.allow_recordings(self._session, is_allowed)
+
+    def _refresh(self) -> None:
+        connection = self._session.studio.models.remote.file.usable()
+        address = connection.address if connection else ""
+        self.setText(literal(tr("Allow recordings to be sent to {address}", address=address)))
+        if not remote.is_busy(self._session):
+            self.setChecked(bool(connection and connection.window_may_send))
+
+
+class RemoteDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, tr("Speech server"), 36)
+        self._session = session
+        connection = session.studio.models.remote.file.usable()
+        self.address = line_edit(tr("Address"), connection.url if connection else "", "http://192.168.1.20:8080")
+        self.key = line_edit(tr("Key"))
+        self.key.setEchoMode(QLineEdit.EchoMode.Password)
+        self.model = line_edit(tr("Model"), hint=tr("Only if the server has several"))
+        self.state = label()
+        self.leave = RecordingLeave(session)
+        self.confirm = button(tr("Connect"), self._connect, primary=True)
+        self.forget = button(tr("Disconnect"), lambda: remote.disconnect(session))
+        purpose = tr(
+            "The engine Remote speaks through a server with OpenAI's speech API, such as qwentts.cpp's. "
+            "It is sent the text, and the recording of each voice for which you choose that engine."
+        )
+        self.lay_out(
+            label(f"{purpose}\n{translated(UNPROVEN)}", "muted"),
+            form((tr("Address"), self.address), (tr("Key"), self.key), (tr("Model"), self.model)),
+            self.state,
+            self.leave,
+            NoticeBar(session.notices, only_new=True),
+            ActivityList(session.activities),
+            self.buttons(self.confirm, self.forget, leave_text=tr("Close")),
+        )
+        session.activities.changed.connect(self._refresh)
+        self._refresh()
+
+    def _connect(self) -> None:
+        self._session.notices.forget_problems()
+        remote.connect(self._session, self.address.text(), self.key.text(), self.model.text())
+
+    def _refresh(self) -> None:
+        studio, is_free = self._session.studio, not remote.is_busy(self._session)
+        connection = studio.models.remote.file.usable()
+        lines = [engines.connection_message(studio)]
+        if connection:
+            lines.append(Message("Its voices are in the list of voices: {count}.", count=len(connection.voices)))
+        if connection and connection.is_exposed:
+            lines.append(Message("What is sent travels unencrypted. Use https on a network that others share."))
+        self.state.setText("\n".join(map(translated, lines)))
+        self.confirm.setAccessibleDescription(self.state.text())
+        has_key = connection and connection.key
+        self.key.setPlaceholderText(tr("Kept for this address") if has_key else tr("Only if the server needs one"))
+        set_shown(self.leave, connection is not None)
+        self.confirm.setEnabled(is_free)
+        self.forget.setEnabled(is_free and connection is not None)

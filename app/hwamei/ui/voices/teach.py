@@ -1,0 +1,153 @@
+"""Further scripts and files for a recorded voice, and the recordings that it has."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QWidget
+
+from hwamei.errors import Message
+from hwamei.job import Job
+from hwamei.studio.cloning.scripts import RECORDING_S, next_script
+from hwamei.studio.synthesis.rendering import excerpt
+from hwamei.ui.core.machine import Event, State
+from hwamei.ui.core.playback import Recording
+from hwamei.ui.core.wording import clock_text
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr
+from hwamei.ui.voices.clone_steps import RecordStep
+from hwamei.ui.voices.controllers.cloner import OVERTIME_S
+from hwamei.ui.widgets import files
+from hwamei.ui.widgets.controls import STRETCH, announce, button, choice, label, relabel, row, set_options, take_file
+from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.focus import rescue_focus
+from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.progress import ActivityList
+from hwamei.voices.recording import MAX_SPEECH_S
+from hwamei.voices.voice import FurtherRecording, Voice
+
+
+class TeachDialog(Dialog):
+    """Each take is stored as it ends, so closing the dialog loses nothing."""
+
+    def __init__(self, parent: QWidget, session: Session, voice: Voice) -> None:
+        super().__init__(parent, tr("Teach it more"), 44)
+        self._session = session
+        self._voice = voice
+        self._choosing = Job()
+        self._is_full = False
+        self.setAcceptDrops(True)
+        self.record_step = RecordStep(session, self._record, partial(files.choose_recording, self, self._add))
+        self.record_step.language.setCurrentIndex(max(0, self.record_step.language.findData(voice.language)))
+        self.record_step.language.currentIndexChanged.connect(self._choose_script)
+        self.record_step.script.setPlaceholderText(tr("Choosing a script…"))
+        self.held = label(role="muted")
+        self.recordings = choice(tr("Further recordings"))
+        self.listen = button(tr("Listen"), self._listen_or_stop, "play")
+        self.remove = button(tr("Remove"), self._remove)
+        self.confirm = button(tr("Refine the voice"), self._refine, primary=True)
+        self.lay_out(
+            self.record_step,
+            self.held,
+            row(self.recordings, self.listen, self.remove, grow=self.recordings),
+            STRETCH,
+            NoticeBar(session.notices, only_new=True),
+            ActivityList(session.activities),
+            self.buttons(self.confirm, leave_text=tr("Close")),
+        )
+        session.voices.listed.connect(self._on_listed)
+        session.machine.changed.connect(self._show_state)
+        session.activities.changed.connect(self._show_state)
+        self._show_recordings()
+        self.record_step.record.setFocus()
+
+    def done(self, result: int) -> None:
+        self._choosing.cancel()
+        if self._session.machine.state is State.RECORDING:
+            self._session.cloner.stop_recording()
+        self._session.playback.stop()
+        super().done(result)
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:  # noqa: N802
+        return rescue_focus(self.record_step.script) or super().focusNextPrevChild(is_forward)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        take_file(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := take_file(event):
+            self._add(path)
+
+    def _on_listed(self) -> None:
+        before, self._voice = self._voice, self._session.voices.current(self._voice)
+        if self._voice != before and self.isVisible():
+            self._show_recordings()
+
+    def _show_recordings(self) -> None:
+        further = self._voice.further_recordings
+        titles = [
+            f"{number} · {clock_text(item.duration_s)} · {excerpt(item.transcript)}".removesuffix(" · ")
+            for number, item in enumerate(further, 2)
+        ]
+        set_options(self.recordings, enumerate(titles), len(further) - 1)
+        self.recordings.setPlaceholderText(tr("No further recordings yet"))
+        self._choose_script()
+
+    def _choose_script(self) -> None:
+        voice, language, library = self._voice, self.record_step.language.currentData(), self._session.studio.voices
+        self._choosing.cancel()
+        self._choosing = self._session.tasks.start(
+            lambda _: (next_script(voice, language), library.recording(voice.id).duration_s), self._on_chosen
+        )
+        self._show_state()
+
+    def _on_chosen(self, found: tuple[str | None, float]) -> None:
+        script, first_s = found
+        held_s = first_s + sum(item.duration_s for item in self._voice.further_recordings)
+        self.held.setText(
+            tr(
+                "The voice has {held} of speech, and can hold {limit}. Scripts bring the sounds that it lacks.",
+                held=clock_text(held_s),
+                limit=clock_text(MAX_SPEECH_S),
+            )
+        )
+        self._is_full = held_s + RECORDING_S + OVERTIME_S > MAX_SPEECH_S
+        if self._session.machine.state is not State.RECORDING:
+            self.record_step.script.setPlaceholderText(tr("You have read every script. Say anything that you like."))
+            self.record_step.script.setPlainText(script or "")
+            announce(self, self.held.text())
+
+    def _show_state(self) -> None:
+        machine, refiner = self._session.machine, self._session.refiner
+        is_free = machine.allows(Event.REPLAY) and not refiner.is_storing
+        relabel(self.listen, tr("Stop") if machine.audible else tr("Listen"), "stop" if machine.audible else "play")
+        for widget in (self.recordings, self.listen, self.remove):
+            widget.setEnabled(is_free and bool(self._voice.further_recordings))
+        self.confirm.setEnabled(is_free and not refiner.is_refining)
+
+    def _record(self, script: str) -> None:
+        if self._is_full:
+            self._session.notices.tell(Message("The voice has no room for another take. Remove a recording first."))
+        else:
+            self._session.cloner.record_for(partial(self._session.refiner.teach, self._voice, script=script))
+
+    def _add(self, path: Path) -> None:
+        self._session.refiner.teach(self._voice, path)
+
+    def _chosen(self) -> FurtherRecording:
+        return self._voice.further_recordings[self.recordings.currentIndex()]
+
+    def _listen_or_stop(self) -> None:
+        if self._session.machine.audible:
+            self._session.playback.stop()
+        else:
+            load = partial(self._session.studio.voices.further_recording, self._voice.id, self._chosen())
+            self._session.playback.start(Event.REPLAY, Recording(load))
+
+    def _remove(self) -> None:
+        self._session.playback.stop()
+        self._session.voices.remove_recording(self._voice, self._chosen())
+
+    def _refine(self) -> None:
+        self._session.refiner.refine(self._voice)
+        self.accept()

@@ -1,0 +1,53 @@
+"""What all dialogs share."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
+
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.controls import Part, button, column
+
+
+class Dialog(QDialog):
+    """Deletes itself when closed. Its height follows its content, whose wrapped lines Qt would otherwise squeeze."""
+
+    _fitted_height = 0
+
+    def __init__(self, parent: QWidget, title: str, width_in_lines: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        width = max(16, round(1.2 * self.fontInfo().pixelSize())) * width_in_lines
+        self.setMinimumWidth(min(width, self.screen().availableSize().width() - 20))
+        self.resize(self.minimumWidth(), 1)
+
+    def lay_out(self, *parts: Part, grow: Part = None) -> None:
+        layout = column(*parts, spacing=12, grow=grow)
+        layout.setContentsMargins(20, 18, 20, 16)
+        self.setLayout(layout)
+
+    def buttons(
+        self, confirm: QPushButton | None = None, *others: QPushButton, leave_text: str = ""
+    ) -> QDialogButtonBox:
+        """In the platform's order. With nothing to confirm there is only Close."""
+        box = QDialogButtonBox()
+        for other in others:
+            box.addButton(other, QDialogButtonBox.ButtonRole.ResetRole)
+        if confirm:
+            box.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
+            confirm.setDefault(True)
+        leave = button(leave_text or (tr("Cancel") if confirm else tr("Close")), self.reject)
+        box.addButton(leave, QDialogButtonBox.ButtonRole.RejectRole)
+        return box
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
+            wraps = layout.hasHeightForWidth()
+            self._fit(layout.totalHeightForWidth(self.width()) if wraps else self.sizeHint().height())
+        return handled
+
+    def _fit(self, needed: int) -> None:
+        """Only when the content changes, so that a size chosen by the user stays."""
+        if needed != self._fitted_height:
+            self._fitted_height = needed
+            self.resize(self.width(), min(needed, self.screen().availableSize().height()))

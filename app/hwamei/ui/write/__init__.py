@@ -1,0 +1,1 @@
+"""The Write place: the editor, directing, the cast and readings."""

@@ -1,0 +1,1 @@
+"""Controllers for directing and checking the open text."""

@@ -1,0 +1,116 @@
+"""How the word under the pointer is read, and the other ways to read it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from hwamei.documents.positions import Snapshot, Span
+from hwamei.studio.speech.service import Speech
+from hwamei.studio.synthesis.options import SpeechOptions, is_british
+from hwamei.text import markup
+from hwamei.text.units import Sentence, Word
+from hwamei.ui.read.controllers.narration import find_sentence
+from hwamei.voices.voice import Voice
+
+_LONGEST_SELECTION = 60
+_TONE_MARKS = {"1": "\u0304", "2": "\u0301", "3": "\u030c", "4": "\u0300", "5": ""}
+_SYLLABLE = re.compile(r"\b([a-z]+)([1-5])\b")
+_MARKED_VOWEL = re.compile(r"[aeê]|o(?=u)|[iouü](?![aeiouü])|^[mn]")
+
+
+@dataclass(frozen=True)
+class Alternative:
+    reading: str
+    listed_reading: str
+    """The reading of all of `Reading.listed`, with this one in it."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    span: Span
+    """What a correction replaces: the character or word, with any markup that it has."""
+    written: str
+    current: str
+    listed: str
+    """What goes in the pronunciation list. For a Chinese character that is its word, or every use would change."""
+    alternatives: tuple[Alternative, ...]
+    is_forced: bool
+
+
+def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position: int) -> Reading | None:
+    offset = snapshot.offset(position)
+    sentence = find_sentence(speech, snapshot.text, voice, offset)
+    if not sentence:
+        return None
+    british = voice is not None and is_british(voice)
+    for tag in markup.TAG.finditer(snapshot.text, sentence.start, sentence.end):
+        if tag["written"] and tag.start() <= offset < tag.end():
+            return _whole(snapshot.span(*tag.span()), tag["written"], tag["reading"], british, is_forced=True)
+    # A cursor at the end of a word means that word.
+    return _of_words(snapshot, sentence, offset, british) or _of_words(snapshot, sentence, offset - 1, british)
+
+
+def reading_of_selection(speech: Speech, snapshot: Snapshot, voice: Voice | None, selection: Span) -> Reading | None:
+    """A few selected words can be given one reading together."""
+    single = reading_at(speech, snapshot, voice, selection.start)
+    if single and single.span.end >= selection.end:
+        return single
+    start, end = map(snapshot.offset, selection)
+    typed = snapshot.text[start:end]
+    if len(typed) > _LONGEST_SELECTION or "\n" in typed or not typed.strip():
+        return None
+    words = [
+        word for sentence in speech.read(typed, SpeechOptions(voice)) for word in sentence.words if word.kind != "mark"
+    ]
+    written = markup.without_markup(typed)
+    current = " ".join(" ".join(word.pinyin) or word.spoken for word in words)
+    return Reading(selection, written, current, written, (), is_forced=written != typed)
+
+
+def shown(reading: str) -> str:
+    """Pinyin gets its tone marks."""
+    return _SYLLABLE.sub(_with_tone_mark, reading)
+
+
+def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int, british: bool) -> Reading | None:
+    from hwamei.text.pronounce import readings_of
+
+    words = [word for word in sentence.words if word.start <= offset < word.end and word.kind in ("zh", "en")]
+    if not words:
+        return None
+    word = words[0]
+    start, end = word.start, max(other.end for other in words)
+    typed = snapshot.text[start:end]
+    if len(words) > 1 or typed.casefold() != word.spoken.casefold():
+        spoken = ("" if word.kind == "zh" else " ").join(other.spoken for other in words)
+        return _whole(snapshot.span(start, end), typed, spoken, british)
+    if word.kind == "en" or len(word.pinyin) != len(typed):
+        return _whole(snapshot.span(start, end), typed, _sound_of(word), british)
+    index = offset - start
+    alternatives = tuple(
+        Alternative(reading, " ".join([*word.pinyin[:index], reading, *word.pinyin[index + 1 :]]))
+        for reading in readings_of(typed[index])
+        if reading != word.pinyin[index]
+    )
+    return Reading(snapshot.span(offset, offset + 1), typed[index], word.pinyin[index], typed, alternatives, False)
+
+
+def _whole(span: Span, written: str, current: str, british: bool, *, is_forced: bool = False) -> Reading:
+    from hwamei.text.pronounce import readings_of
+
+    alternatives = tuple(
+        Alternative(reading, reading) for reading in readings_of(written, british) if reading != current
+    )
+    return Reading(span, written, current, written, alternatives, is_forced)
+
+
+def _sound_of(word: Word) -> str:
+    from hwamei.text.english.symbols import to_ipa
+
+    return " ".join(word.pinyin) or f"/{to_ipa(word.phonemes)}/"
+
+
+def _with_tone_mark(syllable: re.Match[str]) -> str:
+    letters = syllable[1].replace("v", "ü")
+    marked = _MARKED_VOWEL.sub(lambda vowel: vowel[0] + _TONE_MARKS[syllable[2]], letters, count=1)
+    return unicodedata.normalize("NFC", marked)

@@ -1,0 +1,86 @@
+"""Beside subtitles: each cue's number and times, and by how much it misses them. A click speaks it."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
+
+from hwamei.ui import theme
+from hwamei.ui.core.wording import clock_text
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr, translated
+from hwamei.ui.widgets.controls import enlarge
+
+_PADDING = 6
+
+
+class CueGutter(QWidget):
+    def __init__(self, session: Session, editor: QPlainTextEdit) -> None:
+        super().__init__(editor)
+        self._session = session
+        self._editor = editor
+        self.setAccessibleName(tr("Cues"))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        enlarge(self, 0.85)
+        editor.updateRequest.connect(self._redraw)
+        session.cue_fits.changed.connect(self._redraw)
+
+    @property
+    def wanted_width(self) -> int:
+        if not (cues := self._session.text.current.outline.cues.items):
+            return 0
+        widest = f"{cues[-1].number}   {_time_text(cues[-1].end_s)}"
+        return self.fontMetrics().horizontalAdvance("0" * len(widest)) + 3 * _PADDING
+
+    def boxes(self) -> Iterator[tuple[int, QRect]]:
+        """Of the cues in view, with their indices."""
+        editor, cues = self._editor, self._session.text.current.outline.cues
+        corners = QPoint(0, 0), editor.viewport().rect().bottomRight()
+        first, last = (cues.index_at(editor.cursorForPosition(corner).position()) for corner in corners)
+        cursor, last_position = QTextCursor(editor.document()), editor.document().characterCount() - 1
+        for index in range(first, min(last + 1, len(cues))):
+            cursor.setPosition(min(int(cues.starts[index]), last_position))
+            height = 2 * self.fontMetrics().height() + _PADDING
+            yield index, QRect(0, editor.cursorRect(cursor).top(), self.width() - 2 * _PADDING, height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, cues = theme.colours(), self._session.text.current.outline.cues.items
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, box in self.boxes():
+                cue, fault = cues[index], self._session.cue_fits.fault_of(index)
+                below = _time_text(cue.end_s)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(colours.danger_soft if fault else colours.window))
+                painter.drawRoundedRect(box, 5, 5)
+                if fault:
+                    below = tr("+{seconds} s", seconds=f"{max(fault.overrun_s or fault.late_s, 0.1):.1f}")
+                inside = box.adjusted(_PADDING, _PADDING // 2, -_PADDING, 0)
+                painter.setPen(QColor(colours.danger if fault else colours.text))
+                painter.drawText(inside, Qt.AlignmentFlag.AlignLeft, str(cue.number))
+                painter.setPen(QColor(colours.danger if fault else colours.muted))
+                painter.drawText(inside, Qt.AlignmentFlag.AlignRight, f"{_time_text(cue.start_s)}\n{below}")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (index := self._cue_at(event.position().toPoint())) is not None:
+            self._session.read_aloud.speak(self._session.cue_fits.span_of(index))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            index = self._cue_at(event.pos())
+            fault = None if index is None else self._session.cue_fits.fault_of(index)
+            QToolTip.showText(event.globalPos(), translated(fault.message) if fault else tr("Speak this cue"), self)
+            return True
+        return super().event(event)
+
+    def _cue_at(self, point: QPoint) -> int | None:
+        return next((index for index, box in self.boxes() if box.contains(point)), None)
+
+    def _redraw(self) -> None:
+        self.update()
+
+
+def _time_text(time_s: float) -> str:
+    seconds, tenths = divmod(round(time_s * 10), 10)
+    return f"{clock_text(seconds)}.{tenths}"

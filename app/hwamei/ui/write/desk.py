@@ -1,0 +1,104 @@
+"""The text with what directs it: a row of tools and the search above, and the cast at its side."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from hwamei.ui.shell.session import Session
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.controls import (
+    STRETCH,
+    action_button,
+    column,
+    relabel,
+    row,
+    set_shown,
+    show_caption,
+    tool_button,
+)
+from hwamei.ui.write.cast import CastPanel
+from hwamei.ui.write.commands import DirectCommands
+from hwamei.ui.write.editor import Editor
+from hwamei.ui.write.find_bar import FindBar
+
+
+class Desk(QWidget):
+    def __init__(self, session: Session, commands: DirectCommands, editor: Editor) -> None:
+        super().__init__()
+        self.tools = Tools(session, commands)
+        self.find_bar = FindBar(session, editor)
+        self.cast = CastPanel(session)
+        commands.find.triggered.connect(self._find)
+        commands.replace.triggered.connect(self._replace)
+        commands.find_next.triggered.connect(self._find_next)
+        commands.find_previous.triggered.connect(self._find_previous)
+        commands.cast.triggered.connect(self.cast.toggle)
+        self.cast.leave.clicked.connect(editor.setFocus)
+        page = row(editor, self.cast, grow=editor)
+        self.setLayout(column(self.tools, self.find_bar, page, spacing=4, grow=page))
+
+    def _find(self) -> None:
+        self.find_bar.open()
+
+    def _replace(self) -> None:
+        self.find_bar.open(is_replacing=True)
+
+    def _find_next(self) -> None:
+        self.find_bar.step(1)
+
+    def _find_previous(self) -> None:
+        self.find_bar.step(-1)
+
+
+class Tools(QWidget):
+    def __init__(self, session: Session, commands: DirectCommands) -> None:
+        super().__init__()
+        self._session = session
+        self._commands = commands
+        self._buttons: list[QPushButton] = []
+        for menu, text, icon in (
+            (commands.voice, tr("Voice"), "person"),
+            (commands.speed, tr("Speed"), "gauge"),
+            (commands.pause, tr("Add a pause"), "gap"),
+        ):
+            self._add(action_button(menu.menuAction(), text, icon)).setMenu(menu)
+        self._add(action_button(commands.take, tr("Another take"), "refresh"))
+        self.cues = self._add(action_button(commands.check_cues, tr("Check the cues"), "cues"))
+        self._add(action_button(commands.next_doubt, tr("Check readings"), "spelling"))
+        self.cast = self._add(action_button(commands.cast, tr("Cast"), "people"))
+        find = tool_button(tr("Find…"), "search", commands.find)
+        self.setLayout(row(*self._buttons[:4], STRETCH, *self._buttons[4:], find, spacing=0))
+        for signal in (session.directing.roles_changed, session.cue_fits.changed, session.text.edited):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(len(self._buttons) * 2 * self.sizeHint().height(), self.sizeHint().height()).boundedTo(
+            self.sizeHint()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold()
+
+    def _add(self, widget: QPushButton) -> QPushButton:
+        widget.setProperty("role", "tool")
+        self._buttons.append(widget)
+        return widget
+
+    def _refresh(self) -> None:
+        speakers, unfitted = len(self._session.directing.speakers), self._session.cue_fits.count
+        relabel(self.cast, tr("Cast ({count})", count=speakers) if speakers else tr("Cast"), "people")
+        relabel(self.cues, tr("Too long: {count}", count=unfitted) if unfitted else tr("Check the cues"), "cues")
+        set_shown(self.cues, bool(self._session.text.current.outline.cues))
+        self._fold()
+
+    def _fold(self) -> None:
+        """Where the row is narrow, the first buttons give up their captions."""
+        for widget in self._buttons:
+            show_caption(widget, True)
+        for widget in self._buttons:
+            if (
+                sum(each.sizeHint().width() for each in self._buttons if not each.isHidden()) + self.height()
+                > self.width()
+            ):
+                show_caption(widget, False)

@@ -1,0 +1,132 @@
+"""Styles the part of the editor's text that is in view. A highlighter would go through a whole book first."""
+
+import contextlib
+from collections.abc import Iterator
+
+import shiboken6
+from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, QTimer
+from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
+from PySide6.QtWidgets import QPlainTextEdit
+
+from hwamei.documents.positions import Snapshot, Span
+from hwamei.errors import InputError
+from hwamei.job import Job
+from hwamei.ui import theme
+from hwamei.ui.shell.session import Session
+from hwamei.ui.widgets.avatar import voice_colour
+from hwamei.ui.write.controllers.marks import Mark, Style, doubts, markup_marks
+
+_DELAY_MS = 30
+_MARGIN_POSITIONS = 1_500
+"""Styled above and below the view, so that scrolling finds it ready."""
+_SIZES = {Style.HEADING: 1.2, Style.TAG: 0.72, Style.BRACKET: 0.6}
+
+
+class TextMarks(QObject):
+    def __init__(self, session: Session, editor: QPlainTextEdit) -> None:
+        super().__init__(editor)
+        self._session = session
+        self._editor = editor
+        self._styled: Span | None = None
+        self._job = Job()
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._start)
+        editor.verticalScrollBar().valueChanged.connect(self._on_view_changed)
+        editor.installEventFilter(self)
+        for signal in (session.text.edited, session.text.replaced, session.voices.listed):
+            signal.connect(self.refresh)
+        session.preferences.changed.connect(self._on_preferences)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._styled = None
+        self._job.cancel()
+        self._timer.start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._on_view_changed()
+        return False
+
+    def _on_preferences(self, names: set[str]) -> None:
+        if names & {"mark_unsure", "text_scale"}:
+            self.refresh()
+
+    def _on_view_changed(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _start(self) -> None:
+        editor, session, document = self._editor, self._session, self._editor.document()
+        corners = QPoint(0, 0), editor.viewport().rect().bottomRight()
+        top, bottom = (editor.cursorForPosition(corner).position() for corner in corners)
+        if self._styled and self._styled.start <= top and bottom <= self._styled.end:
+            return
+        first = document.findBlock(max(top - _MARGIN_POSITIONS, 0))
+        last = document.findBlock(min(bottom + _MARGIN_POSITIONS, document.characterCount() - 1))
+        span = self._styled = Span(first.position(), last.position() + last.length() - 1)
+        snapshot, voice = session.text.snapshot(), session.voices.selected
+        shows_doubts = session.preferences.values.mark_unsure
+
+        def work(job: Job) -> list[Mark]:
+            offsets = Span(*map(snapshot.offset, span))
+            marks = markup_marks(snapshot.text, *offsets)
+            with contextlib.suppress(InputError):  # The faulty tag has its mark.
+                for doubt in doubts(session.studio.speech, snapshot.text, voice, offsets, job) if shows_doubts else ():
+                    marks.append(Mark(*doubt, Style.DOUBT))
+            return marks
+
+        self._job.cancel()
+        self._job = session.tasks.start(
+            work, lambda marks: self._show(snapshot, span, marks) if shiboken6.isValid(self) else None
+        )
+
+    def _show(self, snapshot: Snapshot, span: Span, marks: list[Mark]) -> None:
+        if snapshot is not self._session.text.snapshot():
+            self.refresh()
+            return
+        document = self._editor.document()
+        formats = {key: self._format(*key) for key in {(mark.style, mark.voice) for mark in marks}}
+        ranges: dict[int, list[QTextLayout.FormatRange]] = {block.position(): [] for block in self._blocks(span)}
+        for mark in sorted(marks, key=lambda mark: mark.style.value):
+            start, end = snapshot.span(mark.start, mark.end)
+            for block in self._blocks(Span(max(start, span.start), min(end - 1, span.end))):
+                styled = QTextLayout.FormatRange()
+                styled.start = max(start - block.position(), 0)
+                styled.length = min(end - block.position(), block.length() - 1) - styled.start
+                styled.format = formats[mark.style, mark.voice]
+                ranges[block.position()].append(styled)
+        # Styling is no edit, and a screen reader must not be told of one.
+        with QSignalBlocker(document):
+            for block in self._blocks(span):
+                layout, wanted = block.layout(), ranges[block.position()]
+                if layout.formats() != wanted and not layout.preeditAreaText():
+                    layout.setFormats(wanted)
+                    document.markContentsDirty(block.position(), block.length())
+
+    def _blocks(self, span: Span) -> Iterator[QTextBlock]:
+        block = self._editor.document().findBlock(span.start)
+        while block.isValid() and block.position() <= span.end:
+            yield block
+            block = block.next()
+
+    def _format(self, style: Style, voice_name: str | None) -> QTextCharFormat:
+        colours, result = theme.colours(), QTextCharFormat()
+        voice = self._session.directing.voice_named(voice_name) if voice_name else None
+        if style in _SIZES:
+            result.setFontPointSize(self._editor.font().pointSizeF() * _SIZES[style])
+        if style in (Style.HEADING, Style.SPEAKER, Style.TAG):
+            result.setFontWeight(QFont.Weight.Normal if style is Style.TAG else QFont.Weight.DemiBold)
+        if voice:
+            result.setForeground(voice_colour(voice.id))
+        elif style in (Style.TAG, Style.SPEAKER, Style.BRACKET):
+            result.setForeground(QColor(colours.disabled if style is Style.BRACKET else colours.muted))
+        if style is Style.TAG:
+            result.setBackground(QColor(colours.hover))
+        if style is Style.FAULT or (style is Style.TAG and voice_name and not voice):
+            result.setForeground(QColor(colours.danger))
+            result.setBackground(QColor(colours.danger_soft))
+        if style is Style.DOUBT:
+            result.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            result.setUnderlineColor(QColor(colours.danger))
+        return result
