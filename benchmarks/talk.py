@@ -67,17 +67,17 @@ def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> tuple[float,
         pressed_at = time.monotonic()
         QTest.keyClick(line, Qt.Key.Key_F3 if case == PHRASE else Qt.Key.Key_Return)
         wait(lambda: meeting.first_sound_at, PATIENCE_S)
-        was_running = bool(app.session.activities.running)
+        was_running = bool(app.services.activities.running)
         wait(lambda: not app.session.talker.queue, PATIENCE_S)
     return meeting.first_sound_at - pressed_at, was_running
 
 
 def time_beside_s(app: Driver, audio: VirtualAudio, case: str, start_work: Callable[[], object] | None) -> float:
     """Times the first sound beside long work. A try counts only if the work outlasts it."""
-    running = app.session.activities.running
+    running = app.services.activities.running
     for _ in range(TRIES):
         if start_work and not running:
-            wait(lambda: not app.session.tasks.count, PATIENCE_S)
+            wait(lambda: not app.services.tasks.count, PATIENCE_S)
             start_work()
             wait(lambda: all(each.progress.done for each in running.values()), PATIENCE_S)
         time_s, was_running = time_to_sound_s(app, audio, case)
@@ -92,8 +92,8 @@ def measure(app: Driver, audio: VirtualAudio, folder: Path, rounds: int) -> bool
     request = ExportRequest(folder / "book.wav", SpeechOptions(session.voices.selected), overwrite=True)
     loads = {
         "idle": None,
-        "exporting": lambda: session.exports.start(book, request),
-        "refining": lambda: session.refiner.refine(session.voices.selected),
+        "exporting": lambda: session.documents.exports.start(book, request),
+        "refining": lambda: session.voice_controllers.refiner.refine(session.voices.selected),
     }
     print(f"{'':24}{'median':>9}{'worst':>9}")
     for load, start in loads.items():
@@ -102,9 +102,9 @@ def measure(app: Driver, audio: VirtualAudio, folder: Path, rounds: int) -> bool
             median_s = statistics.median(times_s)
             print(f"{f'{case}, {load}':24}{median_s * 1000:6.0f} ms{max(times_s) * 1000:6.0f} ms", flush=True)
             is_met = is_met and (case != PHRASE or median_s <= PHRASE_TARGET_S + SERVER_BUFFER_S)
-        for activity in session.activities.running.values():
+        for activity in session.services.activities.running.values():
             activity.job.cancel()
-        wait(lambda: not session.tasks.count, PATIENCE_S)
+        wait(lambda: not session.services.tasks.count, PATIENCE_S)
     print(f"A phrase's target: {PHRASE_TARGET_S * 1000:.0f} ms, plus {SERVER_BUFFER_S * 1000:.0f} ms for the server")
     return is_met
 
@@ -125,7 +125,7 @@ def main() -> int:
             clone_voice(app, Path(name), arguments.vocoder)
             app.window.show_talk_window()
             app.session.talker.outputs.lead_into_call()
-            wait(lambda: app.session.preferences.values.talk_output and not app.session.tasks.count, PATIENCE_S)
+            wait(lambda: app.services.preferences.values.talk_output and not app.services.tasks.count, PATIENCE_S)
             return int(not measure(app, audio, Path(name), arguments.rounds))
         finally:
             app.close()

@@ -70,8 +70,8 @@ def open_window(home: Path, language: str, theme: str) -> Driver:
 
 
 def dismiss_notices(app: Driver) -> None:
-    for notice in app.session.notices.shown:
-        app.session.notices.dismiss(notice)
+    for notice in app.services.notices.shown:
+        app.services.notices.dismiss(notice)
 
 
 def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
@@ -86,24 +86,24 @@ def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
 def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
     session = app.session
     chunks = list(
-        session.studio.speech.speak(
-            reading_script(language), SpeechOptions(session.studio.voices.find(STAND_INS[language]))
+        session.services.studio.speech.speak(
+            reading_script(language), SpeechOptions(session.services.studio.voices.find(STAND_INS[language]))
         )
     )
-    app.commands.clone.trigger()
+    app.commands.voices.clone.trigger()
     dialog = app.dialog()
     shoot("script", dialog)
     dialog.record_step.record.click()
-    wait(lambda: session.cloner.microphone.duration_s)
+    wait(lambda: session.voice_controllers.cloner.microphone.duration_s)
     audio.speak(Clip(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz))
-    wait(lambda: session.cloner.microphone.duration_s > 8)
+    wait(lambda: session.voice_controllers.cloner.microphone.duration_s > 8)
     shoot("recording", dialog)
-    wait(lambda: session.cloner.take)
+    wait(lambda: session.voice_controllers.cloner.recording)
     dialog.consent.setChecked(True)
     shoot("review", dialog)
     dialog.confirm.click()
     shoot("extracting", dialog)
-    wait(lambda: session.voices.selected.kind == "recorded" and session.machine.state is State.READY)
+    wait(lambda: session.voices.selected.kind == "recorded" and session.services.machine.state is State.READY)
     shoot("cloned", app.window)
     dismiss_notices(app)
 
@@ -111,18 +111,18 @@ def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
 def listen(app: Driver, language: str, shoot: Shoot) -> None:
     session, commands = app.session, app.commands
     app.write(TEXTS[language])
-    commands.speak.trigger()
+    commands.read.speak.trigger()
     shoot("synthesizing", app.window)
     # The second time comes from the cache, so the picture is the same on a slow machine.
-    wait(lambda: session.machine.resting)
-    commands.speak.trigger()
+    wait(lambda: session.services.machine.resting)
+    commands.read.speak.trigger()
     wait(lambda: session.read_aloud.spoken and session.read_aloud.spoken.start > 0)
     let_pass(2)
     shoot("playing", app.window)
-    commands.speak.trigger()
-    theme = session.preferences.values.theme
+    commands.read.speak.trigger()
+    theme = session.services.preferences.values.theme
     for name in ("dark", theme):
-        session.preferences.change(theme=name)
+        session.services.preferences.change(theme=name)
         shoot(f"paused-{name}", app.window)
     commands = app.commands
     commands.stop.trigger()
@@ -130,7 +130,7 @@ def listen(app: Driver, language: str, shoot: Shoot) -> None:
     cursor = app.editor.textCursor()
     cursor.setPosition(TEXTS[language].index("行"))
     app.editor.setTextCursor(cursor)
-    commands.reading.trigger()
+    commands.write.reading.trigger()
     menu = app.menu()
     shoot("reading", menu)
     menu.close()
@@ -148,7 +148,7 @@ def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
     session.read_aloud.sleep_timer.set(30)
     wait(lambda: session.documents.entry.place)
     shoot("book", app.window)
-    shoot("chapters", dialog := app.dialog(app.commands.chapters))
+    shoot("chapters", dialog := app.dialog(app.commands.read.chapters))
     dialog.reject()
     app.window.resize(*HALF_SCREEN)
     shoot("narrow", app.window)
@@ -161,12 +161,12 @@ def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
 
 
 def direct(app: Driver, language: str, shoot: Shoot) -> None:
-    session, commands, first_id = app.session, app.commands.direct, app.session.documents.wanted_id
+    session, commands, first_id = app.session, app.commands.write, app.session.documents.wanted_id
     session.documents.new()
     app.write(SCRIPTS[language])
-    wait(lambda: session.directing.speakers)
+    wait(lambda: session.write_controllers.directing.speakers)
     commands.cast.trigger()
-    session.directing.cast_everyone()
+    session.write_controllers.directing.cast_everyone()
     wait(lambda: session.text.current.is_saved)
     app.settle()
     shoot("directing", app.window)
@@ -188,13 +188,13 @@ def direct(app: Driver, language: str, shoot: Shoot) -> None:
 def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
     commands = app.commands
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
-        app.session.add_pronunciation(written, reading)
+        app.session.write_controllers.add_pronunciation(written, reading)
     for name in ("export", "design", "adjust", "teach", "rename", "pronunciations", "settings", "guide", "about"):
         getattr(commands, name).trigger()
         dialog = app.dialog()
         if name == "design":
             dialog.description.setText(DESCRIPTIONS[language])
-        wait(lambda: not app.session.tasks.count)
+        wait(lambda: not app.services.tasks.count)
         shoot(name, dialog)
         if name == "adjust":
             dialog.engine.engine.setCurrentIndex(1)
@@ -228,7 +228,7 @@ def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], 
         first_run(Path(home), language, theme, shoot)
         app = open_window(Path(home), language, theme)
         shoot("idle", app.window)
-        wait(lambda: app.session.machine.state is State.READY)
+        wait(lambda: app.services.machine.state is State.READY)
         clone(app, language, audio, shoot)
         listen(app, language, shoot)
         listen_to_book(app, language, shoot)

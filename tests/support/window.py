@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
-from hwamei.studio.core import Studio
 from hwamei.ui.core.machine import State
+from hwamei.ui.shell.launch import make_studio
 from hwamei.ui.shell.main_window import MainWindow
 from hwamei.ui.shell.session import Session
 
@@ -30,6 +30,14 @@ def wait(condition, timeout_s=60):
     return result
 
 
+def fire_timers(controller):
+    """Ends at once every delay that the controller is waiting out."""
+    for timer in controller.findChildren(QTimer):
+        if timer.isActive() and timer.isSingleShot():
+            timer.stop()
+            timer.timeout.emit()
+
+
 def click(button):
     assert button.isVisible()
     assert button.isEnabled()
@@ -38,14 +46,15 @@ def click(button):
 
 class Driver:
     def __init__(self, home=None):
-        self.studio = Studio(home)
+        self.studio = make_studio(home)
         self.session = Session(self.studio)
-        self.window = MainWindow(self.studio.home, self.session.preferences.values)
+        self.services = self.session.services
+        self.window = MainWindow(self.studio.home, self.services.preferences.values)
         self.window.attach(self.session)
         self.crashes, self.states, self.notices = [], [], []
-        self.session.notices.crashed.connect(self.crashes.append)
-        self.session.notices.posted.connect(lambda notice: self.notices.append(str(notice.message)))
-        self.session.machine.changed.connect(lambda: self.states.append(self.state))
+        self.services.notices.crashed.connect(self.crashes.append)
+        self.services.notices.posted.connect(lambda notice: self.notices.append(str(notice.message)))
+        self.services.machine.changed.connect(lambda: self.states.append(self.state))
         self.window.resize(1024, 640)
         self.window.show()
         self.session.start()
@@ -54,7 +63,7 @@ class Driver:
 
     @property
     def state(self):
-        return self.session.machine.state
+        return self.services.machine.state
 
     @property
     def workspace(self):
@@ -93,7 +102,7 @@ class Driver:
         if small := self.window.talk_window:
             small.close()
         self.session.close()
-        has_ended = self.session.tasks.close(60)
+        has_ended = self.services.tasks.close(60)
         let_pass()
         if small:
             shiboken6.delete(small)
@@ -107,7 +116,7 @@ class Driver:
 
     def settle(self):
         """Waits until nothing works or plays."""
-        wait(lambda: not self.session.tasks.count and self.session.machine.resting)
+        wait(lambda: not self.services.tasks.count and self.services.machine.resting)
 
     def told(self, words):
         return wait(lambda: next((notice for notice in self.notices if words in notice), None))
@@ -130,7 +139,7 @@ class Driver:
         self.editor.moveCursor(QTextCursor.MoveOperation.Start)
 
     def open(self, path):
-        self.window.navigator.open_path(path)
+        self.window.open_path(path)
         wait(lambda: self.session.documents.entry.source == str(path))
 
     def select(self, words, *, keep=True):
@@ -170,14 +179,14 @@ class Driver:
         dialog.accept()
 
     def clone(self, recording, name="Me"):
-        self.window.navigator.open_path(recording)
+        self.window.open_path(recording)
         dialog = self.dialog()
-        wait(lambda: self.session.cloner.take)
+        wait(lambda: self.session.voice_controllers.cloner.recording)
         dialog.name.setText(name)
         dialog.recogniser.setChecked(False)
         click(dialog.consent)
         click(dialog.confirm)
         wait(lambda: self.session.voices.selected.name == name)
-        self.session.playback.stop()  # Its greeting.
+        self.services.playback.stop()  # Its greeting.
         self.reach(State.READY)
         return self.session.voices.selected

@@ -53,7 +53,7 @@ def test_a_selection_is_saved_alone_in_the_voice_that_is_in_force(app, tone_engi
 
 def test_cues_are_judged_by_a_dub_and_by_a_check_that_writes_nothing(app, tmp_path):
     opened(app, tmp_path / "film.srt", SUBTITLES)
-    judged, exports, options = [], app.session.exports, SpeechOptions(app.session.voices.selected)
+    judged, exports, options = [], app.session.documents.exports, SpeechOptions(app.session.voices.selected)
     exports.cues_judged.connect(lambda document, cues: judged.append((document, [cue.number for cue in cues])))
     click(export_dialog(app, tmp_path, "dub.wav").confirm)
     assert wait(lambda: judged) == [(app.document, [2])]
@@ -69,7 +69,7 @@ def test_cues_are_judged_by_a_dub_and_by_a_check_that_writes_nothing(app, tmp_pa
 
 def test_an_epub_becomes_an_audiobook_whose_details_can_be_changed_and_are_kept(app, tmp_path):
     app.open(write_epub(tmp_path / "book.epub"))
-    dialog = app.dialog(app.commands.export)
+    dialog = app.dialog(app.commands.library.export)
     assert (dialog.kind, dialog.book.cover.picture.pixmap().height()) == (Kind.AUDIOBOOK, 56)
     dialog.folder.setText(str(tmp_path))
     click(dialog.confirm)
@@ -90,7 +90,7 @@ def test_an_epub_becomes_an_audiobook_whose_details_can_be_changed_and_are_kept(
     tags = tags_of(tmp_path / "parts" / "02 尾声.mp3")
     assert [tags[name] for name in ("album", "artist", "cover")] == ["The Old Mill", "Me", picture("mjpeg")]
     wait(lambda: app.session.documents.entry.title == "The Old Mill")
-    click(app.dialog(app.commands.export).confirm)
+    click(app.dialog(app.commands.library.export).confirm)
     app.told("Chapters already finished: 2 of 2")
 
 
@@ -108,13 +108,13 @@ def test_the_video_beside_the_subtitles_is_dubbed_but_never_replaced(app, tmp_pa
     assert frames_of(tmp_path / "dubbed.mov")[0] == frames_of(film)[0]
     clip = decoded(tmp_path / "dubbed.mov")
     assert level_db(clip, FILM_TONE_HZ, 1.1, 1.4) == pytest.approx(level_db(clip, FILM_TONE_HZ, 0.2, 0.5) - 15, abs=1)
-    dialog = app.dialog(app.commands.export)
+    dialog = app.dialog(app.commands.library.export)
     assert (dialog.kind, dialog.video.text(), dialog.original.currentData()) == (Kind.VIDEO, str(film), True)
 
 
 def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window, tone_engine, tmp_path):
     app.type("One two three, four five six.")
-    app.session.preferences.change(speed=2.0)
+    app.services.preferences.change(speed=2.0)
     dialog = export_dialog(app, tmp_path, "talk")
     assert dialog.speed.currentText() == "2.00×, as you are listening"
     chosen = {"format": "flac", "speed": 1.0, "loudness": -16.0, "subtitles": "srt"}
@@ -123,14 +123,14 @@ def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window,
     dialog.caption_width.setValue(16)
     click(dialog.confirm)
     app.told("Saved")
-    assert (tone_engine.deliveries[-1].speed, app.session.preferences.values.speed) == (1, 2)
+    assert (tone_engine.deliveries[-1].speed, app.services.preferences.values.speed) == (1, 2)
     assert measured_lufs(tmp_path / "talk.flac") == pytest.approx(-16, abs=0.2)
     assert (tmp_path / "talk.srt").read_text("utf-8").splitlines()[2::4] == ["One two three,", "four five six."]
     app.close()
 
     again = open_window()
-    wait(lambda: again.text and again.commands.export.isEnabled())
-    dialog = again.dialog(again.commands.export)
+    wait(lambda: again.text and again.commands.library.export.isEnabled())
+    dialog = again.dialog(again.commands.library.export)
     assert {name: getattr(dialog, name).currentData() for name in chosen} == chosen
     assert (dialog.caption_width.value(), dialog.name.text(), dialog.folder.text()) == (16, "talk", str(tmp_path))
 
@@ -139,9 +139,9 @@ def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window,
 def test_every_kind_fits_half_of_a_small_screen(app, tmp_path, language):
     opened(app, tmp_path / "book.txt", "第一章 山\n\n一。\n\n第二章 水\n\n二。\n")
     app.studio.documents.set_cover(app.session.documents.entry.id, picture())
-    app.session.preferences.change(interface_language=language, speed=0.5, export_subtitles="vtt")
+    app.services.preferences.change(interface_language=language, speed=0.5, export_subtitles="vtt")
     let_pass(0.01)
-    dialog = app.dialog(app.commands.export)
+    dialog = app.dialog(app.commands.library.export)
     for kind in Kind:
         dialog.tabs.setCurrentIndex(kind)
         let_pass()

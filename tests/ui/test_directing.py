@@ -78,17 +78,17 @@ def test_the_context_menu_directs_and_the_editor_shows_it(app):
     assert style_of(app, "第二句").foreground().color() == voice_colour("tone_zh")
     assert style_of(app, "第一句") == QTextCharFormat()
     assert style_of(app, "speed 9").background() == style_of(app, "Nobody").background()
-    app.commands.direct.clear.trigger()
+    app.commands.write.clear.trigger()
     assert "\n第一句。第二句。\n" in app.text
 
 
 def test_just_one_sentence_is_saved_as_it_was_heard(app, tone_engine, tmp_path):
     app.write("[[speed 2]]Not this. Just these three. Nor this.")
     app.select("these", keep=False)
-    app.commands.direct.take.trigger()
+    app.commands.write.take.trigger()
     app.settle()
-    app.session.preferences.change(export_folder=str(tmp_path), export_format="wav")
-    click(app.dialog(app.commands.direct.export).confirm)
+    app.services.preferences.change(export_folder=str(tmp_path), export_format="wav")
+    click(app.dialog(app.commands.write.export).confirm)
     app.told("Saved")
     samples, rate_hz = soundfile.read(next(tmp_path.glob("*.wav")))
     assert np.flatnonzero(samples)[-1] / rate_hz == pytest.approx(3 * WORD_S / 2, abs=0.01)
@@ -145,9 +145,9 @@ def test_replacing_around_the_speech_loses_no_place(app):
     text.current.earlier_places = (Span(7, 24),)
     app.session.read_aloud.speak_from(30)
     wait(lambda: app.marked)
-    app.commands.speak.trigger()
+    app.commands.read.speak.trigger()
     place = text.place
-    app.commands.direct.replace.trigger()
+    app.commands.write.replace.trigger()
     bar.words.setText("cat")
     bar.replacement.setText("kitten")
     app.click("Replace all")
@@ -173,7 +173,7 @@ def test_a_search_spares_the_keywords_of_tags(search, starts):
 
 def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, tone_engine, tmp_path):
     open_subtitles(app, tmp_path)
-    fits, gutter = app.session.cue_fits, app.editor.gutter
+    fits, gutter = app.session.write_controllers.cue_fits, app.editor.gutter
     app.click("Check the cues")
     app.button("Too long: 1")
     assert [bool(fits.fault_of(index)) for index, _ in gutter.boxes()] == [False, True, False]

@@ -43,7 +43,7 @@ def opened(app, path, content):
 
 
 def export_dialog(app, folder, name):
-    dialog = app.dialog(app.commands.export)
+    dialog = app.dialog(app.commands.library.export)
     dialog.folder.setText(str(folder))
     dialog.name.setText(name)
     return dialog
@@ -73,7 +73,7 @@ def test_a_document_is_dropped_on_the_editor_and_a_chapter_is_chosen(app, tmp_pa
 def test_an_unreadable_document_leaves_the_text(app, tmp_path):
     app.type("My own words.")
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7")
-    app.commands.open.trigger()
+    app.commands.library.open.trigger()
     app.choose_file(tmp_path / "paper.pdf")
     assert app.told("paper.pdf: ")
     assert app.text == "My own words."
@@ -153,14 +153,14 @@ def test_a_bad_destination_keeps_the_dialog_open(app, tmp_path, folder, name):
     click(export_dialog(app, tmp_path / folder, name).confirm)
     assert app.told("Choose")
     app.dialogs[0].reject()
-    assert app.session.notices.shown == []
+    assert app.services.notices.shown == []
 
 
 def test_an_export_shows_progress_runs_beside_playback_and_can_be_cancelled(app, tmp_path):
     app.type("One two three. " * 20 + "On forever.")
     click(export_dialog(app, tmp_path, "long").confirm)
-    wait(lambda: any(activity.progress.done for activity in app.session.activities.running.values()))
-    app.commands.preview.trigger()
+    wait(lambda: any(activity.progress.done for activity in app.services.activities.running.values()))
+    app.commands.voices.preview.trigger()
     app.reach(State.PLAYING)
     app.click("Cancel")
     app.settle()

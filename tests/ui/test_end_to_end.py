@@ -43,16 +43,16 @@ def median_pitch_hz(clip):
 
 
 def record_voice(app, audio, speech, language):
-    dialog = app.dialog(app.commands.clone)
+    dialog = app.dialog(app.commands.voices.clone)
     step = dialog.record_step
     step.language.setCurrentIndex(step.language.findData(language))
     click(step.record)
-    wait(lambda: app.session.cloner.microphone.duration_s)
+    wait(lambda: app.session.voice_controllers.cloner.microphone.duration_s)
     talker = audio.speak(speech)
     wait(lambda: talker.poll() is not None)
     if app.state is State.RECORDING:
         click(step.record)
-    wait(lambda: app.session.cloner.take)
+    wait(lambda: app.session.voice_controllers.cloner.recording)
     dialog.name.setText("Recorded here")
     click(dialog.consent)
     click(dialog.confirm)
@@ -70,8 +70,8 @@ def test_record_clone_type_and_hear(private_models, virtual_audio, open_window, 
     text = " ".join(SENTENCES[language])
     app.type(text)
     app.select(SENTENCES[language][1], keep=False)
-    app.commands.direct.slower.trigger()
-    app.commands.direct.take.trigger()
+    app.commands.write.slower.trigger()
+    app.commands.write.take.trigger()
     app.settle()
     assert app.text.count("[[") == 3
     speak = KokoroEngine.speak
@@ -87,7 +87,7 @@ def test_record_clone_type_and_hear(private_models, virtual_audio, open_window, 
         app.reach(State.PLAYING, 120)
         app.reach(State.READY, 120)
 
-    app.dialog(app.commands.export).folder.setText(str(tmp_path))
+    app.dialog(app.commands.library.export).folder.setText(str(tmp_path))
     app.click("Save")
     app.told("Saved")
     saved, sound = Clip(*soundfile.read(tmp_path / "Speech.wav", dtype="float32")), heard.sound()

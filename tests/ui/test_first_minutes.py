@@ -47,12 +47,12 @@ def test_the_chosen_microphone_is_live_until_the_dialog_closes(app, fake_devices
     app.dialog().reject()
     app.settle()
     assert not fake_devices.streams
-    assert app.dialog(app.commands.clone).record_step.microphone.currentText() == "Headset"
+    assert app.dialog(app.commands.voices.clone).record_step.microphone.currentText() == "Headset"
 
 
 def test_a_muted_or_missing_microphone_is_explained_before_recording(app, fake_devices, speech):
     fake_devices.spoken = np.zeros(0, np.float32)
-    step = app.dialog(app.commands.clone).record_step
+    step = app.dialog(app.commands.voices.clone).record_step
     wait(lambda: "only silence" in step.fault.text())
     fake_devices.connected = False
     wait(lambda: step.microphone.currentText() == "None found")
@@ -63,7 +63,7 @@ def test_a_muted_or_missing_microphone_is_explained_before_recording(app, fake_d
 
 
 def test_tones_sound_before_and_after_the_take_and_not_during_it(app, fake_devices, monkeypatch):
-    cloner, play, taken_s = app.session.cloner, tones.play_tone, []
+    cloner, play, taken_s = app.session.voice_controllers.cloner, tones.play_tone, []
 
     def play_and_look(notes_hz, *others):
         play(notes_hz, *others)
@@ -71,8 +71,8 @@ def test_tones_sound_before_and_after_the_take_and_not_during_it(app, fake_devic
 
     monkeypatch.setattr(tones, "play_tone", play_and_look)
     fake_devices.speed = 40
-    click(app.dialog(app.commands.clone).record_step.record)
-    wait(lambda: cloner.take)
+    click(app.dialog(app.commands.voices.clone).record_step.record)
+    wait(lambda: cloner.recording)
     app.settle()
     assert taken_s == [0, None]
     notes_hz = [pitch_hz(note) for note in np.array_split(fake_devices.heard, 3)]
@@ -86,8 +86,8 @@ def test_recording_needs_no_speaker(app, fake_devices, monkeypatch):
 
     monkeypatch.setattr(player, "DeviceStream", refuse)
     fake_devices.speed = 40
-    click(app.dialog(app.commands.clone).record_step.record)
-    assert wait(lambda: app.session.cloner.take).duration_s > 10
+    click(app.dialog(app.commands.voices.clone).record_step.record)
+    assert wait(lambda: app.session.voice_controllers.cloner.recording).duration_s > 10
     assert app.notices == []
 
 
@@ -95,8 +95,8 @@ def test_a_clone_ends_with_its_own_voice_and_the_cursor_in_the_text(app, recordi
     start = app.button("Record a voice…")
     app.press("Space", start)
     dialog = app.dialog()
-    app.session.cloner.import_file(recording)
-    wait(lambda: app.session.cloner.take)
+    app.session.voice_controllers.cloner.import_file(recording)
+    wait(lambda: app.session.voice_controllers.cloner.recording)
     click(dialog.recogniser)
     click(dialog.consent)
     click(dialog.confirm)
@@ -110,7 +110,7 @@ def test_a_clone_ends_with_its_own_voice_and_the_cursor_in_the_text(app, recordi
 
 
 def test_the_focus_goes_to_the_text_when_its_button_disappears(app):
-    app.session.add_pronunciation("SQL", "sequel")
+    app.session.write_controllers.add_pronunciation("SQL", "sequel")
     app.press("Space", app.button("Dismiss"))
     assert app.window.focusWidget() is app.editor
 
@@ -145,7 +145,7 @@ def test_learning_a_voice_again_shows_and_outlives_a_second_press(app, slow_lear
     if is_in_markup:
         app.studio.voices.import_file(archive)
     else:
-        app.window.navigator.open_path(archive)
+        app.window.open_path(archive)
         learning_line(app)
     app.speak("[[voice Me]]Hello." if is_in_markup else "Hello.")
     learning_line(app)

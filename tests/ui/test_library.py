@@ -74,7 +74,7 @@ def test_each_document_keeps_its_text_place_voice_and_speed(app, open_window, tm
     wait(lambda: rows(app) == [("book", "48% heard"), ("My own words.", "Not started")])
     choose(app, "book")
     assert state(app) == (BOOK, "The second part.", "哼", 1.5)
-    app.commands.new.trigger()
+    app.commands.library.new.trigger()
     assert (app.text, app.document.chapters) == ("", ())
     app.close()
     assert state(open_window()) == (BOOK, "The second part.", "哼", 1.5)
@@ -104,7 +104,7 @@ def test_what_is_typed_and_the_place_are_on_disk_without_closing(app, open_windo
 def test_a_file_that_is_opened_again_goes_on_at_its_place(app, tmp_path):
     opened(app, tmp_path / "book.md")
     go_to(app, "second")
-    app.commands.new.trigger()
+    app.commands.library.new.trigger()
     app.open(tmp_path / "book.md")
     assert (app.marked, len(stored_texts(app))) == ("The second part.", 1)
 
@@ -205,14 +205,14 @@ def test_what_the_command_line_does_shows_in_the_window(app, tmp_path):
 
 def test_a_full_disk_is_reported_once_holds_the_text_and_is_saved_to_when_it_can(app, disk, tmp_path):
     opened(app, tmp_path / "book.md")
-    app.session.preferences.save()
+    app.services.preferences.save()
     disk.is_full = True
     app.write("One.")
     app.told("Cannot write")
     app.type("Two. ")
     let_pass(1.6)
     assert len(app.notices) == 1
-    app.commands.new.trigger()
+    app.commands.library.new.trigger()
     assert app.text == "Two. One."
     assert not app.window.close()
     assert app.told("not saved")
@@ -222,16 +222,19 @@ def test_a_full_disk_is_reported_once_holds_the_text_and_is_saved_to_when_it_can
 
 def test_a_document_is_renamed_saved_as_a_file_deleted_and_restored(app, tmp_path):
     app.type("My own 😀 words.")
-    app.dialog(app.commands.rename_document).name.setText("Mine")
+    app.dialog(app.commands.library.rename_document).name.setText("Mine")
     app.click("Rename")
-    app.commands.save_text.trigger()
+    app.commands.library.save_text.trigger()
     app.choose_file(tmp_path / "mine.txt")
     app.told("Saved")
     assert (tmp_path / "mine.txt").read_text("utf-8") == "My own 😀 words."
-    for restore in (lambda: app.click("Undo"), lambda: click(app.dialog(app.commands.restore_document).confirm)):
+    for restore in (
+        lambda: app.click("Undo"),
+        lambda: click(app.dialog(app.commands.library.restore_document).confirm),
+    ):
         wait(lambda: rows(app) == [("Mine", "Not started")])
         app.press("Delete", app.workspace.documents.list)
-        wait(lambda: (app.text, rows(app)) == ("", []) and app.commands.restore_document.isEnabled())
+        wait(lambda: (app.text, rows(app)) == ("", []) and app.commands.library.restore_document.isEnabled())
         restore()
         wait(lambda: app.text == "My own 😀 words.")
 
@@ -264,7 +267,7 @@ def test_another_encoding_or_language_is_chosen_in_place_of_the_first(app, tmp_p
     assert lines[0] in app.text
     pick(line.language, "en")
     assert ("It is line 1." in app.text, lines[0] in app.text) == (True, False)
-    app.commands.new.trigger()
+    app.commands.library.new.trigger()
     app.open(tmp_path / "film.srt")
     assert "It is line 1." in app.text
     pick(line.language, "zh")
@@ -277,11 +280,11 @@ def test_another_encoding_or_language_is_chosen_in_place_of_the_first(app, tmp_p
 def test_text_that_was_typed_over_is_restored_after_another_document_was_open(app):
     app.type("A letter that took long to write.")
     app.write("x")
-    app.commands.new.trigger()
+    app.commands.library.new.trigger()
     wait(lambda: rows(app))
     app.workspace.documents.list.setCurrentRow(0)
     wait(lambda: app.text == "x")
-    dialog = app.dialog(app.commands.history)
+    dialog = app.dialog(app.commands.library.history)
     assert dialog.preview.toPlainText() == "A letter that took long to write."
     click(dialog.confirm)
     assert app.text == "A letter that took long to write."
@@ -289,8 +292,8 @@ def test_text_that_was_typed_over_is_restored_after_another_document_was_open(ap
 
 def test_a_document_in_the_bin_is_erased_for_good(app, home):
     app.type("A secret.")
-    app.commands.delete_document.trigger()
-    wait(app.commands.restore_document.isEnabled)
-    click(app.dialog(app.commands.restore_document).erase)
-    wait(lambda: not app.commands.restore_document.isEnabled())
+    app.commands.library.delete_document.trigger()
+    wait(app.commands.library.restore_document.isEnabled)
+    click(app.dialog(app.commands.library.restore_document).erase)
+    wait(lambda: not app.commands.library.restore_document.isEnabled())
     assert not list(home.rglob("text.txt"))

@@ -32,7 +32,7 @@ def pause_in(app, devices, sentence):
     """Plays slowly enough to be caught, even on a busy machine."""
     devices.speed = 2
     wait(lambda: app.marked == sentence and app.state is State.PLAYING)
-    app.commands.speak.trigger()
+    app.commands.read.speak.trigger()
     assert app.state is State.PAUSED
 
 
@@ -79,7 +79,7 @@ def test_speed_volume_voice_and_seed_change_the_sound(app, tone_engine, fake_dev
     app.workspace.voices.list.setCurrentRow(1)
     app.speak()
     app.settle()
-    app.session.preferences.change(seed=7)
+    app.services.preferences.change(seed=7)
     app.speak()
     app.settle()
     assert len(tone_engine.sentences) == 4
@@ -216,8 +216,8 @@ def test_a_recording_has_no_sentences_to_step_through(app, recording, fake_devic
     app.clone(recording)
     app.write(TEXT)
     fake_devices.speed = 0.1
-    app.commands.original.trigger()
-    assert not (app.commands.next.isEnabled() or app.commands.previous.isEnabled())
+    app.commands.voices.original.trigger()
+    assert not (app.commands.read.next.isEnabled() or app.commands.read.previous.isEnabled())
 
 
 def test_a_click_on_the_waveform_seeks_without_making_anything(app, tone_engine, fake_devices):
@@ -256,7 +256,7 @@ def test_a_million_characters_are_read_lazily_and_kept_in_view(app, tone_engine,
     app.select("number 29000 ", keep=False)
     app.editor.verticalScrollBar().setValue(0)
     fake_devices.speed = 0.5
-    app.commands.from_cursor.trigger()
+    app.commands.read.from_cursor.trigger()
     app.reach(State.PLAYING)
     assert app.marked == "Sentence number 29000 of the 😀 book."
     assert app.editor.viewport().rect().contains(app.editor.cursorRect(app.editor.extraSelections()[0].cursor))

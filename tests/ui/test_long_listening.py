@@ -42,8 +42,8 @@ def press_and_hear(app, keys, words):
 
 
 def choose_sleep(app, text):
-    app.commands.sleep.aboutToShow.emit()
-    next(action for action in app.commands.sleep.actions() if action.text() == text).trigger()
+    app.commands.read.sleep.aboutToShow.emit()
+    next(action for action in app.commands.read.sleep.actions() if action.text() == text).trigger()
 
 
 def test_progress_and_time_left_follow_the_place_and_the_speed(book):
@@ -56,7 +56,7 @@ def test_progress_and_time_left_follow_the_place_and_the_speed(book):
     book.workspace.transport.speed.set_value(2)
     assert shown.whole.text() == f"Book: 37% · {round(whole.left_s / 120)} min left"
     go_to(book, "Part 3 has line 199 ")
-    book.session.playback.stop()
+    book.session.services.playback.stop()
     assert shown.whole.text() == "Book: 99% · under a minute left"
     book.press("Ctrl+N")
     book.type("A short text.")
@@ -86,7 +86,7 @@ def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
     dialog.search.setText("3")
     book.press("Return", dialog.search)
     wait(lambda: "山谷" in book.marked)
-    dialog = book.dialog(book.commands.chapters)
+    dialog = book.dialog(book.commands.read.chapters)
     assert dialog.list.currentIndex().row() == 2
     book.press("Up", dialog.search)
     book.press("Return", dialog.list)
@@ -94,7 +94,7 @@ def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
     assert book.workspace.document_line.chapters.accessibleName() == "River & sea"
     press_and_hear(book, "Ctrl+Return", "River")
     press_and_hear(book, "Shift+F7", "Mill")
-    assert not book.commands.previous_chapter.isEnabled()
+    assert not book.commands.read.previous_chapter.isEnabled()
     press_and_hear(book, "Shift+F8", "River")
 
 

@@ -16,20 +16,20 @@ def app(tone_engine, open_window):
 
 
 def test_the_take_survives_the_sound_server(virtual_audio, app, speech):  # noqa: F811
-    step = app.dialog(app.commands.clone).record_step
+    step = app.dialog(app.commands.voices.clone).record_step
     click(step.record)
-    wait(lambda: app.session.cloner.microphone.duration_s)
+    wait(lambda: app.session.voice_controllers.cloner.microphone.duration_s)
     virtual_audio.speak(speech)
-    wait(lambda: (app.session.cloner.microphone.waveform() > 0).sum() * 0.05 > 3.2)
+    wait(lambda: (app.session.voice_controllers.cloner.microphone.waveform() > 0).sum() * 0.05 > 3.2)
     virtual_audio.kill()
     assert app.told("That much is kept")
-    assert wait(lambda: app.session.cloner.take).stretch.duration_s > 3.2
-    app.click("Try another take")
+    assert wait(lambda: app.session.voice_controllers.cloner.recording).excerpt.duration_s > 3.2
+    app.click("Record again")
     click(step.record)
     wait(lambda: any("No microphone" in notice or "cannot be opened" in notice for notice in app.notices))
     virtual_audio.start()
     click(step.record)
-    wait(lambda: app.session.cloner.microphone.duration_s)
+    wait(lambda: app.session.voice_controllers.cloner.microphone.duration_s)
 
 
 def test_the_place_survives_the_sound_server(virtual_audio, app):  # noqa: F811
@@ -44,14 +44,14 @@ def test_the_place_survives_the_sound_server(virtual_audio, app):  # noqa: F811
         app.click("Continue")
         wait(lambda: heard.first_sound_at)
     assert app.marked == second
-    assert app.session.notices.shown == []
+    assert app.services.notices.shown == []
 
 
 def test_with_no_device_a_file_can_still_be_cloned_and_speech_saved(no_audio_devices, app, recording, tmp_path):  # noqa: F811
     app.speak("Hello there.")
     assert app.told("No speaker was found")
     app.clone(recording)
-    app.dialog(app.commands.export).folder.setText(str(tmp_path))
+    app.dialog(app.commands.library.export).folder.setText(str(tmp_path))
     app.click("Save")
     app.told("Saved")
     assert soundfile.info(tmp_path / "Speech.wav").duration > 0.39

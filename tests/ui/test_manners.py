@@ -62,7 +62,7 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     app.studio.cloning.refine(app.clone(recording, "<img src=x> " + "long " * 40 + "name"))
     app.session.voices.reload()
     app.settle()
-    app.session.preferences.change(interface_language=language)
+    app.services.preferences.change(interface_language=language)
     let_pass(0.01)
     app.type("Words.")
     app.session.documents.open_file(recording.with_name("x" * 200 + ".txt"))
@@ -89,11 +89,11 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
 def test_half_of_a_laptop_screen_holds_every_control(app, tmp_path, language):
     book = tmp_path / f"{'A long title ' * 9}.txt"
     book.write_bytes(f"# {'很长的标题' * 20}\n\n你好。再见。\n\n# 二\n\n谢谢。".encode("gb18030"))
-    app.session.preferences.change(interface_language=language)
+    app.services.preferences.change(interface_language=language)
     app.open(book)
     app.session.read_aloud.sleep_timer.set(ends_with_chapter=True)
     app.window.resize(683, 700)
-    check_manners(dialog := app.dialog(app.commands.chapters))
+    check_manners(dialog := app.dialog(app.commands.read.chapters))
     dialog.reject()
     for _ in ("text", "talk"):
         let_pass(0.01)
@@ -138,7 +138,7 @@ def test_notices_show_one_at_a_time_and_the_others_can_be_turned_to(app):
         return [label.text() for label in app.workspace.findChild(NoticeBar).findChildren(QLabel) if label.isVisible()]
 
     for path in "abc":
-        app.session.notices.tell(Message("Saved {path}", path=path))
+        app.services.notices.tell(Message("Saved {path}", path=path))
     for name, path in ((None, "c"), ("Next notice", "b"), ("Dismiss", "c"), ("Dismiss", "a")):
         if name:
             app.click(name)
@@ -169,7 +169,7 @@ def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, rec
     said, enabled = [], {}
     monkeypatch.setattr(transport, "announce", lambda _, text, **__: said.append(text))
     names = ("speak", "stop", "clone", "preview", "export")
-    app.session.machine.changed.connect(
+    app.services.machine.changed.connect(
         lambda: enabled.update({app.state: {name for name in names if getattr(app.commands, name).isEnabled()}})
     )
     app.type("One two three.")
@@ -179,8 +179,8 @@ def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, rec
     app.speak()
     app.reach(State.PLAYING)
     app.click("Pause")
-    app.session.cloner.record("")
-    app.session.cloner.cancel()
+    app.session.voice_controllers.cloner.record("")
+    app.session.voice_controllers.cloner.cancel()
     app.session.voices.prepare(afresh=True)
     assert enabled == {
         State.IDLE: {"clone"},
@@ -225,7 +225,7 @@ def test_cycles_made_by_a_worker_are_collected_on_the_windows_thread(app):
             cycle = Cycle()
             cycle.itself = cycle
 
-    app.session.tasks.start(litter)
+    app.services.tasks.start(litter)
     assert wait(lambda: collectors) == {threading.main_thread()}
 
 

@@ -22,7 +22,7 @@ main_window.MainWindow.show = lambda self: (print("numpy" in sys.modules, flush=
 
 def begin_and_get_stuck(self, studio):
     begin(self, studio)
-    self._session.tasks.start(lambda job: time.sleep(3600))
+    self._session.services.tasks.start(lambda job: time.sleep(3600))
     QTimer.singleShot(50, lambda: type_and_leave(self._window))
 
 def type_and_leave(window):
@@ -66,20 +66,20 @@ def test_the_text_survives_being_killed(tmp_path, home, tone_engine, open_window
 def test_closing_in_any_state_ends_every_thread_and_device(
     app, tone_engine, fake_devices, recording, monkeypatch, state
 ):
-    fake_devices.speed, cloner = 0.01, app.session.cloner
+    fake_devices.speed, cloner = 0.01, app.session.voice_controllers.cloner
     if state is State.RECORDING:
-        app.dialog(app.commands.clone).record_step.record.click()
+        app.dialog(app.commands.voices.clone).record_step.record.click()
     elif state is State.EXTRACTING:
         monkeypatch.setattr(tone_engine, "enrol", lambda reference, job: job.sleep(3600))
         cloner.import_file(recording)
-        wait(lambda: cloner.take)
+        wait(lambda: cloner.recording)
         cloner.create("Me", consent=True, fetch_recogniser=False)
     else:
         app.speak("One two three. " * 100)
         if state is not State.SYNTHESIZING:
             app.reach(State.PLAYING)
         if state is State.PAUSED:
-            app.commands.speak.trigger()
+            app.commands.read.speak.trigger()
     assert app.state is state
     assert app.close()
     assert fake_devices.streams == set()

@@ -82,14 +82,20 @@ class Monkey:
 
     def listen(self):
         commands = self.app.commands
-        steps = [commands.next, commands.previous, commands.from_cursor, commands.next_chapter, commands.go_back]
-        self.random.choice([*[commands.speak] * 5, *steps]).trigger()
+        steps = [
+            commands.read.next,
+            commands.read.previous,
+            commands.read.from_cursor,
+            commands.read.next_chapter,
+            commands.read.go_back,
+        ]
+        self.random.choice([*[commands.read.speak] * 5, *steps]).trigger()
 
     def set_scene(self):
         """What no command or plain control does."""
         if self.random.random() < 0.5:
             self.app.window.resize(self.random.choice([683, 1024]), 640)
-        self.random.choice(self.app.commands.sleep.actions()).trigger()
+        self.random.choice(self.app.commands.read.sleep.actions()).trigger()
         self.app.session.read_aloud.sleep_timer.hear(self.random.choice([0, 10_000]))
         QTest.keyClick(self.app.editor, Qt.Key.Key_Space)
 
@@ -103,7 +109,7 @@ class Monkey:
             self.app.type(self.random.choice(SNIPPETS))
 
     def drop(self):
-        self.app.window.navigator.open_path(self.random.choice(self.paths))
+        self.app.window.open_path(self.random.choice(self.paths))
 
     def use_main(self):
         self.use_control(self.app.workspace)
@@ -140,12 +146,12 @@ class Monkey:
 
 def check_state(app):
     session, state = app.session, app.state
-    assert session.machine.audible == (session.playback.source is not None)
-    assert (state is State.RECORDING) == (session.cloner.microphone is not None)
-    assert not (session.talker.is_speaking and (session.machine.audible or state is State.RECORDING))
+    assert session.services.machine.audible == (session.services.playback.source is not None)
+    assert (state is State.RECORDING) == (session.voice_controllers.cloner.microphone is not None)
+    assert not (session.talker.is_speaking and (session.services.machine.audible or state is State.RECORDING))
     assert state is not State.READY or not session.voices.missing
-    assert session.machine.audible or session.read_aloud.spoken is None
-    assert app.commands.stop.isEnabled() == (bool(session.talker.queue) or not session.machine.resting)
+    assert session.services.machine.audible or session.read_aloud.spoken is None
+    assert app.commands.stop.isEnabled() == (bool(session.talker.queue) or not session.services.machine.resting)
     assert app.crashes == []
 
 
@@ -174,7 +180,7 @@ def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monke
     started = [thread for thread in set(threading.enumerate()) - threads if not thread.name.startswith("Dummy")]
     assert started == []
     fake_devices.connected, fake_devices.played = True, []
-    app.session.preferences.change(volume=1.0)
+    app.services.preferences.change(volume=1.0)
     app.session.voices.select(app.studio.voices.find("Hum"))
     app.reach(State.READY)
     app.session.read_aloud.speak_aside("Still working.")

@@ -51,7 +51,7 @@ def test_after_a_clone_refining_is_offered_and_uses_the_rest_of_the_file(app, to
     app.clone(tmp_path / "long.flac")
     app.click("Refine")
     assert "MB. Licence" in app.told("Refining needs a download")
-    assert not (app.session.activities.running or tone_engine.refinings)
+    assert not (app.services.activities.running or tone_engine.refinings)
     app.click("Download and refine")
     wait(lambda: app.session.voices.selected.refined)
     assert sum(reference.clip.duration_s for reference in tone_engine.refinings[0][0]) > 31
@@ -59,8 +59,8 @@ def test_after_a_clone_refining_is_offered_and_uses_the_rest_of_the_file(app, to
 
 
 def test_the_three_are_heard_side_by_side_and_the_user_goes_back_and_forward(app, me, tone_engine, fake_devices):
-    assert not app.commands.compare.isEnabled()
-    app.commands.refine.trigger()
+    assert not app.commands.voices.compare.isEnabled()
+    app.commands.voices.refine.trigger()
     app.click("Compare…")
     for title in ("The recording", "Instant voice", "Refined voice"):
         fake_devices.played = []
@@ -71,7 +71,7 @@ def test_the_three_are_heard_side_by_side_and_the_user_goes_back_and_forward(app
     assert (refined - instant, tone_engine.sentences[-1].text) == (10, "Hello there.")
     app.click("Use the instant voice")
     wait(lambda: not (app.dialogs or app.session.voices.selected.refined))
-    click(app.dialog(app.commands.compare).confirm)
+    click(app.dialog(app.commands.voices.compare).confirm)
     wait(lambda: app.session.voices.selected.refined)
 
 
@@ -80,7 +80,7 @@ def test_an_earlier_refinement_is_heard_and_chosen_in_the_comparison(app, me, to
     app.studio.voices.add_recording(me.id, made_speech(3, seed=1), "en", "More.")
     app.studio.cloning.refine(me)
     wait(lambda: len(app.session.voices.selected.refinement_history.get("tone", ())) == 2)
-    dialog = app.dialog(app.commands.compare)
+    dialog = app.dialog(app.commands.voices.compare)
     for index in (0, 1):
         dialog.refinement.setCurrentIndex(index)
         app.click("Refined voice")
@@ -92,36 +92,36 @@ def test_an_earlier_refinement_is_heard_and_chosen_in_the_comparison(app, me, to
 
 
 def test_reading_goes_on_unbroken_while_a_voice_is_refined_and_when_it_is_done(app, me, may_end, fake_devices):
-    app.commands.refine.trigger()
-    wait(lambda: [each for each in app.session.activities.running.values() if each.progress.total == 2])
-    assert not app.commands.refine.isEnabled()
+    app.commands.voices.refine.trigger()
+    wait(lambda: [each for each in app.services.activities.running.values() if each.progress.total == 2])
+    assert not app.commands.voices.refine.isEnabled()
     fake_devices.speed = 0.1
     app.speak("One two three four five six.")
     app.reach(State.PLAYING)
-    source = app.session.playback.source
+    source = app.services.playback.source
     may_end.set()
     wait(lambda: app.session.voices.selected.refined)
     let_pass(0.4)
-    assert app.session.playback.source is source
+    assert app.services.playback.source is source
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "deleted", "no better"])
 def test_refining_that_comes_to_nothing_leaves_the_voice_as_it_was(app, me, may_end, tone_engine, ending):
     tone_engine.is_better = False
-    app.commands.refine.trigger()
+    app.commands.voices.refine.trigger()
     wait(lambda: tone_engine.refinings)
-    {"cancelled": lambda: app.click("Cancel"), "deleted": app.commands.delete.trigger, "no better": may_end.set}[
+    {"cancelled": lambda: app.click("Cancel"), "deleted": app.commands.voices.delete.trigger, "no better": may_end.set}[
         ending
     ]()
     app.settle()
-    app.commands.undo_delete.trigger()
+    app.commands.voices.undo_delete.trigger()
     app.settle()
     assert app.studio.voices.get(me.id) == me
     assert any("speaks as before" in notice for notice in app.notices) == (ending == "no better")
 
 
 def test_scripts_are_read_in_both_languages_and_then_refined_from(app, me, fake_devices, tone_engine):
-    dialog = app.dialog(app.commands.teach)
+    dialog = app.dialog(app.commands.voices.teach)
     english = read_script(app, dialog, fake_devices, 1)
     wait(lambda: dialog.record_step.script.toPlainText() != english)
     dialog.record_step.language.setCurrentIndex(dialog.record_step.language.findData("zh"))
@@ -136,7 +136,7 @@ def test_scripts_are_read_in_both_languages_and_then_refined_from(app, me, fake_
 
 
 def test_a_file_is_added_heard_removed_and_brought_back(app, me, recording, fake_devices):
-    dialog = app.dialog(app.commands.teach)
+    dialog = app.dialog(app.commands.voices.teach)
     click(dialog.record_step.choose)
     app.choose_file(recording)
     wait(lambda: "has 0:17 of speech" in dialog.held.text())
@@ -155,11 +155,13 @@ def test_a_take_outlasts_the_dialog_and_a_full_disk(app, me, fake_devices, monke
     def refuse(*_):
         raise StorageError("No space.")
 
-    dialog = app.dialog(app.commands.teach)
+    dialog = app.dialog(app.commands.voices.teach)
     with monkeypatch.context() as patch:
         patch.setattr(app.studio.voices, "add_recording", refuse)
         read_script(app, dialog, fake_devices, 1)
-        wait(lambda: (microphone := app.session.cloner.microphone) is None or microphone.duration_s > 4)
+        wait(
+            lambda: (microphone := app.session.voice_controllers.cloner.microphone) is None or microphone.duration_s > 4
+        )
         dialog.reject()
         app.told("not saved yet")
     app.click("Try again")

@@ -32,10 +32,10 @@ def test_a_server_is_connected_and_forgotten_in_the_settings(app, qwen):
     click(dialog.confirm)
     assert wait(lambda: server_voices(app)) == ["<b>vivian"]
     app.settle()
-    assert qwen.url in dialog.state.text() and not dialog.leave.isChecked()
+    assert qwen.url in dialog.state.text() and not dialog.consent.isChecked()
     click(dialog.forget)
     wait(lambda: not server_voices(app))
-    assert not dialog.leave.isVisible()
+    assert not dialog.consent.isVisible()
 
 
 def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
@@ -54,7 +54,7 @@ def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
     assert not qwen.bodies("voices")
     dialog = VoiceDialog(app.window, app.session, app.session.voices.selected)
     dialog.open()
-    click(dialog.engine.leave)
+    click(dialog.engine.consent)
     wait(lambda: qwen.registered)
     app.reach(State.READY)
     assert [(body["input"][:5], body["instructions"]) for body in qwen.bodies("speech")] == [("Hello", "slowly")]
@@ -66,7 +66,7 @@ def test_a_voice_is_designed_from_one_of_the_servers_and_a_blend_is_refused(app,
     wait(lambda: server_voices(app))
     app.session.voices.want("remote:vivian")
     app.reach(State.READY)
-    dialog = app.dialog(app.commands.adjust)
+    dialog = app.dialog(app.commands.voices.adjust)
     assert (dialog.blend, dialog.server_voice.currentText()) == (None, "vivian")
     dialog.server_voice.setCurrentText("ryan")
     dialog.engine._fields["description"].setText("slowly")

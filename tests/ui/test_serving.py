@@ -10,7 +10,7 @@ from support.window import wait
 
 def test_the_window_tells_of_words_that_its_server_left_out(app):
     session = app.session
-    session.preferences.change(server_enabled=True, server_port=free_port())
+    session.services.preferences.change(server_enabled=True, server_port=free_port())
     wait(lambda: session.serving.url)
     connection = HTTPConnection(urlsplit(session.serving.url).netloc, timeout=60)
     connection.request("POST", "/v1/audio/speech", json.dumps({"input": "Hi. Say привет."}))

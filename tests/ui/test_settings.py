@@ -61,7 +61,7 @@ def test_nothing_is_fetched_before_its_size_and_licence_are_accepted(first_run, 
 def test_a_download_is_cancelled_fails_and_then_resumes(first_run, hub):  # noqa: F811
     app, hub.faults = first_run, ["stall", 403]
     app.click("Download 3 MB")
-    wait(lambda: app.session.activities.running["tone"].progress.done)
+    wait(lambda: app.services.activities.running["tone"].progress.done)
     wait(lambda: any(" of 3 MB" in label.text() for label in app.window.findChildren(QLabel)))
     app.click("Cancel")
     app.settle()
@@ -141,7 +141,7 @@ def test_language_and_theme_change_at_once_without_disturbing_the_speech(app, fa
 def test_settings_survive_a_restart(app, open_window):
     app.workspace.transport.speed.set_value(1.25)
     app.workspace.voices.list.setCurrentRow(1)
-    app.commands.larger.trigger()
+    app.commands.write.larger.trigger()
     points = app.editor.font().pointSizeF()
     page = app.dialog(app.commands.settings).models
     page.threads.setValue(1)

@@ -16,7 +16,7 @@ from hwamei.export.request import ExportRequest
 from hwamei.talk import inbox
 from hwamei.ui.core.machine import State
 from hwamei.ui.talk.controllers.phrases import Phrase
-from hwamei.ui.talk.external_control import Reach
+from hwamei.ui.talk.external_control import ExternalControl
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
 from support.window import click, wait
@@ -54,7 +54,7 @@ class Talk:
         QApplication.sendEvent(self.view.line, event)
 
     def settle(self):
-        wait(lambda: not (self.app.session.tasks.count or self.talker.queue))
+        wait(lambda: not (self.app.services.tasks.count or self.talker.queue))
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_the_enter_of_an_input_method_does_not_send(talk):
 
 
 def test_each_sentence_can_be_spoken_as_it_is_completed(talk):
-    talk.app.session.preferences.change(talk_each_sentence=True)
+    talk.app.services.preferences.change(talk_each_sentence=True)
     talk.type("Ask Dr. Lee. Is it 3.5? ", end="")
     talk.compose(commit="好的。")
     talk.type("And", end="")
@@ -186,8 +186,8 @@ def test_the_main_window_has_the_view_and_its_keys_go_first(talk):
     app.press("F1")
     app.press("F5")
     assert [line.text for line in app.session.talker.queue] == ["Yes.", "Could you say that again?"]
-    assert not (app.dialogs or app.commands.paste.isEnabled() or app.editor.isVisible())
-    app.session.preferences.change(interface_language="zh", theme="contrast")
+    assert not (app.dialogs or app.commands.write.paste.isEnabled() or app.editor.isVisible())
+    app.services.preferences.change(interface_language="zh", theme="contrast")
     wait(lambda: app.workspace.talk is not view and app.window.menuBar().isVisible())
     assert app.workspace.talk.line.text() == "unsent"
     app.press("Ctrl+T")
@@ -208,7 +208,7 @@ def test_the_last_line_is_shown_as_large_as_fits(talk):
 
 
 def test_a_lost_output_pauses_until_the_user_continues(talk):
-    talk.app.session.preferences.change(talk_output="Headset", talk_monitor="Desk")
+    talk.app.services.preferences.change(talk_output="Headset", talk_monitor="Desk")
     talk.devices.speed = 0.5
     talk.type("Two words.")
     wait(lambda: talk.devices.played)
@@ -216,7 +216,7 @@ def test_a_lost_output_pauses_until_the_user_continues(talk):
     talk.app.told("Talk is paused")
     talk.devices.connected, talk.devices.played, talk.devices.speed = True, [], 40
     talk.type("More.")
-    wait(lambda: not talk.app.session.tasks.count)
+    wait(lambda: not talk.app.services.tasks.count)
     assert (len(talk.talker.queue), talk.devices.played) == (2, [])
     talk.press("Ctrl+Return")
     talk.settle()
@@ -251,7 +251,7 @@ def test_nor_is_it_followed_without_a_sound_server(talk, monkeypatch):
 def test_headphones_pulled_from_the_loudspeakers_own_device_pause_talk(talk, monkeypatch, setting):
     sinks = [routing.Output("card", "Built in", port="headphones")]
     monkeypatch.setattr(routing, "sinks", lambda: sinks)
-    talk.app.session.preferences.change(**{setting: "card"})
+    talk.app.services.preferences.change(**{setting: "card"})
     talk.type("One.")
     talk.settle()
     sinks[:] = [routing.Output("card", "Built in", port="speaker", unplugged_ports=frozenset({"headphones"}))]
@@ -264,17 +264,19 @@ def test_a_recording_stops_talk_and_no_line_is_heard_in_it_or_lost(talk):
     session, talk.devices.speed = talk.app.session, 0.01
     talk.type("Two words.", "Waiting.")
     (stream,) = wait(lambda: set(talk.devices.streams))
-    session.cloner.record("")
+    session.voice_controllers.cloner.record("")
     assert stream not in talk.devices.streams
     talk.type("Now three words.")
     assert (talk.talker.is_speaking, len(talk.talker.queue)) == (False, 1)
     assert "until the recording ends" in talk.view.status.text()
-    session.cloner.cancel()
+    session.voice_controllers.cloner.cancel()
     assert talk.talker.is_speaking
     talk.devices.speed = 40
     talk.settle()
     talk.devices.played = []
-    session.notices.accept(next(each for each in session.notices.shown if "not finished: 2" in str(each.message)))
+    session.services.notices.accept(
+        next(each for each in session.services.notices.shown if "not finished: 2" in str(each.message))
+    )
     talk.settle()
     assert talk.words_heard == 3
 
@@ -284,7 +286,7 @@ def test_reading_and_talk_each_silence_the_other(talk):
     talk.app.type("A book.")
     talk.type("A line.")
     (line,) = wait(lambda: set(talk.devices.streams))
-    talk.app.commands.from_start.trigger()
+    talk.app.commands.read.from_start.trigger()
     assert (line in talk.devices.streams, talk.talker.queue) == (False, [])
     talk.app.reach(State.PLAYING)
     (book,) = talk.devices.streams
@@ -293,10 +295,10 @@ def test_reading_and_talk_each_silence_the_other(talk):
 
 
 def test_talk_goes_on_while_a_voice_is_made_and_esc_spares_that_work(talk, recording, monkeypatch):
-    cloner = talk.app.session.cloner
+    cloner = talk.app.session.voice_controllers.cloner
     monkeypatch.setattr(talk.app.studio.cloning, "clone", lambda *_, job, **__: job.sleep(60))
     cloner.import_file(recording)
-    wait(lambda: cloner.take)
+    wait(lambda: cloner.recording)
     cloner.create("Me", consent=True, fetch_recogniser=False)
     talk.type("Two words.")
     wait(lambda: not talk.talker.queue)
@@ -308,7 +310,7 @@ def test_talk_keeps_its_own_voice_and_speed_and_says_when_the_voice_is_gone(talk
     session = talk.app.session
     me = talk.app.clone(recording)
     session.voices.want("tone_zh")  # As opening a book does.
-    session.preferences.change(speed=2.0)
+    session.services.preferences.change(speed=2.0)
     talk.settle()
     talk.devices.played = []
     talk.type("Now four more words.")
@@ -331,14 +333,14 @@ def test_nothing_of_the_clipboard_reaches_the_disk(talk, home, monkeypatch, way)
         return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
     monkeypatch.setattr(routing, "remove_microphone", lambda: None)
-    talk.app.session.preferences.save()
+    talk.app.services.preferences.save()
     before = files()
     QGuiApplication.clipboard().setText("Secret password." * (way != "wayland"))
-    with contextlib.closing(Reach(talk.app.session, print, print)):
+    with contextlib.closing(ExternalControl(talk.talker, print, print)):
         {
             "command": lambda: inbox.send(home, "clipboard"),
             "wayland": lambda: inbox.send(home, "clipboard", "Secret password."),
-            "main window": talk.app.commands.clipboard.trigger,
+            "main window": talk.app.commands.read.clipboard.trigger,
             "paste": lambda: talk.press("Ctrl+V"),
             "menu": talk.view.line.paste,
         }[way]()
@@ -370,17 +372,17 @@ def test_nothing_is_announced_into_a_recording(talk, monkeypatch):
     monkeypatch.setattr(QAccessible, "updateAccessibility", lambda event: said.append(event.message()))
     talk.devices.speed = 0.01
     talk.press("Esc")
-    session.cloner.record("")
+    session.voice_controllers.cloner.record("")
     talk.talker.say("")
     assert said == []
-    session.cloner.cancel()
+    session.voice_controllers.cloner.cancel()
     assert said == ["There is nothing to say. Type some Chinese or English.", "Ready"]
 
 
 def test_an_export_waits_while_a_line_is_made(talk, tmp_path):
     typed = threading.Event()
     talk.engine.before_block = lambda: typed.wait(30)
-    talk.app.session.exports.start(Document("Export this. " * 20), ExportRequest(tmp_path / "book.wav"))
+    talk.app.session.documents.exports.start(Document("Export this. " * 20), ExportRequest(tmp_path / "book.wav"))
     wait(lambda: talk.made)
     talk.type("One. Two. Three. Four.")
     typed.set()
@@ -392,7 +394,7 @@ def test_an_export_waits_while_a_line_is_made(talk, tmp_path):
 def test_commands_and_the_tray_menu_reach_talk(talk, home, monkeypatch):
     monkeypatch.setattr(routing, "remove_microphone", lambda: None)
     window = talk.app.window
-    reach = Reach(talk.app.session, window.show_talk_window, window.come_forward)
+    reach = ExternalControl(talk.talker, window.show_talk_window, window.come_forward)
     try:
         window.talk_window.close()
         assert inbox.send(home, "show")

@@ -32,25 +32,25 @@ def test_search_and_preview(app, tone_engine, recording):
 
 def test_rename_delete_and_undo(app, recording):
     voice = app.clone(recording, "Me")
-    app.dialog(app.commands.rename).name.setText("../CON")
+    app.dialog(app.commands.voices.rename).name.setText("../CON")
     app.click("Rename")
     wait(lambda: listed(app)[0] == "../CON")
     app.press("Del", app.workspace.voices.list)
     wait(lambda: "../CON" not in listed(app))
     assert app.studio.voices.scan().voices == ()
-    assert not app.commands.delete.isEnabled()
+    assert not app.commands.voices.delete.isEnabled()
     app.click("Undo")
     wait(lambda: app.session.voices.selected.id == voice.id)
-    assert not app.commands.undo_delete.isEnabled()
+    assert not app.commands.voices.undo_delete.isEnabled()
 
 
 def test_two_deleted_voices_of_one_name_are_both_restored(app, recording):
     for _ in range(2):
         app.clone(recording, "Me")
-        app.commands.delete.trigger()
+        app.commands.voices.delete.trigger()
         wait(lambda: "Me" not in listed(app))
     for _ in range(2):
-        app.commands.undo_delete.trigger()
+        app.commands.voices.undo_delete.trigger()
         app.settle()
     assert sorted(listed(app)[:2]) == ["Me", "Me (2)"]
 
@@ -81,24 +81,24 @@ def test_the_bin_lists_restores_and_erases_what_an_earlier_run_deleted(app, reco
 
 def test_export_import_and_play_the_original(app, recording, fake_devices, tmp_path):
     app.clone(recording, "Me")
-    app.commands.export_voice.trigger()
+    app.commands.voices.export_voice.trigger()
     app.choose_file(tmp_path / "me")
     app.told("is saved as")
-    app.commands.import_voice.trigger()
+    app.commands.voices.import_voice.trigger()
     app.choose_file(tmp_path / "me.hwamei")
     wait(lambda: app.session.voices.selected.name == "Me (2)")
     fake_devices.speed = 40
-    app.commands.original.trigger()
+    app.commands.voices.original.trigger()
     app.settle()
     assert len(fake_devices.heard) > 8 * 24_000
     (tmp_path / "bad.hwamei").write_bytes(b"PK")
-    app.window.navigator.open_path(tmp_path / "bad.hwamei")
+    app.window.open_path(tmp_path / "bad.hwamei")
     assert app.told("cannot be imported")
 
 
 def test_transcript_and_likeness_reach_the_engine(app, recording, tone_engine):
     app.clone(recording)
-    dialog = app.dialog(app.commands.adjust)
+    dialog = app.dialog(app.commands.voices.adjust)
     dialog.transcript.setPlainText("What I really said.")
     dialog.sliders["likeness"].set_value(0.5)
     click(dialog.confirm)
@@ -110,7 +110,7 @@ def test_transcript_and_likeness_reach_the_engine(app, recording, tone_engine):
 
 
 def test_design_from_a_description(app, tone_engine):
-    dialog = app.dialog(app.commands.design)
+    dialog = app.dialog(app.commands.voices.design)
     dialog.description.setText("a purple voice")
     assert "No word understood" in dialog.understood.text()
     dialog.description.setText("purple, low pitch, 温柔")
@@ -130,7 +130,7 @@ def test_the_closest_engine_is_marked_and_remembered(add_engine, request, record
     add_engine(ToneEngine(), id="choir", title="Choir", clones=False, presets=(Preset("alto", "Alto", "en", True),))
     app = request.getfixturevalue("app")
     app.clone(recording)
-    chooser = app.dialog(app.commands.adjust).engine
+    chooser = app.dialog(app.commands.voices.adjust).engine
     chooser.engine.setCurrentIndex(chooser.engine.findData("echo"))
     assert chooser.engine.currentText() == "Echo (closest likeness)"
     assert chooser.engine.findData("choir") == -1
@@ -141,7 +141,7 @@ def test_the_closest_engine_is_marked_and_remembered(add_engine, request, record
     app.reach(State.READY)
     app.speak("Heard and saved.")
     app.settle()
-    app.dialog(app.commands.export).folder.setText(str(tmp_path))
+    app.dialog(app.commands.library.export).folder.setText(str(tmp_path))
     app.click("Save")
     app.told("Saved")
     assert [sentence.text for sentence in closer.sentences].count("Heard and saved.") == 1
@@ -151,7 +151,7 @@ def test_the_closest_engine_is_marked_and_remembered(add_engine, request, record
 def test_an_engine_that_was_never_run_says_so_and_is_not_fetched_unasked(app, recording):
     untried = next(info for info in registry.engine_infos().values() if info.clones and not info.run_on_real_weights)
     app.clone(recording)
-    dialog = app.dialog(app.commands.adjust)
+    dialog = app.dialog(app.commands.voices.adjust)
     dialog.engine.engine.setCurrentIndex(dialog.engine.engine.findData(untried.id))
     assert f"never run {untried.title} on its real weights" in dialog.engine.facts.text()
     assert "MB. Licence: " in dialog.engine.facts.text()
@@ -177,7 +177,7 @@ def test_changes_by_another_process_appear_and_damage_is_reported(app, recording
 )
 def test_a_corrected_transcript_brings_its_language(app, recording, monkeypatch, missing):
     app.clone(recording)
-    dialog = app.dialog(app.commands.adjust)
+    dialog = app.dialog(app.commands.voices.adjust)
     dialog.transcript.setPlainText("我说的是中文。")
     with monkeypatch.context() as patch:
         real = app.studio.models.missing

@@ -23,11 +23,11 @@ class Studio:
     Any part may be used from any thread. Callers share the models block by block.
     """
 
-    def __init__(self, home: Path | None = None) -> None:
+    def __init__(self, home: Path | None = None, *, asks_before_upload: bool = False) -> None:
         self.home = home or paths.home_folder()
         storage.make_private_folder(self.home, _PERSONAL)
         self.settings = SettingsFile(self.home)
-        pool = ModelPool(self.settings, RemoteServer(self.home))
+        pool = ModelPool(self.settings, RemoteServer(self.home, asks_first=asks_before_upload))
         cache = SentenceCache(self.home / "speech-cache", self.settings)
         self.pronunciations = SavedPronunciations(self.home / "pronunciations.csv")
         self.documents = DocumentLibrary(self.home, cache.forget_document)

@@ -22,12 +22,12 @@ class RemoteServer:
 
     info = INFO
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, asks_first: bool = False) -> None:
         self.file = ConnectionFile(home)
         self._home = home
         self._library = VoiceLibrary(home / "voices")
-        self.asks_first = False
-        """The window sets this: no recording is then sent until `allow_recordings`."""
+        self._asks_first = asks_first
+        """Whether no recording is sent until `allow_recordings`."""
 
     def connect(self, address: str, key: str | None, model: str | None, job: Job) -> Connection:
         """Connects to a server, or changes nothing. For the connected address, None keeps its key or model."""
@@ -122,7 +122,7 @@ class RemoteServer:
         now = self.file.usable()
         if now is None or now.url != used.url:
             raise ModelError("{address} is no longer connected, so the recording is not sent.", address=used.address)
-        if self.asks_first and not now.window_may_send:
+        if self._asks_first and not now.window_may_send:
             raise ModelError(
                 "May Hwamei send this voice's recording to {address}? Allow it in Settings ▸ Models ▸ Speech server.",
                 address=used.address,

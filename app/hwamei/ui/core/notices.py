@@ -1,6 +1,6 @@
 """What the user is told."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -36,6 +36,13 @@ class Notices(QObject):
         self.shown = [*(other for other in self.shown if other != notice), notice][-_MOST_KEPT:]
         self.changed.emit()
         self.posted.emit(notice)
+
+    def post_problems(self, problems: Sequence[Message], told: Container[Message]) -> set[Message]:
+        """Posts the problems that are not among those `told`, and returns what to pass as `told` next time."""
+        for problem in problems:
+            if problem not in told:
+                self.post(Notice(problem, is_problem=True))
+        return set(problems)
 
     def tell(self, message: Message) -> None:
         self.post(Notice(message))

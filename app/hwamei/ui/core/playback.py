@@ -29,7 +29,7 @@ class SoundSource(Protocol):
     def chunks(self, job: Job) -> Generator[Chunk, None, None]: ...
 
 
-class Recording:
+class ClipSource:
     """Gives a stored clip as a sound source."""
 
     def __init__(self, load: Callable[[], Clip]) -> None:
@@ -108,6 +108,10 @@ class Playback(QObject):
         )
         self._timer.start()
         return True
+
+    def replay(self, load: Callable[[], Clip]) -> None:
+        """Plays a recording, which `load` reads on a worker thread."""
+        self.start(Event.REPLAY, ClipSource(load))
 
     def stop(self) -> None:
         if self._driver:

@@ -79,3 +79,8 @@ def device_options(names: list[str] | None, chosen: str) -> list[tuple[str, str]
 
 def document_name(entry: Entry) -> str:
     return entry.name or tr("Untitled")
+
+
+def theme_options() -> list[tuple[str, str]]:
+    names = {"": tr("Same as the system"), "light": tr("Light"), "dark": tr("Dark"), "contrast": tr("High contrast")}
+    return list(names.items())

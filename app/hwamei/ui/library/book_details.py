@@ -9,26 +9,27 @@ from hwamei.audio.files.cover import PICTURE_SUFFIXES, Cover, cover_of, read_cov
 from hwamei.audio.files.encode import Tags
 from hwamei.documents.library import MAX_TITLE_CHARACTERS
 from hwamei.errors import InputError
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import STRETCH, button, label, line_edit, row, set_shown
+from hwamei.ui.widgets.controls import button, label, line_edit
+from hwamei.ui.widgets.layouts import SPACER, row, set_shown
 
 _THUMBNAIL_SIDE = 56
 
 
 class CoverChooser(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, documents: Documents) -> None:
         super().__init__()
-        self._notices = session.notices
+        self._notices = documents.services.notices
         self.cover: Cover | None = None
         self.is_changed = False
         self.picture = label(role="muted", wraps=False)
         self.picture.setAccessibleName(tr("Cover"))
         self.choose = button(tr("Choose a picture…"), self._choose)
         self.remove = button(tr("Remove"), self._remove)
-        self.setLayout(row(self.picture, self.choose, self.remove, STRETCH))
-        stored = session.studio.documents.cover(session.documents.entry.id)
+        self.setLayout(row(self.picture, self.choose, self.remove, SPACER))
+        stored = documents.services.studio.documents.cover(documents.entry.id)
         try:
             self._show(cover_of(stored) if stored else None)
         except InputError:
@@ -66,9 +67,9 @@ class CoverChooser(QWidget):
 
 
 class BookDetails:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._entry = entry = session.documents.entry
+    def __init__(self, documents: Documents) -> None:
+        self._documents = documents
+        self._entry = entry = documents.entry
         self.title = line_edit(tr("Title"), entry.title)
         self.author = line_edit(tr("Author"), entry.author)
         for field in (self.title, self.author):
@@ -77,7 +78,7 @@ class BookDetails:
         self.names = row(self.title, label(tr("Author"), wraps=False), self.author, spacing=12)
         self.names.setStretch(0, 3)
         self.names.setStretch(2, 2)
-        self.cover = CoverChooser(session)
+        self.cover = CoverChooser(documents)
 
     @property
     def tags(self) -> Tags:
@@ -85,7 +86,7 @@ class BookDetails:
 
     def keep(self) -> None:
         """So that an interrupted book goes on with the same ones."""
-        documents, library, tags = self._session.documents, self._session.studio.documents, self.tags
+        documents, library, tags = self._documents, self._documents.services.studio.documents, self.tags
         if not (document_id := documents.entry.id):
             return
         if tags.author != self._entry.author:

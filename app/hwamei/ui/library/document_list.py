@@ -5,19 +5,22 @@ from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from hwamei.documents.entry import Entry
 from hwamei.ui.core.wording import document_name, share_text
-from hwamei.ui.shell.commands import Commands
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.commands import LibraryCommands
+from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.cards import PROGRESS, SUMMARY, CardList, search_box
-from hwamei.ui.widgets.controls import column, label, row, set_shown, tool_button
+from hwamei.ui.widgets.command_set import fill_menu
+from hwamei.ui.widgets.controls import label, tool_button
+from hwamei.ui.widgets.layouts import column, row, set_shown
 
 
 class DocumentPanel(QWidget):
-    def __init__(self, session: Session, commands: Commands, menu: QMenu) -> None:
+    def __init__(self, documents: Documents, commands: LibraryCommands) -> None:
         super().__init__()
-        self._documents = session.documents
+        self._documents = documents
         self._shown: list[str] = []
         self._entries: list[Entry | None] = []
+        menu = fill_menu(QMenu(self), commands.of_document)
         self.list = CardList(tr("Documents"), menu, commands.delete_document)
         self.search = search_box(tr("Search documents"), self.list, commands.find_document)
         self.search.textChanged.connect(self._fill)
@@ -26,9 +29,9 @@ class DocumentPanel(QWidget):
         self._hint = label(role="muted")
         self._hint.setContentsMargins(8, 4, 8, 0)
         self.setLayout(column(top, self._hint, self.list, grow=self.list))
-        session.documents.listed.connect(self._fill)
-        session.text.replaced.connect(self._show_open)
-        session.documents.opening_ended.connect(self._show_open)
+        documents.listed.connect(self._fill)
+        documents.text.replaced.connect(self._show_open)
+        documents.opening_ended.connect(self._show_open)
         self._fill()
 
     def _fill(self) -> None:

@@ -12,14 +12,14 @@ from hwamei.documents.positions import Span
 from hwamei.errors import InputError
 from hwamei.export import CAPTION_COLUMN_LIMITS, DEFAULT_CAPTION_COLUMNS
 from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish
-from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.markdown import shown_text
 from hwamei.ui.library.book_details import BookDetails
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import button, choice, column, form, label, line_edit, row, set_options, set_shown
+from hwamei.ui.widgets.controls import button, choice, label, line_edit, set_options
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import column, form, row, set_shown
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.slider import times_text
 
@@ -35,16 +35,16 @@ class Kind(enum.IntEnum):
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, span: Span | None = None) -> None:
+    def __init__(self, parent: QWidget, documents: Documents, span: Span | None = None) -> None:
         """With a `span`, in the editor's positions, only that is saved."""
         super().__init__(parent, tr("Save as audio"), 38)
-        self._span = span and Span(*map(session.text.current.snapshot().offset, span))
-        self._session = session
-        self._entry = session.documents.entry
-        self._settings = settings = session.preferences.values
-        self._outline = session.text.current.outline
+        self._span = span and Span(*map(documents.text.current.snapshot().offset, span))
+        self._documents = documents
+        self._entry = documents.entry
+        self._settings = settings = documents.services.preferences.values
+        self._outline = documents.text.current.outline
         self._was_saved_last = bool(self._entry.id) and settings.export_document == self._entry.id
-        self.book = BookDetails(session)
+        self.book = BookDetails(documents)
         self.tabs = QTabBar(expanding=False, drawBase=False)
         self.tabs.setAccessibleName(tr("Kind of file"))
         for name in (tr("Audio"), tr("Audiobook"), tr("Video")):
@@ -54,7 +54,7 @@ class ExportDialog(Dialog):
         self._form = self._fields()
         self._explanation = label(role="muted")
         self.confirm = button(tr("Save"), self._export, primary=True)
-        notices = NoticeBar(session.notices, only_new=True)
+        notices = NoticeBar(documents.services.notices, only_new=True)
         self.lay_out(self.tabs, self._form, self._explanation, notices, self.buttons(self.confirm))
 
         self.tabs.currentChanged.connect(self._offer_formats)
@@ -72,7 +72,7 @@ class ExportDialog(Dialog):
         return Kind(self.tabs.currentIndex())
 
     def _fields(self) -> QFormLayout:
-        session, settings = self._session, self._settings
+        documents, settings = self._documents, self._settings
         self.name = line_edit(tr("File name"), self._suggested_name())
         self.format = choice(tr("Format"))
         self.format.setMinimumContentsLength(5)
@@ -105,8 +105,9 @@ class ExportDialog(Dialog):
         self.word_times = QCheckBox(tr("Word timings as JSON, for captions and lip sync"))
         self.word_times.setChecked(settings.export_word_times)
 
-        start, end = self._span or (0, session.text.current.length)
-        quicker_options = session.studio.speech.quicker_options(SpeechOptions(session.voices.selected))
+        start, end = self._span or (0, documents.text.current.length)
+        listening = documents.services.speech_options(documents.voices.selected, None)
+        quicker_options = documents.services.studio.speech.quicker_options(listening)
         self._quicker_options = quicker_options if end - start >= LONG_TEXT_CHARACTERS else {}
         self.quicker = QCheckBox(tr("Save several times sooner, with less natural sound"))
         self.quicker.setChecked(settings.export_quicker)
@@ -148,7 +149,7 @@ class ExportDialog(Dialog):
 
     def _suggested_name(self) -> str:
         if self._span:
-            words = self._session.text.snapshot().text[slice(*self._span)][:_NAMING_CHARACTERS]
+            words = self._documents.text.snapshot().text[slice(*self._span)][:_NAMING_CHARACTERS]
             return files.safe_stem(shown_text(words) or tr("Speech"))
         if self._was_saved_last and self._settings.export_name:
             return self._settings.export_name
@@ -206,13 +207,15 @@ class ExportDialog(Dialog):
         self.video.setText(str(path))
 
     def _export(self) -> None:
-        session = self._session
+        documents = self._documents
         quicker = self._quicker_options if self.quicker.isChecked() else None
-        with session.notices.reporting():
+        with documents.services.notices.reporting():
             path = self._path()
+            # Saving gives a new text the id under which its speech and its choices are kept.
+            is_saved, voice = documents.save(), documents.voices.selected
             request = ExportRequest(
                 path,
-                SpeechOptions(session.voices.selected, self.speed.currentData(), self._settings.seed, None, quicker),
+                documents.services.speech_options(voice, documents.entry.id, self.speed.currentData(), quicker),
                 subtitles=self.subtitles.currentData() or None,
                 word_times=self.word_times.isChecked(),
                 by_chapter=self._is_by_chapter,
@@ -226,11 +229,10 @@ class ExportDialog(Dialog):
                     self.kind is Kind.VIDEO and self.original.currentData(),
                 ),
             )
-            # Saving gives a new text the id under which its choices are kept.
-            if session.documents.save() and self.kind is Kind.AUDIOBOOK:
+            if is_saved and self.kind is Kind.AUDIOBOOK:
                 self.book.keep()
             self._remember(request)
-            session.exports.start(session.text.current.as_document(), request)
+            documents.exports.start(documents.text.current.as_document(), request)
             self.accept()
 
     def _remember(self, request: ExportRequest) -> None:
@@ -249,7 +251,7 @@ class ExportDialog(Dialog):
         if self.speed.count() > 1:
             choices["export_at_normal_speed"] = request.speech.speed == 1
         if not self._span:
-            choices["export_document"] = self._session.documents.entry.id
+            choices["export_document"] = self._documents.entry.id
             choices["export_name"] = request.path.stem
             choices["export_video_file"] = self.video.text()
             if self._outline.cues or self._was_saved_last or self.kind is Kind.VIDEO:
@@ -257,7 +259,7 @@ class ExportDialog(Dialog):
             if self._is_book:
                 choices["export_audiobook"] = self.kind is Kind.AUDIOBOOK
                 choices["export_by_chapter"] = self.by_chapter.isChecked()
-        self._session.preferences.change(**choices)
+        self._documents.services.preferences.change(**choices)
 
     def _checked_video(self, target: Path) -> Path:
         from hwamei.export.video import check_video

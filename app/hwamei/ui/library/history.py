@@ -2,19 +2,20 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import button, choice, form, label
+from hwamei.ui.widgets.controls import button, choice, label
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import form
 
 _PREVIEW_CHARACTERS = 20_000
 
 
 class HistoryDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, documents: Documents) -> None:
         super().__init__(parent, tr("Earlier texts"), 36)
-        self._documents = session.documents
-        self._versions = session.documents.versions()
+        self._documents = documents
+        self._versions = documents.versions()
         times = [f"{version.replaced:%Y-%m-%d %H:%M:%S}" for version in self._versions]
         self.version = choice(tr("Replaced"), enumerate(times))
         self.version.currentIndexChanged.connect(self._show_text)

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.core.wording import heard_text, share_text
-from hwamei.ui.shell.commands import Commands
-from hwamei.ui.shell.session import Session
+from hwamei.ui.read.commands import ReadCommands
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import STRETCH, ShortLabel, action_button, column, relabel, row, set_shown
+from hwamei.ui.widgets.controls import ShortLabel, action_button, relabel
+from hwamei.ui.widgets.layouts import SPACER, column, row, set_shown
 
 _LONG_CHARACTERS = 600
 """The waveform shows all of a shorter text."""
@@ -22,10 +23,10 @@ _NARROWEST_CHAPTER = 6
 
 
 class BookProgress(QWidget):
-    def __init__(self, session: Session, commands: Commands) -> None:
+    def __init__(self, read_aloud: ReadAloud, commands: ReadCommands) -> None:
         super().__init__()
-        self._session = session
-        self.bar = _BookBar(session)
+        self._read_aloud = read_aloud
+        self.bar = _BookBar(read_aloud)
         self.bar.valueChanged.connect(self._leap)
         self.bar.sliderMoved.connect(self._show_target)
         self.bar.sliderReleased.connect(self._show_heard)
@@ -33,16 +34,16 @@ class BookProgress(QWidget):
         self.back = action_button(commands.go_back, "")
         self.back.setProperty("role", "link")
         self.chapter.setMinimumHeight(self.back.sizeHint().height())
-        words = row(self.chapter, STRETCH, self.back, self.whole, spacing=12)
+        words = row(self.chapter, SPACER, self.back, self.whole, spacing=12)
         words.setContentsMargins(_INSET - 2, 0, _INSET - 2, 0)
         self.setLayout(column(words, self.bar, spacing=0))
-        session.read_aloud.progress.changed.connect(self._refresh)
-        session.read_aloud.earlier_places.changed.connect(self._refresh)
+        read_aloud.progress.changed.connect(self._refresh)
+        read_aloud.earlier_places.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        progress, earlier = self._session.read_aloud.progress, self._session.read_aloud.earlier_places.all
-        index, length = progress.chapter_index, self._session.text.current.length
+        progress, earlier = self._read_aloud.progress, self._read_aloud.earlier_places.all
+        index, length = progress.chapter_index, self._read_aloud.text.current.length
         set_shown(self, index is not None or length >= _LONG_CHARACTERS or bool(earlier))
         set_shown(self.back, bool(earlier))
         if earlier:
@@ -54,7 +55,7 @@ class BookProgress(QWidget):
                 self.bar.setValue(round(progress.of_whole().share * _STEPS))
 
     def _show_heard(self) -> None:
-        progress = self._session.read_aloud.progress
+        progress = self._read_aloud.progress
         index, whole = progress.chapter_index, progress.of_whole()
         if index is None:
             self.chapter.clear()
@@ -65,27 +66,27 @@ class BookProgress(QWidget):
         self.bar.setAccessibleDescription(f"{self.chapter.text()} {self.whole.text()}".strip())
 
     def _position(self, step: int) -> int:
-        return self._session.text.current.length * step // _STEPS
+        return self._read_aloud.text.current.length * step // _STEPS
 
     def _show_target(self, step: int) -> None:
-        chapters = self._session.text.current.outline.chapters
+        chapters = self._read_aloud.text.current.outline.chapters
         if len(chapters) > 1:
             self.chapter.setText(chapters.items[chapters.index_at(self._position(step))].title)
         self.whole.setText(share_text(step / _STEPS))
 
     def _leap(self, step: int) -> None:
-        self._session.read_aloud.leap(self._position(step))
+        self._read_aloud.leap(self._position(step))
 
 
 class _BookBar(QSlider):
     """It has a gap at each chapter, and a ring at each place that can be gone back to."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, read_aloud: ReadAloud) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setMaximum(_STEPS)
         self.setSingleStep(_STEPS // 100)
         self.setPageStep(_STEPS // 10)
-        self._session = session
+        self._read_aloud = read_aloud
         self.setProperty("role", "book")
         self.setAccessibleName(tr("Position in the text"))
         self.setTracking(False)
@@ -108,7 +109,7 @@ class _BookBar(QSlider):
         event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, current = theme.colours(), self._session.text.current
+        colours, current = theme.colours(), self._read_aloud.text.current
         width, middle = self.width() - 2 * _INSET, self.height() / 2
         scale, heard = width / max(current.length, 1), width * self.sliderPosition() / _STEPS
         starts = current.outline.chapters.starts[1:]
@@ -124,7 +125,7 @@ class _BookBar(QSlider):
                 painter.fillRect(QRectF(round(x) - 1, -_TRACK_HEIGHT, 2, 2 * _TRACK_HEIGHT), QColor(colours.surface))
             painter.setPen(QPen(QColor(colours.accent), 1.5))
             painter.setBrush(QColor(colours.surface))
-            for place in self._session.read_aloud.earlier_places.all:
+            for place in self._read_aloud.earlier_places.all:
                 painter.drawEllipse(QPointF(place.start * scale, 0), 3.5, 3.5)
             painter.setPen(QPen(QColor(colours.text if self.hasFocus() else colours.accent), 2))
             painter.setBrush(QColor(colours.accent))

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.core.wording import duration_text
-from hwamei.ui.shell.session import Session
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import button, label, line_edit, row
+from hwamei.ui.widgets.controls import button, label, line_edit
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import row
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -18,10 +19,10 @@ _ROOT = QModelIndex()
 
 
 class ChaptersDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, read_aloud: ReadAloud) -> None:
         super().__init__(parent, tr("Chapters"), 36)
-        self._session = session
-        self._rows = _Chapters(session, self)
+        self._read_aloud = read_aloud
+        self._rows = _Chapters(read_aloud, self)
         self.search = line_edit(tr("Search by title or number"), hint=tr("Search by title or number"))
         self.search.textChanged.connect(self._filter)
         self.list = QTableView(showGrid=False, wordWrap=False)
@@ -37,7 +38,7 @@ class ChaptersDialog(Dialog):
         self.go = button(tr("Go there"), self._go, primary=True)
         self._count = label(role="muted", wraps=False)
         self.lay_out(self.search, self.list, row(self._count, self.buttons(self.go)), grow=self.list)
-        session.text.replaced.connect(self.reject)
+        read_aloud.text.replaced.connect(self.reject)
         self._filter()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -63,7 +64,7 @@ class ChaptersDialog(Dialog):
         columns.resizeSection(_TIME, metrics.horizontalAdvance(_time_text(0, is_left=True)) + 24)
 
     def _filter(self) -> None:
-        shown, current = self._rows.filter(self.search.text()), self._session.read_aloud.progress.chapter_index
+        shown, current = self._rows.filter(self.search.text()), self._read_aloud.progress.chapter_index
         is_searching = bool(self.search.text().strip())
         self.list.setCurrentIndex(self._rows.index(0 if is_searching else current or 0, _TITLE))
         self.go.setEnabled(bool(shown))
@@ -71,17 +72,17 @@ class ChaptersDialog(Dialog):
 
     def _go(self) -> None:
         if (index := self.list.currentIndex()).isValid():
-            self._session.read_aloud.leap_to_chapter(self._rows.shown[index.row()])
+            self._read_aloud.leap_to_chapter(self._rows.shown[index.row()])
             self.accept()
 
 
 class _Chapters(QAbstractTableModel):
     """A row is worded only when it is drawn: a web novel has thousands."""
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, read_aloud: ReadAloud, parent: QWidget) -> None:
         super().__init__(parent)
-        self._progress = session.read_aloud.progress
-        self.titles = [chapter.title for chapter in session.text.current.outline.chapters.items]
+        self._progress = read_aloud.progress
+        self.titles = [chapter.title for chapter in read_aloud.text.current.outline.chapters.items]
         self.shown: list[int] = []
         self._progress.changed.connect(self._on_progress)
 

@@ -5,17 +5,17 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from hwamei.ui.shell.session import Session
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr
 
 _MINUTES = (5, 15, 30, 45, 60, 90)
 
 
 class SleepMenu(QMenu):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, read_aloud: ReadAloud, parent: QWidget) -> None:
         super().__init__(tr("Sleep timer"), parent)
-        self._session = session
-        timer, group = session.read_aloud.sleep_timer, QActionGroup(self)
+        self._read_aloud = read_aloud
+        timer, group = read_aloud.sleep_timer, QActionGroup(self)
         self._timed = {
             minutes: self.addAction(tr("{minutes} min", minutes=minutes) if minutes else tr("Off"))
             for minutes in (0, *_MINUTES)
@@ -29,9 +29,9 @@ class SleepMenu(QMenu):
         self.aboutToShow.connect(self._refresh)
 
     def _choose(self, minutes: int, *_: object) -> None:
-        self._session.read_aloud.sleep_timer.set(minutes)
+        self._read_aloud.sleep_timer.set(minutes)
 
     def _refresh(self) -> None:
-        timer = self._session.read_aloud.sleep_timer
+        timer = self._read_aloud.sleep_timer
         (self._chapter if timer.ends_with_chapter else self._timed[timer.minutes]).setChecked(True)
-        self._chapter.setEnabled(self._session.read_aloud.progress.chapter_index is not None)
+        self._chapter.setEnabled(self._read_aloud.progress.chapter_index is not None)

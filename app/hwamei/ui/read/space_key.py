@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from hwamei.ui.core.machine import State
-from hwamei.ui.shell.session import Session
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
 
 _TYPING_S = 5.0
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
@@ -17,26 +17,26 @@ _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_M
 class SpaceKey(QObject):
     """It is no shortcut, which would take Space from the buttons and could not take it from the editor."""
 
-    def __init__(self, session: Session, speak: QAction, editor: QPlainTextEdit, owner: QWidget) -> None:
+    def __init__(self, read_aloud: ReadAloud, speak: QAction, editor: QPlainTextEdit, owner: QWidget) -> None:
         super().__init__(owner)
-        self._session = session
+        self._read_aloud = read_aloud
         self._speak = speak
         self._editor = editor
-        self._state = session.machine.state
+        self._state = read_aloud.services.machine.state
         self._typed_at_s = -math.inf
         self._has_set_cursor = False
-        self._has_written = bool(session.text.current.edit_count)
+        self._has_written = bool(read_aloud.text.current.edit_count)
         for widget in (owner, editor, editor.viewport(), *owner.findChildren(QListWidget)):
             widget.installEventFilter(self)
-        session.machine.changed.connect(self._on_state)
-        session.text.replaced.connect(self._on_replaced)
+        read_aloud.services.machine.changed.connect(self._on_state)
+        read_aloud.text.replaced.connect(self._on_replaced)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
             is_space = event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.NoModifier
             if is_space and not (watched is self._editor and self._is_typing()):
-                if self._session.text.current.length and not event.isAutoRepeat():
+                if self._read_aloud.text.current.length and not event.isAutoRepeat():
                     self._stop_typing()
                     self._speak.trigger()
                 return True
@@ -50,12 +50,12 @@ class SpaceKey(QObject):
 
     def _is_typing(self) -> bool:
         """A click in the text while it is read is more often to bring the window forward than to write."""
-        state = self._session.machine.state
+        state = self._read_aloud.services.machine.state
         if state in (State.SYNTHESIZING, State.PLAYING):
             return time.monotonic() - self._typed_at_s < _TYPING_S
         # Whoever has written the text may well write on once the speech is over.
         is_writing = state is not State.PAUSED and self._has_written
-        return self._has_set_cursor or is_writing or not self._session.text.current.length
+        return self._has_set_cursor or is_writing or not self._read_aloud.text.current.length
 
     def _use_editor(self, *, is_text: bool) -> None:
         self._has_set_cursor = True
@@ -71,7 +71,7 @@ class SpaceKey(QObject):
 
     def _on_state(self) -> None:
         """Only a beginning: the first sound may come in the middle of a word that is being typed."""
-        state, before = self._session.machine.state, self._state
+        state, before = self._read_aloud.services.machine.state, self._state
         self._state = state
         if state is State.SYNTHESIZING or (before, state) == (State.PAUSED, State.PLAYING):
             self._stop_typing()

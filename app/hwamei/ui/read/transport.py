@@ -3,7 +3,8 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QToolButton
 
 from hwamei.job import Progress
 from hwamei.settings import SPEED_LIMITS
@@ -11,40 +12,30 @@ from hwamei.ui import theme
 from hwamei.ui.core.machine import State
 from hwamei.ui.core.wording import clock_text
 from hwamei.ui.read.book_progress import BookProgress
-from hwamei.ui.shell.commands import Commands
-from hwamei.ui.shell.session import Session
+from hwamei.ui.read.commands import ReadCommands
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.controls import (
-    STRETCH,
-    ShortLabel,
-    action_button,
-    announce,
-    column,
-    label,
-    relabel,
-    row,
-    sign,
-    tool_button,
-)
+from hwamei.ui.widgets.announcements import announce
+from hwamei.ui.widgets.controls import ShortLabel, action_button, label, relabel, sign, tool_button
+from hwamei.ui.widgets.layouts import SPACER, column, row
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
 from hwamei.ui.widgets.waveform import SeekWaveform
-from hwamei.ui.write.editor import Editor
 
 _SHORTEST_SCALE_S = 8.0
 _SCALE_STEP = 1.3
 
 
 class Transport(QFrame):
-    def __init__(self, session: Session, commands: Commands, editor: Editor) -> None:
+    def __init__(self, read_aloud: ReadAloud, commands: ReadCommands, editor: QPlainTextEdit, stop: QAction) -> None:
         super().__init__()
-        self._session = session
+        self._read_aloud = read_aloud
         self._editor = editor
         self._drawn: tuple[float, float | None] | None = None
-        settings, change = session.preferences.values, session.preferences.change
+        settings, change = read_aloud.services.preferences.values, read_aloud.services.preferences.change
         self.setProperty("role", "card")
-        self.progress = BookProgress(session, commands)
+        self.progress = BookProgress(read_aloud, commands)
         self.waveform = SeekWaveform(tr("Position in the speech"), 40)
-        self.waveform.sought.connect(session.read_aloud.seek)
+        self.waveform.sought.connect(read_aloud.seek)
         self._clock = label(role="muted", wraps=False)
         self.status = ShortLabel()
         self.status.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Making the voice…")) + 8)
@@ -56,7 +47,7 @@ class Transport(QFrame):
         self.sleep = tool_button(tr("Sleep timer"), "sleep", lambda: None)
         self.sleep.setMenu(commands.sleep)
         self.sleep.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.stop = tool_button(tr("Stop"), "stop", commands.stop)
+        self.stop = tool_button(tr("Stop"), "stop", stop)
         self.speed = NumberSlider(tr("Speed"), SPEED_LIMITS, settings.speed, times_text, 20)
         self.speed.changed.connect(lambda speed: change(speed=speed, at_once=False))
         self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
@@ -74,7 +65,7 @@ class Transport(QFrame):
         )
         self.volume.number.hide()
         caption, loudspeaker = label(tr("Speed"), "muted", wraps=False), sign("volume", theme.colours().muted)
-        controls = row(buttons, STRETCH, caption, self.speed, loudspeaker, self.volume)
+        controls = row(buttons, SPACER, caption, self.speed, loudspeaker, self.volume)
         layout = column(
             self.progress,
             row(self.waveform, column(self.status, self._clock, spacing=0), self.sleep, grow=self.waveform),
@@ -84,14 +75,14 @@ class Transport(QFrame):
         layout.setContentsMargins(12, 8, 12, 10)
         self.setLayout(layout)
         self.setTabOrder(self.volume.slider, self.sleep)
-        for signal in (session.machine.changed, session.voices.readiness_changed):
+        for signal in (read_aloud.services.machine.changed, read_aloud.voices.readiness_changed):
             signal.connect(self._show_state)
-        for signal in (session.machine.changed, session.text.place_changed, editor.selectionChanged):
+        for signal in (read_aloud.services.machine.changed, read_aloud.text.place_changed, editor.selectionChanged):
             signal.connect(self._label_button)
-        session.read_aloud.sleep_timer.changed.connect(self._show_sleep)
-        session.preferences.changed.connect(self._show_speed)
-        session.playback.progressed.connect(self._show_progress)
-        session.read_aloud.advanced.connect(self._show_timeline)
+        read_aloud.sleep_timer.changed.connect(self._show_sleep)
+        read_aloud.services.preferences.changed.connect(self._show_speed)
+        read_aloud.services.playback.progressed.connect(self._show_progress)
+        read_aloud.advanced.connect(self._show_timeline)
         self._label_button()
         self._show_state()
         self._show_sleep()
@@ -99,16 +90,16 @@ class Transport(QFrame):
 
     def _label_button(self) -> None:
         """It says what a press will do."""
-        state = self._session.machine.state
+        state = self._read_aloud.services.machine.state
         if state in (State.PLAYING, State.SYNTHESIZING):
             relabel(self.speak, tr("Pause"), "pause")
-        elif state is State.PAUSED or self._session.text.place:
+        elif state is State.PAUSED or self._read_aloud.text.place:
             relabel(self.speak, tr("Continue"), "play")
         else:
-            relabel(self.speak, tr("Selection") if self._editor.selection else tr("Speak"), "play")
+            relabel(self.speak, tr("Selection") if self._editor.textCursor().hasSelection() else tr("Speak"), "play")
 
     def _show_sleep(self) -> None:
-        timer, style = self._session.read_aloud.sleep_timer, Qt.ToolButtonStyle
+        timer, style = self._read_aloud.sleep_timer, Qt.ToolButtonStyle
         minutes = tr("{minutes} min", minutes=timer.minutes_left) if timer.minutes else ""
         text = tr("This chapter") if timer.ends_with_chapter else minutes
         self.sleep.setText(text)
@@ -117,7 +108,7 @@ class Transport(QFrame):
         self.sleep.setToolButtonStyle(style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly)
 
     def _show_state(self) -> None:
-        state, voices = self._session.machine.state, self._session.voices
+        state, voices = self._read_aloud.services.machine.state, self._read_aloud.voices
         idle = tr("No voice is ready") if voices.selected else tr("Starting…")
         self._set_status(
             {
@@ -134,10 +125,10 @@ class Transport(QFrame):
     def _show_speed(self) -> None:
         """Each document has its own."""
         with QSignalBlocker(self.speed):
-            self.speed.set_value(self._session.preferences.values.speed)
+            self.speed.set_value(self._read_aloud.services.preferences.values.speed)
 
     def _show_progress(self, progress: Progress) -> None:
-        if self._session.machine.state is State.SYNTHESIZING:
+        if self._read_aloud.services.machine.state is State.SYNTHESIZING:
             self._set_status(f"{translated(progress.stage)}…")
 
     def _set_status(self, text: str) -> None:
@@ -146,7 +137,7 @@ class Transport(QFrame):
             announce(self, text, can_wait=False)
 
     def _show_timeline(self) -> None:
-        timeline, head_s = self._session.read_aloud.timeline, self._session.read_aloud.head_s
+        timeline, head_s = self._read_aloud.timeline, self._read_aloud.head_s
         duration_s = timeline.duration_s
         if (duration_s, head_s) == self._drawn:
             return

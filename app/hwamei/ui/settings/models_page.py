@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFormLayout, QHeaderView, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QHeaderView, QPushButton, QWidget
 
 from hwamei.engines import registry
 from hwamei.errors import Message
@@ -13,23 +13,26 @@ from hwamei.models.catalogue import Model
 from hwamei.system import paths
 from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.wording import size_text
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import from_catalogue, tr, translated
 from hwamei.ui.voices.controllers import engines
+from hwamei.ui.voices.controllers.models import ModelInstaller
 from hwamei.ui.voices.remote import RemoteDialog
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import STRETCH, button, column, form, label, line_edit, row
-from hwamei.ui.widgets.table import Table
+from hwamei.ui.widgets.controls import button, label, line_edit
+from hwamei.ui.widgets.layouts import SPACER, column, form, row
+from hwamei.ui.widgets.settings_fields import setting_number
+from hwamei.ui.widgets.table import TextTable
 
 
 class ModelsPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, models: ModelInstaller) -> None:
         super().__init__()
-        self._session = session
-        self._models = sorted(
-            session.studio.models.store.models.values(), key=lambda model: model.engine != registry.DEFAULT_ENGINE
+        self._models = models
+        self._listed = sorted(
+            models.services.studio.models.store.models.values(),
+            key=lambda model: model.engine != registry.DEFAULT_ENGINE,
         )
-        self.table = Table(tr("Models"), [tr("Model"), tr("Size"), tr("State")])
+        self.table = TextTable(tr("Models"), [tr("Model"), tr("Size"), tr("State")])
         self.table.setMinimumHeight(130)
         self.table.setMaximumHeight(190)
         for index in (1, 2):
@@ -37,18 +40,18 @@ class ModelsPage(QWidget):
         self.table.header().setStretchLastSection(False)
         self.table.currentItemChanged.connect(self._show_selected)
         self.facts = label(role="muted")
-        models = session.models
         self.install = self._model_button(tr("Download"), models.install)
         self.from_folder = self._model_button(tr("Copy from a folder…"), self._choose_source)
         self.verify = self._model_button(tr("Verify"), models.verify)
         self.remove = self._model_button(tr("Remove"), self._ask_to_remove)
-        buttons = row(self.install, self.from_folder, self.verify, self.remove, STRETCH)
-        self.setLayout(column(self.table, self.facts, buttons, STRETCH, self._places(), spacing=10))
-        session.activities.changed.connect(self._fill)
+        buttons = row(self.install, self.from_folder, self.verify, self.remove, SPACER)
+        self.setLayout(column(self.table, self.facts, buttons, SPACER, self._places(), spacing=10))
+        models.services.activities.changed.connect(self._fill)
         self._fill()
 
     def _places(self) -> QFormLayout:
-        settings, change = self._session.preferences.values, self._session.preferences.change
+        preferences = self._models.services.preferences
+        settings = preferences.values
         self.mirror = line_edit(
             tr("Mirror"), settings.mirror, tr("Empty for huggingface.co, or for example https://hf-mirror.com")
         )
@@ -60,17 +63,14 @@ class ModelsPage(QWidget):
         for control in (choose, reset):
             # The environment overrides the setting.
             control.setEnabled(paths.models_folder("a") != paths.models_folder("b"))
-        self.threads = QSpinBox(minimum=0, maximum=max(os.cpu_count() or 1, settings.threads))
-        self.threads.setKeyboardTracking(False)
-        self.threads.setAccessibleName(tr("Threads"))
+        most_threads = max(os.cpu_count() or 1, settings.threads)
+        self.threads = setting_number(preferences, "threads", tr("Threads"), 0, most_threads)
         self.threads.setSpecialValueText(tr("Automatic"))
-        self.threads.setValue(settings.threads)
-        self.threads.valueChanged.connect(lambda threads: change(threads=threads))
-        self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, self._session).open())
+        self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, self._models).open())
         return form(
             (tr("Mirror"), self.mirror),
             (tr("Folder"), row(self.folder, choose, reset, grow=self.folder)),
-            (tr("Threads"), row(self.threads, STRETCH, self.server)),
+            (tr("Threads"), row(self.threads, SPACER, self.server)),
         )
 
     def _model_button(self, text: str, act: Callable[[Model], None]) -> QPushButton:
@@ -82,22 +82,24 @@ class ModelsPage(QWidget):
 
     @property
     def _selected(self) -> Model:
-        return self._models[self.table.current_row or 0]
+        return self._listed[self.table.current_row or 0]
 
     def _fill(self) -> None:
         self.table.fill(
-            [(model.title, size_text(model.size_bytes), self._state_of(model)) for model in self._models],
+            [(model.title, size_text(model.size_bytes), self._state_of(model)) for model in self._listed],
             self.table.current_row or 0,
         )
-        self.folder.setText(str(self._session.studio.models.store.folder))
+        self.folder.setText(str(self._models.services.studio.models.store.folder))
 
     def _state_of(self, model: Model) -> str:
-        if self._session.models.is_busy(model):
+        if self._models.is_busy(model):
             return tr("Working…")
-        return tr("Installed") if self._session.studio.models.store.is_installed(model.id) else tr("Not installed")
+        return (
+            tr("Installed") if self._models.services.studio.models.store.is_installed(model.id) else tr("Not installed")
+        )
 
     def _show_selected(self) -> None:
-        model, studio = self._selected, self._session.studio
+        model, studio = self._selected, self._models.services.studio
         lines = [tr("Licence: {licence}", licence=from_catalogue(model.licence))]
         if model.engine:
             info = registry.engine_info(model.engine)
@@ -107,7 +109,7 @@ class ModelsPage(QWidget):
             lines.insert(0, tr("Recognises the words of a recording, and checks that engines speak."))
         self.facts.setText("\n".join(lines))
         self.install.setAccessibleDescription(self.facts.text())
-        is_free, is_installed = not self._session.models.is_busy(model), studio.models.store.is_installed(model.id)
+        is_free, is_installed = not self._models.is_busy(model), studio.models.store.is_installed(model.id)
         self.install.setEnabled(is_free and not is_installed)
         self.from_folder.setEnabled(is_free and not is_installed)
         self.verify.setEnabled(is_free and is_installed)
@@ -115,7 +117,7 @@ class ModelsPage(QWidget):
 
     def _choose_source(self, model: Model) -> None:
         title = tr("Choose the folder that holds {title}", title=model.title)
-        files.choose_folder(self, title, partial(self._session.models.install, model))
+        files.choose_folder(self, title, partial(self._models.install, model))
 
     def _ask_to_remove(self, model: Model) -> None:
         question = Message(
@@ -123,12 +125,12 @@ class ModelsPage(QWidget):
             title=model.title,
             size=size_text(model.size_bytes),
         )
-        remove = partial(self._session.models.remove, model)
-        self._session.notices.post(Notice(question, offer=Message("Remove it"), accept=remove))
+        remove = partial(self._models.remove, model)
+        self._models.services.notices.post(Notice(question, offer=Message("Remove it"), accept=remove))
 
     def _save_mirror(self) -> None:
-        self._session.preferences.change(mirror=self.mirror.text().strip())
+        self._models.services.preferences.change(mirror=self.mirror.text().strip())
 
     def _move(self, folder: Path | None) -> None:
-        self._session.preferences.change(models_folder=str(folder or ""))
+        self._models.services.preferences.change(models_folder=str(folder or ""))
         self._fill()

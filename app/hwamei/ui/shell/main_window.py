@@ -14,7 +14,8 @@ from hwamei.ui import theme
 from hwamei.ui.core.notices import Notice
 from hwamei.ui.shell import crash_log
 from hwamei.ui.translation import set_language
-from hwamei.ui.widgets.controls import hush_announcements, take_file
+from hwamei.ui.widgets.announcements import hush_announcements
+from hwamei.ui.widgets.files import RECORDING_SUFFIXES, accept_file
 from hwamei.ui.widgets.focus import rescue_focus
 
 if TYPE_CHECKING:
@@ -43,19 +44,28 @@ class MainWindow(QMainWindow):
         self._rebuild_timer.timeout.connect(self._build)
 
     def attach(self, session: "Session") -> None:
-        from hwamei.ui.shell.navigator import Navigator
-
         self._session = session
-        self.navigator = Navigator(session, self)
-        self.navigator.talk_view_requested.connect(self._set_talking)
-        self.navigator.talk_window_requested.connect(self.show_talk_window)
         session.talker.changed.connect(self._hush)
-        session.machine.changed.connect(self._hush)
+        session.services.machine.changed.connect(self._hush)
         self.setAcceptDrops(True)
-        session.preferences.changed.connect(self._on_preferences)
-        session.notices.crashed.connect(self.report_crash)
+        session.services.preferences.changed.connect(self._on_preferences)
+        session.services.notices.crashed.connect(self.report_crash)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_theme)
         self._build()
+
+    def open_path(self, path: Path) -> None:
+        """Opens a file by its kind: as a voice, as a recording to clone, or as a document."""
+        from hwamei.voices.archive import SUFFIX
+
+        assert self._session
+        if path.suffix.lower() == SUFFIX:
+            self._session.voices.import_file(path)
+        elif path.suffix.lower() in RECORDING_SUFFIXES:
+            self.workspace.commands.voices.open_cloning()
+            self._session.voice_controllers.cloner.import_file(path)
+        else:
+            self._set_talking(False)
+            self._session.documents.open_file(path)
 
     def come_forward(self) -> None:
         _bring_forward(self)
@@ -66,13 +76,14 @@ class MainWindow(QMainWindow):
         assert self._session
         self._session.talker.open()
         if not self.talk_window:
-            self.talk_window = TalkWindow(self._session, self.come_forward, self._edit_models)
+            models = self._session.voice_controllers.models
+            self.talk_window = TalkWindow(self._session.talker, models, self.come_forward, self._edit_models)
         _bring_forward(self.talk_window)
         self.talk_window.view.setFocus()
 
     def report_crash(self, error: BaseException) -> None:
         if isinstance(error, HwameiError) and self._session:
-            self._session.notices.report(error)
+            self._session.services.notices.report(error)
             return
         crash_log.record(self._home, error)
         from hwamei.ui.shell.reports import CrashDialog
@@ -85,18 +96,20 @@ class MainWindow(QMainWindow):
         return rescue_focus(self.centralWidget()) or super().focusNextPrevChild(is_forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        take_file(event)
+        accept_file(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := take_file(event):
-            self.navigator.open_path(path)
+        if path := accept_file(event):
+            self.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._session and not self._session.documents.save() and not self._has_warned_of_loss:
             self._has_warned_of_loss = True
             warning = Message("The text is not saved. Save it as a file elsewhere, or close again to lose it.")
-            save = self.navigator.save_text
-            self._session.notices.post(Notice(warning, is_problem=True, offer=Message("Save the text"), accept=save))
+            save = self._save_text
+            self._session.services.notices.post(
+                Notice(warning, is_problem=True, offer=Message("Save the text"), accept=save)
+            )
             event.ignore()
             return
         if self._session and self.talk_window and self.talk_window.isVisible():
@@ -114,8 +127,11 @@ class MainWindow(QMainWindow):
         # A document lays its text out for one editor only, so the old one has to go first.
         if old := self.centralWidget():
             shiboken6.delete(old)
-        _dress(self._session.preferences.values)
-        self.workspace = Workspace(self._session, self.navigator, self._is_talking)
+        _dress(self._session.services.preferences.values)
+        self.workspace = Workspace(self, self._session, self._is_talking)
+        self.workspace.commands.talk_view_requested.connect(self._set_talking)
+        self.workspace.commands.talk_window_requested.connect(self.show_talk_window)
+        self.workspace.editor.file_pasted.connect(self.open_path)
         self.setCentralWidget(self.workspace)
         self.setMenuBar(self.workspace.commands.menu_bar())
         self.workspace.centre.setFocus()
@@ -131,13 +147,19 @@ class MainWindow(QMainWindow):
         if is_talking != self._is_talking:
             self._is_talking = is_talking
             if is_talking:
-                self._session.playback.stop()
+                self._session.services.playback.stop()
                 self._session.talker.open()
             self._rebuild_timer.start()
 
+    def _save_text(self) -> None:
+        from hwamei.ui.library.commands import save_text
+
+        assert self._session
+        save_text(self, self._session.documents)
+
     def _edit_models(self) -> None:
         self.come_forward()
-        self.navigator.edit_settings(models_first=True)
+        self.workspace.commands.edit_settings(models_first=True)
 
     def _hush(self) -> None:
         assert self._session
@@ -148,7 +170,7 @@ class MainWindow(QMainWindow):
             self._rebuild_timer.start()
 
     def _on_system_theme(self) -> None:
-        if self._session and not self._session.preferences.values.theme:
+        if self._session and not self._session.services.preferences.values.theme:
             self._rebuild_timer.start()
 
 

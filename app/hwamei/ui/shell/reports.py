@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 from hwamei.ui import theme
 from hwamei.ui.core.desktop import show_folder
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import STRETCH, button, column, heading, label, row
+from hwamei.ui.widgets.controls import button, heading, label
 from hwamei.ui.widgets.dialog import Dialog
-from hwamei.ui.widgets.table import Table
+from hwamei.ui.widgets.layouts import SPACER, column, row
+from hwamei.ui.widgets.table import TextTable
 
 
 class CrashDialog(Dialog):
@@ -50,7 +51,7 @@ class GuideDialog(Dialog):
             (tr("A voice for a speaker's lines"), tr("[[cast ANNA=Name]]")),
             (tr("A voice for quoted dialogue"), tr("[[cast quotes=Name]]")),
         ]
-        table = Table(self.windowTitle(), [tr("To get"), tr("Type or press")])
+        table = TextTable(self.windowTitle(), [tr("To get"), tr("Type or press")])
         table.fill([*markup, *shortcuts])
         table.setMinimumHeight(400)
         self.lay_out(table, self.buttons(), grow=table)
@@ -66,7 +67,7 @@ class AboutDialog(Dialog):
             label(tr("Record 14 seconds, get your voice, and hear Chinese or English in it. All on this computer.")),
             label(tr("The source is under Apache-2.0. The settings show each model's licence."), "muted"),
         )
-        self.lay_out(row(column(picture, STRETCH), text, spacing=18, grow=text), self.buttons())
+        self.lay_out(row(column(picture, SPACER), text, spacing=18, grow=text), self.buttons())
 
 
 def _version() -> str:

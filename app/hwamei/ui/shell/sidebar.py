@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.widgets.controls import column
+from hwamei.ui.widgets.layouts import column
 
 _WIDTH_EM = 18
 _LEAST_WIDTH = 232

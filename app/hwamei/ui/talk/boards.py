@@ -11,7 +11,8 @@ from hwamei.ui import theme
 from hwamei.ui.talk.controllers.phrases import Phrase, grouped
 from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import STRETCH, column, discard, literal
+from hwamei.ui.widgets.controls import literal
+from hwamei.ui.widgets.layouts import SPACER, column, discard
 
 _BUTTON_WIDTH_LINES, _BUTTON_HEIGHT_LINES = 9.5, 3.8
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -49,7 +50,7 @@ class PhraseGrid(QScrollArea):
         self._grid = QGridLayout()
         self._grid.setSpacing(8)
         page = QWidget()
-        page.setLayout(column(self._grid, STRETCH))
+        page.setLayout(column(self._grid, SPACER))
         page.setContentsMargins(0, 10, 0, 0)
         self.buttons = [PhraseButton(phrase, page) for phrase in phrases]
         for each in self.buttons:

@@ -10,21 +10,21 @@ from hwamei.audio.devices import routing
 from hwamei.errors import Message
 from hwamei.talk.inbox import Command, Inbox
 from hwamei.ui import theme
-from hwamei.ui.shell.session import Session
 from hwamei.ui.talk.controllers.global_keys import SETTINGS, GlobalKeys
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr
 
 
-class Reach(QObject):
+class ExternalControl(QObject):
     """Obeys commands from the start, and the tray icon and global keys once Talk has been opened."""
 
     _received = Signal(str, str)
     _pressed = Signal(str)
 
-    def __init__(self, session: Session, show_talk: Callable[[], None], show_main: Callable[[], None]) -> None:
-        super().__init__(session)
+    def __init__(self, talker: Talker, show_talk: Callable[[], None], show_main: Callable[[], None]) -> None:
+        super().__init__(talker)
         self.tray: QSystemTrayIcon | None = None
-        self._session = session
+        self._talker = talker
         self._show_talk = show_talk
         self._show_main = show_main
         self._is_open = False
@@ -33,18 +33,18 @@ class Reach(QObject):
         self._keys = GlobalKeys(self._pressed.emit)
         self._received.connect(self._obey)
         self._pressed.connect(self._on_key)
-        session.talker.opened.connect(self._on_opened)
-        session.talker.paused.connect(self._on_paused)
-        session.preferences.changed.connect(self._on_preferences)
+        talker.opened.connect(self._on_opened)
+        talker.paused.connect(self._on_paused)
+        talker.services.preferences.changed.connect(self._on_preferences)
         self._inbox: Inbox | None = None
         try:
-            self._inbox = Inbox(session.studio.home, self._received.emit)
+            self._inbox = Inbox(talker.services.studio.home, self._received.emit)
         except OSError as error:
             self._inbox_fault = Message(
                 "The commands of “hwamei talk” cannot reach this window: {reason}.", reason=error.strerror or error
             )
         if routing.has_own_microphone():
-            session.tasks.start(lambda _: routing.remove_microphone(), self._on_leftovers_removed)
+            talker.services.tasks.start(lambda _: routing.remove_microphone(), self._on_leftovers_removed)
 
     def close(self) -> None:
         self._keys.close()
@@ -59,8 +59,8 @@ class Reach(QObject):
         if command == "show":
             self._show_talk()
         elif command == "stop":
-            self._session.stop_speech()
-        elif not self._session.talker.say(text, is_private=command == "clipboard"):
+            self._talker.stop_all_speech()
+        elif not self._talker.say(text, is_private=command == "clipboard"):
             self._show_talk()  # It has the reason.
 
     def _on_key(self, command: Command) -> None:
@@ -70,7 +70,7 @@ class Reach(QObject):
 
     def _on_leftovers_removed(self, _: None) -> None:
         if self._is_open:
-            self._session.talker.outputs.look()
+            self._talker.outputs.look()
 
     def _on_opened(self) -> None:
         if self._inbox:
@@ -79,7 +79,7 @@ class Reach(QObject):
             return
         self._is_open = True
         if not self._inbox:
-            self._session.notices.tell(self._inbox_fault)
+            self._talker.services.notices.tell(self._inbox_fault)
         self._apply_keys()
         self._fill_menu()
         self.tray = QSystemTrayIcon(theme.application_icon(), self)
@@ -99,8 +99,8 @@ class Reach(QObject):
             self._apply_keys()
 
     def _apply_keys(self) -> None:
-        with self._session.notices.reporting():
-            self._keys.apply(self._session.preferences.values)
+        with self._talker.services.notices.reporting():
+            self._keys.apply(self._talker.services.preferences.values)
 
     def _fill_menu(self) -> None:
         self._menu.clear()

@@ -8,19 +8,20 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from hwamei.talk.lines import ends_sentence
-from hwamei.ui.shell.session import Session
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import announce, button, literal, row
+from hwamei.ui.widgets.announcements import announce
+from hwamei.ui.widgets.controls import button, literal
+from hwamei.ui.widgets.layouts import row
 
 # Some input methods pass on the Enter that confirmed a candidate, just after the text. No hand is this quick.
 _CONFIRMING_MS = 30
 
 
 class LineEdit(QLineEdit):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session.talker.draft)
-        self._session = session
-        self._talker = session.talker
+    def __init__(self, talker: Talker) -> None:
+        super().__init__(talker.draft)
+        self._talker = talker
         self._is_composing = False
         self._is_typing = False
         self._confirming = QTimer(self, singleShot=True, interval=_CONFIRMING_MS)
@@ -34,7 +35,7 @@ class LineEdit(QLineEdit):
         self.setMaxLength(2**31 - 1)  # A long paste is refused with a message, not cut.
         self.textChanged.connect(self._on_changed)
         self.textEdited.connect(self._on_edited)
-        session.talker.changed.connect(self._describe)
+        talker.changed.connect(self._describe)
         self._describe()
 
     def send(self) -> None:
@@ -118,7 +119,7 @@ class LineEdit(QLineEdit):
         """Only when it was typed on at the end: going back to mend a word must not send it."""
         text = self.text()
         is_longer = len(text) > len(before) and text.startswith(before) and not self._is_composing
-        if self._session.preferences.values.talk_each_sentence and is_longer and ends_sentence(text):
+        if self._talker.services.preferences.values.talk_each_sentence and is_longer and ends_sentence(text):
             self.send()
 
 

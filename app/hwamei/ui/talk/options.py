@@ -1,47 +1,49 @@
 """The dialog for Talk's outputs and options. Each choice applies at once."""
 
-from functools import partial
-
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QComboBox, QKeySequenceEdit, QWidget
+from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from hwamei.audio.devices import routing
 from hwamei.settings import TALK_SCALE_LIMITS
-from hwamei.ui.settings.dialog import theme_options
-from hwamei.ui.shell.session import Session
+from hwamei.ui.core.wording import theme_options
 from hwamei.ui.talk.controllers.global_keys import SETTINGS, are_forbidden
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import STRETCH, button, choice, form, label, row, set_options
+from hwamei.ui.widgets.controls import button, label, set_options
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import SPACER, form, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.settings_fields import setting_choice, setting_switch
 from hwamei.ui.widgets.slider import NumberSlider, percent_text
 
 
 class TalkOptionsDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, talker: Talker) -> None:
         super().__init__(parent, tr("Output and options"), 36)
-        self._preferences = preferences = session.preferences
-        self._outputs = outputs = session.talker.outputs
-        self.output = self._choice("talk_output", tr("Speak into"), [])
-        self.monitor = self._choice("talk_monitor", tr("Hear myself on"), [])
+        self._preferences = preferences = talker.services.preferences
+        self._outputs = outputs = talker.outputs
+        self.output = setting_choice(preferences, "talk_output", tr("Speak into"), [])
+        self.monitor = setting_choice(preferences, "talk_monitor", tr("Hear myself on"), [])
         into_call = tr("Make a Hwamei microphone") if routing.has_own_microphone() else tr("Use a virtual cable")
         self.call = button(into_call, outputs.lead_into_call, "microphone")
-        self.each_sentence = self._switch("talk_each_sentence", tr("Speak each sentence as soon as it is complete"))
-        self.history = self._switch("talk_history", tr("Keep a history"))
+        self.each_sentence = setting_switch(
+            preferences, "talk_each_sentence", tr("Speak each sentence as soon as it is complete")
+        )
+        self.history = setting_switch(preferences, "talk_history", tr("Keep a history"))
         size = NumberSlider(tr("Text size"), TALK_SCALE_LIMITS, preferences.values.talk_text_scale, percent_text, 4)
         size.changed.connect(lambda scale: preferences.change(talk_text_scale=scale, at_once=False))
         self.lay_out(
             form(
                 (tr("Speak into"), self.output),
                 (tr("Hear myself on"), self.monitor),
-                ("", row(self.call, button(tr("Look for new devices"), outputs.look, "refresh"), STRETCH)),
+                ("", row(self.call, button(tr("Look for new devices"), outputs.look, "refresh"), SPACER)),
                 (tr("Text size"), size),
-                (tr("Appearance"), self._choice("theme", tr("Appearance"), theme_options())),
+                (tr("Appearance"), setting_choice(preferences, "theme", tr("Appearance"), theme_options())),
             ),
             self.each_sentence,
-            row(self.history, STRETCH, button(tr("Clear the history"), session.talker.history.clear)),
+            row(self.history, SPACER, button(tr("Clear the history"), talker.history.clear)),
             *self._global_keys(),
-            NoticeBar(session.notices, only_new=True),
+            NoticeBar(talker.services.notices, only_new=True),
             self.buttons(),
         )
         outputs.listed.connect(self._show_outputs)
@@ -59,7 +61,7 @@ class TalkOptionsDialog(Dialog):
         holder.setLayout(
             form(*((names[command], self._key(field, names[command])) for command, field in SETTINGS.items()))
         )
-        return [self._switch("global_keys", tr("Answer these keys in any program")), holder]
+        return [setting_switch(self._preferences, "global_keys", tr("Answer these keys in any program")), holder]
 
     def _key(self, field: str, name: str) -> QKeySequenceEdit:
         edit = QKeySequenceEdit(QKeySequence(getattr(self._preferences.values, field)))
@@ -67,22 +69,8 @@ class TalkOptionsDialog(Dialog):
         edit.setClearButtonEnabled(True)
         for part in (edit, *edit.findChildren(QWidget)):
             part.setAccessibleName(name)
-        edit.keySequenceChanged.connect(lambda keys: self._change(field, keys.toString()))
+        edit.keySequenceChanged.connect(lambda keys: self._preferences.change(**{field: keys.toString()}))
         return edit
-
-    def _choice(self, field: str, name: str, options: list[tuple[str, str]]) -> QComboBox:
-        box = choice(name, options, getattr(self._preferences.values, field))
-        box.activated.connect(lambda index: self._change(field, box.itemData(index)))
-        return box
-
-    def _switch(self, field: str, text: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setChecked(getattr(self._preferences.values, field))
-        box.toggled.connect(partial(self._change, field))
-        return box
-
-    def _change(self, field: str, value: object) -> None:
-        self._preferences.change(at_once=True, **{field: value})
 
     def _show_outputs(self) -> None:
         settings, outputs = self._preferences.values, self._outputs

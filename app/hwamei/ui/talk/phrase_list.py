@@ -2,20 +2,21 @@
 
 from PySide6.QtWidgets import QWidget
 
-from hwamei.ui.shell.session import Session
 from hwamei.ui.talk.controllers.phrases import KEYS, Phrase, grouped
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import STRETCH, button, choice, form, line_edit, row, set_options
+from hwamei.ui.widgets.controls import button, choice, line_edit, set_options
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import SPACER, form, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
-from hwamei.ui.widgets.table import Table
+from hwamei.ui.widgets.table import TextTable
 
 
 class PhrasesDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, typed: str = "") -> None:
+    def __init__(self, parent: QWidget, talker: Talker, typed: str = "") -> None:
         super().__init__(parent, tr("Saved phrases"), 40)
-        self._phrases = session.talker.phrases
+        self._phrases = talker.phrases
         self._listed: list[Phrase] = []
         self.text = line_edit(tr("Phrase"), typed)
         self.group = choice(tr("Group"))
@@ -26,14 +27,14 @@ class PhrasesDialog(Dialog):
         self.add.setDefault(True)
         self.change = button(tr("Change"), self._change)
         self.remove = button(tr("Remove"), self._remove)
-        self.table = Table(self.windowTitle(), [tr("Phrase"), tr("Group"), tr("Shortcut")])
+        self.table = TextTable(self.windowTitle(), [tr("Phrase"), tr("Group"), tr("Shortcut")])
         self.table.setMinimumHeight(200)
         self.table.currentItemChanged.connect(self._on_current)
         self.lay_out(
             form((tr("Phrase"), self.text), (tr("Group"), self.group), (tr("Shortcut"), self.key)),
-            row(STRETCH, self.add, self.change, self.remove),
+            row(SPACER, self.add, self.change, self.remove),
             self.table,
-            NoticeBar(session.notices, only_new=True),
+            NoticeBar(talker.services.notices, only_new=True),
             self.buttons(None, button(tr("Import…"), self._import), button(tr("Export…"), self._export)),
             grow=self.table,
         )
@@ -83,8 +84,7 @@ class PhrasesDialog(Dialog):
         files.choose_to_open(self, tr("Import phrases"), _kinds(), self._phrases.import_file)
 
     def _export(self) -> None:
-        suggestion = files.documents_folder() / "phrases.txt"
-        files.choose_to_save(self, tr("Export the phrases"), _kinds(), suggestion, self._phrases.export)
+        files.choose_to_save(self, tr("Export the phrases"), _kinds(), "phrases.txt", self._phrases.export)
 
 
 def _kinds() -> str:

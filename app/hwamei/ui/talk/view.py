@@ -9,24 +9,14 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from hwamei.settings import SPEED_LIMITS, TALK_SCALE_LIMITS
 from hwamei.ui.core.machine import State
-from hwamei.ui.shell.session import Session
 from hwamei.ui.talk.boards import Boards, LargeLine
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.talk.line_edit import LineEdit
 from hwamei.ui.talk.options import TalkOptionsDialog
 from hwamei.ui.talk.phrase_list import PhrasesDialog
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import (
-    ICON_SIZE,
-    ShortLabel,
-    button,
-    choice,
-    column,
-    label,
-    relabel,
-    row,
-    set_options,
-    tool_button,
-)
+from hwamei.ui.widgets.controls import ICON_SIZE, ShortLabel, button, choice, label, relabel, set_options, tool_button
+from hwamei.ui.widgets.layouts import column, row
 from hwamei.ui.widgets.slider import NumberSlider, times_text
 
 _BASE_SCALE = 1.2
@@ -38,12 +28,11 @@ class TalkView(QWidget):
     enlarged = Signal(bool)
     """The last line is now shown in very large type, or is no longer."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, talker: Talker) -> None:
         super().__init__()
-        self._session = session
-        self._talker = talker = session.talker
+        self._talker = talker
         self._system_points = self.fontInfo().pointSizeF()
-        self.line = LineEdit(session)
+        self.line = LineEdit(talker)
         self.speak = button(tr("Speak"), self._speak, "play", primary=True)
         self.speak.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.status = ShortLabel("muted")
@@ -83,17 +72,22 @@ class TalkView(QWidget):
         layout.setStretchFactor(self.large, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.line)
-        for signal in (talker.changed, talker.outputs.listed, session.machine.changed, session.preferences.changed):
+        for signal in (
+            talker.changed,
+            talker.outputs.listed,
+            talker.services.machine.changed,
+            talker.services.preferences.changed,
+        ):
             signal.connect(self._refresh)
         talker.voice.changed.connect(self._show_voices)
         self._show_voices()
         self._refresh()
 
     def edit_phrases(self) -> None:
-        PhrasesDialog(self.window(), self._session, self.line.text()).open()
+        PhrasesDialog(self.window(), self._talker, self.line.text()).open()
 
     def edit_options(self) -> None:
-        TalkOptionsDialog(self.window(), self._session).open()
+        TalkOptionsDialog(self.window(), self._talker).open()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.line.show_draft()
@@ -138,7 +132,7 @@ class TalkView(QWidget):
         self.line.setFocus()
 
     def _stop(self) -> None:
-        self._session.stop_speech()
+        self._talker.stop_all_speech()
         self.line.setFocus()
 
     def _toggle_large(self) -> None:
@@ -158,24 +152,24 @@ class TalkView(QWidget):
 
     def _zoom(self, steps: int) -> None:
         least, most = TALK_SCALE_LIMITS
-        scale = self._session.preferences.values.talk_text_scale + steps * _ZOOM_STEP
-        self._session.preferences.change(talk_text_scale=min(max(scale, least), most))
+        scale = self._talker.services.preferences.values.talk_text_scale + steps * _ZOOM_STEP
+        self._talker.services.preferences.change(talk_text_scale=min(max(scale, least), most))
 
     def _on_voice_chosen(self) -> None:
-        self._session.preferences.change(talk_voice=self.voice.currentData())
+        self._talker.services.preferences.change(talk_voice=self.voice.currentData())
 
     def _on_speed_chosen(self, speed: float) -> None:
-        self._session.preferences.change(talk_speed=speed, at_once=False)
+        self._talker.services.preferences.change(talk_speed=speed, at_once=False)
 
     def _show_voices(self) -> None:
         current = self._talker.voice.current
-        set_options(self.voice, [(voice.id, voice.title) for voice in self._session.voices.all], current and current.id)
+        set_options(self.voice, [(voice.id, voice.title) for voice in self._talker.voices.all], current and current.id)
 
     def _refresh(self) -> None:
         talker = self._talker
         with QSignalBlocker(self.speed):
-            self.speed.set_value(self._session.preferences.values.talk_speed)
-        scale = _BASE_SCALE * self._session.preferences.values.talk_text_scale
+            self.speed.set_value(self._talker.services.preferences.values.talk_speed)
+        scale = _BASE_SCALE * self._talker.services.preferences.values.talk_text_scale
         points = self._system_points * scale
         sizes = f"* {{ font-size: {points:.1f}pt; }} QLineEdit {{ font-size: {points * _LINE_SCALE:.1f}pt; }}"
         if sizes != self.styleSheet():
@@ -187,13 +181,13 @@ class TalkView(QWidget):
         self.status.setText(self._status())
 
     def _status(self) -> str:
-        talker, settings = self._talker, self._session.preferences.values
+        talker, settings = self._talker, self._talker.services.preferences.values
         if talker.is_paused:
             return tr("Paused. Lines waiting: {count}", count=len(talker.queue))
         if talker.is_speaking:
             waiting = f"(+{len(talker.queue) - 1}) " if len(talker.queue) > 1 else ""
             return waiting + tr("Saying: {line}", line=talker.queue[0].text)
-        if self._session.machine.state is State.RECORDING:
+        if self._talker.services.machine.state is State.RECORDING:
             return tr("Talk waits until the recording ends. Lines waiting: {count}", count=len(talker.queue))
         if not talker.voice.is_ready:
             return tr("The voice is not ready yet. Lines waiting: {count}", count=len(talker.queue))

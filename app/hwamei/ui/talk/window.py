@@ -7,11 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from hwamei.ui.shell.session import Session
+from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.talk.view import TalkView
 from hwamei.ui.translation import tr
+from hwamei.ui.voices.controllers.models import ModelInstaller
 from hwamei.ui.voices.setup import SetupCard
-from hwamei.ui.widgets.controls import button, column, framed
+from hwamei.ui.widgets.controls import button
+from hwamei.ui.widgets.layouts import column, framed
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 
@@ -22,14 +24,17 @@ _MOST_OF_SCREEN = 0.9
 class TalkWindow(QMainWindow):
     """Shows the Talk view on top. It has no parent, so it stays while the main window is closed or minimised."""
 
-    def __init__(self, session: Session, show_main: Callable[[], None], edit_models: Callable[[], None]) -> None:
+    def __init__(
+        self, talker: Talker, models: ModelInstaller, show_main: Callable[[], None], edit_models: Callable[[], None]
+    ) -> None:
         super().__init__(None, Qt.WindowType.Window | Qt.WindowType.WindowStaysOnTopHint)
-        self._session = session
+        self._talker = talker
+        self._models = models
         self._show_main = show_main
         self._edit_models = edit_models
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self, QApplication.closeAllWindows)
-        session.preferences.changed.connect(self._on_preferences)
+        talker.services.preferences.changed.connect(self._on_preferences)
         self.build()
         self._resize_for_text()
 
@@ -37,16 +42,16 @@ class TalkWindow(QMainWindow):
         """Builds the widgets, at first and after a change of language or theme."""
         if old := self.centralWidget():
             shiboken6.delete(old)
-        session = self._session
+        talker = self._talker
         self.setWindowTitle(tr("Hwamei Talk"))
-        self.view = TalkView(session)
+        self.view = TalkView(talker)
         self.view.enlarged.connect(self._on_enlarged)
         self.view.foot.addWidget(button(tr("Main window"), self._show_main))
         layout = column(
-            SetupCard(session, self._edit_models),
+            SetupCard(self._models, self._edit_models),
             self.view,
-            NoticeBar(session.notices),
-            ActivityList(session.activities),
+            NoticeBar(talker.services.notices),
+            ActivityList(talker.services.activities),
             grow=self.view,
         )
         self._content = framed(layout, margin=12)
@@ -59,11 +64,11 @@ class TalkWindow(QMainWindow):
         self.view.keyPressEvent(event)
 
     def _scale_text(self) -> None:
-        points = self.fontInfo().pointSizeF() * self._session.preferences.values.talk_text_scale
+        points = self.fontInfo().pointSizeF() * self._talker.services.preferences.values.talk_text_scale
         self._content.setStyleSheet(f"* {{ font-size: {points:.1f}pt; }}")
 
     def _resize_for_text(self) -> None:
-        line_pixels = self.fontMetrics().height() * self._session.preferences.values.talk_text_scale
+        line_pixels = self.fontMetrics().height() * self._talker.services.preferences.values.talk_text_scale
         if not self.isMaximized():
             self.resize((_SIZE_LINES * line_pixels).boundedTo(self.screen().availableSize() * _MOST_OF_SCREEN))
 

@@ -10,24 +10,13 @@ from hwamei.errors import InputError
 from hwamei.studio.cloning.design import describe
 from hwamei.studio.synthesis.options import can_voice, default_voice
 from hwamei.ui.core.machine import Event
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import current_language, tr
 from hwamei.ui.voices.blend import BlendEditor
+from hwamei.ui.voices.controllers.group import VoiceControllers
 from hwamei.ui.voices.engine_chooser import EngineChooser
-from hwamei.ui.widgets.controls import (
-    STRETCH,
-    add_line,
-    button,
-    choice,
-    column,
-    form,
-    framed,
-    label,
-    line_edit,
-    relabel,
-    row,
-)
+from hwamei.ui.widgets.controls import button, choice, label, line_edit, relabel
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import SPACER, add_line, column, form, framed, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
@@ -38,11 +27,11 @@ from hwamei.voices.voice import Voice, VoiceSettings
 class VoiceDialog(Dialog):
     """Given a built-in voice or none, it designs a new voice from that."""
 
-    def __init__(self, parent: QWidget, session: Session, voice: Voice | None) -> None:
+    def __init__(self, parent: QWidget, controllers: VoiceControllers, voice: Voice | None) -> None:
         self._stored = voice if voice and voice.kind != "builtin" else None
         super().__init__(parent, tr("Adjust the voice") if self._stored else tr("Design a voice"), 54)
-        self._session = session
-        self._voice = self._stored or _new_design(session, voice)
+        self._controllers = controllers
+        self._voice = self._stored or _new_design(controllers, voice)
         self._engine_id = self._voice.settings.engine or registry.DEFAULT_ENGINE
         self.name = line_edit(tr("Name"), self._voice.name)
         self.blend: BlendEditor | None = None
@@ -57,32 +46,32 @@ class VoiceDialog(Dialog):
         self.sliders = self._make_sliders()
         infos = [info for info in registry.engine_infos().values() if can_voice(info, self._voice)]
         options = self._voice.settings.options
-        self.engine = EngineChooser(session, infos or [registry.engine_info()], self._engine_id, options)
+        self.engine = EngineChooser(controllers.models, infos or [registry.engine_info()], self._engine_id, options)
         self.preview = button(tr("Preview"), self._preview_or_stop, "volume")
         self.confirm = button(tr("Save"), self._save, primary=True)
         tuning = form()
         for slider in self.sliders.values():
             add_line(tuning, slider.slider.accessibleName(), slider)
-        halves = row(origin, column(STRETCH, tuning), spacing=28)
+        halves = row(origin, column(SPACER, tuning), spacing=28)
         halves.setStretch(0, 5)
         halves.setStretch(1, 4)
         self.lay_out(
             self._naming,
             halves,
             framed(column(self.engine), "card", 14),
-            STRETCH,
-            NoticeBar(session.notices, only_new=True),
-            ActivityList(session.activities),
+            SPACER,
+            NoticeBar(controllers.services.notices, only_new=True),
+            ActivityList(controllers.services.activities),
             self.buttons(self.confirm, self.preview),
         )
-        session.voices.saved.connect(self.accept)
-        session.machine.changed.connect(self._show_state)
+        controllers.voices.saved.connect(self.accept)
+        controllers.services.machine.changed.connect(self._show_state)
         self.engine.engine.currentIndexChanged.connect(self._show_state)
         self._show_state()
         (self.description if self.blend and not self._stored else self.name).setFocus()
 
     def done(self, result: int) -> None:
-        self._session.playback.stop()
+        self._controllers.services.playback.stop()
         super().done(result)
 
     def _recording_part(self) -> QLayout:
@@ -91,8 +80,8 @@ class VoiceDialog(Dialog):
         self.transcript.setPlaceholderText(tr("The words of the recording. With them the voice is closer."))
         self.transcript.setPlainText(self._voice.transcript)
         self.transcript.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 22)
-        play = button(tr("Play the original recording"), partial(self._session.play_recording, self._voice), "play")
-        caption = row(label(tr("Transcript"), wraps=False), STRETCH, play)
+        play = button(tr("Play the original recording"), partial(self._controllers.play_recording, self._voice), "play")
+        caption = row(label(tr("Transcript"), wraps=False), SPACER, play)
         return column(caption, self.transcript)
 
     def _design_part(self) -> QLayout:
@@ -107,11 +96,11 @@ class VoiceDialog(Dialog):
 
     def _server_part(self) -> QLayout:
         chosen = next(iter(self._voice.settings.blend))
-        titles = {voice.id: voice.name for voice in self._session.studio.voices.of_server()}
+        titles = {voice.id: voice.name for voice in self._controllers.services.studio.voices.of_server()}
         titles.setdefault(chosen, chosen.partition(":")[2])
         self.server_voice = choice(tr("The server's voice"), titles.items(), chosen)
         why = tr("A server's voices cannot be blended. Set the pace, or describe the manner below.")
-        return column(form((tr("The server's voice"), self.server_voice)), label(why, "muted"), STRETCH)
+        return column(form((tr("The server's voice"), self.server_voice)), label(why, "muted"), SPACER)
 
     def _make_sliders(self) -> dict[str, NumberSlider]:
         lines = [
@@ -146,32 +135,32 @@ class VoiceDialog(Dialog):
         language = self.blend.language if self.blend else self._voice.language
         if self.server_voice:
             blend = {self.server_voice.currentData(): 1.0}
-            language = next((voice.language for voice in self._session.voices.all if voice.id in blend), language)
+            language = next((voice.language for voice in self._controllers.voices.all if voice.id in blend), language)
         settings = VoiceSettings(engine=self.engine.info.id, options=self.engine.options, blend=blend, **values)
         return replace(self._voice, name=self.name.text(), language=language, settings=settings)
 
     def _show_state(self) -> None:
-        machine = self._session.machine
+        machine = self._controllers.services.machine
         relabel(self.preview, tr("Stop") if machine.audible else tr("Preview"), "stop" if machine.audible else "volume")
         for field, slider in self.sliders.items():
             slider.setEnabled(field == "pace" or self.engine.info.shapes_voice)
         self.preview.setEnabled(machine.allows(Event.SPEAK))
 
     def _preview_or_stop(self) -> None:
-        if self._session.machine.audible:
-            self._session.playback.stop()
+        if self._controllers.services.machine.audible:
+            self._controllers.services.playback.stop()
             return
-        with self._session.notices.reporting():
-            self._session.read_aloud.preview(self._wanted())
+        with self._controllers.services.notices.reporting():
+            self._controllers.reader.preview(self._wanted())
 
     def _save(self) -> None:
-        with self._session.notices.reporting():
+        with self._controllers.services.notices.reporting():
             transcript = self.transcript.toPlainText().strip() if self.transcript else ""
-            self._session.voices.save(self._stored, replace(self._wanted(), transcript=transcript))
+            self._controllers.voices.save(self._stored, replace(self._wanted(), transcript=transcript))
 
 
-def _new_design(session: Session, base: Voice | None) -> Voice:
+def _new_design(controllers: VoiceControllers, base: Voice | None) -> Voice:
     base = base or default_voice(registry.engine_info(), current_language())
     return Voice(
-        "", session.voices.unused_name(tr("Designed voice")), "designed", base.language, settings=base.settings
+        "", controllers.voices.unused_name(tr("Designed voice")), "designed", base.language, settings=base.settings
     )

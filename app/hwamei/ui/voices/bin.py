@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.system.storage import KEPT_DELETED_DAYS
 from hwamei.ui.core.wording import clock_text
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr
-from hwamei.ui.voices.controllers.selection import Deleted
-from hwamei.ui.widgets.controls import button, choice, form, label, set_options
+from hwamei.ui.voices.controllers.selection import Deleted, VoiceSelection
+from hwamei.ui.widgets.controls import button, choice, label, set_options
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import form
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.voices.voice import Voice
 
@@ -19,9 +19,9 @@ from hwamei.voices.voice import Voice
 class VoiceBinDialog(Dialog):
     """Shows the voices' bin. Erasing asks first, and the dialog closes once the bin is empty."""
 
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, voices: VoiceSelection) -> None:
         super().__init__(parent, tr("Deleted voices and recordings"), 34)
-        self._voices = session.voices
+        self._voices = voices
         self._listed: list[Deleted] = []
         self.entries = choice(tr("In the bin"))
         self.confirm = button(tr("Restore"), self._restore, primary=True)
@@ -29,10 +29,10 @@ class VoiceBinDialog(Dialog):
         self.lay_out(
             form((tr("In the bin"), self.entries)),
             label(tr("What you delete is kept for at least {days} days.", days=KEPT_DELETED_DAYS), "muted"),
-            NoticeBar(session.notices, only_new=True),
+            NoticeBar(voices.services.notices, only_new=True),
             self.buttons(self.confirm, self.erase, leave_text=tr("Close")),
         )
-        session.voices.listed.connect(self._fill)
+        voices.listed.connect(self._fill)
         self._fill()
 
     def _fill(self) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from hwamei.engines.protocol import EngineInfo
 from hwamei.ui.core.wording import preset_title
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import choice, column, row
+from hwamei.ui.widgets.controls import choice
+from hwamei.ui.widgets.layouts import column, row
 from hwamei.ui.widgets.slider import NumberSlider, percent_text
 
 _FEWEST_LINES = 3

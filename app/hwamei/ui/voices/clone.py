@@ -1,113 +1,105 @@
 """Record or import, review, consent and name: the steps from a person to a voice."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hwamei.studio.cloning.scripts import reading_script
 from hwamei.ui.core.machine import Event, State
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.voices.clone_steps import RecordStep, ReviewStep
 from hwamei.ui.voices.controllers import engines
+from hwamei.ui.voices.controllers.group import VoiceControllers
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import (
-    STRETCH,
-    button,
-    column,
-    form,
-    framed,
-    label,
-    line_edit,
-    relabel,
-    set_shown,
-    take_file,
-)
+from hwamei.ui.widgets.controls import button, label, line_edit, relabel
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.files import accept_file
+from hwamei.ui.widgets.layouts import SPACER, column, form, framed, set_shown
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ProgressLine
 
 
 class CloneDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, controllers: VoiceControllers) -> None:
         super().__init__(parent, tr("New voice"), 44)
-        self._session = session
+        self._controllers = controllers
         self._reviewed: object = None
-        self._is_retaking = False
+        self._is_recording_again = False
         self.setAcceptDrops(True)
         self.record_step = RecordStep(
-            session, session.cloner.record, partial(files.choose_recording, self, self._import)
+            controllers.cloner,
+            controllers.cloner.record,
+            partial(files.choose_recording, self, self._controllers.cloner.import_file),
         )
         self.record_step.language.currentIndexChanged.connect(self._show_script)
         self._show_script()
-        self.review_step = ReviewStep(session, self._retake)
-        self.name = line_edit(tr("Name"), session.voices.unused_name(tr("My voice")))
+        self.review_step = ReviewStep(controllers.cloner, self._record_again)
+        self.name = line_edit(tr("Name"), controllers.voices.unused_name(tr("My voice")))
         self.consent = QCheckBox(tr("This is my own voice, or I have the speaker's permission to clone it"))
         self.recogniser = QCheckBox(tr("Download the speech recogniser, which makes the voice closer"))
         self.recogniser.setChecked(True)
         self._downloads = label(role="muted")
         self._details = framed(column(form((tr("Name"), self.name)), self.consent, self.recogniser, self._downloads))
-        self.progress = ProgressLine(session.cloner.cancel)
+        self.progress = ProgressLine(controllers.cloner.cancel)
         relabel(self.progress.cancel, tr("Stop"))
-        self.keep = button(tr("Back to the last take"), self._keep_take)
+        self.keep = button(tr("Back to the last recording"), self._keep_recording)
         self.confirm = button(tr("Create the voice"), self._create, primary=True)
         self.lay_out(
             self.record_step,
             self.review_step,
             self._details,
-            STRETCH,
+            SPACER,
             self.progress,
-            NoticeBar(session.notices, only_new=True),
+            NoticeBar(controllers.services.notices, only_new=True),
             self.buttons(self.confirm, self.keep),
         )
         for signal in (
-            session.cloner.changed,
-            session.machine.changed,
+            controllers.cloner.changed,
+            controllers.services.machine.changed,
             self.name.textChanged,
             self.consent.toggled,
             self.recogniser.toggled,
         ):
             signal.connect(self._refresh)
-        session.cloner.created.connect(self.accept)
+        controllers.cloner.created.connect(self.accept)
         self._refresh()
-        (self.name if session.cloner.take else self.record_step.record).setFocus()
+        (self.name if controllers.cloner.recording else self.record_step.record).setFocus()
 
     def reject(self) -> None:
         """The take is kept for the next time the dialog opens."""
-        if self._session.machine.state is State.RECORDING:
-            self._session.cloner.stop_recording()
+        if self._controllers.services.machine.state is State.RECORDING:
+            self._controllers.cloner.stop_recording()
         else:
-            self._session.cloner.cancel()
-            self._session.playback.stop()
+            self._controllers.cloner.cancel()
+            self._controllers.services.playback.stop()
         super().reject()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        take_file(event)
+        accept_file(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := take_file(event):
-            self._import(path)
+        if path := accept_file(event):
+            self._controllers.cloner.import_file(path)
 
     def _refresh(self) -> None:
-        cloner, machine = self._session.cloner, self._session.machine
-        take = cloner.take
-        is_new = take is not None and take.source is not self._reviewed
-        if take and is_new:
-            self._reviewed, self._is_retaking = take.source, False
-        reviewing = take is not None and not self._is_retaking and machine.state is not State.RECORDING
+        cloner, machine = self._controllers.cloner, self._controllers.services.machine
+        recording = cloner.recording
+        is_new = recording is not None and recording.source is not self._reviewed
+        if recording and is_new:
+            self._reviewed, self._is_recording_again = recording.source, False
+        reviewing = recording is not None and not self._is_recording_again and machine.state is not State.RECORDING
         self.record_step.setVisible(not reviewing)
         for widget in (self.review_step, self._details, self.confirm):
             widget.setVisible(reviewing)
-        self.keep.setVisible(take is not None and not reviewing and machine.state is not State.RECORDING)
+        self.keep.setVisible(recording is not None and not reviewing and machine.state is not State.RECORDING)
         self.progress.setVisible(cloner.progress is not None)
         if cloner.progress:
             self.progress.show_progress(cloner.progress)
         is_free = machine.allows(Event.REPLAY) and not cloner.progress
         is_freed = is_free and not self._details.isEnabled()
         self._details.setEnabled(is_free)
-        is_complete = bool(take and take.stretch and self.name.text().strip() and self.consent.isChecked())
+        is_complete = bool(recording and recording.excerpt and self.name.text().strip() and self.consent.isChecked())
         self.confirm.setEnabled(reviewing and is_free and is_complete)
         if reviewing:
             self._show_downloads()
@@ -117,7 +109,7 @@ class CloneDialog(Dialog):
             (self.name if reviewing else self.record_step.record).setFocus()
 
     def _show_downloads(self) -> None:
-        studio = self._session.studio
+        studio = self._controllers.services.studio
         recogniser, needed = studio.models.missing_recogniser(), studio.models.missing()
         needed += [recogniser] if recogniser and self.recogniser.isChecked() else []
         terms = [translated(engines.terms_of(model)) for model in needed]
@@ -129,21 +121,18 @@ class CloneDialog(Dialog):
     def _show_script(self) -> None:
         self.record_step.script.setPlainText(reading_script(self.record_step.language.currentData()))
 
-    def _import(self, path: Path) -> None:
-        self._session.cloner.import_file(path)
-
-    def _retake(self) -> None:
-        self._session.playback.stop()
-        self._is_retaking = True
+    def _record_again(self) -> None:
+        self._controllers.services.playback.stop()
+        self._is_recording_again = True
         self._refresh()
         self.record_step.record.setFocus()
 
-    def _keep_take(self) -> None:
-        self._is_retaking = False
+    def _keep_recording(self) -> None:
+        self._is_recording_again = False
         self._refresh()
         self.review_step.listen.setFocus()
 
     def _create(self) -> None:
-        self._session.cloner.create(
+        self._controllers.cloner.create(
             self.name.text(), consent=self.consent.isChecked(), fetch_recogniser=self.recogniser.isChecked()
         )

@@ -11,22 +11,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.wording import clock_text, device_options, language_name
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import current_language, tr, translated
-from hwamei.ui.widgets.controls import (
-    STRETCH,
-    announce,
-    button,
-    choice,
-    column,
-    enlarge,
-    heading,
-    label,
-    relabel,
-    row,
-    set_options,
-    tool_button,
-)
+from hwamei.ui.voices.controllers.cloner import Cloner
+from hwamei.ui.widgets.announcements import announce
+from hwamei.ui.widgets.controls import button, choice, enlarge, heading, label, relabel, set_options, tool_button
+from hwamei.ui.widgets.layouts import SPACER, column, row
 from hwamei.ui.widgets.waveform import LevelMeter, SelectionWaveform, Waveform
 
 _TICK_MS = 50
@@ -36,10 +25,10 @@ _LEVEL_RANGE_DB = 60
 class RecordStep(QWidget):
     """Its owner fills in the script for the chosen language."""
 
-    def __init__(self, session: Session, record: Callable[[str], None], choose_file: Callable[[], None]) -> None:
+    def __init__(self, cloner: Cloner, record: Callable[[str], None], choose_file: Callable[[], None]) -> None:
         super().__init__()
         self._record = record
-        self._session = session
+        self._cloner = cloner
         languages = [(language, language_name(language)) for language in SCRIPT_LANGUAGES]
         self.language = choice(tr("Language of the script"), languages, current_language())
         self.script = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -54,7 +43,7 @@ class RecordStep(QWidget):
         enlarge(self.countdown, 2, QFont.Weight.DemiBold)
         self.countdown.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.countdown.setMinimumWidth(self.countdown.fontMetrics().horizontalAdvance(tr("{seconds} s", seconds=88)))
-        self._check = session.cloner.sound_check
+        self._check = cloner.sound_check
         self._offered: list[tuple[str, str]] = []
         self.microphone = choice(tr("Microphone"))
         self.microphone.activated.connect(self._choose_microphone)
@@ -76,14 +65,14 @@ class RecordStep(QWidget):
                 self.script,
                 row(captions[0], self.microphone, self.refresh, captions[1], self.level, grow=self.microphone),
                 row(middle, self.countdown, spacing=14, grow=middle),
-                row(self.record, self.choose, STRETCH),
+                row(self.record, self.choose, SPACER),
                 spacing=10,
             )
         )
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._show_microphone)
-        session.machine.changed.connect(self._show_state)
-        session.cloner.changed.connect(self._show_state)
+        cloner.services.machine.changed.connect(self._show_state)
+        cloner.changed.connect(self._show_state)
         self._check.changed.connect(self._show_check)
         self._is_shown = False
         self._show_check()
@@ -101,18 +90,18 @@ class RecordStep(QWidget):
         self._check.set_on(False)
 
     def _show_state(self) -> None:
-        is_recording = self._session.machine.state is State.RECORDING
+        is_recording = self._cloner.services.machine.state is State.RECORDING
         relabel(self.record, tr("Stop") if is_recording else tr("Record"), "stop" if is_recording else "microphone")
-        self.record.setEnabled(self._session.machine.state is not State.EXTRACTING)
+        self.record.setEnabled(self._cloner.services.machine.state is not State.EXTRACTING)
         for widget in (self.choose, self.language, self.microphone, self.refresh):
             widget.setEnabled(not is_recording)
         if self._is_shown:
             # Not while a recording is played: an open microphone makes a Bluetooth headset sound like a telephone.
-            self._check.set_on(self._session.machine.resting and not self._session.cloner.progress)
+            self._check.set_on(self._cloner.services.machine.resting and not self._cloner.progress)
         self._show_microphone()
 
     def _show_check(self) -> None:
-        chosen = self._session.preferences.values.microphone
+        chosen = self._cloner.services.preferences.values.microphone
         if (options := device_options(self._check.names, chosen)) != self._offered:
             self._offered = options
             set_options(self.microphone, options, chosen)
@@ -124,10 +113,10 @@ class RecordStep(QWidget):
         self.fault.setVisible(bool(fault))
 
     def _choose_microphone(self) -> None:
-        self._session.preferences.change(microphone=self.microphone.currentData())
+        self._cloner.services.preferences.change(microphone=self.microphone.currentData())
 
     def _show_microphone(self) -> None:
-        microphone = self._session.cloner.microphone
+        microphone = self._cloner.microphone
         duration_s = microphone.duration_s if microphone else 0
         peaks = microphone.waveform() if microphone and duration_s else np.zeros(0, np.float32)
         self.waveform.set_sound(peaks, duration_s, RECORDING_S)
@@ -145,47 +134,47 @@ class RecordStep(QWidget):
             self._hint.setText(tr("Finish your sentence. The recording stops when you do."))
 
     def _record_or_stop(self) -> None:
-        if self._session.machine.state is State.RECORDING:
-            self._session.cloner.stop_recording()
+        if self._cloner.services.machine.state is State.RECORDING:
+            self._cloner.stop_recording()
         else:
             self._record(self.script.toPlainText())
 
 
 class ReviewStep(QWidget):
-    def __init__(self, session: Session, retake: Callable[[], None]) -> None:
+    def __init__(self, cloner: Cloner, record_again: Callable[[], None]) -> None:
         super().__init__()
-        self._session = session
+        self._cloner = cloner
         self.waveform = SelectionWaveform(tr("The part of the recording to use"), 84)
-        self.waveform.moved.connect(session.cloner.move_selection)
+        self.waveform.moved.connect(cloner.move_selection)
         self._span = label(role="muted")
         self.advice = label()
         self.listen = button(tr("Listen"), self._listen_or_stop, "play")
-        self.retake = button(tr("Try another take"), retake, "refresh")
-        controls = row(self.listen, self.retake, self._span, grow=self._span)
+        self.record_again = button(tr("Record again"), record_again, "refresh")
+        controls = row(self.listen, self.record_again, self._span, grow=self._span)
         self.setLayout(column(heading(tr("Check the recording")), self.waveform, controls, self.advice, spacing=10))
-        session.cloner.changed.connect(self._refresh)
-        session.machine.changed.connect(self._refresh)
-        session.playback.ticked.connect(self._show_head)
+        cloner.changed.connect(self._refresh)
+        cloner.services.machine.changed.connect(self._refresh)
+        cloner.services.playback.ticked.connect(self._show_head)
         self._refresh()
 
     def _refresh(self) -> None:
-        machine, take = self._session.machine, self._session.cloner.take
-        if not take:
+        machine, recording = self._cloner.services.machine, self._cloner.recording
+        if not recording:
             return
-        self.waveform.set_sound(take.peaks, take.duration_s)
-        self.waveform.mark(*take.span_s)
-        self.waveform.setEnabled(take.is_movable and machine.allows(Event.REPLAY))
-        start, end = map(clock_text, take.span_s)
-        if take.is_movable:
+        self.waveform.set_sound(recording.peaks, recording.duration_s)
+        self.waveform.mark(*recording.span_s)
+        self.waveform.setEnabled(recording.is_movable and machine.allows(Event.REPLAY))
+        start, end = map(clock_text, recording.span_s)
+        if recording.is_movable:
             self._span.setText(tr("Using {start} to {end}. Drag to choose another part.", start=start, end=end))
         else:
-            self._span.setText(tr("{seconds} s", seconds=round(take.span_s[1] - take.span_s[0])))
+            self._span.setText(tr("{seconds} s", seconds=round(recording.span_s[1] - recording.span_s[0])))
         self.waveform.setAccessibleDescription(self._span.text())
         relabel(self.listen, tr("Stop") if machine.audible else tr("Listen"), "stop" if machine.audible else "play")
-        self.listen.setEnabled(machine.allows(Event.REPLAY) and take.stretch is not None)
-        self.retake.setEnabled(machine.allows(Event.REPLAY))
-        advice = "\n".join(map(translated, take.advice))
-        advice = advice or (tr("This recording will do well.") if take.stretch else tr("Checking…"))
+        self.listen.setEnabled(machine.allows(Event.REPLAY) and recording.excerpt is not None)
+        self.record_again.setEnabled(machine.allows(Event.REPLAY))
+        advice = "\n".join(map(translated, recording.advice))
+        advice = advice or (tr("This recording will do well.") if recording.excerpt else tr("Checking…"))
         if advice != self.advice.text():
             self.advice.setText(advice)
             self.listen.setAccessibleDescription(advice)  # For screen readers that take no announcements.
@@ -193,11 +182,13 @@ class ReviewStep(QWidget):
         self._show_head()
 
     def _show_head(self) -> None:
-        is_playing = self._session.machine.audible
-        self.waveform.set_head(self.waveform.marked_s[0] + self._session.playback.position_s if is_playing else None)
+        is_playing = self._cloner.services.machine.audible
+        self.waveform.set_head(
+            self.waveform.marked_s[0] + self._cloner.services.playback.position_s if is_playing else None
+        )
 
     def _listen_or_stop(self) -> None:
-        if self._session.machine.audible:
-            self._session.playback.stop()
+        if self._cloner.services.machine.audible:
+            self._cloner.services.playback.stop()
         else:
-            self._session.cloner.listen()
+            self._cloner.listen()

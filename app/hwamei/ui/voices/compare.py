@@ -7,18 +7,19 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from hwamei.engines import registry
 from hwamei.ui.core.machine import Event
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import button, choice, form, label, relabel, row
+from hwamei.ui.voices.controllers.group import VoiceControllers
+from hwamei.ui.widgets.controls import button, choice, label, relabel
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import form, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.voices.voice import Voice
 
 
 class CompareDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, voice: Voice) -> None:
+    def __init__(self, parent: QWidget, controllers: VoiceControllers, voice: Voice) -> None:
         super().__init__(parent, tr("Compare"), 38)
-        self._session = session
+        self._controllers = controllers
         self._voice = voice
         self._engine_id = voice.settings.engine or registry.DEFAULT_ENGINE
         self._playing = ""
@@ -40,7 +41,7 @@ class CompareDialog(Dialog):
             standing = tr("The refined voice is in use. You can change back and forth at any time.")
         else:
             standing = tr("The instant voice is in use. You can change back and forth at any time.")
-        self.instant = button(tr("Use the instant voice"), partial(session.voices.use_refined, voice, False))
+        self.instant = button(tr("Use the instant voice"), partial(controllers.voices.use_refined, voice, False))
         self.confirm = button(tr("Use the refined voice"), self._use_refinement, primary=True)
         players = row(*self.players.values())
         for index in range(players.count()):
@@ -51,18 +52,18 @@ class CompareDialog(Dialog):
             label(self.text.accessibleName()),
             self.text,
             label(standing, "muted"),
-            NoticeBar(session.notices, only_new=True),
+            NoticeBar(controllers.services.notices, only_new=True),
             self.buttons(self.confirm, self.instant),
         )
         self.refinement.currentIndexChanged.connect(self._on_refinement_chosen)
-        session.voices.saved.connect(self.accept)
-        session.machine.changed.connect(self._show_state)
+        controllers.voices.saved.connect(self.accept)
+        controllers.services.machine.changed.connect(self._show_state)
         self._show_state()
         self.players["recording"].setFocus()
 
     def done(self, result: int) -> None:
         if self._playing:
-            self._session.playback.stop()
+            self._controllers.services.playback.stop()
         super().done(result)
 
     def _refinement_choice(self) -> QComboBox:
@@ -84,30 +85,32 @@ class CompareDialog(Dialog):
 
     def _use_refinement(self) -> None:
         if self._kept:
-            self._session.voices.use_refinement(self._voice, self._engine_id, self._kept[self.refinement.currentData()])
+            self._controllers.voices.use_refinement(
+                self._voice, self._engine_id, self._kept[self.refinement.currentData()]
+            )
         else:
-            self._session.voices.use_refined(self._voice, True)
+            self._controllers.voices.use_refined(self._voice, True)
 
     def _on_refinement_chosen(self) -> None:
         if self._playing == "refined":
-            self._session.playback.stop()
+            self._controllers.services.playback.stop()
 
     def _play_or_stop(self, kind: str) -> None:
         was_playing = self._playing == kind
-        self._session.playback.stop()
+        self._controllers.services.playback.stop()
         if was_playing:
             return
         self._playing, voice = kind, self._refined() if kind == "refined" else replace(self._voice, refined=False)
         if kind == "recording":
-            self._session.play_recording(voice)
+            self._controllers.play_recording(voice)
         elif text := self.text.toPlainText().strip():
-            self._session.read_aloud.speak_aside(text, voice)
+            self._controllers.reader.speak_aside(text, voice)
         else:
-            self._session.read_aloud.preview(voice)
+            self._controllers.reader.preview(voice)
         self._show_state()
 
     def _show_state(self) -> None:
-        machine = self._session.machine
+        machine = self._controllers.services.machine
         self._playing = self._playing if machine.audible else ""
         for kind, player in self.players.items():
             relabel(player, *((tr("Stop"), "stop") if kind == self._playing else (self._titles[kind], "play")))

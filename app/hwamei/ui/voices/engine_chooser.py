@@ -7,32 +7,21 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QW
 from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Option, Options, OptionValue
 from hwamei.models.catalogue import Model
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.voices.controllers import engines
-from hwamei.ui.voices.remote import RecordingLeave, RemoteDialog
-from hwamei.ui.widgets.controls import (
-    STRETCH,
-    add_line,
-    button,
-    choice,
-    column,
-    form,
-    label,
-    line_edit,
-    relabel,
-    row,
-    set_shown,
-)
+from hwamei.ui.voices.controllers.models import ModelInstaller
+from hwamei.ui.voices.remote import RemoteDialog, UploadConsent
+from hwamei.ui.widgets.controls import button, choice, label, line_edit, relabel
+from hwamei.ui.widgets.layouts import SPACER, add_line, column, form, row, set_shown
 
 _Field = QComboBox | QSpinBox | QDoubleSpinBox | QLineEdit
 _LARGEST_WHOLE = 2**31 - 1
 
 
 class EngineChooser(QWidget):
-    def __init__(self, session: Session, infos: Sequence[EngineInfo], engine_id: str, options: Options) -> None:
+    def __init__(self, models: ModelInstaller, infos: Sequence[EngineInfo], engine_id: str, options: Options) -> None:
         super().__init__()
-        self._session = session
+        self._models = models
         self._stored = {engine_id: options}
         self._fields: dict[str, _Field] = {}
         self._missing: list[Model] = []
@@ -45,16 +34,16 @@ class EngineChooser(QWidget):
         self.engine.currentIndexChanged.connect(self._show_engine)
         self._form = form((tr("Engine"), self.engine))
         self.facts = label(role="muted")
-        self.download = button(tr("Download"), lambda: session.models.download(self._missing), "export")
-        self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, session).open())
-        self.leave = RecordingLeave(session)
-        buttons = row(self.download, self.server, STRETCH)
-        halves = row(self._form, column(self.facts, self.leave, buttons, STRETCH), spacing=24)
+        self.download = button(tr("Download"), lambda: models.download(self._missing), "export")
+        self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, models).open())
+        self.consent = UploadConsent(models)
+        buttons = row(self.download, self.server, SPACER)
+        halves = row(self._form, column(self.facts, self.consent, buttons, SPACER), spacing=24)
         halves.setStretch(0, 4)
         halves.setStretch(1, 5)
         self.setLayout(halves)
-        session.activities.changed.connect(self._show_facts)
-        session.machine.changed.connect(self._show_facts)
+        models.services.activities.changed.connect(self._show_facts)
+        models.services.machine.changed.connect(self._show_facts)
         self._show_engine()
 
     @property
@@ -85,16 +74,16 @@ class EngineChooser(QWidget):
         self._show_facts()
 
     def _show_facts(self) -> None:
-        studio, info, options = self._session.studio, self.info, self.options
+        studio, info, options = self._models.services.studio, self.info, self.options
         self._missing = studio.models.missing(engine=info.id, options=options)
         lines = [info.summary, *engines.standing_of(studio, info, options), *map(engines.terms_of, self._missing)]
         self.facts.setText("\n".join(map(translated, lines)))
         self.engine.setAccessibleDescription(self.facts.text())
         relabel(self.download, tr("Download {size}", size=engines.total_size_text(self._missing)), "export")
-        self.download.setEnabled(not all(map(self._session.models.is_busy, self._missing)))
+        self.download.setEnabled(not all(map(self._models.is_busy, self._missing)))
         set_shown(self.download, bool(self._missing))
         set_shown(self.server, info.is_remote)
-        set_shown(self.leave, info.is_remote and studio.models.remote.file.usable() is not None)
+        set_shown(self.consent, info.is_remote and studio.models.remote.file.usable() is not None)
 
 
 def _field(option: Option, stored: OptionValue | None) -> _Field:

@@ -1,27 +1,22 @@
 """The voices, with a search box and the buttons that make new ones."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QListWidgetItem,
-    QMenu,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from hwamei.ui.core.wording import voice_summary
-from hwamei.ui.shell.commands import Commands
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import current_language, tr
-from hwamei.ui.voices.bin import VoiceBinDialog
+from hwamei.ui.voices.commands import VoiceCommands
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.ui.widgets.cards import SUMMARY, VOICE, CardList, search_box
-from hwamei.ui.widgets.controls import action_button, button, column, label, set_shown
+from hwamei.ui.widgets.controls import action_button, label
+from hwamei.ui.widgets.layouts import column, set_shown
 from hwamei.voices.voice import Voice
 
 
 class VoicePanel(QWidget):
-    def __init__(self, session: Session, commands: Commands, voice_menu: QMenu) -> None:
+    def __init__(self, voices: VoiceSelection, commands: VoiceCommands, voice_menu: QMenu) -> None:
         super().__init__()
-        self._session = session
-        self._voices = session.voices
+        self._voices = voices
         self._shown: list[Voice] = []
         self.list = CardList(tr("Voices"), voice_menu, commands.delete)
         self.list.currentRowChanged.connect(self._on_row)
@@ -29,7 +24,7 @@ class VoicePanel(QWidget):
         self.search = search_box(tr("Search voices"), self.list, commands.find_voice)
         self.search.textChanged.connect(self._fill)
         self._no_match = label(tr("No voice matches the search."), "muted")
-        self.open_bin = button(tr("Deleted voices…"), self._open_bin)
+        self.open_bin = action_button(commands.bin, tr("Deleted voices…"))
         self.setLayout(
             column(
                 self.search,
@@ -41,8 +36,8 @@ class VoicePanel(QWidget):
                 grow=self.list,
             )
         )
-        session.voices.listed.connect(self._fill)
-        session.voices.selection_changed.connect(self._show_selected)
+        voices.listed.connect(self._fill)
+        voices.selection_changed.connect(self._show_selected)
         self._fill()
 
     def _fill(self) -> None:
@@ -61,9 +56,6 @@ class VoicePanel(QWidget):
         set_shown(self._no_match, bool(words) and not entries)
         set_shown(self.open_bin, bool(self._voices.deleted))
         self._show_selected()
-
-    def _open_bin(self) -> None:
-        VoiceBinDialog(self.window(), self._session).open()
 
     def _show_selected(self) -> None:
         selected = self._voices.selected

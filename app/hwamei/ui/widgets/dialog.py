@@ -1,10 +1,15 @@
-"""What all dialogs share."""
+"""The base of all dialogs, and the small ones that several places open."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
+from hwamei.ui.core.services import Services
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import Part, button, column
+from hwamei.ui.widgets.controls import button, line_edit
+from hwamei.ui.widgets.layouts import LayoutItem, column, form
+from hwamei.ui.widgets.notice_bar import NoticeBar
 
 
 class Dialog(QDialog):
@@ -20,7 +25,7 @@ class Dialog(QDialog):
         self.setMinimumWidth(min(width, self.screen().availableSize().width() - 20))
         self.resize(self.minimumWidth(), 1)
 
-    def lay_out(self, *parts: Part, grow: Part = None) -> None:
+    def lay_out(self, *parts: LayoutItem, grow: LayoutItem = None) -> None:
         layout = column(*parts, spacing=12, grow=grow)
         layout.setContentsMargins(20, 18, 20, 16)
         self.setLayout(layout)
@@ -51,3 +56,17 @@ class Dialog(QDialog):
         if needed != self._fitted_height:
             self._fitted_height = needed
             self.resize(self.width(), min(needed, self.screen().availableSize().height()))
+
+
+class RenameDialog(Dialog):
+    """Asks for a new name. It closes if `rename` returns True, and otherwise waits to be closed."""
+
+    def __init__(
+        self, parent: QWidget, services: Services, title: str, name: str, rename: Callable[[str], bool | None]
+    ) -> None:
+        super().__init__(parent, title, 26)
+        self.name = line_edit(tr("Name"), name)
+        self.name.selectAll()
+        self.confirm = button(tr("Rename"), lambda: self.accept() if rename(self.name.text()) else None, primary=True)
+        notices = NoticeBar(services.notices, only_new=True)
+        self.lay_out(form((tr("Name"), self.name)), notices, self.buttons(self.confirm))

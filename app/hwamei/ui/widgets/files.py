@@ -1,11 +1,12 @@
-"""Chooses files and folders without blocking the window."""
+"""Names files, accepts dropped ones, and chooses files and folders without blocking the window."""
 
 import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QMimeData, QStandardPaths, Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from hwamei.ui import theme
@@ -68,13 +69,14 @@ def choose_video(parent: QWidget, on_chosen: OnChosen) -> None:
     choose_to_open(parent, tr("Choose a video"), name_filter(tr("Video"), _VIDEO_SUFFIXES), on_chosen)
 
 
-def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path, on_chosen: OnChosen) -> None:
+def choose_to_save(parent: QWidget, title: str, kinds: str, name: str, on_chosen: OnChosen) -> None:
+    """Asks where to save a file, and suggests that name in the documents folder."""
     dialog = _dialog(parent, title, on_chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(kinds)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.setDirectory(str(suggestion.parent))
-    dialog.selectFile(suggestion.name)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.setDirectory(str(documents_folder()))
+    dialog.selectFile(name)
     dialog.open()
 
 
@@ -82,6 +84,18 @@ def choose_folder(parent: QWidget, title: str, on_chosen: OnChosen) -> None:
     dialog = _dialog(parent, title, on_chosen)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.open()
+
+
+def dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+
+
+def accept_file(event: QDropEvent) -> Path | None:
+    """Accepts a dragged file as a copy: a file manager deletes a file that it is told was moved."""
+    if path := dropped_file(event.mimeData()):
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+    return path
 
 
 def _dialog(parent: QWidget, title: str, on_chosen: OnChosen) -> QFileDialog:

@@ -9,18 +9,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 from hwamei.ui import theme
 from hwamei.ui.core.notices import Notice, Notices
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.controls import (
-    announce,
-    button,
-    column,
-    discard,
-    framed,
-    label,
-    row,
-    set_shown,
-    sign,
-    tool_button,
-)
+from hwamei.ui.widgets.announcements import announce
+from hwamei.ui.widgets.controls import button, label, sign, tool_button
+from hwamei.ui.widgets.layouts import column, discard, framed, row, set_shown
 
 _LONGEST_SHOWN = 600
 

@@ -8,7 +8,9 @@ from hwamei.job import Progress
 from hwamei.ui.core.activities import Activities, Activity
 from hwamei.ui.core.wording import clock_text, size_text
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.controls import announce, button, column, discard, is_hushed, label, row, set_shown
+from hwamei.ui.widgets.announcements import announce, is_hushed
+from hwamei.ui.widgets.controls import button, label
+from hwamei.ui.widgets.layouts import column, discard, row, set_shown
 
 _STEPS = 1000
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from hwamei.ui.widgets.controls import label, row
+from hwamei.ui.widgets.controls import label
+from hwamei.ui.widgets.layouts import row
 
 
 class NumberSlider(QWidget):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 
-class Table(QTreeWidget):
+class TextTable(QTreeWidget):
     def __init__(self, name: str, headings: Sequence[str]) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -1,12 +1,12 @@
-"""The commands that work on a sentence or a selection, and those that check the text before it is exported."""
+"""The commands of the Edit and Direct menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import shiboken6
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from hwamei.documents.positions import Span
 from hwamei.errors import Message
@@ -14,86 +14,92 @@ from hwamei.job import Job
 from hwamei.text.markup import pause_seconds
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.wording import language_name
-from hwamei.ui.shell.navigator import Navigator
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.export import ExportDialog
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.avatar import avatar_icon
-from hwamei.ui.widgets.controls import command, literal
+from hwamei.ui.widgets.command_set import CommandSet, Rule
+from hwamei.ui.widgets.controls import literal
 from hwamei.ui.write.controllers.directing import SPEEDS
+from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.controllers.marks import next_doubt
 from hwamei.ui.write.editor import Editor
 
 _PAUSES_S = (0, 0.25, 0.5, 1, 1.5, 2, 3, 5)
 
 
-class DirectCommands(QObject):
-    def __init__(
-        self, session: Session, navigator: Navigator, editor: Editor, parent: QObject, is_talking: bool
-    ) -> None:
-        super().__init__(parent)
-        self._session = session
-        self._navigator = navigator
+class WriteCommands(CommandSet):
+    """Edits the text, directs a sentence or a selection, and checks the text before it is exported."""
+
+    def __init__(self, parent: QObject, window: QWidget, controllers: WriteControllers, editor: Editor) -> None:
+        super().__init__(parent, window)
+        self._controllers = controllers
         self._editor = editor
-        self._is_talking = is_talking
         self._stepping = Job()
-        action, directing = partial(command, self), session.directing
+        directing, services, key = controllers.directing, controllers.services, QKeySequence.StandardKey
+        self.undo = self._add(tr("Undo"), editor.undo, key.Undo)
+        self.redo = self._add(tr("Redo"), editor.redo, key.Redo)
+        self.cut = self._add(tr("Cut"), editor.cut, key.Cut)
+        self.copy = self._add(tr("Copy"), editor.copy, key.Copy)
+        self.paste = self._add(tr("Paste"), editor.paste, key.Paste)
+        self.select_all = self._add(tr("Select all"), editor.selectAll, key.SelectAll)
+        self.reading = self._add(tr("Correct the reading…"), editor.show_readings, "Ctrl+I")
+        self.larger = self._add(tr("Larger text"), partial(editor.zoom, 1), "Ctrl++", "Ctrl+=")
+        self.smaller = self._add(tr("Smaller text"), partial(editor.zoom, -1), "Ctrl+-")
         self.voice = self._menu(tr("Voice"), self._offer_voices)
         self.speed = self._menu(tr("Speed"), self._offer_speeds)
         self.pause = self._menu(tr("Pause after it"), self._offer_pauses)
-        self.choose_voice = action(tr("Voice of this sentence…"), partial(self._pop_up, self.voice), "Ctrl+Shift+M")
-        self.choose_pause = action(tr("Pause after this sentence…"), partial(self._pop_up, self.pause), "Ctrl+Shift+P")
-        self.slower = action(tr("Say it slower"), lambda: directing.step_speed(editor.caret, -1), "Alt+Down")
-        self.faster = action(tr("Say it faster"), lambda: directing.step_speed(editor.caret, 1), "Alt+Up")
-        self.take = action(tr("Another take"), lambda: directing.step_take(editor.caret, 1), "Ctrl+G")
-        self.earlier_take = action(tr("The take before"), lambda: directing.step_take(editor.caret, -1), "Ctrl+Shift+G")
-        self.clear = action(tr("Remove its directions"), lambda: directing.clear(editor.caret))
-        self.export = action(tr("Save just this as audio…"), self._export, "Ctrl+Shift+E")
-        self.cast = action(tr("Cast"), lambda: None, "Ctrl+Shift+C")
-        self.doubts = action(tr("Underline doubtful readings"), self._toggle_doubts, "Ctrl+Shift+I")
-        self.doubts.setCheckable(True)
-        self.next_doubt = action(tr("Next doubtful reading"), partial(self._step_doubt, 1), "F4")
-        self.previous_doubt = action(tr("Previous doubtful reading"), partial(self._step_doubt, -1), "Shift+F4")
-        self.check_cues = action(tr("Check that the cues fit"), session.cue_fits.check, "F9")
-        self.next_cue = action(
-            tr("Next cue that does not fit"), lambda: session.cue_fits.point_out_next(editor.caret.start), "Shift+F9"
+        self.choose_voice = self._add(tr("Voice of this sentence…"), partial(self._pop_up, self.voice), "Ctrl+Shift+M")
+        self.choose_pause = self._add(
+            tr("Pause after this sentence…"), partial(self._pop_up, self.pause), "Ctrl+Shift+P"
         )
-        self.find = action(tr("Find…"), lambda: None, QKeySequence.StandardKey.Find)
-        self.replace = action(tr("Replace…"), lambda: None, "Ctrl+H", "Ctrl+Shift+F")
-        self.find_next = action(tr("Find the next"), lambda: None, "F3")
-        self.find_previous = action(tr("Find the previous"), lambda: None, "Shift+F3")
-        for signal in (
-            *(session.machine.changed, session.preferences.changed, session.cue_fits.changed),
-            *(session.text.edited, session.text.replaced),
-        ):
-            signal.connect(self._enable)
-        self._enable()
-
-    def finding_group(self) -> list[QAction]:
-        return [self.find, self.replace, self.find_next, self.find_previous]
-
-    def sentence_group(self) -> list[QAction]:
+        self.slower = self._add(tr("Say it slower"), lambda: directing.step_speed(editor.caret, -1), "Alt+Down")
+        self.faster = self._add(tr("Say it faster"), lambda: directing.step_speed(editor.caret, 1), "Alt+Up")
+        self.take = self._add(tr("Another take"), lambda: directing.step_take(editor.caret, 1), "Ctrl+G")
+        self.earlier_take = self._add(
+            tr("The take before"), lambda: directing.step_take(editor.caret, -1), "Ctrl+Shift+G"
+        )
+        self.clear = self._add(tr("Remove its directions"), lambda: directing.clear(editor.caret))
+        self.export = self._add(tr("Save just this as audio…"), self._export, "Ctrl+Shift+E")
+        self.cast = self._add(tr("Cast"), None, "Ctrl+Shift+C")
+        self.doubts = self._add(tr("Underline doubtful readings"), self._toggle_doubts, "Ctrl+Shift+I")
+        self.doubts.setCheckable(True)
+        self.next_doubt = self._add(tr("Next doubtful reading"), partial(self._step_doubt, 1), "F4")
+        self.previous_doubt = self._add(tr("Previous doubtful reading"), partial(self._step_doubt, -1), "Shift+F4")
+        self.check_cues = self._add(tr("Check that the cues fit"), controllers.cue_fits.check, "F9")
+        self.next_cue = self._add(
+            tr("Next cue that does not fit"),
+            lambda: controllers.cue_fits.point_out_next(editor.caret.start),
+            "Shift+F9",
+        )
+        self.find = self._add(tr("Find…"), None, key.Find)
+        self.replace = self._add(tr("Replace…"), None, "Ctrl+H", "Ctrl+Shift+F")
+        self.find_next = self._add(tr("Find the next"), None, "F3")
+        self.find_previous = self._add(tr("Find the previous"), None, "Shift+F3")
+        self.clipboard = [self.cut, self.copy, self.paste, self.select_all]
+        self.finding = [self.find, self.replace, self.find_next, self.find_previous]
         menus = (menu.menuAction() for menu in (self.voice, self.speed, self.pause))
-        return [*menus, self.take, self.earlier_take, self.clear, self.export]
-
-    def groups(self) -> list[list[QAction]]:
-        return [
+        self.of_sentence = [*menus, self.take, self.earlier_take, self.clear, self.export]
+        self.directing_groups = [
             [self.choose_voice, self.slower, self.faster, self.choose_pause, self.take, self.earlier_take],
             [self.clear, self.export],
             [self.cast],
             [self.doubts, self.next_doubt, self.previous_doubt],
             [self.check_cues, self.next_cue],
         ]
+        edits = controllers.text.edited, controllers.text.replaced, controllers.cue_fits.changed
+        self._apply_rules_on(services.machine.changed, services.preferences.changed, editor.selectionChanged, *edits)
 
     def _menu(self, title: str, offer: Callable[[], None]) -> QMenu:
         menu = QMenu(title, self._editor)
         menu.aboutToShow.connect(offer)
+        self.addAction(menu.menuAction())
         return menu
 
     def _pop_up(self, menu: QMenu) -> None:
         menu.popup(self._editor.caret_point())
 
     def _offer_voices(self) -> None:
-        directing, voices, at = self._session.directing, self._session.voices, self._editor.caret
+        directing, voices, at = self._controllers.directing, self._controllers.voices, self._editor.caret
         for inner in self.voice.findChildren(QMenu):
             inner.deleteLater()
         self.voice.clear()
@@ -111,7 +117,7 @@ class DirectCommands(QObject):
             offered.setIcon(avatar_icon(voice))
 
     def _offer_speeds(self) -> None:
-        directing, at = self._session.directing, self._editor.caret
+        directing, at = self._controllers.directing, self._editor.caret
         self.speed.clear()
         now = part.sentences[0].speed if (part := directing.part(at)) else None
         for speed in SPEEDS:
@@ -119,56 +125,53 @@ class DirectCommands(QObject):
             _offer(self.speed, text, speed == now, partial(directing.set_speed, at, speed))
 
     def _offer_pauses(self) -> None:
-        directing, at = self._session.directing, self._editor.caret
+        directing, at = self._controllers.directing, self._editor.caret
         self.pause.clear()
-        with self._session.notices.reporting():
+        with self._controllers.services.notices.reporting():
             now_s = pause_seconds(part.pause_tag) if (part := directing.part(at)) and part.pause_tag else None
             for pause_s in (None, *_PAUSES_S):
                 text = tr("Natural") if pause_s is None else tr("{seconds} s", seconds=f"{pause_s:g}")
                 _offer(self.pause, text, pause_s == now_s, partial(directing.set_pause, at, pause_s))
 
     def _export(self) -> None:
-        if part := self._session.directing.part(self._editor.caret):
-            self._navigator.export_speech(self._session.text.snapshot().span(part.start, part.end))
+        if part := self._controllers.directing.part(self._editor.caret):
+            span = self._controllers.text.snapshot().span(part.start, part.end)
+            ExportDialog(self._window, self._controllers.documents, span).open()
 
     def _toggle_doubts(self) -> None:
-        self._session.preferences.change(mark_unsure=self.doubts.isChecked())
+        self._controllers.services.preferences.change(mark_unsure=self.doubts.isChecked())
 
     def _step_doubt(self, step: int) -> None:
-        session, at = self._session, self._editor.caret
-        snapshot, voice = session.text.snapshot(), session.voices.selected
+        controllers, at = self._controllers, self._editor.caret
+        snapshot, voice = controllers.text.snapshot(), controllers.voices.selected
 
         def show(found: Span | None) -> None:
-            if not (shiboken6.isValid(self) and snapshot is session.text.snapshot()):
+            if not (shiboken6.isValid(self) and snapshot is controllers.text.snapshot()):
                 return
             if found:
                 self._editor.show_reading(found)
             elif step > 0:
-                session.notices.tell(Message("No reading after the cursor is in doubt."))
+                controllers.services.notices.tell(Message("No reading after the cursor is in doubt."))
             else:
-                session.notices.tell(Message("No reading before the cursor is in doubt."))
+                controllers.services.notices.tell(Message("No reading before the cursor is in doubt."))
 
-        session.preferences.change(mark_unsure=True)
+        controllers.services.preferences.change(mark_unsure=True)
         self._stepping.cancel()
-        self._stepping = session.tasks.start(
-            partial(next_doubt, session.studio.speech, snapshot, voice, at, step), show
+        self._stepping = controllers.services.tasks.start(
+            partial(next_doubt, controllers.services.studio.speech, snapshot, voice, at, step), show
         )
 
-    def _enable(self) -> None:
-        session = self._session
-        has_text = not self._is_talking and session.text.current.length > 0
-        can_speak = has_text and session.machine.allows(Event.SPEAK)
-        for action in (
-            *self.finding_group(),
-            *self.sentence_group(),
-            *(each for group in self.groups() for each in group),
-        ):
-            action.setEnabled(has_text)
-        self.cast.setEnabled(not self._is_talking)
-        self.export.setEnabled(can_speak)
-        self.check_cues.setEnabled(can_speak and bool(session.text.current.outline.cues))
-        self.next_cue.setEnabled(has_text and bool(session.cue_fits.count))
-        self.doubts.setChecked(session.preferences.values.mark_unsure)
+    def _rules(self) -> Iterable[Rule]:
+        services, current = self._controllers.services, self._controllers.text.current
+        self.doubts.setChecked(services.preferences.values.mark_unsure)
+        can_speak = current.length and services.machine.allows(Event.SPEAK)
+        apart = (self.cast, self.export, self.check_cues, self.next_cue)
+        for group in ([self.reading], self.finding, self.of_sentence, *self.directing_groups):
+            yield [action for action in group if action not in apart], current.length
+        yield [self.export], can_speak
+        yield [self.check_cues], can_speak and current.outline.cues
+        yield [self.next_cue], current.length and self._controllers.cue_fits.count
+        yield [self.cut, self.copy], self._editor.selection
 
 
 def _offer(menu: QMenu, text: str, is_chosen: bool, choose: Callable[[], None]) -> QAction:

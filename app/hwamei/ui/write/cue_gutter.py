@@ -8,34 +8,34 @@ from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.core.wording import clock_text
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.controls import enlarge
+from hwamei.ui.write.controllers.group import WriteControllers
 
 _PADDING = 6
 
 
 class CueGutter(QWidget):
-    def __init__(self, session: Session, editor: QPlainTextEdit) -> None:
+    def __init__(self, controllers: WriteControllers, editor: QPlainTextEdit) -> None:
         super().__init__(editor)
-        self._session = session
+        self._controllers = controllers
         self._editor = editor
         self.setAccessibleName(tr("Cues"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         enlarge(self, 0.85)
         editor.updateRequest.connect(self._redraw)
-        session.cue_fits.changed.connect(self._redraw)
+        controllers.cue_fits.changed.connect(self._redraw)
 
     @property
     def wanted_width(self) -> int:
-        if not (cues := self._session.text.current.outline.cues.items):
+        if not (cues := self._controllers.text.current.outline.cues.items):
             return 0
         widest = f"{cues[-1].number}   {_time_text(cues[-1].end_s)}"
         return self.fontMetrics().horizontalAdvance("0" * len(widest)) + 3 * _PADDING
 
     def boxes(self) -> Iterator[tuple[int, QRect]]:
         """Of the cues in view, with their indices."""
-        editor, cues = self._editor, self._session.text.current.outline.cues
+        editor, cues = self._editor, self._controllers.text.current.outline.cues
         corners = QPoint(0, 0), editor.viewport().rect().bottomRight()
         first, last = (cues.index_at(editor.cursorForPosition(corner).position()) for corner in corners)
         cursor, last_position = QTextCursor(editor.document()), editor.document().characterCount() - 1
@@ -45,11 +45,11 @@ class CueGutter(QWidget):
             yield index, QRect(0, editor.cursorRect(cursor).top(), self.width() - 2 * _PADDING, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, cues = theme.colours(), self._session.text.current.outline.cues.items
+        colours, cues = theme.colours(), self._controllers.text.current.outline.cues.items
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, box in self.boxes():
-                cue, fault = cues[index], self._session.cue_fits.fault_of(index)
+                cue, fault = cues[index], self._controllers.cue_fits.fault_of(index)
                 below = _time_text(cue.end_s)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours.danger_soft if fault else colours.window))
@@ -64,12 +64,12 @@ class CueGutter(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self._cue_at(event.position().toPoint())) is not None:
-            self._session.read_aloud.speak(self._session.cue_fits.span_of(index))
+            self._controllers.read_aloud.speak(self._controllers.cue_fits.span_of(index))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             index = self._cue_at(event.pos())
-            fault = None if index is None else self._session.cue_fits.fault_of(index)
+            fault = None if index is None else self._controllers.cue_fits.fault_of(index)
             QToolTip.showText(event.globalPos(), translated(fault.message) if fault else tr("Speak this cue"), self)
             return True
         return super().event(event)

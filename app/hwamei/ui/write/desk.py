@@ -4,30 +4,22 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import (
-    STRETCH,
-    action_button,
-    column,
-    relabel,
-    row,
-    set_shown,
-    show_caption,
-    tool_button,
-)
+from hwamei.ui.widgets.controls import action_button, relabel, show_caption, tool_button
+from hwamei.ui.widgets.layouts import SPACER, column, row, set_shown
 from hwamei.ui.write.cast import CastPanel
-from hwamei.ui.write.commands import DirectCommands
+from hwamei.ui.write.commands import WriteCommands
+from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.editor import Editor
 from hwamei.ui.write.find_bar import FindBar
 
 
 class Desk(QWidget):
-    def __init__(self, session: Session, commands: DirectCommands, editor: Editor) -> None:
+    def __init__(self, controllers: WriteControllers, commands: WriteCommands, editor: Editor) -> None:
         super().__init__()
-        self.tools = Tools(session, commands)
-        self.find_bar = FindBar(session, editor)
-        self.cast = CastPanel(session)
+        self.tools = Tools(controllers, commands)
+        self.find_bar = FindBar(controllers.text, editor)
+        self.cast = CastPanel(controllers.directing)
         commands.find.triggered.connect(self._find)
         commands.replace.triggered.connect(self._replace)
         commands.find_next.triggered.connect(self._find_next)
@@ -51,9 +43,9 @@ class Desk(QWidget):
 
 
 class Tools(QWidget):
-    def __init__(self, session: Session, commands: DirectCommands) -> None:
+    def __init__(self, controllers: WriteControllers, commands: WriteCommands) -> None:
         super().__init__()
-        self._session = session
+        self._controllers = controllers
         self._commands = commands
         self._buttons: list[QPushButton] = []
         for menu, text, icon in (
@@ -67,8 +59,8 @@ class Tools(QWidget):
         self._add(action_button(commands.next_doubt, tr("Check readings"), "spelling"))
         self.cast = self._add(action_button(commands.cast, tr("Cast"), "people"))
         find = tool_button(tr("Find…"), "search", commands.find)
-        self.setLayout(row(*self._buttons[:4], STRETCH, *self._buttons[4:], find, spacing=0))
-        for signal in (session.directing.roles_changed, session.cue_fits.changed, session.text.edited):
+        self.setLayout(row(*self._buttons[:4], SPACER, *self._buttons[4:], find, spacing=0))
+        for signal in (controllers.directing.roles_changed, controllers.cue_fits.changed, controllers.text.edited):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -86,10 +78,10 @@ class Tools(QWidget):
         return widget
 
     def _refresh(self) -> None:
-        speakers, unfitted = len(self._session.directing.speakers), self._session.cue_fits.count
+        speakers, unfitted = len(self._controllers.directing.speakers), self._controllers.cue_fits.count
         relabel(self.cast, tr("Cast ({count})", count=speakers) if speakers else tr("Cast"), "people")
         relabel(self.cues, tr("Too long: {count}", count=unfitted) if unfitted else tr("Check the cues"), "cues")
-        set_shown(self.cues, bool(self._session.text.current.outline.cues))
+        set_shown(self.cues, bool(self._controllers.text.current.outline.cues))
         self._fold()
 
     def _fold(self) -> None:

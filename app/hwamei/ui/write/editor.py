@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import shiboken6
-from PySide6.QtCore import QMimeData, QPoint, QRect, Qt
+from PySide6.QtCore import QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -24,11 +24,14 @@ from hwamei.documents.positions import Span
 from hwamei.job import Job
 from hwamei.ui import theme
 from hwamei.ui.core.machine import State
-from hwamei.ui.shell.navigator import Navigator
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.controllers.editor_text import selected_span
 from hwamei.ui.translation import tr, translated
-from hwamei.ui.widgets.controls import announce, button, dropped_file, take_file
-from hwamei.ui.write.controllers.readings import Reading, reading_at, reading_of_selection, shown
+from hwamei.ui.widgets.announcements import announce
+from hwamei.ui.widgets.command_set import fill_menu
+from hwamei.ui.widgets.controls import button
+from hwamei.ui.widgets.files import accept_file, dropped_file
+from hwamei.ui.write.controllers.group import WriteControllers
+from hwamei.ui.write.controllers.readings import WordReading, reading_at, reading_of_selection, shown
 from hwamei.ui.write.cue_gutter import CueGutter
 from hwamei.ui.write.reading_menu import add_readings
 from hwamei.ui.write.text_marks import TextMarks
@@ -42,12 +45,15 @@ _BUSY_S = 3.0
 
 
 class Editor(QPlainTextEdit):
-    def __init__(self, session: Session, navigator: Navigator) -> None:
+    file_pasted = Signal(object)
+    """The Path of a file that was pasted or dropped."""
+
+    def __init__(self, controllers: WriteControllers) -> None:
         super().__init__()
         self.menu_groups: Sequence[Sequence[QAction]] = ()
         """What the context menu offers below the readings."""
-        self._session = session
-        self._navigator = navigator
+        self._controllers = controllers
+        self._cursor_over = controllers.text.cursor_over
         self._used_at_s = -math.inf
         self._has_strayed = False
         self._looking_up = Job()
@@ -56,28 +62,27 @@ class Editor(QPlainTextEdit):
         self.setPlaceholderText(tr("Type or paste Chinese, English or both, or drop a document here."))
         self.setTabChangesFocus(True)
         self.setMinimumHeight(80)
-        self.setDocument(session.text.document)
+        self.setDocument(controllers.text.document)
         self._apply_text_size()
-        self.marks = TextMarks(session, self)
-        self.gutter = CueGutter(session, self)
+        self.marks = TextMarks(controllers.directing, self)
+        self.gutter = CueGutter(controllers, self)
         self.follow = button(tr("Back to the speech"), self._follow, "volume")
         self.follow.setParent(self)
         self.follow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.follow.hide()
         self.verticalScrollBar().actionTriggered.connect(self._stray)
-        session.cue_fits.pointed_out.connect(self._show_cue)
-        session.text.edited.connect(self._place_parts)
-        session.machine.changed.connect(self._on_state)
-        session.read_aloud.spoken_changed.connect(self._on_spoken)
-        session.read_aloud.moved.connect(self._on_moved)
-        session.text.place_changed.connect(self._mark)
-        session.text.replaced.connect(self._return_to_place)
+        controllers.cue_fits.pointed_out.connect(self._show_cue)
+        controllers.text.edited.connect(self._place_parts)
+        controllers.services.machine.changed.connect(self._on_state)
+        controllers.read_aloud.spoken_changed.connect(self._on_spoken)
+        controllers.read_aloud.moved.connect(self._on_moved)
+        controllers.text.place_changed.connect(self._mark)
+        controllers.text.replaced.connect(self._return_to_place)
         self._return_to_place()
 
     @property
     def selection(self) -> Span | None:
-        cursor = self.textCursor()
-        return Span(cursor.selectionStart(), cursor.selectionEnd()) if cursor.hasSelection() else None
+        return selected_span(self.textCursor())
 
     @property
     def caret(self) -> Span:
@@ -102,8 +107,10 @@ class Editor(QPlainTextEdit):
         self._look_up(span.start, self._tell_reading)
 
     def zoom(self, steps: int) -> None:
-        scale = self._session.preferences.values.text_scale + steps * _ZOOM_STEP
-        self._session.preferences.change(text_scale=round(min(max(scale, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1]), 2))
+        scale = self._controllers.services.preferences.values.text_scale + steps * _ZOOM_STEP
+        self._controllers.services.preferences.change(
+            text_scale=round(min(max(scale, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1]), 2)
+        )
         self._apply_text_size()
 
     def show_readings(self) -> None:
@@ -124,7 +131,7 @@ class Editor(QPlainTextEdit):
 
     def dropEvent(self, event: QDropEvent) -> None:
         super().dropEvent(event)
-        take_file(event)
+        accept_file(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._used_at_s, line = time.monotonic(), self.verticalScrollBar().value()
@@ -141,42 +148,39 @@ class Editor(QPlainTextEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:  # noqa: N802
         if path := dropped_file(source):
-            self._navigator.open_path(path)
+            self.file_pasted.emit(path)
         elif source.hasText():
-            self._session.text.paste(self.textCursor(), source.text())
+            self._controllers.text.paste(self.textCursor(), source.text())
             self.ensureCursorVisible()
 
-    def _look_up(self, position: int, show: Callable[[Reading | None], None]) -> None:
-        session, selection = self._session, self.selection
-        snapshot, voice = session.text.snapshot(), session.voices.selected
+    def _look_up(self, position: int, show: Callable[[WordReading | None], None]) -> None:
+        controllers, selection = self._controllers, self.selection
+        snapshot, voice = controllers.text.snapshot(), controllers.voices.selected
 
-        def look_up(_: Job) -> Reading | None:
+        def look_up(_: Job) -> WordReading | None:
             if selection:
-                return reading_of_selection(session.studio.speech, snapshot, voice, selection)
-            return reading_at(session.studio.speech, snapshot, voice, position)
+                return reading_of_selection(controllers.services.studio.speech, snapshot, voice, selection)
+            return reading_at(controllers.services.studio.speech, snapshot, voice, position)
 
-        def on_found(reading: Reading | None) -> None:
+        def on_found(reading: WordReading | None) -> None:
             if shiboken6.isValid(self):
-                show(reading if snapshot is session.text.snapshot() else None)
+                show(reading if snapshot is controllers.text.snapshot() else None)
 
         self._looking_up.cancel()
         # Bad markup must not cost the user the rest of the menu.
-        self._looking_up = session.tasks.start(look_up, on_found, on_failure=lambda _: on_found(None))
+        self._looking_up = controllers.services.tasks.start(look_up, on_found, on_failure=lambda _: on_found(None))
 
     def _open_menu(self, position: int, point: QPoint) -> None:
-        def show(reading: Reading | None) -> None:
+        def show(reading: WordReading | None) -> None:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             if reading:
-                add_readings(menu, reading, self._session, self._navigator)
-            for group in self.menu_groups:
-                menu.addSeparator()
-                menu.addActions(group)
-            menu.popup(point)
+                add_readings(menu, reading, self._controllers, self.window())
+            fill_menu(menu, self.menu_groups).popup(point)
 
         self._look_up(position, show)
 
-    def _tell_reading(self, reading: Reading | None) -> None:
+    def _tell_reading(self, reading: WordReading | None) -> None:
         if reading:
             told = tr("“{written}” is read {reading}", written=reading.written, reading=shown(reading.current))
             announce(self, told)
@@ -184,7 +188,7 @@ class Editor(QPlainTextEdit):
             QToolTip.showText(self.caret_point(), f"<nobr>{'<br>'.join(map(html.escape, lines))}</nobr>", self)
 
     def _show_cue(self, span: Span) -> None:
-        fault = self._session.cue_fits.fault_of(self._session.text.current.outline.cues.index_at(span.start))
+        fault = self._controllers.cue_fits.fault_of(self._controllers.text.current.outline.cues.index_at(span.start))
         self._stray()
         self._bring_into_view(span)
         self.setTextCursor(self._cursor_over(Span(span.start, span.start)))
@@ -203,12 +207,12 @@ class Editor(QPlainTextEdit):
     def _apply_text_size(self) -> None:
         font = self.font()
         base_points = QFontInfo(QGuiApplication.font()).pointSizeF()
-        font.setPointSizeF(base_points * _TEXT_SCALE * self._session.preferences.values.text_scale)
+        font.setPointSizeF(base_points * _TEXT_SCALE * self._controllers.services.preferences.values.text_scale)
         self.setFont(font)
         self.document().setDefaultFont(font)
 
     def _return_to_place(self) -> None:
-        place = self._session.text.place
+        place = self._controllers.text.place
         self._place_parts()
         self.setTextCursor(self._cursor_over(Span(place.start, place.start) if place else Span(0, 0)))
         self._mark()
@@ -225,7 +229,7 @@ class Editor(QPlainTextEdit):
     def _on_spoken(self) -> None:
         """Whoever has scrolled away stays there, until the speech is in view again or they ask for it."""
         self._mark()
-        spoken, is_busy = self._session.read_aloud.spoken, time.monotonic() - self._used_at_s < _BUSY_S
+        spoken, is_busy = self._controllers.read_aloud.spoken, time.monotonic() - self._used_at_s < _BUSY_S
         is_in_view = spoken is not None and self._is_in_view(Span(spoken.start, spoken.start))
         self._has_strayed = self._has_strayed and (is_busy or not is_in_view)
         if spoken and not (is_busy or self._has_strayed):
@@ -236,7 +240,7 @@ class Editor(QPlainTextEdit):
         self._used_at_s, self._has_strayed = time.monotonic(), True
 
     def _on_state(self) -> None:
-        if self._session.machine.state is State.SYNTHESIZING:
+        if self._controllers.services.machine.state is State.SYNTHESIZING:
             self._used_at_s, self._has_strayed = -math.inf, False
 
     def _follow(self) -> None:
@@ -244,9 +248,9 @@ class Editor(QPlainTextEdit):
         self._on_spoken()
 
     def _mark(self) -> None:
-        spoken, colours = self._session.read_aloud.spoken, theme.colours()
+        spoken, colours = self._controllers.read_aloud.spoken, theme.colours()
         marks = []
-        if span := spoken or self._session.text.place:
+        if span := spoken or self._controllers.text.place:
             mark = QTextEdit.ExtraSelection()
             mark.cursor = self._cursor_over(span)
             mark.format.setBackground(QColor(colours.spoken if spoken else colours.accent_soft))
@@ -272,9 +276,3 @@ class Editor(QPlainTextEdit):
         line = block.layout().lineForTextPosition(start.positionInBlock())
         line_number = block.firstLineNumber() + (line.lineNumber() if line.isValid() else 0)
         self.verticalScrollBar().setValue(line_number - min(_CONTEXT_LINES, page // 4))
-
-    def _cursor_over(self, span: Span) -> QTextCursor:
-        cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
-        cursor.setPosition(min(span.start, last))
-        cursor.setPosition(min(span.end, last), QTextCursor.MoveMode.KeepAnchor)
-        return cursor

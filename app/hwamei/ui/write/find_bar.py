@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from hwamei.documents.outline import editable
 from hwamei.documents.positions import Snapshot, Span
 from hwamei.text.directing import Change
-from hwamei.ui.shell.session import Session
+from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import announce, button, column, label, line_edit, row, tool_button
+from hwamei.ui.widgets.announcements import announce
+from hwamei.ui.widgets.controls import button, label, line_edit, tool_button
+from hwamei.ui.widgets.layouts import column, row
 from hwamei.ui.write.controllers.finding import Search
 from hwamei.ui.write.editor import Editor
 
@@ -20,9 +22,9 @@ _LONGEST_TAKEN_SELECTION = 100
 
 
 class FindBar(QWidget):
-    def __init__(self, session: Session, editor: Editor) -> None:
+    def __init__(self, text: EditorText, editor: Editor) -> None:
         super().__init__()
-        self._text = session.text
+        self._text = text
         self._editor = editor
         self._searched: tuple[Snapshot, Search] | None = None
         self._found: list[Span] = []
@@ -44,8 +46,8 @@ class FindBar(QWidget):
         self._timer.timeout.connect(self._on_typed)
         for changed in (self.words.textChanged, self.matches_case.toggled, self.is_whole_word.toggled):
             changed.connect(self._on_change)
-        session.text.edited.connect(self._on_change)
-        session.text.replaced.connect(self._on_change)
+        text.edited.connect(self._on_change)
+        text.replaced.connect(self._on_change)
         self.hide()
 
     def open(self, *, is_replacing: bool = False) -> None:

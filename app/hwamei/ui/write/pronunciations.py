@@ -8,20 +8,21 @@ from PySide6.QtWidgets import QWidget
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.text.pronunciations import Pronunciations
-from hwamei.ui.shell.session import Session
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import button, label, line_edit, row
+from hwamei.ui.widgets.controls import button, label, line_edit
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.layouts import row
 from hwamei.ui.widgets.notice_bar import NoticeBar
-from hwamei.ui.widgets.table import Table
-from hwamei.ui.write.prompts import reading_hint
+from hwamei.ui.widgets.table import TextTable
+from hwamei.ui.write.reading_dialog import reading_hint
 
 
 class PronunciationsDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, pronunciations: Pronunciations) -> None:
+    def __init__(self, parent: QWidget, read_aloud: ReadAloud, pronunciations: Pronunciations) -> None:
         super().__init__(parent, tr("Pronunciation list"), 40)
-        self._session = session
+        self._read_aloud = read_aloud
         self._entries: list[tuple[str, str]] = []
         self.written = line_edit(tr("Written"), hint=tr("Written"))
         self.reading = line_edit(tr("Reading"), hint=tr("Reading"))
@@ -29,7 +30,7 @@ class PronunciationsDialog(Dialog):
         self.add = button(tr("Add or change"), self._add, primary=True)
         self.add.setDefault(True)
         listen = button(tr("Listen"), self._listen, "volume")
-        self.table = Table(self.windowTitle(), [tr("Written"), tr("Reading")])
+        self.table = TextTable(self.windowTitle(), [tr("Written"), tr("Reading")])
         self.table.setMinimumHeight(200)
         self.table.currentItemChanged.connect(self._on_current)
         self.remove = button(tr("Remove"), self._remove)
@@ -37,7 +38,7 @@ class PronunciationsDialog(Dialog):
             row(self.written, self.reading, listen, self.add),
             label(reading_hint(), "muted"),
             self.table,
-            NoticeBar(session.notices, only_new=True),
+            NoticeBar(read_aloud.services.notices, only_new=True),
             self.buttons(
                 None,
                 self.remove,
@@ -61,8 +62,8 @@ class PronunciationsDialog(Dialog):
             self.remove.setEnabled(True)
 
     def _change(self, change: Callable[[Pronunciations], Pronunciations]) -> None:
-        with self._session.notices.reporting():
-            changed = self._session.studio.pronunciations.change(change)
+        with self._read_aloud.services.notices.reporting():
+            changed = self._read_aloud.services.studio.pronunciations.change(change)
             self.written.clear()
             self.reading.clear()
             self.written.setFocus()
@@ -76,24 +77,23 @@ class PronunciationsDialog(Dialog):
             self._change(lambda listed: listed.without(self._entries[index][0]))
 
     def _listen(self) -> None:
-        self._session.read_aloud.speak_reading(self.written.text(), self.reading.text())
+        self._read_aloud.speak_reading(self.written.text(), self.reading.text())
 
     def _choose_import(self) -> None:
         files.choose_to_open(self, tr("Import a pronunciation list"), _kinds(), self._import)
 
     def _import(self, path: Path) -> None:
-        notices = self._session.notices
+        notices = self._read_aloud.services.notices
         with notices.reporting():
-            self._show(self._session.studio.pronunciations.import_file(path, Job(on_notice=notices.tell)))
+            self._show(self._read_aloud.services.studio.pronunciations.import_file(path, Job(on_notice=notices.tell)))
 
     def _choose_export(self) -> None:
-        suggestion = files.documents_folder() / "pronunciations.csv"
-        files.choose_to_save(self, tr("Export the pronunciation list"), _kinds(), suggestion, self._export)
+        files.choose_to_save(self, tr("Export the pronunciation list"), _kinds(), "pronunciations.csv", self._export)
 
     def _export(self, path: Path) -> None:
-        with self._session.notices.reporting():
-            self._session.studio.pronunciations.whole().export(path)
-            self._session.notices.tell(Message("Saved {path}", path=path))
+        with self._read_aloud.services.notices.reporting():
+            self._read_aloud.services.studio.pronunciations.whole().export(path)
+            self._read_aloud.services.notices.tell(Message("Saved {path}", path=path))
 
 
 def _kinds() -> str:

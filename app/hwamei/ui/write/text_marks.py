@@ -12,20 +12,20 @@ from hwamei.documents.positions import Snapshot, Span
 from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.ui import theme
-from hwamei.ui.shell.session import Session
 from hwamei.ui.widgets.avatar import voice_colour
-from hwamei.ui.write.controllers.marks import Mark, Style, doubts, markup_marks
+from hwamei.ui.write.controllers.directing import Directing
+from hwamei.ui.write.controllers.marks import Mark, MarkStyle, doubts, markup_marks
 
 _DELAY_MS = 30
 _MARGIN_POSITIONS = 1_500
 """Styled above and below the view, so that scrolling finds it ready."""
-_SIZES = {Style.HEADING: 1.2, Style.TAG: 0.72, Style.BRACKET: 0.6}
+_SIZES = {MarkStyle.HEADING: 1.2, MarkStyle.TAG: 0.72, MarkStyle.BRACKET: 0.6}
 
 
 class TextMarks(QObject):
-    def __init__(self, session: Session, editor: QPlainTextEdit) -> None:
+    def __init__(self, directing: Directing, editor: QPlainTextEdit) -> None:
         super().__init__(editor)
-        self._session = session
+        self._directing = directing
         self._editor = editor
         self._styled: Span | None = None
         self._job = Job()
@@ -33,9 +33,9 @@ class TextMarks(QObject):
         self._timer.timeout.connect(self._start)
         editor.verticalScrollBar().valueChanged.connect(self._on_view_changed)
         editor.installEventFilter(self)
-        for signal in (session.text.edited, session.text.replaced, session.voices.listed):
+        for signal in (directing.text.edited, directing.text.replaced, directing.voices.listed):
             signal.connect(self.refresh)
-        session.preferences.changed.connect(self._on_preferences)
+        directing.services.preferences.changed.connect(self._on_preferences)
         self.refresh()
 
     def refresh(self) -> None:
@@ -57,7 +57,7 @@ class TextMarks(QObject):
             self._timer.start()
 
     def _start(self) -> None:
-        editor, session, document = self._editor, self._session, self._editor.document()
+        editor, directing, document = self._editor, self._directing, self._editor.document()
         corners = QPoint(0, 0), editor.viewport().rect().bottomRight()
         top, bottom = (editor.cursorForPosition(corner).position() for corner in corners)
         if self._styled and self._styled.start <= top and bottom <= self._styled.end:
@@ -65,24 +65,26 @@ class TextMarks(QObject):
         first = document.findBlock(max(top - _MARGIN_POSITIONS, 0))
         last = document.findBlock(min(bottom + _MARGIN_POSITIONS, document.characterCount() - 1))
         span = self._styled = Span(first.position(), last.position() + last.length() - 1)
-        snapshot, voice = session.text.snapshot(), session.voices.selected
-        shows_doubts = session.preferences.values.mark_unsure
+        snapshot, voice = directing.text.snapshot(), directing.voices.selected
+        shows_doubts = directing.services.preferences.values.mark_unsure
 
         def work(job: Job) -> list[Mark]:
             offsets = Span(*map(snapshot.offset, span))
             marks = markup_marks(snapshot.text, *offsets)
             with contextlib.suppress(InputError):  # The faulty tag has its mark.
-                for doubt in doubts(session.studio.speech, snapshot.text, voice, offsets, job) if shows_doubts else ():
-                    marks.append(Mark(*doubt, Style.DOUBT))
+                for doubt in (
+                    doubts(directing.services.studio.speech, snapshot.text, voice, offsets, job) if shows_doubts else ()
+                ):
+                    marks.append(Mark(*doubt, MarkStyle.DOUBT))
             return marks
 
         self._job.cancel()
-        self._job = session.tasks.start(
+        self._job = directing.services.tasks.start(
             work, lambda marks: self._show(snapshot, span, marks) if shiboken6.isValid(self) else None
         )
 
     def _show(self, snapshot: Snapshot, span: Span, marks: list[Mark]) -> None:
-        if snapshot is not self._session.text.snapshot():
+        if snapshot is not self._directing.text.snapshot():
             self.refresh()
             return
         document = self._editor.document()
@@ -110,23 +112,23 @@ class TextMarks(QObject):
             yield block
             block = block.next()
 
-    def _format(self, style: Style, voice_name: str | None) -> QTextCharFormat:
+    def _format(self, style: MarkStyle, voice_name: str | None) -> QTextCharFormat:
         colours, result = theme.colours(), QTextCharFormat()
-        voice = self._session.directing.voice_named(voice_name) if voice_name else None
+        voice = self._directing.voice_named(voice_name) if voice_name else None
         if style in _SIZES:
             result.setFontPointSize(self._editor.font().pointSizeF() * _SIZES[style])
-        if style in (Style.HEADING, Style.SPEAKER, Style.TAG):
-            result.setFontWeight(QFont.Weight.Normal if style is Style.TAG else QFont.Weight.DemiBold)
+        if style in (MarkStyle.HEADING, MarkStyle.SPEAKER, MarkStyle.TAG):
+            result.setFontWeight(QFont.Weight.Normal if style is MarkStyle.TAG else QFont.Weight.DemiBold)
         if voice:
             result.setForeground(voice_colour(voice.id))
-        elif style in (Style.TAG, Style.SPEAKER, Style.BRACKET):
-            result.setForeground(QColor(colours.disabled if style is Style.BRACKET else colours.muted))
-        if style is Style.TAG:
+        elif style in (MarkStyle.TAG, MarkStyle.SPEAKER, MarkStyle.BRACKET):
+            result.setForeground(QColor(colours.disabled if style is MarkStyle.BRACKET else colours.muted))
+        if style is MarkStyle.TAG:
             result.setBackground(QColor(colours.hover))
-        if style is Style.FAULT or (style is Style.TAG and voice_name and not voice):
+        if style is MarkStyle.FAULT or (style is MarkStyle.TAG and voice_name and not voice):
             result.setForeground(QColor(colours.danger))
             result.setBackground(QColor(colours.danger_soft))
-        if style is Style.DOUBT:
+        if style is MarkStyle.DOUBT:
             result.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             result.setUnderlineColor(QColor(colours.danger))
         return result

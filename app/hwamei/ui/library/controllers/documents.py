@@ -4,55 +4,38 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.documents.editing import OpenDocument
 from hwamei.documents.entry import Entry
 from hwamei.documents.history import Version
-from hwamei.documents.library import DocumentLibrary, Listing, UnknownDocumentError
+from hwamei.documents.library import Listing, UnknownDocumentError
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
 from hwamei.system import storage
-from hwamei.ui.core.activities import Activities
-from hwamei.ui.core.machine import Machine
-from hwamei.ui.core.notices import Notice, Notices
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.library.controllers.editor_text import EditorText
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.library.controllers.exports import Exports
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _SAVE_DELAY_MS = 700
 _POLL_MS = 1000
 
 
-class Documents(QObject):
+class Documents(Controller):
     listed = Signal()
     opening_ended = Signal()
     """In whatever way."""
-    leaving = Signal()
-    """The open document is about to be closed."""
 
-    def __init__(
-        self,
-        library: DocumentLibrary,
-        machine: Machine,
-        tasks: Tasks,
-        notices: Notices,
-        preferences: Preferences,
-        activities: Activities,
-        voices: Voices,
-    ) -> None:
-        super().__init__(machine)
-        self.text = EditorText(OpenDocument(library), notices, self)
+    def __init__(self, services: Services, voices: VoiceSelection) -> None:
+        super().__init__(services)
+        self.text = EditorText(services)
+        self.exports = Exports(services)
         self.all: tuple[Entry, ...] = ()
         self.deleted: tuple[Entry, ...] = ()
-        self._library = library
-        self._machine = machine
-        self._tasks = tasks
-        self._notices = notices
-        self._preferences = preferences
-        self._activities = activities
-        self._voices = voices
+        self._library = services.studio.documents
+        self.voices = voices
         self._listing: Job | None = None
         self._opening = Job()
         self._selecting_id = ""
@@ -64,7 +47,12 @@ class Documents(QObject):
         self._poll_timer = QTimer(self, interval=_POLL_MS)
         self._poll_timer.timeout.connect(self._poll)
         voices.listed.connect(self._poll)
-        for signal in (self.text.edited, self.text.place_changed, voices.selection_changed, preferences.changed):
+        for signal in (
+            self.text.edited,
+            self.text.place_changed,
+            voices.selection_changed,
+            services.preferences.changed,
+        ):
             signal.connect(self._on_change)
 
     @property
@@ -81,11 +69,11 @@ class Documents(QObject):
     def start(self) -> None:
         """Only the last document is read before the window can be used, however many there are."""
         try:
-            self._show(OpenDocument(self._library, self._preferences.values.document))
+            self._show(OpenDocument(self._library, self.services.preferences.values.document))
         except HwameiError as error:
             if not isinstance(error, UnknownDocumentError):
                 self._told_problems.add(error.message)
-                self._notices.report(error)
+                self.services.notices.report(error)
         self._wants_newest = not self.entry.id
         self._poll_timer.start()
 
@@ -120,7 +108,7 @@ class Documents(QObject):
         self._open(read, Path(old.source))
 
     def rename(self, title: str) -> bool:
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             if self.save():
                 self._library.rename(self.entry.id, title)
                 self._poll()
@@ -129,17 +117,21 @@ class Documents(QObject):
 
     def save_text_as(self, path: Path) -> None:
         content, done = self.text.snapshot().text.encode(), Message("Saved {path}", path=path)
-        self._tasks.start(lambda _: storage.write_atomically(path, content), lambda _: self._notices.tell(done))
+        self.services.tasks.start(
+            lambda _: storage.write_atomically(path, content), lambda _: self.services.notices.tell(done)
+        )
 
     def delete(self) -> None:
-        self.leaving.emit()
+        self.services.playback.stop()
         if self._selecting_id or not self.save():
             return
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             if (entry := self.entry).id:
                 self._library.delete(entry.id)
                 deleted = Message("“{name}” was deleted.", name=entry.name)
-                self._notices.post(Notice(deleted, offer=Message("Undo"), accept=partial(self.restore, entry.id)))
+                self.services.notices.post(
+                    Notice(deleted, offer=Message("Undo"), accept=partial(self.restore, entry.id))
+                )
             self.new()
 
     def restore(self, document_id: str) -> None:
@@ -151,22 +143,22 @@ class Documents(QObject):
 
     def erase(self, document_id: str) -> None:
         """Erases a document that is in the bin."""
-        self._tasks.start(lambda _: self._library.delete(document_id, forever=True), lambda _: self._poll())
+        self.services.tasks.start(lambda _: self._library.delete(document_id, forever=True), lambda _: self._poll())
 
     def versions(self) -> list[Version]:
         """Lists the open document's earlier texts, newest first."""
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             if self.save() and self.entry.id:
                 return self._library.versions(self.entry.id)
         return []
 
     def earlier_text(self, version: Version) -> str:
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             return self._library.earlier_text(version).text
         return ""
 
     def restore_text(self, version: Version) -> None:
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             if self.save():
                 self._library.restore_text(self.entry.id, version)
                 self._show(OpenDocument(self._library, self.entry.id))
@@ -177,7 +169,7 @@ class Documents(QObject):
         try:
             self._on_saved(self.text.current.saver()())
         except HwameiError as error:
-            self._notices.report(error)
+            self.services.notices.report(error)
             self._save_timer.start()
         return not self.text.current.has_unsaved_text
 
@@ -201,29 +193,29 @@ class Documents(QObject):
 
         self._cancel_opening()
         if path:
-            self._activities.start(f"open {path}", Message("Opening the document"), work, show, on_end)
+            self.services.activities.start(f"open {path}", Message("Opening the document"), work, show, on_end)
         else:
-            job = self._opening = self._tasks.start(work, show, on_end=on_end)
+            job = self._opening = self.services.tasks.start(work, show, on_end=on_end)
 
     def _cancel_opening(self) -> None:
         self._opening.cancel()
         self._selecting_id, self._wants_newest = "", False
 
     def _show(self, opened: OpenDocument) -> None:
-        self.leaving.emit()
+        self.services.playback.stop()
         if not self.save():
             return
         voice, speed = opened.voice, opened.speed
         self._wants_newest = False
         self.text.show(opened)
-        self._voices.want(voice)
-        self._preferences.change(speed=speed or self._preferences.values.speed, at_once=False)
+        self.voices.want(voice)
+        self.services.preferences.change(speed=speed or self.services.preferences.values.speed, at_once=False)
         self._on_change()
         self._on_saved(None)
 
     def _on_change(self) -> None:
         current = self.text.current
-        current.voice, current.speed = self._voices.wanted_id, self._preferences.values.speed
+        current.voice, current.speed = self.voices.wanted_id, self.services.preferences.values.speed
         if not (current.is_saved or self._save_timer.isActive()):
             self._save_timer.start()
 
@@ -231,21 +223,21 @@ class Documents(QObject):
         current = self.text.current
         if not current.is_saved and (current.entry.id or current.has_unsaved_text):
             save = current.saver()
-            self._tasks.start(lambda _: save(), self._on_saved, on_failure=self._on_save_failed)
+            self.services.tasks.start(lambda _: save(), self._on_saved, on_failure=self._on_save_failed)
 
     def _on_saved(self, notice: Message | None) -> None:
         self._is_failing = False
         if notice:
-            self._notices.post(Notice(notice, is_problem=True))
+            self.services.notices.post(Notice(notice, is_problem=True))
         if document_id := self.text.current.entry.id:
-            self._preferences.change(document=document_id, at_once=False)
+            self.services.preferences.change(document=document_id, at_once=False)
         if self._poll_timer.isActive():
             self._poll()
 
     def _on_save_failed(self, error: Exception) -> None:
         """A full disk is reported once, not at every key, and is tried again until it has room."""
         if not self._is_failing:
-            self._notices.report(error)
+            self.services.notices.report(error)
         self._is_failing = True
         self._save_timer.start()
 
@@ -260,16 +252,13 @@ class Documents(QObject):
             self._listing = None
 
         self._revision = revision
-        self._listing = self._tasks.start(
+        self._listing = self.services.tasks.start(
             lambda _: (self._library.scan(), self._library.scan(deleted=True)), self._on_listed, on_end=on_end
         )
 
     def _on_listed(self, listings: tuple[Listing, Listing]) -> None:
         self.all, self.deleted = (listing.entries for listing in listings)
-        for problem in listings[0].problems:
-            if problem not in self._told_problems:
-                self._notices.post(Notice(problem, is_problem=True))
-        self._told_problems = set(listings[0].problems)
+        self._told_problems = self.services.notices.post_problems(listings[0].problems, self._told_problems)
         self._may_be_stale = True
         if self._wants_newest and self.all and not self.text.current.edit_count:
             self.select(self.all[0].id)
@@ -283,7 +272,7 @@ class Documents(QObject):
 
         def is_at_rest() -> bool:
             is_untouched = current is self.text.current and (current.entry, current.edit_count) == (seen, edit_count)
-            return is_untouched and not (current.has_unsaved_text or self._machine.audible)
+            return is_untouched and not (current.has_unsaved_text or self.services.machine.audible)
 
         def load(_: Job) -> OpenDocument:
             try:
@@ -296,8 +285,8 @@ class Documents(QObject):
             if is_at_rest() and opened.entry.revision != seen.revision:
                 self._show(opened)
 
-        if self._may_be_stale and is_at_rest() and not self._activities.running:
+        if self._may_be_stale and is_at_rest() and not self.services.activities.running:
             self._may_be_stale = False
             if seen.id and not any((entry.id, entry.revision) == (seen.id, seen.revision) for entry in self.all):
                 # A document that cannot be read is reported by the list.
-                self._tasks.start(load, show, on_failure=lambda _: None)
+                self.services.tasks.start(load, show, on_failure=lambda _: None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
@@ -11,24 +11,23 @@ from hwamei.documents.editing import OpenDocument
 from hwamei.documents.outline import Outline, editable
 from hwamei.documents.positions import Snapshot, Span
 from hwamei.text.directing import Change
-from hwamei.ui.core.notices import Notices
+from hwamei.ui.core.services import Controller, Services
 
 _REMEMBERED_STEPS = 2_000
 
 
-class EditorText(QObject):
+class EditorText(Controller):
     edited = Signal(object)
     """An Edit."""
     place_changed = Signal()
     replaced = Signal()
     """Another document has taken the place of the text."""
 
-    def __init__(self, current: OpenDocument, notices: Notices, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.document = QTextDocument(self)
         self.document.setDocumentLayout(QPlainTextDocumentLayout(self.document))
-        self.current = current
-        self._notices = notices
+        self.current = OpenDocument(services.studio.documents)
         self._history: dict[int, tuple[Outline, Span | None, tuple[Span, ...]]] = {}
         """What Undo and Redo bring back with the text, by the number of steps that can then be undone."""
         self._undo_steps = 0
@@ -57,20 +56,20 @@ class EditorText(QObject):
             self.place_changed.emit()
 
     def write(self, span: Span, text: str) -> None:
-        self._cursor_over(span).insertText(text)
+        self.cursor_over(span).insertText(text)
 
     def write_all(self, changes: Sequence[Change]) -> bool:
         """As one step for Undo. Returns whether anything was written."""
         snapshot, current = self.snapshot(), self.current
         placed = [(snapshot.span(start, end), text) for start, end, text in changes if text != snapshot.text[start:end]]
         if current.length + sum(len(text) - span.end + span.start for span, text in placed) > MAX_CHARACTERS:
-            self._notices.report(too_long())
+            self.services.notices.report(too_long())
             return False
         if not placed:
             return False
         self._history[self._undo_steps] = current.outline, current.place, current.earlier_places
         edit = current.replace_many(placed)
-        cursor, self._is_writing = self._cursor_over(Span(edit.position, edit.position)), True
+        cursor, self._is_writing = self.cursor_over(Span(edit.position, edit.position)), True
         cursor.beginEditBlock()
         for span, text in reversed(placed):
             cursor.setPosition(span.start)
@@ -83,10 +82,17 @@ class EditorText(QObject):
         return True
 
     def paste(self, cursor: QTextCursor, text: str) -> None:
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             if len(text) + self.current.length - (cursor.selectionEnd() - cursor.selectionStart()) > MAX_CHARACTERS:
                 raise too_long()
             cursor.insertText(editable(text))
+
+    def cursor_over(self, span: Span) -> QTextCursor:
+        """Returns a cursor that selects the span, or as much of it as the text has."""
+        cursor, last = QTextCursor(self.document), self.document.characterCount() - 1
+        cursor.setPosition(min(span.start, last))
+        cursor.setPosition(min(span.end, last), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
 
     def _on_new_step(self) -> None:
         self._is_new_step = True
@@ -98,7 +104,7 @@ class EditorText(QObject):
         # Qt's counts may take in the end of the last paragraph, which is no character.
         span = Span(position, min(position + removed, current.length))
         end = span.end + self.document.characterCount() - 1 - current.length
-        typed = self._cursor_over(Span(position, end)).selectedText().replace("\u2029", "\n").replace("\u2028", "\n")
+        typed = self.cursor_over(Span(position, end)).selectedText().replace("\u2029", "\n").replace("\u2028", "\n")
         before = current.outline, current.place, current.earlier_places
         edit = current.replace(span, typed)
         if steps != self._undo_steps:
@@ -115,8 +121,6 @@ class EditorText(QObject):
         if edit:
             self.edited.emit(edit)
 
-    def _cursor_over(self, span: Span) -> QTextCursor:
-        cursor = QTextCursor(self.document)
-        cursor.setPosition(span.start)
-        cursor.setPosition(span.end, QTextCursor.MoveMode.KeepAnchor)
-        return cursor
+
+def selected_span(cursor: QTextCursor) -> Span | None:
+    return Span(cursor.selectionStart(), cursor.selectionEnd()) if cursor.hasSelection() else None

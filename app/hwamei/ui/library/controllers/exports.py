@@ -5,22 +5,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError, UnfittedCue
 from hwamei.job import Job
-from hwamei.studio.core import Studio
 from hwamei.studio.synthesis.options import SpeechOptions
-from hwamei.ui.core.activities import Activities
 from hwamei.ui.core.desktop import show_folder
-from hwamei.ui.core.notices import Notice, Notices
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.services import Controller, Services
 
 _CHECK = "check cues"
 
 
-class Exports(QObject):
+class Exports(Controller):
     """Runs exports and checks of cues as activities, and reports how they ended."""
 
     cues_requested = Signal(object)
@@ -28,11 +27,8 @@ class Exports(QObject):
     cues_judged = Signal(object, object)
     """After every dub: the Document, and its UnfittedCues, if any."""
 
-    def __init__(self, studio: Studio, activities: Activities, notices: Notices) -> None:
-        super().__init__(activities)
-        self._studio = studio
-        self._activities = activities
-        self._notices = notices
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self._next_check: Callable[[], None] | None = None
 
     def start(self, document: Document, request: ExportRequest, confirmed: frozenset[Path] = frozenset()) -> None:
@@ -42,7 +38,7 @@ class Exports(QObject):
             from hwamei.export.exporter import export
 
             try:
-                return export(self._studio, document, replace(request, confirmed=confirmed), job)
+                return export(self.services.studio, document, replace(request, confirmed=confirmed), job)
             except OutputExistsError as error:
                 return error
 
@@ -53,11 +49,13 @@ class Exports(QObject):
                 self._report_saved(request, result)
             else:
                 again = partial(self.start, document, request, confirmed | result.paths)
-                self._notices.post(Notice(result.message, is_problem=True, offer=Message("Replace"), accept=again))
+                self.services.notices.post(
+                    Notice(result.message, is_problem=True, offer=Message("Replace"), accept=again)
+                )
 
         title = Message("Exporting {name}", name=request.path.name)
-        if not self._activities.start(f"export {request.path}", title, work, report):
-            self._notices.tell(Message("{name} is being exported already.", name=request.path.name))
+        if not self.services.activities.start(f"export {request.path}", title, work, report):
+            self.services.notices.tell(Message("{name} is being exported already.", name=request.path.name))
 
     def check_cues(self, document: Document, options: SpeechOptions) -> None:
         """Dubs without writing a file. A check that is still running gives way to this one."""
@@ -65,16 +63,16 @@ class Exports(QObject):
         def work(job: Job) -> tuple[UnfittedCue, ...]:
             from hwamei.export.exporter import check_cues
 
-            return check_cues(self._studio, document, options, job)
+            return check_cues(self.services.studio, document, options, job)
 
         def report(cues: tuple[UnfittedCue, ...]) -> None:
             if not self._next_check:
                 self.cues_judged.emit(document, cues)
 
         self._next_check = None
-        if not self._activities.start(_CHECK, Message("Checking the cues"), work, report, self._check_next):
+        if not self.services.activities.start(_CHECK, Message("Checking the cues"), work, report, self._check_next):
             self._next_check = partial(self.check_cues, document, options)
-            self._activities.running[_CHECK].job.cancel()
+            self.services.activities.running[_CHECK].job.cancel()
 
     def _check_next(self) -> None:
         if self._next_check:
@@ -83,8 +81,10 @@ class Exports(QObject):
     def _report_saved(self, request: ExportRequest, result: ExportResult) -> None:
         first = result.files[0]
         saved = Message("Saved {path}", path=first.parent if request.by_chapter else first)
-        self._notices.post(Notice(saved, offer=Message("Open folder"), accept=partial(show_folder, first.parent)))
+        self.services.notices.post(
+            Notice(saved, offer=Message("Open folder"), accept=partial(show_folder, first.parent))
+        )
         if cues := result.unfitted_cues:
             unfitted = Message("Cues that did not fit their times: {count}.", count=len(cues))
             show = partial(self.cues_requested.emit, cues)
-            self._notices.post(Notice(unfitted, is_problem=True, offer=Message("Show them"), accept=show))
+            self.services.notices.post(Notice(unfitted, is_problem=True, offer=Message("Show them"), accept=show))

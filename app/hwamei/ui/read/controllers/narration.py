@@ -27,8 +27,6 @@ class Extent:
     """Begin with all of the sentence that `start` is in."""
     skip_s: float = 0.0
     """How far into the first sentence the sound begins."""
-    is_cached: bool = True
-    """False for text that is no document's, such as the clipboard, whose speech must not reach the disk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +55,9 @@ class Narration:
         text, start, clock_s = self._extent.text, self._extent.start, -self._extent.skip_s
         if self._extent.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
             start = found.start
-        options = dataclasses.replace(self._options, is_cached=self._extent.is_cached)
-        chunks = self._speech.speak_sentences(self._speech.read(text, options, job, start=start), options, job)
+        chunks = self._speech.speak_sentences(
+            self._speech.read(text, self._options, job, start=start), self._options, job
+        )
         trace, has_sound = None, False
         with contextlib.closing(chunks):
             for chunk in chunks:

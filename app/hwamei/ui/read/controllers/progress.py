@@ -4,15 +4,14 @@ from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.documents.positions import Span
 from hwamei.job import Job
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.pace import Pace, UsualTimes
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _MEASURE_DELAY_MS = 700
 
@@ -24,15 +23,11 @@ class Heard(NamedTuple):
     """With this voice at this speed. None for a moment after a document opens."""
 
 
-class ListeningProgress(QObject):
+class ListeningProgress(Controller):
     changed = Signal()
 
-    def __init__(
-        self, tasks: Tasks, preferences: Preferences, text: EditorText, voices: Voices, parent: QObject
-    ) -> None:
-        super().__init__(parent)
-        self._tasks = tasks
-        self._preferences = preferences
+    def __init__(self, services: Services, text: EditorText, voices: VoiceSelection) -> None:
+        super().__init__(services)
         self._text = text
         self._voices = voices
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
@@ -42,7 +37,7 @@ class ListeningProgress(QObject):
         self._timer.timeout.connect(self._measure)
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
-        for signal in (text.place_changed, voices.selection_changed, preferences.changed):
+        for signal in (text.place_changed, voices.selection_changed, services.preferences.changed):
             signal.connect(self.changed)
 
     @property
@@ -71,11 +66,11 @@ class ListeningProgress(QObject):
         if self._times is None:
             return None
         ratio = self._paces[self._voices.wanted_id].ratio
-        return self._times.between_s(*span) * ratio / self._preferences.values.speed
+        return self._times.between_s(*span) * ratio / self.services.preferences.values.speed
 
     def learn(self, sentence: str, spoken_s: float) -> None:
         """Notes how long a sentence lasted in the selected voice at the present speed."""
-        self._paces[self._voices.wanted_id].learn(sentence, spoken_s * self._preferences.values.speed)
+        self._paces[self._voices.wanted_id].learn(sentence, spoken_s * self.services.preferences.values.speed)
 
     def _of(self, span: Span) -> Heard:
         here = min(max(self.position, span.start), span.end)
@@ -93,7 +88,7 @@ class ListeningProgress(QObject):
         self._timer.stop()
         self._measuring.cancel()
         if self._text.current.length:
-            self._measuring = self._tasks.start(partial(UsualTimes, self._text.snapshot()), self._on_measured)
+            self._measuring = self.services.tasks.start(partial(UsualTimes, self._text.snapshot()), self._on_measured)
 
     def _on_measured(self, times: UsualTimes) -> None:
         self._times = times

@@ -4,27 +4,22 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
 from hwamei.job import Job
-from hwamei.studio.core import Studio
-from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
-from hwamei.ui.core.machine import Event, Machine, State
-from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.playback import Playback
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.machine import Event, State
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.narration import Extent, Narration, Utterance, find_sentence
 from hwamei.ui.read.controllers.places import EarlierPlaces, holds
 from hwamei.ui.read.controllers.progress import ListeningProgress
 from hwamei.ui.read.controllers.sleep import SleepTimer
 from hwamei.ui.read.controllers.timeline import Timeline
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.voices.voice import Voice
 
 _PREVIEWS = {
@@ -61,7 +56,7 @@ class _Reading:
         return span
 
 
-class ReadAloud(QObject):
+class ReadAloud(Controller):
     """Reads the open document aloud, follows the sentence being heard, and moves about in it."""
 
     spoken_changed = Signal()
@@ -70,32 +65,16 @@ class ReadAloud(QObject):
     advanced = Signal()
     """The timeline or the play head changed."""
 
-    def __init__(
-        self,
-        studio: Studio,
-        machine: Machine,
-        tasks: Tasks,
-        notices: Notices,
-        preferences: Preferences,
-        text: EditorText,
-        voices: Voices,
-        playback: Playback,
-    ) -> None:
-        super().__init__(playback)
+    def __init__(self, services: Services, text: EditorText, voices: VoiceSelection) -> None:
+        super().__init__(services)
         self.timeline = Timeline()
-        self.progress = ListeningProgress(tasks, preferences, text, voices, self)
+        self.progress = ListeningProgress(services, text, voices)
         self.earlier_places = EarlierPlaces(text, self)
         self.sleep_timer = SleepTimer(self)
         self.spoken: Span | None = None
         self.head_s: float | None = None
-        self._studio = studio
-        self._machine = machine
-        self._tasks = tasks
-        self._notices = notices
-        self._preferences = preferences
-        self._text = text
-        self._voices = voices
-        self._playback = playback
+        self.text = text
+        self.voices = voices
         self._reading: _Reading | None = None
         self._is_outdated = False
         self._voice_choices: object = None
@@ -103,36 +82,36 @@ class ReadAloud(QObject):
         self._steps = 0
         self._restart_timer = QTimer(self, singleShot=True, interval=_RESTART_DELAY_MS)
         self._restart_timer.timeout.connect(self._restart)
-        playback.ticked.connect(self._follow)
-        playback.completed.connect(self._on_completed)
-        machine.changed.connect(self._on_state)
+        services.playback.ticked.connect(self._follow)
+        services.playback.completed.connect(self._on_completed)
+        services.machine.changed.connect(self._on_state)
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
         voices.selection_changed.connect(self._on_voice_changed)
-        preferences.changed.connect(self._on_preferences)
+        services.preferences.changed.connect(self._on_preferences)
 
     @property
     def can_step(self) -> bool:
         """Whether there are sentences to step through, which a recording lacks."""
-        return bool(self._reading) if self._machine.audible else self._text.current.length > 0
+        return bool(self._reading) if self.services.machine.audible else self.text.current.length > 0
 
     def speak_or_pause(self, selection: Span | None = None) -> None:
         """Pauses, continues from the place if there is one, or else reads the selection or everything."""
-        if self._machine.audible:
+        if self.services.machine.audible:
             self.toggle_pause()
         else:
-            self.speak(None if self._text.place else selection)
+            self.speak(None if self.text.place else selection)
 
     def speak(self, selection: Span | None = None) -> None:
         """Reads the selection, or else from the place where listening stopped, or else everything."""
         if selection:
             self._read(selection.start, selection=selection)
         else:
-            self.speak_from(self._text.place.start if self._text.place else 0)
+            self.speak_from(self.text.place.start if self.text.place else 0)
 
     def speak_from(self, position: int) -> None:
         if self._read(position, whole_sentence=position > 0):
-            self.earlier_places.leave(self._text.place, position)
+            self.earlier_places.leave(self.text.place, position)
 
     def speak_aside(self, text: str, voice: Voice | None = None) -> None:
         """Reads text that is not the document's, and keeps nothing of it."""
@@ -140,55 +119,55 @@ class ReadAloud(QObject):
         self._read(0, selection=snapshot.span(0, len(text)), aside=snapshot, voice=voice)
 
     def speak_reading(self, written: str, reading: str) -> None:
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             self.speak_aside(with_reading(written, reading))
 
     def preview(self, voice: Voice | None = None) -> None:
-        if voice := voice or self._voices.selected:
+        if voice := voice or self.voices.selected:
             self.speak_aside(_PREVIEWS.get(voice.language, _PREVIEWS["en"]), voice)
 
     def seek(self, time_s: float) -> None:
         if found := self.timeline.at(time_s):
-            place = self._text.place
+            place = self.text.place
             # The timeline may hold sentences from far apart.
             if self._read(found[0].start, skip_s=found[1]) and place and not self.timeline.joins(place, found[0]):
                 self.earlier_places.leave(place, found[0].start)
 
     def toggle_pause(self) -> None:
         reading = self._reading
-        if self._machine.state is State.SYNTHESIZING:
-            self._playback.stop()
-            place = self._text.place
+        if self.services.machine.state is State.SYNTHESIZING:
+            self.services.playback.stop()
+            place = self.text.place
             if reading and not reading.selection and not (place and holds(place, reading.here.start)):
-                self._text.set_place(reading.here)
-        elif self._machine.state is State.PAUSED and reading and (self._is_outdated or reading.edits):
+                self.text.set_place(reading.here)
+        elif self.services.machine.state is State.PAUSED and reading and (self._is_outdated or reading.edits):
             self._read_again(reading, reading.here)
         else:
-            self._playback.toggle_pause()
+            self.services.playback.toggle_pause()
 
     def step(self, steps: int) -> None:
         """Moves by so many sentences in what is being read, or else from the place. Quick presses add up."""
-        reading, place = self._reading, self._text.place
+        reading, place = self._reading, self.text.place
         self._steps += steps
         if reading and reading.selection:
             self._step_within(reading, reading.selection)
         else:
             position = reading.here.start if reading else place.start if place else 0
-            self._find(self._text.snapshot(), position, self._go_to)
+            self._find(self.text.snapshot(), position, self._go_to)
 
     def leap(self, position: int) -> None:
         """Jumps to the sentence at that position, and remembers the place that is left."""
 
         def arrive(span: Span) -> None:
-            place = self._text.place
+            place = self.text.place
             self._go_to(span)
             self.earlier_places.leave(place, span.start)
 
         self._steps = 0
-        self._find(self._text.snapshot(), position, arrive)
+        self._find(self.text.snapshot(), position, arrive)
 
     def leap_to_chapter(self, index: int) -> None:
-        if 0 <= index < len(self._text.current.outline.chapters):
+        if 0 <= index < len(self.text.current.outline.chapters):
             self.leap(self.progress.chapter_span(index).start)
 
     def step_chapter(self, steps: int) -> None:
@@ -197,8 +176,8 @@ class ReadAloud(QObject):
     def go_back(self) -> None:
         """Returns to the place that was last jumped away from."""
         self._cancel_step()
-        if self._machine.state is State.PAUSED:
-            self._playback.stop()  # Stopping later would forget the place that is now kept.
+        if self.services.machine.state is State.PAUSED:
+            self.services.playback.stop()  # Stopping later would forget the place that is now kept.
         if place := self.earlier_places.pop_latest():
             self._go_to(place)
 
@@ -209,14 +188,14 @@ class ReadAloud(QObject):
                 self._read_again(reading, max(span, Span(selection.start, selection.start)))
 
         is_forward = self._steps > 0
-        whole = reading.snapshot if reading.is_aside else self._text.snapshot()
+        whole = reading.snapshot if reading.is_aside else self.text.snapshot()
         self._find(Snapshot(whole.text[: whole.offset(selection.end)]), reading.here.start, arrive, reading.voice)
 
     def _find(
         self, snapshot: Snapshot, position: int, arrive: Callable[[Span], None], voice: Voice | None = None
     ) -> None:
         """Takes the steps that are pending. An edit meanwhile cancels it."""
-        voice, offset, steps = voice or self._voices.selected, snapshot.offset(position), self._steps
+        voice, offset, steps = voice or self.voices.selected, snapshot.offset(position), self._steps
 
         def on_found(sentence: Sentence | None) -> None:
             self._steps = 0
@@ -225,11 +204,11 @@ class ReadAloud(QObject):
 
         def on_failure(error: Exception) -> None:
             self._steps = 0
-            self._notices.report(error)
+            self.services.notices.report(error)
 
         self._stepping.cancel()
-        self._stepping = self._tasks.start(
-            lambda _: find_sentence(self._studio.speech, snapshot.text, voice, offset, steps),
+        self._stepping = self.services.tasks.start(
+            lambda _: find_sentence(self.services.studio.speech, snapshot.text, voice, offset, steps),
             on_found,
             on_failure=on_failure,
         )
@@ -239,13 +218,13 @@ class ReadAloud(QObject):
         self._steps = 0
 
     def _go_to(self, span: Span) -> None:
-        if self._reading and not self._reading.is_aside and self._machine.state is not State.PAUSED:
+        if self._reading and not self._reading.is_aside and self.services.machine.state is not State.PAUSED:
             if self._read(span.start):
                 self._set_spoken(span)
         else:
-            self._playback.stop()
+            self.services.playback.stop()
             self.moved.emit(span)
-        self._text.set_place(span)
+        self.text.set_place(span)
 
     def _read(
         self,
@@ -257,28 +236,30 @@ class ReadAloud(QObject):
         aside: Snapshot | None = None,
         voice: Voice | None = None,
     ) -> bool:
-        snapshot = aside or self._text.snapshot()
+        snapshot = aside or self.text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
-        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s, is_cached=aside is None)
-        if not (narration := self._narration(extent, voice)):
+        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s)
+        if not (narration := self._narration(extent, voice, None if aside else self.text.current.entry.id)):
             return False
         self._set_spoken(None)
         self.head_s = None
         self._reading = _Reading(narration, snapshot, Span(position, position), selection, aside is not None, voice)
         self._is_outdated = False
         self._cancel_step()
-        return self._playback.start(Event.SPEAK, narration)
+        return self.services.playback.start(Event.SPEAK, narration)
 
-    def _narration(self, extent: Extent, voice: Voice | None = None) -> Narration | None:
-        voice = voice or self._voices.selected
-        if voice and self._machine.allows(Event.SPEAK):
-            with self._notices.reporting():
+    def _narration(self, extent: Extent, voice: Voice | None, document_id: str | None) -> Narration | None:
+        voice = voice or self.voices.selected
+        if voice and self.services.machine.allows(Event.SPEAK):
+            with self.services.notices.reporting():
                 # The studio would download them, but the user must see their size and licence first.
-                if missing := self._studio.models.missing(voice):
-                    self._notices.tell(Message("This voice needs {title}. Download it first.", title=missing[0].title))
+                if missing := self.services.studio.models.missing(voice):
+                    self.services.notices.tell(
+                        Message("This voice needs {title}. Download it first.", title=missing[0].title)
+                    )
                     return None
-                settings = self._preferences.values
-                return Narration(self._studio.speech, extent, SpeechOptions(voice, settings.speed, settings.seed))
+                options = self.services.speech_options(voice, document_id)
+                return Narration(self.services.studio.speech, extent, options)
         return None
 
     def _follow(self) -> None:
@@ -289,7 +270,7 @@ class ReadAloud(QObject):
             reading.queued.append(utterance)
             if not (self._is_outdated or reading.is_aside) and (span := reading.span_now(utterance, unchanged=True)):
                 self.timeline.add(span, utterance.trace)
-        position_s = self._playback.position_s
+        position_s = self.services.playback.position_s
         heard_s, reading.heard_s = position_s - reading.heard_s, position_s
         self.sleep_timer.hear(heard_s)
         while len(reading.queued) > 1:
@@ -306,7 +287,7 @@ class ReadAloud(QObject):
         if reading.queued and not reading.is_aside:
             self._set_spoken(reading.span_now(reading.queued[0]))
             if self.spoken and not reading.selection:
-                self._text.set_place(self.spoken)
+                self.text.set_place(self.spoken)
                 self.earlier_places.hear(self.spoken, heard_s)
             start_s = self.timeline.time_of(self.spoken) if self.spoken else None
             self.head_s = None if start_s is None else start_s + position_s - reading.queued[0].start_s
@@ -315,14 +296,14 @@ class ReadAloud(QObject):
     def _falls_asleep(self, reading: _Reading, current: Utterance, following: Utterance) -> bool:
         """Stops between the two sentences, if the sleep timer says so."""
         before, after = (reading.span_now(utterance) or reading.here for utterance in (current, following))
-        chapter_at = self._text.current.outline.chapters.index_at
+        chapter_at = self.text.current.outline.chapters.index_at
         is_new_chapter = not reading.is_aside and chapter_at(before.start) != chapter_at(after.start)
         if not self.sleep_timer.is_due(at_end_of_chapter=is_new_chapter):
             return False
         self.sleep_timer.set()
-        self._playback.stop()
+        self.services.playback.stop()
         if not reading.selection:
-            self._text.set_place(after)
+            self.text.set_place(after)
         return True
 
     def _set_spoken(self, span: Span | None) -> None:
@@ -332,13 +313,13 @@ class ReadAloud(QObject):
 
     def _on_completed(self) -> None:
         if self._reading and not self._reading.selection:
-            self._text.set_place(None, is_finished=True)
+            self.text.set_place(None, is_finished=True)
             self.sleep_timer.set()
         elif self.sleep_timer.is_due(at_end_of_chapter=False):
             self.sleep_timer.set()
 
     def _on_state(self) -> None:
-        if self._reading and self._playback.source is not self._reading.narration:
+        if self._reading and self.services.playback.source is not self._reading.narration:
             self._reading = self.head_s = None
             self._set_spoken(None)
             self.advanced.emit()
@@ -366,9 +347,9 @@ class ReadAloud(QObject):
 
     def _on_voice_changed(self) -> None:
         """Refining changes a voice in the background, which must not break into what is being read."""
-        before, voice = self._voice_choices, self._voices.selected
+        before, voice = self._voice_choices, self.voices.selected
         self._voice_choices = voice and (voice.id, voice.transcript, voice.settings)
-        if self._voice_choices != before or not self._reading or self._machine.state is State.PAUSED:
+        if self._voice_choices != before or not self._reading or self.services.machine.state is State.PAUSED:
             self._on_sound_changed()
 
     def _on_sound_changed(self) -> None:
@@ -379,11 +360,11 @@ class ReadAloud(QObject):
 
     def _restart(self) -> None:
         reading = self._reading
-        if reading and not reading.voice and self._is_outdated and self._machine.state is not State.PAUSED:
+        if reading and not reading.voice and self._is_outdated and self.services.machine.state is not State.PAUSED:
             self._read_again(reading, reading.here)
 
     def _read_again(self, reading: _Reading, sentence: Span) -> None:
         """From that sentence, with the text, voice and speed as they are now."""
         selection, aside = reading.selection, reading.snapshot if reading.is_aside else None
-        self._playback.stop()
+        self.services.playback.stop()
         self._read(sentence.start, selection=selection, whole_sentence=not selection, aside=aside, voice=reading.voice)

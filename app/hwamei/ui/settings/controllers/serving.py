@@ -3,44 +3,39 @@
 import threading
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.job import Job
-from hwamei.studio.core import Studio
-from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.services import Controller, Services
 
 if TYPE_CHECKING:
     from hwamei.server.running import BackgroundServer
 
 
-class Serving(QObject):
+class Serving(Controller):
     """Keeps the server running as the settings say."""
 
     changed = Signal()
     _noticed = Signal(object)
 
-    def __init__(self, studio: Studio, tasks: Tasks, notices: Notices, preferences: Preferences) -> None:
-        super().__init__(preferences)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.url = ""
         """Empty unless the server is listening."""
-        self._studio = studio
-        self._tasks = tasks
-        self._notices = notices
-        self._preferences = preferences
         self._server: BackgroundServer | None = None
         self._lock = threading.Lock()
         self._job = Job()
-        self._noticed.connect(notices.tell)
-        preferences.changed.connect(self._on_preferences)
+        self._noticed.connect(services.notices.tell)
+        services.preferences.changed.connect(self._on_preferences)
 
     def apply(self) -> None:
         """Starts, moves or stops the server as the settings say."""
-        settings = self._preferences.values
+        settings = self.services.preferences.values
         port = settings.server_port if settings.server_enabled else None
         self._job.cancel()
-        self._job = self._tasks.start(lambda job: self._run_on(port, job), self._on_running, on_failure=self._on_failed)
+        self._job = self.services.tasks.start(
+            lambda job: self._run_on(port, job), self._on_running, on_failure=self._on_failed
+        )
 
     def stop(self) -> None:
         """Stops the server and waits for it, so call it from a worker or at exit."""
@@ -56,7 +51,7 @@ class Serving(QObject):
                 return ""
             from hwamei.server.running import BackgroundServer
 
-            server = BackgroundServer(self._studio, port=port, on_notice=self._noticed.emit)
+            server = BackgroundServer(self.services.studio, port=port, on_notice=self._noticed.emit)
             server.start()
             self._server = server
             return f"{server.url}/v1"
@@ -70,5 +65,5 @@ class Serving(QObject):
         self.changed.emit()
 
     def _on_failed(self, error: Exception) -> None:
-        self._preferences.change(server_enabled=False)
-        self._notices.report(error)
+        self.services.preferences.change(server_enabled=False)
+        self.services.notices.report(error)

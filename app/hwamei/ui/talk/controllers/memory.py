@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
-from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.talk.controllers.history import HistoryFile, with_lines
 from hwamei.ui.talk.controllers.phrases import Phrase, PhraseBook, Phrases, with_phrase
 from hwamei.ui.translation import tr
@@ -17,31 +16,31 @@ _SAVE_DELAY_MS = 1000
 """Writing waits for the disk, which must not hold up the line's first sound."""
 
 
-class LineHistory(QObject):
+class LineHistory(Controller):
     changed = Signal()
     cleared = Signal()
 
-    def __init__(self, folder: Path, notices: Notices, preferences: Preferences) -> None:
-        super().__init__(notices)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.lines: list[str] = []
-        self._file = HistoryFile(folder)
-        self._notices = notices
-        self._preferences = preferences
+        self._file = HistoryFile(services.studio.home / "talk")
         self._unsaved: list[str] = []
         self._told: Message | None = None
         self._timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
         self._timer.timeout.connect(self.save)
-        preferences.changed.connect(self._on_preferences)
+        services.preferences.changed.connect(self._on_preferences)
 
     def load(self) -> None:
         try:
-            self.lines = with_lines(self._file.load(), self._unsaved) if self._preferences.values.talk_history else []
+            self.lines = (
+                with_lines(self._file.load(), self._unsaved) if self.services.preferences.values.talk_history else []
+            )
         except HwameiError as error:
             self._report_once(error)
         self.changed.emit()
 
     def add(self, line: str) -> None:
-        if self._preferences.values.talk_history:
+        if self.services.preferences.values.talk_history:
             self.lines = with_lines(self.lines, [line])
             self._unsaved.append(line)
             self._timer.start()
@@ -58,7 +57,7 @@ class LineHistory(QObject):
 
     def clear(self) -> None:
         self.lines, self._unsaved, self._told = [], [], None
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             self._file.clear()
         self.cleared.emit()
         self.changed.emit()
@@ -67,23 +66,22 @@ class LineHistory(QObject):
         """A full disk would otherwise interrupt every line of a conversation."""
         if not self._told or self._told.template != error.message.template:
             self._told = error.message
-            self._notices.report(error)
+            self.services.notices.report(error)
 
     def _on_preferences(self, names: set[str]) -> None:
         if "talk_history" in names:
             self.load()
 
 
-class SavedPhrases(QObject):
+class SavedPhrases(Controller):
     """Holds the saved phrases. Each change returns whether it was made, and says why if it was not."""
 
     changed = Signal()
 
-    def __init__(self, folder: Path, notices: Notices) -> None:
-        super().__init__(notices)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.all: Phrases = ()
-        self._book = PhraseBook(folder, _starters)
-        self._notices = notices
+        self._book = PhraseBook(services.studio.home / "talk", _starters)
 
     def load(self) -> bool:
         return self._update(self._book.load)
@@ -98,13 +96,13 @@ class SavedPhrases(QObject):
         return self._update(lambda job: self._book.import_file(path, job))
 
     def export(self, path: Path) -> None:
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             self._book.export(path, Job())
-            self._notices.tell(Message("Saved {path}", path=path))
+            self.services.notices.tell(Message("Saved {path}", path=path))
 
     def _update(self, read: Callable[[Job], Phrases]) -> bool:
-        with self._notices.reporting():
-            if (phrases := read(Job(on_notice=self._notices.tell))) != self.all:
+        with self.services.notices.reporting():
+            if (phrases := read(Job(on_notice=self.services.notices.tell))) != self.all:
                 self.all = phrases
                 self.changed.emit()
             return True

@@ -1,6 +1,6 @@
 """Lists Talk's output devices, opens them, and sets up the way into a call."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.audio.devices import routing
 from hwamei.audio.devices.player import MonitoredPlayer, Player
@@ -8,20 +8,16 @@ from hwamei.audio.devices.pulse_stream import PULSE_PREFIX
 from hwamei.audio.devices.routing import Output
 from hwamei.errors import DeviceError, Message
 from hwamei.settings import Settings
-from hwamei.ui.core.notices import Notice, Notices
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.services import Controller, Services
 
 
-class Outputs(QObject):
+class Outputs(Controller):
     listed = Signal()
 
-    def __init__(self, tasks: Tasks, preferences: Preferences, notices: Notices) -> None:
-        super().__init__(tasks)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.all: list[Output] | None = None
-        self._tasks = tasks
-        self._preferences = preferences
-        self._notices = notices
         self._last_used: dict[str, Output] = {}
         """By the name in the settings, which is empty for the system's default."""
         self._has_asked_for_call = False
@@ -36,11 +32,11 @@ class Outputs(QObject):
         return known.get(name, name.removeprefix(PULSE_PREFIX))
 
     def look(self) -> None:
-        self._tasks.start(lambda _: routing.outputs(), self._on_listed)
+        self.services.tasks.start(lambda _: routing.outputs(), self._on_listed)
 
     def lead_into_call(self) -> None:
         self._has_asked_for_call = True
-        self._tasks.start(lambda _: routing.call_output(), self._on_call_output)
+        self.services.tasks.start(lambda _: routing.call_output(), self._on_call_output)
 
     def accept_changes(self) -> None:
         """Lets the next line go to wherever the outputs lead now."""
@@ -75,18 +71,20 @@ class Outputs(QObject):
     def _on_listed(self, found: list[Output]) -> None:
         self.all = found
         is_there = any(output.name == routing.MICROPHONE for output in found)
-        if self._preferences.values.talk_output == routing.MICROPHONE and not is_there:
-            self._notices.post(self._microphone_offer)
+        if self.services.preferences.values.talk_output == routing.MICROPHONE and not is_there:
+            self.services.notices.post(self._microphone_offer)
         else:
-            self._notices.dismiss(self._microphone_offer)
+            self.services.notices.dismiss(self._microphone_offer)
         self.listed.emit()
 
     def _on_call_output(self, output: Output) -> None:
-        self._preferences.change(talk_output=output.name)
+        self.services.preferences.change(talk_output=output.name)
         if routing.has_own_microphone():
-            self._notices.tell(Message("In your meeting program, choose the microphone “{name}”.", name=output.title))
+            self.services.notices.tell(
+                Message("In your meeting program, choose the microphone “{name}”.", name=output.title)
+            )
         else:
-            self._notices.tell(
+            self.services.notices.tell(
                 Message("In your meeting program, choose the other end of “{name}” as microphone.", name=output.title)
             )
         self.look()

@@ -3,18 +3,13 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
-
-from PySide6.QtCore import QObject
 
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Priority
-from hwamei.studio.core import Studio
 from hwamei.studio.synthesis.chunk import Chunk
-from hwamei.studio.synthesis.options import SpeechOptions
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.talk.controllers.voice import TalkVoice
 
 _Speak = Callable[[str, Job], Iterator[Chunk]]
@@ -61,20 +56,17 @@ class TalkLine:
             raise self.failure
 
 
-class Sounds(QObject):
+class LineSounds(Controller):
     """Makes typed lines at urgent priority, and keeps the saved phrases ready."""
 
-    def __init__(self, studio: Studio, tasks: Tasks, preferences: Preferences, voice: TalkVoice) -> None:
-        super().__init__(tasks)
-        self._studio = studio
-        self._tasks = tasks
-        self._preferences = preferences
+    def __init__(self, services: Services, voice: TalkVoice) -> None:
+        super().__init__(services)
         self._voice = voice
         self._phrases: Sequence[str] = ()
         self._ready: dict[str, TalkLine] = {}
         self._preparing = Job()
         self._prepared_for: tuple[object, ...] = ()
-        for signal in (voice.changed, preferences.changed):
+        for signal in (voice.changed, services.preferences.changed):
             signal.connect(self._prepare_phrases)
 
     def line(self, text: str) -> TalkLine:
@@ -84,20 +76,20 @@ class Sounds(QObject):
 
     def make(self, line: TalkLine, on_made: Callable[[None], object]) -> Job:
         # What someone says in a conversation must not stay on the disk as sound.
-        return self._tasks.start(partial(line.make, self._speaking(is_cached=False), Priority.URGENT), on_made)
+        return self.services.tasks.start(partial(line.make, self._speaking(None), Priority.URGENT), on_made)
 
     def keep_ready(self, phrases: Sequence[str]) -> None:
         self._phrases = phrases
         self._prepare_phrases()
 
-    def _speaking(self, *, is_cached: bool) -> _Speak:
+    def _speaking(self, document_id: str | None) -> _Speak:
         """Binds the present choices, which are checked on the worker, where a refusal becomes the line's failure."""
-        settings = self._preferences.values
-        options = partial(SpeechOptions, self._voice.current, settings.talk_speed, settings.seed)
-        return lambda text, job: self._studio.speech.speak(text, replace(options(), is_cached=is_cached), job)
+        speed = self.services.preferences.values.talk_speed
+        options = partial(self.services.speech_options, self._voice.current, document_id, speed)
+        return lambda text, job: self.services.studio.speech.speak(text, options(), job)
 
     def _prepare_phrases(self) -> None:
-        settings, readings_path = self._preferences.values, self._studio.pronunciations.path
+        settings, readings_path = self.services.preferences.values, self.services.studio.pronunciations.path
         readings_ns = os.path.exists(readings_path) and readings_path.stat().st_mtime_ns  # noqa: PTH110
         sound = (self._voice.current, settings.talk_speed, settings.seed, readings_ns)
         before, self._prepared_for = self._prepared_for, (sound, self._phrases, self._voice.is_ready)
@@ -107,8 +99,8 @@ class Sounds(QObject):
                 text: self._ready[text] for text in self._phrases if text in self._ready and before[0] == sound
             }
             if self._phrases and self._voice.is_ready:
-                work = partial(_make_phrases, self._phrases, self._ready, self._speaking(is_cached=True))
-                self._preparing = self._tasks.start(work)
+                work = partial(_make_phrases, self._phrases, self._ready, self._speaking(""))
+                self._preparing = self.services.tasks.start(work)
 
 
 def _make_phrases(texts: Sequence[str], ready: dict[str, TalkLine], speak: _Speak, job: Job) -> None:

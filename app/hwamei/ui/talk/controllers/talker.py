@@ -2,27 +2,24 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
-from hwamei.studio.core import Studio
 from hwamei.talk.lines import checked_line, completions
-from hwamei.ui.core.machine import Machine
-from hwamei.ui.core.notices import Notice, Notices
-from hwamei.ui.core.playback import Playback, PlaybackDriver
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.playback import PlaybackDriver
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.talk.controllers.memory import LineHistory, SavedPhrases
 from hwamei.ui.talk.controllers.outputs import Outputs
-from hwamei.ui.talk.controllers.sounds import Sounds, TalkLine
+from hwamei.ui.talk.controllers.sounds import LineSounds, TalkLine
 from hwamei.ui.talk.controllers.voice import TalkVoice
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _MOST_COMPLETIONS = 3
 
 
-class Talker(QObject):
+class Talker(Controller):
     """Queues Talk's lines and says them in order, whenever the state machine allows."""
 
     changed = Signal()
@@ -30,22 +27,14 @@ class Talker(QObject):
     """Talk has been put on the screen."""
     paused = Signal()
 
-    def __init__(
-        self,
-        studio: Studio,
-        machine: Machine,
-        tasks: Tasks,
-        notices: Notices,
-        preferences: Preferences,
-        voices: Voices,
-        playback: Playback,
-    ) -> None:
-        super().__init__(tasks)
-        self.voice = TalkVoice(studio, notices, preferences, voices)
-        self.sounds = Sounds(studio, tasks, preferences, self.voice)
-        self.outputs = Outputs(tasks, preferences, notices)
-        self.history = LineHistory(studio.home / "talk", notices, preferences)
-        self.phrases = SavedPhrases(studio.home / "talk", notices)
+    def __init__(self, services: Services, voices: VoiceSelection) -> None:
+        super().__init__(services)
+        self.voices = voices
+        self.voice = TalkVoice(services, voices)
+        self.sounds = LineSounds(services, self.voice)
+        self.outputs = Outputs(services)
+        self.history = LineHistory(services)
+        self.phrases = SavedPhrases(services)
         self.queue: list[TalkLine] = []
         """The first is being said."""
         self.last_line = ""
@@ -53,18 +42,13 @@ class Talker(QObject):
         """What is typed and not yet sent, which outlives the widgets."""
         self.is_draft_pasted = False
         self._is_last_private = False
-        self._machine = machine
-        self._playback = playback
-        self._tasks = tasks
-        self._notices = notices
-        self._preferences = preferences
         self._saying: Job | None = None
         self._making: Job | None = None
         self._pause: Notice | None = None
         self.phrases.changed.connect(self._on_phrases)
         self.history.cleared.connect(self._forget_last_line)
         self.voice.changed.connect(self._say_next)
-        machine.changed.connect(self._on_state)
+        services.machine.changed.connect(self._on_state)
 
     @property
     def is_paused(self) -> bool:
@@ -85,7 +69,7 @@ class Talker(QObject):
     def say(self, text: str, *, is_private: bool = False) -> bool:
         """Queues a line, or says why it cannot and returns False. A private line stays out of the history."""
         self.voice.begin_use()
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             text = checked_line(text)
             self.queue.append(self.sounds.line(text))
             self.last_line, self._is_last_private = text, is_private
@@ -103,10 +87,15 @@ class Talker(QObject):
         for job in filter(None, (self._saying, self._making)):
             job.cancel()
         self._saying = self._making = None
-        self._machine.set_talking(False)
+        self.services.machine.set_talking(False)
         self.queue.clear()
         self._end_pause()
         self.changed.emit()
+
+    def stop_all_speech(self) -> None:
+        """Silences Talk and reading, and leaves a recording or the making of a voice to go on."""
+        self.stop()
+        self.services.playback.stop()
 
     def resume(self) -> None:
         """Ends a pause. Only the user may ask for it, since the output may now be a loudspeaker."""
@@ -130,13 +119,15 @@ class Talker(QObject):
     def _say_next(self) -> None:
         """Starts making the next line that has no sound, and playing the first, as far as each can go ahead."""
         if self.queue and not self._pause:
-            self._playback.stop()
+            self.services.playback.stop()
         unmade = next((line for line in self.queue if not line.is_whole), None)
         if unmade and self.voice.is_ready and not self._making:
             self._making = self.sounds.make(unmade, self._on_made)
-        if self.queue and not (self._saying or self._pause) and self._machine.set_talking(True):
-            driver = PlaybackDriver(self.queue[0], partial(self.outputs.player, settings=self._preferences.values))
-            self._saying = self._tasks.start(driver.play, self._on_said, on_failure=self._on_failed)
+        if self.queue and not (self._saying or self._pause) and self.services.machine.set_talking(True):
+            driver = PlaybackDriver(
+                self.queue[0], partial(self.outputs.player, settings=self.services.preferences.values)
+            )
+            self._saying = self.services.tasks.start(driver.play, self._on_said, on_failure=self._on_failed)
         self.changed.emit()
 
     def _on_made(self, _: None) -> None:
@@ -144,12 +135,14 @@ class Talker(QObject):
         self._say_next()
 
     def _on_state(self) -> None:
-        if self._saying and not self._machine.talking:
+        if self._saying and not self.services.machine.talking:
             unsaid = [line.text for line in self.queue]
             self.stop()
             stopped = Message("Talk was stopped. Lines not finished: {count}", count=len(unsaid))
-            self._notices.post(Notice(stopped, offer=Message("Say them"), accept=partial(self._say_again, unsaid)))
-        elif self.queue and self._machine.resting:
+            self.services.notices.post(
+                Notice(stopped, offer=Message("Say them"), accept=partial(self._say_again, unsaid))
+            )
+        elif self.queue and self.services.machine.resting:
             self._say_next()  # These lines waited for a recording to end.
 
     def _say_again(self, texts: list[str]) -> None:
@@ -158,29 +151,29 @@ class Talker(QObject):
 
     def _on_said(self, _: object = None) -> None:
         self._saying = None
-        self._machine.set_talking(False)
+        self.services.machine.set_talking(False)
         for notice in self.queue.pop(0).notices:
-            self._notices.tell(notice)
+            self.services.notices.tell(notice)
         self._say_next()
 
     def _on_failed(self, error: Exception) -> None:
         if not isinstance(error, DeviceError):
-            self._notices.report(error)
+            self.services.notices.report(error)
             self._on_said()
             return
         self._saying = None
-        self._machine.set_talking(False)
+        self.services.machine.set_talking(False)
         paused = Message("Talk is paused, and its lines are waiting. {problem}", problem=error.message)
         self._pause = Notice(paused, is_problem=True, offer=Message("Continue"), accept=self.resume)
         self.changed.emit()
-        self._notices.post(self._pause)
+        self.services.notices.post(self._pause)
         self.paused.emit()
         self.outputs.look()
 
     def _end_pause(self) -> None:
         pause, self._pause = self._pause, None
         if pause:
-            self._notices.dismiss(pause)
+            self.services.notices.dismiss(pause)
 
     def _on_phrases(self) -> None:
         self.sounds.keep_ready([phrase.text for phrase in sorted(self.phrases.all, key=lambda phrase: not phrase.key)])

@@ -1,35 +1,31 @@
 """Talk's own voice, which no document changes."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.errors import HwameiError, Message
-from hwamei.studio.core import Studio
-from hwamei.ui.core.notices import Notice, Notices
-from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.translation import current_language
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.voices.voice import Voice
 
 
-class TalkVoice(QObject):
+class TalkVoice(Controller):
     """Finds the voice that the settings name, and says why if it cannot be used."""
 
     changed = Signal()
 
-    def __init__(self, studio: Studio, notices: Notices, preferences: Preferences, voices: Voices) -> None:
-        super().__init__(voices)
+    def __init__(self, services: Services, voices: VoiceSelection) -> None:
+        super().__init__(services)
         self.current: Voice | None = None
         """A built-in voice stands in for one that is gone. The setting stays, so that restoring it is enough."""
         self.is_ready = False
-        self._studio = studio
-        self._notices = notices
-        self._preferences = preferences
         self._voices = voices
         self._is_in_use = False
         self._told: Notice | None = None
         voices.listed.connect(self._update)
         voices.readiness_changed.connect(self._update)
-        preferences.changed.connect(self._on_preferences)
+        services.preferences.changed.connect(self._on_preferences)
 
     def begin_use(self) -> None:
         """Lets problems be told from now on. Someone who never talks need not hear of them."""
@@ -42,11 +38,11 @@ class TalkVoice(QObject):
             self._update()
 
     def _update(self) -> None:
-        voices, wanted_id = self._voices, self._preferences.values.talk_voice
+        voices, wanted_id = self._voices, self.services.preferences.values.talk_voice
         if not voices.all:
             return
         if not wanted_id and (own := next((voice for voice in voices.all if voice.kind == "recorded"), None)):
-            self._preferences.change(talk_voice=own.id)
+            self.services.preferences.change(talk_voice=own.id)
             return
         voice = self.current = min(
             voices.all,
@@ -66,7 +62,7 @@ class TalkVoice(QObject):
 
     def _obstacle(self, voice: Voice) -> Message | None:
         try:
-            missing = self._studio.models.missing(voice)
+            missing = self.services.studio.models.missing(voice)
         except HwameiError as error:
             return error.message
         # The studio would download them, but the user must see their size and licence first.
@@ -75,7 +71,7 @@ class TalkVoice(QObject):
     def _tell(self, notice: Notice | None) -> None:
         if notice != self._told:
             if self._told:
-                self._notices.dismiss(self._told)
+                self.services.notices.dismiss(self._told)
             self._told = notice
             if notice:
-                self._notices.post(notice)
+                self.services.notices.post(notice)

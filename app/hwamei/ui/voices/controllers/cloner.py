@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.devices import tones
@@ -16,12 +16,8 @@ from hwamei.errors import DeviceError, InputError, Message
 from hwamei.job import Job, Progress
 from hwamei.settings import Settings
 from hwamei.studio.cloning.scripts import RECORDING_S
-from hwamei.studio.core import Studio
-from hwamei.ui.core.machine import Event, Machine, State
-from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.playback import Playback, Recording
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.machine import Event, State
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.voices.controllers.sound_check import SoundCheck
 from hwamei.voices.voice import Voice
 
@@ -37,13 +33,13 @@ _SETTLE_MS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class ReviewedRecording:
     source: Path | Clip
     script: str | None
     duration_s: float
     peaks: Samples
     span_s: tuple[float, float]
-    stretch: Clip | None = None
+    excerpt: Clip | None = None
     """The sound of `span_s`. None while it is being read, or if it cannot make a voice."""
     advice: tuple[Message, ...] = ()
 
@@ -52,33 +48,19 @@ class Take:
         return self.duration_s - (self.span_s[1] - self.span_s[0]) > 1
 
 
-class Cloner(QObject):
+class Cloner(Controller):
     changed = Signal()
     created = Signal(object, object)
     """The new Voice, and its file if that has more speech than was used."""
 
-    def __init__(
-        self,
-        studio: Studio,
-        machine: Machine,
-        tasks: Tasks,
-        notices: Notices,
-        preferences: Preferences,
-        playback: Playback,
-    ) -> None:
-        super().__init__(machine)
-        self.take: Take | None = None
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.recording: ReviewedRecording | None = None
         """It stays until a better one comes or a voice is made of it."""
         self.microphone: Microphone | None = None
-        self.sound_check = SoundCheck(tasks, preferences, self)
+        self.sound_check = SoundCheck(services)
         self.progress: Progress | None = None
         """Of reading a recording or making the voice."""
-        self._studio = studio
-        self._machine = machine
-        self._tasks = tasks
-        self._notices = notices
-        self._preferences = preferences
-        self._playback = playback
         self._job = self._judging = Job()
         self._enough = threading.Event()
         self._settle_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -86,65 +68,70 @@ class Cloner(QObject):
 
     def record(self, script: str) -> None:
         def review(clip: Clip) -> None:
-            self._start(Message("Reading the recording"), lambda job: _reviewed(clip, script, job), self._on_taken)
+            self._start(Message("Reading the recording"), lambda job: _reviewed(clip, script, job), self._on_reviewed)
 
         self.record_for(review)
 
     def record_for(self, on_recorded: Callable[[Clip], None]) -> None:
-        self._playback.stop()
-        if not self._machine.allows(Event.RECORD):
+        self.services.playback.stop()
+        if not self.services.machine.allows(Event.RECORD):
             return
         self.cancel()
-        settings, enough = self._preferences.values, threading.Event()
+        settings, enough = self.services.preferences.values, threading.Event()
         self._enough = enough
         microphone = self.microphone = self.sound_check.hand_over()
 
         def on_ended(clip: Clip) -> None:
-            self._tasks.start(partial(tones.play_tone, tones.STOP_HZ, settings.speaker, settings.volume))
+            self.services.tasks.start(partial(tones.play_tone, tones.STOP_HZ, settings.speaker, settings.volume))
             if clip.duration_s:  # Or else it was stopped during the first tone.
                 on_recorded(clip)
 
         self._start(None, partial(_record, microphone, settings, enough), on_ended)
-        self._machine.send(Event.RECORD)
+        self.services.machine.send(Event.RECORD)
 
     def stop_recording(self) -> None:
         self._enough.set()
 
     def import_file(self, path: Path) -> None:
-        self._playback.stop()
-        if self._machine.resting:
+        self.services.playback.stop()
+        if self.services.machine.resting:
             self.cancel()
-            self._start(Message("Reading the recording"), lambda job: _reviewed(path, None, job), self._on_taken)
+            self._start(Message("Reading the recording"), lambda job: _reviewed(path, None, job), self._on_reviewed)
 
     def move_selection(self, start_s: float) -> None:
-        self._playback.stop()
-        if not (self.take and self.take.is_movable and self._machine.resting):
+        self.services.playback.stop()
+        if not (self.recording and self.recording.is_movable and self.services.machine.resting):
             return
-        length_s = self.take.span_s[1] - self.take.span_s[0]
-        start_s = max(0.0, min(start_s, self.take.duration_s - length_s))
-        self.take = replace(self.take, span_s=(start_s, start_s + length_s), stretch=None, advice=())
+        length_s = self.recording.span_s[1] - self.recording.span_s[0]
+        start_s = max(0.0, min(start_s, self.recording.duration_s - length_s))
+        self.recording = replace(self.recording, span_s=(start_s, start_s + length_s), excerpt=None, advice=())
         self._judging.cancel()
         self._settle_timer.start()
         self.changed.emit()
 
     def listen(self) -> None:
-        if self.take and (stretch := self.take.stretch):
-            self._playback.start(Event.REPLAY, Recording(lambda: stretch))
+        if self.recording and (excerpt := self.recording.excerpt):
+            self.services.playback.replay(lambda: excerpt)
 
     def create(self, name: str, *, consent: bool, fetch_recogniser: bool) -> None:
-        self._playback.stop()
-        take = self.take
-        if not (consent and take and take.stretch and self._machine.allows(Event.EXTRACT)):
+        self.services.playback.stop()
+        recording = self.recording
+        if not (consent and recording and recording.excerpt and self.services.machine.allows(Event.EXTRACT)):
             return
         self.cancel()
 
         def clone(job: Job) -> Voice:
-            return self._studio.cloning.clone(
-                take.source, name, script=take.script, span_s=take.span_s, fetch_recogniser=fetch_recogniser, job=job
+            return self.services.studio.cloning.clone(
+                recording.source,
+                name,
+                script=recording.script,
+                span_s=recording.span_s,
+                fetch_recogniser=fetch_recogniser,
+                job=job,
             )
 
-        self._start(Message("Learning the voice"), clone, partial(self._on_created, take))
-        self._machine.send(Event.EXTRACT)
+        self._start(Message("Learning the voice"), clone, partial(self._on_created, recording))
+        self.services.machine.send(Event.EXTRACT)
 
     def cancel(self) -> None:
         self._job.cancel()
@@ -160,43 +147,47 @@ class Cloner(QObject):
             then(result)
 
         self.progress = Progress(stage, 0, 0) if stage else None
-        self._job = self._tasks.start(
+        self._job = self.services.tasks.start(
             work, succeed, on_failure=self._on_failed, on_progress=self._on_progress, on_notice=self._on_notice
         )
         self.changed.emit()
 
     def _finish(self) -> None:
         self.progress = self.microphone = None
-        if self._machine.state in (State.RECORDING, State.EXTRACTING):
-            self._machine.send(Event.FINISH)
+        if self.services.machine.state in (State.RECORDING, State.EXTRACTING):
+            self.services.machine.send(Event.FINISH)
         self.changed.emit()
 
     def _judge_selection(self) -> None:
-        if take := self.take:
-            self._judging = self._tasks.start(lambda job: _judged(take, job, may_fail=False), self._on_taken)
+        if recording := self.recording:
+            self._judging = self.services.tasks.start(
+                lambda job: _judged(recording, job, may_fail=False), self._on_reviewed
+            )
 
-    def _on_taken(self, take: Take) -> None:
+    def _on_reviewed(self, recording: ReviewedRecording) -> None:
         self._settle_timer.stop()
         self._judging.cancel()
-        self.take = take
+        self.recording = recording
         self.changed.emit()
 
-    def _on_created(self, take: Take, voice: Voice) -> None:
-        self.take = None
+    def _on_created(self, recording: ReviewedRecording, voice: Voice) -> None:
+        self.recording = None
         self.changed.emit()
-        self.created.emit(voice, take.source if take.is_movable and isinstance(take.source, Path) else None)
+        self.created.emit(
+            voice, recording.source if recording.is_movable and isinstance(recording.source, Path) else None
+        )
 
     def _on_progress(self, progress: Progress) -> None:
         self.progress = progress
         self.changed.emit()
 
     def _on_notice(self, notice: Message) -> None:
-        if not (self.take and notice in self.take.advice):
-            self._notices.tell(notice)
+        if not (self.recording and notice in self.recording.advice):
+            self.services.notices.tell(notice)
 
     def _on_failed(self, error: Exception) -> None:
         self._finish()
-        self._notices.report(error)
+        self.services.notices.report(error)
 
 
 def _record(microphone: Microphone, settings: Settings, enough: threading.Event, job: Job) -> Clip:
@@ -214,8 +205,8 @@ def _record(microphone: Microphone, settings: Settings, enough: threading.Event,
         seconds = int(microphone.duration_s)
         job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
     finally:
-        take = microphone.stop()
-    return tones.after_start_tone(take)
+        recording = microphone.stop()
+    return tones.after_start_tone(recording)
 
 
 def _is_finished(microphone: Microphone) -> bool:
@@ -226,24 +217,24 @@ def _is_finished(microphone: Microphone) -> bool:
     return microphone.duration_s >= RECORDING_S + OVERTIME_S or bool(peaks[-10:].max() <= _QUIET_SHARE * peaks.max())
 
 
-def _reviewed(source: Path | Clip, script: str | None, job: Job) -> Take:
+def _reviewed(source: Path | Clip, script: str | None, job: Job) -> ReviewedRecording:
     from hwamei.audio.recording.excerpt import SHORTEST_EXCERPT_S, read_excerpt, survey
 
     found = survey(source, job)
     if found.duration_s < SHORTEST_EXCERPT_S:
         read_excerpt(source, None, job)  # Refuses it as too short, and not as a bad selection.
     span_s = (0.0, found.duration_s) if script else found.best_s
-    return _judged(Take(source, script, found.duration_s, found.peaks, span_s), job, may_fail=True)
+    return _judged(ReviewedRecording(source, script, found.duration_s, found.peaks, span_s), job, may_fail=True)
 
 
-def _judged(take: Take, job: Job, *, may_fail: bool) -> Take:
+def _judged(recording: ReviewedRecording, job: Job, *, may_fail: bool) -> ReviewedRecording:
     from hwamei.audio.recording.assess import assess
     from hwamei.audio.recording.excerpt import read_excerpt
 
     try:
-        stretch = read_excerpt(take.source, take.span_s, job)
+        excerpt = read_excerpt(recording.source, recording.span_s, job)
     except InputError as error:
         if may_fail:
             raise
-        return replace(take, advice=(error.message,))
-    return replace(take, stretch=stretch, advice=assess(stretch).advice)
+        return replace(recording, advice=(error.message,))
+    return replace(recording, excerpt=excerpt, advice=assess(excerpt).advice)

@@ -1,31 +1,32 @@
-"""Installing, checking and removing models, each as an activity."""
+"""Installs, checks and removes models, and connects to a speech server."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-
-from PySide6.QtCore import QObject, Signal
 
 from hwamei.engines import registry
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
-from hwamei.studio.core import Studio
-from hwamei.ui.core.activities import Activities
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.voices.controllers.engines import verdict_message
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 
-class Models(QObject):
-    changed = Signal(object)
-    """Work on this Model has ended, in whatever way."""
+class ModelInstaller(Controller):
+    """Runs each change to a model or to the server's connection as an activity, and then reloads the voices."""
 
-    def __init__(self, studio: Studio, activities: Activities) -> None:
-        super().__init__(activities)
-        self._studio = studio
-        self._activities = activities
-        studio.models.remote.asks_first = True
+    def __init__(self, services: Services, voices: VoiceSelection) -> None:
+        super().__init__(services)
+        self.voices = voices
+        self.server = services.studio.models.remote
+
+    @property
+    def is_server_busy(self) -> bool:
+        return self.server.info.id in self.services.activities.running
 
     def is_busy(self, model: Model) -> bool:
-        return model.id in self._activities.running
+        return model.id in self.services.activities.running
 
     def download(self, models: Iterable[Model]) -> None:
         for model in models:
@@ -33,14 +34,14 @@ class Models(QObject):
 
     def install(self, model: Model, source: Path | None = None) -> None:
         title = Message("Installing {title}", title=model.title)
-        self._start(model, title, lambda job: self._studio.models.install(model.id, job, source))
+        self._start(model, title, lambda job: self.services.studio.models.install(model.id, job, source))
 
     def verify(self, model: Model) -> None:
         def check(job: Job) -> None:
             # The engine's own check would download the recogniser unasked.
-            if self._studio.models.missing_recogniser():
-                self._studio.models.store.verify(model.id, job)
-            elif verdict := self._studio.models.verify(model.id, job):
+            if self.services.studio.models.missing_recogniser():
+                self.services.studio.models.store.verify(model.id, job)
+            elif verdict := self.services.studio.models.verify(model.id, job):
                 job.notify(verdict_message(registry.engine_info(model.engine), verdict))
                 return
             job.notify(Message("The files of {title} are sound.", title=model.title))
@@ -49,8 +50,22 @@ class Models(QObject):
 
     def remove(self, model: Model) -> None:
         self._start(
-            model, Message("Removing {title}", title=model.title), lambda _: self._studio.models.remove(model.id)
+            model,
+            Message("Removing {title}", title=model.title),
+            lambda _: self.services.studio.models.remove(model.id),
         )
 
-    def _start(self, model: Model, title: Message, work: Callable[[Job], None]) -> None:
-        self._activities.start(model.id, title, work, on_end=lambda: self.changed.emit(model))
+    def connect_server(self, address: str, key: str, model: str) -> None:
+        """Connects to a speech server. An empty key keeps the one that is stored for this address."""
+        self._start(None, Message("Connecting"), partial(self.server.connect, address, key.strip() or None, model))
+
+    def disconnect_server(self) -> None:
+        self._start(None, Message("Disconnecting"), self.server.disconnect)
+
+    def allow_recordings(self, is_allowed: bool) -> None:
+        self._start(None, Message("Saving"), lambda _: self.server.allow_recordings(is_allowed))
+
+    def _start(self, model: Model | None, title: Message, work: Callable[[Job], object]) -> None:
+        """Starts work on a model, or with None on the server's connection."""
+        key, engine_id = (model.id, model.engine) if model else (self.server.info.id,) * 2
+        self.services.activities.start(key, title, work, on_end=partial(self.voices.forget_engine, engine_id))

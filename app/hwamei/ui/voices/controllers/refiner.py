@@ -5,19 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.audio.clip import Clip
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
 from hwamei.studio.cloning.refining import Outcome, lacks_words, refinable
-from hwamei.studio.core import Studio
-from hwamei.ui.core.activities import Activities
-from hwamei.ui.core.notices import Notice, Notices
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.voices.controllers.engines import terms_of
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.voices.voice import Voice
 
 _REFINING, _STORING = "refining", "storing a recording"
@@ -29,19 +27,15 @@ class _PendingRecording:
     source: Path | Clip
     script: str
     fault: Message | None = None
-    """Why a take could not be written. It stays in memory until it can."""
+    """Why a new recording could not be written. It stays in memory until it can."""
 
 
-class Refiner(QObject):
+class BackgroundRefiner(Controller):
     comparison_requested = Signal(object)
     """The user wants to hear this Voice before and after."""
 
-    def __init__(self, studio: Studio, tasks: Tasks, notices: Notices, activities: Activities, voices: Voices) -> None:
-        super().__init__(activities)
-        self._studio = studio
-        self._tasks = tasks
-        self._notices = notices
-        self._activities = activities
+    def __init__(self, services: Services, voices: VoiceSelection) -> None:
+        super().__init__(services)
         self._voices = voices
         self._refining_id = ""
         self._pending: deque[_PendingRecording] = deque()
@@ -51,11 +45,11 @@ class Refiner(QObject):
 
     @property
     def is_refining(self) -> bool:
-        return _REFINING in self._activities.running
+        return _REFINING in self.services.activities.running
 
     @property
     def is_storing(self) -> bool:
-        return _STORING in self._activities.running
+        return _STORING in self.services.activities.running
 
     def announce(self, voice: Voice, long_file: Path | None) -> None:
         """Says that a new clone is ready, and offers to refine it."""
@@ -67,14 +61,14 @@ class Refiner(QObject):
             )
         else:
             message = Message("Your voice is ready. Type something, or refine it to bring it closer.")
-        self._notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
+        self.services.notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
 
     def refine(self, voice: Voice, *, may_download: bool = False) -> None:
         voice = self._voices.current(voice)
         if self.is_refining:
-            self._notices.tell(Message("A voice is being refined already. Wait for it, or cancel it."))
+            self.services.notices.tell(Message("A voice is being refined already. Wait for it, or cancel it."))
             return
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             refinable(voice)
             if not may_download and (missing := self._missing_models(voice)):
                 self._offer_download(voice, missing)
@@ -82,7 +76,7 @@ class Refiner(QObject):
             self._refining_id = voice.id
             title = Message("Refining “{name}”", name=voice.name)
             work = partial(self._refine, voice, may_download)
-            self._activities.start(_REFINING, title, work, self._on_refined, self._voices.reload)
+            self.services.activities.start(_REFINING, title, work, self._on_refined, self._voices.reload)
 
     def teach(self, voice: Voice, source: Path | Clip, script: str = "") -> None:
         self._pending.append(_PendingRecording(voice, source, script))
@@ -90,8 +84,8 @@ class Refiner(QObject):
 
     def _missing_models(self, voice: Voice) -> list[Model]:
         needs_words = lacks_words(voice) or voice.id in self._long_files
-        recogniser = self._studio.models.missing_recogniser() if needs_words else None
-        return [*self._studio.models.missing(voice), *([recogniser] if recogniser else [])]
+        recogniser = self.services.studio.models.missing_recogniser() if needs_words else None
+        return [*self.services.studio.models.missing(voice), *([recogniser] if recogniser else [])]
 
     def _offer_download(self, voice: Voice, missing: list[Model]) -> None:
         """The studio would download them unasked, but the user must see their size and licence first."""
@@ -99,49 +93,51 @@ class Refiner(QObject):
         for model in missing:
             terms = Message("{first} {second}", first=terms, second=terms_of(model))
         accept = partial(self.refine, voice, may_download=True)
-        self._notices.post(Notice(terms, offer=Message("Download and refine"), accept=accept))
+        self.services.notices.post(Notice(terms, offer=Message("Download and refine"), accept=accept))
 
     def _refine(self, voice: Voice, may_download: bool, job: Job) -> Outcome:
         if long_file := self._long_files.get(voice.id):
             try:
-                self._studio.cloning.teach(voice, [long_file], job=job)
+                self.services.studio.cloning.teach(voice, [long_file], job=job)
             except InputError as error:  # It may have been moved since, and the voice has its own recording.
                 job.notify(error.message)
             del self._long_files[voice.id]
-        return self._studio.cloning.refine(voice, fetch_recogniser=may_download, job=job)
+        return self.services.studio.cloning.refine(voice, fetch_recogniser=may_download, job=job)
 
     def _on_refined(self, outcome: Outcome) -> None:
         if outcome.is_better:
             compare = partial(self.comparison_requested.emit, outcome.voice)
             message = Message("“{name}” is refined.", name=outcome.voice.name)
-            self._notices.post(Notice(message, offer=Message("Compare…"), accept=compare))
+            self.services.notices.post(Notice(message, offer=Message("Compare…"), accept=compare))
 
     def _on_listed(self) -> None:
         if self.is_refining and not any(voice.id == self._refining_id for voice in self._voices.all):
-            self._activities.running[_REFINING].job.cancel()
+            self.services.activities.running[_REFINING].job.cancel()
 
     def _store_next(self) -> None:
         if self._pending:
             work = partial(self._store, self._pending[0])
-            self._activities.start(_STORING, Message("Adding the recording"), work, on_end=self._on_stored)
+            self.services.activities.start(_STORING, Message("Adding the recording"), work, on_end=self._on_stored)
 
     def _store(self, pending: _PendingRecording, job: Job) -> None:
         pending.fault = None
         if isinstance(pending.source, Path):
-            self._studio.cloning.teach(pending.voice, [pending.source], job=job)
+            self.services.studio.cloning.teach(pending.voice, [pending.source], job=job)
             return
         try:
-            # A take exists nowhere else, so closing the window does not cancel this.
+            # A new recording exists nowhere else, so closing the window does not cancel this.
             lasting = Job(on_notice=job.notify)
-            self._studio.cloning.teach(pending.voice, [pending.source], script=pending.script, job=lasting)
+            self.services.studio.cloning.teach(pending.voice, [pending.source], script=pending.script, job=lasting)
         except StorageError as error:
             pending.fault = error.message
 
     def _on_stored(self) -> None:
         self._voices.reload()
         if fault := self._pending[0].fault:
-            message = Message("The take is not saved yet. {reason}", reason=fault)
-            self._notices.post(Notice(message, is_problem=True, offer=Message("Try again"), accept=self._store_next))
+            message = Message("The recording is not saved yet. {reason}", reason=fault)
+            self.services.notices.post(
+                Notice(message, is_problem=True, offer=Message("Try again"), accept=self._store_next)
+            )
         else:
             self._pending.popleft()
             self._store_next()

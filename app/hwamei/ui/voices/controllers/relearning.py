@@ -2,23 +2,21 @@
 
 import contextlib
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
 from hwamei.studio.enrolment.learning import Learning
-from hwamei.studio.enrolment.speakers import Speakers
-from hwamei.ui.core.activities import Activities
+from hwamei.ui.core.services import Controller, Services
 
 
-class Learner(QObject):
+class RelearningMonitor(Controller):
     _began = Signal(object, object)
 
-    def __init__(self, speakers: Speakers, activities: Activities) -> None:
-        super().__init__(activities)
-        self._activities = activities
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self._began.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        speakers.watch(self._attend)
+        services.studio.speech.speakers.watch(self._attend)
 
     def _attend(self, learning: Learning) -> None:
         # The stages are not shown, since only the title names the voice.
@@ -32,4 +30,4 @@ class Learner(QObject):
                 learning.wait(attending)
 
         title = Message("Learning “{name}” from its recording, once", name=learning.voice.name)
-        self._activities.start(f"learning {id(learning)}", title, wait)
+        self.services.activities.start(f"learning {id(learning)}", title, wait)

@@ -5,19 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.engines import registry
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Progress
 from hwamei.models.catalogue import Model
-from hwamei.studio.core import Studio
 from hwamei.studio.synthesis.options import SpeechOptions, cast
-from hwamei.ui.core.activities import Activities
-from hwamei.ui.core.machine import Machine
-from hwamei.ui.core.notices import Notice, Notices
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.translation import current_language
 from hwamei.voices.bin import RemovedRecording
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice
@@ -27,7 +23,7 @@ _POLL_MS = 1000
 Deleted = Voice | RemovedRecording
 
 
-class Voices(QObject):
+class VoiceSelection(Controller):
     listed = Signal()
     selection_changed = Signal()
     """Another voice is selected, or the selected one has changed."""
@@ -35,16 +31,8 @@ class Voices(QObject):
     saved = Signal()
     """A change to a voice has been stored."""
 
-    def __init__(
-        self,
-        studio: Studio,
-        machine: Machine,
-        tasks: Tasks,
-        notices: Notices,
-        preferences: Preferences,
-        activities: Activities,
-    ) -> None:
-        super().__init__(machine)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.all: list[Voice] = []
         self.deleted: list[Deleted] = []
         """What is in the bin: the voices, the last deleted first, and then recordings of the listed voices."""
@@ -54,15 +42,9 @@ class Voices(QObject):
         self.loading: Progress | None = None
         self.fault: Message | None = None
         """Why the selected voice could not be loaded."""
-        self._studio = studio
-        self._machine = machine
-        self._tasks = tasks
-        self._notices = notices
-        self._preferences = preferences
-        self._activities = activities
         self._listing = self._preparing = Job()
         self._revision: str | None = None
-        self.wanted_id = preferences.values.voice
+        self.wanted_id = services.preferences.values.voice
         self._told_problems: set[Message] = set()
         self._warm: dict[str, object] = {}
         """By engine, the options that it was last loaded with."""
@@ -71,6 +53,7 @@ class Voices(QObject):
         self._undo_offers: dict[str, Notice] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
+        services.preferences.changed.connect(self._on_preferences)
 
     @property
     def can_undo_delete(self) -> bool:
@@ -90,9 +73,9 @@ class Voices(QObject):
         self.wanted_id = select.id if select else self.wanted_id
         if select:
             self._awaited = (select.id, when_ready) if when_ready else None
-        self._revision = self._studio.voices.revision()
+        self._revision = self.services.studio.voices.revision()
         self._listing.cancel()
-        self._listing = self._tasks.start(self._list, self._on_listed)
+        self._listing = self.services.tasks.start(self._list, self._on_listed)
         self._timer.start()
 
     def select(self, voice: Voice) -> None:
@@ -101,7 +84,7 @@ class Voices(QObject):
             self._awaited = None
         if voice != self.selected:
             self.selected = voice
-            self._preferences.change(voice=voice.id, at_once=False)
+            self.services.preferences.change(voice=voice.id, at_once=False)
             self.prepare()
             self.selection_changed.emit()
 
@@ -126,8 +109,8 @@ class Voices(QObject):
             self._warming, self.loading = None, None
         if must_load and not self._warming:
             self._warming, self.loading = engine, Progress(Message("Loading the voice"), 0, 0)
-            self._preparing = self._tasks.start(
-                lambda job: self._studio.speech.warm_up(SpeechOptions(voice), job),
+            self._preparing = self.services.tasks.start(
+                lambda job: self.services.studio.speech.warm_up(SpeechOptions(voice), job),
                 self._on_loaded,
                 on_failure=self._on_load_failed,
                 on_progress=self._on_load_progress,
@@ -138,52 +121,55 @@ class Voices(QObject):
         """Its models have changed, so it may no longer be loaded."""
         self._warm.pop(engine_id, None)
         self.prepare()
+        self.reload()
 
     def rename(self, voice: Voice, name: str) -> None:
-        self._change(lambda _: self._studio.voices.rename(voice.id, name))
+        self._change(lambda _: self.services.studio.voices.rename(voice.id, name))
 
     def use_refined(self, voice: Voice, refined: bool) -> None:
-        self._change(lambda _: self._studio.voices.set_refined(voice.id, refined))
+        self._change(lambda _: self.services.studio.voices.set_refined(voice.id, refined))
 
     def use_refinement(self, voice: Voice, engine_id: str, refinement: StoredRefinement) -> None:
-        self._change(lambda _: self._studio.voices.use_refinement(voice.id, engine_id, refinement))
+        self._change(lambda _: self.services.studio.voices.use_refinement(voice.id, engine_id, refinement))
 
     def save(self, stored: Voice | None, wanted: Voice) -> None:
         """Stores a new design, or the changes to a voice. Learning it again from a new transcript can take a while."""
 
         def store(job: Job) -> Voice:
             if stored is None:
-                return self._studio.voices.design(wanted.name, wanted.settings, wanted.language)
-            voice = self._studio.voices.rename(stored.id, wanted.name) if wanted.name != stored.name else stored
-            voice = self._studio.voices.adjust(voice, wanted.settings, job)
+                return self.services.studio.voices.design(wanted.name, wanted.settings, wanted.language)
+            voice = self.services.studio.voices.rename(stored.id, wanted.name) if wanted.name != stored.name else stored
+            voice = self.services.studio.voices.adjust(voice, wanted.settings, job)
             if wanted.transcript == stored.transcript:
                 return voice
             # An engine that is not downloaded yet learns the voice once it is.
-            is_ready = not self._studio.models.missing(voice)
-            return self._studio.cloning.set_transcript(voice, wanted.transcript, job, learn=is_ready)
+            is_ready = not self.services.studio.models.missing(voice)
+            return self.services.studio.cloning.set_transcript(voice, wanted.transcript, job, learn=is_ready)
 
-        self._activities.start(f"voice {wanted.id}", Message("Saving the voice"), store, self._on_saved)
+        self.services.activities.start(f"voice {wanted.id}", Message("Saving the voice"), store, self._on_saved)
 
     def import_file(self, path: Path) -> None:
-        self._change(lambda job: self._studio.voices.import_file(path, job))
+        self._change(lambda job: self.services.studio.voices.import_file(path, job))
 
     def export(self, voice: Voice, path: Path) -> None:
         done = Message("“{name}” is saved as {path}.", name=voice.name, path=path)
-        self._tasks.start(
-            lambda job: self._studio.voices.export(voice.id, path, job), lambda _: self._notices.tell(done)
+        self.services.tasks.start(
+            lambda job: self.services.studio.voices.export(voice.id, path, job),
+            lambda _: self.services.notices.tell(done),
         )
 
     def delete(self, voice: Voice) -> None:
         message = Message("“{name}” was deleted.", name=voice.name)
-        self._tasks.start(
-            lambda job: self._studio.voices.delete(voice.id, job=job), lambda _: self._offer_undo(voice, message)
+        self.services.tasks.start(
+            lambda job: self.services.studio.voices.delete(voice.id, job=job),
+            lambda _: self._offer_undo(voice, message),
         )
 
     def remove_recording(self, voice: Voice, item: FurtherRecording) -> None:
         position = voice.further_recordings.index(item)
         message = Message("Recording {number} of “{name}” was removed.", number=position + 2, name=voice.name)
-        self._tasks.start(
-            lambda _: self._studio.voices.remove_recordings(voice.id, [item.digest]),
+        self.services.tasks.start(
+            lambda _: self.services.studio.voices.remove_recordings(voice.id, [item.digest]),
             lambda _: self._offer_undo(RemovedRecording(voice.id, item, position), message),
         )
 
@@ -195,15 +181,17 @@ class Voices(QObject):
     def restore(self, entry: Deleted) -> None:
         self._withdraw_undo(entry)
         if isinstance(entry, Voice):
-            self._change(lambda job: self._studio.voices.restore(entry.id, job))
+            self._change(lambda job: self.services.studio.voices.restore(entry.id, job))
         else:
-            self._tasks.start(lambda _: self._studio.voices.restore_recording(entry), on_end=self.reload)
+            self.services.tasks.start(
+                lambda _: self.services.studio.voices.restore_recording(entry), on_end=self.reload
+            )
 
     def erase(self, entry: Deleted) -> None:
         """Erases something in the bin for good, unless it has been restored since it was listed."""
 
         def erase(job: Job) -> None:
-            library = self._studio.voices
+            library = self.services.studio.voices
             if isinstance(entry, Voice):
                 if entry.id not in library.ids():
                     library.delete(entry.id, forever=True, job=job)
@@ -211,20 +199,20 @@ class Voices(QObject):
                 library.remove_recordings(entry.voice_id, [entry.recording.digest], forever=True)
 
         self._withdraw_undo(entry)
-        self._tasks.start(erase, on_end=self.reload)
+        self.services.tasks.start(erase, on_end=self.reload)
 
     def _offer_undo(self, entry: Deleted, message: Message) -> None:
         notice = Notice(message, offer=Message("Undo"), accept=partial(self.restore, entry))
         self._undo_offers[_key_of(entry)] = notice
-        self._notices.post(notice)
+        self.services.notices.post(notice)
         self.reload()
 
     def _withdraw_undo(self, entry: Deleted) -> None:
         if notice := self._undo_offers.pop(_key_of(entry), None):
-            self._notices.dismiss(notice)
+            self.services.notices.dismiss(notice)
 
     def _change(self, change: Callable[[Job], Voice]) -> None:
-        self._tasks.start(change, self._on_saved)
+        self.services.tasks.start(change, self._on_saved)
 
     def _on_saved(self, voice: Voice) -> None:
         self.reload(voice, self._learn_ahead)
@@ -233,33 +221,37 @@ class Voices(QObject):
     def _learn_ahead(self, voice: Voice) -> None:
         """An imported or changed voice may have to be learnt again. A failure is told when it is to speak."""
         if voice.kind == "recorded":
-            self._tasks.start(lambda job: self._studio.speech.prepare(cast(voice), job), on_failure=lambda _: None)
+            self.services.tasks.start(
+                lambda job: self.services.studio.speech.prepare(cast(voice), job), on_failure=lambda _: None
+            )
+
+    def _on_preferences(self, names: set[str]) -> None:
+        if names & {"threads", "models_folder"}:
+            self.prepare(afresh=True)
+            self.reload()
 
     def _poll(self) -> None:
-        if self._studio.voices.revision() != self._revision:
+        if self.services.studio.voices.revision() != self._revision:
             self.reload()
-        elif self.missing and self.selected and self._studio.models.missing(self.selected) != self.missing:
+        elif self.missing and self.selected and self.services.studio.models.missing(self.selected) != self.missing:
             self.prepare()
 
     def _list(self, _: Job) -> tuple[list[Voice], list[Deleted], tuple[Message, ...]]:
-        library = self._studio.voices
+        library = self.services.studio.voices
         own = library.scan()
         removed = [entry for voice in own.voices for entry in library.removed_recordings(voice)]
         return library.all(), [*library.deleted().voices, *removed], own.problems
 
     def _on_listed(self, listing: tuple[list[Voice], list[Deleted], tuple[Message, ...]]) -> None:
         self.all, self.deleted, problems = listing
-        for problem in problems:
-            if problem not in self._told_problems:
-                self._notices.post(Notice(problem, is_problem=True))
-        self._told_problems = set(problems)
+        self._told_problems = self.services.notices.post_problems(problems, self._told_problems)
         self.select(min(self.all, key=partial(_unsuitability, self.wanted_id)))
         self.listed.emit()
         self._call_if_ready()
 
     def _assess(self, voice: Voice) -> None:
         try:
-            self.missing, self.fault = self._studio.models.missing(voice), None
+            self.missing, self.fault = self.services.studio.models.missing(voice), None
         except HwameiError as error:
             self.missing, self.fault = [], error.message
 
@@ -287,11 +279,11 @@ class Voices(QObject):
             self.fault = error.message
         else:
             self.fault = Message("The voice could not be loaded.")
-            self._notices.report(error)
+            self.services.notices.report(error)
         self._publish_readiness()
 
     def _publish_readiness(self) -> None:
-        self._machine.set_voice_ready(not (self.missing or self.fault or self.loading))
+        self.services.machine.set_voice_ready(not (self.missing or self.fault or self.loading))
         self.readiness_changed.emit()
 
 

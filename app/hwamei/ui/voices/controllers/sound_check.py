@@ -3,31 +3,28 @@
 import contextlib
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.audio.devices import streams
 from hwamei.audio.devices.microphone import Microphone
 from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
-from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.services import Controller, Services
 
 _CHECK_MS = 200
 _RETRY_MS = 2000
 
 
-class SoundCheck(QObject):
+class SoundCheck(Controller):
     """The microphone is open only while `set_on` says so, and nothing that it hears is kept."""
 
     changed = Signal()
 
-    def __init__(self, tasks: Tasks, preferences: Preferences, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self.names: list[str] | None = None
         """Of the microphones, once they have been looked for."""
         self.fault: Message | None = None
-        self._tasks = tasks
-        self._preferences = preferences
         self._microphone: Microphone | None = None
         self._is_on = False
         self._opening = Job()
@@ -35,7 +32,7 @@ class SoundCheck(QObject):
         self._open_timer.timeout.connect(self._open)
         self._check_timer = QTimer(self, interval=_CHECK_MS)
         self._check_timer.timeout.connect(self._check)
-        preferences.changed.connect(self._on_preferences)
+        services.preferences.changed.connect(self._on_preferences)
 
     @property
     def level(self) -> float:
@@ -57,7 +54,7 @@ class SoundCheck(QObject):
         """For a take, which must close it. It is still open, since a Bluetooth one takes a second to wake."""
         self._is_on = False
         self._set_fault(None)
-        return self._let_go() or Microphone(self._preferences.values.microphone)
+        return self._let_go() or Microphone(self.services.preferences.values.microphone)
 
     def _let_go(self) -> Microphone | None:
         self._opening.cancel()
@@ -67,7 +64,7 @@ class SoundCheck(QObject):
         return microphone
 
     def _open(self) -> None:
-        microphone = Microphone(self._preferences.values.microphone)
+        microphone = Microphone(self.services.preferences.values.microphone)
         unclaimed = contextlib.ExitStack()
         unclaimed.callback(microphone.stop)
 
@@ -81,7 +78,7 @@ class SoundCheck(QObject):
                 self._check_timer.start()
             self.changed.emit()
 
-        self._opening = self._tasks.start(partial(_find_and_open, microphone), claim, on_end=unclaimed.close)
+        self._opening = self.services.tasks.start(partial(_find_and_open, microphone), claim, on_end=unclaimed.close)
 
     def _check(self) -> None:
         assert self._microphone

@@ -2,34 +2,28 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.documents.document import Document
 from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.export.request import UnfittedCue
-from hwamei.studio.synthesis.options import SpeechOptions
-from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.library.controllers.exports import Exports
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _RECHECK_DELAY_MS = 1_000
 
 
-class CueFits(QObject):
+class CueFits(Controller):
     changed = Signal()
     pointed_out = Signal(object)
     """The Span of a cue for the user to look at."""
 
-    def __init__(
-        self, notices: Notices, preferences: Preferences, text: EditorText, voices: Voices, exports: Exports
-    ) -> None:
-        super().__init__(text)
+    def __init__(self, services: Services, text: EditorText, voices: VoiceSelection, exports: Exports) -> None:
+        super().__init__(services)
         self._unfitted: dict[tuple[int, float], UnfittedCue] | None = None
-        self._notices = notices
-        self._preferences = preferences
         self._text = text
         self._voices = voices
         self._exports = exports
@@ -41,7 +35,7 @@ class CueFits(QObject):
         text.replaced.connect(self._forget)
         text.edited.connect(self._on_change)
         voices.selection_changed.connect(self._on_change)
-        preferences.changed.connect(lambda names: self._on_change() if "speed" in names else None)
+        services.preferences.changed.connect(lambda names: self._on_change() if "speed" in names else None)
 
     @property
     def count(self) -> int:
@@ -69,10 +63,9 @@ class CueFits(QObject):
             self.pointed_out.emit(self.span_of(index))
 
     def _start(self) -> None:
-        settings = self._preferences.values
         if self._voices.selected and not self._voices.missing and self._text.current.outline.cues:
-            with self._notices.reporting():
-                options = SpeechOptions(self._voices.selected, settings.speed, settings.seed)
+            with self.services.notices.reporting():
+                options = self.services.speech_options(self._voices.selected, self._text.current.entry.id)
                 self._exports.check_cues(self._text.current.as_document(), options)
 
     def _on_judged(self, document: Document, unfitted: Sequence[UnfittedCue]) -> None:
@@ -87,13 +80,13 @@ class CueFits(QObject):
         elif self._is_asked:
             self._is_asked = False
             if not unfitted:
-                self._notices.tell(Message("Every cue fits its time."))
+                self.services.notices.tell(Message("Every cue fits its time."))
             self.point_out_next(-1)
 
     def _point_out_first(self, unfitted: Sequence[UnfittedCue]) -> None:
         self.point_out_next(-1)
         if not self.count:
-            self._notices.tell(unfitted[0].message)
+            self.services.notices.tell(unfitted[0].message)
 
     def _on_change(self) -> None:
         if self._unfitted is not None:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from hwamei.documents.positions import Span
 from hwamei.engines import registry
@@ -13,11 +13,10 @@ from hwamei.text.directing import Change, Part, cast_of, with_cast
 from hwamei.text.markup import can_be_named
 from hwamei.text.scripts import HAN_CHARACTER
 from hwamei.text.sentences.speakers import QUOTES, find_speakers, role_of
-from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
-from hwamei.ui.voices.controllers.selection import Voices
+from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.voices.voice import Voice
 
 SPEEDS = (0.5, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.7, 2.0)
@@ -34,18 +33,16 @@ class Role:
     """As the markup names it. Empty for the selected voice, and None if the role is not cast."""
 
 
-class Directing(QObject):
+class Directing(Controller):
     roles_changed = Signal()
 
-    def __init__(self, tasks: Tasks, notices: Notices, text: EditorText, voices: Voices, read_aloud: ReadAloud) -> None:
-        super().__init__(text)
+    def __init__(self, services: Services, text: EditorText, voices: VoiceSelection, read_aloud: ReadAloud) -> None:
+        super().__init__(services)
         self.speakers: tuple[Role, ...] = ()
         self.quotes = Role(QUOTES, 0, None)
-        self._tasks = tasks
-        self._notices = notices
-        self._text = text
-        self._voices = voices
-        self._read_aloud = read_aloud
+        self.text = text
+        self.voices = voices
+        self.read_aloud = read_aloud
         self._search_timer = QTimer(self, singleShot=True, interval=_SEARCH_DELAY_MS)
         self._search_timer.timeout.connect(self._find_roles)
         text.edited.connect(lambda: self._search_timer.start())
@@ -53,11 +50,11 @@ class Directing(QObject):
 
     def part(self, at: Span) -> Part | None:
         """`at` is a selection, or else an empty span at the caret. None, with a notice, if nothing there is said."""
-        snapshot = self._text.snapshot()
-        with self._notices.reporting():
+        snapshot = self.text.snapshot()
+        with self.services.notices.reporting():
             if (part := Part(snapshot.text, *map(snapshot.offset, at))).sentences:
                 return part
-            self._notices.tell(Message("Put the cursor in a sentence first, or select some words."))
+            self.services.notices.tell(Message("Put the cursor in a sentence first, or select some words."))
         return None
 
     def set_voice(self, at: Span, voice: Voice | None) -> None:
@@ -85,12 +82,12 @@ class Directing(QObject):
 
     def cast(self, name: str, voice: str | None) -> None:
         """`voice` is as in a Role."""
-        self._text.write_all(with_cast(self._text.snapshot().text, {name: voice}))
+        self.text.write_all(with_cast(self.text.snapshot().text, {name: voice}))
         self._find_roles()
 
     def cast_everyone(self) -> None:
         """Gives each speaker who has none a voice in their language, women's and men's by turns."""
-        taken = [self._voices.selected, *(self.voice_named(role.voice or "") for role in self.speakers)]
+        taken = [self.voices.selected, *(self.voice_named(role.voice or "") for role in self.speakers)]
         choices = {language: self._stock_voices(language, taken) for language in ("en", "zh")}
         turns = {language: itertools.cycle(voices) for language, voices in choices.items()}
         cast = {
@@ -98,19 +95,19 @@ class Directing(QObject):
             for role in self.speakers
             if role.voice is None and (voice := next(turns["zh" if HAN_CHARACTER.search(role.name) else "en"], None))
         }
-        self._text.write_all(with_cast(self._text.snapshot().text, cast))
+        self.text.write_all(with_cast(self.text.snapshot().text, cast))
         self._find_roles()
 
     def name_of(self, voice: Voice) -> str:
         """What markup should call it: its name, if that can mean nothing else."""
-        names = [name.casefold() for other in self._voices.all if other.id != voice.id for name in _names(other)]
+        names = [name.casefold() for other in self.voices.all if other.id != voice.id for name in _names(other)]
         return voice.title if can_be_named(voice.title) and voice.title.casefold() not in names else voice.id
 
     def voice_named(self, name: str) -> Voice | None:
-        return next((voice for voice in self._voices.all if name.casefold() in map(str.casefold, _names(voice))), None)
+        return next((voice for voice in self.voices.all if name.casefold() in map(str.casefold, _names(voice))), None)
 
     def _stock_voices(self, language: str, taken: Sequence[Voice | None]) -> list[Voice]:
-        stock = [voice for voice in self._voices.all if voice.kind == "builtin" and voice.language == language]
+        stock = [voice for voice in self.voices.all if voice.kind == "builtin" and voice.language == language]
         free = [voice for voice in stock if voice not in taken] or stock
         female = {preset.id for info in registry.engine_infos().values() for preset in info.presets if preset.female}
         women, men = ([voice for voice in free if (voice.id in female) == wanted] for wanted in (True, False))
@@ -119,13 +116,13 @@ class Directing(QObject):
     def _direct(self, at: Span, change: Callable[[Part], list[Change]], *, is_heard: bool = True) -> None:
         if not (part := self.part(at)):
             return
-        with self._notices.reporting():
+        with self.services.notices.reporting():
             changes = change(part)
-            if self._text.write_all(changes) and is_heard:
+            if self.text.write_all(changes) and is_heard:
                 grown = [(each.start, len(each.text) - each.end + each.start) for each in changes]
                 start = part.start + sum(growth for offset, growth in grown if offset < part.start)
                 end = part.end + sum(growth for offset, growth in grown if offset < part.end)
-                self._read_aloud.speak(self._text.snapshot().span(start, end))
+                self.read_aloud.speak(self.text.snapshot().span(start, end))
 
     def _on_replaced(self) -> None:
         self._show_roles(())
@@ -133,13 +130,13 @@ class Directing(QObject):
 
     def _find_roles(self) -> None:
         self._search_timer.stop()
-        snapshot = self._text.snapshot()
+        snapshot = self.text.snapshot()
 
         def show(roles: tuple[Role, ...]) -> None:
-            if snapshot is self._text.snapshot():
+            if snapshot is self.text.snapshot():
                 self._show_roles(roles)
 
-        self._tasks.start(lambda _: _roles(snapshot.text[:_SEARCHED_CHARACTERS]), show)
+        self.services.tasks.start(lambda _: _roles(snapshot.text[:_SEARCHED_CHARACTERS]), show)
 
     def _show_roles(self, roles: tuple[Role, ...]) -> None:
         speakers = tuple(role for role in roles if role_of(role.name) != QUOTES)

@@ -22,7 +22,7 @@ _SHORT_LINE = re.compile(r"^.{1,300}$", re.M)
 _BACKWARD_STEP_CHARACTERS = 2_000
 
 
-class Style(Enum):
+class MarkStyle(Enum):
     """A later one is laid over an earlier one."""
 
     HEADING = auto()
@@ -37,14 +37,14 @@ class Style(Enum):
 class Mark(NamedTuple):
     start: int
     end: int
-    style: Style
+    style: MarkStyle
     voice: str | None = None
 
 
 def markup_marks(text: str, start: int, end: int) -> list[Mark]:
     """Between two offsets at the ends of lines."""
     lines = _SHORT_LINE.finditer(text, start, end)
-    marks = [Mark(*line.span(), Style.HEADING) for line in lines if is_heading(without_markup(line[0]).strip())]
+    marks = [Mark(*line.span(), MarkStyle.HEADING) for line in lines if is_heading(without_markup(line[0]).strip())]
     if not has_tags(text):
         return marks
     for tag in TAG.finditer(text, start, end):
@@ -52,7 +52,7 @@ def markup_marks(text: str, start: int, end: int) -> list[Mark]:
     with contextlib.suppress(InputError):  # The faulty tag has its mark.
         for span in spans_between(text, start, end):
             if span.kind == "label" or (span.kind == "speech" and span.voice):
-                style = Style.SPEAKER if span.kind == "label" else Style.SPEECH
+                style = MarkStyle.SPEAKER if span.kind == "label" else MarkStyle.SPEECH
                 marks.append(Mark(span.start, span.end, style, span.voice))
     return marks
 
@@ -99,6 +99,6 @@ def _of_tag(tag: re.Match[str]) -> list[Mark]:
     try:
         check_tags(tag[0])
     except InputError:
-        return [Mark(start, end, Style.FAULT)]
-    label = Mark(tag.end("written") if tag["written"] else start + 2, end - 2, Style.TAG, voice_name(tag))
-    return [label, Mark(start, start + 2, Style.BRACKET), Mark(end - 2, end, Style.BRACKET)]
+        return [Mark(start, end, MarkStyle.FAULT)]
+    label = Mark(tag.end("written") if tag["written"] else start + 2, end - 2, MarkStyle.TAG, voice_name(tag))
+    return [label, Mark(start, start + 2, MarkStyle.BRACKET), Mark(end - 2, end, MarkStyle.BRACKET)]

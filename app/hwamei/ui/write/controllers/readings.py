@@ -26,7 +26,7 @@ class Alternative:
 
 
 @dataclass(frozen=True)
-class Reading:
+class WordReading:
     span: Span
     """What a correction replaces: the character or word, with any markup that it has."""
     written: str
@@ -37,7 +37,7 @@ class Reading:
     is_forced: bool
 
 
-def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position: int) -> Reading | None:
+def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position: int) -> WordReading | None:
     offset = snapshot.offset(position)
     sentence = find_sentence(speech, snapshot.text, voice, offset)
     if not sentence:
@@ -50,7 +50,9 @@ def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position
     return _of_words(snapshot, sentence, offset, british) or _of_words(snapshot, sentence, offset - 1, british)
 
 
-def reading_of_selection(speech: Speech, snapshot: Snapshot, voice: Voice | None, selection: Span) -> Reading | None:
+def reading_of_selection(
+    speech: Speech, snapshot: Snapshot, voice: Voice | None, selection: Span
+) -> WordReading | None:
     """A few selected words can be given one reading together."""
     single = reading_at(speech, snapshot, voice, selection.start)
     if single and single.span.end >= selection.end:
@@ -64,7 +66,7 @@ def reading_of_selection(speech: Speech, snapshot: Snapshot, voice: Voice | None
     ]
     written = markup.without_markup(typed)
     current = " ".join(" ".join(word.pinyin) or word.spoken for word in words)
-    return Reading(selection, written, current, written, (), is_forced=written != typed)
+    return WordReading(selection, written, current, written, (), is_forced=written != typed)
 
 
 def shown(reading: str) -> str:
@@ -72,7 +74,7 @@ def shown(reading: str) -> str:
     return _SYLLABLE.sub(_with_tone_mark, reading)
 
 
-def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int, british: bool) -> Reading | None:
+def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int, british: bool) -> WordReading | None:
     from hwamei.text.pronounce import readings_of
 
     words = [word for word in sentence.words if word.start <= offset < word.end and word.kind in ("zh", "en")]
@@ -92,16 +94,16 @@ def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int, british: bool
         for reading in readings_of(typed[index])
         if reading != word.pinyin[index]
     )
-    return Reading(snapshot.span(offset, offset + 1), typed[index], word.pinyin[index], typed, alternatives, False)
+    return WordReading(snapshot.span(offset, offset + 1), typed[index], word.pinyin[index], typed, alternatives, False)
 
 
-def _whole(span: Span, written: str, current: str, british: bool, *, is_forced: bool = False) -> Reading:
+def _whole(span: Span, written: str, current: str, british: bool, *, is_forced: bool = False) -> WordReading:
     from hwamei.text.pronounce import readings_of
 
     alternatives = tuple(
         Alternative(reading, reading) for reading in readings_of(written, british) if reading != current
     )
-    return Reading(span, written, current, written, alternatives, is_forced)
+    return WordReading(span, written, current, written, alternatives, is_forced)
 
 
 def _sound_of(word: Word) -> str:

@@ -1,0 +1,48 @@
+"""The services that every controller of the window uses, and the controllers' base class."""
+
+from PySide6.QtCore import QObject
+
+from hwamei.engines.protocol import Options
+from hwamei.studio.core import Studio
+from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.ui.core.activities import Activities
+from hwamei.ui.core.machine import Machine
+from hwamei.ui.core.notices import Notices
+from hwamei.ui.core.playback import Playback
+from hwamei.ui.core.preferences import Preferences
+from hwamei.ui.core.tasks import Tasks
+from hwamei.voices.voice import Voice
+
+
+class Services(QObject):
+    """Holds the studio, and the one state machine, task runner, list of notices, settings and speaker of a window."""
+
+    def __init__(self, studio: Studio, parent: QObject) -> None:
+        super().__init__(parent)
+        self.studio = studio
+        self.machine = Machine(self)
+        self.tasks = Tasks(self)
+        self.notices = Notices(self)
+        self.preferences = Preferences(studio.settings, self.notices, self)
+        self.activities = Activities(self.tasks, self)
+        self.playback = Playback(self.machine, self.tasks, self.preferences, self.notices, self)
+        self.tasks.failed.connect(self.notices.report)
+        self.tasks.noticed.connect(self.notices.tell)
+
+    def speech_options(
+        self, voice: Voice | None, document_id: str | None, speed: float | None = None, options: Options | None = None
+    ) -> SpeechOptions:
+        """Returns the options for speaking, with the settings' seed and, unless another is given, their speed.
+
+        The speech is cached under `document_id`, which is empty for an unsaved text. None keeps it off the disk.
+        """
+        values, is_cached = self.preferences.values, document_id is not None
+        return SpeechOptions(voice, speed or values.speed, values.seed, None, options, is_cached, document_id or "")
+
+
+class Controller(QObject):
+    """Holds behaviour and creates no widget, so that it outlives the widgets when they are rebuilt."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.services = services

@@ -1,0 +1,70 @@
+"""The commands for documents in the File menu, and the dialogs that they open."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from hwamei.documents.formats import DOCUMENT_SUFFIXES
+from hwamei.ui.core.machine import Event
+from hwamei.ui.core.wording import document_name
+from hwamei.ui.library.bin import RestoreDialog
+from hwamei.ui.library.controllers.documents import Documents
+from hwamei.ui.library.export import ExportDialog
+from hwamei.ui.library.history import HistoryDialog
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets import files
+from hwamei.ui.widgets.command_set import CommandSet, Rule
+from hwamei.ui.widgets.dialog import RenameDialog
+
+
+class LibraryCommands(CommandSet):
+    """Opens, renames, exports, deletes and restores documents."""
+
+    def __init__(self, parent: QObject, window: QWidget, documents: Documents) -> None:
+        super().__init__(parent, window)
+        self._documents = documents
+        self.new = self._add(tr("New text"), documents.new, QKeySequence.StandardKey.New)
+        self.open = self._add(tr("Open…"), self._open, QKeySequence.StandardKey.Open)
+        self.find_document = self._add(tr("Search documents"), None, "Ctrl+Shift+K")
+        self.rename_document = self._add(tr("Rename the document…"), self._rename, "Shift+F2")
+        self.save_text = self._add(
+            tr("Save the text as a file…"), partial(save_text, window, documents), "Ctrl+Shift+S"
+        )
+        self.history = self._add(tr("Earlier texts…"), lambda: HistoryDialog(window, documents).open())
+        self.delete_document = self._add(tr("Delete the document"), documents.delete)
+        self.restore_document = self._add(
+            tr("Restore a deleted document…"), lambda: RestoreDialog(window, documents).open()
+        )
+        self.export = self._add(
+            tr("Save as audio…"), lambda: ExportDialog(window, documents).open(), "Ctrl+S", "Ctrl+E"
+        )
+        keeping = [self.rename_document, self.history, self.delete_document, self.restore_document]
+        self.of_document = [[self.export, self.save_text], keeping]
+        self.menu_groups = [[self.new, self.open, self.find_document], *self.of_document]
+        text = documents.text
+        self._apply_rules_on(documents.services.machine.changed, documents.listed, text.edited, text.replaced)
+
+    def _rules(self) -> Iterable[Rule]:
+        documents, has_text = self._documents, not self._documents.text.document.isEmpty()
+        yield [self.export], has_text and documents.services.machine.allows(Event.SPEAK)
+        yield [self.save_text], has_text
+        yield [self.rename_document, self.history, self.delete_document], has_text or documents.entry.id
+        yield [self.restore_document], documents.deleted
+
+    def _open(self) -> None:
+        kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)
+        files.choose_to_open(self._window, tr("Open a document"), kinds, self._documents.open_file)
+
+    def _rename(self) -> None:
+        documents, title = self._documents, tr("Rename the document")
+        RenameDialog(self._window, documents.services, title, documents.entry.name, documents.rename).open()
+
+
+def save_text(window: QWidget, documents: Documents) -> None:
+    """Asks for a file, and saves the open text in it."""
+    name = f"{files.safe_stem(document_name(documents.entry))}.txt"
+    kinds = files.name_filter(tr("Plain text"), [".txt", ".md"])
+    files.choose_to_save(window, tr("Save the text"), kinds, name, documents.save_text_as)

@@ -1,0 +1,62 @@
+"""The line above the text, with the document's title, encoding and chapter."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QWidget
+
+from hwamei.documents.formats import ENCODINGS
+from hwamei.text.decoding import title_of
+from hwamei.ui.library.controllers.documents import Documents
+from hwamei.ui.read.commands import ReadCommands
+from hwamei.ui.read.controllers.read_aloud import ReadAloud
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.controls import ShortLabel, action_button, choice, enlarge, relabel, set_options
+from hwamei.ui.widgets.layouts import row, set_shown
+
+_CHAPTER_CHARACTERS = 44
+
+
+class DocumentLine(QWidget):
+    def __init__(self, documents: Documents, read_aloud: ReadAloud, commands: ReadCommands) -> None:
+        super().__init__()
+        self._documents = documents
+        self._progress = read_aloud.progress
+        self._name = ShortLabel()
+        enlarge(self._name, 1, QFont.Weight.DemiBold)
+        self._cues = ShortLabel("muted")
+        self.encoding, self.language = choice(tr("The file's encoding")), choice(tr("The subtitles' language"))
+        self.encoding.activated.connect(lambda: documents.read_again(encoding=self.encoding.currentData()))
+        self.language.activated.connect(lambda: documents.read_again(language=self.language.currentData()))
+        self.chapters = action_button(commands.chapters, "")
+        self.chapters.setProperty("role", "link")
+        self.chapters.setMinimumWidth(1)
+        self.chapters.setAccessibleDescription(tr("Chapters"))
+        self.setLayout(row(self._name, self._cues, self.encoding, self.language, self.chapters, grow=self._name))
+        self.setContentsMargins(6, 0, 0, 0)
+        for signal in (documents.text.replaced, documents.text.edited, documents.text.place_changed, documents.listed):
+            signal.connect(self._refresh)
+        documents.text.replaced.connect(self._show_choices)
+        documents.opening_ended.connect(self._show_choices)
+        self._show_choices()
+        self._refresh()
+
+    def _show_choices(self) -> None:
+        entry, names = self._documents.entry, {"zh": tr("Chinese"), "en": tr("English")}
+        encodings = dict.fromkeys([*ENCODINGS, entry.encoding])
+        set_options(self.encoding, [(name, title_of(name)) for name in encodings], entry.encoding)
+        set_options(self.language, [(code, names.get(code, code)) for code in entry.languages], None)
+        set_shown(self.encoding, bool(entry.encoding))
+        set_shown(self.language, len(entry.languages) > 1)
+
+    def _refresh(self) -> None:
+        outline, chapter = self._documents.text.current.outline, self._progress.chapter_index
+        title = self._documents.entry.title
+        self._name.setText(title)
+        dubbing = tr("Cues: {count}. Saving as audio puts each at its time.", count=len(outline.cues))
+        self._cues.setText(dubbing if outline.cues else "")
+        if chapter is not None:
+            metrics, heading = self.fontMetrics(), outline.chapters.items[chapter].title
+            width = _CHAPTER_CHARACTERS * metrics.averageCharWidth()
+            relabel(self.chapters, metrics.elidedText(heading, Qt.TextElideMode.ElideRight, width), "chapters")
+        set_shown(self.chapters, chapter is not None)
+        set_shown(self, bool(title or outline.cues) or chapter is not None)
