@@ -24,7 +24,7 @@ def opened(app, path, content):
 
 
 def export_dialog(app, folder, name, span=None):
-    ExportDialog(app.window, app.session, span).open()
+    ExportDialog(app.window, app.session.documents, span).open()
     dialog = app.dialog()
     dialog.folder.setText(str(folder))
     dialog.name.setText(name)

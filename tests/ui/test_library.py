@@ -14,7 +14,7 @@ from hwamei.errors import StorageError
 from hwamei.system import storage
 from hwamei.ui.core.machine import State
 from hwamei.ui.widgets.cards import SUMMARY
-from support.window import click, let_pass, wait
+from support.window import click, fire_timers, wait
 
 BOOK = "# One 😀\n\nThe first part.\n\n# Two\n\nThe second part.\n\n# Three\n\nThe end."
 SUBTITLES = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\nLine 😀 {n}.\n\n" for n in (1, 2, 3))
@@ -49,10 +49,11 @@ def go_to(app, words):
 @pytest.fixture
 def disk(monkeypatch):
     class Disk:
-        is_full = False
+        is_full, failures = False, 0
 
     def flush(path):
         if Disk.is_full:
+            Disk.failures += 1
             raise StorageError("Cannot write {path}.", path="there")
 
     monkeypatch.setattr(storage, "flush_to_disk", flush)
@@ -210,7 +211,11 @@ def test_a_full_disk_is_reported_once_holds_the_text_and_is_saved_to_when_it_can
     app.write("One.")
     app.told("Cannot write")
     app.type("Two. ")
-    let_pass(1.6)
+    for _ in range(2):  # Each failure sets the timer for the next try.
+        failures = disk.failures
+        fire_timers(app.session.documents)
+        app.settle()
+        assert disk.failures > failures
     assert len(app.notices) == 1
     app.commands.library.new.trigger()
     assert app.text == "Two. One."

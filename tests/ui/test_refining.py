@@ -9,7 +9,7 @@ from hwamei.ui.core.machine import State
 from hwamei.ui.core.wording import voice_summary
 from support.fake_device import RATE_HZ
 from support.made_speech import made_speech
-from support.window import click, let_pass, wait
+from support.window import click, fire_timers, wait
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_reading_goes_on_unbroken_while_a_voice_is_refined_and_when_it_is_done(a
     source = app.services.playback.source
     may_end.set()
     wait(lambda: app.session.voices.selected.refined)
-    let_pass(0.4)
+    fire_timers(app.session.read_aloud)
     assert app.services.playback.source is source
 
 

@@ -2,7 +2,9 @@
 
 import gc
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
+
+from hwamei.ui.core.tasks import make_timer
 
 _INTERVAL_MS = 250
 
@@ -12,8 +14,7 @@ class GarbageCollector(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._timer = QTimer(self, interval=_INTERVAL_MS)
-        self._timer.timeout.connect(self._collect)
+        self._timer = make_timer(self, _INTERVAL_MS, self._collect, repeats=True)
 
     def start(self) -> None:
         gc.disable()

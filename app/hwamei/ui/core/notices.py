@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from hwamei.errors import HwameiError, Message
 
 _MOST_KEPT = 5
+Action = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Notice:
     is_problem: bool = False
     offer: Message | None = None
     """The label of a button that calls `accept`."""
-    accept: Callable[[], object] | None = field(default=None, compare=False)
+    accept: Action | None = field(default=None, compare=False)
 
 
 class Notices(QObject):
@@ -43,6 +44,10 @@ class Notices(QObject):
             if problem not in told:
                 self.post(Notice(problem, is_problem=True))
         return set(problems)
+
+    def offer(self, message: Message, label: Message, accept: Action, *, is_problem: bool = False) -> None:
+        """Posts a notice with a button that calls `accept`."""
+        self.post(Notice(message, is_problem, label, accept))
 
     def tell(self, message: Message) -> None:
         self.post(Notice(message))

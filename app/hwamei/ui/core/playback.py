@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.devices.player import Player
@@ -16,7 +16,7 @@ from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.ui.core.machine import Event, Machine, State
 from hwamei.ui.core.notices import Notices
 from hwamei.ui.core.preferences import Preferences
-from hwamei.ui.core.tasks import Tasks
+from hwamei.ui.core.tasks import Tasks, make_timer
 
 _TICK_MS = 33
 
@@ -78,8 +78,7 @@ class Playback(QObject):
         self._notices = notices
         self._driver: PlaybackDriver | None = None
         self._job = Job()
-        self._timer = QTimer(self, interval=_TICK_MS)
-        self._timer.timeout.connect(self._tick)
+        self._timer = make_timer(self, _TICK_MS, self._tick, repeats=True)
 
     @property
     def source(self) -> SoundSource | None:
@@ -108,6 +107,10 @@ class Playback(QObject):
         )
         self._timer.start()
         return True
+
+    def stop_or(self, play: Callable[[], object]) -> None:
+        """Stops what is playing, or else calls `play`, as one button does for both."""
+        (self.stop if self._machine.audible else play)()
 
     def replay(self, load: Callable[[], Clip]) -> None:
         """Plays a recording, which `load` reads on a worker thread."""

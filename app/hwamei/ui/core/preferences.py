@@ -1,15 +1,17 @@
 """The settings as the window sees them."""
 
 import dataclasses
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from hwamei.errors import Message
 from hwamei.settings import SettingsFile
 from hwamei.ui.core.desktop import show_folder
-from hwamei.ui.core.notices import Notice, Notices
+from hwamei.ui.core.notices import Notices
+from hwamei.ui.core.tasks import make_timer
 
 _SAVE_DELAY_MS = 300
 
@@ -25,12 +27,11 @@ class Preferences(QObject):
         self.values = file.load()
         if fault := file.fault():
             show = partial(show_folder, file.path.parent)
-            notices.post(Notice(fault, is_problem=True, offer=Message("Open folder"), accept=show))
+            notices.offer(fault, Message("Open folder"), show, is_problem=True)
         self._file = file
         self._notices = notices
         self._unsaved: dict[str, Any] = {}
-        self._timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
-        self._timer.timeout.connect(self.save)
+        self._timer = make_timer(self, _SAVE_DELAY_MS, self.save)
 
     def change(self, *, at_once: bool = True, **changes: Any) -> None:
         """A slider passes `at_once=False`, so that a drag is saved when it rests."""
@@ -44,6 +45,10 @@ class Preferences(QObject):
         else:
             self._timer.start()
         self.changed.emit(set(changes))
+
+    def watch(self, call: Callable[[], object], *names: str) -> None:
+        """Calls back whenever one of the named settings changes, for as long as the window runs."""
+        self.changed.connect(lambda changed: call() if changed & set(names) else None)
 
     def save(self) -> None:
         self._timer.stop()

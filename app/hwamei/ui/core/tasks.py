@@ -24,18 +24,16 @@ class Task(QThread):
     noticed = Signal(object)
     progressed = Signal(object)
     ended = Signal()
-    _posted = Signal(object)
+    _posted = Signal(str, object)
 
     def __init__(self, work: Callable[[Job], object], parent: QObject) -> None:
         super().__init__(parent)
-        self.job = Job(self._on_progress, self._on_notice)
         self._work: Callable[[Job], object] | None = work
         self._is_over = False
         # Only the latest report is shown, so that quick work cannot flood the window.
         self._unshown: deque[Progress] = deque(maxlen=1)
-        timer = QTimer(self, interval=_PROGRESS_INTERVAL_MS)
-        timer.timeout.connect(self._show_progress)
-        timer.start()
+        self.job = Job(self._unshown.append, partial(self._post, "noticed"))
+        make_timer(self, _PROGRESS_INTERVAL_MS, self._show_progress, repeats=True).start()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.finished.connect(self.ended, Qt.ConnectionType.QueuedConnection)
 
@@ -52,25 +50,16 @@ class Task(QThread):
         self._post(*outcome)
         del outcome  # An error's traceback holds this frame, and a cycle would keep the work's memory.
 
-    def _on_notice(self, notice: Message) -> None:
-        self._post("noticed", notice)
-
-    def _on_progress(self, progress: Progress) -> None:
-        self._unshown.append(progress)
-
     def _show_progress(self) -> None:
         if self._unshown and not (self._is_over or self.job.cancelled):
             self.progressed.emit(self._unshown.pop())
 
     def _post(self, signal_name: str, value: object) -> None:
-        self._posted.emit(partial(self._emit, signal_name, value))
+        self._posted.emit(signal_name, value)
 
-    def _emit(self, signal_name: str, value: object) -> None:
-        getattr(self, signal_name).emit(value)
-
-    def _deliver(self, emit: Callable[[], None]) -> None:
+    def _deliver(self, signal_name: str, value: object) -> None:
         if not self.job.cancelled:
-            emit()
+            getattr(self, signal_name).emit(value)
 
 
 class Tasks(QObject):
@@ -130,3 +119,10 @@ class Tasks(QObject):
         task = self._running.pop(job)
         task.wait()
         task.deleteLater()
+
+
+def make_timer(parent: QObject, interval_ms: int, call: Callable[[], object], *, repeats: bool = False) -> QTimer:
+    """Returns a timer that has not been started."""
+    timer = QTimer(parent, singleShot=not repeats, interval=interval_ms)
+    timer.timeout.connect(call)
+    return timer

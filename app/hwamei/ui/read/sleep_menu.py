@@ -1,7 +1,5 @@
 """The choices of the sleep timer."""
 
-from functools import partial
-
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -22,14 +20,11 @@ class SleepMenu(QMenu):
         }
         self._chapter = self.addAction(tr("At the end of the chapter"))
         for minutes, action in self._timed.items():
-            action.triggered.connect(partial(self._choose, minutes))
+            action.triggered.connect(lambda *_, minutes=minutes: timer.set(minutes))
         self._chapter.triggered.connect(lambda: timer.set(ends_with_chapter=True))
         for action in self.actions():
             group.addAction(action).setCheckable(True)
         self.aboutToShow.connect(self._refresh)
-
-    def _choose(self, minutes: int, *_: object) -> None:
-        self._read_aloud.sleep_timer.set(minutes)
 
     def _refresh(self) -> None:
         timer = self._read_aloud.sleep_timer

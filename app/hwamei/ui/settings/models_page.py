@@ -11,7 +11,6 @@ from hwamei.engines import registry
 from hwamei.errors import Message
 from hwamei.models.catalogue import Model
 from hwamei.system import paths
-from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.wording import size_text
 from hwamei.ui.translation import from_catalogue, tr, translated
 from hwamei.ui.voices.controllers import engines
@@ -126,7 +125,7 @@ class ModelsPage(QWidget):
             size=size_text(model.size_bytes),
         )
         remove = partial(self._models.remove, model)
-        self._models.services.notices.post(Notice(question, offer=Message("Remove it"), accept=remove))
+        self._models.services.notices.offer(question, Message("Remove it"), remove)
 
     def _save_mirror(self) -> None:
         self._models.services.preferences.change(mirror=self.mirror.text().strip())

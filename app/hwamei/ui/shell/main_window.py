@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import shiboken6
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QLabel, QMainWindow
 
 from hwamei.errors import HwameiError, Message
 from hwamei.settings import Settings
 from hwamei.ui import theme
-from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.shell import crash_log
 from hwamei.ui.translation import set_language
 from hwamei.ui.widgets.announcements import hush_announcements
@@ -40,15 +40,14 @@ class MainWindow(QMainWindow):
         picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         picture.setPixmap(theme.application_icon().pixmap(96))
         self.setCentralWidget(picture)
-        self._rebuild_timer = QTimer(self, singleShot=True, interval=0)
-        self._rebuild_timer.timeout.connect(self._build)
+        self._rebuild_timer = make_timer(self, 0, self._build)
 
     def attach(self, session: "Session") -> None:
         self._session = session
         session.talker.changed.connect(self._hush)
         session.services.machine.changed.connect(self._hush)
         self.setAcceptDrops(True)
-        session.services.preferences.changed.connect(self._on_preferences)
+        session.services.preferences.watch(self._rebuild_timer.start, "interface_language", "theme")
         session.services.notices.crashed.connect(self.report_crash)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_theme)
         self._build()
@@ -107,9 +106,7 @@ class MainWindow(QMainWindow):
             self._has_warned_of_loss = True
             warning = Message("The text is not saved. Save it as a file elsewhere, or close again to lose it.")
             save = self._save_text
-            self._session.services.notices.post(
-                Notice(warning, is_problem=True, offer=Message("Save the text"), accept=save)
-            )
+            self._session.services.notices.offer(warning, Message("Save the text"), save, is_problem=True)
             event.ignore()
             return
         if self._session and self.talk_window and self.talk_window.isVisible():
@@ -164,10 +161,6 @@ class MainWindow(QMainWindow):
     def _hush(self) -> None:
         assert self._session
         hush_announcements(self._session.is_user_speaking)
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if names & {"interface_language", "theme"}:
-            self._rebuild_timer.start()
 
     def _on_system_theme(self) -> None:
         if self._session and not self._session.services.preferences.values.theme:

@@ -36,7 +36,9 @@ class Session(QObject):
         self.talker = Talker(services, self.voices)
         self.serving = Serving(services)
         services.machine.changed.connect(self._on_state)
-        services.preferences.changed.connect(self._on_preferences)
+        services.preferences.watch(
+            lambda: services.tasks.start(lambda _: studio.speech.cache.trim()), "speech_cache_mb"
+        )
 
     @property
     def is_user_speaking(self) -> bool:
@@ -79,7 +81,3 @@ class Session(QObject):
     def _on_state(self) -> None:
         if self.services.machine.state in (State.SYNTHESIZING, State.RECORDING, State.EXTRACTING):
             self.services.notices.forget_problems()
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if "speech_cache_mb" in names:
-            self.services.tasks.start(lambda _: self.services.studio.speech.cache.trim())

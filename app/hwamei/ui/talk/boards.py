@@ -1,7 +1,6 @@
 """What lies below the line: the phrases as large buttons, the history, and the last line in very large type."""
 
 import bisect
-from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
@@ -54,7 +53,7 @@ class PhraseGrid(QScrollArea):
         page.setContentsMargins(0, 10, 0, 0)
         self.buttons = [PhraseButton(phrase, page) for phrase in phrases]
         for each in self.buttons:
-            each.clicked.connect(partial(_say, talker, each.phrase.text))
+            each.clicked.connect(lambda *_, text=each.phrase.text: talker.say(text))
         self.setWidget(page)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -168,7 +167,3 @@ class LargeLine(QWidget):
         font.setPixelSize(pixels)
         font.setWeight(QFont.Weight.DemiBold)
         return font
-
-
-def _say(talker: Talker, text: str, _checked: bool = False) -> None:
-    talker.say(text)

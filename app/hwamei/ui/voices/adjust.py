@@ -47,7 +47,7 @@ class VoiceDialog(Dialog):
         infos = [info for info in registry.engine_infos().values() if can_voice(info, self._voice)]
         options = self._voice.settings.options
         self.engine = EngineChooser(controllers.models, infos or [registry.engine_info()], self._engine_id, options)
-        self.preview = button(tr("Preview"), self._preview_or_stop, "volume")
+        self.preview = button(tr("Preview"), partial(controllers.services.playback.stop_or, self._preview), "volume")
         self.confirm = button(tr("Save"), self._save, primary=True)
         tuning = form()
         for slider in self.sliders.values():
@@ -146,10 +146,7 @@ class VoiceDialog(Dialog):
             slider.setEnabled(field == "pace" or self.engine.info.shapes_voice)
         self.preview.setEnabled(machine.allows(Event.SPEAK))
 
-    def _preview_or_stop(self) -> None:
-        if self._controllers.services.machine.audible:
-            self._controllers.services.playback.stop()
-            return
+    def _preview(self) -> None:
         with self._controllers.services.notices.reporting():
             self._controllers.reader.preview(self._wanted())
 

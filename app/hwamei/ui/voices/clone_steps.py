@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES
 from hwamei.ui.core.machine import Event, State
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.core.wording import clock_text, device_options, language_name
 from hwamei.ui.translation import current_language, tr, translated
 from hwamei.ui.voices.controllers.cloner import Cloner
@@ -69,8 +71,7 @@ class RecordStep(QWidget):
                 spacing=10,
             )
         )
-        self._timer = QTimer(self, interval=_TICK_MS)
-        self._timer.timeout.connect(self._show_microphone)
+        self._timer = make_timer(self, _TICK_MS, self._show_microphone, repeats=True)
         cloner.services.machine.changed.connect(self._show_state)
         cloner.changed.connect(self._show_state)
         self._check.changed.connect(self._show_check)
@@ -148,7 +149,7 @@ class ReviewStep(QWidget):
         self.waveform.moved.connect(cloner.move_selection)
         self._span = label(role="muted")
         self.advice = label()
-        self.listen = button(tr("Listen"), self._listen_or_stop, "play")
+        self.listen = button(tr("Listen"), partial(cloner.services.playback.stop_or, cloner.listen), "play")
         self.record_again = button(tr("Record again"), record_again, "refresh")
         controls = row(self.listen, self.record_again, self._span, grow=self._span)
         self.setLayout(column(heading(tr("Check the recording")), self.waveform, controls, self.advice, spacing=10))
@@ -186,9 +187,3 @@ class ReviewStep(QWidget):
         self.waveform.set_head(
             self.waveform.marked_s[0] + self._cloner.services.playback.position_s if is_playing else None
         )
-
-    def _listen_or_stop(self) -> None:
-        if self._cloner.services.machine.audible:
-            self._cloner.services.playback.stop()
-        else:
-            self._cloner.listen()

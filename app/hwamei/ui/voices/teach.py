@@ -47,7 +47,7 @@ class TeachDialog(Dialog):
         self.record_step.script.setPlaceholderText(tr("Choosing a script…"))
         self.held = label(role="muted")
         self.recordings = choice(tr("Further recordings"))
-        self.listen = button(tr("Listen"), self._listen_or_stop, "play")
+        self.listen = button(tr("Listen"), partial(controllers.services.playback.stop_or, self._listen), "play")
         self.remove = button(tr("Remove"), self._remove)
         self.confirm = button(tr("Refine the voice"), self._refine, primary=True)
         self.lay_out(
@@ -147,12 +147,9 @@ class TeachDialog(Dialog):
     def _chosen(self) -> FurtherRecording:
         return self._voice.further_recordings[self.recordings.currentIndex()]
 
-    def _listen_or_stop(self) -> None:
-        if self._controllers.services.machine.audible:
-            self._controllers.services.playback.stop()
-        else:
-            load = partial(self._controllers.services.studio.voices.further_recording, self._voice.id, self._chosen())
-            self._controllers.services.playback.replay(load)
+    def _listen(self) -> None:
+        services = self._controllers.services
+        services.playback.replay(partial(services.studio.voices.further_recording, self._voice.id, self._chosen()))
 
     def _remove(self) -> None:
         self._controllers.services.playback.stop()

@@ -18,35 +18,22 @@ class Desk(QWidget):
     def __init__(self, controllers: WriteControllers, commands: WriteCommands, editor: Editor) -> None:
         super().__init__()
         self.tools = Tools(controllers, commands)
-        self.find_bar = FindBar(controllers.text, editor)
+        self.find_bar = find_bar = FindBar(controllers.text, editor)
         self.cast = CastPanel(controllers.directing)
-        commands.find.triggered.connect(self._find)
-        commands.replace.triggered.connect(self._replace)
-        commands.find_next.triggered.connect(self._find_next)
-        commands.find_previous.triggered.connect(self._find_previous)
+        commands.find.triggered.connect(lambda: find_bar.open())
+        commands.replace.triggered.connect(lambda: find_bar.open(is_replacing=True))
+        commands.find_next.triggered.connect(lambda: find_bar.step(1))
+        commands.find_previous.triggered.connect(lambda: find_bar.step(-1))
         commands.cast.triggered.connect(self.cast.toggle)
         self.cast.leave.clicked.connect(editor.setFocus)
         page = row(editor, self.cast, grow=editor)
         self.setLayout(column(self.tools, self.find_bar, page, spacing=4, grow=page))
-
-    def _find(self) -> None:
-        self.find_bar.open()
-
-    def _replace(self) -> None:
-        self.find_bar.open(is_replacing=True)
-
-    def _find_next(self) -> None:
-        self.find_bar.step(1)
-
-    def _find_previous(self) -> None:
-        self.find_bar.step(-1)
 
 
 class Tools(QWidget):
     def __init__(self, controllers: WriteControllers, commands: WriteCommands) -> None:
         super().__init__()
         self._controllers = controllers
-        self._commands = commands
         self._buttons: list[QPushButton] = []
         for menu, text, icon in (
             (commands.voice, tr("Voice"), "person"),

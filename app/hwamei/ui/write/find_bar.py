@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from hwamei.documents.outline import editable
 from hwamei.documents.positions import Snapshot, Span
 from hwamei.text.directing import Change
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.announcements import announce
@@ -42,8 +43,7 @@ class FindBar(QWidget):
         self._replacing.setLayout(row(self.replacement, *replacing, grow=self.replacement))
         finding = row(self.words, self.status, *steps, self.matches_case, self.is_whole_word, leave, grow=self.words)
         self.setLayout(column(finding, self._replacing, spacing=6))
-        self._timer = QTimer(self, singleShot=True, interval=_TYPING_DELAY_MS)
-        self._timer.timeout.connect(self._on_typed)
+        self._timer = make_timer(self, _TYPING_DELAY_MS, self._on_typed)
         for changed in (self.words.textChanged, self.matches_case.toggled, self.is_whole_word.toggled):
             changed.connect(self._on_change)
         text.edited.connect(self._on_change)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 import shiboken6
-from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker
 from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -12,6 +12,7 @@ from hwamei.documents.positions import Snapshot, Span
 from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.ui import theme
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.widgets.avatar import voice_colour
 from hwamei.ui.write.controllers.directing import Directing
 from hwamei.ui.write.controllers.marks import Mark, MarkStyle, doubts, markup_marks
@@ -29,8 +30,7 @@ class TextMarks(QObject):
         self._editor = editor
         self._styled: Span | None = None
         self._job = Job()
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self._start)
+        self._timer = make_timer(self, _DELAY_MS, self._start)
         editor.verticalScrollBar().valueChanged.connect(self._on_view_changed)
         editor.installEventFilter(self)
         for signal in (directing.text.edited, directing.text.replaced, directing.voices.listed):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.documents.editing import OpenDocument
 from hwamei.documents.entry import Entry
@@ -15,6 +15,7 @@ from hwamei.job import Job
 from hwamei.system import storage
 from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.library.controllers.exports import Exports
 from hwamei.ui.voices.controllers.selection import VoiceSelection
@@ -42,10 +43,8 @@ class Documents(Controller):
         self._revision: str | None = None
         self._told_problems: set[Message] = set()
         self._is_failing = self._wants_newest = self._may_be_stale = False
-        self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
-        self._save_timer.timeout.connect(self._save_in_background)
-        self._poll_timer = QTimer(self, interval=_POLL_MS)
-        self._poll_timer.timeout.connect(self._poll)
+        self._save_timer = make_timer(self, _SAVE_DELAY_MS, self._save_in_background)
+        self._poll_timer = make_timer(self, _POLL_MS, self._poll, repeats=True)
         voices.listed.connect(self._poll)
         for signal in (
             self.text.edited,
@@ -129,9 +128,7 @@ class Documents(Controller):
             if (entry := self.entry).id:
                 self._library.delete(entry.id)
                 deleted = Message("“{name}” was deleted.", name=entry.name)
-                self.services.notices.post(
-                    Notice(deleted, offer=Message("Undo"), accept=partial(self.restore, entry.id))
-                )
+                self.services.notices.offer(deleted, Message("Undo"), partial(self.restore, entry.id))
             self.new()
 
     def restore(self, document_id: str) -> None:

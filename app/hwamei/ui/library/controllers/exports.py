@@ -13,7 +13,6 @@ from hwamei.export.request import ExportRequest, ExportResult, OutputExistsError
 from hwamei.job import Job
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.core.desktop import show_folder
-from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.services import Controller, Services
 
 _CHECK = "check cues"
@@ -49,9 +48,7 @@ class Exports(Controller):
                 self._report_saved(request, result)
             else:
                 again = partial(self.start, document, request, confirmed | result.paths)
-                self.services.notices.post(
-                    Notice(result.message, is_problem=True, offer=Message("Replace"), accept=again)
-                )
+                self.services.notices.offer(result.message, Message("Replace"), again, is_problem=True)
 
         title = Message("Exporting {name}", name=request.path.name)
         if not self.services.activities.start(f"export {request.path}", title, work, report):
@@ -81,10 +78,8 @@ class Exports(Controller):
     def _report_saved(self, request: ExportRequest, result: ExportResult) -> None:
         first = result.files[0]
         saved = Message("Saved {path}", path=first.parent if request.by_chapter else first)
-        self.services.notices.post(
-            Notice(saved, offer=Message("Open folder"), accept=partial(show_folder, first.parent))
-        )
+        self.services.notices.offer(saved, Message("Open folder"), partial(show_folder, first.parent))
         if cues := result.unfitted_cues:
             unfitted = Message("Cues that did not fit their times: {count}.", count=len(cues))
             show = partial(self.cues_requested.emit, cues)
-            self.services.notices.post(Notice(unfitted, is_problem=True, offer=Message("Show them"), accept=show))
+            self.services.notices.offer(unfitted, Message("Show them"), show, is_problem=True)

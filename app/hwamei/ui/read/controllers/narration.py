@@ -55,9 +55,8 @@ class Narration:
         text, start, clock_s = self._extent.text, self._extent.start, -self._extent.skip_s
         if self._extent.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
             start = found.start
-        chunks = self._speech.speak_sentences(
-            self._speech.read(text, self._options, job, start=start), self._options, job
-        )
+        sentences = self._speech.read(text, self._options, job, start=start)
+        chunks = self._speech.speak_sentences(sentences, self._options, job)
         trace, has_sound = None, False
         with contextlib.closing(chunks):
             for chunk in chunks:

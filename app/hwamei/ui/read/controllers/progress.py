@@ -4,11 +4,12 @@ from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.documents.positions import Span
 from hwamei.job import Job
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.pace import Pace, UsualTimes
 from hwamei.ui.voices.controllers.selection import VoiceSelection
@@ -33,8 +34,7 @@ class ListeningProgress(Controller):
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
         self._times: UsualTimes | None = None
         self._measuring = Job()
-        self._timer = QTimer(self, singleShot=True, interval=_MEASURE_DELAY_MS)
-        self._timer.timeout.connect(self._measure)
+        self._timer = make_timer(self, _MEASURE_DELAY_MS, self._measure)
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
         for signal in (text.place_changed, voices.selection_changed, services.preferences.changed):

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
@@ -13,6 +13,7 @@ from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.narration import Extent, Narration, Utterance, find_sentence
 from hwamei.ui.read.controllers.places import EarlierPlaces, holds
@@ -80,15 +81,14 @@ class ReadAloud(Controller):
         self._voice_choices: object = None
         self._stepping = Job()
         self._steps = 0
-        self._restart_timer = QTimer(self, singleShot=True, interval=_RESTART_DELAY_MS)
-        self._restart_timer.timeout.connect(self._restart)
+        self._restart_timer = make_timer(self, _RESTART_DELAY_MS, self._restart)
         services.playback.ticked.connect(self._follow)
         services.playback.completed.connect(self._on_completed)
         services.machine.changed.connect(self._on_state)
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
         voices.selection_changed.connect(self._on_voice_changed)
-        services.preferences.changed.connect(self._on_preferences)
+        services.preferences.watch(self._on_sound_changed, "speed", "seed", "speaker")
 
     @property
     def can_step(self) -> bool:
@@ -340,10 +340,6 @@ class ReadAloud(Controller):
             reading.selection = reading.selection and (edit.moved(reading.selection) or Span(0, 0))
             self._set_spoken(self.spoken and edit.moved(self.spoken))
         self.advanced.emit()
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if names & {"speed", "seed", "speaker"}:
-            self._on_sound_changed()
 
     def _on_voice_changed(self) -> None:
         """Refining changes a voice in the background, which must not break into what is being read."""

@@ -26,7 +26,7 @@ class Serving(Controller):
         self._lock = threading.Lock()
         self._job = Job()
         self._noticed.connect(services.notices.tell)
-        services.preferences.changed.connect(self._on_preferences)
+        services.preferences.watch(self.apply, "server_enabled", "server_port")
 
     def apply(self) -> None:
         """Starts, moves or stops the server as the settings say."""
@@ -55,10 +55,6 @@ class Serving(Controller):
             server.start()
             self._server = server
             return f"{server.url}/v1"
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if names & {"server_enabled", "server_port"}:
-            self.apply()
 
     def _on_running(self, url: str) -> None:
         self.url = url

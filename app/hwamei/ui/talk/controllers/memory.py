@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.talk.controllers.history import HistoryFile, with_lines
 from hwamei.ui.talk.controllers.phrases import Phrase, PhraseBook, Phrases, with_phrase
 from hwamei.ui.translation import tr
@@ -26,9 +27,8 @@ class LineHistory(Controller):
         self._file = HistoryFile(services.studio.home / "talk")
         self._unsaved: list[str] = []
         self._told: Message | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_SAVE_DELAY_MS)
-        self._timer.timeout.connect(self.save)
-        services.preferences.changed.connect(self._on_preferences)
+        self._timer = make_timer(self, _SAVE_DELAY_MS, self.save)
+        services.preferences.watch(self.load, "talk_history")
 
     def load(self) -> None:
         try:
@@ -67,10 +67,6 @@ class LineHistory(Controller):
         if not self._told or self._told.template != error.message.template:
             self._told = error.message
             self.services.notices.report(error)
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if "talk_history" in names:
-            self.load()
 
 
 class SavedPhrases(Controller):

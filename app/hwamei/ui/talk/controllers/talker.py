@@ -139,9 +139,7 @@ class Talker(Controller):
             unsaid = [line.text for line in self.queue]
             self.stop()
             stopped = Message("Talk was stopped. Lines not finished: {count}", count=len(unsaid))
-            self.services.notices.post(
-                Notice(stopped, offer=Message("Say them"), accept=partial(self._say_again, unsaid))
-            )
+            self.services.notices.offer(stopped, Message("Say them"), partial(self._say_again, unsaid))
         elif self.queue and self.services.machine.resting:
             self._say_next()  # These lines waited for a recording to end.
 

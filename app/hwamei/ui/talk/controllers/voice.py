@@ -25,16 +25,12 @@ class TalkVoice(Controller):
         self._told: Notice | None = None
         voices.listed.connect(self._update)
         voices.readiness_changed.connect(self._update)
-        services.preferences.changed.connect(self._on_preferences)
+        services.preferences.watch(self._update, "talk_voice", "interface_language")
 
     def begin_use(self) -> None:
         """Lets problems be told from now on. Someone who never talks need not hear of them."""
         if not self._is_in_use:
             self._is_in_use = True
-            self._update()
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if names & {"talk_voice", "interface_language"}:
             self._update()
 
     def _update(self) -> None:

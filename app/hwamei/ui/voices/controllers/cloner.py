@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.devices import tones
@@ -18,6 +18,7 @@ from hwamei.settings import Settings
 from hwamei.studio.cloning.scripts import RECORDING_S
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.voices.controllers.sound_check import SoundCheck
 from hwamei.voices.voice import Voice
 
@@ -63,8 +64,7 @@ class Cloner(Controller):
         """Of reading a recording or making the voice."""
         self._job = self._judging = Job()
         self._enough = threading.Event()
-        self._settle_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle_timer.timeout.connect(self._judge_selection)
+        self._settle_timer = make_timer(self, _SETTLE_MS, self._judge_selection)
 
     def record(self, script: str) -> None:
         def review(clip: Clip) -> None:

@@ -12,7 +12,6 @@ from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
 from hwamei.studio.cloning.refining import Outcome, lacks_words, refinable
-from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.voices.controllers.engines import terms_of
 from hwamei.ui.voices.controllers.selection import VoiceSelection
@@ -61,7 +60,7 @@ class BackgroundRefiner(Controller):
             )
         else:
             message = Message("Your voice is ready. Type something, or refine it to bring it closer.")
-        self.services.notices.post(Notice(message, offer=Message("Refine"), accept=partial(self.refine, voice)))
+        self.services.notices.offer(message, Message("Refine"), partial(self.refine, voice))
 
     def refine(self, voice: Voice, *, may_download: bool = False) -> None:
         voice = self._voices.current(voice)
@@ -93,7 +92,7 @@ class BackgroundRefiner(Controller):
         for model in missing:
             terms = Message("{first} {second}", first=terms, second=terms_of(model))
         accept = partial(self.refine, voice, may_download=True)
-        self.services.notices.post(Notice(terms, offer=Message("Download and refine"), accept=accept))
+        self.services.notices.offer(terms, Message("Download and refine"), accept)
 
     def _refine(self, voice: Voice, may_download: bool, job: Job) -> Outcome:
         if long_file := self._long_files.get(voice.id):
@@ -108,7 +107,7 @@ class BackgroundRefiner(Controller):
         if outcome.is_better:
             compare = partial(self.comparison_requested.emit, outcome.voice)
             message = Message("“{name}” is refined.", name=outcome.voice.name)
-            self.services.notices.post(Notice(message, offer=Message("Compare…"), accept=compare))
+            self.services.notices.offer(message, Message("Compare…"), compare)
 
     def _on_listed(self) -> None:
         if self.is_refining and not any(voice.id == self._refining_id for voice in self._voices.all):
@@ -135,9 +134,7 @@ class BackgroundRefiner(Controller):
         self._voices.reload()
         if fault := self._pending[0].fault:
             message = Message("The recording is not saved yet. {reason}", reason=fault)
-            self.services.notices.post(
-                Notice(message, is_problem=True, offer=Message("Try again"), accept=self._store_next)
-            )
+            self.services.notices.offer(message, Message("Try again"), self._store_next, is_problem=True)
         else:
             self._pending.popleft()
             self._store_next()

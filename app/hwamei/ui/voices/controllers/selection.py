@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.engines import registry
 from hwamei.errors import HwameiError, Message
@@ -14,6 +14,7 @@ from hwamei.models.catalogue import Model
 from hwamei.studio.synthesis.options import SpeechOptions, cast
 from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.translation import current_language
 from hwamei.voices.bin import RemovedRecording
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice
@@ -42,6 +43,7 @@ class VoiceSelection(Controller):
         self.loading: Progress | None = None
         self.fault: Message | None = None
         """Why the selected voice could not be loaded."""
+        self._library = services.studio.voices
         self._listing = self._preparing = Job()
         self._revision: str | None = None
         self.wanted_id = services.preferences.values.voice
@@ -51,8 +53,7 @@ class VoiceSelection(Controller):
         self._warming: tuple[str, object] | None = None
         self._awaited: tuple[str, Callable[[Voice], object]] | None = None
         self._undo_offers: dict[str, Notice] = {}
-        self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._poll)
+        self._timer = make_timer(self, _POLL_MS, self._poll, repeats=True)
         services.preferences.changed.connect(self._on_preferences)
 
     @property
@@ -73,7 +74,7 @@ class VoiceSelection(Controller):
         self.wanted_id = select.id if select else self.wanted_id
         if select:
             self._awaited = (select.id, when_ready) if when_ready else None
-        self._revision = self.services.studio.voices.revision()
+        self._revision = self._library.revision()
         self._listing.cancel()
         self._listing = self.services.tasks.start(self._list, self._on_listed)
         self._timer.start()
@@ -124,22 +125,22 @@ class VoiceSelection(Controller):
         self.reload()
 
     def rename(self, voice: Voice, name: str) -> None:
-        self._change(lambda _: self.services.studio.voices.rename(voice.id, name))
+        self._change(lambda _: self._library.rename(voice.id, name))
 
     def use_refined(self, voice: Voice, refined: bool) -> None:
-        self._change(lambda _: self.services.studio.voices.set_refined(voice.id, refined))
+        self._change(lambda _: self._library.set_refined(voice.id, refined))
 
     def use_refinement(self, voice: Voice, engine_id: str, refinement: StoredRefinement) -> None:
-        self._change(lambda _: self.services.studio.voices.use_refinement(voice.id, engine_id, refinement))
+        self._change(lambda _: self._library.use_refinement(voice.id, engine_id, refinement))
 
     def save(self, stored: Voice | None, wanted: Voice) -> None:
         """Stores a new design, or the changes to a voice. Learning it again from a new transcript can take a while."""
 
         def store(job: Job) -> Voice:
             if stored is None:
-                return self.services.studio.voices.design(wanted.name, wanted.settings, wanted.language)
-            voice = self.services.studio.voices.rename(stored.id, wanted.name) if wanted.name != stored.name else stored
-            voice = self.services.studio.voices.adjust(voice, wanted.settings, job)
+                return self._library.design(wanted.name, wanted.settings, wanted.language)
+            voice = self._library.rename(stored.id, wanted.name) if wanted.name != stored.name else stored
+            voice = self._library.adjust(voice, wanted.settings, job)
             if wanted.transcript == stored.transcript:
                 return voice
             # An engine that is not downloaded yet learns the voice once it is.
@@ -149,19 +150,19 @@ class VoiceSelection(Controller):
         self.services.activities.start(f"voice {wanted.id}", Message("Saving the voice"), store, self._on_saved)
 
     def import_file(self, path: Path) -> None:
-        self._change(lambda job: self.services.studio.voices.import_file(path, job))
+        self._change(lambda job: self._library.import_file(path, job))
 
     def export(self, voice: Voice, path: Path) -> None:
         done = Message("“{name}” is saved as {path}.", name=voice.name, path=path)
         self.services.tasks.start(
-            lambda job: self.services.studio.voices.export(voice.id, path, job),
+            lambda job: self._library.export(voice.id, path, job),
             lambda _: self.services.notices.tell(done),
         )
 
     def delete(self, voice: Voice) -> None:
         message = Message("“{name}” was deleted.", name=voice.name)
         self.services.tasks.start(
-            lambda job: self.services.studio.voices.delete(voice.id, job=job),
+            lambda job: self._library.delete(voice.id, job=job),
             lambda _: self._offer_undo(voice, message),
         )
 
@@ -169,7 +170,7 @@ class VoiceSelection(Controller):
         position = voice.further_recordings.index(item)
         message = Message("Recording {number} of “{name}” was removed.", number=position + 2, name=voice.name)
         self.services.tasks.start(
-            lambda _: self.services.studio.voices.remove_recordings(voice.id, [item.digest]),
+            lambda _: self._library.remove_recordings(voice.id, [item.digest]),
             lambda _: self._offer_undo(RemovedRecording(voice.id, item, position), message),
         )
 
@@ -181,22 +182,19 @@ class VoiceSelection(Controller):
     def restore(self, entry: Deleted) -> None:
         self._withdraw_undo(entry)
         if isinstance(entry, Voice):
-            self._change(lambda job: self.services.studio.voices.restore(entry.id, job))
+            self._change(lambda job: self._library.restore(entry.id, job))
         else:
-            self.services.tasks.start(
-                lambda _: self.services.studio.voices.restore_recording(entry), on_end=self.reload
-            )
+            self.services.tasks.start(lambda _: self._library.restore_recording(entry), on_end=self.reload)
 
     def erase(self, entry: Deleted) -> None:
         """Erases something in the bin for good, unless it has been restored since it was listed."""
 
         def erase(job: Job) -> None:
-            library = self.services.studio.voices
             if isinstance(entry, Voice):
-                if entry.id not in library.ids():
-                    library.delete(entry.id, forever=True, job=job)
-            elif entry in library.removed_recordings(library.get(entry.voice_id)):
-                library.remove_recordings(entry.voice_id, [entry.recording.digest], forever=True)
+                if entry.id not in self._library.ids():
+                    self._library.delete(entry.id, forever=True, job=job)
+            elif entry in self._library.removed_recordings(self._library.get(entry.voice_id)):
+                self._library.remove_recordings(entry.voice_id, [entry.recording.digest], forever=True)
 
         self._withdraw_undo(entry)
         self.services.tasks.start(erase, on_end=self.reload)
@@ -231,16 +229,15 @@ class VoiceSelection(Controller):
             self.reload()
 
     def _poll(self) -> None:
-        if self.services.studio.voices.revision() != self._revision:
+        if self._library.revision() != self._revision:
             self.reload()
         elif self.missing and self.selected and self.services.studio.models.missing(self.selected) != self.missing:
             self.prepare()
 
     def _list(self, _: Job) -> tuple[list[Voice], list[Deleted], tuple[Message, ...]]:
-        library = self.services.studio.voices
-        own = library.scan()
-        removed = [entry for voice in own.voices for entry in library.removed_recordings(voice)]
-        return library.all(), [*library.deleted().voices, *removed], own.problems
+        own = self._library.scan()
+        removed = [entry for voice in own.voices for entry in self._library.removed_recordings(voice)]
+        return self._library.all(), [*self._library.deleted().voices, *removed], own.problems
 
     def _on_listed(self, listing: tuple[list[Voice], list[Deleted], tuple[Message, ...]]) -> None:
         self.all, self.deleted, problems = listing

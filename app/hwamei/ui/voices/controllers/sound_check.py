@@ -10,6 +10,7 @@ from hwamei.audio.devices.microphone import Microphone
 from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 
 _CHECK_MS = 200
 _RETRY_MS = 2000
@@ -30,9 +31,8 @@ class SoundCheck(Controller):
         self._opening = Job()
         self._open_timer = QTimer(self, singleShot=True)
         self._open_timer.timeout.connect(self._open)
-        self._check_timer = QTimer(self, interval=_CHECK_MS)
-        self._check_timer.timeout.connect(self._check)
-        services.preferences.changed.connect(self._on_preferences)
+        self._check_timer = make_timer(self, _CHECK_MS, self._check, repeats=True)
+        services.preferences.watch(self.restart, "microphone")
 
     @property
     def level(self) -> float:
@@ -95,10 +95,6 @@ class SoundCheck(Controller):
         if fault != self.fault:
             self.fault = fault
             self.changed.emit()
-
-    def _on_preferences(self, names: set[str]) -> None:
-        if "microphone" in names:
-            self.restart()
 
 
 def _find_and_open(microphone: Microphone, job: Job) -> tuple[list[str], Message | None]:

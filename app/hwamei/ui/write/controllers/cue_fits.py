@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.documents.document import Document
 from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.export.request import UnfittedCue
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.library.controllers.exports import Exports
 from hwamei.ui.voices.controllers.selection import VoiceSelection
@@ -28,14 +29,13 @@ class CueFits(Controller):
         self._voices = voices
         self._exports = exports
         self._is_asked = False
-        self._timer = QTimer(self, singleShot=True, interval=_RECHECK_DELAY_MS)
-        self._timer.timeout.connect(self._start)
+        self._timer = make_timer(self, _RECHECK_DELAY_MS, self._start)
         exports.cues_judged.connect(self._on_judged)
         exports.cues_requested.connect(self._point_out_first)
         text.replaced.connect(self._forget)
         text.edited.connect(self._on_change)
         voices.selection_changed.connect(self._on_change)
-        services.preferences.changed.connect(lambda names: self._on_change() if "speed" in names else None)
+        services.preferences.watch(self._on_change, "speed")
 
     @property
     def count(self) -> int:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from hwamei.documents.positions import Span
 from hwamei.engines import registry
@@ -14,6 +14,7 @@ from hwamei.text.markup import can_be_named
 from hwamei.text.scripts import HAN_CHARACTER
 from hwamei.text.sentences.speakers import QUOTES, find_speakers, role_of
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.voices.controllers.selection import VoiceSelection
@@ -43,8 +44,7 @@ class Directing(Controller):
         self.text = text
         self.voices = voices
         self.read_aloud = read_aloud
-        self._search_timer = QTimer(self, singleShot=True, interval=_SEARCH_DELAY_MS)
-        self._search_timer.timeout.connect(self._find_roles)
+        self._search_timer = make_timer(self, _SEARCH_DELAY_MS, self._find_roles)
         text.edited.connect(lambda: self._search_timer.start())
         text.replaced.connect(self._on_replaced)
 
