@@ -40,7 +40,7 @@ def main(file: Path | None = None, *, talk: bool = False) -> int:
 
 
 def _load_onnxruntime_first() -> None:
-    """On Windows its library can fail to start once Qt has loaded an older C++ runtime."""
+    """Imports ONNX Runtime, which on Windows can fail to start once Qt has loaded an older C++ runtime."""
     importlib.import_module("hwamei.models.runtime")
     # If it is broken, the window opens all the same and loading a voice reports it.
     with contextlib.suppress(ImportError):

@@ -84,7 +84,7 @@ def colours() -> Colours:
 
 
 def set_theme(choice: str) -> None:
-    """Anything but "light", "dark" or "contrast" follows the system."""
+    """Applies a theme. Anything but "light", "dark" or "contrast" follows the system."""
     hints = QGuiApplication.styleHints()
     # This also turns the title bar and the system's own dialogs, where the platform can.
     schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark, "contrast": Qt.ColorScheme.Dark}
@@ -112,7 +112,7 @@ def ensure_chinese_font() -> bool:
 
 
 def icon(name: str, colour: str = "") -> QIcon:
-    """A line drawing from the resources, in the colour of text unless another is given."""
+    """Returns a line drawing from the resources, in the colour of text unless another is given."""
     drawing = (ICONS / f"{name}.svg").read_bytes()
     result = QIcon()
     for mode, ink in ((QIcon.Mode.Normal, colour or colours().text), (QIcon.Mode.Disabled, colours().disabled)):

@@ -23,12 +23,12 @@ def translated(message: Message) -> str:
 
 
 def from_catalogue(text: str) -> Message:
-    """A model's licence, which is collected for translation from the catalogue."""
+    """Makes a message of a model's licence, which is collected for translation from the catalogue."""
     return Message(text.replace("{", "{{").replace("}", "}}"))
 
 
 def set_language(choice: str) -> None:
-    """Anything but a key of `LANGUAGES` follows the system."""
+    """Sets the interface's language. Anything but a key of `LANGUAGES` follows the system."""
     while _installed:
         QCoreApplication.removeTranslator(_installed.pop())
     if (choice if choice in LANGUAGES else _system_language()) != "zh":

@@ -1,4 +1,4 @@
-"""Downloads, checks and exports: long jobs beside the state machine, each with its own progress and Cancel."""
+"""Runs long jobs such as downloads and exports beside the state machine, each with its own progress and Cancel."""
 
 import time
 from collections.abc import Callable
@@ -18,6 +18,8 @@ _SETTLING_S = 2.0
 
 @dataclass(eq=False)
 class Activity:
+    """One long job, with its progress and an estimate of the time left."""
+
     key: str
     title: Message
     progress: Progress
@@ -37,6 +39,8 @@ class Activity:
 
 
 class Activities(QObject):
+    """Starts activities, and lists those that are running."""
+
     changed = Signal()
     """One began or ended."""
     advanced = Signal()
@@ -54,7 +58,7 @@ class Activities(QObject):
         on_success: Callable[[Result], object] | None = None,
         on_end: Callable[[], object] | None = None,
     ) -> bool:
-        """Returns False, and does nothing, while another activity has the same key."""
+        """Starts work in the background. Returns False, and does nothing, while another activity has the same key."""
         if key in self.running:
             return False
         activity = self.running[key] = Activity(key, title, Progress(title, 0, 0))

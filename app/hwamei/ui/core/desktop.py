@@ -1,4 +1,4 @@
-"""Asking the desktop to show something."""
+"""Asks the desktop to show a folder."""
 
 from pathlib import Path
 

@@ -10,7 +10,7 @@ _INTERVAL_MS = 250
 
 
 class GarbageCollector(QObject):
-    """Left alone it runs on whichever thread allocates, and Qt's objects must not be torn down on another thread."""
+    """Collects cycles on a timer. Python would use any thread, and Qt's objects must be freed on their own."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -28,7 +28,7 @@ class GarbageCollector(QObject):
         gc.enable()
 
     def _collect(self) -> None:
-        """By Python's own thresholds: an older generation is due only when the younger ones are."""
+        """Collects what is due by Python's thresholds: an older generation only when the younger ones are."""
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if generations := [*due, False].index(False):
             gc.collect(generations - 1)

@@ -1,4 +1,4 @@
-"""What the user is told."""
+"""Notices: the messages that the window shows to the user."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ class Notice:
 
 
 class Notices(QObject):
-    """The newest few notices. Each stays until it is dismissed, so that nobody has to read against a timer."""
+    """Keeps the newest few notices. Each stays until it is dismissed, so that nobody reads against a timer."""
 
     changed = Signal()
     posted = Signal(object)
@@ -71,7 +71,7 @@ class Notices(QObject):
         self.changed.emit()
 
     def forget_problems(self, sparing: Container[Notice] = ()) -> None:
-        """Those that ask nothing of the user. Whatever is still wrong will be reported again."""
+        """Dismisses the problems that ask nothing of the user. Whatever is still wrong will be reported again."""
         for notice in self.shown:
             if notice.is_problem and not notice.offer and notice not in sparing:
                 self.dismiss(notice)

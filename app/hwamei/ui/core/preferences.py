@@ -17,7 +17,7 @@ _SAVE_DELAY_MS = 300
 
 
 class Preferences(QObject):
-    """A change holds for this run even if it cannot be saved."""
+    """Holds and saves the settings. A change holds for this run even if it cannot be saved."""
 
     changed = Signal(object)
     """The set of names that changed."""
@@ -34,7 +34,7 @@ class Preferences(QObject):
         self._timer = make_timer(self, _SAVE_DELAY_MS, self.save)
 
     def change(self, *, at_once: bool = True, **changes: Any) -> None:
-        """A slider passes `at_once=False`, so that a drag is saved when it rests."""
+        """Changes settings. A slider passes `at_once=False`, so that a drag is saved when it rests."""
         changes = {name: value for name, value in changes.items() if getattr(self.values, name) != value}
         if not changes:
             return

@@ -1,4 +1,4 @@
-"""Work on QThreads. Work never touches a widget, and its results arrive on the window's thread."""
+"""Runs work on QThreads. Work never touches a widget, and its results arrive on the window's thread."""
 
 import time
 from collections import deque
@@ -17,7 +17,7 @@ _PROGRESS_INTERVAL_MS = 50
 
 
 class Task(QThread):
-    """One piece of work. Once cancelled it reports nothing but `ended`."""
+    """Runs one piece of work. Once cancelled it reports nothing but `ended`."""
 
     succeeded = Signal(object)
     failed = Signal(object)
@@ -87,7 +87,7 @@ class Tasks(QObject):
         on_notice: Callable[[Message], object] | None = None,
         on_end: Callable[[], object] | None = None,
     ) -> Job:
-        """Returns the job, by which the work is cancelled."""
+        """Runs work on a new thread, and returns the job by which it is cancelled."""
         task = Task(work, self)
         handlers: list[tuple[Any, Any]] = [
             (task.succeeded, on_success),

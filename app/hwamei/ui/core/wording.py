@@ -1,4 +1,4 @@
-"""Sizes, times and names as the user reads them."""
+"""Formats sizes, times and names for the user."""
 
 from PySide6.QtCore import QLocale
 
@@ -21,7 +21,7 @@ def clock_text(time_s: float) -> str:
 
 
 def duration_text(time_s: float) -> str:
-    """For an estimate, so no closer than a minute."""
+    """Formats an estimated duration, to the minute."""
     hours, minutes = divmod(round(time_s / 60), 60)
     if hours:
         return tr("{hours} h {minutes} min", hours=hours, minutes=minutes)
@@ -29,7 +29,7 @@ def duration_text(time_s: float) -> str:
 
 
 def share_text(share: float) -> str:
-    """Rounded down, so that only the end is 100%."""
+    """Formats a percentage, rounded down so that only the end is 100%."""
     return f"{int(100 * share)}%"
 
 
@@ -69,7 +69,7 @@ def _sex_of(preset: Preset) -> str:
 
 
 def device_options(names: list[str] | None, chosen: str) -> list[tuple[str, str]]:
-    """`names` is None until the devices have been looked for."""
+    """Returns the entries of a list of devices. `names` is None until they have been looked for."""
     options = [("", tr("None found") if names == [] else tr("The system's default"))]
     options += [(name, name) for name in names or ()]
     if chosen and chosen not in (names or ()):

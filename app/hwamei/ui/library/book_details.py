@@ -1,4 +1,4 @@
-"""The title, author and cover that an audiobook is saved with. They stay with the document."""
+"""Edits the title, author and cover that an audiobook is saved with. They stay with the document."""
 
 from pathlib import Path
 
@@ -85,7 +85,7 @@ class BookDetails:
         return Tags(self.title.text().strip(), self.author.text().strip(), cover=self.cover.cover)
 
     def keep(self) -> None:
-        """So that an interrupted book goes on with the same ones."""
+        """Stores the details, so that an interrupted book goes on with the same ones."""
         documents, library, tags = self._documents, self._documents.services.studio.documents, self.tags
         if not (document_id := documents.entry.id):
             return

@@ -1,4 +1,4 @@
-"""The documents, each with how much of it has been heard."""
+"""Lists the documents, each with how much of it has been heard."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget

@@ -36,7 +36,7 @@ class Kind(enum.IntEnum):
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, documents: Documents, span: Span | None = None) -> None:
-        """With a `span`, in the editor's positions, only that is saved."""
+        """Saves the whole document, or only a `span`, in the editor's positions."""
         super().__init__(parent, tr("Save as audio"), 38)
         self._span = span and Span(*map(documents.text.current.snapshot().offset, span))
         self._documents = documents

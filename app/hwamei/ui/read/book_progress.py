@@ -1,4 +1,4 @@
-"""How far listening has come in a long text and in its chapter, and the way back from a leap."""
+"""Shows how far listening has come in a long text and in its chapter, and the way back from a jump."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
@@ -79,7 +79,7 @@ class BookProgress(QWidget):
 
 
 class _BookBar(QSlider):
-    """It has a gap at each chapter, and a ring at each place that can be gone back to."""
+    """Draws the progress bar, with a gap at each chapter and a ring at each place to go back to."""
 
     def __init__(self, read_aloud: ReadAloud) -> None:
         super().__init__(Qt.Orientation.Horizontal)

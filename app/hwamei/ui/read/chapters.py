@@ -1,4 +1,4 @@
-"""The chapters of the open document, each with how long it takes."""
+"""The dialog that lists the open document's chapters with their lengths, and goes to one."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QShowEvent
@@ -54,7 +54,7 @@ class ChaptersDialog(Dialog):
             super().keyPressEvent(event)
 
     def _size_cells(self) -> None:
-        """Sizing to the contents would visit thousands of rows."""
+        """Gives the cells fixed sizes, since sizing to the contents would visit thousands of rows."""
         columns, rows, metrics = self.list.horizontalHeader(), self.list.verticalHeader(), self.fontMetrics()
         columns.hide()
         rows.hide()
@@ -77,7 +77,7 @@ class ChaptersDialog(Dialog):
 
 
 class _Chapters(QAbstractTableModel):
-    """A row is worded only when it is drawn: a web novel has thousands."""
+    """Supplies the chapters' rows only as they are drawn, since a web novel has thousands."""
 
     def __init__(self, read_aloud: ReadAloud, parent: QWidget) -> None:
         super().__init__(parent)

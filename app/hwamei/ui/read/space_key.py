@@ -15,7 +15,7 @@ _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_M
 
 
 class SpaceKey(QObject):
-    """It is no shortcut, which would take Space from the buttons and could not take it from the editor."""
+    """Filters key presses for Space. A shortcut would rob the buttons of it, and not get it from the editor."""
 
     def __init__(self, read_aloud: ReadAloud, speak: QAction, editor: QPlainTextEdit, owner: QWidget) -> None:
         super().__init__(owner)
@@ -49,7 +49,7 @@ class SpaceKey(QObject):
         return False
 
     def _is_typing(self) -> bool:
-        """A click in the text while it is read is more often to bring the window forward than to write."""
+        """Returns whether Space is text. A click during reading is more often to raise the window than to write."""
         state = self._read_aloud.services.machine.state
         if state in (State.SYNTHESIZING, State.PLAYING):
             return time.monotonic() - self._typed_at_s < _TYPING_S
@@ -70,7 +70,7 @@ class SpaceKey(QObject):
         self._stop_typing()
 
     def _on_state(self) -> None:
-        """Only a beginning: the first sound may come in the middle of a word that is being typed."""
+        """Ends typing when speech is asked for. Its first sound may come in the middle of a typed word."""
         state, before = self._read_aloud.services.machine.state, self._state
         self._state = state
         if state is State.SYNTHESIZING or (before, state) == (State.PAUSED, State.PLAYING):

@@ -1,4 +1,4 @@
-"""The waveform of what has been made, the playback buttons, speed and volume."""
+"""The transport bar: the waveform of the speech, the playback buttons, speed and volume."""
 
 import math
 
@@ -89,7 +89,7 @@ class Transport(QFrame):
         self._show_timeline()
 
     def _label_button(self) -> None:
-        """It says what a press will do."""
+        """Labels the main button with what a press will do."""
         state = self._read_aloud.services.machine.state
         if state in (State.PLAYING, State.SYNTHESIZING):
             relabel(self.speak, tr("Pause"), "pause")
@@ -123,7 +123,7 @@ class Transport(QFrame):
         )
 
     def _show_speed(self) -> None:
-        """Each document has its own."""
+        """Shows the speed, which changes with the document."""
         with QSignalBlocker(self.speed):
             self.speed.set_value(self._read_aloud.services.preferences.values.speed)
 

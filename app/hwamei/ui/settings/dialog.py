@@ -1,4 +1,4 @@
-"""The settings. Each takes effect as soon as it is changed."""
+"""The settings dialog. Each setting applies as soon as it is changed."""
 
 import shiboken6
 from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
@@ -36,7 +36,7 @@ class SettingsDialog(Dialog):
             self.tabs.setCurrentWidget(self.models)
 
     def build(self) -> None:
-        """Called again after a change of language or theme."""
+        """Builds the pages, at first and after a change of language or theme."""
         focused = self.focusWidget()
         focused_name = focused.objectName() if focused else ""
         if self._content:

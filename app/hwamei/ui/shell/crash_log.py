@@ -18,7 +18,7 @@ def log_path(home: Path) -> Path:
 
 
 def describe(error: BaseException) -> str:
-    """Types and lines of code only: an exception's own message may quote the user's text, and a path their name."""
+    """Describes an error by types and lines of code only: its message may quote the user's text."""
     lines = [f"Python {platform.python_version()}, PySide6 {PySide6.__version__}, {platform.platform(terse=True)}"]
     seen: list[BaseException] = []
     cause: BaseException | None = error

@@ -46,7 +46,7 @@ class Launch(QObject):
         QTimer.singleShot(0, self._load)
 
     def close(self) -> bool:
-        """Returns whether every thread has ended."""
+        """Closes the session. Returns whether every thread has ended."""
         if self._external_control:
             self._external_control.close()
         is_closed = self._session.close() if self._session else True

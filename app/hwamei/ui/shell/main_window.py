@@ -116,7 +116,7 @@ class MainWindow(QMainWindow):
         super().closeEvent(event)
 
     def _build(self) -> None:
-        """Also after a change of language or theme: the session holds all that matters, and widgets are cheap."""
+        """Builds the widgets, at first and after a change of language, theme or view."""
         from hwamei.ui.settings.dialog import SettingsDialog
         from hwamei.ui.shell.workspace import Workspace
 

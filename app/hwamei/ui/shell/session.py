@@ -1,4 +1,4 @@
-"""All that a running window holds apart from its widgets, which can therefore be rebuilt at any time."""
+"""The session: all that a window holds apart from its widgets, which can therefore be rebuilt at any time."""
 
 import threading
 import time

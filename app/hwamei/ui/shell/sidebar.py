@@ -1,4 +1,4 @@
-"""Documents and voices: beside the text, put away, or in a narrow window drawn over it for a moment."""
+"""The sidebar of documents and voices. In a narrow window it is drawn over the text for a moment."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -16,7 +16,7 @@ _SHADE = QColor(0, 0, 0, 90)
 
 
 class Sidebar(QFrame):
-    """It lies on `owner`, and keeps its room there with the left margin of the owner's layout."""
+    """Holds two lists at the side of `owner`, and keeps its room with the left margin of the owner's layout."""
 
     drawn_over = Signal()
     """Without the focus, which it should be given."""
@@ -50,7 +50,7 @@ class Sidebar(QFrame):
         self._set_open(True)
 
     def withdraw(self) -> None:
-        """Only from over the text."""
+        """Closes the sidebar if it is drawn over the text."""
         if self._is_drawn_over:
             self._set_open(False)
 

@@ -1,4 +1,4 @@
-"""What lies below the line: the phrases as large buttons, the history, and the last line in very large type."""
+"""Shows Talk's phrases as large buttons, its history, and the last line in very large type."""
 
 import bisect
 
@@ -120,7 +120,7 @@ class HistoryList(QListWidget):
             self._talker.say(item.text())
 
     def _on_changed(self) -> None:
-        """A repeated line stays where it is for now: moving it would have a screen reader talk over it."""
+        """Refills the list, unless only its order changed under the focus: a screen reader would talk over it."""
         shown = {self.item(row).text() for row in range(self.count())}
         if not (self.hasFocus() and shown == set(self._talker.history.lines)):
             self._fill()

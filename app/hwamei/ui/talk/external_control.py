@@ -1,4 +1,4 @@
-"""Reaching Talk from any program: by a command, a global key or the tray icon."""
+"""Controls Talk from any program: by a command, a global key or the tray icon."""
 
 from collections.abc import Callable
 
@@ -64,7 +64,7 @@ class ExternalControl(QObject):
             self._show_talk()  # It has the reason.
 
     def _on_key(self, command: Command) -> None:
-        """Every window hears the key, and only one may answer."""
+        """Obeys a global key if this window is the first, since every window hears it."""
         if not self._inbox or self._inbox.is_first:
             self._obey(command)
 
@@ -90,7 +90,7 @@ class ExternalControl(QObject):
             self.tray.show()
 
     def _on_paused(self) -> None:
-        """Someone who is in another program would not see that they are not heard."""
+        """Shows Talk to someone in another program, who would not see that they are not heard."""
         if not QApplication.activeWindow():
             self._show_talk()
 

@@ -86,7 +86,7 @@ class LineEdit(QLineEdit):
                 self._send_finished_sentence(before)
 
     def _describe(self) -> None:
-        """A change of description is heard even with a screen reader that takes no announcements."""
+        """Describes the keys or the pause, which is heard even with a screen reader that ignores announcements."""
         if self._talker.is_paused:
             self.setAccessibleDescription(tr("Talk is paused, because the output was lost. Ctrl+Enter continues."))
         elif not self._talker.is_speaking:
@@ -116,7 +116,7 @@ class LineEdit(QLineEdit):
         self._talker.is_draft_pasted |= not self._is_typing
 
     def _send_finished_sentence(self, before: str) -> None:
-        """Only when it was typed on at the end: going back to mend a word must not send it."""
+        """Sends a sentence that was just completed at the end. Going back to mend a word must not send it."""
         text = self.text()
         is_longer = len(text) > len(before) and text.startswith(before) and not self._is_composing
         if self._talker.services.preferences.values.talk_each_sentence and is_longer and ends_sentence(text):

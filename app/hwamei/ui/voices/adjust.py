@@ -25,7 +25,7 @@ from hwamei.voices.voice import Voice, VoiceSettings
 
 
 class VoiceDialog(Dialog):
-    """Given a built-in voice or none, it designs a new voice from that."""
+    """Edits a voice's settings. Given a built-in voice or none, it designs a new voice from that."""
 
     def __init__(self, parent: QWidget, controllers: VoiceControllers, voice: Voice | None) -> None:
         self._stored = voice if voice and voice.kind != "builtin" else None

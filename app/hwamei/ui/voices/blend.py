@@ -1,4 +1,4 @@
-"""The built-in voices that a designed voice is mixed from."""
+"""Edits the blend of built-in voices that a designed voice is mixed from."""
 
 from collections.abc import Mapping
 
@@ -39,7 +39,7 @@ class BlendEditor(QWidget):
 
     @property
     def language(self) -> str:
-        """That of the base voice with the largest share."""
+        """The language of the base voice with the largest share."""
         blend = self.blend
         return self._languages.get(max(blend, key=blend.__getitem__), "en") if blend else "en"
 

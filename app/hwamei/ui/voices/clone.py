@@ -1,4 +1,4 @@
-"""Record or import, review, consent and name: the steps from a person to a voice."""
+"""The dialog that makes a voice: record or import, review, consent and name."""
 
 from functools import partial
 
@@ -67,7 +67,7 @@ class CloneDialog(Dialog):
         (self.name if controllers.cloner.recording else self.record_step.record).setFocus()
 
     def reject(self) -> None:
-        """The take is kept for the next time the dialog opens."""
+        """Closes the dialog, and keeps the recording for the next time it opens."""
         if self._controllers.services.machine.state is State.RECORDING:
             self._controllers.cloner.stop_recording()
         else:

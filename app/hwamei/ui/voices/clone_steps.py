@@ -1,4 +1,4 @@
-"""The two faces of the clone dialog: reading the script, and reviewing the take."""
+"""The two steps of the clone dialog: reading the script, and reviewing the recording."""
 
 import math
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _LEVEL_RANGE_DB = 60
 
 
 class RecordStep(QWidget):
-    """Its owner fills in the script for the chosen language."""
+    """Shows a script, the microphone's level and Record. Its owner fills in the script."""
 
     def __init__(self, cloner: Cloner, record: Callable[[str], None], choose_file: Callable[[], None]) -> None:
         super().__init__()
@@ -85,7 +85,7 @@ class RecordStep(QWidget):
         self._show_state()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """Also when the window is minimised."""
+        """Closes the microphone, also when the window is minimised."""
         self._is_shown = False
         self._timer.stop()
         self._check.set_on(False)
@@ -142,6 +142,8 @@ class RecordStep(QWidget):
 
 
 class ReviewStep(QWidget):
+    """Plays the recording, shows advice on it, and lets the user move the excerpt."""
+
     def __init__(self, cloner: Cloner, record_again: Callable[[], None]) -> None:
         super().__init__()
         self._cloner = cloner

@@ -1,4 +1,4 @@
-"""A voice's engine and that engine's options, built from the engines' own descriptions."""
+"""Chooses a voice's engine and that engine's options, with fields built from the engines' own descriptions."""
 
 from collections.abc import Sequence
 
@@ -52,7 +52,7 @@ class EngineChooser(QWidget):
 
     @property
     def options(self) -> Options:
-        """Only those that differ from the defaults, so that better defaults reach the voice later."""
+        """The options that differ from the defaults, so that better defaults reach the voice later."""
         values = {name: _value_of(field) for name, field in self._fields.items()}
         return {
             option.name: values[option.name] for option in self.info.options if values[option.name] != option.default

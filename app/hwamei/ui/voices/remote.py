@@ -15,6 +15,8 @@ from hwamei.ui.widgets.progress import ActivityList
 
 
 class UploadConsent(QCheckBox):
+    """Asks whether recordings may be sent to the connected server."""
+
     def __init__(self, models: ModelInstaller) -> None:
         super().__init__()
         self._models = models

@@ -1,4 +1,4 @@
-"""Shown while the selected voice cannot speak: what must be downloaded and on what terms, or what went wrong."""
+"""The card that says why the selected voice cannot speak, and offers the download that it needs."""
 
 from collections.abc import Callable
 from functools import partial

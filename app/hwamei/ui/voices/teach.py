@@ -1,4 +1,4 @@
-"""Further scripts and files for a recorded voice, and the recordings that it has."""
+"""The dialog that records further scripts for a voice, and lists the recordings that it has."""
 
 from functools import partial
 from pathlib import Path

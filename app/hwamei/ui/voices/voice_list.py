@@ -1,4 +1,4 @@
-"""The voices, with a search box and the buttons that make new ones."""
+"""Lists the voices, with a search box and the buttons that make new ones."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
@@ -68,7 +68,7 @@ class VoicePanel(QWidget):
 
 
 def _matches(voice: Voice, summary: str, words: list[str]) -> bool:
-    """The summary is matched by the starts of its words, or "male" would find every female voice."""
+    """Returns whether a search finds the voice. Traits match by their start, or "male" would find "female"."""
     name, traits = voice.full_name.casefold(), summary.casefold().split()
     # Of an id, "a" would match nearly all, so it counts only whole or once its underscore is typed.
     return all(

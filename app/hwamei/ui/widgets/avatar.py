@@ -1,4 +1,4 @@
-"""The colour and the badge by which a voice is told from the others."""
+"""Draws the colour and the badge by which a voice is told from the others."""
 
 import functools
 import unicodedata
@@ -22,12 +22,12 @@ _ICON_SCALE = 3
 
 
 def voice_colour(voice_id: str) -> QColor:
-    """Legible as text in the current theme: in the editor, on the sentence being spoken and on the voice's badge."""
+    """Returns the voice's colour, legible in this theme in the editor, on the spoken sentence and on its badge."""
     return QColor(_ink(_hue(voice_id), theme.colours()))
 
 
 def paint_avatar(painter: QPainter, box: QRect, voice: Voice) -> None:
-    """The user's own voices are solid, and the others tinted."""
+    """Draws a voice's badge: solid for the user's own voices, and tinted for the others."""
     ink, paper, is_own = voice_colour(voice.id), QColor(theme.colours().surface), voice.kind != "builtin"
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -55,7 +55,7 @@ def avatar_icon(voice: Voice, side: int = 24) -> QIcon:
 
 
 def initials(name: str) -> str:
-    """Chinese names differ at the end: 云希, 云健, 云扬. Two letters tell Alice from Adam."""
+    """Returns a badge's letters: two for Alice and Adam, and the last character for 云希 and 云健."""
     words = ["".join(filter(str.isalnum, word)) for word in name.split()]
     if not (words := [word for word in words if word]):
         return name[:1]
@@ -65,14 +65,14 @@ def initials(name: str) -> str:
 
 
 def contrast(first: QColor, second: QColor) -> float:
-    """WCAG's ratio, from 1 to 21."""
+    """Returns WCAG's contrast ratio, from 1 to 21."""
     darker, lighter = sorted(map(_luminance, (first, second)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
 @functools.cache
 def _hue(voice_id: str) -> float:
-    """From 0 to 1. An engine's voices step round the wheel, where chance would make some neighbours twins."""
+    """Returns a hue from 0 to 1. An engine's voices step round the wheel, so that neighbours differ."""
     for info in registry.engine_infos().values():
         for place, preset in enumerate(info.presets):
             if preset.id == voice_id:
@@ -82,7 +82,7 @@ def _hue(voice_id: str) -> float:
 
 @functools.cache
 def _ink(hue: float, colours: theme.Colours) -> QColor:
-    """The most vivid shade that stands out from all that it is drawn on."""
+    """Returns the most vivid shade that stands out from all that it is drawn on."""
     paper = QColor(colours.surface)
     grounds = (paper, QColor(colours.window), QColor(colours.spoken))
     extreme = 0 if paper.lightnessF() > 0.5 else 1

@@ -34,7 +34,7 @@ class CardList(QListWidget):
 
 
 def search_box(name: str, cards: CardList, command: QAction) -> QLineEdit:
-    """The command puts the cursor in it, and Enter chooses the first row."""
+    """Makes a search box for a list. The command puts the cursor in it, and Enter chooses the first row."""
     box = line_edit(name, hint=name)
     box.addAction(theme.icon("search", theme.colours().muted), QLineEdit.ActionPosition.LeadingPosition)
     box.returnPressed.connect(lambda: cards.setCurrentRow(0))

@@ -50,7 +50,7 @@ def heading(text: str = "", scale: float = 1.25) -> QLabel:
 
 
 def enlarge(widget: QWidget, scale: float, weight: QFont.Weight = QFont.Weight.Normal) -> None:
-    """Relative to the system's font, so that a reader's own size is kept."""
+    """Scales a widget's font relative to the system's, so that a reader's own size is kept."""
     font = widget.font()
     font.setPointSizeF(widget.fontInfo().pointSizeF() * scale)
     font.setWeight(weight)
@@ -78,12 +78,12 @@ def relabel(widget: QPushButton, text: str, icon: str = "") -> None:
 
 
 def show_caption(widget: QPushButton, shown: bool) -> None:
-    """For a button with an icon."""
+    """Shows or hides the text of a button with an icon."""
     widget.setText(f" {literal(widget.accessibleName())}" if shown else "")
 
 
 def action_button(action: QAction, text: str, icon: str = "", *, primary: bool = False) -> QPushButton:
-    """A button that does what the action does, and is enabled when it is."""
+    """Makes a button that does what the action does, and is enabled when it is."""
     widget = button(text, action.trigger, icon, primary=primary)
     widget.setToolTip(action.toolTip())
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # After a click, Space must not press it again.
@@ -116,7 +116,7 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
 
 
 def choice(name: str, options: Iterable[tuple[object, str]] = (), current: object = None) -> QComboBox:
-    """`options` are pairs of a value and its text."""
+    """Makes a drop-down list. `options` are pairs of a value and its text."""
     widget = QComboBox()
     widget.setAccessibleName(name)
     if sys.platform == "linux":
@@ -135,5 +135,5 @@ def set_options(widget: QComboBox, options: Iterable[tuple[object, str]], curren
 
 
 def literal(text: str) -> str:
-    """For a menu or a button, where an ampersand would mark a shortcut and a tab would start a column."""
+    """Escapes text for a menu or a button, where an ampersand marks a shortcut and a tab starts a column."""
     return text.replace("&", "&&").replace("\t", " ")

@@ -13,7 +13,7 @@ from hwamei.ui.widgets.notice_bar import NoticeBar
 
 
 class Dialog(QDialog):
-    """Deletes itself when closed. Its height follows its content, whose wrapped lines Qt would otherwise squeeze."""
+    """A dialog that deletes itself when closed, and grows to fit wrapped lines, which Qt would squeeze."""
 
     _fitted_height = 0
 
@@ -33,7 +33,7 @@ class Dialog(QDialog):
     def buttons(
         self, confirm: QPushButton | None = None, *others: QPushButton, leave_text: str = ""
     ) -> QDialogButtonBox:
-        """In the platform's order. With nothing to confirm there is only Close."""
+        """Returns the buttons in the platform's order. With nothing to confirm there is only Close."""
         box = QDialogButtonBox()
         for other in others:
             box.addButton(other, QDialogButtonBox.ButtonRole.ResetRole)
@@ -52,7 +52,7 @@ class Dialog(QDialog):
         return handled
 
     def _fit(self, needed: int) -> None:
-        """Only when the content changes, so that a size chosen by the user stays."""
+        """Fits the height when the content changes, so that a size chosen by the user stays."""
         if needed != self._fitted_height:
             self._fitted_height = needed
             self.resize(self.width(), min(needed, self.screen().availableSize().height()))

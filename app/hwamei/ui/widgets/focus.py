@@ -1,10 +1,10 @@
-"""Where the keyboard goes when the control that has it is disabled or hidden."""
+"""Moves the keyboard's focus when the control that has it is disabled or hidden."""
 
 from PySide6.QtWidgets import QWidget
 
 
 def rescue_focus(home: QWidget | None) -> bool:
-    """Call it from `focusNextPrevChild`, by which Qt would hand the focus to whatever button happens to be next."""
+    """Gives the focus to `home` if its holder became unusable. Call it from `focusNextPrevChild`."""
     if not (home and _is_usable(home) and (losing := home.window().focusWidget())) or _is_usable(losing):
         return False
     home.setFocus()

@@ -55,13 +55,13 @@ def framed(layout: QLayout, role: str = "", margin: int = 0) -> QFrame:
 
 
 def set_shown(widget: QWidget, shown: bool) -> None:
-    """Safe before the widget has a parent, when showing it would open it as a window."""
+    """Shows or hides a widget, but never opens one that has no parent yet as a window."""
     if widget.parentWidget() or not shown:
         widget.setVisible(shown)
 
 
 def discard(widget: QWidget) -> None:
-    """Safe from within one of the widget's own signals."""
+    """Deletes a widget, safely even from within one of its own signals."""
     widget.hide()
     widget.deleteLater()
 

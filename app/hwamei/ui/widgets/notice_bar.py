@@ -17,7 +17,7 @@ _LONGEST_SHOWN = 600
 
 
 class NoticeBar(QWidget):
-    """In a dialog it leaves out what was on show before the dialog opened."""
+    """Shows the notices. With `only_new`, as in a dialog, it leaves out those that were there before."""
 
     def __init__(self, notices: Notices, *, only_new: bool = False) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class NoticeBar(QWidget):
         self._show(0)
 
     def _show(self, age: int) -> None:
-        """The notice that came so many before the newest."""
+        """Shows the notice that came so many before the newest."""
         kept = [notice for notice in reversed(self._notices.shown) if not any(notice is old for old in self._skipped)]
         focused = self.window().focusWidget()
         old, self._frame = self._frame, self._frame_of(kept, age) if kept else None

@@ -42,7 +42,7 @@ class ProgressLine(QWidget):
 
 
 class ActivityList(QWidget):
-    """A line for each running activity. It takes no room while there is none."""
+    """Shows a line for each running activity. It takes no room while there is none."""
 
     def __init__(self, activities: Activities) -> None:
         super().__init__()

@@ -25,7 +25,7 @@ class Waveform(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.duration_s = 0.0
         self.marked_s = (0.0, 0.0)
-        """The stretch that is drawn in the accent colour."""
+        """The span that is drawn in the accent colour."""
         self._peaks: Samples = np.zeros(0, np.float32)
         self._scale_s = 1.0
         self._head_s: float | None = None
@@ -83,6 +83,8 @@ class Waveform(QWidget):
 
 
 class SeekWaveform(Waveform):
+    """Shows a play head, which a click or the arrow keys move."""
+
     sought = Signal(float)
 
     _STEP_S = 3.0
@@ -105,7 +107,7 @@ class SeekWaveform(Waveform):
 
 
 class SelectionWaveform(Waveform):
-    """The marked stretch keeps its length, and follows the pointer or the arrow keys."""
+    """Shows a selection of fixed length, which follows the pointer or the arrow keys."""
 
     moved = Signal(float)
     """To this start."""
@@ -149,7 +151,7 @@ def _direction(event: QKeyEvent) -> int:
 
 
 class LevelMeter(QWidget):
-    """Not a progress bar, whose value a screen reader would read out into the recording."""
+    """Shows the microphone's level. A screen reader would read a progress bar out into the recording."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

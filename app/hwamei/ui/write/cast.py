@@ -1,4 +1,4 @@
-"""Beside the text: a voice for each speaker of a script, and one for quoted dialogue."""
+"""The panel that chooses a voice for each speaker of a script, and one for quoted dialogue."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget

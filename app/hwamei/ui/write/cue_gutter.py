@@ -1,4 +1,4 @@
-"""Beside subtitles: each cue's number and times, and by how much it misses them. A click speaks it."""
+"""The margin that shows each cue's number and times, and by how much it misses them. A click speaks it."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,7 @@ class CueGutter(QWidget):
         return self.fontMetrics().horizontalAdvance("0" * len(widest)) + 3 * _PADDING
 
     def boxes(self) -> Iterator[tuple[int, QRect]]:
-        """Of the cues in view, with their indices."""
+        """Yields the index and the box of each cue in view."""
         editor, cues = self._editor, self._controllers.text.current.outline.cues
         corners = QPoint(0, 0), editor.viewport().rect().bottomRight()
         first, last = (cues.index_at(editor.cursorForPosition(corner).position()) for corner in corners)

@@ -1,4 +1,4 @@
-"""The text with what directs it: a row of tools and the search above, and the cast at its side."""
+"""Lays out the editor, with a row of tools and the search above it and the cast at its side."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
@@ -31,6 +31,8 @@ class Desk(QWidget):
 
 
 class Tools(QWidget):
+    """Shows the directing commands as a row of buttons."""
+
     def __init__(self, controllers: WriteControllers, commands: WriteCommands) -> None:
         super().__init__()
         self._controllers = controllers
@@ -72,7 +74,7 @@ class Tools(QWidget):
         self._fold()
 
     def _fold(self) -> None:
-        """Where the row is narrow, the first buttons give up their captions."""
+        """Hides the first buttons' captions where the row is narrow."""
         for widget in self._buttons:
             show_caption(widget, True)
         for widget in self._buttons:

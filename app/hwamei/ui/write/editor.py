@@ -1,4 +1,4 @@
-"""The text, with the sentence being spoken marked and kept in view."""
+"""The editor, which marks the sentence being spoken and keeps it in view."""
 
 import html
 import math
@@ -90,12 +90,12 @@ class Editor(QPlainTextEdit):
         return Span(self.textCursor().selectionStart(), self.textCursor().selectionEnd())
 
     def caret_point(self) -> QPoint:
-        """On the screen, for a menu."""
+        """Returns the caret's place on the screen, for a menu."""
         self.ensureCursorVisible()
         return self.viewport().mapToGlobal(self.cursorRect().bottomLeft())
 
     def show_span(self, span: Span) -> None:
-        """Selects it and goes there, away from whatever is being spoken."""
+        """Selects a span and scrolls there, away from whatever is being spoken."""
         self._stray()
         self._bring_into_view(span)
         self.setTextCursor(self._cursor_over(span))
@@ -114,7 +114,7 @@ class Editor(QPlainTextEdit):
         self._apply_text_size()
 
     def show_readings(self) -> None:
-        """The context menu, for the keyboard."""
+        """Opens the context menu at the caret."""
         self._open_menu(self.textCursor().position(), self.caret_point())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -227,7 +227,7 @@ class Editor(QPlainTextEdit):
         self.setTextCursor(cursor)
 
     def _on_spoken(self) -> None:
-        """Whoever has scrolled away stays there, until the speech is in view again or they ask for it."""
+        """Follows the speech. Whoever has scrolled away stays there, until it is in view again or they ask."""
         self._mark()
         spoken, is_busy = self._controllers.read_aloud.spoken, time.monotonic() - self._used_at_s < _BUSY_S
         is_in_view = spoken is not None and self._is_in_view(Span(spoken.start, spoken.start))

@@ -60,7 +60,7 @@ class FindBar(QWidget):
         self.words.setFocus()
 
     def step(self, step: int) -> None:
-        """To the next match or the previous, and round the end. With 0, to the first from the selection on."""
+        """Selects the next or the previous match, round the end. With 0, the first from the selection on."""
         if not self.words.text():
             self.open()
         start, end = map(self._text.snapshot().offset, self._editor.caret)
@@ -107,7 +107,7 @@ class FindBar(QWidget):
             self._timer.start()
 
     def _on_typed(self) -> None:
-        """The selection follows the search, but never while the user is in the text."""
+        """Moves the selection to the match, but never while the user is in the text."""
         if self._editor.hasFocus() or not self.words.text():
             self._show_status()
         else:

@@ -1,4 +1,4 @@
-"""The pronunciation list. Every change is saved at once."""
+"""The dialog that edits the pronunciation list. Every change is saved at once."""
 
 from collections.abc import Callable
 from pathlib import Path

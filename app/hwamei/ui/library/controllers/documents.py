@@ -1,4 +1,4 @@
-"""The list of documents and the open one, which is saved within a second of any change."""
+"""Lists, opens and saves the library's documents."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,9 +25,11 @@ _POLL_MS = 1000
 
 
 class Documents(Controller):
+    """Holds the list and the open document, which it saves within a second of any change."""
+
     listed = Signal()
     opening_ended = Signal()
-    """In whatever way."""
+    """Opening a document has succeeded, failed or been cancelled."""
 
     def __init__(self, services: Services, voices: VoiceSelection) -> None:
         super().__init__(services)
@@ -56,17 +58,17 @@ class Documents(Controller):
 
     @property
     def entry(self) -> Entry:
-        """The open document's, with any title that it has been given since."""
+        """The open document's entry, with any title that it has been given since."""
         opened = self.text.current.entry
         return next((entry for entry in self.all if entry.id == opened.id), opened)
 
     @property
     def wanted_id(self) -> str:
-        """The open document's, or that of one which is being opened in its place."""
+        """The id of the open document, or of one that is being opened in its place."""
         return self._selecting_id or self.text.current.entry.id
 
     def start(self) -> None:
-        """Only the last document is read before the window can be used, however many there are."""
+        """Opens the last document, and lists the others in the background."""
         try:
             self._show(OpenDocument(self._library, self.services.preferences.values.document))
         except HwameiError as error:
@@ -92,7 +94,7 @@ class Documents(Controller):
         self._open(lambda job: self._library.add_file(path, job, reuse=True).id, path)
 
     def read_again(self, *, encoding: str | None = None, language: str | None = None) -> None:
-        """The open document's file, in another way. The first reading stays in the library if it was edited."""
+        """Imports the document's file again in another way. The first import stays if it was edited."""
         if not self.save():
             return
         old = self.text.current.entry
@@ -161,7 +163,7 @@ class Documents(Controller):
                 self._show(OpenDocument(self._library, self.entry.id))
 
     def save(self) -> bool:
-        """At once. Returns False, and says why, if any text is left unsaved."""
+        """Saves at once. Returns False, and says why, if any text is left unsaved."""
         self._save_timer.stop()
         try:
             self._on_saved(self.text.current.saver()())
@@ -232,7 +234,7 @@ class Documents(Controller):
             self._poll()
 
     def _on_save_failed(self, error: Exception) -> None:
-        """A full disk is reported once, not at every key, and is tried again until it has room."""
+        """Reports a full disk once, not at every key, and tries again until it has room."""
         if not self._is_failing:
             self.services.notices.report(error)
         self._is_failing = True

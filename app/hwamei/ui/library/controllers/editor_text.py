@@ -1,4 +1,4 @@
-"""The editor's text, joined to the open document."""
+"""Keeps the editor's text and the open document in step."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,8 @@ _REMEMBERED_STEPS = 2_000
 
 
 class EditorText(Controller):
+    """Owns the QTextDocument, applies its edits to the open document, and undoes places with the text."""
+
     edited = Signal(object)
     """An Edit."""
     place_changed = Signal()
@@ -59,7 +61,7 @@ class EditorText(Controller):
         self.cursor_over(span).insertText(text)
 
     def write_all(self, changes: Sequence[Change]) -> bool:
-        """As one step for Undo. Returns whether anything was written."""
+        """Makes the changes as one step for Undo. Returns whether anything was written."""
         snapshot, current = self.snapshot(), self.current
         placed = [(snapshot.span(start, end), text) for start, end, text in changes if text != snapshot.text[start:end]]
         if current.length + sum(len(text) - span.end + span.start for span, text in placed) > MAX_CHARACTERS:

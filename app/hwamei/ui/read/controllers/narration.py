@@ -1,4 +1,4 @@
-"""One reading of a text, made on a worker thread."""
+"""Speaks a text for reading aloud, on a worker thread, and finds sentences in it."""
 
 import contextlib
 import dataclasses
@@ -31,6 +31,8 @@ class Extent:
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
+    """A sentence that has begun to be made: its offsets, its time and its waveform."""
+
     start: int
     end: int
     start_s: float

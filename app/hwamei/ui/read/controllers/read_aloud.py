@@ -1,4 +1,4 @@
-"""Listening to the open document: where to begin, which sentence is being heard, and moving about."""
+"""Reads the open document aloud."""
 
 from collections import deque
 from collections.abc import Callable
@@ -342,7 +342,7 @@ class ReadAloud(Controller):
         self.advanced.emit()
 
     def _on_voice_changed(self) -> None:
-        """Refining changes a voice in the background, which must not break into what is being read."""
+        """Restarts the reading in the new voice, unless only a refinement in the background has changed it."""
         before, voice = self._voice_choices, self.voices.selected
         self._voice_choices = voice and (voice.id, voice.transcript, voice.settings)
         if self._voice_choices != before or not self._reading or self.services.machine.state is State.PAUSED:
@@ -360,7 +360,7 @@ class ReadAloud(Controller):
             self._read_again(reading, reading.here)
 
     def _read_again(self, reading: _Reading, sentence: Span) -> None:
-        """From that sentence, with the text, voice and speed as they are now."""
+        """Restarts from that sentence, with the text, voice and speed as they are now."""
         selection, aside = reading.selection, reading.snapshot if reading.is_aside else None
         self.services.playback.stop()
         self._read(sentence.start, selection=selection, whole_sentence=not selection, aside=aside, voice=reading.voice)

@@ -1,4 +1,4 @@
-"""Keys that work while another program has the keyboard. pynput only listens, so that program gets them too."""
+"""Listens for keys while another program has the keyboard. That program gets them too."""
 
 import os
 import sys
@@ -80,14 +80,14 @@ class GlobalKeys:
             listener.stop()
 
     def _pass_on(self, change: str, key: Any, _is_injected: bool = False) -> None:
-        """An on-screen keyboard or an eye tracker injects its keys, and pynput's GlobalHotKeys would drop them."""
+        """Feeds a key to the hotkeys. pynput's GlobalHotKeys would drop those of an on-screen keyboard."""
         if (listener := self._listener) and key:
             for hotkey in self._hotkeys:
                 getattr(hotkey, change)(listener.canonical(key))
 
 
 def _spelled(keys: str) -> str:
-    """Qt's Ctrl+Alt+H is pynput's <ctrl>+<alt>+h. Raises ValueError for a key that ordinary typing would press."""
+    """Spells Qt's Ctrl+Alt+H as pynput's <ctrl>+<alt>+h. Raises ValueError for a key of ordinary typing."""
     names = [_PYNPUT_NAMES.get(name, name) for name in keys.lower().split("+")]
     is_spare = names[-1] in ("pause", "scroll_lock") or (names[-1][:1] == "f" and names[-1][1:].isdigit())
     if not (is_spare or {"ctrl", "alt", "cmd"} & set(names[:-1])):

@@ -18,6 +18,8 @@ _SAVE_DELAY_MS = 1000
 
 
 class LineHistory(Controller):
+    """Keeps the lines that were said, and saves them a moment later."""
+
     changed = Signal()
     cleared = Signal()
 
@@ -63,7 +65,7 @@ class LineHistory(Controller):
         self.changed.emit()
 
     def _report_once(self, error: HwameiError) -> None:
-        """A full disk would otherwise interrupt every line of a conversation."""
+        """Reports each kind of failure once, or a full disk would interrupt every line of a conversation."""
         if not self._told or self._told.template != error.message.template:
             self._told = error.message
             self.services.notices.report(error)

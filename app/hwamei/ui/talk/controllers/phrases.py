@@ -118,7 +118,7 @@ class PhraseBook:
 
 
 def _merged(phrases: Phrases, added: Iterable[Phrase]) -> Phrases:
-    """A phrase that comes again without a key keeps the one that it has."""
+    """Adds phrases. One that comes again without a key keeps the key that it has."""
     for phrase in added:
         if phrase.key or all((old.text, old.group) != (phrase.text, phrase.group) for old in phrases):
             phrases = with_phrase(phrases, phrase)

@@ -1,4 +1,4 @@
-"""Talking: lines are said in turn while the next ones are typed."""
+"""Says Talk's lines in turn while the next ones are typed."""
 
 from functools import partial
 

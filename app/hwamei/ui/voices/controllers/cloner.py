@@ -1,4 +1,4 @@
-"""From the microphone or a file to a take, and from the take to a voice."""
+"""Makes a voice from the microphone or a file."""
 
 import threading
 from collections.abc import Callable
@@ -35,6 +35,8 @@ _SETTLE_MS = 200
 
 @dataclass(frozen=True, eq=False)
 class ReviewedRecording:
+    """A recording with the excerpt that is chosen for cloning, and advice on its quality."""
+
     source: Path | Clip
     script: str | None
     duration_s: float
@@ -50,6 +52,8 @@ class ReviewedRecording:
 
 
 class Cloner(Controller):
+    """Records or imports a recording, has it reviewed, and makes a voice of it."""
+
     changed = Signal()
     created = Signal(object, object)
     """The new Voice, and its file if that has more speech than was used."""
@@ -61,7 +65,7 @@ class Cloner(Controller):
         self.microphone: Microphone | None = None
         self.sound_check = SoundCheck(services)
         self.progress: Progress | None = None
-        """Of reading a recording or making the voice."""
+        """The progress of reading a recording or making the voice."""
         self._job = self._judging = Job()
         self._enough = threading.Event()
         self._settle_timer = make_timer(self, _SETTLE_MS, self._judge_selection)
@@ -210,7 +214,7 @@ def _record(microphone: Microphone, settings: Settings, enough: threading.Event,
 
 
 def _is_finished(microphone: Microphone) -> bool:
-    """At the first pause after the countdown, so that a slow reader is not cut off inside a word."""
+    """Returns True at the first pause after the countdown, so that a slow reader is not cut off inside a word."""
     if microphone.duration_s < RECORDING_S:
         return False
     peaks = microphone.waveform(_PAUSE_S / 10)

@@ -1,4 +1,4 @@
-"""What the window says about engines. All of it comes from their descriptions and the catalogue."""
+"""Words what the window says about engines, from their descriptions and the catalogue."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from hwamei.ui.translation import from_catalogue
 
 
 def closer_engine() -> EngineInfo | None:
-    """The engine with the closest likeness, unless that is the default."""
+    """Returns the engine with the closest likeness, unless that is the default."""
     cloning = (info for info in registry.engine_infos().values() if info.clones)
     closest = max(cloning, key=lambda info: info.likeness_rank)
     return None if closest.id == registry.DEFAULT_ENGINE else closest
@@ -56,7 +56,7 @@ def connection_message(studio: Studio) -> Message:
 
 
 def standing_of(studio: Studio, info: EngineInfo, options: Options | None = None) -> list[Message]:
-    """How far the engine has been proved, by the project and on this computer."""
+    """Says how far the engine has been tested, by the project and on this computer."""
     if info.is_remote:
         return [connection_message(studio), remote.UNPROVEN]
     verdict = studio.models.verdict(info.id, options)

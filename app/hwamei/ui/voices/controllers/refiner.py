@@ -1,4 +1,4 @@
-"""Teaching a voice more recordings, and refining it in the background."""
+"""Adds recordings to a voice, and refines it in the background."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ class _PendingRecording:
 
 
 class BackgroundRefiner(Controller):
+    """Stores further recordings in order, and runs one refinement at a time as an activity."""
+
     comparison_requested = Signal(object)
     """The user wants to hear this Voice before and after."""
 
@@ -87,7 +89,7 @@ class BackgroundRefiner(Controller):
         return [*self.services.studio.models.missing(voice), *([recogniser] if recogniser else [])]
 
     def _offer_download(self, voice: Voice, missing: list[Model]) -> None:
-        """The studio would download them unasked, but the user must see their size and licence first."""
+        """Offers the missing models with their size and licence. The studio would download them unasked."""
         terms = Message("Refining needs a download.")
         for model in missing:
             terms = Message("{first} {second}", first=terms, second=terms_of(model))

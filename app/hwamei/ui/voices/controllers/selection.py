@@ -1,4 +1,4 @@
-"""The list of voices, the selected one and whether it can speak yet, and changes to the library."""
+"""Lists, selects and changes the voices."""
 
 import itertools
 from collections.abc import Callable
@@ -25,6 +25,8 @@ Deleted = Voice | RemovedRecording
 
 
 class VoiceSelection(Controller):
+    """Holds the list of voices and the selected one, whose engine it loads."""
+
     listed = Signal()
     selection_changed = Signal()
     """Another voice is selected, or the selected one has changed."""
@@ -66,11 +68,11 @@ class VoiceSelection(Controller):
         return next(candidate for candidate in itertools.chain([name], numbered) if candidate not in taken)
 
     def current(self, voice: Voice) -> Voice:
-        """As it was last listed."""
+        """Returns the voice as it was last listed."""
         return next((other for other in self.all if other.id == voice.id), voice)
 
     def reload(self, select: Voice | None = None, when_ready: Callable[[Voice], object] | None = None) -> None:
-        """`when_ready` is called once that voice can speak, unless another has been selected by then."""
+        """Lists the voices again. `when_ready` is called once `select` can speak, if it is still selected."""
         self.wanted_id = select.id if select else self.wanted_id
         if select:
             self._awaited = (select.id, when_ready) if when_ready else None
@@ -119,7 +121,7 @@ class VoiceSelection(Controller):
         self._publish_readiness()
 
     def forget_engine(self, engine_id: str) -> None:
-        """Its models have changed, so it may no longer be loaded."""
+        """Loads an engine and lists the voices again, after its models or its server have changed."""
         self._warm.pop(engine_id, None)
         self.prepare()
         self.reload()
@@ -217,7 +219,7 @@ class VoiceSelection(Controller):
         self.saved.emit()
 
     def _learn_ahead(self, voice: Voice) -> None:
-        """An imported or changed voice may have to be learnt again. A failure is told when it is to speak."""
+        """Enrols an imported or changed voice in the background. A failure is told when it is to speak."""
         if voice.kind == "recorded":
             self.services.tasks.start(
                 lambda job: self.services.studio.speech.prepare(cast(voice), job), on_failure=lambda _: None
@@ -289,5 +291,5 @@ def _key_of(entry: Deleted) -> str:
 
 
 def _unsuitability(wanted_id: str, voice: Voice) -> tuple[bool, bool]:
-    """The wanted voice is best, then the user's own, then those in the language of the interface."""
+    """Ranks a voice: the wanted one first, then the user's own, then those in the interface's language."""
     return voice.id != wanted_id, voice.kind == "builtin" and voice.language != current_language()

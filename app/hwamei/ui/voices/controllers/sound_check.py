@@ -1,4 +1,4 @@
-"""The microphone before a take: which ones there are, and whether the chosen one hears anything."""
+"""Lists the microphones, and checks before a recording that the chosen one hears anything."""
 
 import contextlib
 from functools import partial
@@ -17,7 +17,7 @@ _RETRY_MS = 2000
 
 
 class SoundCheck(Controller):
-    """The microphone is open only while `set_on` says so, and nothing that it hears is kept."""
+    """Holds the microphone open while `set_on` says so, to show its level. Nothing that it hears is kept."""
 
     changed = Signal()
 
@@ -44,14 +44,14 @@ class SoundCheck(Controller):
             self.restart()
 
     def restart(self) -> None:
-        """Also looks for new devices, which cannot be done while one is open."""
+        """Closes the microphone, looks for new devices, which needs it closed, and opens it again."""
         if microphone := self._let_go():
             microphone.stop()
         if self._is_on:
             self._open_timer.start(0)
 
     def hand_over(self) -> Microphone:
-        """For a take, which must close it. It is still open, since a Bluetooth one takes a second to wake."""
+        """Gives up the microphone to a recording, still open, since a Bluetooth one needs a second to wake."""
         self._is_on = False
         self._set_fault(None)
         return self._let_go() or Microphone(self.services.preferences.values.microphone)

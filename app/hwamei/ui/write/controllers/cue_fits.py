@@ -1,4 +1,4 @@
-"""Which cues of the open subtitles do not fit their times. Once that is known, it follows every change."""
+"""Finds the cues of the open subtitles that do not fit their times."""
 
 from collections.abc import Sequence
 
@@ -18,6 +18,8 @@ _RECHECK_DELAY_MS = 1_000
 
 
 class CueFits(Controller):
+    """Checks the cues when asked, and from then on after every change."""
+
     changed = Signal()
     pointed_out = Signal(object)
     """The Span of a cue for the user to look at."""
@@ -55,7 +57,7 @@ class CueFits(Controller):
         self._start()
 
     def point_out_next(self, position: int) -> None:
-        """After the last comes the first."""
+        """Points out the next cue that does not fit. After the last comes the first."""
         cues = self._text.current.outline.cues
         unfitted = [index for index in range(len(cues)) if self.fault_of(index)]
         if unfitted:
@@ -69,7 +71,7 @@ class CueFits(Controller):
                 self._exports.check_cues(self._text.current.as_document(), options)
 
     def _on_judged(self, document: Document, unfitted: Sequence[UnfittedCue]) -> None:
-        """A dub may end after the text was edited, or another was opened."""
+        """Keeps a dub's findings, unless the cues were changed or another document was opened meanwhile."""
         is_same_text = document.text == self._text.snapshot().text
         if not (is_same_text or _times(document) == _times(self._text.current.as_document())):
             return

@@ -1,4 +1,4 @@
-"""Directing the open text: each choice is written into it as markup, in one step that can be undone."""
+"""Directs the open text: each choice is written into it as markup, in one step that can be undone."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -28,6 +28,8 @@ _SEARCH_DELAY_MS = 400
 
 @dataclass(frozen=True)
 class Role:
+    """A speaker of the script, with their number of lines and their voice."""
+
     name: str
     line_count: int
     voice: str | None
@@ -35,6 +37,8 @@ class Role:
 
 
 class Directing(Controller):
+    """Writes voices, speeds, pauses and takes into the text, and finds its speakers."""
+
     roles_changed = Signal()
 
     def __init__(self, services: Services, text: EditorText, voices: VoiceSelection, read_aloud: ReadAloud) -> None:
@@ -49,7 +53,7 @@ class Directing(Controller):
         text.replaced.connect(self._on_replaced)
 
     def part(self, at: Span) -> Part | None:
-        """`at` is a selection, or else an empty span at the caret. None, with a notice, if nothing there is said."""
+        """Returns the sentences at a selection or the caret, or None, with a notice, if nothing there is said."""
         snapshot = self.text.snapshot()
         with self.services.notices.reporting():
             if (part := Part(snapshot.text, *map(snapshot.offset, at))).sentences:
@@ -81,7 +85,7 @@ class Directing(Controller):
         self._direct(at, Part.cleared, is_heard=False)
 
     def cast(self, name: str, voice: str | None) -> None:
-        """`voice` is as in a Role."""
+        """Gives a speaker a voice, which is named as in a Role."""
         self.text.write_all(with_cast(self.text.snapshot().text, {name: voice}))
         self._find_roles()
 
@@ -99,7 +103,7 @@ class Directing(Controller):
         self._find_roles()
 
     def name_of(self, voice: Voice) -> str:
-        """What markup should call it: its name, if that can mean nothing else."""
+        """Returns what markup should call a voice: its name if that is unambiguous, or else its id."""
         names = [name.casefold() for other in self.voices.all if other.id != voice.id for name in _names(other)]
         return voice.title if can_be_named(voice.title) and voice.title.casefold() not in names else voice.id
 

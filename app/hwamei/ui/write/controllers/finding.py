@@ -1,4 +1,4 @@
-"""Finding words in a text. A tag's own keyword is passed over, so that replacing "speed" leaves [[speed 2]] whole."""
+"""Finds words in a text. A tag's own keyword is passed over, so that replacing "speed" leaves [[speed 2]] whole."""
 
 import re
 from bisect import bisect_right
@@ -21,7 +21,7 @@ class Search:
     is_whole_word: bool = False
 
     def spans(self, text: str) -> list[Span]:
-        """In offsets."""
+        """Returns the matches, in offsets."""
         if not self.words:
             return []
         pattern = "".join(_TYPED_AS.get(escaped, escaped) for escaped in map(re.escape, self.words))

@@ -1,4 +1,4 @@
-"""What the editor shows of a span of text beyond its letters: markup, voices, headings and doubtful readings."""
+"""Finds what the editor highlights in a span of text: markup, voices, headings and doubtful readings."""
 
 import contextlib
 import re
@@ -23,7 +23,7 @@ _BACKWARD_STEP_CHARACTERS = 2_000
 
 
 class MarkStyle(Enum):
-    """A later one is laid over an earlier one."""
+    """The kinds of highlighting. A later one is laid over an earlier one."""
 
     HEADING = auto()
     SPEECH = auto()
@@ -42,7 +42,7 @@ class Mark(NamedTuple):
 
 
 def markup_marks(text: str, start: int, end: int) -> list[Mark]:
-    """Between two offsets at the ends of lines."""
+    """Returns the marks for headings, tags and speakers between two offsets, which are at the ends of lines."""
     lines = _SHORT_LINE.finditer(text, start, end)
     marks = [Mark(*line.span(), MarkStyle.HEADING) for line in lines if is_heading(without_markup(line[0]).strip())]
     if not has_tags(text):
@@ -58,7 +58,7 @@ def markup_marks(text: str, start: int, end: int) -> list[Mark]:
 
 
 def doubts(speech: Speech, text: str, voice: Voice | None, within: Span, job: Job) -> Iterator[Span]:
-    """The characters and words whose reading is least sure, among those that begin within the offsets."""
+    """Yields the characters and words whose reading is least sure, among those that begin within the offsets."""
     for sentence in speech.read(text, SpeechOptions(voice), start=safe_start(text, within.start)):
         job.check()
         if sentence.start >= within.end:
@@ -73,11 +73,11 @@ def doubts(speech: Speech, text: str, voice: Voice | None, within: Span, job: Jo
 
 
 def next_doubt(speech: Speech, snapshot: Snapshot, voice: Voice | None, at: Span, step: int, job: Job) -> Span | None:
-    """After the selection or the caret, or with a step of -1 before it. In positions."""
+    """Returns the positions of the next doubtful reading after `at`, or with a step of -1 before it."""
     from hwamei.text.pronounce import readings_of
 
     def is_news(doubt: Span) -> bool:
-        """A name is read the same way every time."""
+        """Returns False for a name that came before, since it is read the same way every time."""
         word = text[doubt.start : doubt.end]
         if HAN_CHARACTER.search(word) or readings_of(word):
             return True

@@ -1,4 +1,4 @@
-"""How the word under the pointer is read, and the other ways to read it."""
+"""Looks up how the word under the pointer is read, and the other ways to read it."""
 
 import re
 import unicodedata
@@ -27,6 +27,8 @@ class Alternative:
 
 @dataclass(frozen=True)
 class WordReading:
+    """How a word is read now, and the other readings that it can be given."""
+
     span: Span
     """What a correction replaces: the character or word, with any markup that it has."""
     written: str
@@ -53,7 +55,7 @@ def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position
 def reading_of_selection(
     speech: Speech, snapshot: Snapshot, voice: Voice | None, selection: Span
 ) -> WordReading | None:
-    """A few selected words can be given one reading together."""
+    """Returns the reading of a few selected words, which can be corrected together."""
     single = reading_at(speech, snapshot, voice, selection.start)
     if single and single.span.end >= selection.end:
         return single
@@ -70,7 +72,7 @@ def reading_of_selection(
 
 
 def shown(reading: str) -> str:
-    """Pinyin gets its tone marks."""
+    """Returns a reading for display, with tone marks on its pinyin."""
     return _SYLLABLE.sub(_with_tone_mark, reading)
 
 
