@@ -302,3 +302,22 @@ def test_a_document_in_the_bin_is_erased_for_good(app, home):
     click(app.dialog(app.commands.library.restore_document).erase)
     wait(lambda: not app.commands.library.restore_document.isEnabled())
     assert not list(home.rglob("text.txt"))
+
+
+@pytest.mark.parametrize("use", ["read", "exported", "fitted"])
+def test_a_documents_speech_outlasts_the_deletion_of_another_but_not_its_own(app, home, tmp_path, use):
+    opened(app, tmp_path / "talk.srt", SUBTITLES)
+    if use == "exported":
+        dialog = app.dialog(app.commands.library.export)
+        dialog.folder.setText(str(tmp_path))
+        click(dialog.confirm)
+    else:
+        (app.commands.read.speak if use == "read" else app.commands.write.check_cues).trigger()
+    app.settle()
+    assert (speech := set(home.glob("speech-cache/*.npz")))
+    opened(app, tmp_path / "book.md")
+    app.commands.library.delete_document.trigger()
+    assert set(home.glob("speech-cache/*.npz")) == speech
+    choose(app, "talk")
+    app.commands.library.delete_document.trigger()
+    assert not list(home.glob("speech-cache/*.npz"))

@@ -5,7 +5,6 @@ import pytest
 from hwamei.errors import InputError
 from hwamei.job import Job
 from hwamei.ui.core.machine import State
-from hwamei.ui.settings.dialog import SettingsDialog
 from hwamei.ui.voices.adjust import VoiceDialog
 from hwamei.voices.voice import VoiceSettings
 from support.qwen_server import qwen  # noqa: F401
@@ -20,7 +19,7 @@ def server_voices(app):
 
 def test_a_server_is_connected_and_forgotten_in_the_settings(app, qwen):
     qwen.speakers, qwen.key = ["<b>vivian"], "sesame"
-    SettingsDialog(app.window, app.session, models_first=True).open()
+    app.commands.edit_settings(models_first=True)
     app.click("Speech server…")
     dialog = app.dialog()
     dialog.address.setText(qwen.url.removeprefix("http://"))
@@ -42,7 +41,7 @@ def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
     voice = app.clone(recording)
     app.studio.models.remote.connect(qwen.url, None, None, Job())
     wait(lambda: server_voices(app))
-    dialog = VoiceDialog(app.window, app.session, voice)
+    dialog = VoiceDialog(app.window, app.session.voice_controllers, voice)
     dialog.open()
     dialog.engine.engine.setCurrentIndex(dialog.engine.engine.findData("remote"))
     dialog.engine._fields["description"].setText("slowly")
@@ -52,7 +51,7 @@ def test_no_recording_leaves_until_the_user_allows_it(app, qwen, recording):
     click(dialog.confirm)
     assert "May Hwamei send" in str(wait(lambda: app.session.voices.fault))
     assert not qwen.bodies("voices")
-    dialog = VoiceDialog(app.window, app.session, app.session.voices.selected)
+    dialog = VoiceDialog(app.window, app.session.voice_controllers, app.session.voices.selected)
     dialog.open()
     click(dialog.engine.consent)
     wait(lambda: qwen.registered)
