@@ -295,11 +295,17 @@ def test_text_that_was_typed_over_is_restored_after_another_document_was_open(ap
     assert app.text == "A letter that took long to write."
 
 
-def test_a_document_in_the_bin_is_erased_for_good(app, home):
+def test_a_document_in_the_bin_is_erased_for_good_once_that_is_confirmed(app, home):
     app.type("A secret.")
     app.commands.library.delete_document.trigger()
     wait(app.commands.library.restore_document.isEnabled)
-    click(app.dialog(app.commands.library.restore_document).erase)
+    dialog = app.dialog(app.commands.library.restore_document)
+    click(dialog.erase)
+    app.click("Cancel")
+    app.settle()
+    assert list(home.rglob("text.txt"))
+    click(dialog.erase)
+    app.click("Erase")
     wait(lambda: not app.commands.library.restore_document.isEnabled())
     assert not list(home.rglob("text.txt"))
 

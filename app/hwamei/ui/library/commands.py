@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QWidget
 from hwamei.documents.formats import DOCUMENT_SUFFIXES
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.wording import document_name
-from hwamei.ui.library.bin import RestoreDialog
 from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.library.export import ExportDialog
 from hwamei.ui.library.history import HistoryDialog
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
+from hwamei.ui.widgets.bin import BinDialog, BinEntry
 from hwamei.ui.widgets.command_set import CommandSet, Rule
 from hwamei.ui.widgets.dialog import RenameDialog
 
@@ -35,9 +35,7 @@ class LibraryCommands(CommandSet):
         )
         self.history = self._add(tr("Earlier texts…"), lambda: HistoryDialog(window, documents).open())
         self.delete_document = self._add(tr("Delete the document"), documents.delete)
-        self.restore_document = self._add(
-            tr("Restore a deleted document…"), lambda: RestoreDialog(window, documents).open()
-        )
+        self.restore_document = self._add(tr("Restore a deleted document…"), self._open_bin)
         self.export = self._add(
             tr("Save as audio…"), lambda: ExportDialog(window, documents).open(), "Ctrl+S", "Ctrl+E"
         )
@@ -58,6 +56,12 @@ class LibraryCommands(CommandSet):
         kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)
         files.choose_to_open(self._window, tr("Open a document"), kinds, self._documents.open_file)
 
+    def _open_bin(self) -> None:
+        documents, title = self._documents, tr("Restore a deleted document")
+        dialog = BinDialog(self._window, title, documents.services.notices, partial(_bin_entries, documents))
+        documents.listed.connect(dialog.refresh)
+        dialog.open()
+
     def _rename(self) -> None:
         documents, title = self._documents, tr("Rename the document")
         RenameDialog(self._window, documents.services, title, documents.entry.name, documents.rename).open()
@@ -68,3 +72,10 @@ def save_text(window: QWidget, documents: Documents) -> None:
     name = f"{files.safe_stem(document_name(documents.entry))}.txt"
     kinds = files.name_filter(tr("Plain text"), [".txt", ".md"])
     files.choose_to_save(window, tr("Save the text"), kinds, name, documents.save_text_as)
+
+
+def _bin_entries(documents: Documents) -> list[BinEntry]:
+    return [
+        BinEntry(document_name(entry), partial(documents.restore, entry.id), partial(documents.erase, entry.id))
+        for entry in documents.deleted
+    ]

@@ -9,15 +9,18 @@ from PySide6.QtWidgets import QWidget
 
 from hwamei.studio.cloning.refining import refinable
 from hwamei.studio.synthesis.options import has_refinement
+from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.ui.core.machine import Event
+from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.adjust import VoiceDialog
-from hwamei.ui.voices.bin import VoiceBinDialog
 from hwamei.ui.voices.clone import CloneDialog
 from hwamei.ui.voices.compare import CompareDialog
 from hwamei.ui.voices.controllers.group import VoiceControllers
+from hwamei.ui.voices.controllers.selection import Deleted, VoiceSelection
 from hwamei.ui.voices.teach import TeachDialog
 from hwamei.ui.widgets import files
+from hwamei.ui.widgets.bin import BinDialog, BinEntry
 from hwamei.ui.widgets.command_set import CommandSet, Rule
 from hwamei.ui.widgets.dialog import RenameDialog
 from hwamei.voices.archive import SUFFIX
@@ -46,7 +49,7 @@ class VoiceCommands(CommandSet):
         self.export_voice = self._for_voice(tr("Export the voice…"), self._export)
         self.delete = self._for_voice(tr("Delete the voice"), voices.delete)
         self.undo_delete = self._add(tr("Restore the deleted voice"), voices.undo_delete)
-        self.bin = self._add(tr("Deleted voices…"), lambda: VoiceBinDialog(window, voices).open())
+        self.bin = self._add(tr("Deleted voices…"), self._open_bin)
         refining, keeping = [self.refine, self.teach, self.compare], [self.adjust, self.rename, self.export_voice]
         self.of_voice = [[self.preview, self.original], refining, keeping, [self.delete]]
         making = [self.clone, self.design, self.import_voice]
@@ -100,12 +103,29 @@ class VoiceCommands(CommandSet):
         voices.saved.connect(dialog.accept)
         dialog.open()
 
+    def _open_bin(self) -> None:
+        voices, title = self._controllers.voices, tr("Deleted voices and recordings")
+        dialog = BinDialog(self._window, title, voices.services.notices, partial(_bin_entries, voices))
+        voices.listed.connect(dialog.refresh)
+        dialog.open()
+
     def _import(self) -> None:
         files.choose_to_open(self._window, tr("Import a voice"), _kinds(), self._controllers.voices.import_file)
 
     def _export(self, voice: Voice) -> None:
         name, export = files.safe_stem(voice.name) + SUFFIX, partial(self._controllers.voices.export, voice)
         files.choose_to_save(self._window, tr("Export the voice"), _kinds(), name, export)
+
+
+def _bin_entries(voices: VoiceSelection) -> list[BinEntry]:
+    def title(entry: Deleted) -> str:
+        if isinstance(entry, Voice):
+            return tr("{name}, made on {date}", name=excerpt(entry.name), date=entry.created[:10])
+        owner = next((voice.name for voice in voices.all if voice.id == entry.voice_id), "")
+        parts = clock_text(entry.recording.duration_s), excerpt(entry.recording.transcript)
+        return " · ".join(filter(None, (tr("A recording of “{name}”", name=excerpt(owner)), *parts)))
+
+    return [BinEntry(title(it), partial(voices.restore, it), partial(voices.erase, it)) for it in voices.deleted]
 
 
 def _kinds() -> str:
