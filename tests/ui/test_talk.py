@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAccessible, QGuiApplication, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from hwamei.audio.devices import routing
 from hwamei.documents.document import Document
@@ -408,3 +408,18 @@ def test_commands_and_the_tray_menu_reach_talk(talk, home, monkeypatch):
     finally:
         reach.close()
     assert not inbox.send(home, "show")
+
+
+def test_the_talk_view_neither_shows_nor_changes_the_documents_voice(app):
+    def shows_voice():
+        labels = app.workspace.findChildren(QLabel)
+        return any(each.isVisible() and app.session.voices.selected.title in each.text() for each in labels)
+
+    assert shows_voice() and app.workspace.voices.isVisible()
+    app.commands.talk.trigger()
+    wait(lambda: app.workspace.talk)
+    app.settle()
+    assert not (shows_voice() or app.workspace.voices.isVisible())
+    voices = app.commands.voices
+    assert not any(each.isEnabled() for each in (app.commands.sidebar, voices.find_voice, voices.adjust))
+    assert voices.clone.isEnabled() and app.workspace.talk.voice.isVisible()

@@ -42,12 +42,12 @@ class Commands(CommandSet):
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         self.write = WriteCommands(self, window, session.write_controllers, editor)
         self.pronunciations = self._add(tr("Pronunciation list…"), self._edit_pronunciations, "Ctrl+L")
-        self.voices = VoiceCommands(self, window, session.voice_controllers, shows_voice=True)
+        self.voices = VoiceCommands(self, window, session.voice_controllers, shows_voice=not is_talking)
         self.sidebar = self._add(tr("Show or hide the sidebar"), None, "Ctrl+B")
         self.guide = self._add(tr("Shortcuts and markup"), lambda: GuideDialog(window, self._shortcuts()).open(), "F1")
         self.about = self._add(tr("About Hwamei"), lambda: AboutDialog(window).open())
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
-        for of_the_text in (self.read, self.library, self.write):
+        for of_the_text in (self.read, self.library, self.write, self.sidebar):
             of_the_text.setEnabled(not is_talking)
         self._apply_rules_on(session.services.machine.changed, session.talker.changed)
 

@@ -9,7 +9,7 @@ from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.avatar import avatar_icon
 from hwamei.ui.widgets.controls import ShortLabel, action_button, enlarge, show_caption, tool_button
-from hwamei.ui.widgets.layouts import SPACER, row
+from hwamei.ui.widgets.layouts import SPACER, row, set_shown
 
 _AVATAR_SIZE = QSize(30, 30)
 _LEAST_NAME_CHARACTERS = 12
@@ -40,19 +40,18 @@ class Header(QWidget):
             ]
         *self._foldable, last = (action_button(*parts) for parts in buttons)
         self._is_folded = False
-        layout = row(
+        of_the_text = [
             tool_button(tr("Show or hide the sidebar"), "sidebar", commands.sidebar),
             self._avatar,
             self._name,
             tool_button(tr("Preview the voice"), "volume", commands.voices.preview),
             tool_button(tr("Adjust the voice…"), "sliders", commands.voices.adjust),
             more,
-            SPACER,
-            *self._foldable,
-            last,
-            tool_button(tr("Settings…"), "settings", commands.settings),
-            spacing=6,
-        )
+        ]
+        for widget in of_the_text:
+            set_shown(widget, not is_talking)  # Talk has a voice of its own.
+        settings = tool_button(tr("Settings…"), "settings", commands.settings)
+        layout = row(*of_the_text, SPACER, *self._foldable, last, settings, spacing=6)
         self.setLayout(layout)
         session.voices.selection_changed.connect(self._refresh)
         self._refresh()

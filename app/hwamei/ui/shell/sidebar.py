@@ -21,10 +21,13 @@ class Sidebar(QFrame):
     drawn_over = Signal()
     """Without the focus, which it should be given."""
 
-    def __init__(self, owner: QWidget, preferences: Preferences, upper: QWidget, lower: QWidget) -> None:
+    def __init__(
+        self, owner: QWidget, preferences: Preferences, upper: QWidget, lower: QWidget, is_offered: bool
+    ) -> None:
         super().__init__(owner)
         self._owner = owner
         self._preferences = preferences
+        self._is_offered = is_offered
         self._is_drawn_over = False
         self.room_taken = 0
         self._shade = _Shade(owner)
@@ -83,7 +86,7 @@ class Sidebar(QFrame):
     def _arrange(self) -> None:
         has_room, layout = self._has_room(), self._owner.layout()
         assert layout
-        is_docked = has_room and not self._preferences.values.sidebar_collapsed
+        is_docked = self._is_offered and has_room and not self._preferences.values.sidebar_collapsed
         self._is_drawn_over &= not has_room
         self.room_taken = self.width() - _MARGINS[0] if is_docked else 0
         layout.setContentsMargins(_MARGINS[0] + self.room_taken, *_MARGINS[1:])

@@ -35,7 +35,7 @@ class Workspace(QWidget):
         voice_menu = fill_menu(QMenu(self), commands.voices.of_voice)
         self.voices = VoicePanel(session.voices, commands.voices, voice_menu)
         self.documents = DocumentPanel(session.documents, commands.library)
-        self.sidebar = Sidebar(self, session.services.preferences, self.documents, self.voices)
+        self.sidebar = Sidebar(self, session.services.preferences, self.documents, self.voices, not is_talking)
         self.sidebar.drawn_over.connect(self.voices.list.setFocus)
         commands.sidebar.triggered.connect(self.sidebar.toggle)
         for search in (commands.voices.find_voice, commands.library.find_document):
@@ -50,7 +50,7 @@ class Workspace(QWidget):
         above: list[QWidget] = [Header(session, commands, voice_menu, is_talking), self.setup]
         below: list[QWidget] = [NoticeBar(session.services.notices), ActivityList(session.services.activities)]
         if is_talking:
-            shelf = framed(column(self.documents, self.document_line, self.desk, self.transport))
+            shelf = framed(column(self.document_line, self.desk, self.transport))
             shelf.setParent(self)
             shelf.hide()
         else:
