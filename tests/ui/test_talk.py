@@ -423,3 +423,13 @@ def test_the_talk_view_neither_shows_nor_changes_the_documents_voice(app):
     voices = app.commands.voices
     assert not any(each.isEnabled() for each in (app.commands.sidebar, voices.find_voice, voices.adjust))
     assert voices.clone.isEnabled() and app.workspace.talk.voice.isVisible()
+
+
+def test_removing_a_phrase_erases_its_sound_and_no_other(talk, home):
+    assert (others := set(home.glob("speech-cache/*.npz")))
+    talk.talker.phrases.save(secret := Phrase("My code is private."))
+    talk.settle()
+    assert set(home.glob("speech-cache/*.npz")) > others
+    talk.talker.phrases.remove(secret)
+    talk.settle()
+    assert set(home.glob("speech-cache/*.npz")) == others

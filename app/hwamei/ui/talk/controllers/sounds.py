@@ -1,5 +1,6 @@
 """Makes the sound of Talk's lines and phrases."""
 
+import hashlib
 import os
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -65,6 +66,8 @@ class LineSounds(Controller):
         self._phrases: Sequence[str] = ()
         self._ready: dict[str, TalkLine] = {}
         self._preparing = Job()
+        self._writing = threading.Lock()
+        """Held while a phrase is made, so that one which is removed meanwhile is erased only afterwards."""
         self._prepared_for: tuple[object, ...] = ()
         for signal in (voice.changed, services.preferences.changed):
             signal.connect(self._prepare_phrases)
@@ -76,17 +79,25 @@ class LineSounds(Controller):
 
     def make(self, line: TalkLine, on_made: Callable[[None], object]) -> Job:
         # What someone says in a conversation must not stay on the disk as sound.
-        return self.services.tasks.start(partial(line.make, self._speaking(None), Priority.URGENT), on_made)
+        return self.services.tasks.start(partial(line.make, self._speaking(is_kept=False), Priority.URGENT), on_made)
 
     def keep_ready(self, phrases: Sequence[str]) -> None:
-        self._phrases = phrases
+        """Makes these phrases ahead of time, and erases the cached sound of those that are no longer among them."""
+        removed, self._phrases = set(self._phrases) - set(phrases), phrases
         self._prepare_phrases()
+        if removed:
+            self.services.tasks.start(lambda _: self._erase(removed))
 
-    def _speaking(self, document_id: str | None) -> _Speak:
+    def _erase(self, texts: set[str]) -> None:
+        with self._writing:
+            for text in texts:
+                self.services.studio.speech.cache.forget_document(_cache_id(text))
+
+    def _speaking(self, *, is_kept: bool) -> _Speak:
         """Binds the present choices, which are checked on the worker, where a refusal becomes the line's failure."""
-        speed = self.services.preferences.values.talk_speed
-        options = partial(self.services.speech_options, self._voice.current, document_id, speed)
-        return lambda text, job: self.services.studio.speech.speak(text, options(), job)
+        speech, speed = self.services.studio.speech, self.services.preferences.values.talk_speed
+        options = partial(self.services.speech_options, self._voice.current, speed=speed)
+        return lambda text, job: speech.speak(text, options(_cache_id(text) if is_kept else None), job)
 
     def _prepare_phrases(self) -> None:
         settings, readings_path = self.services.preferences.values, self.services.studio.pronunciations.path
@@ -99,13 +110,18 @@ class LineSounds(Controller):
                 text: self._ready[text] for text in self._phrases if text in self._ready and before[0] == sound
             }
             if self._phrases and self._voice.is_ready:
-                work = partial(_make_phrases, self._phrases, self._ready, self._speaking(""))
+                work = partial(self._make_phrases, self._phrases, self._ready, self._speaking(is_kept=True))
                 self._preparing = self.services.tasks.start(work)
 
+    def _make_phrases(self, texts: Sequence[str], ready: dict[str, TalkLine], speak: _Speak, job: Job) -> None:
+        for text in texts:
+            if text not in ready and sum(line.made[-1].end_s for line in ready.values() if line.made) < _MOST_KEPT_S:
+                with self._writing:
+                    job.check()
+                    (line := TalkLine(text)).make(speak, Priority.NORMAL, job)
+                ready[text] = line
 
-def _make_phrases(texts: Sequence[str], ready: dict[str, TalkLine], speak: _Speak, job: Job) -> None:
-    for text in texts:
-        if text not in ready and sum(line.made[-1].end_s for line in ready.values() if line.made) < _MOST_KEPT_S:
-            line = TalkLine(text)
-            line.make(speak, Priority.NORMAL, job)
-            ready[text] = line
+
+def _cache_id(phrase: str) -> str:
+    """Returns the name under which a phrase's sound is cached, as a document's is under its id."""
+    return f"phrase-{hashlib.sha256(phrase.encode()).hexdigest()}"
