@@ -186,11 +186,10 @@ def direct(app: Driver, language: str, shoot: Shoot) -> None:
 
 
 def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
-    commands = app.commands
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
         app.session.write_controllers.add_pronunciation(written, reading)
     for name in ("export", "design", "adjust", "teach", "rename", "pronunciations", "settings", "guide", "about"):
-        getattr(commands, name).trigger()
+        app.command(name).trigger()
         dialog = app.dialog()
         if name == "design":
             dialog.description.setText(DESCRIPTIONS[language])

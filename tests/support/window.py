@@ -94,6 +94,11 @@ class Driver:
         windows = filter(None, [self.window, self.window.talk_window])
         return [dialog for window in windows for dialog in window.findChildren(QDialog) if dialog.isVisible()]
 
+    def command(self, name):
+        """Finds a command by its name in the first place that has one."""
+        sets = self.commands.voices, self.commands.library, self.commands.read, self.commands.write, self.commands
+        return next(vars(each)[name] for each in sets if name in vars(each))
+
     def close(self):
         """Returns whether every thread ended."""
         if not shiboken6.isValid(self.window):

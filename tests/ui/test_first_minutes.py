@@ -39,7 +39,7 @@ def test_the_chosen_microphone_is_live_until_the_dialog_closes(app, fake_devices
     if command == "teach":
         app.clone(recording)
     fake_devices.spoken = np.tile(fake_devices.spoken, 20)
-    step = app.dialog(getattr(app.commands, command)).record_step
+    step = app.dialog(app.command(command)).record_step
     choose(step.microphone, "Headset")
     wait(lambda: fake_devices.opened[-1:] == [("input", "Headset")] and step.level.share > 1 / 3)
     assert (app.state, step.waveform.duration_s) == (State.READY, 0)

@@ -69,7 +69,7 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     app.told("Cannot read")
     check_manners(app.window)
     for name in DIALOGS:
-        dialog = app.dialog(getattr(app.commands, name))
+        dialog = app.dialog(app.command(name))
         check_manners(dialog)
         for index in range(dialog.engine.engine.count() if name == "adjust" else 0):
             dialog.engine.engine.setCurrentIndex(index)
@@ -170,7 +170,7 @@ def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, rec
     monkeypatch.setattr(transport, "announce", lambda _, text, **__: said.append(text))
     names = ("speak", "stop", "clone", "preview", "export")
     app.services.machine.changed.connect(
-        lambda: enabled.update({app.state: {name for name in names if getattr(app.commands, name).isEnabled()}})
+        lambda: enabled.update({app.state: {name for name in names if app.command(name).isEnabled()}})
     )
     app.type("One two three.")
     app.clone(recording)
