@@ -52,7 +52,7 @@ SCRIPTS = {
 HALF_SCREEN = (683, 700)
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
 TALK_LINES = {"en": ("Good morning, everyone.", "Can you all hear me?"), "zh": ("大家早上好。", "听得到吗？")}
-STAND_INS = {"en": "bf_emma", "zh": "zm_yunyang"}
+REFERENCE_SPEAKERS = {"en": "bf_emma", "zh": "zm_yunyang"}
 DOCUMENTED = {
     ("en", "light"): {"playing": "main", "paused-dark": "main-dark", "directing": "directing", "book": "book"}
     | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models", "talk")},
@@ -87,7 +87,7 @@ def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
     session = app.session
     chunks = list(
         session.services.studio.speech.speak(
-            reading_script(language), SpeechOptions(session.services.studio.voices.find(STAND_INS[language]))
+            reading_script(language), SpeechOptions(session.services.studio.voices.find(REFERENCE_SPEAKERS[language]))
         )
     )
     app.commands.voices.clone.trigger()

@@ -41,9 +41,9 @@ def silence(duration_s):
     return np.zeros(round(duration_s * 24000), np.float32)
 
 
-@pytest.mark.parametrize("hasty", [False, True])
-def test_quiet_chinese_is_detected_and_written_in_simplified_characters(recogniser, spoken, hasty):
-    transcript = recogniser.transcribe(Clip(spoken[CHINESE] / 100, 24000), Job(), hasty=hasty)
+@pytest.mark.parametrize("greedy", [False, True])
+def test_quiet_chinese_is_detected_and_written_in_simplified_characters(recogniser, spoken, greedy):
+    transcript = recogniser.transcribe(Clip(spoken[CHINESE] / 100, 24000), Job(), greedy=greedy)
     assert (transcript.text, transcript.language) == (CHINESE, "zh")
     assert [word.text[0] for word in transcript.words] == list(CHINESE[:-1])
 

@@ -23,10 +23,10 @@ def take():
 
 @pytest.fixture
 def hear(monkeypatch):
-    def recognise_as(careful_text, hasty_text=None):
-        def recognise(*_, hasty=False):
-            hearings.append("hasty" if hasty else "careful")
-            text = hasty_text if hasty and hasty_text is not None else careful_text
+    def recognise_as(beam_text, greedy_text=None):
+        def recognise(*_, greedy=False):
+            hearings.append("greedy" if greedy else "beam")
+            text = greedy_text if greedy and greedy_text is not None else beam_text
             words = [TimedWord(word, n / 4, (n + 1) / 4) for n, word in enumerate(text.split())]
             return SimpleNamespace(text=text, words=words)
 
@@ -89,11 +89,11 @@ def test_the_script_is_kept_as_far_as_it_was_read(studio, take, hear, job, notic
 
 
 @pytest.mark.parametrize(
-    ("hasty_text", "needed"),
-    [(SCRIPT, ["hasty"]), ("each morning a young boy", ["hasty", "careful"]), ("", ["hasty", "careful"])],
+    ("greedy_text", "needed"),
+    [(SCRIPT, ["greedy"]), ("each morning a young boy", ["greedy", "beam"]), ("", ["greedy", "beam"])],
 )
-def test_a_hasty_hearing_may_confirm_the_script_but_never_cuts_it(studio, take, hear, hasty_text, needed):
-    hearings = hear(SCRIPT, hasty_text)
+def test_a_greedy_hearing_may_confirm_the_script_but_never_cuts_it(studio, take, hear, greedy_text, needed):
+    hearings = hear(SCRIPT, greedy_text)
     assert studio.cloning.clone(take, "Ann", script=SCRIPT).transcript == SCRIPT
     assert hearings == needed
 

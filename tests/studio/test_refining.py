@@ -38,7 +38,7 @@ def hearings(monkeypatch):
     texts = []
     monkeypatch.setattr(ModelPool, "fetch", lambda *_: None)
     monkeypatch.setattr(
-        ModelPool, "recognise", lambda *_, hasty=False: SimpleNamespace(text="" if hasty else texts.pop(0), words=())
+        ModelPool, "recognise", lambda *_, greedy=False: SimpleNamespace(text="" if greedy else texts.pop(0), words=())
     )
     return texts
 

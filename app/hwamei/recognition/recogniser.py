@@ -54,12 +54,12 @@ class Recogniser:
         self._folder = store.derived(MODEL_ID, "graphs-v2", build, job)
         self._vocabulary = WhisperVocabulary(store.path(MODEL_ID, "vocab.json"), config)
 
-    def transcribe(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> Transcript:
+    def transcribe(self, clip: Clip, job: Job, language: Language | None = None, *, greedy: bool = False) -> Transcript:
         """Tells Chinese from English unless `language` is given. Silence and noise give an empty text.
 
-        A `hasty` search never goes back on a word. It saves a third of the time, and mishears more.
+        A `greedy` search keeps one hypothesis. It saves a third of the time, and mishears more.
         """
-        beam_width = 1 if hasty else BEAM_WIDTH
+        beam_width = 1 if greedy else BEAM_WIDTH
         samples = np.nan_to_num(clip.resampled(RATE_HZ).samples, posinf=0, neginf=0)
         parts: list[Transcript] = []
         try:

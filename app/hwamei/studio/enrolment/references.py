@@ -91,7 +91,7 @@ class CleanRecording:
         """A quick recognition is enough to confirm a text, but not to cut or replace it."""
         if not (0 < len(expected) <= MAX_TRANSCRIPT_CHARACTERS and self.could_hold(expected)):
             return False
-        heard, written = self._pool.recognise(self._clip, job, hasty=True), without_markup(expected).strip()
+        heard, written = self._pool.recognise(self._clip, job, greedy=True), without_markup(expected).strip()
         if transcripts.part_that_was_said(written, heard.text) != written:
             return False
         self._heard = heard.text, heard.words

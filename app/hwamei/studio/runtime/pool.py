@@ -167,7 +167,9 @@ class ModelPool:
         """Frees the engine. Speech that is under way keeps it until it ends."""
         self._loaded.pop(engine_id, None)
 
-    def recognise(self, clip: Clip, job: Job, language: Language | None = None, *, hasty: bool = False) -> "Transcript":
+    def recognise(
+        self, clip: Clip, job: Job, language: Language | None = None, *, greedy: bool = False
+    ) -> "Transcript":
         """Transcribes a clip. The recogniser is in memory only for this call."""
         from hwamei.recognition.recogniser import Recogniser
 
@@ -178,7 +180,7 @@ class ModelPool:
                 recogniser = Recogniser(self.store, self.threads, job)
                 with self.scheduler.shared_slot(job) as sharing:
                     sharing.report(Message("Recognising the words"))
-                    return recogniser.transcribe(clip, sharing, language, hasty=hasty)
+                    return recogniser.transcribe(clip, sharing, language, greedy=greedy)
 
 
 @contextlib.contextmanager

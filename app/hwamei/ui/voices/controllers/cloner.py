@@ -55,8 +55,8 @@ class Cloner(Controller):
     """Records or imports a recording, has it reviewed, and makes a voice of it."""
 
     changed = Signal()
-    created = Signal(object, object)
-    """The new Voice, and its file if that has more speech than was used."""
+    created = Signal(object)
+    """The new Voice."""
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
@@ -134,7 +134,7 @@ class Cloner(Controller):
                 job=job,
             )
 
-        self._start(Message("Learning the voice"), clone, partial(self._on_created, recording))
+        self._start(Message("Learning the voice"), clone, self._on_created)
         self.services.machine.send(Event.EXTRACT)
 
     def cancel(self) -> None:
@@ -174,12 +174,10 @@ class Cloner(Controller):
         self.recording = recording
         self.changed.emit()
 
-    def _on_created(self, recording: ReviewedRecording, voice: Voice) -> None:
+    def _on_created(self, voice: Voice) -> None:
         self.recording = None
         self.changed.emit()
-        self.created.emit(
-            voice, recording.source if recording.is_movable and isinstance(recording.source, Path) else None
-        )
+        self.created.emit(voice)
 
     def _on_progress(self, progress: Progress) -> None:
         self.progress = progress

@@ -1,7 +1,6 @@
 """Creates and connects the controllers of the Voices place."""
 
 from functools import partial
-from pathlib import Path
 from typing import Protocol
 
 from hwamei.ui.core.machine import State
@@ -43,9 +42,9 @@ class VoiceControllers(Controller):
     def play_recording(self, voice: Voice) -> None:
         self.services.playback.replay(partial(self.services.studio.voices.recording, voice.id))
 
-    def _on_cloned(self, voice: Voice, long_file: Path | None) -> None:
+    def _on_cloned(self, voice: Voice) -> None:
         self.voices.reload(voice, self._greet)
-        self.refiner.announce(voice, long_file)
+        self.refiner.announce(voice)
 
     def _greet(self, voice: Voice) -> None:
         if self.services.machine.state is State.READY and not self.services.machine.talking:

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from hwamei.audio.clip import Clip
-from hwamei.errors import InputError, Message, StorageError
+from hwamei.errors import Message, StorageError
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
 from hwamei.studio.cloning.refining import Outcome, lacks_words, refinable
@@ -40,8 +40,6 @@ class BackgroundRefiner(Controller):
         self._voices = voices
         self._refining_id = ""
         self._pending: deque[_PendingRecording] = deque()
-        self._long_files: dict[str, Path] = {}
-        """By voice: the file that it was cloned from, until the rest of its speech has been stored."""
         voices.listed.connect(self._on_listed)
 
     @property
@@ -52,16 +50,9 @@ class BackgroundRefiner(Controller):
     def is_storing(self) -> bool:
         return _STORING in self.services.activities.running
 
-    def announce(self, voice: Voice, long_file: Path | None) -> None:
+    def announce(self, voice: Voice) -> None:
         """Says that a new clone is ready, and offers to refine it."""
-        if long_file:
-            self._long_files[voice.id] = long_file
-            message = Message(
-                "Your voice is ready. Refining takes some minutes, and brings it closer with the rest of {file}.",
-                file=long_file.name,
-            )
-        else:
-            message = Message("Your voice is ready. Type something, or refine it to bring it closer.")
+        message = Message("Your voice is ready. Type something, or refine it to bring it closer.")
         self.services.notices.offer(message, Message("Refine"), partial(self.refine, voice))
 
     def refine(self, voice: Voice, *, may_download: bool = False) -> None:
@@ -84,8 +75,7 @@ class BackgroundRefiner(Controller):
         self._store_next()
 
     def _missing_models(self, voice: Voice) -> list[Model]:
-        needs_words = lacks_words(voice) or voice.id in self._long_files
-        recogniser = self.services.studio.models.missing_recogniser() if needs_words else None
+        recogniser = self.services.studio.models.missing_recogniser() if lacks_words(voice) else None
         return [*self.services.studio.models.missing(voice), *([recogniser] if recogniser else [])]
 
     def _offer_download(self, voice: Voice, missing: list[Model]) -> None:
@@ -97,12 +87,6 @@ class BackgroundRefiner(Controller):
         self.services.notices.offer(terms, Message("Download and refine"), accept)
 
     def _refine(self, voice: Voice, may_download: bool, job: Job) -> Outcome:
-        if long_file := self._long_files.get(voice.id):
-            try:
-                self.services.studio.cloning.teach(voice, [long_file], job=job)
-            except InputError as error:  # It may have been moved since, and the voice has its own recording.
-                job.notify(error.message)
-            del self._long_files[voice.id]
         return self.services.studio.cloning.refine(voice, fetch_recogniser=may_download, job=job)
 
     def _on_refined(self, outcome: Outcome) -> None:
