@@ -67,6 +67,7 @@ def test_chinese_survives_a_system_that_is_not_utf8(forced):
 
 
 def test_read_shows_each_sentence_as_it_will_be_said(run):
+    plain = {"voice": None, "speed": 1, "take": 1, "is_heading": False, "directions": []}
     assert json.loads(run("read", "涨了15%。Go on.", "--json").out) == [
         {
             "start": 0,
@@ -75,9 +76,24 @@ def test_read_shows_each_sentence_as_it_will_be_said(run):
             "spoken": "涨了百分之十五。",
             "pinyin": ["zhang3", "le5", "bai3", "fen1", "zhi1", "shi2", "wu3"],
             "phonemes": [],
+            **plain,
         },
-        {"start": 6, "end": 12, "text": "Go on.", "spoken": "Go on.", "pinyin": [], "phonemes": ["ɡˌO", "ˌɔn"]},
+        {
+            "start": 6,
+            "end": 12,
+            "text": "Go on.",
+            "spoken": "Go on.",
+            "pinyin": [],
+            "phonemes": ["ɡˌO", "ˌɔn"],
+            **plain,
+        },
     ]
+    [heading] = json.loads(run("read", "# Go [[pitch +2]]*on*", "--json").out)
+    stressed = {"stressed": True, "pitch_semitones": 2, "volume_db": 0, "speed": 1, "mood": None}
+    assert (heading["is_heading"], heading["directions"]) == (
+        True,
+        [{"start": 18, "end": 20, "spoken": "on", **stressed}],
+    )
     assert run("read", "你好").out.splitlines() == ["你好", "  ni3 hao3"]
     assert run("read", "72", "--voice", "zf_xiaoxiao").out.startswith("七十二")
 

@@ -1,27 +1,45 @@
 """The changes to a text's markup that direct a sentence, a selection or a speaker, and leave the rest as it was."""
 
+import functools
+import itertools
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import Literal, NamedTuple, get_args
 
+from hwamei.errors import InputError
+from hwamei.text.emphasis import MAX_STRESSED_WORDS, chinese_words, is_few_words
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK, starts_line
 from hwamei.text.markup import (
     MAX_TAG_LENGTH,
     MAX_TAKE,
+    PITCH_LIMITS_SEMITONES,
     TAG,
+    VOLUME_LIMITS_DB,
     Kind,
+    after_space,
     after_tags,
-    has_tags,
+    before_tags,
+    has_words,
     kind_of,
-    speed_factor,
+    pause_tag_after,
+    tags_between,
     voice_name,
     without_markup,
     written_tag,
 )
-from hwamei.text.scripts import HAN_CHARACTER, LETTER, LINE_BREAK, is_latin
-from hwamei.text.sentences.directions import Span, after_space, spans_between
+from hwamei.text.prosody import Prosody, clamped
+from hwamei.text.scripts import HAN, HAN_CHARACTER, LATIN, LETTER, LINE_BREAK, is_latin
+from hwamei.text.sentences.directions import Span, spans_between
 from hwamei.text.sentences.speakers import QUOTES, role_of
+from hwamei.text.units import Direction, Mood
 
+Setting = Literal["voice", "speed", "pitch", "volume", "mood"]
+SPEEDS = (0.5, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.7, 2.0)
+PITCH_STEP_SEMITONES = 1.0
+VOLUME_STEP_DB = 3.0
+
+_WORD = re.compile(rf"([{HAN}]+)|[$€£¥]?[0-9{LATIN}](?:[0-9{LATIN}%]|['’.,:-](?=[0-9])|['’-](?=[{LATIN}]))*")
 _BLOCK_MARKS = re.compile(rf"(?:>[ \t]?)*(?:{HEADING_MARK}|{ITEM_MARK})?[ \t\u3000]*")
 _NEAR_CHARACTERS = 2 * MAX_TAG_LENGTH
 
@@ -38,7 +56,7 @@ class Part:
     """The sentence at a caret, or a selection, with the changes that direct it."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
-        self._text = text
+        self._text, self._selection = text, (start, end)
         self.sentences = _sentences(text, start, end)
         """Empty if nothing is said there."""
         self.start = self.end = start
@@ -47,25 +65,28 @@ class Part:
         if self.sentences and start < end:
             start, end = _outside_words(text, start, -1), _outside_words(text, end, 1)
             # A selection that misses only a sentence's marks means all of it.
-            if LETTER.search(text, self.start, max(start, self.start)):
-                self.start = after_space(text, start)
-            if LETTER.search(text, end, self.end):
-                self.end = self.start + len(text[self.start : end].rstrip())
+            if has_words(text, self.start, max(start, self.start)):
+                self.start = after_space(text, after_tags(text, after_space(text, start)))
+            if has_words(text, end, self.end):
+                self.end = self.start + len(text[self.start : before_tags(text, self.start, end)].rstrip())
+        self.direction = _direction_at(text, self.start)
+        """What the tags have in force where it begins."""
+        if self.sentences:
+            self.sentences[0] = replace(self.sentences[0], directions=((self.start, self.direction),))
         self._in_chinese = HAN_CHARACTER.search(without_markup(text[self.start : self.end][:200])) is not None
 
     @property
     def pause_tag(self) -> re.Match[str] | None:
-        tag = TAG.match(self._text, after_space(self._text, self.end))
-        return tag if tag and kind_of(tag) == "pause" else None
+        return pause_tag_after(self._text, self.end)
 
-    def setting(self, kind: Literal["voice", "speed"]) -> str:
+    def setting(self, kind: Setting) -> str:
         """Returns the value in force as a tag would give it, or an empty one if there is none."""
         return _in_force(self._text, kind, self.start)
 
-    def with_setting(self, kind: Literal["voice", "speed"], value: str) -> list[Change]:
-        """Sets the voice or the speed. An empty value leaves it to the cast and the window."""
+    def with_setting(self, kind: Setting, value: str) -> list[Change]:
+        """Sets a value, written as in its tag. An empty one leaves it to the cast and the window."""
         text = self._text
-        # A pause belongs to the sentence only while nothing stands between them.
+        # A pause belongs to the sentence only while no change of voice stands between them.
         closing = self.pause_tag.end() if self.pause_tag else self.end
         first, last = self._lead(self.start), after_tags(text, closing)
         changes = [Change(*tag.span(), "") for tag in _tags(text, first, last, [kind])]
@@ -75,6 +96,40 @@ class Part:
         if value != afterwards and not any(kind_of(tag) == kind for tag in _tags_from(text, last)):
             changes.append(Change(closing, closing, self._tag(kind, afterwards)))
         return sorted(changes)
+
+    def with_step(self, kind: Literal["speed", "pitch", "volume"], step: Literal[-1, 1]) -> list[Change]:
+        """Raises or lowers a setting by one step. At its limit nothing changes."""
+        now = self.direction
+        if kind == "speed":
+            faster_or_slower = (speed for speed in SPEEDS[::step] if (speed - now.speed) * step > 0)
+            wanted = replace(now, speed=next(faster_or_slower, now.speed))
+        elif kind == "pitch":
+            semitones = now.pitch_semitones + step * PITCH_STEP_SEMITONES
+            wanted = replace(now, pitch_semitones=clamped(semitones, PITCH_LIMITS_SEMITONES))
+        else:
+            wanted = replace(now, volume_db=clamped(now.volume_db + step * VOLUME_STEP_DB, VOLUME_LIMITS_DB))
+        return self.with_setting(kind, _written_value(wanted, kind)) if wanted != now else []
+
+    def with_mood(self, mood: Mood | None) -> list[Change]:
+        return self.with_setting("mood", mood or "")
+
+    @property
+    def is_stressed(self) -> bool:
+        """Whether any of the selection, or the word at the caret, has the marks of stress."""
+        return bool(self._without_stress(*self._words()))
+
+    def with_stress_toggled(self) -> list[Change]:
+        """Stresses the selection or the word at the caret, or removes its stress. Raises InputError if it is long."""
+        start, end = self._words()
+        if start == end or self.is_stressed:
+            return self._without_stress(start, end)
+        if not is_few_words(self._text[start:end]):
+            raise InputError("Up to {limit} words can be stressed together. Select fewer.", limit=MAX_STRESSED_WORDS)
+        # Chinese has no spaces, and a single star that touches a digit or a letter is a product.
+        sides = self._text[start - 1 : start] + self._text[end : end + 1]
+        marks = "**" if self._in_chinese or LETTER.search(sides) or ")" in self._text[start - 1 : start] else "*"
+        marks = "_" if "*" in sides and not LETTER.search(sides) else "__" if "*" in sides else marks
+        return [Change(start, start, marks), Change(end, end, marks)]
 
     def with_take(self, step: int | None) -> list[Change]:
         """Moves each sentence on by so many takes, or with None back to its first."""
@@ -94,10 +149,42 @@ class Part:
         return [Change(*place, written)] if written or self.pause_tag else []
 
     def cleared(self) -> list[Change]:
-        """Removes all directions. Readings and the cast stay."""
+        """Removes the tags that direct it. Readings, the cast and emphasis, which may be the author's, stay."""
         pauses = [Change(*tag.span(), "") for tag in _tags(self._text, self.start, self.end, ["pause"])]
-        settings = [*self.with_setting("voice", ""), *self.with_setting("speed", "")]
+        settings = [change for kind in get_args(Setting) for change in self.with_setting(kind, "")]
         return sorted([*settings, *self.with_take(None), *pauses, *self.with_pause(None)])
+
+    def _words(self) -> tuple[int, int]:
+        """Returns the edges of the words that are selected, or of the one at the caret, without marks around them."""
+        text, (start, end) = self._text, self._selection
+        first, last = (self.sentences[0].start, self.sentences[-1].end) if self.sentences else (start, start)
+        words: list[tuple[int, int]] = []
+        for tag in [*tags_between(text, first, last), None]:
+            for word in _WORD.finditer(text, first, tag.start() if tag else last):
+                lengths = (
+                    [len(word[0])]
+                    if not word[1]
+                    else [1] * len(word[1])
+                    if start < end
+                    else map(len, chinese_words(word[1]))
+                )
+                words += itertools.pairwise(itertools.accumulate(lengths, initial=word.start()))
+            words += [tag.span()] if tag and tag["written"] else []
+            first = tag.end() if tag else last
+        if start == end:
+            words = [word for word in words if word[0] <= start <= word[1]][-1:]
+        else:
+            words = [word for word in words if word[0] < end and word[1] > start]
+        return (words[0][0], words[-1][1]) if words else (start, start)
+
+    def _without_stress(self, start: int, end: int) -> list[Change]:
+        emphases = {each for sentence in self.sentences for each in sentence.emphases if each.is_stress}
+        return sorted(
+            Change(*marks, "")
+            for each in emphases
+            if each.start < end and start < each.end
+            for marks in ((each.start, each.inner_start), (each.inner_end, each.end))
+        )
 
     def _tag(self, kind: Kind, value: str) -> str:
         return written_tag(kind, value, in_chinese=self._in_chinese)
@@ -105,7 +192,8 @@ class Part:
     def _opening(self, sentence: Span) -> int:
         """Markdown knows a heading or an item by what begins its line."""
         marks = _BLOCK_MARKS.match(self._text, sentence.start, sentence.end)
-        return marks.end() if marks and starts_line(self._text, sentence.start) else sentence.start
+        has_marks = marks and starts_line(self._text, sentence.start)
+        return after_tags(self._text, marks.end()) if marks and has_marks else sentence.start
 
     def _closing(self, sentence: Span) -> int:
         return sentence.start + len(self._text[sentence.start : sentence.end].rstrip())
@@ -171,7 +259,7 @@ def _outside_words(text: str, index: int, step: int) -> int:
 
 
 def _tags(text: str, start: int, end: int, kinds: Collection[Kind]) -> list[re.Match[str]]:
-    return [tag for tag in TAG.finditer(text, start, end) if kind_of(tag) in kinds] if has_tags(text) else []
+    return [tag for tag in tags_between(text, start, end) if kind_of(tag) in kinds]
 
 
 def _tags_from(text: str, index: int) -> Iterator[re.Match[str]]:
@@ -181,9 +269,22 @@ def _tags_from(text: str, index: int) -> Iterator[re.Match[str]]:
         index = tag.end()
 
 
-def _in_force(text: str, kind: Literal["voice", "speed"], index: int) -> str:
-    if not (tags := _tags(text, 0, index, [kind])):
-        return ""
-    if kind == "voice":
-        return voice_name(tags[-1]) or ""
-    return "" if (factor := speed_factor(tags[-1])) == 1 else f"{factor:g}"
+def _in_force(text: str, kind: Setting, index: int) -> str:
+    if kind != "voice":
+        return _written_value(_direction_at(text, index), kind)
+    tags = _tags(text, 0, index, [kind])
+    return (voice_name(tags[-1]) or "") if tags else ""
+
+
+def _direction_at(text: str, index: int) -> Direction:
+    return functools.reduce(Prosody.after, tags_between(text, 0, index), Prosody()).direction
+
+
+def _written_value(direction: Direction, kind: Setting) -> str:
+    """Writes one field as its tag would give it. The usual value is empty."""
+    if kind == "speed":
+        return "" if direction.speed == 1 else f"{direction.speed:g}"
+    if kind == "mood":
+        return direction.mood or ""
+    amount = direction.pitch_semitones if kind == "pitch" else direction.volume_db
+    return f"{amount:+g}" if amount else ""

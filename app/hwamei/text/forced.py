@@ -6,8 +6,10 @@ import unicodedata
 from dataclasses import dataclass
 
 from hwamei.errors import InputError
+from hwamei.text import ssml
 from hwamei.text.english.symbols import english_reading
 from hwamei.text.mandarin.syllables import parse_syllable
+from hwamei.text.markdown import unescape
 from hwamei.text.markup import MAX_READING_LENGTH
 from hwamei.text.scripts import is_han
 
@@ -21,6 +23,28 @@ class Reading:
     """What is said in place of the written text."""
     pinyin: tuple[str, ...] = ()
     phonemes: str = ""
+    say_as: str = ""
+    """The manner that SSML's interpret-as names."""
+
+
+def reading_of_tag(tag: re.Match[str]) -> Reading:
+    """Parses a reading in either markup. Raises InputError if it is unusable."""
+    if not tag["element"]:
+        return parse_reading(tag["written"], tag["reading"])
+    written, element = " ".join(unescape(tag["written"]).split()), ssml.element_of(tag["element"])
+    given = element.attributes
+    if element.name == "say-as":
+        manner, parts = given.get("interpret-as", "").lower(), re.findall("[0-9]+", written)
+        order = given.get("format", "") if manner == "date" else ""
+        if sorted(order) == ["d", "m", "y"] and len(parts) == 3 and len(parts[order.index("y")]) == 4:
+            written = "-".join(parts[order.index(letter)] for letter in "ymd")
+        return Reading(written, say_as=manner)
+    if element.name == "sub":
+        # Without an alias it is HTML's subscript.
+        return parse_reading(written, given["alias"]) if "alias" in given else Reading(written)
+    if written and is_han(written[0]) and given.get("alphabet") != "ipa":
+        return parse_reading(written, re.sub(r" (?=[1-5])|(?<=[1-5]) ?-", "", given.get("ph", "")))
+    return parse_reading(written, f"/{given.get('ph', '').strip('/')}/")
 
 
 def parse_reading(written: str, reading: str) -> Reading:

@@ -14,6 +14,7 @@ from hwamei.text.spoken.formulas.finding import algebra_end, may_hold_algebra
 from hwamei.text.spoken.formulas.saying import say_formula
 from hwamei.text.spoken.language import language_at
 from hwamei.text.spoken.rule import SPELLED, Rule, compiled
+from hwamei.text.spoken.say_as import say_as
 from hwamei.text.units import Language, Piece
 
 _LONGEST_WORD = 45
@@ -22,7 +23,7 @@ _TOKEN = re.compile(
     r"|(?P<symbol>[^\w\s,!?;…\"“”‘，。！？；：、（）《》〈〉「」『』【】·)\[\]]|[_²³½⅓⅔¼¾⅕⅛⅜⅝⅞Ⅰ-Ⅻα-ωΔΩΣ])"
 )
 _LATIN_WORD = re.compile(rf"[A-Za-z][{LATIN}'’-]*")
-_PUNCTUATION = frozenset(".:-–—'’(")
+_PUNCTUATION = frozenset(".:-–—'’(«»‹›„‚〔〕〖〗〝〞")
 
 
 def spoken_pieces(
@@ -56,6 +57,8 @@ def _forced_pieces(
         # The phonemes stand for all that was written, and need an English word to belong to.
         word = " ".join(_LATIN_WORD.findall(plain_form(reading.text).text) or _LATIN_WORD.findall(reading.phonemes))
         yield Piece(*span, word or "a", phonemes=reading.phonemes, numeric=word != reading.text)
+    elif reading.say_as and (said := say_as(plain_form(reading.text).text, reading.say_as, language)):
+        yield from _rule_pieces(plain, start, end, said)
     else:
         respelling = plain_form(reading.text)
         pieces = list(_by_rule(respelling, 0, len(respelling.text), language, is_british))

@@ -3,13 +3,14 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from hwamei.text.digits import CIRCLES, GROUPED, is_one_number, is_zero
-from hwamei.text.forced import Reading, parse_reading
+from hwamei.text.emphasis import Emphasis
+from hwamei.text.forced import Reading, reading_of_tag
 from hwamei.text.markdown import HTML, INLINE_HTML, LINK_LABEL, SILENT, ends_link_text, unescape
-from hwamei.text.markup import READING_TAG
+from hwamei.text.markup import TAG, after_tags
 from hwamei.text.references import REFERENCE, is_reference
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, SPACE, is_han, is_wide
 from hwamei.text.spoken.formulas.finding import TEX, is_tex
@@ -19,7 +20,7 @@ from hwamei.text.units import Piece
 _RAISED = r"⁻?[⁰¹²³⁴-⁹ⁿ]{1,3}+(?![⁺⁻])"
 _POWER = rf"(?<=[0-9A-Za-z)])(?![²³](?![⁰¹²³⁴-⁹])){_RAISED}|(?<=[0-9])\*\*(?=[0-9]+(?![0-9*]))"
 _SPECIAL = re.compile(
-    rf"(?P<tag>{READING_TAG})|(?P<power>{_POWER})|(?P<index>(?<=[a-z])[₀-₉ₙ]{{1,3}})"
+    rf"(?P<power>{_POWER})|(?P<index>(?<=[a-z])[₀-₉ₙ]{{1,3}})"
     r"|(?P<raised>[⁰¹²³⁴-⁹]{2,3}(?=[A-Z])|[²³⁴][⁺⁻])"
     r"|(?P<masked>(?<=[0-9]{2})\*{3,12}(?=[0-9]{2}))"
     rf"|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)|(?P<label>{LINK_LABEL})"
@@ -33,6 +34,7 @@ _REWRITTEN: dict[str, Callable[[str], str]] = {
     "raised": lambda typed: " " + unicodedata.normalize("NFKC", typed),  # An isotope's mass or an ion's charge.
     "yuan": lambda _: "CNY",
 }
+_INSIDE_WORD = re.compile("[A-Za-z]{2}|[0-9]{2}")
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
 _UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
 _REPLACED = {
@@ -86,9 +88,12 @@ class Plain:
         return end - start == 1 == next_end - next_start and end == next_start
 
 
-def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
+def plain_text(text: str, start: int, end: int, offset: int = 0, emphases: Sequence[Emphasis] = ()) -> Plain:
     """Cleans text[start:end]. `offset` is where `text` begins in the whole input."""
-    builder = _Builder(offset)
+    marks = {
+        index for each in emphases for index in (*range(each.start, each.inner_start), *range(each.inner_end, each.end))
+    }
+    builder = _Builder(offset, marks)
     # The marks that begin a line are known by the indent before them.
     position = start
     while position > max(start - 40, 0) and text[position - 1] in " \t\u3000":
@@ -96,8 +101,13 @@ def plain_text(text: str, start: int, end: int, offset: int = 0) -> Plain:
     for kind, found in _special(text, position, end):
         builder.add_typed(text, position, found.start())
         position = found.end()
-        if kind == "tag":
-            builder.add_forced(found["written"], parse_reading(found["written"], found["reading"]), *found.span())
+        if kind == "tag" and found["written"]:
+            builder.add_forced(unescape(found["written"]), reading_of_tag(found), *found.span())
+        elif kind == "tag":
+            beyond = after_tags(text, position)
+            # A direction cannot change inside an English word or a number, so there it parts two.
+            if _INSIDE_WORD.fullmatch(text[found.start() - 1 : found.start()] + text[beyond : beyond + 1]):
+                builder.add_space(*found.span())
         elif kind == "tex":
             builder.add_formula(text, *found.span())
         elif kind == "masked":
@@ -147,6 +157,7 @@ def _special(text: str, position: int, end: int) -> Iterator[tuple[str, re.Match
 
 # Shapes that only their surroundings confirm. Most sentences lack the sign, and never compile the pattern.
 _DOUBTFUL: tuple[tuple[str, re.Pattern[str], str, Callable[[re.Match[str]], bool]], ...] = (
+    ("tag", re.compile(r"\[\[|【【|<"), TAG.pattern, bool),
     ("tex", re.compile(r"[$\\]"), TEX, lambda found: is_tex(found[0])),
     ("reference", re.compile(r"[\[［【〔¹²³⁴-⁹①-⑳]"), REFERENCE, is_reference),
     ("yuan", re.compile("[¥￥]"), r"(?<![A-Za-z])[¥￥](?= ?[0-9])|(?<=[0-9])[¥￥]", is_yuan),
@@ -162,7 +173,8 @@ def plain_form(text: str) -> Plain:
 
 
 class _Builder:
-    def __init__(self, offset: int) -> None:
+    def __init__(self, offset: int, silent_offsets: Collection[int] = ()) -> None:
+        self._silent_offsets = silent_offsets
         self.plain = Plain()
         self._offset = offset
         self._space: tuple[int, int] | None = None
@@ -172,6 +184,8 @@ class _Builder:
         characters = self.plain.characters
         for index in range(start, end):
             character = text[index]
+            if self._offset + index in self._silent_offsets:
+                continue
             if unicodedata.combining(character) and characters and not self._space:
                 composed = unicodedata.normalize("NFC", characters[-1] + character)
                 if len(composed) == 1:
@@ -212,6 +226,7 @@ class _Builder:
     def add_formula(self, text: str, start: int, end: int) -> None:
         self._settle_space(text[start])
         first = len(self.plain.characters)
+        self._silent_offsets = {each for each in self._silent_offsets if each >= self._offset + end}
         self.add_typed(text, start, end)
         self.plain.formulas[first] = len(self.plain.characters)
 

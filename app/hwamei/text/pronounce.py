@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from hwamei.text.english import lexicon
 from hwamei.text.english.british import to_british
@@ -32,10 +33,13 @@ class _Spoken:
         return self.spans[start][0], self.spans[end - 1][1]
 
 
-def pronounce(pieces: Sequence[Piece], is_british: bool = False) -> tuple[Word, ...]:
-    """Splits the pieces into words with their readings. Only white space and invisible marks are left out."""
+def pronounce(pieces: Sequence[Piece], is_british: bool = False, edges: Sequence[int] = ()) -> tuple[Word, ...]:
+    """Splits the pieces into words with their readings. Only white space and invisible marks are left out.
+
+    A Chinese word is also split, with its readings kept, at any of the sorted offsets in `edges`.
+    """
     spoken = _join(pieces)
-    found = sorted([*_chinese_words(spoken), *_other_words(spoken, is_british)], key=lambda item: item[0])
+    found = sorted([*_chinese_words(spoken, edges), *_other_words(spoken, is_british)], key=lambda item: item[0])
     words = with_english_sounds([word for _, word in found], is_british)
     # What was not typed is the user's own respelling, or was written out by a rule.
     return tuple(
@@ -93,13 +97,18 @@ def _forced_pinyin(spoken: _Spoken) -> dict[int, str]:
     return forced
 
 
-def _chinese_words(spoken: _Spoken) -> Iterator[tuple[int, Word]]:
+def _chinese_words(spoken: _Spoken, edges: Sequence[int]) -> Iterator[tuple[int, Word]]:
     if not any(map(dictionary.is_chinese, spoken.text)):
         return
     numeric = [piece.numeric for piece in spoken.pieces]
     for start, pinyin, sounded, unsure in read_mandarin(spoken.text, _forced_pinyin(spoken), numeric):
-        end = start + len(pinyin)
-        yield start, Word(*spoken.span(start, end), spoken.text[start:end], "zh", pinyin, sounded, unsure=unsure)
+        sides = [bisect_right(edges, typed_at) for typed_at, _ in spoken.spans[start : start + len(pinyin)]]
+        # A merged 儿 is no syllable of its own.
+        cuts = [at for at in range(1, len(pinyin)) if sides[at - 1] != sides[at] and sounded[at] != "r5"]
+        for first, last in pairwise([0, *cuts, len(pinyin)]):
+            typed, text = spoken.span(start + first, start + last), spoken.text[start + first : start + last]
+            doubts = tuple(at - first for at in unsure if first <= at < last)
+            yield start + first, Word(*typed, text, "zh", pinyin[first:last], sounded[first:last], unsure=doubts)
 
 
 def _other_words(spoken: _Spoken, is_british: bool) -> Iterator[tuple[int, Word]]:

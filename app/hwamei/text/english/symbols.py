@@ -20,6 +20,10 @@ _FROM_IPA = {
 _KEPT_IF_BRITISH = {"a": "a", "ɒ": "ɒ", "ː": "ː", "ɜː": "ɜː", "ɜːɹ": "ɜːɹ", "ɜːr": "ɜːɹ"}
 _IPA_SPELLING = re.compile("|".join(map(re.escape, _FROM_IPA)))
 _STRESS_BEFORE_ONSET = re.compile(f"([ˈˌ])([^ˈˌ {''.join(sorted(VOWELS))}]+)")
+_STRONG_FORMS = {
+    "a": ("ˈA", "ˈA"), "an": ("ˈæn", "ˈan"), "am": ("ˈæm", "ˈam"), "the": ("ðˈi", "ðˈiː"), "to": ("tˈu", "tˈuː"),
+}  # fmt: skip
+"""American, then British."""
 _TO_IPA = str.maketrans({"I": "aɪ", "W": "aʊ", "A": "eɪ", "O": "oʊ", "Q": "əʊ", "Y": "ɔɪ"})
 
 
@@ -65,6 +69,13 @@ def at_least(stress: str, phonemes: str) -> str:
         if symbol in VOWELS:
             return phonemes[:index] + stress + phonemes[index:]
     return phonemes
+
+
+def stressed_form(word: str, phonemes: str, is_british: bool) -> str:
+    """Gives a word a main stress, and a function word its full vowel in place of the weak one."""
+    if PRIMARY in phonemes or word.lower() not in _STRONG_FORMS:
+        return at_least(PRIMARY, phonemes)
+    return _STRONG_FORMS[word.lower()][is_british]
 
 
 def starts_with_vowel(phonemes: str) -> bool:

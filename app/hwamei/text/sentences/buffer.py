@@ -1,7 +1,9 @@
 """Buffers text that is either all there or still arriving."""
 
+import re
 from collections.abc import Iterable
 
+from hwamei.text.markup import TAG, UNFINISHED_TAG
 from hwamei.text.scripts import LINE_BREAK
 
 CONTEXT_LENGTH = 400
@@ -25,6 +27,19 @@ class TextBuffer:
         """Raises Incomplete if the character at `index` may yet arrive."""
         if index >= len(self.text) and not self.is_complete:
             raise Incomplete
+
+    def tag_at(self, index: int) -> re.Match[str] | None:
+        """Returns the tag that begins at `index`. Raises Incomplete if one may still be arriving there."""
+        if not self.is_complete and UNFINISHED_TAG.match(self.text, index):
+            raise Incomplete
+        return TAG.match(self.text, index)
+
+    def past_tags(self, index: int) -> int:
+        """Returns the index of the first character from `index` on that is in no unspoken tag, and waits for it."""
+        while (tag := self.tag_at(index)) and not tag["written"]:
+            index = tag.end()
+        self.require(index)
+        return index
 
     def line_up_to(self, index: int) -> str:
         return LINE_BREAK.split(self.text[max(index - CONTEXT_LENGTH, 0) : index])[-1]

@@ -1,23 +1,37 @@
-"""A text as the spans that it is directed in: each sentence with its voice, speed and take, and what is silent."""
+"""A text as the spans that it is directed in: each sentence with its voice, take and prosody, and what is silent."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from hwamei.text import pauses
-from hwamei.text.markup import MAX_TAG_LENGTH, TAG, after_tags, has_tags, kind_of, speed_factor, take_number, voice_name
-from hwamei.text.scripts import LETTER, LINE_BREAK
-from hwamei.text.sentences.buffer import Incomplete, TextBuffer
+from hwamei.text.emphasis import Emphasis, find_emphasis
+from hwamei.text.markup import (
+    MAX_TAG_LENGTH,
+    after_space,
+    after_tags,
+    before_tags,
+    has_words,
+    kind_of,
+    tags_between,
+    take_number,
+    voice_name,
+)
+from hwamei.text.prosody import Prosody
+from hwamei.text.scripts import LINE_BREAK
+from hwamei.text.sentences.buffer import CONTEXT_LENGTH, Incomplete, TextBuffer
 from hwamei.text.sentences.lines import continues_line
 from hwamei.text.sentences.segments import Segment, next_segment
 from hwamei.text.sentences.speakers import QUOTES, Quotation, label_at, next_quotation, role_of
+from hwamei.text.units import Direction, Mood
 
 _REPLAYED_CHARACTERS = 4_000
 """A speaker's turn or a quotation that began longer ago is not known to a reading that starts in the middle."""
 _LOOK_BACK_CHARACTERS = 1_000
 """Longer than any sentence, so that one which began before this point has ended by the point of interest."""
-_NOT_SPACE = re.compile(r"[^\s\ufeff]|\Z")
+_EMPHASIS_REACH = 80
+"""How far past the end of a sentence the closing mark of its emphasis is looked for."""
 _NEXT_LINE = re.compile(rf"(?:{LINE_BREAK.pattern})[ \t\u3000]*")
 _Kind = Literal["speech", "label", "pause", "direction"]
 
@@ -30,16 +44,23 @@ class Span:
     end: int
     kind: _Kind
     voice: str | None
-    speed: float
+    directions: tuple[tuple[int, Direction], ...]
+    """The one in force at the start, and each change with its offset. Their speeds are the markup's own."""
     take: int
     pause_after_s: float
     has_words: bool
     """Speech may be mere marks, such as the # of a heading that a tag follows."""
+    emphases: tuple[Emphasis, ...] = ()
+
+    @property
+    def speed(self) -> float:
+        """The markup's speed at the start."""
+        return self.directions[0][1].speed
 
 
-def spans(buffer: TextBuffer, start: int = 0) -> Iterator[Span]:
+def spans(buffer: TextBuffer, start: int = 0, mood: Mood | None = None) -> Iterator[Span]:
     """Splits a text into spans, or raises InputError at an unusable tag. With a `start`, it waits for all the text."""
-    return _Director(buffer).spans(start)
+    return _Director(buffer, mood).spans(start)
 
 
 def spans_between(text: str, start: int, end: int) -> Iterator[Span]:
@@ -61,18 +82,13 @@ def safe_start(text: str, offset: int) -> int:
     return max(line, earliest)
 
 
-def after_space(text: str, index: int) -> int:
-    found = _NOT_SPACE.search(text, index)
-    return found.start() if found else index
-
-
 class _Director:
     """Follows the tags and the speakers. Its offsets are the whole input's, since the buffer forgets its start."""
 
-    def __init__(self, buffer: TextBuffer) -> None:
+    def __init__(self, buffer: TextBuffer, mood: Mood | None) -> None:
         self._buffer = buffer
         self._voice: str | None = None
-        self._speed = 1.0
+        self._prosody = Prosody(Direction(mood=mood), mood)
         self._take = 1
         self._cast: dict[str, str | None] = {}
         self._speaker: str | None = None
@@ -106,7 +122,7 @@ class _Director:
         start = min(start, len(text))
         position = max(start - _REPLAYED_CHARACTERS, 0)
         position = position and max(text.rfind("\n", 0, position), position - _REPLAYED_CHARACTERS, 0)
-        tags = [*TAG.finditer(text, 0, start + MAX_TAG_LENGTH)] if has_tags(text) else []
+        tags = [*tags_between(text, 0, start + MAX_TAG_LENGTH)]
         start = next((tag.start() for tag in tags if tag.start() < start < tag.end()), start)
         # Walking the last lines is needed only where something may hang on them.
         if not any(kind_of(tag) == "cast" or (kind_of(tag) == "take" and tag.end() > position) for tag in tags):
@@ -117,9 +133,11 @@ class _Director:
                 position = max(position, tag.end())
         self._line_breaks = int(not position)
         while (position := self._pass_space(position)) < start:
-            take, span = self._take, self._next(position)
+            take, prosody, span = self._take, self._prosody, self._next(position)
             if span.end > start and span.kind == "speech":
-                self._take = take
+                self._take, self._prosody = take, prosody
+                for tag in tags_between(text, position, start):
+                    self._obey(tag)
                 return start
             position = span.end
         return position
@@ -135,7 +153,7 @@ class _Director:
     def _next(self, index: int) -> Span:
         """Changes nothing if it has to wait for more text."""
         buffer, self._breaks_in_gap = self._buffer, 0
-        if (tag := TAG.match(buffer.text, index)) and not tag["written"]:
+        if (tag := buffer.tag_at(index)) and not tag["written"]:
             self._obey(tag)
             return self._span(index, tag.end(), "pause" if kind_of(tag) == "pause" else "direction")
         if self._line_breaks and (label := self._cast_label(index)):
@@ -145,33 +163,53 @@ class _Director:
             return self._span(index, end, "label")
         speaker = self._speaker if self._keeps_turn(index) else None
         segment = self._until_turn_ends(index, next_segment(buffer, index), speaker)
+        emphases = self._emphases(index, segment.end)
         if speaker is None and QUOTES in self._cast:
             segment = self._until_quote(index, segment)
         self._speaker = speaker
-        span = self._span(index, segment.end, "speech", segment.pause_after_s)
+        end = max(before_tags(buffer.text, index, segment.end), index + 1)
+        span = self._span(index, end, "speech", segment.pause_after_s)
+        span = replace(span, emphases=emphases) if emphases else span
         if span.has_words:
             if not self._has_turn_begun:
                 self._has_turn_begun, self._has_label_alone = True, self._line_breaks > 0
             self._take, self._line_breaks = 1, 0
         return span
 
+    def _emphases(self, start: int, end: int) -> tuple[Emphasis, ...]:
+        """Finds the emphasis that reaches in between two indices, and waits for a closing mark that may be near."""
+        text, offset = self._buffer.text, self._buffer.offset
+        first, last = max(start - CONTEXT_LENGTH, 0), end + _EMPHASIS_REACH
+        if text.find("*", first, end) < 0 and text.find("_", first, end) < 0:
+            return ()
+        found, still_open = find_emphasis(text, first, last, offset)
+        if any(end - _EMPHASIS_REACH < index < end for index in still_open) and not LINE_BREAK.search(text, end, last):
+            self._buffer.require(last)
+        return tuple(each for each in found if each.start < offset + end and each.end > offset + start)
+
     def _span(self, start: int, end: int, kind: _Kind, pause_s: float = 0.0) -> Span:
-        has_words = kind == "speech" and LETTER.search(self._buffer.text, start, end) is not None
-        start, end, quotation = start + self._buffer.offset, end + self._buffer.offset, self._quotation
+        text, offset = self._buffer.text, self._buffer.offset
+        is_said = kind == "speech" and has_words(text, start, end)
+        directions = [(offset + start, self._prosody.direction)]
+        for tag in tags_between(text, start, end) if kind == "speech" else ():
+            self._prosody = self._prosody.after(tag)
+            if self._prosody.direction != directions[-1][1]:
+                directions.append((offset + tag.end(), self._prosody.direction))
+        start, end, quotation = start + offset, end + offset, self._quotation
         is_quoted = quotation.is_dialogue and quotation.start < end and start < quotation.end
         voice = self._voice or self._cast.get(self._speaker or (QUOTES if is_quoted else ""))
-        return Span(start, end, kind, voice, self._speed, self._take, pause_s, has_words)
+        return Span(start, end, kind, voice, tuple(directions), self._take, pause_s, is_said)
 
     def _obey(self, tag: re.Match[str]) -> None:
         match kind_of(tag):
             case "voice":
                 self._voice = voice_name(tag)
-            case "speed":
-                self._speed = speed_factor(tag)
             case "take":
                 self._take = take_number(tag)
             case "cast":
                 self._cast[role_of(tag["role"])] = voice_name(tag)
+            case _:
+                self._prosody = self._prosody.after(tag)
 
     def _cast_label(self, index: int) -> tuple[str, int] | None:
         label = label_at(self._buffer, index) if self._cast.keys() - {QUOTES} else None
@@ -204,6 +242,6 @@ class _Director:
             quotation = Quotation(offset + found.start, offset + found.end, found.is_dialogue)
         self._quotation = quotation
         opening, closing = quotation.start - offset, quotation.end - offset
-        if LETTER.search(buffer.text, start, max(start, opening)):
+        if has_words(buffer.text, start, max(start, opening)):
             return Segment(min(opening, segment.end), pauses.CLAUSE_S)
-        return Segment(closing, pauses.CLAUSE_S) if LETTER.search(buffer.text, closing, segment.end) else segment
+        return Segment(closing, pauses.CLAUSE_S) if has_words(buffer.text, closing, segment.end) else segment

@@ -4,7 +4,7 @@ import re
 
 from hwamei.text import pauses
 from hwamei.text.markdown import HEADING_MARK, ITEM_MARK
-from hwamei.text.markup import after_tags, without_markup
+from hwamei.text.markup import after_tags, kind_of, tags_between, without_markup
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_wide
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.titles import is_title
@@ -27,7 +27,13 @@ _UNFINISHED = re.compile(
     r"|as|is|was"
     r"|are|were|my|his|her|our|their|your|than|into|when|if|Mrs?\.|Ms\.|Dr\.))$"
 )
-_GAP = re.compile(rf"(?:(?!\[\[|【【)[^\w{LINE_BREAKS}]){{0,40}}")
+_GAP = re.compile(rf"(?:(?!\[\[|【【|<[a-z/])[^\w{LINE_BREAKS}]){{0,40}}")
+_LINES_BELOW = re.compile(
+    rf"(?>{LINE_BREAK.pattern})(?P<next>{_LINE.pattern})(?:\s{{1,20}}(?P<after_blank>{_LINE.pattern}))?"
+)
+_STARTS_PARAGRAPH = re.compile(rf"(?:\A|(?>{LINE_BREAK.pattern})[ \t]*(?>{LINE_BREAK.pattern}))\Z")
+_NO_TITLE = re.compile(rf"^(?:{ITEM_MARK}|[a-z>|`\"“「])|[.!?…:;。！？：；，—\"”’」]$|[。！？]")
+_SENTENCE_END = re.compile(r"[.!?](?:\W|$)|[。！？]")
 _SENTENCE_MARK = re.compile(r"[.!?，。！？]")
 
 
@@ -53,7 +59,10 @@ def pause_at_line_break(buffer: TextBuffer, index: int) -> float | None:
 def pause_after_sentence(buffer: TextBuffer, end: int) -> float:
     """Returns a sentence's pause, judged by what has arrived so that it is not kept waiting."""
     text = buffer.text
-    line_break = LINE_BREAK.match(text, _after_gap(text, end))
+    gap_end = _after_gap(text, end)
+    if any(kind_of(tag) == "paragraph_end" for tag in tags_between(text, end, gap_end)):
+        return pauses.PARAGRAPH_S
+    line_break = LINE_BREAK.match(text, gap_end)
     if not line_break:
         return pauses.SENTENCE_S
     if is_heading(_line_before(text, line_break.start())):
@@ -75,6 +84,29 @@ def continues_line(text: str, index: int) -> bool:
 
 def is_heading(line: str) -> bool:
     return _HEADING.match(line) is not None or is_title(line.lstrip(" \t>"))
+
+
+def is_in_heading(buffer: TextBuffer, start: int, end: int) -> bool:
+    """Tells whether a sentence is a heading or a chapter's title, or part of one. It judges by what has arrived."""
+    text = buffer.text
+    opening, line_end = buffer.line_up_to(start), _end_of(_LINE, text, end)
+    line = without_markup(opening + text[start:line_end]).strip().lstrip("\ufeff")
+    if LINE_BREAK.search(line):
+        return False
+    if is_heading(line) and not line.startswith("**"):
+        return True
+    below = _LINES_BELOW.match(text, line_end)
+    if not below or _columns(line) >= _FULL_COLUMNS:
+        return False
+    if _UNDERLINE.match(below["next"]):
+        return not line.endswith((".", "。"))
+    # Most files' headings come as a short line that stands alone above a paragraph, as do a few cues of subtitles.
+    stands_alone = _STARTS_PARAGRAPH.search(text, max(start - len(opening) - 8, 0), start - len(opening))
+    if not stands_alone or _NO_TITLE.search(line.strip("*")) or _UNFINISHED.search(line[-12:]):
+        return False
+    paragraph = without_markup(below["next"] or below["after_blank"] or "").strip()
+    is_above_prose = not below["next"].strip() and not paragraph[:1].islower() and _SENTENCE_END.search(paragraph)
+    return bool(paragraph) and (is_heading(line) or bool(is_above_prose and _columns(paragraph) > _columns(line)))
 
 
 def _is_wrapped(line: str, following: str) -> bool:

@@ -2,22 +2,37 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from hwamei.text.forced import parse_reading
-from hwamei.text.markup import TAG, Kind, has_tags, kind_of, pause_seconds, speed_factor, take_number, voice_name
+from hwamei.errors import InputError, Message
+from hwamei.text.forced import reading_of_tag
+from hwamei.text.markup import (
+    TAG,
+    Kind,
+    kind_of,
+    pause_seconds,
+    pause_tag_after,
+    tags_between,
+    take_number,
+    unknown_tag_notice,
+    voice_name,
+)
 from hwamei.text.pieces import spoken_pieces
 from hwamei.text.plain import plain_text
 from hwamei.text.pronunciations import Pronunciations
+from hwamei.text.prosody import Prosody
 from hwamei.text.sentences.buffer import CONTEXT_LENGTH, TextBuffer
 from hwamei.text.sentences.cutting import cut_points
-from hwamei.text.sentences.directions import Span, after_space, spans
+from hwamei.text.sentences.directed_words import directed, direction_edges
+from hwamei.text.sentences.directions import Span, spans
+from hwamei.text.sentences.lines import is_in_heading
 from hwamei.text.spoken.language import language_of
-from hwamei.text.units import Language, Piece, Sentence
+from hwamei.text.units import Language, Mood, Piece, Sentence
 
-_VALUE_OF: dict[Kind, Callable[[re.Match[str]], object]] = {
-    "reading": lambda tag: parse_reading(tag["written"], tag["reading"]),
-    **{"pause": pause_seconds, "speed": speed_factor, "take": take_number, "voice": voice_name, "cast": voice_name},
+_PARSERS: dict[Kind, Callable[[re.Match[str]], object]] = {
+    "reading": reading_of_tag,
+    "pause": pause_seconds,
+    "take": take_number,
 }
 
 
@@ -28,20 +43,37 @@ def read_sentences(
     *,
     start: int = 0,
     is_british: Callable[[str | None], bool] = lambda _: False,
+    mood: Mood | None = None,
+    on_notice: Callable[[Message], None] = lambda _: None,
 ) -> Iterator[Sentence]:
     """Yields each sentence as soon as it is complete. An iterable is text that arrives in pieces.
 
     `language` is the voice's, for digits with no text around them. Reading begins at the offset `start`, under the
-    directions in force there. `is_british` is asked of a `Sentence.voice`. Raises InputError at an unusable tag.
+    directions in force there. `is_british` is asked of a `Sentence.voice`. `mood` holds where the markup sets none.
+    Raises InputError at an unusable tag. An unknown one is left out, and `on_notice` is told of it once.
     """
-    reader = _Reader(TextBuffer(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british)
-    return reader.read(max(start, 0))
+    reader = _Reader(
+        TextBuffer(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british, on_notice
+    )
+    return reader.read(max(start, 0), mood)
 
 
 def check_tags(text: str) -> list[str]:
     """Raises InputError for the first tag that cannot be used. Gives the names of the voices that are switched to."""
-    values = [(kind_of(tag), _VALUE_OF[kind_of(tag)](tag)) for tag in (TAG.finditer(text) if has_tags(text) else ())]
-    return list(dict.fromkeys(str(value) for kind, value in values if kind in ("voice", "cast") and value))
+    names = []
+    for tag in tags_between(text, 0, len(text)):
+        _PARSERS.get(kind_of(tag), Prosody().after)(tag)
+        names.append(voice_name(tag))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def tag_fault(tag: re.Match[str]) -> Message | None:
+    """Says what is wrong with a match of TAG, whether it would stop the reading or only be left out."""
+    try:
+        check_tags(tag[0])
+    except InputError as error:
+        return error.message
+    return unknown_tag_notice(tag) if kind_of(tag) == "unknown" else None
 
 
 @dataclass
@@ -52,12 +84,18 @@ class _Reader:
     _voice_language: Language
     _pronunciations: Pronunciations | None
     _is_british: Callable[[str | None], bool]
+    _on_notice: Callable[[Message], None]
+    _told_of: set[str] = field(default_factory=set)
     _last_language: Language | None = None
     _used_pause_at: int = -1
 
-    def read(self, start: int) -> Iterator[Sentence]:
+    def read(self, start: int, mood: Mood | None) -> Iterator[Sentence]:
         buffer = self._buffer
-        for span in spans(buffer, start):
+        for span in spans(buffer, start, mood):
+            for tag in tags_between(buffer.text, span.start - buffer.offset, span.end - buffer.offset):
+                if kind_of(tag) == "unknown" and tag[0] not in self._told_of:
+                    self._told_of.add(tag[0])
+                    self._on_notice(unknown_tag_notice(tag))
             if start:
                 start, first = 0, span.start - buffer.offset
                 self._last_language = self._language_between(first - CONTEXT_LENGTH, first)
@@ -69,8 +107,7 @@ class _Reader:
     def _timed(self, sentence: Sentence, offset: int) -> Sentence:
         """With the pause of a tag that comes next after `offset`, if one has arrived."""
         buffer = self._buffer
-        tag = TAG.match(buffer.text, after_space(buffer.text, offset - buffer.offset))
-        if not tag or kind_of(tag) != "pause":
+        if not (tag := pause_tag_after(buffer.text, offset - buffer.offset)):
             return sentence
         self._used_pause_at = buffer.offset + tag.start()
         return replace(sentence, pause_after_s=pause_seconds(tag), pause_is_timed=True)
@@ -81,21 +118,23 @@ class _Reader:
 
         buffer = self._buffer
         start, end = span.start - buffer.offset, span.end - buffer.offset
-        plain = plain_text(buffer.text, start, end, buffer.offset)
+        plain = plain_text(buffer.text, start, end, buffer.offset, span.emphases)
         language = language_of(plain.prose) or self._last_language or self._language_between(end, end + CONTEXT_LENGTH)
         self._last_language = language
         is_british = self._is_british(span.voice)
         pieces = spoken_pieces(plain, language or self._voice_language, self._pronunciations, is_british)
-        words = pronounce(pieces, is_british)
+        words = pronounce(pieces, is_british, direction_edges(span))
+        is_heading = is_in_heading(buffer, start, end)
 
         sentences: list[Sentence] = []
         first, part_start = 0, span.start
         for last, pause_s in [*cut_points(words), (len(words), span.pause_after_s)]:
             part_end = max(words[last].start, part_start) if last < len(words) else span.end
             if any(word.kind != "mark" for word in words[first:last]):
-                part, part_words = self._blank(span, part_start, part_end), words[first:last]
+                part = replace(self._blank(span, part_start, part_end), pause_after_s=pause_s, is_heading=is_heading)
+                part_words, speed = directed(words[first:last], span, is_british)
                 spoken = _spoken_between(pieces, part_start, part_end) or " ".join(word.spoken for word in part_words)
-                sentences.append(replace(part, spoken=spoken, words=part_words, pause_after_s=pause_s))
+                sentences.append(replace(part, spoken=spoken, words=part_words, speed=speed))
             first, part_start = last, part_end
         if sentences:
             sentences[-1] = self._timed(sentences[-1], span.end)

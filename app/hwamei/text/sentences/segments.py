@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from hwamei.text import pauses
 from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
-from hwamei.text.markup import TAG
-from hwamei.text.scripts import LETTER, LINE_BREAK, LINE_BREAKS
+from hwamei.text.markup import INLINE_KINDS, has_words, kind_of
+from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
-from hwamei.text.sentences.stops import STOP_MARKS, UNFINISHED_TAG, judge_stop, past_tags
+from hwamei.text.sentences.stops import STOP_MARKS, judge_stop
 from hwamei.text.spoken.formulas.finding import TEX, UNFINISHED_TEX, is_tex
 
 MAX_SEGMENT_LENGTH = 600
+_MAX_LENGTH_WITH_TAGS = 990
 
 _EVENT = re.compile(
-    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!])|《|\[|&(?=#?\w)|!(?=\[[^\[]))"
+    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!?])|《|\[|&(?=#?\w)|!(?=\[[^\[]))"
     rf"|(?P<tex>\$|\\[(\[b])|(?P<stop>[{STOP_MARKS}])"
     rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
 )
@@ -53,15 +54,15 @@ def next_segment(buffer: TextBuffer, start: int) -> Segment:
     # The search runs a little past the limit, so that an event which begins just before it is seen whole.
     while (event := _EVENT.search(text, position, limit + 8)) and event.start() < limit:
         index, position = event.span()
-        if (event["unit"] or event[0] == "!") and (unit := _UNIT.match(text, index)):
+        if (event["tag"] or event[0] == "<") and (tag := buffer.tag_at(index)):
+            if not tag["written"] and kind_of(tag) not in INLINE_KINDS:
+                return Segment(index, _pause_at_tag(buffer, tag))
+            position = unbroken_until = tag.end()
+            limit = min(limit + len(tag[0]), start + _MAX_LENGTH_WITH_TAGS)
+        elif (event["unit"] or event[0] == "!") and (unit := _UNIT.match(text, index)):
             position = unbroken_until = unit.end()
         elif event["tag"]:
-            if tag := TAG.match(text, index):
-                if not tag["written"]:
-                    return Segment(index, _pause_at_tag(buffer, index))
-                position = unbroken_until = tag.end()
-            elif UNFINISHED_TAG.match(text, index):
-                buffer.require(len(text))
+            continue
         elif event["unit"] and event[0] != "!":
             if _UNFINISHED_UNIT.match(text, index):
                 buffer.require(len(text))
@@ -74,11 +75,11 @@ def next_segment(buffer: TextBuffer, start: int) -> Segment:
             if (pause_s := pause_at_line_break(buffer, index)) is not None:
                 return Segment(index, pause_s)
         elif event["bullet"] or event["item"]:
-            if LETTER.search(text, start, index) and (event["bullet"] or _is_next_item(buffer, item, index)):
+            if has_words(text, start, index) and (event["bullet"] or _is_next_item(buffer, item, index)):
                 return Segment(index, pauses.SENTENCE_S)
         else:
             position, ends = judge_stop(buffer, start, index)
-            if ends and (LETTER.search(text, start, index) or LINE_BREAK.match(text, position)):
+            if ends and (has_words(text, start, index) or LINE_BREAK.match(text, position)):
                 return Segment(position, pause_after_sentence(buffer, position))
     buffer.require(max(limit, position) + 8)
     if len(text) <= limit:
@@ -86,9 +87,11 @@ def next_segment(buffer: TextBuffer, start: int) -> Segment:
     return _cut(text, max(unbroken_until, start + MAX_SEGMENT_LENGTH // 2), limit)
 
 
-def _pause_at_tag(buffer: TextBuffer, index: int) -> float:
+def _pause_at_tag(buffer: TextBuffer, tag: re.Match[str]) -> float:
     """A tag at the end of a heading or an item leaves its pause as it was."""
-    end = past_tags(buffer, index)
+    if kind_of(tag) in ("sentence_end", "paragraph_end"):
+        return pause_after_sentence(buffer, tag.start())
+    end = buffer.past_tags(tag.start())
     if LINE_BREAK.match(buffer.text, end):
         return pause_at_line_break(buffer, end) or pauses.LINE_S
     return pauses.CLAUSE_S

@@ -48,10 +48,11 @@ _MOST_SPEAKERS = 60
 _LEAST_SCRIPT_SHARE = 1 / 3
 
 _LONGEST_QUOTATION = 3_000
-_OPENING_QUOTE = re.compile(r"""[“「]|(?<![0-9])"|(?<![\w.,!?])[‘'](?=[A-Z…])""")
+_OPENING_QUOTE = re.compile(r"""[“「]|(?<![0-9=])"(?!/?>| [\w:-]+=)|(?<![\w.,!?])[‘'](?=[A-Z…])""")
 _PARAGRAPH_END = rf"(?>{LINE_BREAK.pattern})[ \t]*[{LINE_BREAKS}]|(?<=[{HAN}。！？…])[{LINE_BREAKS}]"
 _SINGLE_CLOSER = r"(?<=[.,!?…—-])[’'](?!\w)"
-_CLOSERS = {"“": '[”"]', "「": "」", '"': '["”]', "‘": _SINGLE_CLOSER, "'": _SINGLE_CLOSER}
+_DOUBLE_CLOSER = r'”|(?<!=)"(?!/?>| [\w:-]+=)'  # Not those of an SSML attribute.
+_CLOSERS = {"“": _DOUBLE_CLOSER, "「": "」", '"': _DOUBLE_CLOSER, "‘": _SINGLE_CLOSER, "'": _SINGLE_CLOSER}
 _QUOTATION_ENDS = {
     opener: re.compile(rf"(?P<closer>{closer})[，。,.;；]?|{_PARAGRAPH_END}") for opener, closer in _CLOSERS.items()
 }

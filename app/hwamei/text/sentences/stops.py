@@ -2,9 +2,9 @@
 
 import re
 
-from hwamei.text.markup import MAX_TAG_LENGTH, after_tags
+from hwamei.text.markup import before_tags
 from hwamei.text.references import AFTER_STOP
-from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, is_han, is_wide, word_set
+from hwamei.text.scripts import LINE_BREAK, is_han, is_wide, word_set
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.spoken.shared import HONORABLE
 
@@ -12,14 +12,18 @@ STOP_MARKS = ".!?…。！？｡．‼⁇⁈⁉"
 
 _QUOTES = ("“”", "‘’", "「」", "『』", "（）")
 _CHINESE_STOPS = frozenset("。！？｡")
+_CLOSER = r"['\"”’»)\]）】」』》〉*_`]"
+_ENDS_DIRECTION = (
+    r"(?:\[\[|【【)(?i:speed|pitch|volume|mood|[语語]速|音[高量]|情[绪緒])[^\[\]【】|]{0,24}(?:\]\]|】】)"
+    r"|</prosody>|</emphasis>"
+)
 _STOP = re.compile(
     rf"(?P<marks>[{STOP_MARKS}](?:[{STOP_MARKS}]|[ \xa0]\.(?!\w)){{0,40}})"
-    r"(?P<closers>(?:['\"”’»)\]）】」』》〉*_`]|\[\^[0-9]{1,3}\]|</[a-z]{1,10}>|\x1b\[[0-9;]{0,20}m"
-    rf"|{AFTER_STOP}){{0,8}})"
+    rf"(?P<closers>(?:{_CLOSER}|(?:{_ENDS_DIRECTION}){{1,6}}(?={_CLOSER})(?![\"'*_`]+\w)|\[\^[0-9]{{1,3}}\]"
+    rf"|</(?!(?:[ps]|speak|prosody|emphasis|voice|lang)>)[a-z]{{1,10}}>|\x1b\[[0-9;]{{0,20}}m|{AFTER_STOP}){{0,8}})"
 )
 _SPACE = re.compile(r"\s{0,200}")
 _WORD = re.compile(r"['\"“‘«(\[*_]{0,6}(?P<word>\w{0,30}\.?)")
-UNFINISHED_TAG = re.compile(rf"(?:\[\[|【【)(?:(?!\]\]|】】)[^{LINE_BREAKS}]){{0,{MAX_TAG_LENGTH}}}\Z|[\[【]\Z")
 _LAST_WORD = re.compile(r"(?<![A-Za-z°])(?:[A-Za-z]{1,3}\.){0,6}[A-Za-z°]+\Z")
 _OPENING_PHRASE = re.compile(r"(?:At|By|Around|About|After|Before|From|Until|In|On)(?: \S+){1,3}")
 
@@ -61,12 +65,14 @@ def judge_stop(buffer: TextBuffer, start: int, index: int) -> tuple[int, bool]:
     stop = _STOP.match(text, index)
     assert stop
     marks, end = stop["marks"], stop.end()
-    before = text[max(start, index - 60) : index]
+    words_end = before_tags(text, max(start, index - 60), index)
+    before = text[max(start, words_end - 60) : words_end]
     if not _CHINESE_STOPS.isdisjoint(marks) or (is_han(before[-1:]) and marks[0] in "!?"):
         return _judge_chinese_stop(buffer, stop)
 
-    following = text[(beyond := past_tags(buffer, end)) : beyond + 1]
-    if following and not following.isspace():
+    following = text[(beyond := buffer.past_tags(end)) : beyond + 1]
+    # A tag stands for the space after a stop, since directions and SSML are often written without one.
+    if following and not following.isspace() and (beyond == end or following in ",;:，；："):
         is_stop = is_han(following) and (is_han(before[-1:]) or marks[0] in "!?")
         return end, is_stop and (marks[0] in "!?" or marks in (".", "．") or bool(stop["closers"]))
     if marks == ". . . ." and before[-1:].isalpha() and _next_word(buffer, end)[:1].isupper():
@@ -89,10 +95,10 @@ def _judge_chinese_stop(buffer: TextBuffer, stop: re.Match[str]) -> tuple[int, b
     text, end = buffer.text, stop.end()
     if stop["closers"].endswith(('"', "'")) and buffer.line_up_to(end).count(stop["closers"][-1]) % 2:
         return end - 1, True  # This straight quote opens the next sentence.
-    if end == len(text):
+    if end == len(text) or text[end] in "[【<":
         line = buffer.line_up_to(end)
         if line.count('"') % 2 or any(line.rfind(pair[0]) > line.rfind(pair[1]) for pair in _QUOTES):
-            buffer.require(end)
+            buffer.past_tags(end)
     if stop["closers"] and (outer := _STOP.match(text, end)):
         return outer.end(), True
     return end, not (stop["closers"] and text.startswith(tuple("，、；,的地"), end))
@@ -163,16 +169,9 @@ def _next_word(buffer: TextBuffer, index: int) -> str:
     while (gap := _SPACE.match(text, index)) and (
         (line_breaks := line_breaks + len(LINE_BREAK.findall(gap[0]))) < (1 if gap.end() == len(text) else 2)
     ):
-        if (index := past_tags(buffer, gap.end())) == gap.end():
+        if (index := buffer.past_tags(gap.end())) == gap.end():
             found = _WORD.match(text, index)
             assert found
             buffer.require(found.end())
             return found["word"]
     return ""
-
-
-def past_tags(buffer: TextBuffer, index: int) -> int:
-    """Returns the index of the first character from `index` on that is in no unspoken tag, and waits for it."""
-    index = after_tags(buffer.text, index)
-    buffer.require(len(buffer.text) if UNFINISHED_TAG.match(buffer.text, index) else index)
-    return index

@@ -18,7 +18,7 @@ _ADDRESS = (
     r"|[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z][A-Za-z0-9-]{1,62}){1,5}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,6}}(?:{_ENDINGS}|COM|CN)\b(?::[0-9]{{2,5}})?{_PATH})"
 )
-_ADDRESS_MARKS = term_table("""
+ADDRESS_MARKS = term_table("""
     . -> dot | 点  @ -> at | at  / -> slash | 斜杠  : -> colon | 冒号  - -> dash | 杠  _ -> underscore | 下划线
     ? -> question mark | 问号  = -> equals | 等于  & -> and | and  # -> hash | 井号  % -> percent | 百分号
     + -> plus | 加  ~ -> tilde | 波浪号
@@ -48,7 +48,7 @@ def address_rule(language: Language, say_digits: Callable[[str], str]) -> Rule:
             if part.isdigit():
                 words.append(say_digits(part))
             elif not part.isalpha():
-                words.append(getattr(_ADDRESS_MARKS.get(part), language, ""))
+                words.append(getattr(ADDRESS_MARKS.get(part), language, ""))
             elif part.lower() in _SAID_AS_WORDS or (
                 len(part) > 2 and part != "edu" and re.search("[aeiouy]", part, re.I)
             ):
