@@ -85,6 +85,8 @@ class EngineInfo:
     """The studio joins a shorter sentence to its neighbour in the paragraph."""
     shapes_voice: bool = True
     """Whether it follows a Speaker's likeness, pitch and brightness."""
+    follows_directions: bool = False
+    """Whether it follows each word's Direction. For the others the studio does speed and volume, phrase by phrase."""
     check_refinement: Callable[[Refinement], None] | None = None
     """Only an engine that refines has this. It raises InputError with the reason if the numbers are unusable."""
     is_remote: bool = False

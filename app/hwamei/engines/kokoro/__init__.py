@@ -51,6 +51,7 @@ INFO = EngineInfo(
     run_on_real_weights=True,
     options=(VOCODER,),
     speed_limits=(0.5, 1.3),  # Any faster, and it swallows syllables.
+    follows_directions=True,
     method_version=6,
     check_refinement=_check_refinement,
     presets=tuple(_preset(preset_id, language) for language, ids in _PRESET_IDS.items() for preset_id in ids.split()),

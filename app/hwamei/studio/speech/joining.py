@@ -38,7 +38,7 @@ def _may_join(first: Sentence, second: Sentence, text: str) -> bool:
         bool(first.words and second.words)
         and (first.voice, first.speed, first.language) == (second.voice, second.speed, second.language)
         and first.take == second.take == 1
-        and not first.pause_is_timed
+        and not (first.pause_is_timed or first.is_heading or second.is_heading)
         and not LINE_BREAK.search(text, first.end, second.start)
         and len(first.spoken) + len(second.spoken) <= _MAX_JOINED_CHARACTERS
     )

@@ -12,11 +12,12 @@ from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo
 from hwamei.errors import InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.studio.runtime.scheduler import Scheduler
+from hwamei.studio.speech.phrases import needs_melody, phrases
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import Casting, SpeechOptions, can_voice, cast, default_voice
 from hwamei.studio.synthesis.prefetch import Upcoming
 from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer, excerpt
-from hwamei.text.units import Sentence, Word
+from hwamei.text.units import Direction, Sentence, Word
 from hwamei.voices.voice import Voice
 
 # Once this much is made, a listener has sound in hand and the engine may use larger blocks.
@@ -40,7 +41,7 @@ class SpeechRun:
         self._scheduler = scheduler
         self._job = job
         self._voices: dict[tuple[str, str], PreparedVoice] = {}
-        self._told_of_fallback = False
+        self._told_of_fallback = self._told_of_melody = False
 
     def chunks(
         self, sentences: Iterable[Sentence], *, must_sound: bool = False, is_arriving: bool = False
@@ -63,9 +64,10 @@ class SpeechRun:
                 if sentence.words:
                     urgent = is_arriving or renderer.made_s < _URGENT_S
                     following = functools.partial(self._following, upcoming, sentence.voice, casting)
-                    yield from renderer.speech(
-                        sentence, self._prepared(casting), urgent, None if is_arriving else following
-                    )
+                    for phrase in self._phrases(sentence, casting.info):
+                        yield from renderer.speech(
+                            phrase, self._prepared(casting), urgent, None if is_arriving else following
+                        )
                 has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
                 if has_sounded or not must_sound:
                     yield renderer.pause(sentence)
@@ -86,6 +88,16 @@ class SpeechRun:
             and not (unsayable(sentence, casting.info) or _lacking_languages(sentence, casting))
             and not self._failed_languages(sentence, casting)
         ]
+
+    def _phrases(self, sentence: Sentence, info: EngineInfo) -> list[Sentence]:
+        if info.follows_directions:
+            return [sentence]
+        if needs_melody(sentence) and not self._told_of_melody:
+            self._told_of_melody = True
+            self._job.notify(
+                Message("{engine} follows speed and volume, but not stress, pitch or mood.", engine=info.title)
+            )
+        return phrases(sentence) if any(word.direction != Direction() for word in sentence.words) else [sentence]
 
     def _casting_for(self, sentence: Sentence, options: SpeechOptions) -> Casting:
         casting = options.casting(self._find_voice(sentence.voice) if sentence.voice else None)

@@ -47,7 +47,8 @@ class Speech:
         self, text: str | Iterable[str], options: SpeechOptions, job: Job | None = None, *, start: int = 0
     ) -> Iterator[Sentence]:
         """Yields the sentences from the offset `start`. Earlier markup still applies."""
-        self._pronunciations.report_fault(job or Job())
+        job = job or Job()
+        self._pronunciations.report_fault(job)
         voice = options.voice or self._voices.default(text if isinstance(text, str) else "")
 
         @functools.cache
@@ -58,7 +59,15 @@ class Speech:
                 return False  # Only speaking needs the voice, and that reports it.
 
         pronunciations = self._pronunciations.usable()
-        sentences = read_sentences(text, voice.language, pronunciations, start=start, is_british=speaks_british)
+        sentences = read_sentences(
+            text,
+            voice.language,
+            pronunciations,
+            start=start,
+            is_british=speaks_british,
+            mood=options.mood,
+            on_notice=job.notify,
+        )
         fewest_words = options.casting().info.fewest_words
         # Joining looks a sentence ahead, which would hold up text that is still arriving.
         return (

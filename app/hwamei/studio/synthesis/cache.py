@@ -104,7 +104,8 @@ class VoiceCache:
             for word in sentence.words
         ]
         key = (paths.program_stamp(), self._fingerprint, float(delivery.speed), delivery.seed, sentence.take)
-        digest = hashlib.sha256(ascii((key, sentence.spoken, sentence.language, words)).encode()).hexdigest()
+        said = (sentence.spoken, sentence.language, sentence.is_heading)
+        digest = hashlib.sha256(ascii((key, said, words)).encode()).hexdigest()
         return self._stem.with_name(f"{self._stem.name}-{digest[:32]}.npz")
 
 

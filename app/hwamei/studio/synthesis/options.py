@@ -6,6 +6,7 @@ from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options, Preset
 from hwamei.errors import InputError
 from hwamei.text.markup import SPEED_LIMITS as SPEED_LIMITS
+from hwamei.text.units import Mood
 from hwamei.voices.voice import Voice, VoiceSettings
 
 MAX_SEED = 2**63 - 1
@@ -30,6 +31,8 @@ class SpeechOptions:
     seed: int = 0
     engine: str | None = None
     engine_options: Options | None = None
+    mood: Mood | None = None
+    """The mood that the text starts in."""
     is_cached: bool = True
     """False for speech that must not reach the disk."""
     document_id: str = field(default="", compare=False)

@@ -92,6 +92,8 @@ class Renderer:
             sound, engine_rate_hz = engine_samples(blocks), voice.loaded.engine.rate_hz
             if stretch != 1:
                 sound = stretched(sound, engine_rate_hz, stretch)
+            if not voice.loaded.info.follows_directions and (volume_db := sentence.words[0].direction.volume_db):
+                sound = (np.tanh(samples * 10 ** (volume_db / 20)) for samples in sound)  # Peaks bend, and never clip.
             if engine_rate_hz != self._rate_hz:
                 sound = _resampled(sound, engine_rate_hz, self._rate_hz)
             for samples in filter(len, sound):
