@@ -17,7 +17,8 @@ def phrases(sentence: Sentence) -> list[Sentence]:
             groups[-1].append(word)
         else:
             groups.append([word])
-    starts, searched = [], 0
+    starts: list[int] = []
+    searched = 0
     for group in groups:
         starts.append(max(sentence.spoken.find(group[0].spoken, searched), searched) if starts else 0)
         for word in group:
