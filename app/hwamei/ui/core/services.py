@@ -37,7 +37,8 @@ class Services(QObject):
         The speech is cached under `document_id`, which is empty for an unsaved text. None keeps it off the disk.
         """
         values, is_cached = self.preferences.values, document_id is not None
-        return SpeechOptions(voice, speed or values.speed, values.seed, None, options, is_cached, document_id or "")
+        choices = (voice, speed or values.speed, values.seed, None, options)
+        return SpeechOptions(*choices, is_cached=is_cached, document_id=document_id or "")
 
 
 class Controller(QObject):
