@@ -6,7 +6,7 @@ import pytest
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.synthesis.options import cast
+from hwamei.studio.synthesis.options import resolve_voice
 from support.commands import wait_until
 from support.made_speech import made_speech
 
@@ -28,7 +28,7 @@ def stale(studio, tone_engine, home):
         return enrol(reference, job)
 
     tone_engine.enrol = slowly
-    return cast(voice)
+    return resolve_voice(voice)
 
 
 def test_callers_share_one_learning_which_outlives_the_first_of_them(stale, tone_engine):

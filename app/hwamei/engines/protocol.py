@@ -207,7 +207,7 @@ class ConcurrentEngine(Engine, Protocol):
 
 
 @runtime_checkable
-class HasteningEngine(Engine, Protocol):
+class TunableEngine(Engine, Protocol):
     def quicker_options(self, options: Options) -> Options:
         """Returns changes that trade a little quality for much speed, or none if the user has made that choice."""
         ...

@@ -114,7 +114,7 @@ class InputDigest:
         self._hash = hashlib.sha256()
         # The first voice's engine sets the rate, even of a chapter in which that voice is silent.
         self._add(
-            [version("hwamei"), options.casting().info.id, finish_digest(finish), float(options.speed), options.seed]
+            [version("hwamei"), options.resolved().info.id, finish_digest(finish), float(options.speed), options.seed]
         )
 
     @property

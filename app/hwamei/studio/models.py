@@ -10,7 +10,7 @@ from hwamei.models.catalogue import Model
 from hwamei.models.store import ModelStore
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool
 from hwamei.studio.self_test import SelfTest, Verdict
-from hwamei.studio.synthesis.options import Casting, cast
+from hwamei.studio.synthesis.options import ResolvedVoice, resolve_voice
 from hwamei.voices.voice import Voice
 
 
@@ -28,9 +28,9 @@ class Models:
         self, voice: Voice | None = None, engine: str | None = None, options: Options | None = None
     ) -> list[Model]:
         """Lists the models that speaking would download or, with no voice, that the engine lacks."""
-        casting = voice and cast(voice, engine, options)
-        info = casting.info if casting else registry.engine_info(engine or "")
-        options = casting.options if casting else registry.checked_options(info, options or {})
+        resolved = voice and resolve_voice(voice, engine, options)
+        info = resolved.info if resolved else registry.engine_info(engine or "")
+        options = resolved.options if resolved else registry.checked_options(info, options or {})
         needed = list(registry.model_ids(info, options))
         verdict = self._self_test.verdict(info, options) if info.needs_check else None
         is_unchecked = info.needs_check and verdict is None
@@ -49,12 +49,12 @@ class Models:
         info = registry.engine_info(engine)
         return self._self_test.verdict(info, registry.checked_options(info, options or {}))
 
-    def engine(self, casting: Casting, job: Job) -> LoadedEngine:
-        return self._self_test.accepted_engine(casting.info, casting.options, job)
+    def engine(self, resolved: ResolvedVoice, job: Job) -> LoadedEngine:
+        return self._self_test.accepted_engine(resolved.info, resolved.options, job)
 
-    def failures(self, casting: Casting) -> Mapping[str, str]:
+    def failures(self, resolved: ResolvedVoice) -> Mapping[str, str]:
         """Returns the reason for each language in which the engine failed its self-test."""
-        verdict = self._self_test.verdict(casting.info, casting.options)
+        verdict = self._self_test.verdict(resolved.info, resolved.options)
         return verdict.failures if verdict else {}
 
     def install(self, model_id: str, job: Job | None = None, source: Path | None = None) -> None:

@@ -11,7 +11,7 @@ from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.enrolment.transcripts import language_of
 from hwamei.studio.models import Models
-from hwamei.studio.synthesis.options import builtin_voice, builtin_voices, cast, default_voice, is_refined
+from hwamei.studio.synthesis.options import builtin_voice, builtin_voices, default_voice, is_refined, resolve_voice
 from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.text.markup import without_markup
 from hwamei.voices import metadata
@@ -78,14 +78,14 @@ class VoiceCatalogue(VoiceLibrary):
         if not metadata.checked_settings(settings).blend:
             raise InputError("A designed voice needs at least one built-in voice in its blend.")
         _check_blend(settings)
-        return self.add(cast(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
+        return self.add(resolve_voice(Voice("", name, "designed", language, consent=True, settings=settings)).voice)
 
     def adjust(self, voice: Voice, settings: VoiceSettings, job: Job | None = None) -> Voice:
         """Stores new settings, but refuses an engine or options with which the voice could not speak."""
         if voice.kind == "builtin":
             raise InputError("“{name}” is built in and cannot be changed. Design a voice from it.", name=voice.title)
         _check_blend(settings)
-        info = cast(dataclasses.replace(voice, settings=settings)).info
+        info = resolve_voice(dataclasses.replace(voice, settings=settings)).info
         before, voice = self.get(voice.id), self.set_settings(voice.id, settings)
         if job and is_refined(before) and not is_refined(voice):
             job.notify(

@@ -30,7 +30,7 @@ from hwamei.text.markup import (
 )
 from hwamei.text.prosody import Prosody, clamped
 from hwamei.text.scripts import HAN, HAN_CHARACTER, LATIN, LETTER, LINE_BREAK, is_latin
-from hwamei.text.sentences.directions import Span, spans_between
+from hwamei.text.sentences.directions import DirectedSpan, spans_between
 from hwamei.text.sentences.speakers import QUOTES, role_of
 from hwamei.text.units import Direction, Mood
 
@@ -189,13 +189,13 @@ class Part:
     def _tag(self, kind: Kind, value: str) -> str:
         return written_tag(kind, value, in_chinese=self._in_chinese)
 
-    def _opening(self, sentence: Span) -> int:
+    def _opening(self, sentence: DirectedSpan) -> int:
         """Markdown knows a heading or an item by what begins its line."""
         marks = _BLOCK_MARKS.match(self._text, sentence.start, sentence.end)
         has_marks = marks and starts_line(self._text, sentence.start)
         return after_tags(self._text, marks.end()) if marks and has_marks else sentence.start
 
-    def _closing(self, sentence: Span) -> int:
+    def _closing(self, sentence: DirectedSpan) -> int:
         return sentence.start + len(self._text[sentence.start : sentence.end].rstrip())
 
     def _lead(self, index: int) -> int:
@@ -240,7 +240,7 @@ def with_cast(text: str, voices: Mapping[str, str | None]) -> list[Change]:
     return sorted([*changes, Change(end, end, added if end else added + "\n")] if added else changes)
 
 
-def _sentences(text: str, start: int, end: int) -> list[Span]:
+def _sentences(text: str, start: int, end: int) -> list[DirectedSpan]:
     if start < end:
         return [span for span in spans_between(text, start, end) if span.has_words]
     line_end = found.start() if (found := LINE_BREAK.search(text, start)) else len(text)

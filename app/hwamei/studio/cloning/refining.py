@@ -15,7 +15,7 @@ from hwamei.studio.enrolment.speakers import store_enrolment
 from hwamei.studio.enrolment.transcripts import language_of
 from hwamei.studio.models import Models
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, ModelPool, engine_failures
-from hwamei.studio.synthesis.options import Casting, cast
+from hwamei.studio.synthesis.options import ResolvedVoice, resolve_voice
 from hwamei.studio.voices import VoiceCatalogue
 from hwamei.voices.contents import unusable_refinement
 from hwamei.voices.recording import MAX_SPEECH_S
@@ -32,17 +32,17 @@ class Outcome:
     """If not, the voice speaks as it did before."""
 
 
-def refinable(voice: Voice) -> Casting:
+def refinable(voice: Voice) -> ResolvedVoice:
     """Returns the engine and options that refine the voice. Raises InputError if it cannot be refined."""
     _check_recorded(voice)
-    casting = cast(voice)
-    if not casting.info.check_refinement:
+    resolved = resolve_voice(voice)
+    if not resolved.info.check_refinement:
         raise InputError(
             "{engine} cannot refine a voice. Choose {default} as the voice's engine.",
-            engine=casting.info.title,
+            engine=resolved.info.title,
             default=registry.engine_info().title,
         )
-    return casting
+    return resolved
 
 
 def lacks_words(voice: Voice) -> bool:
@@ -105,8 +105,8 @@ class Refining:
     def refine(self, voice: Voice, transcript: str, fetch_recogniser: bool, job: Job) -> Outcome:
         with self._one_at_a_time.held(job):  # Two at once would double the memory, and end no sooner.
             voice = self._voices.get(voice.id)
-            casting = refinable(voice)
-            loaded = self._models.engine(casting, job)
+            resolved = refinable(voice)
+            loaded = self._models.engine(resolved, job)
             assert isinstance(loaded.engine, RefiningEngine)
             unlike = self._unlike_the_first(voice, job)
             heard = self._with_words(voice, unlike, transcript, fetch_recogniser, job)
@@ -116,7 +116,7 @@ class Refining:
                 job.notify(Message("No words were recognised in {seconds} s, which are left out.", seconds=seconds))
             used = [item for item in alike if item not in wordless]
             references = references_of(self._voices, heard, used, self._pool, job)
-            refined = self._fit(loaded.engine, casting, references, job)
+            refined = self._fit(loaded.engine, resolved, references, job)
             if not refined.is_better:
                 job.notify(
                     Message(
@@ -127,9 +127,9 @@ class Refining:
                 )
                 return Outcome(self._voices.get(voice.id), is_better=False)
             job.check()
-            with _faults_of(casting):
+            with _faults_of(resolved):
                 stored = self._voices.set_refinement(
-                    voice.id, casting.info.id, refined.refinement, [item.digest for item in used]
+                    voice.id, resolved.info.id, refined.refinement, [item.digest for item in used]
                 )
             if heard.transcript and not stored.transcript:
                 stored = self._voices.set_transcript(voice.id, heard.transcript, heard.language)
@@ -160,19 +160,21 @@ class Refining:
             )
         return {item.digest for item in unlike.values()}
 
-    def _fit(self, engine: RefiningEngine, casting: Casting, references: Sequence[Reference], job: Job) -> Refined:
-        before = self._before(casting, job)
+    def _fit(
+        self, engine: RefiningEngine, resolved: ResolvedVoice, references: Sequence[Reference], job: Job
+    ) -> Refined:
+        before = self._before(resolved, job)
         background = job.child(priority=Priority.BACKGROUND)
-        with self._pool.scheduler.shared_slot(background) as sharing, engine_failures(casting.info.title):
+        with self._pool.scheduler.shared_slot(background) as sharing, engine_failures(resolved.info.title):
             sharing.report(Message("Refining the voice"))
             return engine.refine(references, before, sharing)
 
-    def _before(self, casting: Casting, job: Job) -> Refinement | None:
-        if casting.voice.refinement_in_use(casting.info.id):
+    def _before(self, resolved: ResolvedVoice, job: Job) -> Refinement | None:
+        if resolved.voice.refinement_in_use(resolved.info.id):
             try:
-                return self._voices.refinement(casting.voice, casting.info.id)
+                return self._voices.refinement(resolved.voice, resolved.info.id)
             except InputError as error:
-                job.notify(unusable_refinement(casting.voice, error.message))
+                job.notify(unusable_refinement(resolved.voice, error.message))
         return None
 
     def _with_words(self, voice: Voice, skipped: set[str], transcript: str, may_download: bool, job: Job) -> Voice:
@@ -207,7 +209,7 @@ def _check_recorded(voice: Voice) -> None:
 
 
 @contextlib.contextmanager
-def _faults_of(casting: Casting) -> Iterator[None]:
+def _faults_of(resolved: ResolvedVoice) -> Iterator[None]:
     """Numbers that fail their check are the engine's fault here, and not the user's."""
     try:
         yield
@@ -216,6 +218,6 @@ def _faults_of(casting: Casting) -> Iterator[None]:
     except InputError as error:
         raise EngineError(
             "{engine} made a refinement that cannot be used, so the voice speaks as before. {reason}",
-            engine=casting.info.title,
+            engine=resolved.info.title,
             reason=error.message,
         ) from error

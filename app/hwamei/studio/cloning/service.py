@@ -16,7 +16,7 @@ from hwamei.studio.enrolment.transcripts import language_of
 from hwamei.studio.models import Models
 from hwamei.studio.runtime.pool import ModelPool
 from hwamei.studio.speech.service import Speech
-from hwamei.studio.synthesis.options import cast
+from hwamei.studio.synthesis.options import resolve_voice
 from hwamei.studio.voices import VoiceCatalogue
 from hwamei.voices import metadata
 from hwamei.voices.cache import to_npz
@@ -64,7 +64,7 @@ class Cloning:
         expected = metadata.checked_transcript(transcript or script or "", MAX_GIVEN_CHARACTERS)
         settings = VoiceSettings(engine=engine or "")
         voice = Voice("", self._voices.free_name(name), "recorded", "en", consent=True, settings=settings)
-        casting = cast(voice)
+        resolved = resolve_voice(voice)
         contour = read_contour(source, job)
         excerpt = read_excerpt(source, span_s, job, contour)
         flac = to_flac(excerpt)
@@ -72,7 +72,7 @@ class Cloning:
         recording = CleanRecording(from_flac(flac), self._pool)
         for advice in recording.assessment.advice:
             job.notify(advice)
-        loaded = self._models.engine(casting, job)
+        loaded = self._models.engine(resolved, job)
         needs_recogniser = not transcript or not recording.could_hold(expected)
         words = recording.find_words(expected, fetch_recogniser and needs_recogniser, job)
         language = language_of(words or expected) if words or expected else self._likely_language(voice.name)
@@ -80,7 +80,7 @@ class Cloning:
         enrolment = recording.enrol(loaded, words, voice.language, job)
         rest = _rest_of(source, contour, excerpt, job)
         job.check()
-        voice = self._voices.add(voice, flac, {casting.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
+        voice = self._voices.add(voice, flac, {resolved.info.id: to_npz(enrolment, cache_stamp(loaded, voice))})
         try:
             for clip in rest:
                 voice = self._voices.add_recording(voice.id, clip, voice.language)
@@ -133,7 +133,7 @@ class Cloning:
         language = language_of(transcript) if transcript else voice.language
         if learn:
             changed = dataclasses.replace(voice, transcript=transcript, language=language)
-            self._speech.prepare(cast(changed), job)
+            self._speech.prepare(resolve_voice(changed), job)
         stored = self._voices.set_transcript(voice.id, transcript, language)
         if stored.refined and transcript != voice.transcript:
             job.notify(

@@ -14,7 +14,7 @@ from hwamei.job import Job
 from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.studio.speech.phrases import needs_melody, phrases
 from hwamei.studio.synthesis.chunk import Chunk
-from hwamei.studio.synthesis.options import Casting, SpeechOptions, can_voice, cast, default_voice
+from hwamei.studio.synthesis.options import ResolvedVoice, SpeechOptions, can_voice, default_voice, resolve_voice
 from hwamei.studio.synthesis.prefetch import Upcoming
 from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer, excerpt
 from hwamei.text.units import Direction, Sentence, Word
@@ -31,7 +31,7 @@ class SpeechRun:
         self,
         options: SpeechOptions,
         find_voice: Callable[[str], Voice],
-        prepare: Callable[[Casting, Job], PreparedVoice],
+        prepare: Callable[[ResolvedVoice, Job], PreparedVoice],
         scheduler: Scheduler,
         job: Job,
     ) -> None:
@@ -55,18 +55,18 @@ class SpeechRun:
                 if options.voice is None:
                     voice = default_voice(registry.engine_info(options.engine or ""), sentence.language)
                     options = dataclasses.replace(options, voice=voice)
-                casting = self._casting_for(sentence, options)
-                sentence = self._speakable(sentence, casting.info)
+                resolved = self._voice_for(sentence, options)
+                sentence = self._speakable(sentence, resolved.info)
                 if renderer is None:
-                    rate_hz = self._prepared(options.casting()).loaded.engine.rate_hz
+                    rate_hz = self._prepared(options.resolved()).loaded.engine.rate_hz
                     renderer = Renderer(self._scheduler, rate_hz, options.speed, options.seed, self._job)
                     stack.callback(renderer.close)
                 if sentence.words:
                     urgent = is_arriving or renderer.made_s < _URGENT_S
-                    following = functools.partial(self._following, upcoming, sentence.voice, casting)
-                    for phrase in self._phrases(sentence, casting.info):
+                    following = functools.partial(self._following, upcoming, sentence.voice, resolved)
+                    for phrase in self._phrases(sentence, resolved.info):
                         yield from renderer.speech(
-                            phrase, self._prepared(casting), urgent, None if is_arriving else following
+                            phrase, self._prepared(resolved), urgent, None if is_arriving else following
                         )
                 has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
                 if has_sounded or not must_sound:
@@ -76,7 +76,7 @@ class SpeechRun:
         if must_sound and not has_sounded:
             raise InputError("None of the text is in a script that can be spoken. Type some Chinese or English.")
 
-    def _following(self, upcoming: Upcoming, voice: str | None, casting: Casting, count: int) -> list[Sentence]:
+    def _following(self, upcoming: Upcoming, voice: str | None, resolved: ResolvedVoice, count: int) -> list[Sentence]:
         """Lists the next sentences to prefetch: those that need no notice or other engine, which must come in order."""
         if self._told_of_fallback:
             return []
@@ -85,8 +85,8 @@ class SpeechRun:
             for sentence in upcoming.peek(count)
             if sentence.voice == voice
             and any(word.kind != "mark" for word in sentence.words)
-            and not (unsayable(sentence, casting.info) or _lacking_languages(sentence, casting))
-            and not self._failed_languages(sentence, casting)
+            and not (unsayable(sentence, resolved.info) or _lacking_languages(sentence, resolved))
+            and not self._failed_languages(sentence, resolved)
         ]
 
     def _phrases(self, sentence: Sentence, info: EngineInfo) -> list[Sentence]:
@@ -99,18 +99,18 @@ class SpeechRun:
             )
         return phrases(sentence) if any(word.direction != Direction() for word in sentence.words) else [sentence]
 
-    def _casting_for(self, sentence: Sentence, options: SpeechOptions) -> Casting:
-        casting = options.casting(self._find_voice(sentence.voice) if sentence.voice else None)
-        lacking = _lacking_languages(sentence, casting)
+    def _voice_for(self, sentence: Sentence, options: SpeechOptions) -> ResolvedVoice:
+        resolved = options.resolved(self._find_voice(sentence.voice) if sentence.voice else None)
+        lacking = _lacking_languages(sentence, resolved)
         if not lacking:
-            return self._stand_in_if_failed(sentence, casting)
+            return self._fallback_if_failed(sentence, resolved)
         default = registry.engine_info()
-        names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[lacking[0]]}
-        if not can_voice(default, casting.voice):
+        names = {"engine": resolved.info.title, "language": _LANGUAGE_NAMES[lacking[0]]}
+        if not can_voice(default, resolved.voice):
             raise InputError(
                 "{engine} cannot speak {language}, as in “{sentence}”. It speaks: {known}. "
                 "Choose another voice or engine.",
-                known=", ".join(casting.info.languages),
+                known=", ".join(resolved.info.languages),
                 sentence=excerpt(sentence.text),
                 **names,
             )
@@ -119,19 +119,19 @@ class SpeechRun:
             default=default.title,
             **names,
         )
-        return self._fall_back(casting, notice)
+        return self._fall_back(resolved, notice)
 
-    def _stand_in_if_failed(self, sentence: Sentence, casting: Casting) -> Casting:
-        if not (failed := self._failed_languages(sentence, casting)):
-            return casting
+    def _fallback_if_failed(self, sentence: Sentence, resolved: ResolvedVoice) -> ResolvedVoice:
+        if not (failed := self._failed_languages(sentence, resolved)):
+            return resolved
         default = registry.engine_info()
-        names = {"engine": casting.info.title, "language": _LANGUAGE_NAMES[failed[0]]}
-        if casting.info.id == default.id or not can_voice(default, casting.voice):
+        names = {"engine": resolved.info.title, "language": _LANGUAGE_NAMES[failed[0]]}
+        if resolved.info.id == default.id or not can_voice(default, resolved.voice):
             raise ModelError(
                 "{engine} failed its check in {language} on this machine, so it cannot say “{sentence}” "
                 "until its model is verified again. {reason}",
                 sentence=excerpt(sentence.text),
-                reason=self._prepared(casting).failures[failed[0]],
+                reason=self._prepared(resolved).failures[failed[0]],
                 **names,
             )
         notice = Message(
@@ -139,17 +139,17 @@ class SpeechRun:
             default=default.title,
             **names,
         )
-        return self._fall_back(casting, notice)
+        return self._fall_back(resolved, notice)
 
-    def _fall_back(self, casting: Casting, notice: Message) -> Casting:
+    def _fall_back(self, resolved: ResolvedVoice, notice: Message) -> ResolvedVoice:
         if not self._told_of_fallback:
             self._told_of_fallback = True
             self._job.notify(notice)
-        return cast(casting.voice, registry.DEFAULT_ENGINE)
+        return resolve_voice(resolved.voice, registry.DEFAULT_ENGINE)
 
-    def _failed_languages(self, sentence: Sentence, casting: Casting) -> list[str]:
+    def _failed_languages(self, sentence: Sentence, resolved: ResolvedVoice) -> list[str]:
         used = {word.kind for word in sentence.words if word.kind in _LANGUAGE_NAMES}
-        return sorted(used & self._prepared(casting).failures.keys()) if used else []
+        return sorted(used & self._prepared(resolved).failures.keys()) if used else []
 
     def _speakable(self, sentence: Sentence, info: EngineInfo) -> Sentence:
         """Leaves out, and reports, the words in scripts that the engine lacks."""
@@ -169,17 +169,17 @@ class SpeechRun:
         has_sound = any(word.kind != "mark" for word in words)
         return dataclasses.replace(sentence, spoken=spoken, words=words if has_sound else ())
 
-    def _prepared(self, casting: Casting) -> PreparedVoice:
-        key = (casting.voice.id, casting.info.id)
+    def _prepared(self, resolved: ResolvedVoice) -> PreparedVoice:
+        key = (resolved.voice.id, resolved.info.id)
         if key not in self._voices:
-            self._voices[key] = self._prepare(casting, self._job)
-            settings = casting.voice.settings
-            if not casting.info.shapes_voice and (
+            self._voices[key] = self._prepare(resolved, self._job)
+            settings = resolved.voice.settings
+            if not resolved.info.shapes_voice and (
                 settings.pitch_semitones or settings.brightness or settings.likeness < 1
             ):
                 self._job.notify(
                     Message(
-                        "{engine} does not follow a voice's likeness, pitch or brightness.", engine=casting.info.title
+                        "{engine} does not follow a voice's likeness, pitch or brightness.", engine=resolved.info.title
                     )
                 )
         return self._voices[key]
@@ -193,12 +193,12 @@ def nothing_to_say() -> InputError:
     return InputError("There is nothing to say. Type some Chinese or English.")
 
 
-def _lacking_languages(sentence: Sentence, casting: Casting) -> list[str]:
+def _lacking_languages(sentence: Sentence, resolved: ResolvedVoice) -> list[str]:
     used = {word.kind for word in sentence.words if word.kind in _LANGUAGE_NAMES}
-    is_japanese = casting.options.get(LANGUAGE_OPTION) == "ja" or _KANA.search(sentence.spoken)
-    if is_japanese and "ja" in casting.info.languages:
+    is_japanese = resolved.options.get(LANGUAGE_OPTION) == "ja" or _KANA.search(sentence.spoken)
+    if is_japanese and "ja" in resolved.info.languages:
         used.discard("zh")  # Japanese is written with Chinese characters too.
-    return sorted(used - set(casting.info.languages))
+    return sorted(used - set(resolved.info.languages))
 
 
 def _can_say(info: EngineInfo, word: Word) -> bool:

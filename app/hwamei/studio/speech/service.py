@@ -5,7 +5,7 @@ import functools
 import hashlib
 from collections.abc import Generator, Iterable, Iterator
 
-from hwamei.engines.protocol import HasteningEngine, Options, ResolvingEngine
+from hwamei.engines.protocol import Options, ResolvingEngine, TunableEngine
 from hwamei.errors import UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.enrolment.speakers import Speakers, origin_digest
@@ -16,7 +16,7 @@ from hwamei.studio.speech.pronunciations import SavedPronunciations
 from hwamei.studio.speech.run import SpeechRun, nothing_to_say, unsayable
 from hwamei.studio.synthesis.cache import SentenceCache
 from hwamei.studio.synthesis.chunk import Chunk
-from hwamei.studio.synthesis.options import Casting, SpeechOptions, is_british
+from hwamei.studio.synthesis.options import ResolvedVoice, SpeechOptions, is_british
 from hwamei.studio.synthesis.rendering import PreparedVoice
 from hwamei.studio.voices import VoiceCatalogue
 from hwamei.text.sentences.reader import check_tags, read_sentences
@@ -68,7 +68,7 @@ class Speech:
             mood=options.mood,
             on_notice=job.notify,
         )
-        fewest_words = options.casting().info.fewest_words
+        fewest_words = options.resolved().info.fewest_words
         # Joining looks a sentence ahead, which would hold up text that is still arriving.
         return (
             joined_if_short(sentences, text, fewest_words) if isinstance(text, str) and fewest_words > 1 else sentences
@@ -78,18 +78,18 @@ class Speech:
         """Chooses the options' voice for a text. A bad tag or voice switch is refused now, not after an hour."""
         options = dataclasses.replace(options, voice=options.voice or self._voices.default(text, options.engine))
         for name in check_tags(text):
-            self._casting(options, name)
+            self._resolved(options, name)
         return options
 
     def unspeakable_words(self, text: str, options: SpeechOptions) -> list[str]:
         """Lists the words that `speak` will leave out because the engine lacks their script."""
         from hwamei.text.pronounce import has_other_script  # Its tables load on first use.
 
-        casting = functools.cache(functools.partial(self._casting, options))
+        resolved = functools.cache(functools.partial(self._resolved, options))
         return [
             word.spoken
             for sentence in (self.read(text, options) if has_other_script(text) else ())
-            for word in unsayable(sentence, casting(sentence.voice).info)
+            for word in unsayable(sentence, resolved(sentence.voice).info)
         ]
 
     def speak(
@@ -111,12 +111,12 @@ class Speech:
 
     def warm_up(self, options: SpeechOptions, job: Job) -> None:
         """Fetches, loads and exercises all that the voice needs, so that its next sound comes at once."""
-        casting = options.casting()
-        options = dataclasses.replace(options, voice=casting.voice, is_cached=False)
-        self._models.engine(casting, job)  # This may run its check.
-        spoken = set(casting.info.languages) - self._models.failures(casting).keys()
-        if casting.info.is_remote:  # The server may have only the voice's own language.
-            spoken = {"zh" if casting.voice.language == "zh" else "en"}
+        resolved = options.resolved()
+        options = dataclasses.replace(options, voice=resolved.voice, is_cached=False)
+        self._models.engine(resolved, job)  # This may run its check.
+        spoken = set(resolved.info.languages) - self._models.failures(resolved).keys()
+        if resolved.info.is_remote:  # The server may have only the voice's own language.
+            spoken = {"zh" if resolved.voice.language == "zh" else "en"}
         text = " ".join(text for language, text in _WARM_UP_TEXTS.items() if language in spoken)
         for _ in self.speak_sentences(self.read(text, options, job), options, job):
             pass
@@ -125,52 +125,52 @@ class Speech:
         prepare = functools.partial(self._prepared, options=options)
         return SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job)
 
-    def prepare(self, casting: Casting, job: Job) -> None:
+    def prepare(self, resolved: ResolvedVoice, job: Job) -> None:
         """Loads the engine, and has it learn the voice if it has not."""
-        self.speakers.get(self._models.engine(casting, job), casting.voice, job)
+        self.speakers.get(self._models.engine(resolved, job), resolved.voice, job)
 
-    def _prepared(self, casting: Casting, job: Job, options: SpeechOptions) -> PreparedVoice:
-        loaded = self._models.engine(casting, job)
-        speaker, voice = self.speakers.get(loaded, casting.voice, job)
-        fingerprint = self._fingerprint(dataclasses.replace(casting, voice=voice), job)
+    def _prepared(self, resolved: ResolvedVoice, job: Job, options: SpeechOptions) -> PreparedVoice:
+        loaded = self._models.engine(resolved, job)
+        speaker, voice = self.speakers.get(loaded, resolved.voice, job)
+        fingerprint = self._fingerprint(dataclasses.replace(resolved, voice=voice), job)
         cache = self.cache.of_voice(voice.id, fingerprint, options.document_id) if options.is_cached else None
         return PreparedVoice(
-            loaded, speaker, casting.options, voice.settings.pace, cache, self._models.failures(casting)
+            loaded, speaker, resolved.options, voice.settings.pace, cache, self._models.failures(resolved)
         )
 
     def rate_hz(self, options: SpeechOptions, job: Job) -> int:
         """Gives the rate of the voice's chunks. This loads its engine."""
-        return self._models.engine(options.casting(), job).engine.rate_hz
+        return self._models.engine(options.resolved(), job).engine.rate_hz
 
     def quicker_options(self, options: SpeechOptions) -> Options:
         """Gives faster options to offer for a long export. Only an engine that is loaded has any."""
-        casting = options.casting()
-        ready = self._pool.ready_engine(casting.info.id)
-        return ready.quicker_options(casting.options) if isinstance(ready, HasteningEngine) else {}
+        resolved = options.resolved()
+        ready = self._pool.ready_engine(resolved.info.id)
+        return ready.quicker_options(resolved.options) if isinstance(ready, TunableEngine) else {}
 
     def fingerprint(self, options: SpeechOptions, switched_to: str | None = None, job: Job | None = None) -> str:
         """Hashes all that shapes the sound of the options' voice, or of the one that markup switched to."""
-        return self._fingerprint(self._casting(options, switched_to), job or Job())
+        return self._fingerprint(self._resolved(options, switched_to), job or Job())
 
-    def _fingerprint(self, casting: Casting, job: Job) -> str:
-        engine = self._models.engine(casting, job).engine
+    def _fingerprint(self, resolved: ResolvedVoice, job: Job) -> str:
+        engine = self._models.engine(resolved, job).engine
         if isinstance(engine, ResolvingEngine):
-            casting = dataclasses.replace(casting, options=engine.resolved_options(casting.options))
-        voice, models = casting.voice, self._pool.stamp(casting.info, casting.options)
-        idle = {option.name for option in casting.info.options if not option.shapes_sound}
+            resolved = dataclasses.replace(resolved, options=engine.resolved_options(resolved.options))
+        voice, models = resolved.voice, self._pool.stamp(resolved.info, resolved.options)
+        idle = {option.name for option in resolved.info.options if not option.shapes_sound}
         stored, options = (
             {name: value for name, value in given.items() if name not in idle}
-            for given in (voice.settings.options, casting.options)
+            for given in (voice.settings.options, resolved.options)
         )
         sound = (
             voice.id,
-            origin_digest(voice, casting.info.id),
+            origin_digest(voice, resolved.info.id),
             dataclasses.replace(voice.settings, options=stored),
-            casting.info.id,
+            resolved.info.id,
             options,
             models,
         )
         return hashlib.sha256(repr(sound).encode()).hexdigest()
 
-    def _casting(self, options: SpeechOptions, switched_to: str | None) -> Casting:
-        return options.casting(self._voices.find(switched_to) if switched_to else None)
+    def _resolved(self, options: SpeechOptions, switched_to: str | None) -> ResolvedVoice:
+        return options.resolved(self._voices.find(switched_to) if switched_to else None)

@@ -13,7 +13,7 @@ MAX_SEED = 2**63 - 1
 
 
 @dataclass(frozen=True)
-class Casting:
+class ResolvedVoice:
     """A voice with the engine and the checked options that it is to be spoken with."""
 
     voice: Voice
@@ -44,18 +44,18 @@ class SpeechOptions:
             raise InputError("The speed must be from {lowest} to {highest}.", lowest=lowest, highest=highest)
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError("The seed must be from 0 to {highest}.", highest=MAX_SEED)
-        self.casting()
+        self.resolved()
 
-    def casting(self, switched_to: Voice | None = None) -> Casting:
+    def resolved(self, switched_to: Voice | None = None) -> ResolvedVoice:
         """Resolves the voice, or one that markup switched to, which shares the options if it shares the engine."""
-        lead = cast(self.voice, self.engine, self.engine_options)
+        lead = resolve_voice(self.voice, self.engine, self.engine_options)
         if switched_to is None:
             return lead
-        other = cast(switched_to, self.engine)
-        return cast(switched_to, self.engine, self.engine_options) if other.info.id == lead.info.id else other
+        other = resolve_voice(switched_to, self.engine)
+        return resolve_voice(switched_to, self.engine, self.engine_options) if other.info.id == lead.info.id else other
 
 
-def cast(voice: Voice | None, engine: str | None = None, options: Options | None = None) -> Casting:
+def resolve_voice(voice: Voice | None, engine: str | None = None, options: Options | None = None) -> ResolvedVoice:
     """Chooses the voice's engine and checks the options. The voice's own options hold only for its own engine."""
     voice = voice or default_voice(registry.engine_info(engine or ""), "en")
     info = registry.engine_info(engine or engine_of(voice))
@@ -65,7 +65,7 @@ def cast(voice: Voice | None, engine: str | None = None, options: Options | None
             raise InputError("{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.", **names)
         raise InputError("{engine} does not have the voice “{name}”. Choose another voice or engine.", **names)
     stored = voice.settings.options if info.id == engine_of(voice) else {}
-    return Casting(voice, info, registry.checked_options(info, {**stored, **(options or {})}))
+    return ResolvedVoice(voice, info, registry.checked_options(info, {**stored, **(options or {})}))
 
 
 def engine_of(voice: Voice) -> str:

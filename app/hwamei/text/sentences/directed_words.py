@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hwamei.text.english.symbols import stressed_form
-from hwamei.text.sentences.directions import Span
+from hwamei.text.sentences.directions import DirectedSpan
 from hwamei.text.units import Direction, Word
 
 _UNDIRECTED = Direction()
 
 
-def direction_edges(span: Span) -> list[int]:
+def direction_edges(span: DirectedSpan) -> list[int]:
     """Returns the offsets in a span at which the direction changes, in order."""
     stress_edges = (edge for each in span.emphases if each.is_stress for edge in (each.inner_start, each.inner_end))
     return sorted([*(offset for offset, _ in span.directions[1:]), *stress_edges])
 
 
-def directed(words: tuple[Word, ...], span: Span, is_british: bool) -> tuple[tuple[Word, ...], float]:
+def directed(words: tuple[Word, ...], span: DirectedSpan, is_british: bool) -> tuple[tuple[Word, ...], float]:
     """Returns the words with their directions, and the sentence's speed, which is that of most of them."""
     if not span.emphases and all(direction == _UNDIRECTED for _, direction in span.directions):
         return words, 1.0
@@ -38,7 +38,7 @@ def directed(words: tuple[Word, ...], span: Span, is_british: bool) -> tuple[tup
     ), speed
 
 
-def _direction_of(word: Word, span: Span) -> Direction:
+def _direction_of(word: Word, span: DirectedSpan) -> Direction:
     _, direction = span.directions[max(bisect_right(span.directions, word.start, key=lambda each: each[0]) - 1, 0)]
     is_emphasised = any(
         each.is_stress and each.inner_start < word.end and word.start < each.inner_end for each in span.emphases

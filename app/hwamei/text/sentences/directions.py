@@ -37,7 +37,7 @@ _Kind = Literal["speech", "label", "pause", "direction"]
 
 
 @dataclass(frozen=True)
-class Span:
+class DirectedSpan:
     """A sentence, a speaker's label or a tag, with the directions in force there."""
 
     start: int
@@ -58,12 +58,12 @@ class Span:
         return self.directions[0][1].speed
 
 
-def spans(buffer: TextBuffer, start: int = 0, mood: Mood | None = None) -> Iterator[Span]:
+def spans(buffer: TextBuffer, start: int = 0, mood: Mood | None = None) -> Iterator[DirectedSpan]:
     """Splits a text into spans, or raises InputError at an unusable tag. With a `start`, it waits for all the text."""
     return _Director(buffer, mood).spans(start)
 
 
-def spans_between(text: str, start: int, end: int) -> Iterator[Span]:
+def spans_between(text: str, start: int, end: int) -> Iterator[DirectedSpan]:
     """Yields the spans that reach in between two offsets, each of them whole."""
     for span in spans(TextBuffer(text), safe_start(text, start)):
         if span.end > start and span.start < end:
@@ -98,7 +98,7 @@ class _Director:
         """The most in a row since the last words. A line of tags is no blank line."""
         self._breaks_in_gap = 0
 
-    def spans(self, start: int) -> Iterator[Span]:
+    def spans(self, start: int) -> Iterator[DirectedSpan]:
         buffer = self._buffer
         position = self._skip_to(start) if start else 0
         while True:
@@ -150,7 +150,7 @@ class _Director:
         self._line_breaks = max(self._line_breaks, self._breaks_in_gap)
         return end
 
-    def _next(self, index: int) -> Span:
+    def _next(self, index: int) -> DirectedSpan:
         """Changes nothing if it has to wait for more text."""
         buffer, self._breaks_in_gap = self._buffer, 0
         if (tag := buffer.tag_at(index)) and not tag["written"]:
@@ -187,7 +187,7 @@ class _Director:
             self._buffer.require(last)
         return tuple(each for each in found if each.start < offset + end and each.end > offset + start)
 
-    def _span(self, start: int, end: int, kind: _Kind, pause_s: float = 0.0) -> Span:
+    def _span(self, start: int, end: int, kind: _Kind, pause_s: float = 0.0) -> DirectedSpan:
         text, offset = self._buffer.text, self._buffer.offset
         is_said = kind == "speech" and has_words(text, start, end)
         directions = [(offset + start, self._prosody.direction)]
@@ -198,7 +198,7 @@ class _Director:
         start, end, quotation = start + offset, end + offset, self._quotation
         is_quoted = quotation.is_dialogue and quotation.start < end and start < quotation.end
         voice = self._voice or self._cast.get(self._speaker or (QUOTES if is_quoted else ""))
-        return Span(start, end, kind, voice, tuple(directions), self._take, pause_s, is_said)
+        return DirectedSpan(start, end, kind, voice, tuple(directions), self._take, pause_s, is_said)
 
     def _obey(self, tag: re.Match[str]) -> None:
         match kind_of(tag):

@@ -24,7 +24,7 @@ from hwamei.text.prosody import Prosody
 from hwamei.text.sentences.buffer import CONTEXT_LENGTH, TextBuffer
 from hwamei.text.sentences.cutting import cut_points
 from hwamei.text.sentences.directed_words import directed, direction_edges
-from hwamei.text.sentences.directions import Span, spans
+from hwamei.text.sentences.directions import DirectedSpan, spans
 from hwamei.text.sentences.lines import is_in_heading
 from hwamei.text.spoken.language import language_of
 from hwamei.text.units import Language, Mood, Piece, Sentence
@@ -112,7 +112,7 @@ class _Reader:
         self._used_pause_at = buffer.offset + tag.start()
         return replace(sentence, pause_after_s=pause_seconds(tag), pause_is_timed=True)
 
-    def _say(self, span: Span) -> Iterator[Sentence]:
+    def _say(self, span: DirectedSpan) -> Iterator[Sentence]:
         # Its tables load on first use, not when a front end starts.
         from hwamei.text.pronounce import pronounce
 
@@ -140,7 +140,7 @@ class _Reader:
             sentences[-1] = self._timed(sentences[-1], span.end)
         yield from sentences
 
-    def _blank(self, span: Span, start: int, end: int) -> Sentence:
+    def _blank(self, span: DirectedSpan, start: int, end: int) -> Sentence:
         """Returns the sentence between two offsets, as yet without words."""
         typed = self._buffer.text[start - self._buffer.offset : end - self._buffer.offset].rstrip()
         language = self._last_language or self._voice_language

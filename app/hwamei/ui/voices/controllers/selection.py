@@ -11,7 +11,7 @@ from hwamei.engines import registry
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Progress
 from hwamei.models.catalogue import Model
-from hwamei.studio.synthesis.options import SpeechOptions, cast
+from hwamei.studio.synthesis.options import SpeechOptions, resolve_voice
 from hwamei.ui.core.notices import Notice
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
@@ -222,7 +222,7 @@ class VoiceSelection(Controller):
         """Enrols an imported or changed voice in the background. A failure is told when it is to speak."""
         if voice.kind == "recorded":
             self.services.tasks.start(
-                lambda job: self.services.studio.speech.prepare(cast(voice), job), on_failure=lambda _: None
+                lambda job: self.services.studio.speech.prepare(resolve_voice(voice), job), on_failure=lambda _: None
             )
 
     def _on_preferences(self, names: set[str]) -> None:
