@@ -8,60 +8,36 @@
       <translation>声音至少需要一段录音。</translation>
     </message>
     <message>
-      <source>No speech was found. Record again, close to the microphone.</source>
-      <translation>没有找到人声。请靠近麦克风重新录制。</translation>
+      <source>The microphone was lost. Reconnect it or choose another, then record again.</source>
+      <translation>麦克风已断开。请重新连接或选择其他麦克风，然后再录一次。</translation>
     </message>
     <message>
-      <source>The recording was too loud and its peaks are cut off. They were repaired as far as possible; for a cleaner voice, lower the microphone's level or move back, and record again.</source>
-      <translation>录音音量过大，波峰被削平，已尽量修复。想让声音更干净，请调低麦克风音量或离远一些再录。</translation>
+      <source>The microphone gives only silence. Unmute it, allow Hwamei to use it in the system's privacy settings, or choose another.</source>
+      <translation>麦克风完全没有声音。请取消静音、在系统的隐私设置中允许画眉使用它，或选择其他麦克风。</translation>
     </message>
     <message>
-      <source>The recording has much background noise. It was turned down; for a closer likeness, record in a quieter place, nearer to the microphone.</source>
-      <translation>录音的背景噪声较大，已做降噪。想更像本人，请在更安静的地方靠近麦克风录制。</translation>
+      <source>Recording</source>
+      <translation>正在录音</translation>
     </message>
     <message>
-      <source>There seems to be music under the speech, and it cannot be removed. For a closer likeness, choose a part without it.</source>
-      <translation>录音里似乎有背景音乐，无法去除。选一段没有音乐的部分，声音会更像。</translation>
+      <source>The microphone was lost after {seconds} s. That much is kept.</source>
+      <translation>麦克风在 {seconds} 秒后断开，已录的部分已保留。</translation>
     </message>
     <message>
-      <source>The recording seems to have more than one speaker, and the voice would be a mix of them. If so, choose a part in which only one person speaks.</source>
-      <translation>录音里似乎不止一个人说话，克隆出的声音会混在一起。如果确实如此，请选一段只有一个人说话的部分。</translation>
+      <source>The speaker was lost. Reconnect it or choose another, then play again.</source>
+      <translation>扬声器已断开。请重新连接或选择其他扬声器，然后再播放。</translation>
     </message>
     <message>
-      <source>The recording has only {seconds} s of speech. About 14 s gives a closer likeness.</source>
-      <translation>录音里只有 {seconds} 秒人声。录满 14 秒左右会更像本人。</translation>
+      <source>No virtual cable was found. Install {name} from {address}, then try again.</source>
+      <translation>没有找到虚拟声卡。请从 {address} 安装 {name}，然后重试。</translation>
     </message>
     <message>
-      <source>The recording lacks high frequencies, like a telephone call or a Bluetooth headset. A built-in or wired microphone gives a closer likeness.</source>
-      <translation>录音缺少高频，像是电话或蓝牙耳机录的。用内置或有线麦克风会更像本人。</translation>
+      <source>The Hwamei microphone needs PulseAudio, or PipeWire with pipewire-pulse. Start one of them.</source>
+      <translation>Hwamei 麦克风需要 PulseAudio，或带 pipewire-pulse 的 PipeWire。请启动其中之一。</translation>
     </message>
     <message>
-      <source>Cannot read {path}: {reason}.</source>
-      <translation>无法读取 {path}：{reason}。</translation>
-    </message>
-    <message>
-      <source>The cover is damaged, too large or not a picture. Use a JPEG, PNG, WebP, GIF or BMP of up to {limit} MB.</source>
-      <translation>封面已损坏、太大或不是图片。请使用不超过 {limit} MB 的 JPEG、PNG、WebP、GIF 或 BMP 图片。</translation>
-    </message>
-    <message>
-      <source>At most {minutes} minutes of {name} can be used at once. Choose a shorter part.</source>
-      <translation>{name} 一次最多只能使用 {minutes} 分钟。请选择较短的片段。</translation>
-    </message>
-    <message>
-      <source>{name} has no sound that can be read. Choose a recording of speech.</source>
-      <translation>{name} 里没有可读取的声音。请选择一段人声录音。</translation>
-    </message>
-    <message>
-      <source>{path} is not a file. Choose an audio or video file.</source>
-      <translation>{path} 不是文件。请选择音频或视频文件。</translation>
-    </message>
-    <message>
-      <source>Cannot read {path}: {reason}. Check the name and that you may open the file.</source>
-      <translation>无法读取 {path}：{reason}。请检查文件名和访问权限。</translation>
-    </message>
-    <message>
-      <source>{name} is damaged or is not audio. Use WAV, FLAC, MP3, Ogg, Opus, M4A, WebM, AMR or a video.</source>
-      <translation>{name} 已损坏或不是音频。请使用 WAV、FLAC、MP3、Ogg、Opus、M4A、WebM、AMR 或视频文件。</translation>
+      <source>The sound server refused the change. Restart it and try again.</source>
+      <translation>声音服务拒绝了这项更改。请重启它后再试。</translation>
     </message>
     <message>
       <source>The PortAudio library does not load. Install Hwamei again.</source>
@@ -96,28 +72,64 @@
       <translation>无法打开扬声器。请确认它已连接且未被占用，或选择其他扬声器。</translation>
     </message>
     <message>
+      <source>Cannot read {path}: {reason}.</source>
+      <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>The cover is damaged, too large or not a picture. Use a JPEG, PNG, WebP, GIF or BMP of up to {limit} MB.</source>
+      <translation>封面已损坏、太大或不是图片。请使用不超过 {limit} MB 的 JPEG、PNG、WebP、GIF 或 BMP 图片。</translation>
+    </message>
+    <message>
+      <source>At most {minutes} minutes of {name} can be used at once. Choose a shorter part.</source>
+      <translation>{name} 一次最多只能使用 {minutes} 分钟。请选择较短的片段。</translation>
+    </message>
+    <message>
+      <source>{name} has no sound that can be read. Choose a recording of speech.</source>
+      <translation>{name} 里没有可读取的声音。请选择一段人声录音。</translation>
+    </message>
+    <message>
+      <source>{path} is not a file. Choose an audio or video file.</source>
+      <translation>{path} 不是文件。请选择音频或视频文件。</translation>
+    </message>
+    <message>
+      <source>Cannot read {path}: {reason}. Check the name and that you may open the file.</source>
+      <translation>无法读取 {path}：{reason}。请检查文件名和访问权限。</translation>
+    </message>
+    <message>
+      <source>{name} is damaged or is not audio. Use WAV, FLAC, MP3, Ogg, Opus, M4A, WebM, AMR or a video.</source>
+      <translation>{name} 已损坏或不是音频。请使用 WAV、FLAC、MP3、Ogg、Opus、M4A、WebM、AMR 或视频文件。</translation>
+    </message>
+    <message>
       <source>Cannot write the format {format}. Use one of: {known}.</source>
       <translation>无法写入 {format} 格式。可用的格式：{known}。</translation>
     </message>
     <message>
-      <source>The microphone was lost. Reconnect it or choose another, then record again.</source>
-      <translation>麦克风已断开。请重新连接或选择其他麦克风，然后再录一次。</translation>
+      <source>No speech was found. Record again, close to the microphone.</source>
+      <translation>没有找到人声。请靠近麦克风重新录制。</translation>
     </message>
     <message>
-      <source>The microphone gives only silence. Unmute it, allow Hwamei to use it in the system's privacy settings, or choose another.</source>
-      <translation>麦克风完全没有声音。请取消静音、在系统的隐私设置中允许画眉使用它，或选择其他麦克风。</translation>
+      <source>The recording was too loud and its peaks are cut off. They were repaired as far as possible; for a cleaner voice, lower the microphone's level or move back, and record again.</source>
+      <translation>录音音量过大，波峰被削平，已尽量修复。想让声音更干净，请调低麦克风音量或离远一些再录。</translation>
     </message>
     <message>
-      <source>Recording</source>
-      <translation>正在录音</translation>
+      <source>The recording has much background noise. It was turned down; for a closer likeness, record in a quieter place, nearer to the microphone.</source>
+      <translation>录音的背景噪声较大，已做降噪。想更像本人，请在更安静的地方靠近麦克风录制。</translation>
     </message>
     <message>
-      <source>The microphone was lost after {seconds} s. That much is kept.</source>
-      <translation>麦克风在 {seconds} 秒后断开，已录的部分已保留。</translation>
+      <source>There seems to be music under the speech, and it cannot be removed. For a closer likeness, choose a part without it.</source>
+      <translation>录音里似乎有背景音乐，无法去除。选一段没有音乐的部分，声音会更像。</translation>
     </message>
     <message>
-      <source>The speaker was lost. Reconnect it or choose another, then play again.</source>
-      <translation>扬声器已断开。请重新连接或选择其他扬声器，然后再播放。</translation>
+      <source>The recording seems to have more than one speaker, and the voice would be a mix of them. If so, choose a part in which only one person speaks.</source>
+      <translation>录音里似乎不止一个人说话，克隆出的声音会混在一起。如果确实如此，请选一段只有一个人说话的部分。</translation>
+    </message>
+    <message>
+      <source>The recording has only {seconds} s of speech. About 14 s gives a closer likeness.</source>
+      <translation>录音里只有 {seconds} 秒人声。录满 14 秒左右会更像本人。</translation>
+    </message>
+    <message>
+      <source>The recording lacks high frequencies, like a telephone call or a Bluetooth headset. A built-in or wired microphone gives a closer likeness.</source>
+      <translation>录音缺少高频，像是电话或蓝牙耳机录的。用内置或有线麦克风会更像本人。</translation>
     </message>
     <message>
       <source>Choose a part of the recording that is between {shortest} and {longest} s long.</source>
@@ -152,18 +164,6 @@
       <translation>录音里几乎没有人声。请说 14 秒左右。</translation>
     </message>
     <message>
-      <source>No virtual cable was found. Install {name} from {address}, then try again.</source>
-      <translation>没有找到虚拟声卡。请从 {address} 安装 {name}，然后重试。</translation>
-    </message>
-    <message>
-      <source>The Hwamei microphone needs PulseAudio, or PipeWire with pipewire-pulse. Start one of them.</source>
-      <translation>Hwamei 麦克风需要 PulseAudio，或带 pipewire-pulse 的 PipeWire。请启动其中之一。</translation>
-    </message>
-    <message>
-      <source>The sound server refused the change. Restart it and try again.</source>
-      <translation>声音服务拒绝了这项更改。请重启它后再试。</translation>
-    </message>
-    <message>
       <source>another voice</source>
       <translation>别人的声音</translation>
     </message>
@@ -184,10 +184,6 @@
       <translation>一个声音最多保存 {minutes} 分钟语音，因此 {name} 的其余部分未被采用。</translation>
     </message>
     <message>
-      <source>Finding the speaker</source>
-      <translation>正在辨认说话人</translation>
-    </message>
-    <message>
       <source>Choosing the clean speech</source>
       <translation>正在挑选清晰的语音</translation>
     </message>
@@ -200,8 +196,12 @@
       <translation>录音中没有找到这个声音的清晰语音。</translation>
     </message>
     <message>
-      <source>The voice in {name} sounds unlike the first recording. Another microphone can do that, but if it is another person, remove those recordings.</source>
-      <translation>{name} 中的声音与第一段录音不太像。换了麦克风也会这样；但如果是另一个人，请移除这些录音。</translation>
+      <source>Finding the speaker</source>
+      <translation>正在辨认说话人</translation>
+    </message>
+    <message>
+      <source>The recording sounds like another person, so it was not added to the voice. If it is the same person, record again in a quiet place, in their everyday voice, with the microphone of the first recording.</source>
+      <translation>这段录音听起来是另一个人，因此没有加入这个声音。如果确实是同一个人，请在安静的地方，用平常的嗓音和录第一段时的麦克风重新录制。</translation>
     </message>
     <message>
       <source>The instant voice is made from the first file. 'hwamei voices refine' uses them all.</source>
@@ -214,6 +214,10 @@
     <message>
       <source>Speak now, for {count:g} s.</source>
       <translation>请开始说话，持续 {count:g} 秒。</translation>
+    </message>
+    <message>
+      <source>The document has no earlier text {number}. It has {count}.</source>
+      <translation>这份文档没有第 {number} 个历史版本，一共只有 {count} 个。</translation>
     </message>
     <message>
       <source>The document's voice is no longer there, so a built-in voice reads it.</source>
@@ -304,6 +308,10 @@
       <translation>无法读取输入：{reason}。</translation>
     </message>
     <message>
+      <source>The voice is in the bin for {days} days. 'hwamei voices restore {id}' brings it back.</source>
+      <translation>这个声音会在回收站保留 {days} 天。运行 'hwamei voices restore {id}' 即可恢复。</translation>
+    </message>
+    <message>
       <source>Imported “{name}”.</source>
       <translation>已导入“{name}”。</translation>
     </message>
@@ -312,16 +320,16 @@
       <translation>“{name}”已精修完成。</translation>
     </message>
     <message>
+      <source>To go back to the earlier refinement: hwamei voices set {id} --use earlier</source>
+      <translation>要换回上一次精修的结果，请运行：hwamei voices set {id} --use earlier</translation>
+    </message>
+    <message>
       <source>“{name}” has no recording.</source>
       <translation>“{name}”没有录音。</translation>
     </message>
     <message>
-      <source>The instant voice is made from recording 1, so that one cannot be removed.</source>
-      <translation>即时声音由第 1 段录音生成，因此不能移除这一段。</translation>
-    </message>
-    <message>
-      <source>“{name}” has no recording {number}.</source>
-      <translation>“{name}”没有第 {number} 段录音。</translation>
+      <source>--forever goes with --remove. Say which recordings to erase.</source>
+      <translation>--forever 需要和 --remove 一起使用。请指明要彻底删除哪些录音。</translation>
     </message>
     <message>
       <source>Say what to change. See 'hwamei voices set --help'.</source>
@@ -336,16 +344,28 @@
       <translation>已理解：{words}</translation>
     </message>
     <message>
+      <source>Those recordings are in the bin already. Add --forever to erase them.</source>
+      <translation>这些录音已在回收站中。加上 --forever 可彻底删除。</translation>
+    </message>
+    <message>
+      <source>The instant voice is made from recording 1, so that one cannot be removed.</source>
+      <translation>即时声音由第 1 段录音生成，因此不能移除这一段。</translation>
+    </message>
+    <message>
+      <source>“{name}” has no recording {number}.</source>
+      <translation>“{name}”没有第 {number} 段录音。</translation>
+    </message>
+    <message>
+      <source>“{name}” has not been refined. Refine it first.</source>
+      <translation>“{name}”还没有精修过。请先精修。</translation>
+    </message>
+    <message>
+      <source>“{name}” has no earlier refinement. '--use instant' gives the instant voice.</source>
+      <translation>“{name}”没有更早的精修结果。用 '--use instant' 可换回即时声音。</translation>
+    </message>
+    <message>
       <source>“{name}” is built in. Choose a voice of your own.</source>
       <translation>“{name}”是内置声音。请选择你自己的声音。</translation>
-    </message>
-    <message>
-      <source>A menu entry needs paths in UTF-8. Move Hwamei to a folder with another name.</source>
-      <translation>菜单项需要 UTF-8 编码的路径。请把画眉移到其他名称的文件夹。</translation>
-    </message>
-    <message>
-      <source>Menu entries are for Linux. On this system, pin Hwamei to the Start menu or the Dock.</source>
-      <translation>菜单项只用于 Linux。在这个系统上，请把画眉固定到“开始”菜单或程序坞。</translation>
     </message>
     <message>
       <source>The text is longer than {limit} characters. Split it into smaller files.</source>
@@ -402,6 +422,10 @@
     <message>
       <source>It is damaged or is not an EPUB book. Get a new copy.</source>
       <translation>文件已损坏，或不是 EPUB 电子书。请重新获取文件。</translation>
+    </message>
+    <message>
+      <source>Pages outside the book's reading order that were left out: {count}.</source>
+      <translation>已略去 {count} 个不在本书阅读顺序中的页面。</translation>
     </message>
     <message>
       <source>The book is copy-protected (DRM). Use a copy without protection.</source>
@@ -472,16 +496,20 @@
       <translation>已略去脚注和尾注 {count} 条。</translation>
     </message>
     <message>
+      <source>Struck-out passages that were left out: {count}.</source>
+      <translation>已略去 {count} 处带删除线的文字。</translation>
+    </message>
+    <message>
+      <source>Symbols and equations that cannot be read as text: {count}.</source>
+      <translation>有 {count} 个符号或公式无法作为文字读取。</translation>
+    </message>
+    <message>
       <source>No subtitles with words were found. Each needs its times, then its text.</source>
       <translation>没有找到带文字的字幕。每条字幕应先写时间，再写文字。</translation>
     </message>
     <message>
-      <source>The subtitle at line {line} ends before it starts. Fix its times.</source>
-      <translation>第 {line} 行的字幕结束时间早于开始时间。请修正。</translation>
-    </message>
-    <message>
-      <source>The times at line {line} cannot be read. Write it like {example}</source>
-      <translation>无法读取第 {line} 行的时间。请写成 {example} 这样</translation>
+      <source>Subtitles whose times are unreadable or run backwards: {count}, the first number {number}. They were fitted between their neighbours.</source>
+      <translation>有 {count} 条字幕的时间无法识别或前后颠倒，最先出现在第 {number} 条。已把它们安排在前后字幕之间。</translation>
     </message>
     <message>
       <source>It has more than {cues} subtitles or {lines} lines. Split it into smaller files.</source>
@@ -536,6 +564,14 @@
       <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
     </message>
     <message>
+      <source>Tuning Kokoro for this computer</source>
+      <translation>正在为这台电脑调优 Kokoro</translation>
+    </message>
+    <message>
+      <source>Part of Kokoro cannot be tuned for this computer, so it will speak more slowly.</source>
+      <translation>Kokoro 有一部分无法为这台电脑调优，生成语音会慢一些。</translation>
+    </message>
+    <message>
       <source>{seconds} s are left out for uncertain words, or a duller sound than the first recording.</source>
       <translation>有 {seconds} 秒因文字不确定，或声音比第一段录音沉闷而未被采用。</translation>
     </message>
@@ -554,14 +590,6 @@
     <message>
       <source>Some of its numbers are out of range.</source>
       <translation>其中有些数值超出范围。</translation>
-    </message>
-    <message>
-      <source>Tuning Kokoro for this computer</source>
-      <translation>正在为这台电脑调优 Kokoro</translation>
-    </message>
-    <message>
-      <source>Part of Kokoro cannot be tuned for this computer, so it will speak more slowly.</source>
-      <translation>Kokoro 有一部分无法为这台电脑调优，生成语音会慢一些。</translation>
     </message>
     <message>
       <source>Kokoro says at most {limit} phonemes at once. Shorten the sentence.</source>
@@ -604,7 +632,7 @@
       <translation>没有发出声音</translation>
     </message>
     <message>
-      <source>{engine} found no stretch of Chinese or English in the recording to learn from. Check its transcript.</source>
+      <source>{engine} found no passage of Chinese or English in the recording to learn from. Check its transcript.</source>
       <translation>{engine} 在录音里找不到可供学习的中文或英文片段。请检查录音文稿。</translation>
     </message>
     <message>
@@ -760,6 +788,10 @@
       <translation>它不能克隆声音，请选用它自带的声音</translation>
     </message>
     <message>
+      <source>it stopped after {seconds:.1f} s of speech; another take or seed may help</source>
+      <translation>只说了 {seconds:.1f} 秒就停了；换一种演绎或随机种子也许能解决</translation>
+    </message>
+    <message>
       <source>{path} is from a newer Hwamei. Update Hwamei, or connect again.</source>
       <translation>{path} 来自更新版本的 Hwamei。请更新 Hwamei，或重新连接。</translation>
     </message>
@@ -784,10 +816,6 @@
       <translation>{path} 是空的。请在其中写入服务器的密钥。</translation>
     </message>
     <message>
-      <source>it stopped after {seconds:.1f} s of speech</source>
-      <translation>它在 {seconds:.1f} 秒语音之后中断了</translation>
-    </message>
-    <message>
       <source>Sending the recording to {address}</source>
       <translation>正在把录音发送到 {address}</translation>
     </message>
@@ -802,6 +830,10 @@
     <message>
       <source>what it sent cannot be read as sound</source>
       <translation>它发来的内容无法作为声音读取</translation>
+    </message>
+    <message>
+      <source>A voice's recording is still on {address}: {reason}. Hwamei will try to remove it again when it next connects to that server or speaks through it.</source>
+      <translation>有一个声音的录音仍留在 {address} 上：{reason}。下次连接该服务器或通过它朗读时，画眉会再次尝试删除。</translation>
     </message>
     <message>
       <source>Ten built-in voices in 31 languages. It cannot clone, and has no Chinese.</source>
@@ -848,6 +880,10 @@
       <translation>共 {count} 章，其中 {done} 章此前已完成。</translation>
     </message>
     <message>
+      <source>{path} was written during the export, so it is left as it is. The new file is kept as {kept}.</source>
+      <translation>{path} 在导出期间被写入，因此保持原样。新文件已另存为 {kept}。</translation>
+    </message>
+    <message>
       <source>Cannot replace {path}: {reason}. Another program may have it open. The new file is kept as {kept}.</source>
       <translation>无法替换 {path}：{reason}。它可能正被其他程序打开。新文件已另存为 {kept}。</translation>
     </message>
@@ -876,6 +912,30 @@
       <translation>响度为 {reached:.1f} LUFS，因为达到 {target:g} 会使声音失真。</translation>
     </message>
     <message>
+      <source>{path} is the file being read and would be replaced. Choose another name.</source>
+      <translation>{path} 正是要朗读的文件，会被覆盖。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} is a folder or a device, not a file. Choose another name.</source>
+      <translation>{path} 是文件夹或设备，不是文件。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>Hwamei did not make {files}, or it has been changed since. Choose another name, or replace it with --force (in Python, force=True).</source>
+      <translation>{files} 不是画眉生成的，或生成后已被修改。请换一个名称，或用 --force（Python 中为 force=True）替换。</translation>
+    </message>
+    <message>
+      <source>{path} already exists.</source>
+      <translation>{path} 已存在。</translation>
+    </message>
+    <message>
+      <source>{count} files already exist: {files}</source>
+      <translation>已有 {count} 个同名文件：{files}</translation>
+    </message>
+    <message>
+      <source>Waiting for another export of this book</source>
+      <translation>正在等待这本书的另一次导出完成</translation>
+    </message>
+    <message>
       <source>The loudness must be from {lowest} to {highest} LUFS.</source>
       <translation>响度须在 {lowest} 到 {highest} LUFS 之间。</translation>
     </message>
@@ -890,22 +950,6 @@
     <message>
       <source>The name “{name}” does not say which format to write. End it with one of: {suffixes}.</source>
       <translation>从文件名“{name}”看不出要写入的格式。请使用以下扩展名之一：{suffixes}。</translation>
-    </message>
-    <message>
-      <source>{path} is the file being read and would be replaced. Choose another name.</source>
-      <translation>{path} 正是要朗读的文件，会被覆盖。请换一个名称。</translation>
-    </message>
-    <message>
-      <source>{path} is a folder or a device, not a file. Choose another name.</source>
-      <translation>{path} 是文件夹或设备，不是文件。请换一个名称。</translation>
-    </message>
-    <message>
-      <source>{path} already exists.</source>
-      <translation>{path} 已存在。</translation>
-    </message>
-    <message>
-      <source>{count} files already exist, such as {path}.</source>
-      <translation>已有 {count} 个同名文件，例如 {path}。</translation>
     </message>
     <message>
       <source>Setting the loudness</source>
@@ -1092,6 +1136,10 @@
       <translation>其他电脑可以访问“{host}”，因此需要 API 密钥。请设置 HWAMEI_API_KEY 或使用 --api-key。</translation>
     </message>
     <message>
+      <source>Only the account that started this server may use it. For others, set an API key.</source>
+      <translation>只有启动此服务器的账户才能使用它。如需让其他账户使用，请设置 API 密钥。</translation>
+    </message>
+    <message>
       <source>Web pages may not use this server. Start it with --allow-origin to let one in.</source>
       <translation>网页不能使用这个服务。如需允许某个网页，请用 --allow-origin 启动。</translation>
     </message>
@@ -1176,36 +1224,64 @@
       <translation>{path} 来自更新版本的画眉。请先升级画眉再修改设置。</translation>
     </message>
     <message>
-      <source>Cannot write {path}: {reason}. Check that the folder exists, may be written and has free space.</source>
-      <translation>无法写入 {path}：{reason}。请确认文件夹存在、可以写入且还有空间。</translation>
+      <source>{engine} cannot refine a voice. Choose {default} as the voice's engine.</source>
+      <translation>{engine} 不能精修声音。请把这个声音的引擎改为 {default}。</translation>
     </message>
     <message>
-      <source>Another Hwamei keeps {path} busy. Close it and try again.</source>
-      <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
+      <source>“{name}” already holds {minutes} minutes of speech, the most that a voice can. Refine it as it is, or remove some of its recordings.</source>
+      <translation>“{name}”已有 {minutes} 分钟语音，达到了上限。请直接精修，或先移除一些录音。</translation>
     </message>
     <message>
-      <source>{path} exists and is not {kind}, so it is left as it is. Choose another name.</source>
-      <translation>{path} 已存在，而且不是{kind}，所以没有改动它。请换一个名称。</translation>
+      <source>{name} is left out. {reason}</source>
+      <translation>{name} 未被采用。{reason}</translation>
     </message>
     <message>
-      <source>Hwamei's makers have never run {engine} on its real weights, so it is checked on this machine.</source>
-      <translation>画眉的开发者从未用真实权重运行过 {engine}，因此会在本机检查它。</translation>
+      <source>None of the recordings could be used, so “{name}” is unchanged.</source>
+      <translation>这些录音都无法使用，“{name}”保持不变。</translation>
     </message>
     <message>
-      <source>Checking {engine}</source>
-      <translation>正在检查 {engine}</translation>
+      <source>No words were recognised in {seconds} s, which are left out.</source>
+      <translation>有 {seconds} 秒录音识别不出文字，未被采用。</translation>
     </message>
     <message>
-      <source>Asked to say “{sentence}”, it said “{heard}”.</source>
-      <translation>让它说“{sentence}”，它说的却是“{heard}”。</translation>
+      <source>Refining did not bring “{name}” closer to the recordings, so it speaks as before. More speech, recorded in a quiet room, may help.</source>
+      <translation>精修没能让“{name}”更接近录音，因此声音保持原样。在安静的房间里多录一些，也许会有帮助。</translation>
+    </message>
+    <message>
+      <source>Refining leaves out {seconds} s that sound unlike the first recording, as another microphone or room does (recordings {numbers}). For that sound, make a new voice from them.</source>
+      <translation>有 {seconds} 秒录音（第 {numbers} 段）与第一段听起来不同，可能换了麦克风或房间，精修时不会使用。如果想要那种效果，请用它们新建一个声音。</translation>
     </message>
     <message>
       <source>The words could not be recognised. {reason}</source>
       <translation>未能识别录音里的文字。{reason}</translation>
     </message>
     <message>
-      <source>{engine} failed its check on this machine and is not used until its model is verified again. {reason}</source>
-      <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
+      <source>“{name}” has no recording, so it cannot be refined. Clone a voice first.</source>
+      <translation>“{name}”没有录音，无法精修。请先克隆一个声音。</translation>
+    </message>
+    <message>
+      <source>{engine} made a refinement that cannot be used, so the voice speaks as before. {reason}</source>
+      <translation>{engine} 的精修结果无法使用，因此声音保持原样。{reason}</translation>
+    </message>
+    <message>
+      <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
+      <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
+    </message>
+    <message>
+      <source>The rest of the recording could not be kept. {reason}</source>
+      <translation>未能保存录音的其余部分。{reason}</translation>
+    </message>
+    <message>
+      <source>“{name}” has no recording, so it has no transcript.</source>
+      <translation>“{name}”没有录音，所以也没有文稿。</translation>
+    </message>
+    <message>
+      <source>“{name}” was refined with the old words. Refine it again to use these.</source>
+      <translation>“{name}”是按原来的文字精修的。请重新精修，以用上新的文字。</translation>
+    </message>
+    <message>
+      <source>Learning “{name}” was cancelled. It starts again when the voice next speaks.</source>
+      <translation>已取消学习“{name}”。下次用它朗读时会重新开始。</translation>
     </message>
     <message>
       <source>The text is longer than the part of the recording that is used, so it is left out.</source>
@@ -1232,44 +1308,20 @@
       <translation>正在准备录音</translation>
     </message>
     <message>
-      <source>{engine} cannot refine a voice. Choose {default} as the voice's engine.</source>
-      <translation>{engine} 不能精修声音。请把这个声音的引擎改为 {default}。</translation>
+      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
+      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
     </message>
     <message>
-      <source>“{name}” already holds {minutes} minutes of speech, the most that a voice can. Refine it as it is, or remove some of its recordings.</source>
-      <translation>“{name}”已有 {minutes} 分钟语音，达到了上限。请直接精修，或先移除一些录音。</translation>
+      <source>{problem} Or set one of these options for the voice, which need no such file: {choices}.</source>
+      <translation>{problem} 也可以给这个声音设置下列选项之一，它们不需要该文件：{choices}。</translation>
     </message>
     <message>
-      <source>{name} is left out. {reason}</source>
-      <translation>{name} 未被采用。{reason}</translation>
+      <source>Loading {engine}</source>
+      <translation>正在加载 {engine}</translation>
     </message>
     <message>
-      <source>No words were recognised in {seconds} s, which are left out.</source>
-      <translation>有 {seconds} 秒录音识别不出文字，未被采用。</translation>
-    </message>
-    <message>
-      <source>Refining did not bring “{name}” closer to the recordings, so it speaks as before. More speech, recorded in a quiet room, may help.</source>
-      <translation>精修没能让“{name}”更接近录音，因此声音保持原样。在安静的房间里多录一些，也许会有帮助。</translation>
-    </message>
-    <message>
-      <source>“{name}” has no recording, so it cannot be refined. Clone a voice first.</source>
-      <translation>“{name}”没有录音，无法精修。请先克隆一个声音。</translation>
-    </message>
-    <message>
-      <source>{engine} made a refinement that cannot be used, so the voice speaks as before. {reason}</source>
-      <translation>{engine} 的精修结果无法使用，因此声音保持原样。{reason}</translation>
-    </message>
-    <message>
-      <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
-      <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
-    </message>
-    <message>
-      <source>“{name}” has no recording, so it has no transcript.</source>
-      <translation>“{name}”没有录音，所以也没有文稿。</translation>
-    </message>
-    <message>
-      <source>“{name}” was refined with the old words. Refine it again to use these.</source>
-      <translation>“{name}”是按原来的文字精修的。请重新精修，以用上新的文字。</translation>
+      <source>{engine} failed ({reason}). Verify its model and try again.</source>
+      <translation>{engine} 出错（{reason}）。请校验模型后再试。</translation>
     </message>
     <message>
       <source>Connecting to {address}</source>
@@ -1292,48 +1344,20 @@
       <translation>允许 Hwamei 把这个声音的录音发送到 {address} 吗？请在“设置 ▸ 模型 ▸ 语音服务器”中允许。</translation>
     </message>
     <message>
-      <source>No usable voice is named “{name}”. {problem}</source>
-      <translation>没有名为“{name}”的可用声音。{problem}</translation>
+      <source>Hwamei's makers have never run {engine} on its real weights, so it is checked on this machine.</source>
+      <translation>画眉的开发者从未用真实权重运行过 {engine}，因此会在本机检查它。</translation>
     </message>
     <message>
-      <source>No voice is named “{name}”. Choose one from the list of voices.</source>
-      <translation>没有名为“{name}”的声音。请从声音列表中选择。</translation>
+      <source>Checking {engine}</source>
+      <translation>正在检查 {engine}</translation>
     </message>
     <message>
-      <source>A designed voice needs at least one built-in voice in its blend.</source>
-      <translation>设计的声音至少要混合一个内置声音。</translation>
+      <source>Asked to say “{sentence}”, it said “{heard}”.</source>
+      <translation>让它说“{sentence}”，它说的却是“{heard}”。</translation>
     </message>
     <message>
-      <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
-      <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
-    </message>
-    <message>
-      <source>{engine} cannot use the refinement of “{name}”. It is kept, in case you change back.</source>
-      <translation>{engine} 不能使用“{name}”的精修结果。结果仍会保留，换回原引擎即可使用。</translation>
-    </message>
-    <message>
-      <source>A speech server's voice cannot be blended with another. Design from it alone.</source>
-      <translation>语音服务器的声音不能与其他声音混合。请只用它一个来设计。</translation>
-    </message>
-    <message>
-      <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
-      <translation>有多个声音都叫“{name}”。请按 ID 选择：{ids}。</translation>
-    </message>
-    <message>
-      <source>Fetching {title} ({size} MB). Licence: {licence}</source>
-      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
-    </message>
-    <message>
-      <source>{problem} Or set one of these options for the voice, which need no such file: {choices}.</source>
-      <translation>{problem} 也可以给这个声音设置下列选项之一，它们不需要该文件：{choices}。</translation>
-    </message>
-    <message>
-      <source>Loading {engine}</source>
-      <translation>正在加载 {engine}</translation>
-    </message>
-    <message>
-      <source>{engine} failed ({reason}). Verify its model and try again.</source>
-      <translation>{engine} 出错（{reason}）。请校验模型后再试。</translation>
+      <source>{engine} failed its check on this machine and is not used until its model is verified again. {reason}</source>
+      <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
     </message>
     <message>
       <source>{problem} Mend or delete {path}.</source>
@@ -1342,34 +1366,6 @@
     <message>
       <source>Some pronunciations in {path} are not used. {problem}</source>
       <translation>{path} 里的部分读音没有生效。{problem}</translation>
-    </message>
-    <message>
-      <source>The speed must be from {lowest} to {highest}.</source>
-      <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
-    </message>
-    <message>
-      <source>The seed must be from 0 to {highest}.</source>
-      <translation>随机种子必须在 0 到 {highest} 之间。</translation>
-    </message>
-    <message>
-      <source>{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.</source>
-      <translation>{engine} 不能克隆声音，无法用“{name}”说话。请选择其他引擎。</translation>
-    </message>
-    <message>
-      <source>{engine} does not have the voice “{name}”. Choose another voice or engine.</source>
-      <translation>{engine} 没有“{name}”这个声音。请选择其他声音或引擎。</translation>
-    </message>
-    <message>
-      <source>{engine} has no built-in voices. Choose a recorded voice.</source>
-      <translation>{engine} 没有内置声音。请选择录制的声音。</translation>
-    </message>
-    <message>
-      <source>The speech server failed on the sentence “{sentence}” ({reason}). Check the server and try again.</source>
-      <translation>语音服务器在“{sentence}”这句话上出错（{reason}）。请检查服务器后重试。</translation>
-    </message>
-    <message>
-      <source>{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.</source>
-      <translation>{engine} 在读“{sentence}”时出错（{reason}）。请改写这句话，或校验模型。</translation>
     </message>
     <message>
       <source>Chinese</source>
@@ -1382,6 +1378,10 @@
     <message>
       <source>None of the text is in a script that can be spoken. Type some Chinese or English.</source>
       <translation>文本里没有能朗读的文字。请输入中文或英文。</translation>
+    </message>
+    <message>
+      <source>{engine} follows speed and volume, but not stress, pitch or mood.</source>
+      <translation>{engine} 能按要求调整语速和音量，但不能调整重音、音高和情绪。</translation>
     </message>
     <message>
       <source>{engine} cannot speak {language}, as in “{sentence}”. It speaks: {known}. Choose another voice or engine.</source>
@@ -1412,44 +1412,88 @@
       <translation>没有可朗读的内容。请输入中文或英文。</translation>
     </message>
     <message>
-      <source>{path} is unreadable or from a newer Hwamei, so no history is saved. Clear the history to start anew.</source>
-      <translation>{path} 无法读取或来自更新版本的 Hwamei，因此不会保存历史记录。清空历史记录即可重新开始。</translation>
+      <source>The speed must be from {lowest} to {highest}.</source>
+      <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
+    </message>
+    <message>
+      <source>The seed must be from 0 to {highest}.</source>
+      <translation>随机种子必须在 0 到 {highest} 之间。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot clone, so it cannot speak as “{name}”. Choose another engine.</source>
+      <translation>{engine} 不能克隆声音，无法用“{name}”说话。请选择其他引擎。</translation>
+    </message>
+    <message>
+      <source>{engine} does not have the voice “{name}”. Choose another voice or engine.</source>
+      <translation>{engine} 没有“{name}”这个声音。请选择其他声音或引擎。</translation>
+    </message>
+    <message>
+      <source>{engine} has no built-in voices. Choose a recorded voice.</source>
+      <translation>{engine} 没有内置声音。请选择录制的声音。</translation>
+    </message>
+    <message>
+      <source>The speech server failed on the sentence “{sentence}” ({reason}). Check the server and try again.</source>
+      <translation>语音服务器在“{sentence}”这句话上出错（{reason}）。请检查服务器后重试。</translation>
+    </message>
+    <message>
+      <source>{engine} failed on the sentence “{sentence}” ({reason}). Reword it, or verify the model.</source>
+      <translation>{engine} 在读“{sentence}”时出错（{reason}）。请改写这句话，或校验模型。</translation>
+    </message>
+    <message>
+      <source>No usable voice is named “{name}”. {problem}</source>
+      <translation>没有名为“{name}”的可用声音。{problem}</translation>
+    </message>
+    <message>
+      <source>No voice is named “{name}”. Choose one from the list of voices.</source>
+      <translation>没有名为“{name}”的声音。请从声音列表中选择。</translation>
+    </message>
+    <message>
+      <source>A designed voice needs at least one built-in voice in its blend.</source>
+      <translation>设计的声音至少要混合一个内置声音。</translation>
+    </message>
+    <message>
+      <source>“{name}” is built in and cannot be changed. Design a voice from it.</source>
+      <translation>“{name}”是内置声音，不能修改。可以以它为基础设计一个声音。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot use the refinement of “{name}”. It is kept, in case you change back.</source>
+      <translation>{engine} 不能使用“{name}”的精修结果。结果仍会保留，换回原引擎即可使用。</translation>
+    </message>
+    <message>
+      <source>A speech server's voice cannot be blended with another. Design from it alone.</source>
+      <translation>语音服务器的声音不能与其他声音混合。请只用它一个来设计。</translation>
+    </message>
+    <message>
+      <source>Several voices are named “{name}”. Choose one by its id: {ids}.</source>
+      <translation>有多个声音都叫“{name}”。请按 ID 选择：{ids}。</translation>
+    </message>
+    <message>
+      <source>A menu entry needs paths in UTF-8. Move Hwamei to a folder with another name.</source>
+      <translation>菜单项需要 UTF-8 编码的路径。请把画眉移到其他名称的文件夹。</translation>
+    </message>
+    <message>
+      <source>Menu entries are for Linux. On this system, pin Hwamei to the Start menu or the Dock.</source>
+      <translation>菜单项只用于 Linux。在这个系统上，请把画眉固定到“开始”菜单或程序坞。</translation>
+    </message>
+    <message>
+      <source>Cannot write {path}: {reason}. Check that the folder exists, may be written and has free space.</source>
+      <translation>无法写入 {path}：{reason}。请确认文件夹存在、可以写入且还有空间。</translation>
+    </message>
+    <message>
+      <source>Another Hwamei keeps {path} busy. Close it and try again.</source>
+      <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
+    </message>
+    <message>
+      <source>{path} exists and is not {kind}, so it is left as it is. Choose another name.</source>
+      <translation>{path} 已存在，而且不是{kind}，所以没有改动它。请换一个名称。</translation>
     </message>
     <message>
       <source>This has {count} characters, and Talk says up to {limit} at a time. Shorten it, or open it as a document.</source>
       <translation>这段文字有 {count} 个字符，而“交谈”一次最多说 {limit} 个。请缩短它，或作为文档打开。</translation>
     </message>
     <message>
-      <source>There is room for {limit} phrases. Remove some first.</source>
-      <translation>最多可保存 {limit} 条常用语。请先移除一些。</translation>
-    </message>
-    <message>
-      <source>These phrases are from a newer Hwamei. Update Hwamei to use them.</source>
-      <translation>这些常用语来自更新版本的 Hwamei。请更新 Hwamei 后再使用。</translation>
-    </message>
-    <message>
-      <source>Line {line}: {problem}</source>
-      <translation>第 {line} 行：{problem}</translation>
-    </message>
-    <message>
-      <source>{path} has no phrases. Write one on each line.</source>
-      <translation>{path} 中没有常用语。请每行写一条。</translation>
-    </message>
-    <message>
-      <source>a list of phrases</source>
-      <translation>常用语列表</translation>
-    </message>
-    <message>
-      <source>{key} cannot be a phrase's key. Use F1 to F9, or Ctrl or Alt with a digit.</source>
-      <translation>{key} 不能用作常用语的快捷键。请用 F1 到 F9，或 Ctrl、Alt 加数字。</translation>
-    </message>
-    <message>
-      <source>{key} is the key of an earlier phrase. Give this one another.</source>
-      <translation>{key} 已是前面一条常用语的快捷键。请给这一条换一个。</translation>
-    </message>
-    <message>
-      <source>{path} is not Unicode. If its phrases look wrong, save it as UTF-8.</source>
-      <translation>{path} 不是 Unicode 编码。如果常用语显示有误，请把它另存为 UTF-8。</translation>
+      <source>This does not look like text. Save it as UTF-8 text, or choose its encoding.</source>
+      <translation>这看起来不是文本。请另存为 UTF-8 文本，或选择它的编码。</translation>
     </message>
     <message>
       <source>The text was read as {encoding}. If it looks wrong, choose another encoding.</source>
@@ -1468,12 +1512,16 @@
       <translation>无法读取 {path}：{reason}。请检查名称，并确认它是你有权打开的文件。</translation>
     </message>
     <message>
-      <source>This does not look like text. Save it as UTF-8 text, or choose its encoding.</source>
-      <translation>这看起来不是文本。请另存为 UTF-8 文本，或选择它的编码。</translation>
-    </message>
-    <message>
       <source>{name} is larger than {limit} MB. Split it into smaller files.</source>
       <translation>{name} 超过了 {limit} MB。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>Up to {limit} words can be stressed together. Select fewer.</source>
+      <translation>一次最多重读 {limit} 个词，请少选一些。</translation>
+    </message>
+    <message>
+      <source>/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.</source>
+      <translation>/{reading}/ 不是英语读音。请用国际音标书写，例如 /rɛd/。</translation>
     </message>
     <message>
       <source>espeak-ng cannot start ({reason}). Install Hwamei again.</source>
@@ -1504,12 +1552,24 @@
       <translation>{tag} 不是 {lowest} 到 {highest} 之间的语速。请写成 [[语速 0.7]] 这样。</translation>
     </message>
     <message>
+      <source>{tag} is not a pitch from {lowest} to +{highest} semitones. Write it like [[pitch +2]].</source>
+      <translation>{tag} 不是 {lowest} 到 +{highest} 个半音之间的音高。请写成 [[音高 +2]] 这样。</translation>
+    </message>
+    <message>
+      <source>{tag} is not a volume from {lowest} to +{highest} dB. Write it like [[volume -6]].</source>
+      <translation>{tag} 不是 {lowest} 到 +{highest} 分贝之间的音量。请写成 [[音量 -6]] 这样。</translation>
+    </message>
+    <message>
       <source>{tag} is not a take from 1 to {highest}. Write it like [[take 2]].</source>
       <translation>{tag} 不是 1 到 {highest} 之间的演绎编号。请写成 [[演绎 2]] 这样。</translation>
     </message>
     <message>
-      <source>/{reading}/ is not an English reading. Write it in IPA, such as /rɛd/.</source>
-      <translation>/{reading}/ 不是英语读音。请用国际音标书写，例如 /rɛd/。</translation>
+      <source>{tag} is not a known mood, so it is left out. The moods are lively, calm, sad and stern.</source>
+      <translation>{tag} 不是可用的情绪，已略过。可用的情绪有兴奋、平静、悲伤和严肃。</translation>
+    </message>
+    <message>
+      <source>{tag} is not a tag that Hwamei knows, so it is left out.</source>
+      <translation>画眉不认识 {tag} 这个标记，已略过。</translation>
     </message>
     <message>
       <source>a pronunciation list</source>
@@ -1544,6 +1604,10 @@
       <translation>{name} 是更新版本的画眉保存的。请升级画眉后再使用。</translation>
     </message>
     <message>
+      <source>{tag} has a value that cannot be used. Write it like &lt;prosody rate="80%" pitch="+2st" volume="-6dB"&gt;.</source>
+      <translation>{tag} 中有无法使用的值。请写成 &lt;prosody rate="80%" pitch="+2st" volume="-6dB"&gt; 这样。</translation>
+    </message>
+    <message>
       <source>The dictionary {path} is missing or damaged. Install Hwamei again.</source>
       <translation>词典 {path} 缺失或已损坏。请重新安装画眉。</translation>
     </message>
@@ -1560,268 +1624,84 @@
       <translation>无法打开窗口：{reason}。请检查显示环境，或重新安装画眉。</translation>
     </message>
     <message>
-      <source>Show or hide the sidebar</source>
-      <translation>显示或隐藏侧栏</translation>
+      <source>Open folder</source>
+      <translation>打开文件夹</translation>
     </message>
     <message>
-      <source>Shortcuts and markup</source>
-      <translation>快捷键与标记</translation>
+      <source>{hours} h {minutes} min</source>
+      <translation>{hours} 小时 {minutes} 分</translation>
     </message>
     <message>
-      <source>About Hwamei</source>
-      <translation>关于画眉</translation>
+      <source>{minutes} min</source>
+      <translation>{minutes} 分钟</translation>
     </message>
     <message>
-      <source>&amp;File</source>
-      <translation>文件(&amp;F)</translation>
+      <source>under a minute</source>
+      <translation>不到 1 分钟</translation>
     </message>
     <message>
-      <source>&amp;Edit</source>
-      <translation>编辑(&amp;E)</translation>
+      <source>Finished</source>
+      <translation>已听完</translation>
     </message>
     <message>
-      <source>Vie&amp;w</source>
-      <translation>视图(&amp;W)</translation>
+      <source>{time} left</source>
+      <translation>还剩 {time}</translation>
     </message>
     <message>
-      <source>&amp;Speech</source>
-      <translation>朗读(&amp;S)</translation>
+      <source>Recorded</source>
+      <translation>录制</translation>
     </message>
     <message>
-      <source>&amp;Direct</source>
-      <translation>导演(&amp;D)</translation>
+      <source>Designed</source>
+      <translation>设计</translation>
     </message>
     <message>
-      <source>&amp;Voices</source>
-      <translation>声音(&amp;V)</translation>
+      <source>Built in</source>
+      <translation>内置</translation>
     </message>
     <message>
-      <source>&amp;Help</source>
-      <translation>帮助(&amp;H)</translation>
+      <source>Refined</source>
+      <translation>已精修</translation>
     </message>
     <message>
-      <source>New text</source>
-      <translation>新建文本</translation>
+      <source>Female</source>
+      <translation>女声</translation>
     </message>
     <message>
-      <source>Open…</source>
-      <translation>打开…</translation>
+      <source>Male</source>
+      <translation>男声</translation>
     </message>
     <message>
-      <source>Search documents</source>
-      <translation>搜索文档</translation>
+      <source>None found</source>
+      <translation>未找到设备</translation>
     </message>
     <message>
-      <source>Rename the document…</source>
-      <translation>重命名文档…</translation>
+      <source>The system's default</source>
+      <translation>系统默认</translation>
     </message>
     <message>
-      <source>Save the text as a file…</source>
-      <translation>将文本另存为文件…</translation>
+      <source>{name} (not connected)</source>
+      <translation>{name}（未连接）</translation>
     </message>
     <message>
-      <source>Delete the document</source>
-      <translation>删除文档</translation>
+      <source>Untitled</source>
+      <translation>未命名</translation>
     </message>
     <message>
-      <source>Restore a deleted document…</source>
-      <translation>恢复已删除的文档…</translation>
+      <source>Same as the system</source>
+      <translation>跟随系统</translation>
     </message>
     <message>
-      <source>Save as audio…</source>
-      <translation>保存为音频…</translation>
+      <source>Light</source>
+      <translation>浅色</translation>
     </message>
     <message>
-      <source>Settings…</source>
-      <translation>设置…</translation>
+      <source>Dark</source>
+      <translation>深色</translation>
     </message>
     <message>
-      <source>Quit</source>
-      <translation>退出</translation>
-    </message>
-    <message>
-      <source>Undo</source>
-      <translation>撤销</translation>
-    </message>
-    <message>
-      <source>Redo</source>
-      <translation>重做</translation>
-    </message>
-    <message>
-      <source>Cut</source>
-      <translation>剪切</translation>
-    </message>
-    <message>
-      <source>Copy</source>
-      <translation>复制</translation>
-    </message>
-    <message>
-      <source>Paste</source>
-      <translation>粘贴</translation>
-    </message>
-    <message>
-      <source>Select all</source>
-      <translation>全选</translation>
-    </message>
-    <message>
-      <source>Correct the reading…</source>
-      <translation>纠正读音…</translation>
-    </message>
-    <message>
-      <source>Pronunciation list…</source>
-      <translation>发音表…</translation>
-    </message>
-    <message>
-      <source>Larger text</source>
-      <translation>放大文字</translation>
-    </message>
-    <message>
-      <source>Smaller text</source>
-      <translation>缩小文字</translation>
-    </message>
-    <message>
-      <source>Speak or pause</source>
-      <translation>朗读或暂停</translation>
-    </message>
-    <message>
-      <source>Speak from the start</source>
-      <translation>从头朗读</translation>
-    </message>
-    <message>
-      <source>Speak from the cursor</source>
-      <translation>从光标处朗读</translation>
-    </message>
-    <message>
-      <source>Speak the selection</source>
-      <translation>朗读所选内容</translation>
-    </message>
-    <message>
-      <source>Speak the clipboard</source>
-      <translation>朗读剪贴板</translation>
-    </message>
-    <message>
-      <source>Stop</source>
-      <translation>停止</translation>
-    </message>
-    <message>
-      <source>Previous sentence</source>
-      <translation>上一句</translation>
-    </message>
-    <message>
-      <source>Next sentence</source>
-      <translation>下一句</translation>
-    </message>
-    <message>
-      <source>Previous chapter</source>
-      <translation>上一章</translation>
-    </message>
-    <message>
-      <source>Next chapter</source>
-      <translation>下一章</translation>
-    </message>
-    <message>
-      <source>Chapters…</source>
-      <translation>目录…</translation>
-    </message>
-    <message>
-      <source>Back to where you were</source>
-      <translation>回到之前的位置</translation>
-    </message>
-    <message>
-      <source>Back to the text</source>
-      <translation>返回文本</translation>
-    </message>
-    <message>
-      <source>Talk</source>
-      <translation>交谈</translation>
-    </message>
-    <message>
-      <source>Talk in a small window</source>
-      <translation>在小窗口中交谈</translation>
-    </message>
-    <message>
-      <source>Record a voice…</source>
-      <translation>录制声音…</translation>
-    </message>
-    <message>
-      <source>Design a voice…</source>
-      <translation>设计声音…</translation>
-    </message>
-    <message>
-      <source>Import a voice file…</source>
-      <translation>导入声音文件…</translation>
-    </message>
-    <message>
-      <source>Search voices</source>
-      <translation>搜索声音</translation>
-    </message>
-    <message>
-      <source>Preview the voice</source>
-      <translation>试听声音</translation>
-    </message>
-    <message>
-      <source>Play the original recording</source>
-      <translation>播放原始录音</translation>
-    </message>
-    <message>
-      <source>Refine the voice</source>
-      <translation>精修这个声音</translation>
-    </message>
-    <message>
-      <source>Teach it more…</source>
-      <translation>再多教一些…</translation>
-    </message>
-    <message>
-      <source>Compare instant and refined…</source>
-      <translation>对比即时声音与精修声音…</translation>
-    </message>
-    <message>
-      <source>Adjust the voice…</source>
-      <translation>调整声音…</translation>
-    </message>
-    <message>
-      <source>Rename…</source>
-      <translation>重命名…</translation>
-    </message>
-    <message>
-      <source>Export the voice…</source>
-      <translation>导出声音…</translation>
-    </message>
-    <message>
-      <source>Delete the voice</source>
-      <translation>删除声音</translation>
-    </message>
-    <message>
-      <source>Restore the deleted voice</source>
-      <translation>恢复已删除的声音</translation>
-    </message>
-    <message>
-      <source>Pause or continue, when not typing</source>
-      <translation>暂停或继续（不在输入时）</translation>
-    </message>
-    <message>
-      <source>Space</source>
-      <translation>空格键</translation>
-    </message>
-    <message>
-      <source>Cancel</source>
-      <translation>取消</translation>
-    </message>
-    <message>
-      <source>Close</source>
-      <translation>关闭</translation>
-    </message>
-    <message>
-      <source>Base voice {number}</source>
-      <translation>基础声音 {number}</translation>
-    </message>
-    <message>
-      <source>None</source>
-      <translation>无</translation>
-    </message>
-    <message>
-      <source>Share of base voice {number}</source>
-      <translation>基础声音 {number} 的比例</translation>
+      <source>High contrast</source>
+      <translation>高对比度</translation>
     </message>
     <message>
       <source>Cover</source>
@@ -1856,200 +1736,120 @@
       <translation>作者</translation>
     </message>
     <message>
-      <source>Chapters</source>
-      <translation>目录</translation>
+      <source>New text</source>
+      <translation>新建文本</translation>
     </message>
     <message>
-      <source>Search by title or number</source>
-      <translation>按标题或序号搜索</translation>
+      <source>Open…</source>
+      <translation>打开…</translation>
     </message>
     <message>
-      <source>Go there</source>
-      <translation>前往</translation>
+      <source>Search documents</source>
+      <translation>搜索文档</translation>
     </message>
     <message>
-      <source>Chapters: {count}</source>
-      <translation>共 {count} 章</translation>
+      <source>Rename the document…</source>
+      <translation>重命名文档…</translation>
     </message>
     <message>
-      <source>{time} left</source>
-      <translation>还剩 {time}</translation>
+      <source>Save the text as a file…</source>
+      <translation>将文本另存为文件…</translation>
     </message>
     <message>
-      <source>New voice</source>
-      <translation>新建声音</translation>
+      <source>Earlier texts…</source>
+      <translation>历史版本…</translation>
     </message>
     <message>
-      <source>Name</source>
-      <translation>名称</translation>
+      <source>Delete the document</source>
+      <translation>删除文档</translation>
     </message>
     <message>
-      <source>My voice</source>
-      <translation>我的声音</translation>
+      <source>Restore a deleted document…</source>
+      <translation>恢复已删除的文档…</translation>
     </message>
     <message>
-      <source>This is my own voice, or I have the speaker's permission to clone it</source>
-      <translation>这是我本人的声音，或我已获得说话人的许可来克隆它</translation>
+      <source>Save as audio…</source>
+      <translation>保存为音频…</translation>
     </message>
     <message>
-      <source>Download the speech recogniser, which makes the voice closer</source>
-      <translation>下载语音识别模型，让声音更像本人</translation>
+      <source>Text, books and subtitles</source>
+      <translation>文本、电子书和字幕</translation>
     </message>
     <message>
-      <source>Back to the last take</source>
-      <translation>返回上一次录音</translation>
+      <source>Open a document</source>
+      <translation>打开文档</translation>
     </message>
     <message>
-      <source>Create the voice</source>
-      <translation>创建声音</translation>
+      <source>Restore a deleted document</source>
+      <translation>恢复已删除的文档</translation>
     </message>
     <message>
-      <source>Creating the voice downloads, once:</source>
-      <translation>创建声音时会下载以下内容，只需一次：</translation>
+      <source>Rename the document</source>
+      <translation>重命名文档</translation>
     </message>
     <message>
-      <source>Language of the script</source>
-      <translation>朗读稿的语言</translation>
+      <source>Plain text</source>
+      <translation>纯文本</translation>
     </message>
     <message>
-      <source>Script to read aloud</source>
-      <translation>要朗读的文字</translation>
+      <source>Save the text</source>
+      <translation>保存文本</translation>
     </message>
     <message>
-      <source>Live waveform</source>
-      <translation>实时波形</translation>
+      <source>Saved {path}</source>
+      <translation>已保存 {path}</translation>
     </message>
     <message>
-      <source>{seconds} s</source>
-      <translation>{seconds} 秒</translation>
+      <source>“{name}” was deleted.</source>
+      <translation>已删除“{name}”。</translation>
     </message>
     <message>
-      <source>Microphone</source>
-      <translation>麦克风</translation>
+      <source>Undo</source>
+      <translation>撤销</translation>
     </message>
     <message>
-      <source>Look for new devices</source>
-      <translation>查找新设备</translation>
+      <source>Opening the document</source>
+      <translation>正在打开文档</translation>
     </message>
     <message>
-      <source>Microphone level</source>
-      <translation>麦克风音量</translation>
+      <source>Replace</source>
+      <translation>替换</translation>
     </message>
     <message>
-      <source>Record</source>
-      <translation>开始录音</translation>
+      <source>Exporting {name}</source>
+      <translation>正在导出 {name}</translation>
     </message>
     <message>
-      <source>Use a file instead…</source>
-      <translation>改用文件…</translation>
+      <source>{name} is being exported already.</source>
+      <translation>{name} 已经在导出了。</translation>
     </message>
     <message>
-      <source>Read this aloud, in your everyday voice</source>
-      <translation>请用平常的声音朗读这段话</translation>
+      <source>Cues that did not fit their times: {count}.</source>
+      <translation>有 {count} 条字幕未能落在各自的时间内。</translation>
     </message>
     <message>
-      <source>Level</source>
-      <translation>音量</translation>
+      <source>Show them</source>
+      <translation>查看</translation>
     </message>
     <message>
-      <source>Find a quiet room and keep about a hand's width from the microphone.</source>
-      <translation>找一个安静的房间，与麦克风保持一掌左右的距离。</translation>
+      <source>Documents</source>
+      <translation>文档</translation>
     </message>
     <message>
-      <source>Begin after the tone.</source>
-      <translation>请在提示音之后开始。</translation>
+      <source>No document matches the search.</source>
+      <translation>没有符合搜索的文档。</translation>
     </message>
     <message>
-      <source>Recording. Press Stop if you finish early.</source>
-      <translation>正在录音。提前读完可以按“停止”。</translation>
+      <source>What you type or open is kept here, with your place.</source>
+      <translation>输入或打开的内容都会保存在这里，并记住听到的位置。</translation>
     </message>
     <message>
-      <source>Finish your sentence. The recording stops when you do.</source>
-      <translation>请把这句话说完。你一停，录音就结束。</translation>
+      <source>{share} heard</source>
+      <translation>已听 {share}</translation>
     </message>
     <message>
-      <source>The part of the recording to use</source>
-      <translation>要使用的录音片段</translation>
-    </message>
-    <message>
-      <source>Listen</source>
-      <translation>试听</translation>
-    </message>
-    <message>
-      <source>Try another take</source>
-      <translation>重新录制</translation>
-    </message>
-    <message>
-      <source>Check the recording</source>
-      <translation>检查录音</translation>
-    </message>
-    <message>
-      <source>Using {start} to {end}. Drag to choose another part.</source>
-      <translation>将使用 {start} 至 {end}。拖动可选择其他片段。</translation>
-    </message>
-    <message>
-      <source>This recording will do well.</source>
-      <translation>这段录音很合适。</translation>
-    </message>
-    <message>
-      <source>Checking…</source>
-      <translation>正在检查…</translation>
-    </message>
-    <message>
-      <source>Compare</source>
-      <translation>对比</translation>
-    </message>
-    <message>
-      <source>The recording</source>
-      <translation>原始录音</translation>
-    </message>
-    <message>
-      <source>Instant voice</source>
-      <translation>即时声音</translation>
-    </message>
-    <message>
-      <source>Refined voice</source>
-      <translation>精修声音</translation>
-    </message>
-    <message>
-      <source>What the two voices say</source>
-      <translation>两个声音要说的话</translation>
-    </message>
-    <message>
-      <source>The refined voice is in use. You can change back and forth at any time.</source>
-      <translation>正在使用精修后的声音。随时可以来回切换。</translation>
-    </message>
-    <message>
-      <source>The instant voice is in use. You can change back and forth at any time.</source>
-      <translation>正在使用即时声音。随时可以来回切换。</translation>
-    </message>
-    <message>
-      <source>Use the instant voice</source>
-      <translation>使用即时声音</translation>
-    </message>
-    <message>
-      <source>Use the refined voice</source>
-      <translation>使用精修声音</translation>
-    </message>
-    <message>
-      <source>{engine} (closest likeness)</source>
-      <translation>{engine}（最像本人）</translation>
-    </message>
-    <message>
-      <source>Engine</source>
-      <translation>引擎</translation>
-    </message>
-    <message>
-      <source>Download</source>
-      <translation>下载</translation>
-    </message>
-    <message>
-      <source>Speech server…</source>
-      <translation>语音服务器…</translation>
-    </message>
-    <message>
-      <source>Download {size}</source>
-      <translation>下载 {size}</translation>
+      <source>Not started</source>
+      <translation>未开始</translation>
     </message>
     <message>
       <source>Save as audio</source>
@@ -2130,6 +1930,10 @@
     <message>
       <source>Loudness</source>
       <translation>响度</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
     </message>
     <message>
       <source>Subtitles</source>
@@ -2216,24 +2020,264 @@
       <translation>与收听时相同</translation>
     </message>
     <message>
-      <source>All files</source>
-      <translation>所有文件</translation>
+      <source>Earlier texts</source>
+      <translation>历史版本</translation>
     </message>
     <message>
-      <source>Choose a recording</source>
-      <translation>选择录音</translation>
+      <source>Replaced</source>
+      <translation>替换时间</translation>
     </message>
     <message>
-      <source>Sound and video</source>
-      <translation>音频和视频</translation>
+      <source>The earlier text</source>
+      <translation>历史版本的内容</translation>
     </message>
     <message>
-      <source>Choose a video</source>
-      <translation>选择视频</translation>
+      <source>Restore</source>
+      <translation>恢复</translation>
+    </message>
+    <message>
+      <source>The present text is kept here too, so you can change back.</source>
+      <translation>当前内容也会保留在这里，随时可以换回来。</translation>
+    </message>
+    <message>
+      <source>Nothing has been removed from this document yet.</source>
+      <translation>这份文档还没有删改过内容。</translation>
+    </message>
+    <message>
+      <source>Back to {share}</source>
+      <translation>回到 {share}</translation>
+    </message>
+    <message>
+      <source>Chapter: {progress}</source>
+      <translation>本章 {progress}</translation>
+    </message>
+    <message>
+      <source>Book: {progress}</source>
+      <translation>全书 {progress}</translation>
+    </message>
+    <message>
+      <source>Position in the text</source>
+      <translation>在全文中的位置</translation>
+    </message>
+    <message>
+      <source>Chapters</source>
+      <translation>目录</translation>
+    </message>
+    <message>
+      <source>Search by title or number</source>
+      <translation>按标题或序号搜索</translation>
+    </message>
+    <message>
+      <source>Go there</source>
+      <translation>前往</translation>
+    </message>
+    <message>
+      <source>Chapters: {count}</source>
+      <translation>共 {count} 章</translation>
+    </message>
+    <message>
+      <source>Speak or pause</source>
+      <translation>朗读或暂停</translation>
+    </message>
+    <message>
+      <source>Speak from the start</source>
+      <translation>从头朗读</translation>
+    </message>
+    <message>
+      <source>Speak from the cursor</source>
+      <translation>从光标处朗读</translation>
+    </message>
+    <message>
+      <source>Speak the selection</source>
+      <translation>朗读所选内容</translation>
+    </message>
+    <message>
+      <source>Speak the clipboard</source>
+      <translation>朗读剪贴板</translation>
+    </message>
+    <message>
+      <source>Previous sentence</source>
+      <translation>上一句</translation>
+    </message>
+    <message>
+      <source>Next sentence</source>
+      <translation>下一句</translation>
+    </message>
+    <message>
+      <source>Previous chapter</source>
+      <translation>上一章</translation>
+    </message>
+    <message>
+      <source>Next chapter</source>
+      <translation>下一章</translation>
+    </message>
+    <message>
+      <source>Chapters…</source>
+      <translation>目录…</translation>
+    </message>
+    <message>
+      <source>Back to where you were</source>
+      <translation>回到之前的位置</translation>
+    </message>
+    <message>
+      <source>This voice needs {title}. Download it first.</source>
+      <translation>这个声音需要 {title}。请先下载。</translation>
+    </message>
+    <message>
+      <source>The file's encoding</source>
+      <translation>文件的编码</translation>
+    </message>
+    <message>
+      <source>The subtitles' language</source>
+      <translation>字幕的语言</translation>
+    </message>
+    <message>
+      <source>Cues: {count}. Saving as audio puts each at its time.</source>
+      <translation>共 {count} 条字幕。保存为音频时，每条都会按时间对齐。</translation>
+    </message>
+    <message>
+      <source>Sleep timer</source>
+      <translation>定时停止</translation>
+    </message>
+    <message>
+      <source>Off</source>
+      <translation>不定时</translation>
+    </message>
+    <message>
+      <source>At the end of the chapter</source>
+      <translation>听完本章</translation>
+    </message>
+    <message>
+      <source>Position in the speech</source>
+      <translation>播放位置</translation>
+    </message>
+    <message>
+      <source>Making the voice…</source>
+      <translation>正在创建声音…</translation>
+    </message>
+    <message>
+      <source>Speak</source>
+      <translation>朗读</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Selection</source>
+      <translation>朗读所选</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Volume</source>
+      <translation>音量</translation>
+    </message>
+    <message>
+      <source>Pause</source>
+      <translation>暂停</translation>
+    </message>
+    <message>
+      <source>This chapter</source>
+      <translation>本章</translation>
+    </message>
+    <message>
+      <source>No voice is ready</source>
+      <translation>声音未就绪</translation>
+    </message>
+    <message>
+      <source>Starting…</source>
+      <translation>正在启动…</translation>
+    </message>
+    <message>
+      <source>Ready</source>
+      <translation>就绪</translation>
+    </message>
+    <message>
+      <source>Preparing…</source>
+      <translation>正在准备…</translation>
+    </message>
+    <message>
+      <source>Playing</source>
+      <translation>正在播放</translation>
+    </message>
+    <message>
+      <source>Paused</source>
+      <translation>已暂停</translation>
+    </message>
+    <message>
+      <source>Settings</source>
+      <translation>设置</translation>
+    </message>
+    <message>
+      <source>General</source>
+      <translation>常规</translation>
     </message>
     <message>
       <source>Models</source>
       <translation>模型</translation>
+    </message>
+    <message>
+      <source>Server</source>
+      <translation>服务</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>语言</translation>
+    </message>
+    <message>
+      <source>Appearance</source>
+      <translation>外观</translation>
+    </message>
+    <message>
+      <source>Microphone</source>
+      <translation>麦克风</translation>
+    </message>
+    <message>
+      <source>Speaker</source>
+      <translation>扬声器</translation>
+    </message>
+    <message>
+      <source>Look for new devices</source>
+      <translation>查找新设备</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>Another number gives another take, on engines that vary.</source>
+      <translation>对于结果会变化的引擎，换一个数字就能得到另一种读法。</translation>
+    </message>
+    <message>
+      <source>Recent speech</source>
+      <translation>最近的语音</translation>
+    </message>
+    <message>
+      <source>Kept on disk, to replay and save at once. 0 keeps nothing.</source>
+      <translation>保存在磁盘上，可立即重播和保存。设为 0 则不保留。</translation>
+    </message>
+    <message>
+      <source>Let other programs on this computer use my voices</source>
+      <translation>允许这台电脑上的其他程序使用我的声音</translation>
+    </message>
+    <message>
+      <source>Port</source>
+      <translation>端口</translation>
+    </message>
+    <message>
+      <source>Address</source>
+      <translation>地址</translation>
+    </message>
+    <message>
+      <source>The server is off</source>
+      <translation>服务未开启</translation>
+    </message>
+    <message>
+      <source>It answers like OpenAI's speech API while this window is open. Any API key will do.</source>
+      <translation>窗口打开期间，它提供与 OpenAI 兼容的语音接口。API 密钥可以随意填写。</translation>
     </message>
     <message>
       <source>Model</source>
@@ -2246,6 +2290,10 @@
     <message>
       <source>State</source>
       <translation>状态</translation>
+    </message>
+    <message>
+      <source>Download</source>
+      <translation>下载</translation>
     </message>
     <message>
       <source>Copy from a folder…</source>
@@ -2274,6 +2322,10 @@
     <message>
       <source>Automatic</source>
       <translation>自动</translation>
+    </message>
+    <message>
+      <source>Speech server…</source>
+      <translation>语音服务器…</translation>
     </message>
     <message>
       <source>Working…</source>
@@ -2308,128 +2360,104 @@
       <translation>确认移除</translation>
     </message>
     <message>
-      <source>Give pinyin such as hang2, another spelling such as tomahto, or phonemes between slashes.</source>
-      <translation>可以填拼音（如 hang2）、另一种拼写（如 tomahto），或写在两条斜杠之间的音标。</translation>
+      <source>Back to the text</source>
+      <translation>返回文本</translation>
     </message>
     <message>
-      <source>Rename</source>
-      <translation>重命名</translation>
+      <source>Talk</source>
+      <translation>交谈</translation>
     </message>
     <message>
-      <source>Restore a deleted document</source>
-      <translation>恢复已删除的文档</translation>
+      <source>Talk in a small window</source>
+      <translation>在小窗口中交谈</translation>
     </message>
     <message>
-      <source>Document</source>
-      <translation>文档</translation>
+      <source>Settings…</source>
+      <translation>设置…</translation>
     </message>
     <message>
-      <source>Restore</source>
-      <translation>恢复</translation>
+      <source>Quit</source>
+      <translation>退出</translation>
     </message>
     <message>
-      <source>A deleted document is kept for at least {days} days.</source>
-      <translation>已删除的文档至少保留 {days} 天。</translation>
+      <source>Pronunciation list…</source>
+      <translation>发音表…</translation>
     </message>
     <message>
-      <source>Correct the reading</source>
-      <translation>纠正读音</translation>
+      <source>Show or hide the sidebar</source>
+      <translation>显示或隐藏侧栏</translation>
     </message>
     <message>
-      <source>Reading</source>
-      <translation>读音</translation>
+      <source>Shortcuts and markup</source>
+      <translation>快捷键与标记</translation>
     </message>
     <message>
-      <source>Always: add it to the pronunciation list</source>
-      <translation>总是这样读：加入发音表</translation>
+      <source>About Hwamei</source>
+      <translation>关于画眉</translation>
     </message>
     <message>
-      <source>Use this reading</source>
-      <translation>使用这个读音</translation>
+      <source>&amp;File</source>
+      <translation>文件(&amp;F)</translation>
     </message>
     <message>
-      <source>Written</source>
-      <translation>写法</translation>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
     </message>
     <message>
-      <source>Pronunciation list</source>
-      <translation>发音表</translation>
+      <source>Vie&amp;w</source>
+      <translation>视图(&amp;W)</translation>
     </message>
     <message>
-      <source>Add or change</source>
-      <translation>添加或修改</translation>
+      <source>&amp;Speech</source>
+      <translation>朗读(&amp;S)</translation>
     </message>
     <message>
-      <source>Import…</source>
-      <translation>导入…</translation>
+      <source>&amp;Direct</source>
+      <translation>导演(&amp;D)</translation>
     </message>
     <message>
-      <source>Export…</source>
-      <translation>导出…</translation>
+      <source>&amp;Voices</source>
+      <translation>声音(&amp;V)</translation>
     </message>
     <message>
-      <source>Import a pronunciation list</source>
-      <translation>导入发音表</translation>
+      <source>&amp;Help</source>
+      <translation>帮助(&amp;H)</translation>
     </message>
     <message>
-      <source>Export the pronunciation list</source>
-      <translation>导出发音表</translation>
+      <source>Pause or continue, when not typing</source>
+      <translation>暂停或继续（不在输入时）</translation>
     </message>
     <message>
-      <source>Saved {path}</source>
-      <translation>已保存 {path}</translation>
+      <source>Space</source>
+      <translation>空格键</translation>
     </message>
     <message>
-      <source>Pronunciation lists</source>
-      <translation>发音表</translation>
+      <source>Choose a voice</source>
+      <translation>选择声音</translation>
     </message>
     <message>
-      <source>Allow recordings to be sent to {address}</source>
-      <translation>允许把录音发送到 {address}</translation>
+      <source>More for this voice</source>
+      <translation>这个声音的更多操作</translation>
     </message>
     <message>
-      <source>Speech server</source>
-      <translation>语音服务器</translation>
+      <source>Small window</source>
+      <translation>小窗口</translation>
     </message>
     <message>
-      <source>Address</source>
-      <translation>地址</translation>
+      <source>Preview the voice</source>
+      <translation>试听声音</translation>
     </message>
     <message>
-      <source>Key</source>
-      <translation>密钥</translation>
+      <source>Adjust the voice…</source>
+      <translation>调整声音…</translation>
     </message>
     <message>
-      <source>Only if the server has several</source>
-      <translation>仅当服务器有多个模型时填写</translation>
+      <source>No font here shows Chinese. To install one, run: {command}</source>
+      <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
     </message>
     <message>
-      <source>Connect</source>
-      <translation>连接</translation>
-    </message>
-    <message>
-      <source>Disconnect</source>
-      <translation>断开</translation>
-    </message>
-    <message>
-      <source>The engine Remote speaks through a server with OpenAI's speech API, such as qwentts.cpp's. It is sent the text, and the recording of each voice for which you choose that engine.</source>
-      <translation>Remote 引擎通过提供 OpenAI 语音 API 的服务器（如 qwentts.cpp）合成语音。文字，以及每个选用该引擎的声音的录音，都会发送给它。</translation>
-    </message>
-    <message>
-      <source>Its voices are in the list of voices: {count}.</source>
-      <translation>它的声音已加入声音列表，共 {count} 个。</translation>
-    </message>
-    <message>
-      <source>What is sent travels unencrypted. Use https on a network that others share.</source>
-      <translation>发送的内容未加密。在与他人共用的网络上请使用 https。</translation>
-    </message>
-    <message>
-      <source>Kept for this address</source>
-      <translation>已为此地址保存</translation>
-    </message>
-    <message>
-      <source>Only if the server needs one</source>
-      <translation>仅当服务器需要时填写</translation>
+      <source>The text is not saved. Save it as a file elsewhere, or close again to lose it.</source>
+      <translation>文本尚未保存。请另存到别处；再次关闭将丢失文本。</translation>
     </message>
     <message>
       <source>Unexpected error</source>
@@ -2450,10 +2478,6 @@
     <message>
       <source>Copy the details</source>
       <translation>复制详细信息</translation>
-    </message>
-    <message>
-      <source>Open folder</source>
-      <translation>打开文件夹</translation>
     </message>
     <message>
       <source>A pause</source>
@@ -2524,104 +2548,296 @@
       <translation>源代码采用 Apache-2.0 许可。各模型的许可见设置。</translation>
     </message>
     <message>
-      <source>Same as the system</source>
-      <translation>跟随系统</translation>
+      <source>Phrases and history</source>
+      <translation>常用语和历史记录</translation>
     </message>
     <message>
-      <source>Light</source>
-      <translation>浅色</translation>
+      <source>History</source>
+      <translation>历史记录</translation>
     </message>
     <message>
-      <source>Dark</source>
-      <translation>深色</translation>
+      <source>Phrases</source>
+      <translation>常用语</translation>
     </message>
     <message>
-      <source>High contrast</source>
-      <translation>高对比度</translation>
+      <source>Enter says the line again.</source>
+      <translation>按回车键再说一遍这句话。</translation>
     </message>
     <message>
-      <source>Settings</source>
-      <translation>设置</translation>
+      <source>Global keys need the Python package pynput, and on Linux an X11 desktop. Install it, or give a key to the commands of “hwamei talk”.</source>
+      <translation>全局快捷键需要 Python 包 pynput，在 Linux 上还需要 X11 桌面。请安装它，或给“hwamei talk”的各个命令指定快捷键。</translation>
     </message>
     <message>
-      <source>General</source>
-      <translation>常规</translation>
+      <source>{keys} cannot be a global key. Choose a function key, or a letter with Ctrl or Alt.</source>
+      <translation>{keys} 不能用作全局快捷键。请选功能键，或 Ctrl、Alt 加字母。</translation>
     </message>
     <message>
-      <source>Server</source>
-      <translation>服务</translation>
+      <source>{path} is unreadable or from a newer Hwamei, so no history is saved. Clear the history to start anew.</source>
+      <translation>{path} 无法读取或来自更新版本的 Hwamei，因此不会保存历史记录。清空历史记录即可重新开始。</translation>
     </message>
     <message>
-      <source>Language</source>
-      <translation>语言</translation>
+      <source>Yes.</source>
+      <translation>是的。</translation>
     </message>
     <message>
-      <source>Appearance</source>
-      <translation>外观</translation>
+      <source>No.</source>
+      <translation>不是。</translation>
     </message>
     <message>
-      <source>Speaker</source>
-      <translation>扬声器</translation>
+      <source>Thank you.</source>
+      <translation>谢谢你。</translation>
     </message>
     <message>
-      <source>Seed</source>
-      <translation>随机种子</translation>
+      <source>One moment, I am typing.</source>
+      <translation>请稍等，我在打字。</translation>
     </message>
     <message>
-      <source>Another number gives another take, on engines that vary.</source>
-      <translation>对于结果会变化的引擎，换一个数字就能得到另一种读法。</translation>
+      <source>Could you say that again?</source>
+      <translation>请再说一遍好吗？</translation>
     </message>
     <message>
-      <source>Recent speech</source>
-      <translation>最近的语音</translation>
+      <source>I need help, please.</source>
+      <translation>请帮帮我。</translation>
     </message>
     <message>
-      <source>Kept on disk, to replay and save at once. 0 keeps nothing.</source>
-      <translation>保存在磁盘上，可立即重播和保存。设为 0 则不保留。</translation>
+      <source>Everyday</source>
+      <translation>日常</translation>
     </message>
     <message>
-      <source>Let other programs on this computer use my voices</source>
-      <translation>允许这台电脑上的其他程序使用我的声音</translation>
+      <source>Talk is set to the Hwamei microphone, which is not there now.</source>
+      <translation>“交谈”的输出是 Hwamei 麦克风，但它现在不存在。</translation>
     </message>
     <message>
-      <source>Port</source>
-      <translation>端口</translation>
+      <source>Make it</source>
+      <translation>创建</translation>
     </message>
     <message>
-      <source>The server is off</source>
-      <translation>服务未开启</translation>
+      <source>In your meeting program, choose the microphone “{name}”.</source>
+      <translation>请在会议软件中选择麦克风“{name}”。</translation>
     </message>
     <message>
-      <source>It answers like OpenAI's speech API while this window is open. Any API key will do.</source>
-      <translation>窗口打开期间，它提供与 OpenAI 兼容的语音接口。API 密钥可以随意填写。</translation>
+      <source>In your meeting program, choose the other end of “{name}” as microphone.</source>
+      <translation>请在会议软件中把“{name}”的另一端选作麦克风。</translation>
     </message>
     <message>
-      <source>Teach it more</source>
-      <translation>再多教一些</translation>
+      <source>There is room for {limit} phrases. Remove some first.</source>
+      <translation>最多可保存 {limit} 条常用语。请先移除一些。</translation>
     </message>
     <message>
-      <source>Choosing a script…</source>
-      <translation>正在挑选文稿…</translation>
+      <source>These phrases are from a newer Hwamei. Update Hwamei to use them.</source>
+      <translation>这些常用语来自更新版本的 Hwamei。请更新 Hwamei 后再使用。</translation>
     </message>
     <message>
-      <source>Further recordings</source>
-      <translation>补充录音</translation>
+      <source>Line {line}: {problem}</source>
+      <translation>第 {line} 行：{problem}</translation>
     </message>
     <message>
-      <source>No further recordings yet</source>
-      <translation>还没有补充录音</translation>
+      <source>{path} has no phrases. Write one on each line.</source>
+      <translation>{path} 中没有常用语。请每行写一条。</translation>
     </message>
     <message>
-      <source>The voice has {held} of speech, and can hold {limit}. Scripts bring the sounds that it lacks.</source>
-      <translation>这个声音已有 {held} 的语音，最多可保存 {limit}。文稿会优先补上它缺少的发音。</translation>
+      <source>a list of phrases</source>
+      <translation>常用语列表</translation>
     </message>
     <message>
-      <source>You have read every script. Say anything that you like.</source>
-      <translation>所有文稿都已读完。随便说些什么都可以。</translation>
+      <source>{key} cannot be a phrase's key. Use F1 to F9, or Ctrl or Alt with a digit.</source>
+      <translation>{key} 不能用作常用语的快捷键。请用 F1 到 F9，或 Ctrl、Alt 加数字。</translation>
     </message>
     <message>
-      <source>The voice has no room for another take. Remove a recording first.</source>
-      <translation>这个声音已存不下更多录音。请先移除一段。</translation>
+      <source>{key} is the key of an earlier phrase. Give this one another.</source>
+      <translation>{key} 已是前面一条常用语的快捷键。请给这一条换一个。</translation>
+    </message>
+    <message>
+      <source>{path} is not Unicode. If its phrases look wrong, save it as UTF-8.</source>
+      <translation>{path} 不是 Unicode 编码。如果常用语显示有误，请把它另存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>Talk was stopped. Lines not finished: {count}</source>
+      <translation>“交谈”已停止，还有 {count} 句没说完。</translation>
+    </message>
+    <message>
+      <source>Say them</source>
+      <translation>把它们说完</translation>
+    </message>
+    <message>
+      <source>Talk is paused, and its lines are waiting. {problem}</source>
+      <translation>交谈已暂停，没说完的话还在等待。{problem}</translation>
+    </message>
+    <message>
+      <source>Talk's voice is deleted or unusable, so Talk speaks as “{name}”. Restore it, or choose another.</source>
+      <translation>“交谈”所用的声音已删除或无法使用，暂时改用“{name}”。请恢复它，或另选一个声音。</translation>
+    </message>
+    <message>
+      <source>Talk's voice needs {title}. Download it first.</source>
+      <translation>“交谈”所用的声音需要 {title}，请先下载。</translation>
+    </message>
+    <message>
+      <source>The commands of “hwamei talk” cannot reach this window: {reason}.</source>
+      <translation>“hwamei talk”的命令无法送达这个窗口：{reason}。</translation>
+    </message>
+    <message>
+      <source>Show Talk</source>
+      <translation>显示“交谈”</translation>
+    </message>
+    <message>
+      <source>Main window</source>
+      <translation>主窗口</translation>
+    </message>
+    <message>
+      <source>What to say</source>
+      <translation>要说的话</translation>
+    </message>
+    <message>
+      <source>Type, then press Enter</source>
+      <translation>输入后按回车键</translation>
+    </message>
+    <message>
+      <source>Talk is paused, because the output was lost. Ctrl+Enter continues.</source>
+      <translation>输出设备已断开，交谈已暂停。按 Ctrl+回车键继续。</translation>
+    </message>
+    <message>
+      <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
+      <translation>回车键说出，Esc 停止，上箭头找回说过的话，右箭头补全。</translation>
+    </message>
+    <message>
+      <source>Output and options</source>
+      <translation>输出和选项</translation>
+    </message>
+    <message>
+      <source>Speak into</source>
+      <translation>输出到</translation>
+    </message>
+    <message>
+      <source>Hear myself on</source>
+      <translation>自己监听</translation>
+    </message>
+    <message>
+      <source>Make a Hwamei microphone</source>
+      <translation>创建 Hwamei 麦克风</translation>
+    </message>
+    <message>
+      <source>Use a virtual cable</source>
+      <translation>使用虚拟声卡</translation>
+    </message>
+    <message>
+      <source>Speak each sentence as soon as it is complete</source>
+      <translation>每打完一句就说出来</translation>
+    </message>
+    <message>
+      <source>Keep a history</source>
+      <translation>保留历史记录</translation>
+    </message>
+    <message>
+      <source>Text size</source>
+      <translation>文字大小</translation>
+    </message>
+    <message>
+      <source>Clear the history</source>
+      <translation>清空历史记录</translation>
+    </message>
+    <message>
+      <source>This desktop forbids global keys. In its keyboard settings, give these commands a key each:</source>
+      <translation>这个桌面不允许全局快捷键。请在它的键盘设置中给这些命令各指定一个快捷键：</translation>
+    </message>
+    <message>
+      <source>Answer these keys in any program</source>
+      <translation>在任何程序中都响应这些快捷键</translation>
+    </message>
+    <message>
+      <source>No second output</source>
+      <translation>不监听</translation>
+    </message>
+    <message>
+      <source>Saved phrases</source>
+      <translation>常用语</translation>
+    </message>
+    <message>
+      <source>Phrase</source>
+      <translation>常用语</translation>
+    </message>
+    <message>
+      <source>Group</source>
+      <translation>分组</translation>
+    </message>
+    <message>
+      <source>Shortcut</source>
+      <translation>快捷键</translation>
+    </message>
+    <message>
+      <source>No key</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>添加</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>修改</translation>
+    </message>
+    <message>
+      <source>Import…</source>
+      <translation>导入…</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Import phrases</source>
+      <translation>导入常用语</translation>
+    </message>
+    <message>
+      <source>Export the phrases</source>
+      <translation>导出常用语</translation>
+    </message>
+    <message>
+      <source>Talk's voice</source>
+      <translation>“交谈”所用的声音</translation>
+    </message>
+    <message>
+      <source>Talk's speed</source>
+      <translation>“交谈”的语速</translation>
+    </message>
+    <message>
+      <source>Say the last line again</source>
+      <translation>再说一遍上一句</translation>
+    </message>
+    <message>
+      <source>Show the last line in large type</source>
+      <translation>用大字显示上一句</translation>
+    </message>
+    <message>
+      <source>Saved phrases…</source>
+      <translation>常用语…</translation>
+    </message>
+    <message>
+      <source>Output and options…</source>
+      <translation>输出和选项…</translation>
+    </message>
+    <message>
+      <source>Paused. Lines waiting: {count}</source>
+      <translation>已暂停，还有 {count} 句在等待</translation>
+    </message>
+    <message>
+      <source>Saying: {line}</source>
+      <translation>正在说：{line}</translation>
+    </message>
+    <message>
+      <source>Talk waits until the recording ends. Lines waiting: {count}</source>
+      <translation>录音结束后再说。有 {count} 句在等待。</translation>
+    </message>
+    <message>
+      <source>The voice is not ready yet. Lines waiting: {count}</source>
+      <translation>声音尚未就绪，有 {count} 句在等待</translation>
+    </message>
+    <message>
+      <source>Output: {name}</source>
+      <translation>输出：{name}</translation>
+    </message>
+    <message>
+      <source>Hwamei Talk</source>
+      <translation>Hwamei 交谈</translation>
     </message>
     <message>
       <source>Adjust the voice</source>
@@ -2630,6 +2846,10 @@
     <message>
       <source>Design a voice</source>
       <translation>设计声音</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
     </message>
     <message>
       <source>Preview</source>
@@ -2642,6 +2862,10 @@
     <message>
       <source>The words of the recording. With them the voice is closer.</source>
       <translation>录音里说的话。有了文稿，声音会更像本人。</translation>
+    </message>
+    <message>
+      <source>Play the original recording</source>
+      <translation>播放原始录音</translation>
     </message>
     <message>
       <source>Description</source>
@@ -2692,6 +2916,622 @@
       <translation>设计的声音</translation>
     </message>
     <message>
+      <source>Base voice {number}</source>
+      <translation>基础声音 {number}</translation>
+    </message>
+    <message>
+      <source>Share of base voice {number}</source>
+      <translation>基础声音 {number} 的比例</translation>
+    </message>
+    <message>
+      <source>New voice</source>
+      <translation>新建声音</translation>
+    </message>
+    <message>
+      <source>My voice</source>
+      <translation>我的声音</translation>
+    </message>
+    <message>
+      <source>This is my own voice, or I have the speaker's permission to clone it</source>
+      <translation>这是我本人的声音，或我已获得说话人的许可来克隆它</translation>
+    </message>
+    <message>
+      <source>Download the speech recogniser, which makes the voice closer</source>
+      <translation>下载语音识别模型，让声音更像本人</translation>
+    </message>
+    <message>
+      <source>Back to the last recording</source>
+      <translation>返回上一段录音</translation>
+    </message>
+    <message>
+      <source>Create the voice</source>
+      <translation>创建声音</translation>
+    </message>
+    <message>
+      <source>Creating the voice downloads, once:</source>
+      <translation>创建声音时会下载以下内容，只需一次：</translation>
+    </message>
+    <message>
+      <source>Language of the script</source>
+      <translation>朗读稿的语言</translation>
+    </message>
+    <message>
+      <source>Script to read aloud</source>
+      <translation>要朗读的文字</translation>
+    </message>
+    <message>
+      <source>Live waveform</source>
+      <translation>实时波形</translation>
+    </message>
+    <message>
+      <source>{seconds} s</source>
+      <translation>{seconds} 秒</translation>
+    </message>
+    <message>
+      <source>Microphone level</source>
+      <translation>麦克风音量</translation>
+    </message>
+    <message>
+      <source>Record</source>
+      <translation>开始录音</translation>
+    </message>
+    <message>
+      <source>Use a file instead…</source>
+      <translation>改用文件…</translation>
+    </message>
+    <message>
+      <source>Read this aloud, in your everyday voice</source>
+      <translation>请用平常的声音朗读这段话</translation>
+    </message>
+    <message>
+      <source>Level</source>
+      <translation>音量</translation>
+    </message>
+    <message>
+      <source>Find a quiet room and keep about a hand's width from the microphone.</source>
+      <translation>找一个安静的房间，与麦克风保持一掌左右的距离。</translation>
+    </message>
+    <message>
+      <source>Begin after the tone.</source>
+      <translation>请在提示音之后开始。</translation>
+    </message>
+    <message>
+      <source>Recording. Press Stop if you finish early.</source>
+      <translation>正在录音。提前读完可以按“停止”。</translation>
+    </message>
+    <message>
+      <source>Finish your sentence. The recording stops when you do.</source>
+      <translation>请把这句话说完。你一停，录音就结束。</translation>
+    </message>
+    <message>
+      <source>The part of the recording to use</source>
+      <translation>要使用的录音片段</translation>
+    </message>
+    <message>
+      <source>Listen</source>
+      <translation>试听</translation>
+    </message>
+    <message>
+      <source>Record again</source>
+      <translation>重新录制</translation>
+    </message>
+    <message>
+      <source>Check the recording</source>
+      <translation>检查录音</translation>
+    </message>
+    <message>
+      <source>Using {start} to {end}. Drag to choose another part.</source>
+      <translation>将使用 {start} 至 {end}。拖动可选择其他片段。</translation>
+    </message>
+    <message>
+      <source>This recording will do well.</source>
+      <translation>这段录音很合适。</translation>
+    </message>
+    <message>
+      <source>Checking…</source>
+      <translation>正在检查…</translation>
+    </message>
+    <message>
+      <source>Record a voice…</source>
+      <translation>录制声音…</translation>
+    </message>
+    <message>
+      <source>Design a voice…</source>
+      <translation>设计声音…</translation>
+    </message>
+    <message>
+      <source>Import a voice file…</source>
+      <translation>导入声音文件…</translation>
+    </message>
+    <message>
+      <source>Search voices</source>
+      <translation>搜索声音</translation>
+    </message>
+    <message>
+      <source>Refine the voice</source>
+      <translation>精修这个声音</translation>
+    </message>
+    <message>
+      <source>Teach it more…</source>
+      <translation>再多教一些…</translation>
+    </message>
+    <message>
+      <source>Compare instant and refined…</source>
+      <translation>对比即时声音与精修声音…</translation>
+    </message>
+    <message>
+      <source>Rename…</source>
+      <translation>重命名…</translation>
+    </message>
+    <message>
+      <source>Export the voice…</source>
+      <translation>导出声音…</translation>
+    </message>
+    <message>
+      <source>Delete the voice</source>
+      <translation>删除声音</translation>
+    </message>
+    <message>
+      <source>Restore the deleted voice</source>
+      <translation>恢复已删除的声音</translation>
+    </message>
+    <message>
+      <source>Deleted voices…</source>
+      <translation>已删除的声音…</translation>
+    </message>
+    <message>
+      <source>Rename the voice</source>
+      <translation>重命名声音</translation>
+    </message>
+    <message>
+      <source>Deleted voices and recordings</source>
+      <translation>已删除的声音和录音</translation>
+    </message>
+    <message>
+      <source>Import a voice</source>
+      <translation>导入声音</translation>
+    </message>
+    <message>
+      <source>Export the voice</source>
+      <translation>导出声音</translation>
+    </message>
+    <message>
+      <source>{name}, made on {date}</source>
+      <translation>{name}，创建于 {date}</translation>
+    </message>
+    <message>
+      <source>A recording of “{name}”</source>
+      <translation>“{name}”的一段录音</translation>
+    </message>
+    <message>
+      <source>Hwamei voices</source>
+      <translation>画眉声音</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>The recording</source>
+      <translation>原始录音</translation>
+    </message>
+    <message>
+      <source>Instant voice</source>
+      <translation>即时声音</translation>
+    </message>
+    <message>
+      <source>Refined voice</source>
+      <translation>精修声音</translation>
+    </message>
+    <message>
+      <source>What the two voices say</source>
+      <translation>两个声音要说的话</translation>
+    </message>
+    <message>
+      <source>The refined voice is in use. You can change back and forth at any time.</source>
+      <translation>正在使用精修后的声音。随时可以来回切换。</translation>
+    </message>
+    <message>
+      <source>The instant voice is in use. You can change back and forth at any time.</source>
+      <translation>正在使用即时声音。随时可以来回切换。</translation>
+    </message>
+    <message>
+      <source>Use the instant voice</source>
+      <translation>使用即时声音</translation>
+    </message>
+    <message>
+      <source>Use the refined voice</source>
+      <translation>使用精修声音</translation>
+    </message>
+    <message>
+      <source>Refinement</source>
+      <translation>精修结果</translation>
+    </message>
+    <message>
+      <source>The latest (recordings: {count})</source>
+      <translation>最新一次（{count} 段录音）</translation>
+    </message>
+    <message>
+      <source>Earlier, number {number} (recordings: {count})</source>
+      <translation>较早的第 {number} 次（{count} 段录音）</translation>
+    </message>
+    <message>
+      <source>{title}: {size}. Licence: {licence}</source>
+      <translation>{title}：{size}。许可：{licence}</translation>
+    </message>
+    <message>
+      <source>{engine} passed its check on this computer, but not in {language}: {reason}</source>
+      <translation>{engine} 在这台电脑上通过了检查，但{language}除外：{reason}</translation>
+    </message>
+    <message>
+      <source>{engine} passed its check on this computer, speaking at {speed:.1f} times real time.</source>
+      <translation>{engine} 通过了本机的检查，生成速度是实时的 {speed:.1f} 倍。</translation>
+    </message>
+    <message>
+      <source>{engine} failed its check on this computer: {reason}</source>
+      <translation>{engine} 没有通过本机的检查：{reason}</translation>
+    </message>
+    <message>
+      <source>Connected to {address}, model {model}.</source>
+      <translation>已连接 {address}，模型 {model}。</translation>
+    </message>
+    <message>
+      <source>No speech server is connected.</source>
+      <translation>尚未连接语音服务器。</translation>
+    </message>
+    <message>
+      <source>Hwamei's makers have never run {engine} on its real weights.</source>
+      <translation>画眉的开发者从未用真实权重运行过 {engine}。</translation>
+    </message>
+    <message>
+      <source>It is checked on this computer before it is used.</source>
+      <translation>使用前会先在这台电脑上检查它。</translation>
+    </message>
+    <message>
+      <source>Installing {title}</source>
+      <translation>正在安装 {title}</translation>
+    </message>
+    <message>
+      <source>The files of {title} are sound.</source>
+      <translation>{title} 的文件完好。</translation>
+    </message>
+    <message>
+      <source>Removing {title}</source>
+      <translation>正在移除 {title}</translation>
+    </message>
+    <message>
+      <source>Connecting</source>
+      <translation>正在连接</translation>
+    </message>
+    <message>
+      <source>Disconnecting</source>
+      <translation>正在断开</translation>
+    </message>
+    <message>
+      <source>Saving</source>
+      <translation>正在保存</translation>
+    </message>
+    <message>
+      <source>Your voice is ready. Type something, or refine it to bring it closer.</source>
+      <translation>你的声音准备好了。写点什么试试；想让它更像，可以精修。</translation>
+    </message>
+    <message>
+      <source>Refine</source>
+      <translation>精修</translation>
+    </message>
+    <message>
+      <source>A voice is being refined already. Wait for it, or cancel it.</source>
+      <translation>已有一个声音正在精修。请等它完成，或先取消。</translation>
+    </message>
+    <message>
+      <source>Refining “{name}”</source>
+      <translation>正在精修“{name}”</translation>
+    </message>
+    <message>
+      <source>Refining needs a download.</source>
+      <translation>精修需要先下载：</translation>
+    </message>
+    <message>
+      <source>{first} {second}</source>
+      <translation>{first}{second}</translation>
+    </message>
+    <message>
+      <source>Download and refine</source>
+      <translation>下载并精修</translation>
+    </message>
+    <message>
+      <source>Compare…</source>
+      <translation>对比…</translation>
+    </message>
+    <message>
+      <source>Adding the recording</source>
+      <translation>正在添加录音</translation>
+    </message>
+    <message>
+      <source>The recording is not saved yet. {reason}</source>
+      <translation>录音尚未保存。{reason}</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Learning “{name}” from its recording, once</source>
+      <translation>正在根据录音学习“{name}”，只需一次</translation>
+    </message>
+    <message>
+      <source>Loading the voice</source>
+      <translation>正在加载声音</translation>
+    </message>
+    <message>
+      <source>Saving the voice</source>
+      <translation>正在保存声音</translation>
+    </message>
+    <message>
+      <source>“{name}” is saved as {path}.</source>
+      <translation>“{name}”已保存为 {path}。</translation>
+    </message>
+    <message>
+      <source>Recording {number} of “{name}” was removed.</source>
+      <translation>已移除“{name}”的第 {number} 段录音。</translation>
+    </message>
+    <message>
+      <source>The voice could not be loaded.</source>
+      <translation>无法加载这个声音。</translation>
+    </message>
+    <message>
+      <source>{engine} (closest likeness)</source>
+      <translation>{engine}（最像本人）</translation>
+    </message>
+    <message>
+      <source>Engine</source>
+      <translation>引擎</translation>
+    </message>
+    <message>
+      <source>Download {size}</source>
+      <translation>下载 {size}</translation>
+    </message>
+    <message>
+      <source>Allow recordings to be sent to {address}</source>
+      <translation>允许把录音发送到 {address}</translation>
+    </message>
+    <message>
+      <source>Speech server</source>
+      <translation>语音服务器</translation>
+    </message>
+    <message>
+      <source>Key</source>
+      <translation>密钥</translation>
+    </message>
+    <message>
+      <source>Only if the server has several</source>
+      <translation>仅当服务器有多个模型时填写</translation>
+    </message>
+    <message>
+      <source>Connect</source>
+      <translation>连接</translation>
+    </message>
+    <message>
+      <source>Disconnect</source>
+      <translation>断开</translation>
+    </message>
+    <message>
+      <source>The engine Remote speaks through a server with OpenAI's speech API, such as qwentts.cpp's. It is sent the text, and the recording of each voice for which you choose that engine.</source>
+      <translation>Remote 引擎通过提供 OpenAI 语音 API 的服务器（如 qwentts.cpp）合成语音。文字，以及每个选用该引擎的声音的录音，都会发送给它。</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Its voices are in the list of voices: {count}.</source>
+      <translation>它的声音已加入声音列表，共 {count} 个。</translation>
+    </message>
+    <message>
+      <source>What is sent travels unencrypted. Use https on a network that others share.</source>
+      <translation>发送的内容未加密。在与他人共用的网络上请使用 https。</translation>
+    </message>
+    <message>
+      <source>Kept for this address</source>
+      <translation>已为此地址保存</translation>
+    </message>
+    <message>
+      <source>Only if the server needs one</source>
+      <translation>仅当服务器需要时填写</translation>
+    </message>
+    <message>
+      <source>Mirror or folder…</source>
+      <translation>镜像或文件夹…</translation>
+    </message>
+    <message>
+      <source>Welcome. One download, and Hwamei works offline.</source>
+      <translation>欢迎使用画眉。只需下载一次，之后无需联网。</translation>
+    </message>
+    <message>
+      <source>This voice cannot speak</source>
+      <translation>这个声音无法朗读</translation>
+    </message>
+    <message>
+      <source>This voice needs a download</source>
+      <translation>这个声音需要先下载模型</translation>
+    </message>
+    <message>
+      <source>Also download {engine}, for the closest likeness ({size})</source>
+      <translation>同时下载 {engine}，声音最像本人（{size}）</translation>
+    </message>
+    <message>
+      <source>Teach it more</source>
+      <translation>再多教一些</translation>
+    </message>
+    <message>
+      <source>Choosing a script…</source>
+      <translation>正在挑选文稿…</translation>
+    </message>
+    <message>
+      <source>Further recordings</source>
+      <translation>补充录音</translation>
+    </message>
+    <message>
+      <source>No further recordings yet</source>
+      <translation>还没有补充录音</translation>
+    </message>
+    <message>
+      <source>The voice has {held} of speech, and can hold {limit}. Scripts bring the sounds that it lacks.</source>
+      <translation>这个声音已有 {held} 的语音，最多可保存 {limit}。文稿会优先补上它缺少的发音。</translation>
+    </message>
+    <message>
+      <source>You have read every script. Say anything that you like.</source>
+      <translation>所有文稿都已读完。随便说些什么都可以。</translation>
+    </message>
+    <message>
+      <source>The voice has no room for another recording. Remove one first.</source>
+      <translation>这个声音的录音已满，请先移除一段。</translation>
+    </message>
+    <message>
+      <source>Voices</source>
+      <translation>声音</translation>
+    </message>
+    <message>
+      <source>No voice matches the search.</source>
+      <translation>没有符合搜索条件的声音。</translation>
+    </message>
+    <message>
+      <source>In the bin</source>
+      <translation>回收站</translation>
+    </message>
+    <message>
+      <source>Erase for good…</source>
+      <translation>彻底删除…</translation>
+    </message>
+    <message>
+      <source>What you delete is kept for at least {days} days.</source>
+      <translation>删除的内容至少保留 {days} 天。</translation>
+    </message>
+    <message>
+      <source>Erase for good</source>
+      <translation>彻底删除</translation>
+    </message>
+    <message>
+      <source>Erase</source>
+      <translation>彻底删除</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Once it is erased, it cannot be restored.</source>
+      <translation>彻底删除后将无法恢复。</translation>
+    </message>
+    <message>
+      <source>Rename</source>
+      <translation>重命名</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
+    </message>
+    <message>
+      <source>Choose a recording</source>
+      <translation>选择录音</translation>
+    </message>
+    <message>
+      <source>Sound and video</source>
+      <translation>音频和视频</translation>
+    </message>
+    <message>
+      <source>Choose a video</source>
+      <translation>选择视频</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>关闭提示</translation>
+    </message>
+    <message>
+      <source>Next notice</source>
+      <translation>下一条通知</translation>
+    </message>
+    <message>
+      <source>{done} of {total}</source>
+      <translation>{done} / {total}</translation>
+    </message>
+    <message>
+      <source>Cast</source>
+      <translation>角色</translation>
+    </message>
+    <message>
+      <source>Give everyone a voice</source>
+      <translation>自动分配声音</translation>
+    </message>
+    <message>
+      <source>Close the cast</source>
+      <translation>关闭角色面板</translation>
+    </message>
+    <message>
+      <source>{name} (no such voice)</source>
+      <translation>{name}（没有这个声音）</translation>
+    </message>
+    <message>
+      <source>Not cast</source>
+      <translation>未分配</translation>
+    </message>
+    <message>
+      <source>Quoted dialogue</source>
+      <translation>引号里的对白</translation>
+    </message>
+    <message>
+      <source>As the rest</source>
+      <translation>跟随全文</translation>
+    </message>
+    <message>
+      <source>A speaker who has a voice is not named aloud.</source>
+      <translation>分配声音后，角色名不再读出。</translation>
+    </message>
+    <message>
+      <source>Begin lines with a name and a colon, as in “ANNA: Hello”, and the speakers appear here.</source>
+      <translation>在行首写上名字和冒号，如“小雨：你好”，角色就会出现在这里。</translation>
+    </message>
+    <message>
+      <source>The voice of {name}</source>
+      <translation>{name}的声音</translation>
+    </message>
+    <message>
+      <source>Lines: {count}</source>
+      <translation>{count} 句</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Cut</source>
+      <translation>剪切</translation>
+    </message>
+    <message>
+      <source>Copy</source>
+      <translation>复制</translation>
+    </message>
+    <message>
+      <source>Paste</source>
+      <translation>粘贴</translation>
+    </message>
+    <message>
+      <source>Select all</source>
+      <translation>全选</translation>
+    </message>
+    <message>
+      <source>Correct the reading…</source>
+      <translation>纠正读音…</translation>
+    </message>
+    <message>
+      <source>Larger text</source>
+      <translation>放大文字</translation>
+    </message>
+    <message>
+      <source>Smaller text</source>
+      <translation>缩小文字</translation>
+    </message>
+    <message>
       <source>Voice</source>
       <translation>声音</translation>
     </message>
@@ -2732,10 +3572,6 @@
       <translation>只把这段存为音频…</translation>
     </message>
     <message>
-      <source>Cast</source>
-      <translation>角色</translation>
-    </message>
-    <message>
       <source>Underline doubtful readings</source>
       <translation>标出没把握的读音</translation>
     </message>
@@ -2772,10 +3608,6 @@
       <translation>查找上一个</translation>
     </message>
     <message>
-      <source>As the rest</source>
-      <translation>跟随全文</translation>
-    </message>
-    <message>
       <source>Natural</source>
       <translation>自然停顿</translation>
     </message>
@@ -2788,10 +3620,6 @@
       <translation>光标之前没有拿不准的读音。</translation>
     </message>
     <message>
-      <source>No font here shows Chinese. To install one, run: {command}</source>
-      <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
-    </message>
-    <message>
       <source>Every cue fits its time.</source>
       <translation>每条字幕都能按时读完。</translation>
     </message>
@@ -2800,372 +3628,8 @@
       <translation>请先把光标放进一句话里，或选中一些文字。</translation>
     </message>
     <message>
-      <source>“{name}” was deleted.</source>
-      <translation>已删除“{name}”。</translation>
-    </message>
-    <message>
-      <source>Opening the document</source>
-      <translation>正在打开文档</translation>
-    </message>
-    <message>
-      <source>Replace</source>
-      <translation>替换</translation>
-    </message>
-    <message>
-      <source>Exporting {name}</source>
-      <translation>正在导出 {name}</translation>
-    </message>
-    <message>
-      <source>{name} is being exported already.</source>
-      <translation>{name} 已经在导出了。</translation>
-    </message>
-    <message>
-      <source>Cues that did not fit their times: {count}.</source>
-      <translation>有 {count} 条字幕未能落在各自的时间内。</translation>
-    </message>
-    <message>
-      <source>Show them</source>
-      <translation>查看</translation>
-    </message>
-    <message>
-      <source>This voice needs {title}. Download it first.</source>
-      <translation>这个声音需要 {title}。请先下载。</translation>
-    </message>
-    <message>
       <source>“{written}” is in the pronunciation list now.</source>
       <translation>“{written}”已加入发音表。</translation>
-    </message>
-    <message>
-      <source>Yes.</source>
-      <translation>是的。</translation>
-    </message>
-    <message>
-      <source>No.</source>
-      <translation>不是。</translation>
-    </message>
-    <message>
-      <source>Thank you.</source>
-      <translation>谢谢你。</translation>
-    </message>
-    <message>
-      <source>One moment, I am typing.</source>
-      <translation>请稍等，我在打字。</translation>
-    </message>
-    <message>
-      <source>Could you say that again?</source>
-      <translation>请再说一遍好吗？</translation>
-    </message>
-    <message>
-      <source>I need help, please.</source>
-      <translation>请帮帮我。</translation>
-    </message>
-    <message>
-      <source>Everyday</source>
-      <translation>日常</translation>
-    </message>
-    <message>
-      <source>Talk is set to the Hwamei microphone, which is not there now.</source>
-      <translation>“交谈”的输出是 Hwamei 麦克风，但它现在不存在。</translation>
-    </message>
-    <message>
-      <source>Make it</source>
-      <translation>创建</translation>
-    </message>
-    <message>
-      <source>In your meeting program, choose the microphone “{name}”.</source>
-      <translation>请在会议软件中选择麦克风“{name}”。</translation>
-    </message>
-    <message>
-      <source>In your meeting program, choose the other end of “{name}” as microphone.</source>
-      <translation>请在会议软件中把“{name}”的另一端选作麦克风。</translation>
-    </message>
-    <message>
-      <source>Talk is paused, and its lines are waiting. {problem}</source>
-      <translation>交谈已暂停，没说完的话还在等待。{problem}</translation>
-    </message>
-    <message>
-      <source>Continue</source>
-      <translation>继续</translation>
-    </message>
-    <message>
-      <source>{title}: {size}. Licence: {licence}</source>
-      <translation>{title}：{size}。许可：{licence}</translation>
-    </message>
-    <message>
-      <source>{engine} passed its check on this computer, but not in {language}: {reason}</source>
-      <translation>{engine} 在这台电脑上通过了检查，但{language}除外：{reason}</translation>
-    </message>
-    <message>
-      <source>{engine} passed its check on this computer, speaking at {speed:.1f} times real time.</source>
-      <translation>{engine} 通过了本机的检查，生成速度是实时的 {speed:.1f} 倍。</translation>
-    </message>
-    <message>
-      <source>{engine} failed its check on this computer: {reason}</source>
-      <translation>{engine} 没有通过本机的检查：{reason}</translation>
-    </message>
-    <message>
-      <source>Connected to {address}, model {model}.</source>
-      <translation>已连接 {address}，模型 {model}。</translation>
-    </message>
-    <message>
-      <source>No speech server is connected.</source>
-      <translation>尚未连接语音服务器。</translation>
-    </message>
-    <message>
-      <source>Hwamei's makers have never run {engine} on its real weights.</source>
-      <translation>画眉的开发者从未用真实权重运行过 {engine}。</translation>
-    </message>
-    <message>
-      <source>It is checked on this computer before it is used.</source>
-      <translation>使用前会先在这台电脑上检查它。</translation>
-    </message>
-    <message>
-      <source>Learning “{name}” was cancelled. It starts again when the voice next speaks.</source>
-      <translation>已取消学习“{name}”。下次用它朗读时会重新开始。</translation>
-    </message>
-    <message>
-      <source>Learning “{name}” from its recording, once</source>
-      <translation>正在根据录音学习“{name}”，只需一次</translation>
-    </message>
-    <message>
-      <source>Installing {title}</source>
-      <translation>正在安装 {title}</translation>
-    </message>
-    <message>
-      <source>The files of {title} are sound.</source>
-      <translation>{title} 的文件完好。</translation>
-    </message>
-    <message>
-      <source>Removing {title}</source>
-      <translation>正在移除 {title}</translation>
-    </message>
-    <message>
-      <source>Your voice is ready. Refining takes some minutes, and brings it closer with the rest of {file}.</source>
-      <translation>你的声音准备好了。精修需要几分钟，会用 {file} 的其余部分让它更像。</translation>
-    </message>
-    <message>
-      <source>Your voice is ready. Type something, or refine it to bring it closer.</source>
-      <translation>你的声音准备好了。写点什么试试；想让它更像，可以精修。</translation>
-    </message>
-    <message>
-      <source>Refine</source>
-      <translation>精修</translation>
-    </message>
-    <message>
-      <source>A voice is being refined already. Wait for it, or cancel it.</source>
-      <translation>已有一个声音正在精修。请等它完成，或先取消。</translation>
-    </message>
-    <message>
-      <source>Refining “{name}”</source>
-      <translation>正在精修“{name}”</translation>
-    </message>
-    <message>
-      <source>Recording {number} of “{name}” was removed.</source>
-      <translation>已移除“{name}”的第 {number} 段录音。</translation>
-    </message>
-    <message>
-      <source>Refining needs a download.</source>
-      <translation>精修需要先下载：</translation>
-    </message>
-    <message>
-      <source>{first} {second}</source>
-      <translation>{first}{second}</translation>
-    </message>
-    <message>
-      <source>Download and refine</source>
-      <translation>下载并精修</translation>
-    </message>
-    <message>
-      <source>Compare…</source>
-      <translation>对比…</translation>
-    </message>
-    <message>
-      <source>Adding the recording</source>
-      <translation>正在添加录音</translation>
-    </message>
-    <message>
-      <source>The take is not saved yet. {reason}</source>
-      <translation>这段录音还没有保存。{reason}</translation>
-    </message>
-    <message>
-      <source>Try again</source>
-      <translation>重试</translation>
-    </message>
-    <message>
-      <source>Connecting</source>
-      <translation>正在连接</translation>
-    </message>
-    <message>
-      <source>Disconnecting</source>
-      <translation>正在断开</translation>
-    </message>
-    <message>
-      <source>Saving</source>
-      <translation>正在保存</translation>
-    </message>
-    <message>
-      <source>Loading the voice</source>
-      <translation>正在加载声音</translation>
-    </message>
-    <message>
-      <source>Saving the voice</source>
-      <translation>正在保存声音</translation>
-    </message>
-    <message>
-      <source>“{name}” is saved as {path}.</source>
-      <translation>“{name}”已保存为 {path}。</translation>
-    </message>
-    <message>
-      <source>The voice could not be loaded.</source>
-      <translation>无法加载这个声音。</translation>
-    </message>
-    <message>
-      <source>{hours} h {minutes} min</source>
-      <translation>{hours} 小时 {minutes} 分</translation>
-    </message>
-    <message>
-      <source>{minutes} min</source>
-      <translation>{minutes} 分钟</translation>
-    </message>
-    <message>
-      <source>under a minute</source>
-      <translation>不到 1 分钟</translation>
-    </message>
-    <message>
-      <source>Finished</source>
-      <translation>已听完</translation>
-    </message>
-    <message>
-      <source>Recorded</source>
-      <translation>录制</translation>
-    </message>
-    <message>
-      <source>Designed</source>
-      <translation>设计</translation>
-    </message>
-    <message>
-      <source>Built in</source>
-      <translation>内置</translation>
-    </message>
-    <message>
-      <source>Refined</source>
-      <translation>已精修</translation>
-    </message>
-    <message>
-      <source>Female</source>
-      <translation>女声</translation>
-    </message>
-    <message>
-      <source>Male</source>
-      <translation>男声</translation>
-    </message>
-    <message>
-      <source>None found</source>
-      <translation>未找到设备</translation>
-    </message>
-    <message>
-      <source>The system's default</source>
-      <translation>系统默认</translation>
-    </message>
-    <message>
-      <source>{name} (not connected)</source>
-      <translation>{name}（未连接）</translation>
-    </message>
-    <message>
-      <source>Untitled</source>
-      <translation>未命名</translation>
-    </message>
-    <message>
-      <source>The text is not saved. Save it as a file elsewhere, or close again to lose it.</source>
-      <translation>文本尚未保存。请另存到别处；再次关闭将丢失文本。</translation>
-    </message>
-    <message>
-      <source>Save the text</source>
-      <translation>保存文本</translation>
-    </message>
-    <message>
-      <source>Text, books and subtitles</source>
-      <translation>文本、电子书和字幕</translation>
-    </message>
-    <message>
-      <source>Open a document</source>
-      <translation>打开文档</translation>
-    </message>
-    <message>
-      <source>Rename the document</source>
-      <translation>重命名文档</translation>
-    </message>
-    <message>
-      <source>Plain text</source>
-      <translation>纯文本</translation>
-    </message>
-    <message>
-      <source>Rename the voice</source>
-      <translation>重命名声音</translation>
-    </message>
-    <message>
-      <source>Hwamei voices</source>
-      <translation>画眉声音</translation>
-    </message>
-    <message>
-      <source>Import a voice</source>
-      <translation>导入声音</translation>
-    </message>
-    <message>
-      <source>Export the voice</source>
-      <translation>导出声音</translation>
-    </message>
-    <message>
-      <source>Back to {share}</source>
-      <translation>回到 {share}</translation>
-    </message>
-    <message>
-      <source>Chapter: {progress}</source>
-      <translation>本章 {progress}</translation>
-    </message>
-    <message>
-      <source>Book: {progress}</source>
-      <translation>全书 {progress}</translation>
-    </message>
-    <message>
-      <source>Position in the text</source>
-      <translation>在全文中的位置</translation>
-    </message>
-    <message>
-      <source>Give everyone a voice</source>
-      <translation>自动分配声音</translation>
-    </message>
-    <message>
-      <source>Close the cast</source>
-      <translation>关闭角色面板</translation>
-    </message>
-    <message>
-      <source>{name} (no such voice)</source>
-      <translation>{name}（没有这个声音）</translation>
-    </message>
-    <message>
-      <source>Not cast</source>
-      <translation>未分配</translation>
-    </message>
-    <message>
-      <source>Quoted dialogue</source>
-      <translation>引号里的对白</translation>
-    </message>
-    <message>
-      <source>A speaker who has a voice is not named aloud.</source>
-      <translation>分配声音后，角色名不再读出。</translation>
-    </message>
-    <message>
-      <source>Begin lines with a name and a colon, as in “ANNA: Hello”, and the speakers appear here.</source>
-      <translation>在行首写上名字和冒号，如“小雨：你好”，角色就会出现在这里。</translation>
-    </message>
-    <message>
-      <source>The voice of {name}</source>
-      <translation>{name}的声音</translation>
-    </message>
-    <message>
-      <source>Lines: {count}</source>
-      <translation>{count} 句</translation>
     </message>
     <message>
       <source>Cues</source>
@@ -3198,26 +3662,6 @@
     <message>
       <source>Too long: {count}</source>
       <translation>{count} 条超时</translation>
-    </message>
-    <message>
-      <source>Documents</source>
-      <translation>文档</translation>
-    </message>
-    <message>
-      <source>No document matches the search.</source>
-      <translation>没有符合搜索的文档。</translation>
-    </message>
-    <message>
-      <source>What you type or open is kept here, with your place.</source>
-      <translation>输入或打开的内容都会保存在这里，并记住听到的位置。</translation>
-    </message>
-    <message>
-      <source>{share} heard</source>
-      <translation>已听 {share}</translation>
-    </message>
-    <message>
-      <source>Not started</source>
-      <translation>未开始</translation>
     </message>
     <message>
       <source>Text to speak</source>
@@ -3276,28 +3720,48 @@
       <translation>已替换 {count} 处</translation>
     </message>
     <message>
-      <source>Choose a voice</source>
-      <translation>选择声音</translation>
+      <source>Pronunciation list</source>
+      <translation>发音表</translation>
     </message>
     <message>
-      <source>More for this voice</source>
-      <translation>这个声音的更多操作</translation>
+      <source>Written</source>
+      <translation>写法</translation>
     </message>
     <message>
-      <source>Small window</source>
-      <translation>小窗口</translation>
+      <source>Reading</source>
+      <translation>读音</translation>
     </message>
     <message>
-      <source>The file's encoding</source>
-      <translation>文件的编码</translation>
+      <source>Add or change</source>
+      <translation>添加或修改</translation>
     </message>
     <message>
-      <source>The subtitles' language</source>
-      <translation>字幕的语言</translation>
+      <source>Import a pronunciation list</source>
+      <translation>导入发音表</translation>
     </message>
     <message>
-      <source>Cues: {count}. Saving as audio puts each at its time.</source>
-      <translation>共 {count} 条字幕。保存为音频时，每条都会按时间对齐。</translation>
+      <source>Export the pronunciation list</source>
+      <translation>导出发音表</translation>
+    </message>
+    <message>
+      <source>Pronunciation lists</source>
+      <translation>发音表</translation>
+    </message>
+    <message>
+      <source>Give pinyin such as hang2, another spelling such as tomahto, or phonemes between slashes.</source>
+      <translation>可以填拼音（如 hang2）、另一种拼写（如 tomahto），或写在两条斜杠之间的音标。</translation>
+    </message>
+    <message>
+      <source>Correct the reading</source>
+      <translation>纠正读音</translation>
+    </message>
+    <message>
+      <source>Always: add it to the pronunciation list</source>
+      <translation>总是这样读：加入发音表</translation>
+    </message>
+    <message>
+      <source>Use this reading</source>
+      <translation>使用这个读音</translation>
     </message>
     <message>
       <source>Read as {reading} here</source>
@@ -3314,282 +3778,6 @@
     <message>
       <source>Type a reading…</source>
       <translation>输入读音…</translation>
-    </message>
-    <message>
-      <source>Mirror or folder…</source>
-      <translation>镜像或文件夹…</translation>
-    </message>
-    <message>
-      <source>Welcome. One download, and Hwamei works offline.</source>
-      <translation>欢迎使用画眉。只需下载一次，之后无需联网。</translation>
-    </message>
-    <message>
-      <source>This voice cannot speak</source>
-      <translation>这个声音无法朗读</translation>
-    </message>
-    <message>
-      <source>This voice needs a download</source>
-      <translation>这个声音需要先下载模型</translation>
-    </message>
-    <message>
-      <source>Also download {engine}, for the closest likeness ({size})</source>
-      <translation>同时下载 {engine}，声音最像本人（{size}）</translation>
-    </message>
-    <message>
-      <source>Sleep timer</source>
-      <translation>定时停止</translation>
-    </message>
-    <message>
-      <source>Off</source>
-      <translation>不定时</translation>
-    </message>
-    <message>
-      <source>At the end of the chapter</source>
-      <translation>听完本章</translation>
-    </message>
-    <message>
-      <source>Position in the speech</source>
-      <translation>播放位置</translation>
-    </message>
-    <message>
-      <source>Making the voice…</source>
-      <translation>正在创建声音…</translation>
-    </message>
-    <message>
-      <source>Speak</source>
-      <translation>朗读</translation>
-    </message>
-    <message>
-      <source>Selection</source>
-      <translation>朗读所选</translation>
-    </message>
-    <message>
-      <source>Volume</source>
-      <translation>音量</translation>
-    </message>
-    <message>
-      <source>Pause</source>
-      <translation>暂停</translation>
-    </message>
-    <message>
-      <source>This chapter</source>
-      <translation>本章</translation>
-    </message>
-    <message>
-      <source>No voice is ready</source>
-      <translation>声音未就绪</translation>
-    </message>
-    <message>
-      <source>Starting…</source>
-      <translation>正在启动…</translation>
-    </message>
-    <message>
-      <source>Ready</source>
-      <translation>就绪</translation>
-    </message>
-    <message>
-      <source>Preparing…</source>
-      <translation>正在准备…</translation>
-    </message>
-    <message>
-      <source>Playing</source>
-      <translation>正在播放</translation>
-    </message>
-    <message>
-      <source>Paused</source>
-      <translation>已暂停</translation>
-    </message>
-    <message>
-      <source>Voices</source>
-      <translation>声音</translation>
-    </message>
-    <message>
-      <source>No voice matches the search.</source>
-      <translation>没有符合搜索条件的声音。</translation>
-    </message>
-    <message>
-      <source>Phrases and history</source>
-      <translation>常用语和历史记录</translation>
-    </message>
-    <message>
-      <source>History</source>
-      <translation>历史记录</translation>
-    </message>
-    <message>
-      <source>Phrases</source>
-      <translation>常用语</translation>
-    </message>
-    <message>
-      <source>Enter says the line again.</source>
-      <translation>按回车键再说一遍这句话。</translation>
-    </message>
-    <message>
-      <source>Global keys need the Python package pynput, and on Linux an X11 desktop. Install it, or give a key to the commands of “hwamei talk”.</source>
-      <translation>全局快捷键需要 Python 包 pynput，在 Linux 上还需要 X11 桌面。请安装它，或给“hwamei talk”的各个命令指定快捷键。</translation>
-    </message>
-    <message>
-      <source>{keys} cannot be a global key. Choose a function key, or a letter with Ctrl or Alt.</source>
-      <translation>{keys} 不能用作全局快捷键。请选功能键，或 Ctrl、Alt 加字母。</translation>
-    </message>
-    <message>
-      <source>What to say</source>
-      <translation>要说的话</translation>
-    </message>
-    <message>
-      <source>Type, then press Enter</source>
-      <translation>输入后按回车键</translation>
-    </message>
-    <message>
-      <source>Talk is paused, because the output was lost. Ctrl+Enter continues.</source>
-      <translation>输出设备已断开，交谈已暂停。按 Ctrl+回车键继续。</translation>
-    </message>
-    <message>
-      <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
-      <translation>回车键说出，Esc 停止，上箭头找回说过的话，右箭头补全。</translation>
-    </message>
-    <message>
-      <source>Output and options</source>
-      <translation>输出和选项</translation>
-    </message>
-    <message>
-      <source>Speak into</source>
-      <translation>输出到</translation>
-    </message>
-    <message>
-      <source>Hear myself on</source>
-      <translation>自己监听</translation>
-    </message>
-    <message>
-      <source>Make a Hwamei microphone</source>
-      <translation>创建 Hwamei 麦克风</translation>
-    </message>
-    <message>
-      <source>Use a virtual cable</source>
-      <translation>使用虚拟声卡</translation>
-    </message>
-    <message>
-      <source>Speak each sentence as soon as it is complete</source>
-      <translation>每打完一句就说出来</translation>
-    </message>
-    <message>
-      <source>Keep a history</source>
-      <translation>保留历史记录</translation>
-    </message>
-    <message>
-      <source>Text size</source>
-      <translation>文字大小</translation>
-    </message>
-    <message>
-      <source>Clear the history</source>
-      <translation>清空历史记录</translation>
-    </message>
-    <message>
-      <source>Show Talk</source>
-      <translation>显示“交谈”</translation>
-    </message>
-    <message>
-      <source>This desktop forbids global keys. In its keyboard settings, give these commands a key each:</source>
-      <translation>这个桌面不允许全局快捷键。请在它的键盘设置中给这些命令各指定一个快捷键：</translation>
-    </message>
-    <message>
-      <source>Answer these keys in any program</source>
-      <translation>在任何程序中都响应这些快捷键</translation>
-    </message>
-    <message>
-      <source>No second output</source>
-      <translation>不监听</translation>
-    </message>
-    <message>
-      <source>Saved phrases</source>
-      <translation>常用语</translation>
-    </message>
-    <message>
-      <source>Phrase</source>
-      <translation>常用语</translation>
-    </message>
-    <message>
-      <source>Group</source>
-      <translation>分组</translation>
-    </message>
-    <message>
-      <source>Shortcut</source>
-      <translation>快捷键</translation>
-    </message>
-    <message>
-      <source>No key</source>
-      <translation>无</translation>
-    </message>
-    <message>
-      <source>Add</source>
-      <translation>添加</translation>
-    </message>
-    <message>
-      <source>Change</source>
-      <translation>修改</translation>
-    </message>
-    <message>
-      <source>Import phrases</source>
-      <translation>导入常用语</translation>
-    </message>
-    <message>
-      <source>Export the phrases</source>
-      <translation>导出常用语</translation>
-    </message>
-    <message>
-      <source>The commands of “hwamei talk” cannot reach this window: {reason}.</source>
-      <translation>“hwamei talk”的命令无法送达这个窗口：{reason}。</translation>
-    </message>
-    <message>
-      <source>Main window</source>
-      <translation>主窗口</translation>
-    </message>
-    <message>
-      <source>Say the last line again</source>
-      <translation>再说一遍上一句</translation>
-    </message>
-    <message>
-      <source>Show the last line in large type</source>
-      <translation>用大字显示上一句</translation>
-    </message>
-    <message>
-      <source>Saved phrases…</source>
-      <translation>常用语…</translation>
-    </message>
-    <message>
-      <source>Output and options…</source>
-      <translation>输出和选项…</translation>
-    </message>
-    <message>
-      <source>Paused. Lines waiting: {count}</source>
-      <translation>已暂停，还有 {count} 句在等待</translation>
-    </message>
-    <message>
-      <source>Saying: {line}</source>
-      <translation>正在说：{line}</translation>
-    </message>
-    <message>
-      <source>The voice is not ready yet. Lines waiting: {count}</source>
-      <translation>声音尚未就绪，有 {count} 句在等待</translation>
-    </message>
-    <message>
-      <source>Output: {name}</source>
-      <translation>输出：{name}</translation>
-    </message>
-    <message>
-      <source>Hwamei Talk</source>
-      <translation>Hwamei 交谈</translation>
-    </message>
-    <message>
-      <source>Dismiss</source>
-      <translation>关闭提示</translation>
-    </message>
-    <message>
-      <source>Next notice</source>
-      <translation>下一条通知</translation>
-    </message>
-    <message>
-      <source>{done} of {total}</source>
-      <translation>{done} / {total}</translation>
     </message>
     <message>
       <source>{path} cannot be imported. {reason}</source>
@@ -3624,6 +3812,10 @@
       <translation>“{name}”的第 {number} 段录音缺失或已损坏，未被采用。</translation>
     </message>
     <message>
+      <source>A refinement of “{name}” that is not in use is left out. {reason}</source>
+      <translation>已略过“{name}”的一个未使用的精修结果。{reason}</translation>
+    </message>
+    <message>
       <source>The refinement of “{name}” cannot be used, which leaves the instant voice. {reason} Refine the voice again.</source>
       <translation>“{name}”的精修结果无法使用，只能使用即时声音。{reason}请重新精修。</translation>
     </message>
@@ -3632,12 +3824,32 @@
       <translation>它的录音不见了。</translation>
     </message>
     <message>
+      <source>“{name}” has been refined again.</source>
+      <translation>“{name}”已重新精修。</translation>
+    </message>
+    <message>
       <source>There is already a voice named “{name}”. Choose another name.</source>
       <translation>已经有一个声音叫“{name}”。请换一个名称。</translation>
     </message>
     <message>
+      <source>“{name}” no longer has that refinement.</source>
+      <translation>“{name}”已没有这个精修结果。</translation>
+    </message>
+    <message>
+      <source>That refinement cannot be used. {reason}</source>
+      <translation>这个精修结果无法使用。{reason}</translation>
+    </message>
+    <message>
+      <source>Another voice is named “{name}”, so this one is now “{new}”.</source>
+      <translation>已有另一个声音叫“{name}”，因此这个声音改名为“{new}”。</translation>
+    </message>
+    <message>
       <source>an exported voice</source>
       <translation>导出的声音</translation>
+    </message>
+    <message>
+      <source>No deleted voice is named “{name}”.</source>
+      <translation>回收站里没有名为“{name}”的声音。</translation>
     </message>
     <message>
       <source>The voice “{name}” is not in the library. Choose another voice.</source>
@@ -3666,10 +3878,6 @@
     <message>
       <source>A blend needs weights of zero or more, and at least one above zero.</source>
       <translation>混合比例不能小于零，且至少有一个大于零。</translation>
-    </message>
-    <message>
-      <source>“{name}” has not been refined. Refine it first.</source>
-      <translation>“{name}”还没有精修过。请先精修。</translation>
     </message>
     <message>
       <source>Its description is too large.</source>

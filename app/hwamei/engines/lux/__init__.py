@@ -14,7 +14,7 @@ PRECISION = Option(
 )
 VOCODER = Option(
     "vocoder",
-    Message("LuxVocoder"),
+    Message("Vocoder"),
     default="24khz",
     choices=("24khz", "48khz", "griffin-lim"),
     models={"24khz": "lux-vocoder", "48khz": "lux-vocoder-48khz"},
