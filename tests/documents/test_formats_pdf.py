@@ -1,4 +1,5 @@
 import itertools
+import random
 import textwrap
 from pathlib import Path
 
@@ -156,3 +157,178 @@ def test_a_filled_form_gives_each_value_after_its_label(tmp_path):
     ]
     text = opened(tmp_path, "a.pdf", pdf_file([page], fields=fields))[0].text
     assert " ".join(text.split()) == "Name: Ann Lee Age: 42 Town: York PIN: Smoker (checked) Driver Remarks 没有 Signed"
+
+
+def read(tmp_path, *pages, outline=()):
+    return opened(tmp_path, "a.pdf", pdf_file(pages, outline))
+
+
+LINES = textwrap.wrap(STORY, 36)
+PLOT = ["330 600 200 100 re S\n", drawn("0 5 10 15", 340, 590, 6), drawn("Sacks a day", 400, 650, 7)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_staggered_columns_are_read_in_turn_in_any_order_of_drawing(tmp_path, seed):
+    choose = random.Random(seed)
+    story = " ".join([STORY.rstrip(".").lower()] * 4)
+    lines = textwrap.wrap(story, 36)
+    page = [*column(lines[:13]), *column(lines[13:], 320, 700 - choose.randrange(12))]
+    pieces = [page[start : start + 3] for start in range(0, len(page), 3)]
+    choose.shuffle(pieces)
+    assert text_of(tmp_path, list(itertools.chain(*pieces))) == story
+
+
+def test_an_author_over_the_right_column_is_not_read_inside_the_text(tmp_path):
+    authors = [drawn("Ann Lee", 150, 740), drawn("Bo Chen", 400, 740)]
+    text = text_of(tmp_path, [*authors, *column(LINES[:4]), *column(LINES[4:], 320)])
+    assert text == f"Ann Lee Bo Chen\n\n{STORY}"
+
+
+def test_a_figure_is_silent_and_its_caption_follows_the_paragraph(tmp_path):
+    caption = column(["Figure 1: The flour that was ground", "in a year."], 320, 570)
+    document, notices = read(tmp_path, [*PLOT, *caption, *column(LINES[:4], 72, 530), *column(LINES[4:], 320, 530)])
+    assert document.text == f"{STORY}\n\nFigure 1: The flour that was ground in a year."
+    assert notices == ["The text inside figures was left out."]
+
+
+def test_small_print_and_headings_around_a_figure_are_kept(tmp_path):
+    abstract = [drawn(line, 140, 700 - 10 * n, 8) for n, line in enumerate(LINES)]
+    below = [drawn("Figure 1: Flour.", 330, 570), drawn("2 Wind", 330, 550), *column(LINES, 330, 530)]
+    text = text_of(tmp_path, [*abstract, *PLOT, *below, *column(LINES, 72, 400)])
+    assert (text.count(STORY), "2 Wind" in text, "Sacks" in text) == (3, True, False)
+
+
+def test_text_on_a_drawing_without_a_caption_is_read(tmp_path):
+    document, notices = read(tmp_path, [*PLOT, *column(LINES, 72, 500)])
+    assert "Sacks a day" in document.text
+    assert not notices
+
+
+def test_a_sentence_that_names_a_figure_is_no_caption(tmp_path):
+    lines = ["The flour of a whole year is seen in", "Figure 1. It rose in spring and it", "fell in autumn."]
+    assert text_of(tmp_path, column(lines)) == " ".join(lines)
+
+
+def test_a_table_follows_the_paragraph_that_it_interrupts(tmp_path):
+    rows = [("Year", "Sacks"), ("1802", "40"), ("1803", "55")]
+    cells = [drawn(cell, 72 + 300 * x, 680 - 14 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    text = text_of(
+        tmp_path, column(LINES[:3]), [drawn("Table 1: Flour.", 72, 700), *cells, *column(LINES[3:], 72, 600)]
+    )
+    assert text.split("\n\n") == [STORY, "Table 1: Flour.", *map(" ".join, rows)]
+
+
+def test_a_footnote_under_both_columns_waits_too(tmp_path):
+    note = "1 It was built in 1802 by a man who had come over the mountains with nothing."
+    first = [*column(LINES[:2]), *column(LINES[2:5], 320), drawn(note, 72, 100, 8)]
+    assert text_of(tmp_path, first, column(LINES[5:])) == f"{STORY}\n\n{note}"
+
+
+@pytest.mark.parametrize(("story", "width"), [(STORY, 36), (CHINESE, 22)], ids=["english", "chinese"])
+@pytest.mark.parametrize("x", [40, 560])
+def test_line_numbers_are_silent(tmp_path, story, width, x):
+    lines = textwrap.wrap(story, width)
+    numbers = [drawn(str(n + 8), x, 700 - 12 * n, 8) for n in range(len(lines))]
+    document, notices = read(tmp_path, list(itertools.chain(*zip(numbers, column(lines), strict=True))))
+    assert (document.text, notices) == (story, ["The line numbers were left out."])
+
+
+@pytest.mark.parametrize("step", [1, 5])
+def test_the_numbers_of_a_list_are_read(tmp_path, step):
+    items = ["Open the sluice at the top of the hill", "Start the wheel and let it turn", "Fill the sacks", "Go home"]
+    rows = [(str(step * n), item) for n, item in enumerate(items, 1)]
+    page = [drawn(cell, 40 + 32 * x, 700 - 12 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    assert text_of(tmp_path, page).split() == " ".join(map(" ".join, rows)).split()
+
+
+@pytest.mark.parametrize("opening", ["The miller", "A miller", "About then he", "It then", "I rose and"])
+def test_a_drop_capital_joins_its_word(tmp_path, opening):
+    lines = [f"{opening[1:].strip()} went down to the river".ljust(36, "s"), "and opened the sluice before the sun"]
+    page = [drawn(opening[0], 72, 688, 28), *column(lines, 91), drawn("had risen.", 72, 676)]
+    assert text_of(tmp_path, page) == f"{opening}{' '.join(lines)[len(opening[1:].strip()) :]} had risen."
+
+
+def test_an_accent_that_is_drawn_apart_joins_its_letter(tmp_path):
+    # In the font's own encoding, \310 is a dieresis, \302 an acute and \365 a dotless i.
+    line = r"BT /Latin 10 Tf 72 700 Td [(A na\310) 600 (\365ve cafe) 600 (\302) ( owner.)] TJ ET"
+    assert text_of(tmp_path, [line]) == "A naïve café owner."
+
+
+@pytest.mark.parametrize(("spaced", "text"), [("Computation and mills", None), ("ABSTRACT", None), ("xyzw", "x y z w")])
+def test_a_letter_spaced_heading_is_read_as_words(tmp_path, spaced, text):
+    assert text_of(tmp_path, [drawn(letter, 72 + 9 * n, 700) for n, letter in enumerate(spaced)]) == (text or spaced)
+
+
+def test_a_hyphen_that_is_drawn_apart_still_breaks_its_word(tmp_path):
+    page = [drawn("It was the work of a whole gene ", 72, 700), drawn("-", 258, 700), drawn("ration.", 72, 688)]
+    assert text_of(tmp_path, page) == "It was the work of a whole generation."
+
+
+def test_pieces_of_a_line_that_are_drawn_later_take_their_places(tmp_path):
+    page = [drawn("The mill", 72, 700), drawn("on a hill above the", 162, 700), drawn("town.", 72, 688)]
+    assert text_of(tmp_path, [*page, drawn("stood", 126, 700)]) == "The mill stood on a hill above the town."
+
+
+def test_a_large_running_head_close_to_the_text_is_left_out(tmp_path):
+    pages = [[drawn("Mills of the World", 72, 742, 14), *column(LINES[n : n + 2], top=728)] for n in range(0, 8, 2)]
+    assert text_of(tmp_path, *pages) == STORY
+
+
+@pytest.mark.parametrize("heading", ["{} Wind", "Problem {} (10 points)", "第{}题"])
+def test_a_heading_that_counts_the_pages_is_kept(tmp_path, heading):
+    pages = [[drawn(heading.format(n), 72, 720, 12), *column(LINES[n : n + 2], top=690)] for n in range(1, 6)]
+    assert all(heading.format(n) in text_of(tmp_path, *pages) for n in range(1, 6))
+
+
+def sections(headings, story=LINES):
+    """A page for each heading, which is its text, its size and whether it is bold."""
+    return [[drawn(text, 72, 640, size, bold), *column(story, top=626)] for text, size, bold in headings]
+
+
+@pytest.mark.parametrize(
+    ("chapters", "size", "bold"),
+    [
+        (["1 Introduction", "2 Wind", "3 Water", "References", "A Proofs"], 10, True),
+        (["I. INTRODUCTION", "II. WIND", "III. WATER", "REFERENCES"], 10, False),
+        (["Background", "The wind", "Discussion", "Bibliography"], 10, True),
+        (["一、引言", "二、风", "三、结论", "参考文献"], 12, False),
+    ],
+)
+def test_headings_are_chapters(tmp_path, chapters, size, bold):
+    story = LINES if chapters[0].isascii() else textwrap.wrap(CHINESE, 22)
+    document, _ = read(tmp_path, *sections([(title, size, bold) for title in chapters], story))
+    assert titles(document) == chapters
+    assert all(document.text.startswith(f"{each.title}\n\n", each.start) for each in document.chapters)
+
+
+def test_subsections_and_numbered_items_are_no_chapters(tmp_path):
+    headings = [
+        ("1 Wind", 12, True),
+        ("1.1 Gusts", 12, True),
+        ("2 Sacks were filled", 10, False),
+        ("2 Water", 12, True),
+    ]
+    assert titles(read(tmp_path, *sections(headings))[0]) == ["1 Wind", "2 Water"]
+
+
+def test_the_references_are_a_chapter_though_the_outline_omits_them(tmp_path):
+    pages = sections([(title, 12, True) for title in ("Wind", "Water", "References", "Appendix")])
+    document, _ = read(tmp_path, *pages, outline=[("Wind", 0), ("Figure 1 Flour", 0), ("Water", 1)])
+    assert titles(document) == ["Wind", "Water", "References", "Appendix"]
+
+
+def test_a_bookmark_never_makes_references_of_the_body(tmp_path):
+    pages = sections([("Wind", 12, True), ("Water", 12, True)])
+    document, _ = read(tmp_path, *pages, column(LINES), outline=[("Wind", 0), ("Water", 1), ("References", 2)])
+    assert titles(document) == ["Wind", "Water"]
+
+
+def test_title_lines_outrank_other_headings(tmp_path):
+    headings = [("Chapter 1", 10, False), ("A letter", 12, True), ("Chapter 2", 10, False), ("A song", 12, True)]
+    assert titles(read(tmp_path, *sections(headings))[0]) == ["Chapter 1", "Chapter 2"]
+
+
+def test_full_width_latin_that_is_set_close_gets_its_spaces(tmp_path):
+    page = [drawn(letter, 72 + 5 * n, 700) for n, letter in enumerate("ｄｅｅｐ  ｗｅｌｌ") if letter != " "]
+    assert text_of(tmp_path, page) == "deep well"
+    assert text_of(tmp_path, [drawn("ＡＢＣ公司", 72, 700)]) == "ＡＢＣ公司"

@@ -96,9 +96,9 @@ def word_paragraph(content, settings=""):
     return f"<w:p><w:pPr>{settings}</w:pPr>{content if content.startswith('<') else word_run(content)}</w:p>"
 
 
-def drawn(text, x, y, size=10):
+def drawn(text, x, y, size=10, bold=False):
     """A line of a PDF's page, which is 612 by 792 points. Latin letters are 0.6 em wide."""
-    font, codec = ("Latin", "ascii") if text.isascii() else ("Chinese", "utf-16-be")
+    font, codec = ("Bold" if bold else "Latin", "ascii") if text.isascii() else ("Chinese", "utf-16-be")
     return f"BT /{font} {size} Tf {x} {y} Td <{text.encode(codec).hex()}> Tj ET\n"
 
 
@@ -113,6 +113,7 @@ def pdf_file(pages, outline=(), trailer="", fields=()):
     """
     first_page, first_entry = 5, 5 + 2 * len(pages)
     fonts = (
+        "/Bold << /Type /Font /Subtype /Type1 /BaseFont /Courier-Bold >> "
         "/Latin << /Type /Font /Subtype /Type1 /BaseFont /Courier >> /Chinese << /Type /Font /Subtype /Type0"
         " /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [<< /Type /Font /Subtype /CIDFontType0"
         " /BaseFont /STSong-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>] >>"

@@ -1,4 +1,4 @@
-"""Reads a PDF's text in reading order, with its outline as chapters."""
+"""Reads a PDF's text in reading order, with its outline or its headings as chapters."""
 
 import contextlib
 import itertools
@@ -11,10 +11,13 @@ from pypdfium2 import raw
 from hwamei.documents.document import MAX_CHARACTERS, Document, too_long
 from hwamei.documents.formats.chapters import MAX_CHAPTERS, Heading, top_levels
 from hwamei.documents.formats.paragraphs import Paragraphs
-from hwamei.documents.formats.pdf.columns import reading_order
+from hwamei.documents.formats.pdf.columns import in_drawn_order, reading_order
+from hwamei.documents.formats.pdf.floats import CAPTION, insert_float, take_floats
 from hwamei.documents.formats.pdf.flow import Flow
-from hwamei.documents.formats.pdf.lines import Line, Page, read_page
-from hwamei.documents.formats.pdf.margins import remove_running_heads
+from hwamei.documents.formats.pdf.headings import BodyType, chapter_headings, is_references
+from hwamei.documents.formats.pdf.layout import Line, Page, body_size_of
+from hwamei.documents.formats.pdf.lines import read_page
+from hwamei.documents.formats.pdf.margins import remove_line_numbers, remove_running_heads
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
 
@@ -30,19 +33,22 @@ def read(source: SourceFile) -> Document:
             pages = _pages(pdf)
             remove_running_heads(pages)
             _report_missing_text(pages, source)
-            for page in pages:
-                page.lines = reading_order(page.lines)
+            _put_in_order(pages, source)
             outline = _outline(pdf, pages)
             title, author = (_metadata(pdf, name) for name in ("Title", "Author"))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError("It is locked with a password. Save a copy without one.") from error
         raise InputError("It is damaged or is not a PDF. Get a new copy.") from error
+    lines = [line for page in pages for line in page.lines]
+    body = BodyType(lines)
+    flowed = list(Flow(lines, body, set(outline)).paragraphs())
+    chapters = chapter_headings(flowed, body, outline)
     paragraphs = Paragraphs()
     contents: list[Heading] = []
-    for first_line, text in Flow(pages, set(outline)).paragraphs():
-        if first_line in outline:
-            contents.append(Heading(paragraphs.next_start, outline[first_line]))
+    for text, (first_line, *_) in flowed:
+        if first_line in chapters:
+            contents.append(Heading(paragraphs.next_start, chapters[first_line]))
         paragraphs.add(text)
     return paragraphs.document(title, author, contents)
 
@@ -59,6 +65,25 @@ def _pages(pdf: pypdfium2.PdfDocument) -> list[Page]:
         if length > MAX_CHARACTERS:
             raise too_long()
     return pages
+
+
+def _put_in_order(pages: list[Page], source: SourceFile) -> None:
+    """Leaves each page with its lines in reading order, and reports the line numbers and labels that are left out."""
+    has_line_numbers = remove_line_numbers(pages)
+    body_size = body_size_of(line for page in pages for line in page.lines)
+    has_labels = False
+    for page in pages:
+        floats, has_own_labels = take_floats(page, body_size)
+        has_labels |= has_own_labels
+        page.lines = reading_order(page.lines)
+        for floating in sorted(floats, key=lambda lines: lines[0].top):
+            insert_float(page.lines, in_drawn_order(floating))
+    if has_labels and has_line_numbers:
+        source.job.notify(Message("The line numbers and the text inside figures were left out."))
+    elif has_labels:
+        source.job.notify(Message("The text inside figures was left out."))
+    elif has_line_numbers:
+        source.job.notify(Message("The line numbers were left out."))
 
 
 def _report_missing_text(pages: list[Page], source: SourceFile) -> None:
@@ -86,7 +111,7 @@ def _outline(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> dict[Line, str]:
     for bookmark in itertools.islice(pdf.get_toc(), MAX_CHAPTERS):
         destination = bookmark.get_dest()
         index = destination.get_index() if destination else None
-        if destination and index is not None and index < len(pages):
+        if destination and index is not None and index < len(pages) and not CAPTION.match(bookmark.get_title()):
             mode, position = destination.get_view()
             y = position[1:2] if mode == raw.PDFDEST_VIEW_XYZ else position[:1] if mode == raw.PDFDEST_VIEW_FITH else []
             entries.append(Heading(len(tops), bookmark.get_title(), bookmark.level))
@@ -96,22 +121,31 @@ def _outline(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> dict[Line, str]:
         index, top = tops[entry.start]
         lines = next((page.lines for page in pages[index:] if page.lines), [])
         below = [line for line in lines if line.bottom > top or lines is not pages[index].lines]
-        if lines:
-            outline.setdefault(_title_line(entry.title, below, lines, is_placed=top > -math.inf), entry.title)
+        # A bookmark may point just past its heading.
+        line = _title_line(entry.title, below, lines) or _title_line(entry.title, lines, lines)
+        if not line and is_references(entry.title):
+            # A guess would have the listener skip part of the body.
+            line = next((line for line in below if re.match(r"\[?1[.\]]\s", line.text)), None)
+        elif not line and lines:
+            line = min(below, key=lambda line: line.top) if below and top > -math.inf else lines[0]
+        if line:
+            outline.setdefault(line, entry.title)
     return outline
 
 
-def _title_line(title: str, below: list[Line], lines: list[Line], is_placed: bool) -> Line:
+def _title_line(title: str, candidates: list[Line], lines: list[Line]) -> Line | None:
     """Finds the line that a bookmark means. It gives a height at best, which does not say in which column."""
     wanted = _letters(title)
-    for index, line in ((lines.index(line), line) for line in below or lines):
+    for line in candidates:
         shown = _letters(line.text)
         opens_title = len(shown) >= min(4, len(wanted)) and wanted.startswith(shown)
-        if shown and wanted and (opens_title or (shown.endswith(wanted) and len(shown) < len(wanted) + 12)):
+        is_title = shown.endswith(wanted) and len(shown) < len(wanted) + 12
+        if shown and wanted and (opens_title or is_title) and not (line.text[0].islower() and title[0].isupper()):
             # "Chapter 3" may stand on a line of its own above the name.
+            index = lines.index(line)
             is_under_label = index > 0 and re.fullmatch(r"(?:\w+ )?[0-9IVX]+|第.{1,6}章", lines[index - 1].text)
             return lines[index - 1] if is_under_label else line
-    return min(below, key=lambda line: line.top) if below and is_placed else lines[0]
+    return None
 
 
 def _letters(text: str) -> str:

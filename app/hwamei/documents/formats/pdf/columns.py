@@ -6,9 +6,10 @@ the page has columns that it cuts across, or blocks that it draws out of order.
 
 import itertools
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
-from hwamei.documents.formats.pdf.lines import Line, usual_size
+from hwamei.documents.formats.pdf.layout import Line, rows_of, usual_size
 from hwamei.text.scripts import joined_lines
 
 _NARROWEST_COLUMN_EM = 8
@@ -21,14 +22,9 @@ def reading_order(lines: list[Line]) -> list[Line]:
     return _ordered(upright, _edges(upright)) + [line for line in lines if not line.is_upright]
 
 
-def rows_of(lines: list[Line]) -> list[list[Line]]:
-    """Groups lines into rows from the top, each from the left."""
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.top + line.bottom):
-        if not rows or not line.is_beside(rows[-1][0]):
-            rows.append([])
-        rows[-1].append(line)
-    return [sorted(row, key=lambda line: line.left) for row in rows]
+def in_drawn_order(lines: list[Line]) -> list[Line]:
+    """Joins the lines of a caption or a table, which have no columns to be read in turn."""
+    return _joined(lines, _edges(lines))
 
 
 def _ordered(lines: list[Line], column: tuple[float, float]) -> list[Line]:
@@ -45,56 +41,87 @@ def _ordered(lines: list[Line], column: tuple[float, float]) -> list[Line]:
 
 
 def _columns(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
-    """Splits lines at the leftmost gutter, which is a left edge that no line crosses for some rows."""
+    """Splits lines at the gutter with most text beside it. A gutter is a left edge that some rows do not cross."""
     rows = rows_of(lines)
     draw_order = {line: index for index, line in enumerate(lines)}
-    starts = Counter(round(line.left) for line in lines)
-    for start in sorted(start for start, _ in starts.most_common(_MOST_GUTTERS_TRIED)):
-        gutter = start - 2
-        for run in _uncrossed(rows, gutter):
+    starts: Counter[int] = Counter()
+    for line in lines:
+        starts[round(line.left)] += len(line.text)
+    splits = []
+    for start, _ in starts.most_common(_MOST_GUTTERS_TRIED):
+        for run in _uncrossed(rows, start):
             beside = sorted(itertools.chain(*run), key=draw_order.__getitem__)
-            left, right = ([line for line in beside if (line.left < gutter) == side] for side in (True, False))
-            if _are_columns(left, right, [line.left < gutter for line in beside]):
-                return left, right
-    return None
+            left, right = ([line for line in beside if _is_left(line, start) == side] for side in (True, False))
+            if _are_columns(left, right, beside):
+                splits.append((left, right))
+    return max(splits, key=lambda split: sum(len(line.text) for side in split for line in side), default=None)
 
 
-def _uncrossed(rows: list[list[Line]], gutter: float) -> list[list[list[Line]]]:
-    runs = itertools.groupby(rows, lambda row: any(line.left < gutter < line.right for line in row))
-    return [_without_strays(list(run), gutter) for is_crossed, run in runs if not is_crossed]
+def _is_left(line: Line, start: float) -> bool:
+    # A quotation mark or a bracket may hang into the gutter.
+    return line.left < start - 0.7 * line.size
 
 
-def _without_strays(rows: list[list[Line]], gutter: float) -> list[list[Line]]:
-    """Cuts off the rows below both columns, such as a heading that is too short to cross the gutter."""
-    bottom = rows[0][0].bottom
-    for index, row in enumerate(rows):
-        is_apart = row[0].top - bottom > 1.5 * row[0].size
-        if is_apart and not any(each[-1].left > gutter for each in rows[index:]):
-            return rows[:index]
-        bottom = max(line.bottom for line in row)
-    return rows
+def _uncrossed(rows: list[list[Line]], start: float) -> Iterator[list[list[Line]]]:
+    runs = itertools.groupby(rows, lambda row: any(_is_left(line, start) and line.right > start - 1 for line in row))
+    for run in (list(run) for is_crossed, run in runs if not is_crossed):
+        yield _without_strays(run, start, is_last=run[-1] is rows[-1])
 
 
-def _are_columns(left: list[Line], right: list[Line], drawn_on_left: list[bool]) -> bool:
+def _without_strays(rows: list[list[Line]], start: float, is_last: bool) -> list[list[Line]]:
+    """Cuts off what is too short to cross the gutter but stands apart: authors' names above, or a heading below."""
+    breaks = [
+        index
+        for index in range(1, len(rows))
+        if min(line.top for line in rows[index]) - max(line.bottom for line in rows[index - 1]) > rows[index][0].size
+    ]
+    left_edge = min(row[0].left for row in rows)
+    first_flush = next(
+        (
+            index
+            for index, row in enumerate(rows)
+            if any(abs(line.left - start) < 2 or (line.left < left_edge + 2 and line.width_em > 8) for line in row)
+        ),
+        0,
+    )
+    first = max((index for index in breaks if index <= first_flush), default=0)
+    strays = (
+        index for index in breaks if index >= len(rows) - 2 and all(_is_left(row[-1], start) for row in rows[index:])
+    )
+    return rows[first : len(rows) if is_last else next(strays, len(rows))]
+
+
+def _are_columns(left: list[Line], right: list[Line], drawn: list[Line]) -> bool:
     if len(left) < 2 or not right or min(line.top for line in right) > max(line.top for line in left):
         return False
-    start, end = _edges(left)
+    (start, end), (right_start, right_end), size = _edges(left), _edges(right), usual_size(left)
     rows = rows_of(left)
-    if len(rows) < 2 or end - start < _NARROWEST_COLUMN_EM * usual_size(left):
+    if len(rows) < 2 or end - start < _NARROWEST_COLUMN_EM * size or right_end - right_start < 3 * size:
         return False
-    switches = sum(one != other for one, other in itertools.pairwise(drawn_on_left))
+    turns = [list(turn) for _, turn in itertools.groupby(drawn, set(left).__contains__)]
     is_level = min(line.top for line in right) < rows[min(2, len(rows) - 1)][0].bottom
-    if switches == 1:
+    if len(turns) == 2:
         return is_level or len(right) > 2
-    # Drawn across, it may be a table. Prose fills its lines and runs on from one to the next.
+    # A table is drawn cell by cell, and the cells of a row begin level with each other.
+    pairs = list(zip(turns[::2], turns[1::2], strict=False))
+    if 1 < len(pairs) < 0.6 * len(rows) and sum(one[0].is_beside(two[0]) for one, two in pairs) > 0.8 * len(pairs):
+        return False
+    filled = [_filled_count(side) for side in (left, right)]
+    if min(filled) >= 5 or (max(filled) >= 5 and len(turns) < len(drawn) / 6):
+        return True
+    # Drawn across, it may still be a table. Prose fills its lines and runs on from one to the next.
     rows = [row for row in rows if row[0].bottom > min(line.top for line in right)]
     full = [row for row in rows if row[-1].right - row[0].left > 0.75 * (end - start) and len(row) < 3]
     running_on = [row for row in rows if not row[0].text[0].isupper() or row[-1].text.endswith((".", ","))]
-    right_start, right_end = _edges(right)
-    is_wide_enough = min(end - start, right_end - right_start) > max(12 * usual_size(left), 0.6 * (end - start))
-    is_row_by_row = switches >= min(len(rows), len(rows_of(right))) or switches > 1 + len(rows) / 2
+    is_wide_enough = min(end - start, right_end - right_start) > max(12 * size, 0.6 * (end - start))
     is_flowing = len(running_on) >= 0.3 * len(rows) or len(rows) >= 8
-    return is_wide_enough and len(rows) > 2 and len(full) >= 0.6 * len(rows) and is_row_by_row and is_flowing
+    return is_wide_enough and len(rows) > 2 and len(full) >= 0.6 * len(rows) and is_flowing
+
+
+def _filled_count(lines: list[Line]) -> int:
+    """Counts the lines of justified prose: long ones that end at one edge."""
+    ends = Counter(round(line.right / 3) for line in lines if line.width_em > 14)
+    return max((count + ends[end + 1] for end, count in ends.items()), default=0)
 
 
 def _blocks_in_order(lines: list[Line]) -> list[Line]:
@@ -116,7 +143,11 @@ def _joined(lines: list[Line], column: tuple[float, float]) -> list[Line]:
         last = joined[-1] if joined else None
         if last and line.is_beside(last) and line.left > last.left:
             is_cell = line.left - last.right > 2 * last.size
-            last.size = line.size if len(line.text) > len(last.text) else last.size
+            if len(line.text) > len(last.text):
+                last.size, last.top, last.bottom = line.size, line.top, line.bottom
+            is_number = not any(map(str.isalpha, last.text))
+            last.font = line.font if is_number or line.font == last.font else ""
+            last.is_bold = line.is_bold and (is_number or last.is_bold)
             last.text = f"{last.text} {line.text}" if is_cell else joined_lines([last.text, line.text])
             last.right, last.is_row = line.right, last.is_row or is_cell
         else:
@@ -125,6 +156,6 @@ def _joined(lines: list[Line], column: tuple[float, float]) -> list[Line]:
 
 
 def _edges(lines: list[Line]) -> tuple[float, float]:
-    """Redraw_order the left and right edges of some text, from which one line in twenty may stick out."""
+    """Returns the left and right edges of some text, from which one line in twenty may stick out."""
     rights = sorted(row[-1].right for row in rows_of(lines)) or [0]
     return min((line.left for line in lines), default=0), rights[-1 - len(rights) // 20]

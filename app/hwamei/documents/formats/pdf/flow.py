@@ -5,27 +5,30 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from hwamei.documents.formats.pdf.lines import Line, Page, usual_size
+from hwamei.documents.formats.pdf.floats import CAPTION
+from hwamei.documents.formats.pdf.headings import BodyType, Paragraph, is_numbered, is_references
+from hwamei.documents.formats.pdf.layout import Line
 from hwamei.text.english.lexicon import look_up
 from hwamei.text.markdown import BULLETS
 from hwamei.text.scripts import is_wide
 from hwamei.text.sentences.titles import is_title
 
-_ENDS_SENTENCE = re.compile(r"[.!?:…。！？：][\"'”’)）」』]*\Z")
+_ENDS_SENTENCE = re.compile(r"[.!?:…。．！？：][\"'”’)）」』]*\Z")
 _ITEM = re.compile(
     r"(?:[0-9]{1,3}|[a-z])[.)] |[-–*] |\[[0-9]+\] |[(（][0-9一二三四五六七八九十a-z]{1,2}[)）]|\w{1,2}、"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LEADER = re.compile(r"(?: ?[.·]){6,} ?")
 _FIRST_WORD = re.compile(r"[!-~‘-”À-ɏ]+|.")
+_LONGEST_INTERRUPTION = 2_000
+"""In lines."""
 
 
 class Flow:
-    def __init__(self, pages: list[Page], chapter_starts: set[Line]) -> None:
-        self._pages = pages
+    def __init__(self, lines: list[Line], body: BodyType, chapter_starts: set[Line]) -> None:
+        self._lines = lines
         self._chapter_starts = chapter_starts
-        lines = [line for page in pages for line in page.lines]
-        self._body_size = usual_size(lines)
+        self._set_off = set(filter(body.sets_off, lines))
         self._spellings = {word.lower() for line in lines for word in _WORD.findall(line.text)}
         # The step from line to line, in ems, where a sentence plainly runs on.
         steps = Counter(
@@ -37,30 +40,43 @@ class Flow:
         )
         self._usual_step_em = max(steps, key=steps.__getitem__, default=1.2)
 
-    def paragraphs(self) -> Iterator[tuple[Line, str]]:
-        """Yields each paragraph with its first line. Small print at a column's foot waits for the paragraph's end."""
+    def paragraphs(self) -> Iterator[Paragraph]:
+        """Yields the paragraphs. A footnote, a caption or a table waits for the end of the one that it interrupts."""
         paragraph: list[Line] = []
         waiting: list[Line] = []
-        for lines in self._columns():
-            body_end = self._body_end(lines)
-            for line in lines[:body_end]:
-                if paragraph and not self._continues(paragraph, line):
+        index = 0
+        while index < len(self._lines):
+            if paragraph and not self._continues(paragraph, self._lines[index]):
+                if resumed := self._resumption(paragraph, index):
+                    waiting += self._lines[index:resumed]
+                    index = resumed
+                else:
                     yield from self._written([paragraph, *self._grouped(waiting)])
                     paragraph, waiting = [], []
-                paragraph.append(line)
-            waiting += lines[body_end:]
+            paragraph.append(self._lines[index])
+            index += 1
         yield from self._written([paragraph, *self._grouped(waiting)])
 
-    def _columns(self) -> Iterator[list[Line]]:
-        for page in self._pages:
-            yield from (list(lines) for _, lines in itertools.groupby(page.lines, lambda line: line.column))
-
-    def _body_end(self, lines: list[Line]) -> int:
-        end = len(lines)
-        while end and (not lines[end - 1].is_upright or lines[end - 1].size < 0.93 * self._body_size):
-            end -= 1
-        is_all_small = not end and lines[0].is_upright
-        return len(lines) if is_all_small or self._chapter_starts.intersection(lines[end:]) else end
+    def _resumption(self, paragraph: list[Line], start: int) -> int | None:
+        """Returns the index of the line with which a paragraph goes on, after floats, notes or small print."""
+        last = paragraph[-1]
+        if last.is_floating or last in self._set_off:
+            return None
+        has_small_print = False
+        note: Line | None = None
+        for index in range(start, min(start + _LONGEST_INTERRUPTION, len(self._lines))):
+            line = self._lines[index]
+            if line in self._chapter_starts or (is_references(line.text) and not line.is_floating):
+                break
+            # A footnote or a table may be in the body's size.
+            note = line if line.has_note_mark or line.is_row or (note and line.is_under(note, 0.6)) else None
+            if line.is_upright and not line.is_floating:
+                if line.size > 0.94 * last.size and not note and len(line.text) > 1:
+                    # Small print in the middle of a column is a quotation or a listing, and is read in its place.
+                    is_quotation = has_small_print and _is_further_down(last, line)
+                    return index if not is_quotation and self._continues(paragraph, line) else None
+                has_small_print = True
+        return None
 
     def _grouped(self, lines: list[Line]) -> list[list[Line]]:
         groups: list[list[Line]] = []
@@ -74,26 +90,59 @@ class Flow:
         last = paragraph[-1]
         if line in self._chapter_starts or line.text[0] in BULLETS or not (last.is_upright and line.is_upright):
             return False
-        is_under = line.column == last.column and line.top > last.top
+        if line.is_floating != last.is_floating or (line.is_floating and (line.is_row or CAPTION.match(line.text))):
+            return False
+        is_under = _is_further_down(last, line)
         step_em = (line.bottom - last.bottom) / line.size
         if is_under and step_em > 1.25 * self._usual_step_em:
-            return False
-        if re.search(r"[a-z]-\Z", last.text) and line.text[0].islower():
+            # A sentence may go on below a figure, or below a line that a formula makes taller.
+            goes_on = line.text[0].islower() or (not line.text[0].isupper() and line.left < last.left + line.size)
+            is_cut = last.width_em > 14 and _is_full(last, line) and not _ENDS_SENTENCE.search(last.text)
+            if not (goes_on and is_cut) or last in self._set_off or is_numbered(line.text):
+                return False
+        if (
+            re.search(r"[a-z]-\Z", last.text)
+            and line.text[0].islower()
+            and line.size > 0.94 * last.size
+            and (is_under or not line.is_row)
+        ):
             return True
-        if abs(line.size - last.size) > 0.12 * line.size or last.is_row or _LEADER.search(last.text):
+        if not -0.12 < (last.size - line.size) / last.size < (0.12 if is_under and step_em < 2 else 0.06):
             return False
+        if last.is_row or _LEADER.search(last.text) or self._parts_heading(paragraph, line):
+            return False
+        if last in self._set_off and line in self._set_off and is_under and _is_second_line(paragraph, line):
+            return True
         if not _ENDS_SENTENCE.search(last.text):
             is_heading = is_title(last.text) and len(paragraph) == 1 and not line.text[0].islower()
             is_half_full = last.right - last.column[0] > 0.5 * (last.column[1] - last.column[0])
             is_next_item = _ITEM.match(line.text) and _ITEM.match(paragraph[0].text)
-            runs_on = _is_full(last, line) or (line.text[0].islower() and is_half_full)
+            runs_on = (
+                _is_full(last, line) or _is_justified(paragraph, line) or (line.text[0].islower() and is_half_full)
+            )
             return runs_on and not (is_heading or is_next_item or line.is_row)
         # After a first line, an indent is a hanging one.
         indent = (line.left - line.column[0]) - (last.left - last.column[0] if is_under else 0)
         is_indented = indent > 0.7 * line.size and not (len(paragraph) == 1 and _ITEM.match(last.text))
-        return _is_full(last, line) and not (is_indented or _ITEM.match(line.text) or is_title(line.text))
+        is_heading = is_title(line.text) or (is_numbered(line.text) and not _is_full(line, line))
+        return _is_full(last, line) and not (is_indented or _ITEM.match(line.text) or is_heading)
 
-    def _written(self, paragraphs: list[list[Line]]) -> Iterator[tuple[Line, str]]:
+    def _parts_heading(self, paragraph: list[Line], line: Line) -> bool:
+        """Tells whether a heading ends or begins between a paragraph and the next line."""
+        last = paragraph[-1]
+        if is_references(last.text) or is_references(line.text):
+            return True
+        if line.text[0].islower():
+            return False
+        if len(paragraph) <= 3 and self._set_off.issuperset(paragraph):
+            is_other_level = is_numbered(line.text) or (
+                last.text.isupper() and not line.text.isupper() and last.text.isascii()
+            )
+            return line not in self._set_off or is_other_level
+        is_heading = line in self._set_off and last not in self._set_off
+        return is_heading and bool(is_numbered(line.text) or _ENDS_SENTENCE.search(last.text))
+
+    def _written(self, paragraphs: list[list[Line]]) -> Iterator[Paragraph]:
         for lines in filter(None, paragraphs):
             parts = [lines[0].text]
             for line in lines[1:]:
@@ -103,7 +152,7 @@ class Flow:
                 elif not (_takes_no_space(last[-1], line.text[0]) or last.endswith(("—", "/"))):
                     parts.append(" ")
                 parts.append(line.text)
-            yield lines[0], _LEADER.sub(" ", "".join(parts))
+            yield Paragraph(_LEADER.sub(" ", "".join(parts)), lines)
 
     def _before_break(self, line: str, following: str) -> str:
         """Drops a line's last hyphen, unless the document or the dictionary shows it to be the word's own."""
@@ -117,6 +166,23 @@ class Flow:
             if not look_up(first + second) and look_up(first) and look_up(second) and len(second) > 1:
                 return f"{line} " if second in ("and", "or") and line[head.start() - 1] != "-" else line
         return line[:-1]
+
+
+def _is_further_down(last: Line, line: Line) -> bool:
+    return line.column == last.column and line.top > last.top
+
+
+def _is_second_line(heading: list[Line], line: Line) -> bool:
+    """Tells whether a numbered heading runs on to a line in the same type."""
+    return is_numbered(heading[0].text) and line.font == heading[-1].font and heading[-1].width_em > 10
+
+
+def _is_justified(paragraph: list[Line], line: Line) -> bool:
+    """Tells whether a paragraph's last line ends where its neighbour does, as in text that is set narrower."""
+    last = paragraph[-1]
+    return last.width_em > 12 and any(
+        abs(other.right - last.right) < last.size / 5 for other in (*paragraph[-2:-1], line)
+    )
 
 
 def _is_full(line: Line, following: Line) -> bool:

@@ -1,4 +1,4 @@
-"""Gathers the characters that PDFium finds on a page into lines. Lengths are in points, and y grows downwards."""
+"""Gathers the characters that PDFium finds on a page into lines, and notes where its drawings are."""
 
 import contextlib
 import ctypes
@@ -7,69 +7,33 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import pypdfium2
 from pypdfium2 import raw
 
 from hwamei.documents.formats.paragraphs import is_note_mark, superscript_text
+from hwamei.documents.formats.pdf.floats import CAPTION
 from hwamei.documents.formats.pdf.forms import Field, filled_fields
+from hwamei.documents.formats.pdf.glyphs import Glyph, continues, mended, merged, written
+from hwamei.documents.formats.pdf.layout import Box, Line, Page, usual_size
 from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode
+from hwamei.text.english.lexicon import look_up
 from hwamei.text.scripts import HAN, HAN_CHARACTER
 
 _LINE_END_HYPHENS = "\x02\ufffe\xad"
+_LOW_MARKS = "，。、．；："
 _USUAL_FIELD_SIZE = 10
-_WIDEST_SPACE_EM = 0.85
+_ASCENT_EM, _DESCENT_EM = 0.9, 0.15
+_MOST_DRAWINGS = 4_000
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 _PRIVATE_BULLETS = "\uf0b7\uf0a7"
 # Ligatures, and the radicals that some fonts give in place of the characters that look the same.
 _COMPATIBILITY_FORMS = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}，。；：、！？（）《》]) (?=[{HAN}，。；：、！？（）《》])")
-
-
-@dataclass(eq=False)
-class Line:
-    """A line of text and its box. Until the page is put in order, a wide gap ends a line."""
-
-    text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
-    size: float
-    """Of the font."""
-    is_upright: bool = True
-    """Whether it runs the way that most of the page does."""
-    column: tuple[float, float] = (0, 0)
-    """The left and right edges of the text around it."""
-    is_row: bool = False
-    """Whether it was joined across a gap as wide as a table's."""
-
-    def is_beside(self, other: "Line") -> bool:
-        overlap = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return overlap > 0.5 * min(self.bottom - self.top, other.bottom - other.top)
-
-
-@dataclass
-class Page:
-    lines: list[Line]
-    top: float
-    bottom: float
-    has_pictures: bool
-    is_garbled: bool
-    unreadable_count: int
-
-
-class _Glyph(NamedTuple):
-    text: str
-    """With the space that precedes it."""
-    number: int
-    left: float
-    top: float
-    right: float
-    bottom: float
+_BOLD_FONT = re.compile(r"(?i)bold|black|heavy|demi|-medi\b|cmbx|[-.]bd?\b|hei|黑")
+_FULL_WIDTH_LATIN = re.compile("[０-９Ａ-Ｚａ-ｚ]{2}")
+_SQUEEZED = re.compile("[０-９Ａ-Ｚａ-ｚ．－／＠＿％［］＇]")
 
 
 def read_page(page: pypdfium2.PdfPage) -> Page:
@@ -89,7 +53,40 @@ def read_page(page: pypdfium2.PdfPage) -> Page:
     _, top, _, bottom = characters.upright(*page.get_bbox())
     has_pictures = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])) or raw.FPDFPage_CountObjects(page) > 100
     unreadable_count = sum(character not in _PRIVATE_BULLETS for character in unreadable)
-    return Page([line for line in lines if line.text], top, bottom, has_pictures, is_garbled, unreadable_count)
+    boxes = dict.fromkeys(_drawings(page)) if any(CAPTION.match(line.text) for line in lines) else {}
+    drawings = [characters.upright(*box) for box in list(boxes)[:: len(boxes) // _MOST_DRAWINGS + 1]]
+    lines = _with_drop_capitals_joined([line for line in lines if line.text])
+    return Page(lines, top, bottom, has_pictures, is_garbled, unreadable_count, drawings)
+
+
+def _with_drop_capitals_joined(lines: list[Line]) -> list[Line]:
+    for capital in [line for line in lines if re.fullmatch(rf"[“‘\"']?[A-ZÀ-Þ{HAN}]", line.text)]:
+        beside = [
+            line
+            for line in lines
+            if capital.size > 1.8 * line.size
+            and line.width_em > 5
+            and line.is_beside(capital)
+            and -1 < (line.left - capital.right) / line.size < 1.5
+        ]
+        if beside:
+            first = min(beside, key=lambda line: line.top)
+            first.text = capital.text + " " * _is_a_word(capital.text[-1], first.text) + first.text
+            for line in beside:
+                line.left = capital.left
+            lines.remove(capital)
+    return lines
+
+
+def _is_a_word(capital: str, rest: str) -> bool:
+    """Tells whether a drop capital is a whole word, as in "A man" and "I am" but not in "About" or "It"."""
+    word = re.match(r"[a-z]+", rest.lower())
+    if capital not in "AI" or not word or not look_up(word[0]):
+        return False
+    if re.match(r"(?i)(?:bout|cross|gain|part from|round|long the|head of|side from)\b", rest):
+        return capital == "I"
+    is_short = len(word[0]) < 4 and word[0] not in ("man", "new", "few", "boy", "day")
+    return not (is_short and look_up(capital.lower() + word[0]))
 
 
 def _insert_field(lines: list[Line], field: Line) -> None:
@@ -108,11 +105,27 @@ def _insert_field(lines: list[Line], field: Line) -> None:
     lines.insert(index, field)
 
 
-def usual_size(lines: Iterable[Line]) -> float:
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[round(line.size, 1)] += len(line.text)
-    return max(sizes, key=sizes.__getitem__, default=1)
+def _drawings(page: pypdfium2.PdfPage) -> Iterator[Box]:
+    """Yields the left, bottom, right and top of each picture and stroke, short of those that fill the page."""
+    largest_area = 0.7 * page.get_width() * page.get_height()
+    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
+    objects = [raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page))]
+    waiting = [(each, pypdfium2.PdfMatrix()) for each in objects]
+    while waiting:
+        each, matrix = waiting.pop()
+        kind = raw.FPDFPageObj_GetType(each)
+        if kind == raw.FPDF_PAGEOBJ_TEXT or not raw.FPDFPageObj_GetBounds(each, *edges):
+            continue
+        box = matrix.on_rect(left.value, bottom.value, right.value, top.value)
+        if kind == raw.FPDF_PAGEOBJ_FORM:
+            own = raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(each, own)
+            matrix = pypdfium2.PdfMatrix.from_raw(own).multiply(matrix)
+            parts = range(raw.FPDFFormObj_CountObjects(each))
+            waiting += [(raw.FPDFFormObj_GetObject(each, index), matrix) for index in parts]
+        elif (box[2] - box[0]) * (box[3] - box[1]) < largest_area:
+            # Coarsely, so that the many dots of a plot count as few.
+            yield box[0] // 3 * 3, box[1] // 3 * 3, box[2] // 3 * 3 + 3, box[3] // 3 * 3 + 3
 
 
 class _Characters:
@@ -122,8 +135,9 @@ class _Characters:
         angles = Counter(self._angle_deg(number) for number in range(0, self._count, self._count // 100 + 1))
         self._page_angle_deg = max((0, 90, 180, 270), key=angles.__getitem__)
         self._flow_angle_deg = 90 if self._page_angle_deg == 0 and self._is_vertical() else self._page_angle_deg
+        self._is_squeezed = self._flow_angle_deg == 0 and self._has_squeezed_latin(text_page)
 
-    def upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
+    def upright(self, left: float, bottom: float, right: float, top: float) -> Box:
         """Returns a box's left, top, right and bottom, on the page turned so that its text runs to the right."""
         if self._flow_angle_deg == 0:
             return left, -top, right, -bottom
@@ -131,10 +145,60 @@ class _Characters:
             return -top, -right, -bottom, -left
         return (-right, bottom, -left, top) if self._flow_angle_deg == 180 else (bottom, left, top, right)
 
-    def runs(self, fields: list[Field]) -> Iterator[list[_Glyph]]:
-        """Yields each unbroken run of glyphs in the order of drawing, without the blanks that `fields` fill."""
-        run: list[_Glyph] = []
-        box, space, is_askew = raw.FS_RECTF(), "", False
+    def runs(self, fields: list[Field]) -> list[list[Glyph]]:
+        """Returns each unbroken run of glyphs in the order of drawing. Those that run another way come last."""
+        upright: list[list[Glyph]] = []
+        askew: list[list[Glyph]] = []
+        run: list[Glyph] = []
+        is_askew = False
+        for glyph in self._glyphs(fields):
+            if not run or is_askew or not continues(run, glyph):
+                was_askew, is_askew = is_askew, self._angle_deg(glyph.number) != self._page_angle_deg
+                if not (was_askew and is_askew and _are_close(run[-1], glyph)):
+                    run = []
+                    (askew if is_askew else upright).append(run)
+            run.append(glyph)
+        upright = merged(upright)
+        return [*map(_respaced if self._is_squeezed else mended, upright), *askew]
+
+    def line(self, glyphs: list[Glyph]) -> Line:
+        samples = sorted(glyphs[:: len(glyphs) // 5 + 1], key=self._size)
+        typical = samples[2 * len(samples) // 3]
+        size = self._size(typical)
+        text = ""
+        for is_raised, span in itertools.groupby(glyphs, lambda glyph: self._is_raised(glyph, typical, size)):
+            part = written(list(span))
+            if is_raised and text:
+                part = "" if is_note_mark(text[-20:], part) else superscript_text(text[-20:], part.lstrip())
+            text += f"{part} " if is_raised and not text else part
+        # Where a wide character is two code units, PDFium lists both.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = _COMPATIBILITY_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), " ".join(text.split()))
+        if len(_SPACE_IN_CHINESE.findall(text)) > max(2, len(text) / 4):
+            text = _SPACE_IN_CHINESE.sub("", text)  # Spaced out to fill the line.
+        is_upright = self._angle_deg(typical.number) == self._page_angle_deg
+        if not is_upright:
+            _, _, _, lefts, tops, rights, bottoms = zip(*glyphs, strict=True)
+            return Line(text, min(lefts), min(tops), max(rights), max(bottoms), size, is_upright)
+        letters = [glyph.number for glyph in glyphs if glyph.character.isalpha()] or [typical.number]
+        names = {self._font_name(number): number for number in (*letters[:: len(letters) // 3 + 1], letters[-1])}
+        is_bold = all(
+            _BOLD_FONT.search(name) or 650 <= raw.FPDFText_GetFontWeight(self._handle, number) <= 1000
+            for name, number in names.items()
+        )
+        font = next(iter(names)) if len(names) == 1 else ""
+        left, right = glyphs[0].left, max(glyph.right for glyph in glyphs[-3:])
+        top, bottom = typical.top, typical.bottom
+        if typical.height > 1.6 * size and self._flow_angle_deg == 0:
+            # Some fonts claim far more height than their letters take.
+            baseline = -self._baseline(typical.number)
+            top, bottom = baseline - _ASCENT_EM * size, baseline + _DESCENT_EM * size
+        has_note_mark = self._is_raised(glyphs[0], typical, size)
+        return Line(text, left, top, right, bottom, size, is_upright, font, is_bold, has_note_mark)
+
+    def _glyphs(self, fields: list[Field]) -> Iterator[Glyph]:
+        """Yields the glyphs in the order of drawing, without the blanks that `fields` fill."""
+        box, space = raw.FS_RECTF(), ""
         for number in range(self._count):
             code = raw.FPDFText_GetUnicode(self._handle, number)
             character = chr(code) if code < 0x110000 else "\ufffd"
@@ -146,40 +210,44 @@ class _Characters:
                 continue
             if PRIVATE_CHARACTER.match(character):
                 character = as_unicode(character, self._font_name(number))
+            if self._is_squeezed or (character in _LOW_MARKS and self._flow_angle_deg == 0):
+                self._correct_box(number, character, box)
             character = "-" if character in _LINE_END_HYPHENS else character
-            glyph = _Glyph(space + character, number, *self.upright(box.left, box.bottom, box.right, box.top))
-            if not run or is_askew or not _continues(run[-1], glyph):
-                was_askew, is_askew = is_askew, self._angle_deg(number) != self._page_angle_deg
-                if run and not (was_askew and is_askew):
-                    yield run
-                    run = []
-            run.append(glyph)
+            yield Glyph(character, space, number, *self.upright(box.left, box.bottom, box.right, box.top))
             space = ""
-        if run:
-            yield run
 
-    def line(self, glyphs: list[_Glyph]) -> Line:
-        samples = sorted(glyphs[:: len(glyphs) // 5 + 1], key=self._size)
-        typical = samples[len(samples) // 2]
-        size = self._size(typical)
-        text = ""
-        for is_raised, span in itertools.groupby(glyphs, lambda glyph: self._is_raised(glyph, typical, size)):
-            written = "".join(glyph.text for glyph in span)
-            if is_raised and text:
-                written = "" if is_note_mark(text[-20:], written) else superscript_text(text[-20:], written.lstrip())
-            text += f"{written} " if is_raised and not text else written
-        # Where a wide character is two code units, PDFium lists both.
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = _COMPATIBILITY_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), " ".join(text.split()))
-        if len(_SPACE_IN_CHINESE.findall(text)) > max(2, len(text) / 4):
-            text = _SPACE_IN_CHINESE.sub("", text)  # Spaced out to fill the line.
-        is_upright = self._angle_deg(typical.number) == self._page_angle_deg
-        return Line(text, glyphs[0].left, typical.top, glyphs[-1].right, typical.bottom, size, is_upright)
+    def _has_squeezed_latin(self, text_page: pypdfium2.PdfTextPage) -> bool:
+        """Tells whether Latin letters are coded as full-width ones but set close, as in many Chinese journals."""
+        one, two = raw.FS_RECTF(), raw.FS_RECTF()
+        overlaps = []
+        for pair in itertools.islice(_FULL_WIDTH_LATIN.finditer(text_page.get_text_range()), 20):
+            number = raw.FPDFText_GetCharIndexFromTextIndex(self._handle, pair.start())
+            raw.FPDFText_GetLooseCharBox(self._handle, number, one)
+            raw.FPDFText_GetLooseCharBox(self._handle, number + 1, two)
+            overlaps.append(abs(two.left - one.left) < 0.8 * (one.right - one.left))
+        return sum(overlaps) > len(overlaps) / 2
+
+    def _correct_box(self, number: int, character: str, box: raw.FS_RECTF) -> None:
+        """Gives a wide glyph the height of its line, and a squeezed one the width of its ink, where fonts mislead."""
+        em = self._stated_size(number)
+        if character >= "\u2e80" and (self._is_squeezed or box.top - box.bottom < 0.7 * em):
+            baseline = self._baseline(number)
+            box.top, box.bottom = baseline + _ASCENT_EM * em, baseline - _DESCENT_EM * em
+        if self._is_squeezed and _SQUEEZED.match(character):
+            left, right, unused = ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+            raw.FPDFText_GetCharBox(self._handle, number, left, right, unused, unused)
+            box.left, box.right = left.value - 0.05 * em, right.value + 0.05 * em
+
+    def _baseline(self, number: int) -> float:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self._handle, number, x, y)
+        return y.value
 
     def _font_name(self, number: int) -> str:
+        """Returns the font's name without the tag of a subset. Chinese names are in GBK."""
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self._handle, number, name, len(name), None)
-        return name.value.decode("latin-1")
+        return re.sub(r"\A[A-Z]{6}\+", "", name.value.decode("gbk", "replace"))
 
     def _is_vertical(self) -> bool:
         """Tells whether Chinese is set from top to bottom, with upright characters each under the one before."""
@@ -191,16 +259,18 @@ class _Characters:
         steps_down = sum(last.top - box.top > 3 * abs(last.left - box.left) for last, box in itertools.pairwise(boxes))
         return steps_down > max(10, 0.7 * len(boxes))
 
-    def _is_raised(self, glyph: _Glyph, typical: _Glyph, size: float) -> bool:
+    def _is_raised(self, glyph: Glyph, typical: Glyph, size: float) -> bool:
         return glyph.bottom < typical.bottom - 0.25 * size and self._size(glyph) < 0.87 * size
 
-    def _size(self, glyph: _Glyph) -> float:
-        matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self._handle, glyph.number, matrix)
-        size: float = raw.FPDFText_GetFontSize(self._handle, glyph.number) * math.hypot(matrix.c, matrix.d)
+    def _size(self, glyph: Glyph) -> float:
+        size = self._stated_size(glyph.number)
         # A bitmap font states no useful size.
-        height = glyph.bottom - glyph.top
-        return size if height / 3 < size < math.inf else max(height, 1)
+        return size if glyph.height / 3 < size < math.inf else max(glyph.height, 1)
+
+    def _stated_size(self, number: int) -> float:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._handle, number, matrix)
+        return float(raw.FPDFText_GetFontSize(self._handle, number)) * math.hypot(matrix.c, matrix.d)
 
     def _angle_deg(self, number: int) -> int:
         """Returns the baseline's clockwise angle. PDFium's own would count the slant of italics."""
@@ -215,7 +285,28 @@ def _is_inside(box: raw.FS_RECTF, field: Field) -> bool:
     return bool(box.right > left and box.left < right and bottom < (box.bottom + box.top) / 2 < top)
 
 
-def _continues(last: _Glyph, glyph: _Glyph) -> bool:
-    height = max(last.bottom - last.top, glyph.bottom - glyph.top)
-    is_level = min(last.bottom, glyph.bottom) - max(last.top, glyph.top) > 0.25 * height or not height
-    return is_level and last.left - height < glyph.left < last.right + _WIDEST_SPACE_EM * height / 1.15
+def _are_close(last: Glyph, glyph: Glyph) -> bool:
+    extent = max(last.height, last.right - last.left, glyph.height, glyph.right - glyph.left)
+    return math.hypot(glyph.left - last.left, glyph.top - last.top) < 4 * extent
+
+
+def _respaced(run: list[Glyph]) -> list[Glyph]:
+    """Writes squeezed full-width Latin as plain Latin. Such a page has no spaces, so they are told by the gaps."""
+    run = sorted(run, key=lambda glyph: glyph.middle)
+    spaced: list[Glyph] = []
+    for glyph in run:
+        last = spaced[-1] if spaced else glyph
+        is_chinese_stop = glyph.character == "．" and not last.character.isascii()
+        is_latin = _SQUEEZED.match(glyph.character) and not is_chinese_stop
+        character = unicodedata.normalize("NFKC", glyph.character) if is_latin else glyph.character
+        pair = last.character + character
+        narrowest_em = (
+            0.14
+            if re.fullmatch(r"[A-Za-z]{2}|\.[A-Z]", pair)
+            else 0.3
+            if re.fullmatch(r"(?!\.)[!-~]{2}", pair)
+            else 0.6
+        )
+        is_apart = glyph.left - last.right > narrowest_em * glyph.height
+        spaced.append(glyph._replace(character=character, space=" " * is_apart))
+    return spaced
