@@ -1,6 +1,6 @@
-"""Times a very long novel and a very full library in the real window, each against a baseline in the same run.
+"""Times a very long novel, a paper and a very full library in the real window, each against a baseline.
 
-    python benchmarks/documents.py [--characters 5000000] [--documents 1000]
+    python benchmarks/documents.py [--characters 5000000] [--documents 1000] [--paper FILE.pdf]
 
 It needs no model and no screen. Exits with status 1 if a target is missed.
 """
@@ -11,6 +11,7 @@ import random
 import statistics
 import sys
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+import pypdfium2
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
@@ -26,6 +28,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from hwamei.documents.document import Document
 from hwamei.documents.library import DocumentLibrary
 from hwamei.settings import SettingsFile
+from support.books import column, drawn, pdf_file
 from support.window import Driver, let_pass, wait
 
 MAX_OPENING_S = 2.0
@@ -34,6 +37,8 @@ MAX_START_RATIO = 1.2
 KEYS, KEY_INTERVAL_S = 100, 0.08
 ROUNDS = 5
 CHAPTER_PARAGRAPHS = 50
+PAPER_PAGES = 20
+PROSE = "the survey counted nesting birds along northern shores during three summers and found fewer terns"
 CLAUSES = (
     "他抬头看了看天色",
     "远处传来一阵钟声",
@@ -52,6 +57,19 @@ def novel(characters: int) -> str:
         lines.append("　　" + "，".join(choose.choices(CLAUSES, k=choose.randint(2, 10))) + "。")
         length += len(lines[-1]) + 1
     return "\n".join(lines)
+
+
+def paper() -> bytes:
+    """Makes pages of two columns, each page with a heading, a running head and a plot of 1,000 dots."""
+    choose, pages = random.Random(0), []
+    for number in range(1, PAPER_PAGES + 1):
+        lines = textwrap.wrap(" ".join(choose.choices(PROSE.split(), k=800)), 42)
+        page = [drawn("Journal of Shore Birds", 40, 765, 8), drawn(str(number), 300, 25)]
+        page += [drawn(f"{number} {lines[-2][:20].title()}", 40, 730, 12, bold=True), *column(lines[:54], 40, 710)]
+        page += [f"{choose.uniform(340, 560):.1f} {choose.uniform(560, 730):.1f} 1 1 re f\n" for _ in range(1000)]
+        page += [drawn(str(tick), 340 + 20 * tick, 548, 6) for tick in range(11)]
+        pages.append([*page, drawn(f"Figure {number}: Nests.", 320, 525, 9), *column(lines[54:90], 320, 490)])
+    return pdf_file(pages)
 
 
 def timed_s(action: Callable[[], object]) -> float:
@@ -94,6 +112,20 @@ def measure_novel(folder: Path, characters: int) -> list[bool]:
     return results
 
 
+def measure_paper(folder: Path, path: Path | None) -> bool:
+    if not path:
+        path = folder / "paper.pdf"
+        path.write_bytes(paper())
+    app = Driver(folder / "paper")
+    app.settle()
+    pdf = pypdfium2.PdfDocument(path)
+    bare_s = timed_s(lambda: [page.get_textpage().get_text_range() for page in pdf])
+    opening_s = timed_s(lambda: app.open(path))
+    assert app.document.chapters
+    app.close()
+    return report(f"A paper of {len(pdf)} pages (baseline: PDFium)", opening_s, bare_s, opening_s <= MAX_OPENING_S)
+
+
 def measure_start(folder: Path, document_count: int) -> bool:
     """Times the start, until the last document is shown and the voices are listed."""
     story, times_s = Document(novel(20_000)), {1: [], document_count: []}
@@ -125,13 +157,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--characters", type=int, default=5_000_000)
     parser.add_argument("--documents", type=int, default=1000)
+    parser.add_argument("--paper", type=Path, help="a PDF to open in place of the made-up paper")
     arguments = parser.parse_args()
     _application = QApplication([])
     qInstallMessageHandler(lambda *_: None)  # Without a screen, Qt remarks on every window.
     print(f"{'The baseline is a bare Qt editor':<42}{'Hwamei':>9}{'baseline':>10}{'ratio':>7}")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HWAMEI_MODELS"] = folder
-        results = [*measure_novel(Path(folder), arguments.characters), measure_start(Path(folder), arguments.documents)]
+        results = [
+            *measure_novel(Path(folder), arguments.characters),
+            measure_paper(Path(folder), arguments.paper),
+            measure_start(Path(folder), arguments.documents),
+        ]
     return int(not all(results))
 
 
