@@ -332,3 +332,26 @@ def test_full_width_latin_that_is_set_close_gets_its_spaces(tmp_path):
     page = [drawn(letter, 72 + 5 * n, 700) for n, letter in enumerate("ｄｅｅｐ  ｗｅｌｌ") if letter != " "]
     assert text_of(tmp_path, page) == "deep well"
     assert text_of(tmp_path, [drawn("ＡＢＣ公司", 72, 700)]) == "ＡＢＣ公司"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_scattered_text_of_any_size_does_not_stop_the_reading(tmp_path, seed):
+    choose = random.Random(seed)
+    pieces = [
+        "Figure 1: Flour",
+        "Table 2",
+        "图1 风",
+        "1",
+        "2",
+        "T",
+        "References",
+        "1 Wind",
+        "(a) x",
+        "ｄｅｅｐ",
+        *LINES,
+    ]
+    page = [
+        drawn(choose.choice(pieces), choose.choice([40, 72, 320]), 700 - 12 * choose.randrange(20), size)
+        for size in choose.choices([10, 10, 7, 30, 0, 0.01, -5], k=30)
+    ]
+    assert "The end." in text_of(tmp_path, [*page, *PLOT], column(["The end."], top=400))

@@ -104,7 +104,7 @@ def _caption(first: Line, lines: list[Line]) -> list[Line]:
         if line.is_beside(last):
             is_next = 0 <= line.left - last.right < (3 if len(last.text) < 12 else 1) * last.size
         else:
-            row = [each for each in caption if each.is_beside(last)]
+            row = [each for each in caption if each is last or each.is_beside(last)]
             widest_gap_em = 1.6 if line.text[0].islower() and not last.text.endswith(".") else 0.7
             neighbours = [other for other in lines if other is not line and other.is_beside(line)]
             is_cell = _is_of_table(caption) and any(
