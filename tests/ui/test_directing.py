@@ -15,6 +15,7 @@ from hwamei.text import pronounce
 from hwamei.ui.core.machine import State
 from hwamei.ui.widgets.avatar import voice_colour
 from hwamei.ui.write.controllers.finding import Search
+from support.editor import choose, style_of
 from support.fake_engine import WORD_S
 from support.window import click, let_pass, wait
 
@@ -22,23 +23,6 @@ SUBTITLES = "".join(
     f"{number}\n00:00:0{2 * number},000 --> 00:00:0{2 * number + 1},000\n{words}\n\n"
     for number, words in enumerate(["A cat 😀.", "A cat that has far too much to say for itself here.", "Cat."], 1)
 )
-
-
-def choose(menu, *path):
-    for text in path:
-        menu.aboutToShow.emit()
-        action = next(action for action in menu.actions() if action.text() == text)
-        menu = action.menu()
-    action.trigger()
-
-
-def style_of(app, words):
-    """All that is laid over their first character."""
-    cursor, result = app.editor.document().find(words), QTextCharFormat()
-    for styled in cursor.block().layout().formats():
-        if 0 <= cursor.selectionStart() - cursor.block().position() - styled.start < styled.length:
-            result.merge(styled.format)
-    return result
 
 
 def open_subtitles(app, tmp_path):
@@ -66,13 +50,13 @@ def test_a_sentence_is_directed_by_keys_and_heard_at_once(app, tone_engine):
 def test_the_context_menu_directs_and_the_editor_shows_it(app):
     app.write("# Title\n\n第一句。第二句。\n[[speed 9]] [[voice Nobody]]")
     app.select("二句", keep=False)
-    for path in [("Voice", "Chinese", "哼"), ("Speed", "1.4×"), ("Pause after it", "1.5 s")]:
+    for path in [("Voice", "Chinese", "哼"), ("Delivery", "Faster"), ("Pause after it", "1.5 s")]:
         app.editor.show_readings()
         menu = app.menu()
         choose(menu, *path)
         menu.close()
         app.settle()
-    assert "第一句。[[声音 哼]][[语速 1.4]]第二句。[[停顿 1.5秒]][[语速]][[声音]]\n" in app.text
+    assert "第一句。[[声音 哼]][[语速 1.1]]第二句。[[停顿 1.5秒]][[语速]][[声音]]\n" in app.text
     size = app.editor.font().pointSizeF()
     wait(lambda: 0 < style_of(app, "停顿").fontPointSize() < size < style_of(app, "Title").fontPointSize())
     assert style_of(app, "第二句").foreground().color() == voice_colour("tone_zh")

@@ -12,14 +12,14 @@ from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.text.markup import pause_seconds
+from hwamei.text.units import Mood
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.wording import language_name
 from hwamei.ui.library.export import ExportDialog
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.avatar import avatar_icon
-from hwamei.ui.widgets.command_set import CommandSet, Rule
+from hwamei.ui.widgets.command_set import CommandSet, Rule, fill_menu
 from hwamei.ui.widgets.controls import literal
-from hwamei.ui.write.controllers.directing import SPEEDS
 from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.controllers.marks import next_doubt
 from hwamei.ui.write.editor import Editor
@@ -46,14 +46,12 @@ class WriteCommands(CommandSet):
         self.larger = self._add(tr("Larger text"), partial(editor.zoom, 1), "Ctrl++", "Ctrl+=")
         self.smaller = self._add(tr("Smaller text"), partial(editor.zoom, -1), "Ctrl+-")
         self.voice = self._menu(tr("Voice"), self._offer_voices)
-        self.speed = self._menu(tr("Speed"), self._offer_speeds)
         self.pause = self._menu(tr("Pause after it"), self._offer_pauses)
         self.choose_voice = self._add(tr("Voice of this sentence…"), partial(self._pop_up, self.voice), "Ctrl+Shift+M")
         self.choose_pause = self._add(
             tr("Pause after this sentence…"), partial(self._pop_up, self.pause), "Ctrl+Shift+P"
         )
-        self.slower = self._add(tr("Say it slower"), lambda: directing.step_speed(editor.caret, -1), "Alt+Down")
-        self.faster = self._add(tr("Say it faster"), lambda: directing.step_speed(editor.caret, 1), "Alt+Up")
+        self._add_delivery()
         self.take = self._add(tr("Another take"), lambda: directing.step_take(editor.caret, 1), "Ctrl+G")
         self.earlier_take = self._add(
             tr("The take before"), lambda: directing.step_take(editor.caret, -1), "Ctrl+Shift+G"
@@ -77,10 +75,13 @@ class WriteCommands(CommandSet):
         self.find_previous = self._add(tr("Find the previous"), None, "Shift+F3")
         self.clipboard = [self.cut, self.copy, self.paste, self.select_all]
         self.finding = [self.find, self.replace, self.find_next, self.find_previous]
-        menus = (menu.menuAction() for menu in (self.voice, self.speed, self.pause))
-        self.of_sentence = [*menus, self.take, self.earlier_take, self.clear, self.export]
+        delivery, mood, voice, pause = (
+            each.menuAction() for each in (self.delivery, self.mood, self.voice, self.pause)
+        )
+        self.of_sentence = [self.stress, delivery, mood, voice, pause]
+        self.of_sentence += [self.take, self.earlier_take, self.clear, self.export]
         self.directing_groups = [
-            [self.choose_voice, self.slower, self.faster, self.choose_pause, self.take, self.earlier_take],
+            [self.stress, delivery, mood, self.choose_voice, self.choose_pause, self.take, self.earlier_take],
             [self.clear, self.export],
             [self.cast],
             [self.doubts, self.next_doubt, self.previous_doubt],
@@ -89,9 +90,38 @@ class WriteCommands(CommandSet):
         edits = controllers.text.edited, controllers.text.replaced, controllers.cue_fits.changed
         self._apply_rules_on(services.machine.changed, services.preferences.changed, editor.selectionChanged, *edits)
 
-    def _menu(self, title: str, offer: Callable[[], None]) -> QMenu:
+    def _add_delivery(self) -> None:
+        """Adds the commands that change how words are said: stress, pitch, volume, speed and mood."""
+        directing, editor = self._controllers.directing, self._editor
+        self.stress = self._add(tr("Stress"), lambda: directing.toggle_stress(editor.caret), "Ctrl+U")
+        self.higher = self._add(tr("Higher"), lambda: directing.step(editor.caret, "pitch", 1), "Alt+Shift+Up")
+        self.lower = self._add(tr("Lower"), lambda: directing.step(editor.caret, "pitch", -1), "Alt+Shift+Down")
+        self.louder = self._add(tr("Louder"), lambda: directing.step(editor.caret, "volume", 1), "Alt+PgUp")
+        self.softer = self._add(tr("Softer"), lambda: directing.step(editor.caret, "volume", -1), "Alt+PgDown")
+        self.faster = self._add(tr("Faster"), lambda: directing.step(editor.caret, "speed", 1), "Alt+Up")
+        self.slower = self._add(tr("Slower"), lambda: directing.step(editor.caret, "speed", -1), "Alt+Down")
+        self._steps = [[self.higher, self.lower], [self.louder, self.softer], [self.faster, self.slower]]
+        self.delivery = fill_menu(self._menu(tr("Delivery")), self._steps)
+        names: dict[Mood, str] = {"lively": tr("Lively"), "calm": tr("Calm"), "sad": tr("Sad"), "stern": tr("Stern")}
+        self.moods: dict[Mood | None, QAction] = {None: self._add(tr("No mood"), partial(self._toggle_mood, None))}
+        for number, (mood, name) in enumerate(names.items(), 1):
+            self.moods[mood] = self._add(name, partial(self._toggle_mood, mood), f"Ctrl+Shift+{number}")
+        self.mood = fill_menu(self._menu(tr("Mood"), self._tick_mood), [[*self.moods.values()]])
+        for action in self.moods.values():
+            action.setCheckable(True)
+
+    def _toggle_mood(self, mood: Mood | None) -> None:
+        self._controllers.directing.toggle_mood(self._editor.caret, mood)
+
+    def _tick_mood(self) -> None:
+        part = self._controllers.directing.part(self._editor.caret)
+        for mood, action in self.moods.items():
+            action.setChecked(part is not None and part.direction.mood == mood)
+
+    def _menu(self, title: str, offer: Callable[[], None] | None = None) -> QMenu:
         menu = QMenu(title, self._editor)
-        menu.aboutToShow.connect(offer)
+        if offer:
+            menu.aboutToShow.connect(offer)
         self.addAction(menu.menuAction())
         return menu
 
@@ -115,14 +145,6 @@ class WriteCommands(CommandSet):
             menu = by_language[voice.language] if voice.kind == "builtin" else self.voice
             offered = _offer(menu, voice.title, voice == chosen, partial(directing.set_voice, at, voice))
             offered.setIcon(avatar_icon(voice))
-
-    def _offer_speeds(self) -> None:
-        directing, at = self._controllers.directing, self._editor.caret
-        self.speed.clear()
-        now = part.sentences[0].speed if (part := directing.part(at)) else None
-        for speed in SPEEDS:
-            text = tr("As the rest") if speed == 1 else f"{speed:g}×"
-            _offer(self.speed, text, speed == now, partial(directing.set_speed, at, speed))
 
     def _offer_pauses(self) -> None:
         directing, at = self._controllers.directing, self._editor.caret
@@ -166,7 +188,8 @@ class WriteCommands(CommandSet):
         self.doubts.setChecked(services.preferences.values.mark_unsure)
         can_speak = current.length and services.machine.allows(Event.SPEAK)
         apart = (self.cast, self.export, self.check_cues, self.next_cue)
-        for group in ([self.reading], self.finding, self.of_sentence, *self.directing_groups):
+        of_words = [self.reading, *self.moods.values()]
+        for group in (of_words, *self._steps, self.finding, self.of_sentence, *self.directing_groups):
             yield [action for action in group if action not in apart], current.length
         yield [self.export], can_speak
         yield [self.check_cues], can_speak and current.outline.cues

@@ -39,7 +39,7 @@ class Tools(QWidget):
         self._buttons: list[QPushButton] = []
         for menu, text, icon in (
             (commands.voice, tr("Voice"), "person"),
-            (commands.speed, tr("Speed"), "gauge"),
+            (commands.delivery, tr("Delivery"), "gauge"),
             (commands.pause, tr("Add a pause"), "gap"),
         ):
             self._add(action_button(menu.menuAction(), text, icon)).setMenu(menu)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import shiboken6
-from PySide6.QtCore import QMimeData, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QFontInfo,
     QGuiApplication,
+    QHelpEvent,
     QKeyEvent,
     QResizeEvent,
     QTextCursor,
@@ -57,6 +58,7 @@ class Editor(QPlainTextEdit):
         self._used_at_s = -math.inf
         self._has_strayed = False
         self._looking_up = Job()
+        self._fault_at_caret = ""
         self.setProperty("role", "editor")
         self.setAccessibleName(tr("Text to speak"))
         self.setPlaceholderText(tr("Type or paste Chinese, English or both, or drop a document here."))
@@ -71,6 +73,7 @@ class Editor(QPlainTextEdit):
         self.follow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.follow.hide()
         self.verticalScrollBar().actionTriggered.connect(self._stray)
+        self.cursorPositionChanged.connect(self._announce_fault)
         controllers.cue_fits.pointed_out.connect(self._show_cue)
         controllers.text.edited.connect(self._place_parts)
         controllers.services.machine.changed.connect(self._on_state)
@@ -129,6 +132,12 @@ class Editor(QPlainTextEdit):
             cursor.movePosition(QTextCursor.MoveOperation.PreviousCharacter)
         self._open_menu(cursor.position(), event.globalPos())
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (fault := self.marks.fault_at(self.cursorForPosition(event.pos()))):
+            QToolTip.showText(event.globalPos(), f"<p>{html.escape(fault)}</p>", self)
+            return True
+        return super().viewportEvent(event)
+
     def dropEvent(self, event: QDropEvent) -> None:
         super().dropEvent(event)
         accept_file(event)
@@ -186,6 +195,12 @@ class Editor(QPlainTextEdit):
             announce(self, told)
             lines = told, tr("F4 goes on. Ctrl+I corrects it.")
             QToolTip.showText(self.caret_point(), f"<nobr>{'<br>'.join(map(html.escape, lines))}</nobr>", self)
+
+    def _announce_fault(self) -> None:
+        """Tells a screen reader what the tooltip says, when the caret enters a faulty tag."""
+        before, self._fault_at_caret = self._fault_at_caret, self.marks.fault_at(self.textCursor())
+        if self._fault_at_caret not in ("", before):
+            announce(self, self._fault_at_caret)
 
     def _show_cue(self, span: Span) -> None:
         fault = self._controllers.cue_fits.fault_of(self._controllers.text.current.outline.cues.index_at(span.start))

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 import shiboken6
 from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker
-from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
+from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextCursor, QTextLayout
 from PySide6.QtWidgets import QPlainTextEdit
 
 from hwamei.documents.positions import Snapshot, Span
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.ui import theme
 from hwamei.ui.core.tasks import make_timer
+from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.avatar import voice_colour
 from hwamei.ui.write.controllers.directing import Directing
 from hwamei.ui.write.controllers.marks import Mark, MarkStyle, doubts, markup_marks
@@ -42,6 +43,12 @@ class TextMarks(QObject):
         self._styled = None
         self._job.cancel()
         self._timer.start()
+
+    def fault_at(self, cursor: QTextCursor) -> str:
+        """Returns what is wrong with the tag at a cursor, if one is marked there."""
+        marks, index = cursor.block().layout().formats(), cursor.positionInBlock()
+        faults = (mark.format.toolTip() for mark in marks if mark.start <= index <= mark.start + mark.length)
+        return next(filter(None, faults), "")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -88,7 +95,7 @@ class TextMarks(QObject):
             self.refresh()
             return
         document = self._editor.document()
-        formats = {key: self._format(*key) for key in {(mark.style, mark.voice) for mark in marks}}
+        formats = {key: self._format(*key) for key in {mark[2:] for mark in marks}}
         ranges: dict[int, list[QTextLayout.FormatRange]] = {block.position(): [] for block in self._blocks(span)}
         for mark in sorted(marks, key=lambda mark: mark.style.value):
             start, end = snapshot.span(mark.start, mark.end)
@@ -96,7 +103,7 @@ class TextMarks(QObject):
                 styled = QTextLayout.FormatRange()
                 styled.start = max(start - block.position(), 0)
                 styled.length = min(end - block.position(), block.length() - 1) - styled.start
-                styled.format = formats[mark.style, mark.voice]
+                styled.format = formats[mark[2:]]
                 ranges[block.position()].append(styled)
         # Styling is no edit, and a screen reader must not be told of one.
         with QSignalBlocker(document):
@@ -112,12 +119,12 @@ class TextMarks(QObject):
             yield block
             block = block.next()
 
-    def _format(self, style: MarkStyle, voice_name: str | None) -> QTextCharFormat:
+    def _format(self, style: MarkStyle, voice_name: str | None, fault: Message | None) -> QTextCharFormat:
         colours, result = theme.colours(), QTextCharFormat()
         voice = self._directing.voice_named(voice_name) if voice_name else None
         if style in _SIZES:
             result.setFontPointSize(self._editor.font().pointSizeF() * _SIZES[style])
-        if style in (MarkStyle.HEADING, MarkStyle.SPEAKER, MarkStyle.TAG):
+        if style in (MarkStyle.HEADING, MarkStyle.SPEAKER, MarkStyle.STRESS, MarkStyle.TAG):
             result.setFontWeight(QFont.Weight.Normal if style is MarkStyle.TAG else QFont.Weight.DemiBold)
         if voice:
             result.setForeground(voice_colour(voice.id))
@@ -126,6 +133,7 @@ class TextMarks(QObject):
         if style is MarkStyle.TAG:
             result.setBackground(QColor(colours.hover))
         if style is MarkStyle.FAULT or (style is MarkStyle.TAG and voice_name and not voice):
+            result.setToolTip(translated(fault) if fault else tr("No voice is called “{name}”.", name=voice_name))
             result.setForeground(QColor(colours.danger))
             result.setBackground(QColor(colours.danger_soft))
         if style is MarkStyle.DOUBT:

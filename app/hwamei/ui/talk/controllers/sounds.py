@@ -10,6 +10,7 @@ from functools import partial
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Priority
 from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.text.capitals import with_capitals_directed
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.talk.controllers.voice import TalkVoice
 
@@ -97,7 +98,9 @@ class LineSounds(Controller):
         """Binds the present choices, which are checked on the worker, where a refusal becomes the line's failure."""
         speech, speed = self.services.studio.speech, self.services.preferences.values.talk_speed
         options = partial(self.services.speech_options, self._voice.current, speed=speed)
-        return lambda text, job: speech.speak(text, options(_cache_id(text) if is_kept else None), job)
+        return lambda text, job: speech.speak(
+            with_capitals_directed(text), options(_cache_id(text) if is_kept else None), job
+        )
 
     def _prepare_phrases(self) -> None:
         settings, readings_path = self.services.preferences.values, self.services.studio.pronunciations.path

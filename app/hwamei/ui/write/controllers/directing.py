@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtCore import Signal
 
@@ -13,6 +14,7 @@ from hwamei.text.directing import Change, Part, cast_of, with_cast
 from hwamei.text.markup import can_be_named
 from hwamei.text.scripts import HAN_CHARACTER
 from hwamei.text.sentences.speakers import QUOTES, find_speakers, role_of
+from hwamei.text.units import Mood
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
@@ -20,7 +22,6 @@ from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.voices.voice import Voice
 
-SPEEDS = (0.5, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4, 1.7, 2.0)
 _SEARCHED_CHARACTERS = 500_000
 """For speakers, after every pause in typing. No script is longer, and a novel would be slow."""
 _SEARCH_DELAY_MS = 400
@@ -37,7 +38,7 @@ class Role:
 
 
 class Directing(Controller):
-    """Writes voices, speeds, pauses and takes into the text, and finds its speakers."""
+    """Writes stress, moods, voices, pauses and the other directions into the text, and finds its speakers."""
 
     roles_changed = Signal()
 
@@ -64,16 +65,15 @@ class Directing(Controller):
     def set_voice(self, at: Span, voice: Voice | None) -> None:
         self._direct(at, lambda part: part.with_setting("voice", self.name_of(voice) if voice else ""))
 
-    def set_speed(self, at: Span, speed: float) -> None:
-        self._direct(at, lambda part: _with_speed(part, speed))
+    def toggle_stress(self, at: Span) -> None:
+        self._direct(at, Part.with_stress_toggled)
 
-    def step_speed(self, at: Span, step: int) -> None:
-        def stepped(part: Part) -> list[Change]:
-            now = part.sentences[0].speed
-            beyond = [speed for speed in SPEEDS[::step] if (speed - now) * step > 0]
-            return _with_speed(part, beyond[0]) if beyond else []
+    def step(self, at: Span, kind: Literal["speed", "pitch", "volume"], step: Literal[-1, 1]) -> None:
+        self._direct(at, lambda part: part.with_step(kind, step))
 
-        self._direct(at, stepped)
+    def toggle_mood(self, at: Span, mood: Mood | None) -> None:
+        """Sets a mood, or removes it if it is the one in force."""
+        self._direct(at, lambda part: part.with_mood(None if part.direction.mood == mood else mood))
 
     def step_take(self, at: Span, step: int) -> None:
         self._direct(at, lambda part: part.with_take(step))
@@ -123,10 +123,9 @@ class Directing(Controller):
         with self.services.notices.reporting():
             changes = change(part)
             if self.text.write_all(changes) and is_heard:
-                grown = [(each.start, len(each.text) - each.end + each.start) for each in changes]
-                start = part.start + sum(growth for offset, growth in grown if offset < part.start)
-                end = part.end + sum(growth for offset, growth in grown if offset < part.end)
-                self.read_aloud.speak(self.text.snapshot().span(start, end))
+                # A few words are judged by how they sound in their sentence.
+                edges = min(part.start, part.sentences[0].start), max(part.end, part.sentences[-1].end)
+                self.read_aloud.speak(self.text.snapshot().span(*(_moved(edge, changes) for edge in edges)))
 
     def _on_replaced(self) -> None:
         self._show_roles(())
@@ -157,8 +156,9 @@ def _roles(text: str) -> tuple[Role, ...]:
     return tuple(Role(*found[role], (cast[role][1] or "") if role in cast else None) for role in found)
 
 
-def _with_speed(part: Part, speed: float) -> list[Change]:
-    return part.with_setting("speed", "" if speed == 1 else f"{speed:g}")
+def _moved(offset: int, changes: Sequence[Change]) -> int:
+    """Returns where an offset lies once the changes are made."""
+    return offset + sum(len(each.text) - each.end + each.start for each in changes if each.start < offset)
 
 
 def _names(voice: Voice) -> tuple[str, str, str]:

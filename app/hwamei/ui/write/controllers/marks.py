@@ -7,15 +7,16 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from hwamei.documents.positions import Snapshot, Span
-from hwamei.errors import InputError
+from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.options import SpeechOptions
+from hwamei.text.emphasis import find_emphasis
 from hwamei.text.markup import TAG, has_tags, voice_name, without_markup
 from hwamei.text.scripts import HAN_CHARACTER, LATIN
 from hwamei.text.sentences.directions import safe_start, spans_between
 from hwamei.text.sentences.lines import is_heading
-from hwamei.text.sentences.reader import check_tags
+from hwamei.text.sentences.reader import tag_fault
 from hwamei.voices.voice import Voice
 
 _SHORT_LINE = re.compile(r"^.{1,300}$", re.M)
@@ -28,6 +29,7 @@ class MarkStyle(Enum):
     HEADING = auto()
     SPEECH = auto()
     SPEAKER = auto()
+    STRESS = auto()
     TAG = auto()
     BRACKET = auto()
     FAULT = auto()
@@ -39,12 +41,16 @@ class Mark(NamedTuple):
     end: int
     style: MarkStyle
     voice: str | None = None
+    fault: Message | None = None
 
 
 def markup_marks(text: str, start: int, end: int) -> list[Mark]:
-    """Returns the marks for headings, tags and speakers between two offsets, which are at the ends of lines."""
+    """Returns the marks for headings, stress, tags and speakers between two offsets, which are at the ends of lines."""
     lines = _SHORT_LINE.finditer(text, start, end)
     marks = [Mark(*line.span(), MarkStyle.HEADING) for line in lines if is_heading(without_markup(line[0]).strip())]
+    for each in find_emphasis(text, start, end)[0]:
+        marks += [Mark(each.inner_start, each.inner_end, MarkStyle.STRESS)] * each.is_stress
+        marks += (Mark(*stars, MarkStyle.BRACKET) for stars in (each[:2], each[2:4]))
     if not has_tags(text):
         return marks
     for tag in TAG.finditer(text, start, end):
@@ -96,9 +102,10 @@ def next_doubt(speech: Speech, snapshot: Snapshot, voice: Voice | None, at: Span
 
 def _of_tag(tag: re.Match[str]) -> list[Mark]:
     start, end = tag.span()
-    try:
-        check_tags(tag[0])
-    except InputError:
-        return [Mark(start, end, MarkStyle.FAULT)]
-    label = Mark(tag.end("written") if tag["written"] else start + 2, end - 2, MarkStyle.TAG, voice_name(tag))
-    return [label, Mark(start, start + 2, MarkStyle.BRACKET), Mark(end - 2, end, MarkStyle.BRACKET)]
+    if fault := tag_fault(tag):
+        return [Mark(start, end, MarkStyle.FAULT, fault=fault)]
+    if tag["element"]:
+        return [Mark(start, tag.start("written"), MarkStyle.TAG), Mark(tag.end("written"), end, MarkStyle.TAG)]
+    width = 1 if tag["ssml"] else 2
+    label = Mark(tag.end("written") if tag["written"] else start + width, end - width, MarkStyle.TAG, voice_name(tag))
+    return [label, Mark(start, start + width, MarkStyle.BRACKET), Mark(end - width, end, MarkStyle.BRACKET)]

@@ -8,6 +8,7 @@ from hwamei.documents.positions import Snapshot, Span
 from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.options import SpeechOptions, is_british
 from hwamei.text import markup
+from hwamei.text.forced import reading_of_tag
 from hwamei.text.units import Sentence, Word
 from hwamei.ui.read.controllers.narration import find_sentence
 from hwamei.voices.voice import Voice
@@ -47,7 +48,7 @@ def reading_at(speech: Speech, snapshot: Snapshot, voice: Voice | None, position
     british = voice is not None and is_british(voice)
     for tag in markup.TAG.finditer(snapshot.text, sentence.start, sentence.end):
         if tag["written"] and tag.start() <= offset < tag.end():
-            return _whole(snapshot.span(*tag.span()), tag["written"], tag["reading"], british, is_forced=True)
+            return _whole(snapshot.span(*tag.span()), tag["written"], _forced(tag, sentence), british, is_forced=True)
     # A cursor at the end of a word means that word.
     return _of_words(snapshot, sentence, offset, british) or _of_words(snapshot, sentence, offset - 1, british)
 
@@ -97,6 +98,16 @@ def _of_words(snapshot: Snapshot, sentence: Sentence, offset: int, british: bool
         if reading != word.pinyin[index]
     )
     return WordReading(snapshot.span(offset, offset + 1), typed[index], word.pinyin[index], typed, alternatives, False)
+
+
+def _forced(tag: re.Match[str], sentence: Sentence) -> str:
+    """Returns the reading that a tag gives, in either markup, as it would be typed."""
+    if tag["reading"]:
+        return tag["reading"]
+    reading = reading_of_tag(tag)
+    if reading.say_as:
+        return " ".join(word.spoken for word in sentence.words if tag.start() <= word.start < tag.end())
+    return " ".join(reading.pinyin) or (f"/{reading.phonemes}/" if reading.phonemes else reading.text)
 
 
 def _whole(span: Span, written: str, current: str, british: bool, *, is_forced: bool = False) -> WordReading:
