@@ -106,7 +106,7 @@ CONTENTS = {"z.xhtml": "I", "z.xhtml#b": "II", "%E7%AC%AC%202.xhtml": "III"}
 @pytest.mark.parametrize("table", ["nav", "ncx"])
 def test_a_book_is_read_in_spine_order_with_its_contents(tmp_path, table):
     document = read_document(write_book(tmp_path / "a.epub", book_files(PAGES, **{table: CONTENTS})))
-    assert chapters(document) == [("I", "One\n\nFish & chips"), ("II", "Second"), ("III", "行业\n兴旺")]
+    assert chapters(document) == [("I", "One\n\nFish & chips"), ("II", "Second"), ("III", "[[行|háng]]业\n兴旺")]
 
 
 @pytest.mark.parametrize(

@@ -72,8 +72,8 @@ def test_contents_volumes_and_repeated_titles_make_no_empty_chapters(tmp_path):
     contents = "目录\n第一章 起\n第二章 承\n第三章 转\n作者的话\n\n"
     text = f"{contents}第一卷 山\n第一章 起{PROSE}第二章 承\n第二章 承{PROSE}第三章 转{PROSE}"
     document, _ = opened(tmp_path, "a.txt", text)
-    assert titles(document) == ["目录", "第一章 起", "第二章 承", "第三章 转"]
-    assert [text[chapter.start :][:3] for chapter in document.chapters[1:]] == ["第一卷", "第二章", "第三章"]
+    assert titles(document) == ["作者的话", "第一章 起", "第二章 承", "第三章 转"]
+    assert [document.text[chapter.start :][:3] for chapter in document.chapters[1:]] == ["第一卷", "第二章", "第三章"]
 
 
 def test_a_banner_in_every_chapter_hides_none(tmp_path):

@@ -157,9 +157,13 @@ _MARKUP = (
 )
 # What the property tests and the fuzzer start from.
 TEXT_SAMPLES = {
-    "a.txt": "# Book\n\n第一卷 山\n第一章 起\n好。\n第二章 落\n\nChapter 3\n\nEnd\n===\n",
+    "a.txt": "# Book\n目录\n001 起\n\n第一卷 山\n第一章 起\n好(hǎo)①。\n①好：佳\n第二章 落\n\nChapter 3\n\nEnd\n===\n",
     "a.md": "---\ntitle: x\n---\n# A\n\n1. [a][b][^1]\n1. m<sup>2</sup>\n\nB\n-\n\n[b]: /c\n[^1]: Note\n",
     "a.html": f"<nav><a href=a>Home</a></nav><article>{_MARKUP}</article><div class=sidebar>Buy</div>",
+    "a.mhtml": "MIME-Version: 1.0\nContent-Type: multipart/related; boundary=B\n\n"
+    f"--B\nContent-Type: text/html; charset=utf-8\n\n{_MARKUP}\n--B--\n",
+    "a.fb2": "<FictionBook><body><section><title><p>One</p></title><p>Hi<a type='note'>1</a></p></section></body>"
+    "<body name='notes'><section><p>Note</p></section></body><binary id='c'>AAAA</binary></FictionBook>",
     "a.srt": "1\n00:00:01,000 --> 00:00:02,500\n<i>JO: Hi</i>\n- [bang]\n\n"
     "2\n00:00:03,000 --> 00:00:04,000\n你好\nYes\n",
     "a.vtt": "WEBVTT\n\nNOTE x\n\nfirst\n00:01.000 --> 00:02.000 line:0\n<v Jo>Hi<00:01.500><c> there</c>\n",

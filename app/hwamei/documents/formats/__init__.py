@@ -28,8 +28,13 @@ class InputFormat:
     is_streamed: bool = False
     """Whether it can be spoken from a pipe before it has all arrived."""
 
+    has_laid_out_notes: bool = False
+    """Whether its reader deals with notes, contents and index by their layout, so that their wording need not tell."""
+
     def read(self, source: SourceFile) -> Document:
         document: Document = importlib.import_module(f"{__name__}.{self.module}").read(source)
+        if not document.cues:
+            document = _for_listening(document, source, self.has_laid_out_notes)
         if len(document.text) > MAX_CHARACTERS:
             raise too_long()
         return replace(document, encoding=source.legacy_encoding)
@@ -39,12 +44,31 @@ FORMATS = (
     InputFormat("plain_text", (".txt",), is_streamed=True),
     InputFormat("markdown", (".md", ".markdown"), max_cpu_s=30, is_streamed=True),
     InputFormat("epub", (".epub",), MAX_PACKED_FILE_BYTES, max_cpu_s=60),
-    InputFormat("pdf", (".pdf",), MAX_PACKED_FILE_BYTES, max_cpu_s=300),
+    InputFormat("pdf", (".pdf",), MAX_PACKED_FILE_BYTES, max_cpu_s=300, has_laid_out_notes=True),
     InputFormat("docx", (".docx",), MAX_PACKED_FILE_BYTES, max_cpu_s=60),
     InputFormat("web_page", (".html", ".htm", ".xhtml"), max_cpu_s=30),
+    InputFormat("web_archive", (".mhtml", ".mht"), max_cpu_s=30),
+    InputFormat("fiction_book", (".fb2",), max_cpu_s=60),
     InputFormat("subtitles", (".srt", ".vtt", ".ass", ".ssa", ".lrc")),
 )
 DOCUMENT_SUFFIXES = tuple(suffix for kind in FORMATS for suffix in kind.suffixes)
+
+
+def _for_listening(document: Document, source: SourceFile, has_laid_out_notes: bool) -> Document:
+    """Leaves out the notes, contents and index that only their wording shows, and turns pinyin into readings."""
+    from hwamei.documents.formats.circled_notes import circled_notes
+    from hwamei.documents.formats.listings import without_listings
+    from hwamei.documents.formats.pinyin import typed_readings
+    from hwamei.documents.formats.revising import revised
+
+    if not has_laid_out_notes:
+        whole, document = document, without_listings(document)
+        source.has_listings |= document is not whole
+        blocks = list(circled_notes(document.text))
+        source.note_count += sum(count for _, count in blocks)
+        document = revised(document, (removal for removals, _ in blocks for removal in removals))
+    source.report_notes_and_listings()
+    return revised(document, typed_readings(document.text))
 
 
 def format_of(path: Path) -> InputFormat:

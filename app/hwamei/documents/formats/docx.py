@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -23,6 +23,7 @@ from hwamei.documents.formats.paragraphs import (
     table_row,
     too_deep,
 )
+from hwamei.documents.formats.pinyin import with_ruby
 from hwamei.documents.formats.source import OLD_OFFICE_SIGNATURE, SourceFile
 from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode, is_symbol_font
 from hwamei.errors import InputError, Message
@@ -49,11 +50,12 @@ def read(source: SourceFile) -> Document:
         raise InputError(_DAMAGED.template)
     parts = _related(archive, package["officeDocument"])
     styles = Styles(_parse(archive, parts.get("styles")))
-    reader = _Body(styles, Numbering(_parse(archive, parts.get("numbering")), styles))
     paragraphs = Paragraphs()
+    reader = _Body(styles, Numbering(_parse(archive, parts.get("numbering")), styles), paragraphs.await_note)
     for text, heading_level in reader.blocks(body):
         paragraphs.add(text, heading_level)
-    source.report_notes(reader.note_count)
+    source.report_notes(reader.note_count + paragraphs.note_count)
+    source.has_listings = reader.has_listings
     source.report_struck_text(reader.struck_count)
     source.report_unreadable_symbols(reader.unreadable_count)
     metadata = _parse(archive, package.get("core-properties"))
@@ -61,7 +63,9 @@ def read(source: SourceFile) -> Document:
 
 
 class _Body:
-    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+    def __init__(self, styles: Styles, numbering: Numbering, on_note_mark: Callable[[str], None]) -> None:
+        self.has_listings = False
+        self._on_note_mark = on_note_mark
         self.note_count = self.struck_count = self.unreadable_count = 0
         self._is_in_struck_text = False
         self._styles = styles
@@ -79,6 +83,9 @@ class _Body:
                 yield from self._row(block)
                 continue
             text = carried + self._text(block)
+            if value(block, "pPr/pStyle") in self._styles.of_listings:
+                self.has_listings, carried = True, ""
+                continue
             # A paragraph whose end was deleted runs on into the next.
             is_joined = block.find("pPr/rPr/del") is not None or block.find("pPr/rPr/moveFrom") is not None
             carried = text if is_joined else ""
@@ -114,8 +121,11 @@ class _Body:
             (_, after), (last_position, last), *_ = (*spans[index + 1 : index + 3], ("", ""), ("", ""))
             if position == "superscript" and last_position == "subscript" and is_typed_fraction(text, after, last):
                 text = numerator(before, text)
+            elif position == "superscript" and is_note_mark(before, text):
+                self._on_note_mark(text)
+                text = " " * text.endswith(" ")
             elif position == "superscript":
-                text = " " * text.endswith(" ") if is_note_mark(before, text) else superscript_text(before, text)
+                text = superscript_text(before, text)
             elif position == "subscript":
                 text = subscript_text(before, text, after)
             elif position == "formula":
@@ -149,7 +159,7 @@ class _Body:
         return omml_tex(element, [(child.tag, self._tex(child)) for child in children])
 
     def _characters(self, run: Element, settings: list[Element]) -> Iterator[str]:
-        for part in _find(run, "t", "sym", "symEx", "OLEObject", "fldChar", *_NOTE_MARKS, *_CHARACTERS):
+        for part in _find(run, "t", "ruby", "sym", "symEx", "OLEObject", "fldChar", *_NOTE_MARKS, *_CHARACTERS):
             if part.tag == "fldChar":
                 self._follow_field(part.get("fldCharType"))
             elif part.tag in _NOTE_MARKS:
@@ -158,6 +168,9 @@ class _Body:
                 self.unreadable_count += part.get("ProgID", "").startswith("Equation")
             elif True in self._in_instruction[-MAX_DEPTH:]:
                 continue
+            elif part.tag == "ruby":
+                base = "".join(self._run(each, settings)[1] for each in part.iterfind("rubyBase//r"))
+                yield with_ruby(base, "".join(each.text or "" for each in part.iterfind("rt//t")))
             elif part.tag.startswith("sym"):
                 yield _symbol(part)
             else:

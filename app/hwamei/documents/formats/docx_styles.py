@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from hwamei.documents.formats.paragraphs import list_numeral
 from hwamei.text.spoken.chinese.numerals import cardinal
 
+_LISTING_STYLE = re.compile(r"(?:toc|index) (?:[1-9]|heading)|table of figures", re.I)
 _MAX_INHERITANCE = 20
 _LATIN_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _SERIES = {
@@ -25,6 +26,8 @@ class Styles:
             if heading := re.fullmatch(r"(?:heading|标题|標題) ?([1-9])", value(style, "name").lower()):
                 style.append(settings := Element("pPr"))
                 settings.append(Element("outlineLvl", val=str(int(heading[1]) - 1)))
+        self.of_listings = {key for key, style in self._by_id.items() if _LISTING_STYLE.fullmatch(value(style, "name"))}
+        """The ids of the styles that Word gives to a table of contents and an index."""
 
     def settings(self, own: Element | None, style_tag: str) -> list[Element]:
         """Returns a paragraph's or run's own settings, then those of its styles, from the strongest to the weakest."""

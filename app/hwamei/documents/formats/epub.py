@@ -11,13 +11,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from hwamei.documents.document import Document
 from hwamei.documents.formats.archive import Archive, part_key, resolve
 from hwamei.documents.formats.chapters import Heading
+from hwamei.documents.formats.html_cleaning import clean, remove_listings
 from hwamei.documents.formats.html_text import (
     MAX_TAGS,
     HtmlText,
     attribute,
     parse_html,
-    remove_unseen,
 )
+from hwamei.documents.formats.listings import LISTING_TITLE
 from hwamei.documents.formats.paragraphs import Paragraphs, author_list, check_tag_count
 from hwamei.documents.formats.source import SourceFile
 from hwamei.documents.formats.styling import Styling
@@ -54,13 +55,20 @@ class _Book:
         paragraphs = Paragraphs()
         pages = HtmlText(paragraphs)
         headings: list[Heading] = []
+        references = _elements(self._package, "reference")
+        listings = {part_key(self._path_of(each)) for each in references if attribute(each, "type") in ("toc", "index")}
         for path in paths:
-            page, start = self._parse(path), paragraphs.next_start
+            markup, start = self._markup(path), paragraphs.next_start
+            page = parse_html(markup, is_xml=True)
             styling = self._styling(page, path)
-            remove_unseen(page)
+            pages.unreadable_count += clean(page, markup)
+            removed_ids = remove_listings(page.body, part_key(path) in listings) if page.body else None
             anchors = pages.add(page.body, styling) if page.body else {}
             # An entry for a page that holds only a picture names the text that follows it, if that has no entry.
             entries = contents.get(part_key(path), {}) if has_contents else {"": ""}
+            if removed_ids is not None:
+                self._source.has_listings = True
+                entries = _without_listings(entries, removed_ids) if paragraphs.next_start > start else {}
             found = [Heading(anchors.get(fragment, start), title) for fragment, title in entries.items()]
             while headings and found and headings[-1].start == min(found).start:
                 headings.pop()
@@ -106,7 +114,8 @@ class _Book:
             self._source.job.notify(
                 Message("Pages outside the book's reading order that were left out: {count}.", count=count)
             )
-        items = (self._items.get(attribute(reference, "idref")) for reference in linear)
+        items = [self._items.get(attribute(reference, "idref")) for reference in linear]
+        self._source.has_listings = any(item and _is_nav(item) for item in items)
         pages = (item for item in items if item and attribute(item, "media-type") in _TEXT_TYPES and not _is_nav(item))
         return list(dict.fromkeys(map(self._path_of, pages)))
 
@@ -125,7 +134,9 @@ class _Book:
         contents: dict[str, Entries] = {}
         for table_path in map(self._path_of, tables[:2]):
             if not contents and table_path in self._archive:
-                for target, title in _links(self._parse(table_path)):
+                table = self._parse(table_path)
+                table.strip_tags(["rt", "rp"])
+                for target, title in _links(table):
                     path, fragment = resolve(table_path, target)
                     contents.setdefault(part_key(path), {}).setdefault(fragment, joined_lines(title.split("\n")))
         return contents
@@ -156,10 +167,19 @@ class _Book:
         return resolve(self._package_path, attribute(item, "href"))[0]
 
     def _parse(self, path: str) -> LexborHTMLParser:
+        return parse_html(self._markup(path), is_xml=True)
+
+    def _markup(self, path: str) -> str:
         content = self._archive.read(path)
         self._tag_count += content.count(b"<")
         check_tag_count(self._tag_count, MAX_TAGS)
-        return parse_html(self._source.decode(content), is_xml=True)
+        # The standard asks for UTF-8, and detecting it on each of a novel's pages would take a quarter of the time.
+        is_standard = b"\0" not in content and "\ufffd" not in content.decode(errors="replace")
+        return self._source.decode(content, "utf-8" * is_standard)
+
+
+def _without_listings(entries: Entries, removed_ids: set[str]) -> Entries:
+    return {at: title for at, title in entries.items() if at not in removed_ids and not LISTING_TITLE.fullmatch(title)}
 
 
 def _links(table: LexborHTMLParser) -> Iterator[tuple[str, str]]:

@@ -27,7 +27,7 @@ from hwamei.documents.formats.paragraphs import (
 from hwamei.documents.formats.source import SourceFile
 from hwamei.documents.formats.styling import Styling, symbol_font
 from hwamei.documents.formats.symbol_fonts import PRIVATE_CHARACTER, as_unicode
-from hwamei.text.scripts import joined_lines, word_set
+from hwamei.text.scripts import HAN, joined_lines, word_set
 
 MAX_TAGS = 1_000_000
 
@@ -36,7 +36,7 @@ _BLOCKS = word_set(
     """p div h1 h2 h3 h4 h5 h6 li dl dt dd tr td th blockquote section article aside header footer figure figcaption
     caption pre hr body table ul ol main nav address center details summary fieldset legend form hgroup"""
 )
-_UNSEEN = "title, script, style, rt, rp, desc, iframe, noembed, noframes, audio, video, canvas, annotation"
+_PLAIN_TAGS = word_set("p div span b i em strong u font small big blockquote section")
 _NESTING_TAG = re.compile(r"<(/?)(div|section|article|blockquote|ul|ol|dl|table|center)\b", re.I)
 _SELF_CLOSED = re.compile(r"""<([A-Za-z][\w:.-]*+)((?:"[^"<]*+"|'[^'<]*+'|/(?!>)|[^<>/])*+)/>""")
 _CDATA_OR_DOCTYPE = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!DOCTYPE[^<>\[]*+\[.*?(?:\]\s*>|\Z)", re.S)
@@ -46,6 +46,7 @@ _SILENT_ROLE = re.compile(r"\b(?:pagebreak|noteref|backlink|page-list|landmarks)
 _SILENT_CLASSES = word_set("pagenum pageno noteref footnote-ref fnanchor headerlink mw-editsection")
 _LEADING_LABEL = re.compile(rf"\s*(?:{BRACKETED_NOTE_LABEL}|{NOTE_LABEL})")
 _LINK_SIGNS = ("#", "¶", "§", "🔗", "↩", "↩\ufe0e", "↑")
+_LINE_END_AT_READING = re.compile(rf"(?:(?<=\]\])|(?<=[{HAN}，。！？]))[ \t]*+\n[ \t\n]*+(?=\[\[|[{HAN}，。！？])")
 _LINE_BREAK = "\u2028"
 
 
@@ -60,6 +61,7 @@ def parse_html(markup: str, is_xml: bool) -> LexborHTMLParser:
             raise too_deep()
     if is_xml:
         markup = _CDATA_OR_DOCTYPE.sub(lambda found: html.escape(found[1] or "", quote=False), markup)
+    if is_xml and "/>" in markup:
         markup = _SELF_CLOSED.sub(lambda tag: tag[0] if tag[1] in _VOID else f"<{tag[1]}{tag[2]}></{tag[1]}>", markup)
     return LexborHTMLParser(markup)
 
@@ -68,19 +70,15 @@ def attribute(node: LexborNode, name: str) -> str:
     return node.attributes.get(name) or ""
 
 
-def remove_unseen(page: LexborHTMLParser) -> None:
-    for node in reversed(page.css(_UNSEEN)):
-        node.decompose()
-
-
 class HtmlText:
     """Adds pages to `paragraphs`. It remembers their note marks, whose notes may be on a later page."""
 
     def __init__(self, paragraphs: Paragraphs) -> None:
-        self._note_count = self._struck_count = self._unreadable_count = 0
+        self._note_count = self._struck_count = self.unreadable_count = 0
         self._paragraphs = paragraphs
         self._labels_by_note: dict[str, str] = {}
         self._styling = Styling()
+        self._plain_classes: dict[tuple[str | None, str | None], bool] = {}
         self._font = ""
         self._anchors: dict[str, int] = {}
         self._parts: list[str] = []
@@ -91,15 +89,17 @@ class HtmlText:
 
     def add(self, root: LexborNode, styling: Styling) -> dict[str, int]:
         """Adds a page's text, and returns for each id the start of the paragraph that it lies in or before."""
+        if styling != self._styling:
+            self._plain_classes.clear()
         self._anchors, self._styling = {}, styling
         self._visit(root, 0)
         self._end_paragraph()
         return self._anchors
 
     def report_omissions(self, source: SourceFile) -> None:
-        source.report_notes(self._note_count)
+        source.report_notes(self._note_count + self._paragraphs.note_count)
         source.report_struck_text(self._struck_count)
-        source.report_unreadable_symbols(self._unreadable_count)
+        source.report_unreadable_symbols(self.unreadable_count)
 
     def _visit(self, node: LexborNode, depth: int, list_mark: str = "") -> None:
         if depth > MAX_DEPTH:
@@ -158,18 +158,49 @@ class HtmlText:
             self._list_mark = ""
 
     def _visit_children(self, node: LexborNode, depth: int) -> None:
-        marks = _list_marks(node) if node.tag == "ol" else iter(())
+        marks = _list_marks(node) if node.tag == "ol" else None
         for child in node.iter(include_text=True):
-            if child.is_text_node:
-                text, unreadable_count = PRIVATE_CHARACTER.subn(" ", as_unicode(child.text_content or "", self._font))
-                self._unreadable_count += unreadable_count
-                self._write(text.replace(_LINE_BREAK, "\n"))
+            if (text := child.text_content) is not None:
+                if self._parts or not text.isspace():
+                    text, count = PRIVATE_CHARACTER.subn(" ", as_unicode(text, self._font) if self._font else text)
+                    self.unreadable_count += count
+                    self._write(text.replace(_LINE_BREAK, "\n"))
+            elif (tag := child.tag) in _PLAIN_TAGS and depth < MAX_DEPTH and self._is_plain(child, tag):
+                if tag not in _BLOCKS:
+                    self._visit_children(child, depth + 1)
+                elif not self._added_whole(child):
+                    self._end_paragraph()
+                    self._visit_children(child, depth + 1)
+                    self._end_paragraph()
+                    self._heading_level = None
             elif child.is_element_node:
-                self._visit(child, depth + 1, next(marks, "") if child.tag == "li" else "")
+                self._visit(child, depth + 1, next(marks, "") if marks and tag == "li" else "")
+
+    def _added_whole(self, block: LexborNode) -> bool:
+        """Adds a block that is one line of text and nothing else, in one step. Returns False for any other."""
+        if self._parts or self._is_in_row or self._list_mark or self._font or self._heading_level:
+            return False
+        only = block.first_child
+        text = only.text_content if only is not None and only.next is None else None
+        if text is None or not (line := text.strip().replace("\u3000", " ")).isprintable():
+            return False
+        self._paragraphs.add(" ".join(line.split()))
+        return True
+
+    def _is_plain(self, node: LexborNode, tag: str | None) -> bool:
+        """Tells whether an element only holds text to read. Nearly all of a novel's do, and skip the other checks."""
+        attributes = node.attributes
+        if len(attributes) > ("class" in attributes):
+            return False
+        if (is_plain := self._plain_classes.get(key := (tag, attributes.get("class")))) is None:
+            is_special = set((key[1] or "").lower().split()) & (_NOTE_CLASSES | _SILENT_CLASSES)
+            is_plain = not (is_special or self._styling.hides(node) or self._styling.strikes(node))
+            self._plain_classes[key] = is_plain
+        return is_plain and not (self._labels_by_note and tag in _BLOCKS and self._is_target_of_mark(node))
 
     def _shown_text(self, node: LexborNode, depth: int) -> str:
         """Returns the text inside an inline element without writing it."""
-        parts, recent, self._parts = self._parts, self._recent, []
+        parts, recent, self._parts = self._parts, self._recent, [""]
         self._visit_children(node, depth)
         text, self._parts, self._recent = "".join(self._parts), parts, recent
         return text
@@ -210,10 +241,12 @@ class HtmlText:
         else:
             # On the line, a number may be part of the sentence: see [4], 第3章, equation (2).
             after_stop = re.search(r"(?:[^0-9][.!?。！？][\"'”’)」]? ?|[A-Za-z]{3},?)\Z", self._recent) is not None
-            is_attached = (is_bracketed or not label.isdigit()) and not re.search(r"[\s见見式图圖表]\Z", self._recent)
+            is_attached = (is_bracketed or not label.isdecimal()) and not re.search(r"[\s见見式图圖表]\Z", self._recent)
             is_mark = is_label and (after_stop or is_attached)
         if (is_mark or is_declared) and target:
             self._labels_by_note[target] = _bare(label)
+        elif is_mark:
+            self._paragraphs.await_note(label)
         return is_mark or is_declared
 
     def _is_target_of_mark(self, node: LexborNode) -> bool:
@@ -224,8 +257,12 @@ class HtmlText:
         for _ in range(4):
             if first is None:
                 break
-            label = self._labels_by_note.get(attribute(first, "id") or attribute(first, "name"))
-            if label is not None and not node.css_first("h1, h2, h3, h4, h5, h6, p ~ p"):
+            attributes = first.attributes
+            label = self._labels_by_note.get(attributes.get("id") or attributes.get("name") or "")
+            # A search finds the element itself too.
+            if label is not None and all(
+                part.mem_id == node.mem_id for part in node.css("h1, h2, h3, h4, h5, h6, p ~ p")
+            ):
                 opening = _LEADING_LABEL.match(node.text())
                 return node.tag in ("li", "aside") or (opening is not None and _bare(opening[0]) == label)
             first = next(first.iter(), None)
@@ -242,17 +279,19 @@ class HtmlText:
         self._recent = (self._recent + text)[-20:]
 
     def _take_text(self) -> str:
-        lines = "".join(self._parts).replace("\xad", "").split(_LINE_BREAK)
-        text = "\n".join(filter(None, (joined_lines(line.split("\n")) for line in lines)))
+        text = "".join(self._parts).replace("\xad", "")
         self._parts, self._recent = [], ""
-        return text
+        if "\n" not in text and _LINE_BREAK not in text:
+            return " ".join(text.split())
+        text = _LINE_END_AT_READING.sub("", text) if "[[" in text else text
+        return "\n".join(filter(None, (joined_lines(line.split("\n")) for line in text.split(_LINE_BREAK))))
 
     def _end_paragraph(self) -> None:
         if self._is_in_row:
             self._write(" ")
         elif self._parts and (text := self._take_text()):
             # Some books type the number as well.
-            is_typed = re.match(rf"\(?{re.escape(self._list_mark[:-2])}[.)、．](?![0-9])", text)
+            is_typed = self._list_mark and re.match(rf"\(?{re.escape(self._list_mark[:-2])}[.)、．](?![0-9])", text)
             self._paragraphs.add(text if is_typed else self._list_mark + text, self._heading_level)
             self._list_mark = ""
 

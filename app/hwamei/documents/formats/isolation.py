@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from hwamei.documents.document import Chapter, Cue, Document
-from hwamei.documents.formats import InputFormat
+from hwamei.documents.formats import FORMATS, InputFormat
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
@@ -53,12 +53,12 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
 def serve() -> None:
     """Reads the file that standard input names, in the child process, and writes the result as JSON."""
     module, name, encoding, language = json.load(sys.stdin.buffer)
-    path = Path(name)
+    path, kind = Path(name), next(kind for kind in FORMATS if kind.module == module)
     notices: list[Message] = []
     try:
         with path.open("rb") as stream:
             source = SourceFile(path, stream, encoding, language, Job(on_notice=notices.append))
-            answer: object = {"document": InputFormat(module, ()).read(source), "notices": notices}
+            answer: object = {"document": kind.read(source), "notices": notices}
     except InputError as error:
         answer = {"problem": error.message}
     sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False, default=_as_json).encode(errors="surrogatepass"))

@@ -1,17 +1,19 @@
 """Writes styled text as plain text for every reader: paragraphs, table rows, list numerals and superscripts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from hwamei.documents.document import MAX_CHARACTERS, Document, too_long
 from hwamei.documents.formats.chapters import Heading, chapters_at, find_chapters, top_levels
+from hwamei.documents.formats.circled_notes import CIRCLED
 from hwamei.errors import InputError
 from hwamei.text.scripts import HAN, is_wide
 from hwamei.text.spoken.units import UNITS
 
 MAX_DEPTH = 200
 """Of elements inside elements."""
-NOTE_LABEL = r"(?:[注註]? ?[0-9]{1,4}(?:[,，–-] ?[0-9]{1,4}){0,9}|[*†‡§]{1,3}|[①-⒇]|[注註])"
+NOTE_LABEL = rf"(?:[注註]? ?[0-9]{{1,4}}(?:[,，–-] ?[0-9]{{1,4}}){{0,9}}|[*†‡§]{{1,3}}|[注註]?[{CIRCLED}]|[注註])"
 BRACKETED_NOTE_LABEL = (
     rf"(?:[\[(（〔【［](?:{NOTE_LABEL}|[a-z]|note [0-9]+|[一二三四五六七八九十]{{1,3}})[\])）〕】］])+"
 )
@@ -29,10 +31,20 @@ class Paragraphs:
     def __init__(self) -> None:
         self.headings: list[Heading] = []
         self.next_start = 0
+        self.note_count = 0
         self._texts: list[str] = []
+        self._awaited_notes: Counter[str] = Counter()
+
+    def await_note(self, mark: str) -> None:
+        """Takes the next paragraph that opens with this raised mark for its note, if the mark is a circled number."""
+        self._awaited_notes.update(re.findall(f"[{CIRCLED}]", mark))
 
     def add(self, text: str, heading_level: int | None = None) -> None:
         if not text:
+            return
+        if self._awaited_notes and self._awaited_notes[text[0]] and heading_level is None:
+            self._awaited_notes -= Counter(text)
+            self.note_count += 1
             return
         if self.next_start + len(text) > MAX_CHARACTERS:
             raise too_long()
@@ -88,7 +100,7 @@ def is_note_mark(before: str, text: str) -> bool:
     is_area = text in ("2", "3") and before.endswith(("米", "里", "尺", "寸", "秒"))
     return (
         not is_area
-        and re.search(rf"(?:[.,;:!?\"'”’%，。；：！？》」』）{HAN}]|[a-z]{{3}}\)|\b[12][0-9]{{3}}\)?)\Z", before)
+        and re.search(rf"(?:[.,;:!?\"'”’%，。；：！？》」』）{HAN}]|\]\]|[a-z]{{3}}\)|\b[12][0-9]{{3}}\)?)\Z", before)
         is not None
     )
 

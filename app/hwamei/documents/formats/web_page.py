@@ -5,11 +5,11 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hwamei.documents.document import Document
+from hwamei.documents.formats.html_cleaning import clean
 from hwamei.documents.formats.html_text import (
     HtmlText,
     attribute,
     parse_html,
-    remove_unseen,
 )
 from hwamei.documents.formats.paragraphs import Paragraphs, author_list
 from hwamei.documents.formats.source import MAX_TEXT_FILE_BYTES, SourceFile
@@ -37,12 +37,15 @@ _LEAST_PROSE_LENGTH = 40
 
 
 def read(source: SourceFile) -> Document:
-    markup = source.text(MAX_TEXT_FILE_BYTES)
+    return read_article(source, source.text(MAX_TEXT_FILE_BYTES))
+
+
+def read_article(source: SourceFile, markup: str, style_sheets: str = "") -> Document:
     page = parse_html(markup, is_xml=source.path.suffix.lower() == ".xhtml" or markup.startswith("<?xml"))
     title = next((node.text() for node in page.css("head title")), "")
     author = author_list(attribute(node, "content") for node in page.css("meta[name=author i]"))
-    styling = Styling.of("".join(style.text() for style in page.css("style")))
-    remove_unseen(page)
+    styling = Styling.of(style_sheets + "".join(style.text() for style in page.css("style")))
+    drawn_count = clean(page, markup)
     if page.body is None or not page.body.text().strip():
         raise InputError("The page holds no text; perhaps a script shows it. Copy the text from a browser.")
     whole_length = _length(page.body)
@@ -56,6 +59,7 @@ def read(source: SourceFile) -> Document:
     text = HtmlText(paragraphs)
     for part in parts:
         text.add(part, Styling(striking=styling.striking))
+    text.unreadable_count += drawn_count
     text.report_omissions(source)
     return paragraphs.document(title, author)
 
