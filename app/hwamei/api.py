@@ -8,7 +8,7 @@ Notices, such as advice on a recording or words that were left out, are logged a
 import logging
 import os
 import threading
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterable, Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hwamei.errors import HwameiError, InputError
@@ -86,6 +86,11 @@ def speak(
     An iterable is text that arrives in pieces: each sentence is spoken once it is complete.
     `voice` is a Voice, a name or an id. With none, a built-in voice of the text's language speaks.
     """
+    if isinstance(text, AsyncIterable) and not isinstance(text, Iterable):
+        raise InputError(
+            "speak() cannot read an async iterable. Put its pieces on a queue.Queue, "
+            "and pass iter(queue.get, None) to speak() in another thread."
+        )
     chosen = None if voice is None else _found(voice)
     return _studio().speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
 

@@ -24,6 +24,14 @@ def test_importing_loads_nothing_and_listing_loads_neither_qt_nor_a_model():
     assert not modules & {"PySide6", "onnxruntime", "fastapi", "sounddevice"}
 
 
+def test_an_async_iterable_is_refused_at_once():
+    async def reply():
+        yield "Hello."
+
+    with pytest.raises(hwamei.HwameiError, match="async iterable"):
+        hwamei.speak(reply())
+
+
 def test_the_public_names_are_these_and_no_subpackage_hides_one():
     assert dir(hwamei) == [
         *("Chunk", "HwameiError", "Voice", "__version__"),

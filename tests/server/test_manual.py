@@ -1,9 +1,14 @@
+import os
 import shlex
 import shutil
 import subprocess
+import tempfile
+import time
+from pathlib import Path
 
 import pytest
 
+from hwamei.voices.voice import VoiceSettings
 from support.decoded import decoded
 from support.manual import code_blocks, write_example_files
 
@@ -28,6 +33,39 @@ def test_the_curl_examples(served, tmp_path):
         subprocess.run(shlex.split(line.replace(DOCUMENTED_URL, served.server.url)), check=True)
     assert decoded(tmp_path / "works.mp3").duration_s > 0.4
     assert not served.studio.voices.scan().voices
+
+
+@pytest.mark.skipif(not all(map(shutil.which, ["speech-dispatcher", "spd-say", "curl", "jq"])), reason="needs them")
+@pytest.mark.parametrize("language", ["en-GB", "zh-CN", "C"])
+def test_the_desktop_speaks_through_speech_dispatcher(served, tone_engine, tmp_path, language):
+    served.studio.voices.design("Me", VoiceSettings(blend={"tone_zh": 1}), "zh")
+    module, settings = code_blocks("server.md", "conf")
+    (tmp_path / "modules").mkdir()
+    (tmp_path / "modules/hwamei.conf").write_text(module.replace(DOCUMENTED_URL, served.server.url))
+    (tmp_path / "speechd.conf").write_text(f'{settings}AudioOutputMethod "libao"\n')
+    (tmp_path / ".libao").write_text("default_driver=null\n")
+    (tmp_path / "paplay").write_text(f"#!/bin/sh\ncat >> '{tmp_path}/played'\n")
+    (tmp_path / "paplay").chmod(0o755)
+    text = 'It\'s "Dr. Wu", at $5 & `more`. 你好。'
+
+    with tempfile.TemporaryDirectory() as run:  # A socket's path must be short.
+        socket = Path(run, "socket")
+        private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"], str(tmp_path))
+        private |= {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SPEECHD_ADDRESS": f"unix_socket:{socket}"}
+        private |= {"LC_ALL": "C.UTF-8", "no_proxy": "127.0.0.1"}
+        command = ["speech-dispatcher", "-s", "-t", "0", "-C", tmp_path, "-S", socket, "-c", "unix_socket"]
+        with subprocess.Popen(command, env=private) as dispatcher:
+            try:
+                while not socket.exists() and dispatcher.poll() is None:
+                    time.sleep(0.02)
+                subprocess.run(
+                    ["spd-say", "-w", "-l", language, "-r", "100", text], env=private, check=True, timeout=60
+                )
+            finally:
+                dispatcher.terminate()
+
+    assert [sentence.text for sentence in tone_engine.sentences] == [text[:-4], "你好。"]
+    assert (tmp_path / "played").read_bytes() == served.speech(text, voice="Me", speed=2, response_format="pcm").content
 
 
 def test_a_wav_stream_starts_with_the_44_bytes_that_clients_skip(served):

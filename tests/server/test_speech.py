@@ -1,8 +1,10 @@
 import base64
 import http.client
+import io
 import json
 import threading
 import urllib.parse
+import wave
 
 import numpy as np
 import openai
@@ -10,6 +12,8 @@ import pytest
 
 from hwamei.audio.files.encode import STREAM_FORMATS
 from hwamei.server.limits import MAX_INPUT_CHARACTERS
+from hwamei.server.voice_choice import OPENAI_VOICES, chosen_voice
+from hwamei.studio.core import Studio
 from hwamei.voices.voice import VoiceSettings
 from support.decoded import decoded, is_same_sound, joined
 from support.fake_engine import ToneEngine
@@ -109,8 +113,8 @@ def test_pcm_is_24_khz_whatever_the_engine_makes(served, add_engine):
         ("tone_zh", "Hello.", "tone_zh"),
         (" 哼 ", "Hello.", "tone_zh"),
         ({"id": "tone_zh"}, "Hello.", "tone_zh"),
-        ("nova", "Hello.", "tone_en"),
-        ("nova", "你好。", "tone_zh"),
+        ("alloy", "Hello.", "tone_en"),
+        ("Alloy", "你好。", "tone_zh"),
         ("echo", "Hello.", "tone_zh"),
     ],
 )
@@ -118,6 +122,47 @@ def test_a_voice_is_an_id_a_name_an_object_or_one_of_openais(served, tone_engine
     served.studio.voices.design("Echo", VoiceSettings(blend={"tone_zh": 1}), "zh")
     create(served, text, voice)
     assert list(tone_engine.speakers[-1].blend) == [preset]
+
+
+@pytest.mark.parametrize(("text", "language"), [("Hello.", "en"), ("你好。", "zh")])
+def test_openais_names_give_distinct_voices_of_the_right_sex_in_any_case(text, language):
+    voices, women = Studio().voices, {"alloy", "coral", "marin", "nova", "sage", "shimmer"}
+    chosen = {name: chosen_voice(voices, name, text, "") for name in ("alloy", *OPENAI_VOICES)}
+
+    assert len({(voice.id, voice.settings.pitch_semitones) for voice in chosen.values()}) == 13
+    for name, voice in chosen.items():
+        assert (voice.language, voice.id[1]) == (language, "f" if name in women else "m")
+        assert chosen_voice(voices, name.title(), text, "") == chosen_voice(voices, name.upper(), text, "") == voice
+
+
+@pytest.mark.parametrize(("voice", "preset"), [(None, "tone_zh"), ("alloy", "tone_zh"), ("Hum", "tone_en")])
+def test_the_servers_default_voice_speaks_unless_another_is_chosen(tone_engine, serve, voice, preset):
+    assert serve(default_voice_id="tone_zh").speech(voice=voice).status == 200
+    assert list(tone_engine.speakers[-1].blend) == [preset]
+
+
+@pytest.mark.parametrize("text", ["...", "……", "😊", "👍🏽!", "---", "**", "", " \n", "```", "[[speed 2]]"])
+def test_a_piece_with_nothing_to_say_gives_a_short_silence(served, text):
+    heard = decoded(create(served, text, response_format="wav").content)
+    assert heard.duration_s == pytest.approx(0.25) and not heard.samples.any()
+
+
+@pytest.mark.parametrize("name", STREAM_FORMATS)
+def test_silence_comes_in_every_format(served, name):
+    assert 0.2 < decoded(create(served, "...", response_format=name).content, name).duration_s < 0.4
+
+
+@pytest.mark.parametrize("text", [TEXT, "..."])
+def test_a_wav_that_is_not_streamed_states_its_length(served, text):
+    reply = served.speech(text, response_format="wav", stream=False)
+    with wave.open(io.BytesIO(reply.content)) as file:
+        assert 2 * file.getnframes() == len(reply.content) - 44
+    assert int.from_bytes(reply.content[4:8], "little") + 8 == int(reply.headers["content-length"])
+    assert reply.content[44:] == served.speech(text, response_format="pcm").content
+
+
+def test_a_late_failure_gets_a_status_when_the_reply_is_not_streamed(served):
+    assert served.speech("Fine so far. Then explode.", stream=False).status == 500
 
 
 def test_a_chinese_name_is_percent_encoded_in_the_header(served):
@@ -138,7 +183,6 @@ def test_a_chinese_name_is_percent_encoded_in_the_header(served):
         ({"speed": float("nan")}, "speed"),
         ({"seed": -1}, "seed"),
         ({"text": None}, "input"),
-        ({"text": " \n"}, "input"),
         ({"text": "привет"}, "input"),
         ({"text": "Hi. [[pause forever]]"}, "input"),
         ({"text": "Hi. Ho. [[voice Nobody]] Hum."}, "input"),

@@ -22,9 +22,11 @@ from hwamei.studio.core import Studio
 _MODEL: Mapping[str, object] = {"id": "hwamei", "object": "model", "created": 0, "owned_by": "hwamei"}
 
 
-def create_app(studio: Studio, access: Access, on_notice: OnNotice | None = None) -> ASGIApp:
+def create_app(
+    studio: Studio, access: Access, on_notice: OnNotice | None = None, default_voice_id: str = ""
+) -> ASGIApp:
     app = FastAPI(openapi_url=None)
-    speech = SpeechEndpoint(studio, on_notice)
+    speech = SpeechEndpoint(studio, on_notice, default_voice_id)
     app.router.routes.append(Route("/v1/audio/speech", speech, methods=["POST"]))
     app.include_router(voice_routes(studio, on_notice))
 

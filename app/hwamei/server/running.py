@@ -30,13 +30,14 @@ class BackgroundServer:
         api_key: str | None = None,
         *,
         origins: Iterable[str] = (),
+        default_voice_id: str = "",
         on_notice: OnNotice | None = None,
     ) -> None:
         """Raises InputError for a host other than loopback with no key. `on_notice` is called from any thread."""
         self._host = host.removeprefix("[").removesuffix("]")
         self._port = port
         self._access = Access(self._host, api_key, origins)
-        self._app = create_app(studio, self._access, on_notice)
+        self._app = create_app(studio, self._access, on_notice, default_voice_id)
         self._running: tuple[uvicorn.Server, threading.Thread] | None = None
 
     @property

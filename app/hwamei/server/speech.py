@@ -4,29 +4,35 @@ import asyncio
 import base64
 import contextlib
 import json
+import tempfile
 import urllib.parse
 from collections.abc import Generator, Iterator
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from fastapi import Request
 from pydantic import BaseModel, Field, model_validator
 from starlette.types import Message as AsgiMessage
 from starlette.types import Receive, Scope, Send
 
 from hwamei.audio.files.formats import STREAM_FORMATS
-from hwamei.errors import Cancelled, HwameiError, Message, UnknownVoiceError
+from hwamei.errors import Cancelled, HwameiError, InputError, Message
 from hwamei.export.stream import EncodedSpeech
 from hwamei.server import limits
 from hwamei.server.failures import ApiError
+from hwamei.server.voice_choice import chosen_voice
 from hwamei.server.worker import OnNotice, Worker, worker_for
 from hwamei.studio.core import Studio
+from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import MAX_SEED, SPEED_LIMITS, SpeechOptions
-from hwamei.voices.voice import Voice
+from hwamei.system.storage import storage_errors
 
-OPENAI_VOICES = frozenset(
-    {"alloy", "ash", "ballad", "cedar", "coral", "echo", "fable", "marin", "nova", "onyx", "sage", "shimmer", "verse"}
-)
+_SILENCE_S = 0.25
+_WAV_HEADER_BYTES = 44
+_FILE_PIECE_BYTES = 256 * 1024
+_MAX_HELD_BYTES = 16 * 1024 * 1024
 
 
 class SpeechRequest(BaseModel):
@@ -36,6 +42,7 @@ class SpeechRequest(BaseModel):
     voice: str = ""
     response_format: Literal[*STREAM_FORMATS] = "mp3"  # type: ignore[valid-type]
     stream_format: Literal["audio", "sse"] = "audio"
+    stream: bool = True
     speed: float = Field(1.0, ge=SPEED_LIMITS[0], le=SPEED_LIMITS[1])
     seed: int = Field(0, ge=0, le=MAX_SEED)
     engine_options: dict[str, int | float | str] = Field(default_factory=dict)
@@ -55,7 +62,8 @@ class SpeechRequest(BaseModel):
 class SpeechEndpoint:
     """Streams speech. As plain ASGI, it decides when the headers leave, and can break off a reply that has begun."""
 
-    def __init__(self, studio: Studio, on_notice: OnNotice | None) -> None:
+    def __init__(self, studio: Studio, on_notice: OnNotice | None, default_voice_id: str) -> None:
+        self._default_voice_id = default_voice_id
         self._studio = studio
         self._on_notice = on_notice
         self.limit = limits.RequestLimit(limits.MAX_SPEECH_REQUESTS, limits.MAX_SPEECH_BODY_BYTES)
@@ -93,15 +101,16 @@ class SpeechEndpoint:
                 await _send_body(send, b"", is_last=True)
 
     def _begin(self, request: SpeechRequest, worker: Worker) -> tuple[list[tuple[bytes, bytes]], Iterator[bytes]]:
-        voice = self._voice(request)
+        try:
+            voice = chosen_voice(self._studio.voices, request.voice, request.input, self._default_voice_id)
+        except HwameiError as error:
+            raise ApiError.caused_by(error, param="voice") from error
         try:
             options = SpeechOptions(voice, request.speed, request.seed, None, request.engine_options)
         except HwameiError as error:
             raise ApiError.caused_by(error, param="engine_options" if request.engine_options else "voice") from error
-        chunks = self._studio.speech.speak(request.input, options, worker.job)
-        worker.cleanups.callback(chunks.close)
-        speech = EncodedSpeech(chunks, request.response_format)
-        pieces = worker.cleanups.enter_context(contextlib.closing(speech.pieces()))
+        speech = self._speech(request, options, worker)
+        pieces: Iterator[bytes] = worker.cleanups.enter_context(contextlib.closing(speech.pieces()))
         headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
         if left_out := " ".join(self._studio.speech.unspeakable_words(request.input, options)):
             headers["x-hwamei-left-out"] = urllib.parse.quote(left_out[: limits.MAX_LEFT_OUT_CHARACTERS], safe="")
@@ -112,21 +121,37 @@ class SpeechEndpoint:
             file_name = urllib.parse.quote(f"{voice.name}.{request.response_format}", safe="")
             headers["content-type"] = speech.media_type
             headers["content-disposition"] = f"inline; filename*=UTF-8''{file_name}"
+            if not request.stream:
+                size_bytes, pieces = _gathered(pieces, request.response_format == "wav", worker)
+                headers["content-length"] = str(size_bytes)
         return [(name.encode(), value.encode()) for name, value in headers.items()], pieces
 
-    def _voice(self, request: SpeechRequest) -> Voice:
-        name = request.voice.strip()
-        is_stock = not name or name.lower() in OPENAI_VOICES
+    def _speech(self, request: SpeechRequest, options: SpeechOptions, worker: Worker) -> EncodedSpeech:
+        """Begins the speech. A text with no words gives a short silence, as clients send pieces such as `...`."""
+        speech = self._studio.speech
+        options = speech.for_text(request.input, options)
         try:
-            voice = self._studio.voices.find(name)
-        except HwameiError as error:
-            if not (is_stock and isinstance(error, UnknownVoiceError)):
-                raise ApiError.caused_by(error, param="voice") from error
-        else:
-            # Some built-in English voices share OpenAI's names, but a client that sends one has chosen no language.
-            if not (is_stock and voice.kind == "builtin" and voice.name != name):
-                return voice
-        return self._studio.voices.default(request.input)
+            chunks = worker.cleanups.enter_context(contextlib.closing(speech.speak(request.input, options, worker.job)))
+            return EncodedSpeech(chunks, request.response_format)
+        except InputError:
+            if any(word.kind != "mark" for sentence in speech.read(request.input, options) for word in sentence.words):
+                raise
+        rate_hz = speech.rate_hz(options, worker.job)
+        silence = Chunk(np.zeros(round(_SILENCE_S * rate_hz), np.float32), rate_hz, 0.0, 0, 0, is_pause=True)
+        return EncodedSpeech([silence], request.response_format)
+
+
+def _gathered(pieces: Iterator[bytes], is_wav: bool, worker: Worker) -> tuple[int, Iterator[bytes]]:
+    """Waits for the whole reply, and returns its length and its pieces. A WAV's header gets the true length."""
+    file = worker.cleanups.enter_context(tempfile.SpooledTemporaryFile(_MAX_HELD_BYTES))  # noqa: SIM115
+    with storage_errors(Path(tempfile.gettempdir())):
+        size_bytes = sum(map(file.write, pieces))
+        # The RIFF chunk and the data chunk each state how many bytes follow their size field.
+        for field_end in (8, _WAV_HEADER_BYTES) if is_wav else ():
+            file.seek(field_end - 4)
+            file.write(min(size_bytes - field_end, 0xFFFFFFFF).to_bytes(4, "little"))
+        file.seek(0)
+    return size_bytes, iter(lambda: file.read(_FILE_PIECE_BYTES), b"")
 
 
 async def _send_body(send: Send, content: bytes, *, is_last: bool = False) -> None:
