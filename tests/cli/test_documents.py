@@ -37,6 +37,16 @@ def test_a_document_is_spoken_with_its_own_voice_and_speed_unless_others_are_giv
     assert ("第二部分" in outcome.out, "no longer there" in outcome.err) == (True, True)
 
 
+def test_an_example_title_chooses_the_chapters(run, tone_engine, tmp_path):
+    (tmp_path / "diary.txt").write_text("Day 1\nWe left.\nDay 2: Rain\nWe slept.\n")
+    assert run("documents", "add", "diary.txt", "--chapter-pattern", "Night 1").fails_with("No line looks like")
+    run("documents", "add", "diary.txt", "--chapter-pattern", "Day 1")
+    (listed,) = json.loads(run("documents", "--json").out)
+    assert [chapter["title"] for chapter in listed["chapters"]] == ["Day 1", "Day 2: Rain"]
+    assert run("say", "-f", "diary.txt", "--chapter-pattern", "Day 1", "--chapters", "-o", "days.wav").status == 0
+    assert len(list((tmp_path / "days").glob("*.wav"))) == 2
+
+
 def test_a_file_in_place_of_a_command_is_for_the_window(run, tmp_path):
     for name in ("book.epub", "notes", "voices"):
         (tmp_path / name).touch()

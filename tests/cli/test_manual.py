@@ -45,7 +45,8 @@ def test_the_command_line_page(run, tone_engine, tmp_path):
 
 def test_the_formats_page(run, tmp_path):
     run_page("formats.md", run, tmp_path)
-    assert [document["title"] for document in json.loads(run("documents", "--json").out)] == ["script"]
+    listed = json.loads(run("documents", "--json").out)
+    assert {document["title"]: len(document["chapters"]) for document in listed} == {"script": 0, "book": 2}
 
 
 def test_the_export_page(run, tone_engine, tmp_path):

@@ -114,6 +114,14 @@ def test_serve_prints_its_address_takes_its_key_from_the_environment_and_stops_c
     assert b"Traceback" not in process.stderr.read()
 
 
+def test_serve_speaks_in_the_voice_that_it_is_given(spawn, run):
+    assert run("serve", "--port", "0", "--voice", "Nobody").fails_with("No voice is named")
+    url = spawn("serve", "--port", "0", "--voice", "tone_zh").stdout.readline().decode().strip()
+    with openai.OpenAI(base_url=url, api_key="x", http_client=openai.DefaultHttpxClient(trust_env=False)) as client:
+        reply = client.audio.speech.create(model="x", voice="alloy", input="Hello.").response
+    assert reply.headers["content-disposition"].endswith("%E5%93%BC.mp3")
+
+
 def test_serve_refuses_an_open_address_without_a_key(run, monkeypatch):
     monkeypatch.delenv("HWAMEI_API_KEY", raising=False)
     monkeypatch.delattr("socket.create_server")

@@ -165,6 +165,24 @@ def test_a_late_failure_gets_a_status_when_the_reply_is_not_streamed(served):
     assert served.speech("Fine so far. Then explode.", stream=False).status == 500
 
 
+@pytest.mark.parametrize(
+    ("instructions", "mood"), [("Speak in a cheerful tone.", "lively"), ("温柔一点", "calm"), ("Like a pirate.", None)]
+)
+def test_instructions_choose_a_mood(served, add_engine, instructions, mood):
+    engine = add_engine(ToneEngine(), id="moody", follows_directions=True)
+    served.studio.voices.design("Moody", VoiceSettings("moody", blend={"tone_en": 1}), "en")
+    create(served, "Hello there. [[mood sad]] Goodbye.", "Moody", instructions=instructions)
+    assert [sentence.words[0].direction.mood for sentence in engine.sentences] == [mood, "sad"]
+
+
+def test_ssml_sounds_as_the_same_markup_does(served):
+    ssml = '<speak>The <sub alias="big web">WWW</sub> <break time="2s"/> is <prosody rate="50%">slow</prosody>.</speak>'
+    markup = "The [[WWW|big web]] [[pause 2s]] is [[speed 0.5]]slow[[speed]]."
+    heard, expected = (decoded(create(served, text, response_format="wav").content) for text in (ssml, markup))
+    assert heard.duration_s > 2.5
+    assert np.array_equal(np.trim_zeros(heard.samples), np.trim_zeros(expected.samples))
+
+
 def test_a_chinese_name_is_percent_encoded_in_the_header(served):
     served.studio.voices.design('小雨"/', VoiceSettings(blend={"tone_zh": 1}), "zh")
     disposition = served.speech(voice='小雨"/').headers["content-disposition"]

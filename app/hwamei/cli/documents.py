@@ -25,7 +25,7 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     choices = {"encoding": arguments.encoding, "language": arguments.subtitle_language}
-    streams.show(studio.documents.add_file(arguments.file, job, **choices).id)
+    streams.show(studio.documents.add_file(arguments.file, job, example_titles=arguments.chapter_pattern, **choices).id)
 
 
 def text(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:

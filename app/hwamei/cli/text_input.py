@@ -26,13 +26,22 @@ _READ_BYTES = 65536
 
 def open_text(arguments: argparse.Namespace, job: Job) -> Document | Iterator[str]:
     """Returns the command's text as a document or, from a pipe or a keyboard, in pieces as it arrives."""
-    if _is_arriving(arguments):
+    if _is_arriving(arguments) and not arguments.chapter_pattern:
         return decoded(_arrivals(_opener(arguments), job), arguments.encoding, job)
     return whole_text(arguments, job)
 
 
 def whole_text(arguments: argparse.Namespace, job: Job) -> Document:
     """Returns the command's text as a document, waiting for the end of a pipe."""
+    document = _given_text(arguments, job)
+    if not arguments.chapter_pattern:
+        return document
+    from hwamei.documents.formats.chapters import with_chapters_like  # Its patterns are slow to compile.
+
+    return with_chapters_like(document, arguments.chapter_pattern)
+
+
+def _given_text(arguments: argparse.Namespace, job: Job) -> Document:
     if _uses_standard_input(arguments):
         return Document(_decode_all(b"", _arrivals(_opener(arguments), job), arguments.encoding, job))
     if not arguments.file:

@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -108,10 +108,18 @@ class DocumentLibrary:
         return entry
 
     def add_file(
-        self, path: Path, job: Job, *, encoding: str | None = None, language: str | None = None, reuse: bool = False
+        self,
+        path: Path,
+        job: Job,
+        *,
+        encoding: str | None = None,
+        language: str | None = None,
+        example_titles: Sequence[str] = (),
+        reuse: bool = False,
     ) -> Entry:
         """Adds a file as a document. With `reuse`, one that was added before, unchanged, gives that document."""
         from hwamei.documents.formats import read_document
+        from hwamei.documents.formats.chapters import with_chapters_like
 
         source = str(path.absolute())
         if reuse and (earlier := [entry for entry in self.scan().entries if entry.source == source]):
@@ -119,6 +127,7 @@ class DocumentLibrary:
             if same := [entry for entry in earlier if digest and entry.source_digest == digest]:
                 return same[0]
         document = read_document(path, encoding=encoding, language=language, job=job)
+        document = with_chapters_like(document, example_titles)
         job.check()
         return self.add(
             document,

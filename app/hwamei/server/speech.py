@@ -28,6 +28,7 @@ from hwamei.studio.core import Studio
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import MAX_SEED, SPEED_LIMITS, SpeechOptions
 from hwamei.system.storage import storage_errors
+from hwamei.text.moods import mood_of_instructions
 
 _SILENCE_S = 0.25
 _WAV_HEADER_BYTES = 44
@@ -36,10 +37,11 @@ _MAX_HELD_BYTES = 16 * 1024 * 1024
 
 
 class SpeechRequest(BaseModel):
-    """The body of a request. Any other field, `model` and `instructions` among them, is accepted and has no effect."""
+    """The body of a request. Any other field, `model` among them, is accepted and has no effect."""
 
     input: str
     voice: str = ""
+    instructions: str = ""
     response_format: Literal[*STREAM_FORMATS] = "mp3"  # type: ignore[valid-type]
     stream_format: Literal["audio", "sse"] = "audio"
     stream: bool = True
@@ -106,7 +108,14 @@ class SpeechEndpoint:
         except HwameiError as error:
             raise ApiError.caused_by(error, param="voice") from error
         try:
-            options = SpeechOptions(voice, request.speed, request.seed, None, request.engine_options)
+            options = SpeechOptions(
+                voice,
+                request.speed,
+                request.seed,
+                None,
+                request.engine_options,
+                mood=mood_of_instructions(request.instructions),
+            )
         except HwameiError as error:
             raise ApiError.caused_by(error, param="engine_options" if request.engine_options else "voice") from error
         speech = self._speech(request, options, worker)
