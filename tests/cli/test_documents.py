@@ -69,3 +69,10 @@ def test_a_document_is_erased_at_once_on_request(run, book, home, is_in_bin):
     assert run("documents", "delete", "我的书", "--forever").status == 0
     assert not list(home.rglob("text.txt"))
     assert run("documents", "delete", book, "--forever").fails_with("no document")
+
+
+def test_a_chapter_rule_applies_to_a_stored_document_too(run, tone_engine, tmp_path):
+    (tmp_path / "diary.txt").write_text("Dawn one\n\nIt rained.\n\nDawn two\n\nIt snowed.\n")
+    diary = run("documents", "add", "diary.txt").out.strip()
+    assert run("say", "--document", diary, "-o", "days.wav", "--chapters", "--chapter-pattern", "Dawn *").status == 0
+    assert len(list((tmp_path / "days").glob("*.wav"))) == 2

@@ -33,7 +33,11 @@ def open_text(arguments: argparse.Namespace, job: Job) -> Document | Iterator[st
 
 def whole_text(arguments: argparse.Namespace, job: Job) -> Document:
     """Returns the command's text as a document, waiting for the end of a pipe."""
-    document = _given_text(arguments, job)
+    return with_chosen_chapters(_given_text(arguments, job), arguments)
+
+
+def with_chosen_chapters(document: Document, arguments: argparse.Namespace) -> Document:
+    """Applies --chapter-pattern, if it was given."""
     if not arguments.chapter_pattern:
         return document
     from hwamei.documents.formats.chapters import with_chapters_like  # Its patterns are slow to compile.
