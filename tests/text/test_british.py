@@ -54,6 +54,28 @@ def test_a_british_voice_takes_the_day_first(written, spoken):
     assert sentence.spoken == spoken
 
 
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("It seats 176 people.", "It seats one hundred and seventy-six people."),
+        ("In 2005 it had 1,200.", "In two thousand and five it had one thousand two hundred."),
+        (
+            "It is 120,050 or 1,020,000.",
+            "It is one hundred and twenty thousand and fifty or one million twenty thousand.",
+        ),
+        ("The 101st had a 100 s delay.", "The one hundred and first had a one hundred second delay."),
+        ("It is £105, so $x=105$.", "It is one hundred and five pounds, so x equals one hundred and five."),
+        ("He weighs 12st 4lb.", "He weighs twelve stone four pounds."),
+        ("Cllr Jones met Supt Reed.", "Councillor Jones met Superintendent Reed."),
+        ("I thank my hon. Friend.", "I thank my honorable Friend."),
+        ("Call 999.", "Call nine nine nine."),
+    ],
+)
+def test_a_british_voice_has_british_forms(written, spoken):
+    [sentence] = read_sentences(written, is_british=lambda _: True)
+    assert sentence.spoken == spoken
+
+
 def test_the_accents_can_alternate():
     guesses = [pronounce([Piece(0, 8, word)], word < "g")[0].phonemes for word in ("florbish", "glorbish", "dlorbish")]
     assert ["ɹ" in sound for sound in guesses] == [False, True, False]

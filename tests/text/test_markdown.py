@@ -1,5 +1,6 @@
 import pytest
 
+from hwamei.text.markdown import shown_text
 from support.reading import said
 
 
@@ -21,3 +22,14 @@ from support.reading import said
 )
 def test_the_marks_and_numbers_of_a_document_are_read_as_they_are_meant(typed, spoken):
     assert said(typed) == spoken
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("*un*happy and un*real*, but 2*3*4", "unhappy and unreal, but 2*3*4"),
+        ("Type `&amp;` for &amp;, and `a ~~b~~`", "Type &amp; for &, and a ~~b~~"),
+    ],
+)
+def test_a_caption_shows_what_a_page_would(typed, shown):
+    assert shown_text(typed) == shown

@@ -27,6 +27,11 @@ class Emphasis(NamedTuple):
     is_stress: bool
     """It is not where a longer phrase is set in italics or bold."""
 
+    @property
+    def marks(self) -> tuple[int, ...]:
+        """The offsets of the marks themselves."""
+        return (*range(self.start, self.inner_start), *range(self.inner_end, self.end))
+
 
 def find_emphasis(text: str, start: int, end: int, offset: int = 0) -> tuple[list[Emphasis], list[int]]:
     """Pairs the marks between two indices, and adds `offset` to each. Also returns the indices of those left open."""

@@ -64,8 +64,8 @@ def parse_reading(written: str, reading: str) -> Reading:
 
     letters = [character for character in written if character.isalnum()]
     is_chinese = bool(letters) and all(map(is_han, letters))
-    decomposed = unicodedata.normalize("NFKD", reading).lower().replace("u\u0308", "v").replace("u:", "v")
-    syllables = _syllables(decomposed)
+    decomposed = unicodedata.normalize("NFKD", reading).lower()
+    syllables = pinyin_syllables(reading)
     has_tone_digits = re.search("[a-z][0-9]", decomposed) is not None
     has_tones = has_tone_digits or _TONE_MARK.search(decomposed) is not None
     if is_chinese and len(syllables) == len(letters):
@@ -82,8 +82,9 @@ def parse_reading(written: str, reading: str) -> Reading:
     return Reading(reading)
 
 
-def _syllables(decomposed: str) -> tuple[str, ...]:
-    """Empty unless all of it is pinyin."""
+def pinyin_syllables(reading: str) -> tuple[str, ...]:
+    """Splits a reading into syllables. Empty unless all of it is pinyin."""
+    decomposed = unicodedata.normalize("NFKD", reading).lower().replace("u\u0308", "v").replace("u:", "v")
     syllables: list[str] = []
     for run in re.split(r"[ '’,-]+|(?<=[0-9])", decomposed):
         found = _split_run(run)

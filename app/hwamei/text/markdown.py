@@ -3,6 +3,7 @@
 import html
 import re
 
+from hwamei.text.emphasis import find_emphasis
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, LINE_BREAKS, joined_lines
 
@@ -12,7 +13,13 @@ _HTML_NAMES = (
     "a|b|i|u|s|p|br|hr|em|strong|span|div|sub|sup|small|big|mark|del|ins|kbd|code|pre|center|font|img|ul|ol|li"
     "|h[1-6]|table|thead|tbody|tr|td|th|details|summary|blockquote"
 )
-_STRUCK = r"~~(?![\s~])[^~\n]{1,300}+(?<!\s)~~(?!~)"
+_IN_TILDES = r"~~(?![\s~])[^~\n]{1,300}+(?<!\s)~~(?!~)"
+# Tildes that follow a word are a tone of voice unless they hold a number.
+# Those around a whole line are an ornament.
+STRUCK = (
+    rf"(?:(?<=[ \t])|(?<![0-9~])(?=~~[$¥￥£€]?[0-9])){_IN_TILDES}"
+    rf"|{_LINE_START}{_IN_TILDES}(?=[ \t]*+\S)|<(?:del|strike)>[^<>\n]{{0,300}}</(?:del|strike)>"
+)
 
 LINK_TARGET = (
     r"\]\((?=[^\s()]{0,200}[/.#:])[^\s()]++(?:\([^\s()]{0,200}\)[^\s()]{0,200}+)?(?: \"[^\"\n]{0,200}\")?\)"
@@ -28,8 +35,7 @@ SILENT_WHOLE = "|".join(
         r"!\[[^\[\]]{0,300}\]\((?:[^()\n]++|\([^()\n]{0,200}\))*+\)",  # An image.
         r"!\[\[[^\[\]|\n]{1,200}\.(?i:png|jpe?g|gif|svg|webp|bmp|pdf)(?:\|[^\[\]\n]{0,100})?\]\]",  # And in a wiki.
         r"\[![A-Za-z]{2,20}\][+-]?",  # The kind of a callout.
-        # Struck-out words. Tildes that follow a word are a tone of voice, and those around a whole line an ornament.
-        rf"(?<=[ \t]){_STRUCK}|{_LINE_START}{_STRUCK}(?=[ \t]*+\S)|<(?:del|strike)>[^<>\n]{{0,300}}</(?:del|strike)>",
+        STRUCK,
         # A link's definition.
         rf"{_LINE_START}\[[^\[\]\n]{{1,100}}\]: +<?(?:https?://|mailto:|\.{{0,2}}/|#)\S{{1,2000}}+"
         rf"""(?: +["'(][^\n]{{0,200}}["')])?(?=[ \t]*+(?![^{LINE_BREAKS}]))""",
@@ -38,6 +44,8 @@ SILENT_WHOLE = "|".join(
 LINK_LABEL = r"\]\[(?:[0-9]{1,3}|[a-z][a-z0-9_-]{2,40})?\]"
 """Only where `ends_link_text` agrees."""
 _ESCAPED = r"[\\`*_{}\[\]()#+.!|<>~$-]"
+_ENTITY = r"&#?\w{1,10};"
+CODE_SPAN = r"`++(?P<code>[^`]{1,500}+)`+"
 _NEVER_SHOWN = "|".join(
     [
         SILENT_WHOLE,
@@ -55,7 +63,7 @@ INLINE_HTML = re.compile(r"<!|</?(?:a|b|i|u|s|em|strong|span|su[bp]|small|big|ma
 _LINK_TEXT = r"(?<![A-Za-z0-9_\])])\[(?=[^\[\]]{0,300}[^\W\d_])[^\[\]]{2,300}"
 _ENDS_LINK_TEXT = re.compile(rf"{_LINK_TEXT}\Z")
 _SHOWN_OTHERWISE = (
-    rf"(?P<html>{HTML})|{_NEVER_SHOWN}|`++(?P<code>[^`]{{1,500}}+)`+|\\(?P<escaped>{_ESCAPED})"
+    rf"(?P<html>{HTML})|{_NEVER_SHOWN}|{CODE_SPAN}|\\(?P<escaped>{_ESCAPED})|(?P<entity>{_ENTITY})"
     rf"|<(?P<address>https?://[^\s<>]{{1,500}})>|(?P<link>{_LINK_TEXT}){LINK_LABEL}"
     r"|\[\[(?P<page>[^\[\]|\n]{1,200})\]\]"
     # Emphasis clings to a word on one side only, unlike the marks in 2*3, a * b and snake_case.
@@ -69,7 +77,7 @@ _INDENT = re.compile(rf"{_LINE_START}[ \t\u3000>]*\Z")
 
 def unescape(text: str) -> str:
     """Replaces whole HTML entities. html.unescape alone would also turn R&copy or &para into symbols."""
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+    return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def ends_link_text(text: str, index: int) -> bool:
@@ -78,7 +86,9 @@ def ends_link_text(text: str, index: int) -> bool:
 
 def shown_text(typed: str) -> str:
     """Returns text as a subtitle or a title shows it: on one line, with neither Markdown nor Hwamei's own markup."""
-    return joined_lines(unescape(_without_marks(without_markup(re.sub(SILENT_WHOLE, "", typed)))).splitlines())
+    text = without_markup(re.sub(f"{CODE_SPAN}|{SILENT_WHOLE}", lambda found: found[0] if found["code"] else "", typed))
+    marks = {index for each in find_emphasis(text, 0, len(text))[0] for index in each.marks}
+    return joined_lines(_without_marks("".join(c for index, c in enumerate(text) if index not in marks)).splitlines())
 
 
 def _without_marks(text: str) -> str:
@@ -89,7 +99,7 @@ def _without_marks(text: str) -> str:
             return _without_marks(found["link"][1:])
         if found["row"]:
             return _without_marks(re.sub(r"(?<!\\)\|", " ", found["row"]))
-        return found["code"] or found["escaped"] or found["address"] or found["page"] or ""
+        return found["code"] or found["escaped"] or unescape(found["entity"] or found["address"] or found["page"] or "")
 
     return re.sub(_SHOWN_OTHERWISE, shown, text, flags=re.M)
 

@@ -10,6 +10,7 @@ from hwamei.text.pronunciations import Pronunciations
 from hwamei.text.scripts import HAN_CHARACTER, LATIN, is_latin
 from hwamei.text.spoken.chinese import rules as chinese
 from hwamei.text.spoken.english import rules as english
+from hwamei.text.spoken.english.numerals import with_british_and
 from hwamei.text.spoken.formulas.finding import algebra_end, may_hold_algebra
 from hwamei.text.spoken.formulas.saying import say_formula
 from hwamei.text.spoken.language import language_at
@@ -58,7 +59,7 @@ def _forced_pieces(
         word = " ".join(_LATIN_WORD.findall(plain_form(reading.text).text) or _LATIN_WORD.findall(reading.phonemes))
         yield Piece(*span, word or "a", phonemes=reading.phonemes, numeric=word != reading.text)
     elif reading.say_as and (said := say_as(plain_form(reading.text).text, reading.say_as, language)):
-        yield from _rule_pieces(plain, start, end, said)
+        yield from _rule_pieces(plain, start, end, said, is_british)
     else:
         respelling = plain_form(reading.text)
         pieces = list(_by_rule(respelling, 0, len(respelling.text), language, is_british))
@@ -79,7 +80,7 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language, is_british:
         if formula_end:
             yield from plain.verbatim(done, index)
             done = position = min(formula_end, end)
-            yield from _formula_pieces(plain, index, position, language)
+            yield from _formula_pieces(plain, index, position, language, is_british)
             continue
         rules = chinese.BY_TOKEN if token_language == "zh" else english_rules
         said = _first_to_apply(rules[token.lastgroup or "symbol"], text, index, end)
@@ -90,7 +91,7 @@ def _by_rule(plain: Plain, start: int, end: int, language: Language, is_british:
         if said is not None:
             yield from plain.verbatim(done, index)
             done = position = said[0]
-            yield from _rule_pieces(plain, index, position, said[1])
+            yield from _rule_pieces(plain, index, position, said[1], is_british)
     yield from plain.verbatim(done, end)
 
 
@@ -109,15 +110,16 @@ def _unsaid(token: re.Match[str]) -> str:
     return " " if token[0] != "*" and re.fullmatch("[!-~]{2}", neighbours) and neighbours[1] not in ".,!?;:" else ""
 
 
-def _formula_pieces(plain: Plain, start: int, end: int, language: Language) -> Iterator[Piece]:
+def _formula_pieces(plain: Plain, start: int, end: int, language: Language, is_british: bool) -> Iterator[Piece]:
     gap = ""
     for first, last, said in say_formula(plain.text, start, end, language):
         if said:
-            yield from _rule_pieces(plain, first, last, said if said in ",." else gap + said)
+            yield from _rule_pieces(plain, first, last, said if said in ",." else gap + said, is_british)
             gap = " " if language == "en" else ""
 
 
-def _rule_pieces(plain: Plain, start: int, end: int, said: str) -> Iterator[Piece]:
+def _rule_pieces(plain: Plain, start: int, end: int, said: str, is_british: bool) -> Iterator[Piece]:
+    said = with_british_and(said, plain.text[start:end]) if is_british else said
     is_count = plain.text[start:end] == "1" and said == "一" and not plain.formula_end(start)
     for index, part in enumerate(SPELLED.split(said)):
         if part:

@@ -6,16 +6,20 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from hwamei.text.citations import CITATION, CITATION_SIGN, is_citation
 from hwamei.text.digits import CIRCLES, GROUPED, is_one_number, is_zero
 from hwamei.text.emphasis import Emphasis
 from hwamei.text.forced import Reading, reading_of_tag
-from hwamei.text.markdown import HTML, INLINE_HTML, LINK_LABEL, SILENT, ends_link_text, unescape
+from hwamei.text.glosses import GLOSS, TONE_MARKED, glossed
+from hwamei.text.markdown import CODE_SPAN, HTML, INLINE_HTML, LINK_LABEL, SILENT, STRUCK, ends_link_text, unescape
 from hwamei.text.markup import TAG, after_tags
 from hwamei.text.references import REFERENCE, is_reference
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS, SPACE, is_han, is_wide
 from hwamei.text.spoken.formulas.finding import TEX, is_tex
+from hwamei.text.spoken.rule import compiled
+from hwamei.text.spoken.shared import LONG_ADDRESS, TICKS
 from hwamei.text.spoken.units import is_yuan
-from hwamei.text.units import Piece
+from hwamei.text.units import Omission, Piece
 
 _RAISED = r"⁻?[⁰¹²³⁴-⁹ⁿ]{1,3}+(?![⁺⁻])"
 _POWER = rf"(?<=[0-9A-Za-z)])(?![²³](?![⁰¹²³⁴-⁹])){_RAISED}|(?<=[0-9])\*\*(?=[0-9]+(?![0-9*]))"
@@ -23,6 +27,7 @@ _SPECIAL = re.compile(
     rf"(?P<power>{_POWER})|(?P<index>(?<=[a-z])[₀-₉ₙ]{{1,3}})"
     r"|(?P<raised>[⁰¹²³⁴-⁹]{2,3}(?=[A-Z])|[²³⁴][⁺⁻])"
     r"|(?P<masked>(?<=[0-9]{2})\*{3,12}(?=[0-9]{2}))"
+    rf"|(?P<struck>{STRUCK})|(?P<cell>(?<=\|) *+[✅❌](?=\ufe0f? *\|))"
     rf"|(?P<silent>{SILENT})|(?P<html>{HTML})|(?P<entity>&#?\w{{2,8}};)|(?P<label>{LINK_LABEL})"
     rf"|(?P<hyphenation>(?<=[a-z])[-\xad‐][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=[a-z]))"
     rf"|(?P<space>[{LINE_BREAKS}]|{SPACE}+)"
@@ -33,10 +38,11 @@ _REWRITTEN: dict[str, Callable[[str], str]] = {
     "index": lambda typed: f"_{{{unicodedata.normalize('NFKC', typed)}}}",
     "raised": lambda typed: " " + unicodedata.normalize("NFKC", typed),  # An isotope's mass or an ion's charge.
     "yuan": lambda _: "CNY",
+    "cell": lambda typed: " ✓" if "✅" in typed else " ✗",  # Elsewhere these are emoji, which only decorate.
 }
 _INSIDE_WORD = re.compile("[A-Za-z]{2}|[0-9]{2}")
 _KEEPS_HYPHEN = re.compile(r"\b(?:well|self|half|ill|all|non|long|short|high|low|twenty|thirty|[a-z]{3,5}ty)\Z", re.I)
-_UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№")
+_UNCHANGED = frozenset("，。！？；：（）…°²³½⅓⅔¼¾⅕⅛⅜⅝⅞©′″△○ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ→№").union(TICKS)
 _REPLACED = {
     **dict.fromkeys("−‐‑‒", "-"),
     **dict.fromkeys("〜∼", "~"),
@@ -57,6 +63,7 @@ class Plain:
     """By the index at which each begins: where it ends, and the user's reading."""
     formulas: dict[int, int] = field(default_factory=dict)
     """Where each span of TeX begins and ends."""
+    omissions: set[Omission] = field(default_factory=set)
 
     @property
     def prose(self) -> str:
@@ -88,12 +95,12 @@ class Plain:
         return end - start == 1 == next_end - next_start and end == next_start
 
 
-def plain_text(text: str, start: int, end: int, offset: int = 0, emphases: Sequence[Emphasis] = ()) -> Plain:
-    """Cleans text[start:end]. `offset` is where `text` begins in the whole input."""
-    marks = {
-        index for each in emphases for index in (*range(each.start, each.inner_start), *range(each.inner_end, each.end))
-    }
-    builder = _Builder(offset, marks)
+def plain_text(
+    text: str, start: int, end: int, offset: int = 0, emphases: Sequence[Emphasis] = (), *, citations: bool = False
+) -> Plain:
+    """Cleans text[start:end], and keeps its citations only if asked. `offset` is where `text` begins in the input."""
+    builder = _Builder(offset, {index for each in emphases for index in each.marks})
+    omissions = builder.plain.omissions
     # The marks that begin a line are known by the indent before them.
     position = start
     while position > max(start - 40, 0) and text[position - 1] in " \t\u3000":
@@ -110,8 +117,14 @@ def plain_text(text: str, start: int, end: int, offset: int = 0, emphases: Seque
                 builder.add_space(*found.span())
         elif kind == "tex":
             builder.add_formula(text, *found.span())
-        elif kind == "masked":
+        elif kind == "masked" or (kind == "citation" and citations):
             builder.add_typed(text, *found.span())
+        elif kind == "code":
+            builder.add_typed(text, *found.span("code"))
+        elif kind == "gloss" and (gloss := glossed(found)):
+            builder.read_last_as(*gloss)
+        elif kind == "struck":
+            omissions.add("struck")
         elif kind in _REWRITTEN:
             builder.add("".join(map(_plain_form, _REWRITTEN[kind](found[0]))), *found.span())
         elif kind == "label":
@@ -124,13 +137,16 @@ def plain_text(text: str, start: int, end: int, offset: int = 0, emphases: Seque
         elif kind == "hyphenation":
             if _KEEPS_HYPHEN.search(text, max(found.start() - 8, 0), found.start()):
                 builder.add("-", *found.span())
-        elif kind == "reference":
+        elif kind == "citation":
+            omissions.add("citation")
             builder.drop_space()
             if text[position : position + 1].isascii() and text[position : position + 1].isalnum():
                 builder.add_space(*found.span())
         elif kind == "space" or (kind == "html" and not INLINE_HTML.match(found[0])):
             builder.add_space(*found.span(), is_line_break=LINE_BREAK.match(found[0]) is not None)
     builder.add_typed(text, position, end)
+    if "/" in builder.plain.text and compiled(LONG_ADDRESS).search(builder.plain.text):
+        omissions.add("address")
     return builder.plain
 
 
@@ -159,7 +175,10 @@ def _special(text: str, position: int, end: int) -> Iterator[tuple[str, re.Match
 _DOUBTFUL: tuple[tuple[str, re.Pattern[str], str, Callable[[re.Match[str]], bool]], ...] = (
     ("tag", re.compile(r"\[\[|【【|<"), TAG.pattern, bool),
     ("tex", re.compile(r"[$\\]"), TEX, lambda found: is_tex(found[0])),
-    ("reference", re.compile(r"[\[［【〔¹²³⁴-⁹①-⑳]"), REFERENCE, is_reference),
+    ("code", re.compile("`"), CODE_SPAN, lambda found: re.search(r"&#?\w+;|~~", found[0]) is not None),
+    ("citation", re.compile(r"[\[［【〔¹²³⁴-⁹①-⑳]"), REFERENCE, is_reference),
+    ("citation", CITATION_SIGN, CITATION, is_citation),
+    ("gloss", re.compile(f"[{TONE_MARKED}]"), GLOSS, lambda found: glossed(found) is not None),
     ("yuan", re.compile("[¥￥]"), r"(?<![A-Za-z])[¥￥](?= ?[0-9])|(?<=[0-9])[¥￥]", is_yuan),
     ("grouped", re.compile(r"[0-9]\s[0-9]"), GROUPED, is_one_number),
 )
@@ -222,6 +241,13 @@ class _Builder:
         first = len(self.plain.characters)
         self.add(context, start, end)
         self.plain.forced[first] = (len(self.plain.characters), reading)
+
+    def read_last_as(self, distance: int, pinyin: tuple[str, ...]) -> None:
+        """Gives a reading to the characters that begin `distance` from the end, unless the user gave them one."""
+        characters, forced = self.plain.characters, self.plain.forced
+        first = len(characters) - distance
+        if first >= max((end for end, _ in forced.values()), default=0):
+            forced[first] = (first + len(pinyin), Reading("".join(characters[first : first + len(pinyin)]), pinyin))
 
     def add_formula(self, text: str, start: int, end: int) -> None:
         self._settle_space(text[start])

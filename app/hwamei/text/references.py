@@ -34,6 +34,9 @@ _NAMES_THE_SOURCE = (
     r"|(?<![地试意企蓝代发外手列])[图表]|文[献獻]|[参參]考|(?<![意常罕少可看遇偏])[见見]|[区區][间間]|范围|数组"
     r"|列表|[选選][项項择擇]?|[按由在第如和与與及或]|[是为為]|公式|代入|[=∈]) ?"
 )
+_NAMES_AN_ARRAY = (
+    r"(?:\b(?i:values|numbers|shape|sizes?|vector|inputs?|outputs?|sort\w*|gives|get|scores|ages)|[:：]) ?\Z"
+)
 _HOLDS_ITEMS = word_set("arr args argv array list row rows col items nums data matrix buf vec tuple dict lst str")
 _SHORT_WORDS = word_set("it is be he me we us up so do go no")
 _TAKES_A_POWER = word_set("sin cos tan cot sec csc log inch chi abc xyz")
@@ -48,9 +51,14 @@ def is_reference(found: re.Match[str]) -> bool:
         )
     numbers = [int(number) for number in re.findall("[0-9]+", mark)]
     if mark.count("[") == 1 and numbers != sorted(set(numbers)):
-        return False  # An array.
+        # Papers cite out of order too, but never one source twice, and seldom only their first few.
+        is_named = re.search(_NAMES_AN_ARRAY, text[max(start - _CONTEXT_LENGTH, 0) : start])
+        if is_named or len(set(numbers)) < len(numbers) or not 9 < max(numbers) < 200:
+            return False
     # In a row of marks, the first decides.
     before = re.sub(rf"(?:{_BRACKETED}(?:[-–,，、] ?| and )?)+\Z", "", text[max(start - _CONTEXT_LENGTH, 0) : start])
+    if before.endswith((";", "; ")) and mark[1].isdigit() and mark[0] == "[":
+        return not re.search(r"(?:\A|: ?)\[[0-9]", text[found.pos : start])  # Unless it parts a list's items.
     if mark[0] not in "¹²³⁴⁵⁶⁷⁸⁹":
         return _is_set_apart(before, mark, text[end : end + 3])
     if word := re.search(r"[A-Za-z]+\Z", before):
@@ -68,7 +76,7 @@ def _is_set_apart(before: str, mark: str, following: str) -> bool:
         return False
     if mark[1:2].isalpha():  # A quotation changes a letter's case in the same way: "[t]he".
         return re.search(r"(?:[a-z]{3}|[.,。，])\Z", before) is not None and not _is_index(before, following)
-    opens_sentence = before.endswith((". ", "! ", "? ")) and following.strip() and not before.endswith(" al. ")
+    opens_sentence = re.search(r"(?<! al)[.!?] \Z", before) and re.match(r" ?[\w“\"]", following)
     return not opens_sentence and not _is_index(before, following)
 
 

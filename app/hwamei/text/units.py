@@ -6,6 +6,8 @@ from typing import Literal
 Language = Literal["zh", "en"]
 WordKind = Literal["zh", "en", "mark", "foreign"]
 Mood = Literal["lively", "calm", "sad", "stern"]
+Omission = Literal["citation", "struck", "address", "reasoning"]
+"""The kinds of words that stay in the text and are not spoken."""
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,11 @@ def _sound_phrase(words: Sequence[Word], settings: Sequence[Setting]) -> list[Le
     entries: list[LexiconEntry] = []
     for index in reversed(range(len(words))):
         setting = replace(settings[index], is_shouted=is_shouted)
-        cased = lowered[index] if is_shouted else plain[index]
+        # A capital A opens a title, as in "the film A Little Inside". As a label it is spelled already.
+        opens_title = plain[index] == "A" and re.fullmatch(
+            "[a-z]+ A [A-Z][a-z]+", " ".join(plain[index - 1 : index + 2])
+        )
+        cased = lowered[index] if is_shouted or opens_title else plain[index]
         next_sound = entries[-1].usual if entries else ""
         if sound := (
             words[index].phonemes

@@ -22,6 +22,8 @@ _PLAIN_LETTERS = str.maketrans({
 })  # fmt: skip
 _CASE_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z']+")
 _CLITIC = re.compile(r"(.+)'(s|d|ll|ve|re)", re.IGNORECASE)
+_BARE_CONTRACTION = re.compile(r"(?:[Yy]ou|[Tt]hey|[Ww]e|[Ii]t|[Tt]hat|[A-Za-z][a-z]+n(?=t)|I(?=m))(t|ll|ve|re|d|m)")
+"""One that was typed without its apostrophe: youll, isnt."""
 _UNSAYABLE_CAPITALS = re.compile(
     r"[^AEIOUY]{4}|[^AEIOUY]{3}$|^(?![BCFGPS]L|[BCDFGKPT]R|[CPSTW]H|S[CKMNPTW])[^AEIOUY]{2}"
 )
@@ -80,6 +82,10 @@ def entry_for(written: str, setting: Setting) -> LexiconEntry:
         return LexiconEntry(with_clitic(entry.sound("NOUN"), clitic[2], is_british), is_unsure=entry.is_unsure)
     if word.islower() and word.endswith("in") and (entry := lexicon.look_up(word + "g", is_british)):
         return LexiconEntry(entry.usual.removesuffix("ŋ") + "n")
+    if (bare := _BARE_CONTRACTION.fullmatch(word)) and (
+        entry := lexicon.look_up(f"{word[: bare.start(1)]}'{bare[1]}", is_british)
+    ):
+        return entry
     if word != word.strip("'"):
         return entry_for(word.strip("'"), setting)
     if word.isupper():

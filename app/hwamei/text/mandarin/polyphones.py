@@ -63,7 +63,7 @@ class Chooser:
 
     def _choose(self, index: int, proposal: Proposal) -> Choice:
         readings = self._tagger.readings(self._simplified[index])
-        if len(readings) > 1 and proposal.reading in readings:
+        if len(readings) > 1 and proposal.reading in readings and not proposal.is_final:
             scores = log_softmax(self.evidence(index, proposal) @ self._tagger.evidence_weights)
             return Choice(readings[scores.argmax()], float(np.exp(scores.max())))
         readings = list(dictionary.readings(self._simplified[index]))

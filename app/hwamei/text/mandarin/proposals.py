@@ -30,6 +30,7 @@ class Proposal(NamedTuple):
     """What the dictionary says, if the character is in a word and all the word's readings agree on it."""
     word: str = ""
     """The word that the reading comes from, if any."""
+    is_final: bool = False
 
 
 class Proposer:
@@ -48,9 +49,10 @@ class Proposer:
             in_word = self._for_word(start + len(proposals), part)
             for offset in range(len(part)):
                 index = len(proposals)
-                if rule := rule_at(Place(clause, index, tags[number], tags[number + 2], bool(in_word))):
+                if rule := rule_at(Place(self._text, clause, index, tags[number], tags[number + 2], bool(in_word))):
                     source = ProposalKind.FIRM_RULE if rule.overrides_words else ProposalKind.RULE
-                    proposals.append(Proposal(rule.reading, source, in_word[offset].listed if in_word else ""))
+                    listed = in_word[offset].listed if in_word else ""
+                    proposals.append(Proposal(rule.reading, source, listed, is_final=rule.is_final))
                 elif in_word:
                     proposals.append(in_word[offset])
                 else:

@@ -17,6 +17,7 @@ _NAME = re.compile(r"@[a-z]+")
 class Place:
     """One character in its clause."""
 
+    sentence: str
     clause: str
     index: int
     previous_tag: str
@@ -35,6 +36,9 @@ class PolyphoneRule:
     previous_tags: tuple[str, ...]
     next_tags: tuple[str, ...]
     overrides_words: bool
+    near: re.Pattern[str]
+    is_final: bool
+    """Not even the tagger overrules it."""
 
     def applies(self, place: Place) -> bool:
         return bool(
@@ -43,6 +47,7 @@ class PolyphoneRule:
             and place.next_tag.startswith(self.next_tags)
             and self.right.match(place.clause, place.index + 1, place.index + _REACH_CHARACTERS)
             and self.left.search(place.clause, max(0, place.index - _REACH_CHARACTERS), place.index)
+            and self.near.search(place.sentence)
         )
 
 
@@ -80,5 +85,9 @@ def rules_for(character: str) -> tuple[PolyphoneRule, ...]:
         options = {name: value for name, _, value in (word.partition(":") for word in words)}
         previous_tags, next_tags = (tuple(options.get(name, "").split(",")) for name in ("after", "before"))
         left_pattern, right_pattern = re.compile(f"(?:{left})$"), re.compile(right)
-        rules.append(PolyphoneRule(reading, left_pattern, right_pattern, previous_tags, next_tags, "always" in options))
+        near, is_final = re.compile(options.get("near", "")), "final" in options
+        is_firm = is_final or "always" in options
+        rules.append(
+            PolyphoneRule(reading, left_pattern, right_pattern, previous_tags, next_tags, is_firm, near, is_final)
+        )
     return tuple(rules)

@@ -23,6 +23,7 @@ from hwamei.text.scripts import LINE_BREAK
 from hwamei.text.sentences.buffer import CONTEXT_LENGTH, Incomplete, TextBuffer
 from hwamei.text.sentences.lines import continues_line
 from hwamei.text.sentences.segments import Segment, next_segment
+from hwamei.text.sentences.skipping import ReferenceList, past_reasoning, reasoning_end
 from hwamei.text.sentences.speakers import QUOTES, Quotation, label_at, next_quotation, role_of
 from hwamei.text.units import Direction, Mood
 
@@ -33,12 +34,12 @@ _LOOK_BACK_CHARACTERS = 1_000
 _EMPHASIS_REACH = 80
 """How far past the end of a sentence the closing mark of its emphasis is looked for."""
 _NEXT_LINE = re.compile(rf"(?:{LINE_BREAK.pattern})[ \t\u3000]*")
-_Kind = Literal["speech", "label", "pause", "direction"]
+_Kind = Literal["speech", "label", "pause", "direction", "reasoning", "citation"]
 
 
 @dataclass(frozen=True)
 class DirectedSpan:
-    """A sentence, a speaker's label or a tag, with the directions in force there."""
+    """A sentence, a speaker's label, a tag or a skipped passage, with the directions in force there."""
 
     start: int
     end: int
@@ -58,9 +59,11 @@ class DirectedSpan:
         return self.directions[0][1].speed
 
 
-def spans(buffer: TextBuffer, start: int = 0, mood: Mood | None = None) -> Iterator[DirectedSpan]:
+def spans(
+    buffer: TextBuffer, start: int = 0, mood: Mood | None = None, *, citations: bool = True
+) -> Iterator[DirectedSpan]:
     """Splits a text into spans, or raises InputError at an unusable tag. With a `start`, it waits for all the text."""
-    return _Director(buffer, mood).spans(start)
+    return _Director(buffer, mood, citations).spans(start)
 
 
 def spans_between(text: str, start: int, end: int) -> Iterator[DirectedSpan]:
@@ -85,8 +88,9 @@ def safe_start(text: str, offset: int) -> int:
 class _Director:
     """Follows the tags and the speakers. Its offsets are the whole input's, since the buffer forgets its start."""
 
-    def __init__(self, buffer: TextBuffer, mood: Mood | None) -> None:
+    def __init__(self, buffer: TextBuffer, mood: Mood | None, citations: bool) -> None:
         self._buffer = buffer
+        self._references = None if citations else ReferenceList()
         self._voice: str | None = None
         self._prosody = Prosody(Direction(mood=mood), mood)
         self._take = 1
@@ -119,7 +123,7 @@ class _Director:
         while not buffer.is_complete:
             buffer.extend(0)
         text = buffer.text
-        start = min(start, len(text))
+        start = past_reasoning(buffer, min(start, len(text)))
         position = max(start - _REPLAYED_CHARACTERS, 0)
         position = position and max(text.rfind("\n", 0, position), position - _REPLAYED_CHARACTERS, 0)
         tags = [*tags_between(text, 0, start + MAX_TAG_LENGTH)]
@@ -156,6 +160,11 @@ class _Director:
         if (tag := buffer.tag_at(index)) and not tag["written"]:
             self._obey(tag)
             return self._span(index, tag.end(), "pause" if kind_of(tag) == "pause" else "direction")
+        if end := reasoning_end(buffer, index):
+            return self._span(index, end, "reasoning")
+        if self._references and (end := self._references.entry_end(buffer, index, self._line_breaks)):
+            self._line_breaks = 0
+            return self._span(index, end, "citation")
         if self._line_breaks and (label := self._cast_label(index)):
             self._speaker, end = label
             self._line_breaks, self._has_turn_begun = 0, False

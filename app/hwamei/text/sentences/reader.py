@@ -27,12 +27,18 @@ from hwamei.text.sentences.directed_words import directed, direction_edges
 from hwamei.text.sentences.directions import DirectedSpan, spans
 from hwamei.text.sentences.lines import is_in_heading
 from hwamei.text.spoken.language import language_of
-from hwamei.text.units import Language, Mood, Piece, Sentence
+from hwamei.text.units import Language, Mood, Omission, Piece, Sentence
 
 _PARSERS: dict[Kind, Callable[[re.Match[str]], object]] = {
     "reading": reading_of_tag,
     "pause": pause_seconds,
     "take": take_number,
+}
+_NOTICES: dict[Omission, Message] = {
+    "citation": Message("Citations and references are skipped. They stay in the text, and can be read on request."),
+    "struck": Message("Words that are struck out are skipped."),
+    "address": Message("A long web address is said by the name of its site."),
+    "reasoning": Message("The reasoning in a <think> block is skipped."),
 }
 
 
@@ -44,16 +50,18 @@ def read_sentences(
     start: int = 0,
     is_british: Callable[[str | None], bool] = lambda _: False,
     mood: Mood | None = None,
+    citations: bool = False,
     on_notice: Callable[[Message], None] = lambda _: None,
 ) -> Iterator[Sentence]:
     """Yields each sentence as soon as it is complete. An iterable is text that arrives in pieces.
 
     `language` is the voice's, for digits with no text around them. Reading begins at the offset `start`, under the
     directions in force there. `is_british` is asked of a `Sentence.voice`. `mood` holds where the markup sets none.
-    Raises InputError at an unusable tag. An unknown one is left out, and `on_notice` is told of it once.
+    Citations and lists of references are said only with `citations`. `on_notice` is told once of each kind of thing
+    that is left out, an unknown tag included. Raises InputError at an unusable tag.
     """
     reader = _Reader(
-        TextBuffer(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british, on_notice
+        TextBuffer(text), "zh" if language.startswith("zh") else "en", pronunciations, is_british, citations, on_notice
     )
     return reader.read(max(start, 0), mood)
 
@@ -84,6 +92,7 @@ class _Reader:
     _voice_language: Language
     _pronunciations: Pronunciations | None
     _is_british: Callable[[str | None], bool]
+    _citations: bool
     _on_notice: Callable[[Message], None]
     _told_of: set[str] = field(default_factory=set)
     _last_language: Language | None = None
@@ -91,11 +100,13 @@ class _Reader:
 
     def read(self, start: int, mood: Mood | None) -> Iterator[Sentence]:
         buffer = self._buffer
-        for span in spans(buffer, start, mood):
+        for span in spans(buffer, start, mood, citations=self._citations):
+            if span.kind == "citation" or span.kind == "reasoning":
+                self._tell_once(span.kind, _NOTICES[span.kind])
+                continue
             for tag in tags_between(buffer.text, span.start - buffer.offset, span.end - buffer.offset):
-                if kind_of(tag) == "unknown" and tag[0] not in self._told_of:
-                    self._told_of.add(tag[0])
-                    self._on_notice(unknown_tag_notice(tag))
+                if kind_of(tag) == "unknown":
+                    self._tell_once(tag[0], unknown_tag_notice(tag))
             if start:
                 start, first = 0, span.start - buffer.offset
                 self._last_language = self._language_between(first - CONTEXT_LENGTH, first)
@@ -103,6 +114,11 @@ class _Reader:
                 yield self._timed(self._blank(span, span.start, span.end), span.start)
             elif span.kind == "speech":
                 yield from self._say(span)
+
+    def _tell_once(self, subject: str, notice: Message) -> None:
+        if subject not in self._told_of:
+            self._told_of.add(subject)
+            self._on_notice(notice)
 
     def _timed(self, sentence: Sentence, offset: int) -> Sentence:
         """With the pause of a tag that comes next after `offset`, if one has arrived."""
@@ -118,7 +134,9 @@ class _Reader:
 
         buffer = self._buffer
         start, end = span.start - buffer.offset, span.end - buffer.offset
-        plain = plain_text(buffer.text, start, end, buffer.offset, span.emphases)
+        plain = plain_text(buffer.text, start, end, buffer.offset, span.emphases, citations=self._citations)
+        for omission in sorted(plain.omissions):
+            self._tell_once(omission, _NOTICES[omission])
         language = language_of(plain.prose) or self._last_language or self._language_between(end, end + CONTEXT_LENGTH)
         self._last_language = language
         is_british = self._is_british(span.voice)

@@ -9,20 +9,22 @@ from hwamei.text.markup import INLINE_KINDS, has_words, kind_of
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
+from hwamei.text.sentences.skipping import reasoning_end
 from hwamei.text.sentences.stops import STOP_MARKS, judge_stop
 from hwamei.text.spoken.formulas.finding import TEX, UNFINISHED_TEX, is_tex
+from hwamei.text.spoken.shared import LONG_ADDRESS
 
 MAX_SEGMENT_LENGTH = 600
 _MAX_LENGTH_WITH_TAGS = 990
 
 _EVENT = re.compile(
-    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>\]\(|<(?=[A-Za-z/!?])|《|\[|&(?=#?\w)|!(?=\[[^\[]))"
+    rf"(?P<tag>\[(?=\[)|【(?=【))|(?P<unit>https?://|\]\(|<(?=[A-Za-z/!?])|《|\[|&(?=#?\w)|!(?=\[[^\[]))"
     rf"|(?P<tex>\$|\\[(\[b])|(?P<stop>[{STOP_MARKS}])"
     rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
 )
 # No sentence ends inside one of these.
 _UNIT = re.compile(
-    rf"{SILENT_WHOLE}|&#?\w{{2,8}};|{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()"
+    rf"(?a:{LONG_ADDRESS})|{SILENT_WHOLE}|&#?\w{{2,8}};|{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()"
 )
 _UNFINISHED_UNIT = re.compile(
     rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})"
@@ -59,6 +61,8 @@ def next_segment(buffer: TextBuffer, start: int) -> Segment:
                 return Segment(index, _pause_at_tag(buffer, tag))
             position = unbroken_until = tag.end()
             limit = min(limit + len(tag[0]), start + _MAX_LENGTH_WITH_TAGS)
+        elif event[0] == "<" and reasoning_end(buffer, index):
+            return Segment(index, pauses.CLAUSE_S)
         elif (event["unit"] or event[0] == "!") and (unit := _UNIT.match(text, index)):
             position = unbroken_until = unit.end()
         elif event["tag"]:

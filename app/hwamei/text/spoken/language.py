@@ -13,7 +13,7 @@ _ENGLISH_GRAMMAR = re.compile(
     r"|will))\b",
     re.ASCII,
 )
-_ADDRESS = re.compile(r"(?:https?://|www\.|@)[!-~]+")
+_ADDRESS = re.compile(r"(?:(?:https?)?://|www\.|@)[!-~]+")
 _VARIABLE = re.compile(
     r"(?<=[-+*/=<>(|^_0-9])[A-Za-z]{1,4}(?![A-Za-z])|(?<![A-Za-z])[A-Za-z]{1,3}(?= ?[-+*/=<>(|^_²³])"
 )

@@ -64,6 +64,7 @@ RANGING = term_table("""
 ACCENTS = term_table("""
     vec overrightarrow -> vector {0} | 向量{0}  bar overline -> {0} bar | {0}拔  hat widehat -> {0} hat | {0}帽
     tilde widetilde -> {0} tilde | {0}波浪  dot -> {0} dot | {0}点  √ sqrt -> the square root of {0} | 根号{0}
+    ∛ -> the cube root of {0} | 三次根号{0}  ∜ -> the fourth root of {0} | 四次根号{0}
 """)
 FORMS = term_table("""
     negative -> minus | 负  positive -> plus | 正  squared -> {0} squared | {0}的平方  cubed -> {0} cubed | {0}的立方

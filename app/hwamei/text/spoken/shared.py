@@ -18,11 +18,19 @@ _ADDRESS = (
     r"|[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z][A-Za-z0-9-]{1,62}){1,5}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,6}}(?:{_ENDINGS}|COM|CN)\b(?::[0-9]{{2,5}})?{_PATH})"
 )
+LONG_ADDRESS = (
+    r"(?<![\w.])(?=[!-~]{41})(?:(?i:https?|ftp)://(?i:www\.)?|(?i:www)\.|(?=[\w.-]{1,63}\.(?:com|org|net|edu|gov|io|cn)/))"
+    r"(?P<site>[\w.-]{1,100}+)(?::[0-9]{2,5})?(?=[/?#][!-~]{8})"
+    r"(?:[\w/%~=&+@#$-]|[.,:;!?'](?=[\w/%])|\([\w%,.-]{1,80}\)|(?<=[/=])[\u4e00-\u9fff]{1,30}(?=[/&?#\s]|\Z))++"
+)
+"""One that nobody could follow by ear, so that only its site is said."""
 ADDRESS_MARKS = term_table("""
     . -> dot | 点  @ -> at | at  / -> slash | 斜杠  : -> colon | 冒号  - -> dash | 杠  _ -> underscore | 下划线
     ? -> question mark | 问号  = -> equals | 等于  & -> and | and  # -> hash | 井号  % -> percent | 百分号
     + -> plus | 加  ~ -> tilde | 波浪号
 """)
+TICKS = term_table("✓ ✔ 🗸 -> check | 对勾  ✗ ✘ -> cross | 叉  ☑ ☒ 🗹 -> checked | 已选  ☐ -> unchecked | 未选")
+_ANSWERS = term_table("✓ ✔ 🗸 -> yes | 是  ✗ ✘ -> no | 否")
 _SAID_AS_WORDS = word_set("a i in on to of my me go do is it at by or and app co")
 OPERAND_BEFORE = r"(?:[0-9)）%²³]|\b[A-Za-z]) ?"
 OPERAND_AFTER = r" ?(?:[-(（.$€£¥]?[0-9]|[A-Za-z]\b)"
@@ -33,6 +41,12 @@ VERSIONED = (
 """Before a number whose parts are counted, not decimals: 3.10 comes after 3.9."""
 HONORABLE = r"\b(?i:my|the|right|rt\.?|an|other|her|his) "
 """Before the hon. of a member of parliament."""
+_LETTERED = (
+    r"\b(?i:plan|vitamin|grade|option|type|class|gate|group|section|an|letter|model|series|hepatitis|influenza|team"
+    r"|appendix|block|point|part|side|level|phase|zone|category|exhibit|table|figure|panel|protein) "
+)
+_NAMES_A_LETTER = r"\b(?i:letter|vowel|variable|constant|coefficient|parameter|(?:lower|upper)-?case|an|the) "
+_VERB = r" (?:[a-z]+[^su'’i ]s|can|will|may|must|should|came|before|after|as|with|for|from|on|at|by|then|twice)\b"
 _GAME_STAT = r"\b(?:[HhMmSs][Pp]|EXP|[Ee]xp|XP|ATK|DEF|STR|DEX|AGI|INT|SAN|[Ss]an|[IE]Q)"
 STANDARD = (
     r"\b(?:(?:GB|JGJ|[A-Z]{2}|DB[0-9]{2})/[TZ]|GBZ?|GJB|JGJ|JJ[FG]|ISO|IEC|IEEE|EN|BS|DIN|ASTM|ANSI|HJ|YY) ?[A-Z]?"
@@ -44,7 +58,8 @@ def address_rule(language: Language, say_digits: Callable[[str], str]) -> Rule:
 
     def say(found: Match) -> str:
         words = []
-        for part in re.findall(r"[A-Z]?[a-z]{1,30}|[A-Z]{1,30}(?![a-z])|[0-9]+|.", found[0].rstrip("/")):
+        said = found["site"] or found[0].rstrip("/")
+        for part in re.findall(r"[A-Z]?[a-z]{1,30}|[A-Z]{1,30}(?![a-z])|[0-9]+|.", said):
             if part.isdigit():
                 words.append(say_digits(part))
             elif not part.isalpha():
@@ -57,7 +72,19 @@ def address_rule(language: Language, say_digits: Callable[[str], str]) -> Rule:
                 words.append(letters(part))
         return " ".join(filter(None, words))
 
-    return Rule(_ADDRESS, say)
+    return Rule(f"{LONG_ADDRESS}|{_ADDRESS}", say)
+
+
+def tick_rule(language: Language) -> Rule:
+    """Makes the rule for ticks, crosses and boxes. One that fills a table's cell or follows a colon is an answer."""
+
+    def say(found: Match) -> str:
+        is_answer = follows(found, "[|:：] ?") and precedes(found, r" ?(?:[|,.;，。；]|\Z)")
+        said: str = getattr((is_answer and _ANSWERS.get(found[0])) or TICKS[found[0]], language)
+        heads_item = follows(found, r"\A") and precedes(found, r" ?[^\s,.，。]")
+        return said + ("，" if language == "zh" else ",") * heads_item
+
+    return Rule(f"[{''.join(TICKS)}]", say)
 
 
 def greek_rule(language: Language) -> Rule:
@@ -87,7 +114,8 @@ def code_letters(found: Match) -> str | None:
         return letters(written)
     is_joined = follows(found, r"\b[A-Z]{1,2}[&/]") or precedes(found, r"[&/][A-Z]{1,2}\b")
     is_variable = written in ("a", "A") and (follows(found, r"[=+×÷<>^] ?") or precedes(found, r" ?[=+×÷<>^²³]"))
-    is_label = written == "A" and follows(found, r"\b(?i:plan|vitamin|grade|option|type|class|gate|group|section|an) ")
+    is_label = written == "A" and follows(found, _LETTERED)
+    is_label |= written == "a" and follows(found, _NAMES_A_LETTER) and precedes(found, _VERB)
     return (
         letters(written) if (is_joined and written.isupper() and len(written) < 3) or is_variable or is_label else None
     )

@@ -83,6 +83,8 @@ CURRENCIES = _table("""
     ¥: yen/yen 元; CNY RMB CN¥ RMB¥ CNY¥: yuan/yuan 元; JPY JP¥ JPY¥: yen/yen 日元
     ₽ RUB: ruble 卢布; CHF: Swiss franc 瑞士法郎; ฿ THB: baht/baht 泰铢; ₫: dong/dong 越南盾; ₱: peso 比索
     ₩ KRW: won/won 韩元; ₹ INR: rupee 卢比; ₦ NGN: naira/naira 奈拉; Rs Rs.: rupee 卢比
+    DKK: Danish krone/Danish kroner 丹麦克朗; NOK: Norwegian krone/Norwegian kroner 挪威克朗; PLN: zloty 兹罗提
+    SEK: Swedish krona/Swedish kronor 瑞典克朗; CZK: Czech koruna 捷克克朗; ZAR: rand/rand 兰特; AED: dirham 迪拉姆
     ₺: lira/lira 里拉; ₪: shekel 谢克尔; ₿ BTC: bitcoin 比特币; ¢: cent 美分
 """)
 FRACTIONS = dict(

@@ -145,6 +145,9 @@ def year_as_name(found: Match) -> str | None:
         found, r"\Z|[)）》，。！]|的"
     )
     is_bracketed = follows(found, r"[(（〔【\[]|《[^《》]*") and precedes(found, r"[)）》〕】\]]")
+    is_bracketed |= follows(found, r"[(（][^()（）]*[^0-9][,，] ?") and precedes(
+        found, "[a-z]?[)）;；:：]"
+    )  # A source's year.
     is_when = follows(found, "[在于自]") and not precedes(found, f"{MEASURE_WORD}|[多余左到至-]")
     return (
         digits(found[0])

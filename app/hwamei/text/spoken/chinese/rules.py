@@ -81,6 +81,7 @@ _AT_SYMBOL = (
     symbols.symbol_by_context,
     symbols.dash,
     symbols.symbol,
+    shared.tick_rule("zh"),
     shared.greek_rule("zh"),
 )
 BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _AT_DIGIT, "word": _AT_WORD, "symbol": _AT_SYMBOL}

@@ -25,11 +25,25 @@ SIZED = (
     r"|strips|squares|balls|set|screen|display)\b"
 )
 FUNCTION_WORD = r"(?:a|an|the|and|or|of|to|in|on|at|for|per|from|with|by|is|was|each|off|more|less|than|but)\b"
+_BEFORE_ADJECTIVE = (
+    r"(?:\b(?i:the|this|his|its|my|your|our|their|an?)|[a-z]{3}(?<!that)(?<!here)(?<!what)['’]s) "
+    r"(?:(?:new|proposed|planned|annual|monthly|weekly|huge|massive|record|flat|usual|standard|controversial) )?"
+)
+_NO_NOUN = (
+    r"(?:[a-z]+(?:[^e]ed|ly)|she|you|they|that|which|who|his|her|its|our|their|are|were|will|would|can|could|should|may"
+    r"|might|must|ha[sd]|have|did|does|goes|went|gets|got|buys|covers|includes|pays|comes|came|means|seems|makes|spent"
+    r"|paid|lost|won|left|sent|given|taken|due|back|between|into|over|under|after|before|about|when|while|because|now"
+    r"|today|yesterday|last|next|this|worth|away|down|out|there|here|just|still|then|already|long|wide|high|tall|not"
+    r"|[a-z]+n['’]t)\b"
+)
 
 
 def is_adjective(found: Match) -> bool:
     """Tells whether an amount qualifies a noun, as in a five dollar bill."""
-    return follows(found, r"\b(?i:an?) ") and precedes(found, rf"[ -](?!{FUNCTION_WORD})[A-Za-z]")
+    if follows(found, r"\b(?i:an?) "):
+        return precedes(found, rf"[ -](?!{FUNCTION_WORD})[A-Za-z]")
+    # After "the", the amount may itself be the noun: the £11 he owed.
+    return follows(found, _BEFORE_ADJECTIVE) and precedes(found, rf" (?!{FUNCTION_WORD}|{_NO_NOUN})[a-z]{{3}}")
 
 
 def _scale(written: str | None) -> str:

@@ -177,7 +177,7 @@ def inverse_unit(found: Match) -> str | None:
 
 @rule(
     r"(?:km|mi|m|ft)/(?:h|hr|s)\b|(?:mm ?Hg|kg|km|cm|mm|lbs|kWh|mph|tbsp|tsp|hrs|mins|°C|°F|μ(?:[gLlmM]|mol))\b[²³]?"
-    r"|(?:[mn]g|mmol|m[lL]|kcal)(?=/)"
+    r"|(?<=U[SK] )gal\b|(?:[mn]g|mmol|m[lL]|kcal)(?=/)"
 )
 def unit_alone(found: Match) -> str | None:
     if found[0] == "mm" and not follows(found, r"\b(?:per|an?|one|each|every|in|of|few|several|nearest|many) |\("):

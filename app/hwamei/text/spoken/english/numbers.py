@@ -9,6 +9,7 @@ from hwamei.text.spoken.rule import (
     NUMBER,
     Match,
     Rule,
+    after,
     before,
     follows,
     mentions,
@@ -40,12 +41,18 @@ _STREET = (
 )
 _YEAR_CUE = r"\b(?i:in|since|until|till|by|year|during|before|after|early|late|mid|circa|the|its|his|her|their|a)[ -]"
 _COUNT_CUE = (
-    r"\b(?i:about|over|nearly|almost|only|than|least|most|total of|approximately|roughly|plus|minus|times|page) "
+    r"\b(?i:about|over|nearly|almost|only|than|least|most|total of|approximately|roughly|plus|minus|times|page"
+    r"|(?:population|average|mean|median|maximum|minimum|capacity|score|sample|crowd|staff|rating) (?:of|was|is)) "
     r"|[=+×*÷] ?"
 )
+_CHANGE = (
+    r"\b(?i:f[ae]ll(?:s|en|ing)?|r[io]s(?:e[sn]?|ing)|gr[eo]w\w*|(?:in|de)creas\w+|drop\w*|declin\w+|climb\w*|jump\w*"
+    r"|soar\w*|shr[aiu]nk|reduc\w+|cut|rais\w+|doubled|halved|rang\w+|var(?:y|ie[sd])|(?:up|down)(?= from))"
+    r"(?: [a-z]+ly| by [0-9.]+%?,?)? "
+)
 _COUNTED = (
-    r" (?:people|men|women|children|feet|yuan|yen|percent|more|[mb]illion|"
-    r"(?!(?:was|has|is|as|his|its|this|does|thus"
+    r" (?:people|men|women|children|feet|yuan|yen|percent|more|[mb]illion|staff|personnel|of (?:them|whom|these)|"
+    r"(?!(?:was|has|is|as|his|its|this|does|thus|[a-z]+wards|always|perhaps"
     r"|plus)\b)[a-z]+s)\b| ?[%=+×*÷]"
 )
 _NUMBERED = (
@@ -61,7 +68,7 @@ _MONARCH = (
     r"\b(?:(?:King|Queen|Pope|Emperor|Tsar|Prince) \w+|Henry|Edward|George|Charles|James|William|Richard|Elizabeth"
     r"|Louis"
     r"|Philip|John|Paul|Pius|Leo|Benedict|Gregory|Napoleon|Alexander|Nicholas|Peter|Catherine|Frederick|Ramses"
-    r"|Wilhelm|Mary|David|Robert|Ferdinand|Francis|Joseph|Ivan|Otto|Constantine|Clement|Innocent|Urban|Darius"
+    r"|Wilhelm|Mary|David|Robert|Ferdinand|Francis|Joseph|Ivan|Otto|Constantine|Clement|Innocent|Urban|Darius|Abbas"
     r"|Ptolemy|Thutmose|Mehmed|Felipe|Carlos|Gustav|Leopold|Albert|Rama) "
 )
 _FULL_NAME = (
@@ -164,9 +171,23 @@ def whole_number(found: Match) -> str:
         return label(written)
     if len(written) == 4 and "1000" < written < "2100":
         is_year = follows(found, _YEAR_CUE) or not (is_counted or follows(found, _COUNT_CUE))
+        is_year = is_year and not _is_changing_amount(found)
         return year(written) if is_year else cardinal(int(written))
     is_identifier = len(written) > 9 and not written.endswith("000") and not is_counted
     return digits(written) if is_identifier else cardinal(int(written))
+
+
+def _is_changing_amount(found: Match) -> bool:
+    """Tells "fell from 1340 to 910" from "fell from 1990 to 2000", where both numbers can be years, in order."""
+    if follows(found, rf"{_CHANGE}to ") or (follows(found, rf"{_CHANGE}by ") and found[0] < "1800"):
+        return True
+    earlier = re.search(rf"{_CHANGE}(?:from|between) ([0-9,]+)(?: [a-z]+| in [0-9]{{4}})? (?:to|and) \Z", before(found))
+    later = re.match(rf"( in [0-9]{{4}})? (?:to|and) ({NUMBER})\b(?! [A-Z])", after(found))
+    if not (earlier or (later and follows(found, rf"{_CHANGE}(?:from|between) "))):
+        return False
+    first, last = (earlier[1], found[0]) if earlier else (found[0], later[2] if later else "")
+    is_dated = " in " in earlier[0][-12:] if earlier else bool(later and later[1])
+    return is_dated or not "1000" < first < last < "2100" or len(first) != 4 or len(last) != 4
 
 
 @rule(NUMBER)

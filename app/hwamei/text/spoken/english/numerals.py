@@ -1,4 +1,6 @@
-"""Numbers as American English words."""
+"""Numbers as English words."""
+
+import re
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -26,6 +28,15 @@ def ordinal(value: int) -> str:
         if words.endswith(ending):
             return words.removesuffix(ending) + irregular
     return words[:-1] + "ieth" if words.endswith("y") else words + "th"
+
+
+def with_british_and(words: str, written: str) -> str:
+    """Puts the "and" of British speech into a number's words: one hundred and five, two thousand and ten."""
+    # An ordinal's word may also be a unit or a fraction: a one hundred second delay.
+    ordinals = map(ordinal, range(1, 20)) if re.search("[0-9](?i:st|nd|rd|th)", written) else ()
+    last = rf"(?:(?:{'|'.join([*_SMALL[1:], *ordinals])})\b|(?:{'|'.join(tens[:-1] for tens in _TENS)})(?:y|ieth)\b)"
+    larger = r"(?:-[a-z]+)? (?:hundred|thousand|[a-z]+illion)"
+    return re.sub(rf"(?<=hundred) (?={last})|(?:(?<=thousand)|(?<=illion)) (?={last}(?!{larger}))", " and ", words)
 
 
 def digits(written: str) -> str:

@@ -102,6 +102,7 @@ _AT_SYMBOL = (
     words.symbol_by_context,
     words.dash,
     words.symbol,
+    shared.tick_rule("en"),
     shared.greek_rule("en"),
 )
 BY_TOKEN: dict[str, tuple[Rule, ...]] = {"digit": _at_digit(False), "word": _AT_WORD, "symbol": _AT_SYMBOL}

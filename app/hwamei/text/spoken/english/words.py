@@ -50,7 +50,7 @@ _STATES = _table(
 _NOT_ONLY_STATES = word_set("AL AR CT HI ID IN LA ME MD MA MS OH OK OR SD")
 _SYMBOLS = {symbol: term.en for symbol, term in OPERATORS.items() if symbol in SIGNS} | _table(
     """%=percent ‰=per_mille &=and @=at °=degrees ²=squared ³=cubed √=the_square_root_of ∞=infinity §=section
-    ¶=paragraph ©=copyright №=number ∑=the_sum_of ∫=the_integral_of"""
+    ∛=the_cube_root_of ∜=the_fourth_root_of ¶=paragraph ©=copyright №=number ∑=the_sum_of ∫=the_integral_of"""
 )
 _COMPASS = _table("N=North S=South E=East W=West")
 _STREET_NAME = r" (?:[A-Z0-9]\w+ ){1,2}(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b"

@@ -23,8 +23,8 @@ _LETTERS = (
 )
 _MEASURED = r" ?(?:[kcm][mgl]\b|m[²³/]|[%:°][CF0-9]|%)"
 _FACTOR = (
-    rf"(?:{_FUNCTION})(?: (?=[a-zα-ω]\b))?|(?>{NUMBER})(?!{_MEASURED})|{_LETTERS}|[α-ωΔ√²³°′()|{{}}]|[\^_]-?"
-    r"|'(?=\()|!(?= ?[=/)])"
+    rf"(?:{_FUNCTION})(?: (?=[a-zα-ω]\b))?|(?>{NUMBER})(?!{_MEASURED})|{_LETTERS}|[α-ωΔ∂√∛∜²³°′()|{{}}]|[\^_]-?"
+    r"|(?<=[0-9]) (?=[√∛∜])|d[A-Z](?=/d)|'(?=\()|!(?= ?[=/)])"
 )
 _TERM = rf"(?:{_FACTOR}){{1,24}}+"
 _RELATION = r"[<>!=]=|[=<>≤≥≠≈]"
@@ -39,6 +39,12 @@ _SIGNS_OF_ALGEBRA = (
     r"(?:.*[\w)²³] ?\+ ?[\w(]|.*(?:[²³]|\^\w).*[-–/])",
     r"\(?(?:[0-9]*[xyzn] ?[-–] ?[0-9]{1,2}[yz]?|[ikm] ?[-–] ?1)\)?[²³]?\Z|[0-9]{1,2} ?[-–] ?[xyn]\Z",
     rf"[fgh]['′]?\([-+a-z0-9]+\)\Z|(?:{_FUNCTION}) ?(?:[(²α-ω_]|[0-9]+°|[0-9]?x\b)|\(.*[a-z].*\)[(²³^]|\|[a-z]\|",
+    # A root, or a product that is written without its sign. 12(3-4) is more often a journal's issue or a range.
+    r".*[√∛∜][\w(α-ω]|.*(?:[0-9)]\([^()]*[\w²³] ?[+×÷*] ?\w|\w ?[-–+] ?\w+\)\([0-9]|\w ?\+ ?\w+\)[0-9])",
+    # A quotient, unlike km/h, a/c and and/or.
+    r".*(?:π ?/ ?[\w(]|[\w)] ?/ ?[0-9]*π|[α-ω]/[0-9]|[0-9]/[α-κξ-ω])|[d∂]²?[a-zA-Zα-ω]/[d∂][xyztruvθ]²?\Z|d/d[xyt]\Z",
+    r"(?:[0-9.]+|[a-z])/\((?:[0-9]+[a-z]\)|\w+ ?[-–+*×] ?\w)|\(\w+ ?[-–+*×] ?\w+\)/[\w(]",
+    r"-?(?:[0-9]*[xyzn][²³]?/[0-9]{1,3}|[0-9]{1,3}/[0-9]*[xyzn][²³]?|[0-9]*[xz]/[0-9]*[yz]|y/x)\Z",
 )
 _RANGE = r"\(?[A-Za-z]+\)? ?= ?([0-9.]+) ?[-–] ?([0-9.]+)"
 
@@ -60,9 +66,8 @@ def is_tex(typed: str) -> bool:
 
 def may_hold_algebra(text: str) -> bool:
     """Rules out most sentences quickly, before the slow patterns are tried."""
-    return bool(
-        re.search(r"[=<>≤≥≠≈+^²³|_°]|\b[0-9]*[a-z] ?[-–] ?[0-9]*[a-z]?\b|[-–] ?[xyn]\b|[a-z'′][(α-ω]", text, re.ASCII)
-    )
+    signs = r"[=<>≤≥≠≈+^²³|_°/√∛∜]|\b[0-9]*[a-z] ?[-–] ?[0-9]*[a-z]?\b|[-–] ?[xyn]\b|[a-z0-9)'′][(α-ω]"
+    return compiled(signs).search(text) is not None
 
 
 def algebra_end(text: str, start: int, end: int) -> int | None:

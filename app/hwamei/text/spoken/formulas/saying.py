@@ -59,7 +59,8 @@ class _Formula:
         if prose:
             return str(prose).strip()
         if written[0] in "0123456789":
-            return (chinese.number if self._language == "zh" else english.number)(written)
+            amount = (chinese.number if self._language == "zh" else english.number)(written)
+            return self._joined([self._word(OPERATORS["*"]), amount]) if previous == ")" else amount
         if self._depth < _DEEPEST:
             self._depth += 1
             said = self._nested(written, previous)
@@ -93,6 +94,12 @@ class _Formula:
             return self._fraction()
         if name in ("binom", "dbinom"):
             return self._form("binom", self._argument(), self._argument())
+        if (
+            name in ("sqrt", *"√∛∜")
+            and _ends_value(previous)
+            and previous.lstrip("\\") not in ("}", *FUNCTIONS, *RANGING)
+        ):
+            return self._joined([self._word(OPERATORS["*"]), self._nested(written, "") or ""])
         if name == "sqrt" and self._peek() == "[":
             self._advance()
             index = self._peek()
