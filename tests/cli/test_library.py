@@ -126,6 +126,14 @@ def test_settings_change_one_at_a_time(run, me, add_engine, tone_engine):
     assert [own_voices(run)[0][name] for name in chosen] == [0, {}, -2, "我的话。", "other"]
 
 
+def test_citations_are_said_on_request(run):
+    text = "It is hard (Brill and Ngai, 1999)."
+    skipped, asked_for = run("read", text), run("read", text, "--citations")
+    assert (skipped.out.strip(), skipped.err.count("Citations")) == ("It is hard.", 1)
+    assert "Brill" in asked_for.out
+    assert not asked_for.err
+
+
 def test_a_designed_voice_says_what_was_understood(run):
     outcome = run("voices", "design", "female, low pitch, purple", "--name", "Low", "--pace", "1.2")
     (voice,) = own_voices(run)

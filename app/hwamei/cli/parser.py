@@ -286,6 +286,7 @@ def _add_text_source(parser: _Parser) -> None:
     source.add_argument("--document", metavar="ID", help="one in the library, with its voice and speed as defaults")
     _add_file_choices(parser)
     parser.add_argument("--voice", metavar="NAME", help="a name or an id (default: a built-in voice)")
+    parser.add_argument("--citations", action="store_true", help="also say citations and the list of references")
 
 
 def _add_file_choices(parser: _Parser) -> None:

@@ -22,7 +22,7 @@ def read(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     else:
         entry, document = studio.documents.load(studio.documents.find(arguments.document))
         voice = voice or voice_of(studio, entry, job)
-    sentences = studio.speech.read(document.text, SpeechOptions(voice), job)
+    sentences = studio.speech.read(document.text, SpeechOptions(voice, citations=arguments.citations), job)
     if arguments.json:
         streams.show_json([_described(sentence) for sentence in sentences])
         return

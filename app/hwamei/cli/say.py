@@ -53,7 +53,7 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         if output and speed != 1 and not arguments.speed:
             job.notify(Message("The speed is {speed:g}×, as in the window. --speed 1 is normal.", speed=speed))
     choices = (arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
-    options = SpeechOptions(voice, *choices, document_id=document_id)
+    options = SpeechOptions(voice, *choices, citations=arguments.citations, document_id=document_id)
     if isinstance(text, Document):
         options = studio.speech.for_text(text.text, options)
 

@@ -3,10 +3,11 @@
 import dataclasses
 import functools
 import hashlib
+import weakref
 from collections.abc import Generator, Iterable, Iterator
 
 from hwamei.engines.protocol import Options, ResolvingEngine, TunableEngine
-from hwamei.errors import UnknownVoiceError
+from hwamei.errors import Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.enrolment.speakers import Speakers, origin_digest
 from hwamei.studio.models import Models
@@ -41,6 +42,7 @@ class Speech:
         self._models = models
         self._pronunciations = pronunciations
         self._pool = pool
+        self._told: weakref.WeakKeyDictionary[Job, set[Message]] = weakref.WeakKeyDictionary()
         self.speakers = Speakers(voices, pool)
 
     def read(
@@ -58,6 +60,12 @@ class Speech:
             except UnknownVoiceError:
                 return False  # Only speaking needs the voice, and that reports it.
 
+        def tell_once(notice: Message) -> None:
+            """One job reads a book chapter by chapter, and a dub cue by cue."""
+            if notice not in (told := self._told.setdefault(job, set())):
+                told.add(notice)
+                job.notify(notice)
+
         pronunciations = self._pronunciations.usable()
         sentences = read_sentences(
             text,
@@ -66,7 +74,8 @@ class Speech:
             start=start,
             is_british=speaks_british,
             mood=options.mood,
-            on_notice=job.notify,
+            citations=options.citations,
+            on_notice=tell_once,
         )
         fewest_words = options.resolved().info.fewest_words
         # Joining looks a sentence ahead, which would hold up text that is still arriving.

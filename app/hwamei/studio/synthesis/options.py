@@ -33,6 +33,8 @@ class SpeechOptions:
     engine_options: Options | None = None
     mood: Mood | None = None
     """The mood that the text starts in."""
+    citations: bool = False
+    """Whether citations and lists of references are said."""
     is_cached: bool = True
     """False for speech that must not reach the disk."""
     document_id: str = field(default="", compare=False)
