@@ -126,6 +126,14 @@ def test_settings_change_one_at_a_time(run, me, add_engine, tone_engine):
     assert [own_voices(run)[0][name] for name in chosen] == [0, {}, -2, "我的话。", "other"]
 
 
+def test_the_accent_of_a_voice_can_be_chosen(run, me):
+    assert own_voices(run)[0]["accent"] == "american"
+    for accent, spoken in [("british", "one hundred and five"), ("american", "one hundred five")]:
+        assert run("voices", "set", "Me", "--accent", accent).status == 0
+        assert own_voices(run)[0]["accent"] == accent
+        assert spoken in run("read", "Take 105.", "--voice", "Me").out
+
+
 def test_citations_are_said_on_request(run):
     text = "It is hard (Brill and Ngai, 1999)."
     skipped, asked_for = run("read", text), run("read", text, "--citations")

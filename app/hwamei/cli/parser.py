@@ -196,6 +196,7 @@ def _add_voices(commands: _Commands) -> None:
     change = _voice_action(actions, "set", "change how a voice speaks")
     _add_engine(change)
     change.add_argument("--likeness", type=_number(0, 1), metavar="X", help="0, clearest, to 1, closest")
+    change.add_argument("--accent", choices=("american", "british"), help="of its English sounds, dates and numbers")
     change.add_argument("--transcript", metavar="TEXT", help="the words in its first recording")
     change.add_argument(
         "--use",

@@ -12,7 +12,7 @@ from hwamei.job import Job
 from hwamei.studio.cloning.design import describe
 from hwamei.studio.cloning.refining import Outcome
 from hwamei.studio.core import Studio
-from hwamei.studio.synthesis.options import engine_of, is_refined
+from hwamei.studio.synthesis.options import engine_of, is_british, is_refined
 from hwamei.system.storage import KEPT_DELETED_DAYS
 from hwamei.voices.metadata import check_was_refined
 from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
@@ -102,7 +102,7 @@ def recordings(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 def change(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     voice = _own_voice(studio, arguments.voice)
-    changes = _given(arguments, "likeness", "pitch_semitones", "pace", "brightness")
+    changes = _given(arguments, "likeness", "pitch_semitones", "pace", "brightness", "accent")
     if not (changes or arguments.engine or arguments.option or arguments.use or arguments.transcript is not None):
         raise InputError("Say what to change. See 'hwamei voices set --help'.")
     settings = dataclasses.replace(voice.settings, **changes)
@@ -197,4 +197,5 @@ def _fields(voice: Voice) -> dict[str, object]:
         "pitch": voice.settings.pitch_semitones,
         "pace": voice.settings.pace,
         "brightness": voice.settings.brightness,
+        "accent": "british" if is_british(voice) else "american",
     }

@@ -74,7 +74,8 @@ class Book:
         self._job = job
         voices = [studio.speech.fingerprint(options, name, job) for name in (None, *check_tags(document.text))]
         readings = dict(studio.pronunciations.usable().entries)
-        choices = (paths.program_stamp(), document.chapters, voices, readings, options.speed, options.seed)
+        delivery = (options.speed, options.seed, options.citations)
+        choices = (paths.program_stamp(), document.chapters, voices, readings, delivery)
         self._digest = hashlib.sha256(ascii(choices).encode() + document.text.encode(errors="replace")).hexdigest()
         """Changes with anything that could change any chapter's speech."""
         self.chapters = list(filter(self._has_words, document.chapters or [Chapter("", 0, len(document.text))]))

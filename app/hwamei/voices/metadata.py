@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from hwamei.errors import InputError
 from hwamei.voices.recording import MAX_SPEECH_S
-from hwamei.voices.voice import FurtherRecording, StoredRefinement, Voice, VoiceSettings
+from hwamei.voices.voice import ACCENTS, FurtherRecording, StoredRefinement, Voice, VoiceSettings
 
 FORMAT = 3
 MAX_NAME_CHARACTERS = 256
@@ -64,6 +64,8 @@ def checked_settings(settings: VoiceSettings) -> VoiceSettings:
     weights = settings.blend.values()
     if weights and not (all(0 <= weight <= _MAX_BLEND_WEIGHT for weight in weights) and sum(weights) > 0):
         raise InputError("A blend needs weights of zero or more, and at least one above zero.")
+    if settings.accent not in ("", *ACCENTS):
+        raise InputError("The accent must be american or british.")
     return settings
 
 
@@ -163,6 +165,7 @@ def _settings_from(fields: dict[str, Any]) -> VoiceSettings:
             engine=_field(fields, "engine", str),
             options=options,
             blend={preset: float(weight) for preset, weight in blend.items()},
+            accent=fields.get("accent", ""),
             **{name: float(fields[name]) for name in SETTING_LIMITS},
         )
     )

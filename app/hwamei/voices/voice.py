@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 VoiceKind = Literal["recorded", "designed", "builtin"]
+ACCENTS = ("american", "british")
 
 
 def hue_of(voice_id: str) -> float:
@@ -28,6 +29,8 @@ class VoiceSettings:
     brightness: float = 0.0
     blend: Mapping[str, float] = field(default_factory=dict)
     """For a voice with no recording: weights by the id of a built-in voice."""
+    accent: str = ""
+    """One of ACCENTS, for its English sounds, dates and numbers. Empty for the blend's own, or else American."""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,11 @@ class CleanRecording:
         self._pool = pool
         self._heard: tuple[str, tuple[TimedWord, ...]] | None = None
 
+    @property
+    def heard_words(self) -> tuple[TimedWord, ...]:
+        """Empty until the recogniser has heard it."""
+        return self._heard[1] if self._heard else ()
+
     def could_hold(self, text: str) -> bool:
         is_sayable = transcripts.word_count(text) <= self._clip.duration_s * _MOST_WORDS_PER_S
         return is_sayable and len(text) <= MAX_TRANSCRIPT_CHARACTERS

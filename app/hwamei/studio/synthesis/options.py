@@ -82,7 +82,9 @@ def can_voice(info: EngineInfo, voice: Voice) -> bool:
 
 
 def is_british(voice: Voice) -> bool:
-    """Tells whether most of the voice's blend is British."""
+    """Tells whether the voice was given a British accent or, if it was given none, most of its blend has one."""
+    if voice.settings.accent:
+        return voice.settings.accent == "british"
     british = {preset.id for preset in registry.engine_info().presets if "british" in preset.traits}
     blend = {} if voice.kind == "recorded" else voice.settings.blend
     return sum(weight for name, weight in blend.items() if name in british) > sum(blend.values()) / 2

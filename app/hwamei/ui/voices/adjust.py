@@ -136,7 +136,8 @@ class VoiceDialog(Dialog):
         if self.server_voice:
             blend = {self.server_voice.currentData(): 1.0}
             language = next((voice.language for voice in self._controllers.voices.all if voice.id in blend), language)
-        settings = VoiceSettings(engine=self.engine.info.id, options=self.engine.options, blend=blend, **values)
+        accent = self._voice.settings.accent
+        settings = VoiceSettings(self.engine.info.id, self.engine.options, blend=blend, accent=accent, **values)
         return replace(self._voice, name=self.name.text(), language=language, settings=settings)
 
     def _show_state(self) -> None:
