@@ -80,6 +80,7 @@ def speak(
     seed: int = 0,
     engine: str | None = None,
     options: Mapping[str, int | float | str] | None = None,
+    citations: bool = False,
 ) -> Generator[Chunk, None, None]:
     """Makes speech as the generator is read. Closing it stops the work.
 
@@ -92,7 +93,9 @@ def speak(
             "and pass iter(queue.get, None) to speak() in another thread."
         )
     chosen = None if voice is None else _found(voice)
-    return _studio().speech.speak(text, SpeechOptions(chosen, speed, seed, engine, options), _job())
+    return _studio().speech.speak(
+        text, SpeechOptions(chosen, speed, seed, engine, options, citations=citations), _job()
+    )
 
 
 def save(

@@ -106,7 +106,7 @@ def test_the_user_goes_back_to_an_earlier_refinement_and_forward_again(run, me, 
 
     assert "earlier" not in run("voices", "refine", "Me").err
     first_hz = pitch_hz()
-    Studio().voices.add_recording(me, made_speech(3, seed=1), "en", "More.")
+    Studio().voices.add_recording(me, made_speech(7), "en", "More.")
     assert "--use earlier" in run("voices", "refine", "Me").err
     second_hz = pitch_hz()
     assert pitch_hz("earlier") == pitch_hz("instant", "refined") == first_hz != second_hz

@@ -262,7 +262,7 @@ def _add_serve(commands: _Commands) -> None:
     parser.add_argument(
         "--port", type=int, default=DEFAULT_PORT, metavar="P", help="default: %(default)s; 0 takes a free one"
     )
-    parser.add_argument("--voice", metavar="NAME", help="for requests that name none, or one of OpenAI's")
+    parser.add_argument("--voice", metavar="NAME", help="for requests that name none, or OpenAI's alloy")
     parser.add_argument("--api-key", metavar="KEY", help="clients must send it (default: $HWAMEI_API_KEY)")
     parser.add_argument(
         "--allow-origin",

@@ -12,7 +12,7 @@ from hwamei.audio.files.encode import Tags
 from hwamei.audio.files.formats import AUDIOBOOK, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.cli import streams
 from hwamei.cli.documents import voice_of
-from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text
+from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text, with_chosen_chapters
 from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
 from hwamei.export import DEFAULT_CAPTION_COLUMNS
@@ -46,7 +46,7 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         source, speed, document_id = source_file(arguments), 1.0, ""
     else:
         entry, text = studio.documents.load(studio.documents.find(arguments.document))
-        text = dataclasses.replace(text, cover=studio.documents.cover(entry.id))
+        text = dataclasses.replace(with_chosen_chapters(text, arguments), cover=studio.documents.cover(entry.id))
         voice = voice or voice_of(studio, entry, job)
         source, speed = Path(entry.source) if entry.source else None, entry.speed or 1.0
         document_id = entry.id

@@ -47,6 +47,7 @@ class SpeechRequest(BaseModel):
     stream: bool = True
     speed: float = Field(1.0, ge=SPEED_LIMITS[0], le=SPEED_LIMITS[1])
     seed: int = Field(0, ge=0, le=MAX_SEED)
+    citations: bool = False
     engine_options: dict[str, int | float | str] = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -114,6 +115,7 @@ class SpeechEndpoint:
                 request.seed,
                 None,
                 request.engine_options,
+                citations=request.citations,
                 mood=mood_of_instructions(request.instructions),
             )
         except HwameiError as error:
