@@ -5,19 +5,21 @@ import threading
 import time
 import weakref
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import VOCODER, timeline
-from hwamei.engines.kokoro.delivery import Reciter
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
-from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, FRAMES_PER_STEP, RATE_HZ, Floats
-from hwamei.engines.kokoro.passages import passages
+from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, RATE_HZ
+from hwamei.engines.kokoro.melody import tempo
+from hwamei.engines.kokoro.melody.plan import Plan
+from hwamei.engines.kokoro.melody.planner import Planner
+from hwamei.engines.kokoro.passages import Passage, passages
 from hwamei.engines.kokoro.phonemes import phonemize
-from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
+from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.kokoro.voicing import Blend, Voicing
 from hwamei.engines.protocol import (
@@ -43,22 +45,9 @@ _AFFORDABLE_COST = 0.35
 @dataclass(frozen=True)
 class _Voice:
     voicing: Voicing
+    planner: Planner
     vocoder: Vocoder
     gain: float
-
-
-@dataclass(frozen=True)
-class _Plan:
-    """A passage, ready for the decoder."""
-
-    style: Floats
-    prosody: Prosody
-    steps: range
-    """Those that hold sound. The silence around them is never generated."""
-
-    @property
-    def sample_count(self) -> int:
-        return len(self.steps) * FRAMES_PER_STEP * FRAME_SAMPLES
 
 
 class _OneBlasThread:
@@ -144,21 +133,20 @@ class KokoroEngine:
         if is_fast not in voices:
             voices[is_fast] = self._prepared(speaker, is_fast, job)
         voice = voices[is_fast]
-        plans: list[_Plan] = []
+        plans = [
+            voice.planner.plan(passage, sentence, delivery.speed, job) for passage in passages(phonemize(sentence))
+        ]
         times: list[WordTime] = []
         remaining = 0
-        for passage in passages(phonemize(sentence)):
-            plan = self._plan(
-                passage.phonemes, sentence.language, voice.voicing, speaker, job, delivery.speed, sentence.take
-            )
-            times += timeline.word_times(passage, plan.prosody, plan.steps, remaining / RATE_HZ)
-            remaining += plan.sample_count
-            plans.append(plan)
+        for plan in plans:
+            planned = timeline.word_times(plan.passage, plan.prosody, plan.steps)
+            times += [tempo.retimed(plan, word, remaining / RATE_HZ) for word in planned]
+            remaining += plan.frame_count * FRAME_SAMPLES
         words = timeline.merged(times)
         for plan in plans:
-            blocks = self._sound(plan, voice, delivery, job)
+            blocks = self._sound(plan, voice, speaker.brightness, delivery, job)
             planning_s = time.perf_counter() - asked_at if plan is plans[0] else 0.0
-            for samples in finished(blocks, plan.sample_count, voice.gain, speaker.brightness):
+            for samples in blocks:
                 remaining -= len(samples)
                 yield Block(samples, words, remaining / RATE_HZ, planning_s)
                 words, planning_s = (), 0.0
@@ -166,22 +154,27 @@ class KokoroEngine:
     def _prepared(self, speaker: Speaker, is_fast: bool, job: Job) -> _Voice:
         if speaker.enrolment is None:
             blend = Blend(speaker.blend)
-            samples, vocoder = self._calibrated(blend, blend.language, speaker, is_fast, job)
-            return _Voice(blend, vocoder, levelling_gain(samples))
+            planner = Planner(self._synthesizer, blend, speaker.pitch_semitones)
+            samples, vocoder = self._calibrated(blend, planner, blend.language, is_fast, job)
+            return _Voice(blend, planner, vocoder, levelling_gain(samples))
         from hwamei.engines.kokoro.cloning.clone import Clone  # Built-in voices never need the voice match.
 
         # A clone sets its own level, and may know its statistics at its own pitch.
         clone = Clone(speaker.enrolment, speaker.likeness)
+        planner = Planner(self._synthesizer, clone, speaker.pitch_semitones)
         if is_fast:
-            return _Voice(clone, self._synthesizer.fast_vocoder, 1.0)
+            return _Voice(clone, planner, self._synthesizer.fast_vocoder, 1.0)
         if clone.statistics.size and abs(speaker.pitch_semitones) <= _SEMITONES_WITHIN_STATISTICS:
-            return _Voice(clone, self._synthesizer.full_vocoder(clone.statistics, job), 1.0)
-        return _Voice(clone, self._calibrated(clone, "en", speaker, False, job)[1], 1.0)
+            return _Voice(clone, planner, self._synthesizer.full_vocoder(clone.statistics, job), 1.0)
+        return _Voice(clone, planner, self._calibrated(clone, planner, "en", False, job)[1], 1.0)
 
     def _calibrated(
-        self, voicing: Voicing, language: str, speaker: Speaker, is_fast: bool, job: Job
+        self, voicing: Voicing, planner: Planner, language: str, is_fast: bool, job: Job
     ) -> tuple[Samples, Vocoder]:
-        plan = self._plan(CALIBRATION_PHONEMES[language], language, voicing, speaker, job)
+        """Returns an ordinary sentence in the voice, and the vocoder that suits it."""
+        phonemes = CALIBRATION_PHONEMES[language]
+        passage = Passage(phonemes, (None,) * len(phonemes))
+        plan = planner.bare_plan(passage, language, planner.timing(passage, language, job), job)
         features = self._synthesizer.decode(plan.prosody, plan.style, voicing.decoder_offsets, job=job)
         inputs = features, plan.prosody.pitch_hz, plan.style
         if is_fast:
@@ -189,28 +182,16 @@ class KokoroEngine:
             return self._synthesizer.render(*inputs, vocoder, job=job), vocoder
         return self._synthesizer.calibrate(*inputs, job=job)
 
-    def _plan(
-        self,
-        phonemes: str,
-        language: str,
-        voicing: Voicing,
-        speaker: Speaker,
-        job: Job,
-        speed: float = 1,
-        take: int = 1,
-    ) -> _Plan:
-        style = voicing.style(language, len(phonemes))
-        reciter = Reciter(self._synthesizer, phonemes, style, voicing.pace(language), job)
-        prosody = reciter.prosody(language, speed, take)
-        pitch_hz = voicing.pitch(prosody.pitch_hz, language) * 2 ** (speaker.pitch_semitones / 12)
-        return _Plan(style, replace(prosody, pitch_hz=pitch_hz.astype(np.float32)), timeline.sounding_steps(prosody))
-
-    def _sound(self, plan: _Plan, voice: _Voice, delivery: Delivery, job: Job) -> Iterator[Samples]:
-        features = self._synthesizer.decode(plan.prosody, plan.style, voice.voicing.decoder_offsets, job=job)
-        frames = range(FRAMES_PER_STEP * plan.steps.start, FRAMES_PER_STEP * plan.steps.stop)
+    def _sound(self, plan: Plan, voice: _Voice, brightness: float, delivery: Delivery, job: Job) -> Iterator[Samples]:
+        """Decodes the plan at once. The vocoder runs as the blocks are asked for."""
+        padded = plan.prosody.followed_by(plan.padding) if plan.padding else plan.prosody
+        positions = tempo.source_frames(plan)
+        features = self._synthesizer.decode(padded, plan.style, voice.voicing.decoder_offsets, job=job)
+        features, pitch_hz = tempo.resampled(features, positions), tempo.resampled_pitch(padded.pitch_hz, positions)
+        frames = range(plan.frames.start, plan.frames.start + plan.frame_count)
         blocks = self._synthesizer.generate(
             features,
-            plan.prosody.pitch_hz,
+            pitch_hz,
             plan.style,
             voice.vocoder,
             job=job,
@@ -218,5 +199,9 @@ class KokoroEngine:
             urgent=delivery.urgent,
             seed=delivery.seed,
         )
-        prosody = plan.prosody.between(plan.steps.start, plan.steps.stop)
-        return voice.voicing.filtered(blocks, prosody, features[frames.start : frames.stop])
+        heard = slice(frames.start, frames.stop)
+        energy, gain_db = (
+            tempo.resampled(curve, positions[heard]) for curve in (padded.energy, plan.gain_db.astype(np.float32))
+        )
+        blocks = voice.voicing.filtered(blocks, pitch_hz[heard], energy, features[heard])
+        return finished(blocks, len(frames) * FRAME_SAMPLES, voice.gain, brightness, gain_db)

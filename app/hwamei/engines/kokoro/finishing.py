@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, Floats
 
 _TARGET_RMS = 0.1
 _SPEECH_RANGE_DB = 35
@@ -25,19 +25,39 @@ def levelling_gain(samples: Samples) -> float:
     return _TARGET_RMS / max(float(np.sqrt(speech.mean())), 1e-4)
 
 
-def finished(blocks: Iterable[Samples], length: int, gain: float, brightness: float) -> Iterator[Samples]:
-    """`length` is the number of samples in all the blocks."""
+def finished(
+    blocks: Iterable[Samples], length: int, gain: float, brightness: float, gain_db: Floats | None = None
+) -> Iterator[Samples]:
+    """Levels, shelves, fades and limits blocks of `length` samples in all. `gain_db` has a value for each frame."""
     if length <= _SHORT_SAMPLES:
         # Kokoro says a lone word up to 10 dB more softly than a sentence. It is quickly made whole and measured.
         blocks = [np.concatenate(list(blocks))]
         gain *= float(np.clip(levelling_gain(gain * blocks[0]), 1, _MOST_LIFT))
     position = 0
-    for block in _shelved(blocks, brightness) if brightness else blocks:
+    blocks = _shelved(blocks, brightness) if brightness else blocks
+    if gain_db is not None and gain_db.any():
+        blocks, gain = _amplified(blocks, (gain * 10 ** (gain_db / 20)).astype(np.float32)), 1
+    for block in blocks:
         index = np.arange(position, position + len(block))
         fade = np.minimum(np.minimum(index, length - 1 - index) / _FADE_SAMPLES, 1)
         position += len(block)
         if len(block):
             yield _limited((block * fade * gain).astype(np.float32))
+
+
+def _amplified(blocks: Iterable[Samples], gains: Floats) -> Iterator[Samples]:
+    """Applies a gain to each frame, but no more than its peak allows. It looks one frame ahead."""
+    gains, held, first = gains.copy(), np.zeros(0, np.float32), 0
+    for block in blocks:
+        held = np.concatenate([held, block])
+        count = len(held) // FRAME_SAMPLES
+        peaks = np.abs(held[: count * FRAME_SAMPLES]).reshape(count, FRAME_SAMPLES).max(axis=1)
+        gains[first : first + count] = np.minimum(gains[first : first + count], _LIMITER_KNEE / np.maximum(peaks, 1e-6))
+        ready = count if first + count == len(gains) else max(0, count - 1)
+        edges = np.minimum(np.append(gains[0], gains), np.append(gains, gains[-1]))
+        curve = np.interp(first + np.arange(ready * FRAME_SAMPLES) / FRAME_SAMPLES, np.arange(len(edges)), edges)
+        yield (held[: len(curve)] * curve).astype(np.float32)
+        held, first = held[len(curve) :], first + ready
 
 
 def _shelved(blocks: Iterable[Samples], brightness: float) -> Iterator[Samples]:

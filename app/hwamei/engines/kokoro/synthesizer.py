@@ -41,6 +41,9 @@ class Timing:
     states: Floats
     text_features: Floats
 
+    def followed_by(self, other: "Timing", tokens: slice) -> "Timing":
+        return Timing(*(np.concatenate([rows, vars(other)[name][tokens]]) for name, rows in vars(self).items()))
+
 
 @dataclass(frozen=True, eq=False)
 class Prosody:
@@ -58,6 +61,9 @@ class Prosody:
         frames = slice(FRAMES_PER_STEP * first_step, FRAMES_PER_STEP * end_step)
         durations, text_features = np.diff(ends, prepend=first_step), self.text_features[first_step:end_step]
         return Prosody(self.ids, durations, text_features, self.pitch_hz[frames], self.energy[frames])
+
+    def followed_by(self, other: "Prosody") -> "Prosody":
+        return Prosody(*(np.concatenate([rows, vars(other)[name]]) for name, rows in vars(self).items()))
 
 
 class Synthesizer:

@@ -8,7 +8,6 @@ import numpy as np
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.errors import UnknownVoiceError
 
 _TIMBRE_PHONEME_COUNT = 100
@@ -18,6 +17,9 @@ class Voicing(Protocol):
     @property
     def decoder_offsets(self) -> Floats: ...
 
+    @property
+    def centre_hz(self) -> float: ...
+
     def style(self, language: str, phoneme_count: int) -> Floats:
         """Its timbre half is always the same, because the voice's level and statistics belong to it."""
         ...
@@ -26,7 +28,9 @@ class Voicing(Protocol):
 
     def pitch(self, pitch_hz: Floats, language: str) -> Floats: ...
 
-    def filtered(self, blocks: Iterable[Samples], prosody: Prosody, features: Floats) -> Iterator[Samples]: ...
+    def filtered(
+        self, blocks: Iterable[Samples], pitch_hz: Floats, energy: Floats, features: Floats
+    ) -> Iterator[Samples]: ...
 
 
 class Blend:
@@ -43,6 +47,11 @@ class Blend:
             raise UnknownVoiceError("This voice blends no built-in voice. Give at least one a weight above zero.")
 
     @property
+    def centre_hz(self) -> float:
+        pitches_hz, weights = zip(*((voice.pitch_hz, weight) for voice, weight in self._parts), strict=True)
+        return float(np.exp(np.average(np.log(pitches_hz), weights=weights)))
+
+    @property
     def language(self) -> str:
         return "zh" if max(self._parts, key=lambda part: part[1])[0].id.startswith("z") else "en"
 
@@ -56,7 +65,9 @@ class Blend:
     def pitch(self, pitch_hz: Floats, language: str) -> Floats:
         return pitch_hz
 
-    def filtered(self, blocks: Iterable[Samples], prosody: Prosody, features: Floats) -> Iterator[Samples]:
+    def filtered(
+        self, blocks: Iterable[Samples], pitch_hz: Floats, energy: Floats, features: Floats
+    ) -> Iterator[Samples]:
         return iter(blocks)
 
     def _mean(self, phoneme_count: int) -> Floats:

@@ -7,7 +7,6 @@ from hwamei.engines.kokoro.cloning.base_style import Bases, moved_pitch, voiced
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
 from hwamei.engines.kokoro.cloning.match.conversion import Match, converted
 from hwamei.engines.kokoro.layout import Floats
-from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.engines.protocol import Enrolment
 
 _NARROWEST_TONES = 0.5
@@ -50,6 +49,10 @@ class Clone:
     def decoder_offsets(self) -> Floats:
         return self._voice.bases.decoder
 
+    @property
+    def centre_hz(self) -> float:
+        return self._voice.centre_hz
+
     def style(self, language: str, phoneme_count: int) -> Floats:
         return self._voice.bases.style(language, phoneme_count)
 
@@ -61,5 +64,7 @@ class Clone:
         base = self._voice.bases.delivery(language)
         return moved_pitch(pitch_hz, base, self._voice.centre_hz, scale**self._likeness)
 
-    def filtered(self, blocks: Iterable[Floats], prosody: Prosody, features: Floats) -> Iterator[Floats]:
-        return converted(blocks, voiced(prosody.pitch_hz), prosody.energy, features, self._voice.match, self._likeness)
+    def filtered(
+        self, blocks: Iterable[Floats], pitch_hz: Floats, energy: Floats, features: Floats
+    ) -> Iterator[Floats]:
+        return converted(blocks, voiced(pitch_hz), energy, features, self._voice.match, self._likeness)
