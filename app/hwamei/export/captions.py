@@ -4,14 +4,18 @@ import itertools
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from hwamei.export.timeline import TimedSentence
 from hwamei.text.markdown import shown_text
+from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, is_wide, word_set
+from hwamei.text.spoken.language import language_of
+from hwamei.text.spoken.rule import any_of
+from hwamei.text.spoken.units import UNITS
 
 _CLAUSE_ENDS = ",;:.!?…—–，；：。！？、"
 _OPENERS = "([{“‘「『（《〈【¿¡"
@@ -36,9 +40,27 @@ _LEANS_FORWARD = word_set(
 _TITLES = word_set("mr. mrs. ms. dr. prof. st. e.g. i.e. vs.")
 _LEANS_BACK = word_set("的 地 得 了 着 过 们 吗 呢 吧 啊 呀 嘛 儿 里 上 下 中 时 后 前 内 者")
 
+_CHINESE_UNITS = {unit.chinese for unit in UNITS.values()} | word_set(
+    """美元 欧元 日元 港币 英镑 人民币 块钱 周岁 周年 世纪 年代 星期 季度 百分点 秒钟 点钟 公斤 公分 摄氏度 人次 月份 月
+    个 個 元 块 塊 角 毛 年 日 号 號 天 周 点 點 时 時 分 岁 歲 斤 两 里 亩 度 倍 折 成 次 名 位 人 件 台 辆 张 本 只
+    条 份 页 章 集 期 届 层 楼 家 场 % ％ ℃"""
+)
+_NOT_A_UNIT = "|".join(sorted(filter(str.isascii, _OPENS_CLAUSE | _OPENS_PHRASE | _LEANS_FORWARD)))
+_QUANTITY = re.compile(
+    r"(?:(?:第|百分之|[$€£¥￥]) ?)?(?:[0-9]+(?:[.,:~～–-][0-9]+)*|[零〇一二两兩三四五六七八九十百千万萬亿億]+)"
+    r"(?: ?(?:[百千万萬亿億多余]|(?:hundred|thousand|[mb]illion)\b))*"
+    rf"(?: ?(?:个?(?:平方|立方)?(?:{any_of(_CHINESE_UNITS)})"
+    rf"|(?!(?i:{_NOT_A_UNIT})\b)(?:square |cubic |per )?[A-Za-z°μ]+(?:/[a-z]+)?))?"
+)
+"""A number with its unit, or with the noun that it counts."""
+_CLOSING_PUNCTUATION = re.compile(r"(?:[，。、；：,;:]+|(?<!\.)(?<!\.[A-Za-z])(?<!\betc)\.)(?=[”’」』）)\"']*\Z)")
+"""Marks of a question, an exclamation or a trailing off are no part of it, and nor is the stop of p.m."""
+_SAMPLED_CHARACTERS = 20_000
+
 # What a break costs. A caption costs `_CAPTION`, and up to `_RAGGED` more for being short.
 _AT_CLAUSE_END, _AT_LIST_COMMA, _BEFORE_CLAUSE, _BEFORE_PHRASE, _BETWEEN_WORDS = 0.0, 0.5, 1.5, 2.0, 3.0
 _IN_PHRASE, _BETWEEN_BOUND_WORDS, _IN_WORD = 6.0, 10.0, 12.0
+_IN_QUANTITY = 30.0
 _CAPTION, _RAGGED, _PER_COLUMN_TOO_WIDE = 1.0, 3.0, 100.0
 _ACROSS_CLAUSES = 3.0
 """For a caption with part of one clause and some or all of another."""
@@ -52,15 +74,16 @@ class Caption:
     end_s: float
 
 
-def captions_of(sentence: TimedSentence, text: str, width: int) -> list[Caption]:
+def captions_of(sentence: TimedSentence, text: str, width: int, *, drops_punctuation: bool = False) -> list[Caption]:
     """Cuts a sentence into captions of `width` columns. Only a longer word in Latin letters makes a wider one."""
     shown = shown_text(text[sentence.start : sentence.end])
-    if columns(shown) <= width:
-        return [Caption(shown, sentence.start_s, sentence.end_s)] if shown else []
-    cuts = _cheapest_cuts(shown, width)
+    trimmed = _without_closing_punctuation if drops_punctuation else str.strip
+    if columns(trimmed(shown)) <= width:
+        return [Caption(trimmed(shown), sentence.start_s, sentence.end_s)] if shown else []
+    cuts = _cheapest_cuts(shown, width, trimmed)
     times_s = _times_at(cuts, shown, sentence, text)
     return [
-        Caption(shown[start:end].strip(), *span_s)
+        Caption(trimmed(shown[start:end]), *span_s)
         for (start, end), span_s in zip(itertools.pairwise(cuts), itertools.pairwise(times_s), strict=True)
     ]
 
@@ -69,16 +92,27 @@ def columns(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def _cheapest_cuts(shown: str, width: int) -> list[int]:
+def columns_per_character(text: str) -> int:
+    """Returns 2 for a text that is mostly Chinese, whose captions are counted in Chinese characters, and else 1."""
+    return 2 if language_of(without_markup(text[:_SAMPLED_CHARACTERS])) == "zh" else 1
+
+
+def _without_closing_punctuation(caption: str) -> str:
+    return _CLOSING_PUNCTUATION.sub("", caption.strip()).strip() or caption.strip()
+
+
+def _cheapest_cuts(shown: str, width: int, trimmed: Callable[[str], str]) -> list[int]:
     """Gives the indices at which captions begin, and the end."""
-    breaks = [(0, 0.0), *_breaks(shown), (len(shown), 0.0)]
+    bound = {index for found in _QUANTITY.finditer(shown) for index in range(found.start() + 1, found.end())}
+    inner = ((index, cost + _IN_QUANTITY * (index in bound)) for index, cost in _breaks(shown))
+    breaks = [(0, 0.0), *inner, (len(shown), 0.0)]
     edges = [0, *itertools.accumulate(map(columns, shown))]
     best: dict[int, tuple[float, int]] = {0: (0.0, 0)}
     for number, (end, break_cost) in enumerate(breaks[1:], 1):
         best[end] = math.inf, 0
-        spans_clauses = False
+        spans_clauses, unseen = False, edges[end] - columns(trimmed(shown[:end]))
         for start, start_cost in reversed(breaks[:number]):
-            spare = width - (edges[end] - edges[start] - (shown[end - 1] == " "))
+            spare = width - (edges[end] - edges[start] - unseen)
             shape_cost = _RAGGED * (spare / width) ** 2 if spare >= 0 else -spare * _PER_COLUMN_TOO_WIDE
             if spans_clauses and max(start_cost, break_cost) > _AT_LIST_COMMA:
                 shape_cost += _ACROSS_CLAUSES

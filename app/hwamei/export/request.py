@@ -37,6 +37,8 @@ class Finish:
     """The file whose picture goes with the speech. It is never replaced."""
     lowers_original: bool = False
     """The video's own sound stays, lowered under the speech."""
+    drops_punctuation: bool = False
+    """Captions end without a comma or a full stop."""
 
     def __post_init__(self) -> None:
         lowest, highest = LOUDNESS_LIMITS_LUFS

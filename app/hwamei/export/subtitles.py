@@ -6,6 +6,7 @@ import re
 from typing import TextIO
 
 from hwamei.export.captions import captions_of
+from hwamei.export.request import Finish
 from hwamei.export.timeline import TimedSentence
 
 # What players act on: ASS's override codes and escapes in either format; in SRT also tags, entities and a cue's arrow.
@@ -17,17 +18,18 @@ _BROKEN_UP = "\\g<0>\u200b"
 
 
 class SubtitleWriter:
-    def __init__(self, stream: TextIO, text: str, columns: int, *, is_vtt: bool) -> None:
+    def __init__(self, stream: TextIO, text: str, finish: Finish, *, is_vtt: bool) -> None:
         self._stream = stream
         self._text = text
-        self._columns = columns
+        self._finish = finish
         self._is_vtt = is_vtt
         self._numbers = itertools.count(1)
         if is_vtt:
             stream.write("WEBVTT\n\n")
 
     def write(self, sentence: TimedSentence) -> None:
-        for caption in captions_of(sentence, self._text, self._columns):
+        width, drops_punctuation = self._finish.caption_columns, self._finish.drops_punctuation
+        for caption in captions_of(sentence, self._text, width, drops_punctuation=drops_punctuation):
             times = f"{self._timestamp(caption.start_s)} --> {self._timestamp(caption.end_s)}"
             self._stream.write(f"{next(self._numbers)}\n{times}\n{self._escaped(caption.text)}\n\n")
 

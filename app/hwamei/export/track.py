@@ -58,9 +58,7 @@ def timed_texts(
         writers: list[SubtitleWriter | WordTimesWriter] = []
         if files.subtitles:
             stream = open_files.enter_context(_open_text(drafts[files.subtitles]))
-            writers.append(
-                SubtitleWriter(stream, text, finish.caption_columns, is_vtt=files.subtitles.suffix == ".vtt")
-            )
+            writers.append(SubtitleWriter(stream, text, finish, is_vtt=files.subtitles.suffix == ".vtt"))
         if files.word_times:
             writers.append(WordTimesWriter(open_files.enter_context(_open_text(drafts[files.word_times])), text))
 
