@@ -43,7 +43,7 @@ def test_a_selection_is_saved_alone_in_the_voice_that_is_in_force(app, tone_engi
     app.select("Just these words.")
     dialog = export_dialog(app, tmp_path, "part.wav", app.editor.selection)
     assert not dialog.by_chapter.isVisible()
-    choose(dialog.subtitles, "srt")
+    choose(dialog.captions.format, "srt")
     click(dialog.confirm)
     app.told("Saved")
     assert (tone_engine.sentences[-1].text, tone_engine.sentences[-1].voice) == ("Just these words.", "tone_zh")
@@ -117,10 +117,11 @@ def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window,
     app.services.preferences.change(speed=2.0)
     dialog = export_dialog(app, tmp_path, "talk")
     assert dialog.speed.currentText() == "2.00×, as you are listening"
-    chosen = {"format": "flac", "speed": 1.0, "loudness": -16.0, "subtitles": "srt"}
+    chosen = {"format": "flac", "speed": 1.0, "loudness": -16.0}
     for name, value in chosen.items():
         choose(getattr(dialog, name), value)
-    dialog.caption_width.setValue(16)
+    choose(dialog.captions.format, "srt")
+    dialog.captions.characters.setValue(16)
     click(dialog.confirm)
     app.told("Saved")
     assert (tone_engine.deliveries[-1].speed, app.services.preferences.values.speed) == (1, 2)
@@ -132,7 +133,7 @@ def test_the_speed_is_shown_and_the_choices_outlast_the_window(app, open_window,
     wait(lambda: again.text and again.commands.library.export.isEnabled())
     dialog = again.dialog(again.commands.library.export)
     assert {name: getattr(dialog, name).currentData() for name in chosen} == chosen
-    assert (dialog.caption_width.value(), dialog.name.text(), dialog.folder.text()) == (16, "talk", str(tmp_path))
+    assert (dialog.captions.columns, dialog.name.text(), dialog.folder.text()) == (16, "talk", str(tmp_path))
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -43,7 +43,7 @@ def test_one_key_stresses_the_word_at_the_cursor_and_takes_it_back(app, tone_eng
     app.settle()
     assert app.text.startswith("I *really* do mean it.")
     assert directed_words(tone_engine.sentences[-1], "stressed") == {"really": True}
-    wait(lambda: style_of(app, "really").fontWeight() == QFont.Weight.DemiBold)
+    wait(lambda: style_of(app, "really").fontWeight() == QFont.Weight.Bold)
     assert 0 < style_of(app, "*").fontPointSize() < app.editor.font().pointSizeF()
     app.press("Ctrl+U", app.editor)
     app.select("真的")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QToolTip
 
@@ -49,8 +49,9 @@ def test_a_sentence_is_directed_by_keys_and_heard_at_once(app, tone_engine):
 
 def test_the_context_menu_directs_and_the_editor_shows_it(app):
     app.write("# Title\n\n第一句。第二句。\n[[speed 9]] [[voice Nobody]]")
-    app.select("二句", keep=False)
-    for path in [("Voice", "Chinese", "哼"), ("Delivery", "Faster"), ("Pause after it", "1.5 s")]:
+    app.select("二句")
+    app.editor.moveCursor(QTextCursor.MoveOperation.Right)
+    for path in [("Voice", "Chinese", "哼"), ("Delivery", "Faster"), ("Pause here", "1.5 s")]:
         app.editor.show_readings()
         menu = app.menu()
         choose(menu, *path)
@@ -169,7 +170,7 @@ def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, tone_engin
     app.type("")
     app.button("Check the cues")
     app.session.documents.new()
-    assert app.editor.viewportMargins().left() == 0
+    assert gutter.width() == 0
 
 
 def test_doubtful_readings_are_underlined_and_stepped_through(app, monkeypatch):

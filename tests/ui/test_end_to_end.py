@@ -88,9 +88,9 @@ def test_record_clone_type_and_hear(private_models, virtual_audio, open_window, 
         app.reach(State.READY, 120)
 
     app.dialog(app.commands.library.export).folder.setText(str(tmp_path))
-    app.click("Save")
+    app.click("Export")
     app.told("Saved")
-    saved, sound = Clip(*soundfile.read(tmp_path / "Speech.wav", dtype="float32")), heard.sound()
+    saved, sound = Clip(*soundfile.read(next(tmp_path.glob("*.wav")), dtype="float32")), heard.sound()
     assert abs(12 * np.log2(median_pitch_hz(sound) / median_pitch_hz(speech))) < 2
     recognised = Recogniser(app.studio.models.store, 0, Job()).transcribe(sound, Job(), language)
     assert agreement(text, recognised.text) >= 0.8, recognised.text

@@ -52,6 +52,7 @@ def test_with_no_device_a_file_can_still_be_cloned_and_speech_saved(no_audio_dev
     assert app.told("No speaker was found")
     app.clone(recording)
     app.dialog(app.commands.library.export).folder.setText(str(tmp_path))
-    app.click("Save")
+    app.dialog().name.setText("saved")
+    app.click("Export")
     app.told("Saved")
-    assert soundfile.info(tmp_path / "Speech.wav").duration > 0.39
+    assert soundfile.info(tmp_path / "saved.wav").duration > 0.39

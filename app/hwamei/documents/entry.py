@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from hwamei.documents.document import Chapter, Cue
 from hwamei.documents.positions import Span
@@ -12,6 +13,34 @@ from hwamei.settings import SPEED_LIMITS
 FORMAT = 1
 DAMAGE = (ValueError, LookupError, TypeError, OverflowError, RecursionError)
 """What reading a damaged file raises."""
+
+
+@dataclass(frozen=True)
+class ExportChoices:
+    """How a document is exported from the window. An empty text or a zero is the usual value."""
+
+    kind: str = "audio"
+    """Or "audiobook" or "video"."""
+    folder: str = ""
+    name: str = ""
+    format: str = ""
+    by_chapter: bool = False
+    video: str = ""
+    """The path of the file that gives the picture."""
+    lowers_original: bool = False
+    at_normal_speed: bool = False
+    loudness_lufs: float = 0.0
+    subtitles: str = ""
+    caption_columns: int = 0
+    drops_punctuation: bool = False
+    word_times: bool = False
+    quicker: bool = False
+    is_finished: bool = False
+    """An export with these choices has come to its end, so the files of that name are this document's."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.folder, f"{self.name}.{self.format}")
 
 
 @dataclass(frozen=True)
@@ -46,6 +75,8 @@ class Entry:
     """A digest of the text."""
     origin: str = ""
     """The revision that it was added with."""
+    export: ExportChoices | None = None
+    """Those of its last export."""
 
     @property
     def name(self) -> str:
@@ -87,6 +118,7 @@ def from_json(document_id: str, content: bytes) -> Entry:
         ),
         place=Span(*map(int, stored["place"])) if stored["place"] else None,
         earlier_places=tuple(Span(*map(int, place)) for place in stored.get("earlier_places", ())),
+        export=_export_choices(stored.get("export")),
     )
     slowest, fastest = SPEED_LIMITS
     if entry.speed and not slowest <= entry.speed <= fastest:
@@ -94,6 +126,14 @@ def from_json(document_id: str, content: bytes) -> Entry:
     if not all(math.isfinite(cue.start_s + cue.end_s) for cue in entry.cues):
         raise ValueError("cues")
     return entry
+
+
+def _export_choices(stored: object) -> ExportChoices | None:
+    """Reads the choices of an export. Damage to them must not cost the user the document, so it is passed over."""
+    if not isinstance(stored, dict):
+        return None
+    types = {field.name: _JSON_TYPES[field.type] for field in dataclasses.fields(ExportChoices)}
+    return ExportChoices(**{name: value for name, value in stored.items() if type(value) in types.get(name, ())})
 
 
 def fitted(entry: Entry, length: int) -> Entry:

@@ -1,20 +1,19 @@
-"""Asks where and how to save the open document: as audio, as an audiobook or as a video."""
+"""Asks where and how to export the open document: as audio, as an audiobook or as a video."""
 
 import enum
-import os
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QTabBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QTabBar, QWidget
 
-from hwamei.audio.files.encode import NO_TAGS
 from hwamei.audio.files.formats import AUDIOBOOK, FILE_FORMATS, FORMATS, VIDEO_FORMATS
+from hwamei.documents.entry import ExportChoices
 from hwamei.documents.positions import Span
 from hwamei.errors import InputError
-from hwamei.export import CAPTION_COLUMN_LIMITS, DEFAULT_CAPTION_COLUMNS
-from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish
 from hwamei.text.markdown import shown_text
 from hwamei.ui.library.book_details import BookDetails
+from hwamei.ui.library.caption_fields import CaptionFields
 from hwamei.ui.library.controllers.documents import Documents
+from hwamei.ui.library.controllers.export_choices import own_choices, quicker_options, start_export, usual_choices
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
 from hwamei.ui.widgets.controls import button, choice, label, line_edit, set_options
@@ -36,14 +35,14 @@ class Kind(enum.IntEnum):
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, documents: Documents, span: Span | None = None) -> None:
-        """Saves the whole document, or only a `span`, in the editor's positions."""
-        super().__init__(parent, tr("Save as audio"), 38)
+        """Exports the whole document, or only a `span`, in the editor's positions."""
+        super().__init__(parent, tr("Export"), 38)
         self._span = span and Span(*map(documents.text.current.snapshot().offset, span))
         self._documents = documents
         self._entry = documents.entry
-        self._settings = settings = documents.services.preferences.values
         self._outline = documents.text.current.outline
-        self._was_saved_last = bool(self._entry.id) and settings.export_document == self._entry.id
+        self._own = None if span else own_choices(documents)
+        self._choices = self._own or usual_choices(documents)
         self.book = BookDetails(documents)
         self.tabs = QTabBar(expanding=False, drawBase=False)
         self.tabs.setAccessibleName(tr("Kind of file"))
@@ -53,7 +52,7 @@ class ExportDialog(Dialog):
         set_shown(self.tabs, not span)
         self._form = self._fields()
         self._explanation = label(role="muted")
-        self.confirm = button(tr("Save"), self._export, primary=True)
+        self.confirm = button(tr("Export"), self._export, primary=True)
         notices = NoticeBar(documents.services.notices, only_new=True)
         self.lay_out(self.tabs, self._form, self._explanation, notices, self.buttons(self.confirm))
 
@@ -61,7 +60,7 @@ class ExportDialog(Dialog):
         self.by_chapter.toggled.connect(self._offer_formats)
         self.video.textChanged.connect(self._offer_formats)
         self.book.title.textEdited.connect(self._follow_title)
-        for box in (self.speed, self.subtitles):
+        for box in (self.speed, self.captions.format):
             box.currentIndexChanged.connect(self._show_what_applies)
         self._offer_formats()
         self.name.setFocus()
@@ -72,46 +71,38 @@ class ExportDialog(Dialog):
         return Kind(self.tabs.currentIndex())
 
     def _fields(self) -> QFormLayout:
-        documents, settings = self._documents, self._settings
+        documents, choices = self._documents, self._choices
         self.name = line_edit(tr("File name"), self._suggested_name())
         self.format = choice(tr("Format"))
         self.format.setMinimumContentsLength(5)
-        self.folder = line_edit(tr("Folder"), settings.export_folder or str(files.documents_folder()))
+        self.folder = line_edit(tr("Folder"), choices.folder or str(files.documents_folder()))
         browse = button(tr("Choose…"), lambda: files.choose_folder(self, tr("Choose a folder"), self._set_folder))
         self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=len(self._outline.chapters)))
-        self.by_chapter.setChecked(settings.export_by_chapter and self._is_book)
+        self.by_chapter.setChecked(choices.by_chapter and self._is_book)
 
         self.video = line_edit(tr("Video"), self._suggested_video(), tr("The video that gives the picture"))
         find_video = button(tr("Choose…"), lambda: files.choose_video(self, self._set_video))
         find_video.setAccessibleDescription(tr("Video"))
         self._video_row = row(self.video, find_video, grow=self.video)
         fates = [(False, tr("Replace it with the speech")), (True, tr("Keep it, lowered under the speech"))]
-        self.original = choice(tr("Its own sound"), fates, settings.export_lowers_original)
+        self.original = choice(tr("Its own sound"), fates, choices.lowers_original)
 
-        speeds = {settings.speed: tr("{speed}, as you are listening", speed=times_text(settings.speed))}
+        listened = documents.services.preferences.values.speed
+        speeds = {listened: tr("{speed}, as you are listening", speed=times_text(listened))}
         speeds[1.0] = tr("{speed}, normal", speed=times_text(1))
-        self.speed = choice(tr("Speed"), speeds.items(), 1.0 if settings.export_at_normal_speed else settings.speed)
+        self.speed = choice(tr("Speed"), speeds.items(), 1.0 if choices.at_normal_speed else listened)
         self._speed_warning = label(role="problem", wraps=False)
-        self.loudness = choice(tr("Loudness"), _loudness_choices(), float(settings.export_loudness_lufs))
+        self._speed_row = row(self.speed, self._speed_warning, spacing=12, grow=self.speed)
+        self.loudness = choice(tr("Loudness"), _loudness_choices(), float(choices.loudness_lufs))
 
-        kinds = [("", tr("None")), ("srt", "SRT"), ("vtt", "WebVTT")]
-        self.subtitles = choice(tr("Subtitles"), kinds, settings.export_subtitles)
-        before, _, after = tr("Up to {count} columns", count="|").partition("|")
-        self.caption_width = QSpinBox(prefix=before, suffix=after)
-        self.caption_width.setAccessibleName(tr("Width of a subtitle"))
-        self.caption_width.setToolTip(tr("A Chinese character takes two columns."))
-        self.caption_width.setRange(*CAPTION_COLUMN_LIMITS)
-        self.caption_width.setValue(settings.export_caption_columns or DEFAULT_CAPTION_COLUMNS)
+        self.captions = CaptionFields(choices, documents.text.snapshot().text)
         self.word_times = QCheckBox(tr("Word timings as JSON, for captions and lip sync"))
-        self.word_times.setChecked(settings.export_word_times)
+        self.word_times.setChecked(choices.word_times)
 
-        start, end = self._span or (0, documents.text.current.length)
-        listening = documents.services.speech_options(documents.voices.selected, None)
-        quicker_options = documents.services.studio.speech.quicker_options(listening)
-        self._quicker_options = quicker_options if end - start >= LONG_TEXT_CHARACTERS else {}
-        self.quicker = QCheckBox(tr("Save several times sooner, with less natural sound"))
-        self.quicker.setChecked(settings.export_quicker)
-        set_shown(self.quicker, bool(self._quicker_options))
+        self.quicker = QCheckBox(tr("Export several times sooner, with less natural sound"))
+        self.quicker.setChecked(choices.quicker)
+        set_shown(self.quicker, bool(quicker_options(documents, self._span)))
+        boxes = self.captions.drops_punctuation, self.word_times, self.by_chapter, self.quicker
         fields = form(
             (tr("Video"), self._video_row),
             (tr("Its own sound"), self.original),
@@ -119,10 +110,10 @@ class ExportDialog(Dialog):
             (tr("Cover"), self.book.cover),
             (tr("File name"), row(self.name, self.format, grow=self.name)),
             (tr("Folder"), row(self.folder, browse, grow=self.folder)),
-            (tr("Speed"), row(self.speed, self._speed_warning, spacing=12, grow=self.speed)),
+            (tr("Speed"), self._speed_row),
             (tr("Loudness"), self.loudness),
-            (tr("Subtitles"), row(self.subtitles, self.caption_width, grow=self.subtitles)),
-            ("", column(self.by_chapter, self.word_times, self.quicker, spacing=2)),
+            (tr("Subtitles"), self.captions.row),
+            ("", column(*boxes, spacing=2)),
         )
         fields.setVerticalSpacing(8)
         # A row of widgets has no height yet, and its caption would sit too high.
@@ -140,37 +131,33 @@ class ExportDialog(Dialog):
         return self.kind is Kind.AUDIOBOOK and self.by_chapter.isChecked()
 
     def _first_kind(self) -> Kind:
-        settings = self._settings
-        if self._span:
-            return Kind.AUDIO
-        if settings.export_video and (self._outline.cues or self._was_saved_last):
-            return Kind.VIDEO
-        return Kind.AUDIOBOOK if settings.export_audiobook and self._is_book else Kind.AUDIO
+        return Kind.AUDIO if self._span else Kind.__members__.get(self._choices.kind.upper(), Kind.AUDIO)
 
     def _suggested_name(self) -> str:
-        if self._span:
-            words = self._documents.text.snapshot().text[slice(*self._span)][:_NAMING_CHARACTERS]
-            return files.safe_stem(shown_text(words) or tr("Speech"))
-        if self._was_saved_last and self._settings.export_name:
-            return self._settings.export_name
-        if not (title := self._entry.title):
-            return tr("Speech")
+        if self._choices.name:
+            return self._choices.name
+        if self._span or not (title := self._entry.title):
+            start, end = self._span or (0, _NAMING_CHARACTERS)
+            lines = self._documents.text.snapshot().text[start : min(end, start + _NAMING_CHARACTERS)].splitlines()
+            return files.safe_stem(next(filter(None, map(shown_text, lines)), tr("Speech")))
         # New subtitles must not take the name of those that are being dubbed.
         return files.safe_stem(tr("{name} dubbed", name=title) if self._outline.cues else title)
 
     def _suggested_video(self) -> str:
-        if self._was_saved_last and self._settings.export_video_file:
-            return self._settings.export_video_file
+        if self._choices.video:
+            return self._choices.video
         return str(files.video_beside(Path(self._entry.source)) or "") if self._entry.source else ""
 
     def _offer_formats(self) -> None:
         if self.kind is Kind.VIDEO:
             own = Path(self.video.text().strip()).suffix.lower().removeprefix(".")
+            if self._choices.kind == "video" and self.video.text() == self._choices.video:
+                own = self._choices.format if self._choices.format in VIDEO_FORMATS else own
             set_options(self.format, [(name, name.upper().replace("WEB", "Web")) for name in VIDEO_FORMATS], own)
         else:
             is_one_book = self.kind is Kind.AUDIOBOOK and not self._is_by_chapter
             names = [name for name in FILE_FORMATS if (name == AUDIOBOOK) == is_one_book]
-            usual = self._settings.export_format or ("mp3" if self._is_by_chapter else "")
+            usual = self._choices.format if self._choices.format in names else ("mp3" if self._is_by_chapter else "")
             set_options(self.format, [(name, FORMATS[name].title) for name in names], usual)
         self.format.setEnabled(self.format.count() > 1)
         self._show_what_applies()
@@ -181,7 +168,8 @@ class ExportDialog(Dialog):
         self._form.setRowVisible(self._video_row, self.kind is Kind.VIDEO)
         self._form.setRowVisible(self.original, self.kind is Kind.VIDEO)
         self.by_chapter.setVisible(self.kind is Kind.AUDIOBOOK and self._is_book)
-        self.caption_width.setVisible(bool(self.subtitles.currentData()))
+        self._form.setRowVisible(self._speed_row, self.speed.count() > 1)
+        self.captions.show_what_applies()
         speed = self.speed.currentData()
         self._speed_warning.setText(
             tr("The file will be sped up.") if speed > 1 else tr("The file will be slowed down.")
@@ -191,13 +179,13 @@ class ExportDialog(Dialog):
         if self._outline.cues and not self._span:
             lines.append(tr("Each cue starts at its time, and is sped up within reason to fit."))
         elif self.kind is Kind.AUDIOBOOK and self._is_book:
-            lines.append(tr("If a book is interrupted, save it again under the same name to go on."))
+            lines.append(tr("If a book is interrupted, export it again under the same name to go on."))
         if self.kind is Kind.VIDEO:
             lines.append(tr("The picture is copied unchanged."))
         self._explanation.setText("\n".join(lines))
 
     def _follow_title(self, title: str) -> None:
-        if not (self.name.isModified() or self._was_saved_last):
+        if not (self.name.isModified() or self._own):
             self.name.setText(files.safe_stem(title))
 
     def _set_folder(self, folder: Path) -> None:
@@ -207,70 +195,34 @@ class ExportDialog(Dialog):
         self.video.setText(str(path))
 
     def _export(self) -> None:
-        documents = self._documents
-        quicker = self._quicker_options if self.quicker.isChecked() else None
-        with documents.services.notices.reporting():
-            path = self._path()
-            # Saving gives a new text the id under which its speech and its choices are kept.
-            is_saved, voice = documents.save(), documents.voices.selected
-            request = ExportRequest(
-                path,
-                documents.services.speech_options(voice, documents.entry.id, self.speed.currentData(), quicker),
-                subtitles=self.subtitles.currentData() or None,
-                word_times=self.word_times.isChecked(),
-                by_chapter=self._is_by_chapter,
-                source=Path(self._entry.source) if self._entry.source else None,
-                span=self._span,
-                finish=Finish(
-                    NO_TAGS if self._span or self.kind is Kind.VIDEO else self.book.tags,
-                    self.loudness.currentData() or None,
-                    self.caption_width.value(),
-                    self._checked_video(path) if self.kind is Kind.VIDEO else None,
-                    self.kind is Kind.VIDEO and self.original.currentData(),
-                ),
-            )
-            if is_saved and self.kind is Kind.AUDIOBOOK:
+        with self._documents.services.notices.reporting():
+            start_export(self._documents, self._chosen(), self.book.tags, self._span)
+            if self.kind is Kind.AUDIOBOOK:
                 self.book.keep()
-            self._remember(request)
-            documents.exports.start(documents.text.current.as_document(), request)
             self.accept()
 
-    def _remember(self, request: ExportRequest) -> None:
-        """Stores the choices. One that was not on offer stays as it was."""
-        choices = {
-            "export_folder": self.folder.text(),
-            "export_loudness_lufs": self.loudness.currentData(),
-            "export_subtitles": self.subtitles.currentData(),
-            "export_caption_columns": self.caption_width.value(),
-            "export_word_times": request.word_times,
-            "export_quicker": self.quicker.isChecked(),
-            "export_lowers_original": self.original.currentData(),
-        }
-        if self.kind is Kind.AUDIO or request.by_chapter:
-            choices["export_format"] = self.format.currentData()
-        if self.speed.count() > 1:
-            choices["export_at_normal_speed"] = request.speech.speed == 1
-        if not self._span:
-            choices["export_document"] = self._documents.entry.id
-            choices["export_name"] = request.path.stem
-            choices["export_video_file"] = self.video.text()
-            if self._outline.cues or self._was_saved_last or self.kind is Kind.VIDEO:
-                choices["export_video"] = self.kind is Kind.VIDEO
-            if self._is_book:
-                choices["export_audiobook"] = self.kind is Kind.AUDIOBOOK
-                choices["export_by_chapter"] = self.by_chapter.isChecked()
-        self._documents.services.preferences.change(**choices)
+    def _chosen(self) -> ExportChoices:
+        """Returns what the fields say. A choice that was not on offer stays as it was."""
+        (name, suffix), video = self._name_and_format(), self.video.text().strip()
+        return ExportChoices(
+            kind=self.kind.name.lower(),
+            folder=str(files.typed_path(self.folder.text())),
+            name=name,
+            format=suffix,
+            by_chapter=self.by_chapter.isChecked(),
+            video=video and str(files.typed_path(video)),
+            lowers_original=self.original.currentData(),
+            at_normal_speed=self.speed.currentData() == 1 if self.speed.count() > 1 else self._choices.at_normal_speed,
+            loudness_lufs=self.loudness.currentData(),
+            subtitles=self.captions.format.currentData(),
+            caption_columns=self.captions.columns,
+            drops_punctuation=self.captions.drops_punctuation.isChecked(),
+            word_times=self.word_times.isChecked(),
+            quicker=self.quicker.isChecked(),
+        )
 
-    def _checked_video(self, target: Path) -> Path:
-        from hwamei.export.video import check_video
-
-        if not self.video.text().strip():
-            raise InputError("Choose the video that gives the picture.")
-        check_video(video := files.typed_path(self.video.text()), target)
-        return video
-
-    def _path(self) -> Path:
-        folder, stem = files.typed_path(self.folder.text()), self.name.text().strip()
+    def _name_and_format(self) -> tuple[str, str]:
+        stem = self.name.text().strip()
         suffix = Path(stem).suffix.lower().removeprefix(".")
         if suffix in (VIDEO_FORMATS if self.kind is Kind.VIDEO else FILE_FORMATS):
             self.format.setCurrentIndex(max(self.format.findData(suffix), 0))
@@ -279,9 +231,7 @@ class ExportDialog(Dialog):
             suffix = self.format.currentData()
         if not files.is_legal_stem(stem):
             raise InputError("“{name}” cannot be a file name. Choose a name without slashes or other signs.", name=stem)
-        if not (folder.is_absolute() and os.path.isdir(folder)):  # noqa: PTH112 (Path.is_dir can raise)
-            raise InputError("There is no folder {path}. Choose another.", path=folder)
-        return folder / f"{stem}.{suffix}"
+        return stem, suffix
 
 
 def _loudness_choices() -> list[tuple[float, str]]:

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.job import Job
-from hwamei.text.markup import pause_seconds
 from hwamei.text.units import Mood
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.wording import language_name
+from hwamei.ui.library.controllers.export_choices import export_again, own_choices
 from hwamei.ui.library.export import ExportDialog
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.avatar import avatar_icon
@@ -46,18 +46,17 @@ class WriteCommands(CommandSet):
         self.larger = self._add(tr("Larger text"), partial(editor.zoom, 1), "Ctrl++", "Ctrl+=")
         self.smaller = self._add(tr("Smaller text"), partial(editor.zoom, -1), "Ctrl+-")
         self.voice = self._menu(tr("Voice"), self._offer_voices)
-        self.pause = self._menu(tr("Pause after it"), self._offer_pauses)
+        self.pause = self._menu(tr("Pause here"), self._offer_pauses)
         self.choose_voice = self._add(tr("Voice of this sentence…"), partial(self._pop_up, self.voice), "Ctrl+Shift+M")
-        self.choose_pause = self._add(
-            tr("Pause after this sentence…"), partial(self._pop_up, self.pause), "Ctrl+Shift+P"
-        )
+        self.choose_pause = self._add(tr("Pause here…"), partial(self._pop_up, self.pause), "Ctrl+Shift+P")
         self._add_delivery()
         self.take = self._add(tr("Another take"), lambda: directing.step_take(editor.caret, 1), "Ctrl+G")
         self.earlier_take = self._add(
             tr("The take before"), lambda: directing.step_take(editor.caret, -1), "Ctrl+Shift+G"
         )
         self.clear = self._add(tr("Remove its directions"), lambda: directing.clear(editor.caret))
-        self.export = self._add(tr("Save just this as audio…"), self._export, "Ctrl+Shift+E")
+        self.export = self._add(tr("Export just this…"), self._export, "Ctrl+Shift+E")
+        self.export_again = self._add(tr("Export again"), self._export_again, "Ctrl+Shift+X")
         self.cast = self._add(tr("Cast"), None, "Ctrl+Shift+C")
         self.doubts = self._add(tr("Underline doubtful readings"), self._toggle_doubts, "Ctrl+Shift+I")
         self.doubts.setCheckable(True)
@@ -82,7 +81,8 @@ class WriteCommands(CommandSet):
         self.of_sentence += [self.take, self.earlier_take, self.clear, self.export]
         self.directing_groups = [
             [self.stress, delivery, mood, self.choose_voice, self.choose_pause, self.take, self.earlier_take],
-            [self.clear, self.export],
+            [self.clear],
+            [self.export, self.export_again],
             [self.cast],
             [self.doubts, self.next_doubt, self.previous_doubt],
             [self.check_cues, self.next_cue],
@@ -150,15 +150,28 @@ class WriteCommands(CommandSet):
         directing, at = self._controllers.directing, self._editor.caret
         self.pause.clear()
         with self._controllers.services.notices.reporting():
-            now_s = pause_seconds(part.pause_tag) if (part := directing.part(at)) and part.pause_tag else None
+            gap = directing.gap(at)
+            now_s, natural_s = gap.pause_s, gap.natural_s / self._controllers.services.preferences.values.speed
+            natural = (
+                tr("Natural ({seconds} s)", seconds=f"{round(natural_s, 2):g}") if natural_s else tr("Natural (none)")
+            )
             for pause_s in (None, *_PAUSES_S):
-                text = tr("Natural") if pause_s is None else tr("{seconds} s", seconds=f"{pause_s:g}")
+                text = natural if pause_s is None else tr("{seconds} s", seconds=f"{pause_s:g}")
                 _offer(self.pause, text, pause_s == now_s, partial(directing.set_pause, at, pause_s))
 
     def _export(self) -> None:
         if part := self._controllers.directing.part(self._editor.caret):
             span = self._controllers.text.snapshot().span(part.start, part.end)
             ExportDialog(self._window, self._controllers.documents, span).open()
+
+    def _export_again(self) -> None:
+        """Repeats the document's last export, or asks how to make its first."""
+        documents = self._controllers.documents
+        if choices := own_choices(documents):
+            with documents.services.notices.reporting():
+                export_again(documents, choices)
+        else:
+            ExportDialog(self._window, documents).open()
 
     def _toggle_doubts(self) -> None:
         self._controllers.services.preferences.change(mark_unsure=self.doubts.isChecked())
@@ -187,11 +200,11 @@ class WriteCommands(CommandSet):
         services, current = self._controllers.services, self._controllers.text.current
         self.doubts.setChecked(services.preferences.values.mark_unsure)
         can_speak = current.length and services.machine.allows(Event.SPEAK)
-        apart = (self.cast, self.export, self.check_cues, self.next_cue)
+        apart = (self.cast, self.export, self.export_again, self.check_cues, self.next_cue)
         of_words = [self.reading, *self.moods.values()]
         for group in (of_words, *self._steps, self.finding, self.of_sentence, *self.directing_groups):
             yield [action for action in group if action not in apart], current.length
-        yield [self.export], can_speak
+        yield [self.export, self.export_again], can_speak
         yield [self.check_cues], can_speak and current.outline.cues
         yield [self.next_cue], current.length and self._controllers.cue_fits.count
         yield [self.cut, self.copy], self._editor.selection

@@ -1,15 +1,17 @@
-"""Lays out the editor, with a row of tools and the search above it and the cast at its side."""
+"""Lays out the editor, with a row of tools and the search above it, the cast at its side and its length below."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import action_button, relabel, show_caption, tool_button
+from hwamei.ui.widgets.controls import ShortLabel, action_button, relabel, show_caption, tool_button
 from hwamei.ui.widgets.layouts import SPACER, column, row, set_shown
 from hwamei.ui.write.cast import CastPanel
 from hwamei.ui.write.commands import WriteCommands
 from hwamei.ui.write.controllers.group import WriteControllers
+from hwamei.ui.write.controllers.length import TextLength
 from hwamei.ui.write.editor import Editor
 from hwamei.ui.write.find_bar import FindBar
 
@@ -18,6 +20,7 @@ class Desk(QWidget):
     def __init__(self, controllers: WriteControllers, commands: WriteCommands, editor: Editor) -> None:
         super().__init__()
         self.tools = Tools(controllers, commands)
+        self.foot = Foot(controllers, commands, editor)
         self.find_bar = find_bar = FindBar(controllers.text, editor)
         self.cast = CastPanel(controllers.directing)
         commands.find.triggered.connect(lambda: find_bar.open())
@@ -27,7 +30,7 @@ class Desk(QWidget):
         commands.cast.triggered.connect(self.cast.toggle)
         self.cast.leave.clicked.connect(editor.setFocus)
         page = row(editor, self.cast, grow=editor)
-        self.setLayout(column(self.tools, self.find_bar, page, spacing=4, grow=page))
+        self.setLayout(column(self.tools, self.find_bar, page, self.foot, spacing=4, grow=page))
 
 
 class Tools(QWidget):
@@ -37,20 +40,19 @@ class Tools(QWidget):
         super().__init__()
         self._controllers = controllers
         self._buttons: list[QPushButton] = []
+        self._add(action_button(commands.stress, tr("Stress"), "stress"))
         for menu, text, icon in (
-            (commands.voice, tr("Voice"), "person"),
-            (commands.delivery, tr("Delivery"), "gauge"),
+            (commands.delivery, tr("Delivery"), "sliders"),
+            (commands.mood, tr("Mood"), "mood"),
             (commands.pause, tr("Add a pause"), "gap"),
+            (commands.voice, tr("Voice"), "person"),
         ):
             self._add(action_button(menu.menuAction(), text, icon)).setMenu(menu)
         self._add(action_button(commands.take, tr("Another take"), "refresh"))
-        self.cues = self._add(action_button(commands.check_cues, tr("Check the cues"), "cues"))
-        self._add(action_button(commands.next_doubt, tr("Check readings"), "spelling"))
         self.cast = self._add(action_button(commands.cast, tr("Cast"), "people"))
         find = tool_button(tr("Find…"), "search", commands.find)
-        self.setLayout(row(*self._buttons[:4], SPACER, *self._buttons[4:], find, spacing=0))
-        for signal in (controllers.directing.roles_changed, controllers.cue_fits.changed, controllers.text.edited):
-            signal.connect(self._refresh)
+        self.setLayout(row(*self._buttons[:-1], SPACER, self.cast, find, spacing=0))
+        controllers.directing.roles_changed.connect(self._refresh)
         self._refresh()
 
     def minimumSizeHint(self) -> QSize:
@@ -67,19 +69,59 @@ class Tools(QWidget):
         return widget
 
     def _refresh(self) -> None:
-        speakers, unfitted = len(self._controllers.directing.speakers), self._controllers.cue_fits.count
+        speakers = len(self._controllers.directing.speakers)
         relabel(self.cast, tr("Cast ({count})", count=speakers) if speakers else tr("Cast"), "people")
-        relabel(self.cues, tr("Too long: {count}", count=unfitted) if unfitted else tr("Check the cues"), "cues")
-        set_shown(self.cues, bool(self._controllers.text.current.outline.cues))
         self._fold()
 
     def _fold(self) -> None:
-        """Hides the first buttons' captions where the row is narrow."""
+        """Hides captions, from the last tool back, where the row is narrow."""
         for widget in self._buttons:
             show_caption(widget, True)
-        for widget in self._buttons:
+        for widget in (*self._buttons[-2::-1], self.cast):
             if (
                 sum(each.sizeHint().width() for each in self._buttons if not each.isHidden()) + self.height()
                 > self.width()
             ):
                 show_caption(widget, False)
+
+
+class Foot(QWidget):
+    """Shows how long the text or the selection is, and the checks to make before an export."""
+
+    def __init__(self, controllers: WriteControllers, commands: WriteCommands, editor: Editor) -> None:
+        super().__init__()
+        self._controllers = controllers
+        self._editor = editor
+        self._length = TextLength(controllers.services, controllers.text, controllers.read_aloud.progress, self)
+        self.length = ShortLabel("muted")
+        self.length.setToolTip(tr("Spaces and markup are not counted. The length is an estimate."))
+        self.cues = action_button(commands.check_cues, tr("Check the cues"), "cues")
+        readings = action_button(commands.next_doubt, tr("Check readings"), "spelling")
+        for widget in (self.cues, readings):
+            widget.setProperty("role", "tool")
+        layout = row(self.length, self.cues, readings, spacing=0, grow=self.length)
+        layout.setContentsMargins(8, 0, 0, 0)
+        self.setLayout(layout)
+        editor.selectionChanged.connect(self._on_selection)
+        self._length.changed.connect(self._show_length)
+        for signal in (controllers.cue_fits.changed, controllers.text.edited, controllers.text.replaced):
+            signal.connect(self._show_cues)
+        self._show_cues()
+
+    def _on_selection(self) -> None:
+        self._length.select(self._editor.selection)
+
+    def _show_length(self) -> None:
+        parts, count, duration_s = [], self._length.count, self._length.duration_s
+        if count:
+            number = f"{count.characters:,}"
+            selected, whole = tr("Selected characters: {count}", count=number), tr("Characters: {count}", count=number)
+            parts.append(selected if count.is_selection else whole)
+        if duration_s:
+            parts.append(tr("about {time}", time=clock_text(max(round(duration_s), 1))))
+        self.length.setText("  ·  ".join(parts))
+
+    def _show_cues(self) -> None:
+        unfitted = self._controllers.cue_fits.count
+        relabel(self.cues, tr("Too long: {count}", count=unfitted) if unfitted else tr("Check the cues"), "cues")
+        set_shown(self.cues, bool(self._controllers.text.current.outline.cues))

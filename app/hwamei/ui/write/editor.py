@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import shiboken6
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -16,6 +16,8 @@ from PySide6.QtGui import (
     QGuiApplication,
     QHelpEvent,
     QKeyEvent,
+    QPainter,
+    QPaintEvent,
     QResizeEvent,
     QTextCursor,
 )
@@ -34,13 +36,18 @@ from hwamei.ui.widgets.files import accept_file, dropped_file
 from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.controllers.readings import WordReading, reading_at, reading_of_selection, shown
 from hwamei.ui.write.cue_gutter import CueGutter
+from hwamei.ui.write.paragraphs import SpacedLayout
 from hwamei.ui.write.reading_menu import add_readings
+from hwamei.ui.write.ruby import paint_readings
 from hwamei.ui.write.text_marks import TextMarks
 
 _TEXT_SCALE = 1.25
 _ZOOM_STEP = 0.1
 _ZOOM_LIMITS = (0.6, 3.0)
 _CONTEXT_LINES = 2
+_PARAGRAPH_GAP_EM = 0.6
+_MEASURE_EM = 46
+"""A wider window gets margins, since longer lines are hard to read."""
 _BUSY_S = 3.0
 """For so long after the user has typed or scrolled, the view is theirs."""
 
@@ -58,22 +65,25 @@ class Editor(QPlainTextEdit):
         self._used_at_s = -math.inf
         self._has_strayed = False
         self._looking_up = Job()
-        self._fault_at_caret = ""
+        self._remark_at_caret = ""
         self.setProperty("role", "editor")
         self.setAccessibleName(tr("Text to speak"))
         self.setPlaceholderText(tr("Type or paste Chinese, English or both, or drop a document here."))
         self.setTabChangesFocus(True)
         self.setMinimumHeight(80)
+        self._layout = SpacedLayout(controllers.text.document)
+        controllers.text.document.setDocumentLayout(self._layout)
         self.setDocument(controllers.text.document)
         self._apply_text_size()
         self.marks = TextMarks(controllers.directing, self)
+        self._layout.remove_with(self.marks)
         self.gutter = CueGutter(controllers, self)
         self.follow = button(tr("Back to the speech"), self._follow, "volume")
         self.follow.setParent(self)
         self.follow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.follow.hide()
         self.verticalScrollBar().actionTriggered.connect(self._stray)
-        self.cursorPositionChanged.connect(self._announce_fault)
+        self.cursorPositionChanged.connect(self._announce_remark)
         controllers.cue_fits.pointed_out.connect(self._show_cue)
         controllers.text.edited.connect(self._place_parts)
         controllers.services.machine.changed.connect(self._on_state)
@@ -115,6 +125,7 @@ class Editor(QPlainTextEdit):
             text_scale=round(min(max(scale, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1]), 2)
         )
         self._apply_text_size()
+        self._place_parts()
 
     def show_readings(self) -> None:
         """Opens the context menu at the caret."""
@@ -133,8 +144,8 @@ class Editor(QPlainTextEdit):
         self._open_menu(cursor.position(), event.globalPos())
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (fault := self.marks.fault_at(self.cursorForPosition(event.pos()))):
-            QToolTip.showText(event.globalPos(), f"<p>{html.escape(fault)}</p>", self)
+        if isinstance(event, QHelpEvent) and (remark := self.marks.remark_at(self.cursorForPosition(event.pos()))):
+            QToolTip.showText(event.globalPos(), f"<p>{html.escape(remark)}</p>", self)
             return True
         return super().viewportEvent(event)
 
@@ -147,6 +158,15 @@ class Editor(QPlainTextEdit):
         super().keyPressEvent(event)
         if self.verticalScrollBar().value() != line:
             self._stray()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        block, corner = self.firstVisibleBlock(), self.contentOffset()
+        with QPainter(self.viewport()) as painter:
+            while block.isValid() and corner.y() <= event.rect().bottom():
+                paint_readings(painter, block, corner, self.font())
+                corner.setY(corner.y() + self.blockBoundingRect(block).height())
+                block = block.next()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -196,11 +216,11 @@ class Editor(QPlainTextEdit):
             lines = told, tr("F4 goes on. Ctrl+I corrects it.")
             QToolTip.showText(self.caret_point(), f"<nobr>{'<br>'.join(map(html.escape, lines))}</nobr>", self)
 
-    def _announce_fault(self) -> None:
-        """Tells a screen reader what the tooltip says, when the caret enters a faulty tag."""
-        before, self._fault_at_caret = self._fault_at_caret, self.marks.fault_at(self.textCursor())
-        if self._fault_at_caret not in ("", before):
-            announce(self, self._fault_at_caret)
+    def _announce_remark(self) -> None:
+        """Tells a screen reader what the tooltip says, when the caret enters a faulty tag or silent words."""
+        before, self._remark_at_caret = self._remark_at_caret, self.marks.remark_at(self.textCursor())
+        if self._remark_at_caret not in ("", before):
+            announce(self, self._remark_at_caret)
 
     def _show_cue(self, span: Span) -> None:
         fault = self._controllers.cue_fits.fault_of(self._controllers.text.current.outline.cues.index_at(span.start))
@@ -211,8 +231,10 @@ class Editor(QPlainTextEdit):
         announce(self, translated(fault.message) if fault else "")
 
     def _place_parts(self) -> None:
-        if (width := self.gutter.wanted_width) != self.viewportMargins().left():
-            self.setViewportMargins(width, 0, 0, 0)
+        width = self.gutter.wanted_width
+        margin = max(self.width() - width - _MEASURE_EM * self.fontInfo().pixelSize(), 0) // 2
+        if (margins := QMargins(margin + width, 0, margin, 0)) != self.viewportMargins():
+            self.setViewportMargins(margins)
         view, size = self.viewport().geometry(), self.follow.sizeHint()
         self.gutter.setGeometry(view.left() - width, view.top(), width, view.height())
         self.follow.setGeometry(
@@ -224,6 +246,7 @@ class Editor(QPlainTextEdit):
         base_points = QFontInfo(QGuiApplication.font()).pointSizeF()
         font.setPointSizeF(base_points * _TEXT_SCALE * self._controllers.services.preferences.values.text_scale)
         self.setFont(font)
+        self._layout.gap_px = round(_PARAGRAPH_GAP_EM * QFontInfo(font).pixelSize())
         self.document().setDefaultFont(font)
 
     def _return_to_place(self) -> None:

@@ -20,6 +20,7 @@ from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.voices.controllers.selection import VoiceSelection
+from hwamei.ui.write.controllers.pausing import Gap
 from hwamei.voices.voice import Voice
 
 _SEARCHED_CHARACTERS = 500_000
@@ -78,8 +79,13 @@ class Directing(Controller):
     def step_take(self, at: Span, step: int) -> None:
         self._direct(at, lambda part: part.with_take(step))
 
+    def gap(self, at: Span) -> Gap:
+        """Returns the gap at the caret, or at the end of a selection."""
+        snapshot = self.text.snapshot()
+        return Gap(snapshot.text, snapshot.offset(at.end))
+
     def set_pause(self, at: Span, pause_s: float | None) -> None:
-        self._direct(at, lambda part: part.with_pause(pause_s), is_heard=False)
+        self.text.write_all(self.gap(at).with_pause(pause_s))
 
     def clear(self, at: Span) -> None:
         self._direct(at, Part.cleared, is_heard=False)

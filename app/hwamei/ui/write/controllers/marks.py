@@ -12,6 +12,7 @@ from hwamei.job import Job
 from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.text.emphasis import find_emphasis
+from hwamei.text.markdown import HEADING_MARK
 from hwamei.text.markup import TAG, has_tags, voice_name, without_markup
 from hwamei.text.scripts import HAN_CHARACTER, LATIN
 from hwamei.text.sentences.directions import safe_start, spans_between
@@ -20,6 +21,7 @@ from hwamei.text.sentences.reader import tag_fault
 from hwamei.voices.voice import Voice
 
 _SHORT_LINE = re.compile(r"^.{1,300}$", re.M)
+_HASHES = re.compile(rf"^{HEADING_MARK}[ \t]*", re.M)
 _BACKWARD_STEP_CHARACTERS = 2_000
 
 
@@ -30,8 +32,10 @@ class MarkStyle(Enum):
     SPEECH = auto()
     SPEAKER = auto()
     STRESS = auto()
+    SILENT = auto()
     TAG = auto()
     BRACKET = auto()
+    READING = auto()
     FAULT = auto()
     DOUBT = auto()
 
@@ -51,15 +55,13 @@ def markup_marks(text: str, start: int, end: int) -> list[Mark]:
     for each in find_emphasis(text, start, end)[0]:
         marks += [Mark(each.inner_start, each.inner_end, MarkStyle.STRESS)] * each.is_stress
         marks += (Mark(*stars, MarkStyle.BRACKET) for stars in (each[:2], each[2:4]))
+    marks += (Mark(*hashes.span(), MarkStyle.BRACKET) for hashes in _HASHES.finditer(text, start, end))
     if not has_tags(text):
         return marks
     for tag in TAG.finditer(text, start, end):
         marks += _of_tag(tag)
     with contextlib.suppress(InputError):  # The faulty tag has its mark.
-        for span in spans_between(text, start, end):
-            if span.kind == "label" or (span.kind == "speech" and span.voice):
-                style = MarkStyle.SPEAKER if span.kind == "label" else MarkStyle.SPEECH
-                marks.append(Mark(span.start, span.end, style, span.voice))
+        marks += _of_spans(text, start, end)
     return marks
 
 
@@ -100,12 +102,23 @@ def next_doubt(speech: Speech, snapshot: Snapshot, voice: Voice | None, at: Span
     return found and snapshot.span(*found)
 
 
+def _of_spans(text: str, start: int, end: int) -> Iterator[Mark]:
+    """Yields the marks of voices. Words get their voice's colour only where no label shows it."""
+    labelled = None
+    for span in spans_between(text, start, end):
+        if span.kind == "label":
+            labelled = span.voice
+            yield Mark(span.start, span.end, MarkStyle.SPEAKER, span.voice)
+        elif span.kind == "speech" and span.voice != labelled:
+            labelled = None
+            if span.voice:
+                yield Mark(span.start, span.end, MarkStyle.SPEECH, span.voice)
+
+
 def _of_tag(tag: re.Match[str]) -> list[Mark]:
     start, end = tag.span()
     if fault := tag_fault(tag):
         return [Mark(start, end, MarkStyle.FAULT, fault=fault)]
     if tag["element"]:
         return [Mark(start, tag.start("written"), MarkStyle.TAG), Mark(tag.end("written"), end, MarkStyle.TAG)]
-    width = 1 if tag["ssml"] else 2
-    label = Mark(tag.end("written") if tag["written"] else start + width, end - width, MarkStyle.TAG, voice_name(tag))
-    return [label, Mark(start, start + width, MarkStyle.BRACKET), Mark(end - width, end, MarkStyle.BRACKET)]
+    return [Mark(start, end, MarkStyle.READING if tag["written"] else MarkStyle.TAG, voice_name(tag))]

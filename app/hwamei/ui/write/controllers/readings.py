@@ -9,11 +9,15 @@ from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.options import SpeechOptions, is_british
 from hwamei.text import markup
 from hwamei.text.forced import reading_of_tag
+from hwamei.text.scripts import HAN_CHARACTER
+from hwamei.text.spoken.chinese import numerals as chinese
+from hwamei.text.spoken.english import numerals as english
 from hwamei.text.units import Sentence, Word
 from hwamei.ui.read.controllers.narration import find_sentence
 from hwamei.voices.voice import Voice
 
 _LONGEST_SELECTION = 60
+_NUMBER = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12}(?:\.[0-9]{1,12})?")
 _TONE_MARKS = {"1": "\u0304", "2": "\u0301", "3": "\u030c", "4": "\u0300", "5": ""}
 _SYLLABLE = re.compile(r"\b([a-z]+)([1-5])\b")
 _MARKED_VOWEL = re.compile(r"[aeê]|o(?=u)|[iouü](?![aeiouü])|^[mn]")
@@ -113,10 +117,26 @@ def _forced(tag: re.Match[str], sentence: Sentence) -> str:
 def _whole(span: Span, written: str, current: str, british: bool, *, is_forced: bool = False) -> WordReading:
     from hwamei.text.pronounce import readings_of
 
-    alternatives = tuple(
-        Alternative(reading, reading) for reading in readings_of(written, british) if reading != current
-    )
+    readings = _of_number(written, current) if _NUMBER.fullmatch(written) else readings_of(written, british)
+    alternatives = tuple(Alternative(reading, reading) for reading in readings if reading != current)
     return WordReading(span, written, current, written, alternatives, is_forced)
+
+
+def _of_number(written: str, current: str) -> list[str]:
+    """Lists the ways to say a number, in the language that it is said in now."""
+    whole, _, decimals = written.partition(".")
+    if HAN_CHARACTER.search(current) or _SYLLABLE.search(current):
+        spelt = [say(whole) + ("点" + say(decimals) if decimals else "") for say in (chinese.digits, chinese.dialled)]
+        ways = [*spelt, chinese.number(written), chinese.count(written)]
+    else:
+        ways = [
+            english.digits(whole) + (f" point {english.digits(decimals)}" if decimals else ""),
+            english.number(written),
+        ]
+        if written.isdigit() and written[0] != "0":
+            ways += [english.year(written)] if len(written) in (3, 4) else []
+            ways += [english.ordinal(int(written))] if len(written) < 4 else []
+    return [way for way in dict.fromkeys(ways) if way.replace("-", " ") != current.replace("-", " ")]
 
 
 def _sound_of(word: Word) -> str:
