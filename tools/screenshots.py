@@ -180,7 +180,7 @@ def direct(app: Driver, language: str, shoot: Shoot) -> None:
     commands.replace.trigger()
     app.settle()
     shoot("cues", app.window)
-    app.workspace.desk.find_bar.hide()
+    app.edit().desk.find_bar.hide()
     session.documents.select(first_id)
     app.settle()
 

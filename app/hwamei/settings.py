@@ -12,10 +12,13 @@ from typing import Any
 from hwamei.errors import Message, StorageError
 from hwamei.system.storage import folder_lock, rename, write_atomically
 
-SPEED_LIMITS = (0.5, 2.0)
+SPEED_LIMITS = (0.5, 4.0)
 """Of the window's slider."""
 MAX_SPEECH_CACHE_MB = 100_000
 TALK_SCALE_LIMITS = (1.0, 3.0)
+READ_SCALE_LIMITS = (0.6, 3.0)
+READ_LINE_SPACING_LIMITS = (1.0, 2.5)
+READ_PAUSE_SCALE_LIMITS = (0.0, 4.0)
 
 _FORMAT = 1
 _DAMAGE = (ValueError, RecursionError)
@@ -23,7 +26,13 @@ _LIMITS = {
     "threads": (0, 256),
     "speed": SPEED_LIMITS,
     "talk_speed": SPEED_LIMITS,
+    "write_speed": SPEED_LIMITS,
+    "read_speed": SPEED_LIMITS,
     "volume": (0, 1),
+    "talk_volume": (0, 1),
+    "read_text_scale": READ_SCALE_LIMITS,
+    "read_line_spacing": READ_LINE_SPACING_LIMITS,
+    "read_pause_scale": READ_PAUSE_SCALE_LIMITS,
     "server_port": (1, 65535),
     "seed": (0, 2**31 - 1),
     "text_scale": (0.6, 3),
@@ -44,7 +53,9 @@ class Settings:
     mirror: str = ""
     models_folder: str = ""
     voice: str = ""
+    """The one selected in Voices, which is used wherever no other was chosen."""
     speed: float = 1.0
+    """The open document's."""
     volume: float = 1.0
     interface_language: str = ""
     theme: str = ""
@@ -73,11 +84,24 @@ class Settings:
     export_video_file: str = ""
     document: str = ""
     """The id of the one that was open last."""
+    place: str = ""
+    """Of the window's four, the one that was on show last."""
+    write_document: str = ""
+    write_voice: str = ""
+    write_speed: float = 1.0
+    """With the voice, what was chosen last in Write, and so what a new document starts with. Likewise for Read."""
+    read_document: str = ""
+    read_voice: str = ""
+    read_speed: float = 1.0
+    read_text_scale: float = 1.0
+    read_line_spacing: float = 1.5
+    read_pause_scale: float = 1.0
     speech_cache_mb: int = 500
     """Here a zero keeps nothing."""
     talk_voice: str = ""
     """Empty until there is a choice, or a recorded voice to take for it."""
     talk_speed: float = 1.0
+    talk_volume: float = 1.0
     talk_output: str = ""
     talk_monitor: str = ""
     """A second output, on which to hear oneself. Here an empty text is none."""

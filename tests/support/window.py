@@ -10,9 +10,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
 from hwamei.ui.core.machine import State
+from hwamei.ui.core.places import Place
 from hwamei.ui.shell.launch import make_studio
 from hwamei.ui.shell.main_window import MainWindow
 from hwamei.ui.shell.session import Session
+from hwamei.ui.widgets.voice_chooser import VoiceChooser
 
 
 def let_pass(duration_s=0.0):
@@ -44,11 +46,44 @@ def click(button):
     QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
 
 
+class CommandsOfPlaces:
+    """The window's commands. Asking for those of a place goes there first."""
+
+    def __init__(self, app):
+        self._app = app
+
+    def __getattr__(self, name):
+        return getattr(self._app.workspace.commands, name)
+
+    @property
+    def voices(self):
+        self._app.go("voices")
+        return self._app.workspace.commands.voices
+
+    @property
+    def library(self):
+        self._app.go_to_document()
+        return self._app.workspace.commands.library
+
+    @property
+    def write(self):
+        return self._app.edit().commands
+
+    @property
+    def read(self):
+        page = self._app.go_to_document()
+        return page.commands if self._app.place == "read" else page.read_commands
+
+
 class Driver:
-    def __init__(self, home=None):
+    """Starts in Write, unless the settings name a place or it `is_newcomer`."""
+
+    def __init__(self, home=None, *, is_newcomer=False):
         self.studio = make_studio(home)
         self.session = Session(self.studio)
         self.services = self.session.services
+        if not (is_newcomer or self.services.preferences.values.place):
+            self.services.places.current = Place.WRITE
         self.window = MainWindow(self.studio.home, self.services.preferences.values)
         self.window.attach(self.session)
         self.crashes, self.states, self.notices = [], [], []
@@ -67,19 +102,48 @@ class Driver:
 
     @property
     def workspace(self):
+        self.window.workspace.show_place()
         return self.window.workspace
 
     @property
+    def place(self):
+        return self.services.places.current
+
+    @property
+    def page(self):
+        return self.workspace.page
+
+    def go(self, place):
+        """Goes to a place as the rail does, and returns its page."""
+        self.services.places.go(Place(place))
+        return self.page
+
+    def go_to_document(self):
+        return self.go(self.session.documents.opens_in)
+
+    def edit(self):
+        """Opens the document in Write, also a book, and returns that page."""
+        if self.session.documents.opens_in is Place.READ:
+            self.session.documents.move_to(Place.WRITE)
+        return self.go("write")
+
+    @property
     def commands(self):
-        return self.workspace.commands
+        return CommandsOfPlaces(self)
 
     @property
     def editor(self):
-        return self.workspace.editor
+        """The view of the open document, in its place."""
+        page = self.go_to_document()
+        return page.view if self.place == "read" else page.editor
+
+    @property
+    def transport(self):
+        return self.go_to_document().transport
 
     @property
     def text(self):
-        return self.editor.toPlainText()
+        return self.session.text.document.toPlainText()
 
     @property
     def document(self):
@@ -96,8 +160,13 @@ class Driver:
 
     def command(self, name):
         """Finds a command by its name in the first place that has one."""
-        sets = self.commands.voices, self.commands.library, self.commands.read, self.commands.write, self.commands
-        return next(vars(each)[name] for each in sets if name in vars(each))
+        shell = self.workspace.commands
+        for place, known in (("voices", shell.voices), ("library", shell.library)):
+            if name in vars(known):
+                return getattr(getattr(self.commands, place), name)
+        if name in vars(shell):
+            return getattr(shell, name)
+        return vars(self.commands.read).get(name) or getattr(self.commands.write, name)
 
     def close(self):
         """Returns whether every thread ended."""
@@ -135,17 +204,21 @@ class Driver:
         QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(keys))
 
     def type(self, text):
-        self.editor.insertPlainText(text)
+        self.edit().editor.insertPlainText(text)
 
     def write(self, text):
         """In place of all that is there."""
-        self.editor.selectAll()
+        self.edit().editor.selectAll()
         self.editor.insertPlainText(text)
         self.editor.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def open(self, path):
+    def open(self, path, place=None):
+        """Opens a file where it belongs, or else in that place."""
         self.window.open_path(path)
         wait(lambda: self.session.documents.entry.source == str(path))
+        if place:
+            self.session.documents.move_to(Place(place))
+        return self.page
 
     def select(self, words, *, keep=True):
         cursor = self.editor.document().find(words)
@@ -157,7 +230,13 @@ class Driver:
     def speak(self, text=None):
         if text is not None:
             self.write(text)
-        click(self.workspace.transport.speak)
+        click(self.transport.speak)
+
+    def choose_voice(self, name):
+        """Picks a voice in the chooser of the place on show."""
+        chooser = self.page.findChild(VoiceChooser)
+        chooser.setCurrentIndex(chooser.findText(self.studio.voices.find(name).title))
+        chooser.activated.emit(chooser.currentIndex())
 
     def dialog(self, command=None):
         if command:

@@ -83,7 +83,7 @@ def test_just_one_sentence_is_saved_as_it_was_heard(app, tone_engine, tmp_path):
 def test_a_script_is_recognised_and_cast(app, tone_engine):
     app.write("小雨：你好。\nANNA: Hello.\nShe said, “Go.”")
     app.click("Cast (2)")
-    panel = app.workspace.desk.cast
+    panel = app.edit().desk.cast
     assert list(panel.choices) == ["小雨", "ANNA", "quotes"]
     click(panel.everyone)
     wait(lambda: not panel.everyone.isEnabled())
@@ -102,7 +102,7 @@ def test_a_script_is_recognised_and_cast(app, tone_engine):
 
 def test_replacing_keeps_every_cue_and_is_undone_in_one_step(app, tmp_path):
     open_subtitles(app, tmp_path)
-    bar, before = app.workspace.desk.find_bar, app.document
+    bar, before = app.edit().desk.find_bar, app.document
     app.press("Ctrl+H", app.editor)
     QTest.keyClicks(bar.words, "cat")
     wait(lambda: bar.status.text() == "1 of 3")
@@ -126,7 +126,7 @@ def test_replacing_keeps_every_cue_and_is_undone_in_one_step(app, tmp_path):
 
 def test_replacing_around_the_speech_loses_no_place(app):
     app.write("A cat. An earlier place. " + "It goes on and on and on. " * 9 + "A cat.")
-    text, bar = app.session.text, app.workspace.desk.find_bar
+    text, bar = app.session.text, app.edit().desk.find_bar
     text.current.earlier_places = (Span(7, 24),)
     app.session.read_aloud.speak_from(30)
     wait(lambda: app.marked)

@@ -174,7 +174,7 @@ def test_cancelling_the_learning_ends_the_wait_for_speech(app, slow_learning, to
 
 def test_a_chinese_voice_is_listed_in_chinese_and_found_by_every_name(fake_devices, open_window, monkeypatch, home):
     monkeypatch.setenv("HWAMEI_MODELS", str(home / "no models"))
-    panel = open_window().workspace.voices
+    panel = open_window().go("voices").voices
     for words in ("云希", "yunxi male", "Yunxi", "zm_yunxi"):
         panel.search.setText(words)
         assert panel.list.item(0).text() == "云希"

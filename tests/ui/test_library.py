@@ -65,10 +65,10 @@ def test_each_document_keeps_its_text_place_voice_and_speed(app, open_window, tm
     opened(app, tmp_path / "book.md")
     go_to(app, "second")
     app.session.voices.select(app.studio.voices.find("哼"))
-    app.workspace.transport.speed.set_value(1.5)
+    app.transport.speed.set_value(1.5)
 
     def state(app):
-        return app.text, app.marked, app.session.voices.selected.name, app.workspace.transport.speed.value
+        return app.text, app.marked, app.session.voices.selected.name, app.transport.speed.value
 
     choose(app, "My own words.")
     assert state(app) == ("My own words.", "", "Hum", 1)
@@ -259,7 +259,7 @@ def test_another_encoding_or_language_is_chosen_in_place_of_the_first(app, tmp_p
         f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{line}\nIt is line {n}.\n\n" for n, line in enumerate(lines * 2)
     )
     opened(app, tmp_path / "film.srt", content, "gb18030")
-    line = app.workspace.document_line
+    line = app.page.document_line
 
     def pick(box, value):
         before = app.text

@@ -46,7 +46,7 @@ def test_each_sentence_is_marked_as_it_is_heard(app, fake_devices):
     assert app.states == [State.SYNTHESIZING, State.PLAYING, State.READY]
     assert marks == SENTENCES
     assert app.marked == ""
-    assert app.workspace.transport.waveform.duration_s > 20 * WORD_S
+    assert app.transport.waveform.duration_s > 20 * WORD_S
 
 
 def test_replaying_makes_nothing_and_an_edit_makes_only_its_sentence(app, tone_engine, fake_devices):
@@ -70,13 +70,13 @@ def test_speed_volume_voice_and_seed_change_the_sound(app, tone_engine, fake_dev
     app.speak("One two three four.")
     app.settle()
     normal, fake_devices.played = fake_devices.heard, []
-    app.workspace.transport.speed.set_value(2)
-    app.workspace.transport.volume.set_value(0.5)
+    app.transport.speed.set_value(2)
+    app.transport.volume.set_value(0.5)
     app.speak()
     app.settle()
     assert len(fake_devices.heard) == pytest.approx(len(normal) / 2, rel=0.01)
     assert fake_devices.heard.max() == pytest.approx(normal.max() / 2, rel=0.01)
-    app.workspace.voices.list.setCurrentRow(1)
+    app.choose_voice("哼")
     app.speak()
     app.settle()
     app.services.preferences.change(seed=7)
@@ -91,7 +91,7 @@ def test_a_new_speed_takes_over_in_the_middle_of_the_text(app, tone_engine, fake
     app.select("birds", keep=False)
     app.press("F6")
     app.reach(State.PLAYING)
-    app.workspace.transport.speed.set_value(1.5)
+    app.transport.speed.set_value(1.5)
     wait(lambda: len(tone_engine.sentences) == 6)
     assert made(tone_engine) == SENTENCES[1:] * 2
 
@@ -182,7 +182,7 @@ def test_continue_goes_on_from_the_place_whatever_is_selected(app, fake_devices)
     app.click("Continue")
     app.settle()
     assert marks == SENTENCES[3:]
-    assert app.workspace.transport.speak.accessibleName() == "Selection"
+    assert app.transport.speak.accessibleName() == "Selection"
 
 
 @pytest.mark.parametrize("keys", ["Ctrl+Shift+V", "Shift+F6"])
@@ -205,25 +205,17 @@ def test_steps_and_speed_stay_within_the_clipboard_or_the_selection(app, tone_en
     app.press("F8")
     wait(lambda: sentence_heard() == "Beta is last.")
     count = len(tone_engine.sentences)
-    app.workspace.transport.speed.set_value(1.5)
+    app.transport.speed.set_value(1.5)
     wait(lambda: made(tone_engine)[count:] == ["Beta is last."])
     app.press("Esc")
     assert set(made(tone_engine)) == {"Alpha is first.", "Beta is last."}
     assert app.session.text.place == place
 
 
-def test_a_recording_has_no_sentences_to_step_through(app, recording, fake_devices):
-    app.clone(recording)
-    app.write(TEXT)
-    fake_devices.speed = 0.1
-    app.commands.voices.original.trigger()
-    assert not (app.commands.read.next.isEnabled() or app.commands.read.previous.isEnabled())
-
-
 def test_a_click_on_the_waveform_seeks_without_making_anything(app, tone_engine, fake_devices):
     app.speak("One two three four five. Six seven eight nine ten.")
     app.settle()
-    waveform, timeline, fake_devices.played = app.workspace.transport.waveform, app.session.read_aloud.timeline, []
+    waveform, timeline, fake_devices.played = app.transport.waveform, app.session.read_aloud.timeline, []
     second_s = timeline.duration_s - timeline.at(timeline.duration_s - 0.01)[1] - 0.01
     point = QPoint(round(waveform.x_of(second_s + 2 * WORD_S)), 10)
     QTest.mouseClick(waveform, Qt.MouseButton.LeftButton, pos=point)
@@ -260,6 +252,6 @@ def test_a_million_characters_are_read_lazily_and_kept_in_view(app, tone_engine,
     app.reach(State.PLAYING)
     assert app.marked == "Sentence number 29000 of the 😀 book."
     assert app.editor.viewport().rect().contains(app.editor.cursorRect(app.editor.extraSelections()[0].cursor))
-    click(app.workspace.transport.stop)
+    click(app.transport.stop)
     app.settle()
     assert len(tone_engine.sentences) < 40

@@ -47,20 +47,20 @@ def choose_sleep(app, text):
 
 
 def test_progress_and_time_left_follow_the_place_and_the_speed(book):
-    shown, progress = book.workspace.transport.progress, book.session.read_aloud.progress
+    shown, progress = book.transport.progress, book.session.read_aloud.progress
     go_to(book, "Part 1 has line 100 ")
     chapter, whole = progress.of_chapter(1), progress.of_whole()
     assert (chapter.share, whole.share) == pytest.approx((1 / 2, 3 / 8), abs=0.02)
     assert whole.left_s == pytest.approx(5 * chapter.left_s, rel=0.05)
     assert shown.chapter.text() == f"Chapter: 49% · {round(chapter.left_s / 60)} min left"
-    book.workspace.transport.speed.set_value(2)
+    book.transport.speed.set_value(2)
     assert shown.whole.text() == f"Book: 37% · {round(whole.left_s / 120)} min left"
     go_to(book, "Part 3 has line 199 ")
     book.session.services.playback.stop()
     assert shown.whole.text() == "Book: 99% · under a minute left"
     book.press("Ctrl+N")
     book.type("A short text.")
-    assert not shown.isVisible()
+    assert not book.transport.progress.isVisible()
 
 
 def test_the_estimate_learns_the_voice_and_passes_over_markup():
@@ -76,7 +76,7 @@ def test_the_estimate_learns_the_voice_and_passes_over_markup():
 
 
 def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
-    click(book.workspace.document_line.chapters)
+    click(book.page.document_line.chapters)
     dialog = book.dialog()
     rows = dialog.list.model()
     assert [rows.index(row, 1).data() for row in range(rows.rowCount())] == TITLES
@@ -91,7 +91,7 @@ def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
     book.press("Up", dialog.search)
     book.press("Return", dialog.list)
     wait(lambda: "River" in book.marked)
-    assert book.workspace.document_line.chapters.accessibleName() == "River & sea"
+    assert book.page.document_line.chapters.accessibleName() == "River & sea"
     press_and_hear(book, "Ctrl+Return", "River")
     press_and_hear(book, "Shift+F7", "Mill")
     assert not book.commands.read.previous_chapter.isEnabled()
@@ -99,7 +99,7 @@ def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
 
 
 def test_a_click_on_the_bar_leaps_and_the_button_goes_back(book):
-    shown = book.workspace.transport.progress
+    shown = book.transport.progress
     go_to(book, "Part 0 has line 50 ")
     press_and_hear(book, "Ctrl+Return", "line 50 ")
     book.press("Ctrl+Return")
@@ -125,7 +125,7 @@ def test_going_to_the_start_keeps_the_place_through_edits_and_a_restart(book, op
 
 
 def test_the_sleep_timer_stops_between_sentences_and_continue_goes_on(book, fake_devices):
-    transport, timer = book.workspace.transport, book.session.read_aloud.sleep_timer
+    transport, timer = book.transport, book.session.read_aloud.sleep_timer
     go_to(book, "Part 0 has line 5 ")
     choose_sleep(book, "15 min")
     assert transport.sleep.text() == "15 min"
@@ -152,12 +152,12 @@ def test_space_pauses_unless_the_user_is_typing(book, monkeypatch):
     book.reach(State.PLAYING)
     QTest.mouseClick(editor.viewport(), Qt.MouseButton.LeftButton)
     workspace = book.workspace
-    for widget in (editor, workspace.voices.list, workspace.documents.list, workspace.transport.speed.slider):
+    for widget in (editor, workspace.documents.list, book.transport.speed.slider):
         for state in (State.PAUSED, State.PLAYING):
             book.press("Space", widget)
             assert book.state is state
-    book.press("Space", workspace.voices.search)
-    assert (book.text, workspace.voices.search.text(), book.state) == (text, " ", State.PLAYING)
+    book.press("Space", workspace.documents.search)
+    assert (book.text, workspace.documents.search.text(), book.state) == (text, " ", State.PLAYING)
     editor.setFocus()
     QTest.keyClicks(editor, "so on")
     assert ("so on" in book.text, book.state) == (True, State.PLAYING)

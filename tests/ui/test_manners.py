@@ -6,14 +6,16 @@ import threading
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QAccessible, QAction, QColor
+from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QWidget
 
 from hwamei.errors import Message
 from hwamei.ui import theme
-from hwamei.ui.core.machine import State
+from hwamei.ui.core.machine import Event, State
+from hwamei.ui.core.places import Place
 from hwamei.ui.read import transport
+from hwamei.ui.widgets.command_set import CommandSet
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from support.window import click, let_pass, wait
 
@@ -79,7 +81,7 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     app.commands.talk_window.trigger()
     check_manners(app.window)
     check_manners(app.window.talk_window)
-    for edit in (app.workspace.talk.edit_options, app.workspace.talk.edit_phrases):
+    for edit in (app.page.view.edit_options, app.page.view.edit_phrases):
         edit()
         check_manners(dialog := app.dialog())
         dialog.reject()
@@ -105,19 +107,20 @@ def test_half_of_a_laptop_screen_holds_every_control(app, tmp_path, language):
         assert not any(one.intersects(other) for one, other in itertools.combinations(boxes, 2))
         assert not app.workspace.sidebar.isVisible()
         app.commands.talk.trigger()
+        assert app.page
 
 
 def test_the_sidebar_is_put_away_for_good_or_drawn_over_a_narrow_window(app, open_window):
     width = app.editor.width()
-    app.press("Ctrl+B", app.workspace.voices.list)
+    app.press("Ctrl+B", app.workspace.documents.list)
     wait(lambda: app.editor.width() > width + 200)
     assert app.editor.hasFocus()
     assert app.close()
     app = open_window()
     sidebar = app.workspace.sidebar
     assert not sidebar.isVisible()
-    app.press("Ctrl+K")
-    assert sidebar.isVisible() and app.workspace.voices.search.hasFocus()
+    app.press("Ctrl+Shift+K")
+    assert sidebar.isVisible() and app.workspace.documents.search.hasFocus()
     app.window.resize(683, 700)
     wait(sidebar.isHidden)
     for leave in (
@@ -125,8 +128,8 @@ def test_the_sidebar_is_put_away_for_good_or_drawn_over_a_narrow_window(app, ope
         lambda: QTest.mouseClick(app.workspace.childAt(600, 300), Qt.MouseButton.LeftButton),
         app.editor.setFocus,
     ):
-        app.click("Show or hide the sidebar")
-        assert sidebar.isVisible() and app.workspace.voices.list.hasFocus()
+        app.click("Show or hide the documents")
+        assert sidebar.isVisible() and app.workspace.documents.list.hasFocus()
         leave()
         assert sidebar.isHidden() and app.editor.hasFocus()
     app.window.resize(1024, 640)
@@ -154,40 +157,46 @@ def test_tab_leaves_the_editor_and_reaches_every_control(app):
         app.press("Tab")
     assert app.text == "Words."
     assert set(reached) == {widget for widget in controls(app.window) if widget.isVisible() and widget.isEnabled()}
-    assert reached[:2] == [app.workspace.transport.waveform, app.workspace.transport.speak]
+    assert reached[:2] == [app.transport.waveform, app.transport.speak]
 
 
 def test_every_command_is_in_a_menu_and_no_two_share_a_shortcut(app):
-    actions = app.commands.findChildren(QAction)
-    in_menus = {action for title in app.window.menuBar().actions() for action in title.menu().actions()}
-    assert set(actions) <= in_menus
-    keys = [key.toString() for action in actions for key in action.shortcuts()]
-    assert len(keys) == len(set(keys))
+    lasting = {action for each in app.workspace.commands.findChildren(CommandSet) for action in each.actions()}
+    for place in Place:
+        own = {action for each in app.go(place).findChildren(CommandSet) for action in each.actions()}
+        in_menus = {action for title in app.window.menuBar().actions() for action in title.menu().actions()}
+        assert {action for action in own if not action.menu()} <= in_menus
+        keys = [key.toString() for action in in_menus for key in action.shortcuts()]
+        assert len(keys) == len(set(keys))
+        lasting -= in_menus
+    assert not lasting
 
 
-def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, recording, fake_devices, monkeypatch):
+def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, fake_devices, monkeypatch):
     said, enabled = [], {}
     monkeypatch.setattr(transport, "announce", lambda _, text, **__: said.append(text))
-    names = ("speak", "stop", "clone", "preview", "export")
-    app.services.machine.changed.connect(
-        lambda: enabled.update({app.state: {name for name in names if app.command(name).isEnabled()}})
-    )
     app.type("One two three.")
-    app.clone(recording)
-    del said[said.index("Making the voice…") + 1 :]  # The new voice's greeting.
+    commands = {name: app.command(name) for name in ("speak", "stop", "export")}
+    commands["clone"] = app.workspace.commands.voices.clone
+    app.services.machine.changed.connect(
+        lambda: enabled.update({app.state: {name for name, action in commands.items() if action.isEnabled()}})
+    )
+    cloner = app.session.voice_controllers.cloner
+    app.services.machine.send(Event.EXTRACT)
+    app.services.machine.send(Event.FINISH)
     fake_devices.speed = 0.1
     app.speak()
     app.reach(State.PLAYING)
     app.click("Pause")
-    app.session.voice_controllers.cloner.record("")
-    app.session.voice_controllers.cloner.cancel()
+    cloner.record("")
+    cloner.cancel()
     app.session.voices.prepare(afresh=True)
     assert enabled == {
         State.IDLE: {"clone"},
-        State.READY: {"speak", "clone", "preview", "export"},
+        State.READY: {"speak", "clone", "export"},
         State.RECORDING: {"stop"},
         State.EXTRACTING: {"stop"},
-        **{state: set(names) for state in (State.SYNTHESIZING, State.PLAYING, State.PAUSED)},
+        **{state: set(commands) for state in (State.SYNTHESIZING, State.PLAYING, State.PAUSED)},
     }
     assert [text for text in said if text != "Ready"] == [
         "Making the voice…",
@@ -252,5 +261,5 @@ def test_an_unexpected_error_gives_a_dialog_and_a_log_without_the_text(app, home
     assert dialog.windowTitle() == "Unexpected error"
     app.crashes.clear()
     app.click("Close")
-    click(app.workspace.transport.speak)
+    click(app.transport.speak)
     wait(lambda: State.PLAYING in app.states)

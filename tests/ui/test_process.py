@@ -26,7 +26,9 @@ def begin_and_get_stuck(self, studio):
     QTimer.singleShot(50, lambda: type_and_leave(self._window))
 
 def type_and_leave(window):
-    window.workspace.editor.insertPlainText("Unsaved 字")
+    window.workspace.commands.library.new.trigger()
+    window.workspace.show_place()
+    window.workspace.page.editor.insertPlainText("Unsaved 字")
     if sys.argv[1] == "close":
         window.close()
 

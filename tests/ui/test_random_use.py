@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QDesktopServices, QTextCursor
+from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,6 +26,7 @@ from hwamei.ui.core.machine import State
 from hwamei.ui.settings.dialog import ServerPage
 from hwamei.ui.voices.remote import RemoteDialog
 from hwamei.ui.widgets import files
+from hwamei.ui.widgets.command_set import CommandSet
 from hwamei.ui.widgets.waveform import Waveform
 from support.window import let_pass, wait
 
@@ -75,10 +76,9 @@ class Monkey:
         dialog.reject()
 
     def command(self):
-        commands = self.app.commands
-        self.random.choice(
-            [action for action in commands.findChildren(QAction) if action is not commands.quit]
-        ).trigger()
+        sets = self.app.workspace.findChildren(CommandSet)
+        actions = [action for each in sets for action in each.actions() if action is not self.app.commands.quit]
+        self.random.choice(actions).trigger()
 
     def listen(self):
         commands = self.app.commands

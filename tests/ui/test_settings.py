@@ -131,7 +131,7 @@ def test_language_and_theme_change_at_once_without_disturbing_the_speech(app, fa
     wait(lambda: dialog.windowTitle() == "设置")
     choose(dialog.general.theme, "深色")
     wait(lambda: theme.colours() is theme.DARK)
-    assert (app.workspace.transport.status.text(), app.marked) == ("正在播放", app.text)
+    assert (app.transport.status.text(), app.marked) == ("正在播放", app.text)
     app.click("关闭")
     app.press("Esc")
     app.speak("explode")
@@ -139,15 +139,15 @@ def test_language_and_theme_change_at_once_without_disturbing_the_speech(app, fa
 
 
 def test_settings_survive_a_restart(app, open_window):
-    app.workspace.transport.speed.set_value(1.25)
-    app.workspace.voices.list.setCurrentRow(1)
+    app.transport.speed.set_value(1.25)
+    app.choose_voice("哼")
     app.commands.write.larger.trigger()
     points = app.editor.font().pointSizeF()
     page = app.dialog(app.commands.settings).models
     page.threads.setValue(1)
     app.close()
     again = open_window()
-    assert (again.workspace.transport.speed.value, again.session.voices.selected.name) == (1.25, "哼")
+    assert (again.transport.speed.value, again.session.voices.selected.name) == (1.25, "哼")
     assert (again.editor.font().pointSizeF(), again.studio.settings.load().threads) == (points, 1)
 
 

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAccessible, QGuiApplication, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from hwamei.audio.devices import routing
 from hwamei.documents.document import Document
@@ -17,6 +17,7 @@ from hwamei.talk import inbox
 from hwamei.ui.core.machine import State
 from hwamei.ui.talk.controllers.phrases import Phrase
 from hwamei.ui.talk.external_control import ExternalControl
+from hwamei.ui.write.editor import Editor
 from support.fake_device import RATE_HZ
 from support.fake_engine import WORD_S
 from support.window import click, wait
@@ -181,18 +182,18 @@ def test_the_main_window_has_the_view_and_its_keys_go_first(talk):
     app.window.talk_window.close()
     app.type("My document.")
     app.press("Ctrl+T")
-    view = wait(lambda: app.workspace.talk)
+    view = wait(lambda: app.page.view)
     QTest.keyClicks(view.line, "unsent")
     app.press("F1")
     app.press("F5")
     assert [line.text for line in app.session.talker.queue] == ["Yes.", "Could you say that again?"]
-    assert not (app.dialogs or app.commands.write.paste.isEnabled() or app.editor.isVisible())
+    assert not (app.dialogs or app.window.findChildren(Editor))
     app.services.preferences.change(interface_language="zh", theme="contrast")
-    wait(lambda: app.workspace.talk is not view and app.window.menuBar().isVisible())
-    assert app.workspace.talk.line.text() == "unsent"
+    wait(lambda: app.page.view is not view and app.window.menuBar().isVisible())
+    assert app.page.view.line.text() == "unsent"
     app.press("Ctrl+T")
-    wait(lambda: app.editor.isVisible())
-    assert (app.text, app.workspace.talk) == ("My document.", None)
+    wait(lambda: app.window.findChildren(Editor))
+    assert (app.text, app.place) == ("My document.", "write")
 
 
 def test_the_last_line_is_shown_as_large_as_fits(talk):
@@ -408,21 +409,6 @@ def test_commands_and_the_tray_menu_reach_talk(talk, home, monkeypatch):
     finally:
         reach.close()
     assert not inbox.send(home, "show")
-
-
-def test_the_talk_view_neither_shows_nor_changes_the_documents_voice(app):
-    def shows_voice():
-        labels = app.workspace.findChildren(QLabel)
-        return any(each.isVisible() and app.session.voices.selected.title in each.text() for each in labels)
-
-    assert shows_voice() and app.workspace.voices.isVisible()
-    app.commands.talk.trigger()
-    wait(lambda: app.workspace.talk)
-    app.settle()
-    assert not (shows_voice() or app.workspace.voices.isVisible())
-    voices = app.commands.voices
-    assert not any(each.isEnabled() for each in (app.commands.sidebar, voices.find_voice, voices.adjust))
-    assert voices.clone.isEnabled() and app.workspace.talk.voice.isVisible()
 
 
 def test_removing_a_phrase_erases_its_sound_and_no_other(talk, home):

@@ -14,17 +14,17 @@ from support.window import click, wait
 
 
 def listed(app):
-    view = app.workspace.voices.list
+    view = app.go("voices").voices.list
     return [view.item(row).text() for row in range(view.count())]
 
 
 def test_search_and_preview(app, tone_engine, recording):
     app.clone(recording, "Grandma")
     for words, names in (("GRAND", ["Grandma"]), ("hum english", ["Hum"]), ("zzz", [])):
-        app.workspace.voices.search.setText(words)
+        app.go("voices").voices.search.setText(words)
         assert listed(app) == names
-    app.workspace.voices.search.setText("哼")
-    app.press("Return", app.workspace.voices.search)
+    app.go("voices").voices.search.setText("哼")
+    app.press("Return", app.go("voices").voices.search)
     app.press("Ctrl+P")
     app.settle()
     assert tone_engine.sentences[-1].language == "zh"
@@ -35,7 +35,7 @@ def test_rename_delete_and_undo(app, recording):
     app.dialog(app.commands.voices.rename).name.setText("../CON")
     app.click("Rename")
     wait(lambda: listed(app)[0] == "../CON")
-    app.press("Del", app.workspace.voices.list)
+    app.press("Del", app.go("voices").voices.list)
     wait(lambda: "../CON" not in listed(app))
     assert app.studio.voices.scan().voices == ()
     assert not app.commands.voices.delete.isEnabled()
@@ -57,13 +57,13 @@ def test_two_deleted_voices_of_one_name_are_both_restored(app, recording):
 
 def test_the_bin_lists_restores_and_erases_what_an_earlier_run_deleted(app, recording):
     library = app.studio.voices
-    assert not app.workspace.voices.open_bin.isVisible()
+    assert not app.go("voices").voices.open_bin.isVisible()
     kept, gone = (app.studio.cloning.clone(recording, name, transcript="Hello.") for name in ("Kept", "Gone"))
     (item,) = library.add_recording(kept.id, made_speech(2), "en", "Good morning.").further_recordings
     library.remove_recordings(kept.id, [item.digest])
     library.delete(gone.id)
     wait(lambda: len(app.session.voices.deleted) == 2)
-    assert app.workspace.voices.open_bin.isVisible()
+    assert app.go("voices").voices.open_bin.isVisible()
     dialog = app.dialog(app.commands.voices.bin)
     assert "Gone" in dialog.entries.itemText(0) and "Good morning." in dialog.entries.itemText(1)
     click(dialog.erase)
@@ -75,7 +75,7 @@ def test_the_bin_lists_restores_and_erases_what_an_earlier_run_deleted(app, reco
     wait(lambda: dialog.entries.count() == 1)
     assert not library.deleted().voices
     click(dialog.confirm)
-    wait(lambda: not app.workspace.voices.open_bin.isVisible())
+    wait(lambda: not app.go("voices").voices.open_bin.isVisible())
     assert library.get(kept.id).further_recordings == (item,)
 
 

@@ -35,6 +35,7 @@ class OpenDocument:
         fitting = self.entry.earlier_places if document is stored else ()
         self.earlier_places = tuple(snapshot.span(*earlier) for earlier in fitting)
         self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
+        self.opens_in = self.entry.opens_in
         self.edit_count = int(document is not stored)
         self._library = library
         self._snapshot: Snapshot | None = snapshot
@@ -132,7 +133,8 @@ class OpenDocument:
         self.earlier_places = tuple(filter(None, map(edit.moved, self.earlier_places)))
 
     def _fields(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("place", "earlier_places", "is_finished", "voice", "speed")}
+        names = "place", "earlier_places", "is_finished", "voice", "speed", "opens_in"
+        return {name: getattr(self, name) for name in names}
 
     def _save_text(self, document: Document, fields: dict[str, Any]) -> Message | None:
         old = self.entry

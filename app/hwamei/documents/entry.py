@@ -64,6 +64,8 @@ class Entry:
     voice: str = ""
     speed: float = 0.0
     """Like the voice's id, it is unset until the document has been open in the window."""
+    opens_in: str = ""
+    """Where it was last open in the window, "write" or "read". Until then its kind decides."""
     place: Span | None = None
     """The sentence at which listening stopped."""
     earlier_places: tuple[Span, ...] = ()

@@ -8,6 +8,7 @@ from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.core.activities import Activities
 from hwamei.ui.core.machine import Machine
 from hwamei.ui.core.notices import Notices
+from hwamei.ui.core.places import Places
 from hwamei.ui.core.playback import Playback
 from hwamei.ui.core.preferences import Preferences
 from hwamei.ui.core.tasks import Tasks
@@ -24,8 +25,10 @@ class Services(QObject):
         self.tasks = Tasks(self)
         self.notices = Notices(self)
         self.preferences = Preferences(studio.settings, self.notices, self)
+        self.places = Places(self.preferences, self)
         self.activities = Activities(self.tasks, self)
         self.playback = Playback(self.machine, self.tasks, self.preferences, self.notices, self)
+        self.places.left.connect(self.playback.stop)
         self.tasks.failed.connect(self.notices.report)
         self.tasks.noticed.connect(self.notices.tell)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from hwamei.documents.formats import DOCUMENT_SUFFIXES
 from hwamei.ui.core.machine import Event
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.wording import document_name
 from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.library.export import ExportDialog
@@ -36,21 +37,27 @@ class LibraryCommands(CommandSet):
         self.history = self._add(tr("Earlier texts…"), lambda: HistoryDialog(window, documents).open())
         self.delete_document = self._add(tr("Delete the document"), documents.delete)
         self.restore_document = self._add(tr("Restore a deleted document…"), self._open_bin)
-        self.export = self._add(
-            tr("Save as audio…"), lambda: ExportDialog(window, documents).open(), "Ctrl+S", "Ctrl+E"
-        )
+        self.export = self._add(tr("Export…"), lambda: ExportDialog(window, documents).open(), "Ctrl+S", "Ctrl+E")
+        self.open_in_write = self._add(tr("Open in Write"), partial(documents.move_to, Place.WRITE))
+        self.open_in_read = self._add(tr("Open in Read"), partial(documents.move_to, Place.READ))
         keeping = [self.rename_document, self.history, self.delete_document, self.restore_document]
-        self.of_document = [[self.export, self.save_text], keeping]
-        self.menu_groups = [[self.new, self.open, self.find_document], *self.of_document]
-        text = documents.text
-        self._apply_rules_on(documents.services.machine.changed, documents.listed, text.edited, text.replaced)
+        self.of_document = [[self.open_in_write, self.open_in_read], [self.export, self.save_text], keeping]
+        text, services = documents.text, documents.services
+        self._apply_rules_on(
+            services.machine.changed, services.places.changed, documents.listed, text.edited, text.replaced
+        )
 
     def _rules(self) -> Iterable[Rule]:
-        documents, has_text = self._documents, not self._documents.text.document.isEmpty()
+        documents, place = self._documents, self._documents.services.places.current
+        has_text = place.shows_documents and not documents.text.document.isEmpty()
+        is_stored = place.shows_documents and documents.entry.id
         yield [self.export], has_text and documents.services.machine.allows(Event.SPEAK)
         yield [self.save_text], has_text
-        yield [self.rename_document, self.history, self.delete_document], has_text or documents.entry.id
-        yield [self.restore_document], documents.deleted
+        yield [self.open_in_write], has_text and place is Place.READ
+        yield [self.open_in_read], has_text and place is Place.WRITE
+        yield [self.rename_document, self.history, self.delete_document], has_text or is_stored
+        yield [self.find_document], place.shows_documents
+        yield [self.restore_document], place.shows_documents and documents.deleted
 
     def _open(self) -> None:
         kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)

@@ -1,7 +1,6 @@
-"""The line above the text, with the document's title, encoding and chapter."""
+"""The line above the text, with the document's encoding, cues and chapter."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from hwamei.documents.formats import ENCODINGS
@@ -10,7 +9,7 @@ from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.read.commands import ReadCommands
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import ShortLabel, action_button, choice, enlarge, relabel, set_options
+from hwamei.ui.widgets.controls import ShortLabel, action_button, choice, relabel, set_options
 from hwamei.ui.widgets.layouts import row, set_shown
 
 _CHAPTER_CHARACTERS = 44
@@ -21,8 +20,6 @@ class DocumentLine(QWidget):
         super().__init__()
         self._documents = documents
         self._progress = read_aloud.progress
-        self._name = ShortLabel()
-        enlarge(self._name, 1, QFont.Weight.DemiBold)
         self._cues = ShortLabel("muted")
         self.encoding, self.language = choice(tr("The file's encoding")), choice(tr("The subtitles' language"))
         self.encoding.activated.connect(lambda: documents.read_again(encoding=self.encoding.currentData()))
@@ -31,7 +28,7 @@ class DocumentLine(QWidget):
         self.chapters.setProperty("role", "link")
         self.chapters.setMinimumWidth(1)
         self.chapters.setAccessibleDescription(tr("Chapters"))
-        self.setLayout(row(self._name, self._cues, self.encoding, self.language, self.chapters, grow=self._name))
+        self.setLayout(row(self._cues, self.encoding, self.language, self.chapters, grow=self._cues))
         self.setContentsMargins(6, 0, 0, 0)
         for signal in (documents.text.replaced, documents.text.edited, documents.text.place_changed, documents.listed):
             signal.connect(self._refresh)
@@ -50,8 +47,7 @@ class DocumentLine(QWidget):
 
     def _refresh(self) -> None:
         outline, chapter = self._documents.text.current.outline, self._progress.chapter_index
-        title = self._documents.entry.title
-        self._name.setText(title)
+        entry = self._documents.entry
         dubbing = tr("Cues: {count}. Saving as audio puts each at its time.", count=len(outline.cues))
         self._cues.setText(dubbing if outline.cues else "")
         if chapter is not None:
@@ -59,4 +55,4 @@ class DocumentLine(QWidget):
             width = _CHAPTER_CHARACTERS * metrics.averageCharWidth()
             relabel(self.chapters, metrics.elidedText(heading, Qt.TextElideMode.ElideRight, width), "chapters")
         set_shown(self.chapters, chapter is not None)
-        set_shown(self, bool(title or outline.cues) or chapter is not None)
+        set_shown(self, bool(entry.encoding or outline.cues) or chapter is not None)

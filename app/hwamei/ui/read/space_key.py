@@ -5,7 +5,7 @@ import time
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from hwamei.ui.core.machine import State
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
@@ -26,7 +26,7 @@ class SpaceKey(QObject):
         self._typed_at_s = -math.inf
         self._has_set_cursor = False
         self._has_written = bool(read_aloud.text.current.edit_count)
-        for widget in (owner, editor, editor.viewport(), *owner.findChildren(QListWidget)):
+        for widget in (owner, editor, editor.viewport()):
             widget.installEventFilter(self)
         read_aloud.services.machine.changed.connect(self._on_state)
         read_aloud.text.replaced.connect(self._on_replaced)
@@ -51,6 +51,8 @@ class SpaceKey(QObject):
     def _is_typing(self) -> bool:
         """Returns whether Space is text. A click during reading is more often to raise the window than to write."""
         state = self._read_aloud.services.machine.state
+        if self._editor.isReadOnly():
+            return False
         if state in (State.SYNTHESIZING, State.PLAYING):
             return time.monotonic() - self._typed_at_s < _TYPING_S
         # Whoever has written the text may well write on once the speech is over.

@@ -2,12 +2,11 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QToolButton
 
 from hwamei.job import Progress
-from hwamei.settings import SPEED_LIMITS
 from hwamei.ui import theme
 from hwamei.ui.core.machine import State
 from hwamei.ui.core.wording import clock_text
@@ -18,7 +17,8 @@ from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.announcements import announce
 from hwamei.ui.widgets.controls import ShortLabel, action_button, label, relabel, sign, tool_button
 from hwamei.ui.widgets.layouts import SPACER, column, row
-from hwamei.ui.widgets.slider import NumberSlider, percent_text, times_text
+from hwamei.ui.widgets.slider import NumberSlider, percent_text
+from hwamei.ui.widgets.speed import SpeedControl
 from hwamei.ui.widgets.waveform import SeekWaveform
 
 _SHORTEST_SCALE_S = 8.0
@@ -48,13 +48,11 @@ class Transport(QFrame):
         self.sleep.setMenu(commands.sleep)
         self.sleep.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.stop = tool_button(tr("Stop"), "stop", stop)
-        self.speed = NumberSlider(tr("Speed"), SPEED_LIMITS, settings.speed, times_text, 20)
-        self.speed.changed.connect(lambda speed: change(speed=speed, at_once=False))
+        self.speed = SpeedControl(read_aloud.services.preferences)
         self.volume = NumberSlider(tr("Volume"), (0, 1), settings.volume, percent_text, 20)
         self.volume.changed.connect(lambda volume: change(volume=volume, at_once=False))
-        for slider in (self.speed, self.volume):
-            slider.slider.setMinimumWidth(60)
-            slider.slider.setMaximumWidth(96)
+        self.volume.slider.setMinimumWidth(50)
+        self.volume.slider.setMaximumWidth(96)
         buttons = row(
             self.speak,
             self.stop,
@@ -64,8 +62,8 @@ class Transport(QFrame):
             spacing=3,
         )
         self.volume.number.hide()
-        caption, loudspeaker = label(tr("Speed"), "muted", wraps=False), sign("volume", theme.colours().muted)
-        controls = row(buttons, SPACER, caption, self.speed, loudspeaker, self.volume)
+        loudspeaker = sign("volume", theme.colours().muted)
+        controls = row(buttons, SPACER, self.speed, loudspeaker, self.volume)
         layout = column(
             self.progress,
             row(self.waveform, column(self.status, self._clock, spacing=0), self.sleep, grow=self.waveform),
@@ -80,7 +78,6 @@ class Transport(QFrame):
         for signal in (read_aloud.services.machine.changed, read_aloud.text.place_changed, editor.selectionChanged):
             signal.connect(self._label_button)
         read_aloud.sleep_timer.changed.connect(self._show_sleep)
-        read_aloud.services.preferences.changed.connect(self._show_speed)
         read_aloud.services.playback.progressed.connect(self._show_progress)
         read_aloud.advanced.connect(self._show_timeline)
         self._label_button()
@@ -121,11 +118,6 @@ class Transport(QFrame):
                 State.PAUSED: tr("Paused"),
             }[state]
         )
-
-    def _show_speed(self) -> None:
-        """Shows the speed, which changes with the document."""
-        with QSignalBlocker(self.speed):
-            self.speed.set_value(self._read_aloud.services.preferences.values.speed)
 
     def _show_progress(self, progress: Progress) -> None:
         if self._read_aloud.services.machine.state is State.SYNTHESIZING:

@@ -1,74 +1,84 @@
-"""Gathers every place's commands into the menus, and adds those that belong to no place."""
+"""The commands that belong to the whole window, and its menu bar."""
 
+import sys
 from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
 from hwamei.ui.core.machine import Event
+from hwamei.ui.core.places import Place
 from hwamei.ui.library.commands import LibraryCommands
-from hwamei.ui.read.commands import ReadCommands
 from hwamei.ui.settings.dialog import SettingsDialog
 from hwamei.ui.shell.reports import AboutDialog, GuideDialog
 from hwamei.ui.shell.session import Session
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.commands import VoiceCommands
 from hwamei.ui.widgets.command_set import CommandSet, Rule, fill_menu, key_text
-from hwamei.ui.write.commands import WriteCommands
-from hwamei.ui.write.editor import Editor
+from hwamei.ui.widgets.page import Page
 from hwamei.ui.write.pronunciations import PronunciationsDialog
+
+_PLACE_MODIFIER = "Meta" if sys.platform == "darwin" else "Alt"
+"""Ctrl with a digit says a phrase in Talk, and on macOS Alt with a digit types a character."""
 
 
 class Commands(CommandSet):
-    """Holds all commands of the main window. While it shows Talk, those for the text are disabled."""
+    """Holds the commands that outlive a page. Each page brings its own."""
 
-    talk_view_requested = Signal(bool)
     talk_window_requested = Signal()
+    file_offered = Signal(object)
+    """The Path of a file that was pasted or dropped into a page."""
 
-    def __init__(self, parent: QObject, window: QWidget, session: Session, editor: Editor, is_talking: bool) -> None:
+    def __init__(self, parent: QObject, window: QWidget, session: Session) -> None:
         super().__init__(parent, window)
         self._session = session
-        self.read = ReadCommands(self, window, session.read_aloud, editor)
+        self._places = places = session.services.places
+        names = {Place.VOICES: tr("Voices"), Place.WRITE: tr("Write"), Place.READ: tr("Read"), Place.TALK: tr("Talk")}
+        self.go = {
+            place: self._add(name, partial(places.go, place), f"{_PLACE_MODIFIER}+{number}")
+            for number, (place, name) in enumerate(names.items(), 1)
+        }
         self.stop = self._add(tr("Stop"), self._stop, "Esc")
-        switch = partial(self.talk_view_requested.emit, not is_talking)
-        self.talk = self._add(tr("Back to the text") if is_talking else tr("Talk"), switch, "Ctrl+T")
+        self.talk = self._add(tr("To Talk and back"), self._toggle_talk, "Ctrl+T")
         self.talk_window = self._add(tr("Talk in a small window"), self.talk_window_requested.emit, "Ctrl+Shift+T")
         self.library = LibraryCommands(self, window, session.documents)
+        self.voices = VoiceCommands(self, window, session.voice_controllers)
+        self.pronunciations = self._add(tr("Pronunciation list…"), self._edit_pronunciations, "Ctrl+L")
         self.settings = self._add(tr("Settings…"), self.edit_settings, "Ctrl+,")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
         self.quit = self._add(tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
-        self.write = WriteCommands(self, window, session.write_controllers, editor)
-        self.pronunciations = self._add(tr("Pronunciation list…"), self._edit_pronunciations, "Ctrl+L")
-        self.voices = VoiceCommands(self, window, session.voice_controllers, shows_voice=not is_talking)
-        self.sidebar = self._add(tr("Show or hide the sidebar"), None, "Ctrl+B")
+        self.sidebar = self._add(tr("Show or hide the documents"), None, "Ctrl+B")
         self.guide = self._add(tr("Shortcuts and markup"), lambda: GuideDialog(window, self._shortcuts()).open(), "F1")
         self.about = self._add(tr("About Hwamei"), lambda: AboutDialog(window).open())
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
-        for of_the_text in (self.read, self.library, self.write, self.sidebar):
-            of_the_text.setEnabled(not is_talking)
-        self._apply_rules_on(session.services.machine.changed, session.talker.changed)
+        self._apply_rules_on(session.services.machine.changed, session.talker.changed, places.changed)
 
-    def menu_bar(self) -> QMenuBar:
-        read, write, bar = self.read, self.write, QMenuBar()
-        editing = [[write.undo, write.redo], write.clipboard, write.finding, [write.reading, self.pronunciations]]
+    def fill_menu_bar(self, bar: QMenuBar, page: Page) -> None:
+        for old in bar.findChildren(QMenu):
+            old.clear()
+            old.deleteLater()
+        bar.clear()
+        library, shows_documents = self.library, self._places.current.shows_documents
+        of_documents = [[library.find_document], *library.of_document] if shows_documents else []
+        making = [library.new, library.open, self.voices.clone]
+        seeing = [*([self.sidebar] if shows_documents else []), *page.view_commands]
         for title, groups in (
-            (tr("&File"), [*self.library.menu_groups, [self.settings], [self.quit]]),
-            (tr("&Edit"), editing),
-            (tr("Vie&w"), [[self.sidebar], [write.larger, write.smaller], [self.talk, self.talk_window]]),
-            (tr("&Speech"), [read.speaking, [self.stop, read.sleep.menuAction()], *read.moving]),
-            (tr("&Direct"), write.directing_groups),
-            (tr("&Voices"), self.voices.menu_groups),
+            (tr("&File"), [making, *of_documents, [self.pronunciations, self.settings], [self.quit]]),
+            *page.menus,
+            (tr("Vie&w"), filter(None, [list(self.go.values()), [self.talk, self.talk_window], seeing])),
             (tr("&Help"), [[self.guide, self.about]]),
         ):
             fill_menu(bar.addMenu(title), groups)
-        return bar
 
     def edit_settings(self, *, models_first: bool = False) -> None:
         models = self._session.voice_controllers.models
         SettingsDialog(self._window, models, self._session.serving, models_first=models_first).open()
+
+    def _toggle_talk(self) -> None:
+        self._places.go(self._places.previous if self._places.current is Place.TALK else Place.TALK)
 
     def _edit_pronunciations(self) -> None:
         services = self._session.services
@@ -77,6 +87,7 @@ class Commands(CommandSet):
 
     def _rules(self) -> Iterable[Rule]:
         yield [self.stop], self._session.services.machine.allows(Event.FINISH) or self._session.talker.queue
+        yield [self.sidebar], self._places.current.shows_documents
 
     def _stop(self) -> None:
         if self._session.talker.queue:
@@ -85,6 +96,9 @@ class Commands(CommandSet):
             self._session.stop()
 
     def _shortcuts(self) -> list[tuple[str, str]]:
-        actions = (action for action in self.findChildren(QAction) if not action.shortcut().isEmpty())
+        """Lists the keys of this place's menus."""
+        menus = (menu for bar in self._window.findChildren(QMenuBar) for menu in bar.findChildren(QMenu))
+        actions = dict.fromkeys(action for menu in menus for action in menu.actions())
+        keys = [(action.text().removesuffix("…"), key_text(action)) for action in actions if key_text(action)]
         space = tr("Pause or continue, when not typing"), tr("Space")
-        return [space, *((action.text().removesuffix("…"), key_text(action)) for action in actions)]
+        return [space, *keys] if self._places.current.shows_documents else keys

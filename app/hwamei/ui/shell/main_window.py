@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QMainWindow
 from hwamei.errors import HwameiError, Message
 from hwamei.settings import Settings
 from hwamei.ui import theme
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.shell import crash_log
 from hwamei.ui.translation import set_language
@@ -32,7 +33,6 @@ class MainWindow(QMainWindow):
         self._home = home
         self._session: Session | None = None
         self._has_warned_of_loss = False
-        self._is_talking = False
         self.talk_window: TalkWindow | None = None
         _dress(settings)
         self.setWindowTitle("Hwamei")
@@ -58,12 +58,12 @@ class MainWindow(QMainWindow):
 
         assert self._session
         if path.suffix.lower() == SUFFIX:
+            self._session.services.places.go(Place.VOICES)
             self._session.voices.import_file(path)
         elif path.suffix.lower() in RECORDING_SUFFIXES:
             self.workspace.commands.voices.open_cloning()
             self._session.voice_controllers.cloner.import_file(path)
         else:
-            self._set_talking(False)
             self._session.documents.open_file(path)
 
     def come_forward(self) -> None:
@@ -92,7 +92,8 @@ class MainWindow(QMainWindow):
             CrashDialog(self, crash_log.log_path(self._home), crash_log.describe(error)).open()
 
     def focusNextPrevChild(self, is_forward: bool) -> bool:  # noqa: N802
-        return rescue_focus(self.centralWidget()) or super().focusNextPrevChild(is_forward)
+        home = self.workspace.page.main_control if self._session and shiboken6.isValid(self.workspace.page) else None
+        return rescue_focus(home) or super().focusNextPrevChild(is_forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_file(event)
@@ -116,7 +117,7 @@ class MainWindow(QMainWindow):
         super().closeEvent(event)
 
     def _build(self) -> None:
-        """Builds the widgets, at first and after a change of language, theme or view."""
+        """Builds the widgets, at first and after a change of language or theme."""
         from hwamei.ui.settings.dialog import SettingsDialog
         from hwamei.ui.shell.workspace import Workspace
 
@@ -125,28 +126,17 @@ class MainWindow(QMainWindow):
         if old := self.centralWidget():
             shiboken6.delete(old)
         _dress(self._session.services.preferences.values)
-        self.workspace = Workspace(self, self._session, self._is_talking)
-        self.workspace.commands.talk_view_requested.connect(self._set_talking)
+        self.workspace = Workspace(self, self._session)
         self.workspace.commands.talk_window_requested.connect(self.show_talk_window)
-        self.workspace.editor.file_pasted.connect(self.open_path)
+        self.workspace.commands.file_offered.connect(self.open_path)
         self.setCentralWidget(self.workspace)
-        self.setMenuBar(self.workspace.commands.menu_bar())
-        self.workspace.centre.setFocus()
+        self.workspace.focus_page()
         self.workspace.show()
         if self.talk_window:
             self.talk_window.build()
         for dialog in self.findChildren(SettingsDialog):
             if dialog.isVisible():
                 dialog.build()
-
-    def _set_talking(self, is_talking: bool) -> None:
-        assert self._session
-        if is_talking != self._is_talking:
-            self._is_talking = is_talking
-            if is_talking:
-                self._session.services.playback.stop()
-                self._session.talker.open()
-            self._rebuild_timer.start()
 
     def _save_text(self) -> None:
         from hwamei.ui.library.commands import save_text

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from hwamei.studio.core import Studio
 from hwamei.ui.core.garbage import GarbageCollector
 from hwamei.ui.core.machine import State
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Services
 from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
@@ -36,6 +37,8 @@ class Session(QObject):
         self.talker = Talker(services, self.voices)
         self.serving = Serving(services)
         services.machine.changed.connect(self._on_state)
+        services.places.changed.connect(self._enter_place)
+        services.preferences.watch(self._follow_talk_voice, "talk_voice")
         services.preferences.watch(
             lambda: services.tasks.start(lambda _: studio.speech.cache.trim()), "speech_cache_mb"
         )
@@ -49,6 +52,7 @@ class Session(QObject):
         """Opens the document, the voices and the server. Call it once the window is on the screen."""
         self._garbage.start()
         self.documents.start()
+        self._enter_place()
         self.voices.reload()
         if self.services.preferences.values.server_enabled:
             self.serving.apply()
@@ -77,6 +81,18 @@ class Session(QObject):
             self.voice_controllers.cloner.cancel()
         else:
             self.services.playback.stop()
+
+    def _enter_place(self) -> None:
+        """Selects the place's own voice, whose engine is then loaded. Documents does so for Write and Read."""
+        if not self.services.places.current.shows_documents:
+            self.voices.want(self.services.preferences.values.voice)
+        if self.services.places.current is Place.TALK:
+            self.talker.open()
+            self._follow_talk_voice()
+
+    def _follow_talk_voice(self) -> None:
+        if self.services.places.current is Place.TALK:
+            self.voices.want(self.services.preferences.values.talk_voice)
 
     def _on_state(self) -> None:
         if self.services.machine.state in (State.SYNTHESIZING, State.RECORDING, State.EXTRACTING):

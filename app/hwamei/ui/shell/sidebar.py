@@ -1,43 +1,36 @@
-"""The sidebar of documents and voices. In a narrow window it is drawn over the text for a moment."""
+"""The sidebar of documents. In a narrow window it is drawn over the text for a moment."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from hwamei.ui import theme
 from hwamei.ui.core.preferences import Preferences
 from hwamei.ui.widgets.layouts import column
 
-_WIDTH_EM = 18
-_LEAST_WIDTH = 232
+_WIDTH_EM = 16
+_LEAST_WIDTH = 208
 _LEAST_MAIN_WIDTH_EM = 46
-_MARGINS = (14, 6, 14, 14)
+_MARGINS = (12, 12, 10, 14)
 _SHADE = QColor(0, 0, 0, 90)
 
 
 class Sidebar(QFrame):
-    """Holds two lists at the side of `owner`, and keeps its room with the left margin of the owner's layout."""
+    """Holds a list at the side of `owner`, and keeps its room with the left margin of the owner's layout."""
 
     drawn_over = Signal()
     """Without the focus, which it should be given."""
+    focus_released = Signal()
 
-    def __init__(
-        self, owner: QWidget, preferences: Preferences, upper: QWidget, lower: QWidget, is_offered: bool
-    ) -> None:
+    def __init__(self, owner: QWidget, preferences: Preferences, content: QWidget) -> None:
         super().__init__(owner)
         self._owner = owner
         self._preferences = preferences
-        self._is_offered = is_offered
+        self._is_offered = False
         self._is_drawn_over = False
-        self.room_taken = 0
         self._shade = _Shade(owner)
         self._shade.pressed.connect(self.withdraw)
         self.setProperty("role", "sidebar")
-        lists = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=12)
-        lists.addWidget(upper)
-        lists.addWidget(lower)
-        lists.setSizes([380, 620])
-        layout = column(lists)
+        layout = column(content)
         layout.setContentsMargins(*_MARGINS)
         self.setLayout(layout)
         self.setFixedWidth(max(_LEAST_WIDTH, _WIDTH_EM * self.fontInfo().pixelSize()) + _MARGINS[0] + _MARGINS[2])
@@ -45,6 +38,10 @@ class Sidebar(QFrame):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._on_focus)
+
+    def set_offered(self, is_offered: bool) -> None:
+        self._is_offered = is_offered
+        self._arrange()
 
     def toggle(self) -> None:
         self._set_open(self.isHidden())
@@ -87,11 +84,10 @@ class Sidebar(QFrame):
         has_room, layout = self._has_room(), self._owner.layout()
         assert layout
         is_docked = self._is_offered and has_room and not self._preferences.values.sidebar_collapsed
-        self._is_drawn_over &= not has_room
-        self.room_taken = self.width() - _MARGINS[0] if is_docked else 0
-        layout.setContentsMargins(_MARGINS[0] + self.room_taken, *_MARGINS[1:])
+        self._is_drawn_over &= self._is_offered and not has_room
+        layout.setContentsMargins(self.width() if is_docked else 0, 0, 0, 0)
         if self._holds_focus() and not (is_docked or self._is_drawn_over):
-            self._owner.setFocus()
+            self.focus_released.emit()
         self.resize(self.width(), self._owner.height())
         self._shade.setGeometry(self._owner.rect().adjusted(self.width(), 0, 0, 0))
         for widget, is_shown in ((self._shade, self._is_drawn_over), (self, is_docked or self._is_drawn_over)):
@@ -112,4 +108,3 @@ class _Shade(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), _SHADE)
-            painter.fillRect(0, 0, 1, self.height(), QColor(theme.colours().border))

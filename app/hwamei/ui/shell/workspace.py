@@ -1,67 +1,105 @@
-"""The main screen: documents and voices at the side, then the text with the transport below it, or else Talk."""
+"""The main screen: the rail, the documents beside Write and Read, and the page of the current place."""
 
 from functools import partial
 
+import shiboken6
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
+from hwamei.ui.core.places import Place
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.document_list import DocumentPanel
-from hwamei.ui.read.document_line import DocumentLine
-from hwamei.ui.read.space_key import SpaceKey
-from hwamei.ui.read.transport import Transport
+from hwamei.ui.read.place import ReadPlace
 from hwamei.ui.shell.commands import Commands
-from hwamei.ui.shell.header import Header
+from hwamei.ui.shell.rail import Rail
 from hwamei.ui.shell.session import Session
 from hwamei.ui.shell.sidebar import Sidebar
-from hwamei.ui.talk.view import TalkView
+from hwamei.ui.talk.place import TalkPlace
+from hwamei.ui.translation import tr
+from hwamei.ui.voices.place import VoicesPlace
 from hwamei.ui.voices.setup import SetupCard
-from hwamei.ui.voices.voice_list import VoicePanel
-from hwamei.ui.widgets.command_set import fill_menu
-from hwamei.ui.widgets.layouts import column, framed
+from hwamei.ui.widgets.controls import tool_button
+from hwamei.ui.widgets.layouts import column, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
+from hwamei.ui.widgets.page import Page
 from hwamei.ui.widgets.progress import ActivityList
-from hwamei.ui.write.desk import Desk
-from hwamei.ui.write.editor import Editor
+from hwamei.ui.write.place import WritePlace
 
 
 class Workspace(QWidget):
-    def __init__(self, window: QWidget, session: Session, is_talking: bool) -> None:
+    """Holds one page at a time, since a text is laid out for one view only."""
+
+    def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__()
-        self.editor = Editor(session.write_controllers)
-        self.commands = commands = Commands(self, window, session, self.editor, is_talking)
-        read, write = commands.read, commands.write
-        self.editor.menu_groups = [[read.from_cursor, read.selection], write.of_sentence, write.clipboard]
-        self.desk = Desk(session.write_controllers, write, self.editor)
-        voice_menu = fill_menu(QMenu(self), commands.voices.of_voice)
-        self.voices = VoicePanel(session.voices, commands.voices, voice_menu)
+        self._window = window
+        self._session = session
+        self.commands = commands = Commands(self, window, session)
+        self.rail = Rail(session.services.places, commands)
+        self._stage = _Stage()
         self.documents = DocumentPanel(session.documents, commands.library)
-        self.sidebar = Sidebar(self, session.services.preferences, self.documents, self.voices, not is_talking)
-        self.sidebar.drawn_over.connect(self.voices.list.setFocus)
+        self.sidebar = Sidebar(self._stage, session.services.preferences, self.documents)
+        self.sidebar.drawn_over.connect(self.documents.list.setFocus)
+        self.sidebar.focus_released.connect(self.focus_page)
         commands.sidebar.triggered.connect(self.sidebar.toggle)
-        for search in (commands.voices.find_voice, commands.library.find_document):
-            search.triggered.connect(self.sidebar.reveal)
+        commands.library.find_document.triggered.connect(self.sidebar.reveal)
         for chosen in (self.documents.list.clicked, self.documents.list.activated, commands.library.new.triggered):
             chosen.connect(self.sidebar.withdraw)
+        self.setLayout(row(self.rail, self._stage, spacing=0, grow=self._stage))
+        self._add_page()
+        # The request may come from a control of the page, which must outlive its own signal.
+        session.services.places.changed.connect(make_timer(self, 0, self.show_place).start)
+
+    def show_place(self) -> None:
+        """Replaces the page, if it is not the current place's."""
+        if self.place is self._session.services.places.current:
+            return
+        focused = self._window.focusWidget()
+        keeps_focus = focused is self.documents.list and self._session.services.places.current.shows_documents
+        shiboken6.delete(self.page)
+        self._add_page()
+        self.page.show()
+        (self.documents.list if keeps_focus else self.page.main_control).setFocus()
+
+    def focus_page(self) -> None:
+        self.page.main_control.setFocus()
+
+    def _add_page(self) -> None:
+        session, commands = self._session, self.commands
+        self.place = session.services.places.current
+        self.page = page = self._make_page()
         self.setup = SetupCard(session.voice_controllers.models, partial(commands.edit_settings, models_first=True))
-        self.document_line = DocumentLine(session.documents, session.read_aloud, read)
-        self.transport = Transport(session.read_aloud, read, self.editor, commands.stop)
-        self.talk = TalkView(session.talker) if is_talking else None
-        self.centre = self.talk or self.editor
-        above: list[QWidget] = [Header(session, commands, voice_menu, is_talking), self.setup]
-        below: list[QWidget] = [NoticeBar(session.services.notices), ActivityList(session.services.activities)]
-        if is_talking:
-            shelf = framed(column(self.document_line, self.desk, self.transport))
-            shelf.setParent(self)
-            shelf.hide()
-        else:
-            above.append(self.document_line)
-            below.append(self.transport)
-        page = self.talk or self.desk
-        self.setLayout(column(*above, page, *below, spacing=10, grow=page))
-        self.setFocusProxy(self.centre)
-        if not is_talking:
-            SpaceKey(session.read_aloud, read.speak, self.editor, self)
+        page.above_body.addWidget(self.setup)
+        page.below_body.addWidget(NoticeBar(session.services.notices))
+        page.below_body.addWidget(ActivityList(session.services.activities))
+        if isinstance(page, WritePlace | ReadPlace):
+            page.head.insertWidget(0, tool_button(tr("Show or hide the documents"), "sidebar", commands.sidebar))
+            self.documents.list.installEventFilter(page.space_key)
+        if isinstance(page, WritePlace):
+            page.editor.file_pasted.connect(commands.file_offered)
+        self._stage.pages.addWidget(page)
+        self.sidebar.set_offered(self.place.shows_documents)
+        commands.fill_menu_bar(self._window.menuBar(), page)
+
+    def _make_page(self) -> Page:
+        session, window, commands = self._session, self._window, self.commands
+        match self.place:
+            case Place.VOICES:
+                return VoicesPlace(session.voice_controllers, commands.voices, commands.stop)
+            case Place.WRITE:
+                return WritePlace(window, session.write_controllers, commands.library, commands.stop)
+            case Place.READ:
+                return ReadPlace(window, session.documents, session.read_aloud, commands.library, commands.stop)
+            case Place.TALK:
+                return TalkPlace(session.talker, commands.talk_window, commands.stop)
+
+
+class _Stage(QWidget):
+    """Holds the page and the sidebar, which gives way to it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages = column()
+        self.setLayout(self.pages)
 
     def minimumSizeHint(self) -> QSize:
-        """Without the sidebar, which gives way."""
-        return super().minimumSizeHint() - QSize(self.sidebar.room_taken, 0)
+        return super().minimumSizeHint() - QSize(self.pages.contentsMargins().left(), 0)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QKeyCombination, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from hwamei.settings import SPEED_LIMITS, TALK_SCALE_LIMITS
+from hwamei.settings import TALK_SCALE_LIMITS
 from hwamei.ui.core.machine import State
 from hwamei.ui.talk.boards import Boards, LargeLine
 from hwamei.ui.talk.controllers.talker import Talker
@@ -15,9 +15,10 @@ from hwamei.ui.talk.line_edit import LineEdit
 from hwamei.ui.talk.options import TalkOptionsDialog
 from hwamei.ui.talk.phrase_list import PhrasesDialog
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import ICON_SIZE, ShortLabel, button, choice, label, relabel, set_options, tool_button
+from hwamei.ui.widgets.controls import ICON_SIZE, ShortLabel, button, relabel, tool_button
 from hwamei.ui.widgets.layouts import column, row
-from hwamei.ui.widgets.slider import NumberSlider, times_text
+from hwamei.ui.widgets.speed import SpeedControl
+from hwamei.ui.widgets.voice_chooser import VoiceChooser
 
 _BASE_SCALE = 1.2
 _LINE_SCALE = 1.35
@@ -39,11 +40,13 @@ class TalkView(QWidget):
         self.boards = Boards(talker)
         self.large = LargeLine()
         self.large.hide()
-        self.voice = choice(tr("Talk's voice"))
-        self.voice.activated.connect(self._on_voice_chosen)
-        self.speed = NumberSlider(tr("Talk's speed"), SPEED_LIMITS, 1, times_text, 20)
-        self.speed.changed.connect(self._on_speed_chosen)
-        self.foot = row(self.voice, label(tr("Speed"), "muted", wraps=False), self.speed, grow=self.voice)
+        self.voice = VoiceChooser(
+            lambda: (talker.voices.all, talker.voice.current),
+            lambda voice: talker.services.preferences.change(talk_voice=voice.id),
+            talker.voice.changed,
+        )
+        self.speed = SpeedControl(talker.services.preferences, "talk_speed")
+        self.foot = row(self.voice, self.speed, grow=self.voice)
         self._keys: dict[str, Callable[[], object]] = {
             **dict.fromkeys(("Ctrl++", "Ctrl+=", "Ctrl+Shift++"), partial(self._zoom, 1)),
             **dict.fromkeys(("Ctrl+Return", "Ctrl+Enter"), self._speak),
@@ -79,8 +82,6 @@ class TalkView(QWidget):
             talker.services.preferences.changed,
         ):
             signal.connect(self._refresh)
-        talker.voice.changed.connect(self._show_voices)
-        self._show_voices()
         self._refresh()
 
     def edit_phrases(self) -> None:
@@ -155,20 +156,8 @@ class TalkView(QWidget):
         scale = self._talker.services.preferences.values.talk_text_scale + steps * _ZOOM_STEP
         self._talker.services.preferences.change(talk_text_scale=min(max(scale, least), most))
 
-    def _on_voice_chosen(self) -> None:
-        self._talker.services.preferences.change(talk_voice=self.voice.currentData())
-
-    def _on_speed_chosen(self, speed: float) -> None:
-        self._talker.services.preferences.change(talk_speed=speed, at_once=False)
-
-    def _show_voices(self) -> None:
-        current = self._talker.voice.current
-        set_options(self.voice, [(voice.id, voice.title) for voice in self._talker.voices.all], current and current.id)
-
     def _refresh(self) -> None:
         talker = self._talker
-        with QSignalBlocker(self.speed):
-            self.speed.set_value(self._talker.services.preferences.values.talk_speed)
         scale = _BASE_SCALE * self._talker.services.preferences.values.talk_text_scale
         points = self._system_points * scale
         sizes = f"* {{ font-size: {points:.1f}pt; }} QLineEdit {{ font-size: {points * _LINE_SCALE:.1f}pt; }}"

@@ -11,6 +11,7 @@ from hwamei.studio.cloning.refining import refinable
 from hwamei.studio.synthesis.options import has_refinement
 from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.ui.core.machine import Event
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.adjust import VoiceDialog
@@ -28,12 +29,11 @@ from hwamei.voices.voice import Voice
 
 
 class VoiceCommands(CommandSet):
-    """Makes voices, and acts on the selected one where that is on show."""
+    """Makes voices, and in Voices acts on the selected one."""
 
-    def __init__(self, parent: QObject, window: QWidget, controllers: VoiceControllers, shows_voice: bool) -> None:
+    def __init__(self, parent: QObject, window: QWidget, controllers: VoiceControllers) -> None:
         super().__init__(parent, window)
         self._controllers = controllers
-        self._shows_voice = shows_voice
         services, voices = controllers.services, controllers.voices
         self.clone = self._add(tr("Record a voice…"), self.open_cloning, "Ctrl+R")
         self.design = self._add(tr("Design a voice…"), partial(self._adjust, None), "Ctrl+D")
@@ -52,14 +52,14 @@ class VoiceCommands(CommandSet):
         self.bin = self._add(tr("Deleted voices…"), self._open_bin)
         refining, keeping = [self.refine, self.teach, self.compare], [self.adjust, self.rename, self.export_voice]
         self.of_voice = [[self.preview, self.original], refining, keeping, [self.delete]]
-        making = [self.clone, self.design, self.import_voice]
+        making = [self.design, self.import_voice]
         self.menu_groups = [making, [self.find_voice], *self.of_voice, [self.undo_delete, self.bin]]
         controllers.refiner.comparison_requested.connect(self._compare)
-        self._apply_rules_on(
-            services.machine.changed, services.activities.changed, voices.readiness_changed, voices.listed
-        )
+        changes = services.places.changed, services.activities.changed, voices.readiness_changed, voices.listed
+        self._apply_rules_on(services.machine.changed, *changes)
 
     def open_cloning(self) -> None:
+        self._controllers.services.places.go(Place.VOICES)
         self._controllers.services.playback.stop()
         CloneDialog(self._window, self._controllers).open()
 
@@ -69,11 +69,11 @@ class VoiceCommands(CommandSet):
 
     def _rules(self) -> Iterable[Rule]:
         machine, voices = self._controllers.services.machine, self._controllers.voices
-        is_free = machine.allows(Event.REPLAY)
-        voice = voices.selected if is_free and self._shows_voice else None
+        is_free, is_here = machine.allows(Event.REPLAY), self._controllers.services.places.current is Place.VOICES
+        voice = voices.selected if is_free and is_here else None
         kind = voice and voice.kind
         yield [self.clone, self.design], is_free and voices.selected
-        yield [self.find_voice], self._shows_voice
+        yield [self.find_voice], is_here
         yield [self.preview], voice and machine.allows(Event.SPEAK)
         yield [self.adjust], voice
         yield [self.original, self.teach], kind == "recorded"

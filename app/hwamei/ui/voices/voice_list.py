@@ -4,12 +4,13 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from hwamei.ui.core.wording import voice_summary
-from hwamei.ui.translation import current_language, tr
+from hwamei.ui.translation import tr
 from hwamei.ui.voices.commands import VoiceCommands
 from hwamei.ui.voices.controllers.selection import VoiceSelection
 from hwamei.ui.widgets.cards import SUMMARY, VOICE, CardList, search_box
 from hwamei.ui.widgets.controls import action_button, label
 from hwamei.ui.widgets.layouts import column, set_shown
+from hwamei.ui.widgets.voice_chooser import in_order
 from hwamei.voices.voice import Voice
 
 
@@ -42,8 +43,7 @@ class VoicePanel(QWidget):
 
     def _fill(self) -> None:
         words = self.search.text().casefold().split()
-        # The user's own voices lead, and built-in ones in the language of the interface come next.
-        voices = sorted(self._voices.all, key=lambda v: v.kind == "builtin" and 1 + (v.language != current_language()))
+        voices = in_order(self._voices.all)
         entries = [(voice, voice_summary(voice)) for voice in voices]
         entries = [(voice, summary) for voice, summary in entries if _matches(voice, summary, words)]
         self._shown = [voice for voice, _ in entries]

@@ -22,7 +22,7 @@ class CardList(QListWidget):
         super().__init__()
         self.setProperty("role", "cards")
         self.setAccessibleName(name)
-        self.setItemDelegate(_CardDelegate(self))
+        self.setItemDelegate(CardDelegate(self))
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -44,7 +44,7 @@ def search_box(name: str, cards: CardList, command: QAction) -> QLineEdit:
     return box
 
 
-class _CardDelegate(QStyledItemDelegate):
+class CardDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return QSize(100, round(2.5 * QFontInfo(option.font).pixelSize()) + 18)
 

@@ -1,6 +1,8 @@
 """Lists, opens and saves the library's documents."""
 
+import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
 from hwamei.system import storage
 from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
@@ -22,6 +25,10 @@ from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _SAVE_DELAY_MS = 700
 _POLL_MS = 1000
+_BOOK_SUFFIXES = (".epub", ".pdf", ".html", ".htm", ".xhtml")
+_PROSE_SUFFIXES = (".txt", ".md", ".markdown", ".docx")
+_BOOK_CHARACTERS = 20_000
+"""Prose is a book from this length on, which takes over twenty minutes to hear."""
 
 
 class Documents(Controller):
@@ -47,7 +54,9 @@ class Documents(Controller):
         self._is_failing = self._wants_newest = self._may_be_stale = False
         self._save_timer = make_timer(self, _SAVE_DELAY_MS, self._save_in_background)
         self._poll_timer = make_timer(self, _POLL_MS, self._poll, repeats=True)
+        self._is_showing = False
         voices.listed.connect(self._poll)
+        services.places.changed.connect(self._on_place)
         for signal in (
             self.text.edited,
             self.text.place_changed,
@@ -67,6 +76,12 @@ class Documents(Controller):
         """The id of the open document, or of one that is being opened in its place."""
         return self._selecting_id or self.text.current.entry.id
 
+    @property
+    def opens_in(self) -> Place:
+        """The place that the open document belongs to."""
+        current = self.text.current
+        return place_of(replace(current.entry, opens_in=current.opens_in))
+
     def start(self) -> None:
         """Opens the last document, and lists the others in the background."""
         try:
@@ -75,12 +90,19 @@ class Documents(Controller):
             if not isinstance(error, UnknownDocumentError):
                 self._told_problems.add(error.message)
                 self.services.notices.report(error)
+        self._on_place()
         self._wants_newest = not self.entry.id
         self._poll_timer.start()
 
     def new(self) -> None:
         self._cancel_opening()
-        self._show(OpenDocument(self._library))
+        self._show(self._blank(Place.WRITE), goes_there=True)
+
+    def move_to(self, place: Place) -> None:
+        """Shows the open document in Write or in Read, where it opens from now on."""
+        self.text.current.opens_in = place.value
+        self._remember()
+        self.services.places.go(place)
 
     def select(self, document_id: str) -> None:
         self._cancel_opening()
@@ -131,7 +153,8 @@ class Documents(Controller):
                 self._library.delete(entry.id)
                 deleted = Message("“{name}” was deleted.", name=entry.name)
                 self.services.notices.offer(deleted, Message("Undo"), partial(self.restore, entry.id))
-            self.new()
+            self._cancel_opening()
+            self._show(self._blank(self.opens_in))
 
     def restore(self, document_id: str) -> None:
         def bring_back(_: Job) -> str:
@@ -180,7 +203,9 @@ class Documents(Controller):
     def _open(self, find_id: Callable[[Job], str], path: Path | None = None) -> None:
         def show(opened: OpenDocument) -> None:
             if opened.entry.id != self.text.current.entry.id:
-                self._show(opened)
+                self._show(opened, goes_there=path is not None)
+            elif path:
+                self.services.places.go(self.opens_in)
 
         def work(job: Job) -> OpenDocument:
             return OpenDocument(self._library, find_id(job))
@@ -200,21 +225,67 @@ class Documents(Controller):
         self._opening.cancel()
         self._selecting_id, self._wants_newest = "", False
 
-    def _show(self, opened: OpenDocument) -> None:
+    def _blank(self, place: Place) -> OpenDocument:
+        blank = OpenDocument(self._library)
+        blank.opens_in = place.value
+        return blank
+
+    def _on_place(self) -> None:
+        """Returns to the document that was last open in the place which is entered."""
+        place = self.services.places.current
+        if place.shows_documents and place is not self.opens_in:
+            opened = self._blank(place)
+            with contextlib.suppress(HwameiError):  # A document that cannot be read is reported by the list.
+                last = OpenDocument(self._library, getattr(self.services.preferences.values, f"{place}_document"))
+                opened = last if place_of(last.entry) is place else opened
+            self._cancel_opening()
+            self._show(opened)
+            self.services.places.go(self.opens_in)  # Text that cannot be saved stays on show.
+        elif place.shows_documents:
+            self._take_voice_and_speed()
+
+    def _show(self, opened: OpenDocument, *, goes_there: bool = False) -> None:
         self.services.playback.stop()
         if not self.save():
             return
-        voice, speed = opened.voice, opened.speed
-        self._wants_newest = False
+        self._wants_newest, self._is_showing = False, True
+        opened.opens_in = opened.opens_in or place_of(opened.entry).value  # An edit must not move it.
         self.text.show(opened)
-        self.voices.want(voice)
-        self.services.preferences.change(speed=speed or self.services.preferences.values.speed, at_once=False)
-        self._on_change()
+        if goes_there or self.services.places.current.shows_documents:
+            self.services.places.go(self.opens_in)
+            self._take_voice_and_speed()
+        self._is_showing = False
         self._on_saved(None)
 
+    def _take_voice_and_speed(self) -> None:
+        """Selects the document's own, or else what was last chosen in its place."""
+        current, values, place = self.text.current, self.services.preferences.values, self.opens_in
+        was_showing, self._is_showing = self._is_showing, True
+        voice, speed = (current.voice, current.speed) if current.length else ("", 0)
+        self.voices.want(voice, getattr(values, f"{place}_voice"), values.voice)
+        current.voice, current.speed = self.voices.wanted_id, speed or getattr(values, f"{place}_speed")
+        self.services.preferences.change(speed=current.speed, at_once=False)
+        self._is_showing = was_showing
+        self._save_soon()
+
     def _on_change(self) -> None:
+        """Gives the document a voice or speed that was chosen for it, and keeps that for its place's next one."""
+        current, place = self.text.current, self.opens_in
+        if self.services.places.current is place and not self._is_showing:
+            for name, chosen in (("voice", self.voices.wanted_id), ("speed", self.services.preferences.values.speed)):
+                if chosen != (before := getattr(current, name)):
+                    setattr(current, name, chosen)
+                    if before:
+                        self.services.preferences.change(at_once=False, **{f"{place}_{name}": chosen})
+        self._save_soon()
+
+    def _remember(self) -> None:
+        if document_id := self.text.current.entry.id:
+            names = "document", f"{self.opens_in}_document"
+            self.services.preferences.change(at_once=False, **dict.fromkeys(names, document_id))
+
+    def _save_soon(self) -> None:
         current = self.text.current
-        current.voice, current.speed = self.voices.wanted_id, self.services.preferences.values.speed
         if not (current.is_saved or self._save_timer.isActive()):
             self._save_timer.start()
 
@@ -228,8 +299,7 @@ class Documents(Controller):
         self._is_failing = False
         if notice:
             self.services.notices.post(Notice(notice, is_problem=True))
-        if document_id := self.text.current.entry.id:
-            self.services.preferences.change(document=document_id, at_once=False)
+        self._remember()
         if self._poll_timer.isActive():
             self._poll()
 
@@ -259,15 +329,16 @@ class Documents(Controller):
         self.all, self.deleted = (listing.entries for listing in listings)
         self._told_problems = self.services.notices.post_problems(listings[0].problems, self._told_problems)
         self._may_be_stale = True
-        if self._wants_newest and self.all and not self.text.current.edit_count:
-            self.select(self.all[0].id)
+        newest = next((entry for entry in self.all if place_of(entry) is self.opens_in), None)
+        if self._wants_newest and newest and not self.text.current.edit_count:
+            self.select(newest.id)
         self._wants_newest = False
         self.listed.emit()
 
     def _follow_other_windows(self) -> None:
         """Shows what another process has made of the open document, at a moment when nothing here is lost by it."""
         current = self.text.current
-        seen, edit_count = current.entry, current.edit_count
+        seen, edit_count, place = current.entry, current.edit_count, self.opens_in
 
         def is_at_rest() -> bool:
             is_untouched = current is self.text.current and (current.entry, current.edit_count) == (seen, edit_count)
@@ -277,7 +348,7 @@ class Documents(Controller):
             try:
                 return OpenDocument(self._library, seen.id)
             except UnknownDocumentError:
-                return OpenDocument(self._library)
+                return self._blank(place)
 
         def show(opened: OpenDocument) -> None:
             self._may_be_stale = not is_at_rest()
@@ -289,3 +360,12 @@ class Documents(Controller):
             if seen.id and not any((entry.id, entry.revision) == (seen.id, seen.revision) for entry in self.all):
                 # A document that cannot be read is reported by the list.
                 self.services.tasks.start(load, show, on_failure=lambda _: None)
+
+
+def place_of(entry: Entry) -> Place:
+    """Returns where a document opens: where the user moved it, or else a book or paper in Read."""
+    if entry.opens_in in (Place.WRITE, Place.READ):
+        return Place(entry.opens_in)
+    suffix = Path(entry.source).suffix.lower()
+    is_long_prose = suffix in _PROSE_SUFFIXES and entry.length >= _BOOK_CHARACTERS
+    return Place.READ if suffix in _BOOK_SUFFIXES or is_long_prose else Place.WRITE

@@ -43,6 +43,7 @@ class VoiceControllers(Controller):
         self.services.playback.replay(partial(self.services.studio.voices.recording, voice.id))
 
     def _on_cloned(self, voice: Voice) -> None:
+        self.services.preferences.change(voice=voice.id, write_voice="", read_voice="")
         self.voices.reload(voice, self._greet)
         self.refiner.announce(voice)
 

@@ -13,6 +13,7 @@ from hwamei.job import Job, Progress
 from hwamei.models.catalogue import Model
 from hwamei.studio.synthesis.options import SpeechOptions, resolve_voice
 from hwamei.ui.core.notices import Notice
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.translation import current_language
@@ -25,7 +26,7 @@ Deleted = Voice | RemovedRecording
 
 
 class VoiceSelection(Controller):
-    """Holds the list of voices and the selected one, whose engine it loads."""
+    """Holds the list of voices and the selected one, which is the current place's, and loads its engine."""
 
     listed = Signal()
     selection_changed = Signal()
@@ -73,8 +74,8 @@ class VoiceSelection(Controller):
 
     def reload(self, select: Voice | None = None, when_ready: Callable[[Voice], object] | None = None) -> None:
         """Lists the voices again. `when_ready` is called once `select` can speak, if it is still selected."""
-        self.wanted_id = select.id if select else self.wanted_id
-        if select:
+        if select and self.services.places.current is Place.VOICES:
+            self.wanted_id = select.id
             self._awaited = (select.id, when_ready) if when_ready else None
         self._revision = self._library.revision()
         self._listing.cancel()
@@ -85,18 +86,19 @@ class VoiceSelection(Controller):
         self.wanted_id = voice.id
         if self._awaited and self._awaited[0] != voice.id:
             self._awaited = None
+        if self.services.places.current is Place.VOICES or not self.services.preferences.values.voice:
+            self.services.preferences.change(voice=voice.id, at_once=False)
         if voice != self.selected:
             self.selected = voice
-            self.services.preferences.change(voice=voice.id, at_once=False)
             self.prepare()
             self.selection_changed.emit()
 
-    def want(self, voice_id: str) -> None:
-        """Selects that voice if there is one, now or once the voices are listed."""
-        if voice := next((voice for voice in self.all if voice.id == voice_id), None):
+    def want(self, *voice_ids: str) -> None:
+        """Selects the first of these voices that exists, now or once the voices are listed."""
+        if voice := next((voice for voice_id in voice_ids for voice in self.all if voice.id == voice_id), None):
             self.select(voice)
-        elif voice_id and not self.all:
-            self.wanted_id = voice_id
+        elif not self.all:
+            self.wanted_id = next(filter(None, voice_ids), self.wanted_id)
 
     def prepare(self, *, afresh: bool = False) -> None:
         """Loads the selected voice's engine, unless something must be downloaded first."""

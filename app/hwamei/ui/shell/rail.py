@@ -1,0 +1,44 @@
+"""The narrow rail at the side of the window, which switches between the places."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from hwamei.ui import theme
+from hwamei.ui.core.places import Place, Places
+from hwamei.ui.shell.commands import Commands
+from hwamei.ui.translation import tr
+from hwamei.ui.widgets.command_set import key_text
+from hwamei.ui.widgets.controls import tool_button
+from hwamei.ui.widgets.layouts import SPACER, column
+
+_ICONS = {Place.VOICES: "microphone", Place.WRITE: "write", Place.READ: "book", Place.TALK: "talk"}
+
+
+class Rail(QFrame):
+    def __init__(self, places: Places, commands: Commands) -> None:
+        super().__init__()
+        self._places = places
+        self.setProperty("role", "rail")
+        self.buttons = {place: tool_button(go.text(), _ICONS[place], go) for place, go in commands.go.items()}
+        settings = tool_button(tr("Settings"), "settings", commands.settings)
+        for place, button in self.buttons.items():
+            button.setCheckable(True)
+            button.setAccessibleDescription(key_text(commands.go[place]))
+            button.clicked.connect(self._refresh)
+        for button in (*self.buttons.values(), settings):
+            button.setProperty("role", "place")
+            button.setText(button.accessibleName())
+            button.setIconSize(QSize(22, 22))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        layout = column(*self.buttons.values(), SPACER, settings, spacing=4)
+        layout.setContentsMargins(6, 8, 6, 10)
+        self.setLayout(layout)
+        places.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for place, button in self.buttons.items():
+            button.setChecked(place is self._places.current)
+            button.setIcon(theme.icon(_ICONS[place], theme.colours().accent if button.isChecked() else ""))
