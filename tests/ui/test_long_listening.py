@@ -146,6 +146,7 @@ def test_the_sleep_timer_stops_between_sentences_and_continue_goes_on(book, fake
 
 
 def test_space_pauses_unless_the_user_is_typing(book, monkeypatch):
+    book.edit()
     text, editor = book.text, book.editor
     monkeypatch.setattr(space_key, "_TYPING_S", np.inf)
     book.press("Space", editor)

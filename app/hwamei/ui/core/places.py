@@ -33,7 +33,7 @@ class Places(QObject):
         values = preferences.values
         usual = Place.WRITE if values.document else Place.VOICES
         self.current = next((place for place in Place if place == values.place), usual)
-        self.previous = Place.WRITE if self.current is Place.TALK else self.current
+        self.previous: Place = Place.WRITE if self.current is Place.TALK else self.current
 
     def go(self, place: Place) -> None:
         if place is not self.current:

@@ -84,12 +84,16 @@ class Documents(Controller):
 
     def start(self) -> None:
         """Opens the last document, and lists the others in the background."""
+        places, was_left = self.services.places, bool(self.services.preferences.values.place)
+        place = places.current
         try:
             self._show(OpenDocument(self._library, self.services.preferences.values.document))
         except HwameiError as error:
             if not isinstance(error, UnknownDocumentError):
                 self._told_problems.add(error.message)
                 self.services.notices.report(error)
+        if was_left:
+            places.go(place)
         self._on_place()
         self._wants_newest = not self.entry.id
         self._poll_timer.start()
