@@ -2,7 +2,6 @@ import itertools
 import subprocess
 import sys
 import threading
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -141,6 +140,5 @@ def test_threads_on_the_real_model_get_the_sound_that_they_would_get_alone():
 
 @pytest.mark.parametrize("citations", [False, True])
 def test_citations_are_said_only_on_request(tone_engine, citations):
-    with warnings.catch_warnings(action="ignore"):
-        list(hwamei.speak("Taggers differ (Brill et al., 1999).", citations=citations))
+    list(hwamei.speak("Taggers differ (Brill et al., 1999).", citations=citations))
     assert ("Brill" in tone_engine.sentences[0].spoken) == citations
