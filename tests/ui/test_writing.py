@@ -1,4 +1,4 @@
-"""The Write place: its page, readings, pauses and length, and a script taken through to its export."""
+"""The Write place: its page, readings, pauses and length."""
 
 import pytest
 from PySide6.QtCore import Qt
@@ -6,6 +6,7 @@ from PySide6.QtGui import QAccessible, QTextCursor
 from PySide6.QtTest import QTest
 
 from hwamei.ui.write.controllers.pausing import Gap
+from hwamei.ui.write.paragraphs import SpacedLayout
 from hwamei.ui.write.ruby import readings_in
 from support.editor import choose, style_of
 from support.window import fire_timers, wait
@@ -115,7 +116,7 @@ def test_the_menu_of_pauses_shows_the_natural_one_and_takes_a_pause_back(app):
 def test_the_count_leaves_out_markup_and_the_length_follows_it(app):
     def shown(text, count):
         app.write(text)
-        label = app.workspace.desk.foot.length
+        label = app.page.desk.foot.length
         wait(lambda: label.text().startswith(f"Characters: {count} ") and "about" in label.text())
         let_measures_end(app)
         minutes, seconds = label.text().split()[-1].split(":")
@@ -127,7 +128,33 @@ def test_the_count_leaves_out_markup_and_the_length_follows_it(app):
     assert shown(f"[[角色 小雨=]]\n小雨：**好**，{line}[[停顿 30秒]]", 72) == pytest.approx(plain_s + 30, abs=1)
     assert shown(f"[[语速 0.5]]{line}", 70) == pytest.approx(2 * plain_s, abs=1)
     app.select("今天我们")
-    wait(lambda: app.workspace.desk.foot.length.text().startswith("Selected characters: 4 "))
+    wait(lambda: app.page.desk.foot.length.text().startswith("Selected characters: 4 "))
+
+
+def test_another_place_gets_the_text_without_the_styling_of_this_one(app):
+    app.write("去银[[行|hang2]]。")
+    block = app.session.text.document.firstBlock
+    wait(lambda: readings_in(block()))
+    app.commands.library.open_in_read.trigger()
+    wait(lambda: app.place == "read" and not readings_in(block()))
+    app.commands.library.open_in_write.trigger()
+    wait(lambda: app.place == "write" and readings_in(block()))
+    app.editor.undo()
+    assert app.text == ""
+
+
+def test_only_what_is_near_the_view_is_laid_out(app, monkeypatch):
+    seen, measure = set(), SpacedLayout.blockBoundingRect
+    monkeypatch.setattr(
+        SpacedLayout, "blockBoundingRect", lambda *given: seen.add(given[1].position()) or measure(*given)
+    )
+    app.go("voices")
+    app.go("write")
+    app.write("他抬头看了看天色（那是傍晚）。\n" * 20_000)
+    app.editor.moveCursor(QTextCursor.MoveOperation.End)
+    QTest.keyClicks(app.editor, "abc")
+    wait(lambda: "300,003" in app.page.desk.foot.length.text())
+    assert 0 < len(seen) < 1_000
 
 
 def let_measures_end(app):

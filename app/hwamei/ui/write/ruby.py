@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextBlock, QT
 from hwamei.ui import theme
 
 _SCALE = 0.6
-_TALL_SCALE = 1.4
+_TALL_SCALE = 1.55
 """A plain text layout knows no line spacing, but makes room for a larger character."""
 _MOST_OVERHANG_EM = 6
 _FREE_OVERHANG_EM = 0.1

@@ -24,7 +24,7 @@ from hwamei.ui.write.controllers.readings import shown
 _DELAY_MS = 30
 _MARGIN_POSITIONS = 1_500
 """Styled above and below the view, so that scrolling finds it ready."""
-_SIZES = {MarkStyle.HEADING: 1.2, MarkStyle.SILENT: 0.85, MarkStyle.TAG: 0.68, MarkStyle.BRACKET: 0.68}
+_SIZES = {MarkStyle.HEADING: 1.2, MarkStyle.SILENT: 0.8, MarkStyle.TAG: 0.68, MarkStyle.BRACKET: 0.68}
 _Styled = tuple[int, int, QTextCharFormat]
 """Two offsets, and the format between them."""
 
@@ -190,7 +190,6 @@ class TextMarks(QObject):
         if style is MarkStyle.STRESS:
             result.setFontWeight(QFont.Weight.Bold)
         if style is MarkStyle.SILENT:
-            result.setFontItalic(True)
             result.setToolTip(tr("This is not spoken."))
         if style is MarkStyle.FAULT or (style is MarkStyle.TAG and voice_name and not voice):
             result.setToolTip(translated(fault) if fault else tr("No voice is called “{name}”.", name=voice_name))

@@ -7,6 +7,7 @@ from typing import cast
 
 from hwamei.audio.files.cover import cover_of
 from hwamei.audio.files.encode import NO_TAGS, Tags
+from hwamei.audio.files.formats import AUDIOBOOK
 from hwamei.documents.entry import ExportChoices
 from hwamei.documents.positions import Span
 from hwamei.engines.protocol import Options
@@ -25,7 +26,12 @@ def own_choices(documents: Documents) -> ExportChoices | None:
     # Release 0.1.0 kept the choices of one document, in the settings.
     usual = usual_choices(documents)
     kind = "video" if settings.export_video else usual.kind if settings.export_audiobook else "audio"
-    return replace(usual, kind=kind, name=settings.export_name, video=settings.export_video_file)
+    suffixes = {
+        "video": Path(settings.export_video_file).suffix[1:],
+        "audiobook": "" if usual.by_chapter else AUDIOBOOK,
+    }
+    suffix = suffixes.get(kind) or usual.format or "wav"
+    return replace(usual, kind=kind, name=settings.export_name, format=suffix, video=settings.export_video_file)
 
 
 def usual_choices(documents: Documents) -> ExportChoices:
