@@ -157,7 +157,7 @@ def test_tab_leaves_the_editor_and_reaches_every_control(app):
         app.press("Tab")
     assert app.text == "Words."
     assert set(reached) == {widget for widget in controls(app.window) if widget.isVisible() and widget.isEnabled()}
-    assert reached[:2] == [app.transport.waveform, app.transport.speak]
+    assert reached[:3] == [app.button("Check readings"), app.transport.waveform, app.transport.speak]
 
 
 def test_every_command_is_in_a_menu_and_no_two_share_a_shortcut(app):

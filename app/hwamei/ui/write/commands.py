@@ -1,10 +1,10 @@
-"""The commands of the Edit and Direct menus."""
+"""The commands of the Edit, Delivery and Direct menus."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
 import shiboken6
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -80,7 +80,7 @@ class WriteCommands(CommandSet):
         self.of_sentence = [self.stress, delivery, mood, voice, pause]
         self.of_sentence += [self.take, self.earlier_take, self.clear, self.export]
         self.directing_groups = [
-            [self.stress, delivery, mood, self.choose_voice, self.choose_pause, self.take, self.earlier_take],
+            [self.choose_voice, self.choose_pause, self.take, self.earlier_take],
             [self.clear],
             [self.export, self.export_again],
             [self.cast],
@@ -100,23 +100,27 @@ class WriteCommands(CommandSet):
         self.softer = self._add(tr("Softer"), lambda: directing.step(editor.caret, "volume", -1), "Alt+PgDown")
         self.faster = self._add(tr("Faster"), lambda: directing.step(editor.caret, "speed", 1), "Alt+Up")
         self.slower = self._add(tr("Slower"), lambda: directing.step(editor.caret, "speed", -1), "Alt+Down")
-        self._steps = [[self.higher, self.lower], [self.louder, self.softer], [self.faster, self.slower]]
-        self.delivery = fill_menu(self._menu(tr("Delivery")), self._steps)
+        steps = [[self.higher, self.lower], [self.louder, self.softer], [self.faster, self.slower]]
+        self.delivery = fill_menu(self._menu(tr("Delivery")), steps)
         names: dict[Mood, str] = {"lively": tr("Lively"), "calm": tr("Calm"), "sad": tr("Sad"), "stern": tr("Stern")}
         self.moods: dict[Mood | None, QAction] = {None: self._add(tr("No mood"), partial(self._toggle_mood, None))}
         for number, (mood, name) in enumerate(names.items(), 1):
             self.moods[mood] = self._add(name, partial(self._toggle_mood, mood), f"Ctrl+Shift+{number}")
-        self.mood = fill_menu(self._menu(tr("Mood"), self._tick_mood), [[*self.moods.values()]])
-        for action in self.moods.values():
-            action.setCheckable(True)
+        self.mood = self._menu(tr("Mood"), self._offer_moods)
+        self.delivery_groups = [[self.stress], *steps, [*self.moods.values()]]
 
     def _toggle_mood(self, mood: Mood | None) -> None:
         self._controllers.directing.toggle_mood(self._editor.caret, mood)
 
-    def _tick_mood(self) -> None:
+    def _offer_moods(self) -> None:
+        self.mood.clear()
         part = self._controllers.directing.part(self._editor.caret)
-        for mood, action in self.moods.items():
-            action.setChecked(part is not None and part.direction.mood == mood)
+        for mood, command in self.moods.items():
+            offered = _offer(
+                self.mood, command.text(), part is not None and part.direction.mood == mood, command.trigger
+            )
+            offered.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # The key is shown, and stays the command's.
+            offered.setShortcut(command.shortcut())
 
     def _menu(self, title: str, offer: Callable[[], None] | None = None) -> QMenu:
         menu = QMenu(title, self._editor)
@@ -201,8 +205,7 @@ class WriteCommands(CommandSet):
         self.doubts.setChecked(services.preferences.values.mark_unsure)
         can_speak = current.length and services.machine.allows(Event.SPEAK)
         apart = (self.cast, self.export, self.export_again, self.check_cues, self.next_cue)
-        of_words = [self.reading, *self.moods.values()]
-        for group in (of_words, *self._steps, self.finding, self.of_sentence, *self.directing_groups):
+        for group in ([self.reading], *self.delivery_groups, self.finding, self.of_sentence, *self.directing_groups):
             yield [action for action in group if action not in apart], current.length
         yield [self.export, self.export_again], can_speak
         yield [self.check_cues], can_speak and current.outline.cues

@@ -45,6 +45,7 @@ class WritePlace(DocumentPage):
         self.menus = [
             (tr("&Edit"), [[write.undo, write.redo], write.clipboard, write.finding, [write.reading]]),
             (tr("&Speech"), [read.speaking, [stop, read.sleep.menuAction()], *read.moving]),
+            (tr("De&livery"), write.delivery_groups),
             (tr("&Direct"), write.directing_groups),
         ]
         documents = controllers.documents
