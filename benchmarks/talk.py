@@ -60,7 +60,7 @@ def clone_voice(app: Driver, folder: Path, vocoder: str) -> None:
 def time_to_sound_s(app: Driver, audio: VirtualAudio, case: str) -> tuple[float, bool]:
     """Returns the time to the first sound, and whether long work was still running when it came."""
     line = app.window.talk_window.view.line
-    line.setText(LINES.get(case, ""))
+    line.set_text(LINES.get(case, ""))
     with audio.capture(source="hwamei_microphone") as meeting:
         # The key must fall anywhere in the other work's blocks, and after that work has got going again.
         let_pass(random.uniform(1, 2))

@@ -211,7 +211,7 @@ def talk(app: Driver, language: str, shoot: Shoot) -> None:
     said, typing = TALK_LINES[language]
     app.session.talker.say(said)
     wait(lambda: not app.session.talker.queue)
-    app.window.talk_window.view.line.setText(typing)
+    app.window.talk_window.view.line.set_text(typing)
     shoot("talk", app.window.talk_window)
     app.window.talk_window.close()
 

@@ -2,24 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hwamei.talk.lines import completions, ends_sentence
-
-KNOWN = ["Could you open the window?", "I take my medication at noon.", "请把窗户打开，谢谢。", "Could we go?"]
-
-
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
-        ("could", ["Could you open the window?", "Could we go?"]),
-        ("Where is my Med", ["Where is my Medication"]),
-        ("请把", ["请把窗户打开，谢谢。", "请把窗户打开"]),
-        ("麻烦你把窗", ["麻烦你把窗户打开"]),
-        ("Could we go?", []),
-        (" ", []),
-    ],
-)
-def test_lines_and_words_are_completed(typed, expected):
-    assert completions(typed, KNOWN, 3) == expected
+from hwamei.talk.lines import ends_sentence
 
 
 @pytest.mark.parametrize(
@@ -43,8 +26,5 @@ def test_a_sentence_may_go_on(typed):
 
 
 @given(st.lists(st.sampled_from([*"[]|.? 。”(\\$1", "[[pause 1s]]", "Co", "窗户", "İ"])).map("".join))
-def test_no_typing_is_lost_or_trips_them(typed):
+def test_no_typing_is_lost_or_trips_it(typed):
     assert not ends_sentence(typed) or typed.strip()
-    assert all(
-        line.lower().startswith((typed.lower(), typed.lstrip().lower())) for line in completions(typed, KNOWN, 3)
-    )

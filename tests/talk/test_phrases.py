@@ -9,7 +9,8 @@ from hwamei.errors import InputError, StorageError
 from hwamei.job import Job
 from hwamei.talk.lines import tidied
 from hwamei.ui.talk.controllers.history import MAX_LINES, HistoryFile
-from hwamei.ui.talk.controllers.phrases import KEYS, Phrase, PhraseBook, grouped, parse, to_text, with_phrase
+from hwamei.ui.talk.controllers.phrase_book import PhraseBook
+from hwamei.ui.talk.controllers.phrases import KEYS, Phrase, grouped, parse, to_text, with_phrase
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "talk-format-1" / "talk"
 STORED = (
@@ -20,8 +21,10 @@ STORED = (
     Phrase("F2 = a key on the keyboard", "医院"),
     Phrase("[[pause 1s]] It hurts here.", "医院", "Alt+0"),
 )
-PIECES = ["[", "]", "【", "】", "\\", "F1", "Ctrl+", "=", " ", "\n", "Hwamei phrases, format 2", "好", "a"]
+NAME = "recording-0123456789abcdef.flac"
+PIECES = ["|", NAME, "[", "]", "【", "】", "\\", "F1", "Ctrl+", "=", " ", "\n", "Hwamei phrases, format 2", "好", "a"]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=6).map("".join)
+SOME_KEYS = st.sampled_from(["", "", *KEYS[:3], *KEYS[-2:]])
 
 
 def test_format_1_opens_whole():
@@ -29,8 +32,8 @@ def test_format_1_opens_whole():
     assert HistoryFile(FORMAT_1).load() == ["我们明天见。", "See you tomorrow."]
 
 
-@settings(max_examples=50)
-@given(st.lists(st.builds(Phrase, TEXTS.filter(tidied), TEXTS, st.sampled_from(["", "", *KEYS[:3], *KEYS[-2:]]))))
+@settings(max_examples=150)
+@given(st.lists(st.builds(Phrase, TEXTS.filter(tidied), TEXTS, SOME_KEYS, st.sampled_from(["", "", NAME]))))
 def test_whatever_is_saved_reads_back_the_same(written):
     phrases = ()
     for phrase in written:
@@ -66,7 +69,7 @@ def test_a_list_saved_on_windows_is_added_and_its_keys_win(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Hwamei phrases, format 2\nYes.", "newer Hwamei"),
+        ("Hwamei phrases, format 3\nYes.", "newer Hwamei"),
         ("Yes.\nF12 = No.", "Line 2: F12 cannot"),
         ("F1 = Yes.\nF1 = No.", "Line 2: F1 is the key of an earlier"),
         ("F1 =", "Line 1: There is nothing"),

@@ -53,7 +53,7 @@ def test_a_books_voice_and_speed_stay_with_books(app, novel, open_window):
     app.choose_voice("哼")
     app.transport.speed.set_value(4)
     talk = app.go("talk").view
-    assert (talk.voice.currentText(), talk.speed.value) == (usual, 1)
+    assert (talk.sound.voice.currentText(), talk.sound.speed.value) == (usual, 1)
     app.go("voices")
     assert app.session.voices.selected.title == usual
     app.go("write")

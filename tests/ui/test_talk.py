@@ -114,7 +114,7 @@ def test_each_sentence_can_be_spoken_as_it_is_completed(talk):
 
 
 def test_a_line_that_is_too_long_stays_in_the_field(talk):
-    talk.view.line.insert("word " * 10_000)
+    talk.view.line.insertPlainText("word " * 10_000)
     talk.type("")
     assert talk.app.told("49999 characters")
     assert len(talk.view.line.text()) == 50_000
@@ -129,7 +129,7 @@ def test_the_history_repeats_and_completes_and_can_leave_no_trace(talk, home):
     talk.press("F12")
     talk.type("My med", end="")
     talk.press("Right")
-    assert talk.view.line.text() == "My medication"
+    assert talk.view.line.text() == "My medication "
     talk.settle()
     assert talk.made == ["Secret medication.", "Two.", "Secret medication.", "Secret medication."]
     saved = home / "talk" / "history.json"
@@ -140,7 +140,7 @@ def test_the_history_repeats_and_completes_and_can_leave_no_trace(talk, home):
     click(talk.app.dialog().history)
     talk.app.click("Clear the history")
     talk.app.click("Close")
-    talk.type(" is secret")
+    talk.type("is secret")
     talk.settle()
     assert (talk.view.boards.history.count(), talk.talker.recalled()) == (0, ["My medication is secret"])
     talk.app.close()
@@ -157,7 +157,7 @@ def test_a_saved_phrase_is_made_ahead_and_again_for_another_speed(talk):
     click(dialog.add)
     talk.app.click("Close")
     assert talk.talker.phrases.all[-1] == Phrase("Open <b>the</b> R&D window.", "At home", "Ctrl+1")
-    talk.view.speed.set_value(0.5)
+    talk.view.sound.speed.set_value(0.5)
     talk.settle()
     talk.engine.sentences.clear()
     talk.press("F3")
@@ -172,7 +172,7 @@ def test_a_saved_phrase_is_made_ahead_and_again_for_another_speed(talk):
 
 
 def test_keys_and_typing_work_wherever_the_focus_is(talk):
-    talk.app.press("F2", talk.view.voice)
+    talk.app.press("F2", talk.view.sound.voice)
     talk.app.press("A", talk.view.boards.currentWidget().buttons[0])
     assert (talk.talker.last_line, talk.view.line.text(), talk.view.line.hasFocus()) == ("No.", "a", True)
 
@@ -202,8 +202,8 @@ def test_the_last_line_is_shown_as_large_as_fits(talk):
     for line in ("Yes.", "A much longer line has to be smaller. " * 4):
         talk.talker.say(line)
         talk.settle()
-        assert talk.view.large.text == line.strip()
-        sizes.append(talk.view.large.fitting_font().pixelSize())
+        assert talk.view.caption.text == line.strip()
+        sizes.append(talk.view.caption.fitting_font().pixelSize())
     assert sizes[0] > 2 * sizes[1] > 2 * talk.view.line.fontInfo().pixelSize()
     assert talk.view.line.hasFocus()
 
@@ -316,14 +316,14 @@ def test_talk_keeps_its_own_voice_and_speed_and_says_when_the_voice_is_gone(talk
     talk.devices.played = []
     talk.type("Now four more words.")
     talk.settle()
-    assert (talk.talker.voice.current, talk.view.voice.currentText(), talk.words_heard) == (me, "Me", 4)
+    assert (talk.talker.voice.current, talk.view.sound.voice.currentText(), talk.words_heard) == (me, "Me", 4)
 
     session.voices.delete(me)
     talk.app.told("Talk's voice is deleted or unusable, so Talk speaks as “Hum”")
     session.voices.undo_delete()
-    wait(lambda: talk.view.voice.currentText() == "Me")
-    talk.view.voice.setCurrentText("Hum")
-    talk.view.voice.activated.emit(talk.view.voice.currentIndex())
+    wait(lambda: talk.view.sound.voice.currentText() == "Me")
+    talk.view.sound.voice.setCurrentText("Hum")
+    talk.view.sound.voice.activated.emit(talk.view.sound.voice.currentIndex())
     assert talk.app.studio.settings.load().talk_voice == "tone_en"
     assert session.voices.selected.id != "tone_en"
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from hwamei.audio.devices import routing
-from hwamei.errors import Message
+from hwamei.errors import HwameiError, Message
 from hwamei.talk.inbox import Command, Inbox
 from hwamei.ui import theme
 from hwamei.ui.talk.controllers.global_keys import SETTINGS, GlobalKeys
@@ -95,12 +95,18 @@ class ExternalControl(QObject):
             self._show_talk()
 
     def _on_preferences(self, names: set[str]) -> None:
-        if self._is_open and names & {"global_keys", *SETTINGS.values()}:
-            self._apply_keys()
+        if self._is_open and names & {"global_keys", *SETTINGS.values()} and (error := self._apply_keys()):
+            self._talker.services.notices.report(error)
 
-    def _apply_keys(self) -> None:
-        with self._talker.services.notices.reporting():
+    def _apply_keys(self) -> HwameiError | None:
+        """Starts the global keys. If they cannot work, the options say why: Talk does its job without them."""
+        self._talker.global_keys_fault = None
+        try:
             self._keys.apply(self._talker.services.preferences.values)
+        except HwameiError as error:
+            self._talker.global_keys_fault = error.message
+            return error
+        return None
 
     def _fill_menu(self) -> None:
         self._menu.clear()

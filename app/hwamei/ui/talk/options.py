@@ -8,7 +8,7 @@ from hwamei.settings import TALK_SCALE_LIMITS
 from hwamei.ui.core.wording import theme_options
 from hwamei.ui.talk.controllers.global_keys import SETTINGS, are_forbidden
 from hwamei.ui.talk.controllers.talker import Talker
-from hwamei.ui.translation import tr
+from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.controls import button, label, set_options
 from hwamei.ui.widgets.dialog import Dialog
 from hwamei.ui.widgets.layouts import SPACER, form, row
@@ -43,6 +43,7 @@ class TalkOptionsDialog(Dialog):
             self.each_sentence,
             row(self.history, SPACER, button(tr("Clear the history"), talker.history.clear)),
             *self._global_keys(),
+            *([label(translated(talker.global_keys_fault), "muted")] if talker.global_keys_fault else []),
             NoticeBar(talker.services.notices, only_new=True),
             self.buttons(),
         )

@@ -13,5 +13,7 @@ class TalkPlace(Page):
     def __init__(self, talker: Talker, small_window: QAction, stop: QAction) -> None:
         super().__init__(tr("Talk"))
         self.view = TalkView(talker)
-        self.lay_out(self.view, self.view, [action_button(small_window, tr("Small window"), "window")])
+        to_small = action_button(small_window, tr("Small window"), "window")
+        to_small.setProperty("role", "tool")
+        self.lay_out(self.view, self.view, [self.view.output, to_small])
         self.menus = [(tr("&Speech"), [[stop]])]

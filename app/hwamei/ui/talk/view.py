@@ -3,26 +3,30 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QPushButton, QWidget
 
 from hwamei.settings import TALK_SCALE_LIMITS
 from hwamei.ui.core.machine import State
-from hwamei.ui.talk.boards import Boards, LargeLine
+from hwamei.ui.talk.boards import Boards
+from hwamei.ui.talk.caption import Caption
 from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.talk.line_edit import LineEdit
 from hwamei.ui.talk.options import TalkOptionsDialog
 from hwamei.ui.talk.phrase_list import PhrasesDialog
+from hwamei.ui.talk.sound_controls import SoundControls
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import ICON_SIZE, ShortLabel, button, relabel, tool_button
-from hwamei.ui.widgets.layouts import column, row
-from hwamei.ui.widgets.speed import SpeedControl
-from hwamei.ui.widgets.voice_chooser import VoiceChooser
+from hwamei.ui.widgets.controls import ICON_SIZE, ShortLabel, button, relabel
+from hwamei.ui.widgets.layouts import SPACER, column, row
 
-_BASE_SCALE = 1.2
+_TEXT_SCALE = 1.2
 _LINE_SCALE = 1.35
+LARGEST_CONTROLS_SCALE = 1.5
+"""Labelled buttons stop growing here, or they would push the text off a laptop's screen."""
 _ZOOM_STEP = 0.25
+_WIDEST_LINES = 46
+_OUTPUT_NAME_CHARACTERS = 28
 
 
 class TalkView(QWidget):
@@ -33,20 +37,7 @@ class TalkView(QWidget):
         super().__init__()
         self._talker = talker
         self._system_points = self.fontInfo().pointSizeF()
-        self.line = LineEdit(talker)
-        self.speak = button(tr("Speak"), self._speak, "play", primary=True)
-        self.speak.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.status = ShortLabel("muted")
-        self.boards = Boards(talker)
-        self.large = LargeLine()
-        self.large.hide()
-        self.voice = VoiceChooser(
-            lambda: (talker.voices.all, talker.voice.current),
-            lambda voice: talker.services.preferences.change(talk_voice=voice.id),
-            talker.voice.changed,
-        )
-        self.speed = SpeedControl(talker.services.preferences, "talk_speed")
-        self.foot = row(self.voice, self.speed, grow=self.voice)
+        self._is_enlarged = False
         self._keys: dict[str, Callable[[], object]] = {
             **dict.fromkeys(("Ctrl++", "Ctrl+=", "Ctrl+Shift++"), partial(self._zoom, 1)),
             **dict.fromkeys(("Ctrl+Return", "Ctrl+Enter"), self._speak),
@@ -55,24 +46,22 @@ class TalkView(QWidget):
             "Ctrl+PgDown": partial(self._turn_board, 1),
             "Ctrl+PgUp": partial(self._turn_board, -1),
         }
-        tools = [
-            self._tool(tr("Stop"), "stop", "Esc", self._stop),
-            self._tool(tr("Say the last line again"), "restart", "F12", talker.repeat),
-            self._tool(tr("Show the last line in large type"), "large", "F11", self._toggle_large),
-            self._tool(tr("Saved phrases…"), "add", "Ctrl+S", self.edit_phrases),
-            self._tool(tr("Output and options…"), "sliders", "Ctrl+O", self.edit_options),
-        ]
-        layout = column(
-            row(self.line, self.speak, grow=self.line),
-            self.line.completions,
-            row(self.status, *tools, spacing=2, grow=self.status),
-            self.boards,
-            self.large,
-            self.foot,
-            spacing=4,
-            grow=self.boards,
-        )
-        layout.setStretchFactor(self.large, 1)
+        self.caption = Caption()
+        self.status = ShortLabel("muted")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.line = LineEdit(talker)
+        self.line.installEventFilter(self)
+        self.speak = button(tr("Say it"), self._speak, "play", primary=True)
+        self._box = _Box(self.line, self.speak)
+        self.stop = self._tool(tr("Stop"), "stop", "Esc", self._stop)
+        self.again = self._tool(tr("Say again"), "restart", "F12", talker.repeat)
+        self.enlarge = self._tool(tr("Show large"), "large", "F11", self._toggle_large)
+        self.boards = Boards(talker, self._tool(tr("Edit phrases…"), "add", "Ctrl+S", self.edit_phrases))
+        self.sound = SoundControls(talker)
+        self.output = self._tool(tr("Output and options…"), "sliders", "Ctrl+O", self.edit_options)
+        """For whoever shows the view to put in its heading."""
+        tools = row(SPACER, self.stop, self.again, self.enlarge, SPACER, spacing=6)
+        layout = column(self.caption, self.status, tools, self._box, self.boards, self.sound, grow=self.caption)
         self.setLayout(layout)
         self.setFocusProxy(self.line)
         for signal in (
@@ -85,13 +74,17 @@ class TalkView(QWidget):
         self._refresh()
 
     def edit_phrases(self) -> None:
-        PhrasesDialog(self.window(), self._talker, self.line.text()).open()
+        PhrasesDialog(self.window(), self._talker, self.line.text(), self.boards.group).open()
 
     def edit_options(self) -> None:
         TalkOptionsDialog(self.window(), self._talker).open()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.line.show_draft()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._centre()
+        self.boards.updateGeometry()
 
     def event(self, event: QEvent) -> bool:
         """Claims Talk's keys before the main window, which has other uses for some of them."""
@@ -101,6 +94,13 @@ class TalkView(QWidget):
         if event.type() == QEvent.Type.WindowActivate:
             self.line.show_draft()
         return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes Talk's keys before the box, which would type the digit of Alt+1."""
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self._use_of(event):
+            self.keyPressEvent(event)
+            return True
+        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if use := self._use_of(event):
@@ -116,13 +116,14 @@ class TalkView(QWidget):
         held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         keys = QKeySequence(QKeyCombination(held, Qt.Key(event.key()))).toString()
         phrase = next((phrase for phrase in self._talker.phrases.all if phrase.key and phrase.key == keys), None)
-        return partial(self._talker.say, phrase.text) if phrase else self._keys.get(keys)
+        return partial(self._talker.say_phrase, phrase) if phrase else self._keys.get(keys)
 
-    def _tool(self, name: str, icon: str, keys: str, run: Callable[[], object]) -> QWidget:
+    def _tool(self, name: str, icon: str, keys: str, run: Callable[[], object]) -> QPushButton:
         self._keys[keys] = run
         shown = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-        widget = tool_button(name, icon, run)
-        widget.setToolTip(f"{name} ({shown})")
+        widget = button(name, run, icon)
+        widget.setProperty("role", "tool")
+        widget.setToolTip(shown)
         widget.setAccessibleDescription(shown)
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard in the line.
         return widget
@@ -137,13 +138,18 @@ class TalkView(QWidget):
         self.line.setFocus()
 
     def _toggle_large(self) -> None:
-        is_large = self.large.isHidden()
+        self._is_enlarged = not self._is_enlarged
         self.line.setFocus()
-        self.boards.setVisible(not is_large)
-        self.large.setVisible(is_large)
-        self.enlarged.emit(is_large)
+        for part in (self.boards, self.sound):
+            part.setVisible(not self._is_enlarged)
+        relabel(self.enlarge, tr("Show the phrases") if self._is_enlarged else tr("Show large"), "large")
+        self._centre()
+        self._refresh()
+        self.enlarged.emit(self._is_enlarged)
 
     def _go_to_history(self) -> None:
+        if self._is_enlarged:
+            self._toggle_large()
         self.boards.setCurrentWidget(self.boards.history)
         self.boards.history.setCurrentRow(0)
         self.boards.history.setFocus()
@@ -156,29 +162,88 @@ class TalkView(QWidget):
         scale = self._talker.services.preferences.values.talk_text_scale + steps * _ZOOM_STEP
         self._talker.services.preferences.change(talk_text_scale=min(max(scale, least), most))
 
+    def _centre(self) -> None:
+        """Keeps the view to a width that the eye takes in, in the middle of a wide window."""
+        spare = 0 if self._is_enlarged else max(0, self.width() - _WIDEST_LINES * self.caption.fontInfo().pixelSize())
+        self.setContentsMargins(spare // 2, 0, spare // 2, 0)
+
     def _refresh(self) -> None:
         talker = self._talker
-        scale = _BASE_SCALE * self._talker.services.preferences.values.talk_text_scale
-        points = self._system_points * scale
-        sizes = f"* {{ font-size: {points:.1f}pt; }} QLineEdit {{ font-size: {points * _LINE_SCALE:.1f}pt; }}"
-        if sizes != self.styleSheet():
-            self.setStyleSheet(sizes)
-            for each in self.findChildren(QAbstractButton):
-                each.setIconSize(ICON_SIZE * scale)
-        relabel(self.speak, tr("Continue") if talker.is_paused else tr("Speak"), "play")
-        self.large.show_text(talker.queue[0].text if talker.queue else talker.last_line)
+        self._scale_text()
+        relabel(self.speak, tr("Continue") if talker.is_paused else tr("Say it"), "play")
+        relabel(self.output, tr("Output: {name}", name=self._output_name()), "sliders")
+        self.stop.setEnabled(bool(talker.queue) or talker.services.machine.audible)
+        self.again.setEnabled(bool(talker.last_line))
+        # What came from the clipboard does not stay on the screen unasked.
+        last = "" if talker.is_last_private and not self._is_enlarged else talker.last_line
+        line = talker.queue[0].text if talker.queue else last
+        self.caption.show_line(line, self._advice(), is_sounding=talker.is_speaking, is_enlarged=self._is_enlarged)
         self.status.setText(self._status())
 
+    def _scale_text(self) -> None:
+        scale = self._talker.services.preferences.values.talk_text_scale
+        points, controls_scale = self._system_points * _TEXT_SCALE * scale, min(scale, LARGEST_CONTROLS_SCALE)
+        controls_points = self._system_points * controls_scale
+        sheet = f"""
+            * {{ font-size: {controls_points:.1f}pt; }}
+            Caption, PhraseGrid, PhraseButton, HistoryList, Completions QPushButton {{ font-size: {points:.1f}pt; }}
+            LineEdit {{ font-size: {points * _LINE_SCALE:.1f}pt; }}
+            QFrame[role="talk-box"] > QPushButton {{ font-size: {controls_points * _TEXT_SCALE:.1f}pt; }}
+        """
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+            for each in self.findChildren(QAbstractButton):
+                each.setIconSize(ICON_SIZE * controls_scale)
+            self._centre()
+
+    def _output_name(self) -> str:
+        settings, outputs = self._talker.services.preferences.values, self._talker.outputs
+        usual = next((output.title for output in outputs.all or () if output.is_default), tr("The system's default"))
+        name = outputs.title_of(settings.talk_output or settings.speaker) or usual
+        return name if len(name) <= _OUTPUT_NAME_CHARACTERS else f"{name[: _OUTPUT_NAME_CHARACTERS - 1]}…"
+
+    def _advice(self) -> str:
+        talker = self._talker
+        if talker.voices.missing and not talker.voice.is_ready:
+            return tr("Download the voice first, and then you can talk.")
+        advice = tr("What you type is said aloud, and shown here.")
+        if talker.voices.all and all(voice.kind == "builtin" for voice in talker.voices.all):
+            return f"{advice}\n{tr('To speak in your own voice, record it in Voices.')}"
+        return advice
+
     def _status(self) -> str:
-        talker, settings = self._talker, self._talker.services.preferences.values
+        talker, count = self._talker, len(self._talker.queue)
         if talker.is_paused:
-            return tr("Paused. Lines waiting: {count}", count=len(talker.queue))
-        if talker.is_speaking:
-            waiting = f"(+{len(talker.queue) - 1}) " if len(talker.queue) > 1 else ""
-            return waiting + tr("Saying: {line}", line=talker.queue[0].text)
-        if self._talker.services.machine.state is State.RECORDING:
-            return tr("Talk waits until the recording ends. Lines waiting: {count}", count=len(talker.queue))
-        if not talker.voice.is_ready:
-            return tr("The voice is not ready yet. Lines waiting: {count}", count=len(talker.queue))
-        output = talker.outputs.title_of(settings.talk_output or settings.speaker) or tr("The system's default")
-        return tr("Output: {name}", name=output)
+            return tr("Paused. Lines waiting: {count}", count=count)
+        if talker.services.machine.state is State.RECORDING:
+            return tr("Talk waits until the recording ends. Lines waiting: {count}", count=count)
+        if count and not talker.is_speaking:
+            return tr("The voice is not ready yet. Lines waiting: {count}", count=count)
+        if talker.outputs.all == []:
+            return tr("No speaker is connected. Connect one to be heard.")
+        if not talker.services.preferences.values.talk_volume:
+            return tr("The volume is at zero. Raise it to be heard.")
+        if count > 1:
+            return tr("Speaking. Lines waiting: {count}", count=count - 1)
+        return tr("Saying it") if count else ""
+
+
+class _Box(QFrame):
+    """Frames the line, its completions and the button as one field."""
+
+    def __init__(self, line: LineEdit, speak: QPushButton) -> None:
+        super().__init__()
+        self._line = line
+        self.setProperty("role", "talk-box")
+        layout = column(line, row(line.completions, speak, grow=line.completions), spacing=4)
+        layout.setContentsMargins(10, 6, 8, 8)
+        self.setLayout(layout)
+        line.focus_changed.connect(self._show_focus)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._line.setFocus()
+
+    def _show_focus(self) -> None:
+        self.setProperty("focused", self._line.hasFocus())
+        self.style().polish(self)
+        self.update()

@@ -8,16 +8,16 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from hwamei.ui.talk.controllers.talker import Talker
-from hwamei.ui.talk.view import TalkView
+from hwamei.ui.talk.view import LARGEST_CONTROLS_SCALE, TalkView
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.controllers.models import ModelInstaller
 from hwamei.ui.voices.setup import SetupCard
 from hwamei.ui.widgets.controls import button
-from hwamei.ui.widgets.layouts import column, framed
+from hwamei.ui.widgets.layouts import SPACER, column, framed, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 
-_SIZE_LINES = QSize(38, 27)
+_SIZE_LINES = QSize(40, 35)
 _MOST_OF_SCREEN = 0.9
 
 
@@ -46,8 +46,10 @@ class TalkWindow(QMainWindow):
         self.setWindowTitle(tr("Hwamei Talk"))
         self.view = TalkView(talker)
         self.view.enlarged.connect(self._on_enlarged)
-        self.view.foot.addWidget(button(tr("Main window"), self._show_main))
+        to_main = button(tr("Main window"), self._show_main, "window")
+        to_main.setProperty("role", "tool")
         layout = column(
+            row(self.view.output, SPACER, to_main),
             SetupCard(self._models, self._edit_models),
             self.view,
             NoticeBar(talker.services.notices),
@@ -64,7 +66,8 @@ class TalkWindow(QMainWindow):
         self.view.keyPressEvent(event)
 
     def _scale_text(self) -> None:
-        points = self.fontInfo().pointSizeF() * self._talker.services.preferences.values.talk_text_scale
+        scale = min(self._talker.services.preferences.values.talk_text_scale, LARGEST_CONTROLS_SCALE)
+        points = self.fontInfo().pointSizeF() * scale
         self._content.setStyleSheet(f"* {{ font-size: {points:.1f}pt; }}")
 
     def _resize_for_text(self) -> None:

@@ -46,8 +46,10 @@ class Outputs(Controller):
         """Returns a player for the output and the monitor. It runs on a worker thread."""
         name = self._resolve(settings.talk_output or settings.speaker)
         if settings.talk_monitor and settings.talk_monitor != name:
-            return MonitoredPlayer(rate_hz, name, self._resolve(settings.talk_monitor))
-        return Player(rate_hz, name)
+            player = MonitoredPlayer(rate_hz, name, self._resolve(settings.talk_monitor))
+            player.volume = settings.talk_volume
+            return player
+        return Player(rate_hz, name, volume=settings.talk_volume)
 
     def close(self) -> None:
         if self._has_asked_for_call:

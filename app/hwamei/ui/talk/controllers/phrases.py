@@ -1,22 +1,19 @@
 """Saved phrases, and the plain text file in which they are kept, imported and exported."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from hwamei.errors import InputError, Message
-from hwamei.job import Job
-from hwamei.system.storage import check_replaceable, folder_lock, write_atomically
+from hwamei.errors import InputError
 from hwamei.talk.lines import checked_line, tidied
-from hwamei.text.decoding import decode, read_limited
+from hwamei.ui.talk.controllers import recordings
 
 KEYS = (*(f"F{n}" for n in range(1, 10)), *(f"{held}+{n}" for held in ("Ctrl", "Alt") for n in "1234567890"))
 MAX_PHRASES = 1_000
+HEADER = re.compile(r"Hwamei phrases,? format (\d{1,9})", re.IGNORECASE)
 
-_FORMAT = 1
-_LARGEST_BYTES = 10**7
-_HEADER = re.compile(r"Hwamei phrases,? format (\d{1,9})", re.IGNORECASE)
+_PLAIN_FORMAT, _RECORDED_FORMAT = 1, 2
+_RECORDED = re.compile(rf"(.*?) ?\|(?: ?({recordings.NAME.pattern}))?")
 _GROUP = re.compile(r"\[(?!\[)(.*)\]|【(?!【)(.*)】")
 _KEYED = re.compile(r"(F\d{1,2}|(?:Ctrl|Alt|Shift) ?\+ ?\S{1,3}?) ?[=＝](.*)", re.IGNORECASE)
 _ESCAPE = "\\"
@@ -27,14 +24,22 @@ class Phrase:
     text: str
     group: str = ""
     key: str = ""
+    recording: str = ""
+    """The name of the file that is played. The text is then only a label."""
 
 
 Phrases = tuple[Phrase, ...]
 
 
 def with_phrase(phrases: Phrases, phrase: Phrase, in_place_of: Phrase | None = None) -> Phrases:
-    """Adds or replaces a phrase. Any other phrase loses that key, and a group has each text once."""
-    phrase = Phrase(checked_line(phrase.text), tidied(phrase.group), phrase.key)
+    """Adds or replaces a phrase. Any other phrase loses that key, and a group has each text once.
+
+    A phrase without a recording keeps that of the one which it replaces.
+    """
+    phrase = replace(phrase, text=checked_line(phrase.text), group=tidied(phrase.group))
+    namesakes = (old for old in phrases if (old.text, old.group) == (phrase.text, phrase.group))
+    recorded = (each.recording for each in (phrase, in_place_of, *namesakes) if each and each.recording)
+    phrase = replace(phrase, recording=next(recorded, ""))
     changed: list[Phrase] = []
     for old in phrases:
         if old != in_place_of and (old.text, old.group) != (phrase.text, phrase.group):
@@ -48,6 +53,19 @@ def with_phrase(phrases: Phrases, phrase: Phrase, in_place_of: Phrase | None = N
     return tuple(changed)
 
 
+def without_recording(phrases: Phrases, phrase: Phrase) -> Phrases:
+    return tuple(replace(old, recording="") if old == phrase else old for old in phrases)
+
+
+def moved(phrases: Phrases, phrase: Phrase, steps: int) -> Phrases:
+    """Moves a phrase within its group, as far as it can go."""
+    groups = grouped(phrases)
+    if phrase in (members := groups.get(phrase.group, [])):
+        index = members.index(phrase)
+        members.insert(max(0, index + steps), members.pop(index))
+    return tuple(member for members in groups.values() for member in members)
+
+
 def grouped(phrases: Iterable[Phrase]) -> dict[str, list[Phrase]]:
     groups: dict[str, list[Phrase]] = {}
     for phrase in phrases:
@@ -56,15 +74,20 @@ def grouped(phrases: Iterable[Phrase]) -> dict[str, list[Phrase]]:
 
 
 def to_text(phrases: Phrases) -> str:
-    lines = [f"Hwamei phrases, format {_FORMAT}"]
+    """Writes the oldest format that can hold the phrases."""
+    has_recordings = any(phrase.recording for phrase in phrases)
+    lines = [f"Hwamei phrases, format {_RECORDED_FORMAT if has_recordings else _PLAIN_FORMAT}"]
     for group, members in grouped(phrases).items():
         lines += ["", f"[ {group}]" if group.startswith("[") else f"[{group}]"]
         for phrase in members:
             text = phrase.text
             if phrase.key:
                 text = f"{phrase.key} = {text}"
-            elif text.startswith(_ESCAPE) or any(form.fullmatch(text) for form in (_HEADER, _GROUP, _KEYED)):
+            elif text.startswith(_ESCAPE) or any(form.fullmatch(text) for form in (HEADER, _GROUP, _KEYED)):
                 text = _ESCAPE + text
+            # A bar with nothing after it protects a text that itself ends as a recording's name does.
+            if phrase.recording or (has_recordings and _RECORDED.fullmatch(text)):
+                text = f"{text} | {phrase.recording}".rstrip()
             lines.append(text)
     return "\n".join(lines) + "\n"
 
@@ -72,56 +95,31 @@ def to_text(phrases: Phrases) -> str:
 def parse(text: str) -> Phrases:
     """Reads phrases from any list of lines. Raises InputError with the number of a line that cannot be used."""
     phrases: Phrases = ()
-    group = ""
-    for number, line in enumerate(map(tidied, text.splitlines()), 1):
+    group, version = "", _PLAIN_FORMAT
+    for number, whole in enumerate(map(tidied, text.splitlines()), 1):
+        recorded = _RECORDED.fullmatch(whole) if version == _RECORDED_FORMAT else None
+        line, recording = (recorded[1], recorded[2] or "") if recorded else (whole, "")
         try:
-            if header := _HEADER.fullmatch(line):
-                if int(header[1]) > _FORMAT:
+            if header := HEADER.fullmatch(whole):
+                if (version := int(header[1])) > _RECORDED_FORMAT:
                     raise InputError("These phrases are from a newer Hwamei. Update Hwamei to use them.")
-            elif heading := _GROUP.fullmatch(line):
+            elif heading := _GROUP.fullmatch(whole):
                 group = heading[1] or heading[2] or ""
             elif keyed := _KEYED.fullmatch(line):
-                phrases = with_phrase(phrases, Phrase(keyed[2], group, _free_key(keyed[1], keyed[2], phrases)))
-            elif line:
-                phrases = _merged(phrases, [Phrase(line.removeprefix(_ESCAPE), tidied(group))])
+                key = _free_key(keyed[1], keyed[2], phrases)
+                phrases = with_phrase(phrases, Phrase(keyed[2], group, key, recording))
+            elif whole:
+                phrases = merged(phrases, [Phrase(line.removeprefix(_ESCAPE), tidied(group), "", recording)])
         except InputError as error:
             raise InputError("Line {line}: {problem}", line=number, problem=error.message) from error
     return phrases
 
 
-class PhraseBook:
-    """Keeps the user's phrases in a file. One that cannot be read is reported and never written over."""
-
-    def __init__(self, folder: Path, starters: Callable[[], Phrases] = tuple) -> None:
-        self.path = folder / "phrases.txt"
-        self._starters = starters
-
-    def load(self, job: Job) -> Phrases:
-        return _read(self.path, job) if self.path.exists() else self._starters()
-
-    def change(self, change: Callable[[Phrases], Phrases], job: Job) -> Phrases:
-        """Changes the file as it is now, so that windows do not undo each other's changes."""
-        with folder_lock(self.path.parent):
-            changed = change(self.load(job))
-            write_atomically(self.path, to_text(changed).encode())
-        return changed
-
-    def import_file(self, path: Path, job: Job) -> Phrases:
-        """Adds a file's phrases, whose keys win over the saved ones."""
-        if not (imported := _read(path, job)):
-            raise InputError("{path} has no phrases. Write one on each line.", path=path)
-        return self.change(lambda saved: _merged(saved, imported), job)
-
-    def export(self, path: Path, job: Job) -> None:
-        check_replaceable(path, Message("a list of phrases"), _has_header)
-        write_atomically(path, to_text(self.load(job)).encode())
-
-
-def _merged(phrases: Phrases, added: Iterable[Phrase]) -> Phrases:
-    """Adds phrases. One that comes again without a key keeps the key that it has."""
+def merged(phrases: Phrases, added: Iterable[Phrase]) -> Phrases:
+    """Adds phrases. One that comes again without a key or a recording keeps the one that it has."""
     for phrase in added:
-        if phrase.key or all((old.text, old.group) != (phrase.text, phrase.group) for old in phrases):
-            phrases = with_phrase(phrases, phrase)
+        keys = (old.key for old in phrases if (old.text, old.group) == (phrase.text, phrase.group))
+        phrases = with_phrase(phrases, replace(phrase, key=phrase.key or next(keys, "")))
     return phrases
 
 
@@ -132,24 +130,3 @@ def _free_key(written: str, text: str, phrases: Phrases) -> str:
     if any(phrase.key == key and phrase.text != tidied(text) for phrase in phrases):
         raise InputError("{key} is the key of an earlier phrase. Give this one another.", key=key)
     return key
-
-
-def _read(path: Path, job: Job) -> Phrases:
-    data = read_limited(path, _LARGEST_BYTES)
-    try:
-        decoded = decode(data)
-        phrases = parse(decoded.text)
-    except InputError as error:
-        raise InputError("{name}: {problem}", name=path, problem=error.message) from error
-    if decoded.damage:
-        raise InputError("{name}: {problem}", name=path, problem=decoded.damage)
-    if decoded.guess:
-        job.notify(Message("{path} is not Unicode. If its phrases look wrong, save it as UTF-8.", path=path))
-    return phrases
-
-
-def _has_header(path: Path) -> bool:
-    try:
-        return _HEADER.match(decode(read_limited(path, _LARGEST_BYTES)).text) is not None
-    except InputError:
-        return False

@@ -1,5 +1,6 @@
 """Makes the sound of Talk's lines and phrases."""
 
+import contextlib
 import hashlib
 import os
 import threading
@@ -12,12 +13,15 @@ from hwamei.job import Job, Priority
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.text.capitals import with_capitals_directed
 from hwamei.ui.core.services import Controller, Services
+from hwamei.ui.talk.controllers.phrases import Phrase
+from hwamei.ui.talk.controllers.recordings import Recordings
 from hwamei.ui.talk.controllers.voice import TalkVoice
 
 _Speak = Callable[[str, Job], Iterator[Chunk]]
 
 _MOST_KEPT_S = 600.0
 """About 60 MB. Phrases beyond it are made when they are asked for."""
+_MOST_RECORDED_KEPT_S = 150.0
 
 
 @dataclass(eq=False)
@@ -25,6 +29,8 @@ class TalkLine:
     """A line and its sound, which one thread makes while another plays it. It can be played again."""
 
     text: str
+    recording: str = ""
+    """The name of the user's own recording, if that is played in place of speech."""
     made: list[Chunk] = field(default_factory=list)
     notices: list[Message] = field(default_factory=list)
     """Shown when the line is said, and not when it is made."""
@@ -61,9 +67,12 @@ class TalkLine:
 class LineSounds(Controller):
     """Makes typed lines at urgent priority, and keeps the saved phrases ready."""
 
-    def __init__(self, services: Services, voice: TalkVoice) -> None:
+    def __init__(self, services: Services, voice: TalkVoice, recordings: Recordings) -> None:
         super().__init__(services)
         self._voice = voice
+        self._recordings = recordings
+        self._recorded: dict[str, list[Chunk]] = {}
+        self._reading = Job()
         self._phrases: Sequence[str] = ()
         self._ready: dict[str, TalkLine] = {}
         self._preparing = Job()
@@ -73,21 +82,42 @@ class LineSounds(Controller):
         for signal in (voice.changed, services.preferences.changed):
             signal.connect(self._prepare_phrases)
 
-    def line(self, text: str) -> TalkLine:
-        """Returns the ready phrase with that text, or else a line that has yet to be made."""
+    def line(self, text: str, recording: str = "") -> TalkLine:
+        """Returns the ready phrase with that text or recording, or else a line that has yet to be made."""
+        if recording:
+            made = self._recorded.get(recording, [])
+            return TalkLine(text, recording, made, is_whole=bool(made))
         self._prepare_phrases()
         return line if (line := self._ready.get(text)) and not line.failure else TalkLine(text)
 
     def make(self, line: TalkLine, on_made: Callable[[None], object]) -> Job:
         # What someone says in a conversation must not stay on the disk as sound.
-        return self.services.tasks.start(partial(line.make, self._speaking(is_kept=False), Priority.URGENT), on_made)
+        speak = partial(self._recorded_sound, line.recording) if line.recording else self._speaking(is_kept=False)
+        return self.services.tasks.start(partial(line.make, speak, Priority.URGENT), on_made)
 
-    def keep_ready(self, phrases: Sequence[str]) -> None:
+    def keep_ready(self, phrases: Sequence[Phrase]) -> None:
         """Makes these phrases ahead of time, and erases the cached sound of those that are no longer among them."""
-        removed, self._phrases = set(self._phrases) - set(phrases), phrases
+        self._reading.cancel()
+        self._recorded = {}
+        if names := [phrase.recording for phrase in phrases if phrase.recording]:
+            self._reading = self.services.tasks.start(partial(self._read_recordings, names, self._recorded))
+        texts = [phrase.text for phrase in phrases if not phrase.recording]
+        removed, self._phrases = set(self._phrases) - set(texts), texts
         self._prepare_phrases()
         if removed:
             self.services.tasks.start(lambda _: self._erase(removed))
+
+    def _recorded_sound(self, name: str, *_: object) -> Iterator[Chunk]:
+        clip = self._recordings.clip(name)
+        yield Chunk(clip.samples, clip.rate_hz, 0, 0, 0)
+
+    def _read_recordings(self, names: Sequence[str], recorded: dict[str, list[Chunk]], job: Job) -> None:
+        """Reads recordings ahead. One that cannot be read is reported when it is asked for."""
+        for name in names:
+            job.check()
+            if sum(chunks[0].duration_s for chunks in recorded.values()) < _MOST_RECORDED_KEPT_S:
+                with contextlib.suppress(HwameiError):
+                    recorded[name] = list(self._recorded_sound(name))
 
     def _erase(self, texts: set[str]) -> None:
         with self._writing:
