@@ -133,12 +133,13 @@ def test_talk_is_silent_during_a_recording_which_closing_the_dialog_keeps(app, v
 
 def test_the_box_grows_and_shrinks_and_the_phrases_stay_where_they_are(app, view):
     app.window.resize(680, 700)
-    let_pass(0.01)
+    for _ in range(4):  # Each nested layout settles in a turn of its own.
+        let_pass()
     height, phrases = view.line.height(), view.boards.geometry()
     view.line.insertPlainText("Several words to fill the box. " * 3)
     wait(lambda: view.line.height() > 1.5 * height)
     wait(lambda: view.line.verticalScrollBar().maximum() == 0)
-    wait(lambda: view.boards.geometry() == phrases)
+    wait(lambda: view.boards.geometry() == phrases, 5)
     app.session.talker.say("Earlier.")
     app.press("Up")
     assert view.line.text().startswith("Several")  # It moved a row up.

@@ -7,10 +7,13 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from hwamei.ui import theme
+from hwamei.ui.core.tasks import make_timer
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _SMALLEST_PIXELS, _LARGEST_PIXELS = 12, 400
 _LEAST_SHARE_FOR_ONE_ROW = 0.8
+_DRAWING_DELAY_MS = 60
+"""Drawing holds Python's lock, which the threads that start the line's sound need first."""
 _LINE_SCALE, _ADVICE_SCALE = 2.6, 1.1
 """Of the widget's own font."""
 
@@ -22,6 +25,7 @@ class Caption(QWidget):
         super().__init__()
         self.text = ""
         self._is_advice = self._is_sounding = self._is_enlarged = False
+        self._drawing = make_timer(self, _DRAWING_DELAY_MS, self.update)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def minimumSizeHint(self) -> QSize:
@@ -35,7 +39,8 @@ class Caption(QWidget):
         self._is_sounding, self._is_enlarged = is_sounding, is_enlarged
         if self.text != self.accessibleName():
             self.setAccessibleName(self.text)
-        self.update()
+        if not self._drawing.isActive():
+            self._drawing.start()
 
     def fitting_font(self) -> QFont:
         room = self._room()

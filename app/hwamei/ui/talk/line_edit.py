@@ -29,6 +29,7 @@ class LineEdit(QPlainTextEdit):
         super().__init__(talker.draft)
         self._talker = talker
         self._is_composing = False
+        self._offered_for = ""
         self._completed = ""
         """The text just after a completion, whose space gives way to punctuation."""
         self._confirming = QTimer(self, singleShot=True, interval=_CONFIRMING_MS)
@@ -49,6 +50,7 @@ class LineEdit(QPlainTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         talker.changed.connect(self._describe)
         self._describe()
+        self._offer()
 
     def text(self) -> str:
         return self.toPlainText()
@@ -167,7 +169,10 @@ class LineEdit(QPlainTextEdit):
         """Offers completions only at the end of the text, so that elsewhere the arrow keys move as they always do."""
         cursor = self.textCursor()
         is_typing_on = cursor.atEnd() and not (cursor.hasSelection() or self._is_composing)
-        self.completions.offer(self._talker.completions(self.text()) if is_typing_on else [])
+        typed = self.text() if is_typing_on else ""
+        if typed != self._offered_for:
+            self._offered_for = typed
+            self.completions.offer(self._talker.completions(typed))
 
     def _announce_completion(self) -> None:
         self._hesitating.stop()
