@@ -76,6 +76,7 @@ class Settings:
     export_loudness_lufs: float = 0.0
     export_subtitles: str = ""
     export_caption_columns: int = 0
+    export_drops_punctuation: bool = False
     export_word_times: bool = False
     export_quicker: bool = False
     export_document: str = ""

@@ -47,6 +47,7 @@ def usual_choices(documents: Documents) -> ExportChoices:
         loudness_lufs=settings.export_loudness_lufs,
         subtitles=settings.export_subtitles,
         caption_columns=settings.export_caption_columns,
+        drops_punctuation=settings.export_drops_punctuation,
         word_times=settings.export_word_times,
         quicker=settings.export_quicker,
     )
@@ -134,6 +135,7 @@ def _remember_habits(documents: Documents, choices: ExportChoices) -> None:
         export_loudness_lufs=choices.loudness_lufs,
         export_subtitles=choices.subtitles,
         export_caption_columns=choices.caption_columns,
+        export_drops_punctuation=choices.drops_punctuation,
         export_word_times=choices.word_times,
         export_quicker=choices.quicker,
     )
