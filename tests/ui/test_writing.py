@@ -42,6 +42,11 @@ def test_a_reading_stands_above_its_character_and_is_still_text(app):
     assert box_at(app, 15).left() - box_at(app, 4).left() < 2 * character_px
     assert QAccessible.queryAccessibleInterface(app.editor).text(QAccessible.Text.Value) == app.text
 
+    QTest.keyClicks(app.editor, "ab")
+    assert readings_in(block) == [(8, 9, "háng")]
+    app.editor.undo()
+    assert (readings_in(block), app.document.text) == ([(6, 7, "háng")], app.text)
+
     app.select("2]]", keep=False)
     wait(lambda: not readings_in(block) and style_of(app, "hang").foreground().color().alpha())
     QTest.keyClick(app.editor, Qt.Key.Key_Delete)

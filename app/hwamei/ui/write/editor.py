@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QFontInfo,
     QGuiApplication,
     QHelpEvent,
+    QInputMethodEvent,
     QKeyEvent,
     QPainter,
     QPaintEvent,
@@ -153,6 +154,11 @@ class Editor(QPlainTextEdit):
         super().dropEvent(event)
         accept_file(event)
 
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        super().inputMethodEvent(event)
+        if not event.preeditString():
+            self.marks.refresh()  # Composing clears a paragraph's styles, even if it is given up.
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._used_at_s, line = time.monotonic(), self.verticalScrollBar().value()
         super().keyPressEvent(event)
@@ -164,7 +170,7 @@ class Editor(QPlainTextEdit):
         block, corner = self.firstVisibleBlock(), self.contentOffset()
         with QPainter(self.viewport()) as painter:
             while block.isValid() and corner.y() <= event.rect().bottom():
-                paint_readings(painter, block, corner, self.font())
+                paint_readings(painter, block, corner, self.font(), self.caret)
                 corner.setY(corner.y() + self.blockBoundingRect(block).height())
                 block = block.next()
 

@@ -36,7 +36,7 @@ class WritePlace(DocumentPage):
         self.desk = Desk(controllers, write, editor)
         self.transport = Transport(read_aloud, read, editor, stop)
         self.transport.sleep.hide()  # It is for books, and stays in the menu.
-        self.export_again = tool_button(tr("Export again"), "refresh", write.export_again)
+        self.export_again = tool_button(tr("Export again"), "export-again", write.export_again)
         export = action_button(library.export, tr("Export…"), "export")
         body = column(self.document_line, self.desk, grow=self.desk)
         self.lay_out(body, editor, [self.voice, export, self.export_again], self.transport)

@@ -5,6 +5,7 @@ from typing import cast
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextBlock, QTextCharFormat, QTextFormat
 
+from hwamei.documents.positions import Span
 from hwamei.ui import theme
 
 _SCALE = 0.6
@@ -23,6 +24,7 @@ def folded_format(font: QFont, width_px: float = 0.0, *, is_tall: bool = False) 
     """Returns a format whose characters are unseen, and each about `width_px` wide."""
     result = QTextCharFormat()
     result.setForeground(QColor(Qt.GlobalColor.transparent))
+    result.setFontStretch(1)  # A selection would show them in its own colour.
     result.setFontPointSize(font.pointSizeF() * _TALL_SCALE if is_tall else 1)
     result.setFontLetterSpacingType(
         QFont.SpacingType.AbsoluteSpacing if width_px else QFont.SpacingType.PercentageSpacing
@@ -49,11 +51,10 @@ def readings_in(block: QTextBlock) -> list[tuple[int, int, str]]:
     return [(mark.start, mark.start + mark.length, mark.format.stringProperty(_READING)) for mark in marks]
 
 
-def paint_readings(painter: QPainter, block: QTextBlock, corner: QPointF, font: QFont) -> None:
+def paint_readings(painter: QPainter, block: QTextBlock, corner: QPointF, font: QFont, selection: Span) -> None:
     """Draws the readings of a paragraph that begins at `corner`."""
     small = _small(font)
     painter.setFont(small)
-    painter.setPen(QColor(theme.colours().accent))
     for start, end, reading in readings_in(block):
         line = block.layout().lineForTextPosition(start)
         if line.isValid():
@@ -61,6 +62,8 @@ def paint_readings(painter: QPainter, block: QTextBlock, corner: QPointF, font: 
             edges = [cast(tuple[float, int], line.cursorToX(index))[0] for index in (start, last)]
             left = max((sum(edges) - QFontMetricsF(small).horizontalAdvance(reading)) / 2, 0)
             top_of_word = line.y() + line.ascent() + QFontMetricsF(font).tightBoundingRect("国l").top()
+            is_selected = selection.start <= block.position() + start < selection.end
+            painter.setPen(QColor(theme.colours().on_accent if is_selected else theme.colours().accent))
             painter.drawText(corner + QPointF(left, top_of_word - QFontMetricsF(small).descent() - 1), reading)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextCursor, QTextLayout
 from PySide6.QtWidgets import QPlainTextEdit
 
-from hwamei.documents.positions import Snapshot, Span
+from hwamei.documents.positions import Edit, ScatteredEdit, Snapshot, Span
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
 from hwamei.text.markup import TAG
@@ -45,6 +45,7 @@ class TextMarks(QObject):
         editor.installEventFilter(self)
         for signal in (directing.text.edited, directing.text.replaced, directing.voices.listed):
             signal.connect(self.refresh)
+        directing.text.edited.connect(self._follow)
         directing.services.preferences.changed.connect(self._on_preferences)
         self.refresh()
 
@@ -63,6 +64,17 @@ class TextMarks(QObject):
         if event.type() == QEvent.Type.Resize:
             self._on_view_changed()
         return False
+
+    def _follow(self, edit: Edit) -> None:
+        """Moves a paragraph's styles with what is typed in it, so that they do not flicker until it is styled anew."""
+        block = self._editor.document().findBlock(edit.position)
+        layout, inside = block.layout(), Edit(edit.position - block.position(), edit.removed, edit.added)
+        if isinstance(edit, ScatteredEdit) or layout.preeditAreaText() or not (styles := layout.formats()):
+            return
+        for styled in styles:
+            start, end = inside.moved(Span(styled.start, styled.start + styled.length)) or (0, 0)
+            styled.start, styled.length = start, end - start
+        layout.setFormats([styled for styled in styles if 0 < styled.length < block.length() - styled.start])
 
     def _on_preferences(self, names: set[str]) -> None:
         if names & {"mark_unsure", "text_scale"}:

@@ -125,6 +125,7 @@ def _followed(text: str, start: int, end: int, job: Job) -> tuple[int, float, fl
             pauses_s, natural_s = pauses_s + pause_seconds(tag) - natural_s, 0.0
         elif span.kind != "direction":
             added_s -= usual_s(span.start, span.end)
+            pauses_s += span.pause_after_s
     whole_s = usual_s(start, end)
     return characters, 1 + added_s / whole_s if whole_s else 1.0, pauses_s
 
