@@ -131,3 +131,9 @@ def test_a_document_opens_with_no_export_or_a_damaged_one(stored, read):
     content = next((FIXTURES / "document-format-1").rglob("document.json")).read_bytes()
     assert entry.from_json("id", content).export is None
     assert entry.from_json("id", json.dumps({**json.loads(content), "export": stored}).encode()).export == read
+
+
+def test_a_stored_export_keeps_its_format():
+    export = entry.from_json("id", (FIXTURES / "document-export-format-1.json").read_bytes()).export
+    assert (export.kind, export.path, export.video) == ("video", Path("/home/me/Videos/第一集.mp4"), "/home/me/raw.mp4")
+    assert (export.loudness_lufs, export.caption_columns, export.drops_punctuation) == (-14, 24, True)
