@@ -89,7 +89,7 @@ def _fields(entry: Entry) -> dict[str, object]:
         "source": entry.source or None,
         "created": entry.created,
         "characters": entry.length,
-        "chapters": [vars(chapter) for chapter in entry.chapters],
+        "chapters": [{"title": each.title, "start": each.start, "end": each.end} for each in entry.chapters],
         "voice": entry.voice or None,
         "speed": entry.speed or None,
         "progress": round(entry.progress, 4),

@@ -3,6 +3,8 @@
 import argparse
 import math
 import os
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
@@ -108,6 +110,21 @@ def _add_say(commands: _Commands) -> None:
     )
     parser.add_argument("--force", action="store_true", help="also replace files that Hwamei did not make")
     parser.add_argument("--speed", type=_number(0.25, 4), metavar="X", help="0.25 to 4 (default: 1)")
+    parser.add_argument(
+        "--pauses",
+        type=_number(0, 4),
+        default=1.0,
+        metavar="X",
+        help="scales the pauses between sentences and paragraphs, 0 to 4 (default: 1)",
+    )
+    parser.add_argument(
+        "--only-chapters",
+        type=_number_ranges,
+        action="extend",
+        default=[],
+        metavar="LIST",
+        help="speak only these chapters, counted from 1, such as 2,5-7",
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same sound")
     _add_engine(parser)
     parser.add_argument("--format", choices=list(STREAM_FORMATS), help="of the stream from -o - (default: wav)")
@@ -361,6 +378,19 @@ def _number(lowest: float, highest: float) -> Callable[[str], float]:
         return value
 
     return parse
+
+
+def _number_ranges(typed: str) -> list[range]:
+    ranges = []
+    for part in re.split("[,、]", unicodedata.normalize("NFKC", typed)):
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–—~]\s*([0-9]{1,9})\s*)?", part)
+        if not found:
+            raise argparse.ArgumentTypeError(f"{typed!r} is not a list of numbers such as 2,5-7")
+        first, last = int(found[1]), int(found[2] or found[1])
+        if not 1 <= first <= last:
+            raise argparse.ArgumentTypeError(f"{part!r} runs backwards" if first else "chapters are counted from 1")
+        ranges.append(range(first, last + 1))
+    return ranges
 
 
 def _assignment(typed: str) -> Sequence[str]:

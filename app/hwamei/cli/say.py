@@ -13,6 +13,7 @@ from hwamei.audio.files.formats import AUDIOBOOK, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.cli import streams
 from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text, with_chosen_chapters
+from hwamei.documents.chosen_chapters import chosen_passages, with_only_chapters
 from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
 from hwamei.export import DEFAULT_CAPTION_COLUMNS
@@ -25,6 +26,7 @@ from hwamei.export.targets import TrackFiles
 from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
+from hwamei.studio.speech.passages import speak_passages
 from hwamei.studio.speech.playback import play
 from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.chunk import Chunk
@@ -37,7 +39,7 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     is_stream = output is not None and (arguments.output == "-" or _is_stream(output))
     file = None if is_stream else output
     _check_flags(arguments, file, is_stream)
-    needs_whole_text = file is not None and (_file_flags(arguments) or _suffix(file) == AUDIOBOOK)
+    needs_whole_text = arguments.only_chapters or (file and (_file_flags(arguments) or _suffix(file) == AUDIOBOOK))
 
     voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
     text: Document | Iterator[str]
@@ -53,8 +55,9 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         if output and speed != 1 and not arguments.speed:
             job.notify(Message("The speed is {speed:g}×, as in the window. --speed 1 is normal.", speed=speed))
     choices = (arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
-    options = SpeechOptions(voice, *choices, citations=arguments.citations, document_id=document_id)
+    options = SpeechOptions(voice, *choices, citations=arguments.citations, pause_scale=arguments.pauses, document_id=document_id)
     if isinstance(text, Document):
+        text = with_only_chapters(text, arguments.only_chapters)
         options = studio.speech.for_text(text.text, options)
 
     if file and isinstance(text, Document):
@@ -155,7 +158,10 @@ def _speech(
     speech: Speech, text: Document | Iterator[str], options: SpeechOptions, job: Job
 ) -> Iterator[Generator[Chunk, None, None]]:
     dub = Dub(speech, text, options, job) if isinstance(text, Document) and text.cues else None
-    chunks = dub.chunks() if dub else speech.speak(text.text if isinstance(text, Document) else text, options, job)
+    if isinstance(text, Document):
+        chunks = dub.chunks() if dub else speak_passages(speech, text.text, chosen_passages(text), options, job)
+    else:
+        chunks = speech.speak(text, options, job)
     with contextlib.closing(chunks):
         yield chunks
     for cue in dub.unfitted if dub else ():

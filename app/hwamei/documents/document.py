@@ -18,6 +18,8 @@ class Chapter:
     title: str
     start: int
     end: int
+    is_skipped: bool = False
+    """The user has left it out of listening and of exports."""
 
 
 @dataclass(frozen=True)

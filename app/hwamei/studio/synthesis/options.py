@@ -10,6 +10,7 @@ from hwamei.text.units import Mood
 from hwamei.voices.voice import Voice, VoiceSettings
 
 MAX_SEED = 2**63 - 1
+MAX_PAUSE_SCALE = 4
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class SpeechOptions:
     """The mood that the text starts in."""
     citations: bool = False
     """Whether citations and lists of references are said."""
+    pause_scale: float = 1.0
+    """Multiplies the pauses between sentences and paragraphs, but not those that the markup times."""
     is_cached: bool = True
     """False for speech that must not reach the disk."""
     document_id: str = field(default="", compare=False)
@@ -44,6 +47,8 @@ class SpeechOptions:
         lowest, highest = SPEED_LIMITS
         if not lowest <= self.speed <= highest:
             raise InputError("The speed must be from {lowest} to {highest}.", lowest=lowest, highest=highest)
+        if not 0 <= self.pause_scale <= MAX_PAUSE_SCALE:
+            raise InputError("The scale of pauses must be from 0 to {highest}.", highest=MAX_PAUSE_SCALE)
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError("The seed must be from 0 to {highest}.", highest=MAX_SEED)
         self.resolved()

@@ -21,6 +21,7 @@ from hwamei.studio.synthesis.cache import VoiceCache
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import MAX_SEED
 from hwamei.studio.synthesis.prefetch import Prefetch
+from hwamei.text import pauses
 from hwamei.text.units import Sentence
 
 # Speech is made near -20 dBFS, so a sample this far past full scale means that the graph has blown up.
@@ -45,11 +46,12 @@ class PreparedVoice:
 class Renderer:
     """Makes the chunks of one text, sentence after sentence, on one clock and at one rate."""
 
-    def __init__(self, scheduler: Scheduler, rate_hz: int, speed: float, seed: int, job: Job) -> None:
+    def __init__(self, scheduler: Scheduler, rate_hz: int, speed: float, seed: int, job: Job, pause_scale: float = 1.0) -> None:
         self._scheduler = scheduler
         self._rate_hz = rate_hz
         self._speed = speed
         self._seed = seed
+        self._pause_scale = pause_scale
         self._job = job
         self._samples_made = 0
         self._ahead: dict[tuple[Sentence, int], Prefetch] = {}
@@ -101,7 +103,10 @@ class Renderer:
                 words.clear()
 
     def pause(self, sentence: Sentence) -> Chunk:
-        pause_s = sentence.pause_after_s / (1 if sentence.pause_is_timed else self._speed * sentence.speed)
+        pause_s = sentence.pause_after_s
+        if not sentence.pause_is_timed:
+            is_inside_sentence = pause_s <= pauses.CLAUSE_S
+            pause_s *= (1 if is_inside_sentence else self._pause_scale) / (self._speed * sentence.speed)
         return self._chunk(np.zeros(round(pause_s * self._rate_hz), np.float32), sentence, is_pause=True)
 
     def _chunk(
