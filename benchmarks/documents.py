@@ -27,15 +27,18 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from hwamei.documents.document import Document
 from hwamei.documents.library import DocumentLibrary
+from hwamei.documents.positions import Span
 from hwamei.settings import SettingsFile
 from support.books import column, drawn, pdf_file
 from support.window import Driver, let_pass, wait
 
 MAX_OPENING_S = 2.0
 MAX_KEY_S, MAX_SLOWEST_KEY_S = 0.05, 0.1
+MAX_TURN_S = 0.1
 MAX_START_RATIO = 1.2
 KEYS, KEY_INTERVAL_S = 100, 0.08
 ROUNDS = 5
+TURNS = 20
 CHAPTER_PARAGRAPHS = 50
 PAPER_PAGES = 20
 PROSE = "the survey counted nesting birds along northern shores during three summers and found fewer terns"
@@ -93,6 +96,14 @@ def key_delays_s(editor: QPlainTextEdit) -> list[float]:
     return sorted(delays_s)
 
 
+def page_turns_s(app: Driver) -> list[float]:
+    """Times turning to pages all over the book in Read, until each is drawn."""
+    app.settle()
+    length, page = app.session.text.current.length, app.editor
+    spans = [Span(position, position) for position in range(length // TURNS, length, length // TURNS)]
+    return sorted(timed_s(lambda span=span: (page.set_caret(span), page.viewport().repaint())) for span in spans)
+
+
 def measure_novel(folder: Path, characters: int) -> list[bool]:
     path = folder / "novel.txt"
     path.write_text(novel(characters), "utf-8")
@@ -103,10 +114,12 @@ def measure_novel(folder: Path, characters: int) -> list[bool]:
     timed_s(lambda: bare.setPlainText(novel(100)))  # Neither is to pay for loading the font.
     bare_s, bare_keys_s = timed_s(lambda: bare.setPlainText(path.read_text("utf-8"))), key_delays_s(bare)
     bare.close()
-    opening_s, keys_s = timed_s(lambda: app.open(path)), key_delays_s(app.editor)
+    opening_s, turns_s = timed_s(lambda: app.open(path)), page_turns_s(app)
+    keys_s = key_delays_s(app.edit().editor)
     chapters = len(app.document.chapters)
     app.close()
     results = [report(f"Opening, with {chapters:,} chapters", opening_s, bare_s, opening_s <= MAX_OPENING_S)]
+    results.append(report("A turn to a far page, slowest", turns_s[-1], bare_keys_s[-1], turns_s[-1] <= MAX_TURN_S))
     for name, index, most_s in (("95th percentile", KEYS * 95 // 100, MAX_KEY_S), ("slowest", -1, MAX_SLOWEST_KEY_S)):
         results.append(report(f"A key, {name}", keys_s[index], bare_keys_s[index], keys_s[index] <= most_s))
     return results

@@ -15,6 +15,7 @@ pytest_plugins = ["support.fake_engine"]
 
 os.environ["HWAMEI_MODELS"] = str(paths.models_folder())
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.pop("DBUS_SESSION_BUS_ADDRESS", None)  # A test's window must not join the desktop's players.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -97,6 +97,7 @@ class Settings:
     read_text_scale: float = 1.0
     read_line_spacing: float = 1.5
     read_pause_scale: float = 1.0
+    read_citations: bool = False
     speech_cache_mb: int = 500
     """Here a zero keeps nothing."""
     talk_voice: str = ""

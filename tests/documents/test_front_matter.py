@@ -33,7 +33,9 @@ def test_the_body_begins_after_the_last_page_that_is_plainly_front_matter(front,
 
 
 def test_a_project_gutenberg_header_is_passed_with_or_without_chapters():
-    header = "The Project Gutenberg eBook of The Mill\n\nThis is free.\n\n*** START OF THE PROJECT GUTENBERG EBOOK ***\n\n"
+    header = (
+        "The Project Gutenberg eBook of The Mill\n\nThis is free.\n\n*** START OF THE PROJECT GUTENBERG EBOOK ***\n\n"
+    )
     assert body_start(Document(header + PROSE)) == len(header)
     document = book(f"{header}THE MILL\n\nby A. Writer", f"Chapter 1\n\n{PROSE}", f"Chapter 2\n\n{PROSE}")
     assert document.text[body_start(document) :].startswith("Chapter 1")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMenu
 
+from hwamei.documents.positions import Span
 from hwamei.ui.core.machine import State
 from hwamei.ui.core.places import Place
 from hwamei.ui.shell.launch import make_studio
@@ -151,6 +152,8 @@ class Driver:
 
     @property
     def marked(self):
+        if self.go_to_document() and self.place == "read":
+            return self.editor.shown_text(self.session.read_aloud.spoken or self.session.text.place)
         return "".join(mark.cursor.selectedText() for mark in self.editor.extraSelections())
 
     @property
@@ -221,11 +224,14 @@ class Driver:
         return self.page
 
     def select(self, words, *, keep=True):
-        cursor = self.editor.document().find(words)
+        view, cursor = self.editor, self.session.text.document.find(words)
         assert cursor.hasSelection()
         if not keep:
             cursor.setPosition(cursor.selectionStart(), QTextCursor.MoveMode.MoveAnchor)
-        self.editor.setTextCursor(cursor)
+        if self.place == "read":
+            view.set_caret(Span(cursor.selectionStart(), cursor.selectionEnd()))
+        else:
+            view.setTextCursor(cursor)
 
     def speak(self, text=None):
         if text is not None:

@@ -243,7 +243,7 @@ def test_a_failing_sentence_is_named_after_those_before_it_are_heard(app, fake_d
 def test_a_million_characters_are_read_lazily_and_kept_in_view(app, tone_engine, fake_devices, tmp_path):
     book = tmp_path / "book.txt"
     book.write_text("".join(f"Sentence number {n} of the 😀 book. " for n in range(30_000)), encoding="utf-8")
-    app.open(book)
+    app.open(book, "write")
     assert app.editor.document().characterCount() > 1_000_000
     app.select("number 29000 ", keep=False)
     app.editor.verticalScrollBar().setValue(0)

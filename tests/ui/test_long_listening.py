@@ -25,14 +25,14 @@ def book(app, fake_devices, tmp_path):
         for part, title in enumerate(TITLES)
     )
     (tmp_path / "book.txt").write_text("".join(chapters), encoding="utf-8")
-    app.open(tmp_path / "book.txt")
+    app.open(tmp_path / "book.txt", "read")
     app.settle()
     fake_devices.speed = 0.1
     return app
 
 
 def go_to(app, words):
-    app.session.read_aloud.leap(app.editor.document().find(words).selectionStart())
+    app.session.read_aloud.leap(app.session.text.document.find(words).selectionStart())
     wait(lambda: words in app.marked)
 
 
@@ -52,15 +52,12 @@ def test_progress_and_time_left_follow_the_place_and_the_speed(book):
     chapter, whole = progress.of_chapter(1), progress.of_whole()
     assert (chapter.share, whole.share) == pytest.approx((1 / 2, 3 / 8), abs=0.02)
     assert whole.left_s == pytest.approx(5 * chapter.left_s, rel=0.05)
-    assert shown.chapter.text() == f"Chapter: 49% · {round(chapter.left_s / 60)} min left"
+    assert shown.chapter.text() == f"{round(chapter.left_s / 60)} min left in the chapter"
     book.transport.speed.set_value(2)
-    assert shown.whole.text() == f"Book: 37% · {round(whole.left_s / 120)} min left"
+    assert shown.whole.text() == f"37% · {round(whole.left_s / 120)} min left"
     go_to(book, "Part 3 has line 199 ")
     book.session.services.playback.stop()
-    assert shown.whole.text() == "Book: 99% · under a minute left"
-    book.press("Ctrl+N")
-    book.type("A short text.")
-    assert not book.transport.progress.isVisible()
+    assert shown.whole.text() == "99% · under a minute left"
 
 
 def test_the_estimate_learns_the_voice_and_passes_over_markup():
@@ -76,7 +73,7 @@ def test_the_estimate_learns_the_voice_and_passes_over_markup():
 
 
 def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
-    click(book.page.document_line.chapters)
+    click(book.transport.progress.chapters)
     dialog = book.dialog()
     rows = dialog.list.model()
     assert [rows.index(row, 1).data() for row in range(rows.rowCount())] == TITLES
@@ -91,7 +88,7 @@ def test_a_chapter_is_found_in_the_list_or_stepped_to(book):
     book.press("Up", dialog.search)
     book.press("Return", dialog.list)
     wait(lambda: "River" in book.marked)
-    assert book.page.document_line.chapters.accessibleName() == "River & sea"
+    assert book.transport.progress.chapters.accessibleName() == "River & sea"
     press_and_hear(book, "Ctrl+Return", "River")
     press_and_hear(book, "Shift+F7", "Mill")
     assert not book.commands.read.previous_chapter.isEnabled()

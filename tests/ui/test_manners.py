@@ -14,7 +14,7 @@ from hwamei.errors import Message
 from hwamei.ui import theme
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.places import Place
-from hwamei.ui.read import transport
+from hwamei.ui.read import speech_controls
 from hwamei.ui.widgets.command_set import CommandSet
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from support.window import click, let_pass, wait
@@ -174,7 +174,7 @@ def test_every_command_is_in_a_menu_and_no_two_share_a_shortcut(app):
 
 def test_each_state_is_announced_and_decides_which_controls_are_enabled(app, fake_devices, monkeypatch):
     said, enabled = [], {}
-    monkeypatch.setattr(transport, "announce", lambda _, text, **__: said.append(text))
+    monkeypatch.setattr(speech_controls, "announce", lambda _, text, **__: said.append(text))
     app.type("One two three.")
     commands = {name: app.command(name) for name in ("speak", "stop", "export")}
     commands["clone"] = app.workspace.commands.voices.clone

@@ -55,7 +55,9 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         if output and speed != 1 and not arguments.speed:
             job.notify(Message("The speed is {speed:g}×, as in the window. --speed 1 is normal.", speed=speed))
     choices = (arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
-    options = SpeechOptions(voice, *choices, citations=arguments.citations, pause_scale=arguments.pauses, document_id=document_id)
+    options = SpeechOptions(
+        voice, *choices, citations=arguments.citations, pause_scale=arguments.pauses, document_id=document_id
+    )
     if isinstance(text, Document):
         text = with_only_chapters(text, arguments.only_chapters)
         options = studio.speech.for_text(text.text, options)

@@ -34,6 +34,7 @@ class OpenDocument:
         self.place = place and snapshot.span(*place)
         fitting = self.entry.earlier_places if document is stored else ()
         self.earlier_places = tuple(snapshot.span(*earlier) for earlier in fitting)
+        self.bookmarks: tuple[Span, ...] = ()
         self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
         self.opens_in = self.entry.opens_in
         self.edit_count = int(document is not stored)
@@ -65,6 +66,11 @@ class OpenDocument:
     def as_document(self) -> Document:
         return self.outline.document(self.snapshot())
 
+    def set_outline(self, outline: Outline) -> None:
+        """Gives the same text other chapters. They are saved with the text, so this counts as an edit."""
+        self.outline = outline
+        self.edit_count += 1
+
     def replace(self, span: Span, text: str) -> Edit | None:
         """Replaces a span and returns what really changed. An editor may report a whole paragraph for one key."""
         old, new = self._units[2 * span.start : 2 * span.end], text.encode(_UNITS, "replace")
@@ -79,6 +85,7 @@ class OpenDocument:
         if len(old_units) == self.length and edit.removed > self.length / 2:
             # Another text, whatever letters it happens to share with the old one.
             edit, self.outline, self.place = Edit(0, len(old_units), len(new_units)), NO_OUTLINE, None
+            self.bookmarks = ()
         self._units[2 * span.start : 2 * span.end] = new
         self._follow(edit)
         return edit
@@ -131,6 +138,8 @@ class OpenDocument:
         self.outline = self.outline.after(edit)
         self.place = self.place and (edit.moved(self.place) or Span(edit.position, edit.position))
         self.earlier_places = tuple(filter(None, map(edit.moved, self.earlier_places)))
+        moved = (edit.moved(bookmark) or Span(edit.position, edit.position) for bookmark in self.bookmarks)
+        self.bookmarks = tuple(dict.fromkeys(moved))
 
     def _fields(self) -> dict[str, Any]:
         names = "place", "earlier_places", "is_finished", "voice", "speed", "opens_in"

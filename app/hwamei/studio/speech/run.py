@@ -59,7 +59,9 @@ class SpeechRun:
                 sentence = self._speakable(sentence, resolved.info)
                 if renderer is None:
                     rate_hz = self._prepared(options.resolved()).loaded.engine.rate_hz
-                    renderer = Renderer(self._scheduler, rate_hz, options.speed, options.seed, self._job, options.pause_scale)
+                    renderer = Renderer(
+                        self._scheduler, rate_hz, options.speed, options.seed, self._job, options.pause_scale
+                    )
                     stack.callback(renderer.close)
                 if sentence.words:
                     urgent = is_arriving or renderer.made_s < _URGENT_S

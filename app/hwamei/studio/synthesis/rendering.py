@@ -46,7 +46,9 @@ class PreparedVoice:
 class Renderer:
     """Makes the chunks of one text, sentence after sentence, on one clock and at one rate."""
 
-    def __init__(self, scheduler: Scheduler, rate_hz: int, speed: float, seed: int, job: Job, pause_scale: float = 1.0) -> None:
+    def __init__(
+        self, scheduler: Scheduler, rate_hz: int, speed: float, seed: int, job: Job, pause_scale: float = 1.0
+    ) -> None:
         self._scheduler = scheduler
         self._rate_hz = rate_hz
         self._speed = speed

@@ -1,22 +1,21 @@
 """The line above the text, with the document's encoding, cues and chapter."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from hwamei.documents.formats import ENCODINGS
 from hwamei.text.decoding import title_of
 from hwamei.ui.library.controllers.documents import Documents
+from hwamei.ui.read.book_progress import ChapterLink
 from hwamei.ui.read.commands import ReadCommands
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.controls import ShortLabel, action_button, choice, relabel, set_options
+from hwamei.ui.widgets.controls import ShortLabel, choice, set_options
 from hwamei.ui.widgets.layouts import row, set_shown
-
-_CHAPTER_CHARACTERS = 44
 
 
 class DocumentLine(QWidget):
-    def __init__(self, documents: Documents, read_aloud: ReadAloud, commands: ReadCommands) -> None:
+    def __init__(self, documents: Documents, read_aloud: ReadAloud, commands: ReadCommands | None = None) -> None:
+        """Names the chapter only if it is given the `commands`, which open the list of chapters."""
         super().__init__()
         self._documents = documents
         self._progress = read_aloud.progress
@@ -24,11 +23,8 @@ class DocumentLine(QWidget):
         self.encoding, self.language = choice(tr("The file's encoding")), choice(tr("The subtitles' language"))
         self.encoding.activated.connect(lambda: documents.read_again(encoding=self.encoding.currentData()))
         self.language.activated.connect(lambda: documents.read_again(language=self.language.currentData()))
-        self.chapters = action_button(commands.chapters, "")
-        self.chapters.setProperty("role", "link")
-        self.chapters.setMinimumWidth(1)
-        self.chapters.setAccessibleDescription(tr("Chapters"))
-        self.setLayout(row(self._cues, self.encoding, self.language, self.chapters, grow=self._cues))
+        self.chapters = ChapterLink(read_aloud, commands) if commands else None
+        self.setLayout(row(self._cues, self.encoding, self.language, *filter(None, [self.chapters]), grow=self._cues))
         self.setContentsMargins(6, 0, 0, 0)
         for signal in (documents.text.replaced, documents.text.edited, documents.text.place_changed, documents.listed):
             signal.connect(self._refresh)
@@ -50,9 +46,4 @@ class DocumentLine(QWidget):
         entry = self._documents.entry
         dubbing = tr("Cues: {count}. Saving as audio puts each at its time.", count=len(outline.cues))
         self._cues.setText(dubbing if outline.cues else "")
-        if chapter is not None:
-            metrics, heading = self.fontMetrics(), outline.chapters.items[chapter].title
-            width = _CHAPTER_CHARACTERS * metrics.averageCharWidth()
-            relabel(self.chapters, metrics.elidedText(heading, Qt.TextElideMode.ElideRight, width), "chapters")
-        set_shown(self.chapters, chapter is not None)
-        set_shown(self, bool(entry.encoding or outline.cues) or chapter is not None)
+        set_shown(self, bool(entry.encoding or outline.cues) or (self.chapters is not None and chapter is not None))

@@ -5,7 +5,7 @@ import time
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from hwamei.ui.core.machine import State
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
@@ -17,7 +17,9 @@ _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_M
 class SpaceKey(QObject):
     """Filters key presses for Space. A shortcut would rob the buttons of it, and not get it from the editor."""
 
-    def __init__(self, read_aloud: ReadAloud, speak: QAction, editor: QPlainTextEdit, owner: QWidget) -> None:
+    def __init__(
+        self, read_aloud: ReadAloud, speak: QAction, editor: QPlainTextEdit | QTextEdit, owner: QWidget
+    ) -> None:
         super().__init__(owner)
         self._read_aloud = read_aloud
         self._speak = speak

@@ -23,6 +23,7 @@ from hwamei.ui.widgets.layouts import column, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.page import Page
 from hwamei.ui.widgets.progress import ActivityList
+from hwamei.ui.write.page_aids import PageAids
 from hwamei.ui.write.place import WritePlace
 
 
@@ -88,7 +89,9 @@ class Workspace(QWidget):
             case Place.WRITE:
                 return WritePlace(window, session.write_controllers, commands.library, commands.stop)
             case Place.READ:
-                return ReadPlace(window, session.documents, session.read_aloud, commands.library, commands.stop)
+                page = ReadPlace(window, session.documents, session.read_aloud, commands.library, commands.stop)
+                PageAids(page, window, session.write_controllers)
+                return page
             case Place.TALK:
                 return TalkPlace(session.talker, commands.talk_window, commands.stop)
 

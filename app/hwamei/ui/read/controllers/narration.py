@@ -1,18 +1,20 @@
-"""Speaks a text for reading aloud, on a worker thread, and finds sentences in it."""
+"""Speaks a text for reading aloud on a worker thread, and records when each sentence and word is heard."""
 
 import contextlib
 import dataclasses
 from collections import deque
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from hwamei.documents.positions import Edit, Snapshot, Span
+from hwamei.engines.protocol import WordTime
 from hwamei.job import Job
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import SpeechOptions
-from hwamei.text.sentences.directions import safe_start
 from hwamei.text.units import Sentence
+from hwamei.ui.read.controllers.sentences import Sentences
 from hwamei.ui.read.controllers.timeline import Trace
 from hwamei.voices.voice import Voice
 
@@ -27,6 +29,7 @@ class Extent:
     """Begin with all of the sentence that `start` is in."""
     skip_s: float = 0.0
     """How far into the first sentence the sound begins."""
+    skipped: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,12 @@ class Utterance:
     start_s: float
     """On the player's clock, and so negative for a sentence whose beginning is skipped."""
     trace: Trace
+    words: list[WordTime] = field(default_factory=list)
+    """On the player's clock, where the engine knows their times."""
+
+    def word_at(self, time_s: float) -> WordTime | None:
+        """Returns the last word that has begun, so that the mark does not blink between words."""
+        return next((word for word in reversed(self.words) if word.start_s <= time_s), None)
 
 
 class Narration:
@@ -54,53 +63,57 @@ class Narration:
         return self._speech.rate_hz(self._options, job)
 
     def chunks(self, job: Job) -> Generator[Chunk, None, None]:
-        text, start, clock_s = self._extent.text, self._extent.start, -self._extent.skip_s
-        if self._extent.whole_sentence and (found := find_sentence(self._speech, text, self._options.voice, start)):
+        start, clock_s = self._extent.start, -self._extent.skip_s
+        sentences = Sentences(self._speech, self._extent.text, self._options, self._extent.skipped)
+        if self._extent.whole_sentence and (found := sentences.find(start)):
             start = found.start
-        sentences = self._speech.read(text, self._options, job, start=start)
-        chunks = self._speech.speak_sentences(sentences, self._options, job)
-        trace, has_sound = None, False
+        chunks = self._speech.speak_sentences(sentences.read_from(start, job), self._options, job)
+        utterance, has_sound = None, False
         with contextlib.closing(chunks):
             for chunk in chunks:
-                if trace is None:
-                    trace = Trace()
-                    self.begun.append(Utterance(chunk.start, chunk.end, clock_s, trace))
-                trace.add(chunk.samples, chunk.rate_hz)
+                if utterance is None:
+                    utterance = Utterance(chunk.start, chunk.end, clock_s, Trace())
+                    self.begun.append(utterance)
+                utterance.trace.add(chunk.samples, chunk.rate_hz)
+                shift_s = clock_s - chunk.start_s
+                utterance.words.extend(
+                    WordTime(word.start, word.end, word.start_s + shift_s, word.end_s + shift_s) for word in chunk.words
+                )
                 skipped = max(0, round(-clock_s * chunk.rate_hz))
                 yield dataclasses.replace(chunk, samples=chunk.samples[skipped:], start_s=max(clock_s, 0), words=())
                 clock_s += chunk.duration_s
                 has_sound = has_sound or not chunk.is_pause
                 if chunk.is_pause:
-                    trace = None
+                    utterance = None
         if not has_sound:
             raise nothing_to_say()
 
 
-def find_sentence(speech: Speech, text: str, voice: Voice | None, offset: int, steps: int = 0) -> Sentence | None:
-    """Finds the sentence at `offset`, or so many after or before it. At either end of the text it goes no further."""
-    found = _sentence_at(speech, text, voice, offset)
-    for _ in range(abs(steps)):
-        if found and steps > 0:
-            found = next(speech.read(text, SpeechOptions(voice), start=found.end), found)
-        elif found:
-            found = _sentence_before(speech, text, voice, found.start) or found
-    return found
+@dataclass
+class Reading:
+    """One reading in progress, of a snapshot, so that the text stays editable."""
+
+    narration: Narration
+    snapshot: Snapshot
+    here: Span
+    """The sentence being heard, and until there is one, where reading begins."""
+    selection: Span | None
+    """If only that is being read, which leaves the place in the text alone."""
+    is_aside: bool
+    """The snapshot is not of the document, and all of it is the selection."""
+    voice: Voice | None
+    """If it is not to follow the selected one."""
+    heard_s: float = 0.0
+    edits: list[Edit] = field(default_factory=list)
+    queued: deque[Utterance] = field(default_factory=deque)
+
+    def span_now(self, utterance: Utterance | WordTime, *, unchanged: bool = False) -> Span | None:
+        span: Span | None = self.snapshot.span(utterance.start, utterance.end)
+        for edit in self.edits:
+            span = None if span is None or (unchanged and edit.touches(span)) else edit.moved(span)
+        return span
 
 
-def _sentence_at(speech: Speech, text: str, voice: Voice | None, offset: int) -> Sentence | None:
-    last = None
-    for last in speech.read(text, SpeechOptions(voice), start=safe_start(text, offset)):
-        if last.end > offset:
-            break
-    return last
-
-
-def _sentence_before(speech: Speech, text: str, voice: Voice | None, offset: int) -> Sentence | None:
-    before, start = None, offset
-    while before is None and start > 0:
-        start = safe_start(text, max(0, start - 3))
-        for sentence in speech.read(text, SpeechOptions(voice), start=start):
-            if sentence.start >= offset:
-                break
-            before = sentence
-    return before
+def find_sentence(speech: Speech, text: str, voice: Voice | None, offset: int) -> Sentence | None:
+    """Finds the sentence at `offset` as Write reads it, where citations are always skipped."""
+    return Sentences(speech, text, SpeechOptions(voice)).find(offset)

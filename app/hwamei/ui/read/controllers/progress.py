@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
+from hwamei.documents.chosen_chapters import passages_between
 from hwamei.documents.positions import Span
 from hwamei.job import Job
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
-from hwamei.ui.library.controllers.editor_text import EditorText
+from hwamei.ui.read.controllers.contents import Contents
 from hwamei.ui.read.controllers.pace import Pace, UsualTimes
 from hwamei.ui.voices.controllers.selection import VoiceSelection
 
@@ -21,15 +22,16 @@ class Heard(NamedTuple):
     share: float
     """Of the characters, as in the list of documents."""
     left_s: float | None
-    """With this voice at this speed. None for a moment after a document opens."""
+    """In the chosen chapters, with this voice at this speed. None for a moment after a document opens."""
 
 
 class ListeningProgress(Controller):
     changed = Signal()
 
-    def __init__(self, services: Services, text: EditorText, voices: VoiceSelection) -> None:
+    def __init__(self, services: Services, contents: Contents, voices: VoiceSelection) -> None:
         super().__init__(services)
-        self._text = text
+        self._contents = contents
+        self._text = text = contents.text
         self._voices = voices
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
         self._times: UsualTimes | None = None
@@ -43,7 +45,9 @@ class ListeningProgress(Controller):
     @property
     def position(self) -> int:
         current = self._text.current
-        return current.place.start if current.place else current.length * current.is_finished
+        if current.place or current.is_finished:
+            return current.place.start if current.place else current.length
+        return self._contents.first_position()
 
     @property
     def chapter_index(self) -> int | None:
@@ -55,12 +59,7 @@ class ListeningProgress(Controller):
         return self._of(Span(0, self._text.current.length))
 
     def of_chapter(self, index: int) -> Heard:
-        return self._of(self.chapter_span(index))
-
-    def chapter_span(self, index: int) -> Span:
-        starts = self._text.current.outline.chapters.starts
-        end = starts[index + 1] if index + 1 < len(starts) else self._text.current.length
-        return Span(int(starts[index]), int(end))
+        return self._of(self._contents.chapter_span(index))
 
     def duration_s(self, span: Span) -> float | None:
         if self._times is None:
@@ -74,7 +73,9 @@ class ListeningProgress(Controller):
 
     def _of(self, span: Span) -> Heard:
         here = min(max(self.position, span.start), span.end)
-        return Heard((here - span.start) / max(span.end - span.start, 1), self.duration_s(Span(here, span.end)))
+        passages = passages_between(self._contents.skipped_spans(self.position), Span(here, span.end))
+        left_s = sum(self.duration_s(passage) or 0 for passage in passages) if self._times else None
+        return Heard((here - span.start) / max(span.end - span.start, 1), left_s)
 
     def _on_edit(self) -> None:
         self._timer.start()

@@ -1,8 +1,6 @@
 """Reads the open document aloud."""
 
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from PySide6.QtCore import Signal
 
@@ -15,9 +13,13 @@ from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
-from hwamei.ui.read.controllers.narration import Extent, Narration, Utterance, find_sentence
+from hwamei.ui.read.controllers.bookmarks import Bookmarks
+from hwamei.ui.read.controllers.contents import Contents
+from hwamei.ui.read.controllers.narration import Extent, Narration, Reading, Utterance
 from hwamei.ui.read.controllers.places import EarlierPlaces, holds
 from hwamei.ui.read.controllers.progress import ListeningProgress
+from hwamei.ui.read.controllers.remote_control import RemoteControl
+from hwamei.ui.read.controllers.sentences import Sentences
 from hwamei.ui.read.controllers.sleep import SleepTimer
 from hwamei.ui.read.controllers.timeline import Timeline
 from hwamei.ui.voices.controllers.selection import VoiceSelection
@@ -28,39 +30,17 @@ _PREVIEWS = {
     "zh": "你好！我为你朗读的时候，就是这个声音。",
 }
 _RESTART_DELAY_MS = 250
+_WIDEST_GAP = 200
+"""More characters than this between two sentences were skipped, and say nothing of the voice's pace."""
 _SLEEP_MARGIN_S = 0.1
 """So long before a sentence, in the pause, the sleep timer stops. Any later, and its first sound would be heard."""
-
-
-@dataclass
-class _Reading:
-    """One reading in progress, of a snapshot, so that the text stays editable."""
-
-    narration: Narration
-    snapshot: Snapshot
-    here: Span
-    """The sentence being heard, and until there is one, where reading begins."""
-    selection: Span | None
-    """If only that is being read, which leaves the place in the text alone."""
-    is_aside: bool
-    """The snapshot is not of the document, and all of it is the selection."""
-    voice: Voice | None
-    """If it is not to follow the selected one."""
-    heard_s: float = 0.0
-    edits: list[Edit] = field(default_factory=list)
-    queued: deque[Utterance] = field(default_factory=deque)
-
-    def span_now(self, utterance: Utterance, *, unchanged: bool = False) -> Span | None:
-        span: Span | None = self.snapshot.span(utterance.start, utterance.end)
-        for edit in self.edits:
-            span = None if span is None or (unchanged and edit.touches(span)) else edit.moved(span)
-        return span
 
 
 class ReadAloud(Controller):
     """Reads the open document aloud, follows the sentence being heard, and moves about in it."""
 
     spoken_changed = Signal()
+    word_changed = Signal()
     moved = Signal(object)
     """The Span that the user stepped to, while nothing was playing."""
     advanced = Signal()
@@ -69,14 +49,18 @@ class ReadAloud(Controller):
     def __init__(self, services: Services, text: EditorText, voices: VoiceSelection) -> None:
         super().__init__(services)
         self.timeline = Timeline()
-        self.progress = ListeningProgress(services, text, voices)
+        self.contents = Contents(services, text)
+        self.bookmarks = Bookmarks(text, self._find_at, self)
+        self.progress = ListeningProgress(services, self.contents, voices)
         self.earlier_places = EarlierPlaces(text, self)
         self.sleep_timer = SleepTimer(self)
         self.spoken: Span | None = None
+        self.word: Span | None = None
+        """The one being spoken, where the engine knows."""
         self.head_s: float | None = None
         self.text = text
         self.voices = voices
-        self._reading: _Reading | None = None
+        self._reading: Reading | None = None
         self._is_outdated = False
         self._voice_choices: object = None
         self._stepping = Job()
@@ -88,12 +72,19 @@ class ReadAloud(Controller):
         text.edited.connect(self._on_edit)
         text.replaced.connect(self._on_replaced)
         voices.selection_changed.connect(self._on_voice_changed)
-        services.preferences.watch(self._on_sound_changed, "speed", "seed", "speaker")
+        self.contents.changed.connect(self._on_chapters_changed)
+        sound = "speed", "seed", "speaker", "read_pause_scale", "read_citations"
+        services.preferences.watch(self._on_sound_changed, *sound)
+        self.remote_control = RemoteControl(self)
 
     @property
     def can_step(self) -> bool:
         """Whether there are sentences to step through, which a recording lacks."""
         return bool(self._reading) if self.services.machine.audible else self.text.current.length > 0
+
+    @property
+    def _position(self) -> int:
+        return self.text.place.start if self.text.place else self.contents.first_position()
 
     def speak_or_pause(self, selection: Span | None = None) -> None:
         """Pauses, continues from the place if there is one, or else reads the selection or everything."""
@@ -103,11 +94,14 @@ class ReadAloud(Controller):
             self.speak(None if self.text.place else selection)
 
     def speak(self, selection: Span | None = None) -> None:
-        """Reads the selection, or else from the place where listening stopped, or else everything."""
+        """Reads the selection, or else from the place where listening stopped, or else from the beginning."""
         if selection:
             self._read(selection.start, selection=selection)
         else:
-            self.speak_from(self.text.place.start if self.text.place else 0)
+            self.speak_from(self._position)
+
+    def speak_from_start(self) -> None:
+        self.speak_from(self.contents.first_position(past_front_matter=False))
 
     def speak_from(self, position: int) -> None:
         if self._read(position, whole_sentence=position > 0):
@@ -147,13 +141,13 @@ class ReadAloud(Controller):
 
     def step(self, steps: int) -> None:
         """Moves by so many sentences in what is being read, or else from the place. Quick presses add up."""
-        reading, place = self._reading, self.text.place
+        reading = self._reading
         self._steps += steps
         if reading and reading.selection:
             self._step_within(reading, reading.selection)
         else:
-            position = reading.here.start if reading else place.start if place else 0
-            self._find(self.text.snapshot(), position, self._go_to)
+            position = reading.here.start if reading else self._position
+            self._find(self.text.snapshot(), position, self._go_to, skipped=self._skipped_from(position))
 
     def leap(self, position: int) -> None:
         """Jumps to the sentence at that position, and remembers the place that is left."""
@@ -163,15 +157,15 @@ class ReadAloud(Controller):
             self._go_to(span)
             self.earlier_places.leave(place, span.start)
 
-        self._steps = 0
-        self._find(self.text.snapshot(), position, arrive)
+        self._find_at(position, arrive)
 
     def leap_to_chapter(self, index: int) -> None:
         if 0 <= index < len(self.text.current.outline.chapters):
-            self.leap(self.progress.chapter_span(index).start)
+            self.leap(self.contents.chapter_span(index).start)
 
-    def step_chapter(self, steps: int) -> None:
-        self.leap_to_chapter((self.progress.chapter_index or 0) + steps)
+    def step_chapter(self, step: int) -> None:
+        if (index := self.contents.chosen_after(self.progress.chapter_index or 0, step)) is not None:
+            self.leap_to_chapter(index)
 
     def go_back(self) -> None:
         """Returns to the place that was last jumped away from."""
@@ -181,7 +175,7 @@ class ReadAloud(Controller):
         if place := self.earlier_places.pop_latest():
             self._go_to(place)
 
-    def _step_within(self, reading: _Reading, selection: Span) -> None:
+    def _step_within(self, reading: Reading, selection: Span) -> None:
         def arrive(span: Span) -> None:
             is_past_end = span.start >= selection.end or (is_forward and span.start <= reading.here.start)
             if reading is self._reading and not is_past_end:
@@ -192,10 +186,17 @@ class ReadAloud(Controller):
         self._find(Snapshot(whole.text[: whole.offset(selection.end)]), reading.here.start, arrive, reading.voice)
 
     def _find(
-        self, snapshot: Snapshot, position: int, arrive: Callable[[Span], None], voice: Voice | None = None
+        self,
+        snapshot: Snapshot,
+        position: int,
+        arrive: Callable[[Span], None],
+        voice: Voice | None = None,
+        skipped: tuple[Span, ...] = (),
     ) -> None:
         """Takes the steps that are pending. An edit meanwhile cancels it."""
-        voice, offset, steps = voice or self.voices.selected, snapshot.offset(position), self._steps
+        options = self.services.speech_options(voice or self.voices.selected, None)
+        sentences = Sentences(self.services.studio.speech, snapshot.text, options, skipped)
+        offset, steps = snapshot.offset(position), self._steps
 
         def on_found(sentence: Sentence | None) -> None:
             self._steps = 0
@@ -208,10 +209,17 @@ class ReadAloud(Controller):
 
         self._stepping.cancel()
         self._stepping = self.services.tasks.start(
-            lambda _: find_sentence(self.services.studio.speech, snapshot.text, voice, offset, steps),
-            on_found,
-            on_failure=on_failure,
+            lambda _: sentences.find(offset, steps), on_found, on_failure=on_failure
         )
+
+    def _find_at(self, position: int, arrive: Callable[[Span], None]) -> None:
+        self._steps = 0
+        self._find(self.text.snapshot(), position, arrive)
+
+    def _skipped_from(self, position: int) -> tuple[Span, ...]:
+        """Returns the offsets of the chapters that a reading from that position leaves out."""
+        offset = self.text.snapshot().offset
+        return tuple(Span(offset(start), offset(end)) for start, end in self.contents.skipped_spans(position))
 
     def _cancel_step(self) -> None:
         self._stepping.cancel()
@@ -238,12 +246,13 @@ class ReadAloud(Controller):
     ) -> bool:
         snapshot = aside or self.text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
-        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s)
+        skipped = () if selection else self._skipped_from(position)
+        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s, skipped)
         if not (narration := self._narration(extent, voice, None if aside else self.text.current.entry.id)):
             return False
         self._set_spoken(None)
         self.head_s = None
-        self._reading = _Reading(narration, snapshot, Span(position, position), selection, aside is not None, voice)
+        self._reading = Reading(narration, snapshot, Span(position, position), selection, aside is not None, voice)
         self._is_outdated = False
         self._cancel_step()
         return self.services.playback.start(Event.SPEAK, narration)
@@ -280,12 +289,14 @@ class ReadAloud(Controller):
             if following.start_s > position_s:
                 break
             reading.queued.popleft()
-            if not (self._is_outdated or reading.is_aside):
+            if not (self._is_outdated or reading.is_aside) and following.start - current.end < _WIDEST_GAP:
                 self.progress.learn(reading.snapshot.text[current.start : following.start], current.trace.duration_s)
         if reading.queued:
             reading.here = reading.span_now(reading.queued[0]) or reading.here
         if reading.queued and not reading.is_aside:
             self._set_spoken(reading.span_now(reading.queued[0]))
+            word = reading.queued[0].word_at(position_s)
+            self._set_word(reading.span_now(word) if word else None)
             if self.spoken and not reading.selection:
                 self.text.set_place(self.spoken)
                 self.earlier_places.hear(self.spoken, heard_s)
@@ -293,7 +304,7 @@ class ReadAloud(Controller):
             self.head_s = None if start_s is None else start_s + position_s - reading.queued[0].start_s
         self.advanced.emit()
 
-    def _falls_asleep(self, reading: _Reading, current: Utterance, following: Utterance) -> bool:
+    def _falls_asleep(self, reading: Reading, current: Utterance, following: Utterance) -> bool:
         """Stops between the two sentences, if the sleep timer says so."""
         before, after = (reading.span_now(utterance) or reading.here for utterance in (current, following))
         chapter_at = self.text.current.outline.chapters.index_at
@@ -308,8 +319,13 @@ class ReadAloud(Controller):
 
     def _set_spoken(self, span: Span | None) -> None:
         if span != self.spoken:
-            self.spoken = span
+            self.spoken, self.word = span, None
             self.spoken_changed.emit()
+
+    def _set_word(self, span: Span | None) -> None:
+        if span != self.word:
+            self.word = span
+            self.word_changed.emit()
 
     def _on_completed(self) -> None:
         if self._reading and not self._reading.selection:
@@ -348,6 +364,14 @@ class ReadAloud(Controller):
         if self._voice_choices != before or not self._reading or self.services.machine.state is State.PAUSED:
             self._on_sound_changed()
 
+    def _on_chapters_changed(self) -> None:
+        """Goes on to a chosen chapter, if the place is no longer in one."""
+        place = self.text.place
+        if place and any(holds(span, place.start) for span in self.contents.skipped_spans()):
+            self.leap(self.contents.chosen_from(place.start))
+        elif self._reading:
+            self._on_sound_changed()
+
     def _on_sound_changed(self) -> None:
         self._is_outdated = True
         self.timeline.clear()
@@ -359,7 +383,7 @@ class ReadAloud(Controller):
         if reading and not reading.voice and self._is_outdated and self.services.machine.state is not State.PAUSED:
             self._read_again(reading, reading.here)
 
-    def _read_again(self, reading: _Reading, sentence: Span) -> None:
+    def _read_again(self, reading: Reading, sentence: Span) -> None:
         """Restarts from that sentence, with the text, voice and speed as they are now."""
         selection, aside = reading.selection, reading.snapshot if reading.is_aside else None
         self.services.playback.stop()
