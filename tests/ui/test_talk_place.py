@@ -131,6 +131,32 @@ def test_talk_is_silent_during_a_recording_which_closing_the_dialog_keeps(app, v
     assert (len(talker.phrases.all), talker.recorder.microphone) == (7, None)
 
 
+def test_a_recording_plays_while_no_voice_can_speak(app, view, fake_devices, recording):
+    talker = app.session.talker
+    talker.recorder.take_file(Phrase("Hello"), recording)
+    app.settle()
+    talker.voice.is_ready = False
+    talker.say_phrase(talker.phrases.all[-1])
+    assert len(heard(app, fake_devices)) > 10 * RATE_HZ
+
+
+@pytest.mark.parametrize("is_small", [False, True])
+def test_tab_leaves_the_box_and_reaches_every_button(app, view, is_small):
+    if is_small:
+        app.window.show_talk_window()
+        view = app.window.talk_window.view
+        app.press("End", view.line)
+    app.session.talker.say("forever")
+    reached = []
+    while (focused := QApplication.focusWidget()) not in reached:
+        reached.append(focused)
+        app.press("Tab", focused)
+    assert reached[:5] == [view.line, view.speak, view.stop, view.again, view.enlarge]
+    sound, phrases = view.sound, view.boards.currentWidget().buttons
+    assert {view.output, view.boards.cornerWidget(), sound.voice, sound.volume.slider, *phrases} <= set(reached)
+    assert view.line.text() == ""
+
+
 def test_the_box_grows_and_shrinks_and_the_phrases_stay_where_they_are(app, view):
     app.window.resize(680, 700)
     for _ in range(4):  # Each nested layout settles in a turn of its own.

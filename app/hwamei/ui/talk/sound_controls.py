@@ -33,7 +33,6 @@ class SoundControls(QWidget):
         self.volume.changed.connect(self._on_volume)
         self._sliders = row(self.speed, row(label(tr("Volume"), "muted", wraps=False), self.volume), spacing=_SPACING)
         self._layout = row(self.voice, SPACER, self._sliders, spacing=_SPACING // 2)
-        self.voice.setMinimumContentsLength(12)
         self._layout.setSizeConstraint(QBoxLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._layout)
         preferences.changed.connect(self._refresh)

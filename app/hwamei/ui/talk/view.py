@@ -1,5 +1,6 @@
 """The Talk view, which the main window and the small one both show."""
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 
@@ -64,6 +65,9 @@ class TalkView(QWidget):
         layout = column(self.caption, self.status, tools, self._box, self.boards, self.sound, grow=self.caption)
         self.setLayout(layout)
         self.setFocusProxy(self.line)
+        # Tab enters the view at the line, so it would never come to buttons that are before that.
+        for before, after in itertools.pairwise((self.speak, self.stop, self.again, self.enlarge)):
+            self.setTabOrder(before, after)
         for signal in (
             talker.changed,
             talker.outputs.listed,

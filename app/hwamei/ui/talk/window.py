@@ -17,7 +17,7 @@ from hwamei.ui.widgets.layouts import SPACER, column, framed, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
 
-_SIZE_LINES = QSize(40, 35)
+_SIZE_LINES = QSize(40, 36)
 _MOST_OF_SCREEN = 0.9
 
 
