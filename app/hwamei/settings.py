@@ -87,6 +87,8 @@ class Settings:
     """The id of the one that was open last."""
     place: str = ""
     """Of the window's four, the one that was on show last."""
+    is_welcomed: bool = False
+    """The user has a voice, or has declined the first start's invitation to record one."""
     write_document: str = ""
     write_voice: str = ""
     write_speed: float = 1.0

@@ -8,6 +8,10 @@
       <translation>声音至少需要一段录音。</translation>
     </message>
     <message>
+      <source>speak() cannot read an async iterable. Put its pieces on a queue.Queue, and pass iter(queue.get, None) to speak() in another thread.</source>
+      <translation>speak() 无法读取异步可迭代对象。请把各段文字放入 queue.Queue，再在另一个线程中把 iter(queue.get, None) 传给 speak()。</translation>
+    </message>
+    <message>
       <source>The microphone was lost. Reconnect it or choose another, then record again.</source>
       <translation>麦克风已断开。请重新连接或选择其他麦克风，然后再录一次。</translation>
     </message>
@@ -33,7 +37,7 @@
     </message>
     <message>
       <source>The Hwamei microphone needs PulseAudio, or PipeWire with pipewire-pulse. Start one of them.</source>
-      <translation>Hwamei 麦克风需要 PulseAudio，或带 pipewire-pulse 的 PipeWire。请启动其中之一。</translation>
+      <translation>画眉麦克风需要 PulseAudio，或带 pipewire-pulse 的 PipeWire。请启动其中之一。</translation>
     </message>
     <message>
       <source>The sound server refused the change. Restart it and try again.</source>
@@ -181,7 +185,7 @@
     </message>
     <message>
       <source>A voice holds at most {minutes} minutes of speech, so the rest of {name} is left out.</source>
-      <translation>一个声音最多保存 {minutes} 分钟语音，因此 {name} 的其余部分未被采用。</translation>
+      <translation>一个声音最多保存 {minutes} 分钟语音，{name} 的其余部分已略去。</translation>
     </message>
     <message>
       <source>Choosing the clean speech</source>
@@ -189,7 +193,7 @@
     </message>
     <message>
       <source>{seconds} s of {name} are left out for what sounds like {fault}.</source>
-      <translation>{name} 中有 {seconds} 秒听起来有{fault}，未被采用。</translation>
+      <translation>{name} 中有 {seconds} 秒疑似含有{fault}，已略去。</translation>
     </message>
     <message>
       <source>No clean speech of this voice was found in the recording.</source>
@@ -225,7 +229,7 @@
     </message>
     <message>
       <source>Hwamei was not in the menu.</source>
-      <translation>菜单里本来就没有画眉。</translation>
+      <translation>应用菜单里没有画眉。</translation>
     </message>
     <message>
       <source>No model is installed. Run 'hwamei models install'.</source>
@@ -281,7 +285,7 @@
     </message>
     <message>
       <source>No Hwamei window is running. Open one with: hwamei talk</source>
-      <translation>没有正在运行的 Hwamei 窗口。要打开窗口，请运行：hwamei talk</translation>
+      <translation>没有正在运行的画眉窗口。要打开窗口，请运行：hwamei talk</translation>
     </message>
     <message>
       <source>On Wayland, speaking the clipboard needs wl-paste. Install the package wl-clipboard.</source>
@@ -337,11 +341,11 @@
     </message>
     <message>
       <source>No word of the description is known. Try “male, young adult, low pitch” or “温柔的女声”.</source>
-      <translation>描述里没有能理解的词。可以试试“温柔的女声”或“male, young adult, low pitch”。</translation>
+      <translation>描述里没有识别到关键词。可以试试“温柔的女声”或“male, young adult, low pitch”。</translation>
     </message>
     <message>
       <source>Understood: {words}</source>
-      <translation>已理解：{words}</translation>
+      <translation>已识别：{words}</translation>
     </message>
     <message>
       <source>Those recordings are in the bin already. Add --forever to erase them.</source>
@@ -392,6 +396,10 @@
       <translation>其中包含的文件太多。请拆分成较小的文件。</translation>
     </message>
     <message>
+      <source>No line looks like the chapter title “{example}”. Copy one from the text, with * for words that vary.</source>
+      <translation>没有与章节标题“{example}”相似的行。请从正文中复制一个标题，会变化的文字用 * 代替。</translation>
+    </message>
+    <message>
       <source>It has more than {limit} chapters. Split it into smaller files.</source>
       <translation>章节超过 {limit} 个。请拆分成较小的文件。</translation>
     </message>
@@ -430,6 +438,10 @@
     <message>
       <source>The book is copy-protected (DRM). Use a copy without protection.</source>
       <translation>这本书有版权保护（DRM）。请使用没有保护的版本。</translation>
+    </message>
+    <message>
+      <source>It is damaged or is not an FB2 book. Get a new copy.</source>
+      <translation>文件已损坏，或不是 FB2 电子书。请重新获取一份。</translation>
     </message>
     <message>
       <source>Reading it failed, so it is probably damaged. Get a new copy.</source>
@@ -472,6 +484,18 @@
       <translation>超过 {limit} 页。请拆分成较小的文件。</translation>
     </message>
     <message>
+      <source>The line numbers and the text inside figures were left out.</source>
+      <translation>已略去行号和插图中的文字。</translation>
+    </message>
+    <message>
+      <source>The text inside figures was left out.</source>
+      <translation>已略去插图中的文字。</translation>
+    </message>
+    <message>
+      <source>The line numbers were left out.</source>
+      <translation>已略去行号。</translation>
+    </message>
+    <message>
       <source>Its fonts do not say which characters they show. Run text recognition (OCR) on it first.</source>
       <translation>其字体没有标明所显示的字符。请先进行文字识别（OCR）。</translation>
     </message>
@@ -488,12 +512,12 @@
       <translation>文件内容是字幕，已按字幕读取。</translation>
     </message>
     <message>
-      <source>This is not a text file. Give it its true suffix, or save it as one of: {suffixes}.</source>
-      <translation>这不是文本文件。请改用正确的扩展名，或另存为以下格式之一：{suffixes}。</translation>
-    </message>
-    <message>
       <source>Footnotes and endnotes that were left out: {count}.</source>
       <translation>已略去脚注和尾注 {count} 条。</translation>
+    </message>
+    <message>
+      <source>The table of contents or the index was left out.</source>
+      <translation>已略去目录或索引。</translation>
     </message>
     <message>
       <source>Struck-out passages that were left out: {count}.</source>
@@ -502,6 +526,10 @@
     <message>
       <source>Symbols and equations that cannot be read as text: {count}.</source>
       <translation>有 {count} 个符号或公式无法作为文字读取。</translation>
+    </message>
+    <message>
+      <source>This is not a text file. Give it its true suffix, or save it as one of: {suffixes}.</source>
+      <translation>这不是文本文件。请改用正确的扩展名，或另存为以下格式之一：{suffixes}。</translation>
     </message>
     <message>
       <source>No subtitles with words were found. Each needs its times, then its text.</source>
@@ -514,6 +542,14 @@
     <message>
       <source>It has more than {cues} subtitles or {lines} lines. Split it into smaller files.</source>
       <translation>字幕超过 {cues} 条或 {lines} 行。请拆分成较小的文件。</translation>
+    </message>
+    <message>
+      <source>An example of a chapter title is one line of up to {limit} characters, with at most {stars} stars.</source>
+      <translation>章节标题的示例应为一行，不超过 {limit} 个字符，最多含 {stars} 个星号。</translation>
+    </message>
+    <message>
+      <source>It is damaged or is not a saved web page. Save the page again.</source>
+      <translation>文件已损坏，或不是保存的网页。请重新保存该网页。</translation>
     </message>
     <message>
       <source>The page holds no text; perhaps a script shows it. Copy the text from a browser.</source>
@@ -545,7 +581,7 @@
     </message>
     <message>
       <source>Vocoder</source>
-      <translation>声码器</translation>
+      <translation>音质</translation>
     </message>
     <message>
       <source>Fast and clear. A clone has the person's timbre and pitch, but not their accent.</source>
@@ -561,7 +597,7 @@
     </message>
     <message>
       <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
-      <translation>录音里没有找到有音高的人声。请出声朗读，不要耳语。</translation>
+      <translation>录音里没有清晰的嗓音。请正常发声，不要用气声。</translation>
     </message>
     <message>
       <source>Tuning Kokoro for this computer</source>
@@ -573,7 +609,7 @@
     </message>
     <message>
       <source>{seconds} s are left out for uncertain words, or a duller sound than the first recording.</source>
-      <translation>有 {seconds} 秒因文字不确定，或声音比第一段录音沉闷而未被采用。</translation>
+      <translation>有 {seconds} 秒因文字不确定，或声音比第一段录音沉闷而已略去。</translation>
     </message>
     <message>
       <source>Refining the voice</source>
@@ -617,7 +653,7 @@
     </message>
     <message>
       <source>The closest likeness, with accent and manner, but slower. Its licence is unsettled.</source>
-      <translation>最像本人，连口音和说话方式也能还原，但速度较慢。其许可尚不明确。</translation>
+      <translation>最像本人，连口音和说话方式也能还原，但速度较慢。许可证尚不明确。</translation>
     </message>
     <message>
       <source>The recording has few pauses, so LuxTTS may lose words. Pause between sentences.</source>
@@ -733,7 +769,7 @@
     </message>
     <message>
       <source>Hwamei's makers have never run it against Qwen3-TTS's real weights, or against OpenAI.</source>
-      <translation>Hwamei 的开发者从未用 Qwen3-TTS 的真实权重或 OpenAI 运行过它。</translation>
+      <translation>画眉的开发者从未用 Qwen3-TTS 的真实权重或 OpenAI 运行过它。</translation>
     </message>
     <message>
       <source>it has no model “{name}”, only: {known}</source>
@@ -789,11 +825,11 @@
     </message>
     <message>
       <source>it stopped after {seconds:.1f} s of speech; another take or seed may help</source>
-      <translation>只说了 {seconds:.1f} 秒就停了；换一种演绎或随机种子也许能解决</translation>
+      <translation>只说了 {seconds:.1f} 秒就停了；可以试试换个读法或随机种子</translation>
     </message>
     <message>
       <source>{path} is from a newer Hwamei. Update Hwamei, or connect again.</source>
-      <translation>{path} 来自更新版本的 Hwamei。请更新 Hwamei，或重新连接。</translation>
+      <translation>{path} 来自更新版本的画眉。请更新画眉，或重新连接。</translation>
     </message>
     <message>
       <source>{path} cannot be read. Connect to the speech server again.</source>
@@ -1233,7 +1269,7 @@
     </message>
     <message>
       <source>{name} is left out. {reason}</source>
-      <translation>{name} 未被采用。{reason}</translation>
+      <translation>{name} 已略去。{reason}</translation>
     </message>
     <message>
       <source>None of the recordings could be used, so “{name}” is unchanged.</source>
@@ -1241,7 +1277,7 @@
     </message>
     <message>
       <source>No words were recognised in {seconds} s, which are left out.</source>
-      <translation>有 {seconds} 秒录音识别不出文字，未被采用。</translation>
+      <translation>有 {seconds} 秒录音识别不出文字，已略去。</translation>
     </message>
     <message>
       <source>Refining did not bring “{name}” closer to the recordings, so it speaks as before. More speech, recorded in a quiet room, may help.</source>
@@ -1266,6 +1302,10 @@
     <message>
       <source>There is a script to read in English (en) and in Chinese (zh) only.</source>
       <translation>朗读稿只有英文（en）和中文（zh）两种。</translation>
+    </message>
+    <message>
+      <source>The recording sounds British, so the voice has a British accent. You can change that.</source>
+      <translation>录音听起来是英式口音，已为这个声音选用英式发音，可在“调整”中更改。</translation>
     </message>
     <message>
       <source>The rest of the recording could not be kept. {reason}</source>
@@ -1309,7 +1349,7 @@
     </message>
     <message>
       <source>Fetching {title} ({size} MB). Licence: {licence}</source>
-      <translation>正在获取 {title}（{size} MB）。许可：{licence}</translation>
+      <translation>正在下载 {title}（{size} MB）。许可证：{licence}</translation>
     </message>
     <message>
       <source>{problem} Or set one of these options for the voice, which need no such file: {choices}.</source>
@@ -1341,7 +1381,7 @@
     </message>
     <message>
       <source>May Hwamei send this voice's recording to {address}? Allow it in Settings ▸ Models ▸ Speech server.</source>
-      <translation>允许 Hwamei 把这个声音的录音发送到 {address} 吗？请在“设置 ▸ 模型 ▸ 语音服务器”中允许。</translation>
+      <translation>允许画眉把这个声音的录音发送到 {address} 吗？请在“设置 ▸ 模型 ▸ 语音服务器”中允许。</translation>
     </message>
     <message>
       <source>Hwamei's makers have never run {engine} on its real weights, so it is checked on this machine.</source>
@@ -1481,7 +1521,7 @@
     </message>
     <message>
       <source>Another Hwamei keeps {path} busy. Close it and try again.</source>
-      <translation>另一个画眉正在占用 {path}。请关闭它后再试。</translation>
+      <translation>另一个画眉进程正在占用 {path}。请关闭它后再试。</translation>
     </message>
     <message>
       <source>{path} exists and is not {kind}, so it is left as it is. Choose another name.</source>
@@ -1489,7 +1529,7 @@
     </message>
     <message>
       <source>This has {count} characters, and Talk says up to {limit} at a time. Shorten it, or open it as a document.</source>
-      <translation>这段文字有 {count} 个字符，而“交谈”一次最多说 {limit} 个。请缩短它，或作为文档打开。</translation>
+      <translation>这段文字有 {count} 个字符，而代说一次最多说 {limit} 个。请缩短它，或作为文档打开。</translation>
     </message>
     <message>
       <source>This does not look like text. Save it as UTF-8 text, or choose its encoding.</source>
@@ -1604,6 +1644,22 @@
       <translation>{name} 是更新版本的画眉保存的。请升级画眉后再使用。</translation>
     </message>
     <message>
+      <source>Citations and references are skipped. They stay in the text, and can be read on request.</source>
+      <translation>已跳过文中引用和参考文献。它们仍保留在文本中，需要时可以朗读。</translation>
+    </message>
+    <message>
+      <source>Words that are struck out are skipped.</source>
+      <translation>已跳过带删除线的文字。</translation>
+    </message>
+    <message>
+      <source>A long web address is said by the name of its site.</source>
+      <translation>较长的网址只读出网站名称。</translation>
+    </message>
+    <message>
+      <source>The reasoning in a &lt;think&gt; block is skipped.</source>
+      <translation>已跳过 &lt;think&gt; 块中的思考过程。</translation>
+    </message>
+    <message>
       <source>{tag} has a value that cannot be used. Write it like &lt;prosody rate="80%" pitch="+2st" volume="-6dB"&gt;.</source>
       <translation>{tag} 中有无法使用的值。请写成 &lt;prosody rate="80%" pitch="+2st" volume="-6dB"&gt; 这样。</translation>
     </message>
@@ -1649,19 +1705,51 @@
     </message>
     <message>
       <source>Recorded</source>
-      <translation>录制</translation>
+      <translation>已录制</translation>
     </message>
     <message>
       <source>Designed</source>
-      <translation>设计</translation>
-    </message>
-    <message>
-      <source>Built in</source>
-      <translation>内置</translation>
+      <translation>自定义</translation>
     </message>
     <message>
       <source>Refined</source>
       <translation>已精修</translation>
+    </message>
+    <message>
+      <source>American</source>
+      <translation>美式英语</translation>
+    </message>
+    <message>
+      <source>British</source>
+      <translation>英式英语</translation>
+    </message>
+    <message>
+      <source>Deep</source>
+      <translation>低沉</translation>
+    </message>
+    <message>
+      <source>High-pitched</source>
+      <translation>偏高</translation>
+    </message>
+    <message>
+      <source>Brisk</source>
+      <translation>轻快</translation>
+    </message>
+    <message>
+      <source>Unhurried</source>
+      <translation>从容</translation>
+    </message>
+    <message>
+      <source>Even</source>
+      <translation>平稳</translation>
+    </message>
+    <message>
+      <source>Expressive</source>
+      <translation>抑扬顿挫</translation>
+    </message>
+    <message>
+      <source>Balanced</source>
+      <translation>适中</translation>
     </message>
     <message>
       <source>Female</source>
@@ -1736,8 +1824,48 @@
       <translation>作者</translation>
     </message>
     <message>
+      <source>Subtitles</source>
+      <translation>字幕</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Standard</source>
+      <translation>标准</translation>
+    </message>
+    <message>
+      <source>One short line</source>
+      <translation>单行短句</translation>
+    </message>
+    <message>
+      <source>Vertical video</source>
+      <translation>竖屏视频</translation>
+    </message>
+    <message>
+      <source>Length of a subtitle</source>
+      <translation>每条字幕的长度</translation>
+    </message>
+    <message>
+      <source>Another length</source>
+      <translation>自定义</translation>
+    </message>
+    <message>
+      <source>Up to {count} characters</source>
+      <translation>最多 {count} 字</translation>
+    </message>
+    <message>
+      <source>Characters in a subtitle</source>
+      <translation>每条字幕的字数</translation>
+    </message>
+    <message>
+      <source>No comma or full stop at the end of a subtitle</source>
+      <translation>去掉字幕末尾的逗号和句号</translation>
+    </message>
+    <message>
       <source>New text</source>
-      <translation>新建文本</translation>
+      <translation>新建文稿</translation>
     </message>
     <message>
       <source>Open…</source>
@@ -1768,8 +1896,16 @@
       <translation>恢复已删除的文档…</translation>
     </message>
     <message>
-      <source>Save as audio…</source>
-      <translation>保存为音频…</translation>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Open in Write</source>
+      <translation>在“配音”中编辑</translation>
+    </message>
+    <message>
+      <source>Open in Read</source>
+      <translation>在“听书”中打开</translation>
     </message>
     <message>
       <source>Text, books and subtitles</source>
@@ -1812,6 +1948,14 @@
       <translation>正在打开文档</translation>
     </message>
     <message>
+      <source>There is no folder {path}. Choose another.</source>
+      <translation>文件夹 {path} 不存在。请选择其他文件夹。</translation>
+    </message>
+    <message>
+      <source>Choose the video that gives the picture.</source>
+      <translation>请选择提供画面的视频。</translation>
+    </message>
+    <message>
       <source>Replace</source>
       <translation>替换</translation>
     </message>
@@ -1825,7 +1969,7 @@
     </message>
     <message>
       <source>Cues that did not fit their times: {count}.</source>
-      <translation>有 {count} 条字幕未能落在各自的时间内。</translation>
+      <translation>有 {count} 条字幕超时。</translation>
     </message>
     <message>
       <source>Show them</source>
@@ -1836,8 +1980,12 @@
       <translation>文档</translation>
     </message>
     <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
       <source>No document matches the search.</source>
-      <translation>没有符合搜索的文档。</translation>
+      <translation>没有找到匹配的文档。</translation>
     </message>
     <message>
       <source>What you type or open is kept here, with your place.</source>
@@ -1849,11 +1997,11 @@
     </message>
     <message>
       <source>Not started</source>
-      <translation>未开始</translation>
+      <translation>未收听</translation>
     </message>
     <message>
-      <source>Save as audio</source>
-      <translation>保存为音频</translation>
+      <source>Export</source>
+      <translation>导出</translation>
     </message>
     <message>
       <source>Kind of file</source>
@@ -1870,10 +2018,6 @@
     <message>
       <source>Video</source>
       <translation>视频</translation>
-    </message>
-    <message>
-      <source>Save</source>
-      <translation>保存</translation>
     </message>
     <message>
       <source>File name</source>
@@ -1932,32 +2076,12 @@
       <translation>响度</translation>
     </message>
     <message>
-      <source>None</source>
-      <translation>无</translation>
-    </message>
-    <message>
-      <source>Subtitles</source>
-      <translation>字幕</translation>
-    </message>
-    <message>
-      <source>Up to {count} columns</source>
-      <translation>每条最多 {count} 列</translation>
-    </message>
-    <message>
-      <source>Width of a subtitle</source>
-      <translation>字幕宽度</translation>
-    </message>
-    <message>
-      <source>A Chinese character takes two columns.</source>
-      <translation>一个汉字占两列。</translation>
-    </message>
-    <message>
       <source>Word timings as JSON, for captions and lip sync</source>
       <translation>JSON 格式的逐词时间，用于字幕和口型同步</translation>
     </message>
     <message>
-      <source>Save several times sooner, with less natural sound</source>
-      <translation>加快保存（快好几倍，声音的自然度会下降）</translation>
+      <source>Export several times sooner, with less natural sound</source>
+      <translation>快几倍导出，但声音不那么自然</translation>
     </message>
     <message>
       <source>Speech</source>
@@ -1984,24 +2108,16 @@
       <translation>每条字幕都按时开始，必要时会适度加快语速。</translation>
     </message>
     <message>
-      <source>If a book is interrupted, save it again under the same name to go on.</source>
-      <translation>整本书导出中断后，用同一个名称再保存一次即可继续。</translation>
+      <source>If a book is interrupted, export it again under the same name to go on.</source>
+      <translation>如果中途中断，用同一个名字再次导出即可继续。</translation>
     </message>
     <message>
       <source>The picture is copied unchanged.</source>
       <translation>画面原样复制，不重新编码。</translation>
     </message>
     <message>
-      <source>Choose the video that gives the picture.</source>
-      <translation>请选择提供画面的视频。</translation>
-    </message>
-    <message>
       <source>“{name}” cannot be a file name. Choose a name without slashes or other signs.</source>
       <translation>“{name}”不能用作文件名。请不要使用斜杠等符号。</translation>
-    </message>
-    <message>
-      <source>There is no folder {path}. Choose another.</source>
-      <translation>文件夹 {path} 不存在。请选择其他文件夹。</translation>
     </message>
     <message>
       <source>Online video</source>
@@ -2069,7 +2185,7 @@
     </message>
     <message>
       <source>Go there</source>
-      <translation>前往</translation>
+      <translation>跳转</translation>
     </message>
     <message>
       <source>Chapters: {count}</source>
@@ -2133,7 +2249,15 @@
     </message>
     <message>
       <source>Cues: {count}. Saving as audio puts each at its time.</source>
-      <translation>共 {count} 条字幕。保存为音频时，每条都会按时间对齐。</translation>
+      <translation>共 {count} 条字幕，导出时会逐条对齐时间。</translation>
+    </message>
+    <message>
+      <source>Read</source>
+      <translation>听书</translation>
+    </message>
+    <message>
+      <source>&amp;Speech</source>
+      <translation>朗读(&amp;S)</translation>
     </message>
     <message>
       <source>Sleep timer</source>
@@ -2146,6 +2270,14 @@
     <message>
       <source>At the end of the chapter</source>
       <translation>听完本章</translation>
+    </message>
+    <message>
+      <source>Text to speak</source>
+      <translation>要朗读的文本</translation>
+    </message>
+    <message>
+      <source>Open or drop a book or a paper to listen to it.</source>
+      <translation>打开或拖入一本书、一篇论文，就可以开始听了。</translation>
     </message>
     <message>
       <source>Position in the speech</source>
@@ -2224,6 +2356,10 @@
       <translation>服务</translation>
     </message>
     <message>
+      <source>Advanced</source>
+      <translation>高级</translation>
+    </message>
+    <message>
       <source>Language</source>
       <translation>语言</translation>
     </message>
@@ -2248,16 +2384,16 @@
       <translation>随机种子</translation>
     </message>
     <message>
-      <source>Another number gives another take, on engines that vary.</source>
-      <translation>对于结果会变化的引擎，换一个数字就能得到另一种读法。</translation>
+      <source>Recent speech</source>
+      <translation>语音缓存</translation>
     </message>
     <message>
-      <source>Recent speech</source>
-      <translation>最近的语音</translation>
+      <source>Another number gives another take, on engines that vary.</source>
+      <translation>换一个数字，部分引擎会给出不同的读法。</translation>
     </message>
     <message>
       <source>Kept on disk, to replay and save at once. 0 keeps nothing.</source>
-      <translation>保存在磁盘上，可立即重播和保存。设为 0 则不保留。</translation>
+      <translation>缓存后可以立即重播和导出。设为 0 则不缓存。</translation>
     </message>
     <message>
       <source>Let other programs on this computer use my voices</source>
@@ -2341,7 +2477,7 @@
     </message>
     <message>
       <source>Licence: {licence}</source>
-      <translation>许可：{licence}</translation>
+      <translation>许可证：{licence}</translation>
     </message>
     <message>
       <source>Recognises the words of a recording, and checks that engines speak.</source>
@@ -2360,16 +2496,28 @@
       <translation>确认移除</translation>
     </message>
     <message>
-      <source>Back to the text</source>
-      <translation>返回文本</translation>
+      <source>Voices</source>
+      <translation>声音</translation>
+    </message>
+    <message>
+      <source>Write</source>
+      <translation>配音</translation>
     </message>
     <message>
       <source>Talk</source>
-      <translation>交谈</translation>
+      <translation>代说</translation>
+    </message>
+    <message>
+      <source>To Talk and back</source>
+      <translation>切换到代说，或返回</translation>
     </message>
     <message>
       <source>Talk in a small window</source>
-      <translation>在小窗口中交谈</translation>
+      <translation>在小窗口中代说</translation>
+    </message>
+    <message>
+      <source>Pronunciation list…</source>
+      <translation>发音表…</translation>
     </message>
     <message>
       <source>Settings…</source>
@@ -2380,12 +2528,8 @@
       <translation>退出</translation>
     </message>
     <message>
-      <source>Pronunciation list…</source>
-      <translation>发音表…</translation>
-    </message>
-    <message>
-      <source>Show or hide the sidebar</source>
-      <translation>显示或隐藏侧栏</translation>
+      <source>Show or hide the documents</source>
+      <translation>显示或隐藏文档列表</translation>
     </message>
     <message>
       <source>Shortcuts and markup</source>
@@ -2400,24 +2544,8 @@
       <translation>文件(&amp;F)</translation>
     </message>
     <message>
-      <source>&amp;Edit</source>
-      <translation>编辑(&amp;E)</translation>
-    </message>
-    <message>
       <source>Vie&amp;w</source>
       <translation>视图(&amp;W)</translation>
-    </message>
-    <message>
-      <source>&amp;Speech</source>
-      <translation>朗读(&amp;S)</translation>
-    </message>
-    <message>
-      <source>&amp;Direct</source>
-      <translation>导演(&amp;D)</translation>
-    </message>
-    <message>
-      <source>&amp;Voices</source>
-      <translation>声音(&amp;V)</translation>
     </message>
     <message>
       <source>&amp;Help</source>
@@ -2425,39 +2553,27 @@
     </message>
     <message>
       <source>Pause or continue, when not typing</source>
-      <translation>暂停或继续（不在输入时）</translation>
+      <translation>暂停或继续（打字时除外）</translation>
     </message>
     <message>
       <source>Space</source>
       <translation>空格键</translation>
     </message>
     <message>
-      <source>Choose a voice</source>
-      <translation>选择声音</translation>
-    </message>
-    <message>
-      <source>More for this voice</source>
-      <translation>这个声音的更多操作</translation>
-    </message>
-    <message>
-      <source>Small window</source>
-      <translation>小窗口</translation>
-    </message>
-    <message>
-      <source>Preview the voice</source>
-      <translation>试听声音</translation>
-    </message>
-    <message>
-      <source>Adjust the voice…</source>
-      <translation>调整声音…</translation>
-    </message>
-    <message>
       <source>No font here shows Chinese. To install one, run: {command}</source>
       <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
     </message>
     <message>
+      <source>Hwamei</source>
+      <translation>画眉</translation>
+    </message>
+    <message>
       <source>The text is not saved. Save it as a file elsewhere, or close again to lose it.</source>
       <translation>文本尚未保存。请另存到别处；再次关闭将丢失文本。</translation>
+    </message>
+    <message>
+      <source>A notice is waiting here.</source>
+      <translation>这里有一条新提示。</translation>
     </message>
     <message>
       <source>Unexpected error</source>
@@ -2513,7 +2629,7 @@
     </message>
     <message>
       <source>Another take of the next sentence</source>
-      <translation>下一句换一种演绎</translation>
+      <translation>下一句换个读法</translation>
     </message>
     <message>
       <source>A voice for a speaker's lines</source>
@@ -2541,7 +2657,7 @@
     </message>
     <message>
       <source>Record 14 seconds, get your voice, and hear Chinese or English in it. All on this computer.</source>
-      <translation>录制 14 秒，得到你的声音，再用它朗读中文或英文。全部在这台电脑上完成。</translation>
+      <translation>录音 14 秒，就能用你的声音朗读中文和英文，全程在本机完成。</translation>
     </message>
     <message>
       <source>The source is under Apache-2.0. The settings show each model's licence.</source>
@@ -2561,7 +2677,7 @@
     </message>
     <message>
       <source>Enter says the line again.</source>
-      <translation>按回车键再说一遍这句话。</translation>
+      <translation>按回车键再说一遍。</translation>
     </message>
     <message>
       <source>Global keys need the Python package pynput, and on Linux an X11 desktop. Install it, or give a key to the commands of “hwamei talk”.</source>
@@ -2573,7 +2689,7 @@
     </message>
     <message>
       <source>{path} is unreadable or from a newer Hwamei, so no history is saved. Clear the history to start anew.</source>
-      <translation>{path} 无法读取或来自更新版本的 Hwamei，因此不会保存历史记录。清空历史记录即可重新开始。</translation>
+      <translation>{path} 无法读取或来自更新版本的画眉，因此不会保存历史记录。清空历史记录即可重新开始。</translation>
     </message>
     <message>
       <source>Yes.</source>
@@ -2585,7 +2701,7 @@
     </message>
     <message>
       <source>Thank you.</source>
-      <translation>谢谢你。</translation>
+      <translation>谢谢。</translation>
     </message>
     <message>
       <source>One moment, I am typing.</source>
@@ -2605,7 +2721,7 @@
     </message>
     <message>
       <source>Talk is set to the Hwamei microphone, which is not there now.</source>
-      <translation>“交谈”的输出是 Hwamei 麦克风，但它现在不存在。</translation>
+      <translation>代说的输出设为了画眉麦克风，但它还没有创建。</translation>
     </message>
     <message>
       <source>Make it</source>
@@ -2625,7 +2741,7 @@
     </message>
     <message>
       <source>These phrases are from a newer Hwamei. Update Hwamei to use them.</source>
-      <translation>这些常用语来自更新版本的 Hwamei。请更新 Hwamei 后再使用。</translation>
+      <translation>这些常用语来自更新版本的画眉。请更新画眉后再使用。</translation>
     </message>
     <message>
       <source>Line {line}: {problem}</source>
@@ -2653,23 +2769,23 @@
     </message>
     <message>
       <source>Talk was stopped. Lines not finished: {count}</source>
-      <translation>“交谈”已停止，还有 {count} 句没说完。</translation>
+      <translation>代说已停止，还有 {count} 句没说完。</translation>
     </message>
     <message>
       <source>Say them</source>
-      <translation>把它们说完</translation>
+      <translation>继续说完</translation>
     </message>
     <message>
       <source>Talk is paused, and its lines are waiting. {problem}</source>
-      <translation>交谈已暂停，没说完的话还在等待。{problem}</translation>
+      <translation>代说已暂停，没说完的话已保留。{problem}</translation>
     </message>
     <message>
       <source>Talk's voice is deleted or unusable, so Talk speaks as “{name}”. Restore it, or choose another.</source>
-      <translation>“交谈”所用的声音已删除或无法使用，暂时改用“{name}”。请恢复它，或另选一个声音。</translation>
+      <translation>代说所用的声音已删除或无法使用，暂时改用“{name}”。请恢复它，或另选一个声音。</translation>
     </message>
     <message>
       <source>Talk's voice needs {title}. Download it first.</source>
-      <translation>“交谈”所用的声音需要 {title}，请先下载。</translation>
+      <translation>代说所用的声音需要 {title}，请先下载。</translation>
     </message>
     <message>
       <source>The commands of “hwamei talk” cannot reach this window: {reason}.</source>
@@ -2677,7 +2793,7 @@
     </message>
     <message>
       <source>Show Talk</source>
-      <translation>显示“交谈”</translation>
+      <translation>显示代说窗口</translation>
     </message>
     <message>
       <source>Main window</source>
@@ -2693,7 +2809,7 @@
     </message>
     <message>
       <source>Talk is paused, because the output was lost. Ctrl+Enter continues.</source>
-      <translation>输出设备已断开，交谈已暂停。按 Ctrl+回车键继续。</translation>
+      <translation>输出设备已断开，代说已暂停。按 Ctrl+回车键继续。</translation>
     </message>
     <message>
       <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
@@ -2705,15 +2821,15 @@
     </message>
     <message>
       <source>Speak into</source>
-      <translation>输出到</translation>
+      <translation>输出设备</translation>
     </message>
     <message>
       <source>Hear myself on</source>
-      <translation>自己监听</translation>
+      <translation>监听设备</translation>
     </message>
     <message>
       <source>Make a Hwamei microphone</source>
-      <translation>创建 Hwamei 麦克风</translation>
+      <translation>创建画眉麦克风</translation>
     </message>
     <message>
       <source>Use a virtual cable</source>
@@ -2741,7 +2857,7 @@
     </message>
     <message>
       <source>Answer these keys in any program</source>
-      <translation>在任何程序中都响应这些快捷键</translation>
+      <translation>启用全局快捷键</translation>
     </message>
     <message>
       <source>No second output</source>
@@ -2780,10 +2896,6 @@
       <translation>导入…</translation>
     </message>
     <message>
-      <source>Export…</source>
-      <translation>导出…</translation>
-    </message>
-    <message>
       <source>Import phrases</source>
       <translation>导入常用语</translation>
     </message>
@@ -2792,16 +2904,12 @@
       <translation>导出常用语</translation>
     </message>
     <message>
-      <source>Talk's voice</source>
-      <translation>“交谈”所用的声音</translation>
-    </message>
-    <message>
-      <source>Talk's speed</source>
-      <translation>“交谈”的语速</translation>
+      <source>Small window</source>
+      <translation>小窗口</translation>
     </message>
     <message>
       <source>Say the last line again</source>
-      <translation>再说一遍上一句</translation>
+      <translation>重复上一句</translation>
     </message>
     <message>
       <source>Show the last line in large type</source>
@@ -2837,7 +2945,7 @@
     </message>
     <message>
       <source>Hwamei Talk</source>
-      <translation>Hwamei 交谈</translation>
+      <translation>画眉代说</translation>
     </message>
     <message>
       <source>Adjust the voice</source>
@@ -2854,6 +2962,14 @@
     <message>
       <source>Preview</source>
       <translation>试听</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>English accent</source>
+      <translation>英语口音</translation>
     </message>
     <message>
       <source>Transcript</source>
@@ -2877,7 +2993,7 @@
     </message>
     <message>
       <source>A few words in Chinese or English set the blend and the sliders.</source>
-      <translation>写几个中文或英文词，就能设好混合比例和各个滑块。</translation>
+      <translation>用几个词描述想要的声音，下面的参数会自动调好。</translation>
     </message>
     <message>
       <source>Blend of built-in voices</source>
@@ -2909,11 +3025,11 @@
     </message>
     <message>
       <source>No word understood yet. Try: female, elderly, deep, bright, slow.</source>
-      <translation>还没有能理解的词。试试：女声、老年、低沉、明亮、缓慢。</translation>
+      <translation>没有识别到关键词。可以试试：女声、老年、低沉、明亮、缓慢。</translation>
     </message>
     <message>
       <source>Designed voice</source>
-      <translation>设计的声音</translation>
+      <translation>自定义声音</translation>
     </message>
     <message>
       <source>Base voice {number}</source>
@@ -2933,7 +3049,7 @@
     </message>
     <message>
       <source>This is my own voice, or I have the speaker's permission to clone it</source>
-      <translation>这是我本人的声音，或我已获得说话人的许可来克隆它</translation>
+      <translation>这是我本人的声音，或已获得本人授权</translation>
     </message>
     <message>
       <source>Download the speech recogniser, which makes the voice closer</source>
@@ -2981,7 +3097,7 @@
     </message>
     <message>
       <source>Read this aloud, in your everyday voice</source>
-      <translation>请用平常的声音朗读这段话</translation>
+      <translation>请用平时说话的语气朗读</translation>
     </message>
     <message>
       <source>Level</source>
@@ -3001,7 +3117,7 @@
     </message>
     <message>
       <source>Finish your sentence. The recording stops when you do.</source>
-      <translation>请把这句话说完。你一停，录音就结束。</translation>
+      <translation>请读完这一句，停下后录音会自动结束。</translation>
     </message>
     <message>
       <source>The part of the recording to use</source>
@@ -3025,11 +3141,71 @@
     </message>
     <message>
       <source>This recording will do well.</source>
-      <translation>这段录音很合适。</translation>
+      <translation>录音质量不错，可以使用。</translation>
     </message>
     <message>
       <source>Checking…</source>
       <translation>正在检查…</translation>
+    </message>
+    <message>
+      <source>Try a closer engine</source>
+      <translation>试用更像本人的引擎</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Use {engine}</source>
+      <translation>改用 {engine}</translation>
+    </message>
+    <message>
+      <source>Download {size} and compare</source>
+      <translation>下载 {size} 并对比</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>Your voices</source>
+      <translation>我的声音</translation>
+    </message>
+    <message>
+      <source>Built-in voices</source>
+      <translation>内置声音</translation>
+    </message>
+    <message>
+      <source>Deleted voices…</source>
+      <translation>已删除的声音…</translation>
+    </message>
+    <message>
+      <source>No voice matches the search.</source>
+      <translation>没有找到匹配的声音。</translation>
+    </message>
+    <message>
+      <source>Accent</source>
+      <translation>口音</translation>
+    </message>
+    <message>
+      <source>Female or male</source>
+      <translation>男声或女声</translation>
+    </message>
+    <message>
+      <source>All voices</source>
+      <translation>男女不限</translation>
+    </message>
+    <message>
+      <source>Search voices</source>
+      <translation>搜索声音</translation>
+    </message>
+    <message>
+      <source>All accents</source>
+      <translation>全部口音</translation>
+    </message>
+    <message>
+      <source>Record 14 seconds, and your voice appears here.</source>
+      <translation>录制 14 秒，你的声音就会出现在这里。</translation>
     </message>
     <message>
       <source>Record a voice…</source>
@@ -3044,20 +3220,28 @@
       <translation>导入声音文件…</translation>
     </message>
     <message>
-      <source>Search voices</source>
-      <translation>搜索声音</translation>
+      <source>Preview the voice</source>
+      <translation>试听声音</translation>
     </message>
     <message>
       <source>Refine the voice</source>
-      <translation>精修这个声音</translation>
+      <translation>精修声音</translation>
     </message>
     <message>
       <source>Teach it more…</source>
-      <translation>再多教一些…</translation>
+      <translation>补充录音…</translation>
     </message>
     <message>
       <source>Compare instant and refined…</source>
-      <translation>对比即时声音与精修声音…</translation>
+      <translation>对比精修前后…</translation>
+    </message>
+    <message>
+      <source>Try a closer engine…</source>
+      <translation>试用更像本人的引擎…</translation>
+    </message>
+    <message>
+      <source>Adjust the voice…</source>
+      <translation>调整声音…</translation>
     </message>
     <message>
       <source>Rename…</source>
@@ -3074,10 +3258,6 @@
     <message>
       <source>Restore the deleted voice</source>
       <translation>恢复已删除的声音</translation>
-    </message>
-    <message>
-      <source>Deleted voices…</source>
-      <translation>已删除的声音…</translation>
     </message>
     <message>
       <source>Rename the voice</source>
@@ -3108,24 +3288,12 @@
       <translation>画眉声音</translation>
     </message>
     <message>
-      <source>Compare</source>
-      <translation>对比</translation>
-    </message>
-    <message>
-      <source>The recording</source>
-      <translation>原始录音</translation>
-    </message>
-    <message>
       <source>Instant voice</source>
       <translation>即时声音</translation>
     </message>
     <message>
       <source>Refined voice</source>
       <translation>精修声音</translation>
-    </message>
-    <message>
-      <source>What the two voices say</source>
-      <translation>两个声音要说的话</translation>
     </message>
     <message>
       <source>The refined voice is in use. You can change back and forth at any time.</source>
@@ -3157,7 +3325,7 @@
     </message>
     <message>
       <source>{title}: {size}. Licence: {licence}</source>
-      <translation>{title}：{size}。许可：{licence}</translation>
+      <translation>{title}（{size}），许可证：{licence}</translation>
     </message>
     <message>
       <source>{engine} passed its check on this computer, but not in {language}: {reason}</source>
@@ -3181,11 +3349,11 @@
     </message>
     <message>
       <source>Hwamei's makers have never run {engine} on its real weights.</source>
-      <translation>画眉的开发者从未用真实权重运行过 {engine}。</translation>
+      <translation>画眉的开发者还从未用 {engine} 的真实模型权重运行过它。</translation>
     </message>
     <message>
       <source>It is checked on this computer before it is used.</source>
-      <translation>使用前会先在这台电脑上检查它。</translation>
+      <translation>使用前会先在这台电脑上自检。</translation>
     </message>
     <message>
       <source>Installing {title}</source>
@@ -3213,7 +3381,7 @@
     </message>
     <message>
       <source>Your voice is ready. Type something, or refine it to bring it closer.</source>
-      <translation>你的声音准备好了。写点什么试试；想让它更像，可以精修。</translation>
+      <translation>你的声音已就绪，输入文字试试吧。精修后会更像本人。</translation>
     </message>
     <message>
       <source>Refine</source>
@@ -3257,7 +3425,7 @@
     </message>
     <message>
       <source>Learning “{name}” from its recording, once</source>
-      <translation>正在根据录音学习“{name}”，只需一次</translation>
+      <translation>正在根据录音学习“{name}”（仅首次需要）</translation>
     </message>
     <message>
       <source>Loading the voice</source>
@@ -3292,6 +3460,26 @@
       <translation>下载 {size}</translation>
     </message>
     <message>
+      <source>Quicker</source>
+      <translation>速度优先</translation>
+    </message>
+    <message>
+      <source>More natural</source>
+      <translation>音质优先</translation>
+    </message>
+    <message>
+      <source>&amp;Voices</source>
+      <translation>声音(&amp;V)</translation>
+    </message>
+    <message>
+      <source>The recording</source>
+      <translation>原始录音</translation>
+    </message>
+    <message>
+      <source>What the two voices say</source>
+      <translation>对比用的文字</translation>
+    </message>
+    <message>
       <source>Allow recordings to be sent to {address}</source>
       <translation>允许把录音发送到 {address}</translation>
     </message>
@@ -3320,10 +3508,6 @@
       <translation>Remote 引擎通过提供 OpenAI 语音 API 的服务器（如 qwentts.cpp）合成语音。文字，以及每个选用该引擎的声音的录音，都会发送给它。</translation>
     </message>
     <message>
-      <source>Close</source>
-      <translation>关闭</translation>
-    </message>
-    <message>
       <source>Its voices are in the list of voices: {count}.</source>
       <translation>它的声音已加入声音列表，共 {count} 个。</translation>
     </message>
@@ -3341,35 +3525,31 @@
     </message>
     <message>
       <source>Mirror or folder…</source>
-      <translation>镜像或文件夹…</translation>
+      <translation>镜像或本地文件…</translation>
     </message>
     <message>
-      <source>Welcome. One download, and Hwamei works offline.</source>
-      <translation>欢迎使用画眉。只需下载一次，之后无需联网。</translation>
+      <source>One download, and Hwamei works offline.</source>
+      <translation>下载一次，即可离线使用</translation>
     </message>
     <message>
       <source>This voice cannot speak</source>
-      <translation>这个声音无法朗读</translation>
+      <translation>这个声音暂时无法使用</translation>
     </message>
     <message>
       <source>This voice needs a download</source>
       <translation>这个声音需要先下载模型</translation>
     </message>
     <message>
-      <source>Also download {engine}, for the closest likeness ({size})</source>
-      <translation>同时下载 {engine}，声音最像本人（{size}）</translation>
-    </message>
-    <message>
       <source>Teach it more</source>
-      <translation>再多教一些</translation>
+      <translation>补充录音</translation>
     </message>
     <message>
       <source>Choosing a script…</source>
-      <translation>正在挑选文稿…</translation>
+      <translation>正在挑选朗读稿…</translation>
     </message>
     <message>
       <source>Further recordings</source>
-      <translation>补充录音</translation>
+      <translation>已补充的录音</translation>
     </message>
     <message>
       <source>No further recordings yet</source>
@@ -3377,23 +3557,63 @@
     </message>
     <message>
       <source>The voice has {held} of speech, and can hold {limit}. Scripts bring the sounds that it lacks.</source>
-      <translation>这个声音已有 {held} 的语音，最多可保存 {limit}。文稿会优先补上它缺少的发音。</translation>
+      <translation>已录 {held}，最多可录 {limit}。朗读稿会优先补上还缺少的发音。</translation>
     </message>
     <message>
       <source>You have read every script. Say anything that you like.</source>
-      <translation>所有文稿都已读完。随便说些什么都可以。</translation>
+      <translation>朗读稿都读完了，接下来随便说些什么都可以。</translation>
     </message>
     <message>
       <source>The voice has no room for another recording. Remove one first.</source>
       <translation>这个声音的录音已满，请先移除一段。</translation>
     </message>
     <message>
-      <source>Voices</source>
-      <translation>声音</translation>
+      <source>Make it closer</source>
+      <translation>更像本人</translation>
     </message>
     <message>
-      <source>No voice matches the search.</source>
-      <translation>没有符合搜索条件的声音。</translation>
+      <source>Adjust…</source>
+      <translation>调整…</translation>
+    </message>
+    <message>
+      <source>More for this voice</source>
+      <translation>更多操作</translation>
+    </message>
+    <message>
+      <source>A line to try the voice with</source>
+      <translation>试听的文字</translation>
+    </message>
+    <message>
+      <source>Type anything, in Chinese or English</source>
+      <translation>输入任意中文或英文，听听效果</translation>
+    </message>
+    <message>
+      <source>Hear anything in your own voice</source>
+      <translation>让文字用你的声音说话</translation>
+    </message>
+    <message>
+      <source>Read aloud for 14 seconds. Your recording stays on this computer.</source>
+      <translation>只需朗读 14 秒，录音只保存在这台电脑上。</translation>
+    </message>
+    <message>
+      <source>Record 14 seconds</source>
+      <translation>录制 14 秒</translation>
+    </message>
+    <message>
+      <source>Use a recording that I have</source>
+      <translation>使用现有录音</translation>
+    </message>
+    <message>
+      <source>Use a built-in voice</source>
+      <translation>先用内置声音</translation>
+    </message>
+    <message>
+      <source>While you record, Hwamei downloads {size}, once:</source>
+      <translation>录音时会同时下载以下模型，共 {size}，只需下载一次：</translation>
+    </message>
+    <message>
+      <source>Download and record</source>
+      <translation>下载并开始录音</translation>
     </message>
     <message>
       <source>In the bin</source>
@@ -3449,11 +3669,15 @@
     </message>
     <message>
       <source>Next notice</source>
-      <translation>下一条通知</translation>
+      <translation>下一条提示</translation>
     </message>
     <message>
       <source>{done} of {total}</source>
       <translation>{done} / {total}</translation>
+    </message>
+    <message>
+      <source>Voice</source>
+      <translation>声音</translation>
     </message>
     <message>
       <source>Cast</source>
@@ -3532,56 +3756,48 @@
       <translation>缩小文字</translation>
     </message>
     <message>
-      <source>Voice</source>
-      <translation>声音</translation>
-    </message>
-    <message>
-      <source>Pause after it</source>
-      <translation>句后停顿</translation>
+      <source>Pause here</source>
+      <translation>在此停顿</translation>
     </message>
     <message>
       <source>Voice of this sentence…</source>
       <translation>这句的声音…</translation>
     </message>
     <message>
-      <source>Pause after this sentence…</source>
-      <translation>句后停顿…</translation>
-    </message>
-    <message>
-      <source>Say it slower</source>
-      <translation>这句慢一点</translation>
-    </message>
-    <message>
-      <source>Say it faster</source>
-      <translation>这句快一点</translation>
+      <source>Pause here…</source>
+      <translation>在此停顿…</translation>
     </message>
     <message>
       <source>Another take</source>
-      <translation>换一种演绎</translation>
+      <translation>换个读法</translation>
     </message>
     <message>
       <source>The take before</source>
-      <translation>上一种演绎</translation>
+      <translation>上一种读法</translation>
     </message>
     <message>
       <source>Remove its directions</source>
       <translation>清除这句的设置</translation>
     </message>
     <message>
-      <source>Save just this as audio…</source>
-      <translation>只把这段存为音频…</translation>
+      <source>Export just this…</source>
+      <translation>只导出这一段…</translation>
+    </message>
+    <message>
+      <source>Export again</source>
+      <translation>再次导出</translation>
     </message>
     <message>
       <source>Underline doubtful readings</source>
-      <translation>标出没把握的读音</translation>
+      <translation>标出存疑读音</translation>
     </message>
     <message>
       <source>Next doubtful reading</source>
-      <translation>下一个没把握的读音</translation>
+      <translation>下一处存疑读音</translation>
     </message>
     <message>
       <source>Previous doubtful reading</source>
-      <translation>上一个没把握的读音</translation>
+      <translation>上一处存疑读音</translation>
     </message>
     <message>
       <source>Check that the cues fit</source>
@@ -3608,16 +3824,76 @@
       <translation>查找上一个</translation>
     </message>
     <message>
-      <source>Natural</source>
-      <translation>自然停顿</translation>
+      <source>Stress</source>
+      <translation>重音</translation>
+    </message>
+    <message>
+      <source>Higher</source>
+      <translation>升高音调</translation>
+    </message>
+    <message>
+      <source>Lower</source>
+      <translation>降低音调</translation>
+    </message>
+    <message>
+      <source>Louder</source>
+      <translation>大声一点</translation>
+    </message>
+    <message>
+      <source>Softer</source>
+      <translation>小声一点</translation>
+    </message>
+    <message>
+      <source>Faster</source>
+      <translation>快一点</translation>
+    </message>
+    <message>
+      <source>Slower</source>
+      <translation>慢一点</translation>
+    </message>
+    <message>
+      <source>Delivery</source>
+      <translation>语调</translation>
+    </message>
+    <message>
+      <source>Lively</source>
+      <translation>兴奋</translation>
+    </message>
+    <message>
+      <source>Calm</source>
+      <translation>平静</translation>
+    </message>
+    <message>
+      <source>Sad</source>
+      <translation>悲伤</translation>
+    </message>
+    <message>
+      <source>Stern</source>
+      <translation>严肃</translation>
+    </message>
+    <message>
+      <source>No mood</source>
+      <translation>不加情绪</translation>
+    </message>
+    <message>
+      <source>Mood</source>
+      <translation>情绪</translation>
+    </message>
+    <message>
+      <source>Natural ({seconds} s)</source>
+      <translation>自然（{seconds} 秒）</translation>
+    </message>
+    <message>
+      <source>Natural (none)</source>
+      <translation>自然（不停顿）</translation>
     </message>
     <message>
       <source>No reading after the cursor is in doubt.</source>
-      <translation>光标之后没有拿不准的读音。</translation>
+      <translation>光标之后没有存疑的读音。</translation>
     </message>
     <message>
       <source>No reading before the cursor is in doubt.</source>
-      <translation>光标之前没有拿不准的读音。</translation>
+      <translation>光标之前没有存疑的读音。</translation>
     </message>
     <message>
       <source>Every cue fits its time.</source>
@@ -3648,6 +3924,14 @@
       <translation>停顿</translation>
     </message>
     <message>
+      <source>Cast ({count})</source>
+      <translation>角色（{count}）</translation>
+    </message>
+    <message>
+      <source>Spaces and markup are not counted. The length is an estimate.</source>
+      <translation>不计空格和标记，时长为估计值。</translation>
+    </message>
+    <message>
       <source>Check the cues</source>
       <translation>检查字幕</translation>
     </message>
@@ -3656,16 +3940,20 @@
       <translation>检查读音</translation>
     </message>
     <message>
-      <source>Cast ({count})</source>
-      <translation>角色（{count}）</translation>
+      <source>Selected characters: {count}</source>
+      <translation>已选 {count} 字</translation>
+    </message>
+    <message>
+      <source>Characters: {count}</source>
+      <translation>{count} 字</translation>
+    </message>
+    <message>
+      <source>about {time}</source>
+      <translation>约 {time}</translation>
     </message>
     <message>
       <source>Too long: {count}</source>
       <translation>{count} 条超时</translation>
-    </message>
-    <message>
-      <source>Text to speak</source>
-      <translation>要朗读的文本</translation>
     </message>
     <message>
       <source>Type or paste Chinese, English or both, or drop a document here.</source>
@@ -3718,6 +4006,14 @@
     <message>
       <source>Replaced: {count}</source>
       <translation>已替换 {count} 处</translation>
+    </message>
+    <message>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;Direct</source>
+      <translation>演绎(&amp;D)</translation>
     </message>
     <message>
       <source>Pronunciation list</source>
@@ -3780,6 +4076,14 @@
       <translation>输入读音…</translation>
     </message>
     <message>
+      <source>This is not spoken.</source>
+      <translation>这部分不会读出来。</translation>
+    </message>
+    <message>
+      <source>No voice is called “{name}”.</source>
+      <translation>没有名为“{name}”的声音。</translation>
+    </message>
+    <message>
       <source>{path} cannot be imported. {reason}</source>
       <translation>无法导入 {path}。{reason}</translation>
     </message>
@@ -3809,7 +4113,7 @@
     </message>
     <message>
       <source>Recording {number} of “{name}” is missing or damaged, and is left out.</source>
-      <translation>“{name}”的第 {number} 段录音缺失或已损坏，未被采用。</translation>
+      <translation>“{name}”的第 {number} 段录音缺失或已损坏，已略去。</translation>
     </message>
     <message>
       <source>A refinement of “{name}” that is not in use is left out. {reason}</source>
@@ -3880,6 +4184,10 @@
       <translation>混合比例不能小于零，且至少有一个大于零。</translation>
     </message>
     <message>
+      <source>The accent must be american or british.</source>
+      <translation>口音只能是 american（美式）或 british（英式）。</translation>
+    </message>
+    <message>
       <source>Its description is too large.</source>
       <translation>它的描述文件过大。</translation>
     </message>
@@ -3905,7 +4213,7 @@
     </message>
     <message>
       <source>Some of its numbers are not finite.</source>
-      <translation>其中有些数值不是有限数。</translation>
+      <translation>其中有些数值无效。</translation>
     </message>
     <message>
       <source>It holds something other than plain numbers.</source>

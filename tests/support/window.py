@@ -1,5 +1,6 @@
 """Drives the real window as a user would."""
 
+import dataclasses
 import time
 from pathlib import Path
 
@@ -85,6 +86,9 @@ class Driver:
         self.services = self.session.services
         if not (is_newcomer or self.services.preferences.values.place):
             self.services.places.current = Place.WRITE
+        if not is_newcomer:
+            preferences = self.services.preferences  # Only in memory, since some tests watch the file.
+            preferences.values = dataclasses.replace(preferences.values, is_welcomed=True)
         self.window = MainWindow(self.studio.home, self.services.preferences.values)
         self.window.attach(self.session)
         self.crashes, self.states, self.notices = [], [], []

@@ -19,10 +19,10 @@ def sentence_cache():
 def open_window(qapp, qtbot, home):
     drivers = []
 
-    def opened():
+    def opened(**how):
         if not (home / "settings.json").exists():
             (home / "settings.json").write_text('{"format": 1, "interface_language": "en"}')
-        drivers.append(Driver())
+        drivers.append(Driver(**how))
         return drivers[-1]
 
     yield opened

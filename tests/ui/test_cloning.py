@@ -3,6 +3,7 @@ import pytest
 import soundfile
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from hwamei.studio.cloning.scripts import RECORDING_S, reading_script
 from hwamei.ui.core.machine import State
@@ -134,7 +135,9 @@ def test_cancelling_the_extraction_leaves_no_voice(app, recording, tone_engine, 
     click(dialog.recogniser)
     click(dialog.confirm)
     assert app.state is State.EXTRACTING
-    click(dialog.progress.cancel)
+    shown = [each.text() for each in dialog.findChildren(QPushButton) if each.isVisible() and each.isEnabled()]
+    assert shown == ["Cancel"]
+    app.click("Cancel")
     app.settle()
     assert app.studio.voices.scan().voices == ()
     assert dialog.confirm.isEnabled()

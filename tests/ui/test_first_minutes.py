@@ -17,7 +17,7 @@ from hwamei.voices.library import VoiceLibrary
 from hwamei.voices.recording import to_flac
 from hwamei.voices.voice import Voice, VoiceSettings
 from support.fake_device import RATE_HZ
-from support.window import click, wait
+from support.window import click, let_pass, wait
 
 
 @pytest.fixture
@@ -92,6 +92,8 @@ def test_recording_needs_no_speaker(app, fake_devices, monkeypatch):
 
 
 def test_a_clone_ends_with_its_own_voice_and_the_cursor_in_the_text(app, recording, tone_engine, fake_devices):
+    app.go("voices")
+    let_pass()
     start = app.button("Record a voice…")
     app.press("Space", start)
     dialog = app.dialog()
@@ -106,7 +108,7 @@ def test_a_clone_ends_with_its_own_voice_and_the_cursor_in_the_text(app, recordi
     assert tone_engine.speakers[-1].enrolment
     assert app.notices[-1].startswith("Your voice is ready.")
     assert not any(info.title in notice for notice in app.notices for info in registry.engine_infos().values())
-    assert app.window.focusWidget() is app.editor
+    assert app.window.focusWidget() is app.page.trial.line
 
 
 def test_the_focus_goes_to_the_text_when_its_button_disappears(app):
@@ -177,7 +179,7 @@ def test_a_chinese_voice_is_listed_in_chinese_and_found_by_every_name(fake_devic
     panel = open_window().go("voices").voices
     for words in ("云希", "yunxi male", "Yunxi", "zm_yunxi"):
         panel.search.setText(words)
-        assert panel.list.item(0).text() == "云希"
+        assert panel.built_in.item(0).text() == "云希"
 
 
 @pytest.mark.parametrize("name", ["light", "dark", "contrast"])

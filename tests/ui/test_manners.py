@@ -10,13 +10,11 @@ from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QWidget
 
-from hwamei.errors import Message
 from hwamei.ui import theme
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.places import Place
 from hwamei.ui.read import speech_controls
 from hwamei.ui.widgets.command_set import CommandSet
-from hwamei.ui.widgets.notice_bar import NoticeBar
 from support.window import click, let_pass, wait
 
 DIALOGS = (
@@ -27,6 +25,7 @@ DIALOGS = (
     "adjust",
     "teach",
     "compare",
+    "closer",
     "rename",
     "pronunciations",
     "settings",
@@ -69,10 +68,14 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     app.type("Words.")
     app.session.documents.open_file(recording.with_name("x" * 200 + ".txt"))
     app.told("Cannot read")
-    check_manners(app.window)
+    for place in Place:
+        app.go(place)
+        check_manners(app.window)
     for name in DIALOGS:
         dialog = app.dialog(app.command(name))
         check_manners(dialog)
+        if name == "adjust":
+            app.click(dialog.advanced.switch.accessibleName())
         for index in range(dialog.engine.engine.count() if name == "adjust" else 0):
             dialog.engine.engine.setCurrentIndex(index)
             check_manners(dialog)
@@ -134,18 +137,6 @@ def test_the_sidebar_is_put_away_for_good_or_drawn_over_a_narrow_window(app, ope
         assert sidebar.isHidden() and app.editor.hasFocus()
     app.window.resize(1024, 640)
     wait(sidebar.isVisible)
-
-
-def test_notices_show_one_at_a_time_and_the_others_can_be_turned_to(app):
-    def shown():
-        return [label.text() for label in app.workspace.findChild(NoticeBar).findChildren(QLabel) if label.isVisible()]
-
-    for path in "abc":
-        app.services.notices.tell(Message("Saved {path}", path=path))
-    for name, path in ((None, "c"), ("Next notice", "b"), ("Dismiss", "c"), ("Dismiss", "a")):
-        if name:
-            app.click(name)
-        assert list(filter(None, wait(shown))) == [f"Saved {path}"]
 
 
 def test_tab_leaves_the_editor_and_reaches_every_control(app):

@@ -5,9 +5,12 @@ import socket
 import urllib.request
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from hwamei.models.catalogue import catalogue
+from hwamei.studio.enrolment.references import CleanRecording
+from hwamei.studio.models import Models
 from hwamei.system import paths
 from hwamei.ui import theme
 from hwamei.ui.core.machine import State
@@ -29,11 +32,17 @@ def publish(hub, engine_id):  # noqa: F811
 
 
 @pytest.fixture
-def first_run(tone_engine, add_engine, hub, fake_devices, home, open_window, monkeypatch):  # noqa: F811
-    add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=10**6)
+def published(tone_engine, add_engine, hub, fake_devices, home, monkeypatch):  # noqa: F811
+    """Two engines whose models wait on a hub. Returns the closer one."""
+    closer = add_engine(ToneEngine(), id="echo", title="Echo", likeness_rank=10**6)
     for engine_id in ("tone", "echo"):
         publish(hub, engine_id)
     monkeypatch.setenv("HF_ENDPOINT", hub.url)
+    return closer
+
+
+@pytest.fixture
+def first_run(published, open_window):
     return open_window()
 
 
@@ -48,14 +57,77 @@ def test_nothing_is_fetched_before_its_size_and_licence_are_accepted(first_run, 
     app.settle()
     assert (app.state, hub.requests) == (State.IDLE, [])
     assert card.terms.text() == "Tone: 3 MB. Licence: MIT"
-    assert card.closer.text() == "Also download Echo, for the closest likeness (3 MB)"
-    click(card.closer)
-    assert card.terms.text().endswith("Echo: 3 MB. Licence: MIT")
-    app.click("Download 6 MB")
+    app.click("Download 3 MB")
     app.reach(State.READY)
     app.settle()
     assert card.isHidden()
-    assert app.studio.models.store.is_installed("echo")
+
+
+def test_the_first_start_leads_from_one_button_to_the_new_voice_speaking(
+    published,
+    open_window,
+    hub,  # noqa: F811
+    fake_devices,
+    speech,
+    tone_engine,
+    monkeypatch,
+):
+    monkeypatch.setattr(Models, "missing_recogniser", lambda _: None)
+    monkeypatch.setattr(CleanRecording, "find_words", lambda _, expected, *__: expected)
+    app = open_window(is_newcomer=True)
+    app.settle()
+    page = app.page
+    shown = [each for each in page.findChildren(QAbstractButton) if each.isVisible()]
+    assert (app.place, hub.requests) == ("voices", [])
+    assert [each for each in shown if each.property("role") != "link"] == [page.welcome.record]
+    assert page.welcome.terms.text().endswith("3 MB, once:\nTone: 3 MB. Licence: MIT")
+    fake_devices.spoken, fake_devices.speed = speech.samples, 40
+    app.press("Return")
+    dialog = app.dialog()
+    assert app.services.activities.running
+    click(dialog.record_step.record)
+    wait(dialog.consent.isVisible)
+    click(dialog.consent)
+    click(dialog.confirm)
+    wait(lambda: any(sentence.text == "Your voice is ready." for sentence in tone_engine.sentences))
+    app.settle()
+    assert app.window.focusWidget() is page.trial.line
+    QTest.keyClicks(page.trial.line, "It is me.")
+    app.press("Return")
+    app.settle()
+    assert tone_engine.sentences[-1].text == "It is me." and tone_engine.speakers[-1].enrolment
+    assert not page.welcome.isVisible()
+    assert app.go("write").voice.currentText() == "My voice"
+
+
+def test_a_newcomer_may_take_a_built_in_voice_and_is_not_invited_again(published, open_window):
+    app = open_window(is_newcomer=True)
+    app.click("Use a built-in voice")
+    app.click("Download 3 MB")
+    app.reach(State.READY)
+    assert app.close()
+    assert open_window(is_newcomer=True).page.voices.isVisible()
+
+
+def test_one_button_fetches_a_closer_engine_for_comparing(first_run, published, recording, tone_engine):
+    app = first_run
+    app.click("Download 3 MB")
+    app.reach(State.READY)
+    app.clone(recording)
+    dialog = app.dialog(app.commands.voices.closer)
+    assert dialog.terms.text() == "Echo: 3 MB. Licence: MIT"
+    assert not (dialog.players.isVisible() or app.studio.models.store.is_installed("echo"))
+    app.click("Download 3 MB and compare")
+    wait(dialog.players.isVisible)
+    for name, engine in (("Tone", tone_engine), ("Echo", published)):
+        dialog.players.text.setPlainText(f"This is {name}.")
+        app.settle()
+        app.click(name)
+        app.settle()
+        assert engine.sentences[-1].text == f"This is {name}."
+    assert app.session.voices.selected.settings.engine != "echo"
+    app.click("Use Echo")
+    wait(lambda: app.session.voices.selected.settings.engine == "echo")
 
 
 def test_a_download_is_cancelled_fails_and_then_resumes(first_run, hub):  # noqa: F811
@@ -180,5 +252,5 @@ def test_recent_speech_is_erased_when_none_may_be_kept(app, home):
     app.speak("Something private.")
     app.settle()
     assert list(home.glob("speech-cache/*"))
-    app.dialog(app.commands.settings).general.cache.setValue(0)
+    app.dialog(app.commands.settings).advanced.cache.setValue(0)
     wait(lambda: not list(home.glob("speech-cache/*")))

@@ -2,20 +2,24 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSpinBox
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
 from hwamei.ui.core.machine import State
+from hwamei.ui.core.wording import voice_character
+from hwamei.ui.voices.gallery import play_box
 from support.fake_engine import ToneEngine
 from support.made_speech import made_speech
 from support.model_hub import model_of
-from support.window import click, wait
+from support.window import click, let_pass, wait
 
 
 def listed(app):
-    view = app.go("voices").voices.list
-    return [view.item(row).text() for row in range(view.count())]
+    voices = app.go("voices").voices
+    return [view.item(row).text() for view in (voices.own, voices.built_in) for row in range(view.count())]
 
 
 def test_search_and_preview(app, tone_engine, recording):
@@ -35,7 +39,7 @@ def test_rename_delete_and_undo(app, recording):
     app.dialog(app.commands.voices.rename).name.setText("../CON")
     app.click("Rename")
     wait(lambda: listed(app)[0] == "../CON")
-    app.press("Del", app.go("voices").voices.list)
+    app.press("Del", app.go("voices").voices.own)
     wait(lambda: "../CON" not in listed(app))
     assert app.studio.voices.scan().voices == ()
     assert not app.commands.voices.delete.isEnabled()
@@ -107,6 +111,44 @@ def test_transcript_and_likeness_reach_the_engine(app, recording, tone_engine):
     app.speak("Hello.")
     app.settle()
     assert tone_engine.speakers[-1].likeness == 0.5
+
+
+def test_the_accent_is_offered_and_the_engine_is_folded_away(app, recording):
+    app.clone(recording)
+    dialog = app.dialog(app.commands.voices.adjust)
+    assert not dialog.engine.isVisible()
+    app.click("Advanced")
+    assert dialog.engine.isVisible()
+    app.press("Down", dialog.accent)
+    click(dialog.confirm)
+    wait(lambda: app.session.voices.selected.settings.accent == "british")
+
+
+def test_a_cards_button_plays_its_sample_without_selecting_it(app, tone_engine):
+    app.transport.speed.set_value(2)
+    cards, selected = app.go("voices").voices.built_in, app.session.voices.selected
+    let_pass()
+    cell = cards.visualItemRect(cards.item(1))
+    QTest.mouseClick(cards.viewport(), Qt.MouseButton.LeftButton, pos=play_box(cell).center())
+    app.settle()
+    assert (tone_engine.sentences[-1].language, tone_engine.deliveries[-1].speed) == ("zh", 1)
+    assert app.session.voices.selected == selected
+    QTest.mouseClick(cards.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+    assert app.session.voices.selected.name == "哼"
+
+
+def test_built_in_voices_are_filtered_by_accent_sex_and_character(fake_devices, open_window, monkeypatch, home):
+    monkeypatch.setenv("HWAMEI_MODELS", str(home / "no models"))
+    app = open_window()
+    voices = app.go("voices").voices
+    for box, text in ((voices.accent, "British"), (voices.sex, "Male")):
+        box.setCurrentText(text)
+        box.activated.emit(box.currentIndex())
+    assert sorted(listed(app)) == ["Daniel", "Fable", "George", "Lewis"]
+    assert all(voice_character(voice) for voice in app.session.voices.all if voice.settings.engine in ("", "kokoro"))
+    voices.accent.setCurrentIndex(0)
+    voices.search.setText("deep")
+    assert "Onyx" in listed(app) and "Santa" not in listed(app)
 
 
 def test_design_from_a_description(app, tone_engine):

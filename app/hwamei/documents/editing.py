@@ -86,6 +86,7 @@ class OpenDocument:
             # Another text, whatever letters it happens to share with the old one.
             edit, self.outline, self.place = Edit(0, len(old_units), len(new_units)), NO_OUTLINE, None
             self.bookmarks = ()
+            self.is_finished = False
         self._units[2 * span.start : 2 * span.end] = new
         self._follow(edit)
         return edit

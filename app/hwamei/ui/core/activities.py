@@ -9,9 +9,11 @@ from PySide6.QtCore import QObject, Signal
 
 from hwamei.errors import Message
 from hwamei.job import Job, Progress
+from hwamei.ui.core.notices import Notices
 from hwamei.ui.core.tasks import Tasks
 
 Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _SETTLING_S = 2.0
 
@@ -39,16 +41,17 @@ class Activity:
 
 
 class Activities(QObject):
-    """Starts activities, and lists those that are running."""
+    """Starts activities, and lists those that are running. Their notices go to where they were started."""
 
     changed = Signal()
     """One began or ended."""
     advanced = Signal()
 
-    def __init__(self, tasks: Tasks, parent: QObject) -> None:
+    def __init__(self, tasks: Tasks, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
         self.running: dict[str, Activity] = {}
         self._tasks = tasks
+        self._notices = notices
 
     def start(
         self,
@@ -57,6 +60,8 @@ class Activities(QObject):
         work: Callable[[Job], Result],
         on_success: Callable[[Result], object] | None = None,
         on_end: Callable[[], object] | None = None,
+        *,
+        on_notice: Callable[[Message], object] | None = None,
     ) -> bool:
         """Starts work in the background. Returns False, and does nothing, while another activity has the same key."""
         if key in self.running:
@@ -73,6 +78,21 @@ class Activities(QObject):
                 on_end()
             self.changed.emit()
 
-        activity.job = self._tasks.start(work, on_success, on_progress=advance, on_end=end)
+        def at_home(handler: Callable[[Value], object]) -> Callable[[Value], None]:
+            def handle(value: Value) -> None:
+                with notices.within(scope):
+                    handler(value)
+
+            return handle
+
+        notices, scope = self._notices, self._notices.here
+        activity.job = self._tasks.start(
+            work,
+            at_home(on_success) if on_success else None,
+            on_failure=at_home(notices.report),
+            on_notice=at_home(on_notice or notices.warn),
+            on_progress=advance,
+            on_end=end,
+        )
         self.changed.emit()
         return True

@@ -8,7 +8,7 @@ from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.core.activities import Activities
 from hwamei.ui.core.machine import Machine
 from hwamei.ui.core.notices import Notices
-from hwamei.ui.core.places import Places
+from hwamei.ui.core.places import Place, Places
 from hwamei.ui.core.playback import Playback
 from hwamei.ui.core.preferences import Preferences
 from hwamei.ui.core.tasks import Tasks
@@ -26,21 +26,22 @@ class Services(QObject):
         self.notices = Notices(self)
         self.preferences = Preferences(studio.settings, self.notices, self)
         self.places = Places(self.preferences, self)
-        self.activities = Activities(self.tasks, self)
+        self.activities = Activities(self.tasks, self.notices, self)
         self.playback = Playback(self.machine, self.tasks, self.preferences, self.notices, self)
         self.places.left.connect(self.playback.stop)
         self.tasks.failed.connect(self.notices.report)
-        self.tasks.noticed.connect(self.notices.tell)
+        self.tasks.noticed.connect(self.notices.warn)
 
     def speech_options(
         self, voice: Voice | None, document_id: str | None, speed: float | None = None, options: Options | None = None
     ) -> SpeechOptions:
-        """Returns the options for speaking, with the settings' seed and, unless another is given, their speed.
+        """Returns the options for speaking, with the settings' seed and, unless another is given, the place's speed.
 
         The speech is cached under `document_id`, which is empty for an unsaved text. None keeps it off the disk.
         """
         values, is_cached = self.preferences.values, document_id is not None
-        choices = (voice, speed or values.speed, values.seed, None, options)
+        speed = speed or (1.0 if not is_cached and self.places.current is Place.VOICES else values.speed)
+        choices = (voice, speed, values.seed, None, options)
         return SpeechOptions(*choices, is_cached=is_cached, document_id=document_id or "")
 
 

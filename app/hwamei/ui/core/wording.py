@@ -1,11 +1,15 @@
 """Formats sizes, times and names for the user."""
 
+import functools
+import json
+
 from PySide6.QtCore import QLocale
 
 from hwamei.documents.entry import Entry
 from hwamei.engines import registry
 from hwamei.engines.protocol import Preset
 from hwamei.studio.synthesis.options import is_refined
+from hwamei.system.paths import RESOURCES
 from hwamei.ui.translation import current_language, tr
 from hwamei.voices.voice import Voice
 
@@ -47,16 +51,50 @@ def language_name(code: str) -> str:
 
 
 def voice_summary(voice: Voice) -> str:
-    kinds = {"recorded": tr("Recorded"), "designed": tr("Designed"), "builtin": tr("Built in")}
-    parts = [tr("Refined") if is_refined(voice) else kinds[voice.kind], language_name(voice.language)]
-    if voice.native_name and current_language() != voice.language:
-        parts[0] = voice.name
+    """Says what kind of voice it is: how it was made or, for a built-in one, its accent and sex."""
     if voice.kind == "builtin":
-        presets = registry.engine_info(voice.settings.engine).presets
-        parts += [_sex_of(preset) for preset in presets if preset.id == voice.id]
+        romanised = voice.name if voice.native_name and current_language() != voice.language else ""
+        parts = [romanised, voice_accent(voice), voice_sex(voice)]
+    else:
+        made = tr("Recorded") if voice.kind == "recorded" else tr("Designed")
+        parts = [tr("Refined") if is_refined(voice) else made, language_name(voice.language)]
     if voice.settings.engine in registry.engine_ids() and voice.settings.engine != registry.DEFAULT_ENGINE:
         parts.append(registry.engine_info(voice.settings.engine).title)
-    return " · ".join(parts)
+    return " · ".join(filter(None, parts))
+
+
+def accent_options() -> dict[str, str]:
+    return {"american": tr("American"), "british": tr("British")}
+
+
+def voice_accent(voice: Voice) -> str:
+    """Returns a built-in voice's accent where its makers state one, or else its language."""
+    traits = preset.traits if (preset := _preset_of(voice)) else ()
+    return next((name for key, name in accent_options().items() if key in traits), language_name(voice.language))
+
+
+def voice_sex(voice: Voice) -> str:
+    return _sex_of(preset) if (preset := _preset_of(voice)) else ""
+
+
+def voice_character(voice: Voice) -> str:
+    """Words how a built-in voice's measured pitch, pace and melody differ from the usual. Empty if not measured."""
+    if voice.kind != "builtin" or (measured := _characters().get(voice.id)) is None:
+        return ""
+    pitch, pace = {"deep": tr("Deep"), "high": tr("High-pitched")}, {"brisk": tr("Brisk"), "unhurried": tr("Unhurried")}
+    words = pitch | pace | {"even": tr("Even"), "lively": tr("Expressive")}
+    return " · ".join(words[key] for key in measured) or tr("Balanced")
+
+
+@functools.cache
+def _characters() -> dict[str, list[str]]:
+    """Reads the table that tools/tables/build_voice_characters.py writes."""
+    return dict(json.loads((RESOURCES / "kokoro" / "characters.json").read_bytes()))
+
+
+def _preset_of(voice: Voice) -> Preset | None:
+    presets = registry.engine_info(voice.settings.engine).presets if voice.kind == "builtin" else ()
+    return next((preset for preset in presets if preset.id == voice.id), None)
 
 
 def preset_title(preset: Preset) -> str:

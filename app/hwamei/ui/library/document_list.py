@@ -4,11 +4,13 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from hwamei.documents.entry import Entry
+from hwamei.ui import theme
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.wording import document_name, share_text
 from hwamei.ui.library.commands import LibraryCommands
-from hwamei.ui.library.controllers.documents import Documents
+from hwamei.ui.library.controllers.documents import Documents, place_of
 from hwamei.ui.translation import tr
-from hwamei.ui.widgets.cards import PROGRESS, SUMMARY, CardList, search_box
+from hwamei.ui.widgets.cards import ICON, PROGRESS, SUMMARY, CardList, search_box
 from hwamei.ui.widgets.command_set import fill_menu
 from hwamei.ui.widgets.controls import label, tool_button
 from hwamei.ui.widgets.layouts import column, row, set_shown
@@ -20,9 +22,11 @@ class DocumentPanel(QWidget):
         self._documents = documents
         self._shown: list[str] = []
         self._entries: list[Entry | None] = []
+        muted = theme.colours().muted
+        self._icons = {Place.WRITE: theme.icon("write", muted), Place.READ: theme.icon("book", muted)}
         menu = fill_menu(QMenu(self), commands.of_document)
         self.list = CardList(tr("Documents"), menu, commands.delete_document)
-        self.search = search_box(tr("Search documents"), self.list, commands.find_document)
+        self.search = search_box(tr("Search documents"), self._choose_first, commands.find_document)
         self.search.textChanged.connect(self._fill)
         self.list.currentRowChanged.connect(self._on_row)
         adding = tool_button(tr("New text"), "add", commands.new), tool_button(tr("Open…"), "open", commands.open)
@@ -57,7 +61,12 @@ class DocumentPanel(QWidget):
                 if entry is not self._entries[index]:
                     self._entries[index] = entry
                     _describe(self.list.item(index), entry)
+                    self.list.item(index).setData(ICON, self._icons[place_of(entry)])
         self._show_open()
+
+    def _choose_first(self) -> None:
+        self.list.setCurrentRow(0)
+        self.list.setFocus()
 
     def _show_open(self) -> None:
         wanted = self._documents.wanted_id

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 from hwamei.audio.devices import streams
 from hwamei.job import Job
 from hwamei.settings import MAX_SPEECH_CACHE_MB
+from hwamei.ui.core.preferences import Preferences
 from hwamei.ui.core.services import Services
 from hwamei.ui.core.wording import device_options, theme_options
 from hwamei.ui.settings.controllers.serving import Serving
@@ -50,7 +51,9 @@ class SettingsDialog(Dialog):
             ModelsPage(self._installer),
             ServerPage(self._serving),
         )
-        for page, title in ((self.general, tr("General")), (self.models, tr("Models")), (self.server, tr("Server"))):
+        self.advanced = AdvancedPage(services.preferences)
+        titles = tr("General"), tr("Models"), tr("Server"), tr("Advanced")
+        for page, title in zip((self.general, self.models, self.server, self.advanced), titles, strict=True):
             page.setContentsMargins(4, 16, 4, 0)
             self.tabs.addTab(page, title)
         parts = (
@@ -78,16 +81,8 @@ class GeneralPage(QWidget):
         self.microphone = setting_choice(preferences, "microphone", tr("Microphone"), [])
         self.speaker = setting_choice(preferences, "speaker", tr("Speaker"), [])
         self.refresh = button(tr("Look for new devices"), self._find_devices, "refresh")
-        self.seed = setting_number(preferences, "seed", tr("Seed"), 0, _LARGEST_SEED)
-        seed_hint = label(tr("Another number gives another take, on engines that vary."), "muted")
         boxes = (self.language, self.theme, self.microphone, self.speaker)
         lines = form(*((box.accessibleName(), box) for box in boxes), ("", row(self.refresh, SPACER)))
-        add_line(lines, tr("Seed"), row(self.seed, seed_hint, spacing=12, grow=seed_hint))
-        self.cache = setting_number(preferences, "speech_cache_mb", tr("Recent speech"), 0, MAX_SPEECH_CACHE_MB)
-        self.cache.setSingleStep(100)
-        self.cache.setSuffix(" MB")
-        cache_hint = label(tr("Kept on disk, to replay and save at once. 0 keeps nothing."), "muted")
-        add_line(lines, tr("Recent speech"), row(self.cache, cache_hint, spacing=12, grow=cache_hint))
         self.setLayout(column(lines, SPACER))
         self._show_devices(None)
         self._find_devices()
@@ -107,6 +102,24 @@ class GeneralPage(QWidget):
             (self.speaker, speakers, settings.speaker),
         ):
             set_options(box, device_options(names, chosen), chosen)
+
+
+class AdvancedPage(QWidget):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.seed = setting_number(preferences, "seed", tr("Seed"), 0, _LARGEST_SEED)
+        self.cache = setting_number(preferences, "speech_cache_mb", tr("Recent speech"), 0, MAX_SPEECH_CACHE_MB)
+        self.cache.setSingleStep(100)
+        self.cache.setSuffix(" MB")
+        lines = form()
+        for field, words in (
+            (self.seed, tr("Another number gives another take, on engines that vary.")),
+            (self.cache, tr("Kept on disk, to replay and save at once. 0 keeps nothing.")),
+        ):
+            field.setFixedWidth(self.seed.sizeHint().width())
+            hint = label(words, "muted")
+            add_line(lines, field.accessibleName(), row(field, hint, spacing=12, grow=hint))
+        self.setLayout(column(lines, SPACER))
 
 
 class ServerPage(QWidget):

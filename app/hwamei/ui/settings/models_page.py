@@ -125,7 +125,7 @@ class ModelsPage(QWidget):
             size=size_text(model.size_bytes),
         )
         remove = partial(self._models.remove, model)
-        self._models.services.notices.offer(question, Message("Remove it"), remove)
+        self._models.services.notices.ask(question, Message("Remove it"), remove)
 
     def _save_mirror(self) -> None:
         self._models.services.preferences.change(mirror=self.mirror.text().strip())

@@ -77,6 +77,9 @@ class Commands(CommandSet):
         models = self._session.voice_controllers.models
         SettingsDialog(self._window, models, self._session.serving, models_first=models_first).open()
 
+    def edit_models(self) -> None:
+        self.edit_settings(models_first=True)
+
     def _toggle_talk(self) -> None:
         self._places.go(self._places.previous if self._places.current is Place.TALK else Place.TALK)
 

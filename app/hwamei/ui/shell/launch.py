@@ -69,7 +69,7 @@ class Launch(QObject):
             self._window.show_talk_window()
         if not has_font and sys.platform == "linux":
             command = libraries.install_line([libraries.CHINESE_FONT])
-            session.services.notices.tell(
+            session.services.notices.warn(
                 Message("No font here shows Chinese. To install one, run: {command}", command=command)
             )
         QTimer.singleShot(0, session.start)

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 import shiboken6
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDialog, QLabel, QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMainWindow
 
 from hwamei.errors import HwameiError, Message
 from hwamei.settings import Settings
 from hwamei.ui import theme
+from hwamei.ui.core.notices import Scope
 from hwamei.ui.core.places import Place
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.shell import crash_log
-from hwamei.ui.translation import set_language
+from hwamei.ui.translation import set_language, tr
 from hwamei.ui.widgets.announcements import hush_announcements
 from hwamei.ui.widgets.files import RECORDING_SUFFIXES, accept_file
 from hwamei.ui.widgets.focus import rescue_focus
@@ -35,7 +36,7 @@ class MainWindow(QMainWindow):
         self._has_warned_of_loss = False
         self.talk_window: TalkWindow | None = None
         _dress(settings)
-        self.setWindowTitle("Hwamei")
+        self.setWindowTitle(tr("Hwamei"))
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize() - _FRAME_ALLOWANCE))
         picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         picture.setPixmap(theme.application_icon().pixmap(96))
@@ -48,6 +49,7 @@ class MainWindow(QMainWindow):
         session.services.machine.changed.connect(self._hush)
         self.setAcceptDrops(True)
         session.services.preferences.watch(self._rebuild_timer.start, "interface_language", "theme")
+        session.services.notices.is_talking = self._is_talking
         session.services.notices.crashed.connect(self.report_crash)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_theme)
         self._build()
@@ -73,7 +75,8 @@ class MainWindow(QMainWindow):
         from hwamei.ui.talk.window import TalkWindow
 
         assert self._session
-        self._session.talker.open()
+        with self._session.services.notices.within(Scope(Place.TALK)):
+            self._session.talker.open()
         if not self.talk_window:
             models = self._session.voice_controllers.models
             self.talk_window = TalkWindow(self._session.talker, models, self.come_forward, self._edit_models)
@@ -126,6 +129,7 @@ class MainWindow(QMainWindow):
         if old := self.centralWidget():
             shiboken6.delete(old)
         _dress(self._session.services.preferences.values)
+        self.setWindowTitle(tr("Hwamei"))
         self.workspace = Workspace(self, self._session)
         self.workspace.commands.talk_window_requested.connect(self.show_talk_window)
         self.workspace.commands.file_offered.connect(self.open_path)
@@ -138,6 +142,15 @@ class MainWindow(QMainWindow):
             if dialog.isVisible():
                 dialog.build()
 
+    def _is_talking(self) -> bool:
+        """Returns whether lines are being said, or the small window is open and this one is not in use."""
+        assert self._session
+        if self._session.talker.queue:
+            return True
+        if not (self.talk_window and shiboken6.isValid(self.talk_window) and self.talk_window.isVisible()):
+            return False
+        return not (shiboken6.isValid(self) and QApplication.activeWindow() in (self, *self.findChildren(QDialog)))
+
     def _save_text(self) -> None:
         from hwamei.ui.library.commands import save_text
 
@@ -146,7 +159,7 @@ class MainWindow(QMainWindow):
 
     def _edit_models(self) -> None:
         self.come_forward()
-        self.workspace.commands.edit_settings(models_first=True)
+        self.workspace.commands.edit_models()
 
     def _hush(self) -> None:
         assert self._session

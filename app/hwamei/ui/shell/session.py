@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from hwamei.studio.core import Studio
 from hwamei.ui.core.garbage import GarbageCollector
 from hwamei.ui.core.machine import State
+from hwamei.ui.core.notices import Scope
 from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Services
 from hwamei.ui.library.controllers.documents import Documents
@@ -38,6 +39,8 @@ class Session(QObject):
         self.serving = Serving(services)
         services.machine.changed.connect(self._on_state)
         services.places.changed.connect(self._enter_place)
+        self.text.replaced.connect(self._follow_with_notices)
+        self.documents.listed.connect(self._follow_with_notices)
         services.preferences.watch(self._follow_talk_voice, "talk_voice")
         services.preferences.watch(
             lambda: services.tasks.start(lambda _: studio.speech.cache.trim()), "speech_cache_mb"
@@ -84,11 +87,16 @@ class Session(QObject):
 
     def _enter_place(self) -> None:
         """Selects the place's own voice, whose engine is then loaded. Documents does so for Write and Read."""
+        self._follow_with_notices()
         if not self.services.places.current.shows_documents:
             self.voices.want(self.services.preferences.values.voice)
         if self.services.places.current is Place.TALK:
             self.talker.open()
             self._follow_talk_voice()
+
+    def _follow_with_notices(self) -> None:
+        place = self.services.places.current
+        self.services.notices.set_view(Scope(place, self.text.current.entry.id if place.shows_documents else ""))
 
     def _follow_talk_voice(self) -> None:
         if self.services.places.current is Place.TALK:

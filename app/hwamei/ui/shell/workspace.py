@@ -1,7 +1,5 @@
 """The main screen: the rail, the documents beside Write and Read, and the page of the current place."""
 
-from functools import partial
-
 import shiboken6
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -35,7 +33,7 @@ class Workspace(QWidget):
         self._window = window
         self._session = session
         self.commands = commands = Commands(self, window, session)
-        self.rail = Rail(session.services.places, commands)
+        self.rail = Rail(session.services.places, session.services.notices, commands)
         self._stage = _Stage()
         self.documents = DocumentPanel(session.documents, commands.library)
         self.sidebar = Sidebar(self._stage, session.services.preferences, self.documents)
@@ -68,8 +66,11 @@ class Workspace(QWidget):
         session, commands = self._session, self.commands
         self.place = session.services.places.current
         self.page = page = self._make_page()
-        self.setup = SetupCard(session.voice_controllers.models, partial(commands.edit_settings, models_first=True))
-        page.above_body.addWidget(self.setup)
+        if isinstance(page, VoicesPlace):
+            self.setup = page.setup
+        else:
+            self.setup = SetupCard(session.voice_controllers.models, commands.edit_models)
+            page.above_body.addWidget(self.setup)
         page.below_body.addWidget(NoticeBar(session.services.notices))
         page.below_body.addWidget(ActivityList(session.services.activities))
         if isinstance(page, WritePlace | ReadPlace):
@@ -85,7 +86,7 @@ class Workspace(QWidget):
         session, window, commands = self._session, self._window, self.commands
         match self.place:
             case Place.VOICES:
-                return VoicesPlace(session.voice_controllers, commands.voices, commands.stop)
+                return VoicesPlace(session.voice_controllers, commands.voices, commands.stop, commands.edit_models)
             case Place.WRITE:
                 return WritePlace(window, session.write_controllers, commands.library, commands.stop)
             case Place.READ:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from hwamei.ui.core.places import Place
 from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.talk.view import LARGEST_CONTROLS_SCALE, TalkView
 from hwamei.ui.translation import tr
@@ -52,7 +53,7 @@ class TalkWindow(QMainWindow):
             row(self.view.output, SPACER, to_main),
             SetupCard(self._models, self._edit_models),
             self.view,
-            NoticeBar(talker.services.notices),
+            NoticeBar(talker.services.notices, Place.TALK),
             ActivityList(talker.services.activities),
             grow=self.view,
         )

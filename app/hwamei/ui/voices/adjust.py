@@ -8,14 +8,16 @@ from PySide6.QtWidgets import QComboBox, QLayout, QPlainTextEdit, QWidget
 from hwamei.engines import registry
 from hwamei.errors import InputError
 from hwamei.studio.cloning.design import describe
-from hwamei.studio.synthesis.options import can_voice, default_voice
+from hwamei.studio.synthesis.options import can_voice, default_voice, engine_of, is_british
 from hwamei.ui.core.machine import Event
+from hwamei.ui.core.wording import accent_options
 from hwamei.ui.translation import current_language, tr
 from hwamei.ui.voices.blend import BlendEditor
 from hwamei.ui.voices.controllers.group import VoiceControllers
 from hwamei.ui.voices.engine_chooser import EngineChooser
 from hwamei.ui.widgets.controls import button, choice, label, line_edit, relabel
 from hwamei.ui.widgets.dialog import Dialog
+from hwamei.ui.widgets.disclosure import Disclosure
 from hwamei.ui.widgets.layouts import SPACER, add_line, column, form, framed, row
 from hwamei.ui.widgets.notice_bar import NoticeBar
 from hwamei.ui.widgets.progress import ActivityList
@@ -32,7 +34,7 @@ class VoiceDialog(Dialog):
         super().__init__(parent, tr("Adjust the voice") if self._stored else tr("Design a voice"), 54)
         self._controllers = controllers
         self._voice = self._stored or _new_design(controllers, voice)
-        self._engine_id = self._voice.settings.engine or registry.DEFAULT_ENGINE
+        self._engine_id = engine_of(self._voice)
         self.name = line_edit(tr("Name"), self._voice.name)
         self.blend: BlendEditor | None = None
         self.transcript: QPlainTextEdit | None = None
@@ -52,13 +54,22 @@ class VoiceDialog(Dialog):
         tuning = form()
         for slider in self.sliders.values():
             add_line(tuning, slider.slider.accessibleName(), slider)
+        self.accent = choice(
+            tr("English accent"), accent_options().items(), "british" if is_british(self._voice) else ""
+        )
+        self._accent = self._voice.settings.accent
+        self.accent.activated.connect(self._on_accent_chosen)
+        if self._voice.kind == "recorded":
+            add_line(tuning, tr("English accent"), self.accent)
+        is_unusual = self._engine_id != registry.DEFAULT_ENGINE or bool(options)
+        self.advanced = Disclosure(tr("Advanced"), framed(column(self.engine), "card", 14), is_open=is_unusual)
         halves = row(origin, column(SPACER, tuning), spacing=28)
         halves.setStretch(0, 5)
         halves.setStretch(1, 4)
         self.lay_out(
             self._naming,
             halves,
-            framed(column(self.engine), "card", 14),
+            self.advanced,
             SPACER,
             NoticeBar(controllers.services.notices, only_new=True),
             ActivityList(controllers.services.activities),
@@ -127,6 +138,9 @@ class VoiceDialog(Dialog):
         if self.blend and self._engine_id == registry.DEFAULT_ENGINE:
             self.blend.set_blend(design.settings.blend)
 
+    def _on_accent_chosen(self) -> None:
+        self._accent = self.accent.currentData()
+
     def _wanted(self) -> Voice:
         values = {field: slider.value for field, slider in self.sliders.items()}
         blend = self.blend.blend if self.blend else {}
@@ -136,8 +150,7 @@ class VoiceDialog(Dialog):
         if self.server_voice:
             blend = {self.server_voice.currentData(): 1.0}
             language = next((voice.language for voice in self._controllers.voices.all if voice.id in blend), language)
-        accent = self._voice.settings.accent
-        settings = VoiceSettings(self.engine.info.id, self.engine.options, blend=blend, accent=accent, **values)
+        settings = VoiceSettings(self.engine.info.id, self.engine.options, blend=blend, accent=self._accent, **values)
         return replace(self._voice, name=self.name.text(), language=language, settings=settings)
 
     def _show_state(self) -> None:

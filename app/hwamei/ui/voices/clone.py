@@ -12,12 +12,12 @@ from hwamei.ui.voices.clone_steps import RecordStep, ReviewStep
 from hwamei.ui.voices.controllers import engines
 from hwamei.ui.voices.controllers.group import VoiceControllers
 from hwamei.ui.widgets import files
-from hwamei.ui.widgets.controls import button, label, line_edit, relabel
+from hwamei.ui.widgets.controls import button, label, line_edit
 from hwamei.ui.widgets.dialog import Dialog
 from hwamei.ui.widgets.files import accept_file
 from hwamei.ui.widgets.layouts import SPACER, column, form, framed, set_shown
 from hwamei.ui.widgets.notice_bar import NoticeBar
-from hwamei.ui.widgets.progress import ProgressLine
+from hwamei.ui.widgets.progress import ActivityList, ProgressLine
 
 
 class CloneDialog(Dialog):
@@ -41,10 +41,16 @@ class CloneDialog(Dialog):
         self.recogniser.setChecked(True)
         self._downloads = label(role="muted")
         self._details = framed(column(form((tr("Name"), self.name)), self.consent, self.recogniser, self._downloads))
-        self.progress = ProgressLine(controllers.cloner.cancel)
-        relabel(self.progress.cancel, tr("Stop"))
+        self.progress = ProgressLine()
         self.keep = button(tr("Back to the last recording"), self._keep_recording)
         self.confirm = button(tr("Create the voice"), self._create, primary=True)
+        buttons = self.buttons(self.confirm, self.keep)
+        self.cancel = next(each for each in buttons.buttons() if each not in (self.confirm, self.keep))
+        self.cancel.clicked.disconnect()
+        self.cancel.clicked.connect(self._cancel)
+        policy = self.cancel.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.cancel.setSizePolicy(policy)
         self.lay_out(
             self.record_step,
             self.review_step,
@@ -52,11 +58,13 @@ class CloneDialog(Dialog):
             SPACER,
             self.progress,
             NoticeBar(controllers.services.notices, only_new=True),
-            self.buttons(self.confirm, self.keep),
+            ActivityList(controllers.services.activities, can_cancel=False),
+            buttons,
         )
         for signal in (
             controllers.cloner.changed,
             controllers.services.machine.changed,
+            controllers.services.activities.changed,
             self.name.textChanged,
             self.consent.toggled,
             self.recogniser.toggled,
@@ -82,6 +90,13 @@ class CloneDialog(Dialog):
         if path := accept_file(event):
             self._controllers.cloner.import_file(path)
 
+    def _cancel(self) -> None:
+        """Cancels the work if there is any, and otherwise the dialog."""
+        if self._controllers.cloner.progress:
+            self._controllers.cloner.cancel()
+        else:
+            self.reject()
+
     def _refresh(self) -> None:
         cloner, machine = self._controllers.cloner, self._controllers.services.machine
         recording = cloner.recording
@@ -93,6 +108,7 @@ class CloneDialog(Dialog):
         for widget in (self.review_step, self._details, self.confirm):
             widget.setVisible(reviewing)
         self.keep.setVisible(recording is not None and not reviewing and machine.state is not State.RECORDING)
+        self.cancel.setVisible(machine.state is not State.RECORDING)
         self.progress.setVisible(cloner.progress is not None)
         if cloner.progress:
             self.progress.show_progress(cloner.progress)
@@ -109,14 +125,14 @@ class CloneDialog(Dialog):
             (self.name if reviewing else self.record_step.record).setFocus()
 
     def _show_downloads(self) -> None:
-        studio = self._controllers.services.studio
-        recogniser, needed = studio.models.missing_recogniser(), studio.models.missing()
-        needed += [recogniser] if recogniser and self.recogniser.isChecked() else []
+        models = self._controllers.models
+        recogniser = models.services.studio.models.missing_recogniser()
+        needed = models.needed_for_cloning(with_recogniser=self.recogniser.isChecked())
         terms = [translated(engines.terms_of(model)) for model in needed]
         self._downloads.setText("\n".join([tr("Creating the voice downloads, once:"), *terms]))
         self.confirm.setAccessibleDescription(self._downloads.text() if needed else "")
         set_shown(self._downloads, bool(needed))
-        set_shown(self.recogniser, recogniser is not None)
+        set_shown(self.recogniser, recogniser is not None and not models.is_busy(recogniser))
 
     def _show_script(self) -> None:
         self.record_step.script.setPlainText(reading_script(self.record_step.language.currentData()))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from hwamei.studio.cloning.refining import refinable
-from hwamei.studio.synthesis.options import has_refinement
+from hwamei.studio.synthesis.options import engine_of, has_refinement
 from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.places import Place
@@ -16,7 +16,9 @@ from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.adjust import VoiceDialog
 from hwamei.ui.voices.clone import CloneDialog
+from hwamei.ui.voices.closer import CloserDialog
 from hwamei.ui.voices.compare import CompareDialog
+from hwamei.ui.voices.controllers.engines import closer_engine
 from hwamei.ui.voices.controllers.group import VoiceControllers
 from hwamei.ui.voices.controllers.selection import Deleted, VoiceSelection
 from hwamei.ui.voices.teach import TeachDialog
@@ -38,20 +40,22 @@ class VoiceCommands(CommandSet):
         self.clone = self._add(tr("Record a voice…"), self.open_cloning, "Ctrl+R")
         self.design = self._add(tr("Design a voice…"), partial(self._adjust, None), "Ctrl+D")
         self.import_voice = self._add(tr("Import a voice file…"), self._import)
-        self.find_voice = self._add(tr("Search voices"), None, "Ctrl+K")
+        self.find_voice = self._add(tr("Search voices"), controllers.end_welcome, "Ctrl+K")
         self.preview = self._for_voice(tr("Preview the voice"), controllers.reader.preview, "Ctrl+P")
         self.original = self._for_voice(tr("Play the original recording"), controllers.play_recording)
         self.refine = self._for_voice(tr("Refine the voice"), controllers.refiner.refine)
         self.teach = self._for_voice(tr("Teach it more…"), self._teach, "Ctrl+Shift+R")
         self.compare = self._for_voice(tr("Compare instant and refined…"), self._compare)
+        self.closer = self._for_voice(tr("Try a closer engine…"), self._try_closer)
         self.adjust = self._for_voice(tr("Adjust the voice…"), self._adjust, "Ctrl+J")
         self.rename = self._for_voice(tr("Rename…"), self._rename, "F2")
         self.export_voice = self._for_voice(tr("Export the voice…"), self._export)
         self.delete = self._for_voice(tr("Delete the voice"), voices.delete)
         self.undo_delete = self._add(tr("Restore the deleted voice"), voices.undo_delete)
         self.bin = self._add(tr("Deleted voices…"), self._open_bin)
-        refining, keeping = [self.refine, self.teach, self.compare], [self.adjust, self.rename, self.export_voice]
-        self.of_voice = [[self.preview, self.original], refining, keeping, [self.delete]]
+        self.improving = [self.refine, self.teach, self.compare, self.closer]
+        keeping = [self.adjust, self.rename, self.export_voice]
+        self.of_voice = [[self.preview, self.original], self.improving, keeping, [self.delete]]
         making = [self.design, self.import_voice]
         self.menu_groups = [making, [self.find_voice], *self.of_voice, [self.undo_delete, self.bin]]
         controllers.refiner.comparison_requested.connect(self._compare)
@@ -78,6 +82,8 @@ class VoiceCommands(CommandSet):
         yield [self.adjust], voice
         yield [self.original, self.teach], kind == "recorded"
         yield [self.refine], kind == "recorded" and not self._controllers.refiner.is_refining
+        closer = closer_engine()
+        yield [self.closer], voice and kind == "recorded" and closer and closer.id != engine_of(voice)
         yield [self.compare], voice and has_refinement(voice)
         yield [self.rename, self.export_voice, self.delete], kind in ("recorded", "designed")
         yield [self.undo_delete], voices.can_undo_delete
@@ -91,6 +97,11 @@ class VoiceCommands(CommandSet):
         with self._controllers.services.notices.reporting():
             refinable(voice)  # Nobody should read scripts in vain.
             TeachDialog(self._window, self._controllers, voice).open()
+
+    def _try_closer(self, voice: Voice) -> None:
+        if info := closer_engine():
+            with self._controllers.services.notices.reporting():
+                CloserDialog(self._window, self._controllers, voice, info).open()
 
     def _compare(self, voice: Voice) -> None:
         current = self._controllers.voices.current(voice)

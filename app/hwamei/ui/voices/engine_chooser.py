@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
 from hwamei.engines import registry
-from hwamei.engines.protocol import EngineInfo, Option, Options, OptionValue
+from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo, Option, Options, OptionValue
 from hwamei.models.catalogue import Model
+from hwamei.ui.core.wording import language_name
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.voices.controllers import engines
 from hwamei.ui.voices.controllers.models import ModelInstaller
@@ -90,7 +91,7 @@ def _field(option: Option, stored: OptionValue | None) -> _Field:
     name, (lowest, highest) = translated(option.label), option.limits
     if option.choices:
         current = stored if stored in option.choices else option.default
-        return choice(name, [(value, value) for value in option.choices], current)
+        return choice(name, [(value, _title_of(option, value)) for value in option.choices], current)
     if option.is_text:
         text = line_edit(name, str(stored or option.default))
         text.setMaxLength(int(highest))
@@ -105,6 +106,12 @@ def _field(option: Option, stored: OptionValue | None) -> _Field:
         field.setValue(number)
     field.setAccessibleName(name)
     return field
+
+
+def _title_of(option: Option, value: str) -> str:
+    if option.name == LANGUAGE_OPTION and value != "auto":
+        return language_name(value)
+    return {"auto": tr("Automatic"), "fast": tr("Quicker"), "full": tr("More natural")}.get(value, value)
 
 
 def _value_of(field: _Field) -> OptionValue:

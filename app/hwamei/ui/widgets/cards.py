@@ -1,18 +1,21 @@
 """A list whose rows have a badge, a name and a summary, and the box that searches it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontInfo, QKeySequence, QPainter, QPen, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from hwamei.ui import theme
 from hwamei.ui.widgets.avatar import paint_avatar
-from hwamei.ui.widgets.controls import line_edit
 
 SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
 VOICE = Qt.ItemDataRole.UserRole
 """It makes the badge that voice's avatar."""
 PROGRESS = Qt.ItemDataRole.UserRole + 1
 """From 0 to 1. It makes the badge a ring."""
+ICON = Qt.ItemDataRole.UserRole + 2
+"""What is drawn in the ring."""
 
 _DEGREE = 16
 
@@ -33,15 +36,20 @@ class CardList(QListWidget):
         shortcut.activated.connect(delete.trigger)
 
 
-def search_box(name: str, cards: CardList, command: QAction) -> QLineEdit:
-    """Makes a search box for a list. The command puts the cursor in it, and Enter chooses the first row."""
-    box = line_edit(name, hint=name)
+def search_box(name: str, choose_first: Callable[[], None], command: QAction) -> QLineEdit:
+    """Makes a search box for a list. The command puts the cursor in it, and Enter chooses the first match."""
+    box = _SearchBox(placeholderText=name)
+    box.setAccessibleName(name)
     box.addAction(theme.icon("search", theme.colours().muted), QLineEdit.ActionPosition.LeadingPosition)
-    box.returnPressed.connect(lambda: cards.setCurrentRow(0))
-    box.returnPressed.connect(cards.setFocus)
-    command.triggered.connect(lambda: box.setFocus())
-    command.triggered.connect(box.selectAll)
+    box.returnPressed.connect(choose_first)
+    command.triggered.connect(box.take_focus)
     return box
+
+
+class _SearchBox(QLineEdit):
+    def take_focus(self) -> None:
+        self.setFocus()
+        self.selectAll()
 
 
 class CardDelegate(QStyledItemDelegate):
@@ -68,18 +76,17 @@ class CardDelegate(QStyledItemDelegate):
             for colour, share in ((colours.border, 1), (colours.accent, index.data(PROGRESS))):
                 painter.setPen(QPen(QColor(colour), 3, c=Qt.PenCapStyle.FlatCap))
                 painter.drawArc(badge.adjusted(1, 1, -1, -1), 90 * _DEGREE, round(-360 * _DEGREE * share))
-            painter.setPen(QColor(colours.text))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, name[:1].upper())
+            index.data(ICON).paint(painter, badge.adjusted(side // 4, side // 4, -(side // 4), -(side // 4)))
         line = QRect(badge.right() + 10, box.top() + 8, box.right() - badge.right() - 14, side // 2)
-        _draw_line(painter, line, name, colours.text)
+        draw_line(painter, line, name, colours.text)
         small = QFont(option.font)
         small.setPointSizeF(painter.fontInfo().pointSizeF() * 0.88)
         painter.setFont(small)
-        _draw_line(painter, line.translated(0, side // 2 + 1), index.data(SUMMARY), colours.muted)
+        draw_line(painter, line.translated(0, side // 2 + 1), index.data(SUMMARY), colours.muted)
         painter.restore()
 
 
-def _draw_line(painter: QPainter, line: QRect, text: str, colour: str) -> None:
+def draw_line(painter: QPainter, line: QRect, text: str, colour: str) -> None:
     painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
     painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)

@@ -7,22 +7,29 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from hwamei.ui import theme
-from hwamei.ui.core.notices import Notice, Notices
+from hwamei.ui.core.notices import Notice, Notices, Scope
+from hwamei.ui.core.places import Place
+from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.announcements import announce
 from hwamei.ui.widgets.controls import button, label, sign, tool_button
 from hwamei.ui.widgets.layouts import column, discard, framed, row, set_shown
 
 _LONGEST_SHOWN = 600
+_GLANCE_MS, _CHARACTER_MS, _OFFER_MS = 5_000, 60, 10_000
+"""A success stays for a glance, for reading each character, and longer if it has a button."""
 
 
 class NoticeBar(QWidget):
-    """Shows the notices. With `only_new`, as in a dialog, it leaves out those that were there before."""
+    """Shows the main window's notices, or those of `place`. With `only_new`, as in a dialog, it shows all new ones."""
 
-    def __init__(self, notices: Notices, *, only_new: bool = False) -> None:
+    def __init__(self, notices: Notices, place: Place | None = None, *, only_new: bool = False) -> None:
         super().__init__()
         self._notices = notices
+        self._place = place
         self._only_new = only_new
+        self._passing: Notice | None = None
+        self._timer = make_timer(self, 0, self._expire)
         self._skipped = list(notices.shown) if only_new else []
         self._frame: QFrame | None = None
         self._layout = column()
@@ -41,7 +48,9 @@ class NoticeBar(QWidget):
 
     def _show(self, age: int) -> None:
         """Shows the notice that came so many before the newest."""
-        kept = [notice for notice in reversed(self._notices.shown) if not any(notice is old for old in self._skipped)]
+        kept = self._kept()
+        self._passing = kept[age] if kept and kept[age].is_passing else None
+        self._wait()
         focused = self.window().focusWidget()
         old, self._frame = self._frame, self._frame_of(kept, age) if kept else None
         set_shown(self, bool(kept))
@@ -51,6 +60,28 @@ class NoticeBar(QWidget):
                 self._frame.setFocus()
         if old:
             discard(old)
+
+    def _kept(self) -> list[Notice]:
+        """Lists the notices to show, newest first."""
+        notices = self._notices
+        listed = (
+            notices.shown if self._only_new else notices.seen_in(Scope(self._place) if self._place else notices.view)
+        )
+        return [notice for notice in reversed(listed) if not any(notice is old for old in self._skipped)]
+
+    def _wait(self) -> None:
+        self._timer.stop()
+        if notice := self._passing:
+            reading_ms = _CHARACTER_MS * min(len(translated(notice.message)), _LONGEST_SHOWN)
+            self._timer.start(_GLANCE_MS + reading_ms + _OFFER_MS * bool(notice.offer))
+
+    def _expire(self) -> None:
+        """Dismisses a success, unless the user is in another window or about to use it."""
+        focused = self.window().focusWidget()
+        if not self.isActiveWindow() or self.underMouse() or (focused and self.isAncestorOf(focused)):
+            self._wait()
+        elif self._passing:
+            self._notices.dismiss(self._passing)
 
     def _frame_of(self, kept: list[Notice], age: int) -> QFrame:
         notice, colours = kept[age], theme.colours()
@@ -70,10 +101,7 @@ class NoticeBar(QWidget):
         frame = framed(layout, "problem-notice" if notice.is_problem else "notice")
         frame.setFocusProxy(dismiss)
         if len(kept) > 1:
-            hides_problem = any(other.is_problem for other in kept if other is not notice)
-            icon = "problem" if hides_problem else "next"
-            turn = tool_button(tr("Next notice"), icon, partial(self._show, (age + 1) % len(kept)))
-            turn.setIcon(theme.icon(icon, colours.danger if hides_problem else ""))
+            turn = tool_button(tr("Next notice"), "right", partial(self._show, (age + 1) % len(kept)))
             turn.setText(f"{age + 1}/{len(kept)}")
             turn.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             turn.setAccessibleDescription(f"{turn.text()} {words}")

@@ -16,12 +16,13 @@ _STEPS = 1000
 
 
 class ProgressLine(QWidget):
-    def __init__(self, on_cancel: Callable[[], object]) -> None:
+    def __init__(self, on_cancel: Callable[[], object] | None = None) -> None:
         super().__init__()
         self._stage = label()
         self._amount = label(role="muted", wraps=False)
         self._bar = QProgressBar(textVisible=False)
-        self.cancel = button(tr("Cancel"), on_cancel)
+        self.cancel = button(tr("Cancel"), on_cancel or (lambda: None))
+        set_shown(self.cancel, on_cancel is not None)
         report = column(row(self._stage, self._amount, grow=self._stage), self._bar, spacing=4)
         self.setLayout(row(report, self.cancel, spacing=14, grow=report))
 
@@ -44,8 +45,9 @@ class ProgressLine(QWidget):
 class ActivityList(QWidget):
     """Shows a line for each running activity. It takes no room while there is none."""
 
-    def __init__(self, activities: Activities) -> None:
+    def __init__(self, activities: Activities, *, can_cancel: bool = True) -> None:
         super().__init__()
+        self._can_cancel = can_cancel
         self._activities = activities
         self._lines: dict[Activity, ProgressLine] = {}
         self._layout = column()
@@ -60,7 +62,7 @@ class ActivityList(QWidget):
             discard(self._lines.pop(ended))
         for activity in running:
             if activity not in self._lines:
-                line = self._lines[activity] = ProgressLine(activity.job.cancel)
+                line = self._lines[activity] = ProgressLine(activity.job.cancel if self._can_cancel else None)
                 line.cancel.setAccessibleDescription(translated(activity.title))
                 self._layout.addWidget(line)
                 announce(self, translated(activity.title))

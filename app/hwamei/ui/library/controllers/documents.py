@@ -155,10 +155,11 @@ class Documents(Controller):
         with self.services.notices.reporting():
             if (entry := self.entry).id:
                 self._library.delete(entry.id)
-                deleted = Message("“{name}” was deleted.", name=entry.name)
-                self.services.notices.offer(deleted, Message("Undo"), partial(self.restore, entry.id))
             self._cancel_opening()
             self._show(self._blank(self.opens_in))
+            if entry.id:
+                deleted = Message("“{name}” was deleted.", name=entry.name)
+                self.services.notices.offer(deleted, Message("Undo"), partial(self.restore, entry.id))
 
     def restore(self, document_id: str) -> None:
         def bring_back(_: Job) -> str:
@@ -218,10 +219,14 @@ class Documents(Controller):
             if path or not job.cancelled:
                 self._selecting_id = ""
                 self.opening_ended.emit()
+            for remark in remarks:  # Only now is the document that they are about on show.
+                self.services.notices.warn(remark)
 
+        remarks: list[Message] = []
         self._cancel_opening()
         if path:
-            self.services.activities.start(f"open {path}", Message("Opening the document"), work, show, on_end)
+            title = Message("Opening the document")
+            self.services.activities.start(f"open {path}", title, work, show, on_end, on_notice=remarks.append)
         else:
             job = self._opening = self.services.tasks.start(work, show, on_end=on_end)
 

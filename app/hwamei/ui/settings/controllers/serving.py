@@ -25,7 +25,7 @@ class Serving(Controller):
         self._server: BackgroundServer | None = None
         self._lock = threading.Lock()
         self._job = Job()
-        self._noticed.connect(services.notices.tell)
+        self._noticed.connect(services.notices.warn)
         services.preferences.watch(self.apply, "server_enabled", "server_port")
 
     def apply(self) -> None:

@@ -185,7 +185,7 @@ class Cloner(Controller):
 
     def _on_notice(self, notice: Message) -> None:
         if not (self.recording and notice in self.recording.advice):
-            self.services.notices.tell(notice)
+            self.services.notices.warn(notice)
 
     def _on_failed(self, error: Exception) -> None:
         self._finish()

@@ -1,6 +1,7 @@
 """Words what the window says about engines, from their descriptions and the catalogue."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hwamei.engines import registry, remote
 from hwamei.engines.protocol import EngineInfo, Options
@@ -10,6 +11,7 @@ from hwamei.studio.core import Studio
 from hwamei.studio.self_test import Verdict
 from hwamei.ui.core.wording import language_name, size_text
 from hwamei.ui.translation import from_catalogue
+from hwamei.voices.voice import Voice
 
 
 def closer_engine() -> EngineInfo | None:
@@ -17,6 +19,11 @@ def closer_engine() -> EngineInfo | None:
     cloning = (info for info in registry.engine_infos().values() if info.clones)
     closest = max(cloning, key=lambda info: info.likeness_rank)
     return None if closest.id == registry.DEFAULT_ENGINE else closest
+
+
+def on_engine(voice: Voice, info: EngineInfo) -> Voice:
+    """Returns the voice as that engine speaks it, with the engine's default options."""
+    return replace(voice, settings=replace(voice.settings, engine=info.id, options={}))
 
 
 def terms_of(model: Model) -> Message:

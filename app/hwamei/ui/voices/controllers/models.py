@@ -4,17 +4,26 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
+
 from hwamei.engines import registry
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.catalogue import Model
+from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.voices.controllers.engines import verdict_message
 from hwamei.ui.voices.controllers.selection import VoiceSelection
+from hwamei.voices.voice import Voice
+
+_PREPARING = "preparing an engine"
 
 
 class ModelInstaller(Controller):
     """Runs each change to a model or to the server's connection as an activity, and then reloads the voices."""
+
+    prepared = Signal(object)
+    """The Voice can now speak with the engine that it names."""
 
     def __init__(self, services: Services, voices: VoiceSelection) -> None:
         super().__init__(services)
@@ -24,6 +33,29 @@ class ModelInstaller(Controller):
     @property
     def is_server_busy(self) -> bool:
         return self.server.info.id in self.services.activities.running
+
+    @property
+    def is_preparing(self) -> bool:
+        return _PREPARING in self.services.activities.running
+
+    def needed_for_cloning(self, *, with_recogniser: bool = True) -> list[Model]:
+        """Lists the models that a new voice needs and that are not on their way."""
+        models = self.services.studio.models
+        recogniser = models.missing_recogniser() if with_recogniser else None
+        return [model for model in (*models.missing(), recogniser) if model and not self.is_busy(model)]
+
+    def prepare(self, voice: Voice) -> None:
+        """Fetches the voice's engine, checks it on this computer, and has it learn the voice."""
+        studio, info = self.services.studio, registry.engine_info(voice.settings.engine)
+
+        def work(job: Job) -> Voice:
+            for model in studio.models.missing(voice):
+                studio.models.install(model.id, job)
+            studio.speech.warm_up(SpeechOptions(voice), job)
+            return voice
+
+        title = Message("Preparing {title}", title=info.title)
+        self.services.activities.start(_PREPARING, title, work, self.prepared.emit, self.voices.reload)
 
     def is_busy(self, model: Model) -> bool:
         return model.id in self.services.activities.running

@@ -84,7 +84,7 @@ class BackgroundRefiner(Controller):
         for model in missing:
             terms = Message("{first} {second}", first=terms, second=terms_of(model))
         accept = partial(self.refine, voice, may_download=True)
-        self.services.notices.offer(terms, Message("Download and refine"), accept)
+        self.services.notices.ask(terms, Message("Download and refine"), accept)
 
     def _refine(self, voice: Voice, may_download: bool, job: Job) -> Outcome:
         return self.services.studio.cloning.refine(voice, fetch_recogniser=may_download, job=job)

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from hwamei.engines import registry
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job, Progress
 from hwamei.models.catalogue import Model
-from hwamei.studio.synthesis.options import SpeechOptions, resolve_voice
-from hwamei.ui.core.notices import Notice
+from hwamei.studio.synthesis.options import SpeechOptions, engine_of, resolve_voice
+from hwamei.ui.core.notices import Notice, Scope
 from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
@@ -106,7 +105,7 @@ class VoiceSelection(Controller):
             self._warm, self._warming = {}, None
         if not (voice := self.selected):
             return
-        engine = (voice.settings.engine or registry.DEFAULT_ENGINE, dict(voice.settings.options))
+        engine = (engine_of(voice), dict(voice.settings.options))
         self._assess(voice)
         must_load = not (self.missing or self.fault) and self._warm.get(engine[0]) != engine[1]
         if not must_load or engine != self._warming:
@@ -204,7 +203,7 @@ class VoiceSelection(Controller):
         self.services.tasks.start(erase, on_end=self.reload)
 
     def _offer_undo(self, entry: Deleted, message: Message) -> None:
-        notice = Notice(message, offer=Message("Undo"), accept=partial(self.restore, entry))
+        notice = Notice(message, offer=Message("Undo"), accept=partial(self.restore, entry), is_passing=True)
         self._undo_offers[_key_of(entry)] = notice
         self.services.notices.post(notice)
         self.reload()
@@ -245,7 +244,8 @@ class VoiceSelection(Controller):
 
     def _on_listed(self, listing: tuple[list[Voice], list[Deleted], tuple[Message, ...]]) -> None:
         self.all, self.deleted, problems = listing
-        self._told_problems = self.services.notices.post_problems(problems, self._told_problems)
+        with self.services.notices.within(Scope(Place.VOICES)):
+            self._told_problems = self.services.notices.post_problems(problems, self._told_problems)
         self.select(min(self.all, key=partial(_unsuitability, self.wanted_id)))
         self.listed.emit()
         self._call_if_ready()
