@@ -45,14 +45,15 @@ class VoicesPlace(Page):
 
     def _show_stage(self) -> None:
         is_welcomed = self._controllers.services.preferences.values.is_welcomed
+        self.main_control = self.trial.line if is_welcomed else self.welcome.record
+        self.welcome.setVisible(not is_welcomed)  # First, or the window would grow to hold both.
         for widget in self._after_welcome:
             widget.setVisible(is_welcomed)
-        self.main_control = self.trial.line if is_welcomed else self.welcome.record
-        self.welcome.setVisible(not is_welcomed)
 
     def _on_preferences(self, names: set[str]) -> None:
         if "is_welcomed" in names:
             self._show_stage()
+            self._focus_line()
 
     def _focus_line(self) -> None:
         self.trial.line.setFocus()
