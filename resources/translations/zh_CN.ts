@@ -2676,8 +2676,20 @@
       <translation>常用语</translation>
     </message>
     <message>
+      <source>My recording</source>
+      <translation>我的录音</translation>
+    </message>
+    <message>
       <source>Enter says the line again.</source>
       <translation>按回车键再说一遍。</translation>
+    </message>
+    <message>
+      <source>Your lines are kept here, on this computer only.</source>
+      <translation>说过的话会留在这里，只保存在本机。</translation>
+    </message>
+    <message>
+      <source>The history is off.</source>
+      <translation>历史记录已关闭。</translation>
     </message>
     <message>
       <source>Global keys need the Python package pynput, and on Linux an X11 desktop. Install it, or give a key to the commands of “hwamei talk”.</source>
@@ -2690,6 +2702,10 @@
     <message>
       <source>{path} is unreadable or from a newer Hwamei, so no history is saved. Clear the history to start anew.</source>
       <translation>{path} 无法读取或来自更新版本的画眉，因此不会保存历史记录。清空历史记录即可重新开始。</translation>
+    </message>
+    <message>
+      <source>The earlier recording of “{name}” is in the bin.</source>
+      <translation>“{name}”原来的录音已移入回收站。</translation>
     </message>
     <message>
       <source>Yes.</source>
@@ -2736,6 +2752,38 @@
       <translation>请在会议软件中把“{name}”的另一端选作麦克风。</translation>
     </message>
     <message>
+      <source>{path} has no phrases. Write one on each line.</source>
+      <translation>{path} 中没有常用语。请每行写一条。</translation>
+    </message>
+    <message>
+      <source>These came without their recordings, which are missing or damaged: {names}</source>
+      <translation>以下常用语的录音已丢失或损坏，只导入了文字：{names}</translation>
+    </message>
+    <message>
+      <source>a list of phrases</source>
+      <translation>常用语列表</translation>
+    </message>
+    <message>
+      <source>Saved {path}, but these recordings are missing or damaged: {names}</source>
+      <translation>已保存 {path}，但以下录音已丢失或损坏：{names}</translation>
+    </message>
+    <message>
+      <source>Saved {path} without the recordings of: {names}. Export to a .zip file to keep them.</source>
+      <translation>已保存 {path}，但不含以下录音：{names}。如需保留录音，请导出为 .zip 文件。</translation>
+    </message>
+    <message>
+      <source>{path} is too large to be a list of phrases.</source>
+      <translation>{path} 太大，不像是常用语文件。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or is not an export of Hwamei's phrases.</source>
+      <translation>{path} 已损坏，或不是画眉导出的常用语。</translation>
+    </message>
+    <message>
+      <source>{path} is not Unicode. If its phrases look wrong, save it as UTF-8.</source>
+      <translation>{path} 不是 Unicode 编码。如果常用语显示有误，请把它另存为 UTF-8。</translation>
+    </message>
+    <message>
       <source>There is room for {limit} phrases. Remove some first.</source>
       <translation>最多可保存 {limit} 条常用语。请先移除一些。</translation>
     </message>
@@ -2748,14 +2796,6 @@
       <translation>第 {line} 行：{problem}</translation>
     </message>
     <message>
-      <source>{path} has no phrases. Write one on each line.</source>
-      <translation>{path} 中没有常用语。请每行写一条。</translation>
-    </message>
-    <message>
-      <source>a list of phrases</source>
-      <translation>常用语列表</translation>
-    </message>
-    <message>
       <source>{key} cannot be a phrase's key. Use F1 to F9, or Ctrl or Alt with a digit.</source>
       <translation>{key} 不能用作常用语的快捷键。请用 F1 到 F9，或 Ctrl、Alt 加数字。</translation>
     </message>
@@ -2764,8 +2804,12 @@
       <translation>{key} 已是前面一条常用语的快捷键。请给这一条换一个。</translation>
     </message>
     <message>
-      <source>{path} is not Unicode. If its phrases look wrong, save it as UTF-8.</source>
-      <translation>{path} 不是 Unicode 编码。如果常用语显示有误，请把它另存为 UTF-8。</translation>
+      <source>{name} is longer than {limit} s. Cut out the part that you want, and choose that.</source>
+      <translation>{name} 超过了 {limit} 秒。请先剪出需要的一段。</translation>
+    </message>
+    <message>
+      <source>This phrase's recording is missing or damaged. Record it again, or import your phrases.</source>
+      <translation>这条常用语的录音已丢失或损坏。请重新录制，或导入之前导出的常用语。</translation>
     </message>
     <message>
       <source>Talk was stopped. Lines not finished: {count}</source>
@@ -2812,8 +2856,8 @@
       <translation>输出设备已断开，代说已暂停。按 Ctrl+回车键继续。</translation>
     </message>
     <message>
-      <source>Enter speaks, Esc stops, Up brings a line back, Right completes.</source>
-      <translation>回车键说出，Esc 停止，上箭头找回说过的话，右箭头补全。</translation>
+      <source>Enter speaks, Esc stops, Up brings a line back, Right completes, Down offers another word.</source>
+      <translation>回车键说出，Esc 停止，上方向键找回说过的话，右方向键选用联想词，下方向键换下一个。</translation>
     </message>
     <message>
       <source>Output and options</source>
@@ -2872,6 +2916,10 @@
       <translation>常用语</translation>
     </message>
     <message>
+      <source>What to say, or a name for a recording</source>
+      <translation>要说的话，或录音的名称</translation>
+    </message>
+    <message>
       <source>Group</source>
       <translation>分组</translation>
     </message>
@@ -2892,8 +2940,56 @@
       <translation>修改</translation>
     </message>
     <message>
+      <source>Record it</source>
+      <translation>录一段</translation>
+    </message>
+    <message>
+      <source>Use a sound file…</source>
+      <translation>选用音频文件…</translation>
+    </message>
+    <message>
+      <source>A laugh, a name: a phrase can be your own recording.</source>
+      <translation>笑声、家人的名字，都可以用你自己的录音。</translation>
+    </message>
+    <message>
+      <source>Sound</source>
+      <translation>声音</translation>
+    </message>
+    <message>
+      <source>Move up</source>
+      <translation>上移</translation>
+    </message>
+    <message>
+      <source>Move down</source>
+      <translation>下移</translation>
+    </message>
+    <message>
+      <source>Listen</source>
+      <translation>试听</translation>
+    </message>
+    <message>
+      <source>Remove the recording</source>
+      <translation>移除录音</translation>
+    </message>
+    <message>
+      <source>Removed recordings…</source>
+      <translation>已移除的录音…</translation>
+    </message>
+    <message>
       <source>Import…</source>
       <translation>导入…</translation>
+    </message>
+    <message>
+      <source>Stop and keep</source>
+      <translation>停止并保存</translation>
+    </message>
+    <message>
+      <source>Up to {limit} s, after the tone</source>
+      <translation>提示音后开始，最长 {limit} 秒</translation>
+    </message>
+    <message>
+      <source>Removed recordings</source>
+      <translation>已移除的录音</translation>
     </message>
     <message>
       <source>Import phrases</source>
@@ -2908,28 +3004,48 @@
       <translation>小窗口</translation>
     </message>
     <message>
-      <source>Say the last line again</source>
-      <translation>重复上一句</translation>
+      <source>Say it</source>
+      <translation>说出</translation>
     </message>
     <message>
-      <source>Show the last line in large type</source>
-      <translation>用大字显示上一句</translation>
+      <source>Say again</source>
+      <translation>再说一遍</translation>
     </message>
     <message>
-      <source>Saved phrases…</source>
-      <translation>常用语…</translation>
+      <source>Show large</source>
+      <translation>大字显示</translation>
+    </message>
+    <message>
+      <source>Edit phrases…</source>
+      <translation>编辑常用语…</translation>
     </message>
     <message>
       <source>Output and options…</source>
       <translation>输出和选项…</translation>
     </message>
     <message>
-      <source>Paused. Lines waiting: {count}</source>
-      <translation>已暂停，还有 {count} 句在等待</translation>
+      <source>Show the phrases</source>
+      <translation>显示常用语</translation>
     </message>
     <message>
-      <source>Saying: {line}</source>
-      <translation>正在说：{line}</translation>
+      <source>Output: {name}</source>
+      <translation>输出：{name}</translation>
+    </message>
+    <message>
+      <source>Download the voice first, and then you can talk.</source>
+      <translation>先下载声音，就可以说话了。</translation>
+    </message>
+    <message>
+      <source>What you type is said aloud, and shown here.</source>
+      <translation>你打的字会被说出来，并显示在这里。</translation>
+    </message>
+    <message>
+      <source>To speak in your own voice, record it in Voices.</source>
+      <translation>想用自己的声音？到“声音”里录一段。</translation>
+    </message>
+    <message>
+      <source>Paused. Lines waiting: {count}</source>
+      <translation>已暂停，还有 {count} 句在等待</translation>
     </message>
     <message>
       <source>Talk waits until the recording ends. Lines waiting: {count}</source>
@@ -2940,8 +3056,20 @@
       <translation>声音尚未就绪，有 {count} 句在等待</translation>
     </message>
     <message>
-      <source>Output: {name}</source>
-      <translation>输出：{name}</translation>
+      <source>No speaker is connected. Connect one to be heard.</source>
+      <translation>还没有连接扬声器，连上后别人才能听到。</translation>
+    </message>
+    <message>
+      <source>The volume is at zero. Raise it to be heard.</source>
+      <translation>音量为零，调高后别人才能听到。</translation>
+    </message>
+    <message>
+      <source>Speaking. Lines waiting: {count}</source>
+      <translation>正在说，还有 {count} 句</translation>
+    </message>
+    <message>
+      <source>Saying it</source>
+      <translation>正在说</translation>
     </message>
     <message>
       <source>Hwamei Talk</source>
@@ -3122,10 +3250,6 @@
     <message>
       <source>The part of the recording to use</source>
       <translation>要使用的录音片段</translation>
-    </message>
-    <message>
-      <source>Listen</source>
-      <translation>试听</translation>
     </message>
     <message>
       <source>Record again</source>
@@ -4012,8 +4136,16 @@
       <translation>编辑(&amp;E)</translation>
     </message>
     <message>
+      <source>De&amp;livery</source>
+      <translation>语调(&amp;L)</translation>
+    </message>
+    <message>
       <source>&amp;Direct</source>
       <translation>演绎(&amp;D)</translation>
+    </message>
+    <message>
+      <source>Export again as {name} ({key})</source>
+      <translation>再次导出为 {name}（{key}）</translation>
     </message>
     <message>
       <source>Pronunciation list</source>
