@@ -15,6 +15,7 @@ from support.window import click, fire_timers, wait
 @pytest.fixture
 def me(app):
     voice = app.studio.cloning.clone(made_speech(4, seed=5), "Me", transcript="Hello there.")
+    app.go("voices")
     app.session.voices.reload(voice)
     wait(lambda: app.session.voices.selected == voice)
     return voice

@@ -184,7 +184,7 @@ def test_the_closest_engine_is_marked_and_remembered(add_engine, request, record
     app.speak("Heard and saved.")
     app.settle()
     app.dialog(app.commands.library.export).folder.setText(str(tmp_path))
-    app.click("Save")
+    app.click("Export")
     app.told("Saved")
     assert [sentence.text for sentence in closer.sentences].count("Heard and saved.") == 1
     assert not any("Heard" in sentence.text for sentence in tone_engine.sentences)
