@@ -49,12 +49,13 @@ SCRIPTS = {
     "阿明：[[语速 1.2]]我是一路跑来的。[[语速]][[演绎 2]]车走了吗？\n\n"
     "小雨：十分钟以前就走了。[[停顿 1秒]][[语速 0.8]]可我还在。[[语速]]",
 }
-HALF_SCREEN = (683, 700)
+HALF_SCREEN = (680, 700)
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
 TALK_LINES = {"en": ("Good morning, everyone.", "Can you all hear me?"), "zh": ("大家早上好。", "听得到吗？")}
 REFERENCE_SPEAKERS = {"en": "bf_emma", "zh": "zm_yunyang"}
 DOCUMENTED = {
     ("en", "light"): {"playing": "main", "paused-dark": "main-dark", "directing": "directing", "book": "book"}
+    | {name: name for name in ("voices", "talk-place")}
     | {name: name for name in ("first-run", "recording", "review", "reading", "export", "design", "models", "talk")},
     ("zh", "light"): {"playing": "main-zh"},
 }
@@ -66,7 +67,7 @@ Shoot = Callable[[str, QWidget], None]
 
 def open_window(home: Path, language: str, theme: str) -> Driver:
     SettingsFile(home).update(interface_language=language, theme=theme, export_folder="/home/me/Videos")
-    return Driver(home)
+    return Driver(home, is_newcomer=True)
 
 
 def dismiss_notices(app: Driver) -> None:
@@ -74,11 +75,19 @@ def dismiss_notices(app: Driver) -> None:
         app.services.notices.dismiss(notice)
 
 
+def shoot_narrow(app: Driver, state: str, shoot: Shoot) -> None:
+    size = app.window.size()
+    app.window.resize(*HALF_SCREEN)
+    shoot(f"{state}-narrow", app.window)
+    app.window.resize(size)
+
+
 def first_run(home: Path, language: str, theme: str, shoot: Shoot) -> None:
     models = str(paths.models_folder())
     os.environ["HWAMEI_MODELS"] = str(home / "no models")
     app = open_window(home, language, theme)
     shoot("first-run", app.window)
+    shoot_narrow(app, "first-run", shoot)
     app.close()
     os.environ["HWAMEI_MODELS"] = models
 
@@ -106,6 +115,9 @@ def clone(app: Driver, language: str, audio: Any, shoot: Shoot) -> None:
     wait(lambda: session.voices.selected.kind == "recorded" and session.services.machine.state is State.READY)
     shoot("cloned", app.window)
     dismiss_notices(app)
+    app.page.trial.line.setText(TEXTS[language].split("\n\n")[-1])
+    shoot("voices", app.window)
+    shoot_narrow(app, "voices", shoot)
 
 
 def listen(app: Driver, language: str, shoot: Shoot) -> None:
@@ -141,7 +153,7 @@ def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
     book, size, first_id = app.studio.home / f"{title}.txt", app.window.size(), session.documents.wanted_id
     chapters = (f"{heading.format(n)}\n\n" + f"{TEXTS[language]}\n\n" * (20 + n * 7 % 30) for n in range(1, 19))
     book.write_text("".join(chapters), encoding="utf-8")
-    app.open(book)
+    app.open(book, "read")
     for chapter in (11, 6):
         session.read_aloud.leap_to_chapter(chapter)
         app.settle()
@@ -170,6 +182,7 @@ def direct(app: Driver, language: str, shoot: Shoot) -> None:
     wait(lambda: session.text.current.is_saved)
     app.settle()
     shoot("directing", app.window)
+    shoot_narrow(app, "directing", shoot)
     commands.cast.trigger()
     subtitles, lines = app.studio.home / "film.srt", TEXTS[language].split("\n\n")
     times = (f"00:00:{10 * index:02},500 --> 00:00:{10 * index + 6:02},000" for index in range(len(lines)))
@@ -188,7 +201,18 @@ def direct(app: Driver, language: str, shoot: Shoot) -> None:
 def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
     for written, reading in (("重庆", "chong2 qing4"), ("SQL", "sequel")):
         app.session.write_controllers.add_pronunciation(written, reading)
-    for name in ("export", "design", "adjust", "teach", "rename", "pronunciations", "settings", "guide", "about"):
+    for name in (
+        "export",
+        "design",
+        "adjust",
+        "teach",
+        "closer",
+        "rename",
+        "pronunciations",
+        "settings",
+        "guide",
+        "about",
+    ):
         app.command(name).trigger()
         dialog = app.dialog()
         if name == "design":
@@ -196,9 +220,10 @@ def visit_dialogs(app: Driver, language: str, shoot: Shoot) -> None:
         wait(lambda: not app.services.tasks.count)
         shoot(name, dialog)
         if name == "adjust":
+            dialog.advanced.switch.click()
             dialog.engine.engine.setCurrentIndex(1)
             shoot("engine", dialog)
-        for index, page in enumerate(("models", "server") if name == "settings" else (), 1):
+        for index, page in enumerate(("models", "server", "advanced") if name == "settings" else (), 1):
             dialog.tabs.setCurrentIndex(index)
             dialog.models.folder.setText(str(Path("/home/me/.local/share/hwamei/models")))
             shoot(page, dialog)
@@ -214,6 +239,9 @@ def talk(app: Driver, language: str, shoot: Shoot) -> None:
     app.window.talk_window.view.line.set_text(typing)
     shoot("talk", app.window.talk_window)
     app.window.talk_window.close()
+    app.go("talk")
+    shoot("talk-place", app.window)
+    shoot_narrow(app, "talk-place", shoot)
 
 
 def tour(language: str, theme: str, audio: Any, paths_by_state: Callable[[str], Path | None]) -> None:
