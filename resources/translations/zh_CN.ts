@@ -372,6 +372,14 @@
       <translation>“{name}”是内置声音。请选择你自己的声音。</translation>
     </message>
     <message>
+      <source>No chapters were found in this text. --chapter-pattern says what their titles look like.</source>
+      <translation>这段文字里没有找到章节。可以用 --chapter-pattern 给出一个章节标题作为示例。</translation>
+    </message>
+    <message>
+      <source>There is no chapter {number}. The last is chapter {count}.</source>
+      <translation>没有第 {number} 章，全书共 {count} 章。</translation>
+    </message>
+    <message>
       <source>The text is longer than {limit} characters. Split it into smaller files.</source>
       <translation>文本超过了 {limit} 个字符。请拆分成较小的文件。</translation>
     </message>
@@ -1456,6 +1464,10 @@
       <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
     </message>
     <message>
+      <source>The scale of pauses must be from 0 to {highest}.</source>
+      <translation>停顿倍数必须在 0 到 {highest} 之间。</translation>
+    </message>
+    <message>
       <source>The seed must be from 0 to {highest}.</source>
       <translation>随机种子必须在 0 到 {highest} 之间。</translation>
     </message>
@@ -2160,24 +2172,20 @@
       <translation>这份文档还没有删改过内容。</translation>
     </message>
     <message>
+      <source>Chapters</source>
+      <translation>目录</translation>
+    </message>
+    <message>
       <source>Back to {share}</source>
       <translation>回到 {share}</translation>
     </message>
     <message>
-      <source>Chapter: {progress}</source>
-      <translation>本章 {progress}</translation>
-    </message>
-    <message>
-      <source>Book: {progress}</source>
-      <translation>全书 {progress}</translation>
+      <source>{time} left in the chapter</source>
+      <translation>本章还剩 {time}</translation>
     </message>
     <message>
       <source>Position in the text</source>
       <translation>在全文中的位置</translation>
-    </message>
-    <message>
-      <source>Chapters</source>
-      <translation>目录</translation>
     </message>
     <message>
       <source>Search by title or number</source>
@@ -2188,8 +2196,28 @@
       <translation>跳转</translation>
     </message>
     <message>
-      <source>Chapters: {count}</source>
-      <translation>共 {count} 章</translation>
+      <source>All</source>
+      <translation>全选</translation>
+    </message>
+    <message>
+      <source>Only ticked chapters are read aloud and exported.</source>
+      <translation>只朗读和导出勾选的章节。</translation>
+    </message>
+    <message>
+      <source>Done</source>
+      <translation>完成</translation>
+    </message>
+    <message>
+      <source>{chosen} of {count} chosen</source>
+      <translation>已选 {chosen}/{count} 章</translation>
+    </message>
+    <message>
+      <source>With none ticked, all are read.</source>
+      <translation>一章都不选时，将朗读全部。</translation>
+    </message>
+    <message>
+      <source>skipped</source>
+      <translation>已跳过</translation>
     </message>
     <message>
       <source>Speak or pause</source>
@@ -2236,6 +2264,18 @@
       <translation>回到之前的位置</translation>
     </message>
     <message>
+      <source>Chapters found: {count}.</source>
+      <translation>已分出 {count} 章。</translation>
+    </message>
+    <message>
+      <source>Hwamei</source>
+      <translation>画眉</translation>
+    </message>
+    <message>
+      <source>Reading aloud</source>
+      <translation>朗读</translation>
+    </message>
+    <message>
       <source>This voice needs {title}. Download it first.</source>
       <translation>这个声音需要 {title}。请先下载。</translation>
     </message>
@@ -2252,12 +2292,140 @@
       <translation>共 {count} 条字幕，导出时会逐条对齐时间。</translation>
     </message>
     <message>
+      <source>Bookmarks</source>
+      <translation>书签</translation>
+    </message>
+    <message>
+      <source>Chapters begin with lines like this one</source>
+      <translation>按这样的标题行分章</translation>
+    </message>
+    <message>
+      <source>Larger text</source>
+      <translation>放大文字</translation>
+    </message>
+    <message>
+      <source>Smaller text</source>
+      <translation>缩小文字</translation>
+    </message>
+    <message>
+      <source>Narrow</source>
+      <translation>紧凑</translation>
+    </message>
+    <message>
+      <source>Normal</source>
+      <translation>标准</translation>
+    </message>
+    <message>
+      <source>Wide</source>
+      <translation>宽松</translation>
+    </message>
+    <message>
+      <source>Line spacing</source>
+      <translation>行距</translation>
+    </message>
+    <message>
+      <source>Very short</source>
+      <translation>很短</translation>
+    </message>
+    <message>
+      <source>Short</source>
+      <translation>较短</translation>
+    </message>
+    <message>
+      <source>Long</source>
+      <translation>较长</translation>
+    </message>
+    <message>
+      <source>Very long</source>
+      <translation>很长</translation>
+    </message>
+    <message>
+      <source>Pauses between sentences</source>
+      <translation>句间停顿</translation>
+    </message>
+    <message>
+      <source>Read citations and references</source>
+      <translation>朗读引文标注和参考文献</translation>
+    </message>
+    <message>
+      <source>Remove the bookmark</source>
+      <translation>移除书签</translation>
+    </message>
+    <message>
+      <source>Add a bookmark</source>
+      <translation>添加书签</translation>
+    </message>
+    <message>
+      <source>Bookmark added</source>
+      <translation>已添加书签</translation>
+    </message>
+    <message>
+      <source>Bookmark removed</source>
+      <translation>已移除书签</translation>
+    </message>
+    <message>
+      <source>Text to speak</source>
+      <translation>要朗读的文本</translation>
+    </message>
+    <message>
+      <source>Enter reads from the cursor. Space pauses.</source>
+      <translation>按回车从光标处朗读，按空格暂停。</translation>
+    </message>
+    <message>
+      <source>Back to the speech</source>
+      <translation>回到朗读处</translation>
+    </message>
+    <message>
+      <source>Copy</source>
+      <translation>复制</translation>
+    </message>
+    <message>
       <source>Read</source>
       <translation>听书</translation>
     </message>
     <message>
+      <source>Type size and spacing</source>
+      <translation>字号与行距</translation>
+    </message>
+    <message>
+      <source>More</source>
+      <translation>更多</translation>
+    </message>
+    <message>
       <source>&amp;Speech</source>
       <translation>朗读(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Go</source>
+      <translation>跳转(&amp;G)</translation>
+    </message>
+    <message>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>Listen to a book or a paper</source>
+      <translation>听一本书，或一篇论文</translation>
+    </message>
+    <message>
+      <source>Drop an EPUB, PDF, Word or text file here.</source>
+      <translation>把 EPUB、PDF、Word 或文本文件拖到这里。</translation>
+    </message>
+    <message>
+      <source>What is read, and how</source>
+      <translation>朗读选项</translation>
+    </message>
+    <message>
+      <source>Pause</source>
+      <translation>暂停</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Speak</source>
+      <translation>朗读</translation>
     </message>
     <message>
       <source>Sleep timer</source>
@@ -2272,50 +2440,6 @@
       <translation>听完本章</translation>
     </message>
     <message>
-      <source>Text to speak</source>
-      <translation>要朗读的文本</translation>
-    </message>
-    <message>
-      <source>Open or drop a book or a paper to listen to it.</source>
-      <translation>打开或拖入一本书、一篇论文，就可以开始听了。</translation>
-    </message>
-    <message>
-      <source>Position in the speech</source>
-      <translation>播放位置</translation>
-    </message>
-    <message>
-      <source>Making the voice…</source>
-      <translation>正在创建声音…</translation>
-    </message>
-    <message>
-      <source>Speak</source>
-      <translation>朗读</translation>
-    </message>
-    <message>
-      <source>Continue</source>
-      <translation>继续</translation>
-    </message>
-    <message>
-      <source>Selection</source>
-      <translation>朗读所选</translation>
-    </message>
-    <message>
-      <source>Stop</source>
-      <translation>停止</translation>
-    </message>
-    <message>
-      <source>Volume</source>
-      <translation>音量</translation>
-    </message>
-    <message>
-      <source>Pause</source>
-      <translation>暂停</translation>
-    </message>
-    <message>
-      <source>This chapter</source>
-      <translation>本章</translation>
-    </message>
-    <message>
       <source>No voice is ready</source>
       <translation>声音未就绪</translation>
     </message>
@@ -2328,6 +2452,10 @@
       <translation>就绪</translation>
     </message>
     <message>
+      <source>Making the voice…</source>
+      <translation>正在创建声音…</translation>
+    </message>
+    <message>
       <source>Preparing…</source>
       <translation>正在准备…</translation>
     </message>
@@ -2338,6 +2466,26 @@
     <message>
       <source>Paused</source>
       <translation>已暂停</translation>
+    </message>
+    <message>
+      <source>This chapter</source>
+      <translation>本章</translation>
+    </message>
+    <message>
+      <source>Volume</source>
+      <translation>音量</translation>
+    </message>
+    <message>
+      <source>Position in the speech</source>
+      <translation>播放位置</translation>
+    </message>
+    <message>
+      <source>Selection</source>
+      <translation>朗读所选</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
     </message>
     <message>
       <source>Settings</source>
@@ -2562,10 +2710,6 @@
     <message>
       <source>No font here shows Chinese. To install one, run: {command}</source>
       <translation>这台电脑没有能显示中文的字体。请运行以下命令安装：{command}</translation>
-    </message>
-    <message>
-      <source>Hwamei</source>
-      <translation>画眉</translation>
     </message>
     <message>
       <source>The text is not saved. Save it as a file elsewhere, or close again to lose it.</source>
@@ -3856,10 +4000,6 @@
       <translation>剪切</translation>
     </message>
     <message>
-      <source>Copy</source>
-      <translation>复制</translation>
-    </message>
-    <message>
       <source>Paste</source>
       <translation>粘贴</translation>
     </message>
@@ -3870,14 +4010,6 @@
     <message>
       <source>Correct the reading…</source>
       <translation>纠正读音…</translation>
-    </message>
-    <message>
-      <source>Larger text</source>
-      <translation>放大文字</translation>
-    </message>
-    <message>
-      <source>Smaller text</source>
-      <translation>缩小文字</translation>
     </message>
     <message>
       <source>Pause here</source>
@@ -4084,10 +4216,6 @@
       <translation>输入或粘贴中文、英文或中英混合的文字，也可以把文档拖到这里。</translation>
     </message>
     <message>
-      <source>Back to the speech</source>
-      <translation>回到朗读处</translation>
-    </message>
-    <message>
       <source>“{written}” is read {reading}</source>
       <translation>“{written}”读作 {reading}</translation>
     </message>
@@ -4130,10 +4258,6 @@
     <message>
       <source>Replaced: {count}</source>
       <translation>已替换 {count} 处</translation>
-    </message>
-    <message>
-      <source>&amp;Edit</source>
-      <translation>编辑(&amp;E)</translation>
     </message>
     <message>
       <source>De&amp;livery</source>
