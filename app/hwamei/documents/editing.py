@@ -34,7 +34,7 @@ class OpenDocument:
         self.place = place and snapshot.span(*place)
         fitting = self.entry.earlier_places if document is stored else ()
         self.earlier_places = tuple(snapshot.span(*earlier) for earlier in fitting)
-        self.bookmarks: tuple[Span, ...] = ()
+        self.bookmarks = tuple(snapshot.span(*bookmark) for bookmark in self.entry.bookmarks)
         self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
         self.opens_in = self.entry.opens_in
         self.edit_count = int(document is not stored)
@@ -122,7 +122,8 @@ class OpenDocument:
                     return None
                 notice, fields = None, dict(state[1])
                 fields["place"] = fields["place"] and Span(*map(snapshot.offset, fields["place"]))
-                fields["earlier_places"] = tuple(Span(*map(snapshot.offset, at)) for at in fields["earlier_places"])
+                for name in ("earlier_places", "bookmarks"):
+                    fields[name] = tuple(Span(*map(snapshot.offset, span)) for span in fields[name])
                 if state[0] != self._saved[0]:
                     notice = self._save_text(outline.document(snapshot), fields)
                 elif self.entry.id:
@@ -143,7 +144,7 @@ class OpenDocument:
         self.bookmarks = tuple(dict.fromkeys(moved))
 
     def _fields(self) -> dict[str, Any]:
-        names = "place", "earlier_places", "is_finished", "voice", "speed", "opens_in"
+        names = "place", "earlier_places", "bookmarks", "is_finished", "voice", "speed", "opens_in"
         return {name: getattr(self, name) for name in names}
 
     def _save_text(self, document: Document, fields: dict[str, Any]) -> Message | None:

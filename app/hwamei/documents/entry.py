@@ -70,6 +70,7 @@ class Entry:
     """The sentence at which listening stopped."""
     earlier_places: tuple[Span, ...] = ()
     """Those that the listener has leapt away from."""
+    bookmarks: tuple[Span, ...] = ()
     is_finished: bool = False
     opening: str = ""
     length: int = 0
@@ -112,7 +113,8 @@ def from_json(document_id: str, content: bytes) -> Entry:
         **{**fields, "id": document_id},
         languages=tuple(map(str, stored["languages"])),
         chapters=tuple(
-            Chapter("" + part["title"], int(part["start"]), int(part["end"])) for part in stored["chapters"]
+            Chapter("" + part["title"], int(part["start"]), int(part["end"]), bool(part.get("is_skipped")))
+            for part in stored["chapters"]
         ),
         cues=tuple(
             Cue(int(part["number"]), float(part["start_s"]), float(part["end_s"]), int(part["start"]), int(part["end"]))
@@ -120,6 +122,7 @@ def from_json(document_id: str, content: bytes) -> Entry:
         ),
         place=Span(*map(int, stored["place"])) if stored["place"] else None,
         earlier_places=tuple(Span(*map(int, place)) for place in stored.get("earlier_places", ())),
+        bookmarks=tuple(Span(*map(int, place)) for place in stored.get("bookmarks", ())),
         export=_export_choices(stored.get("export")),
     )
     slowest, fastest = SPEED_LIMITS
@@ -146,9 +149,10 @@ def fitted(entry: Entry, length: int) -> Entry:
 
     return dataclasses.replace(
         entry,
-        chapters=tuple(Chapter(chapter.title, *span(chapter.start, chapter.end)) for chapter in entry.chapters),
+        chapters=tuple(Chapter(each.title, *span(each.start, each.end), each.is_skipped) for each in entry.chapters),
         cues=tuple(Cue(cue.number, cue.start_s, cue.end_s, *span(cue.start, cue.end)) for cue in entry.cues),
         place=entry.place and span(*entry.place),
         earlier_places=tuple(span(*place) for place in entry.earlier_places),
+        bookmarks=tuple(span(*place) for place in entry.bookmarks),
         length=length,
     )

@@ -184,7 +184,7 @@ class DocumentLibrary:
     def restore_text(self, document_id: str, version: Version) -> None:
         """Makes an earlier text the document's again. The present one joins the history."""
         then, document = _load(version.folder)
-        places = {"place": then.place, "earlier_places": then.earlier_places, "is_finished": then.is_finished}
+        places = {name: getattr(then, name) for name in ("place", "earlier_places", "bookmarks", "is_finished")}
         while not self.save_text(document_id, self.load(document_id)[0].revision, document, keeps_old=True, **places):
             pass  # Another process saved between the two calls.
 

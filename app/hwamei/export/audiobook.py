@@ -63,6 +63,7 @@ def export_audiobook(
     parts = [
         BookPart(chapter, TrackFiles.beside(folder / f"{number:03}.{AUDIOBOOK}", None, is_timed), finish)
         for number, chapter in enumerate(book.chapters, 1)
+        if not chapter.is_skipped
     ]
     title = request.finish.tags.title or request.path.stem
     pending = book.unfinished(parts)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hwamei.documents.document import Chapter, Document
+from hwamei.documents.positions import Span
 from hwamei.errors import InputError, Message
 from hwamei.export.replacing import check_targets
 from hwamei.export.request import ExportRequest, ExportResult, Finish
@@ -46,8 +47,10 @@ def export_chapters(studio: Studio, document: Document, request: ExportRequest, 
         own_tags = replace(tags, title=chapter.title, album=tags.title or folder.name, track=number)
         files = TrackFiles.beside(path, request.subtitles, request.word_times)
         parts.append(BookPart(chapter, files, replace(request.finish, tags=own_tags)))
-    pending = book.unfinished(parts)
+    # Skipped chapters are still the book's, so they keep their numbers and any files.
     outdated = book.manifest.outdated([part.files for part in parts])
+    parts = [part for part in parts if not part.chapter.is_skipped]
+    pending = book.unfinished(parts)
     targets = [path for part in pending for path in part.files.paths]
     # An outdated file that was altered stays in any case. A front end that asks first asks about deleting too.
     check_targets(targets if request.confirmed is None else [*targets, *outdated], request)
@@ -74,12 +77,13 @@ class Book:
         self._job = job
         voices = [studio.speech.fingerprint(options, name, job) for name in (None, *check_tags(document.text))]
         readings = dict(studio.pronunciations.usable().entries)
-        delivery = (options.speed, options.seed, options.citations)
+        delivery = (options.speed, options.seed, options.citations, options.pause_scale)
         choices = (paths.program_stamp(), document.chapters, voices, readings, delivery)
         self._digest = hashlib.sha256(ascii(choices).encode() + document.text.encode(errors="replace")).hexdigest()
         """Changes with anything that could change any chapter's speech."""
         self.chapters = list(filter(self._has_words, document.chapters or [Chapter("", 0, len(document.text))]))
-        if not self.chapters:
+        self._chosen_count = sum(not chapter.is_skipped for chapter in self.chapters)
+        if not self._chosen_count:
             raise nothing_to_say()
 
     def unfinished(self, parts: Sequence[BookPart]) -> list[BookPart]:
@@ -92,8 +96,8 @@ class Book:
         return pending
 
     def make(self, pending: Sequence[BookPart]) -> None:
-        if finished := len(self.chapters) - len(pending):
-            count = len(self.chapters)
+        if finished := self._chosen_count - len(pending):
+            count = self._chosen_count
             self._job.notify(Message("Chapters already finished: {done} of {count}.", done=finished, count=count))
         progress = ExportProgress(self._job, sum(part.chapter.end - part.chapter.start for part in pending))
         for part in pending:
@@ -103,7 +107,7 @@ class Book:
             chunks = self._speech.speak_sentences(inputs.follow(self._read(chapter)), self._options, self._job)
             with contextlib.closing(chunks):
                 # A chapter's own stages stay unreported, or the book's time left would start again with each.
-                followed = progress.follow(chunks, chapter.start, chapter.end)
+                followed = progress.follow(chunks, [Span(chapter.start, chapter.end)])
                 write_track(followed, part.files, part.finish, self._job.child(reports=False), self._document)
             self.manifest.record(part.files, self._book_digest(part), inputs.digest)
 

@@ -2,10 +2,9 @@
 
 import contextlib
 import dataclasses
-import functools
-from collections.abc import Generator
 
 from hwamei.audio.files.formats import AUDIOBOOK
+from hwamei.documents.chosen_chapters import chosen_passages
 from hwamei.documents.document import Document
 from hwamei.errors import Message
 from hwamei.export.audiobook import PARTS_SUFFIX, export_audiobook
@@ -18,9 +17,7 @@ from hwamei.export.track import ExportProgress, write_track
 from hwamei.export.video import check_video
 from hwamei.job import Job
 from hwamei.studio.core import Studio
-from hwamei.studio.speech.run import nothing_to_say
-from hwamei.studio.speech.service import Speech
-from hwamei.studio.synthesis.chunk import Chunk
+from hwamei.studio.speech.passages import speak_passages
 from hwamei.studio.synthesis.options import SpeechOptions
 
 
@@ -29,6 +26,9 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
 
     The stage "Exporting" counts the characters that this call has to speak, so its pace gives the time left.
     """
+    if not request.span and (skipped := sum(chapter.is_skipped for chapter in document.chapters)):
+        counts = {"chosen": len(document.chapters) - skipped, "count": len(document.chapters)}
+        job.notify(Message("Only the chosen chapters are exported: {chosen} of {count}.", **counts))
     if request.finish.video:
         check_video(request.finish.video, request.path)
     elif request.by_chapter and not request.span:
@@ -43,10 +43,11 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
     check_targets(files.paths, request)
     document = dataclasses.replace(document, cues=()) if request.span else document
     dub = Dub(studio.speech, document, request.speech, job) if document.cues else None
-    chunks = dub.chunks() if dub else _speak(studio.speech, document.text, request, job)
-    start, end = request.span or (0, len(document.text))
+    passages = [request.span] if request.span else chosen_passages(document)
+    chunks = dub.chunks() if dub else speak_passages(studio.speech, document.text, passages, request.speech, job)
+    progress = ExportProgress(job, sum(end - start for start, end in passages))
     with contextlib.closing(chunks):
-        write_track(ExportProgress(job, end - start).follow(chunks, start, end), files, request.finish, job, document)
+        write_track(progress.follow(chunks, passages), files, request.finish, job, document)
     return ExportResult(files.paths, tuple(dub.unfitted) if dub else ())
 
 
@@ -59,13 +60,3 @@ def check_cues(studio: Studio, document: Document, options: SpeechOptions, job: 
         for chunk in chunks:
             job.report(Message("Checking the cues"), chunk.start, len(document.text))
     return tuple(dub.unfitted)
-
-
-def _speak(speech: Speech, text: str, request: ExportRequest, job: Job) -> Generator[Chunk, None, None]:
-    if not request.span:
-        return speech.speak(text, request.speech, job)
-    options = speech.for_text(text, request.speech)
-    read = functools.partial(speech.read, text[: request.span.end], options, start=request.span.start)
-    if not any(sentence.words for sentence in read()):
-        raise nothing_to_say()
-    return speech.speak_sentences(read(job), options, job)

@@ -116,6 +116,7 @@ class InputDigest:
         self._add(
             [version("hwamei"), options.resolved().info.id, finish_digest(finish), float(options.speed), options.seed]
         )
+        self._add(float(options.pause_scale))
 
     @property
     def digest(self) -> str:

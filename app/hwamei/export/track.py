@@ -1,13 +1,16 @@
 """Writes chunks to an audio or video file, with its subtitles and word times, as they are made."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import itertools
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TextIO
 
 from hwamei.audio.files.encode import FileEncoder
 from hwamei.audio.files.formats import FILE_FORMATS
 from hwamei.documents.document import Document
+from hwamei.documents.positions import Span
 from hwamei.errors import Message
 from hwamei.export.drafts import drafts_of
 from hwamei.export.levelling import Spool, levelled, reported
@@ -79,12 +82,13 @@ class ExportProgress:
         self._total = total_characters
         self._done = 0
 
-    def follow(self, chunks: Iterable[Chunk], start: int, end: int) -> Iterator[Chunk]:
-        before = self._done
+    def follow(self, chunks: Iterable[Chunk], passages: Sequence[Span]) -> Iterator[Chunk]:
+        done_before = list(itertools.accumulate((end - start for start, end in passages), initial=self._done))
         for chunk in chunks:
-            self._advance(before + (chunk.end if chunk.is_pause else chunk.start) - start)
+            index = max(bisect_right(passages, chunk.start, key=lambda passage: passage.start) - 1, 0)
+            self._advance(done_before[index] + (chunk.end if chunk.is_pause else chunk.start) - passages[index].start)
             yield chunk
-        self._advance(before + end - start)
+        self._advance(done_before[-1])
 
     def _advance(self, done: int) -> None:
         self._done = max(self._done, done)

@@ -1,5 +1,7 @@
 """The services that every controller of the window uses, and the controllers' base class."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject
 
 from hwamei.engines.protocol import Options
@@ -42,7 +44,10 @@ class Services(QObject):
         values, is_cached = self.preferences.values, document_id is not None
         speed = speed or (1.0 if not is_cached and self.places.current is Place.VOICES else values.speed)
         choices = (voice, speed, values.seed, None, options)
-        return SpeechOptions(*choices, is_cached=is_cached, document_id=document_id or "")
+        chosen = SpeechOptions(*choices, is_cached=is_cached, document_id=document_id or "")
+        if self.places.current is Place.READ:
+            return replace(chosen, citations=values.read_citations, pause_scale=values.read_pause_scale)
+        return chosen
 
 
 class Controller(QObject):

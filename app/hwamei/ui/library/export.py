@@ -77,7 +77,8 @@ class ExportDialog(Dialog):
         self.format.setMinimumContentsLength(5)
         self.folder = line_edit(tr("Folder"), choices.folder or str(files.documents_folder()))
         browse = button(tr("Choose…"), lambda: files.choose_folder(self, tr("Choose a folder"), self._set_folder))
-        self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=len(self._outline.chapters)))
+        chosen_count = sum(not chapter.is_skipped for chapter in self._outline.chapters.items)
+        self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=chosen_count))
         self.by_chapter.setChecked(choices.by_chapter and self._is_book)
 
         self.video = line_edit(tr("Video"), self._suggested_video(), tr("The video that gives the picture"))

@@ -11,6 +11,7 @@ from hwamei.documents.positions import Snapshot, Span
 from hwamei.text.directing import Change
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
+from hwamei.ui.read.page_view import PageView
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.announcements import announce
 from hwamei.ui.widgets.controls import button, label, line_edit, tool_button
@@ -23,7 +24,7 @@ _LONGEST_TAKEN_SELECTION = 100
 
 
 class FindBar(QWidget):
-    def __init__(self, text: EditorText, editor: Editor) -> None:
+    def __init__(self, text: EditorText, editor: Editor | PageView) -> None:
         super().__init__()
         self._text = text
         self._editor = editor

@@ -1,7 +1,6 @@
 """Lends Read the two tools of Write that a listener needs: Find, and correcting a reading."""
 
 from collections.abc import Iterable
-from typing import cast
 
 import shiboken6
 from PySide6.QtCore import Qt
@@ -14,7 +13,6 @@ from hwamei.ui.translation import tr
 from hwamei.ui.widgets.command_set import CommandSet, Rule
 from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.controllers.readings import WordReading, reading_at, reading_of_selection
-from hwamei.ui.write.editor import Editor
 from hwamei.ui.write.find_bar import FindBar
 from hwamei.ui.write.reading_menu import add_readings
 
@@ -24,7 +22,7 @@ class PageAids(CommandSet):
         super().__init__(page, window)
         self._view = page.view
         self._controllers = controllers
-        self.find_bar = find_bar = FindBar(controllers.text, cast(Editor, page.view))
+        self.find_bar = find_bar = FindBar(controllers.text, page.view)
         self.finding = [
             self._add(tr("Find…"), find_bar.open, QKeySequence.StandardKey.Find),
             self._add(tr("Find the next"), lambda: find_bar.step(1), "F3"),

@@ -35,7 +35,6 @@ class WritePlace(DocumentPage):
         self.document_line = DocumentLine(controllers.documents, read_aloud, read)
         self.desk = Desk(controllers, write, editor)
         self.transport = Transport(read_aloud, read, editor, stop)
-        self.transport.sleep.hide()  # It is for books, and stays in the menu.
         self.export_again = tool_button(tr("Export again"), "export-again", write.export_again)
         export = action_button(library.export, tr("Export…"), "export")
         body = column(self.document_line, self.desk, grow=self.desk)

@@ -30,7 +30,7 @@ class EditorText(Controller):
         self.document = QTextDocument(self)
         self.document.setDocumentLayout(QPlainTextDocumentLayout(self.document))
         self.current = OpenDocument(services.studio.documents)
-        self._history: dict[int, tuple[Outline, Span | None, tuple[Span, ...]]] = {}
+        self._history: dict[int, tuple[Outline, Span | None, tuple[Span, ...], tuple[Span, ...]]] = {}
         """What Undo and Redo bring back with the text, by the number of steps that can then be undone."""
         self._undo_steps = 0
         self._is_new_step = self._is_writing = False
@@ -69,7 +69,7 @@ class EditorText(Controller):
             return False
         if not placed:
             return False
-        self._history[self._undo_steps] = current.outline, current.place, current.earlier_places
+        self._history[self._undo_steps] = current.outline, current.place, current.earlier_places, current.bookmarks
         edit = current.replace_many(placed)
         cursor, self._is_writing = self.cursor_over(Span(edit.position, edit.position)), True
         cursor.beginEditBlock()
@@ -107,12 +107,13 @@ class EditorText(Controller):
         span = Span(position, min(position + removed, current.length))
         end = span.end + self.document.characterCount() - 1 - current.length
         typed = self.cursor_over(Span(position, end)).selectedText().replace("\u2029", "\n").replace("\u2028", "\n")
-        before = current.outline, current.place, current.earlier_places
+        before = current.outline, current.place, current.earlier_places, current.bookmarks
         edit = current.replace(span, typed)
         if steps != self._undo_steps:
             self._history[self._undo_steps] = before
             if not self._is_new_step and steps in self._history:
-                current.outline, place, earlier_places = self._history[steps]
+                current.outline, place, earlier_places, bookmarks = self._history[steps]
+                current.bookmarks = max(bookmarks, current.bookmarks, key=len)
                 current.earlier_places = max(current.earlier_places, earlier_places, key=len)
                 current.place = current.place if current.place and current.place.end > current.place.start else place
             if len(self._history) > _REMEMBERED_STEPS:
