@@ -68,10 +68,3 @@ def test_finishing_is_the_same_in_any_blocks_and_never_clips(cuts, brightness):
 def test_pauses_do_not_change_the_level():
     tone = np.sin(np.arange(6000, dtype=np.float32))
     assert levelling_gain(np.pad(tone, 6000)) == pytest.approx(0.1 * np.sqrt(2), rel=0.01)
-
-
-def test_a_soft_lone_word_is_lifted_but_silence_is_not():
-    tone = np.sin(np.arange(9000, dtype=np.float32)) * np.sqrt(2, dtype=np.float32)
-    lifted, faint = (next(finished([tone * rms], len(tone), 1.0, 0)).std() for rms in (0.05, 1e-4))
-    assert lifted == pytest.approx(0.1, rel=0.05)
-    assert faint < 1e-3

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
-from hwamei.engines.kokoro.finishing import finished
+from hwamei.engines.kokoro.finishing import finished, levelling_gain
 from hwamei.engines.kokoro.melody.intonation import is_list_item
 from hwamei.engines.kokoro.melody.phrases import phrases_of
 from hwamei.engines.kokoro.melody.planner import Planner
@@ -96,6 +96,11 @@ def test_two_syllables_have_their_tones():
     buy, sell = shape(say("买米。", YUNXI)), shape(say("卖米。", YUNXI))
     assert sell[0] - buy[0] > 4
     assert max(buy[2], sell[2]) < -1
+
+
+@pytest.mark.parametrize(("voice", "text"), [(HEART, "Each."), (MICHAEL, "Go."), (YUNXI, "吃。"), (XIAOYI, "雨。")])
+def test_a_lone_word_is_as_loud_as_a_sentence(voice, text):
+    assert 20 * np.log10(levelling_gain(say(text, voice).samples)) == pytest.approx(0, abs=5)
 
 
 def test_a_short_word_gains_no_syllable():

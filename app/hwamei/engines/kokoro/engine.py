@@ -188,7 +188,7 @@ class KokoroEngine:
         positions = tempo.source_frames(plan)
         features = self._synthesizer.decode(padded, plan.style, voice.voicing.decoder_offsets, job=job)
         features, pitch_hz = tempo.resampled(features, positions), tempo.resampled_pitch(padded.pitch_hz, positions)
-        frames = range(plan.frames.start, plan.frames.start + plan.frame_count)
+        frames = range(tempo.MARGIN_FRAMES, tempo.MARGIN_FRAMES + plan.frame_count)
         blocks = self._synthesizer.generate(
             features,
             pitch_hz,

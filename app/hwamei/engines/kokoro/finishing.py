@@ -9,8 +9,6 @@ from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, Floats
 
 _TARGET_RMS = 0.1
 _SPEECH_RANGE_DB = 35
-_SHORT_SAMPLES = RATE_HZ * 3 // 4
-_MOST_LIFT = 3
 _LIMITER_KNEE, _LIMITER_CEILING = 0.8, 0.99
 _FADE_SAMPLES = RATE_HZ // 200
 _SHELF_DB = 8
@@ -29,10 +27,6 @@ def finished(
     blocks: Iterable[Samples], length: int, gain: float, brightness: float, gain_db: Floats | None = None
 ) -> Iterator[Samples]:
     """Levels, shelves, fades and limits blocks of `length` samples in all. `gain_db` has a value for each frame."""
-    if length <= _SHORT_SAMPLES:
-        # Kokoro says a lone word up to 10 dB more softly than a sentence. It is quickly made whole and measured.
-        blocks = [np.concatenate(list(blocks))]
-        gain *= float(np.clip(levelling_gain(gain * blocks[0]), 1, _MOST_LIFT))
     position = 0
     blocks = _shelved(blocks, brightness) if brightness else blocks
     if gain_db is not None and gain_db.any():

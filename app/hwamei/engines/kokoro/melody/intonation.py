@@ -12,11 +12,13 @@ from hwamei.engines.kokoro.melody.questions import is_yes_no
 from hwamei.engines.kokoro.melody.tones import tone_weight
 
 # Semitones above the middle of the voice, by the share of the way from the nuclear vowel to the end of the phrase.
-_RISE = {0.0: 0.0, 0.55: 5.0, 1.0: 7.3}
 _FALL = {0.0: 2.0, 0.2: 2.5, 0.6: -1.5, 1.0: -4.0}
 _WH_FALL = {0.0: 0.5, 0.6: -3.0, 1.0: -4.5}
 _LIST_RISE = {0.0: -1.0, 0.3: -0.5, 1.0: 3.0}
 _LONGEST_FALL_FRAMES = 28
+_RISE = {0.0: 0.0, 0.55: 0.7, 1.0: 1.0}
+"""Likewise, as shares of the height at its end."""
+_RISE_ABOVE_ACCENT_SEMITONES, _RISE_LIMITS_SEMITONES = 6.0, (7.0, 9.0)
 _PARTIAL_WEIGHT = 0.7
 _SYLLABLE_COUNTS, _FALL_WEIGHTS = (2, 5), (0.8, 0.0)
 """Kokoro ends a longer statement well by itself."""
@@ -60,7 +62,10 @@ def _asked(plan: Plan, phrase: Phrase, rises: bool) -> Plan:
         plan = plan.with_clean_ending() if phrase is plan.phrases[-1] else plan
     if phrase.is_mandarin:
         return _raised(plan, phrase, _MANDARIN_RAISE_SEMITONES if rises else _MANDARIN_WH_RAISE_SEMITONES)
-    return _with_tune(plan, phrase, _RISE, 1)
+    # The rise must clear the accent that the voice would have given a statement.
+    accent = float(plan.semitones[plan.voiced_span(_nucleus(phrase))].max())
+    height = float(np.clip(accent + _RISE_ABOVE_ACCENT_SEMITONES, *_RISE_LIMITS_SEMITONES))
+    return _with_tune(plan, phrase, {share: height * part for share, part in _RISE.items()}, 1)
 
 
 def is_list_item(phrases: Sequence[Phrase], index: int) -> bool:

@@ -21,7 +21,8 @@ FEWEST_SYMBOLS = 26
 _LOWEST_HZ, _HIGHEST_HZ = VOICED_ABOVE_HZ + 4, 580
 _RHYME_ENERGY_RANGE = 4.0
 _VOWEL_PERCENTILE, _FIRM_ENERGY = 85, 1.3
-_RELEASE_FRAMES, _RELEASE_DB = 6, -30
+_RELEASE_FRAMES, _RING_FRAMES = 8, 6
+"""The voice stops over the first, and the room that the decoder imagines needs the second to fall silent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,8 +132,8 @@ class Plan:
         held = max(rhyme.start, rhyme.stop - 3)
         pitch_hz[held:end], pitch_hz[end:] = self.centre_hz * 2 ** (self.semitones[held] / 12), 0
         prosody = replace(self.prosody, pitch_hz=pitch_hz, energy=energy)
-        steps = range(self.steps.start, -(-end // FRAMES_PER_STEP))
-        return replace(self, prosody=prosody, steps=steps, gain_db=self.gain_db + _RELEASE_DB * release**2)
+        steps = range(self.steps.start, min(self.steps.stop, (end + _RING_FRAMES) // FRAMES_PER_STEP + 1))
+        return replace(self, prosody=prosody, steps=steps)
 
     def mask(self, span: slice) -> Curve:
         """Returns 1 inside the span and 0 outside, with soft edges. The passage's own ends have no edge."""
@@ -145,4 +146,7 @@ class Plan:
 
 def smoothed(curve: Curve) -> Curve:
     """Smooths over about 50 ms, which is as fast as a voice can change its pitch."""
-    return np.asarray(np.convolve(np.pad(curve, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid"), np.float64)
+    return np.asarray(
+        np.convolve(np.concatenate([curve[[0, 0]], curve, curve[[-1, -1]]]), np.array([1, 2, 3, 2, 1]) / 9, "valid"),
+        np.float64,
+    )

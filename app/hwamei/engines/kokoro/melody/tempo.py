@@ -10,6 +10,8 @@ from hwamei.engines.kokoro.melody.plan import Curve, Plan, smoothed
 from hwamei.engines.protocol import WordTime
 
 FRAME_S = FRAME_SAMPLES / RATE_HZ
+MARGIN_FRAMES = 16
+"""As much of the silence as either vocoder looks at."""
 _ELASTIC_SYMBOLS = frozenset(VOWELS + "ː→↗↓↘")
 _CONSONANT_ELASTICITY, _PAUSE_ELASTICITY = 0.6, 1.5
 """Against a vowel's 1: the power to which a change of length is raised."""
@@ -62,15 +64,16 @@ def _elasticity(plan: Plan) -> Curve:
 
 
 def source_frames(plan: Plan) -> Curve:
-    """Returns where in the plan each frame of the finished sound lies, with the silence on both sides kept."""
+    """Returns where in the plan each frame of the finished sound lies, with `MARGIN_FRAMES` more on each side."""
     frames, edges = plan.frames, _finished_edges(plan)
     sounding = np.interp(np.arange(plan.frame_count) + 0.5, edges, np.arange(frames.start, frames.stop + 1)) - 0.5
-    return np.concatenate([np.arange(frames.start), sounding, np.arange(frames.stop, len(plan.stretch))])
+    margin = np.arange(MARGIN_FRAMES)
+    positions = np.concatenate([frames.start - MARGIN_FRAMES + margin, sounding, frames.stop + margin])
+    return np.clip(positions, 0, len(plan.stretch) - 1)
 
 
 def resampled(rows: Floats, positions: Curve) -> Floats:
     """Interpolates between rows."""
-    positions = np.clip(positions, 0, len(rows) - 1)
     before, after = np.floor(positions).astype(int), np.ceil(positions).astype(int)
     share = (positions - before).astype(np.float32).reshape(-1, *[1] * (rows.ndim - 1))
     return np.asarray(rows[before] + share * (rows[after] - rows[before]), np.float32)

@@ -24,7 +24,7 @@ _NEUTRAL_AFTER = {1: (1.5, -3.0), 2: (3.0, -2.0), 3: (-2.5, 1.0), 4: (-3.0, -5.0
 _LONE_NEUTRAL = (0.0, -3.0)
 _DECLINATION_SEMITONES = 0.4
 """From one syllable to the next."""
-_SYLLABLE_COUNTS, _WEIGHTS = (4, 9), (1.0, 0.0)
+_SYLLABLE_COUNTS, _WEIGHTS = (4, 7), (1.0, 0.0)
 _RHYME_S = {1: 0.3, 2: 0.24, 3: 0.21}
 """The least length of a final tone, by the number of syllables in the passage."""
 _INNER_SHARE = 0.75
