@@ -17,8 +17,8 @@ from hwamei.job import Job
 from hwamei.text.units import Sentence
 
 _LONGEST_TAIL_STEPS = 7
-_GAP_STEPS = 10
-"""Of silence between a short passage and its padding."""
+_GAP_STEPS, _SWELL_STEPS = 10, 4
+"""The silence between a short passage and its padding, and its end, which already swells toward the padding."""
 _FASTEST_OWN_SPEEDS = {"en": 1.3, "zh": 1.15}
 """Any faster, and Kokoro swallows syllables. The rest is made up by `tempo`."""
 
@@ -80,10 +80,8 @@ class Planner:
 
     def _prosody(self, timing: Timing, style: Floats, language: str, job: Job) -> tuple[Prosody, Prosody | None]:
         """Returns the passage's prosody, and that of the speech with which a short one is padded."""
-        missing, step_count = (
-            FEWEST_SYMBOLS + 2 - len(timing.ids),
-            int(timing.durations.sum()),
-        )
+        missing = FEWEST_SYMBOLS + 2 - len(timing.ids)
+        end = int(timing.durations.sum() - min(_SWELL_STEPS, timing.durations[-2:].sum()))
         if missing > 0:
             if language not in self._paddings:
                 padding_style = self._voicing.style(language, FEWEST_SYMBOLS)
@@ -94,8 +92,6 @@ class Planner:
         whole = replace(whole, pitch_hz=pitch_hz.astype(np.float32))
         if missing <= 0:
             return whole, None
-        # The last of the silence already swells toward the padding.
-        end = max(step_count - 4, step_count - int(timing.durations[-missing - 2 : -missing].sum()))
         return whole.between(0, end), whole.between(end, len(whole.text_features))
 
 
