@@ -20,7 +20,8 @@ FEWEST_SYMBOLS = 26
 """A shorter passage is padded: Kokoro normalises over time, and would spread it into the silence after it."""
 _LOWEST_HZ, _HIGHEST_HZ = VOICED_ABOVE_HZ + 4, 580
 _RHYME_ENERGY_RANGE = 4.0
-_VOWEL_PERCENTILE, _FIRM_ENERGY = 85, 1.3
+_VOWEL_PERCENTILE, _FIRM_ENERGY, _FIRM_DB = 85, 1.3, 1.5
+"""The energy that keeps a syllable from creaking, and the level that is taken off again for it."""
 _RELEASE_FRAMES, _RING_FRAMES = 8, 6
 """The voice stops over the first, and the room that the decoder imagines needs the second to fall silent."""
 
@@ -108,11 +109,13 @@ class Plan:
         pitch_hz, energy = self.prosody.pitch_hz.copy(), self.prosody.energy.copy()
         for span in map(self.voiced_span, syllables):
             pitch_hz[span] = self.centre_hz * 2 ** (self.semitones[span] / 12)
+        gain_db = self.gain_db
         if syllables[-1].tone:
             # In Mandarin the decoder creaks on a weak last syllable, whatever pitch it is given.
             last, usual = self.voiced_span(syllables[-1]), np.percentile(energy[self.frames], _VOWEL_PERCENTILE)
             energy[last] = np.maximum(energy[last], usual + np.linspace(_FIRM_ENERGY, 0, last.stop - last.start))
-        return replace(self, prosody=replace(self.prosody, pitch_hz=pitch_hz, energy=energy))
+            gain_db = gain_db - _FIRM_DB * self.mask(last)
+        return replace(self, prosody=replace(self.prosody, pitch_hz=pitch_hz, energy=energy), gain_db=gain_db)
 
     def with_clean_ending(self) -> "Plan":
         """Returns the plan with its last vowel or nasal dying away, voiced to its end.

@@ -69,7 +69,7 @@ def source_frames(plan: Plan) -> Curve:
     sounding = np.interp(np.arange(plan.frame_count) + 0.5, edges, np.arange(frames.start, frames.stop + 1)) - 0.5
     margin = np.arange(MARGIN_FRAMES)
     positions = np.concatenate([frames.start - MARGIN_FRAMES + margin, sounding, frames.stop + margin])
-    return np.clip(positions, 0, len(plan.stretch) - 1)
+    return np.asarray(np.clip(positions, 0, len(plan.stretch) - 1))
 
 
 def resampled(rows: Floats, positions: Curve) -> Floats:
