@@ -18,6 +18,7 @@ from hwamei.documents.entry import Entry
 from hwamei.documents.history import History, Version
 from hwamei.documents.legacy_draft import taking_draft
 from hwamei.documents.outline import Outline
+from hwamei.documents.performances import PerformanceStore
 from hwamei.documents.positions import Snapshot
 from hwamei.errors import InputError, Message, StorageError
 from hwamei.job import Job
@@ -56,6 +57,7 @@ class DocumentLibrary:
     def __init__(self, home: Path, on_deleted: Callable[[str], None] = lambda _: None) -> None:
         self._on_deleted = on_deleted
         self.folder = home / "documents"
+        self.performances = PerformanceStore(self.folder)
         self._bin = storage.Bin(self.folder)
         self._listed: dict[Path, tuple[object, Entry]] = {}
 
@@ -65,6 +67,7 @@ class DocumentLibrary:
     def scan(self, *, deleted: bool = False) -> Listing:
         storage.clear_leftovers(self.folder)
         self._bin.expire()
+        self.performances.expire()
         entries, problems = [], []
         try:
             self._take_draft()
@@ -105,6 +108,7 @@ class DocumentLibrary:
         entry = dataclasses.replace(entry, title=_one_line(entry.title), created=created, origin=entry.revision)
         with storage.changing_folder(self.folder):
             self._write_folder(self.folder / entry.id, entry, content, document.cover)
+            self.performances.claim(self.folder / entry.id, document.text)
         return entry
 
     def add_file(
@@ -165,6 +169,7 @@ class DocumentLibrary:
                 self._write_folder(kept, stored, old_content)
                 history.trim()
             entry, content = _with_text(dataclasses.replace(stored, **fields), document)
+            self.performances.claim(folder, document.text)
             self._write(folder / _NEXT_TEXT_FILE, content)
             self._write(folder / _ENTRY_FILE, entry_file.to_json(entry))
             # It is saved already, and is read from where it is if this fails.

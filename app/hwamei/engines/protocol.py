@@ -10,6 +10,7 @@ from hwamei.audio.clip import Clip, Samples
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
+from hwamei.text.performance import Performance
 from hwamei.text.units import Sentence, TimedWord
 
 Enrolment = Mapping[str, NDArray[Any]]
@@ -86,7 +87,10 @@ class EngineInfo:
     shapes_voice: bool = True
     """Whether it follows a Speaker's likeness, pitch and brightness."""
     follows_directions: bool = False
-    """Whether it follows each word's Direction. For the others the studio does speed and volume, phrase by phrase."""
+    """Whether it follows each word's Direction, and is a PerformingEngine.
+
+    For the others the studio does speed and volume, phrase by phrase.
+    """
     check_refinement: Callable[[Refinement], None] | None = None
     """Only an engine that refines has this. It raises InputError with the reason if the numbers are unusable."""
     is_remote: bool = False
@@ -163,6 +167,8 @@ class Delivery:
     """Every option of the engine, checked and with defaults filled in."""
     urgent: bool = True
     """Someone waits for this sentence's first sound, so the first block should be small. The sound is the same."""
+    performance: Performance | None = None
+    """How a person said these very words. Only a PerformingEngine is given one."""
 
 
 @dataclass(frozen=True)
@@ -217,6 +223,15 @@ class TunableEngine(Engine, Protocol):
 class ResolvingEngine(Engine, Protocol):
     def resolved_options(self, options: Options) -> Options:
         """Returns the options with each automatic choice made. Whatever keeps sound must key it on these."""
+        ...
+
+
+@runtime_checkable
+class PerformingEngine(Engine, Protocol):
+    """Follows `Delivery.performance`."""
+
+    def measure_performances(self, reference: Reference, job: Job) -> tuple[Performance, ...]:
+        """Returns how each sentence of the transcript was said. Raises InputError if the recording cannot tell."""
         ...
 
 

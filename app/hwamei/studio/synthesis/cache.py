@@ -104,7 +104,7 @@ class VoiceCache:
             for word in sentence.words
         ]
         key = (paths.program_stamp(), self._fingerprint, float(delivery.speed), delivery.seed, sentence.take)
-        said = (sentence.spoken, sentence.language, sentence.is_heading)
+        said = (sentence.spoken, sentence.language, sentence.is_heading, delivery.performance)
         digest = hashlib.sha256(ascii((key, said, words)).encode()).hexdigest()
         return self._stem.with_name(f"{self._stem.name}-{digest[:32]}.npz")
 

@@ -1,11 +1,13 @@
 """Holds the choices that speech is made with, and resolves them to a voice and an engine."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hwamei.engines import registry
 from hwamei.engines.protocol import EngineInfo, Options, Preset
 from hwamei.errors import InputError
 from hwamei.text.markup import SPEED_LIMITS as SPEED_LIMITS
+from hwamei.text.performance import Performance
 from hwamei.text.units import Mood
 from hwamei.voices.voice import Voice, VoiceSettings
 
@@ -38,6 +40,8 @@ class SpeechOptions:
     """Whether citations and lists of references are said."""
     pause_scale: float = 1.0
     """Multiplies the pauses between sentences and paragraphs, but not those that the markup times."""
+    performances: Mapping[int, Performance] = field(default_factory=dict, hash=False)
+    """By the offset of its sentence, each performance that was given with the text and has no tag in it."""
     is_cached: bool = True
     """False for speech that must not reach the disk."""
     document_id: str = field(default="", compare=False)

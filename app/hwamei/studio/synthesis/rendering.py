@@ -22,6 +22,7 @@ from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import MAX_SEED
 from hwamei.studio.synthesis.prefetch import Prefetch
 from hwamei.text import pauses
+from hwamei.text.performance import Performance
 from hwamei.text.units import Sentence
 
 # Speech is made near -20 dBFS, so a sample this far past full scale means that the graph has blown up.
@@ -72,10 +73,11 @@ class Renderer:
         voice: PreparedVoice,
         urgent: bool,
         following: Callable[[int], Iterable[Sentence]] | None = None,
+        performance: Performance | None = None,
     ) -> Generator[Chunk, None, None]:
         """Yields a sentence's chunks. `following(n)` gives those of the next n sentences that may be prefetched."""
-        delivery = self._delivery(sentence, voice, urgent)
-        stretch = self._speed * sentence.speed * voice.pace / delivery.speed
+        delivery = self._delivery(sentence, voice, urgent, performance)
+        stretch = self._speed_of(sentence, voice, performance) / delivery.speed
         words: list[WordTime] = []
         lead_s = 0.0
 
@@ -123,11 +125,17 @@ class Renderer:
         self._samples_made += len(samples)
         return chunk
 
-    def _delivery(self, sentence: Sentence, voice: PreparedVoice, urgent: bool) -> Delivery:
+    def _speed_of(self, sentence: Sentence, voice: PreparedVoice, performance: Performance | None) -> float:
+        """A performance has the person's pace in place of the voice's."""
+        return self._speed * sentence.speed * (1 if performance else voice.pace)
+
+    def _delivery(
+        self, sentence: Sentence, voice: PreparedVoice, urgent: bool, performance: Performance | None = None
+    ) -> Delivery:
         slowest, fastest = voice.loaded.info.speed_limits
-        speed = min(max(self._speed * sentence.speed * voice.pace, slowest), fastest)
+        speed = min(max(self._speed_of(sentence, voice, performance), slowest), fastest)
         # An engine that samples its speech needs no more than another seed for another take.
-        return Delivery(speed, (self._seed + sentence.take - 1) % (MAX_SEED + 1), voice.options, urgent)
+        return Delivery(speed, (self._seed + sentence.take - 1) % (MAX_SEED + 1), voice.options, urgent, performance)
 
     def _make_ahead(self, sentences: Iterable[Sentence], voice: PreparedVoice) -> None:
         for sentence in sentences:
