@@ -1,4 +1,4 @@
-"""Tells sounds and speakers' names in subtitles from spoken words. When in doubt, words count as spoken."""
+"""Tells speakers' names in subtitles from spoken words. When in doubt, words count as spoken."""
 
 import re
 
@@ -7,29 +7,6 @@ from hwamei.text.mandarin import dictionary
 from hwamei.text.scripts import word_set
 from hwamei.text.sentences.speakers import is_name
 
-_SOUND_VERBS = (
-    "bang|bark|beep|blar|breath|buzz|chant|chatter|cheer|chim|chirp|chuckl|clang|clapp?|clatter|cough|crackl|crash|creak"
-    "|cri|cry|exhal|gasp|giggl|groan|growl|grunt|honk|howl|humm?|inhal|knock|laugh|moan|mumbl|murmur|mutter|pant|rattl"
-    "|ring|roar|rumbl|rustl|scoff|scream|screech|shatter|shout|sigh|sing|slamm?|sneez|sniff|sniffl|snor|snort|sobb?"
-    "|splash|squeak|stammer|thudd?|wail|whimper|whirr?|whisper|whistl|yawn|yell"
-)
-_SOUND_NOUNS = (
-    "music|applause|laughter|silence|inaudible|indistinct(?:ly)?|unintelligible|crosstalk|static|thunder|footsteps"
-    "|gunshots?|gunfire|explosions?|sirens?|noise|bang|beep|chatter|cough|crash|gasp|laugh|scream|sigh|thud|blank_audio"
-)
-_SOUND = re.compile(
-    rf"(?:[a-z'’-]+,? ){{0,3}}(?:(?:{_SOUND_VERBS})(?:e?s|ing)|{_SOUND_NOUNS})"
-    r"(?: (?:[a-z]+ly|play(?:s|ing)|continues|stops|fades|swells|ends|approach(?:ing)?"
-    r"|shut|open|in (?:the )?distance))?"
-    r"|(?:clears|clearing) throat|speak(?:s|ing) (?:in )?[a-z]+(?: language)?|door (?:opens|closes|opening|closing)"
-    r"|.{0,4}(?:音[乐樂]|[笑哭]|[叹嘆][气氣息]|咳嗽|鼓掌|尖叫|[欢歡]呼|[响響]起?|(?<![大小无無轻輕])[声聲])",
-    re.I,
-)
-# These make a bracket a remark or an instruction: (I was laughing), [Play music], 【播放音乐】.
-_SPOKEN_WORD = re.compile(
-    r"(?i:\b(?:I|you|we|me|my|your|it|this|that|is|was|yes|no|not|if|unless|without|with|for|add|play|stop|mute)\b)"
-    r"|[我你别別不请請]|播放|添加|[选選][择擇]|[关關][闭閉]|打[开開]"
-)
 _ROLES = word_set(
     """narrator man woman boy girl child announcer reporter interviewer host speaker both all crowd
     男 女 合 旁白 画外音 畫外音 主持人 记者 記者"""
@@ -43,11 +20,6 @@ _CALENDAR = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|febr)uary"
     r"|march|april|may|ju(?:ne|ly)|august|(?:septem|octo|novem|decem)ber"
 )
-
-
-def is_sound(description: str) -> bool:
-    """Tells whether the words in a pair of brackets describe a sound, such as `door slams` or `笑`."""
-    return _SOUND.fullmatch(description.strip()) is not None and not _SPOKEN_WORD.search(description)
 
 
 def is_role(label: str) -> bool:

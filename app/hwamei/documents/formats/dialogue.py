@@ -5,13 +5,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from hwamei.documents.document import MAX_CHARACTERS, Cue, Document, too_long
-from hwamei.documents.formats.annotations import is_role, is_sound, may_be_person
+from hwamei.documents.formats.annotations import is_role, may_be_person
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.text.markdown import unescape
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, HAN_CHARACTER, joined_lines
 from hwamei.text.sentences.speakers import is_name
+from hwamei.text.stage_directions import is_sound
 
 _STYLING = re.compile(
     r"<rt>[^<>]{0,200}|</?(?:[ibusc]|em|strong|font|span|v|lang|ruby|rt)(?:[\s.][^<>]{0,200})?>|<[0-9:.]{4,13}>"

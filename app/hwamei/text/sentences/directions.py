@@ -23,8 +23,9 @@ from hwamei.text.scripts import LINE_BREAK
 from hwamei.text.sentences.buffer import CONTEXT_LENGTH, Incomplete, TextBuffer
 from hwamei.text.sentences.lines import continues_line
 from hwamei.text.sentences.segments import Segment, next_segment
-from hwamei.text.sentences.skipping import ReferenceList, past_reasoning, reasoning_end
+from hwamei.text.sentences.skipping import ReferenceList, next_stage_direction, past_reasoning, reasoning_end
 from hwamei.text.sentences.speakers import QUOTES, Quotation, label_at, next_quotation, role_of
+from hwamei.text.stage_directions import asks_for_pause
 from hwamei.text.units import Direction, Mood
 
 _REPLAYED_CHARACTERS = 4_000
@@ -34,7 +35,8 @@ _LOOK_BACK_CHARACTERS = 1_000
 _EMPHASIS_REACH = 80
 """How far past the end of a sentence the closing mark of its emphasis is looked for."""
 _NEXT_LINE = re.compile(rf"(?:{LINE_BREAK.pattern})[ \t\u3000]*")
-_Kind = Literal["speech", "label", "pause", "direction", "reasoning", "citation"]
+_CLOSING_MARKS = re.compile(r"[，。！？；：,.!?;:”」]{0,3}")
+_Kind = Literal["speech", "label", "pause", "direction", "reasoning", "citation", "stage"]
 
 
 @dataclass(frozen=True)
@@ -170,8 +172,13 @@ class _Director:
             self._line_breaks, self._has_turn_begun = 0, False
             self._quotation = Quotation(0, 0, is_dialogue=False)
             return self._span(index, end, "label")
+        if stage := next_stage_direction(buffer, index, index + 1):
+            end = marks.end() if (marks := _CLOSING_MARKS.match(buffer.text, stage.end())) else stage.end()
+            buffer.require(end)
+            return self._span(index, end, "stage", pauses.STAGE_S * asks_for_pause(stage))
         speaker = self._speaker if self._keeps_turn(index) else None
         segment = self._until_turn_ends(index, next_segment(buffer, index), speaker)
+        segment = self._until_stage_direction(index, segment)
         emphases = self._emphases(index, segment.end)
         if speaker is None and QUOTES in self._cast:
             segment = self._until_quote(index, segment)
@@ -240,6 +247,15 @@ class _Director:
             if is_over or self._cast_label(after_tags(text, line.end())):
                 return Segment(line.start(), pauses.LINE_S)
         return segment
+
+    def _until_stage_direction(self, start: int, segment: Segment) -> Segment:
+        text = self._buffer.text
+        if not (stage := next_stage_direction(self._buffer, start, segment.end)):
+            return segment
+        end = start + len(text[start : stage.start()].rstrip())
+        if not has_words(text, stage.end(), max(segment.end, stage.end())):
+            return Segment(end, segment.pause_after_s)
+        return Segment(end, pauses.SENTENCE_S if text[end - 1] in ".!?" else pauses.CLAUSE_S)
 
     def _until_quote(self, start: int, segment: Segment) -> Segment:
         buffer, offset = self._buffer, self._buffer.offset

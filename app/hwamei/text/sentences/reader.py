@@ -104,6 +104,12 @@ class _Reader:
             if span.kind == "citation" or span.kind == "reasoning":
                 self._tell_once(span.kind, _NOTICES[span.kind])
                 continue
+            if span.kind == "stage":
+                self._tell_once(span.kind, Message("Stage directions in brackets, such as (laughs), are not spoken."))
+                if span.pause_after_s:
+                    blank = self._blank(span, span.start, span.end)
+                    yield replace(blank, pause_after_s=span.pause_after_s, pause_is_timed=True)
+                continue
             for tag in tags_between(buffer.text, span.start - buffer.offset, span.end - buffer.offset):
                 if kind_of(tag) == "unknown":
                     self._tell_once(tag[0], unknown_tag_notice(tag))

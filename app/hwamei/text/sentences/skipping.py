@@ -1,11 +1,13 @@
-"""Finds the long passages that are not spoken: a language model's reasoning, and a list of references."""
+"""Finds the passages that are not spoken: a language model's reasoning, a list of references, a stage direction."""
 
 import re
 
 from hwamei.text.citations import continues_entry, heads_references, is_prose, starts_entry
+from hwamei.text.markup import tags_between
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.buffer import CONTEXT_LENGTH, TextBuffer
 from hwamei.text.sentences.lines import is_heading
+from hwamei.text.stage_directions import BRACKETED, CONTEXT_CHARACTERS, UNFINISHED_BRACKETS, is_stage_direction
 
 _REASONING = re.compile(r"(?<!`)<(/?)(think|thinking|thought|reasoning)>")
 _NAMES_THE_TAG = re.compile(r" ?(?:(?:and|tags?|blocks?|tokens?)\b|标签|和|与|…|\.\.\.)")
@@ -16,6 +18,7 @@ _AFTER_REFERENCES = (
     r"|附\s*[录錄]|致\s*[谢謝]|作者简介|后记|[图表] ?[0-9]"
 )
 _MOST_STRAY_LINES = 6
+_OPENING_BRACKET = re.compile(r"[(（\[【]")
 
 
 def reasoning_end(buffer: TextBuffer, index: int) -> int | None:
@@ -39,6 +42,20 @@ def past_reasoning(buffer: TextBuffer, index: int) -> int:
     """Moves an index of a whole text out of the <think> block that it lies in."""
     opening = max(buffer.text.rfind(tag, 0, index) for tag in ("<think", "<thought>", "<reasoning>"))
     return max(index, (opening >= 0 and reasoning_end(buffer, opening)) or 0)
+
+
+def next_stage_direction(buffer: TextBuffer, start: int, end: int) -> re.Match[str] | None:
+    """Finds the first stage direction that opens between two indices, and waits for one that may be arriving."""
+    text = buffer.text
+    for bracket in _OPENING_BRACKET.finditer(text, start, end):
+        if UNFINISHED_BRACKETS.match(text, bracket.start()):
+            buffer.require(len(text))
+        if found := BRACKETED.match(text, bracket.start()):
+            buffer.require(found.end() + CONTEXT_CHARACTERS - 1)
+            is_in_tag = any(tag.start() < found.start() < tag.end() for tag in tags_between(text, start, end))
+            if not is_in_tag and is_stage_direction(found):
+                return found
+    return None
 
 
 class ReferenceList:

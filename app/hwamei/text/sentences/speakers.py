@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hwamei.text.markup import without_markup
 from hwamei.text.scripts import HAN, LATIN, LINE_BREAK, LINE_BREAKS, SPACE, word_set
 from hwamei.text.sentences.buffer import TextBuffer
+from hwamei.text.stage_directions import BRACKETED, is_stage_direction
 
 QUOTES = "quotes"
 """The role of whatever is said in quotation marks."""
@@ -92,7 +93,7 @@ def is_name(words: str) -> bool:
 
 def find_speakers(text: str) -> dict[str, int]:
     """Counts the lines of each name that labels some, under its first spelling."""
-    lines = [line for line in (without_markup(line).strip("\ufeff \t\u3000") for line in text.splitlines()) if line]
+    lines = [*filter(None, map(_from_first_word, text.splitlines()))]
     counts: Counter[str] = Counter()
     names: dict[str, str] = {}
     for line in lines:
@@ -126,6 +127,14 @@ def next_quotation(buffer: TextBuffer, start: int, end: int) -> Quotation | None
     if opener[0] in "“「" or is_introduced or not before or LINE_BREAK.match(before[-1]):
         return Quotation(opener.start(), stop, is_dialogue=True)
     return Quotation(*opener.span(), is_dialogue=False)
+
+
+def _from_first_word(line: str) -> str:
+    """Returns a line without its tags, and without the stage directions that open it."""
+    line = without_markup(line).strip("\ufeff \t\u3000")
+    while (bracketed := BRACKETED.match(line)) and is_stage_direction(bracketed):
+        line = line[bracketed.end() :].lstrip()
+    return line
 
 
 def _is_speaker(name: str) -> bool:

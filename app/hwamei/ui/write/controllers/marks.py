@@ -18,6 +18,7 @@ from hwamei.text.scripts import HAN_CHARACTER, LATIN
 from hwamei.text.sentences.directions import safe_start, spans_between
 from hwamei.text.sentences.lines import is_heading
 from hwamei.text.sentences.reader import tag_fault
+from hwamei.text.stage_directions import BRACKETED
 from hwamei.voices.voice import Voice
 
 _SHORT_LINE = re.compile(r"^.{1,300}$", re.M)
@@ -56,7 +57,7 @@ def markup_marks(text: str, start: int, end: int) -> list[Mark]:
         marks += [Mark(each.inner_start, each.inner_end, MarkStyle.STRESS)] * each.is_stress
         marks += (Mark(*stars, MarkStyle.BRACKET) for stars in (each[:2], each[2:4]))
     marks += (Mark(*hashes.span(), MarkStyle.BRACKET) for hashes in _HASHES.finditer(text, start, end))
-    if not has_tags(text):
+    if not (has_tags(text) or BRACKETED.search(text, start, end)):
         return marks
     for tag in TAG.finditer(text, start, end):
         marks += _of_tag(tag)
@@ -103,12 +104,14 @@ def next_doubt(speech: Speech, snapshot: Snapshot, voice: Voice | None, at: Span
 
 
 def _of_spans(text: str, start: int, end: int) -> Iterator[Mark]:
-    """Yields the marks of voices. Words get their voice's colour only where no label shows it."""
+    """Yields the marks of voices and of what is silent. Words get their voice's colour only where no label shows it."""
     labelled = None
     for span in spans_between(text, start, end):
         if span.kind == "label":
             labelled = span.voice
             yield Mark(span.start, span.end, MarkStyle.SPEAKER, span.voice)
+        elif span.kind in ("stage", "reasoning"):
+            yield Mark(span.start, span.end, MarkStyle.SILENT)
         elif span.kind == "speech" and span.voice != labelled:
             labelled = None
             if span.voice:
