@@ -4,6 +4,7 @@ import pytest
 
 from hwamei.export.captions import captions_of, columns, columns_per_character
 from hwamei.export.timeline import TimedSentence
+from support.commands import run  # noqa: F401
 
 
 def cut(text, width, **style):
@@ -48,3 +49,12 @@ def test_closing_punctuation_is_dropped_and_takes_no_room(text, shown):
 def test_a_text_is_counted_in_the_characters_of_its_main_language():
     texts = "用 iPhone 拍视频。", "[[声音 晓伊]]This is the word 道 in a sentence.", "123"
     assert [*map(columns_per_character, texts)] == [2, 1, 1]
+
+
+@pytest.mark.parametrize("length", [("--caption-characters", 12), ("--caption-preset", "vertical")])
+def test_the_command_line_counts_characters_and_drops_punctuation(run, tone_engine, tmp_path, length):  # noqa: F811
+    say = "say", "这款电饭煲现在只要299元，煮一锅饭只需要15分钟。", "-o", tmp_path / "a.wav", *length
+    assert run(*say).fails_with("--subtitles")
+    assert run(*say, "--subtitles", "srt", "--drop-punctuation").status == 0
+    lines = (tmp_path / "a.srt").read_text("utf-8").splitlines()[2::4]
+    assert lines == ["这款电饭煲现在只要299元", "煮一锅饭只需要15分钟"]

@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TypeAlias
 import hwamei
 from hwamei.audio.files.formats import FILE_FORMATS, STREAM_FORMATS, VIDEO_FORMATS
 from hwamei.cli import examples, streams
-from hwamei.export import CAPTION_COLUMN_LIMITS, DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
+from hwamei.export import CAPTION_COLUMN_LIMITS, CAPTION_PRESETS, DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.server import DEFAULT_HOST, DEFAULT_PORT
 
 USAGE_ERROR = 2
@@ -140,12 +140,21 @@ def _add_delivery(parser: _Parser) -> None:
         help="such as -16 for a podcast, -14 for online video or -23 for broadcast (default: as it is heard)",
     )
     files.add_argument("--subtitles", choices=("srt", "vtt"), help="also write subtitles beside OUT")
-    files.add_argument(
+    length = files.add_mutually_exclusive_group()
+    length.add_argument(
         "--caption-width",
         type=_number(*CAPTION_COLUMN_LIMITS),
         metavar="N",
         help=f"of a subtitle, in columns; a Chinese character takes two (default: {DEFAULT_CAPTION_COLUMNS})",
     )
+    length.add_argument(
+        "--caption-characters",
+        type=_number(CAPTION_COLUMN_LIMITS[0], CAPTION_COLUMN_LIMITS[1] // 2),
+        metavar="N",
+        help="the same in characters: Chinese ones if the text is mostly Chinese",
+    )
+    length.add_argument("--caption-preset", choices=tuple(CAPTION_PRESETS), help="a usual length of a subtitle")
+    files.add_argument("--drop-punctuation", action="store_true", help="end no subtitle in a comma or a full stop")
     files.add_argument("--word-times", action="store_true", help="also write each word's time as JSON beside OUT")
     kind = files.add_mutually_exclusive_group()
     kind.add_argument(

@@ -16,7 +16,8 @@ from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, who
 from hwamei.documents.chosen_chapters import chosen_passages, with_only_chapters
 from hwamei.documents.document import Document
 from hwamei.errors import InputError, Message
-from hwamei.export import DEFAULT_CAPTION_COLUMNS
+from hwamei.export import CAPTION_PRESETS
+from hwamei.export.captions import columns_per_character
 from hwamei.export.dubbing import Dub
 from hwamei.export.exporter import export
 from hwamei.export.replacing import check_targets
@@ -99,8 +100,9 @@ def _check_flags(arguments: argparse.Namespace, file: Path | None, is_stream: bo
         raise InputError("{flag} is for saving a file. Name the file with -o.", flag=flags[0])
     if arguments.format and not is_stream:
         raise InputError("--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.")
-    if arguments.caption_width and not arguments.subtitles:
-        raise InputError("--caption-width is for subtitles. Add --subtitles srt.")
+    for name in ("caption_width", "caption_characters", "caption_preset", "drop_punctuation"):
+        if getattr(arguments, name) and not arguments.subtitles:
+            raise InputError("{flag} is for subtitles. Add --subtitles srt.", flag=f"--{name.replace('_', '-')}")
     if not arguments.video and (arguments.original_sound or (file and _suffix(file) in VIDEO_FORMATS)):
         raise InputError("A video needs a picture. Name the video to take it from with --video.")
     if arguments.video and arguments.cover:
@@ -136,10 +138,17 @@ def _finish(document: Document, arguments: argparse.Namespace, job: Job) -> Fini
     return Finish(
         Tags(title or "", document.author if arguments.author is None else arguments.author, cover=cover),
         arguments.loudness,
-        int(arguments.caption_width or DEFAULT_CAPTION_COLUMNS),
+        _caption_columns(document, arguments),
         arguments.video,
         lowers_original=arguments.original_sound == "lower",
+        drops_punctuation=arguments.drop_punctuation,
     )
+
+
+def _caption_columns(document: Document, arguments: argparse.Namespace) -> int:
+    if arguments.caption_characters:
+        return int(arguments.caption_characters) * columns_per_character(document.text)
+    return int(arguments.caption_width or CAPTION_PRESETS[arguments.caption_preset or "standard"])
 
 
 def _export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> None:
