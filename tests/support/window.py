@@ -250,7 +250,7 @@ class Driver:
 
     def dialog(self, command=None):
         if command:
-            assert command.isEnabled()
+            assert command.isEnabled(), command.text()
             command.trigger()
         return wait(lambda: self.dialogs)[-1]
 

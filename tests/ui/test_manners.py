@@ -71,6 +71,7 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
     for place in Place:
         app.go(place)
         check_manners(app.window)
+    app.go("write")
     for name in DIALOGS:
         dialog = app.dialog(app.command(name))
         check_manners(dialog)

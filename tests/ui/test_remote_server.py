@@ -63,6 +63,7 @@ def test_a_voice_is_designed_from_one_of_the_servers_and_a_blend_is_refused(app,
     qwen.speakers = ["vivian", "ryan"]
     app.studio.models.remote.connect(qwen.url, None, None, Job())
     wait(lambda: server_voices(app))
+    app.go("voices")
     app.session.voices.want("remote:vivian")
     app.reach(State.READY)
     dialog = app.dialog(app.commands.voices.adjust)

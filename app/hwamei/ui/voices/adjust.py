@@ -38,7 +38,8 @@ class VoiceDialog(Dialog):
         self.name = line_edit(tr("Name"), self._voice.name)
         self.blend: BlendEditor | None = None
         self.transcript: QPlainTextEdit | None = None
-        self._naming = form((tr("Name"), self.name))
+        self._accent = self._voice.settings.accent
+        self._naming = form((tr("Name"), self._with_accent() if self._voice.kind == "recorded" else self.name))
         self.server_voice: QComboBox | None = None
         if self._voice.kind == "recorded":
             origin = self._recording_part()
@@ -54,13 +55,6 @@ class VoiceDialog(Dialog):
         tuning = form()
         for slider in self.sliders.values():
             add_line(tuning, slider.slider.accessibleName(), slider)
-        self.accent = choice(
-            tr("English accent"), accent_options().items(), "british" if is_british(self._voice) else ""
-        )
-        self._accent = self._voice.settings.accent
-        self.accent.activated.connect(self._on_accent_chosen)
-        if self._voice.kind == "recorded":
-            add_line(tuning, tr("English accent"), self.accent)
         is_unusual = self._engine_id != registry.DEFAULT_ENGINE or bool(options)
         self.advanced = Disclosure(tr("Advanced"), framed(column(self.engine), "card", 14), is_open=is_unusual)
         halves = row(origin, column(SPACER, tuning), spacing=28)
@@ -84,6 +78,12 @@ class VoiceDialog(Dialog):
     def done(self, result: int) -> None:
         self._controllers.services.playback.stop()
         super().done(result)
+
+    def _with_accent(self) -> QLayout:
+        shown = "british" if is_british(self._voice) else "american"
+        self.accent = choice(tr("English accent"), accent_options().items(), shown)
+        self.accent.activated.connect(self._on_accent_chosen)
+        return row(self.name, label(tr("English accent"), wraps=False), self.accent, spacing=16, grow=self.name)
 
     def _recording_part(self) -> QLayout:
         self.transcript = QPlainTextEdit(tabChangesFocus=True)

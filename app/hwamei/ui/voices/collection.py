@@ -36,6 +36,8 @@ class Collection(QWidget):
         for box in (self.accent, self.sex):
             box.setMinimumContentsLength(8)
         own_title, built_in_title = (heading(it.accessibleName(), _HEADING_SCALE) for it in (self.own, self.built_in))
+        built_in_title.setWordWrap(False)
+        self.search.setPlaceholderText(tr("Search"))
         filters = row(built_in_title, self.accent, self.sex, self.search, grow=built_in_title)
         filters.setContentsMargins(0, 4, 0, 2)
         own_head = row(own_title, SPACER, self.open_bin)

@@ -15,7 +15,7 @@ class Disclosure(QWidget):
         self.switch.setProperty("role", "tool")
         self.switch.setCheckable(True)
         self.switch.setChecked(is_open)
-        self.setLayout(column(row(self.switch, SPACER), content))
+        self.setLayout(column(row(self.switch, SPACER), content, spacing=4))
         self._refresh()
 
     def _refresh(self) -> None:

@@ -25,7 +25,7 @@ from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _SAVE_DELAY_MS = 700
 _POLL_MS = 1000
-_BOOK_SUFFIXES = (".epub", ".pdf", ".html", ".htm", ".xhtml")
+_BOOK_SUFFIXES = (".epub", ".fb2", ".pdf", ".html", ".htm", ".xhtml", ".mhtml", ".mht")
 _PROSE_SUFFIXES = (".txt", ".md", ".markdown", ".docx")
 _BOOK_CHARACTERS = 20_000
 """Prose is a book from this length on, which takes over twenty minutes to hear."""
