@@ -51,7 +51,7 @@ SCRIPTS = {
 }
 HALF_SCREEN = (680, 700)
 DESCRIPTIONS = {"en": "male, young adult, low pitch", "zh": "温柔的女声"}
-TALK_LINES = {"en": ("Good morning, everyone.", "Can you all hear me?"), "zh": ("大家早上好。", "听得到吗？")}
+TALK_LINES = {"en": ("Good morning, everyone.", "Can you all he"), "zh": ("大家早上好。", "我下午要去医")}
 REFERENCE_SPEAKERS = {"en": "bf_emma", "zh": "zm_yunyang"}
 DOCUMENTED = {
     ("en", "light"): {"playing": "main", "paused-dark": "main-dark", "directing": "directing", "book": "book"}

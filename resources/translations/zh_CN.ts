@@ -588,6 +588,10 @@
       <translation>没有名为“{name}”的文档。请从文档列表中选择。</translation>
     </message>
     <message>
+      <source>The performance in {path} is damaged or from a newer Hwamei, and is left as it is.</source>
+      <translation>{path} 中的表演已损坏或来自更新版本的画眉，已保持原样。</translation>
+    </message>
+    <message>
       <source>Vocoder</source>
       <translation>音质</translation>
     </message>
@@ -606,6 +610,14 @@
     <message>
       <source>No voice with a pitch was found in the recording. Speak aloud, not in a whisper.</source>
       <translation>录音里没有清晰的嗓音。请正常发声，不要用气声。</translation>
+    </message>
+    <message>
+      <source>The recording is too short to hold all of the text. Record the whole of it.</source>
+      <translation>录音太短，容纳不下全部文字。请把整段都录下来。</translation>
+    </message>
+    <message>
+      <source>A sentence is too long to be performed. Split it in two.</source>
+      <translation>有一句话太长，无法表演。请把它分成两句。</translation>
     </message>
     <message>
       <source>Tuning Kokoro for this computer</source>
@@ -934,6 +946,10 @@
     <message>
       <source>Cue {number} lies beyond {limit} hours, the longest track. Correct its times or split the file.</source>
       <translation>第 {number} 条字幕超出了音轨的最大长度 {limit} 小时。请修正时间或拆分文件。</translation>
+    </message>
+    <message>
+      <source>Only the chosen chapters are exported: {chosen} of {count}.</source>
+      <translation>只导出所选的 {chosen} 章（共 {count} 章）。</translation>
     </message>
     <message>
       <source>Checking the cues</source>
@@ -1670,6 +1686,10 @@
     <message>
       <source>The reasoning in a &lt;think&gt; block is skipped.</source>
       <translation>已跳过 &lt;think&gt; 块中的思考过程。</translation>
+    </message>
+    <message>
+      <source>Stage directions in brackets, such as (laughs), are not spoken.</source>
+      <translation>括号里的舞台提示（如“笑”）不会读出来。</translation>
     </message>
     <message>
       <source>{tag} has a value that cannot be used. Write it like &lt;prosody rate="80%" pitch="+2st" volume="-6dB"&gt;.</source>
@@ -3149,7 +3169,7 @@
     </message>
     <message>
       <source>Say it</source>
-      <translation>说出</translation>
+      <translation>说出来</translation>
     </message>
     <message>
       <source>Say again</source>
@@ -3181,7 +3201,7 @@
     </message>
     <message>
       <source>What you type is said aloud, and shown here.</source>
-      <translation>你打的字会被说出来，并显示在这里。</translation>
+      <translation>在下面打字，画眉替你说出来。</translation>
     </message>
     <message>
       <source>To speak in your own voice, record it in Voices.</source>

@@ -80,6 +80,7 @@ class Session(QObject):
         """Stops whatever the state machine is busy with. A recording is kept."""
         if self.services.machine.state is State.RECORDING:
             self.voice_controllers.cloner.stop_recording()
+            self.talker.recorder.stop()
         elif self.services.machine.state is State.EXTRACTING:
             self.voice_controllers.cloner.cancel()
         else:
