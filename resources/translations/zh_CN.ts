@@ -260,8 +260,8 @@
       <translation>--format 只用于 -o -。文件的格式由扩展名决定，例如 -o speech.mp3。</translation>
     </message>
     <message>
-      <source>--caption-width is for subtitles. Add --subtitles srt.</source>
-      <translation>--caption-width 用于字幕。请加上 --subtitles srt。</translation>
+      <source>{flag} is for subtitles. Add --subtitles srt.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A video needs a picture. Name the video to take it from with --video.</source>
