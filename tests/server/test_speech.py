@@ -141,7 +141,9 @@ def test_the_servers_default_voice_speaks_unless_another_is_chosen(tone_engine, 
     assert list(tone_engine.speakers[-1].blend) == [preset]
 
 
-@pytest.mark.parametrize("text", ["...", "……", "😊", "👍🏽!", "---", "**", "", " \n", "```", "[[speed 2]]"])
+@pytest.mark.parametrize(
+    "text", ["...", "……", "😊", "👍🏽!", "---", "**", "", " \n", "```", "[[speed 2]]", "<think>Hm.</think>"]
+)
 def test_a_piece_with_nothing_to_say_gives_a_short_silence(served, text):
     heard = decoded(create(served, text, response_format="wav").content)
     assert heard.duration_s == pytest.approx(0.25) and not heard.samples.any()

@@ -56,6 +56,10 @@ def test_the_data_folder_is_the_owners_alone_even_if_it_was_open(tmp_path):
     document = Studio(tmp_path / "new").documents.add(Document("Private."))
     assert stat.S_IMODE((tmp_path / "new").stat().st_mode) == 0o700
     assert modes(tmp_path / "new" / "documents" / document.id) == {0o700, 0o600}
+    voices = Studio(tmp_path / "new").voices
+    voice = voices.import_file(Path(__file__).parents[1] / "fixtures" / "voice-format-2" / "refined.hwamei")
+    voices.export(voice.id, tmp_path / "me.hwamei")
+    assert modes(voices.folder / voice.id) | modes(tmp_path / "me.hwamei") == {0o700, 0o600}
 
 
 @posix_modes

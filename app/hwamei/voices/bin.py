@@ -52,7 +52,7 @@ class VoiceBin(storage.Bin):
         self.erase_recording(removed.voice_id, removed.recording.digest)
         self.folder.mkdir(exist_ok=True)
         folder = self.recording_folder(removed.voice_id, removed.recording.digest)
-        with storage.atomic_path(folder, draft_folder=self.folder.parent) as draft:
+        with storage.atomic_path(folder, draft_folder=self.folder.parent, private=True) as draft:
             draft.mkdir()
             (draft / removed.recording.file_name).write_bytes(flac)
             (draft / _DESCRIPTION_FILE).write_text(json.dumps(fields, ensure_ascii=False, indent=2), "utf-8")

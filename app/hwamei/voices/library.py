@@ -264,7 +264,7 @@ class VoiceLibrary:
         """Writes a voice as one file. Damaged parts are left out, with a notice."""
         storage.check_replaceable(path, Message("an exported voice"), archive.is_archive)
         found = self._contents(self.get(voice_id))
-        with storage.atomic_path(path) as draft:
+        with storage.atomic_path(path, private=True) as draft:
             draft.write_bytes(archive.pack(found))
         _tell_left_out(found, job or Job())
 
@@ -305,7 +305,7 @@ class VoiceLibrary:
         created = voice.created or datetime.now(UTC).isoformat(timespec="milliseconds")
         voice = dataclasses.replace(voice, id=self._new_id(), created=created)
         content = _checked_json(voice)
-        with storage.atomic_path(self.folder / voice.id) as draft:
+        with storage.atomic_path(self.folder / voice.id, private=True) as draft:
             draft.mkdir()
             for name, data in {METADATA_FILE: content, **files}.items():
                 (draft / name).write_bytes(data)
@@ -332,7 +332,7 @@ class VoiceLibrary:
 
     def _write(self, target: Path, content: bytes) -> None:
         # Drafts lie in the library's own folder, where every scan clears what a killed process left.
-        with storage.atomic_path(target, draft_folder=self.folder) as draft:
+        with storage.atomic_path(target, draft_folder=self.folder, private=True) as draft:
             draft.write_bytes(content)
 
     def _folder_of(self, voice_id: str) -> Path:

@@ -98,7 +98,7 @@ class ConnectionFile:
         return 0
 
     def save(self, connection: Connection) -> None:
-        with storage.atomic_path(self.path) as draft:
+        with storage.atomic_path(self.path, private=True) as draft:
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.touch(mode=0o600)
             draft.write_text(json.dumps({"format": FORMAT, **dataclasses.asdict(connection)}, indent=2), "ascii")

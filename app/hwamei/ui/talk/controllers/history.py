@@ -40,7 +40,7 @@ class HistoryFile:
     def add(self, said: Iterable[str]) -> None:
         with folder_lock(self.path.parent):
             content = json.dumps({"format": _FORMAT, "lines": with_lines(self.load(), said)}, ensure_ascii=False)
-            with atomic_path(self.path) as draft:
+            with atomic_path(self.path, private=True) as draft:
                 draft.touch(0o600)
                 draft.write_bytes(content.encode())
 
