@@ -7,16 +7,19 @@ import re
 import unicodedata
 from collections.abc import Callable, Generator, Iterable
 
+from hwamei.documents.performances import PerformanceStore
 from hwamei.engines import registry
 from hwamei.engines.protocol import LANGUAGE_OPTION, EngineInfo
 from hwamei.errors import InputError, Message, ModelError
 from hwamei.job import Job
 from hwamei.studio.runtime.scheduler import Scheduler
+from hwamei.studio.speech.performances import NamedPerformances
 from hwamei.studio.speech.phrases import needs_melody, phrases
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import ResolvedVoice, SpeechOptions, can_voice, default_voice, resolve_voice
 from hwamei.studio.synthesis.prefetch import Upcoming
 from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer, excerpt
+from hwamei.text.performance import Performance
 from hwamei.text.units import Direction, Sentence, Word
 from hwamei.voices.voice import Voice
 
@@ -32,16 +35,18 @@ class SpeechRun:
         options: SpeechOptions,
         find_voice: Callable[[str], Voice],
         prepare: Callable[[ResolvedVoice, Job], PreparedVoice],
+        performances: PerformanceStore,
         scheduler: Scheduler,
         job: Job,
     ) -> None:
         self._options = options
         self._find_voice = functools.cache(find_voice)
         self._prepare = prepare
+        self._performances = NamedPerformances(performances)
         self._scheduler = scheduler
         self._job = job
         self._voices: dict[tuple[str, str], PreparedVoice] = {}
-        self._told_of_fallback = self._told_of_melody = False
+        self._told_of_fallback = self._told_of_melody = self._told_of_performance = False
 
     def chunks(
         self, sentences: Iterable[Sentence], *, must_sound: bool = False, is_arriving: bool = False
@@ -63,16 +68,17 @@ class SpeechRun:
                         self._scheduler, rate_hz, options.speed, options.seed, self._job, options.pause_scale
                     )
                     stack.callback(renderer.close)
+                performance = self._performance(sentence, resolved.info)
                 if sentence.words:
                     urgent = is_arriving or renderer.made_s < _URGENT_S
                     following = functools.partial(self._following, upcoming, sentence.voice, resolved)
                     for phrase in self._phrases(sentence, resolved.info):
                         yield from renderer.speech(
-                            phrase, self._prepared(resolved), urgent, None if is_arriving else following
+                            phrase, self._prepared(resolved), urgent, None if is_arriving else following, performance
                         )
                 has_sounded = has_sounded or bool(sentence.words) or sentence.pause_is_timed
                 if has_sounded or not must_sound:
-                    yield renderer.pause(sentence)
+                    yield renderer.pause(_with_pause_of(performance, sentence))
         if must_sound and renderer is None:
             raise nothing_to_say()
         if must_sound and not has_sounded:
@@ -86,10 +92,25 @@ class SpeechRun:
             sentence
             for sentence in upcoming.peek(count)
             if sentence.voice == voice
+            and not (sentence.performance_name or sentence.start in self._options.performances)
             and any(word.kind != "mark" for word in sentence.words)
             and not (unsayable(sentence, resolved.info) or _lacking_languages(sentence, resolved))
             and not self._failed_languages(sentence, resolved)
         ]
+
+    def _performance(self, sentence: Sentence, info: EngineInfo) -> Performance | None:
+        """Returns the performance to follow. If there is one that cannot be followed, the user is told why."""
+        found = self._options.performances.get(sentence.start) or self._performances.find(sentence)
+        if isinstance(found, Message):
+            self._job.notify(found)
+        elif found and info.follows_directions:
+            return found
+        elif found and not self._told_of_performance:
+            self._told_of_performance = True
+            self._job.notify(
+                Message("{engine} cannot follow a performance, so it says the words its own way.", engine=info.title)
+            )
+        return None
 
     def _phrases(self, sentence: Sentence, info: EngineInfo) -> list[Sentence]:
         if info.follows_directions:
@@ -193,6 +214,13 @@ def unsayable(sentence: Sentence, info: EngineInfo) -> list[Word]:
 
 def nothing_to_say() -> InputError:
     return InputError("There is nothing to say. Type some Chinese or English.")
+
+
+def _with_pause_of(performance: Performance | None, sentence: Sentence) -> Sentence:
+    """Gives the sentence the person's pause, unless a tag has timed it or a cue ends there."""
+    if not performance or performance.pause_after_s is None or sentence.pause_is_timed or not sentence.pause_after_s:
+        return sentence
+    return dataclasses.replace(sentence, pause_after_s=performance.pause_after_s)
 
 
 def _lacking_languages(sentence: Sentence, resolved: ResolvedVoice) -> list[str]:
