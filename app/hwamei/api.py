@@ -73,7 +73,7 @@ def list_voices() -> list[Voice]:
 
 
 def speak(
-    text: str | Iterable[str],
+    text: str | Iterable[str] | None = None,
     voice: Voice | str | None = None,
     *,
     speed: float = 1.0,
@@ -81,11 +81,13 @@ def speak(
     engine: str | None = None,
     options: Mapping[str, int | float | str] | None = None,
     citations: bool = False,
+    like: str | os.PathLike[str] | None = None,
 ) -> Generator[Chunk, None, None]:
     """Makes speech as the generator is read. Closing it stops the work.
 
     An iterable is text that arrives in pieces: each sentence is spoken once it is complete.
     `voice` is a Voice, a name or an id. With none, a built-in voice of the text's language speaks.
+    `like` is a recording whose timing and melody are followed, and whose words are said if there is no text.
     """
     if isinstance(text, AsyncIterable) and not isinstance(text, Iterable):
         raise InputError(
@@ -93,9 +95,11 @@ def speak(
             "and pass iter(queue.get, None) to speak() in another thread."
         )
     chosen = None if voice is None else _found(voice)
-    return _studio().speech.speak(
-        text, SpeechOptions(chosen, speed, seed, engine, options, citations=citations), _job()
-    )
+    choices = SpeechOptions(chosen, speed, seed, engine, options, citations=citations)
+    if like is not None:
+        whole = text if text is None or isinstance(text, str) else "".join(text)
+        text, choices = _studio().performing.like(Path(like), whole, choices, _job())
+    return _studio().speech.speak("" if text is None else text, choices, _job())
 
 
 def save(

@@ -16,6 +16,7 @@ _EXAMPLES = {
     ),
     "say": (
         'hwamei say "Hello, 世界。" --voice Me',
+        'hwamei say "You did what?" --like me.wav',
         "hwamei say -f script.txt -o script.mp3 --subtitles srt --caption-width 32 --word-times",
         "hwamei say -f book.epub -o book.m4a --chapters",
         "hwamei say -f book.epub -o book.m4b",

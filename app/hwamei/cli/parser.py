@@ -45,7 +45,10 @@ def parse(typed: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
     if len(typed) == 1 and not (typed[0].isalpha() or typed[0].startswith("-")):
         parser.error(f"there is no file or command {typed[0]!r}")
-    return parser.parse_args(typed)
+    arguments = parser.parse_args(typed)
+    if arguments.command == "say" and {arguments.text, arguments.file, arguments.document, arguments.like} == {None}:
+        parser.error("one of the arguments TEXT -f/--file --document --like is required")
+    return arguments
 
 
 def file_to_open(typed: Sequence[str]) -> Path | None:
@@ -101,7 +104,10 @@ def _add_say(commands: _Commands) -> None:
         "A subtitle file is dubbed: each cue is spoken at its time.\n"
         "An OUT that ends in .m4b is an audiobook with chapter marks; run the command again to resume it.",
     )
-    _add_text_source(parser)
+    _add_text_source(parser, required=False)
+    parser.add_argument(
+        "--like", type=Path, metavar="RECORDING", help="with its timing and melody, and its words if there is no TEXT"
+    )
     parser.add_argument(
         "-o",
         "--output",
@@ -306,8 +312,8 @@ def _add_menu(commands: _Commands) -> None:
     _action(actions, "remove", "remove the entry")
 
 
-def _add_text_source(parser: _Parser) -> None:
-    source = parser.add_mutually_exclusive_group(required=True)
+def _add_text_source(parser: _Parser, *, required: bool = True) -> None:
+    source = parser.add_mutually_exclusive_group(required=required)
     source.add_argument("text", nargs="?", metavar="TEXT", help="the text, or - for standard input")
     source.add_argument("-f", "--file", type=Path, help="a document, a subtitle file or a named pipe")
     source.add_argument("--document", metavar="ID", help="one in the library, with its voice and speed as defaults")

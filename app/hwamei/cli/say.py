@@ -40,7 +40,8 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     is_stream = output is not None and (arguments.output == "-" or _is_stream(output))
     file = None if is_stream else output
     _check_flags(arguments, file, is_stream)
-    needs_whole_text = arguments.only_chapters or (file and (_file_flags(arguments) or _suffix(file) == AUDIOBOOK))
+    is_for_whole_file = file and (_file_flags(arguments) or _suffix(file) == AUDIOBOOK)
+    needs_whole_text = arguments.only_chapters or arguments.like or is_for_whole_file
 
     voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
     text: Document | Iterator[str]
@@ -61,6 +62,10 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
     )
     if isinstance(text, Document):
         text = with_only_chapters(text, arguments.only_chapters)
+        if arguments.like:
+            has_text = {arguments.text, arguments.file, arguments.document} != {None}
+            words, options = studio.performing.like(arguments.like, text.text if has_text else None, options, job)
+            text, source = dataclasses.replace(text, text=words), source or arguments.like
         options = studio.speech.for_text(text.text, options)
 
     if file and isinstance(text, Document):

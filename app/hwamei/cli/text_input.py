@@ -49,7 +49,7 @@ def _given_text(arguments: argparse.Namespace, job: Job) -> Document:
     if _uses_standard_input(arguments):
         return Document(_decode_all(b"", _arrivals(_opener(arguments), job), arguments.encoding, job))
     if not arguments.file:
-        return Document(arguments.text)
+        return Document(arguments.text or "")
     encoding, language = arguments.encoding, arguments.subtitle_language
     document = read_document(arguments.file, encoding=encoding, language=language, job=job)
     if document.encoding and not encoding:

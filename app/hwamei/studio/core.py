@@ -8,6 +8,7 @@ from hwamei.studio.cloning.service import Cloning
 from hwamei.studio.models import Models
 from hwamei.studio.runtime.pool import ModelPool
 from hwamei.studio.runtime.remote import RemoteServer
+from hwamei.studio.speech.performing import Performing
 from hwamei.studio.speech.pronunciations import SavedPronunciations
 from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.cache import SentenceCache
@@ -33,5 +34,6 @@ class Studio:
         self.documents = DocumentLibrary(self.home, cache.forget_document)
         self.models = Models(pool)
         self.voices = VoiceCatalogue(self.home / "voices", self.models, cache.forget_voice)
-        self.speech = Speech(self.voices, self.models, self.pronunciations, pool, cache)
+        self.speech = Speech(self.voices, self.models, self.pronunciations, pool, cache, self.documents.performances)
+        self.performing = Performing(self.speech, self.models, pool)
         self.cloning = Cloning(self.voices, self.models, self.speech, self.settings, pool)

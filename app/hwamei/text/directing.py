@@ -138,8 +138,16 @@ class Part:
             opening = self._opening(sentence)
             take = 1 if step is None else min(max(sentence.take + step, 1), MAX_TAKE)
             if take != sentence.take:
-                changes += [Change(*tag.span(), "") for tag in self._take_tags(opening)]
+                changes += [Change(*tag.span(), "") for tag in self._unused_tags(opening, "take")]
                 changes += [Change(opening, opening, self._tag("take", str(take)))] if take > 1 else []
+        return changes
+
+    def with_performance(self, name: str) -> list[Change]:
+        """Has each sentence follow the stored performance of that name, or with an empty one none."""
+        changes = []
+        for opening in map(self._opening, self.sentences):
+            changes += [Change(*tag.span(), "") for tag in self._unused_tags(opening, "performance")]
+            changes += [Change(opening, opening, self._tag("performance", name))] if name else []
         return changes
 
     def with_pause(self, pause_s: float | None) -> list[Change]:
@@ -152,7 +160,7 @@ class Part:
         """Removes the tags that direct it. Readings, the cast and emphasis, which may be the author's, stay."""
         pauses = [Change(*tag.span(), "") for tag in _tags(self._text, self.start, self.end, ["pause"])]
         settings = [change for kind in get_args(Setting) for change in self.with_setting(kind, "")]
-        return sorted([*settings, *self.with_take(None), *pauses, *self.with_pause(None)])
+        return sorted([*settings, *self.with_take(None), *self.with_performance(""), *pauses, *self.with_pause(None)])
 
     def _words(self) -> tuple[int, int]:
         """Returns the edges of the words that are selected, or of the one at the caret, without marks around them."""
@@ -206,10 +214,10 @@ class Part:
             index = tag.start()
         return index
 
-    def _take_tags(self, opening: int) -> list[re.Match[str]]:
+    def _unused_tags(self, opening: int, kind: Kind) -> list[re.Match[str]]:
         """Those that no other sentence has used up."""
         text, found = self._text, []
-        for tag in reversed(_tags(text, max(opening - _NEAR_CHARACTERS, 0), opening, ["take"])):
+        for tag in reversed(_tags(text, max(opening - _NEAR_CHARACTERS, 0), opening, [kind])):
             if any(each.has_words for each in spans_between(text, tag.end(), opening) if each.end <= opening):
                 break
             found.append(tag)

@@ -19,7 +19,7 @@ PITCH_LIMITS_SEMITONES = (-12.0, 12.0)
 VOLUME_LIMITS_DB = (-24.0, 12.0)
 
 Kind = Literal[
-    "reading", "pause", "voice", "speed", "pitch", "volume", "mood", "take", "cast",
+    "reading", "pause", "voice", "speed", "pitch", "volume", "mood", "take", "performance", "cast",
     "prosody", "emphasis", "sentence_end", "paragraph_end", "silent", "unknown",
 ]  # fmt: skip
 """The second row is SSML's, but for `unknown`, which is any tag that looks meant and has no effect."""
@@ -31,6 +31,7 @@ INLINE_KINDS: frozenset[Kind] = frozenset(
 _CHINESE = {
     "pause": "停顿", "voice": "声音", "speed": "语速", "pitch": "音高", "volume": "音量", "mood": "情绪",
     "take": "演绎", "cast": "角色", "lively": "兴奋", "calm": "平静", "sad": "悲伤", "stern": "严肃",
+    "performance": "表演",
 }  # fmt: skip
 _MOODS: dict[str, Mood] = {
     **{name: mood for mood in get_args(Mood) for name in (mood, _CHINESE[mood])},
@@ -65,6 +66,7 @@ _PITCH = rf"(?i:pitch|音高){_BEFORE_VALUE}(?P<pitch>{_LEVEL})"
 _VOLUME = rf"(?!Volume [0-9]+(?![0-9]| ?d[Bb]))(?i:volume|音量){_BEFORE_VALUE}(?P<volume>{_LEVEL})"
 _MOOD = rf"(?i:mood(?![a-z])|情[绪緒]){_GAP}{{0,3}}(?P<mood>(?i:{'|'.join(_MOODS)}|neutral|normal|正常|))"
 _TAKE = rf"(?i:take|演[绎繹]){_BEFORE_VALUE}(?P<take>{_AMOUNT})"
+_PERFORMANCE = rf"(?i:performance|表演){_GAP}{{0,3}}(?P<performance>[0-9a-f]{{6,10}})"
 _CAST = rf"(?i:cast(?![a-z])|角色){_GAP}{{0,3}}(?P<role>[^\[\]【】|｜=＝{LINE_BREAKS}]{{1,80}})[=＝](?P<actor>{_NAME})"
 _TOPIC = (
     r"(?:boards?|swings?|disorders?|rings?|music|lighting|track\w+|journal|diary|log|charts?|stabili\w+|regulation"
@@ -81,7 +83,7 @@ _UNKNOWN = (
 )
 TAG = re.compile(
     rf"(?=[\[【<])(?:{_READING}|(?P<ssml>{ssml.ELEMENT})|{_OPEN}{SPACE}?(?:{_PAUSE}|{_VOICE}|{_CAST}"
-    rf"|(?:{_SPEED}|{_PITCH}|{_VOLUME}|{_MOOD}|{_TAKE}|{_UNKNOWN}){SPACE}?){_CLOSE})"
+    rf"|(?:{_SPEED}|{_PITCH}|{_VOLUME}|{_MOOD}|{_TAKE}|{_PERFORMANCE}|{_UNKNOWN}){SPACE}?){_CLOSE})"
 )
 """Any tag. One with the group `written` is spoken, and `kind_of` tells the others apart."""
 UNFINISHED_TAG = re.compile(
@@ -160,6 +162,7 @@ def pause_tag_after(text: str, index: int) -> re.Match[str] | None:
         "reading",
         "voice",
         "take",
+        "performance",
         "cast",
     ):
         if kind_of(tag) == "pause":

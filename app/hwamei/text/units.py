@@ -88,6 +88,8 @@ class Sentence:
     """The markup's, which multiplies the overall speed."""
     take: int = 1
     is_heading: bool = False
+    performance_name: str = ""
+    """That of the stored performance which its tag asks for."""
 
     @property
     def pinyin(self) -> list[str]:

@@ -14,7 +14,7 @@ from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import VOCODER, timeline
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, RATE_HZ
-from hwamei.engines.kokoro.melody import tempo
+from hwamei.engines.kokoro.melody import performance, tempo
 from hwamei.engines.kokoro.melody.plan import Plan
 from hwamei.engines.kokoro.melody.planner import Planner
 from hwamei.engines.kokoro.passages import Passage, passages
@@ -34,6 +34,7 @@ from hwamei.engines.protocol import (
     WordTime,
 )
 from hwamei.job import Job
+from hwamei.text.performance import Performance
 from hwamei.text.units import Sentence
 
 _SEMITONES_WITHIN_STATISTICS = 2
@@ -101,6 +102,12 @@ class KokoroEngine:
         with self._one_blas_thread:
             return FineTuner(self._synthesizer, references, self._is_fast({}), job).enrolment(learnt_from(refinement))
 
+    def measure_performances(self, reference: Reference, job: Job) -> tuple[Performance, ...]:
+        from hwamei.engines.kokoro.forced_alignment import ForcedAligner
+
+        with self._one_blas_thread:
+            return ForcedAligner(self._synthesizer, reference, job).performances()
+
     def speak(self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job) -> Iterator[Block]:
         with contextlib.closing(self._blocks(sentence, speaker, delivery, job)) as blocks:
             while True:
@@ -134,7 +141,10 @@ class KokoroEngine:
             voices[is_fast] = self._prepared(speaker, is_fast, job)
         voice = voices[is_fast]
         plans = [
-            voice.planner.plan(passage, sentence, delivery.speed, job) for passage in passages(phonemize(sentence))
+            performance.plan(voice.planner, passage, sentence.language, delivery, job)
+            if delivery.performance
+            else voice.planner.plan(passage, sentence, delivery.speed, job)
+            for passage in passages(phonemize(sentence))
         ]
         times: list[WordTime] = []
         remaining = 0

@@ -6,6 +6,7 @@ import hashlib
 import weakref
 from collections.abc import Generator, Iterable, Iterator
 
+from hwamei.documents.performances import PerformanceStore
 from hwamei.engines.protocol import Options, ResolvingEngine, TunableEngine
 from hwamei.errors import Message, UnknownVoiceError
 from hwamei.job import Job
@@ -36,11 +37,13 @@ class Speech:
         pronunciations: SavedPronunciations,
         pool: ModelPool,
         cache: SentenceCache,
+        performances: PerformanceStore,
     ) -> None:
         self.cache = cache
         self._voices = voices
         self._models = models
         self._pronunciations = pronunciations
+        self._performances = performances
         self._pool = pool
         self._told: weakref.WeakKeyDictionary[Job, set[Message]] = weakref.WeakKeyDictionary()
         self.speakers = Speakers(voices, pool)
@@ -132,7 +135,7 @@ class Speech:
 
     def _run(self, options: SpeechOptions, job: Job) -> SpeechRun:
         prepare = functools.partial(self._prepared, options=options)
-        return SpeechRun(options, self._voices.find, prepare, self._pool.scheduler, job)
+        return SpeechRun(options, self._voices.find, prepare, self._performances, self._pool.scheduler, job)
 
     def prepare(self, resolved: ResolvedVoice, job: Job) -> None:
         """Loads the engine, and has it learn the voice if it has not."""
@@ -159,7 +162,10 @@ class Speech:
 
     def fingerprint(self, options: SpeechOptions, switched_to: str | None = None, job: Job | None = None) -> str:
         """Hashes all that shapes the sound of the options' voice, or of the one that markup switched to."""
-        return self._fingerprint(self._resolved(options, switched_to), job or Job())
+        voice = self._fingerprint(self._resolved(options, switched_to), job or Job())
+        return (
+            hashlib.sha256(ascii((voice, options.performances)).encode()).hexdigest() if options.performances else voice
+        )
 
     def _fingerprint(self, resolved: ResolvedVoice, job: Job) -> str:
         engine = self._models.engine(resolved, job).engine

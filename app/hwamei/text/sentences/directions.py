@@ -37,6 +37,8 @@ _EMPHASIS_REACH = 80
 _NEXT_LINE = re.compile(rf"(?:{LINE_BREAK.pattern})[ \t\u3000]*")
 _CLOSING_MARKS = re.compile(r"[，。！？；：,.!?;:”」]{0,3}")
 _Kind = Literal["speech", "label", "pause", "direction", "reasoning", "citation", "stage"]
+_ONCE = ("take", "performance")
+"""These tags direct only the next sentence."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class DirectedSpan:
     has_words: bool
     """Speech may be mere marks, such as the # of a heading that a tag follows."""
     emphases: tuple[Emphasis, ...] = ()
+    performance_name: str = ""
 
     @property
     def speed(self) -> float:
@@ -95,7 +98,7 @@ class _Director:
         self._references = None if citations else ReferenceList()
         self._voice: str | None = None
         self._prosody = Prosody(Direction(mood=mood), mood)
-        self._take = 1
+        self._take, self._performance = 1, ""
         self._cast: dict[str, str | None] = {}
         self._speaker: str | None = None
         self._has_turn_begun = self._has_label_alone = False
@@ -131,17 +134,17 @@ class _Director:
         tags = [*tags_between(text, 0, start + MAX_TAG_LENGTH)]
         start = next((tag.start() for tag in tags if tag.start() < start < tag.end()), start)
         # Walking the last lines is needed only where something may hang on them.
-        if not any(kind_of(tag) == "cast" or (kind_of(tag) == "take" and tag.end() > position) for tag in tags):
+        if not any(kind_of(tag) == "cast" or (kind_of(tag) in _ONCE and tag.end() > position) for tag in tags):
             position = start
         for tag in tags:
-            if tag.start() < position and kind_of(tag) != "take":
+            if tag.start() < position and kind_of(tag) not in _ONCE:
                 self._obey(tag)
                 position = max(position, tag.end())
         self._line_breaks = int(not position)
         while (position := self._pass_space(position)) < start:
             take, prosody, span = self._take, self._prosody, self._next(position)
             if span.end > start and span.kind == "speech":
-                self._take, self._prosody = take, prosody
+                self._take, self._prosody, self._performance = take, prosody, span.performance_name
                 for tag in tags_between(text, position, start):
                     self._obey(tag)
                 return start
@@ -189,7 +192,7 @@ class _Director:
         if span.has_words:
             if not self._has_turn_begun:
                 self._has_turn_begun, self._has_label_alone = True, self._line_breaks > 0
-            self._take, self._line_breaks = 1, 0
+            self._take, self._performance, self._line_breaks = 1, "", 0
         return span
 
     def _emphases(self, start: int, end: int) -> tuple[Emphasis, ...]:
@@ -214,7 +217,9 @@ class _Director:
         start, end, quotation = start + offset, end + offset, self._quotation
         is_quoted = quotation.is_dialogue and quotation.start < end and start < quotation.end
         voice = self._voice or self._cast.get(self._speaker or (QUOTES if is_quoted else ""))
-        return DirectedSpan(start, end, kind, voice, tuple(directions), self._take, pause_s, is_said)
+        return DirectedSpan(
+            start, end, kind, voice, tuple(directions), self._take, pause_s, is_said, (), self._performance
+        )
 
     def _obey(self, tag: re.Match[str]) -> None:
         match kind_of(tag):
@@ -222,6 +227,8 @@ class _Director:
                 self._voice = voice_name(tag)
             case "take":
                 self._take = take_number(tag)
+            case "performance":
+                self._performance = tag["performance"]
             case "cast":
                 self._cast[role_of(tag["role"])] = voice_name(tag)
             case _:

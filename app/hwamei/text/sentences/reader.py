@@ -158,7 +158,9 @@ class _Reader:
                 part = replace(self._blank(span, part_start, part_end), pause_after_s=pause_s, is_heading=is_heading)
                 part_words, speed = directed(words[first:last], span, is_british)
                 spoken = _spoken_between(pieces, part_start, part_end) or " ".join(word.spoken for word in part_words)
-                sentences.append(replace(part, spoken=spoken, words=part_words, speed=speed))
+                sentences.append(
+                    replace(part, spoken=spoken, words=part_words, speed=speed, performance_name=span.performance_name)
+                )
             first, part_start = last, part_end
         if sentences:
             sentences[-1] = self._timed(sentences[-1], span.end)

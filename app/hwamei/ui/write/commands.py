@@ -23,6 +23,7 @@ from hwamei.ui.widgets.controls import literal
 from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.controllers.marks import next_doubt
 from hwamei.ui.write.editor import Editor
+from hwamei.ui.write.performing import open_performing
 
 _PAUSES_S = (0, 0.25, 0.5, 1, 1.5, 2, 3, 5)
 
@@ -54,6 +55,12 @@ class WriteCommands(CommandSet):
         self.earlier_take = self._add(
             tr("The take before"), lambda: directing.step_take(editor.caret, -1), "Ctrl+Shift+G"
         )
+        self.perform = self._add(
+            tr("Perform it…"), lambda: open_performing(window, controllers.performer, editor.caret), "Ctrl+Shift+D"
+        )
+        self.remove_performance = self._add(
+            tr("Remove its performance"), lambda: directing.set_performance(editor.caret, "")
+        )
         self.clear = self._add(tr("Remove its directions"), lambda: directing.clear(editor.caret))
         self.export = self._add(tr("Export just this…"), self._export, "Ctrl+Shift+E")
         self.export_again = self._add(tr("Export again"), self._export_again, "Ctrl+Shift+X")
@@ -78,9 +85,11 @@ class WriteCommands(CommandSet):
             each.menuAction() for each in (self.delivery, self.mood, self.voice, self.pause)
         )
         self.of_sentence = [self.stress, delivery, mood, voice, pause]
-        self.of_sentence += [self.take, self.earlier_take, self.clear, self.export]
+        self.of_sentence += [self.take, self.earlier_take, self.perform, self.remove_performance]
+        self.of_sentence += [self.clear, self.export]
         self.directing_groups = [
             [self.choose_voice, self.choose_pause, self.take, self.earlier_take],
+            [self.perform, self.remove_performance],
             [self.clear],
             [self.export, self.export_again],
             [self.cast],
@@ -204,10 +213,10 @@ class WriteCommands(CommandSet):
         services, current = self._controllers.services, self._controllers.text.current
         self.doubts.setChecked(services.preferences.values.mark_unsure)
         can_speak = current.length and services.machine.allows(Event.SPEAK)
-        apart = (self.cast, self.export, self.export_again, self.check_cues, self.next_cue)
+        apart = (self.cast, self.export, self.export_again, self.perform, self.check_cues, self.next_cue)
         for group in ([self.reading], *self.delivery_groups, self.finding, self.of_sentence, *self.directing_groups):
             yield [action for action in group if action not in apart], current.length
-        yield [self.export, self.export_again], can_speak
+        yield [self.export, self.export_again, self.perform], can_speak
         yield [self.check_cues], can_speak and current.outline.cues
         yield [self.next_cue], current.length and self._controllers.cue_fits.count
         yield [self.cut, self.copy], self._editor.selection

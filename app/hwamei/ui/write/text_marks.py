@@ -19,6 +19,7 @@ from hwamei.ui.widgets.avatar import voice_colour
 from hwamei.ui.write import ruby
 from hwamei.ui.write.controllers.directing import Directing
 from hwamei.ui.write.controllers.marks import Mark, MarkStyle, doubts, markup_marks
+from hwamei.ui.write.controllers.performing import stale_performances
 from hwamei.ui.write.controllers.readings import shown
 
 _DELAY_MS = 30
@@ -108,6 +109,7 @@ class TextMarks(QObject):
             offsets = Span(*map(snapshot.offset, span))
             marks = markup_marks(snapshot.text, *offsets)
             with contextlib.suppress(InputError):  # The faulty tag has its mark.
+                marks += stale_performances(directing.services.studio, snapshot.text, offsets)
                 for doubt in (
                     doubts(directing.services.studio.speech, snapshot.text, voice, offsets, job) if shows_doubts else ()
                 ):

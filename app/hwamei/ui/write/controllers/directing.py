@@ -84,6 +84,9 @@ class Directing(Controller):
         snapshot = self.text.snapshot()
         return Gap(snapshot.text, snapshot.offset(at.end))
 
+    def set_performance(self, at: Span, name: str) -> None:
+        self._direct(at, lambda part: part.with_performance(name), is_heard=bool(name))
+
     def set_pause(self, at: Span, pause_s: float | None) -> None:
         self.text.write_all(self.gap(at).with_pause(pause_s))
 

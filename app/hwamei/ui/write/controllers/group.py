@@ -8,6 +8,7 @@ from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.write.controllers.cue_fits import CueFits
 from hwamei.ui.write.controllers.directing import Directing
+from hwamei.ui.write.controllers.performing import Performer
 from hwamei.ui.write.controllers.readings import WordReading
 
 
@@ -19,6 +20,7 @@ class WriteControllers(Controller):
         self.documents, self.text, self.voices = documents, documents.text, documents.voices
         self.read_aloud = read_aloud
         self.directing = Directing(services, self.text, self.voices, read_aloud)
+        self.performer = Performer(self.directing)
         self.cue_fits = CueFits(services, self.text, self.voices, documents.exports)
 
     def force_reading(self, reading: WordReading, wanted: str | None) -> bool:
