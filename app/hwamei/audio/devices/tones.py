@@ -1,13 +1,15 @@
 """The tones that tell a reader when the microphone begins to record and when it has stopped."""
 
 import contextlib
+from collections.abc import Callable
 
 import numpy as np
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.contour import runs
+from hwamei.audio.devices.microphone import Microphone
 from hwamei.audio.devices.player import Player
-from hwamei.errors import DeviceError
+from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
 
 # Above the strong harmonics of a voice, so that it can be told from speech.
@@ -17,6 +19,7 @@ STOP_HZ = (1175.0, 784.0)
 _RATE_HZ = 24_000
 _NOTE_S, _FADE_S, _PEAK = 0.16, 0.015, 0.2
 _FRAME_S = 0.02
+_POLL_S = 0.03
 _LATEST_S = 1.0
 _TONE_WIDTH_HZ, _TONE_SHARE = 80, 0.6
 _LEAST_FRAMES, _MARGIN_FRAMES = 5, 2
@@ -34,6 +37,28 @@ def play_tone(notes_hz: tuple[float, ...], speaker: str, volume: float, job: Job
     with contextlib.suppress(DeviceError), Player(_RATE_HZ, speaker, queue_s=1, volume=volume) as player:
         player.put(tone(notes_hz).samples, job)
         player.finish(job)
+
+
+def record_after_tone(
+    microphone: Microphone, speaker: str, volume: float, is_done: Callable[[], bool], job: Job
+) -> Clip:
+    """Plays the start tone, and records until `is_done`. If the microphone is lost, what it heard is kept."""
+    try:
+        microphone.open()  # First, so that the tone means that it is listening.
+        play_tone(START_HZ, speaker, volume, job)
+        if not is_done():
+            microphone.start()
+        while not is_done():
+            job.sleep(_POLL_S)
+            microphone.check()
+    except DeviceError:
+        if not microphone.recorded().samples.any():
+            raise
+        seconds = int(microphone.duration_s)
+        job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
+    finally:
+        recording = microphone.stop()
+    return after_start_tone(recording)
 
 
 def after_start_tone(recording: Clip) -> Clip:

@@ -10,7 +10,6 @@ from PySide6.QtCore import Signal
 from hwamei.audio.clip import Clip
 from hwamei.audio.devices import tones
 from hwamei.audio.devices.microphone import Microphone
-from hwamei.errors import DeviceError, Message
 from hwamei.job import Job
 from hwamei.settings import Settings
 from hwamei.ui.core.machine import Event, State
@@ -18,8 +17,6 @@ from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.talk.controllers import recordings
 from hwamei.ui.talk.controllers.memory import SavedPhrases
 from hwamei.ui.talk.controllers.phrases import Phrase, with_phrase
-
-_POLL_S = 0.03
 
 
 class PhraseRecorder(Controller):
@@ -85,20 +82,9 @@ class PhraseRecorder(Controller):
 
 
 def _record(microphone: Microphone, settings: Settings, enough: threading.Event, job: Job) -> Clip:
-    try:
-        microphone.open()  # First, so that the tone means that it is listening.
-        tones.play_tone(tones.START_HZ, settings.speaker, settings.volume, job)
-        if not enough.is_set():
-            microphone.start()
-        while not enough.is_set() and microphone.duration_s < recordings.LONGEST_S:
-            job.sleep(_POLL_S)
-            microphone.check()
-    except DeviceError:
-        if not microphone.recorded().samples.any():
-            raise
-        seconds = int(microphone.duration_s)
-        job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
-    finally:
-        clip = microphone.stop()
+    def is_done() -> bool:
+        return enough.is_set() or microphone.duration_s >= recordings.LONGEST_S
+
+    clip = tones.record_after_tone(microphone, settings.speaker, settings.volume, is_done, job)
     tones.play_tone(tones.STOP_HZ, settings.speaker, settings.volume, job)
-    return tones.after_start_tone(clip).between(0, recordings.LONGEST_S)
+    return clip.between(0, recordings.LONGEST_S)

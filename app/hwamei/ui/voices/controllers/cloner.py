@@ -12,7 +12,7 @@ from PySide6.QtCore import Signal
 from hwamei.audio.clip import Clip, Samples
 from hwamei.audio.devices import tones
 from hwamei.audio.devices.microphone import Microphone
-from hwamei.errors import DeviceError, InputError, Message
+from hwamei.errors import InputError, Message
 from hwamei.job import Job, Progress
 from hwamei.settings import Settings
 from hwamei.studio.cloning.scripts import RECORDING_S
@@ -27,7 +27,6 @@ Result = TypeVar("Result")
 OVERTIME_S = 6.0
 """How much longer the recording may run for someone who is still reading."""
 
-_POLL_S = 0.03
 _PAUSE_S = 0.6
 _QUIET_SHARE = 0.12
 _SETTLE_MS = 200
@@ -193,22 +192,10 @@ class Cloner(Controller):
 
 
 def _record(microphone: Microphone, settings: Settings, enough: threading.Event, job: Job) -> Clip:
-    try:
-        microphone.open()  # First, so that the tone means that it is listening.
-        tones.play_tone(tones.START_HZ, settings.speaker, settings.volume, job)
-        if not enough.is_set():
-            microphone.start()
-        while not (enough.is_set() or _is_finished(microphone)):
-            job.sleep(_POLL_S)
-            microphone.check()
-    except DeviceError:
-        if not microphone.recorded().samples.any():
-            raise
-        seconds = int(microphone.duration_s)
-        job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
-    finally:
-        recording = microphone.stop()
-    return tones.after_start_tone(recording)
+    def is_done() -> bool:
+        return enough.is_set() or _is_finished(microphone)
+
+    return tones.record_after_tone(microphone, settings.speaker, settings.volume, is_done, job)
 
 
 def _is_finished(microphone: Microphone) -> bool:

@@ -27,7 +27,6 @@ from hwamei.ui.core.services import Controller
 from hwamei.ui.write.controllers.directing import Directing
 from hwamei.ui.write.controllers.marks import Mark, MarkStyle
 
-_POLL_S = 0.03
 _POLLS_PER_LOOK = 8
 _CLOSING_SILENCE_S = 2.0
 _OPENING_SILENCE_S = 8.0
@@ -138,18 +137,13 @@ def stale_performances(studio: Studio, text: str, within: Span) -> Iterator[Mark
 
 
 def _record(microphone: Microphone, settings: Settings, enough: threading.Event, job: Job) -> Clip:
-    try:
-        microphone.open()  # First, so that the tone means that it is listening.
-        tones.play_tone(tones.START_HZ, settings.speaker, settings.volume, job)
-        microphone.start()
-        for poll in itertools.count(1):
-            job.sleep(_POLL_S)
-            microphone.check()
-            if enough.is_set() or (poll % _POLLS_PER_LOOK == 0 and _is_over(microphone.recorded())):
-                break
-    finally:
-        recording = microphone.stop()
-    return tones.after_start_tone(recording).between(0, LONGEST_PERFORMANCE_S)
+    polls = itertools.count(1)
+
+    def is_done() -> bool:
+        return enough.is_set() or (next(polls) % _POLLS_PER_LOOK == 0 and _is_over(microphone.recorded()))
+
+    recording = tones.record_after_tone(microphone, settings.speaker, settings.volume, is_done, job)
+    return recording.between(0, LONGEST_PERFORMANCE_S)
 
 
 def _is_over(recording: Clip) -> bool:
