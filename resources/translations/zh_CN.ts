@@ -261,7 +261,7 @@
     </message>
     <message>
       <source>{flag} is for subtitles. Add --subtitles srt.</source>
-      <translation type="unfinished" />
+      <translation>{flag} 用于字幕。请加上 --subtitles srt。</translation>
     </message>
     <message>
       <source>A video needs a picture. Name the video to take it from with --video.</source>
@@ -1424,6 +1424,42 @@
       <translation>{engine} 没有通过本机的检查，重新校验模型之前不会使用它。{reason}</translation>
     </message>
     <message>
+      <source>The performance of “{sentence}” is not in this library. Perform it again.</source>
+      <translation>文档库里没有“{sentence}”的表演。请重新表演。</translation>
+    </message>
+    <message>
+      <source>The words of “{sentence}” have changed, so its performance no longer applies. Perform it again.</source>
+      <translation>“{sentence}”的文字已改动，原来的表演不再适用。请重新表演。</translation>
+    </message>
+    <message>
+      <source>The recording does not match the text. Say the words as they are written. Hwamei heard: {heard}</source>
+      <translation>录音与文字不符，请照着文字说。画眉听到的是：{heard}</translation>
+    </message>
+    <message>
+      <source>No words were recognised in the recording. Speak aloud, close to the microphone.</source>
+      <translation>没有从录音中识别出文字。请靠近麦克风，出声说话。</translation>
+    </message>
+    <message>
+      <source>Following the performance</source>
+      <translation>正在分析表演</translation>
+    </message>
+    <message>
+      <source>The text is too long to be said in {seconds} s, the longest performance. Give only what was recorded.</source>
+      <translation>表演最长 {seconds} 秒，这段文字说不完。请只给出录下的那部分。</translation>
+    </message>
+    <message>
+      <source>A performance can be up to {seconds} s long, and this recording is longer. Use a shorter one.</source>
+      <translation>表演最长 {seconds} 秒，这段录音超过了。请换一段短些的。</translation>
+    </message>
+    <message>
+      <source>No speech was found in the recording. Check that the right microphone was on.</source>
+      <translation>录音里没有说话声。请检查是否打开了正确的麦克风。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot follow a performance. Choose a voice that {default} speaks.</source>
+      <translation>{engine} 无法模仿表演。请选择由 {default} 朗读的声音。</translation>
+    </message>
+    <message>
       <source>{problem} Mend or delete {path}.</source>
       <translation>{problem}请修正或删除 {path}。</translation>
     </message>
@@ -1442,6 +1478,10 @@
     <message>
       <source>None of the text is in a script that can be spoken. Type some Chinese or English.</source>
       <translation>文本里没有能朗读的文字。请输入中文或英文。</translation>
+    </message>
+    <message>
+      <source>{engine} cannot follow a performance, so it says the words its own way.</source>
+      <translation>{engine} 无法模仿表演，将按自己的方式朗读。</translation>
     </message>
     <message>
       <source>{engine} follows speed and volume, but not stress, pitch or mood.</source>
@@ -2308,7 +2348,7 @@
       <translation>字幕的语言</translation>
     </message>
     <message>
-      <source>Cues: {count}. Saving as audio puts each at its time.</source>
+      <source>Cues: {count}. An export puts each at its time.</source>
       <translation>共 {count} 条字幕，导出时会逐条对齐时间。</translation>
     </message>
     <message>
@@ -4052,6 +4092,14 @@
       <translation>上一种读法</translation>
     </message>
     <message>
+      <source>Perform it…</source>
+      <translation>亲自表演…</translation>
+    </message>
+    <message>
+      <source>Remove its performance</source>
+      <translation>移除这句的表演</translation>
+    </message>
+    <message>
       <source>Remove its directions</source>
       <translation>清除这句的设置</translation>
     </message>
@@ -4184,6 +4232,10 @@
       <translation>“{written}”已加入发音表。</translation>
     </message>
     <message>
+      <source>The text changed during the performance. Perform it again.</source>
+      <translation>表演期间文字有改动。请重新表演。</translation>
+    </message>
+    <message>
       <source>Cues</source>
       <translation>字幕</translation>
     </message>
@@ -4278,6 +4330,22 @@
     <message>
       <source>Replaced: {count}</source>
       <translation>已替换 {count} 处</translation>
+    </message>
+    <message>
+      <source>Perform it</source>
+      <translation>亲自表演</translation>
+    </message>
+    <message>
+      <source>After the tone, say it the way you want it. Then pause, or press Enter.</source>
+      <translation>听到提示音后，按你想要的语气说出这句话。说完稍作停顿，或按回车键。</translation>
+    </message>
+    <message>
+      <source>Press Enter to record.</source>
+      <translation>按回车键开始录音。</translation>
+    </message>
+    <message>
+      <source>Checking the words downloads, once:</source>
+      <translation>核对文字需要下载（仅一次）：</translation>
     </message>
     <message>
       <source>De&amp;livery</source>
