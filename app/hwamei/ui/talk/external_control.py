@@ -79,7 +79,7 @@ class ExternalControl(QObject):
             return
         self._is_open = True
         if not self._inbox:
-            self._talker.services.notices.tell(self._inbox_fault)
+            self._talker.services.notices.warn(self._inbox_fault)
         self._apply_keys()
         self._fill_menu()
         self.tray = QSystemTrayIcon(theme.application_icon(), self)

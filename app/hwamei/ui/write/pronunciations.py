@@ -85,7 +85,7 @@ class PronunciationsDialog(Dialog):
     def _import(self, path: Path) -> None:
         notices = self._read_aloud.services.notices
         with notices.reporting():
-            self._show(self._read_aloud.services.studio.pronunciations.import_file(path, Job(on_notice=notices.tell)))
+            self._show(self._read_aloud.services.studio.pronunciations.import_file(path, Job(on_notice=notices.warn)))
 
     def _choose_export(self) -> None:
         files.choose_to_save(self, tr("Export the pronunciation list"), _kinds(), "pronunciations.csv", self._export)

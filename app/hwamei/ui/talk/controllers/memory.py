@@ -129,7 +129,7 @@ class SavedPhrases(Controller):
 
     def _update(self, read: Callable[[Job], Phrases]) -> bool:
         with self.services.notices.reporting():
-            if (phrases := read(Job(on_notice=self.services.notices.tell))) != self.all:
+            if (phrases := read(Job(on_notice=self.services.notices.warn))) != self.all:
                 before, self.all = self.all, phrases
                 self._offer_back(before)
                 self.changed.emit()

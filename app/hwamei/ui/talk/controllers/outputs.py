@@ -82,11 +82,11 @@ class Outputs(Controller):
     def _on_call_output(self, output: Output) -> None:
         self.services.preferences.change(talk_output=output.name)
         if routing.has_own_microphone():
-            self.services.notices.tell(
+            self.services.notices.warn(
                 Message("In your meeting program, choose the microphone “{name}”.", name=output.title)
             )
         else:
-            self.services.notices.tell(
+            self.services.notices.warn(
                 Message("In your meeting program, choose the other end of “{name}” as microphone.", name=output.title)
             )
         self.look()

@@ -171,7 +171,7 @@ class Talker(Controller):
             unsaid = [(line.text, line.recording) for line in self.queue]
             self.stop()
             stopped = Message("Talk was stopped. Lines not finished: {count}", count=len(unsaid))
-            self.services.notices.offer(stopped, Message("Say them"), partial(self._say_again, unsaid))
+            self.services.notices.ask(stopped, Message("Say them"), partial(self._say_again, unsaid))
         elif self.queue and self.services.machine.resting:
             self._say_next()  # These lines waited for a recording to end.
 
@@ -183,7 +183,7 @@ class Talker(Controller):
         self._saying = self._driver = None
         self.services.machine.set_talking(False)
         for notice in self.queue.pop(0).notices:
-            self.services.notices.tell(notice)
+            self.services.notices.warn(notice)
         self._say_next()
 
     def _on_failed(self, error: Exception) -> None:

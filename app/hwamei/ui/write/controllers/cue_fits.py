@@ -91,7 +91,8 @@ class CueFits(Controller):
             self.services.notices.tell(unfitted[0].message)
 
     def _on_change(self) -> None:
-        if self._unfitted is not None:
+        # Elsewhere the selected voice is not this document's.
+        if self._unfitted is not None and self.services.places.current.shows_documents:
             self._timer.start()
 
     def _forget(self) -> None:
