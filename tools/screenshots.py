@@ -43,7 +43,7 @@ TEXTS = {
 BOOKS = {"en": ("The Valley of Birds", "Chapter {}"), "zh": ("鸟谷", "第{}章")}
 SCRIPTS = {
     "en": "# Scene 1: The last train\n\nRain runs down the windows of the empty station.\n\n"
-    "ANNA: You said that you would be here at nine.\n\nBEN: [[speed 1.2]]I ran the whole way.[[speed]] "
+    "ANNA: You said *nine* o'clock.\n\nBEN: (panting) [[speed 1.2]]I ran the whole way.[[speed]] "
     "[[take 2]]Has it gone?\n\nANNA: Ten minutes ago.[[pause 1s]] [[speed 0.8]]But I am still here.[[speed]]",
     "zh": "# 第一场 末班车\n\n雨水顺着候车室的窗户往下流。\n\n小雨：你说好九点到的。\n\n"
     "阿明：[[语速 1.2]]我是一路跑来的。[[语速]][[演绎 2]]车走了吗？\n\n"
@@ -158,8 +158,12 @@ def listen_to_book(app: Driver, language: str, shoot: Shoot) -> None:
         session.read_aloud.leap_to_chapter(chapter)
         app.settle()
     session.read_aloud.sleep_timer.set(30)
-    wait(lambda: session.documents.entry.place)
+    app.commands.read.speak.trigger()
+    wait(lambda: session.services.machine.state is State.PLAYING)
+    let_pass(1.5)
     shoot("book", app.window)
+    app.commands.stop.trigger()
+    app.settle()
     shoot("chapters", dialog := app.dialog(app.commands.read.chapters))
     dialog.reject()
     app.window.resize(*HALF_SCREEN)

@@ -596,8 +596,8 @@
       <translation>音质</translation>
     </message>
     <message>
-      <source>Fast and clear. A clone has the person's timbre and pitch, but not their accent.</source>
-      <translation>又快又清晰。克隆出的声音有本人的音色和音高，但没有本人的口音。</translation>
+      <source>Fast and clear. A clone has the person's timbre and pitch, and a British or American accent.</source>
+      <translation>又快又清晰。克隆出的声音有本人的音色和音高，英语口音只分英式和美式。</translation>
     </message>
     <message>
       <source>The transcript does not match the recording and was not used. Correct it for a closer likeness.</source>

@@ -43,7 +43,7 @@ def _check_refinement(refinement: Refinement) -> None:
 INFO = EngineInfo(
     id="kokoro",
     title="Kokoro",
-    summary=Message("Fast and clear. A clone has the person's timbre and pitch, but not their accent."),
+    summary=Message("Fast and clear. A clone has the person's timbre and pitch, and a British or American accent."),
     models=("kokoro",),
     languages=("en", "zh"),
     clones=True,

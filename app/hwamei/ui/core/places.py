@@ -1,12 +1,10 @@
 """The window's four places, and which of them is on show."""
 
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-if TYPE_CHECKING:
-    from hwamei.ui.core.preferences import Preferences
+from hwamei.settings import Settings
 
 
 class Place(StrEnum):
@@ -27,10 +25,8 @@ class Places(QObject):
     """The current place is about to change."""
     changed = Signal()
 
-    def __init__(self, preferences: "Preferences", parent: QObject) -> None:
+    def __init__(self, values: Settings, parent: QObject) -> None:
         super().__init__(parent)
-        self._preferences = preferences
-        values = preferences.values
         usual = Place.WRITE if values.document else Place.VOICES
         self.current = next((place for place in Place if place == values.place), usual)
         self.previous: Place = Place.WRITE if self.current is Place.TALK else self.current
@@ -40,4 +36,3 @@ class Places(QObject):
             self.left.emit()
             self.previous, self.current = self.current, place
             self.changed.emit()
-            self._preferences.change(place=self.current.value, at_once=False)

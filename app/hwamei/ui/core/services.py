@@ -27,12 +27,16 @@ class Services(QObject):
         self.tasks = Tasks(self)
         self.notices = Notices(self)
         self.preferences = Preferences(studio.settings, self.notices, self)
-        self.places = Places(self.preferences, self)
+        self.places = Places(self.preferences.values, self)
         self.activities = Activities(self.tasks, self.notices, self)
         self.playback = Playback(self.machine, self.tasks, self.preferences, self.notices, self)
         self.places.left.connect(self.playback.stop)
+        self.places.changed.connect(self._remember_place)
         self.tasks.failed.connect(self.notices.report)
         self.tasks.noticed.connect(self.notices.warn)
+
+    def _remember_place(self) -> None:
+        self.preferences.change(place=self.places.current.value, at_once=False)
 
     def speech_options(
         self, voice: Voice | None, document_id: str | None, speed: float | None = None, options: Options | None = None
