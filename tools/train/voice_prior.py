@@ -13,7 +13,7 @@ the error. So the network learns both what is usual and which sounds tell about 
 import argparse
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,7 @@ from torch import Tensor, nn
 from hwamei.audio.files.decode import decode
 from hwamei.audio.recording.clean import clean
 from hwamei.engines.kokoro.cloning import resynthesis
-from hwamei.engines.kokoro.cloning.base_style import bases_for
+from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
 from hwamei.engines.kokoro.cloning.match import mapping, prior
 from hwamei.engines.kokoro.cloning.match.alignment import paired
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
@@ -84,7 +84,7 @@ def people(recordings: Path, cache: Path) -> Iterator[Person]:
             recording = analysed(clip, WIDEBAND_HZ)
             bases = bases_for(recording.centre_hz)
             timbres = TIMBRES[bases.timbre[1]]
-            bases = replace(bases, timbre=timbres[number % len(timbres)])
+            bases = Bases(timbres[number % len(timbres)], bases.en, bases.zh)
             spellings = resynthesis.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
             plan = resynthesis.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
             vocoder = resynthesis.calibrated(synthesizer, "en", bases, recording.centre_hz, job)

@@ -3,7 +3,6 @@
 import dataclasses
 from functools import cache
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,11 +10,13 @@ import pytest
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro import INFO
 from hwamei.engines.kokoro.cloning.base_style import bases_for
+from hwamei.engines.kokoro.cloning.clone import Clone
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
 from hwamei.engines.kokoro.cloning.parallel import parallel_clip
-from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NORM_CHANNELS, TIMBRE_SIZE
+from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NO_DECODER_OFFSETS, NORM_CHANNELS, TIMBRE_SIZE
 from hwamei.engines.kokoro.refining import delivery_fit, descent, refine
 from hwamei.engines.kokoro.refining.refinement import Learnt, learnt_from
+from hwamei.engines.kokoro.voicing import Blend
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
@@ -28,7 +29,6 @@ SCRIPTS = (
     "Nobody could explain why the village clock had stopped at exactly a quarter past nine that night.",
 )
 SENTENCE = "She found a small boat near the bridge, and rowed it home."
-FEW_STEPS = 48
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
@@ -53,8 +53,7 @@ def refining():
     progress, notices = [], []
     wrongly_worded = dataclasses.replace(reference(SCRIPTS[0]), transcript=reference(SCRIPTS[1]).transcript)
     references = [*map(reference, SCRIPTS), wrongly_worded]
-    with mock.patch.object(refine, "_MOST_STEPS", FEW_STEPS):
-        return engine().refine(references, None, Job(progress.append, notices.append)), progress, notices
+    return engine().refine(references, None, Job(progress.append, notices.append)), progress, notices
 
 
 def stored(version):
@@ -84,11 +83,36 @@ def test_the_refinement_alone_makes_the_same_voice_again():
     assert sound_of(SENTENCE, Speaker(again)) == pytest.approx(sound_of(SENTENCE, Speaker(refined.enrolment)), abs=1e-3)
 
 
+@cache
+def stored_enrolment(version):
+    return engine().enrol_refined([reference(SCRIPTS[0])], stored(version), Job())
+
+
+@cache
+def unlikeness_at_the_fixtures_start():
+    unmoved = stored(1) | {"bases.offsets": np.zeros((3, TIMBRE_SIZE), np.float32)}
+    return unlikeness(engine().enrol_refined([reference(SCRIPTS[0])], unmoved, Job()), 0.0)
+
+
 @pytest.mark.parametrize(("version", "most_share"), [(1, 0.95), (2, 0.99), (3, 0.99)])
 def test_a_stored_refinement_still_brings_the_voice_nearer(version, most_share):
     """The fixtures of formats 2 and 3 took only 20 steps."""
-    enrolment = engine().enrol_refined([reference(SCRIPTS[0])], stored(version), Job())
-    assert unlikeness(enrolment, 0.0) < most_share * unlikeness(instant(), 0.0)
+    assert unlikeness(stored_enrolment(version), 0.0) < most_share * unlikeness_at_the_fixtures_start()
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_stored_refinement_speaks_from_the_voice_that_it_started_from(version):
+    """The fixtures started from `af_heart` alone, as new voices do not."""
+    arrays, clone = stored(version), Clone(stored_enrolment(version), 1.0)
+    wanted = Blend({"af_heart": 1}).style("en", 40) + arrays["bases.offsets"][:2].ravel()
+    assert clone.style("en", 40) == pytest.approx(wanted, abs=1e-6)
+    assert np.array_equal(clone.decoder_offsets, arrays.get("bases.decoder", NO_DECODER_OFFSETS))
+
+
+def test_a_new_refinement_starts_where_the_instant_voice_does(monkeypatch):
+    monkeypatch.setattr(refine, "_MOST_STEPS", 0)
+    refinement = engine().refine([reference(SCRIPTS[0])], None, Job()).refinement
+    assert np.array_equal(learnt_from(refinement).bases.style("en", 40), Clone(instant(), 1.0).style("en", 40))
 
 
 def test_a_fit_that_does_worse_on_held_out_speech_is_not_called_better(monkeypatch):

@@ -52,7 +52,7 @@ INFO = EngineInfo(
     options=(VOCODER,),
     speed_limits=(0.5, 4.0),
     follows_directions=True,
-    method_version=6,
+    method_version=7,
     check_refinement=_check_refinement,
     presets=tuple(_preset(preset_id, language) for language, ids in _PRESET_IDS.items() for preset_id in ids.split()),
 )

@@ -22,9 +22,9 @@ class Bases:
     en: str
     zh: str
     offsets: Floats = field(default_factory=lambda: np.zeros((len(PARTS), TIMBRE_SIZE), np.float32))
-    """What refining adds to the style of each, in the order of PARTS."""
+    """What blending and refining add to the style of each, in the order of PARTS."""
     decoder: Floats = field(default_factory=lambda: NO_DECODER_OFFSETS)
-    """What it adds to the decoder's gains and shifts."""
+    """What refining adds to the decoder's gains and shifts."""
 
     def moved(self, part: str, step: Floats) -> "Bases":
         offsets = self.offsets.copy()
@@ -35,18 +35,33 @@ class Bases:
         return self.zh if language == "zh" else self.en
 
     def style(self, language: str, phoneme_count: int) -> Floats:
-        timbre = base_voices()[self.timbre].style(_TIMBRE_PHONEME_COUNT)
         delivery = base_voices()[self.delivery(language)].style(phoneme_count)
         offsets = self.offsets[[0, PARTS.index("zh" if language == "zh" else "en")]].ravel()
-        style: Floats = np.concatenate([timbre[:TIMBRE_SIZE], delivery[TIMBRE_SIZE:]]) + offsets
+        style: Floats = np.concatenate([_timbre_of(self.timbre), delivery[TIMBRE_SIZE:]]) + offsets
         return style
 
 
-def bases_for(pitch_hz: float) -> Bases:
-    """Chooses the stock voices for a person with this median pitch."""
+def blend_for(pitch_hz: float) -> tuple[str, ...]:
+    """Returns the stock voices whose mean timbre a clone at this pitch starts from.
+
+    Such a mean comes through the filter more cleanly than a single stock voice does.
+    """
     if pitch_hz > _HIGH_VOICE_HZ:
-        return Bases("af_heart", "af_heart", "zf_xiaoyi")
-    return Bases("am_fenrir", "am_michael", "zm_yunxi")
+        return "af_heart", "af_kore", "af_aoede"
+    return "am_puck", "bm_fable", "am_onyx"
+
+
+def bases_for(pitch_hz: float) -> Bases:
+    """Chooses the starting voice for a person with this median pitch."""
+    en, zh = ("af_heart", "zf_xiaoyi") if pitch_hz > _HIGH_VOICE_HZ else ("am_michael", "zm_yunxi")
+    names = blend_for(pitch_hz)
+    timbres = np.stack([_timbre_of(name) for name in names])
+    # As an offset, the blend is stored with a refinement, which so outlives any change of blend.
+    return Bases(names[0], en, zh).moved("timbre", timbres.mean(axis=0) - timbres[0])
+
+
+def _timbre_of(name: str) -> Floats:
+    return base_voices()[name].style(_TIMBRE_PHONEME_COUNT)[:TIMBRE_SIZE]
 
 
 def voiced(pitch_hz: Floats) -> Floats:
