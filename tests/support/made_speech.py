@@ -28,6 +28,17 @@ def with_noise(clip, snr_db, seed=0):
     return Clip((clip.samples + noise).astype(np.float32), clip.rate_hz)
 
 
+def in_a_room(clip):
+    """Adds an echo that is 6 dB below the direct sound, and dies away by 60 dB in half a second."""
+    time_s = np.arange(clip.rate_hz // 2) / clip.rate_hz
+    response = np.random.default_rng(0).normal(size=len(time_s)) * 10 ** (-6 * time_s) * (time_s > 0.004)
+    response *= 0.5 / np.linalg.norm(response)
+    response[0] = 1
+    size = len(clip.samples) + len(response)
+    samples = np.fft.irfft(np.fft.rfft(clip.samples, size) * np.fft.rfft(response, size), size)
+    return Clip(samples[: len(clip.samples)].astype(np.float32), clip.rate_hz)
+
+
 def _vowel(random, rate_hz, pitch_hz):
     count = round(random.uniform(0.14, 0.26) * rate_hz)
     start_hz = pitch_hz * random.uniform(0.9, 1.15)

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
+from hwamei.engines.kokoro.cloning import enrol
 from hwamei.engines.kokoro.cloning.base_style import range_octaves
 from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, RATE_HZ
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
 from support.kokoro import distance, engine, frame_levels_db, heard, preset, sound_of, synthesizer
-from support.made_speech import with_noise
+from support.made_speech import in_a_room, with_noise
 
 SCRIPT = "My brother keeps a jar of fresh honey on the shelf, and we all enjoy it with warm toast on Sunday."
 OTHER_WORDS = "Nobody could explain why the village clock had stopped at exactly a quarter past nine that night."
@@ -110,6 +111,13 @@ def test_a_clone_without_a_transcript_still_beats_an_equaliser():
 def test_the_noise_of_a_recording_stays_out_of_the_pauses():
     samples = sound_of("Yes... I think so.", Speaker(enrolled(with_noise(take(), snr_db=20), SCRIPT)[0]))
     assert np.percentile(frame_levels_db(samples), 5) < -55
+
+
+def test_a_clone_from_a_room_is_nearer_to_the_person_for_having_the_echo_taken_off(monkeypatch):
+    cleared = enrolled(in_a_room(take()), SCRIPT)[0]
+    monkeypatch.setattr(enrol, "dereverberated", lambda clip: clip)
+    echoing = enrolled(in_a_room(take()), SCRIPT)[0]
+    assert unlikeness(sound_of(SENTENCE, Speaker(cleared))) < unlikeness(sound_of(SENTENCE, Speaker(echoing)))
 
 
 def test_a_telephone_recording_gives_a_clone_with_natural_treble():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hwamei.audio.recording.echo import dereverberated
 from hwamei.engines.kokoro.cloning import resynthesis
 from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
 from hwamei.engines.kokoro.cloning.clone import Enrolled, ProsodyScales
@@ -23,7 +24,7 @@ _GOOD_AGREEMENT = 0.6
 
 def enrol(synthesizer: Synthesizer, reference: Reference, is_fast: bool, job: Job) -> Enrolment:
     """Makes the instant voice from one recording."""
-    recording = analysed(reference.clip, reference.bandwidth_hz)
+    recording = analysed(dereverberated(reference.clip), reference.bandwidth_hz)
     bases, language = bases_for(recording.centre_hz), reference.language
     vocoder = (
         synthesizer.fast_vocoder

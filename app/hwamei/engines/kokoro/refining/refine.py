@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from hwamei.audio.recording.echo import dereverberated
 from hwamei.engines.kokoro.cloning import resynthesis
 from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
 from hwamei.engines.kokoro.cloning.enrol import enrolment_from
@@ -104,7 +105,8 @@ class FineTuner:
         examples: list[TrainingExample] = []
         clips = {utterance: self._references[index].clip for index, utterance in utterances.items()}
         for utterance in spread_over(list(clips), _MOST_TRAINING_S):
-            examples += examples_of(self._synthesizer, utterance, clips[utterance], vocoder, self._job)
+            clip = dereverberated(clips[utterance])
+            examples += examples_of(self._synthesizer, utterance, clip, vocoder, self._job)
             self._advance(utterance.duration_s * _EXAMPLE_COST)
         descent = Descent(self._synthesizer.differentiable(self._job), examples, stock, statistics, step_count)
         start = Learnt.of(stock, statistics, [reference.clip for reference in self._references])
@@ -186,11 +188,11 @@ class FineTuner:
 
 
 def _usable_recordings(references: Sequence[Reference], job: Job) -> dict[int, AnalysedRecording]:
-    recordings = {0: analysed(references[0].clip, references[0].bandwidth_hz)}
+    recordings = {0: analysed(dereverberated(references[0].clip), references[0].bandwidth_hz)}
     for index, reference in enumerate(references[1:], 1):
         job.check()
         with contextlib.suppress(InputError):  # It has no pitch, and is reported with the others that are left out.
-            recording = analysed(reference.clip, reference.bandwidth_hz)
+            recording = analysed(dereverberated(reference.clip), reference.bandwidth_hz)
             if recording.band_points >= _LEAST_BAND_SHARE * recordings[0].band_points:
                 recordings[index] = recording
     return recordings
