@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hwamei.ui.core.machine import State
+from support.fake_device import RATE_HZ
 from support.performing import LINES, longest_pause_s, odd_take
 from support.window import click, wait
 
@@ -15,7 +16,9 @@ TAG = re.compile(r"\[\[performance [0-9a-f]{8}\]\]")
 
 @pytest.fixture
 def window(fake_devices, open_window):
-    fake_devices.spoken = odd_take("en").clip.samples
+    # These devices run ten times too fast, so a line that began with the tone's end would lose its first words.
+    room = np.random.default_rng(0).normal(0, 1e-4, 3 * RATE_HZ).astype(np.float32)
+    fake_devices.spoken = np.concatenate([room, odd_take("en").clip.samples])
     driver = open_window()
     driver.reach(State.READY)
     driver.write(f"Listen. {LINE}")
