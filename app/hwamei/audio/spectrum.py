@@ -60,3 +60,11 @@ def _overlap_add(frames: NDArray[Any], hop: int) -> Samples:
     for index in range(parts.shape[1]):
         total[index : index + len(frames)] += parts[:, index]
     return total.ravel()
+
+
+def minimum_phase(log_amplitudes: NDArray[np.floating[Any]]) -> NDArray[np.floating[Any]]:
+    """Gives the phases of causal filters, from the amplitudes at their bins. It is linear in them."""
+    cepstrum = np.fft.irfft(log_amplitudes)
+    fold = np.zeros(cepstrum.shape[-1])
+    fold[1 : len(fold) // 2] = 2
+    return np.fft.rfft(cepstrum * fold).imag.astype(np.float32)

@@ -75,6 +75,11 @@ def open_graph(
         ) from error
 
 
+def open_threaded(path: Path, threads: int, *, arena: bool = True) -> Session:
+    """Opens a graph whose threads spin just long enough to bridge two operators, which suits a busy machine."""
+    return open_graph(path, threads, arena=arena, config={"session.intra_op.spin_duration_us": "300"})
+
+
 class _NativePath(os.PathLike[bytes]):
     """Passes a path as the system's own bytes. onnxruntime would encode text as UTF-8, whatever the system uses."""
 

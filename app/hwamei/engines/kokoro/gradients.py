@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from hwamei.engines.kokoro.layout import NORM_EPSILON, Floats
-from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.job import Job
-from hwamei.models.runtime import Feeds, run_graph
+from hwamei.models.runtime import Feeds, open_threaded, run_graph
 
 Gradients = Callable[[Floats], tuple[Floats, ...]]
 """From the gradient by a result to those by what it was made from."""

@@ -12,7 +12,7 @@ import numpy as np
 from hwamei.engines.kokoro.layout import MODEL_ID
 from hwamei.errors import StorageError
 from hwamei.job import Job
-from hwamei.models.runtime import Session, open_graph, run_graph
+from hwamei.models.runtime import open_graph, run_graph
 from hwamei.models.store import ModelStore
 from hwamei.system import paths, storage
 from hwamei.system.malloc import release_memory
@@ -90,11 +90,6 @@ def _measured_cost(store: ModelStore, job: Job) -> float:
     # Windows advances that clock only every 16 ms, so each measure spans many runs.
     times_s = timeit.repeat(lambda: run_graph(layer, feeds, job), timer=time.thread_time, repeat=2, number=20)
     return _LAYERS_IN_GENERATOR * min(times_s) / 20
-
-
-def open_threaded(path: Path, threads: int, *, arena: bool = True) -> Session:
-    """Opens a graph whose threads spin just long enough to bridge two operators, which suits a busy machine."""
-    return open_graph(path, threads, arena=arena, config={"session.intra_op.spin_duration_us": "300"})
 
 
 def weight_limit(store: ModelStore, job: Job) -> int:

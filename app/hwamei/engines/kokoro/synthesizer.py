@@ -20,14 +20,13 @@ from hwamei.engines.kokoro.preparation import (
     generator_folder,
     gradients_folder,
     graphs_folder,
-    open_threaded,
 )
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.engines.kokoro.vocoders.fast import FastVocoder
 from hwamei.engines.kokoro.vocoders.full import MOST_WORKERS, BlockGenerator, FullVocoder
 from hwamei.engines.kokoro.vocoders.protocol import Vocoder, VocoderInput
 from hwamei.job import Job
-from hwamei.models.runtime import physical_cores, run_graph
+from hwamei.models.runtime import open_threaded, physical_cores, run_graph
 from hwamei.models.store import ModelStore
 
 

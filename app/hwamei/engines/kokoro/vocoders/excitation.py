@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hwamei.engines.kokoro.cloning.match.frames import minimum_phase
+from hwamei.audio.spectrum import minimum_phase
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, Floats
 from hwamei.engines.kokoro.vocoders.source import cycles_of
 

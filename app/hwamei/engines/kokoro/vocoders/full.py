@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, SOURCE_ROWS_PER_FRAME, Floats
-from hwamei.engines.kokoro.preparation import open_threaded
 from hwamei.engines.kokoro.vocoders.protocol import VocoderInput
 from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.job import Job
-from hwamei.models.runtime import Session, open_graph, run_graph
+from hwamei.models.runtime import Session, open_graph, open_threaded, run_graph
 from hwamei.system.malloc import release_memory
 
 # The workers finish a round of blocks together. Rounds grow by a third, so that each outlasts the making of the next.

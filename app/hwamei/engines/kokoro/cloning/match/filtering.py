@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from hwamei.audio.spectrum import minimum_phase
 from hwamei.engines.kokoro.cloning.match.frames import (
     BIN_HZ,
     FFT_SIZE,
@@ -12,7 +13,6 @@ from hwamei.engines.kokoro.cloning.match.frames import (
     POINT_HZ,
     Floats,
     interpolation,
-    minimum_phase,
     windows,
 )
 from hwamei.engines.kokoro.layout import SINGLE_PRECISION

@@ -45,14 +45,6 @@ def interpolation(from_hz: NDArray[np.floating], to_hz: NDArray[np.floating]) ->
     return weights
 
 
-def minimum_phase(log_amplitudes: Floats) -> Floats:
-    """The phases of causal filters, from the amplitudes at their bins. It is linear in them."""
-    cepstrum = np.fft.irfft(log_amplitudes)
-    fold = np.zeros(cepstrum.shape[-1])
-    fold[1 : len(fold) // 2] = 2
-    return np.fft.rfft(cepstrum * fold).imag.astype(np.float32)
-
-
 def with_context(rows: Floats, offsets: tuple[int, ...]) -> Floats:
     """Each row joined with its neighbours at `offsets`. The first and last rows stand in beyond the ends."""
     index = np.arange(len(rows))
