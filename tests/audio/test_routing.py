@@ -44,7 +44,7 @@ def test_the_microphone_and_a_monitor_chosen_by_name_both_get_every_sample(audio
 
 
 def test_the_microphone_of_a_killed_window_is_removed_and_that_of_a_running_one_is_not(audio):
-    script = "from hwamei.audio import routing; routing.call_output(); print(flush=True); input()"
+    script = "from hwamei.audio.devices import routing; routing.call_output(); print(flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as window:
         window.stdout.readline()
         routing.remove_microphone()
