@@ -56,7 +56,8 @@ def training_voices() -> dict[str, list[TrainingVoice]]:
     for centre_hz in CLONE_PITCHES_HZ:
         bases = base_style.bases_for(centre_hz)
         deliveries = {language: Blend({bases.delivery(language): 1}) for language in INFO.languages}
-        cloned.append(TrainingVoice(Blend({bases.timbre: 1}), deliveries, "", centre_hz))
+        timbre = Blend(dict.fromkeys(base_style.blend_for(centre_hz), 1))
+        cloned.append(TrainingVoice(timbre, deliveries, "", centre_hz))
     designed = []
     for index in range(DESIGNED_VOICES):
         pool = [preset.id for preset in INFO.presets] if index % 4 else list(base_voices())

@@ -24,6 +24,8 @@ from hwamei.text.units import Word
 LEAD_FRAMES = FRAMES_PER_STEP
 """A symbol's sound ends this long before Kokoro's duration for it begins."""
 
+_SHORT_PASSAGE_LEAD_FRAMES = 1
+"""A word or two sounds this much earlier still."""
 _MOST_SETTLING_FRAMES = 4
 _DB_PER_ENERGY = 10 / np.log(10)
 _LOUDNESS_WINDOW_FRAMES = 33
@@ -42,6 +44,8 @@ def plan(planner: Planner, passage: Passage, language: str, delivery: Delivery, 
     passage = _phrased_as(passage, performance)
     timing, origin = _timed(planner.timing(passage, language, job), passage, performance)
     plan = planner.bare_plan(passage, language, timing, job)
+    if plan.padding:
+        origin -= _SHORT_PASSAGE_LEAD_FRAMES
     times = np.arange(len(plan.stretch)) - origin
     plan = _with_pauses(_with_voice(plan, performance, times), performance, times)
     plan = expression.with_manners(_lasting(plan, origin, origin + len(performance.semitones)), is_heading=False)
