@@ -50,17 +50,19 @@ class History:
         versions = [Version(path, int(name[1]), int(name[2])) for path, name in named if name]
         return sorted(versions, key=lambda version: -version.replaced_ns)
 
-    def folder_for(self, old: str, new: str, *, always: bool = False) -> Path | None:
-        """Gives the folder in which to keep `old` as `new` replaces it, or None if it need not be kept.
+    def folder_for(self, old: bytes, new: bytes, *, always: bool = False) -> Path | None:
+        """Gives the folder in which to keep the UTF-8 text `old` as `new` replaces it, or None.
 
         A large loss is always kept, and small corrections every few minutes.
         """
-        lost = _lost_characters(old, new)
-        if old == new or not old.strip() or not (lost or always):
+        lost = _lost_part(old, new)
+        if not (lost or (always and old != new)) or not old or old.isspace():
             return None
         now_ns, newest_ns = time.time_ns(), next((version.replaced_ns for version in self.versions()), 0)
-        if always or is_large_loss(lost, len(old)) or abs(now_ns - newest_ns) > _INTERVAL_S * 10**9:
-            return self.folder / f"{max(now_ns, newest_ns + 1)}-{lost}"
+        characters = len(lost.decode(errors="replace"))
+        is_large = characters >= _LARGE_LOSS_CHARACTERS or len(lost) > len(old) / 2
+        if always or is_large or abs(now_ns - newest_ns) > _INTERVAL_S * 10**9:
+            return self.folder / f"{max(now_ns, newest_ns + 1)}-{characters}"
         return None
 
     def trim(self) -> None:
@@ -77,8 +79,8 @@ class History:
                 storage.remove(version.folder)
 
 
-def _lost_characters(old: str, new: str) -> int:
-    """Counts from the first character of `old` that has changed to the last."""
-    first, second = (np.frombuffer(text.encode("utf-32-le", "replace"), "<u4") for text in (old, new))
+def _lost_part(old: bytes, new: bytes) -> bytes:
+    """Gives `old` from its first changed byte to its last. Decoding a whole book would hold up the typing."""
+    first, second = np.frombuffer(old, np.uint8), np.frombuffer(new, np.uint8)
     before = common_length(first, second)
-    return len(first) - before - common_length(first[before:][::-1], second[before:][::-1])
+    return old[before : len(old) - common_length(first[before:][::-1], second[before:][::-1])]

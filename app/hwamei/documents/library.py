@@ -163,12 +163,12 @@ class DocumentLibrary:
             if (folder / _NEXT_TEXT_FILE).exists():
                 # A save was cut short, and that file may be the only copy of the text.
                 self._write(folder / _TEXT_FILE, old_content)
+            entry, content = _with_text(dataclasses.replace(stored, **fields), document)
             history = History(folder)
-            if kept := history.folder_for(old_content.decode(errors="replace"), document.text, always=keeps_old):
+            if kept := history.folder_for(old_content, content, always=keeps_old):
                 history.folder.mkdir(exist_ok=True)
                 self._write_folder(kept, stored, old_content)
                 history.trim()
-            entry, content = _with_text(dataclasses.replace(stored, **fields), document)
             self.performances.claim(folder, document.text)
             self._write(folder / _NEXT_TEXT_FILE, content)
             self._write(folder / _ENTRY_FILE, entry_file.to_json(entry))
