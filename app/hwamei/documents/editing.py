@@ -80,7 +80,7 @@ class OpenDocument:
         before = common_length(old_units, new_units)
         after = common_length(old_units[before:][::-1], new_units[before:][::-1])
         edit = Edit(span.start + before, len(old_units) - before - after, len(new_units) - before - after)
-        if self.has_unsaved_text and edit.removed > 1 and is_large_loss(edit.removed, self.length):
+        if self.has_unsaved_text and edit.removed > 1 and is_large_loss(edit.removed, edit.removed / self.length):
             self._displaced.append(self._present_saver())
         if len(old_units) == self.length and edit.removed > self.length / 2:
             # Another text, whatever letters it happens to share with the old one.

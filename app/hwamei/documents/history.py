@@ -34,8 +34,9 @@ class Version:
         return datetime.fromtimestamp(self.replaced_ns // 10**9, UTC).astimezone()
 
 
-def is_large_loss(lost_characters: int, length: int) -> bool:
-    return lost_characters >= _LARGE_LOSS_CHARACTERS or lost_characters > length / 2
+def is_large_loss(lost_characters: int, lost_share: float) -> bool:
+    """Tells whether so much of a text was removed that it must be kept, however recently another was."""
+    return lost_characters >= _LARGE_LOSS_CHARACTERS or lost_share > 0.5
 
 
 class History:
@@ -60,7 +61,7 @@ class History:
             return None
         now_ns, newest_ns = time.time_ns(), next((version.replaced_ns for version in self.versions()), 0)
         characters = len(lost.decode(errors="replace"))
-        is_large = characters >= _LARGE_LOSS_CHARACTERS or len(lost) > len(old) / 2
+        is_large = is_large_loss(characters, len(lost) / len(old))
         if always or is_large or abs(now_ns - newest_ns) > _INTERVAL_S * 10**9:
             return self.folder / f"{max(now_ns, newest_ns + 1)}-{characters}"
         return None
