@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from hwamei.audio.devices.streams import LOW_WATER_S
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES
 from hwamei.engines.kokoro.vocoders.full import cut_into_blocks
 from hwamei.engines.protocol import Block
@@ -36,14 +37,15 @@ class SimulatedPlayer:
 
     def pass_time(self, duration_s):
         self.clock_s += duration_s
-        self.gaps_inside_sentences += self.is_inside_sentence and duration_s > self.buffered_s
+        self.gaps_inside_sentences += self.is_inside_sentence and duration_s > max(0, self.buffered_s - LOW_WATER_S)
         self.buffered_s = max(0.0, self.buffered_s - duration_s)
 
     def put(self, samples, job):
         self.first_sound_s = self.first_sound_s or self.clock_s
-        self.is_inside_sentence = bool(samples.any())
+        self.is_inside_sentence = bool(samples[-1])
         self.buffered_s += len(samples) / RATE_HZ
         self.put_s += len(samples) / RATE_HZ
+        self.pass_time(1e-9)  # The speaker's thread may run at any moment.
 
     def finish(self, job):
         self.finished = True
@@ -55,7 +57,7 @@ def sentences(player, cost, count, knows_length=True):
     for _ in range(count):
         for n, block_s in enumerate(BLOCKS_S):
             player.pass_time(block_s * cost)
-            lead_s = meter.lead_s(sum(BLOCKS_S[n + 1 :]) if knows_length else None, BLOCKS_S[0] * cost)
+            lead_s = meter.lead_s(block_s, sum(BLOCKS_S[n + 1 :]) if knows_length else None, BLOCKS_S[0] * cost)
             yield Chunk(np.ones(round(block_s * RATE_HZ), np.float32), RATE_HZ, 0, 0, 0, lead_s=lead_s)
         yield Chunk(np.zeros(RATE_HZ // 2, np.float32), RATE_HZ, 0, 0, 0, is_pause=True)
 

@@ -9,7 +9,7 @@ import numpy as np
 import soxr
 
 from hwamei.audio.clip import Samples
-from hwamei.audio.devices.streams import LOW_WATER_S, PERIOD_S, DeviceStream
+from hwamei.audio.devices.streams import PERIOD_S, DeviceStream
 from hwamei.errors import Cancelled, DeviceError
 from hwamei.job import Job
 
@@ -64,9 +64,8 @@ class Player:
 
     @property
     def buffered_s(self) -> float:
-        """How long the sound in the queue and in the device will last before silence has to be added."""
-        unheard_s = (self._written - self._heard_frames()) / self._device_rate_hz if self._device_rate_hz else 0.0
-        return max(0.0, unheard_s - LOW_WATER_S)
+        """How long the sound in the queue and in the device will last."""
+        return (self._written - self._heard_frames()) / self._device_rate_hz if self._device_rate_hz else 0.0
 
     def open(self) -> None:
         """Opens the device ahead of the first `put`, which gives Bluetooth headphones time to wake."""

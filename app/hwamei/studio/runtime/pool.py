@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hwamei.audio.clip import Clip
+from hwamei.audio.devices.streams import LOW_WATER_S
 from hwamei.engines import registry
 from hwamei.engines.protocol import Engine, EngineInfo, Options
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError
@@ -31,7 +32,7 @@ _EASY_COST = 0.5
 _COST_MARGIN = 1.25
 _COST_MEMORY_S = 10.0
 # On the quickest machine, another program can still hold a thread up for this long.
-_HOLD_UP_S = 0.2
+_HOLD_UP_S = 0.15
 
 
 def fetching_notice(model: Model) -> Message:
@@ -52,23 +53,25 @@ class CostMeter:
         self._work_s = self._work_s * kept + work_s
         self._sound_s = self._sound_s * kept + sound_s
 
-    def lead_s(self, remaining_s: float | None, opening_s: float) -> float:
-        """Returns how much sound must be buffered for the rest of a sentence to be made before that runs out.
+    def lead_s(self, block_s: float, remaining_s: float | None, opening_s: float) -> float:
+        """Returns how much sound must be buffered for the rest of a sentence to be made before silence is added.
 
-        `opening_s` is how long the sentence's first block took, once the sentence was planned.
+        `block_s` is the length of the block just made, and `opening_s` the time that the sentence's first one took.
         """
         if remaining_s == 0:
             return 0.0
         if not self._sound_s:
             return math.inf
-        # However quick the machine is on average, the sound in hand must outlast the wait for one more block.
-        block_wait_s = max(opening_s * _COST_MARGIN, _HOLD_UP_S)
         cost = self._work_s / self._sound_s
+        # The sound in hand must outlast the wait for one more block, which may be twice as long as this one.
+        block_wait_s = max(opening_s * _COST_MARGIN, 2 * block_s * min(cost, _EASY_COST), _HOLD_UP_S)
         if cost < _EASY_COST:
-            return block_wait_s
-        if remaining_s is None:
-            return max(block_wait_s, cost) if cost * _COST_MARGIN < 1 else math.inf
-        return max(block_wait_s, remaining_s * cost * _COST_MARGIN)
+            rest_wait_s = 0.0
+        elif remaining_s is None:
+            rest_wait_s = cost if cost * _COST_MARGIN < 1 else math.inf
+        else:
+            rest_wait_s = remaining_s * cost * _COST_MARGIN
+        return LOW_WATER_S + max(block_wait_s, rest_wait_s)
 
 
 @dataclass(eq=False)

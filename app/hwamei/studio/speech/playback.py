@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from hwamei.audio.devices.player import Player
 from hwamei.errors import DeviceError, HwameiError
 from hwamei.job import Job
@@ -33,6 +35,7 @@ def play(chunks: Iterable[Chunk], player: Player, job: Job) -> None:
 
 
 def _release(held: list[Chunk], player: Player, job: Job) -> None:
-    for chunk in held:
-        player.put(chunk.samples, job)
+    # In one piece, or the speaker could take a short first chunk alone and fill up behind it with silence.
+    if held:
+        player.put(np.concatenate([chunk.samples for chunk in held]), job)
     held.clear()

@@ -87,7 +87,8 @@ class Renderer:
             for block in blocks:
                 opening_s = opening_s or time.perf_counter() - asked_at - block.planning_s
                 words.extend(_moved(word, self.made_s, stretch) for word in block.words)
-                lead_s = voice.loaded.meter.lead_s(block.remaining_s, opening_s)
+                block_s = len(block.samples) / voice.loaded.engine.rate_hz
+                lead_s = voice.loaded.meter.lead_s(block_s, block.remaining_s, opening_s)
                 yield block.samples
                 # The first sentence has every core until the speaker has enough of it to bear sharing them.
                 can_share = self.made_s >= _CUSHION_S or block.remaining_s == 0
