@@ -34,7 +34,7 @@ TEST_PROGRAMS = {
     "pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
     "pactl": ("pulseaudio-utils", "pulseaudio-utils", "libpulse"),
     "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
-    **{name: (name, name, name) for name in ("xdotool", "curl", "jq")},
+    **{name: (name, name, name) for name in ("xdotool", "curl", "jq", "playerctl")},
     "spd-say": ("speech-dispatcher", "speech-dispatcher-utils", "speech-dispatcher"),
 }
 ALSA_TO_PULSE = ("libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins")

@@ -129,7 +129,7 @@ def test_replacing_around_the_speech_loses_no_place(app):
     text, bar = app.session.text, app.edit().desk.find_bar
     text.current.earlier_places = (Span(7, 24),)
     app.session.read_aloud.speak_from(30)
-    wait(lambda: app.marked)
+    wait(lambda: app.marked and app.state is State.PLAYING)
     app.commands.read.speak.trigger()
     place = text.place
     app.commands.write.replace.trigger()
