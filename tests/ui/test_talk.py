@@ -54,6 +54,12 @@ class Talk:
         event.setCommitString(commit)
         QApplication.sendEvent(self.view.line, event)
 
+    def sounding_stream(self):
+        """Waits for sound. A device that is only just open is closed by its worker, a moment after Stop."""
+        wait(lambda: self.devices.played)
+        (stream,) = self.devices.streams
+        return stream
+
     def settle(self):
         wait(lambda: not (self.app.services.tasks.count or self.talker.queue))
 
@@ -264,7 +270,7 @@ def test_headphones_pulled_from_the_loudspeakers_own_device_pause_talk(talk, mon
 def test_a_recording_stops_talk_and_no_line_is_heard_in_it_or_lost(talk):
     session, talk.devices.speed = talk.app.session, 0.01
     talk.type("Two words.", "Waiting.")
-    (stream,) = wait(lambda: set(talk.devices.streams))
+    stream = talk.sounding_stream()
     session.voice_controllers.cloner.record("")
     assert stream not in talk.devices.streams
     talk.type("Now three words.")
@@ -286,7 +292,7 @@ def test_reading_and_talk_each_silence_the_other(talk):
     talk.devices.speed = 0.01
     talk.app.type("A book.")
     talk.type("A line.")
-    (line,) = wait(lambda: set(talk.devices.streams))
+    line = talk.sounding_stream()
     talk.app.commands.read.from_start.trigger()
     assert (line in talk.devices.streams, talk.talker.queue) == (False, [])
     talk.app.reach(State.PLAYING)
