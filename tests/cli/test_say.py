@@ -18,7 +18,10 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 
 TEXT = "One two. 你好。"
 LONG_TEXT = "One two three four. " * 300
-FILM = "1\n00:00:01,000 --> 00:00:02,000\nOne two\n\n2\n00:00:03,000 --> 00:00:03,200\nFar too many words\n"
+FILM = (
+    "1\n00:00:01,000 --> 00:00:02,000\nOne two\n\n"
+    "2\n00:00:03,000 --> 00:00:03,200\nFar too many words to say in so short a time\n"
+)
 WORD_BYTES = 9600  # One word of the tone engine as raw samples.
 
 
@@ -53,9 +56,9 @@ def test_a_subtitle_file_is_dubbed_and_its_misfits_are_listed(run, tmp_path, out
     outcome = run("say", "-f", "film.srt", "-o", output)
 
     starts_s = [start for start, _ in sounding_spans_s(decoded(outcome.raw or tmp_path / output))]
-    assert starts_s == pytest.approx([1, 3], abs=0.01)
+    assert starts_s == pytest.approx([1, 2], abs=0.01)
     assert (outcome.status, len(outcome.err.splitlines())) == (0, 1)
-    assert "Cue 2" in outcome.err
+    assert "Cue 2 at 0:03 is 0.37 s too long" in outcome.err
 
 
 def test_chapters_are_listed(run, tmp_path):

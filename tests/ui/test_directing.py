@@ -21,7 +21,9 @@ from support.window import click, let_pass, wait
 
 SUBTITLES = "".join(
     f"{number}\n00:00:0{2 * number},000 --> 00:00:0{2 * number + 1},000\n{words}\n\n"
-    for number, words in enumerate(["A cat 😀.", "A cat that has far too much to say for itself here.", "Cat."], 1)
+    for number, words in enumerate(
+        ["A cat 😀.", "A cat that has far too much to say for itself here and there, as ever.", "Cat."], 1
+    )
 )
 
 
@@ -166,7 +168,7 @@ def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, tone_engin
     app.settle()
     QTest.mouseClick(gutter, Qt.MouseButton.LeftButton, pos=dict(gutter.boxes())[2].center())
     wait(lambda: app.marked == "Cat.")
-    app.select(" that has far too much to say for itself here")
+    app.select(" that has far too much to say for itself here and there, as ever")
     app.type("")
     app.button("Check the cues")
     app.session.documents.new()

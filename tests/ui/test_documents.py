@@ -18,7 +18,7 @@ Short 😀 line.
 
 2
 00:00:04,000 --> 00:00:04,300
-This line has far too many words to fit.
+This line has far too many words to fit into so short a time.
 """
 
 
@@ -191,7 +191,7 @@ def test_subtitles_are_dubbed_and_cues_that_do_not_fit_are_shown(app, tmp_path):
     click(export_dialog(app, tmp_path, "dub").confirm)
     app.told("did not fit")
     samples, rate_hz = soundfile.read(tmp_path / "dub.wav")
-    sounding = [bool(samples[round(s * rate_hz) : round((s + 0.1) * rate_hz)].any()) for s in (0.8, 1.05, 3.8, 4.05)]
+    sounding = [bool(samples[round(s * rate_hz) : round((s + 0.1) * rate_hz)].any()) for s in (0.8, 1.05, 2.8, 3.05)]
     assert sounding == [False, True, False, True]
     app.click("Show them")
     assert app.editor.caret.start == app.session.text.current.outline.cues.starts[1]

@@ -76,23 +76,26 @@ class UnfittedCue:
     late_s: float
     """How long it had to wait for the cue before it."""
     overrun_s: float
-    """How far it runs past its end."""
+    """By how much it is too long for its own time. Zero for a cue that is only late."""
+    waits_for: int | None = None
+    """The number of the cue whose length makes it late."""
 
     @property
     def message(self) -> Message:
         time = f"{int(self.start_s // 60)}:{int(self.start_s % 60):02}"
-        if self.late_s:
+        if self.overrun_s:
             return Message(
-                "Cue {number} at {time} starts {late:.2f} s late. Shorten the cue before it.",
+                "Cue {number} at {time} is {overrun:.2f} s too long. Shorten its text or give it more time.",
                 number=self.number,
                 time=time,
-                late=self.late_s,
+                overrun=self.overrun_s,
             )
         return Message(
-            "Cue {number} at {time} runs {overrun:.2f} s over. Shorten its text or give it more time.",
+            "Cue {number} at {time} starts {late:.2f} s late, because it waits for cue {cause}.",
             number=self.number,
             time=time,
-            overrun=self.overrun_s,
+            late=self.late_s,
+            cause=self.waits_for,
         )
 
 

@@ -64,9 +64,11 @@ class DubbedVideo:
         self._cues = cues
         self._job = job
         self._spoken: list[tuple[float, float]] = []
+        self._spoken_offsets: list[tuple[int, int]] = []
 
     def note(self, sentence: TimedSentence) -> None:
         self._spoken.append((sentence.start_s, sentence.end_s))
+        self._spoken_offsets.append((sentence.start, sentence.end))
 
     def write(self, speech: Spool, path: Path) -> None:
         """Writes the video, once every sentence has been noted."""
@@ -152,9 +154,9 @@ class DubbedVideo:
 
     def _spoken_cues(self) -> Iterator[tuple[float, float]]:
         """Yields the times of the spoken cues, since the film's own speech fills them even where the dub is shorter."""
-        starts_s = np.array([start_s for start_s, _ in self._spoken])
+        starts, ends = np.sort(np.reshape(self._spoken_offsets, (-1, 2)), axis=0).T
         for cue in self._cues:
-            if np.ptp(np.searchsorted(starts_s, [cue.start_s - TOLERANCE_S, cue.end_s - TOLERANCE_S])):
+            if np.searchsorted(starts, cue.end) > np.searchsorted(ends, cue.start, "right"):
                 yield cue.start_s, cue.end_s
 
 
