@@ -2,6 +2,7 @@
 
 import pytest
 
+from hwamei.documents.positions import Span
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.library.export import ExportDialog, Kind
 from support.decoded import decoded
@@ -49,6 +50,29 @@ def test_a_selection_is_saved_alone_in_the_voice_that_is_in_force(app, tone_engi
     assert (tone_engine.sentences[-1].text, tone_engine.sentences[-1].voice) == ("Just these words.", "tone_zh")
     assert (tmp_path / "part.srt").read_text("utf-8").splitlines()[2:] == ["Just these words.", ""]
     assert decoded(tmp_path / "part.wav").duration_s == pytest.approx(0.6, abs=0.7)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Plain words. Tags help (Brill et al., 1999).", "Brill"),
+        ("Plain words.\n\nReferences\n\nNgai, G. (1999). Tags. In Proc. ACL, pp. 1-9.", "Ngai"),
+    ],
+)
+def test_citations_are_offered_only_where_there_are_some_and_the_choice_is_kept(app, tone_engine, tmp_path, text, name):
+    app.write(text)
+    dialog = export_dialog(app, tmp_path, "part.wav", Span(0, len("Plain words.")))
+    app.settle()
+    assert not dialog.citations.isVisible()
+    dialog.reject()
+    for is_wanted in (False, True):
+        dialog = export_dialog(app, tmp_path, f"{is_wanted}.wav")
+        wait(dialog.citations.isVisible)
+        dialog.citations.setChecked(is_wanted)
+        click(dialog.confirm)
+        app.settle()
+        assert any(name in sentence.spoken for sentence in tone_engine.sentences) == is_wanted
+    assert export_dialog(app, tmp_path, "again.wav").citations.isChecked()
 
 
 def test_cues_are_judged_by_a_dub_and_by_a_check_that_writes_nothing(app, tmp_path):

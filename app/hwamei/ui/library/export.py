@@ -1,6 +1,7 @@
 """Asks where and how to export the open document: as audio, as an audiobook or as a video."""
 
 import enum
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QTabBar, QWidget
@@ -13,7 +14,13 @@ from hwamei.text.markdown import shown_text
 from hwamei.ui.library.book_details import BookDetails
 from hwamei.ui.library.caption_fields import CaptionFields
 from hwamei.ui.library.controllers.documents import Documents
-from hwamei.ui.library.controllers.export_choices import own_choices, quicker_options, start_export, usual_choices
+from hwamei.ui.library.controllers.export_choices import (
+    has_citations,
+    own_choices,
+    quicker_options,
+    start_export,
+    usual_choices,
+)
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets import files
 from hwamei.ui.widgets.controls import button, choice, label, line_edit, set_options
@@ -65,6 +72,10 @@ class ExportDialog(Dialog):
         self._offer_formats()
         self.name.setFocus()
         self.name.selectAll()
+        search = partial(has_citations, documents.text.snapshot().text, self._span)
+        # A faulty tag is reported by the export.
+        searching = documents.services.tasks.start(search, self.citations.setVisible, on_failure=lambda _: None)
+        self.destroyed.connect(lambda: searching.cancel())
 
     @property
     def kind(self) -> Kind:
@@ -103,7 +114,10 @@ class ExportDialog(Dialog):
         self.quicker = QCheckBox(tr("Export several times sooner, with less natural sound"))
         self.quicker.setChecked(choices.quicker)
         set_shown(self.quicker, bool(quicker_options(documents, self._span)))
-        boxes = self.captions.drops_punctuation, self.word_times, self.by_chapter, self.quicker
+        self.citations = QCheckBox(tr("Read citations and references"))
+        self.citations.setChecked(choices.citations)
+        self.citations.hide()
+        boxes = self.captions.drops_punctuation, self.word_times, self.by_chapter, self.quicker, self.citations
         fields = form(
             (tr("Video"), self._video_row),
             (tr("Its own sound"), self.original),
@@ -220,6 +234,7 @@ class ExportDialog(Dialog):
             drops_punctuation=self.captions.drops_punctuation.isChecked(),
             word_times=self.word_times.isChecked(),
             quicker=self.quicker.isChecked(),
+            citations=self.citations.isChecked(),
         )
 
     def _name_and_format(self) -> tuple[str, str]:

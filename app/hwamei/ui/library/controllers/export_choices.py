@@ -14,6 +14,11 @@ from hwamei.engines.protocol import Options
 from hwamei.errors import InputError
 from hwamei.export import DEFAULT_CAPTION_COLUMNS
 from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish, SubtitleFormat
+from hwamei.job import Job
+from hwamei.text.plain import plain_text
+from hwamei.text.sentences.buffer import TextBuffer
+from hwamei.text.sentences.directions import spans
+from hwamei.ui.core.places import Place
 from hwamei.ui.library.controllers.documents import Documents
 
 
@@ -50,6 +55,7 @@ def usual_choices(documents: Documents) -> ExportChoices:
         drops_punctuation=settings.export_drops_punctuation,
         word_times=settings.export_word_times,
         quicker=settings.export_quicker,
+        citations=settings.read_citations and documents.opens_in is Place.READ,
     )
 
 
@@ -58,6 +64,16 @@ def quicker_options(documents: Documents, span: Span | None) -> Options:
     start, end = span or (0, documents.text.current.length)
     listening = documents.services.speech_options(documents.voices.selected, None)
     return documents.services.studio.speech.quicker_options(listening) if end - start >= LONG_TEXT_CHARACTERS else {}
+
+
+def has_citations(text: str, span: Span | None, job: Job) -> bool:
+    """Tells whether the text, or the offsets `span`, has citations or references that are said only on request."""
+    start, end = span or (0, len(text))
+    for part in spans(TextBuffer(text[:end]), start, citations=False):
+        job.check()
+        if part.kind == "citation" or "citation" in plain_text(text, part.start, part.end).omissions:
+            return True
+    return False
 
 
 def start_export(documents: Documents, choices: ExportChoices, tags: Tags, span: Span | None = None) -> None:
@@ -94,9 +110,10 @@ def _request(documents: Documents, choices: ExportChoices, tags: Tags, span: Spa
     entry, services = documents.entry, documents.services
     speed = 1.0 if choices.at_normal_speed else services.preferences.values.speed
     quicker = quicker_options(documents, span) if choices.quicker else None
+    options = services.speech_options(documents.voices.selected, entry.id, speed, quicker)
     return ExportRequest(
         choices.path,
-        services.speech_options(documents.voices.selected, entry.id, speed, quicker),
+        replace(options, citations=choices.citations),
         subtitles=cast(SubtitleFormat, choices.subtitles) if choices.subtitles in ("srt", "vtt") else None,
         word_times=choices.word_times,
         by_chapter=choices.kind == "audiobook" and choices.by_chapter,
