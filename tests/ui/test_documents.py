@@ -189,7 +189,7 @@ def test_subtitles_are_dubbed_and_cues_that_do_not_fit_are_shown(app, tmp_path):
         event.setCommitString("" if event.preeditString() else "你好。")
         QApplication.sendEvent(app.editor, event)
     click(export_dialog(app, tmp_path, "dub").confirm)
-    app.told("did not fit")
+    app.told("too long: 1")
     samples, rate_hz = soundfile.read(tmp_path / "dub.wav")
     sounding = [bool(samples[round(s * rate_hz) : round((s + 0.1) * rate_hz)].any()) for s in (0.8, 1.05, 2.8, 3.05)]
     assert sounding == [False, True, False, True]

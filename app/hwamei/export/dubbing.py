@@ -76,6 +76,8 @@ class Dub:
     def _spoken(self, line: Line) -> Iterator[Chunk]:
         room_s = line.end_s - max(line.start_s, self._clock_s)
         free_s = min(max(line.start_s - self._clock_s - _BREATH_S * self._has_sounded, 0), MAX_EARLY_S)
+        # A listener has this much to hear while the line is being fitted.
+        yield from self._silence_until(line.start_s - free_s, line.sentences[0].start)
         with contextlib.closing(self._fitted(line.sentences, room_s, free_s)) as chunks:
             opening = _sentences_until(chunks, room_s + free_s)
             early_s = min(max(opening[-1].end_s - room_s, 0), free_s)

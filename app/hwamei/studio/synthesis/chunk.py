@@ -28,6 +28,11 @@ class Chunk:
     """
 
     @property
+    def is_gap(self) -> bool:
+        """Whether it is a dub's wait for the next cue, which belongs to no sentence."""
+        return self.is_pause and self.start == self.end
+
+    @property
     def duration_s(self) -> float:
         return len(self.samples) / self.rate_hz
 

@@ -44,6 +44,6 @@ class DocumentLine(QWidget):
     def _refresh(self) -> None:
         outline, chapter = self._documents.text.current.outline, self._progress.chapter_index
         entry = self._documents.entry
-        dubbing = tr("Cues: {count}. An export puts each at its time.", count=len(outline.cues))
+        dubbing = tr("Cues: {count}. A dub puts each at its time.", count=len(outline.cues))
         self._cues.setText(dubbing if outline.cues else "")
         set_shown(self, bool(entry.encoding or outline.cues) or (self.chapters is not None and chapter is not None))

@@ -79,6 +79,7 @@ class Transport(QFrame):
     def _show_timeline(self) -> None:
         timeline, head_s = self._read_aloud.timeline, self._read_aloud.head_s
         duration_s = timeline.duration_s
+        self._show_clock()
         if (duration_s, head_s) == self._drawn:
             return
         self._drawn = duration_s, head_s
@@ -87,5 +88,12 @@ class Transport(QFrame):
         self.waveform.set_sound(timeline.peaks(), duration_s, _SHORTEST_SCALE_S * _SCALE_STEP**steps)
         self.waveform.mark(0, head_s or 0)
         self.waveform.set_head(head_s)
-        self._clock.setVisible(bool(duration_s))
-        self._clock.setText(f"{clock_text(head_s or 0)} / {clock_text(duration_s)}")
+
+    def _show_clock(self) -> None:
+        """Shows the time in the speech that has been made, or for a dub the time in its film."""
+        time_s, length_s = self._read_aloud.head_s or 0, self._read_aloud.timeline.duration_s
+        if cues := self._read_aloud.text.current.outline.cues.items:
+            film_s = self._read_aloud.film_s
+            time_s, length_s = (0, 0) if film_s is None else (film_s, max(cues[-1].end_s, film_s))
+        self._clock.setVisible(bool(length_s))
+        self._clock.setText(f"{clock_text(time_s)} / {clock_text(length_s)}")

@@ -71,7 +71,7 @@ class WriteCommands(CommandSet):
         self.previous_doubt = self._add(tr("Previous doubtful reading"), partial(self._step_doubt, -1), "Shift+F4")
         self.check_cues = self._add(tr("Check that the cues fit"), controllers.cue_fits.check, "F9")
         self.next_cue = self._add(
-            tr("Next cue that does not fit"),
+            tr("Next cue that is too long"),
             lambda: controllers.cue_fits.point_out_next(editor.caret.start),
             "Shift+F9",
         )
@@ -218,7 +218,7 @@ class WriteCommands(CommandSet):
             yield [action for action in group if action not in apart], current.length
         yield [self.export, self.export_again, self.perform], can_speak
         yield [self.check_cues], can_speak and current.outline.cues
-        yield [self.next_cue], current.length and self._controllers.cue_fits.count
+        yield [self.next_cue], current.length and self._controllers.cue_fits.too_long_count
         yield [self.cut, self.copy], self._editor.selection
 
 

@@ -1,4 +1,4 @@
-"""The margin that shows each cue's number and times, and by how much it misses them. A click speaks it."""
+"""The margin that shows each cue's number and times, and how much too long or late it is. A click speaks it."""
 
 from collections.abc import Iterator
 
@@ -50,16 +50,19 @@ class CueGutter(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, box in self.boxes():
                 cue, fault = cues[index], self._controllers.cue_fits.fault_of(index)
-                below = _time_text(cue.end_s)
+                below, ink, paper = _time_text(cue.end_s), colours.muted, colours.window
+                if fault and fault.overrun_s:
+                    below = tr("+{seconds} s", seconds=f"{max(fault.overrun_s, 0.1):.1f}")
+                    ink, paper = colours.danger, colours.danger_soft
+                elif fault:
+                    below, ink = tr("{seconds} s late", seconds=f"{max(fault.late_s, 0.1):.1f}"), colours.text
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(colours.danger_soft if fault else colours.window))
+                painter.setBrush(QColor(paper))
                 painter.drawRoundedRect(box, 5, 5)
-                if fault:
-                    below = tr("+{seconds} s", seconds=f"{max(fault.overrun_s or fault.late_s, 0.1):.1f}")
                 inside = box.adjusted(_PADDING, _PADDING // 2, -_PADDING, 0)
-                painter.setPen(QColor(colours.danger if fault else colours.text))
+                painter.setPen(QColor(ink if fault else colours.text))
                 painter.drawText(inside, Qt.AlignmentFlag.AlignLeft, str(cue.number))
-                painter.setPen(QColor(colours.danger if fault else colours.muted))
+                painter.setPen(QColor(ink))
                 painter.drawText(inside, Qt.AlignmentFlag.AlignRight, f"{_time_text(cue.start_s)}\n{below}")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -122,6 +122,8 @@ class Foot(QWidget):
         self.length.setText("  ·  ".join(parts))
 
     def _show_cues(self) -> None:
-        unfitted = self._controllers.cue_fits.count
-        relabel(self.cues, tr("Too long: {count}", count=unfitted) if unfitted else tr("Check the cues"), "cues")
+        fits = self._controllers.cue_fits
+        counts = [tr("Too long: {count}", count=fits.too_long_count)] if fits.too_long_count else []
+        counts += [tr("Late: {count}", count=fits.late_count)] if fits.late_count else []
+        relabel(self.cues, "  ·  ".join(counts) or tr("Check the cues"), "cues")
         set_shown(self.cues, bool(self._controllers.text.current.outline.cues))

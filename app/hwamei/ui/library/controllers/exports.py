@@ -112,6 +112,6 @@ class Exports(Controller):
         saved = Message("Saved {path}", path=first.parent if request.by_chapter else first)
         self.services.notices.offer(saved, Message("Open folder"), partial(show_folder, first.parent))
         if cues := result.unfitted_cues:
-            unfitted = Message("Cues that did not fit their times: {count}.", count=len(cues))
+            unfitted = Message("Cues that are too long: {count}.", count=sum(cue.overrun_s > 0 for cue in cues))
             show = partial(self.cues_requested.emit, cues)
             self.services.notices.offer(unfitted, Message("Show them"), show, is_problem=True)

@@ -30,6 +30,7 @@ class Extent:
     skip_s: float = 0.0
     """How far into the first sentence the sound begins."""
     skipped: tuple[Span, ...] = ()
+    is_selection: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,8 @@ class Narration:
     def __init__(self, speech: Speech, extent: Extent, options: SpeechOptions) -> None:
         self.begun: deque[Utterance] = deque()
         """Each sentence as its first sound is made. Another thread takes them."""
+        self.origin_s: float | None = None
+        """The time in the film at which the sound begins, if it goes with one. The worker sets it."""
         self._speech = speech
         self._extent = extent
         self._options = options
@@ -63,15 +66,11 @@ class Narration:
         return self._speech.rate_hz(self._options, job)
 
     def chunks(self, job: Job) -> Generator[Chunk, None, None]:
-        start, clock_s = self._extent.start, -self._extent.skip_s
-        sentences = Sentences(self._speech, self._extent.text, self._options, self._extent.skipped)
-        if self._extent.whole_sentence and (found := sentences.find(start)):
-            start = found.start
-        chunks = self._speech.speak_sentences(sentences.read_from(start, job), self._options, job)
-        utterance, has_sound = None, False
-        with contextlib.closing(chunks):
+        clock_s, has_sound, has_ended = -self._extent.skip_s, False, True
+        utterance = Utterance(0, 0, clock_s, Trace())  # It takes any gap before the first sentence.
+        with contextlib.closing(self._spoken(job)) as chunks:
             for chunk in chunks:
-                if utterance is None:
+                if has_ended and not chunk.is_gap:
                     utterance = Utterance(chunk.start, chunk.end, clock_s, Trace())
                     self.begun.append(utterance)
                 utterance.trace.add(chunk.samples, chunk.rate_hz)
@@ -83,10 +82,16 @@ class Narration:
                 yield dataclasses.replace(chunk, samples=chunk.samples[skipped:], start_s=max(clock_s, 0), words=())
                 clock_s += chunk.duration_s
                 has_sound = has_sound or not chunk.is_pause
-                if chunk.is_pause:
-                    utterance = None
+                has_ended = chunk.is_pause
         if not has_sound:
             raise nothing_to_say()
+
+    def _spoken(self, job: Job) -> Generator[Chunk, None, None]:
+        start = self._extent.start
+        sentences = Sentences(self._speech, self._extent.text, self._options, self._extent.skipped)
+        if self._extent.whole_sentence and (found := sentences.find(start)):
+            start = found.start
+        return self._speech.speak_sentences(sentences.read_from(start, job), self._options, job)
 
 
 @dataclass

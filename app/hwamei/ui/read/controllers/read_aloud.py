@@ -1,20 +1,25 @@
 """Reads the open document aloud."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 
+from hwamei.documents.document import Document
 from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
+from hwamei.export.cue_lines import CueLines
+from hwamei.export.request import UnfittedCue
 from hwamei.job import Job
 from hwamei.text.markup import with_reading
 from hwamei.text.units import Sentence
 from hwamei.ui.core.machine import Event, State
+from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.read.controllers.bookmarks import Bookmarks
 from hwamei.ui.read.controllers.contents import Contents
+from hwamei.ui.read.controllers.dub_narration import DubNarration
 from hwamei.ui.read.controllers.narration import Extent, Narration, Reading, Utterance
 from hwamei.ui.read.controllers.places import EarlierPlaces, holds
 from hwamei.ui.read.controllers.progress import ListeningProgress
@@ -81,6 +86,25 @@ class ReadAloud(Controller):
     def can_step(self) -> bool:
         """Whether there are sentences to step through, which a recording lacks."""
         return bool(self._reading) if self.services.machine.audible else self.text.current.length > 0
+
+    @property
+    def film_s(self) -> float | None:
+        """The time in the film that is being heard, while a dub plays."""
+        origin_s = self._reading.narration.origin_s if self._reading else None
+        return None if origin_s is None else origin_s + self.services.playback.position_s
+
+    @property
+    def unfitted_cues(self) -> Sequence[UnfittedCue]:
+        """Those that the dub being played has met, unless its text or sound has been changed since."""
+        reading = self._reading
+        if reading and isinstance(reading.narration, DubNarration) and not (reading.edits or self._is_outdated):
+            return tuple(reading.narration.unfitted)
+        return ()
+
+    def _subtitles(self) -> Document | None:
+        """Returns the open document if it is heard as a dub. In Read it is a text like any other."""
+        is_dub = self.text.current.outline.cues and self.services.places.current is Place.WRITE
+        return self.text.current.as_document() if is_dub else None
 
     @property
     def _position(self) -> int:
@@ -183,7 +207,8 @@ class ReadAloud(Controller):
 
         is_forward = self._steps > 0
         whole = reading.snapshot if reading.is_aside else self.text.snapshot()
-        self._find(Snapshot(whole.text[: whole.offset(selection.end)]), reading.here.start, arrive, reading.voice)
+        part = Snapshot(whole.text[: whole.offset(selection.end)])
+        self._find(part, reading.here.start, arrive, reading.voice, is_aside=reading.is_aside)
 
     def _find(
         self,
@@ -192,11 +217,15 @@ class ReadAloud(Controller):
         arrive: Callable[[Span], None],
         voice: Voice | None = None,
         skipped: tuple[Span, ...] = (),
+        is_aside: bool = False,
     ) -> None:
         """Takes the steps that are pending. An edit meanwhile cancels it."""
         options = self.services.speech_options(voice or self.voices.selected, None)
-        sentences = Sentences(self.services.studio.speech, snapshot.text, options, skipped)
-        offset, steps = snapshot.offset(position), self._steps
+        offset, steps, subtitles = snapshot.offset(position), self._steps, None if is_aside else self._subtitles()
+
+        def find(_: Job) -> Sentence | None:
+            text = CueLines(subtitles).text[: len(snapshot.text)] if subtitles else snapshot.text
+            return Sentences(self.services.studio.speech, text, options, skipped).find(offset, steps)
 
         def on_found(sentence: Sentence | None) -> None:
             self._steps = 0
@@ -208,9 +237,7 @@ class ReadAloud(Controller):
             self.services.notices.report(error)
 
         self._stepping.cancel()
-        self._stepping = self.services.tasks.start(
-            lambda _: sentences.find(offset, steps), on_found, on_failure=on_failure
-        )
+        self._stepping = self.services.tasks.start(find, on_found, on_failure=on_failure)
 
     def _find_at(self, position: int, arrive: Callable[[Span], None]) -> None:
         self._steps = 0
@@ -247,7 +274,7 @@ class ReadAloud(Controller):
         snapshot = aside or self.text.snapshot()
         text = snapshot.text[: snapshot.offset(selection.end)] if selection else snapshot.text
         skipped = () if selection else self._skipped_from(position)
-        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s, skipped)
+        extent = Extent(text, snapshot.offset(position), whole_sentence, skip_s, skipped, selection is not None)
         if not (narration := self._narration(extent, voice, None if aside else self.text.current.entry.id)):
             return False
         self._set_spoken(None)
@@ -268,6 +295,8 @@ class ReadAloud(Controller):
                     )
                     return None
                 options = self.services.speech_options(voice, document_id)
+                if document_id is not None and (subtitles := self._subtitles()):
+                    return DubNarration(self.services.studio.speech, extent, options, subtitles)
                 return Narration(self.services.studio.speech, extent, options)
         return None
 
@@ -289,7 +318,8 @@ class ReadAloud(Controller):
             if following.start_s > position_s:
                 break
             reading.queued.popleft()
-            if not (self._is_outdated or reading.is_aside) and following.start - current.end < _WIDEST_GAP:
+            is_own_pace = not (self._is_outdated or reading.is_aside) and reading.narration.origin_s is None
+            if is_own_pace and following.start - current.end < _WIDEST_GAP:
                 self.progress.learn(reading.snapshot.text[current.start : following.start], current.trace.duration_s)
         if reading.queued:
             reading.here = reading.span_now(reading.queued[0]) or reading.here
@@ -301,7 +331,7 @@ class ReadAloud(Controller):
                 self.text.set_place(self.spoken)
                 self.earlier_places.hear(self.spoken, heard_s)
             start_s = self.timeline.time_of(self.spoken) if self.spoken else None
-            self.head_s = None if start_s is None else start_s + position_s - reading.queued[0].start_s
+            self.head_s = None if start_s is None else start_s + max(position_s - reading.queued[0].start_s, 0)
         self.advanced.emit()
 
     def _falls_asleep(self, reading: Reading, current: Utterance, following: Utterance) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Signal
 from hwamei.documents.positions import Span
 from hwamei.engines import registry
 from hwamei.errors import Message
+from hwamei.export.cue_lines import CueLines
 from hwamei.text.directing import Change, Part, cast_of, with_cast
 from hwamei.text.markup import can_be_named
 from hwamei.text.scripts import HAN_CHARACTER
@@ -54,11 +55,11 @@ class Directing(Controller):
         text.edited.connect(lambda: self._search_timer.start())
         text.replaced.connect(self._on_replaced)
 
-    def part(self, at: Span) -> Part | None:
+    def part(self, at: Span, text: str | None = None) -> Part | None:
         """Returns the sentences at a selection or the caret, or None, with a notice, if nothing there is said."""
         snapshot = self.text.snapshot()
         with self.services.notices.reporting():
-            if (part := Part(snapshot.text, *map(snapshot.offset, at))).sentences:
+            if (part := Part(text or snapshot.text, *map(snapshot.offset, at))).sentences:
                 return part
             self.services.notices.tell(Message("Put the cursor in a sentence first, or select some words."))
         return None
@@ -77,7 +78,10 @@ class Directing(Controller):
         self._direct(at, lambda part: part.with_mood(None if part.direction.mood == mood else mood))
 
     def step_take(self, at: Span, step: int) -> None:
-        self._direct(at, lambda part: part.with_take(step))
+        """A take is of a whole sentence, also of one that runs across cues."""
+        current = self.text.current
+        joined = CueLines(current.as_document()).text if current.outline.cues else None
+        self._direct(at, lambda part: part.with_take(step), text=joined)
 
     def gap(self, at: Span) -> Gap:
         """Returns the gap at the caret, or at the end of a selection."""
@@ -126,8 +130,10 @@ class Directing(Controller):
         women, men = ([voice for voice in free if (voice.id in female) == wanted] for wanted in (True, False))
         return list(filter(None, itertools.chain(*itertools.zip_longest(women, men))))
 
-    def _direct(self, at: Span, change: Callable[[Part], list[Change]], *, is_heard: bool = True) -> None:
-        if not (part := self.part(at)):
+    def _direct(
+        self, at: Span, change: Callable[[Part], list[Change]], *, is_heard: bool = True, text: str | None = None
+    ) -> None:
+        if not (part := self.part(at, text)):
             return
         with self.services.notices.reporting():
             changes = change(part)

@@ -21,7 +21,7 @@ class WriteControllers(Controller):
         self.read_aloud = read_aloud
         self.directing = Directing(services, self.text, self.voices, read_aloud)
         self.performer = Performer(self.directing)
-        self.cue_fits = CueFits(services, self.text, self.voices, documents.exports)
+        self.cue_fits = CueFits(services, self.read_aloud, documents.exports)
 
     def force_reading(self, reading: WordReading, wanted: str | None) -> bool:
         """Has this one occurrence read as `wanted`, or with None as it would be by itself."""
