@@ -102,7 +102,13 @@ def test_without_a_sound_server_the_microphone_says_what_it_needs(audio):
 
 @pytest.mark.parametrize(
     ("system", "cable", "advice"),
-    [("win32", "CABLE Input (VB-Audio Virtual C", "VB-CABLE"), ("darwin", "BlackHole 2ch", "BlackHole")],
+    [
+        ("win32", "CABLE Input (VB-Audio Virtual C", "VB-CABLE"),
+        ("win32", "Speakers (VB-Audio Virtual Cabl", "VB-CABLE"),
+        ("win32", "Haut-parleurs (VB-Audio Virtual", "VB-CABLE"),
+        ("win32", "扬声器 (VB-Audio Virtual Cable)", "VB-CABLE"),
+        ("darwin", "BlackHole 2ch", "BlackHole"),
+    ],
 )
 def test_elsewhere_a_virtual_cable_is_found_or_named(monkeypatch, system, cable, advice):
     speakers = ["Speakers (Realtek)", "USB Audio Cable"]
@@ -113,5 +119,7 @@ def test_elsewhere_a_virtual_cable_is_found_or_named(monkeypatch, system, cable,
     monkeypatch.setattr(streams, "speakers", lambda: speakers)
     with pytest.raises(DeviceError, match=f"Install {advice}"):
         routing.call_output()
+    speakers += ["CABLE In 16ch (VB-Audio Virtual", "BlackHole 64ch"]
+    assert routing.call_output().name == speakers[2]
     speakers.append(cable)
     assert routing.call_output().name == cable

@@ -21,7 +21,11 @@ MICROPHONE = PULSE_PREFIX + _FEED
 """The output whose sound other programs get from the Hwamei microphone."""
 
 _OWNER = re.compile(r"hwamei\.owner=(\d+)\b")
-_CABLE = re.compile(r"CABLE(-[A-D])? In|VB-Cable|Voicemeeter Input|Virtual Audio Cable|BlackHole|Loopback Audio", re.I)
+# VB-CABLE may be called Speakers, in the system's language, and Windows cuts a name at 31 characters.
+_CABLE = re.compile(
+    r"CABLE(-[A-D])? In|VB-Audio Virt|VB-Cable|Voicemeeter Input|Virtual Audio Cable|BlackHole|Loopback Audio", re.I
+)
+_MANY_CHANNELS = re.compile(r"\d\d ?ch\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -78,8 +82,8 @@ def call_output() -> Output:
     if has_own_microphone():
         _make_microphone()
         return Output(MICROPHONE, MICROPHONE_TITLE)
-    if cable := next((output for output in outputs() if _CABLE.search(output.title)), None):
-        return cable
+    if cables := [output for output in outputs() if _CABLE.search(output.title)]:
+        return min(cables, key=lambda cable: bool(_MANY_CHANNELS.search(cable.title)))
     name, address = ("BlackHole", "existential.audio") if sys.platform == "darwin" else ("VB-CABLE", "vb-audio.com")
     raise DeviceError(
         "No virtual cable was found. Install {name} from {address}, then try again.", name=name, address=address
