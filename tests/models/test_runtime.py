@@ -115,3 +115,16 @@ def test_cores_are_limited_by_affinity_and_quota(monkeypatch, allowed, quota, co
     monkeypatch.setattr(psutil.Process, "cpu_affinity", lambda _: range(1000, 1000 + allowed), raising=False)
     monkeypatch.setattr(runtime, "quota_cores", lambda *_: quota)
     assert runtime.physical_cores() == cores
+
+
+def test_others_8_bit_graphs_do_not_saturate(tmp_path):
+    """Only x86 without VNNI can fail this. Valgrind imitates such a processor."""
+    graph = onnx.parser.parse_model(
+        '<ir_version: 8, opset_import: ["" : 17]> products (uint8[1, 64] counts) => (int32[1, 16] sums) '
+        "{ sums = MatMulInteger(counts, weights) }"
+    )
+    graph.graph.initializer.append(onnx.numpy_helper.from_array(np.full((64, 16), 127, np.int8), "weights"))
+    onnx.save(graph, tmp_path / "products.onnx")
+    session = open_graph(tmp_path / "products.onnx", 1, config=runtime.EXACT_8_BIT)
+    [sums] = run_graph(session, {"counts": np.full((1, 64), 255, np.uint8)}, Job())
+    assert (sums == 64 * 255 * 127).all()

@@ -21,6 +21,9 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 Session: TypeAlias = "onnxruntime.InferenceSession"
 Feeds = Mapping[str, NDArray[Any]]
 
+EXACT_8_BIT = {"session.x64quantprecision": "1"}
+"""For others' 8-bit graphs, whose sums saturate on x86 without VNNI. There onnxruntime makes their weights unsigned."""
+
 _FATAL_ONLY = 4
 
 

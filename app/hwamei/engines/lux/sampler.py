@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hwamei.engines.lux.features import BANDS, Mel
 from hwamei.errors import EngineError
 from hwamei.job import Job
-from hwamei.models.runtime import Feeds, Tensor, check_signature, open_graph, run_graph
+from hwamei.models.runtime import EXACT_8_BIT, Feeds, Tensor, check_signature, open_graph, run_graph
 
 _FEATURE_SCALE = np.float32(0.1)
 _GUIDANCE = 3.0
@@ -37,9 +37,9 @@ _DECODER_INPUTS = (
 class Sampler:
     def __init__(self, encoder: Path, decoder: Path, threads: int) -> None:
         # Without an arena, the memory of a long sentence is given back after it.
-        self._encoder = open_graph(encoder, threads, arena=False)
+        self._encoder = open_graph(encoder, threads, arena=False, config=EXACT_8_BIT)
         check_signature(self._encoder, encoder.name, _ENCODER_INPUTS, [Tensor(None, "float", _FRAMES)])
-        self._decoder = open_graph(decoder, threads, arena=False)
+        self._decoder = open_graph(decoder, threads, arena=False, config=EXACT_8_BIT)
         check_signature(self._decoder, decoder.name, _DECODER_INPUTS, [Tensor(None, "float", _FRAMES)])
 
     def encode(

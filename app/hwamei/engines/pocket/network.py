@@ -8,7 +8,7 @@ import sentencepiece
 from hwamei.audio.clip import Samples
 from hwamei.engines.pocket.state import State, StatefulGraph
 from hwamei.job import Job
-from hwamei.models.runtime import Session, Tensor, check_signature, open_graph, run_graph
+from hwamei.models.runtime import EXACT_8_BIT, Session, Tensor, check_signature, open_graph, run_graph
 from hwamei.models.store import ModelStore
 
 RATE_HZ = 24_000
@@ -28,7 +28,8 @@ class PocketNetwork:
     def __init__(self, store: ModelStore, threads: int, job: Job) -> None:
         def opened(name: str) -> Session:
             job.check()
-            return open_graph(store.path(_MODEL_ID, f"{name}.onnx"), threads, arena=name != "mimi_encoder")
+            path = store.path(_MODEL_ID, f"{name}.onnx")
+            return open_graph(path, threads, arena=name != "mimi_encoder", config=EXACT_8_BIT)
 
         def checked(name: str, inputs: list[Tensor], output: Tensor) -> Session:
             session = opened(name)
