@@ -131,6 +131,8 @@ def main(arguments: list[str]) -> int:
     if mode == "--test":
         for model in ("kokoro", "whisper-base"):
             subprocess.run([programs / "hwamei", "models", "install", model], check=True)
+        if os.name == "nt":  # Off the screen, Qt finds no font there by itself.
+            os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
         runs = [arguments[1:]] if arguments[1:] else WHOLE_SUITE
         return max((subprocess.call([programs / "pytest", *run], cwd=ROOT) for run in runs), key=abs)
     # Ctrl-C reaches Hwamei too, which needs a moment to end cleanly.
