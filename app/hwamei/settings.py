@@ -4,7 +4,6 @@ import dataclasses
 import itertools
 import json
 import math
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -112,8 +111,7 @@ class Settings:
     talk_each_sentence: bool = False
     talk_history: bool = True
     talk_text_scale: float = 1.0
-    global_keys: bool = sys.platform != "darwin"
-    """macOS asks for a permission to watch the keyboard, so there the user has to ask first."""
+    global_keys: bool = True
     show_key: str = "Ctrl+Alt+H"
     clipboard_key: str = "Ctrl+Alt+J"
     stop_key: str = "Ctrl+Alt+K"

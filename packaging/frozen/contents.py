@@ -35,10 +35,8 @@ _UNNEEDED = re.compile(
 
 
 def hidden_imports() -> list[str]:
-    """Engines are imported by the names in the catalogue, uvicorn's parts by its settings, and pynput's by system."""
-    system = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
-    keys = [f"pynput.{device}._{system}" for device in ("keyboard", "mouse")]
-    return [*collect_submodules("hwamei", on_error="raise"), *collect_submodules("uvicorn"), *keys]
+    """Engines are imported by the names in the catalogue, and uvicorn's parts by its settings."""
+    return [*collect_submodules("hwamei", on_error="raise"), *collect_submodules("uvicorn")]
 
 
 def data_files() -> list[tuple[str, str]]:

@@ -4,12 +4,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from hwamei.system.hotkeys.keys import parse
 from hwamei.ui.core.machine import State
+from hwamei.ui.read.controllers import remote_control
+from support.keyboard import press
 from support.page import chapters_file
 from support.window import let_pass, wait
 
@@ -65,6 +69,29 @@ def test_media_keys_work_while_the_window_has_the_focus(book):
     ):
         QTest.sendKeyEvent(QTest.KeyAction.Click, book.editor, key, "", Qt.KeyboardModifier.NoModifier)
         wait(lambda expected=(state, marked): (book.state, book.marked) == expected)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="registers keys with Windows")
+def test_on_windows_they_work_from_any_program_until_the_reading_stops(book, monkeypatch):
+    from hwamei.system.hotkeys.windows import Hotkeys
+
+    def are_free():
+        other = Hotkeys({parse("Media Play"): print})
+        other.close()
+        return not other.refused
+
+    monkeypatch.setattr(remote_control, "QGuiApplication", SimpleNamespace(platformName=lambda: "windows"))
+    assert are_free()
+    book.session.read_aloud.speak_or_pause()
+    for key, state, marked in (
+        ("XF86AudioNext", State.PLAYING, "Part 1 line 0 one."),
+        ("XF86AudioPlay", State.PAUSED, "Part 1 line 0 one."),
+        ("XF86AudioStop", State.READY, "Part 1 line 0 one."),
+    ):
+        wait(lambda: not are_free())
+        press(key)
+        wait(lambda expected=(state, marked): (book.state, book.marked) == expected)
+    wait(are_free)
 
 
 @needs_dbus

@@ -1,36 +1,19 @@
 """`hwamei talk` as a process, with the real models, real key presses under Xvfb, and a private sound server."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
-
-import pytest
 
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.recogniser import Recogniser
 from hwamei.studio.enrolment.transcripts import agreement
 from hwamei.system import paths
+from support.keyboard import screen  # noqa: F401
 from support.virtual_audio import virtual_audio, wait_until  # noqa: F401
 
 LINES = ["Good morning, everyone.", "The report is nearly ready.", "I will send it after lunch."]
 TALK = [sys.executable, "-m", "hwamei", "talk"]
-
-
-@pytest.fixture
-def screen(monkeypatch):
-    if not all(map(shutil.which, ["Xvfb", "xdotool"])):
-        pytest.skip("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x700x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
-        monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
-        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={os.devnull}")
-        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-        yield
-        server.terminate()
 
 
 def xdotool(*words):

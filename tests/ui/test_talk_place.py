@@ -251,7 +251,7 @@ def test_both_windows_show_the_voice_speed_and_volume_and_every_button_has_a_lab
 
 def test_the_first_opening_is_calm_with_no_model_speaker_or_keys(fake_devices, open_window, monkeypatch, home):
     def refuse(*_):
-        raise DeviceError("Global keys need the Python package pynput")
+        raise DeviceError("Ctrl+Alt+H is taken")
 
     monkeypatch.setenv("HWAMEI_MODELS", str(home / "no models"))
     monkeypatch.setattr(GlobalKeys, "apply", refuse)
@@ -265,6 +265,6 @@ def test_the_first_opening_is_calm_with_no_model_speaker_or_keys(fake_devices, o
         assert [notice for notice in app.services.notices.shown if notice.is_problem] == []
         assert view.caption.text.startswith("Download the voice first")
         assert view.status.text() == "No speaker is connected. Connect one to be heard."
-        assert "pynput" in str(app.session.talker.global_keys_fault)
+        assert "is taken" in str(app.session.talker.global_keys_fault)
     finally:
         control.close()

@@ -5,9 +5,11 @@ only the user can read. Both ends prove that they know the secret before any tex
 """
 
 import contextlib
+import ctypes
 import json
 import os
 import secrets
+import sys
 import threading
 from collections.abc import Callable
 from multiprocessing import AuthenticationError
@@ -19,11 +21,15 @@ Command = Literal["show", "say", "clipboard", "stop"]
 
 _LARGEST_BYTES = 100_000
 _PATIENCE_S = 2.0
+_ASFW_ANY = -1
 _FAILURES = (OSError, EOFError, ValueError, LookupError, TypeError, AuthenticationError)
 
 
 def send(home: Path, command: Command, text: str = "") -> bool:
     """Sends a command to the window in which Talk was last opened. Returns False if no window is running."""
+    if sys.platform == "win32":
+        # Windows lets a window take the keyboard only if the program that the user has just used allows it.
+        ctypes.windll.user32.AllowSetForegroundWindow(_ASFW_ANY)
     for card in _cards(home):
         with contextlib.suppress(*_FAILURES):
             fields = json.loads(card.read_bytes())

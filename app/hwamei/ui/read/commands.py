@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -65,16 +65,10 @@ class ReadCommands(CommandSet):
         )
 
     def _obey_media_keys(self, owner: QWidget) -> None:
-        control, key = self._read_aloud.remote_control, Qt.Key
-        for media_key, run in (
-            (key.Key_MediaPlay, control.play_or_pause),  # Most keyboards have one key for both, under this name.
-            (key.Key_MediaTogglePlayPause, control.play_or_pause),
-            (key.Key_MediaPause, control.pause),
-            (key.Key_MediaStop, control.stop),
-            (key.Key_MediaPrevious, partial(control.step, -1)),
-            (key.Key_MediaNext, partial(control.step, 1)),
-        ):
-            QShortcut(QKeySequence(media_key), owner).activated.connect(run)
+        control = self._read_aloud.remote_control
+        rarer = {"Toggle Media Play/Pause": control.play_or_pause, "Media Pause": control.pause}
+        for name, run in (control.media_keys | rarer).items():
+            QShortcut(QKeySequence(name, QKeySequence.SequenceFormat.PortableText), owner).activated.connect(run)
 
     def _rules(self) -> Iterable[Rule]:
         read_aloud, machine, text = self._read_aloud, self._read_aloud.services.machine, self._read_aloud.text

@@ -67,6 +67,7 @@ class Session(QObject):
         self.voice_controllers.cloner.close()
         self.services.tasks.close(0)
         self.talker.close()
+        self.read_aloud.remote_control.close()
         stopping = threading.Thread(target=self.serving.stop, daemon=True)
         stopping.start()
         self.documents.close()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from hwamei.audio.devices import routing
 from hwamei.errors import HwameiError, Message
-from hwamei.talk.inbox import Command, Inbox
+from hwamei.talk.inbox import Command, Inbox, send
 from hwamei.ui import theme
 from hwamei.ui.talk.controllers.global_keys import SETTINGS, GlobalKeys
 from hwamei.ui.talk.controllers.talker import Talker
@@ -19,7 +19,6 @@ class ExternalControl(QObject):
     """Obeys commands from the start, and the tray icon and global keys once Talk has been opened."""
 
     _received = Signal(str, str)
-    _pressed = Signal(str)
 
     def __init__(self, talker: Talker, show_talk: Callable[[], None], show_main: Callable[[], None]) -> None:
         super().__init__(talker)
@@ -30,9 +29,8 @@ class ExternalControl(QObject):
         self._is_open = False
         self._menu = QMenu()
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._keys = GlobalKeys(self._pressed.emit)
+        self._keys = GlobalKeys(self._on_key)
         self._received.connect(self._obey)
-        self._pressed.connect(self._on_key)
         talker.opened.connect(self._on_opened)
         talker.paused.connect(self._on_paused)
         talker.services.preferences.changed.connect(self._on_preferences)
@@ -64,9 +62,9 @@ class ExternalControl(QObject):
             self._show_talk()  # It has the reason.
 
     def _on_key(self, command: Command) -> None:
-        """Obeys a global key if this window is the first, since every window hears it."""
-        if not self._inbox or self._inbox.is_first:
-            self._obey(command)
+        """Passes a global key to the window in which Talk was last opened, since only one window can hold it."""
+        if not self._inbox or self._inbox.is_first or not send(self._talker.services.studio.home, command):
+            self._received.emit(command, "")
 
     def _on_leftovers_removed(self, _: None) -> None:
         if self._is_open:
@@ -75,12 +73,13 @@ class ExternalControl(QObject):
     def _on_opened(self) -> None:
         if self._inbox:
             self._inbox.go_first()
+        if not self._is_open or self._talker.global_keys_fault:  # Whoever had the keys may have let them go.
+            self._apply_keys()
         if self._is_open:
             return
         self._is_open = True
         if not self._inbox:
             self._talker.services.notices.warn(self._inbox_fault)
-        self._apply_keys()
         self._fill_menu()
         self.tray = QSystemTrayIcon(theme.application_icon(), self)
         self.tray.setToolTip("Hwamei")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 from hwamei.audio.devices import routing
 from hwamei.settings import TALK_SCALE_LIMITS
 from hwamei.ui.core.wording import theme_options
-from hwamei.ui.talk.controllers.global_keys import SETTINGS, are_forbidden
+from hwamei.ui.talk.controllers.global_keys import SETTINGS, are_unavailable
 from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.controls import button, label, set_options
@@ -54,10 +54,10 @@ class TalkOptionsDialog(Dialog):
     def _global_keys(self) -> list[QWidget]:
         names = {"show": tr("Show Talk"), "clipboard": tr("Speak the clipboard"), "stop": tr("Stop")}
         holder = QWidget()
-        if are_forbidden():
+        if are_unavailable():
             commands = {"show": "hwamei talk", "clipboard": "hwamei talk clipboard", "stop": "hwamei talk stop"}
             holder.setLayout(form(*((name, label(commands[command])) for command, name in names.items())))
-            advice = tr("This desktop forbids global keys. In its keyboard settings, give these commands a key each:")
+            advice = tr("Hwamei has no global keys on this desktop. In its shortcuts, give these commands a key each:")
             return [label(advice, "muted"), holder]
         holder.setLayout(
             form(*((names[command], self._key(field, names[command])) for command, field in SETTINGS.items()))

@@ -3,9 +3,15 @@
 import math
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
+
 from hwamei.settings import SPEED_LIMITS
+from hwamei.system.hotkeys.keys import Hotkey
 from hwamei.text.prosody import clamped
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.places import Place
@@ -33,13 +39,24 @@ class Reader(Protocol):
 class RemoteControl(Controller):
     """Is a player for the desktop while Read has a text, and in Write from the first speech on.
 
-    At other times the keys stay with the user's music, and cannot start a book in the middle of a call.
+    At other times the keys stay with the user's music, and cannot start a book in the middle of a call. Windows gives
+    a key to one program alone, so there they are taken only while a reading goes on or is paused.
     """
+
+    _pressed = Signal(str)
 
     def __init__(self, read_aloud: Reader) -> None:
         super().__init__(read_aloud.services)
         self._read_aloud = read_aloud
         self._mpris: Mpris | None = None
+        self._release_keys: Callable[[], None] | None = None
+        self.media_keys: dict[str, Callable[[], None]] = {
+            "Media Play": self.play_or_pause,  # Most keyboards have one key for play and pause, under this name.
+            "Media Stop": self.stop,
+            "Media Previous": partial(self.step, -1),
+            "Media Next": partial(self.step, 1),
+        }
+        self._pressed.connect(self._on_key)
         services = self.services
         services.places.left.connect(self._withdraw)
         self._timer = make_timer(self, 0, self._publish)
@@ -94,11 +111,20 @@ class RemoteControl(Controller):
         if self.can_play:
             self._read_aloud.step(steps)
 
+    def close(self) -> None:
+        self._timer.stop()
+        self._withdraw()
+
+    def _on_key(self, name: str) -> None:
+        self.media_keys[name]()
+
     def _publish(self) -> None:
         place, has_text = self.services.places.current, self._read_aloud.text.current.length > 0
         is_in_use = place is Place.READ or self._mpris or self.services.machine.audible
         if not (place.shows_documents and has_text and is_in_use):
             self._withdraw()
+        elif QGuiApplication.platformName() == "windows":
+            self._hold_keys()
         elif self._mpris:
             self._mpris.publish()
         elif sys.platform == "linux" and (address := os.environ.get("DBUS_SESSION_BUS_ADDRESS")):
@@ -106,7 +132,19 @@ class RemoteControl(Controller):
 
             self._mpris = Mpris(self, address, self)
 
+    def _hold_keys(self) -> None:
+        if self.status == "Stopped":
+            self._withdraw()
+        elif sys.platform == "win32" and not self._release_keys:
+            from hwamei.system.hotkeys.windows import Hotkeys
+
+            actions = {Hotkey(frozenset(), name): partial(self._pressed.emit, name) for name in self.media_keys}
+            self._release_keys = Hotkeys(actions).close
+
     def _withdraw(self) -> None:
+        if self._release_keys:
+            self._release_keys()
+            self._release_keys = None
         if self._mpris:
             self._mpris.close()
             self._mpris = None
