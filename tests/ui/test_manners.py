@@ -3,18 +3,20 @@
 import gc
 import itertools
 import threading
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QScrollArea, QWidget
 
 from hwamei.ui import theme
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.places import Place
 from hwamei.ui.read import speech_controls
 from hwamei.ui.widgets.command_set import CommandSet
+from hwamei.ui.widgets.dialog import Dialog
 from support.window import click, let_pass, wait
 
 DIALOGS = (
@@ -89,6 +91,19 @@ def test_every_screen_fits_1024_by_640_with_named_controls_and_plain_text(app, r
         edit()
         check_manners(dialog := app.dialog())
         dialog.reject()
+
+
+def test_a_dialog_that_outgrows_the_screen_scrolls_and_keeps_its_buttons_in_view(app, recording, monkeypatch):
+    app.clone(recording)
+    screen = QRect(0, 0, 1366, 480)
+    monkeypatch.setattr(Dialog, "screen", lambda _: Mock(availableGeometry=lambda: screen, availableSize=screen.size))
+    dialog = app.dialog(app.command("adjust"))
+    app.click("Advanced")
+    dialog.engine.engine.setCurrentIndex(dialog.engine.engine.findData("remote"))
+    wait(lambda: dialog.findChild(QScrollArea).verticalScrollBar().maximum())
+    wait(lambda: dialog.height() > 400 and dialog.frameGeometry().bottom() <= screen.bottom())
+    assert dialog.y() >= 0
+    assert dialog.rect().contains(dialog.confirm.mapTo(dialog, dialog.confirm.rect().bottomRight()))
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -34,6 +34,7 @@ class EngineChooser(QWidget):
         self.engine = choice(tr("Engine"), titles, engine_id)
         self.engine.currentIndexChanged.connect(self._show_engine)
         self._form = form((tr("Engine"), self.engine))
+        self._form.setVerticalSpacing(6)
         self.facts = label(role="muted")
         self.download = button(tr("Download"), lambda: models.download(self._missing), "export")
         self.server = button(tr("Speech server…"), lambda: RemoteDialog(self, models).open())

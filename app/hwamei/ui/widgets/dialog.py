@@ -11,6 +11,9 @@ from hwamei.ui.widgets.controls import button, line_edit
 from hwamei.ui.widgets.layouts import LayoutItem, column, form
 from hwamei.ui.widgets.notice_bar import NoticeBar
 
+_FRAME_PX = 40
+"""Room for the title bar, whose height is unknown until the window is shown."""
+
 
 class Dialog(QDialog):
     """A dialog that deletes itself when closed, and grows to fit wrapped lines, which Qt would squeeze."""
@@ -52,10 +55,13 @@ class Dialog(QDialog):
         return handled
 
     def _fit(self, needed: int) -> None:
-        """Fits the height when the content changes, so that a size chosen by the user stays."""
+        """Fits the height when the content changes, so that a size chosen by the user stays. It stays on screen."""
         if needed != self._fitted_height:
             self._fitted_height = needed
-            self.resize(self.width(), min(needed, self.screen().availableSize().height()))
+            screen = self.screen().availableGeometry()
+            self.resize(self.width(), min(needed, screen.height() - _FRAME_PX))
+            if self.isVisible() and (below := self.frameGeometry().bottom() - screen.bottom()) > 0:
+                self.move(self.x(), max(self.y() - below, screen.top()))
 
 
 class RenameDialog(Dialog):
