@@ -1000,12 +1000,12 @@
       <translation>响度须在 {lowest} 到 {highest} LUFS 之间。</translation>
     </message>
     <message>
-      <source>Cue {number} at {time} starts {late:.2f} s late. Shorten the cue before it.</source>
-      <translation>第 {number} 条字幕（{time}）晚了 {late:.2f} 秒才开始。请缩短前一条字幕。</translation>
+      <source>Cue {number} at {time} is {overrun:.2f} s too long. Shorten its text or give it more time.</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>Cue {number} at {time} runs {overrun:.2f} s over. Shorten its text or give it more time.</source>
-      <translation>第 {number} 条字幕（{time}）超时 {overrun:.2f} 秒。请缩短文字或延长时间。</translation>
+      <source>Cue {number} at {time} starts {late:.2f} s late, because it waits for cue {cause}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The name “{name}” does not say which format to write. End it with one of: {suffixes}.</source>
@@ -2040,8 +2040,8 @@
       <translation>{name} 已经在导出了。</translation>
     </message>
     <message>
-      <source>Cues that did not fit their times: {count}.</source>
-      <translation>有 {count} 条字幕超时。</translation>
+      <source>Cues that are too long: {count}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Show them</source>
@@ -2154,6 +2154,10 @@
     <message>
       <source>Export several times sooner, with less natural sound</source>
       <translation>快几倍导出，但声音不那么自然</translation>
+    </message>
+    <message>
+      <source>Read citations and references</source>
+      <translation>朗读引文标注和参考文献</translation>
     </message>
     <message>
       <source>Speech</source>
@@ -2348,8 +2352,8 @@
       <translation>字幕的语言</translation>
     </message>
     <message>
-      <source>Cues: {count}. An export puts each at its time.</source>
-      <translation>共 {count} 条字幕，导出时会逐条对齐时间。</translation>
+      <source>Cues: {count}. A dub puts each at its time.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Bookmarks</source>
@@ -2402,10 +2406,6 @@
     <message>
       <source>Pauses between sentences</source>
       <translation>句间停顿</translation>
-    </message>
-    <message>
-      <source>Read citations and references</source>
-      <translation>朗读引文标注和参考文献</translation>
     </message>
     <message>
       <source>Remove the bookmark</source>
@@ -4128,8 +4128,24 @@
       <translation>检查字幕是否超时</translation>
     </message>
     <message>
-      <source>Next cue that does not fit</source>
-      <translation>下一条超时的字幕</translation>
+      <source>Next cue that is too long</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Change the cue's times</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Split the cue here</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Join the cue with the next</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Choose a video…</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Find…</source>
@@ -4220,6 +4236,22 @@
       <translation>光标之前没有存疑的读音。</translation>
     </message>
     <message>
+      <source>Cues stay in order, so this one must start between the starts of its neighbours.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A cue must end after it starts.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Put the cursor between the words where the cue is to be split.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>There is no cue after this one to join it with.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Every cue fits its time.</source>
       <translation>每条字幕都能按时读完。</translation>
     </message>
@@ -4236,6 +4268,10 @@
       <translation>表演期间文字有改动。请重新表演。</translation>
     </message>
     <message>
+      <source>The picture cannot be shown.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Cues</source>
       <translation>字幕</translation>
     </message>
@@ -4244,8 +4280,36 @@
       <translation>+{seconds} 秒</translation>
     </message>
     <message>
+      <source>{seconds} s late</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Speak this cue</source>
       <translation>朗读这条字幕</translation>
+    </message>
+    <message>
+      <source>Starts at</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Ends at</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Split</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Join</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Cue {number}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Choose a video to see its picture here.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Add a pause</source>
@@ -4282,6 +4346,10 @@
     <message>
       <source>Too long: {count}</source>
       <translation>{count} 条超时</translation>
+    </message>
+    <message>
+      <source>Late: {count}</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Type or paste Chinese, English or both, or drop a document here.</source>

@@ -23,6 +23,7 @@ class ExportChoices:
     """Or "audiobook" or "video"."""
     folder: str = ""
     name: str = ""
+    """Empty if only the video has been chosen."""
     format: str = ""
     by_chapter: bool = False
     video: str = ""

@@ -164,6 +164,8 @@ class DocumentLibrary:
                 # A save was cut short, and that file may be the only copy of the text.
                 self._write(folder / _TEXT_FILE, old_content)
             entry, content = _with_text(dataclasses.replace(stored, **fields), document)
+            if [(cue.start_s, cue.end_s) for cue in entry.cues] != [(cue.start_s, cue.end_s) for cue in stored.cues]:
+                entry = dataclasses.replace(entry, origin="")  # It is edited, even if its text is as it was added.
             history = History(folder)
             if kept := history.folder_for(old_content, content, always=keeps_old):
                 history.folder.mkdir(exist_ok=True)

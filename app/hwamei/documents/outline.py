@@ -36,6 +36,9 @@ class Parts(Generic[_Part]):
     def index_at(self, position: int) -> int:
         return max(0, int(np.searchsorted(self.starts, position, "right")) - 1)
 
+    def span(self, index: int, text_length: int) -> Span:
+        return Span(int(self.starts[index]), int(self.starts[index + 1]) if index + 1 < len(self) else text_length)
+
     def after(self, edit: Edit) -> "Parts[_Part]":
         if isinstance(edit, ScatteredEdit):
             return Parts(self.items, edit.moved_positions(self.starts))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from hwamei.documents.document import Cue, Document
 from hwamei.text.markdown import shown_text
-from hwamei.text.markup import kind_of, tags_between
+from hwamei.text.markup import after_space, kind_of, tags_between
 from hwamei.text.scripts import is_wide
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.lines import is_heading
@@ -81,6 +81,15 @@ def time_within(cue: Cue, text: str, offset: int) -> float:
     """Estimates when an offset of a cue is reached, from the share of its characters that come before."""
     before, after = (len(shown_text(part)) for part in (text[cue.start : offset], text[offset : cue.end]))
     return round(cue.start_s + (cue.end_s - cue.start_s) * before / max(before + after, 1), 3)
+
+
+def joint(document: Document, offset: int) -> str:
+    """Returns what to put for the space at `offset`, between two cues, so that as one cue they are read as before."""
+    text = document.text
+    if label_at(TextBuffer(text), after_space(text, offset)):
+        return "\n"
+    is_after_wide_mark = is_wide(last := text[offset - 1 : offset]) and not last.isalnum()
+    return "" if is_after_wide_mark or CueLines(document).text.startswith(_WORD_JOINER, offset) else " "
 
 
 def _runs_on(text: str, cues: Sequence[Cue]) -> Iterator[bool]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -16,7 +17,7 @@ from hwamei.errors import InputError
 from hwamei.export.dubbing import MAX_TRACK_HOURS
 
 if TYPE_CHECKING:
-    from av import AudioFrame, AudioStream, Packet, VideoStream
+    from av import AudioFrame, AudioStream, Packet, VideoFrame, VideoStream
     from av.container import InputContainer, OutputContainer
     from av.stream import Stream
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 _LEAST_GAP_S = 0.05
 _MOST_REORDERED_FRAMES = 16
 _ASPECT_TOLERANCE = 0.02
+# In a format with no index, such as MPEG-TS, a seek lands between key frames, and decoding begins at the next.
+_SEEK_MARGINS_S = (0, 2, 12)
 
 
 @contextlib.contextmanager
@@ -40,7 +43,7 @@ def open_film(path: Path) -> Iterator["Film"]:
 
 
 class Film:
-    """An open video. Either its packets or its sound can be read, once."""
+    """An open video. Either its packets or its sound can be read, once, or else its frames."""
 
     def __init__(self, container: "InputContainer", path: Path) -> None:
         import av
@@ -159,6 +162,28 @@ class Film:
                 samples = np.asarray(converted.to_ndarray(), np.float32).reshape(-1, 2)
                 yield np.nan_to_num(samples[max(0, -position) :], posinf=0, neginf=0)
                 position += len(samples)
+
+    def frames(self, from_s: float) -> Iterator[tuple[float, "VideoFrame"]]:
+        """Decodes the picture with its times, from a key frame before that time. There is at least one frame."""
+        import av
+
+        for margin_s in _SEEK_MARGINS_S:
+            with contextlib.suppress(av.FFmpegError):
+                time_s = max(min(from_s, self.duration_s or from_s) - margin_s, -1) + self._start_s
+                self._container.seek(round(time_s * av.time_base))
+            frames = self._pictures()
+            if (first := next(frames, None)) and first[0] <= from_s:
+                break
+        if not first:
+            raise _not_video(self._path)
+        return itertools.chain([first], frames)
+
+    def _pictures(self) -> Iterator[tuple[float, "VideoFrame"]]:
+        import av
+
+        for packet in itertools.chain(self._demuxed([self.picture]), [None]):
+            with contextlib.suppress(av.FFmpegError):  # A damaged packet leaves the picture as it was.
+                yield from (((frame.time or 0) - self._start_s, frame) for frame in self.picture.decode(packet))
 
     def _frames(self, track: "AudioStream") -> Iterator["AudioFrame"]:
         import av

@@ -92,7 +92,7 @@ class ExportDialog(Dialog):
         self.by_chapter = QCheckBox(tr("A file for each of the {count} chapters", count=chosen_count))
         self.by_chapter.setChecked(choices.by_chapter and self._is_book)
 
-        self.video = line_edit(tr("Video"), self._suggested_video(), tr("The video that gives the picture"))
+        self.video = line_edit(tr("Video"), str(video_of(documents) or ""), tr("The video that gives the picture"))
         find_video = button(tr("Choose…"), lambda: files.choose_video(self, self._set_video))
         find_video.setAccessibleDescription(tr("Video"))
         self._video_row = row(self.video, find_video, grow=self.video)
@@ -157,11 +157,6 @@ class ExportDialog(Dialog):
             return files.safe_stem(next(filter(None, map(shown_text, lines)), tr("Speech")))
         # New subtitles must not take the name of those that are being dubbed.
         return files.safe_stem(tr("{name} dubbed", name=title) if self._outline.cues else title)
-
-    def _suggested_video(self) -> str:
-        if self._choices.video:
-            return self._choices.video
-        return str(files.video_beside(Path(self._entry.source)) or "") if self._entry.source else ""
 
     def _offer_formats(self) -> None:
         if self.kind is Kind.VIDEO:
@@ -248,6 +243,14 @@ class ExportDialog(Dialog):
         if not files.is_legal_stem(stem):
             raise InputError("“{name}” cannot be a file name. Choose a name without slashes or other signs.", name=stem)
         return stem, suffix
+
+
+def video_of(documents: Documents) -> Path | None:
+    """Returns the video that was chosen for the open document, or else the one that is named as its file is."""
+    entry = documents.entry
+    if (choices := own_choices(documents) or documents.exports.choices_of(entry)) and choices.video:
+        return Path(choices.video)
+    return files.video_beside(Path(entry.source)) if entry.source else None
 
 
 def _loudness_choices() -> list[tuple[float, str]]:

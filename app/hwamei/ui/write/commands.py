@@ -75,6 +75,16 @@ class WriteCommands(CommandSet):
             lambda: controllers.cue_fits.point_out_next(editor.caret.start),
             "Shift+F9",
         )
+        self.time_cue = self._add(tr("Change the cue's times"), None, "Ctrl+Shift+L")
+        editing = controllers.cue_editing
+        self.split_cue = self._add(
+            tr("Split the cue here"), lambda: editing.split(editor.caret.start), "Alt+Return", "Alt+Enter"
+        )
+        self.join_cues = self._add(
+            tr("Join the cue with the next"), lambda: editing.join(editor.caret.start), "Ctrl+Shift+J"
+        )
+        self.choose_video = self._add(tr("Choose a video…"), None)
+        self.of_cues = [self.time_cue, self.split_cue, self.join_cues, self.choose_video]
         self.find = self._add(tr("Find…"), None, key.Find)
         self.replace = self._add(tr("Replace…"), None, "Ctrl+H", "Ctrl+Shift+F")
         self.find_next = self._add(tr("Find the next"), None, "F3")
@@ -219,6 +229,7 @@ class WriteCommands(CommandSet):
         yield [self.export, self.export_again, self.perform], can_speak
         yield [self.check_cues], can_speak and current.outline.cues
         yield [self.next_cue], current.length and self._controllers.cue_fits.too_long_count
+        yield self.of_cues, current.outline.cues
         yield [self.cut, self.copy], self._editor.selection
 
 

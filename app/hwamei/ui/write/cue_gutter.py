@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
+from hwamei.documents.positions import Span
 from hwamei.ui import theme
 from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr, translated
@@ -24,7 +25,9 @@ class CueGutter(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         enlarge(self, 0.85)
         editor.updateRequest.connect(self._redraw)
+        editor.cursorPositionChanged.connect(self._redraw)
         controllers.cue_fits.changed.connect(self._redraw)
+        controllers.text.edited.connect(self._redraw)
 
     @property
     def wanted_width(self) -> int:
@@ -45,20 +48,21 @@ class CueGutter(QWidget):
             yield index, QRect(0, editor.cursorRect(cursor).top(), self.width() - 2 * _PADDING, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, cues = theme.colours(), self._controllers.text.current.outline.cues.items
+        colours, cues = theme.colours(), self._controllers.text.current.outline.cues
+        at_caret = cues.index_at(self._editor.textCursor().selectionStart())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, box in self.boxes():
-                cue, fault = cues[index], self._controllers.cue_fits.fault_of(index)
+                cue, fault = cues.items[index], self._controllers.cue_fits.fault_of(index)
                 below, ink, paper = _time_text(cue.end_s), colours.muted, colours.window
                 if fault and fault.overrun_s:
                     below = tr("+{seconds} s", seconds=f"{max(fault.overrun_s, 0.1):.1f}")
                     ink, paper = colours.danger, colours.danger_soft
                 elif fault:
                     below, ink = tr("{seconds} s late", seconds=f"{max(fault.late_s, 0.1):.1f}"), colours.text
-                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setPen(QColor(colours.accent if index == at_caret else paper))
                 painter.setBrush(QColor(paper))
-                painter.drawRoundedRect(box, 5, 5)
+                painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
                 inside = box.adjusted(_PADDING, _PADDING // 2, -_PADDING, 0)
                 painter.setPen(QColor(ink if fault else colours.text))
                 painter.drawText(inside, Qt.AlignmentFlag.AlignLeft, str(cue.number))
@@ -67,7 +71,9 @@ class CueGutter(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self._cue_at(event.position().toPoint())) is not None:
-            self._controllers.read_aloud.speak(self._controllers.cue_fits.span_of(index))
+            span = self._controllers.cue_fits.span_of(index)
+            self._editor.setTextCursor(self._controllers.text.cursor_over(Span(span.start, span.start)))
+            self._controllers.read_aloud.speak(span)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):

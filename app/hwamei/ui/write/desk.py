@@ -1,4 +1,4 @@
-"""Lays out the editor, with a row of tools and the search above it, the cast at its side and its length below."""
+"""Lays out the editor, with tools and the search above it, the cues and the cast at its side, and its length below."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
@@ -12,8 +12,11 @@ from hwamei.ui.write.cast import CastPanel
 from hwamei.ui.write.commands import WriteCommands
 from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.controllers.length import TextLength
+from hwamei.ui.write.cue_panel import CuePanel
 from hwamei.ui.write.editor import Editor
 from hwamei.ui.write.find_bar import FindBar
+
+_PANELS_PER_DESK = 4
 
 
 class Desk(QWidget):
@@ -23,14 +26,34 @@ class Desk(QWidget):
         self.foot = Foot(controllers, commands, editor)
         self.find_bar = find_bar = FindBar(controllers.text, editor)
         self.cast = CastPanel(controllers.directing)
+        self.cue_panel = CuePanel(controllers, commands, editor)
         commands.find.triggered.connect(lambda: find_bar.open())
         commands.replace.triggered.connect(lambda: find_bar.open(is_replacing=True))
         commands.find_next.triggered.connect(lambda: find_bar.step(1))
         commands.find_previous.triggered.connect(lambda: find_bar.step(-1))
         commands.cast.triggered.connect(self.cast.toggle)
         self.cast.leave.clicked.connect(editor.setFocus)
-        page = row(editor, self.cast, grow=editor)
+        self._page = page = row(editor, self.cue_panel, self.cast)
+        page.setStretchFactor(editor, 3)
         self.setLayout(column(self.tools, self.find_bar, page, self.foot, spacing=4, grow=page))
+        self._text = controllers.text
+        for signal in (
+            controllers.picture.changed,
+            self._text.edited,
+            commands.cast.triggered,
+            self.cast.leave.clicked,
+        ):
+            signal.connect(self._share_width)
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Widens the cues' panel for a picture, and puts it away where the cast would leave no room for the text."""
+        has_room = self.cast.isHidden() or self.width() > _PANELS_PER_DESK * self.cast.width()
+        self.cue_panel.setVisible(bool(self._text.current.outline.cues) and has_room)
+        self._page.setStretchFactor(self.cue_panel, 0 if self.cue_panel.screen_view.isHidden() else 2)
 
 
 class Tools(QWidget):

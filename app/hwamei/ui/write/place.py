@@ -42,7 +42,7 @@ class WritePlace(DocumentPage):
         self.space_key = SpaceKey(read_aloud, read.speak, editor, self)
         self.view_commands = [write.larger, write.smaller]
         self.menus = [
-            (tr("&Edit"), [[write.undo, write.redo], write.clipboard, write.finding, [write.reading]]),
+            (tr("&Edit"), [[write.undo, write.redo], write.clipboard, write.finding, [write.reading], write.of_cues]),
             (tr("&Speech"), [read.speaking, [stop, read.sleep.menuAction()], *read.moving]),
             (tr("De&livery"), write.delivery_groups),
             (tr("&Direct"), write.directing_groups),

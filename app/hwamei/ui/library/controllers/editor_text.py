@@ -1,15 +1,16 @@
 """Keeps the editor's text and the open document in step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
-from hwamei.documents.document import MAX_CHARACTERS, too_long
+from hwamei.documents.document import MAX_CHARACTERS, Cue, too_long
 from hwamei.documents.editing import OpenDocument
-from hwamei.documents.outline import Outline, editable
-from hwamei.documents.positions import Snapshot, Span
+from hwamei.documents.outline import Outline, Parts, editable
+from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.text.directing import Change
 from hwamei.ui.core.services import Controller, Services
 
@@ -20,7 +21,7 @@ class EditorText(Controller):
     """Owns the QTextDocument, applies its edits to the open document, and undoes places with the text."""
 
     edited = Signal(object)
-    """An Edit."""
+    """An Edit. It is empty if only the times of cues have changed."""
     place_changed = Signal()
     replaced = Signal()
     """Another document has taken the place of the text."""
@@ -67,21 +68,33 @@ class EditorText(Controller):
         if current.length + sum(len(text) - span.end + span.start for span, text in placed) > MAX_CHARACTERS:
             self.services.notices.report(too_long())
             return False
-        if not placed:
-            return False
+        if placed:
+            self._write(placed)
+        return bool(placed)
+
+    def write_cues(self, cues: Parts[Cue], span: Span, text: str) -> None:
+        """Replaces a span, which may be empty, and gives the resulting text other cues, as one step for Undo."""
+        self._write([(span, text)], cues)
+
+    def _write(self, placed: Sequence[tuple[Span, str]], cues: Parts[Cue] | None = None) -> None:
+        current = self.current
         self._history[self._undo_steps] = current.outline, current.place, current.earlier_places, current.bookmarks
         edit = current.replace_many(placed)
+        if cues:
+            current.set_outline(replace(current.outline, cues=cues))
         cursor, self._is_writing = self.cursor_over(Span(edit.position, edit.position)), True
         cursor.beginEditBlock()
         for span, text in reversed(placed):
             cursor.setPosition(span.start)
             cursor.setPosition(span.end, QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText(text)
+        if not (edit.removed or edit.added):  # Qt keeps a step only for a change of text.
+            cursor.insertText(" ")
+            cursor.deletePreviousChar()
         cursor.endEditBlock()
         self._undo_steps, self._is_new_step, self._is_writing = self.document.availableUndoSteps(), False, False
         self.place_changed.emit()
         self.edited.emit(edit)
-        return True
 
     def paste(self, cursor: QTextCursor, text: str) -> None:
         with self.services.notices.reporting():
@@ -112,7 +125,10 @@ class EditorText(Controller):
         if steps != self._undo_steps:
             self._history[self._undo_steps] = before
             if not self._is_new_step and steps in self._history:
-                current.outline, place, earlier_places, bookmarks = self._history[steps]
+                outline, place, earlier_places, bookmarks = self._history[steps]
+                if edit or outline.cues.items != current.outline.cues.items:
+                    current.set_outline(outline)
+                    edit = edit or Edit(position, 0, 0)
                 current.bookmarks = max(bookmarks, current.bookmarks, key=len)
                 current.earlier_places = max(current.earlier_places, earlier_places, key=len)
                 current.place = current.place if current.place and current.place.end > current.place.start else place

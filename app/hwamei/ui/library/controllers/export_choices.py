@@ -27,7 +27,7 @@ def own_choices(documents: Documents) -> ExportChoices | None:
     entry, settings = documents.entry, documents.services.preferences.values
     own = documents.exports.choices_of(entry)
     if own or not (entry.id and entry.id == settings.export_document):
-        return own
+        return own if own and own.name else None
     # Release 0.1.0 kept the choices of one document, in the settings.
     usual = usual_choices(documents)
     kind = "video" if settings.export_video else usual.kind if settings.export_audiobook else "audio"
@@ -57,6 +57,12 @@ def usual_choices(documents: Documents) -> ExportChoices:
         quicker=settings.export_quicker,
         citations=settings.read_citations and documents.opens_in is Place.READ,
     )
+
+
+def remember_video(documents: Documents, video: Path) -> None:
+    """Stores the video that the document is a dub of. Before its first export, the other choices stay empty."""
+    choices = own_choices(documents) or ExportChoices()
+    documents.exports.remember(documents.entry.id, replace(choices, video=str(video)))
 
 
 def quicker_options(documents: Documents, span: Span | None) -> Options:

@@ -36,8 +36,7 @@ class Contents(Controller):
         return self.text.current.outline.chapters.items
 
     def chapter_span(self, index: int) -> Span:
-        starts = self.text.current.outline.chapters.starts
-        return Span(int(starts[index]), int(starts[index + 1]) if index + 1 < len(starts) else self.text.current.length)
+        return self.text.current.outline.chapters.span(index, self.text.current.length)
 
     def chapter_starts_in(self, span: Span) -> list[int]:
         starts = self.text.current.outline.chapters.starts

@@ -104,7 +104,7 @@ class ReadAloud(Controller):
     def _subtitles(self) -> Document | None:
         """Returns the open document if it is heard as a dub. In Read it is a text like any other."""
         is_dub = self.text.current.outline.cues and self.services.places.current is Place.WRITE
-        return self.text.current.as_document() if is_dub else None
+        return document if is_dub and (document := self.text.current.as_document()).cues else None
 
     @property
     def _position(self) -> int:
@@ -385,6 +385,8 @@ class ReadAloud(Controller):
             reading.here = edit.moved(reading.here) or Span(edit.position, edit.position)
             reading.selection = reading.selection and (edit.moved(reading.selection) or Span(0, 0))
             self._set_spoken(self.spoken and edit.moved(self.spoken))
+        if not (edit.removed or edit.added):
+            self._on_sound_changed()
         self.advanced.emit()
 
     def _on_voice_changed(self) -> None:

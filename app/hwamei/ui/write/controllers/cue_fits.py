@@ -58,9 +58,7 @@ class CueFits(Controller):
         return self._faults.get((cue.number, cue.start_s))
 
     def span_of(self, index: int) -> Span:
-        current = self._text.current
-        starts = current.outline.cues.starts
-        return Span(int(starts[index]), int(starts[index + 1]) if index + 1 < len(starts) else current.length)
+        return self._text.current.outline.cues.span(index, self._text.current.length)
 
     def check(self) -> None:
         self._is_asked = True

@@ -6,9 +6,11 @@ from hwamei.text.markup import with_reading
 from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
+from hwamei.ui.write.controllers.cue_editing import CueEditing
 from hwamei.ui.write.controllers.cue_fits import CueFits
 from hwamei.ui.write.controllers.directing import Directing
 from hwamei.ui.write.controllers.performing import Performer
+from hwamei.ui.write.controllers.picture import Picture
 from hwamei.ui.write.controllers.readings import WordReading
 
 
@@ -22,6 +24,8 @@ class WriteControllers(Controller):
         self.directing = Directing(services, self.text, self.voices, read_aloud)
         self.performer = Performer(self.directing)
         self.cue_fits = CueFits(services, self.read_aloud, documents.exports)
+        self.cue_editing = CueEditing(self.text)
+        self.picture = Picture(read_aloud)
 
     def force_reading(self, reading: WordReading, wanted: str | None) -> bool:
         """Has this one occurrence read as `wanted`, or with None as it would be by itself."""
