@@ -1,6 +1,6 @@
 """Makes resources/kokoro/vocoder.onnx: has Kokoro's generator speak, fits the student to that, and exports it.
 
-    python3 packaging/run.py --tool python tools/train/vocoder FOLDER [--utterances N] [--steps N]
+    python3 packaging/run.py --tool python tools/train/vocoder FOLDER PROSE... [--utterances N] [--steps N]
 
 FOLDER keeps the utterances, the checkpoint and an environment with torch, so the same command resumes a run,
 and one with larger numbers goes further. It needs Hwamei's own environment, and no GPU.
@@ -25,12 +25,13 @@ TORCH = "torch==2.13.0"
 KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_MMAP_THRESHOLD_": str(2**30)}
 
 
-def teach(folder: Path, utterance_count: int) -> None:
+def teach(folder: Path, prose: list[Path], utterance_count: int) -> None:
     import teacher
 
     shares = physical_cores()
     with ProcessPoolExecutor(shares) as pool:
-        for work in [pool.submit(teacher.teach, folder, utterance_count, share, shares) for share in range(shares)]:
+        works = [pool.submit(teacher.teach, folder, prose, utterance_count, share, shares) for share in range(shares)]
+        for work in works:
             work.result()
 
 
@@ -48,7 +49,8 @@ def run_with_torch(folder: Path) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--utterances", type=int, default=1200, help="of about 3 s each")
+    parser.add_argument("prose", type=Path, nargs="+", help="UTF-8 text files, in both languages between them")
+    parser.add_argument("--utterances", type=int, default=6000, help="of up to 2 s each")
     parser.add_argument("--steps", type=int, default=8000, help="in all; the rate falls over the second half")
     parser.add_argument(
         "--from-shipped", action="store_true", help="with no checkpoint, start from the shipped weights"
@@ -57,7 +59,7 @@ def main() -> int:
     parser.add_argument("--with-torch", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if not arguments.with_torch:
-        teach(arguments.folder, arguments.utterances)
+        teach(arguments.folder, arguments.prose, arguments.utterances)
         return run_with_torch(arguments.folder)
     import shipping
     import training
