@@ -1,6 +1,6 @@
 """Measures how closely built-in voices follow real people's pitch, with a tracker that is not the product's.
 
-    python benchmarks/performances.py DATA/speech [--vocoder full] [--keep FOLDER]
+    python benchmarks/performances.py DATA/speech [--keep FOLDER]
 
 It needs the package praat-parselmouth. The folder holds en/ and zh/, each with a folder per speaker of recordings with
 a .txt transcript beside them. None of those speakers served to choose the settings.
@@ -56,14 +56,12 @@ def rank_correlation(person: Clip, voice: Clip) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("speech", type=Path)
-    parser.add_argument("--vocoder", choices=("fast", "full"), default="fast")
     parser.add_argument("--keep", type=Path, help="a folder for the plain and the performed speech")
     arguments, studio = parser.parse_args(), Studio()
     for language, voices in VOICES.items():
         scores: dict[str, list[float]] = {"plain": [], "performed": []}
         for (path, text), name in zip(recordings(arguments.speech / language), itertools.cycle(voices)):
-            choices = {"vocoder": arguments.vocoder}
-            plain = SpeechOptions(studio.voices.find(name), engine_options=choices, is_cached=False)
+            plain = SpeechOptions(studio.voices.find(name), is_cached=False)
             try:
                 _, performed = studio.performing.like(path, text, plain, Job())
             except InputError as error:

@@ -1,13 +1,12 @@
 """Times Talk from Enter, or a phrase's key, to the first sound in the Hwamei microphone: idle, and beside long work.
 
-    python benchmarks/talk.py [--rounds 10] [--vocoder auto|fast|full]
+    python benchmarks/talk.py [--rounds 10]
 
 Drives the real window with a cloned voice, in a data folder of its own, and records from a private PulseAudio server.
 The times include that server's buffers. Exits with status 1 if a phrase's median is over its target.
 """
 
 import argparse
-import dataclasses
 import os
 import random
 import statistics
@@ -28,7 +27,6 @@ from PySide6.QtWidgets import QApplication
 
 from hwamei.documents.document import Document
 from hwamei.export.request import ExportRequest
-from hwamei.job import Job
 from hwamei.studio.cloning.scripts import reading_script
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.system import paths
@@ -48,11 +46,10 @@ LINES = {
 PHRASE = "Saved phrase"
 
 
-def clone_voice(app: Driver, folder: Path, vocoder: str) -> None:
+def clone_voice(app: Driver, folder: Path) -> None:
     chunks = list(app.studio.speech.speak(reading_script("en"), SpeechOptions()))
     soundfile.write(folder / "voice.wav", np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz)
     voice = app.clone(folder / "voice.wav")
-    voice = app.studio.voices.adjust(voice, dataclasses.replace(voice.settings, options={"vocoder": vocoder}), Job())
     app.session.voices.reload(voice)
     wait(lambda: app.session.voices.selected.settings == voice.settings and app.state is State.READY, PATIENCE_S)
 
@@ -112,7 +109,6 @@ def measure(app: Driver, audio: VirtualAudio, folder: Path, rounds: int) -> bool
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=10)
-    parser.add_argument("--vocoder", choices=("auto", "fast", "full"), default="auto")
     arguments = parser.parse_args()
     random.seed(0)
     os.environ["HWAMEI_MODELS"] = str(paths.models_folder())
@@ -122,7 +118,7 @@ def main() -> int:
         app = Driver(Path(name) / "home")
         try:
             app.reach(State.READY, PATIENCE_S)
-            clone_voice(app, Path(name), arguments.vocoder)
+            clone_voice(app, Path(name))
             app.window.show_talk_window()
             app.session.talker.outputs.lead_into_call()
             wait(lambda: app.services.preferences.values.talk_output and not app.services.tasks.count, PATIENCE_S)

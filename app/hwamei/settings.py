@@ -77,7 +77,6 @@ class Settings:
     export_caption_columns: int = 0
     export_drops_punctuation: bool = False
     export_word_times: bool = False
-    export_quicker: bool = False
     export_document: str = ""
     """The id of the one that was saved last, to which the next two belong."""
     export_name: str = ""

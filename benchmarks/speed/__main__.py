@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
@@ -160,7 +160,6 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, help="of playback, in place of 0.25 or, with --full, 10")
     parser.add_argument("--threads", type=int, default=physical_cores())
     parser.add_argument("--rounds", type=int, default=3, help="how many rounds each median is taken over")
-    parser.add_argument("--vocoder", choices=["fast", "full"], default="fast")
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"there is no part “{unknown.pop()}”")
@@ -175,9 +174,7 @@ def main() -> None:
             for language in PARAGRAPHS:
                 # A clone takes on its reader's pace, and slow speech would flatter the throughput.
                 hwamei.ask("clone", language=language, name=language, reading_speed=1)
-                voice = studio.voices.find(language)
-                studio.voices.adjust(voice, replace(voice.settings, options={"vocoder": options.vocoder}))
-        print(f"{platform.platform()}, {run.threads} threads, {options.vocoder} vocoder, medians of {run.rounds}\n")
+        print(f"{platform.platform()}, {run.threads} threads, medians of {run.rounds}\n")
         print("| Measure | Result | Target |\n| --- | --- | --- |")
         for name in options.parts or PARTS:
             for row in PARTS[name](run):

@@ -6,7 +6,6 @@ import threading
 import psutil
 import pytest
 
-from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.studio.core import Studio
 from support.commands import wait_until
 from support.decoded import decoded, is_same_sound, joined, sounding_spans_s
@@ -191,11 +190,3 @@ def test_a_terminal_gets_a_progress_bar_and_no_audio(run, monkeypatch):
     os.close(screen)
     assert b"Exporting   0%|" in shown
     assert b"RIFF" not in shown
-
-
-def test_a_quicker_way_is_offered_for_a_long_export_only(run, tone_engine):
-    tone_engine.quicker_options = lambda options: {"steps": 1} if options["steps"] == 4 else {}
-    long_text = "Hello. " + " " * LONG_TEXT_CHARACTERS + "Goodbye."
-    assert "--option steps=1 saves" in run("say", long_text, "-o", "a.wav").err
-    assert run("say", long_text, "-o", "a.wav", "--option", "steps=2").err == ""
-    assert run("say", "Hello.", "-o", "a.wav").err == ""

@@ -37,7 +37,7 @@ def files(home):
 @pytest.mark.parametrize("speed", [1, 3])
 @pytest.mark.parametrize("ahead", [0, 2])
 def test_a_sentence_is_made_once_wherever_it_stands(made, studio, tone_engine, speed, ahead):
-    tone_engine.sentences_ahead = lambda _: ahead
+    tone_engine.sentences_ahead = lambda: ahead
     text = "New 😀 words. One two. 三个人。"
     made("One two. 三个人。", speed=speed)
     assert made(text, speed=speed) == ["New 😀 words."]
@@ -117,9 +117,3 @@ def test_deleting_a_document_erases_its_speech_and_keeps_that_of_others(studio, 
     assert len(files(home)) == 4
     studio.documents.delete(diary, forever=forever)
     assert len(files(home)) == 1 and made("A book.") == []
-
-
-def test_what_an_engine_chooses_for_itself_is_part_of_the_key(made, tone_engine):
-    for steps, expected in ((2, ["One."]), (2, []), (8, ["One."])):
-        tone_engine.resolved_options = lambda options, steps=steps: {**options, "steps": steps}
-        assert made("One.") == expected

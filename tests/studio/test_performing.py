@@ -24,7 +24,6 @@ from support.decoded import decoded
 from support.performing import LINES, RATE_HZ, longest_pause_s, melody_match, odd_take
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "performance-format-1"
-FAST = ("--option", "vocoder=fast")
 LINE = LINES["en"]
 
 
@@ -46,7 +45,7 @@ def sound(chunks):
 
 def test_say_like_with_no_text_says_the_recordings_words(run, tmp_path):  # noqa: F811
     take = odd_take("en").saved(tmp_path / "take.flac")
-    outcome = run("say", "--like", take, "--voice", "am_michael", "-o", "out.wav", "--subtitles", "srt", *FAST)
+    outcome = run("say", "--like", take, "--voice", "am_michael", "-o", "out.wav", "--subtitles", "srt")
     assert outcome.status == 0, outcome.err
     assert "little boat" in (tmp_path / "out.srt").read_text("utf-8").lower()
     assert melody_match(odd_take("en").samples, decoded(tmp_path / "out.wav").samples) > 0.85
@@ -56,9 +55,7 @@ def test_the_api_follows_several_sentences_with_the_pause_between_them(tmp_path)
     first, second = odd_take("zh").samples, odd_take("zh", "下午还要到图书馆看书。").samples
     whole = np.concatenate([first, np.zeros(round(1.5 * RATE_HZ), np.float32), second])
     soundfile.write(tmp_path / "take.wav", np.pad(whole, RATE_HZ // 2), RATE_HZ)
-    speak = functools.partial(
-        hwamei.speak, LINES["zh"] + "下午还要到图书馆看书。", "zm_yunxi", options={"vocoder": "fast"}
-    )
+    speak = functools.partial(hwamei.speak, LINES["zh"] + "下午还要到图书馆看书。", "zm_yunxi")
     assert longest_pause_s(np.concatenate([chunk.samples for chunk in speak()])) < 1
     samples = np.concatenate([chunk.samples for chunk in speak(like=tmp_path / "take.wav")])
     assert melody_match(whole, samples) > 0.85
@@ -68,7 +65,7 @@ def test_the_api_follows_several_sentences_with_the_pause_between_them(tmp_path)
 def test_a_british_voice_follows_an_american_speaker(tmp_path):
     take = odd_take("en", "Her daughter forgot her car.")
     like = take.saved(tmp_path / "take.wav")
-    chunks = hwamei.speak("Her daughter forgot her car.", "bf_emma", like=like, options={"vocoder": "fast"})
+    chunks = hwamei.speak("Her daughter forgot her car.", "bf_emma", like=like)
     assert melody_match(take.samples, sound(chunks)) > 0.85
 
 
@@ -108,14 +105,14 @@ def test_another_engine_refuses_a_recording_and_reports_a_tag(run, tone_engine, 
 
 def test_a_stored_performance_reaches_an_export_in_any_voice(run, tagged, tmp_path):  # noqa: F811
     for voice in ("am_michael", "bf_emma"):
-        outcome = run("say", "--document", "0123456789ab", "--voice", voice, "-o", "out.wav", *FAST)
+        outcome = run("say", "--document", "0123456789ab", "--voice", voice, "-o", "out.wav")
         assert (outcome.status, outcome.err) == (0, "")
         assert melody_match(odd_take("en").samples, decoded(tmp_path / "out.wav").samples) > 0.85
 
 
 def test_it_applies_to_its_own_words_alone(tagged):
     studio = Studio()
-    options = SpeechOptions(studio.voices.find("am_michael"), engine_options={"vocoder": "fast"})
+    options = SpeechOptions(studio.voices.find("am_michael"))
 
     def said(text):
         notices = []

@@ -1,6 +1,5 @@
 """Buffering on a simulated clock: a machine of any speed makes sentences for a player that counts its gaps."""
 
-import heapq
 import itertools
 from types import SimpleNamespace
 
@@ -9,7 +8,7 @@ import pytest
 
 from hwamei.audio.devices.streams import LOW_WATER_S
 from hwamei.engines.kokoro.layout import CONTEXT_FRAMES
-from hwamei.engines.kokoro.vocoders.full import cut_into_blocks
+from hwamei.engines.kokoro.vocoders.fast import cut_into_blocks
 from hwamei.engines.protocol import Block
 from hwamei.engines.registry import engine_info
 from hwamei.errors import EngineError
@@ -24,7 +23,7 @@ from hwamei.studio.synthesis.rendering import PreparedVoice, Renderer
 RATE_HZ = 80
 FRAMES_PER_WORD = 25
 FILTER_REACH_FRAMES = 13
-PLANNING_SHARE = 0.15
+PLANNING_SHARE = 1.0
 BLOCKS_S = [0.3, 0.6, 1.2, 2, 2]
 
 
@@ -72,26 +71,22 @@ def test_a_slow_machine_waits_between_sentences_and_never_inside_one(cost, knows
 
 
 class SimulatedKokoro:
-    """Kokoro's own blocks on so many cores. Each pays for its context, and a clone's filter keeps back its reach."""
+    """Kokoro's own blocks. Each pays for its context, and a clone's filter keeps back its reach."""
 
     rate_hz = RATE_HZ
 
-    def __init__(self, player, cores, frame_work_s):
-        self._player, self._cores, self._frame_work_s = player, cores, frame_work_s
+    def __init__(self, player, frame_work_s):
+        self._player, self._frame_work_s = player, frame_work_s
         self.slowing = 1.0
-        """A factor on the work of every block after the first round."""
+        """A factor on the work of every block after the first."""
 
     def speak(self, sentence, speaker, delivery, job):
-        frame_count = FRAMES_PER_WORD * len(sentence.words)
+        frame_count, given = FRAMES_PER_WORD * len(sentence.words), 0
         planning_s = PLANNING_SHARE * frame_count * self._frame_work_s
         self._player.pass_time(planning_s)
-        free_at_s, given = [self._player.clock_s] * self._cores, 0
-        for index, block in enumerate(cut_into_blocks(range(frame_count), self._cores, delivery.urgent)):
-            slowing = self.slowing if index >= self._cores else 1
-            work_s = (len(block) + 2 * CONTEXT_FRAMES) * self._frame_work_s * slowing
-            done_at_s = heapq.heappop(free_at_s) + work_s
-            heapq.heappush(free_at_s, done_at_s)
-            self._player.pass_time(max(0, done_at_s - self._player.clock_s))
+        for block in cut_into_blocks(range(frame_count), delivery.urgent):
+            work_s = (block.stop - block.start + 2 * CONTEXT_FRAMES) * self._frame_work_s
+            self._player.pass_time(work_s * (self.slowing if block.start else 1))
             end = frame_count if block.stop == frame_count else block.stop - FILTER_REACH_FRAMES
             yield Block(np.ones(end - given, np.float32), (), (frame_count - end) / RATE_HZ, planning_s)
             given, planning_s = end, 0.0
@@ -101,10 +96,10 @@ class SimulatedKokoro:
 def heard(monkeypatch):
     """Plays one sentence of a warm, simulated Kokoro, and gives the player."""
 
-    def heard(cores, frame_work_s, word_count, slowing=1.0):
+    def heard(frame_work_s, word_count, slowing=1.0):
         player = SimulatedPlayer()
         monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: player.clock_s))
-        engine = SimulatedKokoro(player, cores, frame_work_s)
+        engine = SimulatedKokoro(player, frame_work_s)
         part = PreparedVoice(LoadedEngine(engine_info(), engine, ""), None, {})
         renderer = Renderer(Scheduler(), RATE_HZ, 1, 0, Job())
         warm_up, sentence = (
@@ -119,16 +114,15 @@ def heard(monkeypatch):
 
 
 @pytest.mark.parametrize("slowing", [1, 1.2])
-@pytest.mark.parametrize("cores", [1, 2, 4, 8])
-def test_a_short_first_block_is_not_played_until_the_next_can_follow_it(heard, cores, slowing):
-    for frame_work_s, word_count in itertools.product(np.geomspace(0.001, 0.05, 24), range(2, 40)):
-        assert heard(cores, frame_work_s, word_count, slowing).gaps_inside_sentences == 0, (frame_work_s, word_count)
+def test_a_short_first_block_is_not_played_until_the_next_can_follow_it(heard, slowing):
+    for frame_work_s, word_count in itertools.product(np.geomspace(0.0002, 0.05, 32), range(2, 40)):
+        assert heard(frame_work_s, word_count, slowing).gaps_inside_sentences == 0, (frame_work_s, word_count)
 
 
-def test_a_machine_at_twice_real_time_starts_with_its_first_round_of_blocks(heard):
-    frame_work_s, word_count = 0.005, 14
-    work_frames = PLANNING_SHARE * FRAMES_PER_WORD * word_count + 24 + 2 * CONTEXT_FRAMES
-    assert heard(2, frame_work_s, word_count).first_sound_s == pytest.approx(work_frames * frame_work_s)
+def test_a_machine_at_three_times_real_time_starts_with_its_first_block(heard):
+    frame_work_s, word_count = 0.002, 14
+    work_frames = PLANNING_SHARE * FRAMES_PER_WORD * word_count + 40 + 2 * CONTEXT_FRAMES
+    assert heard(frame_work_s, word_count).first_sound_s == pytest.approx(work_frames * frame_work_s)
 
 
 def test_a_quick_machine_plays_the_first_block_at_once():

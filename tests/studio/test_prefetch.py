@@ -19,7 +19,7 @@ TEXT = "One two. Three four. [[voice tone_zh]] Five six. Seven Привет eigh
 
 @pytest.fixture
 def concurrent(tone_engine):
-    tone_engine.sentences_ahead = lambda options: 2
+    tone_engine.sentences_ahead = lambda: 2
     return tone_engine
 
 
@@ -31,7 +31,7 @@ def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(s
         return events
 
     alone = heard()
-    tone_engine.sentences_ahead = lambda options: 2
+    tone_engine.sentences_ahead = lambda: 2
     assert heard() == alone
     assert len(tone_engine.sentences) == 2 * 6
 
@@ -39,7 +39,7 @@ def test_the_sound_and_the_notices_are_the_same_and_each_sentence_is_made_once(s
 @pytest.mark.parametrize(("word_count", "alone_s"), [(2, 2 * WORD_S), (9, 1)])
 def test_nothing_is_begun_before_a_second_or_a_sentence_is_made(studio, tone_engine, word_count, alone_s):
     made_s, shared_from_s = 0, []
-    tone_engine.sentences_ahead = lambda options: shared_from_s.append(made_s) or 2
+    tone_engine.sentences_ahead = lambda: shared_from_s.append(made_s) or 2
     with contextlib.closing(speak(studio, f"{'Word ' * (word_count - 1)}word. " * 10)) as chunks:
         while not shared_from_s:
             chunk = next(chunks)
@@ -83,7 +83,7 @@ def test_a_failure_comes_after_the_sentences_before_it(studio, concurrent):
 
 
 def test_text_that_is_still_arriving_is_never_waited_for(studio, tone_engine):
-    tone_engine.sentences_ahead = lambda options: pytest.fail("looked ahead")
+    tone_engine.sentences_ahead = lambda: pytest.fail("looked ahead")
 
     def arriving():
         yield "One two three.\n\n"

@@ -26,10 +26,7 @@ def store():
 
 @functools.cache
 def synthesizer():
-    """As on a machine too slow for the full generator, so that results do not depend on this one's speed."""
-    loaded = Synthesizer(store(), 0, Job())
-    loaded.full_cost = 1.0
-    return loaded
+    return Synthesizer(store(), 0, Job())
 
 
 @functools.cache
@@ -39,7 +36,7 @@ def engine():
 
 @functools.cache
 def preset(preset_id, **settings):
-    """The same object each time, so that its statistics are measured once."""
+    """The same object each time, so that its level is measured once."""
     return Speaker(blend={preset_id: 1}, **settings)
 
 

@@ -59,7 +59,7 @@ def odd_take(language, text=None):
         plan.prosody.energy[cut - 12 : cut + 6], plan.prosody.pitch_hz[cut - 12 : cut + 6] = timeline.SILENT_ENERGY, 0
     prosody = plan.prosody.followed_by(plan.padding) if plan.padding else plan.prosody
     features = synthesizer().decode(prosody, plan.style)
-    samples = synthesizer().render(features, prosody.pitch_hz, plan.style, synthesizer().fast_vocoder, job=job)
+    samples = synthesizer().render(features, prosody.pitch_hz, plan.style, job=job)
     samples = samples[300 * plan.frames.start : 300 * plan.frames.stop]
     starts_s = np.array([word.start_s for word in timeline.word_times(passage, plan.prosody, plan.steps)])
     if not text:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
-from hwamei.export.request import LONG_TEXT_CHARACTERS
 from hwamei.text.pronunciations import Pronunciations
 from hwamei.ui.core.machine import State
 from support.window import click, wait
@@ -195,17 +194,3 @@ def test_subtitles_are_dubbed_and_cues_that_do_not_fit_are_shown(app, tmp_path):
     assert sounding == [False, True, False, True]
     app.click("Show them")
     assert app.editor.caret.start == app.session.text.current.outline.cues.starts[1]
-
-
-def test_a_quicker_way_is_offered_for_a_long_export_and_reaches_every_voice(app, tone_engine, tmp_path):
-    tone_engine.quicker_options = lambda options: {"steps": 1}
-    app.type("Hello. [[voice tone_zh]] Goodbye.")
-    dialog = export_dialog(app, tmp_path, "short")
-    assert not dialog.quicker.isVisible()
-    dialog.reject()
-    app.type("\n" * LONG_TEXT_CHARACTERS)
-    dialog = export_dialog(app, tmp_path, "long")
-    click(dialog.quicker)
-    click(dialog.confirm)
-    app.told("Saved")
-    assert [delivery.options for delivery in tone_engine.deliveries[-2:]] == [{"steps": 1}] * 2

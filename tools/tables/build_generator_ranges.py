@@ -1,4 +1,4 @@
-"""Writes resources/kokoro/generator_ranges.npz: the values that each channel of Kokoro's float generator takes.
+"""Writes resources/kokoro/generator_ranges.npy: the values that each channel of Kokoro's float generator takes.
 
 Every stock timbre says two sentences, each at a pitch and in a language drawn by lot. It takes a few minutes.
 
@@ -15,8 +15,8 @@ from float_kokoro import float_synthesizer
 
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.graphs import cut_graphs
+from hwamei.engines.kokoro.graphs.gradient_graphs import RANGES_TABLE
 from hwamei.engines.kokoro.graphs.published import PublishedModel
-from hwamei.engines.kokoro.graphs.ranges import TABLE
 from hwamei.engines.kokoro.layout import GENERATOR, NORM_CHANNELS, NORM_COLUMNS, STAGES, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
 from hwamei.engines.kokoro.vocoders.source import Source
@@ -37,23 +37,20 @@ PITCH_SPREAD_SEMITONES = 3
 CROSSED_PITCH_HZ = (65, 400)
 # Clipping harms far more than coarse steps do. The source's blocks vary most by voice, and mind coarse steps least.
 HEADROOM, SOURCE_HEADROOM = 1.03, 1.5
-# The published graph pads with zeros, which disturbs these first and last rows. The tuned graph does not.
+# The published graph pads with zeros, which disturbs these first and last rows.
 EDGE_ROWS = 100
 
 
 def write_meter(model: PublishedModel, path: Path) -> None:
-    """Writes the float generator so that it gives [point, (low, mean, high), channel] for LayerRanges' points."""
+    """Writes the float generator so that it gives [(low, mean, high), channel] after its Snakes."""
     graph = GraphBuilder(path)
     convolutions = [f"{GENERATOR}/{norm.replace('adain', 'convs')}/Conv_output_0" for norm in NORM_COLUMNS]
-    before_norms = [model.input_of(cut_graphs.statistics_tensors(norm)[0]) for norm in NORM_COLUMNS]
-    wanted = [*before_norms, *map(model.input_of, convolutions), *convolutions]
     summaries = []
-    for tensor in model.copy(graph, cut_graphs.generator_inputs(graph, "timbre"), wanted):
+    for tensor in model.copy(graph, cut_graphs.generator_inputs(graph), [*map(model.input_of, convolutions)]):
         inner = graph.add("Slice", tensor, [EDGE_ROWS], [-EDGE_ROWS], [2])
         figures = [graph.add(f"Reduce{figure}", inner, [2], keepdims=0) for figure in ("Min", "Mean", "Max")]
         summaries.append(graph.add("Concat", *figures, axis=0))
-    by_figure = graph.add("Reshape", graph.add("Concat", *summaries, axis=1), [3, 3, -1])
-    graph.save({"ranges": graph.add("Transpose", by_figure, perm=[1, 0, 2])})
+    graph.save({"ranges": graph.add("Concat", *summaries, axis=1)})
 
 
 def stock_readings(synthesizer: Synthesizer) -> Iterator[tuple[Floats, Prosody]]:
@@ -88,14 +85,14 @@ def measurements(synthesizer: Synthesizer, source: Source, meter: Session) -> It
 
 
 def summary(measured: Floats) -> Floats:
-    lows, means, highs = np.moveaxis(measured, 2, 0)
+    lows, means, highs = np.moveaxis(measured, 1, 0)
     mean = means.mean(axis=0)
     headroom = np.full(NORM_CHANNELS, HEADROOM)
     for stage in STAGES:
         for norm in stage.source_block.norms:
             headroom[NORM_COLUMNS[norm]] = SOURCE_HEADROOM
     low, high = (mean + (end - mean) * headroom for end in (lows.min(axis=0), highs.max(axis=0)))
-    return np.stack([low, mean, high], axis=1, dtype=np.float32)
+    return np.stack([low, high], dtype=np.float32)
 
 
 def main() -> None:
@@ -107,7 +104,7 @@ def main() -> None:
         meter = open_graph(Path(folder, "meter.onnx"), 1)
         synthesizer = float_synthesizer(store)
         measured = np.array(list(measurements(synthesizer, Source(*model.harmonic_mix()), meter)))
-    np.savez_compressed(TABLE, ranges=summary(measured))
+    np.save(RANGES_TABLE, summary(measured))
 
 
 if __name__ == "__main__":

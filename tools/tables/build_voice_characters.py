@@ -34,7 +34,7 @@ LEAST_RATIOS = (1.08, 1.06, 1.15)
 
 def measure(studio: Studio, preset: Preset, text: str) -> tuple[float, float, float]:
     """Returns the median pitch in Hz, the length in samples, and the range of the pitch in semitones."""
-    options = SpeechOptions(studio.voices.find(preset.id), engine_options={"vocoder": "fast"}, is_cached=False)
+    options = SpeechOptions(studio.voices.find(preset.id), is_cached=False)
     samples = np.concatenate([chunk.samples for chunk in studio.speech.speak(text, options) if not chunk.is_pause])
     pitch_hz = track_pitch(samples)
     low_hz, median_hz, high_hz = np.percentile(pitch_hz[pitch_hz > 0], (10, 50, 90))

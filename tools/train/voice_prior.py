@@ -87,8 +87,7 @@ def people(recordings: Path, cache: Path) -> Iterator[Person]:
             bases = Bases(timbres[number % len(timbres)], bases.en, bases.zh)
             spellings = resynthesis.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
             plan = resynthesis.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
-            vocoder = resynthesis.calibrated(synthesizer, "en", bases, recording.centre_hz, job)
-            rendition = resynthesis.resynthesised(synthesizer, plan, vocoder, job)
+            rendition = resynthesis.resynthesised(synthesizer, plan, job)
             np.savez(cached, **to_arrays(Person(recording, rendition)))
         with np.load(cached) as arrays:
             yield from_arrays(Person, arrays)

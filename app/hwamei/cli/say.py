@@ -21,7 +21,7 @@ from hwamei.export.captions import columns_per_character
 from hwamei.export.dubbing import Dub
 from hwamei.export.exporter import export
 from hwamei.export.replacing import check_targets
-from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish
+from hwamei.export.request import ExportRequest, Finish
 from hwamei.export.stream import EncodedSpeech
 from hwamei.export.targets import TrackFiles
 from hwamei.export.track import write_track
@@ -157,11 +157,6 @@ def _caption_columns(document: Document, arguments: argparse.Namespace) -> int:
 
 
 def _export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> None:
-    if len(document.text) >= LONG_TEXT_CHARACTERS:
-        studio.speech.rate_hz(request.speech, job)  # Loads the engine.
-        if quicker := studio.speech.quicker_options(request.speech):
-            flags = " ".join(f"--option {name}={value}" for name, value in quicker.items())
-            job.notify(Message("{flags} saves several times sooner, and sounds less natural.", flags=flags))
     result = export(studio, document, request, job)
     for cue in result.unfitted_cues:
         job.notify(cue.message)

@@ -35,7 +35,6 @@ class ExportChoices:
     caption_columns: int = 0
     drops_punctuation: bool = False
     word_times: bool = False
-    quicker: bool = False
     citations: bool = False
     is_finished: bool = False
     """An export with these choices has come to its end, so the files of that name are this document's."""

@@ -76,6 +76,8 @@ class EngineInfo:
     """Raised whenever enrolments made earlier must be made again."""
     presets: tuple[Preset, ...] = ()
     options: tuple[Option, ...] = ()
+    ignored_options: tuple[str, ...] = ()
+    """Names that voices and requests may hold, and that change nothing."""
     other_scripts: tuple[str, ...] = ()
     """Scripts that it speaks besides Latin and Chinese, by the first word of their Unicode names: `HANGUL`."""
     likeness_rank: int = 0
@@ -207,22 +209,8 @@ class Engine(Protocol):
 
 @runtime_checkable
 class ConcurrentEngine(Engine, Protocol):
-    def sentences_ahead(self, options: Options) -> int:
+    def sentences_ahead(self) -> int:
         """Returns how many more sentences other threads may make meanwhile, once the voice has made a sound."""
-        ...
-
-
-@runtime_checkable
-class TunableEngine(Engine, Protocol):
-    def quicker_options(self, options: Options) -> Options:
-        """Returns changes that trade a little quality for much speed, or none if the user has made that choice."""
-        ...
-
-
-@runtime_checkable
-class ResolvingEngine(Engine, Protocol):
-    def resolved_options(self, options: Options) -> Options:
-        """Returns the options with each automatic choice made. Whatever keeps sound must key it on these."""
         ...
 
 

@@ -45,7 +45,7 @@ def checked_options(info: EngineInfo, given: Options) -> Options:
     known = {option.name: option for option in info.options}
     if LANGUAGE_OPTION in given:
         _check_language(info, str(given[LANGUAGE_OPTION]), known.get(LANGUAGE_OPTION))
-    if unknown := sorted(given.keys() - known.keys()):
+    if unknown := sorted(given.keys() - known.keys() - set(info.ignored_options)):
         if not known:
             raise InputError("{engine} has no options, so leave out “{name}”.", engine=info.title, name=unknown[0])
         raise InputError(

@@ -75,7 +75,7 @@ class Book:
         self._speech = studio.speech
         self._document = document
         self._job = job
-        voices = [studio.speech.fingerprint(options, name, job) for name in (None, *check_tags(document.text))]
+        voices = [studio.speech.fingerprint(options, name) for name in (None, *check_tags(document.text))]
         readings = dict(studio.pronunciations.usable().entries)
         delivery = (options.speed, options.seed, options.citations, options.pause_scale)
         choices = (paths.program_stamp(), document.chapters, voices, readings, delivery)

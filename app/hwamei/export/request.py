@@ -12,8 +12,6 @@ from hwamei.export import DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.studio.synthesis.options import SpeechOptions
 
 SubtitleFormat = Literal["srt", "vtt"]
-LONG_TEXT_CHARACTERS = 5_000
-"""From here on an export takes long enough for a quicker way to be offered."""
 
 
 class OutputExistsError(InputError):

@@ -7,8 +7,6 @@ from hypothesis import strategies as st
 
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
-from hwamei.engines.kokoro.vocoders import full
-from hwamei.engines.kokoro.vocoders.full import cut_into_blocks
 from hwamei.errors import Cancelled
 from hwamei.job import Job
 from support import kokoro
@@ -19,23 +17,7 @@ def sentence():
     synthesizer, style = kokoro.synthesizer(), base_voices()["af_heart"].style(30)
     prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids("ðə tˈId ɪz kˈʌmɪŋ ˈɪn."), style), style)
     features = synthesizer.decode(prosody, style)
-    return features, prosody.pitch_hz, style, synthesizer.calibrate(features, prosody.pitch_hz, style)[1]
-
-
-def test_streamed_equals_whole(sentence, monkeypatch):
-    streamed = list(kokoro.synthesizer().generate(*sentence, job=Job(), urgent=True))
-    monkeypatch.setattr(full, "cut_into_blocks", lambda frames, *_: [frames])
-    (whole,) = kokoro.synthesizer().generate(*sentence, job=Job())
-    assert len(streamed) >= 3
-    assert len(streamed[0]) <= 0.3 * 24_000
-    assert np.abs(whole).max() > 0.1
-    assert np.abs(np.concatenate(streamed) - whole).max() < 1e-5
-
-
-def test_measuring_only_the_opening_of_a_long_sentence_leaves_no_seam(sentence, monkeypatch):
-    monkeypatch.setattr(full, "_MEASURED_FRAMES", 80)
-    sound, vocoder = kokoro.synthesizer().calibrate(*sentence[:3])
-    assert np.abs(sound - kokoro.synthesizer().render(*sentence[:3], vocoder, job=Job())).max() < 1e-5
+    return features, prosody.pitch_hz, style
 
 
 def test_sentences_can_take_turns_and_one_can_be_cancelled(sentence):
@@ -46,13 +28,6 @@ def test_sentences_can_take_turns_and_one_can_be_cancelled(sentence):
     with pytest.raises(Cancelled):
         next(cancelled)
     assert len(first) + sum(map(len, other)) == 300 * len(sentence[0])
-
-
-@given(start=st.integers(0, 50), length=st.integers(1, 5000), workers=st.integers(1, 8), urgent=st.booleans())
-def test_blocks_cover_the_frames_once_and_stay_small(start, length, workers, urgent):
-    blocks = cut_into_blocks(range(start, start + length), workers, urgent)
-    assert [frame for block in blocks for frame in block] == list(range(start, start + length))
-    assert all(0 < len(block) <= 120 for block in blocks)
 
 
 @given(cuts=st.lists(st.integers(0, 30_000), max_size=5), brightness=st.sampled_from([-1, 0, 0.4]))

@@ -12,7 +12,7 @@ from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, R
 from hwamei.engines.protocol import Reference, Speaker
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
-from support.kokoro import distance, engine, frame_levels_db, heard, preset, sound_of, synthesizer
+from support.kokoro import distance, engine, frame_levels_db, heard, preset, sound_of
 from support.made_speech import in_a_room, with_noise
 
 SCRIPT = "My brother keeps a jar of fresh honey on the shelf, and we all enjoy it with warm toast on Sunday."
@@ -57,16 +57,6 @@ def test_the_clone_is_nearer_to_the_person_the_higher_its_likeness():
     plain, half, full = (unlikeness(clone_saying(SENTENCE, likeness)) for likeness in (0.0, 0.5, 1.0))
     assert full < 0.9 * plain
     assert half < plain
-
-
-def test_a_voice_that_was_learnt_with_one_vocoder_speaks_with_the_other(monkeypatch):
-    with monkeypatch.context() as quick_machine:
-        quick_machine.setattr(synthesizer(), "full_cost", 0.1)
-        learnt_with_full = enrolled(take(), SCRIPT)[0]
-    assert learnt_with_full["statistics"].size and not enrolment()["statistics"].size
-    plain = unlikeness(clone_saying(SENTENCE, 0.0))
-    for arrays, vocoder in [(learnt_with_full, "fast"), (learnt_with_full, "full"), (enrolment(), "full")]:
-        assert unlikeness(sound_of(SENTENCE, Speaker(arrays), options={"vocoder": vocoder})) < 0.9 * plain
 
 
 def test_the_clone_has_the_pitch_range_and_pace_of_the_person():

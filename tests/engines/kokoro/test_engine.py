@@ -35,9 +35,8 @@ def test_the_table_holds_every_preset_and_is_small():
 
 
 @pytest.mark.parametrize(("speaker", "text"), [(HEART, "Fresh fish is what she likes."), (YUNXI, "四个孩子去上课。")])
-@pytest.mark.parametrize("vocoder", ["fast", "full"])
-def test_speech_is_level_and_has_little_silence_at_its_ends(speaker, text, vocoder):
-    blocks = blocks_of(text, speaker, options={"vocoder": vocoder})
+def test_speech_is_level_and_has_little_silence_at_its_ends(speaker, text):
+    blocks = blocks_of(text, speaker)
     levels_db = frame_levels_db(np.concatenate([block.samples for block in blocks]))
     audible = np.flatnonzero(levels_db > -55)
     assert 10 * np.log10(np.mean(10 ** (levels_db[audible] / 10))) == pytest.approx(-20, abs=2.5)
@@ -68,14 +67,13 @@ def test_word_times_follow_the_sound():
     assert np.mean(is_in_word[levels_db > -35]) > 0.95
 
 
-@pytest.mark.parametrize("vocoder", ["fast", "full"])
-def test_urgency_changes_the_blocks_and_only_the_seed_changes_the_sound(vocoder):
-    text, options = "The tide is coming in.", {"vocoder": vocoder}
-    urgent, calm = (blocks_of(text, HEART, urgent=urgent, options=options) for urgent in (True, False))
+def test_urgency_changes_the_blocks_and_only_the_seed_changes_the_sound():
+    text = "The tide is coming in."
+    urgent, calm = (blocks_of(text, HEART, urgent=urgent) for urgent in (True, False))
     assert len(urgent[0].samples) < len(calm[0].samples)
     sound = np.concatenate([block.samples for block in urgent])
     assert np.abs(sound - np.concatenate([block.samples for block in calm])).max() < 1e-5
-    assert np.abs(sound - sound_of(text, HEART, seed=2**63 - 1, options=options)).max() > 1e-3
+    assert np.abs(sound - sound_of(text, HEART, seed=2**63 - 1)).max() > 1e-3
 
 
 def test_pitch_brightness_and_blends_do_what_they_say():

@@ -3,27 +3,36 @@
 import numpy as np
 import pytest
 
-from hwamei.engines.kokoro import preparation
+from hwamei.engines.kokoro import INFO
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes, is_speech
 from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, smoothed
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
+from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, TIMBRE_SIZE
 from hwamei.engines.kokoro.vocoders import fast
+from hwamei.engines.registry import checked_options
 from hwamei.job import Job
 from support import kokoro
 
-FULL = {"vocoder": "full"}
+
+def decoded(voice, phonemes):
+    synthesizer, style = kokoro.synthesizer(), base_voices()[voice].style(30)
+    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style), style)
+    return synthesizer.decode(prosody, style), prosody.pitch_hz, style
 
 
 @pytest.fixture(scope="module")
 def score():
-    synthesizer, style = kokoro.synthesizer(), base_voices()["am_michael"].style(30)
-    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids("wi wɜɹ ˈɔl ˌɔn ˌWəɹ wˈA."), style), style)
-    return synthesizer.decode(prosody, style), prosody.pitch_hz, style
+    return decoded("am_michael", "wi wɜɹ ˈɔl ˌɔn ˌWəɹ wˈA.")
+
+
+@pytest.fixture(scope="module")
+def generator():
+    return kokoro.synthesizer().differentiable(Job())
 
 
 def sound(features, pitch_hz, style, **choices):
-    blocks = kokoro.synthesizer().generate(features, pitch_hz, style, fast.FastVocoder(), job=Job(), **choices)
+    blocks = kokoro.synthesizer().generate(features, pitch_hz, style, job=Job(), **choices)
     return np.concatenate(list(blocks))
 
 
@@ -39,7 +48,7 @@ def test_the_size_of_the_blocks_does_not_change_the_samples(score, monkeypatch, 
 def test_no_urgent_block_outlasts_the_sound_before_it(score):
     features, pitch_hz, style = score
     long_score = np.tile(features, (8, 1)), np.tile(pitch_hz, 8), style
-    lengths = list(map(len, kokoro.synthesizer().generate(*long_score, fast.FastVocoder(), job=Job(), urgent=True)))
+    lengths = list(map(len, kokoro.synthesizer().generate(*long_score, job=Job(), urgent=True)))
     assert len(lengths) > 5
     assert np.all(lengths[1:] <= np.cumsum(lengths)[:-1])
 
@@ -51,10 +60,16 @@ def test_it_speaks_at_any_pitch(score, centre_hz):
     assert np.median(heard_hz[heard_hz > 0]) == pytest.approx(centre_hz, rel=0.02)
 
 
-@pytest.mark.parametrize(("voice", "text"), [("bf_emma", "She sells fresh fish."), ("zm_yunxi", "我想吃四个水饺。")])
-def test_its_spectrum_follows_the_generators_up_to_the_top(voice, text):
-    quick, full = (kokoro.sound_of(text, kokoro.preset(voice), options=options) for options in ({}, FULL))
-    assert len(quick) == len(full) and not np.array_equal(quick, full)
+@pytest.mark.parametrize(
+    ("voice", "phonemes"), [("bf_emma", "ʃi sˈɛlz fɹˈɛʃ fˈɪʃ."), ("zm_yunxi", "wo↓ ɕja↓ŋ ꭧʰɨ→ ʂwei↗ʨjau↓.")]
+)
+def test_its_spectrum_follows_the_generators_up_to_the_top(generator, voice, phonemes):
+    features, pitch_hz, style = decoded(voice, phonemes)
+    timbre, source = style[:TIMBRE_SIZE], generator.source.spectrum(pitch_hz, 0)
+    ordinary = decoded(voice, CALIBRATION_PHONEMES["zh" if voice[0] == "z" else "en"])
+    statistics = generator.statistics(*ordinary[:2], timbre, Job())
+    quick = sound(features, pitch_hz, style)
+    full = generator.sound(features, source, timbre, statistics, range(len(features)), Job())
     pitch_hz = track_pitch(full)
     ours, theirs = envelopes(quick, pitch_hz), envelopes(full, pitch_hz)
     # Smoothed, because two draws of the same noise differ by as much from frame to frame.
@@ -64,25 +79,9 @@ def test_its_spectrum_follows_the_generators_up_to_the_top(voice, text):
         assert np.abs(errors_db[:, band]).mean() < 4.5
 
 
-@pytest.mark.parametrize(("full_cost", "same_as", "offered"), [(0.1, "full", {"vocoder": "fast"}), (0.6, "fast", {})])
-def test_auto_is_full_unless_the_machine_is_too_slow(monkeypatch, full_cost, same_as, offered):
-    monkeypatch.setattr(kokoro.synthesizer(), "full_cost", full_cost)
-    auto, chosen = (
-        kokoro.sound_of("Yes.", kokoro.preset("bf_emma"), options={"vocoder": v}) for v in ("auto", same_as)
-    )
-    np.testing.assert_array_equal(auto, chosen)
-    assert kokoro.engine().quicker_options({"vocoder": "auto"}) == offered
-    assert kokoro.engine().quicker_options(FULL) == {}
-    assert kokoro.engine().resolved_options({"vocoder": "auto"}) == {"vocoder": same_as}
-    assert kokoro.engine().resolved_options(FULL) == FULL
-
-
-def test_each_machine_is_timed_once_even_if_it_shares_its_folders(monkeypatch):
-    costs = iter([0.1, 0.9])
-    monkeypatch.setattr(preparation, "_measured_cost", lambda *_: next(costs))
-    for name, expected in ("desktop", 0.1), ("desktop", 0.1), ("laptop", 0.9), ("laptop", 0.9):
-        monkeypatch.setattr("platform.node", lambda name=name: name)
-        assert preparation.generator_cost(kokoro.store(), Job()) == expected
+@pytest.mark.parametrize("choice", ["auto", "fast", "full"])
+def test_a_choice_of_vocoder_is_accepted_and_changes_nothing(choice):
+    assert checked_options(INFO, {"vocoder": choice}) == checked_options(INFO, {})
 
 
 def test_the_weights_are_small():

@@ -5,12 +5,14 @@ from functools import cache
 import numpy as np
 import pytest
 
+from hwamei.engines.kokoro import gradients, preparation
 from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.graphs.derivation import agreement_db
 from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE
 from hwamei.engines.kokoro.refining.spectral_loss import POINT_COUNT, Target, contrasts_of, loss_gradients, spectrum_of
 from hwamei.job import Job
-from support.kokoro import synthesizer
+from hwamei.models.runtime import open_graph
+from support.kokoro import store, synthesizer
 
 STYLE = base_voices()["af_heart"].style(10)
 TIMBRE = STYLE[:TIMBRE_SIZE]
@@ -32,13 +34,13 @@ def decoded(timbre=TIMBRE, offsets=NO_DECODER_OFFSETS):
 
 
 @cache
-def calibration():
-    return synthesizer().calibrate(decoded()[0], prosody().pitch_hz, STYLE)
+def statistics():
+    return network().statistics(decoded()[0], prosody().pitch_hz, TIMBRE, Job())
 
 
 def generated(features, timbre=TIMBRE):
     source = network().source.spectrum(prosody().pitch_hz[VOWEL], 0)
-    samples, back = network().generate(features, source, timbre, calibration()[1].statistics, Job())
+    samples, back = network().generate(features, source, timbre, statistics(), Job())
     spectrum, by_samples = spectrum_of(samples)
     return spectrum, lambda by_spectrum: back(by_samples(by_spectrum))
 
@@ -47,12 +49,19 @@ def noise(shape):
     return np.random.default_rng(0).standard_normal(shape, np.float32)
 
 
-def test_it_makes_the_features_and_the_sound_of_the_graphs_that_speak():
+def test_it_makes_the_features_of_the_decoder_that_speaks():
     offsets = 0.2 * noise(NO_DECODER_OFFSETS.shape)
     spoken = synthesizer().decode(prosody(), STYLE, offsets)
     assert agreement_db(spoken, decoded(offsets=offsets)[0]) > 18 > agreement_db(spoken, decoded()[0])
-    gaps = generated(decoded()[0][VOWEL])[0] - spectrum_of(calibration()[0])[0][VOWEL]
-    assert np.abs(gaps[4:-4]).mean() < 0.35
+
+
+def test_its_blocks_make_the_sound_of_the_published_generator(monkeypatch):
+    features, source = decoded()[0], network().source.spectrum(prosody().pitch_hz, 0)
+    published = open_graph(preparation.gradients_folder(store(), Job()) / "generator.onnx", 1)
+    whole = published.run(None, {"features": features, "source": source, "timbre": TIMBRE[None]})[0]
+    monkeypatch.setattr(gradients, "_BLOCK_FRAMES", 9)
+    vowel = network().sound(features, source, TIMBRE, statistics(), range(len(features))[VOWEL], Job())
+    assert np.abs(spectrum_of(vowel)[0] - spectrum_of(whole)[0][VOWEL])[2:-2].mean() < 0.35
 
 
 @pytest.mark.parametrize("name", ["timbre", "offsets", "features", "generator's timbre"])

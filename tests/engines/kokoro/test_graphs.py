@@ -10,10 +10,10 @@ import pytest
 from hwamei.engines.kokoro import preparation
 from hwamei.engines.kokoro import synthesizer as synthesizer_module
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.graphs import cut_graphs, tuned_generator
+from hwamei.engines.kokoro.graphs import cut_graphs
 from hwamei.engines.kokoro.graphs.derivation import REPORT_FILE, TOLERANCES_DB, agreement_db
 from hwamei.engines.kokoro.graphs.published import PublishedModel
-from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, GENERATOR, SOURCE_ROWS_PER_FRAME, TIMBRE_SIZE
+from hwamei.engines.kokoro.layout import GENERATOR, TIMBRE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.vocoders.source import Source
 from hwamei.errors import Cancelled
@@ -52,8 +52,7 @@ def decoded(synthesizer, voice="am_michael"):
 
 
 def report(store):
-    folders = preparation.graphs_folder(store, 0, Job()), preparation.generator_folder(store, 0, Job())
-    return {name: part for folder in folders for name, part in json.loads((folder / REPORT_FILE).read_bytes()).items()}
+    return json.loads((preparation.graphs_folder(store, 0, Job()) / REPORT_FILE).read_bytes())
 
 
 def test_every_part_is_tuned_on_this_machine():
@@ -69,7 +68,7 @@ def test_the_float_parts_give_the_sound_of_the_published_graph(tmp_path, monkeyp
     model = PublishedModel(path)
     for name, write in cut_graphs.SENTENCE_PARTS.items():
         write(model, tmp_path / f"{name}.onnx")
-    cut_graphs.write_generators(model, tmp_path)
+    cut_graphs.write_generator(model, tmp_path / "generator.onnx")
     graph = GraphBuilder(tmp_path / "source.onnx")
     given = {"/encoder/Reshape_output_0": graph.input("pitch_hz", [1, None])}
     graph.save({"source": model.copy(graph, given, [f"{GENERATOR}/Concat_3_output_0"])[0]})
@@ -77,12 +76,8 @@ def test_the_float_parts_give_the_sound_of_the_published_graph(tmp_path, monkeyp
     synthesizer = Synthesizer(kokoro.store(), 1, Job(), tmp_path)
     features, pitch_hz, style = decoded(synthesizer)
     published = open_as_written(tmp_path / "source.onnx").run(None, {"pitch_hz": pitch_hz[None]})[0][0].T
-    feeds = {
-        "features": np.pad(features, ((CONTEXT_FRAMES,) * 2, (0, 0))),
-        "source": np.pad(published, ((CONTEXT_FRAMES * SOURCE_ROWS_PER_FRAME,) * 2, (0, 0))),
-        "timbre": style[None, :TIMBRE_SIZE],
-    }
-    sound = open_as_written(tmp_path / "live_generator.onnx").run(None, feeds)[0]
+    feeds = {"features": features, "source": published, "timbre": style[None, :TIMBRE_SIZE]}
+    sound = open_as_written(tmp_path / "generator.onnx").run(None, feeds)[0]
     feeds = {"input_ids": synthesizer.token_ids(PHONEMES)[None], "style": style[None], "speed": np.ones(1, np.float32)}
     assert agreement_db(open_as_written(path).run(None, feeds)[0][0], sound) > 60
     shutil.rmtree(tmp_path, ignore_errors=True)
@@ -101,30 +96,17 @@ def test_weights_that_cannot_saturate_pass_the_checks(fresh_store, monkeypatch):
     assert all(part["tuned"] for part in report(fresh_store).values())
 
 
-def test_a_faulty_generator_gives_way_to_the_plain_one_which_also_streams(fresh_store, monkeypatch):
-    ready = preparation.graphs_folder(kokoro.store(), 0, Job())
-    shutil.copytree(ready, fresh_store.folder / "kokoro" / "derived" / ready.name)
+def test_a_faulty_part_gives_way_to_the_plain_one(fresh_store, monkeypatch):
+    write, notices = cut_graphs.SENTENCE_PARTS["prosody"], []
     # Two bits for each weight.
-    write = tuned_generator.write_generators
-    monkeypatch.setattr(tuned_generator, "write_generators", lambda model, folder, limit: write(model, folder, 1))
-    notices = []
-    synthesizer = Synthesizer(fresh_store, 0, Job())
-    assert not list(fresh_store.folder.glob("kokoro/derived/generator*"))
-    synthesizer.calibrate(*decoded(synthesizer), job=Job(on_notice=notices.append))
-    assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["generator"]
+    monkeypatch.setitem(
+        cut_graphs.SENTENCE_PARTS, "prosody", lambda model, path, limit=0: write(model, path, min(limit, 1))
+    )
+    pitch_hz = decoded(Synthesizer(fresh_store, 0, Job(on_notice=notices.append)))[1]
+    assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["prosody"]
     assert "more slowly" in str(notices[0])
-
-    features, pitch_hz, style = decoded(synthesizer)
-    statistics = kokoro.synthesizer().calibrate(features, pitch_hz, style)[1].statistics
-
-    def sound(maker, *stretches):
-        vocoder = maker.full_vocoder(statistics, Job())
-        blocks = (maker.generate(features, pitch_hz, style, vocoder, job=Job(), frames=part) for part in stretches)
-        return np.concatenate([block for part in blocks for block in part])
-
-    whole = sound(synthesizer, range(30, 70))
-    assert np.abs(sound(synthesizer, range(30, 47), range(47, 70)) - whole).max() < 1e-4
-    assert agreement_db(whole, sound(kokoro.synthesizer(), range(30, 70))) > TOLERANCES_DB["generator"]
+    usual_hz = decoded(kokoro.synthesizer())[1]
+    assert np.median(pitch_hz[pitch_hz > 60]) == pytest.approx(np.median(usual_hz[usual_hz > 60]), rel=0.05)
 
 
 def test_a_cancelled_derivation_leaves_nothing(fresh_store):

@@ -43,7 +43,7 @@ class Said:
 
     @property
     def ending(self):
-        return np.median(self.curve[-8:])
+        return np.median(self.curve[-6:])
 
     @property
     def level_db(self):
@@ -83,9 +83,9 @@ def shape(said):
     return np.interp([0.1, 0.5, 0.9], np.linspace(0, 1, len(said.curve)), said.curve)
 
 
-@pytest.mark.parametrize(("voice", "vocoder"), [(YUNXI, "full"), (XIAOYI, "fast"), (HEART, "fast")])
-def test_a_lone_syllable_has_its_tone(voice, vocoder):
-    level, rising, low, falling = (shape(say(text, voice, options={"vocoder": vocoder})) for text in "汤糖躺烫")
+@pytest.mark.parametrize("voice", [YUNXI, XIAOYI, HEART])
+def test_a_lone_syllable_has_its_tone(voice):
+    level, rising, low, falling = (shape(say(text, voice)) for text in "汤糖躺烫")
     assert level.min() > 2.5 and np.ptp(level) < 1.5
     assert rising[0] < 0 and rising[2] - rising[0] > 3.5
     assert low[1] < -4 and low[1] < min(low[0], low[2])
@@ -108,7 +108,8 @@ def test_a_short_word_gains_no_syllable():
     for text in "Touch.", "Fish.":
         said = say(text, HEART)
         hiss = np.argmax(np.abs(np.diff(said.samples.reshape(-1, 300))).mean(axis=1) * np.isnan(said.semitones))
-        assert np.isnan(said.semitones[max(hiss, len(said.semitones) // 2 + 4) :]).all()
+        is_voiced = np.isfinite(said.semitones[max(hiss, len(said.semitones) // 2 + 4) :])
+        assert not (is_voiced[1:] & is_voiced[:-1]).any()  # The tracker finds a lone frame of pitch in some hisses.
     said = say("关灯。", YUNXI)
     assert np.flatnonzero(frame_levels_db(said.samples) > -50)[-1] - np.flatnonzero(np.isfinite(said.semitones))[-1] < 6
 
@@ -217,10 +218,12 @@ def test_a_stressed_word_is_higher_louder_and_longer_in_an_unbroken_sentence(voi
 def test_pitch_volume_and_speed_change_only_the_directed_words():
     text = "We were all alone in the morning rain."
     plain, directed = say(text, HEART), say(text, HEART, "all alone", Direction(False, 4, -6, 0.5))
+    # A word that is higher and slower is also a little louder.
+    as_loud = say(text, HEART, "all alone", Direction(False, 4, 0, 0.5))
     for word, semitones, gain_db, factor in ("were", 0, 0, 1), ("alone", 4, -6, 2), ("morning", 0, 0, 1):
         before, after = plain.word(word), directed.word(word)
         assert np.median(after.curve) - np.median(before.curve) == pytest.approx(semitones, abs=0.8)
-        assert after.level_db - before.level_db == pytest.approx(gain_db, abs=2)
+        assert after.level_db - as_loud.word(word).level_db == pytest.approx(gain_db, abs=1)
         assert after.duration_s == pytest.approx(factor * before.duration_s, rel=0.15)
 
 

@@ -37,12 +37,12 @@ def median_hz(samples):
 
 
 @pytest.mark.parametrize(
-    ("language", "voice", "vocoder"),
-    [("en", "am_michael", "fast"), ("en", "bf_emma", "fast"), ("en", "af_heart", "full"), ("zh", "zm_yunxi", "fast")],
+    ("language", "voice"),
+    [("en", "am_michael"), ("en", "bf_emma"), ("en", "af_heart"), ("zh", "zm_yunxi")],
 )
-def test_another_voice_takes_the_timing_and_melody_in_its_own_register(language, voice, vocoder):
-    take, options = odd_take(language), {"vocoder": vocoder}
-    samples, words = said(LINES[language], preset(voice), performance_of(language), voice[0] == "b", options=options)
+def test_another_voice_takes_the_timing_and_melody_in_its_own_register(language, voice):
+    take = odd_take(language)
+    samples, words = said(LINES[language], preset(voice), performance_of(language), voice[0] == "b")
     plain, _ = said(LINES[language], preset(voice), None)
     assert melody_match(take.samples, samples) > 0.85
     assert melody_match(take.samples, plain) < 0.6

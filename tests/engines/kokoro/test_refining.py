@@ -13,7 +13,7 @@ from hwamei.engines.kokoro.cloning.base_style import bases_for
 from hwamei.engines.kokoro.cloning.clone import Clone
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ
 from hwamei.engines.kokoro.cloning.parallel import parallel_clip
-from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NO_DECODER_OFFSETS, NORM_CHANNELS, TIMBRE_SIZE
+from hwamei.engines.kokoro.layout import DECODER_CHANNELS, NO_DECODER_OFFSETS, TIMBRE_SIZE
 from hwamei.engines.kokoro.refining import delivery_fit, descent, refine
 from hwamei.engines.kokoro.refining.refinement import Learnt, learnt_from
 from hwamei.engines.kokoro.voicing import Blend
@@ -129,7 +129,7 @@ def test_a_fit_that_moves_away_from_the_first_recording_is_not_called_better(mon
 
 def test_a_new_recording_of_the_same_length_is_not_taken_for_one_that_was_learnt():
     old, new = (Clip(np.full(100, level, np.float32), RATE_HZ) for level in (0.1, 0.2))
-    learnt = Learnt.of(bases_for(200), stored(2)["statistics"], [old])
+    learnt = Learnt.of(bases_for(200), [old])
     assert learnt.was_learnt_from(old) and not learnt.was_learnt_from(new)
     assert learnt_from(stored(2) | {"lengths": np.array([100])}).was_learnt_from(old)
 
@@ -149,9 +149,7 @@ def test_a_cancel_ends_it_at_the_next_report():
 def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
     def utterance(text):
         said = reference(text, "af_nicole")
-        return parallel_clip(
-            synthesizer(), said, heard(said.clip.samples), bases_for(200), synthesizer().fast_vocoder, Job()
-        )
+        return parallel_clip(synthesizer(), said, heard(said.clip.samples), bases_for(200), Job())
 
     def evidence(utterance):
         return delivery_fit.delivery_evidence(synthesizer(), utterance, Job())
@@ -173,9 +171,6 @@ def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
         ({"format": np.array(1)}, "does not hold"),
         ({"bases.decoder": np.zeros((2, 5), np.float32)}, "does not hold"),
         ({"bases.decoder": np.full((2, DECODER_CHANNELS), -5.0)}, "out of range"),
-        ({"statistics": np.zeros((0, 0), np.float32)}, "does not hold"),
-        ({"statistics": np.full((2, NORM_CHANNELS), -1.0)}, "out of range"),
-        ({"statistics": np.full((2, NORM_CHANNELS), 1e300)}, "out of range"),
         ({"format": np.array("1")}, "does not hold"),
         ({"bases.offsets": np.zeros((3, 127), np.float32)}, "does not hold"),
         ({"bases.offsets": np.full((3, 128), 1e9)}, "out of range"),

@@ -18,7 +18,7 @@ HALVED = ".half"
 
 def export(checkpoint: Path, graph: Path) -> None:
     """Writes the graph, with its weights in half precision. onnxruntime widens them once, as it loads."""
-    student = VocoderStudent()
+    student = VocoderStudent(is_sharpened=True)
     student.load_state_dict(torch.load(checkpoint)["average"])
     example = torch.zeros(1, 8, FEATURE_SIZE), torch.zeros(1, 8, PITCH_CUES), torch.zeros(1, TIMBRE_SIZE)
     outputs, traced = ["tone", "phase", "breath", "hiss", "comb", "harmonics"], io.BytesIO()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import torch
 from optimiser import PRODUCTS
 from torch import Tensor, nn
@@ -21,6 +22,7 @@ OUTPUT_SIZES = (
     excitation.BREATH_POINTS,
     2 * excitation.HARMONICS,
 )
+CONTRAST, CONTRAST_REACH_POINTS = 0.22, 13
 CURVES = {name: torch.from_numpy(matrix) for name, matrix in vars(excitation.curves()).items()}
 
 
@@ -46,8 +48,9 @@ class StudentBlock(nn.Module):
 class VocoderStudent(nn.Module):
     """Gives the points of the filters' curves. All but the phases are natural logarithms of a gain."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_sharpened: bool = False) -> None:
         super().__init__()
+        self.is_sharpened = is_sharpened
         for name, size in (("feature", FEATURE_SIZE), ("timbre", TIMBRE_SIZE)):
             self.register_buffer(f"{name}_mean", torch.zeros(size))
             self.register_buffer(f"{name}_spread", torch.ones(size))
@@ -73,9 +76,26 @@ class VocoderStudent(nn.Module):
         outputs = self.exit(functional.layer_norm(rows, (WIDTH,)))
         tone, phase, breath, hiss, comb, harmonics = outputs.split(OUTPUT_SIZES, -1)
         tone, breath, hiss = (2 * tone - 5).clamp(-16, 3), (breath - 1.5).clamp(-8, 4), (2 * hiss - 7).clamp(-16, 3)
+        if self.is_sharpened:
+            tone = sharpened(tone)
         # Without a pitch there are no harmonics.
         voiced = cues[..., :1]
         return tone, 2 * phase, breath, hiss, voiced * comb.clamp(-3, 3), voiced * harmonics
+
+
+def sharpened(tone: Tensor) -> Tensor:
+    """Deepens the tone's peaks and valleys, at the same power.
+
+    A fit by distance gives the mean of the spectra that the teacher might make, which is flatter than any of them.
+    """
+    points = np.arange(excitation.TONE_POINTS)
+    blur = np.exp(-0.5 * ((points[:, None] - points) / CONTRAST_REACH_POINTS) ** 2)
+    deepening = (1 + CONTRAST) * np.eye(len(points)) - CONTRAST * blur / blur.sum(0)
+    flat = tone.reshape(-1, len(points))
+    deep = flat @ torch.tensor(deepening, dtype=torch.float)
+    widths = torch.tensor(excitation.curves().tone.sum(1, keepdims=True))
+    excess = (((2 * deep).exp() @ widths) / ((2 * flat).exp() @ widths)).log() / 2
+    return (deep - excess).reshape(1, -1, TONES * len(points))
 
 
 def sounds(points: tuple[Tensor, ...], pitch_hz: Tensor, pulses: Tensor, swell: Tensor) -> Iterator[Tensor]:

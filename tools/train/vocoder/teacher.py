@@ -13,7 +13,6 @@ from typing import get_args
 import numpy as np
 
 from hwamei.engines.kokoro import INFO
-from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning import base_style
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, DECODER_COLUMNS, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.melody import tempo
@@ -126,6 +125,7 @@ class Teacher:
         store = ModelStore(paths.models_folder())
         store.install("kokoro", self._job)
         self._synthesizer = Synthesizer(store, 1, self._job)
+        self._generator = self._synthesizer.differentiable(self._job)
 
     def utterance(self, number: int) -> dict[str, np.ndarray]:
         random = np.random.default_rng([SEED, number])
@@ -146,16 +146,14 @@ class Teacher:
         spare = max(0, len(whole) - MOST_FRAMES)
         # Reaching past the ends gives a sentence's opening and close their share.
         frames = whole[int(np.clip(random.uniform(-0.5, 1.5), 0, 1) * spare) :][:MOST_FRAMES]
-        vocoder = self._synthesizer.full_vocoder(statistics, self._job)
-        blocks = self._synthesizer.generate(
-            features, pitch_hz, plan.style, vocoder, job=self._job, frames=frames, seed=number
-        )
+        timbre, source = plan.style[:TIMBRE_SIZE], self._generator.source.spectrum(pitch_hz, number)
+        samples = self._generator.sound(features, source, timbre, statistics, frames, self._job)
         return {
             "voice": np.array(voice.name),
-            "timbre": plan.style[:TIMBRE_SIZE],
+            "timbre": timbre,
             "features": features[frames.start : frames.stop].astype(np.float16),
             "pitch_hz": pitch_hz[: frames.stop],
-            "samples": np.concatenate(list(blocks)).astype(np.float16),
+            "samples": samples.astype(np.float16),
         }
 
     def _decoded(self, plan: Plan, voice: TrainingVoice) -> tuple[Floats, Floats]:
@@ -170,8 +168,9 @@ class Teacher:
             passage = Passage(CALIBRATION_PHONEMES[language], (None,) * len(CALIBRATION_PHONEMES[language]))
             plan = planner.bare_plan(passage, language, planner.timing(passage, language, self._job), self._job)
             features = self._synthesizer.decode(plan.prosody, plan.style, voice.voicing.decoder_offsets)
+            measured = self._generator.statistics(features, plan.prosody.pitch_hz, plan.style[:TIMBRE_SIZE], self._job)
             with storage.atomic_path(path) as draft, draft.open("wb") as file:
-                np.save(file, self._synthesizer.calibrate(features, plan.prosody.pitch_hz, plan.style)[1].statistics)
+                np.save(file, measured)
         return np.load(path)
 
 

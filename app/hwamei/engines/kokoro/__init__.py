@@ -1,12 +1,9 @@
 """Kokoro-82M: built-in English and Mandarin voices, and clones made by the voice match."""
 
-from hwamei.engines.protocol import Engine, EngineInfo, Option, Options, Preset, Refinement
+from hwamei.engines.protocol import Engine, EngineInfo, Options, Preset, Refinement
 from hwamei.errors import Message
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
-
-VOCODER = Option("vocoder", Message("Vocoder"), "auto", ("auto", "fast", "full"))
-"""`auto` is `full` unless the machine is too slow for that."""
 
 # The first of each language is its default. An id's second letter says whether the voice is female or male.
 _PRESET_IDS = {
@@ -49,10 +46,10 @@ INFO = EngineInfo(
     clones=True,
     needs_transcript=False,
     run_on_real_weights=True,
-    options=(VOCODER,),
+    ignored_options=("vocoder",),
     speed_limits=(0.5, 4.0),
     follows_directions=True,
-    method_version=7,
+    method_version=8,
     check_refinement=_check_refinement,
     presets=tuple(_preset(preset_id, language) for language, ids in _PRESET_IDS.items() for preset_id in ids.split()),
 )

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro import VOCODER, timeline
+from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, RATE_HZ
 from hwamei.engines.kokoro.melody import performance, tempo
@@ -20,13 +20,11 @@ from hwamei.engines.kokoro.melody.planner import Planner
 from hwamei.engines.kokoro.passages import Passage, passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.synthesizer import Synthesizer
-from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.kokoro.voicing import Blend, Voicing
 from hwamei.engines.protocol import (
     Block,
     Delivery,
     Enrolment,
-    Options,
     Reference,
     Refined,
     Refinement,
@@ -37,17 +35,13 @@ from hwamei.job import Job
 from hwamei.text.performance import Performance
 from hwamei.text.units import Sentence
 
-_SEMITONES_WITHIN_STATISTICS = 2
 _MOST_SENTENCES_AHEAD = 8
-_AFFORDABLE_COST = 0.35
-"""Compute seconds per audio second above which `auto` picks the fast vocoder."""
 
 
 @dataclass(frozen=True)
 class _Voice:
     voicing: Voicing
     planner: Planner
-    vocoder: Vocoder
     gain: float
 
 
@@ -82,25 +76,25 @@ class KokoroEngine:
     def __init__(self, synthesizer: Synthesizer) -> None:
         self._synthesizer = synthesizer
         self._one_blas_thread = _OneBlasThread()
-        self._voices: weakref.WeakKeyDictionary[Speaker, dict[bool, _Voice]] = weakref.WeakKeyDictionary()
+        self._voices: weakref.WeakKeyDictionary[Speaker, _Voice] = weakref.WeakKeyDictionary()
 
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
         from hwamei.engines.kokoro.cloning.enrol import enrol
 
-        return enrol(self._synthesizer, reference, self._is_fast({}), job)
+        return enrol(self._synthesizer, reference, job)
 
     def refine(self, references: Sequence[Reference], before: Refinement | None, job: Job) -> Refined:
         from hwamei.engines.kokoro.refining.refine import FineTuner
 
         with self._one_blas_thread:
-            return FineTuner(self._synthesizer, references, self._is_fast({}), job).refine(before)
+            return FineTuner(self._synthesizer, references, job).refine(before)
 
     def enrol_refined(self, references: Sequence[Reference], refinement: Refinement, job: Job) -> Enrolment:
         from hwamei.engines.kokoro.refining.refine import FineTuner
         from hwamei.engines.kokoro.refining.refinement import learnt_from
 
         with self._one_blas_thread:
-            return FineTuner(self._synthesizer, references, self._is_fast({}), job).enrolment(learnt_from(refinement))
+            return FineTuner(self._synthesizer, references, job).enrolment(learnt_from(refinement))
 
     def measure_performances(self, reference: Reference, job: Job) -> tuple[Performance, ...]:
         from hwamei.engines.kokoro.forced_alignment import ForcedAligner
@@ -117,29 +111,17 @@ class KokoroEngine:
                     return
                 yield block
 
-    def sentences_ahead(self, options: Options) -> int:
-        """Returns how many sentences spare cores may make: none with the full vocoder, which uses them all."""
+    def sentences_ahead(self) -> int:
         threads = self._synthesizer.threads
-        return min(threads, _MOST_SENTENCES_AHEAD) if threads > 1 and self._is_fast(options) else 0
-
-    def resolved_options(self, options: Options) -> Options:
-        return {**options, VOCODER.name: "fast" if self._is_fast(options) else "full"}
-
-    def quicker_options(self, options: Options) -> Options:
-        return {VOCODER.name: "fast"} if options[VOCODER.name] == "auto" and not self._is_fast(options) else {}
-
-    def _is_fast(self, options: Options) -> bool:
-        choice = options.get(VOCODER.name, VOCODER.default)
-        return choice == "fast" or (choice == "auto" and self._synthesizer.full_cost > _AFFORDABLE_COST)
+        return min(threads, _MOST_SENTENCES_AHEAD) if threads > 1 else 0
 
     def _blocks(
         self, sentence: Sentence, speaker: Speaker, delivery: Delivery, job: Job
     ) -> Generator[Block, None, None]:
         asked_at = time.perf_counter()
-        voices, is_fast = self._voices.setdefault(speaker, {}), self._is_fast(delivery.options)
-        if is_fast not in voices:
-            voices[is_fast] = self._prepared(speaker, is_fast, job)
-        voice = voices[is_fast]
+        if speaker not in self._voices:
+            self._voices[speaker] = self._prepared(speaker, job)
+        voice = self._voices[speaker]
         plans = [
             performance.plan(voice.planner, passage, sentence.language, delivery, job)
             if delivery.performance
@@ -161,36 +143,23 @@ class KokoroEngine:
                 yield Block(samples, words, remaining / RATE_HZ, planning_s)
                 words, planning_s = (), 0.0
 
-    def _prepared(self, speaker: Speaker, is_fast: bool, job: Job) -> _Voice:
+    def _prepared(self, speaker: Speaker, job: Job) -> _Voice:
         if speaker.enrolment is None:
             blend = Blend(speaker.blend)
             planner = Planner(self._synthesizer, blend, speaker.pitch_semitones)
-            samples, vocoder = self._calibrated(blend, planner, blend.language, is_fast, job)
-            return _Voice(blend, planner, vocoder, levelling_gain(samples))
+            return _Voice(blend, planner, levelling_gain(self._ordinary_sentence(planner, blend.language, job)))
         from hwamei.engines.kokoro.cloning.clone import Clone  # Built-in voices never need the voice match.
 
-        # A clone sets its own level, and may know its statistics at its own pitch.
+        # A clone sets its own level.
         clone = Clone(speaker.enrolment, speaker.likeness)
-        planner = Planner(self._synthesizer, clone, speaker.pitch_semitones)
-        if is_fast:
-            return _Voice(clone, planner, self._synthesizer.fast_vocoder, 1.0)
-        if clone.statistics.size and abs(speaker.pitch_semitones) <= _SEMITONES_WITHIN_STATISTICS:
-            return _Voice(clone, planner, self._synthesizer.full_vocoder(clone.statistics, job), 1.0)
-        return _Voice(clone, planner, self._calibrated(clone, planner, "en", False, job)[1], 1.0)
+        return _Voice(clone, Planner(self._synthesizer, clone, speaker.pitch_semitones), 1.0)
 
-    def _calibrated(
-        self, voicing: Voicing, planner: Planner, language: str, is_fast: bool, job: Job
-    ) -> tuple[Samples, Vocoder]:
-        """Returns an ordinary sentence in the voice, and the vocoder that suits it."""
+    def _ordinary_sentence(self, planner: Planner, language: str, job: Job) -> Samples:
         phonemes = CALIBRATION_PHONEMES[language]
         passage = Passage(phonemes, (None,) * len(phonemes))
         plan = planner.bare_plan(passage, language, planner.timing(passage, language, job), job)
-        features = self._synthesizer.decode(plan.prosody, plan.style, voicing.decoder_offsets, job=job)
-        inputs = features, plan.prosody.pitch_hz, plan.style
-        if is_fast:
-            vocoder = self._synthesizer.fast_vocoder
-            return self._synthesizer.render(*inputs, vocoder, job=job), vocoder
-        return self._synthesizer.calibrate(*inputs, job=job)
+        features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
+        return self._synthesizer.render(features, plan.prosody.pitch_hz, plan.style, job=job)
 
     def _sound(self, plan: Plan, voice: _Voice, brightness: float, delivery: Delivery, job: Job) -> Iterator[Samples]:
         """Decodes the plan at once. The vocoder runs as the blocks are asked for."""
@@ -203,7 +172,6 @@ class KokoroEngine:
             features,
             pitch_hz,
             plan.style,
-            voice.vocoder,
             job=job,
             frames=frames,
             urgent=delivery.urgent,

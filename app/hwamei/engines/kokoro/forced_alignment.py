@@ -139,10 +139,8 @@ class ForcedAligner:
         """Says the plan, with the silence around it, and analyses the sound."""
         padded = plan.prosody.followed_by(plan.padding) if plan.padding else plan.prosody
         features = self._synthesizer.decode(padded, plan.style, job=self._job)[: len(plan.stretch)]
-        pitch_hz, vocoder = plan.prosody.pitch_hz, self._synthesizer.fast_vocoder
-        return envelopes(
-            self._synthesizer.render(features, pitch_hz, plan.style, vocoder, job=self._job), voiced(pitch_hz)
-        )
+        pitch_hz = plan.prosody.pitch_hz
+        return envelopes(self._synthesizer.render(features, pitch_hz, plan.style, job=self._job), voiced(pitch_hz))
 
     def _described(self, envelope: Floats, speech: Mask) -> Floats:
         """Describes each frame by how its spectrum departs from the speaker's usual one."""

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from hwamei.engines.kokoro.layout import NORM_EPSILON, Floats
+from hwamei.engines.kokoro.layout import CONTEXT_FRAMES, FRAME_SAMPLES, NORM_EPSILON, SOURCE_ROWS_PER_FRAME, Floats
 from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.job import Job
 from hwamei.models.runtime import Feeds, open_threaded, run_graph
 
 Gradients = Callable[[Floats], tuple[Floats, ...]]
 """From the gradient by a result to those by what it was made from."""
+
+_BLOCK_FRAMES = 96
 
 
 class _Part:
@@ -40,6 +42,26 @@ class DifferentiableKokoro:
     def __init__(self, folder: Path, threads: int) -> None:
         self._decoder, self._generator = (_Part(folder, name, threads) for name in ("decoder", "generator"))
         self.source = Source.load(folder / SOURCE_FILE)
+        self._folder, self._threads = folder, threads
+
+    def statistics(self, features: Floats, pitch_hz: Floats, timbre: Floats, job: Job) -> Floats:
+        """Measures the generator's norms on a whole sentence. With those fixed, it can make any stretch by itself."""
+        published = open_threaded(self._folder / "generator.onnx", self._threads, arena=False)
+        feeds = {"features": features, "source": self.source.spectrum(pitch_hz, 0), "timbre": timbre[None]}
+        return run_graph(published, feeds, job)[1]
+
+    def sound(
+        self, features: Floats, source: Floats, timbre: Floats, statistics: Floats, frames: range, job: Job
+    ) -> Floats:
+        """Makes the generator's sound for `frames`, in blocks, since all that a gradient needs is kept meanwhile."""
+        blocks = []
+        for start in frames[::_BLOCK_FRAMES]:
+            stop = min(start + _BLOCK_FRAMES, frames.stop)
+            first, end = max(0, start - CONTEXT_FRAMES), stop + CONTEXT_FRAMES
+            rows = source[first * SOURCE_ROWS_PER_FRAME : end * SOURCE_ROWS_PER_FRAME + 1]
+            samples = self.generate(features[first:end], rows, timbre, statistics, job)[0]
+            blocks.append(samples[(start - first) * FRAME_SAMPLES : (stop - first) * FRAME_SAMPLES])
+        return np.concatenate(blocks)
 
     def decode(
         self, text_features: Floats, pitch_hz: Floats, energy: Floats, timbre: Floats, offsets: Floats, job: Job

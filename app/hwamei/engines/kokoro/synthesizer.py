@@ -1,4 +1,4 @@
-"""Kokoro in steps, so that a caller can change what passes between them: timing, prosody, decoder, generator."""
+"""Kokoro in steps, so that a caller can change what passes between them: timing, prosody, decoder, vocoder."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,15 +16,11 @@ from hwamei.engines.kokoro.layout import (
     Floats,
 )
 from hwamei.engines.kokoro.preparation import (
-    generator_cost,
-    generator_folder,
     gradients_folder,
     graphs_folder,
 )
 from hwamei.engines.kokoro.vocabulary import Vocabulary
-from hwamei.engines.kokoro.vocoders.fast import FastVocoder
-from hwamei.engines.kokoro.vocoders.full import MOST_WORKERS, BlockGenerator, FullVocoder
-from hwamei.engines.kokoro.vocoders.protocol import Vocoder, VocoderInput
+from hwamei.engines.kokoro.vocoders.fast import FastVocoder, VocoderInput
 from hwamei.job import Job
 from hwamei.models.runtime import open_threaded, physical_cores, run_graph
 from hwamei.models.store import ModelStore
@@ -80,10 +76,7 @@ class Synthesizer:
             for part in ("timing", "prosody", "decoder")
         )
         job.check()
-        self.full_cost = generator_cost(store, job) / min(self.threads, MOST_WORKERS)
-        """About how many seconds Kokoro's own generator would need here for a second of sound."""
-        self.fast_vocoder = FastVocoder()
-        self._generator: BlockGenerator | None = None
+        self._vocoder = FastVocoder()
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
         return self._vocabulary.ids(phonemes)
@@ -107,24 +100,11 @@ class Synthesizer:
         feeds = {"text_features": _floats(prosody.text_features), **curves, "style": _floats([style])}
         return run_graph(self._decoder, {**feeds, "offsets": _floats(offsets)}, job or Job())[0]
 
-    def calibrate(
-        self, features: Floats, pitch_hz: Floats, style: Floats, *, job: Job | None = None
-    ) -> tuple[Samples, Vocoder]:
-        """Returns a whole sentence from the full vocoder, and that vocoder calibrated for its timbre."""
-        job = job or Job()
-        samples, statistics = self._full_generator(job).calibrate(_input(features, pitch_hz, style, 0), job)
-        return samples, self.full_vocoder(statistics, job)
-
-    def full_vocoder(self, statistics: Floats, job: Job) -> Vocoder:
-        """Returns the full vocoder with an earlier calibration."""
-        return FullVocoder(self._full_generator(job), _floats(statistics))
-
     def generate(
         self,
         features: Floats,
         pitch_hz: Floats,
         style: Floats,
-        vocoder: Vocoder,
         *,
         job: Job,
         frames: range | None = None,
@@ -133,24 +113,15 @@ class Synthesizer:
     ) -> Iterator[Samples]:
         """Yields the sound of `frames`, or of all, in blocks. `urgent` changes the blocks, not the sound."""
         frames = range(len(features)) if frames is None else frames
-        return vocoder.blocks(_input(features, pitch_hz, style, seed), frames, urgent, job)
+        sentence = VocoderInput(_floats(features), _floats(pitch_hz), _floats(style[:TIMBRE_SIZE]), seed)
+        return self._vocoder.blocks(sentence, frames, urgent, job)
 
-    def render(self, features: Floats, pitch_hz: Floats, style: Floats, vocoder: Vocoder, *, job: Job) -> Samples:
-        return np.concatenate(list(self.generate(features, pitch_hz, style, vocoder, job=job)))
+    def render(self, features: Floats, pitch_hz: Floats, style: Floats, *, job: Job) -> Samples:
+        return np.concatenate(list(self.generate(features, pitch_hz, style, job=job)))
 
     def differentiable(self, job: Job) -> DifferentiableKokoro:
         """Loads the graphs that give gradients. Only refining needs them, so they are not kept."""
         return DifferentiableKokoro(gradients_folder(self._store, job), self.threads)
-
-    def _full_generator(self, job: Job) -> BlockGenerator:
-        """Derives and loads the generator on first use."""
-        if self._generator is None:
-            self._generator = BlockGenerator(generator_folder(self._store, self.threads, job), self.threads)
-        return self._generator
-
-
-def _input(features: Floats, pitch_hz: Floats, style: Floats, seed: int) -> VocoderInput:
-    return VocoderInput(_floats(features), _floats(pitch_hz), _floats(style[:TIMBRE_SIZE]), seed)
 
 
 def _floats(values: ArrayLike) -> Floats:

@@ -7,7 +7,6 @@ import weakref
 from collections.abc import Generator, Iterable, Iterator
 
 from hwamei.documents.performances import PerformanceStore
-from hwamei.engines.protocol import Options, ResolvingEngine, TunableEngine
 from hwamei.errors import Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.enrolment.speakers import Speakers, origin_digest
@@ -144,7 +143,7 @@ class Speech:
     def _prepared(self, resolved: ResolvedVoice, job: Job, options: SpeechOptions) -> PreparedVoice:
         loaded = self._models.engine(resolved, job)
         speaker, voice = self.speakers.get(loaded, resolved.voice, job)
-        fingerprint = self._fingerprint(dataclasses.replace(resolved, voice=voice), job)
+        fingerprint = self._fingerprint(dataclasses.replace(resolved, voice=voice))
         cache = self.cache.of_voice(voice.id, fingerprint, options.document_id) if options.is_cached else None
         return PreparedVoice(
             loaded, speaker, resolved.options, voice.settings.pace, cache, self._models.failures(resolved)
@@ -154,23 +153,14 @@ class Speech:
         """Gives the rate of the voice's chunks. This loads its engine."""
         return self._models.engine(options.resolved(), job).engine.rate_hz
 
-    def quicker_options(self, options: SpeechOptions) -> Options:
-        """Gives faster options to offer for a long export. Only an engine that is loaded has any."""
-        resolved = options.resolved()
-        ready = self._pool.ready_engine(resolved.info.id)
-        return ready.quicker_options(resolved.options) if isinstance(ready, TunableEngine) else {}
-
-    def fingerprint(self, options: SpeechOptions, switched_to: str | None = None, job: Job | None = None) -> str:
+    def fingerprint(self, options: SpeechOptions, switched_to: str | None = None) -> str:
         """Hashes all that shapes the sound of the options' voice, or of the one that markup switched to."""
-        voice = self._fingerprint(self._resolved(options, switched_to), job or Job())
+        voice = self._fingerprint(self._resolved(options, switched_to))
         return (
             hashlib.sha256(ascii((voice, options.performances)).encode()).hexdigest() if options.performances else voice
         )
 
-    def _fingerprint(self, resolved: ResolvedVoice, job: Job) -> str:
-        engine = self._models.engine(resolved, job).engine
-        if isinstance(engine, ResolvingEngine):
-            resolved = dataclasses.replace(resolved, options=engine.resolved_options(resolved.options))
+    def _fingerprint(self, resolved: ResolvedVoice) -> str:
         voice, models = resolved.voice, self._pool.stamp(resolved.info, resolved.options)
         idle = {option.name for option in resolved.info.options if not option.shapes_sound}
         stored, options = (

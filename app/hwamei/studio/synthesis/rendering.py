@@ -93,7 +93,7 @@ class Renderer:
                 # The first sentence has every core until the speaker has enough of it to bear sharing them.
                 can_share = self.made_s >= _CUSHION_S or block.remaining_s == 0
                 if following and can_share and isinstance(engine := voice.loaded.engine, ConcurrentEngine):
-                    self._make_ahead(following(engine.sentences_ahead(voice.options)), voice)
+                    self._make_ahead(following(engine.sentences_ahead()), voice)
 
         with contextlib.closing(self._blocks(sentence, voice, delivery)) as blocks:
             sound, engine_rate_hz = engine_samples(blocks), voice.loaded.engine.rate_hz

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from hwamei.engines.protocol import Options
 from hwamei.studio.core import Studio
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.core.activities import Activities
@@ -38,17 +37,14 @@ class Services(QObject):
     def _remember_place(self) -> None:
         self.preferences.change(place=self.places.current.value, at_once=False)
 
-    def speech_options(
-        self, voice: Voice | None, document_id: str | None, speed: float | None = None, options: Options | None = None
-    ) -> SpeechOptions:
+    def speech_options(self, voice: Voice | None, document_id: str | None, speed: float | None = None) -> SpeechOptions:
         """Returns the options for speaking, with the settings' seed and, unless another is given, the place's speed.
 
         The speech is cached under `document_id`, which is empty for an unsaved text. None keeps it off the disk.
         """
         values, is_cached = self.preferences.values, document_id is not None
         speed = speed or (1.0 if not is_cached and self.places.current is Place.VOICES else values.speed)
-        choices = (voice, speed, values.seed, None, options)
-        chosen = SpeechOptions(*choices, is_cached=is_cached, document_id=document_id or "")
+        chosen = SpeechOptions(voice, speed, values.seed, is_cached=is_cached, document_id=document_id or "")
         if self.places.current is Place.READ:
             return replace(chosen, citations=values.read_citations, pause_scale=values.read_pause_scale)
         return chosen

@@ -17,7 +17,6 @@ from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.library.controllers.export_choices import (
     has_citations,
     own_choices,
-    quicker_options,
     start_export,
     usual_choices,
 )
@@ -111,13 +110,10 @@ class ExportDialog(Dialog):
         self.word_times = QCheckBox(tr("Word timings as JSON, for captions and lip sync"))
         self.word_times.setChecked(choices.word_times)
 
-        self.quicker = QCheckBox(tr("Export several times sooner, with less natural sound"))
-        self.quicker.setChecked(choices.quicker)
-        set_shown(self.quicker, bool(quicker_options(documents, self._span)))
         self.citations = QCheckBox(tr("Read citations and references"))
         self.citations.setChecked(choices.citations)
         self.citations.hide()
-        boxes = self.captions.drops_punctuation, self.word_times, self.by_chapter, self.quicker, self.citations
+        boxes = self.captions.drops_punctuation, self.word_times, self.by_chapter, self.citations
         fields = form(
             (tr("Video"), self._video_row),
             (tr("Its own sound"), self.original),
@@ -228,7 +224,6 @@ class ExportDialog(Dialog):
             caption_columns=self.captions.columns,
             drops_punctuation=self.captions.drops_punctuation.isChecked(),
             word_times=self.word_times.isChecked(),
-            quicker=self.quicker.isChecked(),
             citations=self.citations.isChecked(),
         )
 

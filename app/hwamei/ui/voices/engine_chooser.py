@@ -112,7 +112,7 @@ def _field(option: Option, stored: OptionValue | None) -> _Field:
 def _title_of(option: Option, value: str) -> str:
     if option.name == LANGUAGE_OPTION and value != "auto":
         return language_name(value)
-    return {"auto": tr("Automatic"), "fast": tr("Quicker"), "full": tr("More natural")}.get(value, value)
+    return tr("Automatic") if value == "auto" else value
 
 
 def _value_of(field: _Field) -> OptionValue:

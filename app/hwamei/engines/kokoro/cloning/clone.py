@@ -29,8 +29,6 @@ class Enrolled:
     centre_hz: float
     en: ProsodyScales
     zh: ProsodyScales
-    statistics: Floats
-    """Empty if the voice was learnt with the fast vocoder alone."""
     match: Match
 
 
@@ -40,10 +38,6 @@ class Clone:
     def __init__(self, enrolment: Enrolment, likeness: float) -> None:
         self._voice = from_arrays(Enrolled, enrolment)
         self._likeness = likeness
-
-    @property
-    def statistics(self) -> Floats:
-        return self._voice.statistics
 
     @property
     def decoder_offsets(self) -> Floats:

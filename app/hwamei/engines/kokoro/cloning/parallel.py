@@ -12,7 +12,6 @@ from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, talking_frames
 from hwamei.engines.kokoro.layout import TIMBRE_SIZE
 from hwamei.engines.kokoro.synthesizer import Synthesizer
-from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.protocol import Reference
 from hwamei.job import Job
 from hwamei.text.sentences.reader import read_sentences
@@ -45,12 +44,12 @@ class ParallelClip:
     def duration_s(self) -> float:
         return len(self.comparison.recording.speech) / FRAME_RATE_HZ
 
-    def said_by(self, bases: Bases, vocoder: Vocoder, synthesizer: Synthesizer, job: Job) -> Comparison:
+    def said_by(self, bases: Bases, synthesizer: Synthesizer, job: Job) -> Comparison:
         """Synthesises it again with the timbre of `bases`. The timing stays, and so do the pairs."""
         style = self.plan.style.copy()
         style[:TIMBRE_SIZE] = bases.style(self.language, 1)[:TIMBRE_SIZE]
         plan = replace(self.plan, style=style, decoder_offsets=bases.decoder)
-        return replace(self.comparison, rendition=resynthesis.resynthesised(synthesizer, plan, vocoder, job))
+        return replace(self.comparison, rendition=resynthesis.resynthesised(synthesizer, plan, job))
 
 
 def parallel_clip(
@@ -58,7 +57,6 @@ def parallel_clip(
     reference: Reference,
     recording: AnalysedRecording,
     bases: Bases,
-    vocoder: Vocoder,
     job: Job,
 ) -> ParallelClip:
     """Synthesises and aligns the transcript, or a fallback text if that does not fit the recording."""
@@ -67,7 +65,7 @@ def parallel_clip(
     def attempted(sentences: Iterable[Sentence], *, same_words: bool) -> ParallelClip:
         passages = resynthesis.phonemes_of(sentences)
         plan = resynthesis.plan(synthesizer, passages, language, bases, recording, job, same_words=same_words)
-        rendition = resynthesis.resynthesised(synthesizer, plan, vocoder, job)
+        rendition = resynthesis.resynthesised(synthesizer, plan, job)
         comparison = compared(rendition, recording, speaker_prior(), same_words=same_words)
         job.check()
         return ParallelClip(language, plan, comparison, same_words)

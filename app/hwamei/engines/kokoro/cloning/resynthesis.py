@@ -10,11 +10,10 @@ from hwamei.engines.kokoro.cloning.base_style import Bases, moved_pitch, range_o
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes
 from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, talking_frames
 from hwamei.engines.kokoro.cloning.match.rendition import Rendition, joined
-from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAMES_PER_STEP, Floats
+from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, Floats
 from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer, Timing
-from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.job import Job
 from hwamei.text.units import Sentence
 
@@ -84,26 +83,17 @@ def _at_pace(fine: Timing, pace: float) -> Timing:
     return replace(fine, durations=np.maximum(1, np.round(lengths)).astype(np.int64))
 
 
-def calibrated(synthesizer: Synthesizer, language: str, bases: Bases, centre_hz: float, job: Job) -> Vocoder:
-    """Calibrates the full vocoder for the timbre of `bases`, with no offsets in the decoder, at this pitch."""
-    phonemes = CALIBRATION_PHONEMES[language]
-    style = bases.style(language, len(phonemes))
-    prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style, job=job), style, job=job)
-    prosody = replace(prosody, pitch_hz=moved_pitch(prosody.pitch_hz, bases.delivery(language), centre_hz, 1.0))
-    return synthesizer.calibrate(synthesizer.decode(prosody, style, job=job), prosody.pitch_hz, style, job=job)[1]
-
-
-def resynthesised(synthesizer: Synthesizer, plan: Plan, vocoder: Vocoder, job: Job) -> Rendition:
+def resynthesised(synthesizer: Synthesizer, plan: Plan, job: Job) -> Rendition:
     """Synthesises the plan and analyses the sound."""
-    return joined([_performed(synthesizer, prosody, plan, vocoder, job) for prosody in plan.prosodies])
+    return joined([_performed(synthesizer, prosody, plan, job) for prosody in plan.prosodies])
 
 
-def _performed(synthesizer: Synthesizer, prosody: Prosody, plan: Plan, vocoder: Vocoder, job: Job) -> Rendition:
+def _performed(synthesizer: Synthesizer, prosody: Prosody, plan: Plan, job: Job) -> Rendition:
     """One passage without the silence around it, as the engine would make it."""
     features = synthesizer.decode(prosody, plan.style, plan.decoder_offsets, job=job)
     steps = timeline.sounding_steps(prosody)
     frames = range(FRAMES_PER_STEP * steps.start, FRAMES_PER_STEP * steps.stop)
-    blocks = synthesizer.generate(features, prosody.pitch_hz, plan.style, vocoder, job=job, frames=frames)
+    blocks = synthesizer.generate(features, prosody.pitch_hz, plan.style, job=job, frames=frames)
     samples, kept = np.concatenate(list(blocks)), slice(frames.start, frames.stop)
     pitch_hz = voiced(prosody.pitch_hz[kept])
     return Rendition(envelopes(samples, pitch_hz), pitch_hz, prosody.energy[kept], features[kept])

@@ -7,16 +7,12 @@ import numpy as np
 from hwamei.engines.kokoro.graphs.integer_products import IntegerProducts
 from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.layout import (
-    CONTEXT_FRAMES,
     DECODER,
     DECODER_CHANNELS,
     DECODER_COLUMNS,
     FEATURE_SIZE,
-    FRAME_SAMPLES,
     GENERATOR,
-    NORM_CHANNELS,
     NORM_COLUMNS,
-    SOURCE_ROWS_PER_FRAME,
     SPECTRUM_SIZE,
     STAGES,
     TIMBRE_SIZE,
@@ -84,43 +80,20 @@ SENTENCE_PARTS = {"timing": write_timing, "prosody": write_prosody, "decoder": w
 """The parts that see the whole sentence."""
 
 
-def write_generators(model: PublishedModel, folder: Path) -> None:
-    """Float graphs with the same inputs and outputs as those of `tuned_generator.write_generators`."""
-    _write_live_generator(model, folder / "live_generator.onnx")
-    _write_fixed_generator(model, folder / "generator.onnx")
-    graph = GraphBuilder(folder / "tables.onnx")
-    timbre, statistics = graph.input("timbre", [1, TIMBRE_SIZE]), graph.input("statistics", [2, NORM_CHANNELS])
-    graph.save({"voice_timbre": timbre, "voice_statistics": statistics})
-
-
-def _write_live_generator(model: PublishedModel, path: Path) -> None:
+def write_generator(model: PublishedModel, path: Path) -> None:
+    """Writes the generator as it was published, and has it tell the means and variances that its norms measure."""
     graph = GraphBuilder(path)
-    given = generator_inputs(graph, "timbre")
-    for tensor, context in ((_FEATURES, CONTEXT_FRAMES), (_SOURCE, CONTEXT_FRAMES * SOURCE_ROWS_PER_FRAME)):
-        given[tensor] = graph.add("Slice", given[tensor], [context], [-context], [2])
     means, variances = zip(*(statistics_tensors(norm) for norm in NORM_COLUMNS), strict=True)
-    samples, *measured = model.copy(graph, given, ["waveform", *means, *variances])
+    samples, *measured = model.copy(graph, generator_inputs(graph), ["waveform", *means, *variances])
     statistics = graph.add("Reshape", graph.add("Concat", *measured, axis=1), [2, -1])
     graph.save({"samples": graph.add("Squeeze", samples, [0]), "statistics": statistics})
 
 
-def _write_fixed_generator(model: PublishedModel, path: Path) -> None:
-    graph = GraphBuilder(path)
-    given = generator_inputs(graph, "voice_timbre")
-    statistics = graph.add("Unsqueeze", graph.input("voice_statistics", [2, NORM_CHANNELS]), [2])
-    for norm, columns in NORM_COLUMNS.items():
-        for row, tensor in enumerate(statistics_tensors(norm)):
-            given[tensor] = graph.add("Slice", statistics, [row, columns.start], [row + 1, columns.stop])
-    samples = graph.add("Squeeze", model.copy(graph, given, ["waveform"])[0], [0])
-    context = CONTEXT_FRAMES * FRAME_SAMPLES
-    graph.save({"samples": graph.add("Slice", samples, [context], [-context])})
-
-
-def generator_inputs(graph: GraphBuilder, timbre_name: str) -> dict[str, str]:
+def generator_inputs(graph: GraphBuilder) -> dict[str, str]:
     return {
         _FEATURES: _rows_in(graph, "features", FEATURE_SIZE),
         _SOURCE: _rows_in(graph, "source", SPECTRUM_SIZE),
-        _TIMBRE: graph.input(timbre_name, [1, TIMBRE_SIZE]),
+        _TIMBRE: graph.input("timbre", [1, TIMBRE_SIZE]),
     }
 
 

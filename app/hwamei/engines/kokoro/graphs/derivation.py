@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.graphs import cut_graphs, tuned_generator
+from hwamei.engines.kokoro.graphs import cut_graphs
 from hwamei.engines.kokoro.graphs.gradient_graphs import write_gradient_graphs
 from hwamei.engines.kokoro.graphs.published import PublishedModel
-from hwamei.engines.kokoro.layout import MODEL_ID, NO_DECODER_OFFSETS, TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import MODEL_ID, NO_DECODER_OFFSETS, Floats
 from hwamei.engines.kokoro.vocabulary import Vocabulary
-from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
 from hwamei.errors import EngineError, Message, ModelError
 from hwamei.job import Job
 from hwamei.models.graph_builder import GraphBuilder
@@ -24,7 +23,7 @@ from hwamei.models.store import ModelStore
 from hwamei.system import storage
 from hwamei.system.malloc import release_memory
 
-TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0, "generator": 14.0}
+TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0}
 """How far below a part's first output its error must lie. A part that saturates or is miswired scores near 0."""
 REPORT_FILE = "checks.json"
 _CHECK_PHONEMES = "ʃˌi sˈɔ ə vjˈu."
@@ -39,19 +38,6 @@ def derive(store: ModelStore, folder: Path, weight_limit: int, threads: int, job
     """Writes and checks the parts that see the whole sentence."""
     model = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx"))
     _said(store, _Derivation(model, folder, weight_limit, threads, job, len(cut_graphs.SENTENCE_PARTS)).sentence_part)
-
-
-def derive_generator(store: ModelStore, folder: Path, parts: Path, weight_limit: int, threads: int, job: Job) -> None:
-    """Writes and checks the full vocoder. `parts` is the folder that `derive` filled."""
-    model = PublishedModel(store.path(MODEL_ID, "onnx/model.onnx"))
-    source = Source(*model.harmonic_mix())
-    source.save(folder / SOURCE_FILE)
-    derivation = _Derivation(model, folder, weight_limit, threads, job, 1)
-    features, pitch_hz, style = _said(
-        store, lambda name, feeds: [*derivation.run(parts / f"{name}.onnx", feeds).values()]
-    )
-    # The silence around the words is longer than CONTEXT_FRAMES, and serves as their context.
-    derivation.generators({"features": features, "source": source.spectrum(pitch_hz, 0)}, style[:, :TIMBRE_SIZE])
 
 
 def derive_gradients(store: ModelStore, folder: Path, weight_limit: int) -> None:
@@ -80,13 +66,6 @@ def write_probe(path: Path, shape: tuple[int, ...], weight: int, result: int) ->
     operands = (counts, 1.0, zero, kernel, step / 3, np.array(0, np.int8), 1.0, zero)
     convolution = graph.add("QLinearConv", *operands, channels_last=1, domain="com.microsoft")
     graph.save({"product": product, "convolution": convolution})
-
-
-def write_typical_layer(path: Path, shape: tuple[int, ...]) -> None:
-    """Writes one convolution like the generator's, to time the processor with."""
-    graph, kernel, zero = GraphBuilder(path), np.ones((shape[2], shape[2], 7), np.int8), np.array(0, np.uint8)
-    operands = (graph.input("counts", shape, np.uint8), 1.0, zero, kernel, 1.0, np.array(0, np.int8), 1.0, zero)
-    graph.save({"result": graph.add("QLinearConv", *operands, channels_last=1, domain="com.microsoft")})
 
 
 def agreement_db(expected: Floats, actual: Floats) -> float:
@@ -119,21 +98,6 @@ class _Derivation:
         expected = list(self.run(self._plain / file_name, feeds).values())
         self._choose(name, expected[:1], lambda: list(self.run(self._tuned / file_name, feeds).values())[:1])
         return expected
-
-    def generators(self, block: Feeds, timbre: Floats) -> None:
-        self._begin()
-        cut_graphs.write_generators(self._model, self._plain)
-        tuned_generator.write_generators(self._model, self._tuned, self._weight_limit)
-
-        def measured(folder: Path) -> Floats:
-            return self.run(folder / "live_generator.onnx", {**block, "timbre": timbre})["statistics"]
-
-        def sound(folder: Path) -> Floats:
-            tables = self.run(folder / "tables.onnx", {"timbre": timbre, "statistics": statistics})
-            return self.run(folder / "generator.onnx", {**block, **tables})["samples"]
-
-        statistics = measured(self._plain)
-        self._choose("generator", [sound(self._plain), statistics], lambda: [sound(self._tuned), measured(self._tuned)])
 
     def _begin(self) -> None:
         self._job.report(Message("Tuning Kokoro for this computer"), len(self._report), self._part_count)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hwamei.engines.kokoro.graphs.cut_graphs import write_generator
 from hwamei.engines.kokoro.graphs.published import INVERSE_BASIS, PublishedModel
-from hwamei.engines.kokoro.graphs.ranges import layer_ranges
 from hwamei.engines.kokoro.graphs.tape import Back, Layer, Tape, chain
 from hwamei.engines.kokoro.layout import (
     DECODER,
@@ -25,13 +25,17 @@ from hwamei.engines.kokoro.layout import (
     ResidualBlock,
 )
 from hwamei.engines.kokoro.vocoders.source import SOURCE_FILE, Source
+from hwamei.system.paths import RESOURCES
 
+RANGES_TABLE = RESOURCES / "kokoro" / "generator_ranges.npy"
+"""The lowest values of the generator's channels after each Snake, above the highest."""
 _NARROWEST_RANGE = 1e-4
 
 
 def write_gradient_graphs(model: PublishedModel, folder: Path, weight_limit: int) -> None:
     _Decoder(model, Tape(folder, "decoder", DECODER_CHANNELS, weight_limit)).write()
     _GeneratorGradients(model, Tape(folder, "generator", NORM_CHANNELS, weight_limit)).write()
+    write_generator(model, folder / "generator.onnx")
     *norms, _ = DECODER_COLUMNS
     unstyled_features = np.zeros((2, FEATURE_SIZE, TIMBRE_SIZE + 1), np.float32)
     np.save(folder / "decoder_styling.npy", np.hstack([_styling(model, DECODER, norms), unstyled_features]))
@@ -125,7 +129,7 @@ class _GeneratorGradients:
     """Its `norms` have the fixed statistics folded in. It takes no context, so the frames at its ends are inexact."""
 
     def __init__(self, model: PublishedModel, tape: Tape) -> None:
-        self._model, self._tape, self._ranges = model, tape, layer_ranges()
+        self._model, self._tape, self._ranges = model, tape, np.load(RANGES_TABLE)
         graph = tape.forward
         self._source = graph.add("Unsqueeze", graph.add("Transpose", graph.input("source", [None, SPECTRUM_SIZE])), [0])
 
@@ -176,10 +180,10 @@ class _GeneratorGradients:
 
     def _layer(self, norm: str, dilation: int) -> Layer:
         """Snake is x + sin²(αx) / α. With the angle 2αx, that is (angle - cos(angle) + 1) / 2α."""
-        tape, usual = self._tape, self._ranges[norm].after_snake
+        tape, (low, high) = self._tape, self._ranges[:, NORM_COLUMNS[norm]]
         twice_alpha = 2 * self._model.snake_alpha(norm)
         # Every channel is brought to one range before it is rounded, and the weights undo that.
-        span, middle = np.maximum(usual.high - usual.low, _NARROWEST_RANGE), (usual.high + usual.low) / 2
+        span, middle = np.maximum(high - low, _NARROWEST_RANGE), (high + low) / 2
         scale = 1 / (twice_alpha * span)
 
         def snake(angle: str) -> tuple[str, Back]:

@@ -12,10 +12,10 @@ from hwamei.engines.kokoro.cloning.match.envelope import is_speech
 from hwamei.engines.kokoro.cloning.match.frames import Mask, widened
 from hwamei.engines.kokoro.cloning.match.recording import levelled, points_below, quietest
 from hwamei.engines.kokoro.cloning.parallel import ParallelClip, held_out
-from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, VOICED_ABOVE_HZ
+from hwamei.engines.kokoro.gradients import DifferentiableKokoro
+from hwamei.engines.kokoro.layout import FRAMES_PER_STEP, NO_DECODER_OFFSETS, TIMBRE_SIZE, VOICED_ABOVE_HZ, Floats
 from hwamei.engines.kokoro.refining.spectral_loss import SKIPPED_POINTS, Target, contrasts_of, spectrum_of
-from hwamei.engines.kokoro.synthesizer import Prosody, Synthesizer
-from hwamei.engines.kokoro.vocoders.protocol import Vocoder
+from hwamei.engines.kokoro.synthesizer import Prosody
 from hwamei.job import Job
 
 _BAND_MARGIN_HZ = 200
@@ -30,10 +30,11 @@ class TrainingExample:
 
 
 def examples_of(
-    synthesizer: Synthesizer, utterance: ParallelClip, clip: Clip, vocoder: Vocoder, job: Job
+    network: DifferentiableKokoro, utterance: ParallelClip, clip: Clip, statistics: Floats, job: Job
 ) -> Iterator[TrainingExample]:
-    """Yields one for each passage. `utterance` is aligned with `clip`, and was made by a stock voice and `vocoder`."""
-    recording, pairs, style = utterance.comparison.recording, utterance.comparison.pairs, utterance.plan.style
+    """Yields one for each passage. `utterance` is aligned with `clip`, and was made by a stock voice."""
+    recording, pairs = utterance.comparison.recording, utterance.comparison.pairs
+    timbre = utterance.plan.style[:TIMBRE_SIZE]
     heard, _ = spectrum_of(levelled(clip))
     contrasts, clearness = contrasts_of(heard), np.clip(heard - quietest(heard, recording.envelope), 0, 1)
     band_points = points_below(recording.bandwidth_hz - _BAND_MARGIN_HZ) - SKIPPED_POINTS
@@ -55,8 +56,9 @@ def examples_of(
         heard_hz = np.interp(partners[is_paired], voiced, recording.pitch_hz[voiced])
         pitch_hz = np.interp(np.arange(len(partners)), np.flatnonzero(is_paired), heard_hz).astype(np.float32)
         sung = replace(prosody, pitch_hz=np.where(prosody.pitch_hz > VOICED_ABOVE_HZ, pitch_hz, prosody.pitch_hz))
-        features = synthesizer.decode(sung, style, job=job)
-        stock, _ = spectrum_of(synthesizer.render(features, sung.pitch_hz, style, vocoder, job=job))
+        features = network.decode(sung.text_features, sung.pitch_hz, sung.energy, timbre, NO_DECODER_OFFSETS, job)[0]
+        source = network.source.spectrum(sung.pitch_hz, 0)
+        stock, _ = spectrum_of(network.sound(features, source, timbre, statistics, range(len(features)), job))
         is_pause = ~np.pad(is_sounding[frames], silences)
         target = Target(heard[partners], contrasts[partners], clearness[partners], stock, is_paired, is_pause)
         yield TrainingExample(sung, target, band_points, np.pad(held_out(frames), silences))

@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from hwamei.audio.recording.echo import dereverberated
-from hwamei.engines.kokoro.cloning import resynthesis
-from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
+from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for, moved_pitch
 from hwamei.engines.kokoro.cloning.enrol import enrolment_from
 from hwamei.engines.kokoro.cloning.match.arrays import to_arrays
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison, joined
@@ -18,12 +17,13 @@ from hwamei.engines.kokoro.cloning.match.mapping import described, fit
 from hwamei.engines.kokoro.cloning.match.prior import COEFFICIENTS, baseline_of, speaker_prior
 from hwamei.engines.kokoro.cloning.match.recording import AnalysedRecording, analysed
 from hwamei.engines.kokoro.cloning.parallel import ParallelClip, held_out, parallel_clip, spread_over
+from hwamei.engines.kokoro.gradients import DifferentiableKokoro
+from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.refining import delivery_fit
 from hwamei.engines.kokoro.refining.descent import Descent
 from hwamei.engines.kokoro.refining.examples import TrainingExample, examples_of
 from hwamei.engines.kokoro.refining.refinement import Learnt, learnt_from
 from hwamei.engines.kokoro.synthesizer import Synthesizer
-from hwamei.engines.kokoro.vocoders.protocol import Vocoder
 from hwamei.engines.protocol import Enrolment, Reference, Refined, Refinement
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
@@ -39,15 +39,15 @@ _LEAST_BAND_SHARE = 0.9
 _SHAPE_WEIGHTS = np.arange(40, dtype=np.float32)
 """Loudness counts for nothing, and fine detail for more than its small size."""
 _PAIRING_COST, _EXAMPLE_COST, _DELIVERY_COST, _TEST_COST, _ENROLMENT_COST = 3, 6, 7, 12, 8
-"""For a second of speech, in syntheses of a second by the fast vocoder."""
+"""For a second of speech, in syntheses of a second by the vocoder."""
 _STEP_COST = 16
 
 
 class FineTuner:
     """Makes a refinement from a person's recordings, or the enrolment of a stored one."""
 
-    def __init__(self, synthesizer: Synthesizer, references: Sequence[Reference], is_fast: bool, job: Job) -> None:
-        self._synthesizer, self._references, self._is_fast, self._job = synthesizer, references, is_fast, job
+    def __init__(self, synthesizer: Synthesizer, references: Sequence[Reference], job: Job) -> None:
+        self._synthesizer, self._references, self._job = synthesizer, references, job
         self._recordings = _usable_recordings(references, job)
         self._done = self._total = 0.0
 
@@ -62,7 +62,7 @@ class FineTuner:
             + min(speech_s, _MOST_TESTED_S) * _TEST_COST
         )
         stock = bases_for(self._recordings[0].centre_hz)
-        utterances = self._utterances(stock, self._synthesizer.fast_vocoder, _PAIRING_COST)
+        utterances = self._utterances(stock, _PAIRING_COST)
         self._tell_what_is_left_out(utterances)
         instant, trial, learnt = self._descended(utterances, stock, step_count)
         release_memory()
@@ -73,26 +73,24 @@ class FineTuner:
         return Refined(to_arrays(learnt), self.enrolment(learnt), is_better)
 
     def enrolment(self, learnt: Learnt) -> Enrolment:
-        vocoder = self._speaking_vocoder(learnt)
-        utterances = list(self._utterances(learnt.bases, vocoder, _ENROLMENT_COST).values())
-        statistics = learnt.statistics if self._is_fast else vocoder.statistics
-        return enrolment_from(utterances, learnt.bases, statistics, self._job)
+        utterances = list(self._utterances(learnt.bases, _ENROLMENT_COST).values())
+        return enrolment_from(utterances, learnt.bases, self._job)
 
-    def _speaking_vocoder(self, learnt: Learnt) -> Vocoder:
-        if self._is_fast:
-            return self._synthesizer.fast_vocoder
-        if learnt.statistics.size:
-            return self._synthesizer.full_vocoder(learnt.statistics, self._job)
-        return self._calibrated(learnt.bases)
+    def _statistics(self, network: DifferentiableKokoro, stock: Bases) -> Floats:
+        """The generator's, for an ordinary sentence in the stock voice at the person's pitch."""
+        synthesizer, job, language = self._synthesizer, self._job, self._references[0].language
+        phonemes = CALIBRATION_PHONEMES[language]
+        style = stock.style(language, len(phonemes))
+        timing = synthesizer.timing(synthesizer.token_ids(phonemes), style, job=job)
+        prosody = synthesizer.prosody(timing, style, job=job)
+        pitch_hz = moved_pitch(prosody.pitch_hz, stock.delivery(language), self._recordings[0].centre_hz, 1.0)
+        features = synthesizer.decode(replace(prosody, pitch_hz=pitch_hz), style, job=job)
+        return network.statistics(features, pitch_hz, style[:TIMBRE_SIZE], job)
 
-    def _calibrated(self, bases: Bases) -> Vocoder:
-        language, centre_hz = self._references[0].language, self._recordings[0].centre_hz
-        return resynthesis.calibrated(self._synthesizer, language, bases, centre_hz, self._job)
-
-    def _utterances(self, bases: Bases, vocoder: Vocoder, cost: float) -> dict[int, ParallelClip]:
+    def _utterances(self, bases: Bases, cost: float) -> dict[int, ParallelClip]:
         utterances = {}
         for index, recording in self._recordings.items():
-            utterance = parallel_clip(self._synthesizer, self._references[index], recording, bases, vocoder, self._job)
+            utterance = parallel_clip(self._synthesizer, self._references[index], recording, bases, self._job)
             if utterance.has_words or not index:
                 utterances[index] = utterance
             self._advance(utterance.duration_s * cost)
@@ -100,16 +98,16 @@ class FineTuner:
 
     def _descended(self, utterances: dict[int, ParallelClip], stock: Bases, step_count: int) -> list[Learnt]:
         """The voice at the start, before it hears the held-out speech, and at the end."""
-        vocoder = self._calibrated(stock)
-        statistics = vocoder.statistics
+        network = self._synthesizer.differentiable(self._job)
+        statistics = self._statistics(network, stock)
         examples: list[TrainingExample] = []
         clips = {utterance: self._references[index].clip for index, utterance in utterances.items()}
         for utterance in spread_over(list(clips), _MOST_TRAINING_S):
             clip = dereverberated(clips[utterance])
-            examples += examples_of(self._synthesizer, utterance, clip, vocoder, self._job)
+            examples += examples_of(network, utterance, clip, statistics, self._job)
             self._advance(utterance.duration_s * _EXAMPLE_COST)
-        descent = Descent(self._synthesizer.differentiable(self._job), examples, stock, statistics, step_count)
-        start = Learnt.of(stock, statistics, [reference.clip for reference in self._references])
+        descent = Descent(network, examples, stock, statistics, step_count)
+        start = Learnt.of(stock, [reference.clip for reference in self._references])
         stages, trial_count = [start], round(_TRIAL_SHARE * step_count)
         for count, use_held_out in (trial_count, False), (step_count - trial_count, True):
             for _ in descent.steps(count, self._job, use_held_out=use_held_out):
@@ -154,9 +152,9 @@ class FineTuner:
         self, voice: Learnt, learnt: Sequence[ParallelClip], tested: Sequence[ParallelClip]
     ) -> dict[ParallelClip, float]:
         """The distance to the held-out part of each of `tested`, with a filter fitted to the rest of `learnt`."""
-        said, vocoder = {}, self._speaking_vocoder(voice)
+        said = {}
         for utterance in dict.fromkeys([*learnt, *tested]):
-            said[utterance] = utterance.said_by(voice.bases, vocoder, self._synthesizer, self._job)
+            said[utterance] = utterance.said_by(voice.bases, self._synthesizer, self._job)
             self._advance(utterance.duration_s * _TEST_COST / 2)
 
         def part(utterance: ParallelClip, is_held_out: bool) -> Comparison:

@@ -11,21 +11,21 @@ from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning.base_style import PARTS, Bases
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays
 from hwamei.engines.kokoro.cloning.match.frames import Indices
-from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, NORM_CHANNELS, TIMBRE_SIZE, Floats
-from hwamei.engines.kokoro.vocoders.protocol import NO_STATISTICS
+from hwamei.engines.kokoro.layout import NO_DECODER_OFFSETS, TIMBRE_SIZE
 from hwamei.engines.protocol import Refinement
 from hwamei.errors import InputError
 
 FORMAT = 3
 GREATEST_OFFSET = 4.0
 """Well beyond the difference between any two stock voices."""
-_GREATEST_STATISTIC = 1e12
 _FORMS = {1: {"format": ("i", 0), "lengths": ("i", 1), "bases.offsets": ("f", 2)}}
 """By format: the kind and the number of dimensions of each array."""
 _FORMS[1] |= {f"bases.{part}": ("U", 0) for part in PARTS}
-_FORMS[2] = _FORMS[1] | {"bases.decoder": ("f", 2), "statistics": ("f", 2)}
+_FORMS[2] = _FORMS[1] | {"bases.decoder": ("f", 2)}
 _FORMS[3] = _FORMS[2] | {"checksums": ("i", 1)}
-_ADDED_LATER = {"bases.decoder": NO_DECODER_OFFSETS, "statistics": NO_STATISTICS, "checksums": np.zeros(0, np.int64)}
+_UNUSED = "statistics"
+"""Format 2 holds the generator's, which speaking does not need."""
+_ADDED_LATER = {"bases.decoder": NO_DECODER_OFFSETS, "checksums": np.zeros(0, np.int64)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +33,6 @@ class Learnt:
     """A refinement's numbers. The fields' names are those of the stored arrays."""
 
     bases: Bases
-    statistics: Floats
-    """The generator's during the fit, which are the stock voice's. Format 1 has none, and they are measured anew."""
     lengths: Indices
     """The number of samples in each recording that it was learnt from."""
     checksums: Indices
@@ -42,9 +40,9 @@ class Learnt:
     format: int = FORMAT
 
     @staticmethod
-    def of(bases: Bases, statistics: Floats, clips: Sequence[Clip]) -> "Learnt":
+    def of(bases: Bases, clips: Sequence[Clip]) -> "Learnt":
         lengths, checksums = np.array([(len(clip.samples), _checksum(clip)) for clip in clips], np.int64).T
-        return Learnt(bases, statistics, lengths, checksums)
+        return Learnt(bases, lengths, checksums)
 
     def was_learnt_from(self, clip: Clip) -> bool:
         return _checksum(clip) in self.checksums if self.checksums.size else len(clip.samples) in self.lengths
@@ -55,20 +53,16 @@ def learnt_from(refinement: Refinement) -> Learnt:
     version = refinement.get("format", np.array(FORMAT))
     if version.dtype.kind in "iu" and not version.ndim and version > FORMAT:
         raise InputError("It was made by a newer version of Hwamei.")
-    forms = {name: (array.dtype.kind, array.ndim) for name, array in refinement.items()}
+    forms = {name: (array.dtype.kind, array.ndim) for name, array in refinement.items() if name != _UNUSED}
     if version.ndim or forms != _FORMS.get(version.item()):
         raise InputError("It does not hold the numbers that Kokoro needs.")
     learnt = from_arrays(Learnt, {**_ADDED_LATER, **refinement})
-    bases, statistics = learnt.bases, learnt.statistics
-    if (
-        (bases.offsets.shape, bases.decoder.shape) != ((len(PARTS), TIMBRE_SIZE), NO_DECODER_OFFSETS.shape)
-        or not (learnt.format == 1 or statistics.shape == (2, NORM_CHANNELS))
-        or not all(getattr(bases, part) in base_voices() for part in PARTS)
+    bases = learnt.bases
+    if (bases.offsets.shape, bases.decoder.shape) != ((len(PARTS), TIMBRE_SIZE), NO_DECODER_OFFSETS.shape) or not all(
+        getattr(bases, part) in base_voices() for part in PARTS
     ):
         raise InputError("It does not hold the numbers that Kokoro needs.")
-    is_within = all((np.abs(offsets) <= GREATEST_OFFSET).all() for offsets in (bases.offsets, bases.decoder))
-    is_within &= bool((np.abs(statistics, dtype=float) <= _GREATEST_STATISTIC).all())
-    if not is_within or (statistics[1:] < 0).any():
+    if not all((np.abs(offsets) <= GREATEST_OFFSET).all() for offsets in (bases.offsets, bases.decoder)):
         raise InputError("Some of its numbers are out of range.")
     return learnt
 

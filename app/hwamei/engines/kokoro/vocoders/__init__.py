@@ -1,1 +1,1 @@
-"""The two vocoders, which turn the decoder's features and the pitch into sound."""
+"""Turns the decoder's features and the pitch into sound."""

@@ -5,6 +5,7 @@ A network at the frame rate steers two filters: one shapes pulses and breath int
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,6 @@ from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro.layout import FRAME_SAMPLES, SINGLE_PRECISION, Floats
 from hwamei.engines.kokoro.vocoders import excitation
 from hwamei.engines.kokoro.vocoders.excitation import HARMONIC_BINS, HARMONICS, HISS, VOICE, Filter
-from hwamei.engines.kokoro.vocoders.protocol import NO_STATISTICS, VocoderInput
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph, run_graph
 from hwamei.system.paths import RESOURCES
@@ -29,23 +29,30 @@ _BLOCK_FRAMES = 320
 Spectra = NDArray[np.complex64]
 
 
-class FastVocoder:
-    """Makes sound in any voice without calibration. Any number of threads may use it at once."""
+@dataclass(frozen=True, eq=False)
+class VocoderInput:
+    """A whole sentence, with one row of features and one pitch for each frame."""
 
-    statistics = NO_STATISTICS
+    features: Floats
+    pitch_hz: Floats
+    timbre: Floats
+    seed: int
+
+
+class FastVocoder:
+    """Makes sound in any voice. Any number of threads may use it at once."""
 
     def __init__(self, graph: Path = GRAPH) -> None:
         self._network = open_graph(graph, 1, arena=False)
 
     def blocks(self, sentence: VocoderInput, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
+        """Yields the sound of `frames` in blocks of whole frames. `urgent` makes the first blocks small."""
         cues = excitation.pitch_cues(sentence.pitch_hz)
         pulses, swell = excitation.excitation(sentence.pitch_hz)
         breath, hiss = np.random.default_rng(sentence.seed).standard_normal((2, len(pulses)), np.float32)
         signals = np.stack([pulses, swell * breath, hiss])
-        lengths = itertools.chain(_URGENT_BLOCK_FRAMES if urgent else (), itertools.repeat(_BLOCK_FRAMES))
-        starts = itertools.takewhile(frames.__contains__, itertools.accumulate(lengths, initial=frames.start))
-        for start, stop in itertools.pairwise([*starts, frames.stop]):
-            shaped = _widened(slice(start, stop), _FILTER_REACH_FRAMES, len(cues))
+        for block in cut_into_blocks(frames, urgent):
+            shaped = _widened(block, _FILTER_REACH_FRAMES, len(cues))
             seen = _widened(shaped, _NETWORK_REACH_FRAMES, len(cues))
             feeds = {
                 "features": sentence.features[None, seen],
@@ -54,7 +61,13 @@ class FastVocoder:
             }
             points = [rows[0, _within(shaped, seen)] for rows in run_graph(self._network, feeds, job)]
             sound = _sound(points, sentence.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
-            yield sound.reshape(-1, FRAME_SAMPLES)[_within(slice(start, stop), shaped)].ravel()
+            yield sound.reshape(-1, FRAME_SAMPLES)[_within(block, shaped)].ravel()
+
+
+def cut_into_blocks(frames: range, urgent: bool) -> list[slice]:
+    lengths = itertools.chain(_URGENT_BLOCK_FRAMES if urgent else (), itertools.repeat(_BLOCK_FRAMES))
+    starts = itertools.takewhile(frames.__contains__, itertools.accumulate(lengths, initial=frames.start))
+    return list(itertools.starmap(slice, itertools.pairwise([*starts, frames.stop])))
 
 
 def _widened(frames: slice, reach: int, count: int) -> slice:

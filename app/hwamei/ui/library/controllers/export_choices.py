@@ -10,10 +10,9 @@ from hwamei.audio.files.encode import NO_TAGS, Tags
 from hwamei.audio.files.formats import AUDIOBOOK
 from hwamei.documents.entry import ExportChoices
 from hwamei.documents.positions import Span
-from hwamei.engines.protocol import Options
 from hwamei.errors import InputError
 from hwamei.export import DEFAULT_CAPTION_COLUMNS
-from hwamei.export.request import LONG_TEXT_CHARACTERS, ExportRequest, Finish, SubtitleFormat
+from hwamei.export.request import ExportRequest, Finish, SubtitleFormat
 from hwamei.job import Job
 from hwamei.text.plain import plain_text
 from hwamei.text.sentences.buffer import TextBuffer
@@ -54,7 +53,6 @@ def usual_choices(documents: Documents) -> ExportChoices:
         caption_columns=settings.export_caption_columns,
         drops_punctuation=settings.export_drops_punctuation,
         word_times=settings.export_word_times,
-        quicker=settings.export_quicker,
         citations=settings.read_citations and documents.opens_in is Place.READ,
     )
 
@@ -63,13 +61,6 @@ def remember_video(documents: Documents, video: Path) -> None:
     """Stores the video that the document is a dub of. Before its first export, the other choices stay empty."""
     choices = own_choices(documents) or ExportChoices()
     documents.exports.remember(documents.entry.id, replace(choices, video=str(video)))
-
-
-def quicker_options(documents: Documents, span: Span | None) -> Options:
-    """Returns the engine's options for a quicker export, if the text is long enough to need them."""
-    start, end = span or (0, documents.text.current.length)
-    listening = documents.services.speech_options(documents.voices.selected, None)
-    return documents.services.studio.speech.quicker_options(listening) if end - start >= LONG_TEXT_CHARACTERS else {}
 
 
 def has_citations(text: str, span: Span | None, job: Job) -> bool:
@@ -115,8 +106,7 @@ def _request(documents: Documents, choices: ExportChoices, tags: Tags, span: Spa
     documents.save()  # This gives a new text the id under which its speech and its choices are kept.
     entry, services = documents.entry, documents.services
     speed = 1.0 if choices.at_normal_speed else services.preferences.values.speed
-    quicker = quicker_options(documents, span) if choices.quicker else None
-    options = services.speech_options(documents.voices.selected, entry.id, speed, quicker)
+    options = services.speech_options(documents.voices.selected, entry.id, speed)
     return ExportRequest(
         choices.path,
         replace(options, citations=choices.citations),
@@ -160,5 +150,4 @@ def _remember_habits(documents: Documents, choices: ExportChoices) -> None:
         export_caption_columns=choices.caption_columns,
         export_drops_punctuation=choices.drops_punctuation,
         export_word_times=choices.word_times,
-        export_quicker=choices.quicker,
     )
