@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
@@ -19,6 +20,8 @@ os.environ.pop("DBUS_SESSION_BUS_ADDRESS", None)  # A test's window must not joi
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever modules are loaded, so its examples would depend on earlier tests.
+providers.is_local_module_file = lambda _: False
 
 
 @pytest.hookimpl(tryfirst=True)
