@@ -1,8 +1,11 @@
 """Any unexpected error or thread left running fails a test of the window."""
 
+import functools
+
 import pytest
 import soundfile
 
+from hwamei.talk.completion import Vocabulary
 from hwamei.ui.core.machine import State
 from hwamei.ui.translation import set_language
 from support.fake_device import fake_devices  # noqa: F401
@@ -15,8 +18,14 @@ def sentence_cache():
     """On, as it is for users."""
 
 
+@pytest.fixture(scope="session")
+def load_vocabulary_once():
+    return functools.cache(Vocabulary.load)
+
+
 @pytest.fixture
-def open_window(qapp, qtbot, home):
+def open_window(qapp, qtbot, home, load_vocabulary_once, monkeypatch):
+    monkeypatch.setattr(Vocabulary, "load", load_vocabulary_once)
     drivers = []
 
     def opened(**how):
