@@ -172,7 +172,8 @@ def test_the_hash_alone_decides_for_a_file_of_rough_size(store, rough_bytes):
 
 @pytest.mark.parametrize("fault", ["cut", "stall", "ends early"])
 def test_a_broken_transfer_goes_on_where_it_stopped(store, hub, monkeypatch, fault):
-    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.5")
+    if fault == "stall":
+        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "3")  # Long enough for a busy machine to send the first half.
     hub.faults = [fault]
     store.install("toy", Job())
     assert first_bytes(hub)[:2] == [0, HALF]

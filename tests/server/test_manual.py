@@ -1,14 +1,15 @@
 import os
 import shlex
 import shutil
+import socket
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 
 from hwamei.voices.voice import VoiceSettings
+from support.commands import wait_until
 from support.decoded import decoded
 from support.manual import code_blocks, write_example_files
 
@@ -35,6 +36,12 @@ def test_the_curl_examples(served, tmp_path):
     assert not served.studio.voices.scan().voices
 
 
+def is_listening(path):
+    """The file of a socket is there a moment before it takes calls."""
+    with socket.socket(socket.AF_UNIX) as line:
+        return line.connect_ex(str(path)) == 0
+
+
 @pytest.mark.skipif(not all(map(shutil.which, ["speech-dispatcher", "spd-say", "curl", "jq"])), reason="needs them")
 @pytest.mark.parametrize("language", ["en-GB", "zh-CN", "C"])
 def test_the_desktop_speaks_through_speech_dispatcher(served, tone_engine, tmp_path, language):
@@ -49,15 +56,14 @@ def test_the_desktop_speaks_through_speech_dispatcher(served, tone_engine, tmp_p
     text = 'It\'s "Dr. Wu", at $5 & `more`. 你好。'
 
     with tempfile.TemporaryDirectory() as run:  # A socket's path must be short.
-        socket = Path(run, "socket")
+        address = Path(run, "socket")
         private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"], str(tmp_path))
-        private |= {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SPEECHD_ADDRESS": f"unix_socket:{socket}"}
+        private |= {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SPEECHD_ADDRESS": f"unix_socket:{address}"}
         private |= {"LC_ALL": "C.UTF-8", "no_proxy": "127.0.0.1"}
-        command = ["speech-dispatcher", "-s", "-t", "0", "-C", tmp_path, "-S", socket, "-c", "unix_socket"]
+        command = ["speech-dispatcher", "-s", "-t", "0", "-C", tmp_path, "-S", address, "-c", "unix_socket"]
         with subprocess.Popen(command, env=private) as dispatcher:
             try:
-                while not socket.exists() and dispatcher.poll() is None:
-                    time.sleep(0.02)
+                wait_until(lambda: is_listening(address) or dispatcher.poll() is not None)
                 subprocess.run(
                     ["spd-say", "-w", "-l", language, "-r", "100", text], env=private, check=True, timeout=60
                 )

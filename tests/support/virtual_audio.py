@@ -13,6 +13,7 @@ While the fixture is active, this process and its children use the private serve
 """
 
 import contextlib
+import gc
 import os
 import shutil
 import subprocess
@@ -183,6 +184,8 @@ def running_virtual_audio():
     # Not under pytest's tmp_path: the path of a socket may have only about 100 characters.
     with tempfile.TemporaryDirectory(prefix="pulse") as folder:
         audio = VirtualAudio(Path(folder))
+        # A collection that walked through all of pytest would hold up the speaker's thread.
+        gc.freeze()
         try:
             with pytest.MonkeyPatch.context() as patch:
                 for name, value in audio.environment.items():
@@ -192,6 +195,7 @@ def running_virtual_audio():
                 streams.refresh()
                 yield audio
         finally:
+            gc.unfreeze()
             audio.kill()
             with contextlib.suppress(DeviceError):
                 streams.refresh()

@@ -77,6 +77,7 @@ def test_citations_are_offered_only_where_there_are_some_and_the_choice_is_kept(
 
 def test_cues_are_judged_by_a_dub_and_by_a_check_that_writes_nothing(app, tmp_path):
     opened(app, tmp_path / "film.srt", SUBTITLES)
+    app.session.write_controllers.cue_fits._timer.setInterval(3_600_000)  # It would check again by itself.
     judged, exports, options = [], app.session.documents.exports, SpeechOptions(app.session.voices.selected)
     exports.cues_judged.connect(lambda document, cues: judged.append((document, [cue.number for cue in cues])))
     click(export_dialog(app, tmp_path, "dub.wav").confirm)

@@ -81,7 +81,7 @@ def test_each_document_keeps_its_text_place_voice_and_speed(app, open_window, tm
     assert state(open_window()) == (BOOK, "The second part.", "哼", 1.5)
 
 
-def test_a_file_is_listed_as_newer_than_what_was_typed_just_before(open_window, tmp_path, monkeypatch):
+def test_a_file_is_listed_as_newer_than_what_was_typed_just_before(tone_engine, open_window, tmp_path, monkeypatch):
     monkeypatch.setattr("hwamei.ui.library.controllers.documents._SAVE_DELAY_MS", 60_000)
     app = open_window()
     app.type("My own words.")
@@ -211,6 +211,7 @@ def test_a_full_disk_is_reported_once_holds_the_text_and_is_saved_to_when_it_can
     app.write("One.")
     app.told("Cannot write")
     app.type("Two. ")
+    app.settle()
     for _ in range(2):  # Each failure sets the timer for the next try.
         failures = disk.failures
         fire_timers(app.session.documents)

@@ -90,7 +90,7 @@ def test_a_new_speed_takes_over_in_the_middle_of_the_text(app, tone_engine, fake
     app.write(TEXT)
     app.select("birds", keep=False)
     app.press("F6")
-    app.reach(State.PLAYING)
+    wait(lambda: app.state is State.PLAYING and len(tone_engine.sentences) == 3)
     app.transport.speed.set_value(1.5)
     wait(lambda: len(tone_engine.sentences) == 6)
     assert made(tone_engine) == SENTENCES[1:] * 2

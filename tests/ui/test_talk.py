@@ -1,8 +1,11 @@
 """Talk by keyboard, with the humming engine: a line's sound tells how many words it had."""
 
 import contextlib
+import itertools
 import os
 import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -13,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from hwamei.audio.devices import routing
 from hwamei.documents.document import Document
 from hwamei.export.request import ExportRequest
+from hwamei.studio.runtime import scheduler
 from hwamei.talk import inbox
 from hwamei.ui.core.machine import State
 from hwamei.ui.talk.controllers.phrases import Phrase
@@ -386,13 +390,18 @@ def test_nothing_is_announced_into_a_recording(talk, monkeypatch):
     assert said == ["There is nothing to say. Type some Chinese or English.", "Ready"]
 
 
-def test_an_export_waits_while_a_line_is_made(talk, tmp_path):
+def test_an_export_waits_while_a_line_is_made(talk, tmp_path, monkeypatch):
     typed = threading.Event()
     talk.engine.before_block = lambda: typed.wait(30)
     talk.app.session.documents.exports.start(Document("Export this. " * 20), ExportRequest(tmp_path / "book.wav"))
     wait(lambda: talk.made)
-    talk.type("One. Two. Three. Four.")
-    typed.set()
+    with monkeypatch.context() as patch:
+        # The clock stands still, so that no hold-up of Talk's thread counts as a quiet moment.
+        patch.setattr(scheduler, "time", SimpleNamespace(monotonic=itertools.repeat(time.monotonic()).__next__))
+        talk.type("One. Two. Three. Four.")
+        wait(lambda: talk.app.studio.speech._pool.scheduler.request_count == 2)
+        typed.set()
+        wait(lambda: not talk.talker.queue)
     talk.settle()
     assert talk.made[1:5] == ["One.", "Two.", "Three.", "Four."]
     assert (tmp_path / "book.wav").exists()

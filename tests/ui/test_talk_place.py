@@ -165,7 +165,7 @@ def test_the_box_grows_and_shrinks_and_the_phrases_stay_where_they_are(app, view
     view.line.insertPlainText("Several words to fill the box. " * 3)
     wait(lambda: view.line.height() > 1.5 * height)
     wait(lambda: view.line.verticalScrollBar().maximum() == 0)
-    wait(lambda: view.boards.geometry() == phrases, 5)
+    wait(lambda: view.boards.geometry() == phrases)
     app.session.talker.say("Earlier.")
     app.press("Up")
     assert view.line.text().startswith("Several")  # It moved a row up.
