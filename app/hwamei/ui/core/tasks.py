@@ -17,7 +17,10 @@ _PROGRESS_INTERVAL_MS = 50
 
 
 class Task(QThread):
-    """Runs one piece of work. Once cancelled it reports nothing but `ended`."""
+    """Runs one piece of work. Once cancelled it reports nothing but `ended`.
+
+    The outcome and `ended` come in one turn of the event loop, so no key press finds finished work still running.
+    """
 
     succeeded = Signal(object)
     failed = Signal(object)
@@ -29,29 +32,34 @@ class Task(QThread):
     def __init__(self, work: Callable[[Job], object], parent: QObject) -> None:
         super().__init__(parent)
         self._work: Callable[[Job], object] | None = work
-        self._is_over = False
+        self._outcome: tuple[str, object] | None = None
         # Only the latest report is shown, so that quick work cannot flood the window.
         self._unshown: deque[Progress] = deque(maxlen=1)
         self.job = Job(self._unshown.append, partial(self._post, "noticed"))
         make_timer(self, _PROGRESS_INTERVAL_MS, self._show_progress, repeats=True).start()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self.finished.connect(self.ended, Qt.ConnectionType.QueuedConnection)
+        self.finished.connect(self._end, Qt.ConnectionType.QueuedConnection)
 
     def run(self) -> None:
         work, self._work = self._work, None
         assert work is not None
         try:
-            outcome = "succeeded", work(self.job)
+            self._outcome = "succeeded", work(self.job)
         except Cancelled:
-            return
+            pass
         except Exception as error:
-            outcome = "failed", error
-        self._is_over = True
-        self._post(*outcome)
-        del outcome  # An error's traceback holds this frame, and a cycle would keep the work's memory.
+            self._outcome = "failed", error
+
+    def _end(self) -> None:
+        # An error's traceback holds this task, and a cycle would keep the work's memory.
+        outcome, self._outcome = self._outcome, None
+        if outcome:
+            self._deliver(*outcome)
+        self._unshown.clear()
+        self.ended.emit()
 
     def _show_progress(self) -> None:
-        if self._unshown and not (self._is_over or self.job.cancelled):
+        if self._unshown and not (self._outcome or self.job.cancelled):
             self.progressed.emit(self._unshown.pop())
 
     def _post(self, signal_name: str, value: object) -> None:
