@@ -1,11 +1,14 @@
 """Every test gets a home of its own. Models are shared between tests and runs, because they are large."""
 
+import contextlib
 import os
 import shutil
 
+import psutil
 import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
+from threadpoolctl import threadpool_limits
 
 from hwamei.job import Job
 from hwamei.models.store import ModelStore
@@ -30,6 +33,21 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "virtual_audio" in item.fixturenames:
             item.add_marker(pytest.mark.real_time)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_core(request):
+    """Gives the models one thread, except in a run of real-time tests, which has the processor to itself.
+
+    The threads of onnxruntime and BLAS spin while they wait for each other, so on shared cores they only waste them.
+    """
+    with contextlib.ExitStack() as stack:
+        if not all(item.get_closest_marker("real_time") for item in request.session.items):
+            patch = stack.enter_context(pytest.MonkeyPatch.context())
+            patch.setattr(psutil, "cpu_count", lambda logical=True: 1)
+            patch.setenv("OPENBLAS_NUM_THREADS", "1")
+            stack.enter_context(threadpool_limits(1))
+        yield
 
 
 @pytest.fixture(autouse=True)
