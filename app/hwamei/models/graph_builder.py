@@ -1,6 +1,7 @@
 """Writes an ONNX graph node by node. Weights go to a file beside it as they come, so memory stays small."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ class GraphBuilder:
         self._path = path
         self._weights_path = path.with_suffix(".weights")
         self._graph = onnx.GraphProto(name=path.stem)
+        self._node_numbers = itertools.count()
 
     def input(self, name: str, shape: Sequence[int | None], dtype: type = np.float32) -> str:
         element = onnx.helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
@@ -50,11 +52,24 @@ class GraphBuilder:
         return self.add_with_outputs(1, operator, *operands, **attributes)[0]
 
     def add_with_outputs(self, count: int, operator: str, *operands: Operand, **attributes: Any) -> list[str]:
-        name = f"{operator}_{len(self._graph.node)}"
+        name = f"{operator}_{next(self._node_numbers)}"
         outputs = [f"{name}_{index}" for index in range(count)]
         inputs = [self._name_of(operand) for operand in operands]
         self._graph.node.append(onnx.helper.make_node(operator, inputs, outputs, name, **attributes))
         return outputs
+
+    def repeated(self, count: int, tensor: str, step: Callable[[str], str]) -> str:
+        """Adds a loop that takes a float tensor `count` times through the nodes that `step` adds."""
+        first = len(self._graph.node)
+        turn, goes_on, before = (f"{name}_{first}" for name in ("turn", "goes_on", "before"))
+        after = step(before)
+        described, kinds = onnx.helper.make_tensor_value_info, onnx.TensorProto
+        condition = described(goes_on, kinds.BOOL, [])
+        inputs = [described(turn, kinds.INT64, []), condition, described(before, kinds.FLOAT, None)]
+        outputs = [condition, described(after, kinds.FLOAT, None)]
+        body = onnx.helper.make_graph(self._graph.node[first:], f"loop_{first}", inputs, outputs)
+        del self._graph.node[first:]
+        return self.add("Loop", np.array(count, np.int64), "", tensor, body=body)
 
     def save(self, outputs: Mapping[str, str]) -> None:
         """Writes the graph. `outputs` gives the tensor behind each of its output names."""

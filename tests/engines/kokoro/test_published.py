@@ -1,5 +1,3 @@
-import contextlib
-
 import numpy as np
 import onnx
 import pytest
@@ -44,8 +42,8 @@ def test_refuses_a_file_that_was_cut_short(path, length):
 @given(content=st.binary(max_size=60))
 def test_finds_no_weights_in_other_bytes(path, content):
     path.write_bytes(content)
-    with contextlib.suppress(ValueError, KeyError, DecodeError):
-        assert not PublishedModel(path).is_constant("weights")
+    with pytest.raises((ValueError, KeyError, DecodeError)):
+        PublishedModel(path).tensor("weights")
 
 
 def test_a_copy_starts_at_the_given_tensor(path, tmp_path):

@@ -10,7 +10,7 @@ from hwamei.models.runtime import open_graph, run_graph
 from hwamei.models.store import ModelStore
 from hwamei.system.malloc import release_memory
 
-GRAPHS_VERSION, GRADIENTS_VERSION = 6, 2
+GRAPHS_VERSION, GRADIENTS_VERSION = 7, 2
 """Raised whenever those graphs change, and the second also with the table of ranges."""
 _PROBE_SHAPE, _PROBE_RESULT = (1, 16, 64), 200
 _FULL_WEIGHT_LIMIT = 127
@@ -27,7 +27,7 @@ def graphs_folder(store: ModelStore, threads: int, job: Job) -> Path:
         derive(store, folder, limit, threads, job)
         release_memory()
 
-    return store.derived(MODEL_ID, f"weights{limit}-v{GRAPHS_VERSION}", build, job)
+    return store.derived(MODEL_ID, f"parts{limit}-v{GRAPHS_VERSION}", build, job)
 
 
 def gradients_folder(store: ModelStore, job: Job) -> Path:

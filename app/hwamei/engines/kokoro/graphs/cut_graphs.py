@@ -1,10 +1,9 @@
-"""The published graph, cut into parts. Given a `weight_limit`, a part does its large products in 8 bits."""
+"""The published graph, cut into parts. The tuned parts are checked against these, which stay in float."""
 
 from pathlib import Path
 
 import numpy as np
 
-from hwamei.engines.kokoro.graphs.integer_products import IntegerProducts
 from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.layout import (
     DECODER,
@@ -32,11 +31,10 @@ _TIMBRE = "/decoder/Slice_output_0"
 _STYLE_SHAPE = [1, 2 * TIMBRE_SIZE]
 
 
-def write_timing(model: PublishedModel, path: Path, weight_limit: int | None = None) -> None:
+def write_timing(model: PublishedModel, path: Path) -> None:
     graph = GraphBuilder(path)
     given = {"input_ids": graph.input("ids", [1, None], np.int64), "style": graph.input("style", _STYLE_SHAPE)}
-    rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
-    lengths, states, features = model.copy(graph, given, [_LENGTHS, _TOKEN_STATES, _TOKEN_FEATURES], rewrite)
+    lengths, states, features = model.copy(graph, given, [_LENGTHS, _TOKEN_STATES, _TOKEN_FEATURES])
     graph.save(
         {
             "lengths": graph.add("Squeeze", lengths, [0]),
@@ -46,18 +44,17 @@ def write_timing(model: PublishedModel, path: Path, weight_limit: int | None = N
     )
 
 
-def write_prosody(model: PublishedModel, path: Path, weight_limit: int | None = None) -> None:
+def write_prosody(model: PublishedModel, path: Path) -> None:
     graph = GraphBuilder(path)
     given = {
         _STEP_STATES: _rows_in(graph, "states", FEATURE_SIZE + TIMBRE_SIZE),
         "style": graph.input("style", _STYLE_SHAPE),
     }
-    rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
-    pitch, energy = model.copy(graph, given, [_PITCH, _ENERGY], rewrite)
+    pitch, energy = model.copy(graph, given, [_PITCH, _ENERGY])
     graph.save({"pitch_hz": graph.add("Squeeze", pitch, [0]), "energy": graph.add("Squeeze", energy, [0])})
 
 
-def write_decoder(model: PublishedModel, path: Path, weight_limit: int | None = None) -> None:
+def write_decoder(model: PublishedModel, path: Path) -> None:
     graph = GraphBuilder(path)
     given = {
         _STEP_FEATURES: _rows_in(graph, "text_features", FEATURE_SIZE),
@@ -70,8 +67,7 @@ def write_decoder(model: PublishedModel, path: Path, weight_limit: int | None = 
     for name, own in zip(DECODER_COLUMNS, norms, strict=False):
         styled = graph.add("Gemm", timbre, *model.weights(f"{DECODER}/{name}/fc", "Gemm"), transB=1)
         given[f"{DECODER}/{name}/fc/Gemm_output_0"] = graph.add("Add", styled, graph.add("Reshape", own, [1, -1]))
-    rewrite = IntegerProducts(graph, model, weight_limit) if weight_limit else None
-    features = _rows_out(graph, model.copy(graph, given, [_FEATURES], rewrite)[0])
+    features = _rows_out(graph, model.copy(graph, given, [_FEATURES])[0])
     gain, shift = graph.add_with_outputs(2, "Split", last, num_outputs=2)
     graph.save({"features": graph.add("Add", graph.add("Mul", features, graph.add("Add", gain, 1.0)), shift)})
 

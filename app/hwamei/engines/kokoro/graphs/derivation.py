@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.graphs import cut_graphs
+from hwamei.engines.kokoro.graphs import cut_graphs, tuned_parts
 from hwamei.engines.kokoro.graphs.gradient_graphs import write_gradient_graphs
 from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.layout import MODEL_ID, NO_DECODER_OFFSETS, Floats
@@ -92,9 +92,9 @@ class _Derivation:
 
     def sentence_part(self, name: str, feeds: Feeds) -> list[Floats]:
         self._begin()
-        write, file_name = cut_graphs.SENTENCE_PARTS[name], f"{name}.onnx"
-        write(self._model, self._plain / file_name)
-        write(self._model, self._tuned / file_name, self._weight_limit)
+        file_name = f"{name}.onnx"
+        cut_graphs.SENTENCE_PARTS[name](self._model, self._plain / file_name)
+        tuned_parts.write_part(name, self._model, self._tuned / file_name, self._weight_limit)
         expected = list(self.run(self._plain / file_name, feeds).values())
         self._choose(name, expected[:1], lambda: list(self.run(self._tuned / file_name, feeds).values())[:1])
         return expected

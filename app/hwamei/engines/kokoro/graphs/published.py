@@ -1,6 +1,6 @@
 """Reads the published ONNX file a tensor at a time. `onnx.load` would hold its 325 MB twice."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,8 +19,6 @@ _FIXED_SIZES = {1: 8, 5: 4}
 INVERSE_BASIS = "decoder.decoder.generator.stft.istft.stft.inverse_basis"
 
 Span = tuple[int, int]
-Rewrite = Callable[[onnx.NodeProto, Callable[[str], str]], str | None]
-"""Given a node and a way to name its inputs in the new graph, adds a stand-in for its first output, or declines."""
 
 
 class PublishedModel:
@@ -38,9 +36,6 @@ class PublishedModel:
                 elif number == _GRAPH_INITIALIZER:
                     self._tensors[_read(file, dict(_fields(file, span))[_TENSOR_NAME]).decode()] = span
         self._producers = {output: node for node in self._nodes for output in node.output}
-
-    def is_constant(self, name: str) -> bool:
-        return name in self._tensors
 
     def tensor(self, name: str) -> NDArray[Any]:
         with self._path.open("rb") as file:
@@ -64,9 +59,7 @@ class PublishedModel:
         weights, bias = (self.weights(f"{GENERATOR}/m_source/l_linear", operator)[0] for operator in ("MatMul", "Add"))
         return weights.ravel(), float(bias[0])
 
-    def copy(
-        self, graph: GraphBuilder, given: Mapping[str, str], wanted: Sequence[str], rewrite: Rewrite | None = None
-    ) -> list[str]:
+    def copy(self, graph: GraphBuilder, given: Mapping[str, str], wanted: Sequence[str]) -> list[str]:
         """Copies what computes the `wanted` tensors, and returns their names in `graph`.
 
         `given` maps published tensors to those of `graph` that stand in for them.
@@ -85,17 +78,11 @@ class PublishedModel:
             return names[name]
 
         for node in reversed(nodes):
-            if rewrite and (result := rewrite(node, copied)):
-                names[node.output[0]] = result
-            else:
-                inputs = map(copied, node.input)
-                outputs = graph.add_with_outputs(len(node.output), node.op_type, *inputs, **attributes_of(node))
-                names.update(zip(node.output, outputs, strict=True))
+            inputs = map(copied, node.input)
+            attributes = {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
+            outputs = graph.add_with_outputs(len(node.output), node.op_type, *inputs, **attributes)
+            names.update(zip(node.output, outputs, strict=True))
         return [names[name] for name in wanted]
-
-
-def attributes_of(node: onnx.NodeProto) -> dict[str, Any]:
-    return {attribute.name: onnx.helper.get_attribute_value(attribute) for attribute in node.attribute}
 
 
 def _fields(file: BinaryIO, message: Span) -> Iterator[tuple[int, Span]]:
