@@ -11,6 +11,7 @@ from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, TIMBRE_SIZE
 from hwamei.engines.kokoro.vocoders import fast
 from hwamei.engines.registry import checked_options
+from hwamei.errors import Cancelled
 from hwamei.job import Job
 from support import kokoro
 
@@ -43,6 +44,17 @@ def test_the_size_of_the_blocks_does_not_change_the_samples(score, monkeypatch, 
     assert np.abs(whole).max() > 0.05
     np.testing.assert_allclose(sound(*score), whole, atol=1e-5)
     np.testing.assert_allclose(sound(*score, frames=range(33, 61), urgent=True), whole[33 * 300 : 61 * 300], atol=1e-5)
+
+
+def test_a_spare_core_changes_no_sample_and_stops_with_the_job(score):
+    features, pitch_hz, style = score
+    sentence, job = fast.VocoderInput(features, pitch_hz, style[:TIMBRE_SIZE], 0), Job()
+    alone, helped = (fast.FastVocoder(threads=n).blocks(sentence, range(len(features)), True, job) for n in (1, 2))
+    for _ in range(2):
+        np.testing.assert_array_equal(next(helped), next(alone))
+    job.cancel()
+    with pytest.raises(Cancelled):
+        next(helped)
 
 
 def test_no_urgent_block_outlasts_the_sound_before_it(score):

@@ -76,7 +76,7 @@ class Synthesizer:
             for part in ("timing", "prosody", "decoder")
         )
         job.check()
-        self._vocoder = FastVocoder()
+        self._vocoder = FastVocoder(threads=self.threads)
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
         return self._vocabulary.ids(phonemes)

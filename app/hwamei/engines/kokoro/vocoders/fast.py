@@ -3,8 +3,11 @@
 A network at the frame rate steers two filters: one shapes pulses and breath into the voice, the other noise into hiss.
 """
 
+import collections
+import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +28,7 @@ _NETWORK_REACH_FRAMES, _FILTER_REACH_FRAMES = 12, 3
 _URGENT_BLOCK_FRAMES = (40, 40, 80, 160)
 """None is longer than those before it together, which are all that the speaker has to play while it is made."""
 _BLOCK_FRAMES = 320
+_SILENT_SAMPLES = VOICE.hop
 
 Spectra = NDArray[np.complex64]
 
@@ -42,26 +46,50 @@ class VocoderInput:
 class FastVocoder:
     """Makes sound in any voice. Any number of threads may use it at once."""
 
-    def __init__(self, graph: Path = GRAPH) -> None:
+    def __init__(self, graph: Path = GRAPH, threads: int = 1) -> None:
         self._network = open_graph(graph, 1, arena=False)
+        self._has_spare_core = threads > 1
 
     def blocks(self, sentence: VocoderInput, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
         """Yields the sound of `frames` in blocks of whole frames. `urgent` makes the first blocks small."""
         cues = excitation.pitch_cues(sentence.pitch_hz)
-        pulses, swell = excitation.excitation(sentence.pitch_hz)
-        breath, hiss = np.random.default_rng(sentence.seed).standard_normal((2, len(pulses)), np.float32)
-        signals = np.stack([pulses, swell * breath, hiss])
-        for block in cut_into_blocks(frames, urgent):
-            shaped = _widened(block, _FILTER_REACH_FRAMES, len(cues))
+        blocks = cut_into_blocks(frames, urgent)
+        stretches = [_widened(block, _FILTER_REACH_FRAMES, len(cues)) for block in blocks]
+
+        def points_of(shaped: slice) -> list[Floats]:
             seen = _widened(shaped, _NETWORK_REACH_FRAMES, len(cues))
             feeds = {
                 "features": sentence.features[None, seen],
                 "cues": cues[None, seen],
                 "timbre": sentence.timbre[None],
             }
-            points = [rows[0, _within(shaped, seen)] for rows in run_graph(self._network, feeds, job)]
-            sound = _sound(points, sentence.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
-            yield sound.reshape(-1, FRAME_SAMPLES)[_within(block, shaped)].ravel()
+            return [rows[0, _within(shaped, seen)] for rows in run_graph(self._network, feeds, work)]
+
+        def started(shaped: slice) -> Callable[[], list[Floats]]:
+            """A spare core runs the network a block ahead, while this one makes and filters the sound."""
+            run = functools.partial(points_of, shaped)
+            return spare.submit(run).result if self._has_spare_core else run
+
+        work, spare, waiting = job.child(), ThreadPoolExecutor(1, "hwamei-kokoro"), map(started, stretches)
+        try:
+            pending = collections.deque(itertools.islice(waiting, 1))
+            signals = _signals(sentence)
+            for block, shaped in zip(blocks, stretches, strict=True):
+                pending.extend(itertools.islice(waiting, 1))
+                points = pending.popleft()()
+                job.check()
+                sound = _sound(points, sentence.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
+                yield sound.reshape(-1, FRAME_SAMPLES)[_within(block, shaped)].ravel()
+        finally:
+            work.cancel()
+            spare.shutdown(wait=False)
+
+
+def _signals(sentence: VocoderInput) -> Floats:
+    """The pulses, the breath and the hiss, with `_SILENT_SAMPLES` before and after."""
+    pulses, swell = excitation.excitation(sentence.pitch_hz)
+    breath, hiss = np.random.default_rng(sentence.seed).standard_normal((2, len(pulses)), np.float32)
+    return np.pad([pulses, swell * breath, hiss], [(0, 0), (_SILENT_SAMPLES, _SILENT_SAMPLES)])
 
 
 def cut_into_blocks(frames: range, urgent: bool) -> list[slice]:
@@ -109,7 +137,7 @@ def _between_frames(rows: Floats) -> Floats:
 
 
 def _spectra(signal: Floats, first_sample: int, frame_count: int, form: Filter) -> Spectra:
-    stretch = np.pad(signal, (form.hop // 2, form.hop))[first_sample:][: frame_count * FRAME_SAMPLES + form.hop]
+    stretch = signal[_SILENT_SAMPLES + first_sample - form.hop // 2 :][: frame_count * FRAME_SAMPLES + form.hop]
     windows = np.lib.stride_tricks.sliding_window_view(stretch, 2 * form.hop)[:: form.hop]
     pieces = np.zeros((len(windows), form.size), np.float32)
     np.multiply(windows, form.window, out=pieces[:, form.lead : form.lead + 2 * form.hop])
