@@ -193,7 +193,7 @@ def _line_of(error: Exception) -> int:
 
 
 def _parse(stored: dict[str, Any]) -> Settings:
-    defaults = dataclasses.asdict(Settings())
+    defaults = vars(Settings())
     usable = {name: stored[name] for name, default in defaults.items() if _is_usable(name, stored.get(name), default)}
     # Settings from before Talk had a voice of its own give it the one that was chosen.
     return Settings(**{"talk_voice": usable.get("voice", ""), **usable})
