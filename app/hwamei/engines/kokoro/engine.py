@@ -1,6 +1,7 @@
 """Says sentences with Kokoro: prosody for the whole sentence first, then its sound block by block."""
 
 import contextlib
+import itertools
 import threading
 import time
 import weakref
@@ -12,8 +13,9 @@ from threadpoolctl import ThreadpoolController
 
 from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import timeline
+from hwamei.engines.kokoro.clauses import Clause, clauses_of
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
-from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, RATE_HZ
+from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, RATE_HZ, Floats
 from hwamei.engines.kokoro.melody import performance, tempo
 from hwamei.engines.kokoro.melody.plan import Plan
 from hwamei.engines.kokoro.melody.planner import Planner
@@ -35,6 +37,7 @@ from hwamei.job import Job
 from hwamei.text.performance import Performance
 from hwamei.text.units import Sentence
 
+_HEARD = slice(tempo.MARGIN_FRAMES, -tempo.MARGIN_FRAMES)
 _MOST_SENTENCES_AHEAD = 8
 
 
@@ -162,24 +165,21 @@ class KokoroEngine:
         return self._synthesizer.render(features, plan.prosody.pitch_hz, plan.style, job=job)
 
     def _sound(self, plan: Plan, voice: _Voice, brightness: float, delivery: Delivery, job: Job) -> Iterator[Samples]:
-        """Decodes the plan at once. The vocoder runs as the blocks are asked for."""
-        padded = plan.prosody.followed_by(plan.padding) if plan.padding else plan.prosody
-        positions = tempo.source_frames(plan)
-        features = self._synthesizer.decode(padded, plan.style, voice.voicing.decoder_offsets, job=job)
-        features, pitch_hz = tempo.resampled(features, positions), tempo.resampled_pitch(padded.pitch_hz, positions)
-        frames = range(tempo.MARGIN_FRAMES, tempo.MARGIN_FRAMES + plan.frame_count)
+        """Decodes the first clause at once. All else runs as the blocks are asked for."""
+        sounds = (self._clause_sound(clause, plan.style, voice, delivery, job) for clause in clauses_of(plan))
+        blocks = itertools.chain(next(sounds), itertools.chain.from_iterable(sounds))
+        gain_db = tempo.resampled(plan.gain_db.astype(np.float32), tempo.source_frames(plan)[_HEARD])
+        return finished(blocks, plan.frame_count * FRAME_SAMPLES, voice.gain, brightness, gain_db)
+
+    def _clause_sound(
+        self, clause: Clause, style: Floats, voice: _Voice, delivery: Delivery, job: Job
+    ) -> Iterator[Samples]:
+        prosody, positions = clause.prosody, clause.positions
+        features = self._synthesizer.decode(prosody, style, voice.voicing.decoder_offsets, job=job)
+        features, pitch_hz = tempo.resampled(features, positions), tempo.resampled_pitch(prosody.pitch_hz, positions)
+        frames = range(len(positions))[_HEARD]
         blocks = self._synthesizer.generate(
-            features,
-            pitch_hz,
-            plan.style,
-            job=job,
-            frames=frames,
-            urgent=delivery.urgent,
-            seed=delivery.seed,
+            features, pitch_hz, style, job=job, frames=frames, urgent=delivery.urgent, seed=delivery.seed
         )
-        heard = slice(frames.start, frames.stop)
-        energy, gain_db = (
-            tempo.resampled(curve, positions[heard]) for curve in (padded.energy, plan.gain_db.astype(np.float32))
-        )
-        blocks = voice.voicing.filtered(blocks, pitch_hz[heard], energy, features[heard])
-        return finished(blocks, len(frames) * FRAME_SAMPLES, voice.gain, brightness, gain_db)
+        energy = tempo.resampled(prosody.energy, positions[_HEARD])
+        return voice.voicing.filtered(blocks, pitch_hz[_HEARD], energy, features[_HEARD])
