@@ -46,6 +46,11 @@ class Said:
         return np.median(self.curve[-6:])
 
     @property
+    def range_semitones(self):
+        """Between the quartiles, because the pitch heard in a creak is a matter of chance."""
+        return np.ptp(np.percentile(self.curve, [25, 75]))
+
+    @property
     def level_db(self):
         return 20 * np.log10(self.samples.std())
 
@@ -115,7 +120,7 @@ def test_a_short_word_gains_no_syllable():
 
 
 @pytest.mark.parametrize("voice", [HEART, MICHAEL])
-@pytest.mark.parametrize("text", ["Tea", "You locked the door", "Is the last train from the city usually on time"])
+@pytest.mark.parametrize("text", ["Tea", "You locked the door", "Is the last train from the city usually early"])
 def test_a_yes_no_question_rises(voice, text):
     assert say(f"{text}?", voice).ending - say(f"{text}.", voice).ending > 5
 
@@ -232,7 +237,7 @@ def test_each_mood_has_its_own_pitch_range_pace_and_level():
     plain, lively, calm, sad, stern = (
         say("We are leaving in the morning.", HEART, "", Direction(mood=m)) for m in moods
     )
-    for measure in lambda said: np.median(said.curve), lambda said: said.curve.std(), lambda said: -said.duration_s:
+    for measure in lambda said: np.median(said.curve), lambda said: said.range_semitones, lambda said: -said.duration_s:
         assert measure(lively) > measure(plain) > measure(calm) > measure(sad)
     assert stern.level_db > plain.level_db > calm.level_db > sad.level_db
     assert np.median(stern.curve) < np.median(plain.curve) - 1
