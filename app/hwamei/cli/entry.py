@@ -1,6 +1,8 @@
 """Runs one command and turns the way it ends into an exit status."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -29,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return talk(arguments)
         with interruption.watching():
-            return _run(arguments)
+            return _run(arguments, owns_process=argv is None)
     except HwameiError as error:
         streams.tell(f"hwamei: {error}")
         return FAILED
@@ -39,16 +41,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(arguments: argparse.Namespace, owns_process: bool) -> int:
     if arguments.command == "doctor":
         # It must run where the other commands cannot even be imported.
         from hwamei.cli.doctor import doctor
 
         return doctor()
 
+    if owns_process:
+        # Searching the modules for garbage, as they load and again at the exit, takes a tenth of a short command.
+        gc.disable()
+        atexit.register(gc.freeze)
+
     from hwamei.cli.commands import COMMANDS
     from hwamei.cli.progress import terminal_job
     from hwamei.studio.core import Studio
+
+    if owns_process:
+        gc.freeze()
+        gc.enable()
 
     with terminal_job() as job:
         studio = Studio()

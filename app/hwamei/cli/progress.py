@@ -4,13 +4,14 @@ import contextlib
 import sys
 import threading
 from collections.abc import Iterator
-from typing import NoReturn
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, NoReturn
 
 from hwamei.cli import interruption, streams
 from hwamei.errors import Message
 from hwamei.job import Job, Progress
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 _BYTES_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}B of {total_fmt}B, {remaining} left"
 _STEPS_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
@@ -59,6 +60,8 @@ def terminal_job() -> Iterator[TerminalJob]:
 
 
 def _new_bar(progress: Progress) -> "tqdm[NoReturn]":
+    from tqdm import tqdm  # Only a terminal needs it.
+
     counted_format = _BYTES_FORMAT if progress.unit == "bytes" else _STEPS_FORMAT
     return tqdm(
         desc=streams.one_line(progress.stage),
