@@ -78,9 +78,10 @@ def open_graph(
         ) from error
 
 
-def open_threaded(path: Path, threads: int, *, arena: bool = True) -> Session:
+def open_threaded(path: Path, threads: int, *, arena: bool = True, optimise: bool = True) -> Session:
     """Opens a graph whose threads spin just long enough to bridge two operators, which suits a busy machine."""
-    return open_graph(path, threads, arena=arena, config={"session.intra_op.spin_duration_us": "300"})
+    config = {"session.intra_op.spin_duration_us": "300"}
+    return open_graph(path, threads, arena=arena, optimise=optimise, config=config)
 
 
 class _NativePath(os.PathLike[bytes]):

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from hwamei.engines.kokoro import preparation
-from hwamei.engines.kokoro import synthesizer as synthesizer_module
-from hwamei.engines.kokoro.base_voices import base_voices
-from hwamei.engines.kokoro.graphs import cut_graphs
+from hwamei.engines.kokoro.base_voices import TABLE, base_voices
+from hwamei.engines.kokoro.graphs import cut_graphs, derivation, tuned_parts
 from hwamei.engines.kokoro.graphs.derivation import REPORT_FILE, TOLERANCES_DB, agreement_db
 from hwamei.engines.kokoro.graphs.published import PublishedModel
 from hwamei.engines.kokoro.layout import GENERATOR, TIMBRE_SIZE
@@ -60,10 +59,9 @@ def test_every_part_is_tuned_on_this_machine():
     assert {name: part["tuned"] for name, part in parts.items()} == dict.fromkeys(TOLERANCES_DB, True)
 
 
-def test_the_float_parts_give_the_sound_of_the_published_graph(tmp_path, monkeypatch):
+def test_the_float_parts_give_the_sound_of_the_published_graph(tmp_path):
     # The published source turns the last bit of the pitch into other phases, so no operators may be fused.
     open_as_written = functools.partial(open_graph, threads=1, optimise=False)
-    monkeypatch.setattr(synthesizer_module, "open_threaded", lambda path, *_, **__: open_as_written(path))
     path = kokoro.store().path("kokoro", "onnx/model.onnx")
     model = PublishedModel(path)
     for name, write in cut_graphs.SENTENCE_PARTS.items():
@@ -97,16 +95,48 @@ def test_weights_that_cannot_saturate_pass_the_checks(fresh_store, monkeypatch):
 
 
 def test_a_faulty_part_gives_way_to_the_plain_one(fresh_store, monkeypatch):
-    write, notices = cut_graphs.SENTENCE_PARTS["prosody"], []
+    write, notices = tuned_parts.write_part, []
     # Two bits for each weight.
-    monkeypatch.setitem(
-        cut_graphs.SENTENCE_PARTS, "prosody", lambda model, path, limit=0: write(model, path, min(limit, 1))
+    monkeypatch.setattr(
+        tuned_parts, "write_part", lambda name, *given: write(name, *given[:2], 1 if name == "prosody" else given[2])
     )
     pitch_hz = decoded(Synthesizer(fresh_store, 0, Job(on_notice=notices.append)))[1]
     assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["prosody"]
     assert "more slowly" in str(notices[0])
     usual_hz = decoded(kokoro.synthesizer())[1]
     assert np.median(pitch_hz[pitch_hz > 60]) == pytest.approx(np.median(usual_hz[usual_hz > 60]), rel=0.05)
+
+
+def test_a_stock_voices_gain_is_measured_again_only_for_another_vocoder(tmp_path, monkeypatch):
+    store, gains = ModelStore(tmp_path), iter([0.7, 1.1, 1.3])
+
+    def gain(voice_id):
+        return preparation.stock_gain(store, voice_id, gains.__next__, Job())
+
+    assert list(map(gain, ["af_heart", "am_adam", "af_heart"])) == [0.7, 1.1, 0.7]
+    monkeypatch.setattr(preparation.fast, "GRAPH", TABLE)
+    assert gain("af_heart") == 1.3
+    assert len(list(tmp_path.glob("kokoro/derived/gain-af_heart*"))) == 1
+
+
+@pytest.mark.parametrize("wild", [np.nan, 1000.0, 0.0])
+def test_the_gain_of_a_damaged_graph_is_not_used_again(tmp_path, wild):
+    for measured in wild, 0.7:
+        gain = preparation.stock_gain(ModelStore(tmp_path), "af_heart", lambda value=measured: value, Job())
+    assert gain == 0.7
+
+
+def test_new_graphs_replace_those_of_earlier_releases(tmp_path, monkeypatch):
+    monkeypatch.setattr(derivation, "derive", lambda *_: None)
+    for name in "weights127-v6", "weights64-v6", "generator127-v1", "layer-v1", "gradients127-v2":
+        (tmp_path / "kokoro" / "derived" / name).mkdir(parents=True)
+    folder = preparation.graphs_folder(ModelStore(tmp_path), 1, Job())
+    assert {path.name for path in folder.parent.iterdir()} == {folder.name, "probe-v1", "gradients127-v2"}
+
+
+def test_a_gain_is_measured_where_it_cannot_be_kept(tmp_path):
+    (tmp_path / "models").touch()
+    assert preparation.stock_gain(ModelStore(tmp_path / "models"), "af_heart", lambda: 0.7, Job()) == 0.7
 
 
 def test_a_cancelled_derivation_leaves_nothing(fresh_store):

@@ -1,6 +1,7 @@
 """Says sentences with Kokoro: prosody for the whole sentence first, then its sound block by block."""
 
 import contextlib
+import functools
 import itertools
 import threading
 import time
@@ -21,6 +22,7 @@ from hwamei.engines.kokoro.melody.plan import Plan
 from hwamei.engines.kokoro.melody.planner import Planner
 from hwamei.engines.kokoro.passages import Passage, passages
 from hwamei.engines.kokoro.phonemes import phonemize
+from hwamei.engines.kokoro.preparation import stock_gain
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.voicing import Blend, Voicing
 from hwamei.engines.protocol import (
@@ -150,19 +152,22 @@ class KokoroEngine:
         if speaker.enrolment is None:
             blend = Blend(speaker.blend)
             planner = Planner(self._synthesizer, blend, speaker.pitch_semitones)
-            return _Voice(blend, planner, levelling_gain(self._ordinary_sentence(planner, blend.language, job)))
+            measure = functools.partial(self._measured_gain, planner, blend.language, job)
+            if len(speaker.blend) > 1 or speaker.pitch_semitones:
+                return _Voice(blend, planner, measure())
+            return _Voice(blend, planner, stock_gain(self._synthesizer.store, min(speaker.blend), measure, job))
         from hwamei.engines.kokoro.cloning.clone import Clone  # Built-in voices never need the voice match.
 
         # A clone sets its own level.
         clone = Clone(speaker.enrolment, speaker.likeness)
         return _Voice(clone, Planner(self._synthesizer, clone, speaker.pitch_semitones), 1.0)
 
-    def _ordinary_sentence(self, planner: Planner, language: str, job: Job) -> Samples:
+    def _measured_gain(self, planner: Planner, language: str, job: Job) -> float:
         phonemes = CALIBRATION_PHONEMES[language]
         passage = Passage(phonemes, (None,) * len(phonemes))
         plan = planner.bare_plan(passage, language, planner.timing(passage, language, job), job)
         features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
-        return self._synthesizer.render(features, plan.prosody.pitch_hz, plan.style, job=job)
+        return levelling_gain(self._synthesizer.render(features, plan.prosody.pitch_hz, plan.style, job=job))
 
     def _sound(self, plan: Plan, voice: _Voice, brightness: float, delivery: Delivery, job: Job) -> Iterator[Samples]:
         """Decodes the first clause at once. All else runs as the blocks are asked for."""

@@ -1,6 +1,7 @@
 """Kokoro in steps, so that a caller can change what passes between them: timing, prosody, decoder, vocoder."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,14 +16,11 @@ from hwamei.engines.kokoro.layout import (
     TIMBRE_SIZE,
     Floats,
 )
-from hwamei.engines.kokoro.preparation import (
-    gradients_folder,
-    graphs_folder,
-)
+from hwamei.engines.kokoro.preparation import gradients_folder, graphs_folder
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.engines.kokoro.vocoders.fast import FastVocoder, VocoderInput
 from hwamei.job import Job
-from hwamei.models.runtime import open_threaded, physical_cores, run_graph
+from hwamei.models.runtime import Session, open_threaded, physical_cores, run_graph
 from hwamei.models.store import ModelStore
 
 
@@ -67,16 +65,19 @@ class Synthesizer:
     def __init__(self, store: ModelStore, threads: int, job: Job, graphs: Path | None = None) -> None:
         """`graphs` is a folder of parts to use in place of those derived for this machine."""
         self.threads = threads or physical_cores()
-        self._store = store
+        self.store = store
         folder = graphs or graphs_folder(store, self.threads, job)
         self._vocabulary = Vocabulary(store)
-        # An arena would keep for ever the memory of the longest sentence.
-        self._timing, self._prosody, self._decoder = (
-            open_threaded(folder / f"{part}.onnx", self.threads, arena=False)
-            for part in ("timing", "prosody", "decoder")
-        )
+
+        def opened(part: str) -> Session:
+            # An arena would keep for ever the memory of the longest sentence. Optimising would only take time.
+            return open_threaded(folder / f"{part}.onnx", self.threads, arena=False, optimise=False)
+
+        with ThreadPoolExecutor(self.threads, "hwamei-kokoro") as cores:
+            vocoder = cores.submit(FastVocoder, threads=self.threads)
+            self._decoder, self._prosody, self._timing = cores.map(opened, ("decoder", "prosody", "timing"))
+            self._vocoder = vocoder.result()
         job.check()
-        self._vocoder = FastVocoder(threads=self.threads)
 
     def token_ids(self, phonemes: str) -> NDArray[np.int64]:
         return self._vocabulary.ids(phonemes)
@@ -121,7 +122,7 @@ class Synthesizer:
 
     def differentiable(self, job: Job) -> DifferentiableKokoro:
         """Loads the graphs that give gradients. Only refining needs them, so they are not kept."""
-        return DifferentiableKokoro(gradients_folder(self._store, job), self.threads)
+        return DifferentiableKokoro(gradients_folder(self.store, job), self.threads)
 
 
 def _floats(values: ArrayLike) -> Floats:
