@@ -1,18 +1,20 @@
-"""Times a very long novel, a paper and a very full library in the real window, each against a baseline.
+"""Times a very long novel, as text and as an EPUB, a paper and a very full library in the real window.
 
     python benchmarks/documents.py [--characters 5000000] [--documents 1000] [--paper FILE.pdf]
 
-It needs no model and no screen. Exits with status 1 if a target is missed.
+Each has a baseline. It needs no model and no screen. Exits with status 1 if a target is missed.
 """
 
 import argparse
 import os
 import random
+import re
 import statistics
 import sys
 import tempfile
 import textwrap
 import time
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,12 +26,13 @@ from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from selectolax.lexbor import LexborHTMLParser
 
 from hwamei.documents.document import Document
 from hwamei.documents.library import DocumentLibrary
 from hwamei.documents.positions import Span
 from hwamei.settings import SettingsFile
-from support.books import column, drawn, pdf_file
+from support.books import book_files, column, drawn, page, pdf_file, write_book
 from support.window import Driver, let_pass, wait
 
 MAX_OPENING_S = 2.0
@@ -62,16 +65,26 @@ def novel(characters: int) -> str:
     return "\n".join(lines)
 
 
+def epub_files(text: str) -> dict[str, str]:
+    """Makes a book of a novel, with a page for each chapter and a table of contents."""
+    pages, titles = {}, {}
+    for number, chapter in enumerate(re.split(r"\n(?=第)", text)):
+        title, *paragraphs = chapter.split("\n")
+        pages[f"{number}.xhtml"] = page(f"<h2>{title}</h2>" + "".join(f"<p>{each}</p>\n" for each in paragraphs))
+        titles[f"{number}.xhtml"] = title
+    return book_files(pages, nav=titles)
+
+
 def paper() -> bytes:
     """Makes pages of two columns, each page with a heading, a running head and a plot of 1,000 dots."""
     choose, pages = random.Random(0), []
     for number in range(1, PAPER_PAGES + 1):
         lines = textwrap.wrap(" ".join(choose.choices(PROSE.split(), k=800)), 42)
-        page = [drawn("Journal of Shore Birds", 40, 765, 8), drawn(str(number), 300, 25)]
-        page += [drawn(f"{number} {lines[-2][:20].title()}", 40, 730, 12, bold=True), *column(lines[:54], 40, 710)]
-        page += [f"{choose.uniform(340, 560):.1f} {choose.uniform(560, 730):.1f} 1 1 re f\n" for _ in range(1000)]
-        page += [drawn(str(tick), 340 + 20 * tick, 548, 6) for tick in range(11)]
-        pages.append([*page, drawn(f"Figure {number}: Nests.", 320, 525, 9), *column(lines[54:90], 320, 490)])
+        parts = [drawn("Journal of Shore Birds", 40, 765, 8), drawn(str(number), 300, 25)]
+        parts += [drawn(f"{number} {lines[-2][:20].title()}", 40, 730, 12, bold=True), *column(lines[:54], 40, 710)]
+        parts += [f"{choose.uniform(340, 560):.1f} {choose.uniform(560, 730):.1f} 1 1 re f\n" for _ in range(1000)]
+        parts += [drawn(str(tick), 340 + 20 * tick, 548, 6) for tick in range(11)]
+        pages.append([*parts, drawn(f"Figure {number}: Nests.", 320, 525, 9), *column(lines[54:90], 320, 490)])
     return pdf_file(pages)
 
 
@@ -99,9 +112,9 @@ def key_delays_s(editor: QPlainTextEdit) -> list[float]:
 def page_turns_s(app: Driver) -> list[float]:
     """Times turning to pages all over the book in Read, until each is drawn."""
     app.settle()
-    length, page = app.session.text.current.length, app.editor
+    length, shown = app.session.text.current.length, app.editor
     spans = [Span(position, position) for position in range(length // TURNS, length, length // TURNS)]
-    return sorted(timed_s(lambda span=span: (page.set_caret(span), page.viewport().repaint())) for span in spans)
+    return sorted(timed_s(lambda span=span: (shown.set_caret(span), shown.viewport().repaint())) for span in spans)
 
 
 def measure_novel(folder: Path, characters: int) -> list[bool]:
@@ -125,6 +138,18 @@ def measure_novel(folder: Path, characters: int) -> list[bool]:
     return results
 
 
+def measure_epub(folder: Path, characters: int) -> bool:
+    path = write_book(folder / "novel.epub", epub_files(novel(characters)))
+    app = Driver(folder / "epub")
+    app.settle()
+    with zipfile.ZipFile(path) as book:
+        bare_s = timed_s(lambda: [LexborHTMLParser(book.read(name)).text() for name in book.namelist()])
+    opening_s = timed_s(lambda: app.open(path))
+    assert app.document.chapters
+    app.close()
+    return report("Opening it as an EPUB (baseline: Lexbor)", opening_s, bare_s, opening_s <= MAX_OPENING_S)
+
+
 def measure_paper(folder: Path, path: Path | None) -> bool:
     if not path:
         path = folder / "paper.pdf"
@@ -132,7 +157,7 @@ def measure_paper(folder: Path, path: Path | None) -> bool:
     app = Driver(folder / "paper")
     app.settle()
     pdf = pypdfium2.PdfDocument(path)
-    bare_s = timed_s(lambda: [page.get_textpage().get_text_range() for page in pdf])
+    bare_s = timed_s(lambda: [each.get_textpage().get_text_range() for each in pdf])
     opening_s = timed_s(lambda: app.open(path))
     assert app.document.chapters
     app.close()
@@ -179,6 +204,7 @@ def main() -> int:
         os.environ["HWAMEI_MODELS"] = folder
         results = [
             *measure_novel(Path(folder), arguments.characters),
+            measure_epub(Path(folder), arguments.characters),
             measure_paper(Path(folder), arguments.paper),
             measure_start(Path(folder), arguments.documents),
         ]
