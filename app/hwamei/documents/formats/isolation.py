@@ -11,15 +11,16 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
-
-import psutil
+from typing import TYPE_CHECKING, Any
 
 from hwamei.documents.document import Chapter, Cue, Document
 from hwamei.documents.formats import FORMATS, InputFormat
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
 from hwamei.job import Job
+
+if TYPE_CHECKING:
+    import psutil
 
 MAX_MEMORY_BYTES = 800_000_000
 
@@ -90,6 +91,8 @@ def _start(request: bytes) -> subprocess.Popen[bytes]:
 
 
 def _wait(child: subprocess.Popen[bytes], max_cpu_s: int, job: Job) -> tuple[bytes, bytes]:
+    import psutil  # Not at the top, so that the child starts without it.
+
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
             return child.communicate(timeout=_POLL_S)
@@ -109,12 +112,16 @@ def _wait(child: subprocess.Popen[bytes], max_cpu_s: int, job: Job) -> tuple[byt
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
+    import psutil
+
     with contextlib.suppress(psutil.Error):
         for process in _process_tree(child):
             process.kill()
 
 
-def _process_tree(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
+def _process_tree(child: subprocess.Popen[bytes]) -> "list[psutil.Process]":
+    import psutil
+
     # On Windows, a virtual environment's python.exe only starts the real one.
     process = psutil.Process(child.pid)
     return [*process.children(), process] if os.name == "nt" else [process]

@@ -21,6 +21,8 @@ class Styling:
 
     @classmethod
     def of(cls, style_sheet: str) -> "Styling":
+        if not style_sheet:
+            return cls()
         return cls(
             _selectors(style_sheet, _HIDING, "display|visibility"),
             _selectors(style_sheet, _STRIKING, "text-decoration"),

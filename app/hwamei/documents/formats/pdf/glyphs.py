@@ -42,6 +42,8 @@ class Glyph(NamedTuple):
 def continues(run: list[Glyph], glyph: Glyph) -> bool:
     """Tells whether a glyph is the next of a run. A wide gap ends a run, and a drop capital is one by itself."""
     last = run[-1]
+    if glyph.top == last.top and glyph.bottom == last.bottom and last.left < glyph.left < last.right + 0.5:
+        return True  # Most glyphs, which need none of the sums below.
     height, next_height = last.bottom - last.top, glyph.bottom - glyph.top
     if len(run) == 1 and height > 2 * next_height > 0 and glyph.character.isalpha():
         return False

@@ -42,6 +42,8 @@ class Line:
         return (self.right - self.left) / self.size
 
     def is_beside(self, other: "Line") -> bool:
+        if self.bottom < other.top or other.bottom < self.top:
+            return False
         overlap = min(self.bottom, other.bottom) - max(self.top, other.top)
         return overlap > 0.5 * min(self.bottom - self.top, other.bottom - other.top)
 

@@ -2,9 +2,11 @@
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import math
 import re
+import struct
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -26,6 +28,7 @@ _LOW_MARKS = "，。、．；："
 _USUAL_FIELD_SIZE = 10
 _ASCENT_EM, _DESCENT_EM = 0.9, 0.15
 _MOST_DRAWINGS = 4_000
+_RECTANGLE = struct.Struct("4f")
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 _PRIVATE_BULLETS = "\uf0b7\uf0a7"
 # Ligatures, and the radicals that some fonts give in place of the characters that look the same.
@@ -51,7 +54,7 @@ def read_page(page: pypdfium2.PdfPage) -> Page:
     for line in lines:
         line.text = _UNREADABLE.sub(lambda found: "•" if found[0] in _PRIVATE_BULLETS else " ", line.text).strip()
     _, top, _, bottom = characters.upright(*page.get_bbox())
-    has_pictures = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])) or raw.FPDFPage_CountObjects(page) > 100
+    has_pictures = raw.FPDFPage_CountObjects(page) > 100 or any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     unreadable_count = sum(character not in _PRIVATE_BULLETS for character in unreadable)
     boxes = dict.fromkeys(_drawings(page)) if any(CAPTION.match(line.text) for line in lines) else {}
     drawings = [characters.upright(*box) for box in list(boxes)[:: len(boxes) // _MOST_DRAWINGS + 1]]
@@ -109,14 +112,15 @@ def _drawings(page: pypdfium2.PdfPage) -> Iterator[Box]:
     """Yields the left, bottom, right and top of each picture and stroke, short of those that fill the page."""
     largest_area = 0.7 * page.get_width() * page.get_height()
     left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
-    objects = [raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page))]
-    waiting = [(each, pypdfium2.PdfMatrix()) for each in objects]
+    unmoved = pypdfium2.PdfMatrix()
+    waiting = [(raw.FPDFPage_GetObject(page.raw, index), unmoved) for index in range(raw.FPDFPage_CountObjects(page))]
     while waiting:
         each, matrix = waiting.pop()
         kind = raw.FPDFPageObj_GetType(each)
         if kind == raw.FPDF_PAGEOBJ_TEXT or not raw.FPDFPageObj_GetBounds(each, *edges):
             continue
-        box = matrix.on_rect(left.value, bottom.value, right.value, top.value)
+        box = left.value, bottom.value, right.value, top.value
+        box = box if matrix is unmoved else matrix.on_rect(*box)
         if kind == raw.FPDF_PAGEOBJ_FORM:
             own = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(each, own)
@@ -131,6 +135,7 @@ def _drawings(page: pypdfium2.PdfPage) -> Iterator[Box]:
 class _Characters:
     def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
         self._handle = text_page.raw
+        self._name = ctypes.create_string_buffer(128)
         self._count: int = text_page.count_chars()
         angles = Counter(self._angle_deg(number) for number in range(0, self._count, self._count // 100 + 1))
         self._page_angle_deg = max((0, 90, 180, 270), key=angles.__getitem__)
@@ -165,8 +170,9 @@ class _Characters:
         samples = sorted(glyphs[:: len(glyphs) // 5 + 1], key=self._size)
         typical = samples[2 * len(samples) // 3]
         size = self._size(typical)
-        text = ""
-        for is_raised, span in itertools.groupby(glyphs, lambda glyph: self._is_raised(glyph, typical, size)):
+        text, raised_above = "", typical.bottom - 0.25 * size
+        raised = [glyph for glyph in glyphs if glyph.bottom < raised_above and self._size(glyph) < 0.87 * size]
+        for is_raised, span in itertools.groupby(glyphs, set(raised).__contains__) if raised else [(False, glyphs)]:
             part = written(list(span))
             if is_raised and text:
                 part = "" if is_note_mark(text[-20:], part) else superscript_text(text[-20:], part.lstrip())
@@ -193,27 +199,30 @@ class _Characters:
             # Some fonts claim far more height than their letters take.
             baseline = -self._baseline(typical.number)
             top, bottom = baseline - _ASCENT_EM * size, baseline + _DESCENT_EM * size
-        has_note_mark = self._is_raised(glyphs[0], typical, size)
-        return Line(text, left, top, right, bottom, size, is_upright, font, is_bold, has_note_mark)
+        return Line(text, left, top, right, bottom, size, is_upright, font, is_bold, glyphs[0] in raised)
 
     def _glyphs(self, fields: list[Field]) -> Iterator[Glyph]:
         """Yields the glyphs in the order of drawing, without the blanks that `fields` fill."""
         box, space = raw.FS_RECTF(), ""
+        # This loop is most of the time that a PDF takes to open.
+        handle, pointer, is_level = self._handle, ctypes.pointer(box), self._flow_angle_deg == 0
         for number in range(self._count):
-            code = raw.FPDFText_GetUnicode(self._handle, number)
+            code = raw.FPDFText_GetUnicode(handle, number)
             character = chr(code) if code < 0x110000 else "\ufffd"
             if character.isspace():
                 space = " "
                 continue
-            raw.FPDFText_GetLooseCharBox(self._handle, number, box)
+            raw.FPDFText_GetLooseCharBox(handle, number, pointer)
             if character == "_" and any(_is_inside(box, field) for field in fields):
                 continue
-            if PRIVATE_CHARACTER.match(character):
+            if code >= 0xE000 and PRIVATE_CHARACTER.match(character):
                 character = as_unicode(character, self._font_name(number))
-            if self._is_squeezed or (character in _LOW_MARKS and self._flow_angle_deg == 0):
+            if self._is_squeezed or (character in _LOW_MARKS and is_level):
                 self._correct_box(number, character, box)
             character = "-" if character in _LINE_END_HYPHENS else character
-            yield Glyph(character, space, number, *self.upright(box.left, box.bottom, box.right, box.top))
+            left, top, right, bottom = _RECTANGLE.unpack(box)
+            edges = (left, -top, right, -bottom) if is_level else self.upright(left, bottom, right, top)
+            yield tuple.__new__(Glyph, (character, space, number, *edges))
             space = ""
 
     def _has_squeezed_latin(self, text_page: pypdfium2.PdfTextPage) -> bool:
@@ -244,10 +253,8 @@ class _Characters:
         return y.value
 
     def _font_name(self, number: int) -> str:
-        """Returns the font's name without the tag of a subset. Chinese names are in GBK."""
-        name = ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(self._handle, number, name, len(name), None)
-        return re.sub(r"\A[A-Z]{6}\+", "", name.value.decode("gbk", "replace"))
+        raw.FPDFText_GetFontInfo(self._handle, number, self._name, len(self._name), None)
+        return _plain_font_name(self._name.value)
 
     def _is_vertical(self) -> bool:
         """Tells whether Chinese is set from top to bottom, with upright characters each under the one before."""
@@ -258,9 +265,6 @@ class _Characters:
                 raw.FPDFText_GetLooseCharBox(self._handle, number, boxes[-1])
         steps_down = sum(last.top - box.top > 3 * abs(last.left - box.left) for last, box in itertools.pairwise(boxes))
         return steps_down > max(10, 0.7 * len(boxes))
-
-    def _is_raised(self, glyph: Glyph, typical: Glyph, size: float) -> bool:
-        return glyph.bottom < typical.bottom - 0.25 * size and self._size(glyph) < 0.87 * size
 
     def _size(self, glyph: Glyph) -> float:
         size = self._stated_size(glyph.number)
@@ -278,6 +282,12 @@ class _Characters:
         raw.FPDFText_GetMatrix(self._handle, number, matrix)
         angle_deg = math.degrees(math.atan2(-matrix.b, matrix.a))
         return round(angle_deg / 10) * 10 % 360 if math.isfinite(angle_deg) else 0
+
+
+@functools.lru_cache
+def _plain_font_name(name: bytes) -> str:
+    """Returns a font's name without the tag of a subset. Chinese names are in GBK."""
+    return re.sub(r"\A[A-Z]{6}\+", "", name.decode("gbk", "replace"))
 
 
 def _is_inside(box: raw.FS_RECTF, field: Field) -> bool:
