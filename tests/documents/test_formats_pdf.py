@@ -355,3 +355,69 @@ def test_scattered_text_of_any_size_does_not_stop_the_reading(tmp_path, seed):
         for size in choose.choices([10, 10, 7, 30, 0, 0.01, -5], k=30)
     ]
     assert "The end." in text_of(tmp_path, [*page, *PLOT], column(["The end."], top=400))
+
+
+def test_headings_in_small_capitals_are_chapters_whatever_their_length(tmp_path):
+    chapters = ["I. INTRODUCTION", "II. WIND", "III. SEA", "IV. CONCLUSIONS"]
+    pages = []
+    for title in chapters:
+        cut = title.index(" ") + 2
+        pages.append([drawn(title[:cut], 72, 640), drawn(title[cut:], 72 + 6 * cut, 640, 8), *column(LINES, top=620)])
+    assert titles(read(tmp_path, *pages)[0]) == chapters
+
+
+def test_an_address_that_a_line_breaks_at_a_dot_is_whole(tmp_path):
+    lines = [
+        "The mill has its pages at http://www.",
+        "example.org, and at www.example.com.",
+        "They say when it is open.",
+    ]
+    assert "http://www.example.org, and at www.example.com. They" in text_of(tmp_path, column(lines))
+
+
+NAMES = ["The Mill", "The Flood", "The Harvest"]
+LEFT_OUT = ["The table of contents or the index was left out."]
+
+
+def listing(heading, entries, top=640):
+    """An entry is a line, or a title and a page number at the right margin."""
+    page = [drawn(heading, 72, top + 20, 14)]
+    for row, entry in enumerate(entries):
+        parts = [entry] if isinstance(entry, str) else entry
+        page += [drawn(part, 72 + 400 * place, top - 14 * row) for place, part in enumerate(parts)]
+    return page
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [f"{name} . . . . . . . . . {number}" for number, name in enumerate(NAMES, 2)],
+        [(name, str(number)) for number, name in enumerate(NAMES, 2)],
+        [f"{number}. {name} {number + 1}" for number, name in enumerate(NAMES, 1)],
+        NAMES,
+    ],
+)
+def test_a_books_contents_and_index_are_left_out_with_one_notice(tmp_path, entries):
+    body = sections([(name, 14, True) for name in NAMES])
+    terms = ["F", "flood, 3", "harvest, 2-4", "M", "mill, 2, 4", "miller. See mill"]
+    index = [listing("Index", terms), column(["mill, the, 2", "the flood, 3"], top=640)]
+    outline = [("Contents", 0), *((name, page) for page, name in enumerate(NAMES, 1)), ("Index", 4)]
+    document, notices = read(tmp_path, listing("Contents", entries), *body, *index, outline=outline)
+    assert (document.text, titles(document), notices) == (read(tmp_path, *body)[0].text, NAMES, LEFT_OUT)
+
+
+def test_a_chapter_that_begins_under_the_contents_is_kept(tmp_path):
+    names = ["第一章：出山", "第二章：进城", "第三章：拜师"]
+    first, *rest = sections([(name, 14, False) for name in names], textwrap.wrap(CHINESE, 22))
+    contents = listing("目 录", [f"{name}…………（{number}）" for number, name in enumerate(names, 1)], top=700)
+    document, notices = read(tmp_path, contents + first, *rest)
+    assert (titles(document), notices) == (names, LEFT_OUT)
+    assert document.text == read(tmp_path, first, *rest)[0].text
+
+
+@pytest.mark.parametrize("heading", ["Contents", "Index", "Price index"])
+def test_a_table_that_is_only_named_like_a_listing_is_read(tmp_path, heading):
+    rows = [("Screws", "4"), ("Hinges", "8"), ("Dowels", "12")]
+    document, notices = read(tmp_path, column(LINES), listing(heading, rows))
+    assert not notices
+    assert all(" ".join(row) in document.text for row in rows)

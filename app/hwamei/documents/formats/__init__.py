@@ -29,7 +29,7 @@ class InputFormat:
     """Whether it can be spoken from a pipe before it has all arrived."""
 
     has_laid_out_notes: bool = False
-    """Whether its reader deals with notes, contents and index by their layout, so that their wording need not tell."""
+    """Whether its reader finds notes, contents and index by their layout, so that their wording need not tell."""
 
     def read(self, source: SourceFile) -> Document:
         document: Document = importlib.import_module(f"{__name__}.{self.module}").read(source)

@@ -67,12 +67,12 @@ def _contents_end(text: str, start: int, last_starts: dict[str, int]) -> int:
     for line in _LINE.finditer(text, start):
         title = line[0].strip()
         # A tag shows that this is a sample of code.
-        if len(title) > _LONGEST_TITLE or _key(title) in seen or title.startswith("<"):
+        if len(title) > _LONGEST_TITLE or wording(title) in seen or title.startswith("<"):
             break
-        keys = _keys(title) | _keys(_PAGE_NUMBER.sub("", title))
+        keys = wordings(title) | wordings(_PAGE_NUMBER.sub("", title))
         if any(last_starts.get(key, 0) > line.end() for key in keys):
             seen |= keys if not entries else set()
-            entries[_key(title)] = line.end()
+            entries[wording(title)] = line.end()
             stray_count, all_stray_count = 0, all_stray_count + stray_count
         elif (stray_count := stray_count + 1) > _MOST_STRAY_LINES or re.search(r"(?:。|[a-z]{2}\.)\W?\Z", title):
             break
@@ -95,13 +95,13 @@ def _last_starts(document: Document) -> dict[str, int]:
     """Maps the wording of each chapter's title, and of each line that could be one, to where it last occurs."""
     lines = re.finditer(rf"\n(.{{1,{_LONGEST_TITLE}}}+)(?<![。”，,])(?=\n)", document.text)
     titles = [*((line.start(1), line[1]) for line in lines), *((each.start, each.title) for each in document.chapters)]
-    return {key: start for start, title in sorted(titles) for key in _keys(title)}
+    return {key: start for start, title in sorted(titles) for key in wordings(title)}
 
 
-def _keys(title: str) -> set[str]:
+def wordings(title: str) -> set[str]:
     """Returns a title's wording with and without its number, which the contents and the chapter may set apart."""
-    return {_key(title), _key(_TITLE_NUMBER.sub("", title))} - {""}
+    return {wording(title), wording(_TITLE_NUMBER.sub("", title))} - {""}
 
 
-def _key(title: str) -> str:
+def wording(title: str) -> str:
     return re.sub(r"[\W_]+", "", title).lower()

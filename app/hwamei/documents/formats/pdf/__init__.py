@@ -17,6 +17,7 @@ from hwamei.documents.formats.pdf.flow import Flow
 from hwamei.documents.formats.pdf.headings import BodyType, chapter_headings, is_references
 from hwamei.documents.formats.pdf.layout import Line, Page, body_size_of
 from hwamei.documents.formats.pdf.lines import read_page
+from hwamei.documents.formats.pdf.listings import remove_listings
 from hwamei.documents.formats.pdf.margins import remove_line_numbers, remove_running_heads
 from hwamei.documents.formats.source import SourceFile
 from hwamei.errors import InputError, Message
@@ -40,6 +41,7 @@ def read(source: SourceFile) -> Document:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError("It is locked with a password. Save a copy without one.") from error
         raise InputError("It is damaged or is not a PDF. Get a new copy.") from error
+    source.has_listings = remove_listings(pages)
     lines = [line for page in pages for line in page.lines]
     body = BodyType(lines)
     flowed = list(Flow(lines, body, set(outline)).paragraphs())

@@ -149,7 +149,7 @@ class Flow:
                 last = parts[-1]
                 if re.search(r"\w[-‐]\Z", last):
                     parts[-1] = self._before_break(last, line.text)
-                elif not (_takes_no_space(last[-1], line.text[0]) or last.endswith(("—", "/"))):
+                elif not (_takes_no_space(last[-1], line.text[0]) or _breaks_in_word(last, line.text)):
                     parts.append(" ")
                 parts.append(line.text)
             yield Paragraph(_LEADER.sub(" ", "".join(parts)), lines)
@@ -195,6 +195,12 @@ def _is_full(line: Line, following: Line) -> bool:
         0.12 * (line.column[1] - line.column[0]) if is_ragged and not _ENDS_SENTENCE.search(line.text) else line.size
     )
     return line.right + needed + slack > line.column[1]
+
+
+def _breaks_in_word(line: str, following: str) -> bool:
+    """Tells whether a line ends at a dash, a slash, or a dot inside a web address."""
+    is_in_address = following[0].islower() and re.search(r"(?:://|\bwww)[^ )]*\.\Z", line)
+    return line.endswith(("—", "/")) or bool(is_in_address)
 
 
 def _takes_no_space(before: str, after: str) -> bool:

@@ -170,6 +170,8 @@ class _Characters:
         samples = sorted(glyphs[:: len(glyphs) // 5 + 1], key=self._size)
         typical = samples[2 * len(samples) // 3]
         size = self._size(typical)
+        if size < self._size(glyphs[0]) < 1.4 * size and written(glyphs).isupper():
+            typical, size = glyphs[0], self._size(glyphs[0])  # Small capitals.
         text, raised_above = "", typical.bottom - 0.25 * size
         raised = [glyph for glyph in glyphs if glyph.bottom < raised_above and self._size(glyph) < 0.87 * size]
         for is_raised, span in itertools.groupby(glyphs, set(raised).__contains__) if raised else [(False, glyphs)]:
