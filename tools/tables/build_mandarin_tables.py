@@ -135,8 +135,12 @@ def word_readings(headwords: list[Headword], in_use: Container[str]) -> dict[str
 
 
 def _first_readings(phrases: dict[str, list[list[str]]]) -> Iterator[tuple[str, Reading]]:
+    """Leaves out the misprints, which give a character a syllable that it never has: 稳 wen2, 火 huo4."""
+    listed = json.loads(package_file("pypinyin", "pinyin_dict.json").read_bytes())
+    known = {chr(int(code)): set(map(parse_syllable, found.split(","))) for code, found in listed.items()}
     for word, syllables in phrases.items():
-        if reading := parse_reading(word, (choices[0] for choices in syllables)):
+        reading = parse_reading(word, (choices[0] for choices in syllables))
+        if reading and all(each[-1] == "5" or each in known.get(c, ()) for c, each in zip(word, reading, strict=True)):
             yield word, reading
 
 
