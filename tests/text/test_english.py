@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,8 @@ def test_guesses_and_close_calls_are_unsure():
 def test_the_users_own_reading_is_never_unsure():
     listed = Pronunciations({"Vrantz": "vrahnts", "blorvish": "/blɔrvɪʃ/"})
     assert unsure_words("Vrantz is blorvish. I [[read|/rɛd/]] [[it|itt zorp]].", pronunciations=listed) == []
+
+
+def test_minute_after_a_number_is_a_time():
+    (sentence,) = read_sentences("It is a 35-minute routine.")
+    assert re.search("m[ˈˌ]ɪnət", " ".join(sentence.phonemes))

@@ -47,7 +47,10 @@ _LETTERED = (
 )
 _NAMES_A_LETTER = r"\b(?i:letter|vowel|variable|constant|coefficient|parameter|(?:lower|upper)-?case|an|the) "
 _VERB = r" (?:[a-z]+[^su'’i ]s|can|will|may|must|should|came|before|after|as|with|for|from|on|at|by|then|twice)\b"
-_GAME_STAT = r"\b(?:[HhMmSs][Pp]|EXP|[Ee]xp|XP|ATK|DEF|STR|DEX|AGI|INT|SAN|[Ss]an|[IE]Q)"
+_GAME_STAT = (
+    r"\b(?:[HhMmSs][Pp]|EXP|[Ee]xp|XP|ATK|DEF|STR|DEX|AGI|INT|SAN|[Ss]an|[IE]Q)"
+    r"|(?:攻击|防御|生命|法力|魔力|体力|智力|敏捷|力量|血量|经验|好感|魅力|幸运|理智)[力值度]?"
+)
 STANDARD = (
     r"\b(?:(?:GB|JGJ|[A-Z]{2}|DB[0-9]{2})/[TZ]|GBZ?|GJB|JGJ|JJ[FG]|ISO|IEC|IEEE|EN|BS|DIN|ASTM|ANSI|HJ|YY) ?[A-Z]?"
 )

@@ -36,6 +36,9 @@ _NO_NOUN = (
     r"|today|yesterday|last|next|this|worth|away|down|out|there|here|just|still|then|already|long|wide|high|tall|not"
     r"|[a-z]+n['’]t)\b"
 )
+_PRICED = (
+    r" (?:(?:bank)?notes?|bills?|coins?|bonus(?:es)?|fines?|fees|vouchers?|tickets?|loans|grants|prizes?|deals?)\b"
+)
 
 
 def is_adjective(found: Match) -> bool:
@@ -56,7 +59,8 @@ def _scale(written: str | None) -> str:
 def _money(found: Match, currency: Name, amount: str, scale: str | None) -> str:
     whole, _, decimals = amount.replace(",", "").partition(".")
     decimals = decimals.rstrip("0")
-    units, name = int(whole or 0), currency.one if is_adjective(found) else currency.many
+    qualifies = is_adjective(found) or precedes(found, _PRICED)
+    units, name = int(whole or 0), currency.one if qualifies else currency.many
     if scale or len(decimals) > 2:
         return f"{number(amount)}{_scale(scale)} {name}"
     cents = int(decimals.ljust(2, "0"))
@@ -65,7 +69,7 @@ def _money(found: Match, currency: Name, amount: str, scale: str | None) -> str:
         return words
     if (coin := _CENTS.get(currency.one.split()[-1])) is None:
         return f"{number(amount)} {name}"
-    change = f"{cardinal(cents)} {coin[cents > 1 and not is_adjective(found)]}"
+    change = f"{cardinal(cents)} {coin[cents > 1 and not qualifies]}"
     return f"{words} and {change}" if units else change
 
 

@@ -217,7 +217,8 @@ def time_of_day(found: Match) -> str | None:
 @rule(r"([01]?[0-9]|2[0-3])\.([0-5][05])(?![0-9%]|\.[0-9])")
 def dotted_time(found: Match) -> str | None:
     """Says the British 7.45 as a time, where a verb tells it from a decimal."""
-    if not follows(
+    opens_span = precedes(found, rf"(?:{DASH}| to )[0-9]{{1,2}}(?:[.:][0-9]{{2}})? ?[ap]\.?m\b")
+    if not opens_span and not follows(
         found, r"\b(?:leav|left|arriv|depart|start|begin|began|meet|met|wak|woke|due|be there)\w*(?: \w+)? (?:at|by) "
     ):
         return None

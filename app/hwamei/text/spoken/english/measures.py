@@ -45,6 +45,11 @@ _FOOD = (
     r"|cinnamon|rice|oats|nuts|pecans|cheese|chocolate|cocoa|honey|juice|vinegar|sauce|broth|onions?|\w*berries"
     r"|chopped|diced|sliced|grated|minced|melted|sifted|cooked|stir|mix|sift|whisk)\b"
 )
+_IN_MILLIONS = (
+    r" (?:[a-z]+[ -])?(?:people|children|adults|users|views|copies|viewers|dollars|pounds|euros|homes|households|jobs"
+    r"|visitors|tourists|customers|subscribers|followers|passengers|workers|voters|votes|tonnes|tons|cars|bikes|units"
+    r"|downloads|shares|barrels|doses)\b"
+)
 _HEAT = r"\b(?i:oven|bak|roast|preheat|heat|temperature|fever|boil|freez|cook|fry|incubat|cool|warm)"
 _UNIT = rf"(?P<area>sq\.? ?|cu\.? |fl\.? ?)?(?P<unit>{UNIT}|[\"”″′]|'')(?P<stop>\.(?= [\w(]|[,)]))?"
 
@@ -95,7 +100,7 @@ def _is_unit(found: Match, gap: str, unit: str) -> bool:
         return False
     if unit == "A":
         return not gap and (follows(found, r"[0-9] ?V[ /,]*") or precedes(found, r" (?:fuse|current|charg|breaker)"))
-    if unit == "m" and precedes(found, r" (?:people|users|views|copies|viewers|dollars|pounds|euros|homes)"):
+    if unit == "m" and precedes(found, _IN_MILLIONS):
         return False
     if unit == "d":
         return gap == " "
@@ -215,7 +220,8 @@ def stones(found: Match) -> str | None:
     is_weight = follows(found, r"\b(?i:weigh(?:s|ed|ing|t of)?|lost|lose|gained|shed) ") and precedes(
         found, rf"[.,;!?]|\Z| {FUNCTION_WORD}"
     )
-    if not found[3] and ((is_ordinal and not is_weight) or precedes(found, r"\.? [A-Z][a-z]")):
+    is_saint = found[2] and not is_weight and precedes(found, r"\.? [A-Z][a-z]")
+    if not found[3] and ((is_ordinal and not is_weight) or is_saint):
         return None
     return f"{number(found[1])} stone" + (f" {counted(int(found[3]), 'pound')}" if found[3] else "")
 

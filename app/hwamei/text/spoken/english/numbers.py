@@ -45,6 +45,10 @@ _COUNT_CUE = (
     r"|(?:population|average|mean|median|maximum|minimum|capacity|score|sample|crowd|staff|rating) (?:of|was|is)) "
     r"|[=+×*÷] ?"
 )
+_COUNTING = (
+    r"\b(?:identified|included|enrolled|recruited|screened|analy[sz]ed|explored|examined|collected|surveyed|retrieved"
+    r"|interviewed|tested|yielded|comprised|employs|contains|[Tt]here (?:are|were)) "
+)
 _CHANGE = (
     r"\b(?i:f[ae]ll(?:s|en|ing)?|r[io]s(?:e[sn]?|ing)|gr[eo]w\w*|(?:in|de)creas\w+|drop\w*|declin\w+|climb\w*|jump\w*"
     r"|soar\w*|shr[aiu]nk|reduc\w+|cut|rais\w+|doubled|halved|rang\w+|var(?:y|ie[sd])|(?:up|down)(?= from))"
@@ -139,6 +143,7 @@ def ratio(found: Match) -> str:
 @rule(r"([0-9]{1,4})['’]?s\b")
 def plural_number(found: Match) -> str | None:
     is_plural = "'" in found[0] or "’" in found[0] or found[1] in ("100", "1000") or follows(found, r"[0-9]s and ")
+    is_plural |= follows(found, r"\b(?i:over|under)-")
     is_plural |= len(found[1]) == 1 and follows(found, r"\b(?:[2-9]|two|three|four|five) ")
     if not (is_plural or precedes(found, " and [0-9]s") or follows(found, r"[a-z] ?[A-Z]\w+ ")):
         return None
@@ -159,7 +164,7 @@ def whole_number(found: Match) -> str:
         return cardinal(int(written))
     if not is_counted and (follows(found, _CODE) or follows(found, _CALLING) or follows(found, r", [A-Z]{2},? ")):
         return digits(written)
-    if written in ("999", "112", "111") and not is_counted and mentions(found, _EMERGENCY):
+    if written in ("999", "112", "111", "101") and not is_counted and mentions(found, _EMERGENCY):
         return digits(written)
     if written == "911" and not (is_counted and not precedes(found, " call")) and not follows(found, "Porsche "):
         return digits(written)
@@ -171,7 +176,9 @@ def whole_number(found: Match) -> str:
         return label(written)
     if len(written) == 4 and "1000" < written < "2100":
         is_year = follows(found, _YEAR_CUE) or not (is_counted or follows(found, _COUNT_CUE))
-        is_year = is_year and not _is_changing_amount(found)
+        is_tally = follows(found, _COUNTING) and precedes(found, r" (?!as |and |to )[a-z]")
+        is_tally |= is_counted and follows(found, r"\b[Oo]f the ") and written < "1800"
+        is_year = is_year and not (is_tally or _is_changing_amount(found))
         return year(written) if is_year else cardinal(int(written))
     is_identifier = len(written) > 9 and not written.endswith("000") and not is_counted
     return digits(written) if is_identifier else cardinal(int(written))

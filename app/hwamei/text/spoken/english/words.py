@@ -52,6 +52,8 @@ _SYMBOLS = {symbol: term.en for symbol, term in OPERATORS.items() if symbol in S
     """%=percent ‰=per_mille &=and @=at °=degrees ²=squared ³=cubed √=the_square_root_of ∞=infinity §=section
     ∛=the_cube_root_of ∜=the_fourth_root_of ¶=paragraph ©=copyright №=number ∑=the_sum_of ∫=the_integral_of"""
 )
+_SHORT_ALTERNATIVES = _table("s/he=she_or_he y/n=yes_or_no")
+_ALTERNATIVES = "s/he|y/n|he/she|she/he|his/her|her/his|him/her|himself/herself|yes/no|true/false|pass/fail"
 _COMPASS = _table("N=North S=South E=East W=West")
 _STREET_NAME = r" (?:[A-Z0-9]\w+ ){1,2}(?:St|Street|Ave|Avenue|Rd|Road|Blvd)\b"
 
@@ -74,7 +76,35 @@ def title(found: Match) -> str | None:
 @rule(rf"((?i:{any_of(_BEFORE_NUMBER)}))\.(?= ?[0-9]|(?<=No\.) of | [IVXivx]{{2,}}\b|(?<=[qf]\.) [(\[][0-9])")
 def before_number(found: Match) -> str | None:
     is_unit = found[1] in ("min", "max", "sec", "c", "p") and follows(found, "[0-9] ?")
-    return None if is_unit or follows(found, r"\.") else _BEFORE_NUMBER[found[1].lower()]
+    is_initial = found[1] in ("P", "C") and follows(found, r"[A-Z][a-z]+,? ")
+    return None if is_unit or is_initial or follows(found, r"\.") else _BEFORE_NUMBER[found[1].lower()]
+
+
+@rule(r"No(?= [0-9]{1,3}\b(?![%.,][0-9]?[0-9]|-))")
+def number_without_dot(found: Match) -> str | None:
+    """Says the British "Amendment No 4"."""
+    return "number" if follows(found, r"[a-z] ") or precedes(found, r" 10 (?:Downing|said|has|is)\b") else None
+
+
+@rule(r"(?:Ch (?:Insp|Supt)|Det (?:Con|Ch Insp|Ch Supt))(?= [A-Z])")
+def police_rank(found: Match) -> str:
+    return " ".join({**_BEFORE_NAME, "Ch": "Chief", "Con": "Constable"}[part] for part in found[0].split())
+
+
+@rule(r"([A-Za-z]{3,20})\((e?s)\)")
+def optional_plural(found: Match) -> str:
+    return found[1] + found[2]
+
+
+@rule(rf"(?i:{_ALTERNATIVES})(?![\w/])")
+def alternatives(found: Match) -> str | None:
+    """Says the slash of he/she as "or". Other pairs, such as input/output, need no word for it."""
+    return None if follows(found, "/") else _SHORT_ALTERNATIVES.get(found[0].lower()) or found[0].replace("/", " or ")
+
+
+@rule(r"&c\.")
+def old_et_cetera(found: Match) -> str:
+    return "et cetera" + closing_stop(found)
 
 
 @rule(r"(St|Dr|st|Ave)\b\.?")

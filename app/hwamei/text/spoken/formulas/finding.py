@@ -45,6 +45,9 @@ _SIGNS_OF_ALGEBRA = (
     r".*(?:π ?/ ?[\w(]|[\w)] ?/ ?[0-9]*π|[α-ω]/[0-9]|[0-9]/[α-κξ-ω])|[d∂]²?[a-zA-Zα-ω]/[d∂][xyztruvθ]²?\Z|d/d[xyt]\Z",
     r"(?:[0-9.]+|[a-z])/\((?:[0-9]+[a-z]\)|\w+ ?[-–+*×] ?\w)|\(\w+ ?[-–+*×] ?\w+\)/[\w(]",
     r"-?(?:[0-9]*[xyzn][²³]?/[0-9]{1,3}|[0-9]{1,3}/[0-9]*[xyzn][²³]?|[0-9]*[xz]/[0-9]*[yz]|y/x)\Z",
+    # Two letters, short of those that abbreviate something.
+    r"(?!a/[cdv]|b/[cw]|c/[ow]|d/a|h/t|i/o|j/k|m/[fhs]|n/a|o/s|p/[amw]|r/[ow]|s/[no]"
+    r"|w/[cdeo]|y/[no]|[gl]/[dhls])[a-z]/[a-z]\Z",
 )
 _RANGE = r"\(?[A-Za-z]+\)? ?= ?([0-9.]+) ?[-–] ?([0-9.]+)"
 
@@ -78,6 +81,8 @@ def algebra_end(text: str, start: int, end: int) -> int | None:
     written = _balanced(found[0])
     limits = compiled(_RANGE).fullmatch(written)
     if limits and [len(limits[1]), limits[1]] < [len(limits[2]), limits[2]]:
+        return None
+    if written == "a/b" and precedes(found, " ?(?:test|测试)"):
         return None
     is_aside = written.startswith("(") and written.find(")") == len(written) - 1
     is_asked_for = follows(
