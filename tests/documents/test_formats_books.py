@@ -58,6 +58,10 @@ def test_titles_that_novels_use(name, expected):
     [
         "1.开张|2.来客|3.打烊",
         "098出山|099进城|100拜师",
+        "11章出山|12章进城|13章拜师",
+        "1出山|2进城|3拜师",
+        "11集 出山|12集 进城|13集 拜师",
+        "001 他说，出山了。|002 进城了。|003 拜师",
         "楔子|九 出山|十 进城|十一 拜师",
         "（一）|（二）|（三）",
         "1|2|3",
@@ -304,3 +308,19 @@ def test_a_page_saved_as_one_file_gives_its_article():
 def test_neither_is_spoken_as_source_under_another_name(original, name):
     with pytest.raises(InputError, match="true suffix"):
         text_file((CASES / original).read_bytes(), name)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("So <math><msup><mi>x</mi><mn>2</mn></msup></math> grows.", "So x^2 grows."),
+        (
+            'So <span class="katex"><span class="katex-mathml"><math><mi>y</mi></math></span>'
+            '<span class="katex-html"><span>y</span></span></span> grows.',
+            "So y grows.",
+        ),
+        ("Write `<math>a</math>` or an open <math>.", "Write `<math>a</math>` or an open <math>."),
+    ],
+)
+def test_formulas_in_markdown_are_read_as_on_a_page(tmp_path, written, read):
+    assert opened(tmp_path, "a.md", written)[0].text == read

@@ -421,3 +421,10 @@ def test_a_table_that_is_only_named_like_a_listing_is_read(tmp_path, heading):
     document, notices = read(tmp_path, column(LINES), listing(heading, rows))
     assert not notices
     assert all(" ".join(row) in document.text for row in rows)
+
+
+def test_a_journal_font_that_codes_its_signs_as_letters_gives_the_signs(tmp_path):
+    line = "BT /Latin 10 Tf 72 700 Td (It held at p \\274 0.03.) Tj ET\n"
+    plain = pdf_file([[line]]).replace(b"/BaseFont /Courier >>", b"/BaseFont /Courier /Encoding /WinAnsiEncoding >>")
+    assert opened(tmp_path, "a.pdf", plain)[0].text == "It held at p ¼ 0.03."
+    assert opened(tmp_path, "a.pdf", plain.replace(b"/Courier /", b"/AdvP4C4 /"))[0].text == "It held at p = 0.03."

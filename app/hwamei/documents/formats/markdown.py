@@ -37,6 +37,8 @@ _CODE_OR_STRUCK = re.compile(
     re.S | re.I,
 )
 _UNSEEN_HTML = re.compile(r"\s*+(?:<!--(?:(?!-->).)*+-->|<(script|style)\b(?:(?!</\1>).)*+</\1>)\s*", re.S | re.I)
+_CODE_OR_FORMULA = re.compile(r"""`[^`\n]{1,500}`|<(math|span(?= class=["']katex))\b""")
+_LONGEST_FORMULA = 50_000
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}(?=[.)])")
 
 
@@ -57,7 +59,7 @@ def read(source: SourceFile) -> Document:
     struck_count = 0
     for first, end in {tuple(token.map) for token in tokens if token.map and token.type in ("inline", "html_block")}:
         block, count = _without_struck_text("".join(lines[first:end]))
-        lines[first:end] = [_with_links_resolved(block, links), *[""] * (end - first - 1)]
+        lines[first:end] = [_with_links_resolved(_with_formulas_written(block), links), *[""] * (end - first - 1)]
         struck_count += count
     source.report_struck_text(struck_count)
     defined = [link["map"] for link in (*links.values(), *definitions.get("duplicate_refs", ()))]
@@ -100,6 +102,34 @@ def _without_struck_text(text: str) -> tuple[str, int]:
             is_between_spaces = text[found.start() - 1 : found.start()] in " \n" and text.startswith(" ", found.end())
             position = found.end() + is_between_spaces
     return "".join(kept) + text[position:], len(kept)
+
+
+def _with_formulas_written(text: str) -> str:
+    """Replaces MathML and KaTeX's output by what a web page would give for them."""
+    kept: list[str] = []
+    position = 0
+    for found in _CODE_OR_FORMULA.finditer(text):
+        if found[1] and found.start() >= position and (end := _element_end(text, found.start(), found[1])):
+            kept += text[position : found.start()], _formula(text[found.start() : end])
+            position = end
+    return "".join(kept) + text[position:]
+
+
+def _formula(markup: str) -> str:
+    # Few files need the HTML parser.
+    from hwamei.documents.formats.formulas import mathml_tex, one_line_formula
+    from hwamei.documents.formats.html_text import parse_html
+
+    page = parse_html(markup, is_xml=False)
+    return one_line_formula(mathml_tex(math, 0)) if (math := page.css_first("math")) else page.text()
+
+
+def _element_end(text: str, start: int, name: str) -> int | None:
+    depth = 0
+    for tag in re.compile(rf"<(/?){name}\b[^<>]*+>").finditer(text, start, start + _LONGEST_FORMULA):
+        if not (depth := depth + (-1 if tag[1] else 1)):
+            return tag.end()
+    return None
 
 
 def _with_links_resolved(text: str, links: dict[str, Any]) -> str:

@@ -15,8 +15,8 @@ NUMBER = rf"(?:\d{{1,5}}+|{CHINESE_NUMBER})"
 
 _NUMBERED_LINE = re.compile(
     rf"\n{INDENT}(?:\*\*)?(?P<title>(?P<prefix>(?:正文[ \u3000]|[☆★◆●]、? ?)?(?:[(（【\[〔#§章]|N[Oo]\. ?)?)"
-    rf"(?P<number>{NUMBER})(?P<mark> ?[.．、:：)）】\]〕·—–_-](?!\d{{1,2}}\b)|[回节節话話](?!\w)"
-    r"|(?!\S)|(?<=\d\d\d)|(?<=0\d))(?P<name>.{0,70}+))(?=\n)"
+    rf"(?P<number>{NUMBER})(?P<mark> ?[.．、:：)）】\]〕·—–_-](?!\d{{1,2}}\b)|[回节節话話集](?!\w)|(?<=\d)章"
+    r"|(?!\S)|(?<=\d\d\d)|(?<=0\d)|(?<=\d)(?![年月日号號点點时時个個])(?=[\u4e00-\u9fff]))(?P<name>.{0,70}+))(?=\n)"
 )
 _LETTER = re.compile(r"[^\W_]")
 _SENTENCE_END = re.compile(r"""[.!?。！？…]["'”’」』)）*]*\s*\Z""")
@@ -88,7 +88,11 @@ def _counting_up(lines: list[NumberedLine]) -> list[NumberedLine]:
 
 
 def _are_chapters(text: str, lines: list[NumberedLine]) -> bool:
-    if len(lines) < 2 or 2 * sum(_is_sentence(line.name) for line in lines) >= len(lines):
+    if len(lines) < 2:
+        return False
+    # No list pads its numbers with zeros.
+    is_padded = re.match(r"\D*0\d", lines[0].title) is not None
+    if not re.match(r"\D*00", lines[0].title) and 2 * sum(_is_sentence(line.name) for line in lines) >= len(lines):
         return False
     # A page's number stands alone too, but often in the middle of a sentence.
     if not any(line.name for line in lines):
@@ -101,10 +105,9 @@ def _are_chapters(text: str, lines: list[NumberedLine]) -> bool:
         return False
     if usual_length >= _LONG_CHAPTER_CHARACTERS:
         return len(opening) < len(text) / 2
-    # Items this short are a list if prose leads up to them. No list pads its numbers with zeros, though.
+    # Items this short are a list if prose leads up to them.
     if opening.endswith((":", "：")):
         return False
-    is_padded = re.match(r"\D*0\d", lines[0].title) is not None
     has_paragraphs = all("\n" in text[line.end : later.start].strip() for line, later in itertools.pairwise(lines))
     return not re.search(r"[。！？]|[.!?](?:\s|\Z)", opening) or (
         (is_padded or has_paragraphs) and len(opening) < 3 * usual_length + 100

@@ -96,7 +96,7 @@ def is_note_mark(before: str, text: str) -> bool:
         return True
     if word := re.search(r"[A-Za-z]+\Z", before):
         is_unit = text in ("2", "3") and (word[0] in UNITS or word[0] in ("sin", "cos", "tan", "log", "sec", "inch"))
-        return len(word[0]) > 2 and not is_unit
+        return (len(word[0]) > 2 or before.endswith("et al")) and not is_unit
     is_area = text in ("2", "3") and before.endswith(("米", "里", "尺", "寸", "秒"))
     return (
         not is_area

@@ -25,6 +25,8 @@ from hwamei.text.scripts import HAN, HAN_CHARACTER
 
 _LINE_END_HYPHENS = "\x02\ufffe\xad"
 _LOW_MARKS = "，。、．；："
+_MISCODED_SIGNS = {"¼": "=", "þ": "+", "ð": "(", "Þ": ")"}
+"""What these stand for in the fonts of Advent 3B2, which sets many journals."""
 _USUAL_FIELD_SIZE = 10
 _ASCENT_EM, _DESCENT_EM = 0.9, 0.15
 _MOST_DRAWINGS = 4_000
@@ -219,6 +221,8 @@ class _Characters:
                 continue
             if code >= 0xE000 and PRIVATE_CHARACTER.match(character):
                 character = as_unicode(character, self._font_name(number))
+            elif character in _MISCODED_SIGNS and self._font_name(number).startswith("Adv"):
+                character = _MISCODED_SIGNS[character]
             if self._is_squeezed or (character in _LOW_MARKS and is_level):
                 self._correct_box(number, character, box)
             character = "-" if character in _LINE_END_HYPHENS else character
