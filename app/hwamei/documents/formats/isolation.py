@@ -5,6 +5,7 @@ The parsers are mostly native code, which can be neither bounded nor interrupted
 
 import base64
 import contextlib
+import gc
 import json
 import os
 import subprocess
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 MAX_MEMORY_BYTES = 800_000_000
 
 _POLL_S = 0.03
+_ALLOCATIONS_PER_COLLECTION = 100_000
 
 
 def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Document:
@@ -53,6 +55,7 @@ def read_isolated(kind: InputFormat, source: SourceFile, max_cpu_s: int) -> Docu
 
 def serve() -> None:
     """Reads the file that standard input names, in the child process, and writes the result as JSON."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     module, name, encoding, language = json.load(sys.stdin.buffer)
     path, kind = Path(name), next(kind for kind in FORMATS if kind.module == module)
     notices: list[Message] = []
@@ -64,6 +67,7 @@ def serve() -> None:
         answer = {"problem": error.message}
     sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False, default=_as_json).encode(errors="surrogatepass"))
     sys.stdout.buffer.flush()
+    gc.freeze()  # The parent waits for the exit, which would search the whole heap for garbage.
 
 
 def _as_json(value: object) -> object:
