@@ -30,7 +30,7 @@ prove() {
   fi
   mkdir "$root$folder"
   if [[ $build == single ]]; then
-    checks+=(--splash)
+    checks+=(--splash --install)
     cp -a "$checkout/dist/hwamei" "$checkout/dist/hwamei-offline/models" "$root$folder"
   else
     cp -a "$checkout/dist/hwamei-offline/." "$root$folder"

@@ -1,6 +1,6 @@
 """Does the main job with an installed or frozen Hwamei, in the current folder, and checks the results.
 
-    python3 packaging/smoke.py [--quick] [--window [--splash]] -- PROGRAM [ARGUMENTS]
+    python3 packaging/smoke.py [--short | --quick] [--window [--splash]] [--install] -- PROGRAM [ARGUMENTS]
 
 Add a step here for every feature that brings its own data or libraries.
 """
@@ -184,19 +184,22 @@ def expect_no_splash(program: Program) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--short", action="store_true", help="only clone, with a transcript, and speak once")
     parser.add_argument("--quick", action="store_true", help="only clone, with a transcript, and speak in each format")
     parser.add_argument("--window", action="store_true", help="open the window too; Linux needs X11 and xdotool")
     parser.add_argument("--splash", action="store_true", help="on Linux, a splash screen must come before the window")
+    parser.add_argument("--install", action="store_true", help="the program is the single file: install and remove it")
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     expect(not Path("home").exists(), "run this in a folder that it has not run in before")
-    program = Program(arguments.command)
+    program, is_whole = Program(arguments.command), not (arguments.short or arguments.quick)
     expect(program.run("--version").startswith("hwamei "), "it does not know its version")
-    clone_and_speak(program, recognise=not arguments.quick)
-    speak_in_every_format(program)
-    if not arguments.quick:
+    clone_and_speak(program, recognise=is_whole)
+    if not arguments.short:
+        speak_in_every_format(program)
+    if is_whole:
         read_and_export(program)
         keep_documents(program)
         serve(program)
@@ -204,6 +207,10 @@ def main() -> None:
         if sys.platform == "linux":
             expect_no_splash(program)
         open_window(program, arguments.splash)
+    if arguments.install:
+        from smoke_install import install_and_remove
+
+        install_and_remove(program)
     print("The main job works.")
 
 

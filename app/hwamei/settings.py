@@ -87,6 +87,8 @@ class Settings:
     """Of the window's four, the one that was on show last."""
     is_welcomed: bool = False
     """The user has a voice, or has declined the first start's invitation to record one."""
+    declined_install: str = ""
+    """The version whose offer to install itself was dismissed."""
     write_document: str = ""
     write_voice: str = ""
     write_speed: float = 1.0

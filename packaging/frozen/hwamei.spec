@@ -1,5 +1,6 @@
 """PyInstaller's recipe. One analysis gives the single file, the folder and, on macOS, the app. Run ../build.py."""
 
+import secrets
 import sys
 from importlib.metadata import distribution, version
 from pathlib import Path
@@ -14,6 +15,8 @@ import linux_libraries
 import notices
 import windows_libraries
 from splash import WindowOnlySplash
+
+from hwamei.system import installer_payload
 
 LINUX, MACOS, WINDOWS = (sys.platform == name for name in ("linux", "darwin", "win32"))
 
@@ -49,13 +52,31 @@ settings = {
 }
 program = [modules, analysis.scripts]
 
-EXE(*program, *filter(None, [splash]), single_files, notice_files, name="hwamei", console=not WINDOWS, **settings)
-
-programs = [EXE(*program, exclude_binaries=True, name="hwamei", console=LINUX, **settings)]
+consoles = {"hwamei": LINUX}
 if WINDOWS:
     # A shell does not wait for a windowed program, so scripts get one of their own.
-    programs.append(EXE(*program, exclude_binaries=True, name="hwamei-cli", console=True, **settings))
-folder = COLLECT(*programs, folder_files, notice_files, name="hwamei-folder", upx=False)
+    consoles["hwamei-cli"] = True
+
+
+def folder_programs(prefix="", **options):
+    return [
+        EXE(*program, exclude_binaries=True, name=prefix + name, console=console, **settings, **options)
+        for name, console in consoles.items()
+    ]
+
+
+def installer_files():
+    """Builds the programs of an installed copy, and returns the entries by which the single file carries them."""
+    contents_name = f"hwamei-{version('hwamei')}-{secrets.token_hex(4)}"
+    paths = [Path(built.name) for built in folder_programs("installed-", contents_directory=contents_name)]
+    programs = {path.name.removeprefix("installed-"): path.read_bytes() for path in paths}
+    files = installer_payload.write(WORK / "installer", contents_name, programs, Path(modules.name).read_bytes())
+    return [(f"{installer_payload.FOLDER_NAME}/{file.name}", str(file), "DATA") for file in files]
+
+
+carried = [*single_files, *notice_files, *([] if MACOS else installer_files())]
+EXE(*program, *filter(None, [splash]), carried, name="hwamei", console=not WINDOWS, **settings)
+folder = COLLECT(*folder_programs(), folder_files, notice_files, name="hwamei-folder", upx=False)
 
 if MACOS:
     BUNDLE(

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import ctypes.util
 import functools
+import io
 import json
 import os
 import sys
@@ -79,6 +80,15 @@ def close_splash(wait_for_window: bool) -> None:
     threading.Thread(target=close_when_events_run, daemon=True).start()
 
 
+def run_with_message_box() -> int:
+    """Runs the command and shows what it says in a box, for Windows' list of apps gives it no console."""
+    with contextlib.redirect_stderr(io.StringIO()) as said:
+        status = main()
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, said.getvalue(), "Hwamei", 0)
+    return status
+
+
 def launch() -> int:
     if sys.argv[1:] == ["--read-isolated"]:
         from hwamei.documents.formats.isolation import serve
@@ -101,6 +111,8 @@ def launch() -> int:
         with contextlib.suppress(streams.OutputClosedError):
             streams.show_bytes((UNPACKED / "THIRD-PARTY-NOTICES.txt").read_bytes())
         return 0
+    if sys.argv[1:] == ["uninstall"] and sys.stderr is None:
+        return run_with_message_box()
     return main()
 
 

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Mapping
 
-from hwamei.cli import clone, documents, menu, models, pronunciations, read, say, serve, voices
+from hwamei.cli import clone, desktop, documents, models, pronunciations, read, say, serve, voices
 from hwamei.cli.progress import TerminalJob
 from hwamei.studio.core import Studio
 
@@ -43,6 +43,8 @@ COMMANDS: Mapping[tuple[str, str | None], Command] = {
     ("models", "connect"): models.connect,
     ("models", "disconnect"): models.disconnect,
     ("serve", None): serve.serve,
-    ("menu", "add"): menu.add,
-    ("menu", "remove"): menu.remove,
+    ("install", None): desktop.install,
+    ("uninstall", None): desktop.uninstall,
+    ("menu", "add"): desktop.add_to_menu,
+    ("menu", "remove"): desktop.remove_from_menu,
 }

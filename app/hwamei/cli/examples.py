@@ -50,6 +50,8 @@ _EXAMPLES = {
     "models": ("hwamei models install", "hwamei models install kokoro --from Downloads", "hwamei models verify"),
     "talk": ("hwamei talk", 'hwamei talk say "One moment, please."', "hwamei talk clipboard", "hwamei talk stop"),
     "serve": ("hwamei serve", "hwamei serve --port 9000 --allow-origin http://localhost:8000"),
+    "install": ("hwamei install",),
+    "uninstall": ("hwamei uninstall",),
     "menu": ("hwamei menu add",),
     "doctor": ("hwamei doctor",),
 }

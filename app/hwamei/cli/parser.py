@@ -72,6 +72,8 @@ def build_parser() -> argparse.ArgumentParser:
     _add_talk(commands)
     _add_serve(commands)
     _command(commands, "doctor", "check libraries, devices, models and voices, and say how to mend each fault")
+    _command(commands, "install", "install or upgrade the single file for this user, with no administrator")
+    _command(commands, "uninstall", "remove the installed program, and keep your voices, documents and models")
     _add_menu(commands)
     parser.set_defaults(action=None, file=None, command_names=set(commands.choices))
     return parser
@@ -306,7 +308,7 @@ def _add_serve(commands: _Commands) -> None:
 
 
 def _add_menu(commands: _Commands) -> None:
-    parser = _command(commands, "menu", "put Hwamei in the Linux applications menu, or take it out")
+    parser = _command(commands, "menu", "put this copy in the applications menu and under Open with, or take it out")
     actions = parser.add_subparsers(dest="action", metavar="ACTION", title="actions", required=True)
     _action(actions, "add", "add the entry")
     _action(actions, "remove", "remove the entry")

@@ -79,6 +79,18 @@ class ModelStore:
                 self._fetch(model, file, source, on_bytes, job)
             storage.remove(self._partial_folder(model))
 
+    def keep_placed(self, job: Job) -> None:
+        """Copies the models that lie beside this program into the store, where an installed copy finds them too."""
+        for model in self.models.values():
+            for file in model.files:
+                source = self._sound_copy(model, file, lambda _: job.check())
+                if source and not source.is_relative_to(self.folder / model.id):
+                    job.report(Message("Copying {title}", title=model.title))
+                    target = self.folder / model.id / file.path
+                    with storage.atomic_path(target) as draft:
+                        target.parent.mkdir(parents=True, exist_ok=True)
+                        shutil.copyfile(source, draft)
+
     def verify(self, model_id: str, job: Job) -> None:
         """Hashes every file, and drops damaged derived ones. Raises ModelError for a missing or damaged download."""
         model = self.model(model_id)

@@ -41,6 +41,7 @@ class Notices(QObject):
 
     changed = Signal()
     posted = Signal(object)
+    dismissed = Signal(object)
     crashed = Signal(object)
     """An exception that has no message for the user."""
 
@@ -142,6 +143,7 @@ class Notices(QObject):
         self._scopes.pop(notice, None)
         self.unseen &= {scope.place for scope in self._scopes.values()}
         self.changed.emit()
+        self.dismissed.emit(notice)
 
     def forget_problems(self, sparing: Container[Notice] = ()) -> None:
         """Dismisses the problems here that ask nothing of the user. Whatever is still wrong will be reported again."""

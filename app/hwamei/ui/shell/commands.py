@@ -52,6 +52,8 @@ class Commands(CommandSet):
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         self.sidebar = self._add(tr("Show or hide the documents"), None, "Ctrl+B")
         self.guide = self._add(tr("Shortcuts and markup"), lambda: GuideDialog(window, self._shortcuts()).open(), "F1")
+        self.install = self._add(tr("Install Hwamei"), session.installing.install)
+        self.install.setVisible(bool(session.installing.version))
         self.about = self._add(tr("About Hwamei"), lambda: AboutDialog(window).open())
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
         self._apply_rules_on(session.services.machine.changed, session.talker.changed, places.changed)
@@ -69,7 +71,7 @@ class Commands(CommandSet):
             (tr("&File"), [making, *of_documents, [self.pronunciations, self.settings], [self.quit]]),
             *page.menus,
             (tr("Vie&w"), filter(None, [list(self.go.values()), [self.talk, self.talk_window], seeing])),
-            (tr("&Help"), [[self.guide, self.about]]),
+            (tr("&Help"), [[self.guide, self.install, self.about]]),
         ):
             fill_menu(bar.addMenu(title), groups)
 

@@ -13,6 +13,7 @@ from hwamei.ui.core.places import Place
 from hwamei.ui.core.services import Services
 from hwamei.ui.library.controllers.documents import Documents
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
+from hwamei.ui.settings.controllers.installing import Installing
 from hwamei.ui.settings.controllers.serving import Serving
 from hwamei.ui.talk.controllers.talker import Talker
 from hwamei.ui.voices.controllers.group import VoiceControllers
@@ -37,6 +38,7 @@ class Session(QObject):
         self.write_controllers = WriteControllers(services, self.documents, self.read_aloud)
         self.talker = Talker(services, self.voices)
         self.serving = Serving(services)
+        self.installing = Installing(services)
         services.machine.changed.connect(self._on_state)
         services.places.changed.connect(self._enter_place)
         self.text.replaced.connect(self._follow_with_notices)
@@ -57,6 +59,7 @@ class Session(QObject):
         self.documents.start()
         self._enter_place()
         self.voices.reload()
+        self.installing.offer()
         if self.services.preferences.values.server_enabled:
             self.serving.apply()
 
