@@ -27,7 +27,7 @@ PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 """Those for which every dependency has wheels. onnxruntime is usually the last to add one."""
 UV_REQUIREMENT = "uv>=0.8"
 # Real-time tests get the processor to themselves. The tests of a file share a loaded model, so they share a process.
-WHOLE_SUITE = [["-m", "real_time"], ["-m", "not real_time", "--numprocesses=2", "--dist=loadfile"]]
+WHOLE_SUITE = [["-m", "real_time"], ["-m", "not (real_time or real_weights)", "--numprocesses=2", "--dist=loadfile"]]
 
 # Packages for apt-get, dnf and pacman.
 TEST_PROGRAMS = {
