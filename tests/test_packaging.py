@@ -50,3 +50,14 @@ def test_the_windows_build_takes_one_whole_runtime_or_stops(script, tmp_path):
         (tmp_path / name).touch()
     sources = {name: Path(source).parent for name, source, _ in libraries.with_runtime(found, tmp_path)}
     assert sources == {"python3.dll": Path("C:/"), **dict.fromkeys(libraries.RUNTIME, tmp_path)}
+
+
+def test_a_release_gets_its_own_section_of_the_changelog_or_stops(script):
+    notes = script("release_notes").notes
+    changelog = "# Changelog\n\n## 1.0.10\n\n### New\n\n- 画眉\n\n## 1.0.1\n\n- Old\n"
+    assert notes("v1.0.10", "1.0.10", changelog) == "### New\n\n- 画眉"
+    assert notes("v1.0.1", "1.0.1", changelog) == "- Old"
+    with pytest.raises(SystemExit, match=r"has the version 1\.0\.1"):
+        notes("v1.0.10", "1.0.1", changelog)
+    with pytest.raises(SystemExit, match="no section"):
+        notes("v2.0", "2.0", changelog)

@@ -1,4 +1,4 @@
-name: Test and build
+name: Test, build and release
 
 on:
   push:
@@ -31,11 +31,11 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: build/models
           key: models-${{ runner.os }}-${{ hashFiles('models/catalogue/*.toml') }}
@@ -48,35 +48,64 @@ jobs:
           python packaging/run.py --test
           python packaging/check_wheel.py
 
+  # The app marks these engines as untried and checks them on the user's machine, so a release does not wait for this.
+  engines:
+    if: github.event_name != 'pull_request'
+    strategy:
+      fail-fast: false
+      matrix:
+        engine: [lux, pocket, supertonic]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Speak on the real weights
+        run: python packaging/run.py --test -m real_weights -k ${{ matrix.engine }}
+
   build:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs on systems as new as the one that made it, so that one is the oldest that Qt allows.
-        system: [ubuntu-22.04, windows-2025, macos-15]
+        include:
+          # A Linux build runs on systems as new as the one that made it, so that one is the oldest that Qt allows.
+          - system: ubuntu-24.04
+            image: ubuntu:22.04
+          - system: windows-2025
+          - system: macos-15
     runs-on: ${{ matrix.system }}
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged # prove.sh makes namespaces.
     timeout-minutes: 60
+    env:
+      DEBIAN_FRONTEND: noninteractive
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.12"
-      - uses: actions/cache@v4
-        with:
-          path: build/models
-          key: models-${{ runner.os }}-${{ hashFiles('models/catalogue/*.toml') }}
       - name: Install what the Linux build and its checks need
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get update
-          sudo apt-get install -y debootstrap debian-archive-keyring tk xdotool xvfb
+          apt-get update
+          apt-get install -y ca-certificates debootstrap debian-archive-keyring git iproute2 libsqlite3-0 tk xdotool xvfb
+          echo LANG=C.UTF-8 >>"$GITHUB_ENV"
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - uses: actions/cache@v5
+        with:
+          path: build/models
+          key: models-${{ runner.os }}-${{ hashFiles('models/catalogue/*.toml') }}
       - name: Build
         run: python packaging/build.py
 
       - name: Smoke-test the single file
         run: |
           mkdir "$RUNNER_TEMP/语音 single" && cd "$RUNNER_TEMP/语音 single"
-          smoke=(python "$GITHUB_WORKSPACE/packaging/smoke.py" --window --splash -- "$GITHUB_WORKSPACE/dist/hwamei")
+          smoke=(python "$GITHUB_WORKSPACE/packaging/smoke.py" --window --splash)
+          [[ $RUNNER_OS == macOS ]] || smoke+=(--install)
+          smoke+=(-- "$GITHUB_WORKSPACE/dist/hwamei")
           if [[ $RUNNER_OS == Linux ]]; then xvfb-run "${smoke[@]}"; else "${smoke[@]}"; fi
 
       - name: Run the windowed build with no standard output
@@ -107,18 +136,44 @@ jobs:
 
       - name: Prove a release in a minimal Debian
         if: runner.os == 'Linux' && (github.ref_type == 'tag' || github.event_name == 'workflow_dispatch')
-        run: sudo packaging/prove.sh
+        run: packaging/prove.sh
 
-      # An artifact keeps neither links nor the right to execute, so each product goes into an archive first.
+      # An artifact keeps neither links nor the right to execute, so only Windows' single file goes bare.
       - name: Pack
         run: |
           mkdir packed && cd dist
           for product in [Hh]wamei*; do
-            tar -czf "../packed/$product-$RUNNER_OS-$RUNNER_ARCH.tar.gz" "$product" THIRD-PARTY-NOTICES.txt
+            packed=../packed/${product%.exe}-$RUNNER_OS-$RUNNER_ARCH
+            case $RUNNER_OS/$product in
+              Windows/*.exe) cp "$product" "$packed.exe" ;;
+              Windows/*) 7z a -bd "$packed.zip" "$product" ;;
+              *) tar -czf "$packed.tar.gz" "$product" THIRD-PARTY-NOTICES.txt ;;
+            esac
           done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: hwamei-${{ runner.os }}
           path: packed
           compression-level: 0
           retention-days: 14
+
+  release:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    needs: [test, build]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
+        with:
+          path: packed
+          merge-multiple: true
+      - name: Publish the builds, their checksums and the changelog's section
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          python3 packaging/release_notes.py "$GITHUB_REF_NAME" >notes.md
+          (cd packed && sha256sum -- [Hh]wamei* >SHA256SUMS)
+          gh release create "$GITHUB_REF_NAME" packed/* --verify-tag --title "Hwamei ${GITHUB_REF_NAME#v}" --notes-file notes.md
