@@ -67,5 +67,6 @@ def is_whole(program, file):
     version, unpacked = file.parent.name, file.with_name("unpacked")
     contents = program.with_name(f"hwamei-{version}-0123abcd")
     return program.read_bytes() == _program(program.name, version) and all(
-        (contents / name).read_bytes() == (unpacked / name).read_bytes() for name in ("数据/table.txt", "library", "link")
+        (contents / name).read_bytes() == (unpacked / name).read_bytes()
+        for name in ("数据/table.txt", "library", "link")
     )
