@@ -1,8 +1,10 @@
 """A file's text and its structure. Offsets count characters of `Document.text`."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from hwamei.errors import InputError
+from hwamei.text.units import TimedWord
 
 MAX_CHARACTERS = 10_000_000
 
@@ -34,6 +36,19 @@ class Cue:
 
 
 @dataclass(frozen=True)
+class Recording:
+    """The sound or video file whose transcript a document is. The file is only ever read."""
+
+    path: Path
+    fingerprint: str
+    has_picture: bool
+    words: tuple[TimedWord, ...] = field(repr=False)
+    """What it says: as recognised, or as the user has corrected that. Each begins with the space before it."""
+    keeps_sound: bool = True
+    """Only what is retyped is spoken. Otherwise the voice says it all, with the speaker's timing and melody."""
+
+
+@dataclass(frozen=True)
 class Document:
     text: str
     chapters: tuple[Chapter, ...] = ()
@@ -49,3 +64,4 @@ class Document:
     """Those of bilingual subtitles, beginning with the one that is in `text`."""
     cover: bytes = field(default=b"", repr=False)
     """A book's picture, as the file holds it."""
+    recording: Recording | None = None

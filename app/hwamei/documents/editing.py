@@ -5,6 +5,7 @@ import itertools
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,7 @@ class OpenDocument:
         self.bookmarks = tuple(snapshot.span(*bookmark) for bookmark in self.entry.bookmarks)
         self.is_finished, self.voice, self.speed = self.entry.is_finished, self.entry.voice, self.entry.speed
         self.opens_in = self.entry.opens_in
+        self.recording = stored.recording
         self.edit_count = int(document is not stored)
         self._library = library
         self._snapshot: Snapshot | None = snapshot
@@ -64,7 +66,7 @@ class OpenDocument:
         return self._snapshot
 
     def as_document(self) -> Document:
-        return self.outline.document(self.snapshot())
+        return replace(self.outline.document(self.snapshot()), recording=self.recording)
 
     def set_outline(self, outline: Outline) -> None:
         """Gives the same text other chapters. They are saved with the text, so this counts as an edit."""
@@ -155,6 +157,7 @@ class OpenDocument:
             self.entry = saved
         else:
             title = old.title and f"{old.title} (2)"
+            document = replace(document, recording=self.recording)
             self.entry = self._library.add(document, title=title, author=old.author, source=old.source, **fields)
             return Message(
                 "“{name}” was changed or deleted elsewhere meanwhile, so the text here is kept as a new document.",

@@ -56,6 +56,10 @@ class Entry:
     source: str = ""
     """The path of the file that it came from."""
     source_digest: str = ""
+    medium: str = ""
+    """Either "sound" or "video" if that file is a recording, and the document its transcript."""
+    keeps_sound: bool = True
+    """As in `Recording`."""
     encoding: str = ""
     """Which that file was read in, unless it was plainly Unicode."""
     languages: tuple[str, ...] = ()

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from hwamei.documents import entry as entry_file
-from hwamei.documents.document import Document
+from hwamei.documents import recordings
+from hwamei.documents.document import Document, Recording
 from hwamei.documents.entry import Entry
 from hwamei.documents.history import History, Version
 from hwamei.documents.legacy_draft import taking_draft
@@ -28,7 +29,7 @@ from hwamei.text.markup import without_markup
 MAX_TITLE_CHARACTERS = 200
 
 _ENTRY_FILE, _TEXT_FILE, _NEXT_TEXT_FILE = "document.json", "text.txt", "text.next.txt"
-_COVER_FILE = "cover"
+_COVER_FILE, _HEARD_FILE = "cover", "heard.json"
 _ID = re.compile(r"[\w-]{1,64}")
 _OPENING = re.compile(r"\w[^\r\n]{0,59}")
 _OPENING_CHARACTERS = 4_000
@@ -100,14 +101,25 @@ class DocumentLibrary:
 
     def load(self, document_id: str) -> tuple[Entry, Document]:
         """Reads a document. The entry's revision is that of the text as it is, even if another program changed it."""
-        return _load(self._folder_of(document_id))
+        folder = self._folder_of(document_id)
+        entry, document = _load(folder)
+        if not entry.medium:
+            return entry, document
+        with _reading(folder):
+            words = recordings.words_from_json((folder / _HEARD_FILE).read_bytes())
+        recording = Recording(
+            Path(entry.source), entry.source_digest, entry.medium == "video", words, entry.keeps_sound
+        )
+        return entry, dataclasses.replace(document, recording=recording)
 
     def add(self, document: Document, **fields: Any) -> Entry:
+        if document.recording:
+            fields |= _recording_fields(document.recording)
         entry, content = _with_text(Entry(**{"id": secrets.token_hex(6), **fields}), document)
         created = datetime.now(UTC).isoformat(timespec="microseconds")
         entry = dataclasses.replace(entry, title=_one_line(entry.title), created=created, origin=entry.revision)
         with storage.changing_folder(self.folder):
-            self._write_folder(self.folder / entry.id, entry, content, document.cover)
+            self._write_folder(self.folder / entry.id, entry, content, document.cover, document.recording)
             self.performances.claim(self.folder / entry.id, document.text)
         return entry
 
@@ -203,6 +215,17 @@ class DocumentLibrary:
                 entry = dataclasses.replace(_read_entry(folder), **fields)
             self._write(folder / _ENTRY_FILE, entry_file.to_json(entry))
 
+    def set_recording(self, document_id: str, recording: Recording) -> None:
+        """Stores where the document's recording is, what it says, and whether its sound is kept."""
+        with storage.changing_folder(self.folder):
+            self._write(self._folder_of(document_id) / _HEARD_FILE, recordings.words_to_json(recording.words))
+        self.update(document_id, **_recording_fields(recording))
+
+    def transcript_of(self, path: Path) -> Entry | None:
+        """Returns the newest document that was made from this recording, wherever the file was then."""
+        fingerprint = recordings.fingerprint_of(path)
+        return next((each for each in self.scan().entries if each.medium and each.source_digest == fingerprint), None)
+
     def rename(self, document_id: str, title: str) -> None:
         if not _one_line(title) or len(title) > MAX_TITLE_CHARACTERS:
             raise InputError("A title needs from 1 to {limit} characters.", limit=MAX_TITLE_CHARACTERS)
@@ -245,12 +268,16 @@ class DocumentLibrary:
                 listed = self._listed[folder] = stamp, dataclasses.replace(_read_entry(folder), cues=())
         return listed[1]
 
-    def _write_folder(self, target: Path, entry: Entry, content: bytes, cover: bytes = b"") -> None:
+    def _write_folder(
+        self, target: Path, entry: Entry, content: bytes, cover: bytes = b"", recording: Recording | None = None
+    ) -> None:
         with storage.atomic_path(target, draft_folder=self.folder, private=True) as draft:
             draft.mkdir()
             (draft / _TEXT_FILE).write_bytes(content)
             if cover:
                 (draft / _COVER_FILE).write_bytes(cover)
+            if recording:
+                (draft / _HEARD_FILE).write_bytes(recordings.words_to_json(recording.words))
             (draft / _ENTRY_FILE).write_bytes(entry_file.to_json(entry))
 
     def _write(self, target: Path, content: bytes) -> None:
@@ -296,6 +323,15 @@ def _with_text(entry: Entry, document: Document) -> tuple[Entry, bytes]:
         length=len(document.text),
         revision=_digest(content),
     ), content
+
+
+def _recording_fields(recording: Recording) -> dict[str, Any]:
+    return {
+        "source": str(recording.path),
+        "source_digest": recording.fingerprint,
+        "medium": "video" if recording.has_picture else "sound",
+        "keeps_sound": recording.keeps_sound,
+    }
 
 
 def _digest(content: bytes) -> str:
