@@ -37,6 +37,13 @@ def spoken(tmp_path_factory):
     }
 
 
+def tune(duration_s):
+    times_s = np.arange(duration_s * 24000) / 24000
+    notes = np.take([0, 4, 7, 12, 7, 5, 2, 0], (2 * times_s).astype(int), mode="wrap")
+    phase = 2 * np.pi * np.cumsum(220 * 2 ** (notes / 12)) / 24000
+    return 0.2 * sum(np.sin(number * phase) / number for number in range(1, 5)) * np.exp(-3 * (times_s % 0.5))
+
+
 def silence(duration_s):
     return np.zeros(round(duration_s * 24000), np.float32)
 
@@ -67,8 +74,9 @@ def test_words_are_timed_across_windows(recogniser, spoken):
         (silence(3) + np.nan, None),
         (np.random.default_rng(0).normal(0, 0.1, 96000), "zh"),
         (np.sin(np.arange(96000) / 12) * (np.arange(96000) % 8000 < 4000), None),
+        (tune(10), None),
     ],
-    ids=["empty", "silence", "not a number", "noise", "beeps"],
+    ids=["empty", "silence", "not a number", "noise", "beeps", "music"],
 )
 def test_no_words_are_made_up(recogniser, samples, language):
     transcript = recogniser.transcribe(Clip(samples.astype(np.float32), 24000), Job(), language)

@@ -33,6 +33,9 @@ _SPEECH_RANGE_DB = 35
 _ABOVE_NOISE_DB = 5
 _DIGITAL_SILENCE_DB = 75
 _LONGEST_GAP_IN_SPEECH_S = 0.2
+_SHORTEST_PAUSE_FRAMES = 7
+"""Shorter silences occur inside words, before a p, t or k."""
+_PAUSE_RANGE_DB = 28
 _LEAST_VOICED_FRAMES = 3
 _LEAST_VOICED_SHARE = 0.05
 
@@ -92,6 +95,14 @@ class Contour:
                 _LEAST_VOICED_FRAMES, _LEAST_VOICED_SHARE * (end - first)
             )
         return bridged
+
+    def pauses(self) -> Mask:
+        """The gaps between words, with the breaths and echoes in them."""
+        is_quiet = self.level_db < max(self.loud_db - _PAUSE_RANGE_DB, self.noise_db + _ABOVE_NOISE_DB)
+        is_pause = is_quiet | ~self.speech()
+        for first, end in runs(is_pause):
+            is_pause[first:end] = end - first >= _SHORTEST_PAUSE_FRAMES
+        return is_pause
 
 
 def runs(mask: Mask) -> list[tuple[int, int]]:

@@ -34,6 +34,9 @@ _MOST_TOKENS = 400
 # Given noise, Whisper makes words up. It either says beforehand that it hears no speech, or is unsure of each token.
 _NO_SPEECH_PROBABILITY = 0.6
 _LEAST_CONFIDENCE = -1.25
+# Given music, it is sure of what it makes up. But it cannot tell the language, and would rather write "♪" or "[Music]".
+_LEAST_LANGUAGE_PROBABILITY = 0.6
+_DESCRIPTION_PROBABILITY = 0.25
 
 
 class Recogniser:
@@ -55,7 +58,7 @@ class Recogniser:
         self._vocabulary = WhisperVocabulary(store.path(MODEL_ID, "vocab.json"), config)
 
     def transcribe(self, clip: Clip, job: Job, language: Language | None = None, *, greedy: bool = False) -> Transcript:
-        """Tells Chinese from English unless `language` is given. Silence and noise give an empty text.
+        """Tells Chinese from English unless `language` is given. Silence, noise and music give an empty text.
 
         A `greedy` search keeps one hypothesis. It saves a third of the time, and mishears more.
         """
@@ -85,7 +88,13 @@ class Recogniser:
         first_token = log_softmax(decoder.feed([[vocabulary.start]])[0])
         if np.exp(first_token[vocabulary.no_speech]) > _NO_SPEECH_PROBABILITY:
             return None
-        language = language or max(_LANGUAGES, key=lambda code: first_token[vocabulary.language(code)])
+        likeliest = max(_LANGUAGES, key=lambda code: first_token[vocabulary.language(code)])
+        if np.exp(first_token[vocabulary.language(likeliest)]) < _LEAST_LANGUAGE_PROBABILITY:
+            decoder.restart()
+            first_word = np.exp(log_softmax(decoder.feed([vocabulary.opening("en", "")])[0, : vocabulary.end]))
+            if first_word[vocabulary.unspoken].sum() > _DESCRIPTION_PROBABILITY:
+                return None
+        language = language or likeliest
         most_tokens = min(_MOST_TOKENS, round(_TOKENS_PER_S * (1 + len(samples) / RATE_HZ)))
         best = search(decoder, vocabulary, vocabulary.opening(language, _CONTEXT[language]), most_tokens, beam_width)
         text, spans = spell_out([vocabulary.pieces[token] for token in best.tokens])
@@ -96,13 +105,18 @@ class Recogniser:
         return Transcript(text, language, timed_words(spans, scores, contour_of(Clip(samples, RATE_HZ)), start_s))
 
 
-def _windows(samples: Samples) -> Iterator[tuple[int, int]]:
-    """Cuts the sound into windows that Whisper can take, at the quietest quarter second of their last third."""
+def window_length(samples: Samples) -> int:
+    """Counts the samples of the first window: all, or those up to the quietest quarter second of its last third."""
     most, step = WINDOW_S * RATE_HZ, RATE_HZ // 4
+    if len(samples) <= most:
+        return len(samples)
+    cuts = range(most * 2 // 3, most - step, step // 2)
+    return min(cuts, key=lambda cut: float(samples[cut - step // 2 : cut + step // 2].var()))
+
+
+def _windows(samples: Samples) -> Iterator[tuple[int, int]]:
     start = 0
-    while len(samples) - start > most:
-        cuts = range(start + most * 2 // 3, start + most - step, step // 2)
-        end = min(cuts, key=lambda cut: float(samples[cut - step // 2 : cut + step // 2].var()))
+    while start < len(samples):
+        end = start + window_length(samples[start:])
         yield start, end
         start = end
-    yield start, len(samples)
