@@ -1,6 +1,7 @@
 """Brings a track to a loudness. That is known only at its end, so the sound waits on disk meanwhile."""
 
 import contextlib
+import math
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -18,20 +19,22 @@ _NOTICEABLE_LU = 0.5
 
 
 class Spool:
-    """Holds mono sound on disk to be read many times. The system removes the file, even if the process is killed."""
+    """Holds sound on disk to be read many times. The system removes the file, even if the process is killed."""
 
     def __init__(self, blocks: Iterable[Samples], rate_hz: int, folder: Path, stack: contextlib.ExitStack) -> None:
         self._rate_hz = rate_hz
         # The system's own temporary folder may lie in memory.
         self._file = stack.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115 (`stack` closes it)
-        self._file.writelines(as_16_bit(samples).tobytes() for samples in blocks)
-        self.length = self._file.tell() // 2
+        self.length, self._channels = 0, tuple[int, ...]()
+        for samples in blocks:
+            self._file.write(as_16_bit(samples).tobytes())
+            self.length, self._channels = self.length + len(samples), samples.shape[1:]
 
     def blocks(self) -> Iterator[Samples]:
         """Reads the sound a second at a time. Only one reading may be under way."""
         self._file.seek(0)
-        while content := self._file.read(2 * self._rate_hz):
-            yield np.divide(np.frombuffer(content, "<i2"), 32768, dtype=np.float32)
+        while content := self._file.read(2 * self._rate_hz * math.prod(self._channels)):
+            yield np.divide(np.frombuffer(content, "<i2"), 32768, dtype=np.float32).reshape(-1, *self._channels)
 
 
 def levelled(

@@ -16,7 +16,7 @@ from hwamei.errors import InputError
 from hwamei.job import Job
 
 if TYPE_CHECKING:
-    from av import AudioCodecContext, AudioFrame, AudioStream, Packet
+    from av import AudioCodecContext, AudioFrame, AudioLayout, AudioStream, Packet
     from av.container import InputContainer
 
 LONGEST_RECORDING_S = 2 * 3600
@@ -39,6 +39,9 @@ _MOST_TRACKS = 8
 _BLOCKS_PER_WINDOW = 4
 _GOOD_QUALITY = 0.5
 _DECODER_RUN_UP_S = 30
+_VIDEO_RUN_UP_S = 2
+# Less than this between two frames of sound is rounding, not a gap.
+_LEAST_GAP_S = 0.05
 _MOST_BAD_PACKETS_IN_A_ROW = 500
 _LARGEST_SAMPLE = 2.0**31
 
@@ -137,7 +140,14 @@ class Sound:
             self._decoder = cast("AudioCodecContext", av.CodecContext.create(self._decoder.name[:-2] + "be", "r"))
             self._decoder.sample_rate = self._track.codec_context.sample_rate
             self._decoder.layout = self._track.codec_context.layout
+        # A song's cover is a video stream too.
+        self.has_picture = any(
+            each.codec_context and not each.disposition & av.stream.Disposition.attached_pic
+            for each in container.streams.video
+        )
+        self.is_high_resolution = self._decoder.codec.lossless and self._decoder.format.bits > 16
         self._container = container
+        self._layout: AudioLayout | None = None
         self._path = path
         self._skipped_s = 0.0
         self.rate_hz = min(max(self._track.codec_context.sample_rate, _LOWEST_RATE_HZ), _HIGHEST_RATE_HZ)
@@ -158,6 +168,40 @@ class Sound:
                 yield block[unwanted:]
         if not position and not self._skipped_s:
             raise _not_audio(self._path)
+
+    def played_blocks(self, start_s: float, job: Job) -> Iterator[Samples]:
+        """Like `blocks`, on a video's clock: silence stands where its sound starts late or has a gap."""
+        if not self.has_picture:
+            yield from self.blocks(start_s, job)
+            return
+        origin_s, skipped_s = (self._container.start_time or 0) / 1e6, max(0.0, start_s - _VIDEO_RUN_UP_S)
+        packets = itertools.dropwhile(
+            lambda packet: skipped_s and float((packet.pts or 0) * packet.time_base) - origin_s < skipped_s,
+            self._packets_after(0, job),
+        )
+        clock_s: float | None = None
+        resumed_s = 0.0
+
+        def time_resumed_s(frame: "AudioFrame") -> float:
+            """Gives the time at which the frame's unbroken run of sound began."""
+            nonlocal clock_s, resumed_s
+            time_s = (clock_s or 0.0) if frame.time is None else frame.time - origin_s
+            if clock_s is None or time_s - clock_s > _LEAST_GAP_S:
+                clock_s = resumed_s = time_s
+            clock_s += frame.samples / frame.sample_rate
+            return resumed_s
+
+        position = round(start_s * self.rate_hz)
+        for time_s, frames in itertools.groupby(self._decoded(packets), time_resumed_s):
+            first = round(time_s * self.rate_hz)
+            for block in self._converted(frames):
+                while position < first:
+                    job.check()
+                    yield np.zeros((count := min(first - position, self.rate_hz), block.shape[1]), np.float32)
+                    position += count
+                if len(rest := block[position - first :]):
+                    yield rest
+                first, position = first + len(block), position + len(rest)
 
     def _packets_after(self, skip_s: float, job: Job) -> Iterator["Packet[AudioStream]"]:
         """Passes over packets without decoding them. Seeking would be quicker, but misses by seconds in some MP3s."""
@@ -202,14 +246,15 @@ class Sound:
         """Files that were joined end to end change their rate and channels on the way."""
         import av
 
-        converter = layout = current_form = None
+        converter = current_form = None
         try:
             for frame in frames:
                 form = (frame.format.name, frame.layout.name, frame.sample_rate)
                 if converter is None or form != current_form:
                     if converter:
                         yield from map(_as_array, converter.resample(None))
-                    layout, current_form = layout or frame.layout, form
+                    layout = self._layout = self._layout or frame.layout
+                    current_form = form
                     converter = av.AudioResampler("flt", layout, self.rate_hz, frame_size=_BLOCK_S * self.rate_hz)
                 frame.pts = None
                 yield from map(_as_array, converter.resample(frame))

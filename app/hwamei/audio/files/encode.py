@@ -204,9 +204,10 @@ class SoundTrack:
         if encoding.bits_per_s:
             self.stream.codec_context.bit_rate = encoding.bits_per_s
         else:
-            self.stream.codec_context.format = av.AudioFormat("s16")
+            self.stream.codec_context.format = av.AudioFormat("s32" if encoding.is_24_bit else "s16")
         self._rate_hz = rate_hz
         self._layout = layout
+        self._is_24_bit = encoding.is_24_bit
         self._written = 0
         self._has_packets = False
 
@@ -215,7 +216,8 @@ class SoundTrack:
 
         for start in range(0, len(samples), self._rate_hz):
             piece = samples[start : start + self._rate_hz]
-            frame = av.AudioFrame.from_ndarray(as_16_bit(piece).reshape(1, -1), format="s16", layout=self._layout)
+            numbers, kind = (piece.astype(np.float32), "flt") if self._is_24_bit else (as_16_bit(piece), "s16")
+            frame = av.AudioFrame.from_ndarray(numbers.reshape(1, -1), format=kind, layout=self._layout)
             frame.sample_rate = self._rate_hz
             frame.time_base = Fraction(1, self._rate_hz)
             frame.pts = self._written

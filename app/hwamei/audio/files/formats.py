@@ -18,6 +18,8 @@ class Encoding:
     """How far the encoder turns speech down."""
     peak_ceiling_db: float = -2.0
     """For levelled sound. Platforms ask for true peaks under -1 dB, and a lossy codec adds to them."""
+    is_24_bit: bool = False
+    """For a lossless codec, which otherwise has 16."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,10 @@ FORMATS = {
 }
 FILE_FORMATS = {name: format.file for name, format in FORMATS.items() if format.file}
 STREAM_FORMATS = {name: format for name, format in FORMATS.items() if format.media_type}
+_SOUNDS = "wav flac mp3 ogg oga opus m4a m4b aac aif aiff caf wma amr"
+VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi", ".flv", ".ts", ".mts", ".mpg", ".wmv", ".3gp")
+RECORDING_SUFFIXES = (*(f".{name}" for name in _SOUNDS.split()), *VIDEO_SUFFIXES)
+"""Of the files that are read as sound."""
 VIDEO_FORMATS = {
     "mp4": Encoding("mp4", "aac", 192_000, codec_options=_FAST_AAC),
     "m4v": Encoding("mp4", "aac", 192_000, codec_options=_FAST_AAC),
