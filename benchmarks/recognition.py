@@ -1,18 +1,26 @@
 """Measures how often the recogniser mishears people, on clips as long as a reference recording.
 
     python benchmarks/recognition.py DATA/speech [--errors]
+    python benchmarks/recognition.py DATA/speech --minutes 120
+
+The second joins the recordings into a file of that length in each language, and measures the speed and the memory of
+opening it as a document.
 
 The folder holds en/ and zh/, each with a folder per speaker of recordings with a .txt transcript beside them.
 """
 
 import argparse
+import itertools
 import re
+import resource
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import soundfile
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.files.decode import decode
@@ -20,9 +28,11 @@ from hwamei.job import Job
 from hwamei.models.store import ModelStore
 from hwamei.recognition.features import RATE_HZ
 from hwamei.recognition.recogniser import MODEL_ID, Recogniser
+from hwamei.studio.core import Studio
 from hwamei.system import paths
 from hwamei.text.sentences.reader import read_sentences
 
+FILE_RATE_HZ = 44_100
 SHORTEST_TAKE_S = 11
 LONGEST_RECORDING_S = 18
 # The first clip of each English speaker served to choose the settings. Mandarin has too few to leave any out.
@@ -83,16 +93,38 @@ def score(recogniser: Recogniser, folder: Path, show_errors: bool) -> None:
         print(f"  {errors[kind] / total:.1%} of {total} {kind} wrong")
 
 
+def open_long_file(folder: Path, minutes: float) -> None:
+    recordings = itertools.cycle(path for path in sorted(folder.glob("*/*")) if path.suffix != ".txt")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "long.flac")
+        with soundfile.SoundFile(path, "w", FILE_RATE_HZ, 1) as file:
+            while (duration_s := file.frames / FILE_RATE_HZ) < 60 * minutes:
+                file.write(decode(next(recordings)).resampled(FILE_RATE_HZ).samples.clip(-1, 1))
+        peaks_mb: list[int] = []
+        job = Job(lambda _: peaks_mb.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024))
+        started_at, cpu_started_at = time.perf_counter(), time.process_time()
+        document = Studio().transcribing.transcribe(path, job)
+    speed, cost = duration_s / (time.perf_counter() - started_at), (time.process_time() - cpu_started_at) / duration_s
+    print(
+        f"{folder.name}: {len(document.cues)} sentences, {speed:.1f} times real time, {cost:.3f} CPU seconds a second"
+    )
+    print(f"  peak memory: {peaks_mb[len(peaks_mb) // 4]} MB after a quarter, {peaks_mb[-1]} MB at the end")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("speech", type=Path)
     parser.add_argument("--errors", action="store_true", help="print each clip that was misheard")
+    parser.add_argument("--minutes", type=float, help="time the opening of a file of this length")
     arguments = parser.parse_args()
     store = ModelStore(paths.models_folder())
     store.install(MODEL_ID, Job())
     recogniser = Recogniser(store, 1, Job())
     for language in SCORED_CLIPS:
-        score(recogniser, arguments.speech / language, arguments.errors)
+        if arguments.minutes:
+            open_long_file(arguments.speech / language, arguments.minutes)
+        else:
+            score(recogniser, arguments.speech / language, arguments.errors)
 
 
 if __name__ == "__main__":

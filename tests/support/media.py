@@ -31,8 +31,8 @@ def write_epub(path, cover=None, metadata="", item='id="art" properties="cover-i
     return write_book(path, files)
 
 
-def write_film(path, duration_s=4, start_s=0, sound_from_s=0, rotation=0):
-    """A changing picture whose frames are stored out of order, and a tone unless `sound_from_s` is None."""
+def write_film(path, duration_s=4, start_s=0, sound_from_s=0, rotation=0, speech=None):
+    """A changing picture whose frames are stored out of order, and a tone or `speech` unless `sound_from_s` is None."""
     is_web = path.suffix == ".webm"
     with av.open(str(path), "w") as film:
         options = {"deadline": "realtime"} if is_web else {"bf": "2", "b_strategy": "0", "threads": "1"}
@@ -44,6 +44,7 @@ def write_film(path, duration_s=4, start_s=0, sound_from_s=0, rotation=0):
             sound = film.add_stream("libopus" if is_web else "aac", 48_000, layout="mono")
             times_s = np.arange(round((duration_s - sound_from_s) * 48_000)) / 48_000
             samples = (0.2 * np.sin(2 * np.pi * FILM_TONE_HZ * times_s)).astype(np.float32)
+            samples = speech.resampled(48_000).samples if speech else samples
             frame = av.AudioFrame.from_ndarray(samples[np.newaxis], "flt", "mono")
             frame.sample_rate, frame.time_base = 48_000, Fraction(1, 48_000)
             frame.pts = round((start_s + sound_from_s) * 48_000)

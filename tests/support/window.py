@@ -273,6 +273,7 @@ class Driver:
         dialog.accept()
 
     def clone(self, recording, name="Me"):
+        self.go("voices")
         self.window.open_path(recording)
         dialog = self.dialog()
         wait(lambda: self.session.voice_controllers.cloner.recording)

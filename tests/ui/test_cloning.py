@@ -97,6 +97,7 @@ def test_an_unusable_file_is_explained(app, tmp_path, samples, told):
 def test_the_selection_in_a_long_file_moves_by_pointer_and_keyboard(app, tone_engine, tmp_path):
     parts = [made_speech(20).samples, np.zeros(20 * RATE_HZ), np.clip(made_speech(20, seed=1).samples * 20, -1, 1)]
     soundfile.write(tmp_path / "long.flac", np.concatenate(parts), RATE_HZ)
+    app.go("voices")
     app.window.open_path(tmp_path / "long.flac")
     dialog, cloner = app.dialog(), app.session.voice_controllers.cloner
     wait(lambda: cloner.recording)
@@ -116,6 +117,7 @@ def test_the_selection_in_a_long_file_moves_by_pointer_and_keyboard(app, tone_en
 
 def test_a_name_that_is_taken_keeps_the_dialog_and_the_take(app, recording):
     app.clone(recording, "Me")
+    app.go("voices")
     app.window.open_path(recording)
     dialog = app.dialog()
     wait(lambda: app.session.voice_controllers.cloner.recording)
@@ -128,6 +130,7 @@ def test_a_name_that_is_taken_keeps_the_dialog_and_the_take(app, recording):
 
 def test_cancelling_the_extraction_leaves_no_voice(app, recording, tone_engine, monkeypatch):
     monkeypatch.setattr(tone_engine, "enrol", lambda reference, job: [job.sleep(0.01) for _ in range(6000)])
+    app.go("voices")
     app.window.open_path(recording)
     dialog = app.dialog()
     wait(lambda: app.session.voice_controllers.cloner.recording)
@@ -144,6 +147,7 @@ def test_cancelling_the_extraction_leaves_no_voice(app, recording, tone_engine, 
 
 
 def test_the_recogniser_is_downloaded_only_after_its_terms_were_shown(app, recording):
+    app.go("voices")
     app.window.open_path(recording)
     dialog = app.dialog()
     wait(lambda: app.session.voice_controllers.cloner.recording)

@@ -6,6 +6,7 @@ from hwamei.cli import streams
 from hwamei.documents.entry import Entry
 from hwamei.documents.history import Version
 from hwamei.documents.library import UnknownDocumentError
+from hwamei.documents.recordings import is_recording
 from hwamei.errors import InputError, Message, UnknownVoiceError
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -24,6 +25,9 @@ def show(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
 
 def add(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
+    if is_recording(arguments.file):
+        streams.show(studio.transcribing.add(arguments.file, job).id)
+        return
     choices = {"encoding": arguments.encoding, "language": arguments.subtitle_language}
     streams.show(studio.documents.add_file(arguments.file, job, example_titles=arguments.chapter_pattern, **choices).id)
 

@@ -174,7 +174,9 @@ def _add_delivery(parser: _Parser) -> None:
         "--video", type=Path, metavar="FILE", help=f"give its picture the speech, as OUT (.{', .'.join(VIDEO_FORMATS)})"
     )
     files.add_argument(
-        "--original-sound", choices=("replace", "lower"), help="what becomes of the video's own (default: replace)"
+        "--original-sound",
+        choices=("replace", "lower", "patch"),
+        help="what becomes of the video's own; patch keeps it but for the cues (default: replace)",
     )
     files.add_argument("--title", metavar="TEXT", help="default: the document's")
     files.add_argument("--author", metavar="TEXT", help="default: the document's")
@@ -190,7 +192,7 @@ def _add_read(commands: _Commands) -> None:
 def _add_documents(commands: _Commands) -> None:
     actions = _listing(commands, "documents", "list the library's documents, or change them")
     commands.choices["documents"].add_argument("--deleted", action="store_true", help="list those that can be restored")
-    add = _action(actions, "add", "add a file to the library, and print its id")
+    add = _action(actions, "add", "add a file, or a recording's transcript, to the library, and print its id")
     add.add_argument("file", type=Path, metavar="FILE")
     _add_file_choices(add)
     for name, summary in (

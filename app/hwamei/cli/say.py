@@ -15,11 +15,12 @@ from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text, with_chosen_chapters
 from hwamei.documents.chosen_chapters import chosen_passages, with_only_chapters
 from hwamei.documents.document import Document
+from hwamei.documents.recordings import check_same_file, is_recording, linked
 from hwamei.errors import InputError, Message
 from hwamei.export import CAPTION_PRESETS
 from hwamei.export.captions import columns_per_character
-from hwamei.export.dubbing import Dub
-from hwamei.export.exporter import export
+from hwamei.export.exporter import dub_of, export
+from hwamei.export.recordings import SUBTITLE_FORMATS
 from hwamei.export.replacing import check_targets
 from hwamei.export.request import ExportRequest, Finish
 from hwamei.export.stream import EncodedSpeech
@@ -29,7 +30,6 @@ from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.passages import speak_passages
 from hwamei.studio.speech.playback import play
-from hwamei.studio.speech.service import Speech
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.system.storage import storage_errors
@@ -45,7 +45,9 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
 
     voice = None if arguments.voice is None else studio.voices.find(arguments.voice)
     text: Document | Iterator[str]
-    if arguments.document is None:
+    if arguments.file and is_recording(arguments.file):
+        text, source, speed, document_id = studio.transcribing.transcribe(arguments.file, job), arguments.file, 1.0, ""
+    elif arguments.document is None:
         text = whole_text(arguments, job) if needs_whole_text else open_text(arguments, job)
         source, speed, document_id = source_file(arguments), 1.0, ""
     else:
@@ -54,14 +56,14 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         voice = voice or voice_of(studio, entry, job)
         source, speed = Path(entry.source) if entry.source else None, entry.speed or 1.0
         document_id = entry.id
-        if output and speed != 1 and not arguments.speed:
+        if output and speed != 1 and not (arguments.speed or text.recording):
             job.notify(Message("The speed is {speed:g}×, as in the window. --speed 1 is normal.", speed=speed))
     choices = (arguments.speed or speed, arguments.seed, arguments.engine, dict(arguments.option))
     options = SpeechOptions(
         voice, *choices, citations=arguments.citations, pause_scale=arguments.pauses, document_id=document_id
     )
     if isinstance(text, Document):
-        text = with_only_chapters(text, arguments.only_chapters)
+        text = _with_recording(with_only_chapters(text, arguments.only_chapters), arguments, file)
         if arguments.like:
             has_text = {arguments.text, arguments.file, arguments.document} != {None}
             words, options = studio.performing.like(arguments.like, text.text if has_text else None, options, job)
@@ -83,7 +85,7 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         return
     if arguments.output == "-" and streams.output_is_terminal():
         raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
-    with _speech(studio.speech, text, options, job) as chunks:
+    with _speech(studio, text, options, job) as chunks:
         if output is None:
             with Player(studio.speech.rate_hz(options, job), studio.settings.load().speaker) as player:
                 play(chunks, player, job)
@@ -106,12 +108,35 @@ def _check_flags(arguments: argparse.Namespace, file: Path | None, is_stream: bo
     if arguments.format and not is_stream:
         raise InputError("--format is for -o -. A file's format is the end of its name, as in -o speech.mp3.")
     for name in ("caption_width", "caption_characters", "caption_preset", "drop_punctuation"):
-        if getattr(arguments, name) and not arguments.subtitles:
+        if getattr(arguments, name) and not (arguments.subtitles or (file and _suffix(file) in SUBTITLE_FORMATS)):
             raise InputError("{flag} is for subtitles. Add --subtitles srt.", flag=f"--{name.replace('_', '-')}")
-    if not arguments.video and (arguments.original_sound or (file and _suffix(file) in VIDEO_FORMATS)):
-        raise InputError("A video needs a picture. Name the video to take it from with --video.")
+    if not (arguments.document or (arguments.file and is_recording(arguments.file))):
+        _check_picture(arguments, file)
     if arguments.video and arguments.cover:
         raise InputError("--cover is for audio files. A video has its own picture.")
+
+
+def _check_picture(arguments: argparse.Namespace, file: Path | None) -> None:
+    if not arguments.video and (arguments.original_sound or (file and _suffix(file) in VIDEO_FORMATS)):
+        raise InputError("A video needs a picture. Name the video to take it from with --video.")
+
+
+def _with_recording(document: Document, arguments: argparse.Namespace, file: Path | None) -> Document:
+    """Settles which recording the document patches or says again, if any, and whether its sound is kept."""
+    recording, fate = document.recording, arguments.original_sound
+    if not recording:
+        _check_picture(arguments, file)
+        if fate == "patch" and not document.cues:
+            raise InputError("A patch needs times. Give a subtitle file with -f, or a recording's transcript.")
+        return dataclasses.replace(document, recording=linked(arguments.video)) if fate == "patch" else document
+    if arguments.like:
+        raise InputError("--like is for a text. A recording is said like itself with --original-sound replace.")
+    if arguments.video:
+        check_same_file(recording, arguments.video)
+        recording = dataclasses.replace(recording, path=arguments.video)
+    # A file that has only just been recognised has no changes to patch.
+    keeps_sound = fate == "patch" if fate else recording.keeps_sound and not arguments.file
+    return dataclasses.replace(document, recording=dataclasses.replace(recording, keeps_sound=keeps_sound))
 
 
 def _stream(chunks: Iterable[Chunk], output: str, stream_format: str) -> None:
@@ -139,12 +164,15 @@ def _finish(document: Document, arguments: argparse.Namespace, job: Job) -> Fini
             cover = cover_of(document.cover)
         except InputError:
             job.notify(Message("The book's cover cannot be read, so it is left out. --cover gives another."))
-    title = document.title if arguments.title is None and not arguments.video else arguments.title
+    video = arguments.video
+    if document.recording:
+        video = document.recording.path if _suffix(Path(arguments.output)) in VIDEO_FORMATS else None
+    title = document.title if arguments.title is None and not (video or document.recording) else arguments.title
     return Finish(
         Tags(title or "", document.author if arguments.author is None else arguments.author, cover=cover),
         arguments.loudness,
         _caption_columns(document, arguments),
-        arguments.video,
+        video,
         lowers_original=arguments.original_sound == "lower",
         drops_punctuation=arguments.drop_punctuation,
     )
@@ -166,9 +194,10 @@ def _export(studio: Studio, document: Document, request: ExportRequest, job: Job
 
 @contextlib.contextmanager
 def _speech(
-    speech: Speech, text: Document | Iterator[str], options: SpeechOptions, job: Job
+    studio: Studio, text: Document | Iterator[str], options: SpeechOptions, job: Job
 ) -> Iterator[Generator[Chunk, None, None]]:
-    dub = Dub(speech, text, options, job) if isinstance(text, Document) and text.cues else None
+    speech, is_timed = studio.speech, isinstance(text, Document) and bool(text.cues or text.recording)
+    dub = dub_of(studio, text, options, job) if isinstance(text, Document) and is_timed else None
     if isinstance(text, Document):
         chunks = dub.chunks() if dub else speak_passages(speech, text.text, chosen_passages(text), options, job)
     else:

@@ -43,7 +43,10 @@ class Recording:
     fingerprint: str
     has_picture: bool
     words: tuple[TimedWord, ...] = field(repr=False)
-    """What it says: as recognised, or as the user has corrected that. Each begins with the space before it."""
+    """What it says: as recognised, or as the user has corrected that. Each begins with the space before it.
+
+    There are none if the document is a subtitle file that patches the recording.
+    """
     keeps_sound: bool = True
     """Only what is retyped is spoken. Otherwise the voice says it all, with the speaker's timing and melody."""
 

@@ -6,8 +6,10 @@ import json
 import math
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from hwamei.audio.files.formats import RECORDING_SUFFIXES
 from hwamei.documents.document import Recording
 from hwamei.errors import InputError
 from hwamei.text.units import TimedWord
@@ -15,6 +17,18 @@ from hwamei.text.units import TimedWord
 FORMAT = 1
 
 _SAMPLES, _SAMPLE_BYTES = 64, 256 * 1024
+
+
+def is_recording(path: Path) -> bool:
+    return path.suffix.lower() in RECORDING_SUFFIXES
+
+
+def linked(path: Path) -> Recording:
+    """Describes a file whose words are not known yet. Raises InputError if it has no sound."""
+    from hwamei.audio.files.decode import open_sound
+
+    with open_sound(path) as sound:
+        return Recording(path.absolute(), fingerprint_of(path), sound.has_picture, ())
 
 
 def words_to_json(words: Sequence[TimedWord]) -> bytes:
@@ -54,6 +68,16 @@ def find_file(recording: Recording) -> Path | None:
                 if str(path.stat().st_size) == size and fingerprint_of(path) == recording.fingerprint:
                     return path
     return None
+
+
+def located(recording: Recording) -> Recording:
+    """Returns the recording with the path at which it is now. Raises InputError if it is not found."""
+    if path := find_file(recording):
+        return replace(recording, path=path)
+    raise InputError(
+        "The recording {path} has been moved or changed. Open it from its new place, and this document finds it again.",
+        path=recording.path,
+    )
 
 
 def check_same_file(recording: Recording, path: Path) -> None:

@@ -4,14 +4,19 @@ import contextlib
 import dataclasses
 
 from hwamei.audio.files.formats import AUDIOBOOK
+from hwamei.documents.changes import with_cues
 from hwamei.documents.chosen_chapters import chosen_passages
 from hwamei.documents.document import Document
+from hwamei.documents.recordings import located
 from hwamei.errors import Message
 from hwamei.export.audiobook import PARTS_SUFFIX, export_audiobook
 from hwamei.export.chapters import export_chapters
 from hwamei.export.dubbing import Dub
+from hwamei.export.mending import Mending
+from hwamei.export.recordings import SUBTITLE_FORMATS, export_mended, export_subtitles
 from hwamei.export.replacing import book_lock, check_targets
 from hwamei.export.request import ExportRequest, ExportResult, UnfittedCue
+from hwamei.export.revoicing import Revoicing
 from hwamei.export.targets import TrackFiles, file_format
 from hwamei.export.track import ExportProgress, write_track
 from hwamei.export.video import check_video
@@ -26,6 +31,15 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
 
     The stage "Exporting" counts the characters that this call has to speak, so its pace gives the time left.
     """
+    if document.recording and not request.span:
+        if request.path.suffix[1:].lower() in SUBTITLE_FORMATS:
+            return export_subtitles(document, request)
+        if document.recording.keeps_sound:
+            return export_mended(studio, document, request, job)
+        source = located(document.recording).path
+        video = request.finish.video and source
+        document = with_cues(document)
+        request = dataclasses.replace(request, source=source, finish=dataclasses.replace(request.finish, video=video))
     if not request.span and (skipped := sum(chapter.is_skipped for chapter in document.chapters)):
         counts = {"chosen": len(document.chapters) - skipped, "count": len(document.chapters)}
         job.notify(Message("Only the chosen chapters are exported: {chosen} of {count}.", **counts))
@@ -42,7 +56,7 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
     files = TrackFiles.beside(request.path, request.subtitles, request.word_times)
     check_targets(files.paths, request)
     document = dataclasses.replace(document, cues=()) if request.span else document
-    dub = Dub(studio.speech, document, request.speech, job) if document.cues else None
+    dub = dub_of(studio, document, request.speech, job) if document.cues else None
     passages = [request.span] if request.span else chosen_passages(document)
     chunks = dub.chunks() if dub else speak_passages(studio.speech, document.text, passages, request.speech, job)
     progress = ExportProgress(job, sum(end - start for start, end in passages))
@@ -51,11 +65,18 @@ def export(studio: Studio, document: Document, request: ExportRequest, job: Job)
     return ExportResult(files.paths, tuple(dub.unfitted) if dub else ())
 
 
+def dub_of(studio: Studio, document: Document, options: SpeechOptions, job: Job) -> Dub | Mending:
+    """Gives what plays a document with cues at their times: subtitles, or the transcript of a recording."""
+    if not document.recording:
+        return Dub(studio.speech, document, options, job)
+    return (Mending if document.recording.keeps_sound else Revoicing)(studio, document, options, job)
+
+
 def check_cues(studio: Studio, document: Document, options: SpeechOptions, job: Job) -> tuple[UnfittedCue, ...]:
     """Finds the cues that a dub would not fit. Its speech stays in the sentence cache for the dub itself."""
     if not document.cues:
         return ()
-    dub = Dub(studio.speech, document, options, job)
+    dub = dub_of(studio, document, options, job)
     with contextlib.closing(dub.chunks()) as chunks:
         for chunk in chunks:
             job.report(Message("Checking the cues"), chunk.start, len(document.text))

@@ -1,7 +1,7 @@
 """Dubs a video: the picture is copied unchanged, with the speech in place of its sound or over it."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,6 +72,14 @@ class DubbedVideo:
 
     def write(self, speech: Spool, path: Path) -> None:
         """Writes the video, once every sentence has been noted."""
+        self.write_with(
+            lambda length, has_own: self._sound(speech, length, self._finish.lowers_original and has_own), path
+        )
+
+    def write_with(
+        self, sound_for: Callable[[int, bool], Iterator[Samples]], path: Path, layout: str = "stereo"
+    ) -> None:
+        """Writes the video with the sound that `sound_for` gives for its length and whether it has sound of its own."""
         import av
 
         with (
@@ -81,10 +89,10 @@ class DubbedVideo:
             extras = [stream for stream in film.extras if film.fits(stream, self._encoding)]
             left_out = len(film.sounds[1:]) + sum(each.type == "subtitle" for each in film.extras if each not in extras)
             length = round(max(film.duration_s, self._speech_end_s) * RATE_HZ)
-            sound = self._sound(speech, length, self._finish.lowers_original and bool(film.sounds))
+            sound = sound_for(length, bool(film.sounds))
 
             copies = {film.picture.index: film.add_copy(film.picture, out.container)}
-            track = SoundTrack(out.container, self._encoding, RATE_HZ, "stereo")
+            track = SoundTrack(out.container, self._encoding, RATE_HZ, layout)
             track.stream.disposition = av.stream.Disposition.default
             copies |= {stream.index: film.add_copy(stream, out.container) for stream in extras}
             film.add_notes(out.container)
@@ -96,7 +104,8 @@ class DubbedVideo:
                         picture_end = max(picture_end, end)
                     while written < picture_end:
                         self._job.report(Message("Writing the video"), min(written, length), length)
-                        samples = next(sound, np.zeros((min(picture_end - written, RATE_HZ), 2), np.float32))
+                        silence = min(picture_end - written, RATE_HZ), track.stream.layout.nb_channels
+                        samples = next(sound, np.zeros(silence, np.float32))
                         out.mux(track.encode(samples))
                         written += len(samples)
                     packet.stream = copies[packet.stream.index]

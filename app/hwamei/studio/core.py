@@ -11,6 +11,7 @@ from hwamei.studio.runtime.remote import RemoteServer
 from hwamei.studio.speech.performing import Performing
 from hwamei.studio.speech.pronunciations import SavedPronunciations
 from hwamei.studio.speech.service import Speech
+from hwamei.studio.speech.transcribing import Transcribing
 from hwamei.studio.synthesis.cache import SentenceCache
 from hwamei.studio.voices import VoiceCatalogue
 from hwamei.system import paths, storage
@@ -36,4 +37,5 @@ class Studio:
         self.voices = VoiceCatalogue(self.home / "voices", self.models, cache.forget_voice)
         self.speech = Speech(self.voices, self.models, self.pronunciations, pool, cache, self.documents.performances)
         self.performing = Performing(self.speech, self.models, pool)
+        self.transcribing = Transcribing(self.documents, pool)
         self.cloning = Cloning(self.voices, self.models, self.speech, self.settings, pool)

@@ -63,8 +63,17 @@ class Performing:
         self._check_words(clip, sentences, job)
         return self._measured(clip, sentences, options, job)
 
-    def _check_words(self, clip: Clip, sentences: Sequence[Sentence], job: Job) -> None:
-        heard = self._heard(clip, sentences, job)
+    def by_sentence(
+        self, recording: Clip, sentences: Iterable[Sentence], heard: str, options: SpeechOptions, job: Job
+    ) -> dict[int, Performance]:
+        """Like `measure`, for a recording whose words were `heard` before. The keys are the sentences' offsets."""
+        clip, sentences = _speech_in(recording), _sayable(sentences)
+        self._check_words(clip, sentences, job, heard)
+        starts = (sentence.start for sentence in sentences)
+        return dict(zip(starts, self._measured(clip, sentences, options, job), strict=True))
+
+    def _check_words(self, clip: Clip, sentences: Sequence[Sentence], job: Job, heard: str | None = None) -> None:
+        heard = self._heard(clip, sentences, job) if heard is None else heard
         if not is_same_speech(" ".join(sentence.spoken for sentence in sentences), heard, sentences[0].language):
             raise InputError(
                 "The recording does not match the text. Say the words as they are written. Hwamei heard: {heard}",

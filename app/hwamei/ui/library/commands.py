@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from hwamei.audio.files.formats import RECORDING_SUFFIXES
 from hwamei.documents.formats import DOCUMENT_SUFFIXES
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.places import Place
@@ -60,7 +61,7 @@ class LibraryCommands(CommandSet):
         yield [self.restore_document], place.shows_documents and documents.deleted
 
     def _open(self) -> None:
-        kinds = files.name_filter(tr("Text, books and subtitles"), DOCUMENT_SUFFIXES)
+        kinds = files.name_filter(tr("Text, books, subtitles and recordings"), DOCUMENT_SUFFIXES + RECORDING_SUFFIXES)
         files.choose_to_open(self._window, tr("Open a document"), kinds, self._documents.open_file)
 
     def _open_bin(self) -> None:

@@ -47,6 +47,7 @@ class ExportDialog(Dialog):
         self._documents = documents
         self._entry = documents.entry
         self._outline = documents.text.current.outline
+        self._recording = None if span else documents.text.current.recording
         self._own = None if span else own_choices(documents)
         self._choices = self._own or usual_choices(documents)
         self.book = BookDetails(documents)
@@ -55,7 +56,8 @@ class ExportDialog(Dialog):
         for name in (tr("Audio"), tr("Audiobook"), tr("Video")):
             self.tabs.addTab(name)
         self.tabs.setCurrentIndex(self._first_kind())
-        set_shown(self.tabs, not span)
+        self.tabs.setTabVisible(Kind.AUDIOBOOK, not self._recording)
+        set_shown(self.tabs, self._recording.has_picture if self._recording else not span)
         self._form = self._fields()
         self._explanation = label(role="muted")
         self.confirm = button(tr("Export"), self._export, primary=True)
@@ -151,6 +153,8 @@ class ExportDialog(Dialog):
             start, end = self._span or (0, _NAMING_CHARACTERS)
             lines = self._documents.text.snapshot().text[start : min(end, start + _NAMING_CHARACTERS)].splitlines()
             return files.safe_stem(next(filter(None, map(shown_text, lines)), tr("Speech")))
+        if self._recording and self._recording.keeps_sound:
+            return files.safe_stem(tr("{name} mended", name=title))
         # New subtitles must not take the name of those that are being dubbed.
         return files.safe_stem(tr("{name} dubbed", name=title) if self._outline.cues else title)
 
@@ -171,10 +175,11 @@ class ExportDialog(Dialog):
     def _show_what_applies(self) -> None:
         self._form.setRowVisible(self.book.names, self.kind is Kind.AUDIOBOOK)
         self._form.setRowVisible(self.book.cover, self.kind is Kind.AUDIOBOOK)
-        self._form.setRowVisible(self._video_row, self.kind is Kind.VIDEO)
-        self._form.setRowVisible(self.original, self.kind is Kind.VIDEO)
+        self._form.setRowVisible(self._video_row, self.kind is Kind.VIDEO and not self._recording)
+        is_mended = self._recording is not None and self._recording.keeps_sound
+        self._form.setRowVisible(self.original, self.kind is Kind.VIDEO and not is_mended)
         self.by_chapter.setVisible(self.kind is Kind.AUDIOBOOK and self._is_book)
-        self._form.setRowVisible(self._speed_row, self.speed.count() > 1)
+        self._form.setRowVisible(self._speed_row, self.speed.count() > 1 and not self._recording)
         self.captions.show_what_applies()
         speed = self.speed.currentData()
         self._speed_warning.setText(
@@ -182,7 +187,9 @@ class ExportDialog(Dialog):
         )
         self._speed_warning.setVisible(speed != 1)
         lines = [tr("The file is tagged as synthetic speech.")]
-        if self._outline.cues and not self._span:
+        if is_mended:
+            lines.append(tr("Only what you have changed is said anew. The recording itself is left as it is."))
+        elif self._outline.cues and not self._span:
             lines.append(tr("Each cue starts at its time, and is sped up within reason to fit."))
         elif self.kind is Kind.AUDIOBOOK and self._is_book:
             lines.append(tr("If a book is interrupted, export it again under the same name to go on."))
@@ -243,6 +250,8 @@ class ExportDialog(Dialog):
 def video_of(documents: Documents) -> Path | None:
     """Returns the video that was chosen for the open document, or else the one that is named as its file is."""
     entry = documents.entry
+    if recording := documents.text.current.recording:
+        return recording.path if recording.has_picture else None
     if (choices := own_choices(documents) or documents.exports.choices_of(entry)) and choices.video:
         return Path(choices.video)
     return files.video_beside(Path(entry.source)) if entry.source else None

@@ -45,5 +45,6 @@ class DocumentLine(QWidget):
         outline, chapter = self._documents.text.current.outline, self._progress.chapter_index
         entry = self._documents.entry
         dubbing = tr("Cues: {count}. A dub puts each at its time.", count=len(outline.cues))
-        self._cues.setText(dubbing if outline.cues else "")
-        set_shown(self, bool(entry.encoding or outline.cues) or (self.chapters is not None and chapter is not None))
+        is_dub = bool(outline.cues) and not self._documents.text.current.recording
+        self._cues.setText(dubbing if is_dub else "")
+        set_shown(self, bool(entry.encoding or is_dub) or (self.chapters is not None and chapter is not None))

@@ -17,7 +17,7 @@ from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.shell import crash_log
 from hwamei.ui.translation import set_language, tr
 from hwamei.ui.widgets.announcements import hush_announcements
-from hwamei.ui.widgets.files import RECORDING_SUFFIXES, accept_file
+from hwamei.ui.widgets.files import accept_file
 from hwamei.ui.widgets.focus import rescue_focus
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ class MainWindow(QMainWindow):
         self._session = session
         session.talker.changed.connect(self._hush)
         session.services.machine.changed.connect(self._hush)
+        session.write_controllers.transcript.voice_wanted.connect(self._clone)
         self.setAcceptDrops(True)
         session.services.preferences.watch(self._rebuild_timer.start, "interface_language", "theme")
         session.services.notices.is_talking = self._is_talking
@@ -55,16 +56,16 @@ class MainWindow(QMainWindow):
         self._build()
 
     def open_path(self, path: Path) -> None:
-        """Opens a file by its kind: as a voice, as a recording to clone, or as a document."""
+        """Opens a file by its kind: as a voice, or as a document. In Voices and Talk a recording is one to clone."""
+        from hwamei.documents.recordings import is_recording
         from hwamei.voices.archive import SUFFIX
 
         assert self._session
         if path.suffix.lower() == SUFFIX:
             self._session.services.places.go(Place.VOICES)
             self._session.voices.import_file(path)
-        elif path.suffix.lower() in RECORDING_SUFFIXES:
-            self.workspace.commands.voices.open_cloning()
-            self._session.voice_controllers.cloner.import_file(path)
+        elif is_recording(path) and not self._session.services.places.current.shows_documents:
+            self._clone(path)
         else:
             self._session.documents.open_file(path)
 
@@ -141,6 +142,11 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(SettingsDialog):
             if dialog.isVisible():
                 dialog.build()
+
+    def _clone(self, recording: Path) -> None:
+        assert self._session
+        self.workspace.commands.voices.open_cloning()
+        self._session.voice_controllers.cloner.import_file(recording)
 
     def _is_talking(self) -> bool:
         """Returns whether lines are being said, or the small window is open and this one is not in use."""

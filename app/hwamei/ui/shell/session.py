@@ -39,6 +39,7 @@ class Session(QObject):
         self.talker = Talker(services, self.voices)
         self.serving = Serving(services)
         self.installing = Installing(services)
+        self.voice_controllers.cloner.created.connect(self.write_controllers.transcript.take_voice)
         services.machine.changed.connect(self._on_state)
         services.places.changed.connect(self._enter_place)
         self.text.replaced.connect(self._follow_with_notices)

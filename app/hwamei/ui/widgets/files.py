@@ -9,12 +9,9 @@ from PySide6.QtCore import QMimeData, QStandardPaths, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from hwamei.audio.files.formats import RECORDING_SUFFIXES, VIDEO_SUFFIXES
 from hwamei.ui import theme
 from hwamei.ui.translation import tr
-
-_RECORDING_FORMATS = "wav flac mp3 ogg oga opus m4a aac aif aiff caf wma amr 3gp webm mp4 m4v mov mkv avi"
-RECORDING_SUFFIXES = tuple(f".{name}" for name in _RECORDING_FORMATS.split())
-_VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi", ".flv", ".ts", ".mts", ".mpg", ".wmv", ".3gp")
 
 OnChosen = Callable[[Path], object]
 
@@ -36,7 +33,7 @@ def typed_path(text: str) -> Path:
 def video_beside(text_file: Path) -> Path | None:
     """Finds the film.mp4 that goes with film.srt or film.zh.srt."""
     stems = (text_file.stem, Path(text_file.stem).stem)
-    paths = (text_file.parent / (stem + suffix) for stem in stems for suffix in _VIDEO_SUFFIXES)
+    paths = (text_file.parent / (stem + suffix) for stem in stems for suffix in VIDEO_SUFFIXES)
     return next(filter(os.path.isfile, paths), None)
 
 
@@ -66,7 +63,7 @@ def choose_recording(parent: QWidget, on_chosen: OnChosen) -> None:
 
 
 def choose_video(parent: QWidget, on_chosen: OnChosen) -> None:
-    choose_to_open(parent, tr("Choose a video"), name_filter(tr("Video"), _VIDEO_SUFFIXES), on_chosen)
+    choose_to_open(parent, tr("Choose a video"), name_filter(tr("Video"), VIDEO_SUFFIXES), on_chosen)
 
 
 def choose_to_save(parent: QWidget, title: str, kinds: str, name: str, on_chosen: OnChosen) -> None:

@@ -34,7 +34,7 @@ class CuePanel(QFrame):
         self.remark = label(role="muted")
         self._title = heading(scale=1.1)
         self.start, self.end = TimeField(tr("Starts at")), TimeField(tr("Ends at"))
-        choose = tool_button(tr("Choose a video"), "open", commands.choose_video)
+        self._choose = choose = tool_button(tr("Choose a video"), "open", commands.choose_video)
         split, join = action_button(commands.split_cue, tr("Split")), action_button(commands.join_cues, tr("Join"))
         times = form((tr("Starts at"), self.start), (tr("Ends at"), self.end))
         times.setVerticalSpacing(4)
@@ -50,6 +50,7 @@ class CuePanel(QFrame):
         controllers.text.edited.connect(self._show_cue)
         controllers.text.replaced.connect(self._find_video)
         controllers.documents.exports.remembered.connect(self._find_video)
+        controllers.transcript.relinked.connect(self._find_video)
         controllers.picture.changed.connect(self._show_picture)
         self._find_video()
 
@@ -100,7 +101,9 @@ class CuePanel(QFrame):
         self.screen_view.set_image(picture.image)
         self.remark.setText(remark)
         set_shown(self.screen_view, has_picture)
-        set_shown(self.remark, not has_picture)
+        is_choosable = not self._controllers.text.current.recording
+        set_shown(self.remark, not has_picture and is_choosable)
+        set_shown(self._choose, is_choosable)
 
 
 class Screen(QWidget):

@@ -91,6 +91,7 @@ class Editor(QPlainTextEdit):
         controllers.read_aloud.spoken_changed.connect(self._on_spoken)
         controllers.read_aloud.moved.connect(self._on_moved)
         controllers.text.place_changed.connect(self._mark)
+        controllers.transcript.changed.connect(self._mark)
         controllers.text.replaced.connect(self._return_to_place)
         self._return_to_place()
 
@@ -299,6 +300,13 @@ class Editor(QPlainTextEdit):
             mark.cursor = self._cursor_over(span)
             mark.format.setBackground(QColor(colours.spoken if spoken else colours.accent_soft))
             marks.append(mark)
+        for start, end in self._controllers.transcript.changes:
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = self._cursor_over(Span(start, end) if start < end else Span(max(start - 1, 0), max(end, 1)))
+            mark.format.setForeground(QColor(colours.accent if start < end else colours.danger))
+            mark.format.setFontUnderline(True)
+            if start == end:  # What stood after this character is cut out.
+                mark.format.setBackground(QColor(colours.danger_soft))
         self.setExtraSelections(marks)
 
     def _is_in_view(self, span: Span) -> bool:

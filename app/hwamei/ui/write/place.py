@@ -20,6 +20,7 @@ from hwamei.ui.write.commands import WriteCommands
 from hwamei.ui.write.controllers.group import WriteControllers
 from hwamei.ui.write.desk import Desk
 from hwamei.ui.write.editor import Editor
+from hwamei.ui.write.recording_line import RecordingCommands, RecordingLine
 
 
 class WritePlace(DocumentPage):
@@ -31,13 +32,19 @@ class WritePlace(DocumentPage):
         self.editor = editor = Editor(controllers)
         self.read_commands = read = ReadCommands(self, window, read_aloud, editor)
         self.commands = write = WriteCommands(self, window, controllers, editor)
-        editor.menu_groups = [[read.from_cursor, read.selection], write.of_sentence, write.clipboard]
+        self.recording_commands = recording = RecordingCommands(self, window, controllers.transcript, editor)
+        self.recording_line = RecordingLine(controllers.transcript, recording)
+        editor.menu_groups = [
+            [read.from_cursor, read.selection, recording.misheard],
+            write.of_sentence,
+            write.clipboard,
+        ]
         self.document_line = DocumentLine(controllers.documents, read_aloud, read)
         self.desk = Desk(controllers, write, editor)
         self.transport = Transport(read_aloud, read, editor, stop)
         self.export_again = tool_button(tr("Export again"), "export-again", write.export_again)
         export = action_button(library.export, tr("Export…"), "export")
-        body = column(self.document_line, self.desk, grow=self.desk)
+        body = column(self.document_line, self.recording_line, self.desk, grow=self.desk)
         self.lay_out(body, editor, [self.voice, export, self.export_again], self.transport)
         self.space_key = SpaceKey(read_aloud, read.speak, editor, self)
         self.view_commands = [write.larger, write.smaller]
@@ -45,7 +52,7 @@ class WritePlace(DocumentPage):
             (tr("&Edit"), [[write.undo, write.redo], write.clipboard, write.finding, [write.reading], write.of_cues]),
             (tr("&Speech"), [read.speaking, [stop, read.sleep.menuAction()], *read.moving]),
             (tr("De&livery"), write.delivery_groups),
-            (tr("&Direct"), write.directing_groups),
+            (tr("&Direct"), [*write.directing_groups, recording.actions()]),
         ]
         documents = controllers.documents
         for signal in (documents.exports.remembered, documents.text.replaced, documents.listed):

@@ -12,6 +12,7 @@ from hwamei.documents.editing import OpenDocument
 from hwamei.documents.entry import Entry
 from hwamei.documents.history import Version
 from hwamei.documents.library import Listing, UnknownDocumentError
+from hwamei.documents.recordings import is_recording
 from hwamei.errors import HwameiError, Message
 from hwamei.job import Job
 from hwamei.system import storage
@@ -21,6 +22,7 @@ from hwamei.ui.core.services import Controller, Services
 from hwamei.ui.core.tasks import make_timer
 from hwamei.ui.library.controllers.editor_text import EditorText
 from hwamei.ui.library.controllers.exports import Exports
+from hwamei.ui.voices.controllers.engines import terms_of
 from hwamei.ui.voices.controllers.selection import VoiceSelection
 
 _SAVE_DELAY_MS = 700
@@ -37,6 +39,8 @@ class Documents(Controller):
     listed = Signal()
     opening_ended = Signal()
     """Opening a document has succeeded, failed or been cancelled."""
+    recording_opened = Signal(object)
+    """The Path of a sound or video file whose transcript is now on show."""
 
     def __init__(self, services: Services, voices: VoiceSelection) -> None:
         super().__init__(services)
@@ -117,7 +121,14 @@ class Documents(Controller):
     def open_file(self, path: Path) -> None:
         # What was typed a moment ago is the older document, however soon the file is read.
         self.save()
-        self._open(lambda job: self._library.add_file(path, job, reuse=True).id, path)
+        studio = self.services.studio
+        add = studio.transcribing.add if is_recording(path) else self._library.add_file
+        start = partial(self._open, lambda job: add(path, job, reuse=True).id, path)
+        if is_recording(path) and (model := studio.models.missing_recogniser()):
+            needs = Message("Opening a recording downloads, once: {terms}", terms=terms_of(model))
+            self.services.notices.ask(needs, Message("Download and open"), start)
+        else:
+            start()
 
     def read_again(self, *, encoding: str | None = None, language: str | None = None) -> None:
         """Imports the document's file again in another way. The first import stays if it was edited."""
@@ -211,6 +222,8 @@ class Documents(Controller):
                 self._show(opened, goes_there=path is not None)
             elif path:
                 self.services.places.go(self.opens_in)
+            if path and opened.recording and opened.entry.id == self.text.current.entry.id:
+                self.recording_opened.emit(path)
 
         def work(job: Job) -> OpenDocument:
             return OpenDocument(self._library, find_id(job))

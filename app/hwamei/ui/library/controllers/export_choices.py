@@ -10,6 +10,7 @@ from hwamei.audio.files.encode import NO_TAGS, Tags
 from hwamei.audio.files.formats import AUDIOBOOK
 from hwamei.documents.entry import ExportChoices
 from hwamei.documents.positions import Span
+from hwamei.documents.recordings import located
 from hwamei.errors import InputError
 from hwamei.export import DEFAULT_CAPTION_COLUMNS
 from hwamei.export.request import ExportRequest, Finish, SubtitleFormat
@@ -41,6 +42,9 @@ def own_choices(documents: Documents) -> ExportChoices | None:
 def usual_choices(documents: Documents) -> ExportChoices:
     """Returns what a first export starts from: the user's habits, and the kind of file that suits the document."""
     settings, is_book = documents.services.preferences.values, len(documents.text.current.outline.chapters) > 1
+    if recording := documents.text.current.recording:
+        kind, suffix = "video" if recording.has_picture else "audio", recording.path.suffix[1:].lower()
+        return ExportChoices(kind, settings.export_folder, format=suffix, at_normal_speed=True)
     return ExportChoices(
         kind="audiobook" if is_book else "audio",
         folder=settings.export_folder,
@@ -102,6 +106,8 @@ def _request(documents: Documents, choices: ExportChoices, tags: Tags, span: Spa
     folder, is_video = choices.path.parent, choices.kind == "video"
     if not (folder.is_absolute() and os.path.isdir(folder)):  # noqa: PTH112 (Path.is_dir can raise)
         raise InputError("There is no folder {path}. Choose another.", path=folder)
+    if is_video and (recording := documents.text.current.recording):
+        choices = replace(choices, video=str(located(recording).path))
     video = _checked_video(choices) if is_video else None
     documents.save()  # This gives a new text the id under which its speech and its choices are kept.
     entry, services = documents.entry, documents.services

@@ -5,10 +5,9 @@ from collections.abc import Generator
 
 from hwamei.documents.document import Document
 from hwamei.export.cue_lines import CueLines
-from hwamei.export.dubbing import Dub
 from hwamei.export.request import UnfittedCue
 from hwamei.job import Job
-from hwamei.studio.speech.service import Speech
+from hwamei.studio.core import Studio
 from hwamei.studio.synthesis.chunk import Chunk
 from hwamei.studio.synthesis.options import SpeechOptions
 from hwamei.ui.read.controllers.narration import Extent, Narration
@@ -21,19 +20,22 @@ _LEAD_IN_S = 3.0
 class DubNarration(Narration):
     """Plays the part of the dub that has the sentences which the extent reaches into."""
 
-    def __init__(self, speech: Speech, extent: Extent, options: SpeechOptions, subtitles: Document) -> None:
-        super().__init__(speech, extent, options)
+    def __init__(self, studio: Studio, extent: Extent, options: SpeechOptions, subtitles: Document) -> None:
+        super().__init__(studio.speech, extent, options)
+        self._studio = studio
         self.unfitted: list[UnfittedCue] = []
         """Those met so far. The worker adds to it."""
         self._subtitles = subtitles
 
     def _spoken(self, job: Job) -> Generator[Chunk, None, None]:
+        from hwamei.export.exporter import dub_of  # It brings in the encoders.
+
         extent, subtitles, start = self._extent, self._subtitles, self._extent.start
         if extent.whole_sentence:
             found = Sentences(self._speech, CueLines(subtitles).text, self._options).find(start)
             start = found.start if found else start
         has_lead_in = not (start or extent.skip_s or extent.is_selection)
-        dub = Dub(self._speech, subtitles, self._options, job)
+        dub = dub_of(self._studio, subtitles, self._options, job)
         self.unfitted = dub.unfitted
         with contextlib.closing(dub.chunks(start)) as chunks:
             for chunk in chunks:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 
+from hwamei.documents.changes import with_cues
 from hwamei.documents.document import Document
 from hwamei.documents.positions import Edit, Snapshot, Span
 from hwamei.errors import Message
@@ -103,8 +104,9 @@ class ReadAloud(Controller):
 
     def _subtitles(self) -> Document | None:
         """Returns the open document if it is heard as a dub. In Read it is a text like any other."""
-        is_dub = self.text.current.outline.cues and self.services.places.current is Place.WRITE
-        return document if is_dub and (document := self.text.current.as_document()).cues else None
+        current = self.text.current
+        is_dub = (current.outline.cues or current.recording) and self.services.places.current is Place.WRITE
+        return document if is_dub and (document := with_cues(current.as_document())).cues else None
 
     @property
     def _position(self) -> int:
@@ -296,7 +298,7 @@ class ReadAloud(Controller):
                     return None
                 options = self.services.speech_options(voice, document_id)
                 if document_id is not None and (subtitles := self._subtitles()):
-                    return DubNarration(self.services.studio.speech, extent, options, subtitles)
+                    return DubNarration(self.services.studio, extent, options, subtitles)
                 return Narration(self.services.studio.speech, extent, options)
         return None
 

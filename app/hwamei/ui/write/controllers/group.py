@@ -12,6 +12,7 @@ from hwamei.ui.write.controllers.directing import Directing
 from hwamei.ui.write.controllers.performing import Performer
 from hwamei.ui.write.controllers.picture import Picture
 from hwamei.ui.write.controllers.readings import WordReading
+from hwamei.ui.write.controllers.transcript import Transcript
 
 
 class WriteControllers(Controller):
@@ -22,6 +23,7 @@ class WriteControllers(Controller):
         self.documents, self.text, self.voices = documents, documents.text, documents.voices
         self.read_aloud = read_aloud
         self.directing = Directing(services, self.text, self.voices, read_aloud)
+        self.transcript = Transcript(documents)
         self.performer = Performer(self.directing)
         self.cue_fits = CueFits(services, self.read_aloud, documents.exports)
         self.cue_editing = CueEditing(self.text)
