@@ -5,16 +5,16 @@ import pytest
 
 from hwamei.audio.clip import Clip
 from hwamei.job import Job
+from hwamei.recognition.transcript import Transcript
 from hwamei.studio.cloning.accent import sounds_british
 from hwamei.studio.core import Studio
-from hwamei.text.units import TimedWord
 from support.speaking import speak
 
 TEXT = "My sister works hard, but her first morning was short. The birds turn north before dark, and the summer goes."
 
 
 @pytest.mark.parametrize(("speaker", "accent"), [("bm_george", "british"), ("am_michael", "")])
-def test_a_clone_is_british_if_its_speaker_drops_r(speaker, accent):
+def test_a_clone_is_british_if_its_speaker_is(speaker, accent):
     studio, notices = Studio(), []
     chunks = list(speak(studio, TEXT, studio.voices.find(speaker)))
     take = Clip(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate_hz)
@@ -23,7 +23,5 @@ def test_a_clone_is_british_if_its_speaker_drops_r(speaker, accent):
     assert any("British" in str(notice) for notice in notices) == bool(accent)
 
 
-@pytest.mark.parametrize("text", ["", "the cat sat", "her bird turns the cat sat"])
-def test_too_few_words_or_no_sound_leave_it_american(text):
-    words = [TimedWord(word, index / 4, (index + 1) / 4) for index, word in enumerate(text.split())]
-    assert not sounds_british(Clip(np.zeros(32_000, np.float32), 16_000), words)
+def test_a_recording_without_speech_is_not_british():
+    assert not sounds_british(Transcript("", "en", ()).embedding)

@@ -28,6 +28,11 @@ class Decoder:
         self._length = 0
         self.restart()
 
+    @property
+    def embedding(self) -> Floats:
+        """The mean over time of the encoder's output, as the decoder's first layer sees it."""
+        return np.asarray(self._heard["heard_values_0"].mean(axis=2).ravel())
+
     def restart(self) -> None:
         self._length = 0
         self._past = {

@@ -75,7 +75,8 @@ class Recogniser:
             release_memory()
         language = language or (max(parts, key=lambda part: len(part.words)).language if parts else "en")
         text = ("" if all(part.language == "zh" for part in parts) else " ").join(part.text for part in parts)
-        return Transcript(text, language, tuple(word for part in parts for word in part.words))
+        words = tuple(word for part in parts for word in part.words)
+        return Transcript(text, language, words, parts[0].embedding if parts else None)
 
     def _transcribe_window(
         self, samples: Samples, start_s: float, language: Language | None, beam_width: int, job: Job
@@ -102,7 +103,8 @@ class Recogniser:
             return None
         opening = vocabulary.opening(language, "")
         scores = decoder.alignment([*opening, *best.tokens])[:, len(opening) - 1 :]
-        return Transcript(text, language, timed_words(spans, scores, contour_of(Clip(samples, RATE_HZ)), start_s))
+        words = timed_words(spans, scores, contour_of(Clip(samples, RATE_HZ)), start_s)
+        return Transcript(text, language, words, decoder.embedding)
 
 
 def window_length(samples: Samples) -> int:

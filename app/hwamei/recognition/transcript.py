@@ -3,7 +3,10 @@
 import codecs
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hwamei.text.mandarin import dictionary
 from hwamei.text.units import Language, TimedWord
@@ -20,6 +23,8 @@ class Transcript:
     """Empty when no speech was heard."""
     language: Language
     words: tuple[TimedWord, ...]
+    embedding: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    """How the first window of speech sounded to the encoder, which tells the speaker's accent."""
 
 
 @dataclass(frozen=True)

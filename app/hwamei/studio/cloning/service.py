@@ -78,7 +78,7 @@ class Cloning:
         words = recording.find_words(expected, fetch_recogniser and needs_recogniser, job)
         language = language_of(words or expected) if words or expected else self._likely_language(voice.name)
         voice = dataclasses.replace(voice, transcript=words, language=language)
-        if language == "en" and sounds_british(recording.reference("", language).clip, recording.heard_words):
+        if language == "en" and recording.heard and sounds_british(recording.heard.embedding):
             voice = dataclasses.replace(voice, settings=dataclasses.replace(settings, accent="british"))
             job.notify(Message("The recording sounds British, so the voice has a British accent. You can change that."))
         enrolment = recording.enrol(loaded, words, voice.language, job)

@@ -8,6 +8,7 @@ from hwamei.audio.recording.clean import clean
 from hwamei.engines.protocol import Enrolment, Reference
 from hwamei.errors import EngineError, InputError, Message, ModelError, StorageError
 from hwamei.job import Job
+from hwamei.recognition.transcript import Transcript
 from hwamei.studio.enrolment import transcripts
 from hwamei.studio.runtime.pool import RECOGNISER_MODEL, LoadedEngine, ModelPool, engine_failures
 from hwamei.text.markup import without_markup
@@ -31,12 +32,8 @@ class CleanRecording:
         self.assessment = assess(recording)
         self._clip = clean(recording)
         self._pool = pool
-        self._heard: tuple[str, tuple[TimedWord, ...]] | None = None
-
-    @property
-    def heard_words(self) -> tuple[TimedWord, ...]:
-        """Empty until the recogniser has heard it."""
-        return self._heard[1] if self._heard else ()
+        self.heard: Transcript | None = None
+        """None until the recogniser has heard it."""
 
     def could_hold(self, text: str) -> bool:
         is_sayable = transcripts.word_count(text) <= self._clip.duration_s * _MOST_WORDS_PER_S
@@ -99,14 +96,12 @@ class CleanRecording:
         heard, written = self._pool.recognise(self._clip, job, greedy=True), without_markup(expected).strip()
         if transcripts.part_that_was_said(written, heard.text) != written:
             return False
-        self._heard = heard.text, heard.words
+        self.heard = heard
         return True
 
     def _recognise(self, job: Job, language: Language | None = None) -> tuple[str, tuple[TimedWord, ...]]:
-        if self._heard is None:
-            heard = self._pool.recognise(self._clip, job, language)
-            self._heard = heard.text, heard.words
-        return self._heard
+        self.heard = self.heard or self._pool.recognise(self._clip, job, language)
+        return self.heard.text, self.heard.words
 
 
 def further_clips(
