@@ -27,7 +27,8 @@ GRAPH = RESOURCES / "kokoro" / "vocoder.onnx"
 _NETWORK_REACH_FRAMES, _FILTER_REACH_FRAMES = 12, 3
 _URGENT_BLOCK_FRAMES = (40, 40, 80, 160)
 """None is longer than those before it together, which are all that the speaker has to play while it is made."""
-_BLOCK_FRAMES = 320
+_BLOCK_FRAMES = 180
+"""A longer block is no quicker, and takes more memory on every core."""
 _SILENT_SAMPLES = VOICE.hop
 
 Spectra = NDArray[np.complex64]
