@@ -72,6 +72,14 @@ def test_an_added_sentence_gets_pauses_and_times_of_its_own(run_export, talk):
     assert [words["What"]["start_s"], words["So"]["start_s"]] == pytest.approx(spans_s[3:, 0], abs=0.05)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "gap"), [("Nobody", "[[pause 2]] Nobody", 1), ("coat.", "coat. [[pause 2]]", 2)]
+)
+def test_a_pause_at_either_end_of_a_line_is_added(run_export, talk, old, new, gap):
+    spans_s = phrases_s(run_export(retyped(talk, old, new)).files[0])
+    assert spans_s[1:, 0] - spans_s[:-1, 1] == pytest.approx(PAUSE_S + 2 * (np.arange(3) == gap), abs=0.06)
+
+
 def test_in_a_video_a_patch_fits_the_old_length_and_a_deletion_leaves_the_room(run_export, film, tmp_path):
     document = retyped(retyped(film, "all day", "the whole day"), "Nobody had a coat.\n\n", "")
     result = run_export(document, "out.mp4")

@@ -242,10 +242,13 @@ class Comparison:
         return Change(start, end, time_s, time_s, words)
 
     def _with_markup(self, start: int, end: int) -> tuple[int, int]:
-        """Widens the offsets of some words to the readings and stars that enclose them, and their punctuation."""
+        """Widens the offsets of some words to their punctuation and markup, and to the tags at their line's ends."""
         line_start, line_end = self._text.rfind("\n", 0, start) + 1, self._text.find("\n", end)
-        for tag in tags_between(self._text, line_start, len(self._text) if line_end < 0 else line_end):
-            if tag.start() < end and start < tag.end():
+        line_end = len(self._text) if line_end < 0 else line_end
+        for tag in tags_between(self._text, line_start, line_end):
+            is_outer = not (_tokens(self._text[line_start : tag.end()]) and _tokens(self._text[tag.start() : line_end]))
+            is_beside = not _tokens(self._text[min(end, tag.end()) : max(start, tag.start())])
+            if (tag.start() < end and start < tag.end()) or (is_outer and is_beside):
                 start, end = min(start, tag.start()), max(end, tag.end())
         return line_start + len(self._text[line_start:start].rstrip("*")), self._past_marks(end)
 

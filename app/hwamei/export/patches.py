@@ -114,6 +114,8 @@ class Patcher:
                 end = max(end, round((following_s[0] - max(lead_s, _ONSET_S)) * rate_hz))
             return Patch(change, start, end, around.filling(start, end, (end - start) * keeps_time))
 
+        lead_s += sum(each.pause_after_s for each in itertools.takewhile(lambda each: not each.words, sentences))
+        tail_s += sentences[-1].pause_after_s * sentences[-1].pause_is_timed
         manner = self._pace(change, around, origin_s, sentences[0])
         speech, words = self._spoken(sentences, manner, rate_hz)
         wanted = around.wanted(pitch_meter(around), start_s, end_s, _MOST_PULL_SEMITONES)

@@ -36,8 +36,8 @@ class Talk:
         """In a clip that `is_made` by an engine, even a hiss or a hum is speech."""
         self.clip = clip
         self.contour = contour = contour_of(clip)
-        is_bare = is_made and not contour.speech().any()
-        self.is_talking = contour.level_db > contour.loud_db - _MADE_RANGE_DB if is_bare else ~contour.pauses()
+        is_loud = contour.level_db > contour.loud_db - _MADE_RANGE_DB
+        self.is_talking = ~contour.pauses() if contour.speech().any() else is_loud & is_made
 
     def within(self, start_s: float = 0.0, end_s: float = np.inf) -> Mask:
         """Tells which frames between two times hold speech."""
