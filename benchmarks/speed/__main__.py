@@ -121,6 +121,18 @@ def window(run: Run) -> Iterator[Row]:
     yield f"Window visible{'' if has_screen else ', off screen'}", f"{median(times_s):.2f} s", "at most 1 s"
 
 
+def command(run: Run) -> Iterator[Row]:
+    """Times a new process that says one word. A first run, which is not counted, leaves what later ones find."""
+    run.studio.settings.update(speech_cache_mb=0)
+    environment, times_s = {**os.environ, "HWAMEI_HOME": str(run.studio.home)}, []
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    for _ in range(1 + run.rounds):
+        began = time.perf_counter()
+        subprocess.check_output([sys.executable, "-m", "hwamei", "say", "Hello", "-o", "-"], env=environment)
+        times_s.append(time.perf_counter() - began)
+    yield "`hwamei say Hello`, from start to exit", f"{median(times_s[1:]):.2f} s", ""
+
+
 def memory(run: Run) -> Iterator[Row]:
     """Measures the memory of one process, with the window open, from a fresh download on."""
     models = run.folder / "models"
@@ -150,7 +162,7 @@ def dropouts(run: Run) -> Iterator[Row]:
     run.studio.settings.update(threads=run.threads)
 
 
-PARTS = {part.__name__: part for part in (baselines, cloning, latency, stop, window, memory, dropouts)}
+PARTS = {part.__name__: part for part in (baselines, cloning, latency, stop, window, command, memory, dropouts)}
 
 
 def main() -> None:
