@@ -9,6 +9,7 @@ import soundfile
 
 from hwamei.audio.clip import Clip
 from hwamei.audio.files.tape import open_tape
+from hwamei.audio.recording.splicing import Surroundings
 from hwamei.documents.document import Cue, Document
 from hwamei.documents.recordings import linked
 from hwamei.errors import InputError
@@ -95,6 +96,17 @@ def test_a_patch_too_long_for_a_video_is_said_in_full_reported_and_caught_up_wit
     assert spans_s[0, 1] - spans_s[0, 0] == pytest.approx(10 * WORD_S / 1.4, abs=0.1)
     assert (cue.number, cue.overrun_s) == (1, pytest.approx(spans_s[1, 0] - PHRASES_S[1][0], abs=0.03))
     assert cue.overrun_s > 0.2 and spans_s[2:] == pytest.approx(np.array(PHRASES_S[2:]), abs=0.03)
+
+
+def test_the_rooms_noise_is_taken_from_neither_breaths_nor_an_editors_silence():
+    samples, random = hummed().samples, np.random.default_rng(1)
+    samples[:4_000] = 0
+    for _, end_s in PHRASES_S:
+        samples[round((end_s + 0.2) * 16_000) :][:6_400] += random.normal(0, 5 * NOISE, 6_400).astype(np.float32)
+    rumble = 0.01 * np.sin(np.arange(len(samples)) / 80) * (samples != 0)
+    around = Surroundings((samples + rumble).astype(np.float32)[:, np.newaxis], 16_000)
+    hiss = np.diff(around.filling(60_000, 82_000, 22_000)[1_000:-1_000, 0], 2).std() / 6**0.5
+    assert 20 * np.log10(hiss / NOISE) == pytest.approx(0, abs=2)
 
 
 def test_a_much_shorter_patch_in_a_video_is_reported(run_export, film):

@@ -21,7 +21,8 @@ _LEAST_SPEECH_FRAMES = 5
 _MOST_PULL_DB = 1.5
 """How far a patch moves from the speech that it replaces toward its neighbours, who may be another person."""
 _WINDOW_S = 0.04
-_QUIETEST_SHARE = 0.08
+_QUIETEST_SHARE, _NOISE_SWING_DB = 0.03, 1.5
+_ZERO_PEAK, _ZERO_REACH = 1e-6, 11
 _BAND_EDGES_HZ = np.geomspace(80, 20_480, 17)
 _SPREAD_DB = 6.0
 """Phrases of one person differ by so much in a band, through the sounds that they happen to hold."""
@@ -68,12 +69,14 @@ class Surroundings(Talk):
         self._rate_hz = rate_hz
         self._transform = ShortTimeTransform(rate_hz, _WINDOW_S)
         power = np.square(np.abs(self._transform.forward(self.clip.samples - self.clip.samples.mean())))
-        loudness = power.sum(axis=1)
-        # An editor's zeros say nothing about the room, unless all the pauses are so.
-        is_sounding = self.spread(self.contour.sounding & ~self.is_talking, len(power), self._transform.hop)
-        is_sounding = np.convolve(~is_sounding, np.ones(5))[2:-2] == 0
-        is_room = is_sounding if is_sounding.mean() >= _QUIETEST_SHARE else np.ones(len(power), bool)
-        self._is_quiet = is_room & (loudness <= np.quantile(loudness[is_room], _QUIETEST_SHARE / is_room.mean()))
+        # Counted in dB over all frequencies, a breath stands out even from a rumble that is stronger.
+        levels_db = 10 * np.log10(power + 1e-20).mean(axis=1)
+        # An editor's zeros say nothing about the room, unless most of the pauses are so.
+        is_zero = self.spread(self.contour.peak < _ZERO_PEAK, len(power), self._transform.hop)
+        is_gated = (self.contour.peak < _ZERO_PEAK).sum() >= (~self.is_talking).sum() / 2
+        is_room = is_gated | (np.convolve(is_zero, np.ones(_ZERO_REACH), "same")[: len(power)] == 0)
+        is_room |= not is_room.any()
+        self._is_quiet = is_room & (levels_db <= np.quantile(levels_db[is_room], _QUIETEST_SHARE) + _NOISE_SWING_DB)
         self._noise_power = power[self._is_quiet].mean(axis=0)
         is_speech = self.spread(self.is_talking, len(power), self._transform.hop)
         self._speech_power = power[is_speech].mean(axis=0) if is_speech.any() else None
