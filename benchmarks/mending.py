@@ -27,6 +27,7 @@ from numpy.typing import NDArray
 
 REFERENCE_S, SHORTEST_S = 14, 7
 PAUSE_S, FEWEST_WORDS, NEIGHBOURS_S = 0.12, 3, 3
+FEWEST_VOICED_FRAMES = 10
 JUDGE_RATE_HZ = 16_000
 Sound = NDArray[np.float32]
 
@@ -96,6 +97,8 @@ def level_and_pitch(sound: Sound) -> tuple[float, float]:
     powers = powers_of(sound)
     pitch = importlib.import_module("parselmouth").Sound(sound.astype(float), JUDGE_RATE_HZ).to_pitch(0.01, 60, 500)
     pitch_hz = pitch.selected_array["frequency"]
+    if (pitch_hz > 0).sum() < FEWEST_VOICED_FRAMES:  # A phrase may have no neighbours.
+        return np.nan, np.nan
     level_db = 10 * np.log10(powers[powers > np.percentile(powers, 95) / 10**2.5].mean())
     return float(level_db), float(12 * np.log2(np.median(pitch_hz[pitch_hz > 0])))
 
