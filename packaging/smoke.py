@@ -192,7 +192,7 @@ def main() -> None:
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     expect(not Path("home").exists(), "run this in a folder that it has not run in before")
     program, is_whole = Program(arguments.command), not (arguments.short or arguments.quick)
     expect(program.run("--version").startswith("hwamei "), "it does not know its version")
