@@ -9,6 +9,7 @@ import time
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt, QTimer
 
 from hwamei.audio.devices import microphone, player, routing, streams
@@ -31,6 +32,7 @@ class FakeDevices:
         self.streams = set()
         """Those that are open. One that has played nothing yet may outlast a Stop, until its worker closes it."""
         self.lock = threading.RLock()
+        self.clock = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
 
     @property
     def heard(self):
@@ -110,8 +112,7 @@ def fake_devices(qapp, monkeypatch):
     monkeypatch.setattr(streams, "speakers", lambda: ["Desk", "Headset"] * fake.connected)
     monkeypatch.setattr(streams, "default_speaker", lambda: "Desk" * fake.connected)
     monkeypatch.setattr(routing, "sinks", list)
-    clock = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
-    clock.timeout.connect(fake.tick)
-    clock.start()
+    fake.clock.timeout.connect(fake.tick)
+    fake.clock.start()
     yield fake
-    clock.stop()
+    shiboken6.delete(fake.clock)

@@ -1,8 +1,12 @@
-"""Seeded random actions on whatever is on the screen. HWAMEI_RANDOM_ACTIONS makes the run longer."""
+"""Seeded random actions on whatever is on the screen, with time passing in steps so that a run can be repeated.
 
+HWAMEI_RANDOM_ACTIONS sets another length and lets time run freely. The actions then race the workers, and each run
+takes another path.
+"""
+
+import contextlib
 import os
 import random
-import threading
 from collections import Counter
 
 import pytest
@@ -28,9 +32,11 @@ from hwamei.ui.voices.remote import RemoteDialog
 from hwamei.ui.widgets import files
 from hwamei.ui.widgets.command_set import CommandSet
 from hwamei.ui.widgets.waveform import Waveform
+from support.lockstep import lockstep, python_threads  # noqa: F401
 from support.window import let_pass, wait
 
 ACTIONS = int(os.environ.get("HWAMEI_RANDOM_ACTIONS", 400))
+RUNS_FREELY = "HWAMEI_RANDOM_ACTIONS" in os.environ
 SNIPPETS = [
     "One two. ",
     "我去银行。",
@@ -66,7 +72,6 @@ class Monkey:
             self.random.choices(kinds, [5, 6, 4, 5, 1, 1])[0]()
         if self.random.random() < (0.01 if self.devices.connected else 0.2):
             self.devices.connected = not self.devices.connected
-        let_pass(self.random.choice([0, 0, 0, 0.005, 0.04]))
 
     def answer(self, dialog):
         is_saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
@@ -126,8 +131,9 @@ class Monkey:
         if isinstance(widget, QAbstractButton):
             widget.click()
         elif isinstance(widget, QComboBox):
-            widget.setCurrentIndex(self.random.randrange(widget.count()))
-            widget.activated.emit(widget.currentIndex())
+            if widget.count():
+                widget.setCurrentIndex(self.random.randrange(widget.count()))
+                widget.activated.emit(widget.currentIndex())
         elif isinstance(widget, QSlider | QSpinBox):
             widget.setValue(self.random.randint(widget.minimum(), widget.maximum()))
         elif isinstance(widget, QLineEdit):
@@ -147,7 +153,10 @@ class Monkey:
 def check_state(app):
     session, state = app.session, app.state
     assert session.services.machine.audible == (session.services.playback.source is not None)
-    assert (state is State.RECORDING) == (session.voice_controllers.cloner.microphone is not None)
+    if session.voice_controllers.cloner.microphone:
+        assert state is State.RECORDING
+    else:
+        assert state is not State.RECORDING or session.talker.recorder.microphone
     assert not (session.talker.is_speaking and (session.services.machine.audible or state is State.RECORDING))
     assert state is not State.READY or not session.voices.missing
     assert session.services.machine.audible or session.read_aloud.spoken is None
@@ -157,7 +166,7 @@ def check_state(app):
 
 @pytest.mark.timeout(300 + ACTIONS)
 @pytest.mark.parametrize("seed", [1, 2])
-def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monkeypatch, seed):
+def test_random_use_breaks_nothing(lockstep, app, fake_devices, recording, tmp_path, monkeypatch, seed):  # noqa: F811
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(files, "documents_folder", lambda: tmp_path)
     app.studio.voices.export(app.clone(recording).id, tmp_path / "me.hwamei")
@@ -165,10 +174,15 @@ def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monke
     (tmp_path / "film.srt").write_text("1\n00:00:01,000 --> 00:00:01,200\nToo many words for this cue.\n")
     (tmp_path / "bad.wav").write_bytes(b"\0\xff" * 50)
     app.settle()
-    threads, monkey = set(threading.enumerate()), Monkey(app, fake_devices, seed, sorted(tmp_path.iterdir()), tmp_path)
-    for _ in range(ACTIONS):
-        monkey.act()
-        check_state(app)
+    threads, monkey = python_threads(), Monkey(app, fake_devices, seed, sorted(tmp_path.iterdir()), tmp_path)
+    with contextlib.nullcontext() if RUNS_FREELY else lockstep.holding(app):
+        for _ in range(ACTIONS):
+            monkey.act()
+            if RUNS_FREELY:
+                let_pass(monkey.random.choice([0, 0, 0, 0.005, 0.04]))
+            else:
+                lockstep.step()
+            check_state(app)
     print({state.name: count for state, count in Counter(app.states).items()})
 
     while popup := QApplication.activePopupWidget() or next(reversed(app.dialogs), None):
@@ -176,9 +190,7 @@ def test_random_use_breaks_nothing(app, fake_devices, recording, tmp_path, monke
     app.session.stop()
     app.session.talker.stop()
     app.settle()
-    wait(lambda: not fake_devices.streams)
-    started = [thread for thread in set(threading.enumerate()) - threads if not thread.name.startswith("Dummy")]
-    assert started == []
+    wait(lambda: not fake_devices.streams and python_threads() <= threads)
     fake_devices.connected, fake_devices.played = True, []
     app.services.preferences.change(volume=1.0)
     app.session.voices.select(app.studio.voices.find("Hum"))
