@@ -1,5 +1,6 @@
 """Light, dark and high-contrast colours, the style sheet and the icons."""
 
+import functools
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -113,9 +114,14 @@ def ensure_chinese_font() -> bool:
 
 def icon(name: str, colour: str = "") -> QIcon:
     """Returns a line drawing from the resources, in the colour of text unless another is given."""
+    return QIcon(_inked(name, colour or colours().text, colours().disabled))
+
+
+@functools.cache
+def _inked(name: str, colour: str, disabled_colour: str) -> QIcon:
     drawing = (ICONS / f"{name}.svg").read_bytes()
     result = QIcon()
-    for mode, ink in ((QIcon.Mode.Normal, colour or colours().text), (QIcon.Mode.Disabled, colours().disabled)):
+    for mode, ink in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour)):
         renderer = QSvgRenderer(drawing.replace(b"currentColor", ink.encode()))
         for pixels in _ICON_PIXELS:
             result.addPixmap(_rendered(renderer, pixels), mode)
