@@ -68,9 +68,10 @@ def test_chapters_are_listed(run, tmp_path):
 
 def test_the_input_file_is_never_replaced(run, tmp_path):
     (tmp_path / "film.srt").write_text(FILM)
-    (tmp_path / "notes.wav").write_text(TEXT, "utf-8")
+    (tmp_path / "notes.txt").write_text(TEXT, "utf-8")
+    (tmp_path / "notes.wav").hardlink_to(tmp_path / "notes.txt")
     assert run("say", "-f", "film.srt", "-o", "./film.wav", "--subtitles", "srt").fails_with("file being read")
-    assert run("say", "-f", "notes.wav", "-o", tmp_path / "notes.wav").fails_with("file being read")
+    assert run("say", "-f", "notes.txt", "-o", tmp_path / "notes.wav").fails_with("file being read")
     assert (tmp_path / "film.srt").read_text() == FILM
 
 
