@@ -50,8 +50,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("prose", type=Path, nargs="+", help="UTF-8 text files, in both languages between them")
-    parser.add_argument("--utterances", type=int, default=6000, help="of up to 2 s each")
-    parser.add_argument("--steps", type=int, default=8000, help="in all; the rate falls over the second half")
+    parser.add_argument("--utterances", type=int, default=3000, help="of up to 2 s each")
+    parser.add_argument("--steps", type=int, default=5000, help="in all; the rate falls over the second half")
     parser.add_argument(
         "--from-shipped", action="store_true", help="with no checkpoint, start from the shipped weights"
     )
