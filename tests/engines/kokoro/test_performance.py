@@ -91,7 +91,7 @@ def test_each_sentence_has_its_own_part_and_the_pause_after_it():
     assert melody_match(second.samples, said("Nobody saw it again.", preset("am_puck"), performances[1])[0]) > 0.85
 
 
-@pytest.mark.parametrize(("language", "text"), [("en", "Really?"), ("en", "I."), ("zh", "来。")])
+@pytest.mark.parametrize(("language", "text"), [("en", "Really?"), ("en", "I."), ("zh", "好。")])
 def test_a_lone_word(language, text):
     take = odd_take(language, text)
     samples, _ = said(text, preset({"en": "am_michael", "zh": "zm_yunxi"}[language]), measured(take.clip, text)[0])
