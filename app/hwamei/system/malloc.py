@@ -1,14 +1,18 @@
-"""Keeps glibc from holding on to freed memory. With any other C library this does nothing."""
+"""Sets how much freed memory glibc holds on to. With any other C library this does nothing."""
 
 import ctypes
 import sys
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_KEPT_FREE_BYTES, _LARGEST_HEAP_BLOCK_BYTES = 48 << 20, 8 << 20
 
 
 def share_one_heap() -> None:
     """Makes all threads share a heap, or each keeps its longest sentence's memory. Call it before any starts."""
     _call("mallopt", _M_ARENA_MAX, 1)
+    # Giving a sentence's working memory back after each step, and faulting it in again, takes a tenth of its time.
+    _call("mallopt", _M_TRIM_THRESHOLD, _KEPT_FREE_BYTES)
+    _call("mallopt", _M_MMAP_THRESHOLD, _LARGEST_HEAP_BLOCK_BYTES)
 
 
 def release_memory() -> None:
