@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from hwamei.engines.kokoro import INFO
-from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes, is_speech
 from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, smoothed
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
+from hwamei.engines.kokoro.finishing import levelling_gain
 from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, TIMBRE_SIZE
 from hwamei.engines.kokoro.vocoders import fast
+from hwamei.engines.kokoro.voicing import Blend
 from hwamei.engines.registry import checked_options
 from hwamei.errors import Cancelled
 from hwamei.job import Job
@@ -17,7 +18,7 @@ from support import kokoro
 
 
 def decoded(voice, phonemes):
-    synthesizer, style = kokoro.synthesizer(), base_voices()[voice].style(30)
+    synthesizer, style = kokoro.synthesizer(), Blend({voice: 1}).style("en", len(phonemes))
     prosody = synthesizer.prosody(synthesizer.timing(synthesizer.token_ids(phonemes), style), style)
     return synthesizer.decode(prosody, style), prosody.pitch_hz, style
 
@@ -82,6 +83,7 @@ def test_its_spectrum_follows_the_generators_up_to_the_top(generator, voice, pho
     statistics = generator.statistics(*ordinary[:2], timbre, Job())
     quick = sound(features, pitch_hz, style)
     full = generator.sound(features, source, timbre, statistics, range(len(features)), Job())
+    quick, full = (samples * levelling_gain(samples) for samples in (quick, full))  # As the engine does.
     pitch_hz = track_pitch(full)
     ours, theirs = envelopes(quick, pitch_hz), envelopes(full, pitch_hz)
     # Smoothed, because two draws of the same noise differ by as much from frame to frame.
