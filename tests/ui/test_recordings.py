@@ -86,8 +86,10 @@ def test_a_moved_recording_is_asked_for_and_another_file_is_refused(app, talk, r
     app.session.documents.select(document_id)
     for path in (recording, moved):
         app.click("Find the recording…")
-        app.choose_file(path)
-    app.told("is not the recording that this document was made from")
+        dialog = app.dialog()
+        dialog.fileSelected.emit(str(path))
+        dialog.reject()
+    assert any("is not the recording that this document was made from" in each for each in app.notices), app.notices
     wait(lambda: app.page.recording_line.status.text() == "moved.flac")
     app.session.documents.new()
     app.open(moved.rename(talk))
