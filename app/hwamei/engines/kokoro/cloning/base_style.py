@@ -53,7 +53,7 @@ def blend_for(pitch_hz: float) -> tuple[str, ...]:
 
 def bases_for(pitch_hz: float) -> Bases:
     """Chooses the starting voice for a person with this median pitch."""
-    en, zh = ("af_heart", "zf_xiaoyi") if pitch_hz > _HIGH_VOICE_HZ else ("am_michael", "zm_yunxi")
+    en, zh = ("af_heart", "zf_xiaoxiao") if pitch_hz > _HIGH_VOICE_HZ else ("am_michael", "zm_yunyang")
     names = blend_for(pitch_hz)
     timbres = np.stack([_timbre_of(name) for name in names])
     # As an offset, the blend is stored with a refinement, which so outlives any change of blend.
