@@ -56,7 +56,9 @@ def main() -> None:
         run(*install, *(lowest if arguments.oldest else []), wheel)
         run(programs / "python", ROOT / "packaging" / "smoke.py", "--quick", "--", programs / "hwamei")
         run(*install, *TEST_TOOLS)
-        run(programs / "pytest", "-qx", "--numprocesses=2", "-p", "no:cacheprovider", ROOT / "tests" / "audio")
+        # Real-time tests get the processor to themselves.
+        for choice in ["-m", "real_time"], ["-m", "not real_time", "--numprocesses=2"]:
+            run(programs / "pytest", "-qx", *choice, "-p", "no:cacheprovider", ROOT / "tests" / "audio")
 
 
 if __name__ == "__main__":

@@ -220,16 +220,24 @@
       <translation>请开始说话，持续 {count:g} 秒。</translation>
     </message>
     <message>
+      <source>Hwamei is removed. Your voices, documents and settings stay in {path}.</source>
+      <translation>画眉已卸载。你的声音、文档和设置仍保留在 {path}。</translation>
+    </message>
+    <message>
+      <source>Hwamei was not installed.</source>
+      <translation>画眉没有安装过。</translation>
+    </message>
+    <message>
+      <source>Hwamei was not in the menu.</source>
+      <translation>应用菜单里没有画眉。</translation>
+    </message>
+    <message>
       <source>The document has no earlier text {number}. It has {count}.</source>
       <translation>这份文档没有第 {number} 个历史版本，一共只有 {count} 个。</translation>
     </message>
     <message>
       <source>The document's voice is no longer there, so a built-in voice reads it.</source>
       <translation>这份文档的声音已不存在，改用内置声音朗读。</translation>
-    </message>
-    <message>
-      <source>Hwamei was not in the menu.</source>
-      <translation>应用菜单里没有画眉。</translation>
     </message>
     <message>
       <source>No model is installed. Run 'hwamei models install'.</source>
@@ -264,20 +272,24 @@
       <translation>{flag} 用于字幕。请加上 --subtitles srt。</translation>
     </message>
     <message>
-      <source>A video needs a picture. Name the video to take it from with --video.</source>
-      <translation>视频需要画面。请用 --video 指定提供画面的视频。</translation>
-    </message>
-    <message>
       <source>--cover is for audio files. A video has its own picture.</source>
       <translation>--cover 用于音频文件。视频有自己的画面。</translation>
     </message>
     <message>
-      <source>The book's cover cannot be read, so it is left out. --cover gives another.</source>
-      <translation>无法读取这本书的封面，已略去。可用 --cover 另选一张。</translation>
+      <source>A video needs a picture. Name the video to take it from with --video.</source>
+      <translation>视频需要画面。请用 --video 指定提供画面的视频。</translation>
     </message>
     <message>
-      <source>{flags} saves several times sooner, and sounds less natural.</source>
-      <translation>加上 {flags} 可以快好几倍，声音的自然度会下降。</translation>
+      <source>A patch needs times. Give a subtitle file with -f, or a recording's transcript.</source>
+      <translation>修补需要时间信息。请用 -f 指定字幕文件，或使用录音的文字稿。</translation>
+    </message>
+    <message>
+      <source>--like is for a text. A recording is said like itself with --original-sound replace.</source>
+      <translation>--like 用于文本。要照录音原样重说，请用 --original-sound replace。</translation>
+    </message>
+    <message>
+      <source>The book's cover cannot be read, so it is left out. --cover gives another.</source>
+      <translation>无法读取这本书的封面，已略去。可用 --cover 另选一张。</translation>
     </message>
     <message>
       <source>Cannot write to standard output: {reason}. Check that its disk has free space.</source>
@@ -592,8 +604,12 @@
       <translation>{path} 中的表演已损坏或来自更新版本的画眉，已保持原样。</translation>
     </message>
     <message>
-      <source>Vocoder</source>
-      <translation>音质</translation>
+      <source>The recording {path} has been moved or changed. Open it from its new place, and this document finds it again.</source>
+      <translation>录音 {path} 已被移动或改动。从新位置打开它，本文档就能重新找到它。</translation>
+    </message>
+    <message>
+      <source>{path} is not the recording that this document was made from, or it has been changed since.</source>
+      <translation>{path} 不是生成本文档的那份录音，或者它后来被改动过。</translation>
     </message>
     <message>
       <source>Fast and clear. A clone has the person's timbre and pitch, and a British or American accent.</source>
@@ -666,6 +682,10 @@
     <message>
       <source>Precision</source>
       <translation>精度</translation>
+    </message>
+    <message>
+      <source>Vocoder</source>
+      <translation>音质</translation>
     </message>
     <message>
       <source>Steps</source>
@@ -972,6 +992,34 @@
       <translation>响度为 {reached:.1f} LUFS，因为达到 {target:g} 会使声音失真。</translation>
     </message>
     <message>
+      <source>“{name}” says the changes. To have them sound like the speaker, make a voice from the recording.</source>
+      <translation>改动之处由“{name}”来说。要听起来像原说话人，请用这份录音创建声音。</translation>
+    </message>
+    <message>
+      <source>The change at {time} lies past the end of {name}.</source>
+      <translation>{time} 处的改动超出了 {name} 的结尾。</translation>
+    </message>
+    <message>
+      <source>The change at {time} is {short:.1f} s shorter than the speech that it replaces.</source>
+      <translation>{time} 处的改动比它替换的话短 {short:.1f} 秒。</translation>
+    </message>
+    <message>
+      <source>The change at {time} replaces more than {limit} s at once. Keep some of the words that were said.</source>
+      <translation>{time} 处的改动一次替换了超过 {limit} 秒。请保留一些原话。</translation>
+    </message>
+    <message>
+      <source>Exporting</source>
+      <translation>正在导出</translation>
+    </message>
+    <message>
+      <source>Setting the loudness</source>
+      <translation>正在调整响度</translation>
+    </message>
+    <message>
+      <source>The recording has {count} channels. Hwamei writes up to {limit}, and two in an MP3 or at a set loudness.</source>
+      <translation>这份录音有 {count} 个声道。画眉最多写入 {limit} 个，MP3 或设定响度时最多两个。</translation>
+    </message>
+    <message>
       <source>{path} is the file being read and would be replaced. Choose another name.</source>
       <translation>{path} 正是要朗读的文件，会被覆盖。请换一个名称。</translation>
     </message>
@@ -1001,23 +1049,19 @@
     </message>
     <message>
       <source>Cue {number} at {time} is {overrun:.2f} s too long. Shorten its text or give it more time.</source>
-      <translation type="unfinished" />
+      <translation>第 {number} 条字幕（{time}）超时 {overrun:.2f} 秒。请缩短文字，或给它更多时间。</translation>
     </message>
     <message>
       <source>Cue {number} at {time} starts {late:.2f} s late, because it waits for cue {cause}.</source>
-      <translation type="unfinished" />
+      <translation>第 {number} 条字幕（{time}）要等第 {cause} 条说完，晚了 {late:.2f} 秒开始。</translation>
+    </message>
+    <message>
+      <source>Cues that are said in the voice's own way, since they do not match the recording: {count}.</source>
+      <translation>与录音不符、按声音自己的语气来说的字幕：{count} 条。</translation>
     </message>
     <message>
       <source>The name “{name}” does not say which format to write. End it with one of: {suffixes}.</source>
       <translation>从文件名“{name}”看不出要写入的格式。请使用以下扩展名之一：{suffixes}。</translation>
-    </message>
-    <message>
-      <source>Setting the loudness</source>
-      <translation>正在调整响度</translation>
-    </message>
-    <message>
-      <source>Exporting</source>
-      <translation>正在导出</translation>
     </message>
     <message>
       <source>{path} is the video being dubbed, whose own sound would be lost. Choose another name.</source>
@@ -1516,6 +1560,10 @@
       <translation>没有可朗读的内容。请输入中文或英文。</translation>
     </message>
     <message>
+      <source>No Chinese or English speech was found in {name}.</source>
+      <translation>{name} 中没有找到中文或英文的话语。</translation>
+    </message>
+    <message>
       <source>The speed must be from {lowest} to {highest}.</source>
       <translation>语速必须在 {lowest} 到 {highest} 之间。</translation>
     </message>
@@ -1580,8 +1628,32 @@
       <translation>菜单项需要 UTF-8 编码的路径。请把画眉移到其他名称的文件夹。</translation>
     </message>
     <message>
-      <source>Menu entries are for Linux. On this system, pin Hwamei to the Start menu or the Dock.</source>
-      <translation>菜单项只用于 Linux。在这个系统上，请把画眉固定到“开始”菜单或程序坞。</translation>
+      <source>On macOS, drag Hwamei into Applications or keep it in the Dock.</source>
+      <translation>在 macOS 上，请把画眉拖进“应用程序”，或者把它保留在程序坞中。</translation>
+    </message>
+    <message>
+      <source>The X11 desktop refused a connection for global keys.</source>
+      <translation>X11 桌面拒绝了全局快捷键的连接。</translation>
+    </message>
+    <message>
+      <source>Only the single file for Windows or Linux installs itself. To put this copy in the menu, run: hwamei menu add</source>
+      <translation>只有 Windows 和 Linux 的单文件版可以自行安装。要把这份程序加入菜单，请运行：hwamei menu add</translation>
+    </message>
+    <message>
+      <source>Hwamei {version} is installed, which is newer. To go back, first run: hwamei uninstall</source>
+      <translation>已安装的画眉 {version} 比这个新。要退回旧版，请先运行：hwamei uninstall</translation>
+    </message>
+    <message>
+      <source>The installed Hwamei is running. Close it and try again.</source>
+      <translation>已安装的画眉正在运行。请关闭它后再试。</translation>
+    </message>
+    <message>
+      <source>Installing Hwamei</source>
+      <translation>正在安装画眉</translation>
+    </message>
+    <message>
+      <source>{path} is damaged. Download it again.</source>
+      <translation>{path} 已损坏。请重新下载。</translation>
     </message>
     <message>
       <source>Cannot write {path}: {reason}. Check that the folder exists, may be written and has free space.</source>
@@ -1980,8 +2052,8 @@
       <translation>在“听书”中打开</translation>
     </message>
     <message>
-      <source>Text, books and subtitles</source>
-      <translation>文本、电子书和字幕</translation>
+      <source>Text, books, subtitles and recordings</source>
+      <translation>文本、书籍、字幕和录音</translation>
     </message>
     <message>
       <source>Open a document</source>
@@ -2002,6 +2074,14 @@
     <message>
       <source>Save the text</source>
       <translation>保存文本</translation>
+    </message>
+    <message>
+      <source>Opening a recording downloads, once: {terms}</source>
+      <translation>打开录音需要下载一次：{terms}</translation>
+    </message>
+    <message>
+      <source>Download and open</source>
+      <translation>下载并打开</translation>
     </message>
     <message>
       <source>Saved {path}</source>
@@ -2041,7 +2121,7 @@
     </message>
     <message>
       <source>Cues that are too long: {count}.</source>
-      <translation type="unfinished" />
+      <translation>过长的字幕：{count} 条。</translation>
     </message>
     <message>
       <source>Show them</source>
@@ -2152,16 +2232,16 @@
       <translation>JSON 格式的逐词时间，用于字幕和口型同步</translation>
     </message>
     <message>
-      <source>Export several times sooner, with less natural sound</source>
-      <translation>快几倍导出，但声音不那么自然</translation>
-    </message>
-    <message>
       <source>Read citations and references</source>
       <translation>朗读引文标注和参考文献</translation>
     </message>
     <message>
       <source>Speech</source>
       <translation>语音</translation>
+    </message>
+    <message>
+      <source>{name} mended</source>
+      <translation>{name} 修补版</translation>
     </message>
     <message>
       <source>{name} dubbed</source>
@@ -2178,6 +2258,10 @@
     <message>
       <source>The file is tagged as synthetic speech.</source>
       <translation>文件会被标注为合成语音。</translation>
+    </message>
+    <message>
+      <source>Only what you have changed is said anew. The recording itself is left as it is.</source>
+      <translation>只有你改动的地方会重新说。录音本身保持原样。</translation>
     </message>
     <message>
       <source>Each cue starts at its time, and is sped up within reason to fit.</source>
@@ -2353,7 +2437,7 @@
     </message>
     <message>
       <source>Cues: {count}. A dub puts each at its time.</source>
-      <translation type="unfinished" />
+      <translation>共 {count} 条字幕，配音时每条都按时间播出。</translation>
     </message>
     <message>
       <source>Bookmarks</source>
@@ -2546,6 +2630,22 @@
     <message>
       <source>Stop</source>
       <translation>停止</translation>
+    </message>
+    <message>
+      <source>Replace the installed Hwamei {old} with this one, {new}?</source>
+      <translation>要用这个版本（{new}）替换已安装的画眉 {old} 吗？</translation>
+    </message>
+    <message>
+      <source>Install Hwamei for your account? It will start sooner, and be in your menu.</source>
+      <translation>要为你的账户安装画眉吗？安装后启动更快，也会出现在菜单里。</translation>
+    </message>
+    <message>
+      <source>Install</source>
+      <translation>安装</translation>
+    </message>
+    <message>
+      <source>Hwamei is installed. Start it from the menu next time. You can then delete the downloaded file.</source>
+      <translation>画眉已安装。下次请从菜单启动，之后可以删除下载的文件。</translation>
     </message>
     <message>
       <source>Settings</source>
@@ -2744,6 +2844,10 @@
       <translation>快捷键与标记</translation>
     </message>
     <message>
+      <source>Install Hwamei</source>
+      <translation>安装画眉</translation>
+    </message>
+    <message>
       <source>About Hwamei</source>
       <translation>关于画眉</translation>
     </message>
@@ -2896,12 +3000,12 @@
       <translation>历史记录已关闭。</translation>
     </message>
     <message>
-      <source>Global keys need the Python package pynput, and on Linux an X11 desktop. Install it, or give a key to the commands of “hwamei talk”.</source>
-      <translation>全局快捷键需要 Python 包 pynput，在 Linux 上还需要 X11 桌面。请安装它，或给“hwamei talk”的各个命令指定快捷键。</translation>
-    </message>
-    <message>
       <source>{keys} cannot be a global key. Choose a function key, or a letter with Ctrl or Alt.</source>
       <translation>{keys} 不能用作全局快捷键。请选功能键，或 Ctrl、Alt 加字母。</translation>
+    </message>
+    <message>
+      <source>{keys} is taken by another program or Hwamei window, or is not on this keyboard.</source>
+      <translation>{keys} 已被别的程序或另一个画眉窗口占用，或者这个键盘上没有这个键。</translation>
     </message>
     <message>
       <source>{path} is unreadable or from a newer Hwamei, so no history is saved. Clear the history to start anew.</source>
@@ -3100,8 +3204,8 @@
       <translation>清空历史记录</translation>
     </message>
     <message>
-      <source>This desktop forbids global keys. In its keyboard settings, give these commands a key each:</source>
-      <translation>这个桌面不允许全局快捷键。请在它的键盘设置中给这些命令各指定一个快捷键：</translation>
+      <source>Hwamei has no global keys on this desktop. In its shortcuts, give these commands a key each:</source>
+      <translation>画眉在这个桌面上没有全局快捷键。请在系统的快捷键设置中给这些命令各指定一个快捷键：</translation>
     </message>
     <message>
       <source>Answer these keys in any program</source>
@@ -3788,14 +3892,6 @@
       <translation>下载 {size}</translation>
     </message>
     <message>
-      <source>Quicker</source>
-      <translation>速度优先</translation>
-    </message>
-    <message>
-      <source>More natural</source>
-      <translation>音质优先</translation>
-    </message>
-    <message>
       <source>&amp;Voices</source>
       <translation>声音(&amp;V)</translation>
     </message>
@@ -4129,23 +4225,23 @@
     </message>
     <message>
       <source>Next cue that is too long</source>
-      <translation type="unfinished" />
+      <translation>下一条过长的字幕</translation>
     </message>
     <message>
       <source>Change the cue's times</source>
-      <translation type="unfinished" />
+      <translation>修改这条字幕的时间</translation>
     </message>
     <message>
       <source>Split the cue here</source>
-      <translation type="unfinished" />
+      <translation>在此拆分字幕</translation>
     </message>
     <message>
       <source>Join the cue with the next</source>
-      <translation type="unfinished" />
+      <translation>与下一条字幕合并</translation>
     </message>
     <message>
       <source>Choose a video…</source>
-      <translation type="unfinished" />
+      <translation>选择视频…</translation>
     </message>
     <message>
       <source>Find…</source>
@@ -4237,19 +4333,19 @@
     </message>
     <message>
       <source>Cues stay in order, so this one must start between the starts of its neighbours.</source>
-      <translation type="unfinished" />
+      <translation>字幕的顺序不能改变，这一条的开始时间必须在前后两条的开始时间之间。</translation>
     </message>
     <message>
       <source>A cue must end after it starts.</source>
-      <translation type="unfinished" />
+      <translation>字幕的结束时间必须晚于开始时间。</translation>
     </message>
     <message>
       <source>Put the cursor between the words where the cue is to be split.</source>
-      <translation type="unfinished" />
+      <translation>请把光标放在要拆分的两个字词之间。</translation>
     </message>
     <message>
       <source>There is no cue after this one to join it with.</source>
-      <translation type="unfinished" />
+      <translation>后面没有可以合并的字幕。</translation>
     </message>
     <message>
       <source>Every cue fits its time.</source>
@@ -4269,7 +4365,31 @@
     </message>
     <message>
       <source>The picture cannot be shown.</source>
-      <translation type="unfinished" />
+      <translation>无法显示画面。</translation>
+    </message>
+    <message>
+      <source>Type the right words first, and leave the cursor in them.</source>
+      <translation>请先输入正确的字词，并把光标留在其中。</translation>
+    </message>
+    <message>
+      <source>The text is corrected, and the sound stays.</source>
+      <translation>文字已更正，原声保持不变。</translation>
+    </message>
+    <message>
+      <source>“{voice}” is now the voice of “{name}”.</source>
+      <translation>“{name}”现在使用“{voice}”这个声音。</translation>
+    </message>
+    <message>
+      <source>Back to the text</source>
+      <translation>回到文本</translation>
+    </message>
+    <message>
+      <source>Retype what should be said differently. That needs the speaker's voice.</source>
+      <translation>哪里要改口，重新输入即可。这需要原说话人的声音。</translation>
+    </message>
+    <message>
+      <source>Make a voice from it</source>
+      <translation>用它创建声音</translation>
     </message>
     <message>
       <source>Cues</source>
@@ -4281,7 +4401,7 @@
     </message>
     <message>
       <source>{seconds} s late</source>
-      <translation type="unfinished" />
+      <translation>晚 {seconds} 秒</translation>
     </message>
     <message>
       <source>Speak this cue</source>
@@ -4289,27 +4409,27 @@
     </message>
     <message>
       <source>Starts at</source>
-      <translation type="unfinished" />
+      <translation>开始</translation>
     </message>
     <message>
       <source>Ends at</source>
-      <translation type="unfinished" />
+      <translation>结束</translation>
     </message>
     <message>
       <source>Split</source>
-      <translation type="unfinished" />
+      <translation>拆分</translation>
     </message>
     <message>
       <source>Join</source>
-      <translation type="unfinished" />
+      <translation>合并</translation>
     </message>
     <message>
       <source>Cue {number}</source>
-      <translation type="unfinished" />
+      <translation>第 {number} 条</translation>
     </message>
     <message>
       <source>Choose a video to see its picture here.</source>
-      <translation type="unfinished" />
+      <translation>选择视频后，画面会显示在这里。</translation>
     </message>
     <message>
       <source>Add a pause</source>
@@ -4349,7 +4469,7 @@
     </message>
     <message>
       <source>Late: {count}</source>
-      <translation type="unfinished" />
+      <translation>延迟：{count}</translation>
     </message>
     <message>
       <source>Type or paste Chinese, English or both, or drop a document here.</source>
@@ -4486,6 +4606,50 @@
     <message>
       <source>Type a reading…</source>
       <translation>输入读音…</translation>
+    </message>
+    <message>
+      <source>It was misheard</source>
+      <translation>是听错了</translation>
+    </message>
+    <message>
+      <source>Save as subtitles…</source>
+      <translation>保存为字幕…</translation>
+    </message>
+    <message>
+      <source>Make a voice from the recording…</source>
+      <translation>用录音创建声音…</translation>
+    </message>
+    <message>
+      <source>Find the recording…</source>
+      <translation>查找录音…</translation>
+    </message>
+    <message>
+      <source>Save as subtitles</source>
+      <translation>保存为字幕</translation>
+    </message>
+    <message>
+      <source>Say only the changes</source>
+      <translation>只说改动之处</translation>
+    </message>
+    <message>
+      <source>Say it all anew</source>
+      <translation>全部重说</translation>
+    </message>
+    <message>
+      <source>What the voice says</source>
+      <translation>声音要说的内容</translation>
+    </message>
+    <message>
+      <source>More for the recording</source>
+      <translation>录音的更多操作</translation>
+    </message>
+    <message>
+      <source>Changes to {name}: {count}</source>
+      <translation>对 {name} 的改动：{count} 处</translation>
+    </message>
+    <message>
+      <source>{name} has been moved or changed.</source>
+      <translation>{name} 已被移动或改动。</translation>
     </message>
     <message>
       <source>This is not spoken.</source>
