@@ -77,9 +77,9 @@ def _compared(language: str, results: dict[str, list[dict[str, float]]]) -> Iter
         )
         yield f"{name}, {language}", figures, ""
     ratio = speed["Hwamei"] / max(speed[name] for name in BASELINES)
-    yield f"Throughput, {language}", f"{ratio:.2f} × the fastest baseline", "at least 7"
+    yield f"Throughput, {language}", f"{ratio:.2f} × the fastest baseline", "at least 10"
     ratio = min(first_s[name] for name in BASELINES) / first_s["Hwamei"]
-    yield f"First sound, {language}", f"{ratio:.1f} × sooner than the soonest baseline", "at least 12"
+    yield f"First sound, {language}", f"{ratio:.1f} × sooner than the soonest baseline", "at least 18"
 
 
 def cloning(run: Run) -> Iterator[Row]:
@@ -142,11 +142,11 @@ def memory(run: Run) -> Iterator[Row]:
     with run.hwamei(models) as hwamei:
         hwamei.ask("open_window")
         began, peak_mb = time.perf_counter(), hwamei.peak_mb_during("warm_up")
-        yield "First start, deriving the graphs", f"{peak_mb:.0f} MB, {time.perf_counter() - began:.1f} s", "400 MB"
+        yield "First start, deriving the graphs", f"{peak_mb:.0f} MB, {time.perf_counter() - began:.1f} s", "350 MB"
         hwamei.ask("begin_book", minutes=run.book_minutes[-1])
         for minutes in run.book_minutes:
             peak_mb = hwamei.peak_mb_during("read_on", until_minutes=minutes)
-            yield f"Peak memory, on to {minutes:g} min of text", f"{peak_mb:.0f} MB", "400 MB, and flat"
+            yield f"Peak memory, on to {minutes:g} min of text", f"{peak_mb:.0f} MB", "350 MB, and flat"
 
 
 def dropouts(run: Run) -> Iterator[Row]:

@@ -1,11 +1,10 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from hwamei.audio.clip import Clip
 from hwamei.errors import Cancelled, InputError, StorageError, UnknownVoiceError
 from hwamei.job import Job
+from hwamei.recognition.transcript import Transcript
 from hwamei.studio.core import Studio
 from hwamei.studio.runtime.pool import ModelPool
 from hwamei.text.units import TimedWord
@@ -28,7 +27,7 @@ def hear(monkeypatch):
             hearings.append("greedy" if greedy else "beam")
             text = greedy_text if greedy and greedy_text is not None else beam_text
             words = [TimedWord(word, n / 4, (n + 1) / 4) for n, word in enumerate(text.split())]
-            return SimpleNamespace(text=text, words=words)
+            return Transcript(text, "en", tuple(words))
 
         hearings = []
         monkeypatch.setattr(ModelPool, "recognise", recognise)

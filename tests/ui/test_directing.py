@@ -158,7 +158,7 @@ def test_a_search_spares_the_keywords_of_tags(search, starts):
     assert [span.start for span in search.spans("[[speed 2]]Speed, speedy [[cast speed=A]]... it’s (")] == starts
 
 
-def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, tone_engine, tmp_path):
+def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, fake_devices, tmp_path):
     open_subtitles(app, tmp_path)
     fits, gutter = app.session.write_controllers.cue_fits, app.editor.gutter
     app.click("Check the cues")
@@ -166,8 +166,10 @@ def test_a_cue_that_does_not_fit_is_marked_until_it_is_shortened(app, tone_engin
     assert [bool(fits.fault_of(index)) for index, _ in gutter.boxes()] == [False, True, False]
     assert app.editor.textCursor().block().text().startswith("A cat that")
     app.settle()
+    fake_devices.speed = 0.01  # A short cue is marked only while it is heard.
     QTest.mouseClick(gutter, Qt.MouseButton.LeftButton, pos=dict(gutter.boxes())[2].center())
     wait(lambda: app.marked == "Cat.")
+    app.services.playback.stop()
     app.select(" that has far too much to say for itself here and there, as ever")
     app.type("")
     app.button("Check the cues")

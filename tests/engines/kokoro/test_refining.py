@@ -148,7 +148,7 @@ def test_a_cancel_ends_it_at_the_next_report():
 
 def test_the_fitted_delivery_is_nearer_to_the_persons_on_another_sentence():
     def utterance(text):
-        said = reference(text, "af_nicole")
+        said = reference(text)
         return parallel_clip(synthesizer(), said, heard(said.clip.samples), bases_for(200), Job())
 
     def evidence(utterance):

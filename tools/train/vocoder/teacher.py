@@ -14,11 +14,11 @@ import numpy as np
 
 from hwamei.engines.kokoro import INFO
 from hwamei.engines.kokoro.cloning import base_style
-from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, DECODER_COLUMNS, TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.layout import DECODER_COLUMNS, TIMBRE_SIZE, Floats
 from hwamei.engines.kokoro.melody import tempo
 from hwamei.engines.kokoro.melody.plan import Plan
 from hwamei.engines.kokoro.melody.planner import Planner
-from hwamei.engines.kokoro.passages import Passage, passages
+from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.synthesizer import Synthesizer
 from hwamei.engines.kokoro.voicing import Blend, Voicing
@@ -164,9 +164,7 @@ class Teacher:
 
     def _statistics(self, voice: TrainingVoice, planner: Planner) -> Floats:
         if not (path := self._folder / f"{voice.name}.npy").exists():
-            language = voice.language or "en"
-            passage = Passage(CALIBRATION_PHONEMES[language], (None,) * len(CALIBRATION_PHONEMES[language]))
-            plan = planner.bare_plan(passage, language, planner.timing(passage, language, self._job), self._job)
+            plan = planner.ordinary_plan(voice.language or "en", self._job)
             features = self._synthesizer.decode(plan.prosody, plan.style, voice.voicing.decoder_offsets)
             measured = self._generator.statistics(features, plan.prosody.pitch_hz, plan.style[:TIMBRE_SIZE], self._job)
             with storage.atomic_path(path) as draft, draft.open("wb") as file:

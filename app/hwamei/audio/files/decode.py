@@ -145,7 +145,7 @@ class Sound:
             each.codec_context and not each.disposition & av.stream.Disposition.attached_pic
             for each in container.streams.video
         )
-        self.is_high_resolution = self._decoder.codec.lossless and self._decoder.format.bits > 16
+        self.is_high_resolution = self._decoder.codec.lossless and self._track.format.bits > 16
         self._container = container
         self._layout: AudioLayout | None = None
         self._path = path

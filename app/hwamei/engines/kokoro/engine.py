@@ -16,11 +16,11 @@ from hwamei.audio.clip import Samples
 from hwamei.engines.kokoro import timeline
 from hwamei.engines.kokoro.clauses import Clause, clauses_of
 from hwamei.engines.kokoro.finishing import finished, levelling_gain
-from hwamei.engines.kokoro.layout import CALIBRATION_PHONEMES, FRAME_SAMPLES, RATE_HZ, Floats
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, Floats
 from hwamei.engines.kokoro.melody import performance, tempo
 from hwamei.engines.kokoro.melody.plan import Plan
 from hwamei.engines.kokoro.melody.planner import Planner
-from hwamei.engines.kokoro.passages import Passage, passages
+from hwamei.engines.kokoro.passages import passages
 from hwamei.engines.kokoro.phonemes import phonemize
 from hwamei.engines.kokoro.preparation import stock_gain
 from hwamei.engines.kokoro.synthesizer import Synthesizer
@@ -163,9 +163,7 @@ class KokoroEngine:
         return _Voice(clone, Planner(self._synthesizer, clone, speaker.pitch_semitones), 1.0)
 
     def _measured_gain(self, planner: Planner, language: str, job: Job) -> float:
-        phonemes = CALIBRATION_PHONEMES[language]
-        passage = Passage(phonemes, (None,) * len(phonemes))
-        plan = planner.bare_plan(passage, language, planner.timing(passage, language, job), job)
+        plan = planner.ordinary_plan(language, job)
         features = self._synthesizer.decode(plan.prosody, plan.style, job=job)
         return levelling_gain(self._synthesizer.render(features, plan.prosody.pitch_hz, plan.style, job=job))
 

@@ -32,7 +32,7 @@ _LOUDNESS_WINDOW_FRAMES = 33
 """About two syllables. Within less, levels tell of the person's mouth and not of their delivery."""
 _MOST_GAIN_DB = 9
 _FIRM_RANGE_DB = 8
-_FRAMES_TO_HALF_TRUST = 30
+_FRAMES_TO_HALF_TRUST = 120
 _RELEASE_FRAMES, _ATTACK_FRAMES = 4, 3
 _PAUSE_DB = -30
 
@@ -47,7 +47,8 @@ def plan(planner: Planner, passage: Passage, language: str, delivery: Delivery, 
     if plan.padding:
         origin -= _SHORT_PASSAGE_LEAD_FRAMES
     times = np.arange(len(plan.stretch)) - origin
-    plan = _with_pauses(_with_voice(plan, performance, times), performance, times)
+    plan = _with_voice(plan, performance, times, planner.register_semitones(language, job))
+    plan = _with_pauses(plan, performance, times)
     plan = expression.with_manners(_lasting(plan, origin, origin + len(performance.semitones)), is_heading=False)
     return tempo.lasting(plan, plan.stretch[plan.frames].sum() / delivery.speed)
 
@@ -121,8 +122,8 @@ def _distinct(steps: Curve) -> NDArray[np.int64]:
     return np.asarray(np.round(balanced) + np.arange(len(steps)), np.int64)
 
 
-def _with_voice(plan: Plan, performance: Performance, times: NDArray[np.int64]) -> Plan:
-    """Gives the plan the person's pitch, around the voice's own middle, and the loudness of their vowels."""
+def _with_voice(plan: Plan, performance: Performance, times: NDArray[np.int64], register_semitones: float) -> Plan:
+    """Gives the plan the person's pitch, around the voice's register, and the loudness of their vowels."""
     voiced = {frame: pitch for frame, pitch in enumerate(performance.semitones) if pitch is not None}
     own = plan.prosody
     held = np.isin(times, list(voiced)) & (own.energy > CLEAR_ENERGY)
@@ -134,8 +135,9 @@ def _with_voice(plan: Plan, performance: Performance, times: NDArray[np.int64]) 
     closing = _last_rhymes(plan) & np.isin(times, list(voiced))
     firm_energy = usual_energy + np.minimum(levels_db + _FIRM_RANGE_DB, 0) / _DB_PER_ENERGY
     energy = (own.energy + smoothed(closing * np.maximum(firm_energy - own.energy, 0))).astype(np.float32)
-    # The voice's height depends on the language. A few frames say little of it, since they may be just one tone.
-    middle = np.median(plan.semitones[held]) * held.sum() / (held.sum() + _FRAMES_TO_HALF_TRUST)
+    # A few frames may be just one tone, and Kokoro's own height varies by sentence, which would hide the person's.
+    trust = held.sum() / (held.sum() + _FRAMES_TO_HALF_TRUST)
+    middle = register_semitones + trust * (np.median(plan.semitones[held]) - register_semitones)
     held |= closing
     pitch_hz = np.where(held, plan.centre_hz, own.pitch_hz).astype(np.float32)
     gain_db = _gain_db(levels_db, _DB_PER_ENERGY * (energy - usual_energy), held)

@@ -30,6 +30,7 @@ class Planner:
         self._synthesizer = synthesizer
         self._voicing = voicing
         self._transposition = 2 ** (pitch_semitones / 12)
+        self._registers: dict[str, float] = {}
         self._paddings: dict[str, Timing] = {}
 
     def plan(self, passage: Passage, sentence: Sentence, speed: float, job: Job) -> Plan:
@@ -67,6 +68,21 @@ class Planner:
             # With speech to follow, the silence may never grow faint.
             steps = steps[: int(clear[-1]) // FRAMES_PER_STEP + _LONGEST_TAIL_STEPS - steps.start]
         return Plan(passage, phrases_of(passage), style, prosody, padding, steps, centre_hz, level, level + 1)
+
+    def ordinary_plan(self, language: str, job: Job) -> Plan:
+        """Returns Kokoro's own plan for an ordinary sentence, on which a voice is measured."""
+        phonemes = CALIBRATION_PHONEMES[language]
+        passage = Passage(phonemes, (None,) * len(phonemes))
+        return self.bare_plan(passage, language, self.timing(passage, language, job), job)
+
+    def register_semitones(self, language: str, job: Job) -> float:
+        """Returns the voice's usual height in a language, above its centre. A sentence's own can be semitones off."""
+        if language not in self._registers:
+            plan = self.ordinary_plan(language, job)
+            clear = plan.semitones[plan.prosody.energy > CLEAR_ENERGY]
+            # Its first half is as long as most lines. Over the whole of it, the pitch sinks lower.
+            self._registers[language] = float(np.median(clear[: len(clear) // 2]))
+        return self._registers[language]
 
     def _style(self, passage: Passage, language: str) -> Floats:
         return self._voicing.style(language, max(len(passage.phonemes), FEWEST_SYMBOLS))
