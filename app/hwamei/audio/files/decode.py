@@ -145,7 +145,8 @@ class Sound:
             each.codec_context and not each.disposition & av.stream.Disposition.attached_pic
             for each in container.streams.video
         )
-        self.is_high_resolution = self._decoder.codec.lossless and self._track.format.bits > 16
+        sample_format = self._track.codec_context.format  # A damaged file may state none.
+        self.is_high_resolution = bool(self._decoder.codec.lossless and sample_format and sample_format.bits > 16)
         self._container = container
         self._layout: AudioLayout | None = None
         self._path = path

@@ -50,11 +50,6 @@ class ResidualBlock:
     kernel: int
 
     @property
-    def reach(self) -> int:
-        """How many rows on each side an output row depends on."""
-        return sum((dilation + 1) * (self.kernel // 2) for dilation in DILATIONS)
-
-    @property
     def norms(self) -> list[str]:
         return [f"{self.name}/adain{half}.{layer}" for layer in range(len(DILATIONS)) for half in (1, 2)]
 

@@ -162,10 +162,6 @@ class ModelPool:
 
         return (model_ids, store.folder, threads), load
 
-    def ready_engine(self, engine_id: str) -> Engine | None:
-        """Gives the engine if it is loaded, without waiting."""
-        return next((loaded.engine for loaded in self._loaded.get(engine_id, {}).values()), None)
-
     def unload(self, engine_id: str) -> None:
         """Frees the engine. Speech that is under way keeps it until it ends."""
         self._loaded.pop(engine_id, None)
