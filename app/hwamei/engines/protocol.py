@@ -1,7 +1,7 @@
 """Defines what every engine offers. An engine is a folder whose `__init__` has a cheap `INFO` and a `load`."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import NDArray
@@ -181,6 +181,10 @@ class WordTime:
     end: int
     start_s: float
     end_s: float
+
+    def moved(self, shift_s: float, stretch: float = 1.0) -> "WordTime":
+        """Returns it in a sound that is `stretch` times as fast and starts `shift_s` later."""
+        return replace(self, start_s=shift_s + self.start_s / stretch, end_s=shift_s + self.end_s / stretch)
 
 
 @dataclass(frozen=True, eq=False)

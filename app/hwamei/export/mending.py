@@ -3,7 +3,6 @@
 import contextlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -63,13 +62,13 @@ class MendedText:
         self._mended_s += mended_s
         if patch and patch.speech_s:
             start_s, end_s = (mended_s[0] + time_s for time_s in patch.speech_s)
-            words = tuple(_later(word, mended_s[0]) for word in patch.words)
+            words = tuple(word.moved(mended_s[0]) for word in patch.words)
             self._patched.append(TimedSentence(patch.change.start, patch.change.end, start_s, end_s, words))
 
     def kept_words(self, cue: Cue) -> list[WordTime]:
         """Lists the words of a cue that keep their sound, at their times in the result as far as it has come."""
         first, end = (bisect_left(self._kept, at, key=lambda word: word.start) for at in (cue.start, cue.end))
-        return [_later(word, self._time_s(word.start_s) - word.start_s) for word in self._kept[first:end]]
+        return [word.moved(self._time_s(word.start_s) - word.start_s) for word in self._kept[first:end]]
 
     def sentences(self) -> Iterator[TimedSentence]:
         """Yields each cue, at the times of what is now said in it."""
@@ -195,7 +194,3 @@ class Mending:
         if self.recording.has_picture and patch.speech_s and overrun_s > TOLERANCE_S:
             cue = self._cue_at(patch.change.start)
             self.unfitted.append(UnfittedCue(cue.number, cue.start_s, 0.0, overrun_s))
-
-
-def _later(word: WordTime, shift_s: float) -> WordTime:
-    return replace(word, start_s=word.start_s + shift_s, end_s=word.end_s + shift_s)

@@ -149,7 +149,7 @@ class Patcher:
             end,
             around.filling(start, end, length, matched, round(shift_s * rate_hz)),
             (lead_s, lead_s + _length_s(speech)),
-            tuple(replace(word, start_s=word.start_s + shift_s, end_s=word.end_s + shift_s) for word in words),
+            tuple(word.moved(shift_s) for word in words),
         )
 
     def _sentences(self, change: Change) -> list[Sentence]:

@@ -1,7 +1,6 @@
 """Renders one sentence through one engine: schedules its blocks, checks the sound, and fits its speed and rate."""
 
 import contextlib
-import dataclasses
 import functools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
@@ -86,7 +85,7 @@ class Renderer:
             asked_at, opening_s = time.perf_counter(), 0.0
             for block in blocks:
                 opening_s = opening_s or time.perf_counter() - asked_at - block.planning_s
-                words.extend(_moved(word, self.made_s, stretch) for word in block.words)
+                words.extend(word.moved(self.made_s, stretch) for word in block.words)
                 block_s = len(block.samples) / voice.loaded.engine.rate_hz
                 lead_s = voice.loaded.meter.lead_s(block_s, block.remaining_s, opening_s)
                 yield block.samples
@@ -195,11 +194,6 @@ class Renderer:
 def excerpt(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _EXCERPT_CHARACTERS else line[:_EXCERPT_CHARACTERS] + "…"
-
-
-def _moved(word: WordTime, sentence_start_s: float, stretch: float) -> WordTime:
-    start_s, end_s = (sentence_start_s + time_s / stretch for time_s in (word.start_s, word.end_s))
-    return dataclasses.replace(word, start_s=start_s, end_s=end_s)
 
 
 def _resampled(sound: Iterable[Samples], from_hz: int, to_hz: int) -> Iterator[Samples]:
