@@ -13,6 +13,7 @@ import numpy as np
 
 from hwamei.audio.clip import Samples
 from hwamei.audio.devices.pulse_stream import PULSE_PREFIX, PulseStream
+from hwamei.audio.devices.ring_stream import RingStream
 from hwamei.errors import DeviceError
 from hwamei.system import libraries
 
@@ -23,9 +24,9 @@ BlockHandler = Callable[[Samples, float], int]
 It returns how many frames it took or filled. Output may fill fewer than there is room for.
 """
 
-# An import can hold the interpreter's lock for 0.2 s. A callback would need that lock at every period of the hardware,
-# and macOS grants none so long. For reading and writing, PortAudio keeps a buffer of its own on every system.
+# An import can hold the interpreter's lock for 0.2 s, so a buffer must last longer, and no callback is in Python.
 _BUFFER_S = 0.3
+_BUFFER_STARTS_FULL = sys.platform != "linux"
 _BLOCK_S = 0.025
 PERIOD_S = 0.01
 """How often sound is moved to or from a device."""
@@ -95,8 +96,9 @@ class DeviceStream:
             _open_streams.add(self)
             self.rate_hz = round(self._stream.samplerate)
             self.channel_count = int(self._stream.channels)
-            self.latency_s = float(self._stream.latency)
-        self._capacity_frames = round(self.latency_s * self.rate_hz)
+        self._delay_s = self._stream.delay_s if isinstance(self._stream, RingStream) else 0.0
+        self.latency_s = float(self._stream.latency) + self._delay_s
+        self._capacity_frames = round(self._stream.latency * self.rate_hz)
         self._has_sounded = False
         self._runs_dry_at_s = 0.0
 
@@ -138,15 +140,17 @@ class DeviceStream:
         sounddevice = _sounddevice()
         device = _find(self._direction, name)
         rate_hz = rate_hz or round(device["default_samplerate"])
-        # sounddevice's own way of making an array is deprecated in NumPy 2.5.
-        stream_type = sounddevice.RawInputStream if self._direction == "input" else sounddevice.OutputStream
+        if self._direction == "input":
+            # sounddevice's own way of making an array is deprecated in NumPy 2.5.
+            stream_type = sounddevice.RawInputStream
+        else:
+            stream_type = RingStream if _BUFFER_STARTS_FULL else sounddevice.OutputStream
         try:
             return stream_type(
                 device=device["index"],
                 samplerate=rate_hz,
                 # In mono, some systems use the left side only: one ear, or the wrong socket of an interface.
                 channels=min(2, device[f"max_{self._direction}_channels"]),
-                dtype="float32",
                 latency=_BUFFER_S,
                 blocksize=round(_BLOCK_S * rate_hz),
             )
@@ -182,7 +186,7 @@ class DeviceStream:
         if held_s <= 0:
             held_s = (self._capacity_frames - room_frames) / self.rate_hz
         block = np.zeros((room_frames, self.channel_count), np.float32)
-        count = self._handle_block(block, now_s + held_s)
+        count = self._handle_block(block, now_s + held_s + self._delay_s)
         self._has_sounded = self._has_sounded or count > 0
         if not self._has_sounded:
             return True
