@@ -104,7 +104,7 @@ class DubbedVideo:
                         picture_end = max(picture_end, end)
                     while written < picture_end:
                         self._job.report(Message("Writing the video"), min(written, length), length)
-                        silence = min(picture_end - written, RATE_HZ), track.stream.layout.nb_channels
+                        silence = min(picture_end - written, RATE_HZ), track.stream.codec_context.layout.nb_channels
                         samples = next(sound, np.zeros(silence, np.float32))
                         out.mux(track.encode(samples))
                         written += len(samples)
