@@ -1,5 +1,6 @@
 """Mono sound in memory."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,3 +25,16 @@ class Clip:
 
     def between(self, start_s: float, end_s: float) -> "Clip":
         return Clip(self.samples[max(0, round(start_s * self.rate_hz)) : round(end_s * self.rate_hz)], self.rate_hz)
+
+
+def resampled_blocks(blocks: Iterable[Samples], from_hz: int, to_hz: int) -> Iterator[Samples]:
+    """Changes the rate of a sound as it arrives. Its blocks are mono, or have a column for each channel."""
+    if from_hz == to_hz:
+        yield from blocks
+        return
+    resampler = None
+    for block in blocks:
+        resampler = resampler or soxr.ResampleStream(from_hz, to_hz, block.shape[1] if block.ndim > 1 else 1)
+        yield resampler.resample_chunk(block)
+    if resampler:
+        yield resampler.resample_chunk(block[:0], last=True)

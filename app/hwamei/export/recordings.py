@@ -1,14 +1,10 @@
 """Writes a mended recording to a sound file or under its picture, and a transcript as subtitles."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import soxr
-
-from hwamei.audio.clip import Samples
+from hwamei.audio.clip import resampled_blocks
 from hwamei.audio.files.encode import MediaFile, SoundTrack
 from hwamei.audio.files.formats import FILE_FORMATS, VIDEO_FORMATS, Encoding
 from hwamei.audio.files.tape import Tape, open_tape
@@ -47,7 +43,7 @@ def export_mended(studio: Studio, document: Document, request: ExportRequest, jo
         _check_channels(tape.channel_count, encoding, request)
         draft, rate_hz = drafts[files.audio], VIDEO_RATE_HZ if is_video else tape.rate_hz
         pieces = stack.enter_context(contextlib.closing(mending.pieces(tape)))
-        blocks = _resampled((piece.samples for piece in pieces), tape, rate_hz)
+        blocks = resampled_blocks((piece.samples for piece in pieces), tape.rate_hz, rate_hz)
         if not is_video or finish.loudness_lufs is not None:
             blocks = reported(blocks, Message("Exporting"), round(tape.sound.stated_duration_s * rate_hz), job)
         if finish.loudness_lufs is not None:
@@ -98,12 +94,3 @@ def _check_channels(count: int, encoding: Encoding, request: ExportRequest) -> N
             count=count,
             limit=_MOST_CHANNELS,
         )
-
-
-def _resampled(blocks: Iterable[Samples], tape: Tape, rate_hz: int) -> Iterator[Samples]:
-    if rate_hz == tape.rate_hz:
-        yield from blocks
-        return
-    resampler = soxr.ResampleStream(tape.rate_hz, rate_hz, tape.channel_count)
-    yield from map(resampler.resample_chunk, blocks)
-    yield resampler.resample_chunk(np.zeros((0, tape.channel_count), np.float32), last=True)

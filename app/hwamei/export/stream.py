@@ -3,10 +3,7 @@
 import itertools
 from collections.abc import Generator, Iterable, Iterator
 
-import numpy as np
-import soxr
-
-from hwamei.audio.clip import Samples
+from hwamei.audio.clip import Samples, resampled_blocks
 from hwamei.audio.files.encode import StreamEncoder
 from hwamei.studio.speech.run import nothing_to_say
 from hwamei.studio.synthesis.chunk import Chunk
@@ -45,10 +42,4 @@ def with_rate(chunks: Iterable[Chunk]) -> tuple[int, Iterator[Chunk]]:
 def samples_at(chunks: Iterable[Chunk], rate_hz: int) -> Iterator[Samples]:
     """Yields the samples at one rate. The chunks may be those of several texts, whose rates differ."""
     for own_rate_hz, run in itertools.groupby(chunks, lambda chunk: chunk.rate_hz):
-        blocks = (chunk.samples for chunk in run)
-        if own_rate_hz == rate_hz:
-            yield from blocks
-        else:
-            resampler = soxr.ResampleStream(own_rate_hz, rate_hz, num_channels=1)
-            yield from map(resampler.resample_chunk, blocks)
-            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+        yield from resampled_blocks((chunk.samples for chunk in run), own_rate_hz, rate_hz)

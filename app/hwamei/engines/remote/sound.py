@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import soundfile
-import soxr
 
-from hwamei.audio.clip import Clip, Samples
+from hwamei.audio.clip import Clip, Samples, resampled_blocks
 from hwamei.errors import Message
 from hwamei.models.transfer import Answer, TransferError
 
@@ -33,7 +32,7 @@ def samples_of(answer: Answer, longest_s: float) -> Iterator[Samples]:
         sound: Iterable[Samples] = [_decoded(b"".join(blocks), longest_s)]
     else:
         stated = re.search(r"\brate=(\d{1,6})\b", answer.headers.get("Content-Type", ""))
-        sound = _streamed(blocks, _checked_rate_hz(int(stated[1]) if stated else RATE_HZ))
+        sound = resampled_blocks(_streamed(blocks), _checked_rate_hz(int(stated[1]) if stated else RATE_HZ), RATE_HZ)
     room = longest_s * RATE_HZ
     for samples in sound:
         room -= len(samples)
@@ -60,16 +59,14 @@ def trimmed(sound: Iterable[Samples]) -> Iterator[Samples]:
         yield np.concatenate(held)[:_EDGE_SAMPLES]
 
 
-def _streamed(blocks: Iterable[bytes], rate_hz: int) -> Iterator[Samples]:
-    resampler, odd = soxr.ResampleStream(rate_hz, RATE_HZ, 1), b""
+def _streamed(blocks: Iterable[bytes]) -> Iterator[Samples]:
+    odd = b""
     for block in blocks:
         data = odd + block
         odd = data[len(data) // 2 * 2 :]
-        samples = (np.frombuffer(data, "<i2", len(data) // 2) / 2**15).astype(np.float32)
-        yield samples if rate_hz == RATE_HZ else resampler.resample_chunk(samples)
+        yield (np.frombuffer(data, "<i2", len(data) // 2) / 2**15).astype(np.float32)
     if odd:
         raise TransferError(CUT_OFF)
-    yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
 
 
 def _decoded(content: bytes, longest_s: float) -> Samples:

@@ -7,9 +7,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-import soxr
 
-from hwamei.audio.clip import Samples
+from hwamei.audio.clip import Samples, resampled_blocks
 from hwamei.audio.tempo import stretched
 from hwamei.engines.protocol import Block, ConcurrentEngine, Delivery, Options, Speaker, WordTime
 from hwamei.errors import Cancelled, EngineError, HwameiError, Message, ModelError, StorageError
@@ -100,9 +99,7 @@ class Renderer:
                 sound = stretched(sound, engine_rate_hz, stretch)
             if not voice.loaded.info.follows_directions and (volume_db := sentence.words[0].direction.volume_db):
                 sound = (np.tanh(samples * 10 ** (volume_db / 20)) for samples in sound)  # Peaks bend, and never clip.
-            if engine_rate_hz != self._rate_hz:
-                sound = _resampled(sound, engine_rate_hz, self._rate_hz)
-            for samples in filter(len, sound):
+            for samples in filter(len, resampled_blocks(sound, engine_rate_hz, self._rate_hz)):
                 yield self._chunk(np.clip(samples, -1, 1), sentence, tuple(words), lead_s=lead_s)
                 words.clear()
 
@@ -194,13 +191,6 @@ class Renderer:
 def excerpt(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _EXCERPT_CHARACTERS else line[:_EXCERPT_CHARACTERS] + "…"
-
-
-def _resampled(sound: Iterable[Samples], from_hz: int, to_hz: int) -> Iterator[Samples]:
-    stream = soxr.ResampleStream(from_hz, to_hz, 1)
-    for samples in sound:
-        yield stream.resample_chunk(samples)
-    yield stream.resample_chunk(np.zeros(0, np.float32), last=True)
 
 
 @contextlib.contextmanager
