@@ -25,6 +25,13 @@ class Message:
         return hash(self.template)
 
 
+def clock_text(time_s: float) -> str:
+    """Formats a time for the user, as a player's clock shows it."""
+    minutes, seconds = divmod(int(time_s), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
 class HwameiError(Exception):
     """An expected failure. Its message names the cause and the remedy."""
 

@@ -17,7 +17,7 @@ from hwamei.engines.kokoro.cloning.match.frames import FRAME_RATE_HZ
 from hwamei.engines.kokoro.cloning.match.frames import RATE_HZ as TRACKER_RATE_HZ
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
 from hwamei.engines.protocol import WordTime
-from hwamei.errors import InputError, Message
+from hwamei.errors import InputError, Message, clock_text
 from hwamei.export.dubbing import MAX_SPEED_UP
 from hwamei.job import Job
 from hwamei.studio.core import Studio
@@ -90,7 +90,7 @@ class Patcher:
             if origin + len(sound) < max(change.start_s * tape.rate_hz, origin + _RELEASE_S * tape.rate_hz):
                 raise InputError(
                     "The change at {time} lies past the end of {name}.",
-                    time=clock(change.start_s),
+                    time=clock_text(change.start_s),
                     name=self._recording.path.name,
                 )
             around = Surroundings(sound, tape.rate_hz)
@@ -135,7 +135,7 @@ class Patcher:
                 self._job.notify(
                     Message(
                         "The change at {time} is {short:.1f} s shorter than the speech that it replaces.",
-                        time=clock(change.start_s),
+                        time=clock_text(change.start_s),
                         short=short_s,
                     )
                 )
@@ -210,7 +210,7 @@ def check_lengths(changes: Sequence[Change]) -> None:
         if change.end_s - change.start_s > LONGEST_CHANGE_S:
             raise InputError(
                 "The change at {time} replaces more than {limit} s at once. Keep some of the words that were said.",
-                time=clock(change.start_s),
+                time=clock_text(change.start_s),
                 limit=LONGEST_CHANGE_S,
             )
 
@@ -224,10 +224,6 @@ def pitch_meter(talk: Talk) -> Callable[[Mask], float | None]:
         return float(12 * np.log2(np.median(own_hz))) if len(own_hz) >= _LEAST_VOICED_FRAMES else None
 
     return semitones
-
-
-def clock(time_s: float) -> str:
-    return f"{int(time_s // 60)}:{int(time_s % 60):02}"
 
 
 def _unfinished(text: str) -> str:

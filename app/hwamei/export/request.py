@@ -7,7 +7,7 @@ from typing import Literal
 
 from hwamei.audio.files.encode import NO_TAGS, Tags
 from hwamei.documents.positions import Span
-from hwamei.errors import InputError, Message
+from hwamei.errors import InputError, Message, clock_text
 from hwamei.export import DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.studio.synthesis.options import SpeechOptions
 
@@ -80,7 +80,7 @@ class UnfittedCue:
 
     @property
     def message(self) -> Message:
-        time = f"{int(self.start_s // 60)}:{int(self.start_s % 60):02}"
+        time = clock_text(self.start_s)
         if self.overrun_s:
             return Message(
                 "Cue {number} at {time} is {overrun:.2f} s too long. Shorten its text or give it more time.",

@@ -18,12 +18,6 @@ def size_text(size_bytes: float) -> str:
     return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
 
 
-def clock_text(time_s: float) -> str:
-    minutes, seconds = divmod(int(time_s), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-
-
 def duration_text(time_s: float) -> str:
     """Formats an estimated duration, to the minute."""
     hours, minutes = divmod(round(time_s / 60), 60)

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
+from hwamei.errors import clock_text
 from hwamei.ui import theme
 from hwamei.ui.core.machine import State
-from hwamei.ui.core.wording import clock_text
 from hwamei.ui.read.commands import ReadCommands
 from hwamei.ui.read.controllers.read_aloud import ReadAloud
 from hwamei.ui.read.speech_controls import SleepButton, SpeechStatus, VolumeSlider

@@ -9,10 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from hwamei.errors import clock_text
 from hwamei.studio.cloning.scripts import RECORDING_S, SCRIPT_LANGUAGES
 from hwamei.ui.core.machine import Event, State
 from hwamei.ui.core.tasks import make_timer
-from hwamei.ui.core.wording import clock_text, device_options, language_name
+from hwamei.ui.core.wording import device_options, language_name
 from hwamei.ui.translation import current_language, tr, translated
 from hwamei.ui.voices.controllers.cloner import Cloner
 from hwamei.ui.widgets.announcements import announce

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from hwamei.errors import clock_text
 from hwamei.studio.cloning.refining import refinable
 from hwamei.studio.synthesis.options import engine_of, has_refinement
 from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.ui.core.machine import Event
 from hwamei.ui.core.places import Place
-from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.adjust import VoiceDialog
 from hwamei.ui.voices.clone import CloneDialog

@@ -6,12 +6,11 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from hwamei.errors import Message
+from hwamei.errors import Message, clock_text
 from hwamei.job import Job
 from hwamei.studio.cloning.scripts import RECORDING_S, next_script
 from hwamei.studio.synthesis.rendering import excerpt
 from hwamei.ui.core.machine import Event, State
-from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.voices.clone_steps import RecordStep
 from hwamei.ui.voices.controllers.cloner import OVERTIME_S

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from hwamei.errors import clock_text
 from hwamei.job import Progress
 from hwamei.ui.core.activities import Activities, Activity
-from hwamei.ui.core.wording import clock_text, size_text
+from hwamei.ui.core.wording import size_text
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.announcements import announce, is_hushed
 from hwamei.ui.widgets.controls import button, label

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
 from hwamei.documents.positions import Span
+from hwamei.errors import clock_text
 from hwamei.ui import theme
-from hwamei.ui.core.wording import clock_text
 from hwamei.ui.translation import tr, translated
 from hwamei.ui.widgets.controls import enlarge
 from hwamei.ui.write.controllers.group import WriteControllers

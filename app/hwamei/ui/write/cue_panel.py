@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QWidget
 
+from hwamei.errors import clock_text
 from hwamei.export.dubbing import MAX_TRACK_HOURS
-from hwamei.ui.core.wording import clock_text
 from hwamei.ui.library.controllers.export_choices import remember_video
 from hwamei.ui.library.export import video_of
 from hwamei.ui.translation import tr, translated

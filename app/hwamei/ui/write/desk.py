@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from hwamei.ui.core.wording import clock_text
+from hwamei.errors import clock_text
 from hwamei.ui.translation import tr
 from hwamei.ui.widgets.controls import ShortLabel, action_button, relabel, show_caption, tool_button
 from hwamei.ui.widgets.layouts import SPACER, column, row, set_shown
