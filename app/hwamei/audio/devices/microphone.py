@@ -1,5 +1,6 @@
 """Records from a microphone, and measures its level."""
 
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from hwamei.job import Job
 
 _LONGEST_RECORDING_S = 120
 
+_POLL_S = 0.03
 _LEVEL_WINDOW_S = 0.1
 # A Bluetooth headset sends zeros for over a second while it switches its microphone on.
 _ZEROS_ALLOWED_S = 2.5
@@ -104,23 +106,28 @@ class Microphone:
             )
 
     def record(self, duration_s: float, job: Job) -> Clip:
-        """Records for that long, with progress. If the device is lost part way, it says so and gives what it has."""
+        """Records for that long, with progress."""
         duration_s = min(duration_s, _LONGEST_RECORDING_S)
+
+        def is_done() -> bool:
+            job.report(Message("Recording"), min(self.duration_s, duration_s), duration_s)
+            return self.duration_s >= duration_s
+
+        return self.record_until(is_done, job).between(0, duration_s)
+
+    def record_until(self, is_done: Callable[[], bool], job: Job) -> Clip:
+        """Records and closes the device. If that is lost part way, it says so and gives what it has heard."""
         with self:
             try:
-                while self.duration_s < duration_s:
-                    job.report(Message("Recording"), self.duration_s, duration_s)
+                while not is_done():
+                    job.sleep(_POLL_S)
                     self.check()
-                    job.sleep(min(_LEVEL_WINDOW_S, duration_s - self.duration_s))
             except DeviceError:
                 if not self._heard_anything:
                     raise
-                job.notify(
-                    Message(
-                        "The microphone was lost after {seconds} s. That much is kept.", seconds=int(self.duration_s)
-                    )
-                )
-        return self.recorded().between(0, duration_s)
+                seconds = int(self.duration_s)
+                job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
+        return self.recorded()
 
     def _store(self, block: Samples, rate_hz: int) -> int:
         window = round(_LEVEL_WINDOW_S * rate_hz) * block.shape[1]

@@ -9,7 +9,7 @@ from hwamei.audio.clip import Clip
 from hwamei.audio.contour import runs
 from hwamei.audio.devices.microphone import Microphone
 from hwamei.audio.devices.player import Player
-from hwamei.errors import DeviceError, Message
+from hwamei.errors import DeviceError
 from hwamei.job import Job
 
 # Above the strong harmonics of a voice, so that it can be told from speech.
@@ -19,7 +19,6 @@ STOP_HZ = (1175.0, 784.0)
 _RATE_HZ = 24_000
 _NOTE_S, _FADE_S, _PEAK = 0.16, 0.015, 0.2
 _FRAME_S = 0.02
-_POLL_S = 0.03
 _LATEST_S = 1.0
 _TONE_WIDTH_HZ, _TONE_SHARE = 80, 0.6
 _LEAST_FRAMES, _MARGIN_FRAMES = 5, 2
@@ -46,19 +45,9 @@ def record_after_tone(
     try:
         microphone.open()  # First, so that the tone means that it is listening.
         play_tone(START_HZ, speaker, volume, job)
-        if not is_done():
-            microphone.start()
-        while not is_done():
-            job.sleep(_POLL_S)
-            microphone.check()
-    except DeviceError:
-        if not microphone.recorded().samples.any():
-            raise
-        seconds = int(microphone.duration_s)
-        job.notify(Message("The microphone was lost after {seconds} s. That much is kept.", seconds=seconds))
+        return after_start_tone(microphone.recorded() if is_done() else microphone.record_until(is_done, job))
     finally:
-        recording = microphone.stop()
-    return after_start_tone(recording)
+        microphone.stop()
 
 
 def after_start_tone(recording: Clip) -> Clip:
