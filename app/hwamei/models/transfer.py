@@ -2,6 +2,7 @@
 
 import contextlib
 import email.utils
+import functools
 import re
 import socket
 import ssl
@@ -21,6 +22,9 @@ from hwamei.job import Job
 _QUEUED_BLOCKS = 64
 _LONGEST_CONNECTING_S = 30
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+
+# Reading the trusted certificates would otherwise delay every sentence of a speech server.
+_tls_context = functools.cache(httpx2.create_ssl_context)
 
 
 class TransferError(Exception):
@@ -173,7 +177,7 @@ class _Router(httpx2.BaseTransport):
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         proxy = None if self._is_direct else _proxy_for(request.url)
-        transport = self._opened.enter_context(httpx2.HTTPTransport(proxy=proxy))
+        transport = self._opened.enter_context(httpx2.HTTPTransport(verify=_tls_context(), proxy=proxy))
         return transport.handle_request(request)
 
     def close(self) -> None:
