@@ -193,7 +193,7 @@ def test_a_deleted_document_comes_back_until_it_is_old(library):
     assert library.load("book") == before
 
 
-@pytest.mark.parametrize("name", ["", "..", ".deleted", "../home", "book/", "a\0b", "Other"])
+@pytest.mark.parametrize("name", ["", "..", ".deleted", "../home", "book/", "book.", "BOOK", "a\0b", "Other"])
 def test_only_an_id_or_a_title_names_a_document(library, name):
     with pytest.raises(UnknownDocumentError):
         library.delete(library.find(name))

@@ -30,7 +30,6 @@ MAX_TITLE_CHARACTERS = 200
 
 _ENTRY_FILE, _TEXT_FILE, _NEXT_TEXT_FILE = "document.json", "text.txt", "text.next.txt"
 _COVER_FILE, _HEARD_FILE = "cover", "heard.json"
-_ID = re.compile(r"[\w-]{1,64}")
 _OPENING = re.compile(r"\w[^\r\n]{0,59}")
 _OPENING_CHARACTERS = 4_000
 """Room for a cast before the first words."""
@@ -286,8 +285,7 @@ class DocumentLibrary:
             draft.write_bytes(content)
 
     def _folder_of(self, document_id: str, deleted: bool = False) -> Path:
-        folder = (self._bin.folder if deleted else self.folder) / document_id
-        if _ID.fullmatch(document_id) and os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir can raise)
+        if folder := storage.subfolder(self._bin.folder if deleted else self.folder, document_id):
             return folder
         raise _unknown(document_id)
 

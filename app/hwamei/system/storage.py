@@ -81,6 +81,14 @@ def subfolders(folder: Path) -> list[Path]:
         raise StorageError("Cannot read {path}: {reason}.", path=folder, reason=error.strerror or error) from error
 
 
+def subfolder(parent: Path, name: str) -> Path | None:
+    """Returns the one of `subfolders` that has exactly this name, also on a disk that ignores case."""
+    with contextlib.suppress(OSError):
+        if not name.startswith(".") and name in os.listdir(parent) and (parent / name).is_dir():  # noqa: PTH208
+            return parent / name
+    return None
+
+
 class Bin:
     """Keeps what was deleted from one folder for 30 days. Callers hold that folder's lock, except to `expire`."""
 

@@ -235,7 +235,7 @@ class VoiceLibrary:
         """Moves a voice to the bin. `forever` erases it, also if it is in the bin already."""
         with storage.changing_folder(self.folder):
             if forever:
-                self._bin.erase_voice(_subfolder(self.folder, voice_id) or self._deleted_folder_of(voice_id))
+                self._bin.erase_voice(storage.subfolder(self.folder, voice_id) or self._deleted_folder_of(voice_id))
                 return
             folder = self._folder_of(voice_id)
             if (self._bin.folder / voice_id).exists():
@@ -336,26 +336,17 @@ class VoiceLibrary:
             draft.write_bytes(content)
 
     def _folder_of(self, voice_id: str) -> Path:
-        if folder := _subfolder(self.folder, voice_id):
+        if folder := storage.subfolder(self.folder, voice_id):
             return folder
         raise _unknown(voice_id)
 
     def _deleted_folder_of(self, voice_id: str) -> Path:
-        if folder := _subfolder(self._bin.folder, voice_id):
+        if folder := storage.subfolder(self._bin.folder, voice_id):
             return folder
         raise UnknownVoiceError("No deleted voice is named “{name}”.", name=voice_id)
 
     def _names(self) -> set[str]:
         return {voice.name for voice in self.scan().voices}
-
-
-def _subfolder(parent: Path, name: str) -> Path | None:
-    """Returns the visible folder of that name directly in `parent`, whatever path the name may spell."""
-    folder = parent / name
-    with contextlib.suppress(OSError, ValueError):
-        if folder.name == name and not name.startswith(".") and folder.is_dir():
-            return folder
-    return None
 
 
 def _described_in(folder: Path) -> Voice:
