@@ -2,6 +2,10 @@
 
 import _winapi
 import ctypes
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil._pswindows
 
@@ -16,8 +20,19 @@ def _program_of(process: psutil._pswindows.Process) -> str:
     return path.value
 
 
+def _open_sockets(_kind: str) -> Iterator[SimpleNamespace]:
+    from hwamei.server.peers import _decoded
+
+    for table in Path("Z:/proc/net").glob("tcp*"):
+        for _, here, there, *_, inode in (row.split()[:10] for row in table.read_text().splitlines()[1:]):
+            if inode != "0":
+                yield SimpleNamespace(pid=os.getpid(), laddr=_decoded(here), raddr=_decoded(there))
+
+
 del _winapi.CopyFile2  # shutil.copy2 prefers it.
 # Asked for a child's processor time, Wine gives the caller's, which would trip the limit on reading a document.
 psutil._pswindows.Process.cpu_times = lambda self: (0.0,) * 4
 # Wine refuses psutil's way of asking.
 psutil._pswindows.Process.exe = _program_of
+# Wine knows no owner of a listening socket, and takes seconds to search for those of the others.
+psutil.net_connections = _open_sockets

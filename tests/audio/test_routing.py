@@ -12,8 +12,6 @@ from hwamei.audio.devices.player import MonitoredPlayer, Player
 from hwamei.errors import DeviceError
 from support.virtual_audio import RATE_HZ, virtual_audio, wait_until  # noqa: F401
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these sound servers")
-
 RAMP = np.linspace(0.1, 0.5, RATE_HZ // 2, dtype=np.float32)
 
 

@@ -43,7 +43,10 @@ def test_all_the_rest_of_one_reader_is_taken_and_cut_at_pauses(reading, first):
 
 
 def test_speech_that_is_held_is_known_again_in_a_quieter_lossy_copy(reading, first, tmp_path):
-    soundfile.write(tmp_path / "copy.ogg", reading.samples[123:] / 4, RATE_HZ)
+    with soundfile.SoundFile(tmp_path / "copy.ogg", "w", RATE_HZ, 1) as copy:
+        # Vorbis puts all of one write on the stack, which is small on Windows.
+        for block in np.array_split(reading.samples[123:] / 4, 50):
+            copy.write(block)
     assert sift([first, *sift([first], reading)[0]], tmp_path / "copy.ogg") == ([], 0, "")
     assert sift([first], first) == ([], 0, "")
 

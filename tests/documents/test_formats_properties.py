@@ -19,6 +19,7 @@ from hwamei.errors import Cancelled, InputError
 from hwamei.job import Job
 from support import books
 from support.books import PACKED_SAMPLES, TEXT_SAMPLES, check_structure, opened, packed
+from support.wine import wine_lacks
 
 QUICK = settings(max_examples=30, derandomize=True, deadline=None)
 FOLDER = Path()
@@ -102,6 +103,7 @@ def test_a_file_that_takes_too_much_memory_is_refused(bomb, monkeypatch):
         read_document(bomb)
 
 
+@wine_lacks("a child's processor time")
 def test_a_file_that_takes_too_much_time_is_refused(bomb, monkeypatch):
     monkeypatch.setattr(formats, "FORMATS", [replace(kind, max_cpu_s=0) for kind in formats.FORMATS])
     with pytest.raises(InputError, match="more than 0 seconds"):

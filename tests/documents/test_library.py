@@ -67,13 +67,11 @@ def after_every_kill(library, action):
     return {contents(DocumentLibrary(home)) for home in homes}
 
 
-@posix_only
 def test_a_kill_at_any_step_leaves_a_text_with_its_own_chapters(library):
     states = after_every_kill(library, "type_in(folder, ' more'); type_in(folder, ' and')")
     assert states == {((f"One{typed} 😀.", "Two."),) for typed in ("", " more", " and more")}
 
 
-@posix_only
 def test_a_kill_at_any_step_of_the_migration_leaves_the_draft_once(library):
     shutil.copytree(FIXTURES / "draft-format-1", library.folder.parent, dirs_exist_ok=True)
     states = after_every_kill(library, "DocumentLibrary(folder).scan()")

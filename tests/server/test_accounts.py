@@ -12,6 +12,7 @@ import pytest
 
 from hwamei.server import peers
 from hwamei.voices.voice import VoiceSettings
+from support.wine import wine_lacks
 
 NOBODY = 65534
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's tables of sockets")
@@ -107,7 +108,9 @@ def test_a_system_that_lists_no_sockets_still_serves(tone_engine, serve, monkeyp
     assert serve().speech().status == 200
 
 
-@pytest.mark.parametrize("lists_all_sockets", [True, False], ids=["as on Windows", "as on macOS"])
+@pytest.mark.parametrize(
+    "lists_all_sockets", [True, pytest.param(False, marks=wine_lacks("a listener's owner"))], ids=["Windows", "macOS"]
+)
 def test_other_systems_go_by_the_account_of_the_process(connected, monkeypatch, lists_all_sockets):
     def deny(_):
         raise psutil.AccessDenied

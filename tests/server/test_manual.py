@@ -42,7 +42,9 @@ def is_listening(path):
         return line.connect_ex(str(path)) == 0
 
 
-@pytest.mark.skipif(not all(map(shutil.which, ["speech-dispatcher", "spd-say", "curl", "jq"])), reason="needs them")
+@pytest.mark.skipif(
+    not all(map(shutil.which, ["speech-dispatcher", "spd-say", "curl", "jq"])), reason="needs speech-dispatcher"
+)
 @pytest.mark.parametrize("language", ["en-GB", "zh-CN", "C"])
 def test_the_desktop_speaks_through_speech_dispatcher(served, tone_engine, tmp_path, language):
     served.studio.voices.design("Me", VoiceSettings(blend={"tone_zh": 1}), "zh")

@@ -17,6 +17,7 @@ import gc
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -179,6 +180,8 @@ def wait_until(condition, timeout_s=30):
 @contextlib.contextmanager
 def running_virtual_audio():
     """For fixtures of a wider scope, and for benchmarks."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux has this sound server")
     if not all(map(shutil.which, ["pulseaudio", "pactl", "pacat", "parec"])):
         pytest.skip("needs PulseAudio: install pulseaudio, pulseaudio-utils and libasound2-plugins")
     # Not under pytest's tmp_path: the path of a socket may have only about 100 characters.

@@ -40,7 +40,6 @@ def recorded_names(library):
     return tuple(sorted(voice.name for voice in recorded))
 
 
-@posix_only
 @pytest.mark.parametrize(
     ("action", "after"),
     [
@@ -124,7 +123,6 @@ def learnt(folder):
     return len(voice.further_recordings), float(library.refinement(voice, "tone")["offset_hz"])
 
 
-@posix_only
 @pytest.mark.parametrize(("change", "after"), [("refine", (2, 5)), ("teach", (3, 20)), ("remove", (1, 20))])
 def test_a_kill_at_any_step_leaves_a_refined_voice_whole(tmp_path, change, after):
     code = "import numpy\n" + kill_at_every_step(f"library = VoiceLibrary(folder); {CHANGES[change]}")
