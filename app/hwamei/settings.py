@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hwamei.errors import Message, StorageError
-from hwamei.system.storage import folder_lock, rename, write_atomically
+from hwamei.system.storage import folder_lock, read_bytes, rename, write_atomically
 
 SPEED_LIMITS = (0.5, 4.0)
 """Of the window's slider."""
@@ -176,7 +176,7 @@ class SettingsFile:
 
     def _read(self) -> dict[str, Any]:
         try:
-            stored = json.loads(self.path.read_bytes() or b"{}")
+            stored = json.loads(read_bytes(self.path) or b"{}")
         except (FileNotFoundError, NotADirectoryError):
             return {}
         if not isinstance(stored, dict):

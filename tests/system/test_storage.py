@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 import stat
@@ -69,3 +70,22 @@ def test_a_folder_that_belongs_to_everyone_stays_open_but_not_what_hwamei_keeps_
     (tmp_path / "voices").mkdir(0o755)
     storage.make_private_folder(tmp_path, ["voices"])
     assert modes(tmp_path) == {0o1777, 0o700}
+
+
+def test_a_file_that_windows_refuses_while_it_is_replaced_is_read_a_moment_later(home, monkeypatch):
+    def open_at_second_try(path, mode="r", *more, **settings):
+        if mode == "rb" and path.is_relative_to(home) and next(refusals):
+            raise PermissionError
+        return plain_open(path, mode, *more, **settings)
+
+    studio, plain_open, refusals = Studio(), Path.open, itertools.cycle([True, False])
+    entry = studio.documents.add(Document("Kept."))
+    studio.settings.update(theme="dark")
+    shutil.copytree(
+        Path(__file__).parents[1] / "fixtures/voice-format-2/voices", studio.voices.folder, dirs_exist_ok=True
+    )
+    monkeypatch.setattr(storage, "_RETRIES", 1)
+    monkeypatch.setattr(Path, "open", open_at_second_try)
+    assert studio.documents.load(entry.id)[1].text == "Kept."
+    assert Studio().settings.load().theme == "dark"
+    assert len(Studio().voices.scan().voices) == 2

@@ -45,7 +45,8 @@ def start(tmp_path, ending):
 def test_it_shows_before_the_heavy_imports_and_exits_though_a_worker_is_stuck(tmp_path, home):
     with start(tmp_path, "close") as process:
         try:
-            assert process.communicate(timeout=120)[0].split() == ["False"]
+            # On Windows, ONNX Runtime has to load before Qt.
+            assert process.communicate(timeout=120)[0].split() == [str(sys.platform == "win32")]
         finally:
             process.kill()
     assert process.returncode == 0

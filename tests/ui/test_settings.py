@@ -242,7 +242,8 @@ def test_the_server_switch(app, tone_engine):
     wait(lambda: not page.address.text())
 
 
-def test_the_window_says_that_the_settings_are_damaged(tone_engine, fake_devices, open_window, home):
+def test_the_window_says_that_the_settings_are_damaged(tone_engine, fake_devices, open_window, home, monkeypatch):
+    monkeypatch.setattr("hwamei.ui.translation._system_language", lambda: "en")
     (home / "settings.json").write_text('{"interface_language": "en",}')
     labels = open_window().window.findChildren(QLabel)
     assert any("is damaged near line 1" in label.text() and label.isVisible() for label in labels)

@@ -233,7 +233,7 @@ class DocumentLibrary:
     def cover(self, document_id: str) -> bytes:
         """Returns the cover picture, or no bytes if there is none."""
         with contextlib.suppress(OSError, UnknownDocumentError):
-            return (self._folder_of(document_id) / _COVER_FILE).read_bytes()
+            return storage.read_bytes(self._folder_of(document_id) / _COVER_FILE)
         return b""
 
     def set_cover(self, document_id: str, picture: bytes) -> None:
@@ -346,15 +346,15 @@ def _file_digest(path: Path) -> str:
 
 
 def _read_entry(folder: Path) -> Entry:
-    return entry_file.from_json(folder.name, (folder / _ENTRY_FILE).read_bytes())
+    return entry_file.from_json(folder.name, storage.read_bytes(folder / _ENTRY_FILE))
 
 
 def _read_text(folder: Path, entry: Entry) -> tuple[bytes, str]:
     with contextlib.suppress(FileNotFoundError):
-        content = (folder / _NEXT_TEXT_FILE).read_bytes()
+        content = storage.read_bytes(folder / _NEXT_TEXT_FILE)
         if _digest(content) == entry.revision:
             return content, entry.revision
-    content = (folder / _TEXT_FILE).read_bytes()
+    content = storage.read_bytes(folder / _TEXT_FILE)
     return content, _digest(content)
 
 

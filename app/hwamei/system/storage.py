@@ -12,6 +12,7 @@ import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
 import filelock
 import psutil
@@ -23,7 +24,8 @@ KEPT_DELETED_DAYS = 30
 _DRAFT_NAME = re.compile(r"\.hwamei-(?:(?P<system>[0-9a-f]{12})-)?(?P<process>\d{1,10})-[0-9a-f]{8}\.part")
 _ABANDONED_AFTER_S = 3 * 24 * 3600
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
-_RENAME_ATTEMPTS = 10
+_RETRIES = 10 if os.name == "nt" else 0
+_Result = TypeVar("_Result")
 _LOCK_TIMEOUT_S = 20
 _REVISION_FILE = ".revision"
 
@@ -219,13 +221,27 @@ def _is_long_untouched(path: Path) -> bool:
 
 
 def rename(source: Path, target: Path) -> None:
-    """Moves `source` over `target`. It retries, since Windows refuses while a reader or virus scanner has either."""
-    for _ in range(_RENAME_ATTEMPTS if os.name == "nt" else 0):
+    """Moves `source` over `target`."""
+    _patiently(lambda: source.replace(target))
+
+
+def open_to_read(path: Path) -> BinaryIO:
+    """Opens a file that another thread or process may be replacing."""
+    return _patiently(lambda: path.open("rb"))
+
+
+def read_bytes(path: Path) -> bytes:
+    with open_to_read(path) as file:
+        return file.read()
+
+
+def _patiently(action: Callable[[], _Result]) -> _Result:
+    """Windows refuses to move a file while a reader or a virus scanner has it, and to open one while it is moved."""
+    for _ in range(_RETRIES):
         with contextlib.suppress(PermissionError):
-            source.replace(target)
-            return
+            return action()
         time.sleep(0.05)
-    source.replace(target)
+    return action()
 
 
 def erase(path: Path, draft_folder: Path) -> None:

@@ -76,8 +76,10 @@ def codec_name(encoding: str) -> str:
 @contextlib.contextmanager
 def open_limited(path: Path, limit_bytes: int) -> Iterator[BinaryIO]:
     """Opens a user's file, or raises an `InputError` if it is too large or cannot be read."""
+    from hwamei.system.storage import open_to_read  # Not at the top, so that a reader's process starts without it.
+
     try:
-        with path.open("rb") as stream:
+        with open_to_read(path) as stream:
             if path.stat().st_size > limit_bytes:
                 raise _too_large(path, limit_bytes)
             yield stream

@@ -1,4 +1,4 @@
-"""The interface language. `scripts/translate.py` collects the literals given to `tr`, `Message` and the errors."""
+"""The interface language. `tools/translate.py` collects the literals given to `tr`, `Message` and the errors."""
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 

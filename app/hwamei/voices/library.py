@@ -350,7 +350,7 @@ class VoiceLibrary:
 
 
 def _described_in(folder: Path) -> Voice:
-    with _reading(folder), (folder / METADATA_FILE).open("rb") as file:
+    with _reading(folder), storage.open_to_read(folder / METADATA_FILE) as file:
         return metadata.from_json(folder.name, file.read(metadata.MAX_METADATA_BYTES + 1))
 
 
@@ -371,7 +371,7 @@ def _reading(folder: Path) -> Iterator[Path]:
 def _read(folder: Path, name: str, limit_bytes: int) -> bytes:
     """Reads a voice's file. One that is too large comes back cut short, and so fails its check."""
     try:
-        with (folder / name).open("rb") as file:
+        with storage.open_to_read(folder / name) as file:
             return file.read(limit_bytes + 1)
     except OSError as error:
         raise InputError("{name} is missing or cannot be read.", name=name) from error

@@ -70,7 +70,7 @@ class ConnectionFile:
     def load(self) -> Connection | None:
         """Returns the stored connection, if any. Raises StorageError if the file is damaged or newer."""
         try:
-            fields = json.loads(self.path.read_bytes())
+            fields = json.loads(storage.read_bytes(self.path))
             if fields["format"] > FORMAT:
                 raise StorageError("{path} is from a newer Hwamei. Update Hwamei, or connect again.", path=self.path)
             return Connection(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hwamei.errors import StorageError
-from hwamei.system.storage import atomic_path, folder_lock, storage_errors
+from hwamei.system.storage import atomic_path, folder_lock, read_bytes, storage_errors
 
 MAX_LINES = 500
 
@@ -24,7 +24,7 @@ class HistoryFile:
     def load(self) -> list[str]:
         """Reads the lines. A file that is damaged or newer raises StorageError, and so is not written over."""
         try:
-            stored = json.loads(self.path.read_bytes())
+            stored = json.loads(read_bytes(self.path))
             lines = stored["lines"] if stored["format"] == _FORMAT else None
         except (FileNotFoundError, NotADirectoryError):
             return []
