@@ -2,6 +2,7 @@
 
 import json
 import re
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,7 +26,11 @@ def is_sound(folder: Path, fingerprint: str, sha256: Callable[[Path], str | None
 def build_folder(folder: Path, fingerprint: str, build: Callable[[Path], None], hashes: HashCache) -> None:
     with storage.atomic_path(folder) as draft:
         draft.mkdir(parents=True)
-        build(draft)
+        try:
+            build(draft)
+        except BaseException as error:
+            _close_graphs_held_by(error)
+            raise
         files = {path.relative_to(draft).as_posix(): sha256_of(path) for path in draft.rglob("*") if path.is_file()}
         manifest = {"format": FORMAT_VERSION, "model": fingerprint, "files": files}
         (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
@@ -33,6 +38,13 @@ def build_folder(folder: Path, fingerprint: str, build: Callable[[Path], None], 
             storage.erase(folder, folder.parent)
     for name, sha256 in files.items():
         hashes.remember(folder / name, sha256)
+
+
+def _close_graphs_held_by(error: BaseException | None) -> None:
+    """Windows deletes no weights that are mapped, as those of a graph are while a traceback refers to it."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def clear_others(folder: Path) -> None:
