@@ -69,7 +69,8 @@ def private_models(tmp_path_factory, monkeypatch):
     shared, folder = ModelStore(paths.models_folder()), tmp_path_factory.mktemp("models")
     for model_id in ("kokoro", "whisper-base"):
         shared.install(model_id, Job())
-        (folder / model_id).symlink_to(shared.folder / model_id, target_is_directory=True)
+        # On Windows a link needs an administrator.
+        (shutil.copytree if os.name == "nt" else os.symlink)(shared.folder / model_id, folder / model_id)
     shutil.copytree(shared.folder / ".hashes", folder / ".hashes")
     monkeypatch.setenv("HWAMEI_MODELS", str(folder))
     return folder
