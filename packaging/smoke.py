@@ -1,6 +1,6 @@
 """Does the main job with an installed or frozen Hwamei, in the current folder, and checks the results.
 
-    python3 packaging/smoke.py [--short | --quick] [--window [--splash]] [--install] -- PROGRAM [ARGUMENTS]
+    python3 packaging/smoke.py [--short | --quick] [--window [--splash] [--sound]] [--install] -- PROGRAM [ARGUMENTS]
 
 Add a step here for every feature that brings its own data or libraries.
 """
@@ -8,10 +8,12 @@ Add a step here for every feature that brings its own data or libraries.
 import argparse
 import array
 import contextlib
+import ctypes
 import io
 import json
 import math
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -151,25 +153,43 @@ def serve(program: Program) -> None:
 
 
 def visible_titles() -> list[str]:
+    if sys.platform == "win32":
+        user32, title, titles, window = ctypes.windll.user32, ctypes.create_unicode_buffer(256), [], 0
+        while window := user32.FindWindowExW(None, window, None, None):
+            if user32.IsWindowVisible(window) and user32.GetWindowTextW(window, title, len(title)):
+                titles.append(title.value)
+        return [title for title in titles if re.fullmatch("(Starting )?(Hwamei|画眉).{0,5}", title)]
     command = ["xdotool", "search", "--onlyvisible", "--name", "Hwamei|画眉", "getwindowname", "%@"]
     return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.splitlines()
 
 
-def open_window(program: Program, has_splash: bool) -> None:
-    """Under X11 it watches the windows. Elsewhere it can only see that the program keeps running."""
+def talk_and_record(program: Program) -> None:
+    """Talk speaks a line that outlasts a slow start of the recording, from which a voice is then made."""
+    program.run("talk", "say", " ".join([REFERENCE_TEXT] * 20))
+    voice_id = program.run("clone", "--record", "--name", "Overheard", "--language", "en").strip()
+    program.run("talk", "stop")
+    [voice] = [voice for voice in json.loads(program.run("voices", "--json")) if voice["id"] == voice_id]
+    expect("sings by my window" in voice["transcript"].lower(), f"the microphone heard {voice['transcript']!r}")
+
+
+def open_window(program: Program, has_splash: bool, has_sound: bool) -> None:
+    """Watches the windows. On macOS it can only see that the program keeps running."""
     started_s = time.monotonic()
     with program.running() as window:
-        if sys.platform == "linux":
+        if sys.platform != "darwin":
             seen_s: dict[str, float] = {}
             while not (titles := visible_titles()) or SPLASH_TITLE in titles:
                 seen_s = dict.fromkeys(titles, time.monotonic() - started_s) | seen_s
-                expect(window.poll() is None and time.monotonic() - started_s < 120, "no window opened")
+                expect(window.poll() is None and time.monotonic() - started_s < TIMEOUT_S, "no window opened")
                 time.sleep(0.05)
             seen_s = dict.fromkeys(titles, time.monotonic() - started_s) | seen_s
             for title, after_s in sorted(seen_s.items(), key=lambda item: item[1]):
                 print(f"{after_s:5.1f} s  the window “{title}” showed", flush=True)
-            expect((SPLASH_TITLE in seen_s) == has_splash, "the splash screen is missing, or should be")
-        time.sleep(10 if sys.platform == "linux" else 40)
+            if sys.platform == "linux":
+                expect((SPLASH_TITLE in seen_s) == has_splash, "the splash screen is missing, or should be")
+        time.sleep(40 if sys.platform == "darwin" else 10)
+        if has_sound:
+            talk_and_record(program)
         expect(window.poll() is None, "the window closed by itself")
     logs = "".join(log.read_text("utf-8") for log in Path("home").rglob("*.log"))
     expect(not logs.strip(), f"the window logged an error:\n{logs}")
@@ -188,6 +208,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="only clone, with a transcript, and speak in each format")
     parser.add_argument("--window", action="store_true", help="open the window too; Linux needs X11 and xdotool")
     parser.add_argument("--splash", action="store_true", help="on Linux, a splash screen must come before the window")
+    parser.add_argument("--sound", action="store_true", help="record what Talk says; see loopback.sh")
     parser.add_argument("--install", action="store_true", help="the program is the single file: install and remove it")
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()
@@ -206,7 +227,7 @@ def main() -> None:
     if arguments.window:
         if sys.platform == "linux":
             expect_no_splash(program)
-        open_window(program, arguments.splash)
+        open_window(program, arguments.splash, arguments.sound)
     if arguments.install:
         from smoke_install import install_and_remove
 

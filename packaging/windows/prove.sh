@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Hwamei's Windows code under Wine, as a user with a Chinese name and code page 936. It needs Debian 12, uv and
-# micromamba, and keeps about 4 GB in build/wine, or in $HWAMEI_WINE.
+# micromamba, and keeps about 4 GB in ~/.cache/hwamei-wine, or in $HWAMEI_WINE.
 #
 #   packaging/windows/prove.sh                    the tests, the build and its smoke test
 #   packaging/windows/prove.sh short              only clones and speaks, from the source
@@ -9,7 +9,8 @@
 #   packaging/windows/prove.sh smoke [FLAGS]      only its smoke test, with these flags for smoke.py
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
-target=$(realpath -m "${HWAMEI_WINE:-$checkout/build/wine}")
+# Not in the checkout: Wine's folder has a link to /, which the wheel's builder would follow.
+target=$(realpath -m "${HWAMEI_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/hwamei-wine}")
 linux_models=${HWAMEI_MODELS:-${XDG_DATA_HOME:-$HOME/.local/share}/hwamei/models}
 python=$target/python
 
@@ -22,9 +23,10 @@ install_models() {
 }
 
 run_smoke() {
-  local folder="$target/prefix/drive_c/users/小雨/我的 文件"
+  local folder="$target/prefix/drive_c/users/小雨/我的 文件" room=()
   rm -rf "$folder" && mkdir "$folder"
-  (cd "$folder" && "$python" "Z:$checkout/packaging/smoke.py" "$@")
+  [[ " $* " != *" --sound "* ]] || room=("$checkout/packaging/loopback.sh")
+  (cd "$folder" && "${room[@]}" "$python" "Z:$checkout/packaging/smoke.py" "$@")
 }
 
 short() {
@@ -34,6 +36,7 @@ short() {
 
 tests() {
   install_models kokoro whisper-base
+  (($#)) || set -- --numprocesses=2 --dist=loadfile
   (cd "$checkout" && "$python" -m pytest -p no:cacheprovider "$@")
 }
 
@@ -46,7 +49,7 @@ build() {
 
 smoke() {
   install_models kokoro whisper-base
-  (($#)) || set -- --window --install
+  (($#)) || set -- --window --sound --install
   run_smoke "$@" -- "Z:$target/source/dist/hwamei.exe"
 }
 

@@ -18,11 +18,12 @@ once() { [[ -e $1.done ]] || { "$1"; touch "$1.done"; }; }
 windows_path() { echo "Z:${1//\//\\}"; }
 
 install_wine() {
-  local packages=(wine wine64 binutils-mingw-w64-x86-64 xvfb xauth fonts-dejavu-core fonts-wqy-microhei) elevation=()
+  local packages=(wine wine64 binutils-mingw-w64-x86-64 xvfb xauth pulseaudio fonts-dejavu-core fonts-wqy-microhei)
+  local apt=(apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=120)
   [[ $(dpkg-query -Wf '${db:Status-Abbrev}\n' "${packages[@]}" 2>/dev/null | grep -c ^ii) != "${#packages[@]}" ]] || return 0
-  ((EUID == 0)) || elevation=(sudo)
-  "${elevation[@]}" apt-get update -qq
-  "${elevation[@]}" apt-get install -qqy --no-install-recommends "${packages[@]}" >/dev/null
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >/dev/null
 }
 
 fetch_python() {
