@@ -135,6 +135,7 @@ def listen(app: Driver, language: str, shoot: Shoot) -> None:
     theme = session.services.preferences.values.theme
     for name in ("dark", theme):
         session.services.preferences.change(theme=name)
+        let_pass(1)  # The characters are counted after a delay.
         shoot(f"paused-{name}", app.window)
     commands = app.commands
     commands.stop.trigger()
@@ -185,6 +186,7 @@ def direct(app: Driver, language: str, shoot: Shoot) -> None:
     session.write_controllers.directing.cast_everyone()
     wait(lambda: session.text.current.is_saved)
     app.settle()
+    let_pass(1)  # The characters are counted after a delay.
     shoot("directing", app.window)
     shoot_narrow(app, "directing", shoot)
     commands.cast.trigger()
