@@ -76,7 +76,8 @@ def test_a_gradient_foretells_what_a_step_along_it_does(name):
     result, back = run(0)
     tilt = np.tile(np.linspace(-1, 1, result.shape[1], dtype=np.float32), (len(result), 1))
     gradient = back(tilt)[index]
-    step = 0.01 * gradient / np.sqrt((gradient**2).mean())
+    # The features are large, and a smaller step would be lost in their rounding to 8 bits.
+    step = (0.05 if name == "features" else 0.02) * np.sign(gradient)
     change = ((run(step)[0] - run(-step)[0]) * tilt).sum() / 2
     assert change == pytest.approx((gradient * step).sum(), rel=0.2)
 
