@@ -1,6 +1,7 @@
-"""Sets how much freed memory glibc holds on to. With any other C library this does nothing."""
+"""Sets how much freed memory the process holds on to. Most of this works only with glibc."""
 
 import ctypes
+import linecache
 import sys
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
@@ -16,7 +17,9 @@ def share_one_heap() -> None:
 
 
 def release_memory() -> None:
-    """Returns freed memory to the system. Call it after dropping a graph or ending a request."""
+    """Returns freed memory to the system. Call it after loading or dropping a graph."""
+    # Qt's binding reads the source of every module that is imported after it, which Python would keep: 10 MB.
+    linecache.clearcache()
     _call("malloc_trim", 0)
 
 

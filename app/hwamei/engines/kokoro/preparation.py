@@ -17,7 +17,7 @@ from hwamei.models.store import ModelStore
 from hwamei.system import storage
 from hwamei.system.malloc import release_memory
 
-GRAPHS_VERSION, GRADIENTS_VERSION = 7, 2
+GRAPHS_VERSION, GRADIENTS_VERSION = 8, 2
 """Raised whenever those graphs change, and the second also with the table of ranges."""
 _PROBE_SHAPE, _PROBE_RESULT = (1, 16, 64), 200
 _RETIRED_FOLDERS = ("weights", "generator", "layer")
@@ -39,7 +39,6 @@ def graphs_folder(store: ModelStore, threads: int, job: Job) -> Path:
         for other in list(folder.parent.iterdir()):
             if other.name.startswith(_RETIRED_FOLDERS):
                 storage.remove(other)
-        release_memory()
 
     return store.derived(MODEL_ID, f"parts{limit}-v{GRAPHS_VERSION}", build, job)
 

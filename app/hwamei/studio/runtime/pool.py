@@ -20,6 +20,7 @@ from hwamei.settings import SettingsFile
 from hwamei.studio.runtime.remote import RemoteServer
 from hwamei.studio.runtime.scheduler import Scheduler
 from hwamei.system import paths
+from hwamei.system.malloc import release_memory
 from hwamei.text.units import Language
 
 if TYPE_CHECKING:
@@ -141,6 +142,7 @@ class ModelPool:
             if not (loaded := self._loaded.get(info.id, {}).get(variant)):
                 loaded = LoadedEngine(*load(), self.stamp(info, options))
                 self._loaded[info.id] = {variant: loaded}
+                release_memory()
             return loaded
 
     def _loader(

@@ -64,7 +64,7 @@ class IntegerLayers:
         """Returns a norm's gains above its shifts."""
         weights, bias = self._model.weights(f"{module}/fc", "Gemm")
         bias = bias + np.repeat([1, 0], len(bias) // 2)
-        return self._add("Reshape", self._add("Gemm", style, weights, bias, transB=1), [2, -1])
+        return self._add("Reshape", self.dense(style, weights.T, bias), [2, -1])
 
     def activated(self, rows: str, styling: str) -> str:
         """Normalises each channel over time, styles it and applies the leaky ReLU."""
