@@ -2,8 +2,9 @@
 
     python tools/train/voice_prior.py RECORDINGS CACHE
 
-RECORDINGS is a folder of FLAC files of about 15 s, each by a different person. The table was fitted on the first
-utterance of 133 readers of LibriSpeech's train-clean-100. Keep them apart from anyone whose clone is scored.
+RECORDINGS holds the folders `en` and `zh`, with FLAC files of 15 to 30 s, each by a different person. Their words are
+recognised, unless a text file of the same name has them. The table was fitted on 133 readers of LibriSpeech's
+train-clean-100, and 152 speakers of Mandarin in Common Voice. Keep them apart from anyone whose clone is scored.
 The script needs torch, which Hwamei does not, and the models `kokoro` and `whisper-base`.
 
 Each step hides segments of one person's recording in turn, predicts them from the rest as a clone would, and lowers
@@ -22,6 +23,7 @@ from torch import Tensor, nn
 
 from hwamei.audio.files.decode import decode
 from hwamei.audio.recording.clean import clean
+from hwamei.audio.recording.echo import dereverberated
 from hwamei.engines.kokoro.cloning import resynthesis
 from hwamei.engines.kokoro.cloning.base_style import Bases, bases_for
 from hwamei.engines.kokoro.cloning.match import mapping, prior
@@ -39,11 +41,13 @@ from hwamei.recognition.recogniser import Recogniser
 from hwamei.system import paths
 from hwamei.text.sentences.reader import read_sentences
 
+LANGUAGES = ("en", "zh")
 TIMBRES = {
     "f": ("af_heart", "af_bella", "zf_xiaoxiao", "bf_emma", "af_heart"),
     "m": ("am_michael", "am_fenrir", "zm_yunyang", "am_puck", "bm_george"),
 }
-"""Several, so that the network does not lean on one stock voice."""
+OTHER_TIMBRE_SHARE = 0.35
+"""Of the people. A refined voice has left its starting timbre, so the network must not lean on that."""
 EPOCHS = 16
 REALIGNING_EPOCH = 4
 HIDDEN_SIZE = 256
@@ -77,16 +81,18 @@ def people(recordings: Path, cache: Path) -> Iterator[Person]:
     store, job = ModelStore(paths.models_folder()), Job()
     synthesizer, recogniser = Synthesizer(store, 0, job), Recogniser(store, 0, job)
     cache.mkdir(parents=True, exist_ok=True)
-    for number, path in enumerate(sorted(recordings.glob("*.flac"))):
+    for language, path in [(name, path) for name in LANGUAGES for path in sorted(recordings.glob(f"{name}/*.flac"))]:
         cached = cache / f"{path.stem}.npz"
         if not cached.exists():
             clip = clean(decode(path))
-            recording = analysed(clip, WIDEBAND_HZ)
-            bases = bases_for(recording.centre_hz)
-            timbres = TIMBRES[bases.timbre[1]]
-            bases = Bases(timbres[number % len(timbres)], bases.en, bases.zh)
-            spellings = resynthesis.phonemes_of(read_sentences(recogniser.transcribe(clip, job, "en").text))
-            plan = resynthesis.plan(synthesizer, spellings, "en", bases, recording, job, same_words=True)
+            recording = analysed(dereverberated(clip), WIDEBAND_HZ)
+            bases, lot = bases_for(recording.centre_hz), random.Random(path.stem)
+            if lot.random() < OTHER_TIMBRE_SHARE:
+                bases = Bases(lot.choice(TIMBRES[bases.timbre[1]]), bases.en, bases.zh)
+            given = path.with_suffix(".txt")
+            words = given.read_text("utf-8") if given.exists() else recogniser.transcribe(clip, job, language).text
+            spellings = resynthesis.phonemes_of(read_sentences(words, language))
+            plan = resynthesis.plan(synthesizer, spellings, language, bases, recording, job, same_words=True)
             rendition = resynthesis.resynthesised(synthesizer, plan, job)
             np.savez(cached, **to_arrays(Person(recording, rendition)))
         with np.load(cached) as arrays:
@@ -125,7 +131,7 @@ class Network(nn.Module):
         frames, targets = example.frames[rows], example.targets[rows]
         projected = self.projection(example.features)
         around = [projected[(frames + offset).clamp(0, len(projected) - 1)] for offset in prior.FEATURE_OFFSETS]
-        # The decoder's features differ in Mandarin, which no recording here is in, so they must not be relied on.
+        # The decoder's features differ in the other language, which a voice speaks too, so they must not be relied on.
         cues = torch.cat(around, 1) * (torch.rand(()) > 0.1)
         cues = self.dropout(cues + 0.3 * torch.randn_like(cues))
         hidden = nn.functional.silu(self.first(torch.cat([example.inputs[frames], cues], 1)))

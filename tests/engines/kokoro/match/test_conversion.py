@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.cloning.match.arrays import from_arrays, to_arrays
 from hwamei.engines.kokoro.cloning.match.comparison import joined
-from hwamei.engines.kokoro.cloning.match.conversion import Match, converted, matched
+from hwamei.engines.kokoro.cloning.match.conversion import Match, _steadied, converted, matched
 from hwamei.engines.kokoro.cloning.match.envelope import cepstra, envelopes
-from hwamei.engines.kokoro.cloning.match.frames import HOP, RATE_HZ
+from hwamei.engines.kokoro.cloning.match.frames import HOP, POINT_HZ, RATE_HZ
 from hwamei.engines.kokoro.cloning.match.mapping import compared, described
 from hwamei.engines.kokoro.cloning.match.pitch import track_pitch
 from hwamei.engines.kokoro.cloning.match.prior import speaker_prior
@@ -60,6 +60,14 @@ def test_sound_comes_out_within_a_fifth_of_a_second():
     blocks = iter(np.split(samples, FRAMES))
     next(converted(blocks, rendition.pitch_hz, rendition.energy, rendition.features, match, 1))
     assert (FRAMES - len(list(blocks))) * HOP / RATE_HZ < 0.2
+
+
+def test_only_narrow_and_fleeting_detail_above_the_bass_is_steadied():
+    flicker, ripple = np.resize([1, -1], (20, 1)), np.resize([1, -1], len(POINT_HZ))
+    left = np.abs(_steadied(flicker * ripple))[2:-2]
+    assert left[:, POINT_HZ > 1200].max() < 0.15 and left[:, POINT_HZ < 500].min() > 0.99
+    for kept in flicker + 0 * ripple, 0 * flicker + ripple:
+        assert _steadied(kept) == pytest.approx(kept, abs=1e-4)
 
 
 @cache

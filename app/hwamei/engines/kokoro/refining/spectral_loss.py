@@ -13,6 +13,7 @@ from hwamei.engines.kokoro.cloning.match.frames import (
     POINT_HZ,
     Floats,
     Mask,
+    blur,
     interpolation,
     windows,
 )
@@ -67,7 +68,7 @@ def spectrum_of(samples: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
 def contrasts_of(spectrum: Floats) -> Floats:
     """[frames, 4, points]: the harmonics, two sizes of formant, and the changes in time."""
     *by_size, broad = (spectrum @ matrix for matrix in _size_filters())
-    return np.stack([*by_size, broad - _blur(len(broad), _TEXTURE_FRAMES) @ broad], axis=1)
+    return np.stack([*by_size, broad - blur(len(broad), _TEXTURE_FRAMES) @ broad], axis=1)
 
 
 def loss_gradients(spectrum: Floats, equaliser: Floats, target: Target, band_points: int) -> tuple[Floats, Floats]:
@@ -103,10 +104,10 @@ def _texture_gradient(spectrum: Floats, target: Target, clear: Floats) -> Floats
     No two readings agree in detail, so the distance alone is least for a blurred voice.
     """
     contrasts = contrasts_of(spectrum).transpose(1, 0, 2)
-    in_time, across = _blur(len(spectrum), _POOLED_FRAMES), _blur(POINT_COUNT, _POOLED_POINTS)
+    in_time, across = blur(len(spectrum), _POOLED_FRAMES), blur(POINT_COUNT, _POOLED_POINTS)
     gaps = in_time @ ((np.abs(contrasts) - np.abs(target.contrasts).transpose(1, 0, 2)) * clear) @ across.T
     by_contrasts = in_time.T @ np.sign(gaps) @ across * clear * np.sign(contrasts)
-    by_contrasts[-1] -= _blur(len(spectrum), _TEXTURE_FRAMES).T @ by_contrasts[-1]
+    by_contrasts[-1] -= blur(len(spectrum), _TEXTURE_FRAMES).T @ by_contrasts[-1]
     gradient: Floats = (by_contrasts @ _size_filters().transpose(0, 2, 1)).sum(axis=0)
     return gradient
 
@@ -121,13 +122,5 @@ def _bands() -> Floats:
 @cache
 def _size_filters() -> Floats:
     """Three that each pass one size of detail along frequency, and one that passes only the broad shape."""
-    blurs = np.stack([np.eye(POINT_COUNT, dtype=np.float32), *(_blur(POINT_COUNT, n).T for n in _TEXTURE_POINTS)])
+    blurs = np.stack([np.eye(POINT_COUNT, dtype=np.float32), *(blur(POINT_COUNT, n).T for n in _TEXTURE_POINTS)])
     return np.concatenate([-np.diff(blurs, axis=0), blurs[2:3]])
-
-
-def _blur(count: int, spread: float) -> Floats:
-    """Each row holds the weights of a mean around it."""
-    places = np.arange(count, dtype=np.float32)
-    weights = np.exp(-np.minimum(0.5 * ((places[:, None] - places) / spread) ** 2, 30))
-    blur: Floats = weights / weights.sum(axis=1, keepdims=True)
-    return blur

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -9,22 +10,25 @@ from hwamei.engines.kokoro.cloning.match.band import Band, band_of
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.envelope import envelopes, is_speech, levels_db, powers
 from hwamei.engines.kokoro.cloning.match.filtering import filtered, streamed
-from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, WIDEBAND_POINTS, Floats, smoothed, widened
+from hwamei.engines.kokoro.cloning.match.frames import DB_PER_NEPER, POINT_HZ, WIDEBAND_POINTS, Floats, blur, smoothed
 from hwamei.engines.kokoro.cloning.match.mapping import Mapping, described, fit
 from hwamei.engines.kokoro.cloning.match.prior import Baseline, baseline_of, speaker_prior
 from hwamei.job import Job
 
 OUTPUT_RMS = 0.1
 
-_PAUSE_BELOW_DB = 35
+_PAUSE_BELOW_DB, _FADE_DB = 35, 10
 _GREATEST_GAIN = 5.0
 _GREATEST_CORRECTION = 0.25
 _GREATEST_LIFT = 0.3
 """How much louder than the source a frame may be made. More would bring up the recording's noise and echo."""
 _CLEAR_OF_NOISE = 1.5
 _MASKED_CUT = 0.5
-_SMOOTHING = (1, 2, 1)
-_REACH_FRAMES = 13
+_SMOOTHING, _STEADYING = (1, 2, 1), (1, 4, 6, 4, 1)
+_OVERDRIVE = 1.08
+"""The filter blurs its gains, which makes them smaller."""
+_DETAIL_POINTS, _DETAIL_EDGE_HZ = 4, (500, 1200)
+_REACH_FRAMES = 14
 _LEVELLING_FRAMES = 2400
 
 
@@ -79,16 +83,31 @@ def converted(
         plain = source + match.equaliser
         predicted = match.mapping.predict(prior.describe(source, cues[frames], match.baseline), prior)
         target = source + match.band.extended(predicted - source[:, :WIDEBAND_POINTS])
-        change = likeness * (_restrained(target, plain, match.noise, match.usual_lift) - plain)
         # A pause gets only the equaliser: all that the recording has there is its noise.
-        talking = smoothed(widened(levels_db(source) > match.pause_db, 1).astype(np.float32), (1, 1, 1))[:, None]
-        gains = match.equaliser + talking * np.clip(smoothed(change, _SMOOTHING), -_GREATEST_GAIN, _GREATEST_GAIN)
-        # The filter blurs its gains in time and frequency, so measure what it left undone and add that.
-        undone = smoothed(plain + change - envelopes(filtered(samples, gains), pitch_hz[frames]), _SMOOTHING)
-        gains += likeness * talking * np.clip(undone, -_GREATEST_CORRECTION, _GREATEST_CORRECTION)
-        return filtered(samples, gains + volume)
+        talking = smoothed(np.clip((levels_db(source) - match.pause_db) / _FADE_DB, 0, 1), _STEADYING)[:, None]
+        steady = _steadied(plain)
+        change = likeness * talking * (_restrained(target, plain, match.noise, match.usual_lift) - steady)
+        gains = match.equaliser + np.clip(_OVERDRIVE * smoothed(change, _SMOOTHING), -_GREATEST_GAIN, _GREATEST_GAIN)
+        # Measure what the filter left undone, and add that.
+        made = _steadied(envelopes(filtered(samples, gains), pitch_hz[frames]))
+        undone = np.clip(smoothed(steady + change - made, _SMOOTHING), -_GREATEST_CORRECTION, _GREATEST_CORRECTION)
+        return filtered(samples, gains + likeness * talking * undone + volume)
 
     return streamed(blocks, convert, _REACH_FRAMES, len(pitch_hz))
+
+
+def _steadied(envelope: Floats) -> Floats:
+    """Smooths the finest detail in time. Much of it is chance, and a filter that chases it makes the voice rough."""
+    detail = envelope @ _detail_filter()
+    return envelope + smoothed(detail, _STEADYING) - detail
+
+
+@cache
+def _detail_filter() -> Floats:
+    """Passes what is narrower than a formant. In the bass, that is the harmonics themselves."""
+    count = len(POINT_HZ)
+    weights = (np.eye(count) - blur(count, _DETAIL_POINTS).T) * np.interp(POINT_HZ, _DETAIL_EDGE_HZ, (0, 1))
+    return np.asarray(weights, np.float32)
 
 
 def _lift(target: Floats, plain: Floats) -> Floats:

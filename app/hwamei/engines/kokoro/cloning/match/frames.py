@@ -61,6 +61,14 @@ def smoothed(rows: Floats, weights: tuple[float, ...]) -> Floats:
     return total
 
 
+def blur(count: int, spread: float) -> Floats:
+    """Each row holds the weights of a mean around it."""
+    places = np.arange(count, dtype=np.float32)
+    weights = np.exp(-np.minimum(0.5 * ((places[:, None] - places) / spread) ** 2, 30))
+    means: Floats = weights / weights.sum(axis=1, keepdims=True)
+    return means
+
+
 def widened(mask: Mask, reach: int) -> Mask:
     """True within `reach` frames of wherever `mask` is."""
     near: Mask = np.convolve(mask, np.ones(2 * reach + 1))[reach : reach + len(mask)] > 0

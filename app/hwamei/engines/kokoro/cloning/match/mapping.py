@@ -7,7 +7,7 @@ import numpy as np
 from hwamei.engines.kokoro.cloning.match.alignment import paired
 from hwamei.engines.kokoro.cloning.match.comparison import Comparison
 from hwamei.engines.kokoro.cloning.match.envelope import cosine_basis, is_speech
-from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS, Floats, Indices, smoothed, with_context
+from hwamei.engines.kokoro.cloning.match.frames import WIDEBAND_POINTS, Floats, Indices, blur, smoothed, with_context
 from hwamei.engines.kokoro.cloning.match.prior import (
     COEFFICIENTS,
     OUTPUT_SIZES,
@@ -32,7 +32,7 @@ _SHARPNESS = np.interp(np.arange(COEFFICIENTS), (8, 16), (1, 1.35)).astype(np.fl
 """Pulling and filtering both blur an envelope, which sounds muffled and rough. So the target is set beyond it."""
 _NOISE_SHARE = 0.35
 """The full noise gives the least squared error, but a blander voice than anyone has."""
-_PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.3, 1)).astype(np.float32)
+_PULL = np.interp(np.arange(COEFFICIENTS), (8, 16), (0.4, 1)).astype(np.float32)
 """The broad shape says which sound it is, so it is pulled only a little. The detail says whose voice it is."""
 _SAME_SOUND_WEIGHT = 0.4
 _SOUND_SPACES = slice(sum(OUTPUT_SIZES[1:3]))
@@ -153,8 +153,7 @@ def _warp(mean: Floats, envelope: Floats, ridge: float) -> Floats:
     centred = mean - mean.mean(axis=0)
     squares = (centred.T @ centred)[taps[:, :, None], taps[:, None, :]] / len(mean)
     products = (centred.T @ (envelope - mean))[taps, points[:, None]] / len(mean)
-    pooling = np.exp(-0.5 * ((points[:, None] - points) / WARP_WIDTH_POINTS) ** 2)
-    pooling /= pooling.sum(axis=1, keepdims=True)
+    pooling = blur(WIDEBAND_POINTS, WARP_WIDTH_POINTS)
     system = np.tensordot(pooling, squares, 1) + ridge * np.eye(len(WARP_SHIFTS))
     warp = np.eye(WIDEBAND_POINTS, dtype=np.float32)
     np.add.at(warp, (taps, points[:, None]), np.linalg.solve(system, (pooling @ products)[:, :, None])[:, :, 0])
