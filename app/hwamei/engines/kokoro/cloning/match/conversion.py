@@ -64,7 +64,8 @@ def matched(comparison: Comparison, job: Job) -> Match:
     target = source + band.extended(mapping.predict(description, prior) - source[:, :WIDEBAND_POINTS])
     usual_lift = float(np.median(_lift(target, source + equaliser)[speech]))
     noise = recording.noise
-    outputs = source + equaliser, _restrained(target, source + equaliser, noise, usual_lift)
+    # The filter blurs the target's peaks, which hold most of its power.
+    outputs = source + equaliser, smoothed(_restrained(target, source + equaliser, noise, usual_lift), _SMOOTHING)
     volumes = np.log([OUTPUT_RMS / np.sqrt(powers(output[speech]).mean()) for output in outputs]).astype(np.float32)
     pause_db = float(np.percentile(levels_db(source), 95)) - _PAUSE_BELOW_DB
     return Match(baseline, mapping, band, equaliser, noise, usual_lift, pause_db, volumes)
