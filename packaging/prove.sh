@@ -22,7 +22,7 @@ make_minimal_debian() {
 
 # Runs in mount, network and process namespaces of its own, so nothing that it mounts or starts outlives it.
 prove() {
-  local build=$1 root=$2 checks=(--window)
+  local build=$1 root=$2 checks=(--window --other-account)
   cp -a "$minimal/." "$root"
   if find "$root" -name 'libportaudio*' -o -name 'libasound*' -o -path '*/bin/python*' | grep .; then
     echo "The root is not minimal." >&2

@@ -14,6 +14,7 @@ import json
 import math
 import os
 import re
+import secrets
 import socket
 import subprocess
 import sys
@@ -133,14 +134,17 @@ def keep_documents(program: Program) -> None:
         expect(words in text or "A short paper" in text, f"{name} is read as {text!r}")
 
 
-def serve(program: Program) -> None:
+def serve(program: Program, needs_key: bool) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     body = json.dumps({"model": "tts-1", "input": "Hello from the server.", "voice": VOICE, "response_format": "wav"})
     request = urllib.request.Request(
         f"http://127.0.0.1:{port}/v1/audio/speech", body.encode(), {"Content-Type": "application/json"}
     )
-    with program.running("serve", "--port", str(port)) as server:
+    key = ["--api-key", secrets.token_hex()] if needs_key else []
+    if key:
+        request.add_header("Authorization", f"Bearer {key[1]}")
+    with program.running("serve", "--port", str(port), *key) as server:
         for _ in range(TIMEOUT_S):
             expect(server.poll() is None, "the server ended")
             with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
@@ -210,6 +214,7 @@ def main() -> None:
     parser.add_argument("--splash", action="store_true", help="on Linux, a splash screen must come before the window")
     parser.add_argument("--sound", action="store_true", help="record what Talk says; see loopback.sh")
     parser.add_argument("--install", action="store_true", help="the program is the single file: install and remove it")
+    parser.add_argument("--other-account", action="store_true", help="the program runs as another user")
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -223,7 +228,7 @@ def main() -> None:
     if is_whole:
         read_and_export(program)
         keep_documents(program)
-        serve(program)
+        serve(program, arguments.other_account)
     if arguments.window:
         if sys.platform == "linux":
             expect_no_splash(program)
