@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from hwamei.audio.clip import Clip
 from hwamei.engines.kokoro.cloning import enrol
@@ -118,3 +119,12 @@ def test_a_telephone_recording_gives_a_clone_with_natural_treble():
 
     clone = sound_of(SENTENCE, Speaker(enrolled(take().resampled(8000), SCRIPT, 3800)[0]))
     assert treble_db(clone) == pytest.approx(treble_db(person_saying(SENTENCE)), abs=8)
+
+
+def test_cloning_keeps_numpy_to_one_thread_so_that_a_busy_core_cannot_stall_it(monkeypatch):
+    def thread_counts(*_):
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    monkeypatch.setattr(enrol, "enrol", thread_counts)
+    with threadpool_limits(2):
+        assert enrolled(take(), SCRIPT)[0] <= {1}

@@ -51,7 +51,7 @@ class _Voice:
 
 
 class _OneBlasThread:
-    """Limits numpy to one thread. Its others would spin on the cores that are making the next blocks."""
+    """Limits numpy to one thread. Its others would spin on busy cores, and every small product would wait for them."""
 
     def __init__(self) -> None:
         self._pools = ThreadpoolController()
@@ -86,7 +86,8 @@ class KokoroEngine:
     def enrol(self, reference: Reference, job: Job) -> Enrolment:
         from hwamei.engines.kokoro.cloning.enrol import enrol
 
-        return enrol(self._synthesizer, reference, job)
+        with self._one_blas_thread:
+            return enrol(self._synthesizer, reference, job)
 
     def refine(self, references: Sequence[Reference], before: Refinement | None, job: Job) -> Refined:
         from hwamei.engines.kokoro.refining.refine import FineTuner
