@@ -41,7 +41,9 @@ install_wheels() {
   # The one departure from the lock: the OpenBLAS of NumPy 2.5 crashes on AMD's Zen 4 and 5 when its kernel is pinned.
   [[ -z ${OPENBLAS_CORETYPE:-} ]] || sed -i 's/^numpy==2\.5[.0-9]*/numpy==2.4.6/' requirements.txt
   "${install[@]}" --target "$py/Lib/site-packages" -r requirements.txt --editable "$checkout"
-  windows_path "$checkout/app" | tee "$py"/Lib/site-packages/*hwamei.pth >/dev/null
+  # A new file: uv's is a hard link, which its cache and the checkout's own environment share.
+  windows_path "$checkout/app" >hwamei.pth
+  mv hwamei.pth "$py"/Lib/site-packages/*hwamei.pth
   cp "$checkout/packaging/windows/sitecustomize.py" "$py/Lib"
   [[ $size == --small ]] || "${install[@]}" --target uv uv
 }
