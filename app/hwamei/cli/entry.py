@@ -53,10 +53,11 @@ def _run(arguments: argparse.Namespace, owns_process: bool) -> int:
         gc.disable()
         atexit.register(gc.freeze)
 
-    from hwamei.cli.commands import COMMANDS
+    from hwamei.cli.commands import load_command
     from hwamei.cli.progress import terminal_job
     from hwamei.studio.core import Studio
 
+    command = load_command(arguments.command, arguments.action)
     if owns_process:
         gc.freeze()
         gc.enable()
@@ -65,4 +66,4 @@ def _run(arguments: argparse.Namespace, owns_process: bool) -> int:
         studio = Studio()
         if fault := studio.settings.fault():
             job.notify(fault)
-        return COMMANDS[arguments.command, arguments.action](studio, arguments, job) or 0
+        return command(studio, arguments, job) or 0

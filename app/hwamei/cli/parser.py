@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
 import hwamei
-from hwamei.audio.files.formats import FILE_FORMATS, STREAM_FORMATS, VIDEO_FORMATS
+from hwamei.audio.files.formats import FILE_FORMATS, STREAM_FORMATS, SUBTITLE_FORMATS, VIDEO_FORMATS
 from hwamei.cli import examples, streams
 from hwamei.export import CAPTION_COLUMN_LIMITS, CAPTION_PRESETS, DEFAULT_CAPTION_COLUMNS, LOUDNESS_LIMITS_LUFS
 from hwamei.server import DEFAULT_HOST, DEFAULT_PORT
@@ -147,7 +147,7 @@ def _add_delivery(parser: _Parser) -> None:
         metavar="LUFS",
         help="such as -16 for a podcast, -14 for online video or -23 for broadcast (default: as it is heard)",
     )
-    files.add_argument("--subtitles", choices=("srt", "vtt"), help="also write subtitles beside OUT")
+    files.add_argument("--subtitles", choices=SUBTITLE_FORMATS, help="also write subtitles beside OUT")
     length = files.add_mutually_exclusive_group()
     length.add_argument(
         "--caption-width",

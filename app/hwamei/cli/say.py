@@ -1,4 +1,7 @@
-"""`hwamei say`: plays a text, streams it or saves it to files."""
+"""`hwamei say`: plays a text, streams it or saves it to files.
+
+The modules that export are imported where they are needed, so that a spoken line does not wait for them.
+"""
 
 import argparse
 import contextlib
@@ -7,9 +10,7 @@ from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
 from hwamei.audio.devices.player import Player
-from hwamei.audio.files.cover import cover_of, read_cover
-from hwamei.audio.files.encode import Tags
-from hwamei.audio.files.formats import AUDIOBOOK, STREAM_FORMATS, VIDEO_FORMATS
+from hwamei.audio.files.formats import AUDIOBOOK, STREAM_FORMATS, SUBTITLE_FORMATS, VIDEO_FORMATS
 from hwamei.cli import streams
 from hwamei.cli.documents import voice_of
 from hwamei.cli.text_input import is_pipe_or_device, open_text, source_file, whole_text, with_chosen_chapters
@@ -17,15 +18,7 @@ from hwamei.documents.chosen_chapters import chosen_passages, with_only_chapters
 from hwamei.documents.document import Document
 from hwamei.documents.recordings import check_same_file, is_recording, linked
 from hwamei.errors import InputError, Message
-from hwamei.export import CAPTION_PRESETS
-from hwamei.export.captions import columns_per_character
-from hwamei.export.exporter import dub_of, export
-from hwamei.export.recordings import SUBTITLE_FORMATS
-from hwamei.export.replacing import check_targets
-from hwamei.export.request import ExportRequest, Finish
 from hwamei.export.stream import EncodedSpeech
-from hwamei.export.targets import TrackFiles
-from hwamei.export.track import write_track
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 from hwamei.studio.speech.passages import speak_passages
@@ -71,17 +64,9 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         options = studio.speech.for_text(text.text, options)
 
     if file and isinstance(text, Document):
-        request = ExportRequest(
-            file,
-            options,
-            arguments.subtitles,
-            arguments.word_times,
-            arguments.chapters,
-            arguments.force,
-            source=source,
-            finish=_finish(text, arguments, job),
-        )
-        _export(studio, text, request, job)
+        from hwamei.cli.saving import save_document
+
+        save_document(studio, text, options, source, arguments, job)
         return
     if arguments.output == "-" and streams.output_is_terminal():
         raise InputError("Audio would fill the terminal with noise. Pipe it to a program, or give -o a file name.")
@@ -92,9 +77,9 @@ def say(studio: Studio, arguments: argparse.Namespace, job: Job) -> None:
         elif is_stream:
             _stream(chunks, arguments.output, _stream_format(output, arguments.format))
         else:
-            files = TrackFiles(output)
-            check_targets(files.paths, ExportRequest(output, overwrite=arguments.force, source=source))
-            write_track(chunks, files, Finish(), job)
+            from hwamei.cli.saving import save_arriving
+
+            save_arriving(chunks, source, arguments, job)
 
 
 def _file_flags(arguments: argparse.Namespace) -> list[str]:
@@ -157,51 +142,20 @@ def _stream(chunks: Iterable[Chunk], output: str, stream_format: str) -> None:
             raise
 
 
-def _finish(document: Document, arguments: argparse.Namespace, job: Job) -> Finish:
-    cover = read_cover(arguments.cover) if arguments.cover else None
-    if document.cover and not cover:
-        try:
-            cover = cover_of(document.cover)
-        except InputError:
-            job.notify(Message("The book's cover cannot be read, so it is left out. --cover gives another."))
-    video = arguments.video
-    if document.recording:
-        video = document.recording.path if _suffix(Path(arguments.output)) in VIDEO_FORMATS else None
-    title = document.title if arguments.title is None and not (video or document.recording) else arguments.title
-    return Finish(
-        Tags(title or "", document.author if arguments.author is None else arguments.author, cover=cover),
-        arguments.loudness,
-        _caption_columns(document, arguments),
-        video,
-        lowers_original=arguments.original_sound == "lower",
-        drops_punctuation=arguments.drop_punctuation,
-    )
-
-
-def _caption_columns(document: Document, arguments: argparse.Namespace) -> int:
-    if arguments.caption_characters:
-        return int(arguments.caption_characters) * columns_per_character(document.text)
-    return int(arguments.caption_width or CAPTION_PRESETS[arguments.caption_preset or "standard"])
-
-
-def _export(studio: Studio, document: Document, request: ExportRequest, job: Job) -> None:
-    result = export(studio, document, request, job)
-    for cue in result.unfitted_cues:
-        job.notify(cue.message)
-    for path in result.files if request.by_chapter else ():
-        streams.show(path)
-
-
 @contextlib.contextmanager
 def _speech(
     studio: Studio, text: Document | Iterator[str], options: SpeechOptions, job: Job
 ) -> Iterator[Generator[Chunk, None, None]]:
-    speech, is_timed = studio.speech, isinstance(text, Document) and bool(text.cues or text.recording)
-    dub = dub_of(studio, text, options, job) if isinstance(text, Document) and is_timed else None
-    if isinstance(text, Document):
-        chunks = dub.chunks() if dub else speak_passages(speech, text.text, chosen_passages(text), options, job)
+    dub = None
+    if not isinstance(text, Document):
+        chunks = studio.speech.speak(text, options, job)
+    elif text.cues or text.recording:
+        from hwamei.export.exporter import dub_of
+
+        dub = dub_of(studio, text, options, job)
+        chunks = dub.chunks()
     else:
-        chunks = speech.speak(text, options, job)
+        chunks = speak_passages(studio.speech, text.text, chosen_passages(text), options, job)
     with contextlib.closing(chunks):
         yield chunks
     for cue in dub.unfitted if dub else ():

@@ -73,7 +73,7 @@ class EngineInfo:
     run_on_real_weights: bool
     """Whether this project has ever run the engine on its published weights."""
     method_version: int
-    """Raised whenever enrolments made earlier must be made again."""
+    """Raised whenever the sound changes, so that enrolments and all else that was kept of it are made again."""
     presets: tuple[Preset, ...] = ()
     options: tuple[Option, ...] = ()
     ignored_options: tuple[str, ...] = ()

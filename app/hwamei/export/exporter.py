@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 
-from hwamei.audio.files.formats import AUDIOBOOK
+from hwamei.audio.files.formats import AUDIOBOOK, SUBTITLE_FORMATS
 from hwamei.documents.changes import with_cues
 from hwamei.documents.chosen_chapters import chosen_passages
 from hwamei.documents.document import Document
@@ -13,7 +13,7 @@ from hwamei.export.audiobook import PARTS_SUFFIX, export_audiobook
 from hwamei.export.chapters import export_chapters
 from hwamei.export.dubbing import Dub
 from hwamei.export.mending import Mending
-from hwamei.export.recordings import SUBTITLE_FORMATS, export_mended, export_subtitles
+from hwamei.export.recordings import export_mended, export_subtitles
 from hwamei.export.replacing import book_lock, check_targets
 from hwamei.export.request import ExportRequest, ExportResult, UnfittedCue
 from hwamei.export.revoicing import Revoicing

@@ -22,7 +22,6 @@ from hwamei.export.video import DubbedVideo, check_video
 from hwamei.job import Job
 from hwamei.studio.core import Studio
 
-SUBTITLE_FORMATS = ("srt", "vtt")
 _MOST_CHANNELS = 8
 
 

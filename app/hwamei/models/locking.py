@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
 from hwamei.errors import Message, ModelError
 from hwamei.job import Job
 from hwamei.system.storage import storage_errors
@@ -16,6 +14,8 @@ _POLL_S = 0.1
 @contextlib.contextmanager
 def locked(path: Path, title: str, job: Job | None) -> Iterator[None]:
     """Holds the lock, waiting for as long as `job` allows. Without a job, a lock that is taken is an error."""
+    import filelock  # It is slow to import, and speaking changes nothing.
+
     lock = filelock.FileLock(path)
     with storage_errors(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)

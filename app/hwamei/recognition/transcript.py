@@ -1,7 +1,6 @@
 """Builds a transcript from Whisper's tokens."""
 
 import codecs
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.text.mandarin import dictionary
+from hwamei.text.patterns import deferred
 from hwamei.text.units import Language, TimedWord
 
 _FULL_WIDTH = str.maketrans(",.!?;:", "，。！？；：")
 _CHINESE = r"\u3007\u3400-\u9fff\U00020000-\U0003ffff"
 _LETTER = rf"[^\W{_CHINESE}]"
-_WORD = re.compile(rf"([{_CHINESE}]|{_LETTER}+(?:(?:['’.-]|(?<=\d)[,:](?=\d)){_LETTER}+)*)([^\w\s]*)")
+_WORD = deferred(rf"([{_CHINESE}]|{_LETTER}+(?:(?:['’.-]|(?<=\d)[,:](?=\d)){_LETTER}+)*)([^\w\s]*)")
 
 
 @dataclass(frozen=True)

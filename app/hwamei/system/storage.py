@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-import filelock
 import psutil
 
 from hwamei.errors import InputError, Message, StorageError
@@ -46,6 +45,8 @@ def storage_errors(path: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def folder_lock(folder: Path) -> Iterator[None]:
     """Keeps other threads and processes out for a brief change. The system frees it if the process is killed."""
+    import filelock  # It is slow to import, and speaking changes nothing.
+
     with storage_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:

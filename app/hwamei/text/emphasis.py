@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hwamei.text.markup import without_markup
+from hwamei.text.patterns import deferred
 from hwamei.text.scripts import HAN, LATIN, LETTER, LINE_BREAK
 
 MAX_STRESSED_WORDS = 3
@@ -14,7 +15,7 @@ _TOKEN = re.compile(
 _WORD_PART = re.compile(f"[0-9{LATIN}]")
 _AFTER_OPERAND = re.compile(r"(?:[)}]|[0-9] ?)\Z")
 _PRODUCT = re.compile(r"(?<=长)\*宽|(?<=宽)\*高|(?<=單價|单价)\*")
-_WORD = re.compile(rf"([{HAN}]+)|[^\s{HAN}—，。、；：！？]+")
+_WORD = deferred(rf"([{HAN}]+)|[^\s{HAN}—，。、；：！？]+")
 
 
 class Emphasis(NamedTuple):

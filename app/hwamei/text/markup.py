@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from hwamei.errors import InputError, Message
 from hwamei.text import ssml
+from hwamei.text.patterns import deferred
 from hwamei.text.scripts import HAN, LETTER, LINE_BREAKS, SPACE
 from hwamei.text.units import Mood
 
@@ -81,7 +82,7 @@ _UNKNOWN = (
     r"|/(?:speed|pitch|volume|mood|voice|emphasis|whisper|语速|音高|音量|情绪)"
     r"|whispers?|laughs?|sighs?|emphasis|笑|叹气|耳语)"
 )
-TAG = re.compile(
+TAG = deferred(
     rf"(?=[\[【<])(?:{_READING}|(?P<ssml>{ssml.ELEMENT})|{_OPEN}{SPACE}?(?:{_PAUSE}|{_VOICE}|{_CAST}"
     rf"|(?:{_SPEED}|{_PITCH}|{_VOLUME}|{_MOOD}|{_TAKE}|{_PERFORMANCE}|{_UNKNOWN}){SPACE}?){_CLOSE})"
 )
@@ -106,6 +107,10 @@ _FACTOR = re.compile(rf"[x×]?{_NUMBER}\s?(?:(%)|x|×|倍速?)?")
 def has_tags(text: str) -> bool:
     """Tells whether a text may hold tags, far more quickly than the pattern, which would delay a book."""
     return "[[" in text or "【【" in text or ("<" in text and _MAY_BE_ELEMENT.search(text) is not None)
+
+
+def tag_at(text: str, index: int) -> re.Match[str] | None:
+    return TAG.match(text, index) if text.startswith(("[", "【", "<"), index) else None
 
 
 def tags_between(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
@@ -142,7 +147,7 @@ def after_space(text: str, index: int) -> int:
 
 def after_tags(text: str, index: int) -> int:
     """Returns the index past any unspoken tags at `index`."""
-    while (tag := TAG.match(text, index)) and not tag["written"]:
+    while (tag := tag_at(text, index)) and not tag["written"]:
         index = tag.end()
     return index
 
@@ -158,7 +163,7 @@ def before_tags(text: str, start: int, end: int) -> int:
 
 def pause_tag_after(text: str, index: int) -> re.Match[str] | None:
     """Finds the tag that times the pause at `index`. Only spaces and tags that direct words may come before it."""
-    while (tag := TAG.match(text, after_space(text, index))) and kind_of(tag) not in (
+    while (tag := tag_at(text, after_space(text, index))) and kind_of(tag) not in (
         "reading",
         "voice",
         "take",

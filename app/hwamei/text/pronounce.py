@@ -13,7 +13,6 @@ from hwamei.text.english.sentence import with_english_sounds
 from hwamei.text.english.symbols import english_reading, to_ipa
 from hwamei.text.english.words import Setting, entry_for, plain_letters, with_clitic
 from hwamei.text.mandarin import dictionary
-from hwamei.text.mandarin.sentence import read_mandarin
 from hwamei.text.units import Piece, Word
 
 # Tokens are found in a string with one class letter for each character.
@@ -100,6 +99,8 @@ def _forced_pinyin(spoken: _Spoken) -> dict[int, str]:
 def _chinese_words(spoken: _Spoken, edges: Sequence[int]) -> Iterator[tuple[int, Word]]:
     if not any(map(dictionary.is_chinese, spoken.text)):
         return
+    from hwamei.text.mandarin.sentence import read_mandarin  # English need not wait for its modules.
+
     numeric = [piece.numeric for piece in spoken.pieces]
     for start, pinyin, sounded, unsure in read_mandarin(spoken.text, _forced_pinyin(spoken), numeric):
         sides = [bisect_right(edges, typed_at) for typed_at, _ in spoken.spans[start : start + len(pinyin)]]

@@ -36,6 +36,7 @@ class AudioFormat:
 
 _FAST_AAC = {"aac_coder": "fast"}
 AUDIOBOOK = "m4b"
+SUBTITLE_FORMATS = ("srt", "vtt")
 FORMATS = {
     # A plain WAV header counts to 4 GB. Past that, "auto" turns the file into RF64.
     "wav": AudioFormat("WAV", Encoding("wav", "pcm_s16le", container_options={"rf64": "auto"}), "audio/wav"),

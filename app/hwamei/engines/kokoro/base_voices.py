@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwamei.engines.kokoro.layout import Floats
 from hwamei.system.paths import RESOURCES
@@ -19,12 +20,12 @@ class BaseVoice:
     id: str
     pitch_hz: float
     """The median over voiced frames."""
-    weights_by_count: Floats
-    basis: Floats
+    weights_by_count: NDArray[np.float16]
+    basis: NDArray[np.float16]
 
     def style(self, phoneme_count: int) -> Floats:
         row = min(max(phoneme_count, 1), len(self.weights_by_count)) - 1
-        style: Floats = self.weights_by_count[row] @ self.basis
+        style: Floats = np.matmul(self.weights_by_count[row], self.basis, dtype=np.float32)
         return style
 
 
@@ -32,7 +33,4 @@ class BaseVoice:
 def base_voices() -> Mapping[str, BaseVoice]:
     with np.load(TABLE) as table:
         columns = zip(*(table[name] for name in ("ids", "pitch_hz", "weights", "bases")), strict=True)
-        return {
-            str(name): BaseVoice(str(name), float(pitch), *(m.astype(np.float32) for m in matrices))
-            for name, pitch, *matrices in columns
-        }
+        return {str(name): BaseVoice(str(name), float(pitch), *matrices) for name, pitch, *matrices in columns}

@@ -1,7 +1,6 @@
 """Finds the graphs that were derived for this machine, deriving them the first time."""
 
 import contextlib
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from hwamei.engines.kokoro import INFO
 from hwamei.engines.kokoro.layout import MODEL_ID
-from hwamei.engines.kokoro.vocoders import fast
 from hwamei.errors import StorageError
 from hwamei.job import Job
 from hwamei.models.runtime import open_graph, run_graph
@@ -61,7 +59,7 @@ def stock_gain(store: ModelStore, voice_id: str, measure: Callable[[], float], j
     def build(folder: Path) -> None:
         np.save(folder / "gain.npy", measure())
 
-    version = zlib.crc32(fast.GRAPH.read_bytes() + f"{GRAPHS_VERSION} {INFO.method_version}".encode())
+    version = f"{GRAPHS_VERSION}{INFO.method_version:03}"
     with contextlib.suppress(StorageError, OSError):  # The models may be on a disk that is full or read-only.
         folder = store.derived(MODEL_ID, f"gain-{voice_id}-v{version}", build, job.child(reports=False))
         if 1 / _GREATEST_GAIN < (gain := float(np.load(folder / "gain.npy"))) < _GREATEST_GAIN:

@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from hwamei.text.mandarin.segment import parts_of
+from hwamei.text.patterns import deferred
 
 _DIGITS = "零〇一二三四五六七八九幺"
 _NUMERALS = _DIGITS + "十百千万亿两"
 # Where 一 names a place in an order, and so keeps its first tone.
 _BEFORE_ORDINAL_ONE = re.compile(rf"(?:第|初|星期|礼拜|[{_DIGITS}十廿卅]|[{_DIGITS}十]点|分之)$")
 _BEFORE_SCORE = re.compile(rf"[{_NUMERALS}]比$")
-_AFTER_ORDINAL_ONE = re.compile(
+_AFTER_ORDINAL_ONE = deferred(
     rf"[{_DIGITS}十]|月|号|楼|年级|等[奖功舱]|级(?!一级)|班(?![人车])|季度|线城市"
     rf"|[加减乘除比送赠][{_NUMERALS}]|点[钟半整]|是|来二去"
 )

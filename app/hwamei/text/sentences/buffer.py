@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from hwamei.text.markup import TAG, UNFINISHED_TAG
+from hwamei.text.markup import UNFINISHED_TAG, tag_at
 from hwamei.text.scripts import LINE_BREAK
 
 CONTEXT_LENGTH = 400
@@ -32,7 +32,7 @@ class TextBuffer:
         """Returns the tag that begins at `index`. Raises Incomplete if one may still be arriving there."""
         if not self.is_complete and UNFINISHED_TAG.match(self.text, index):
             raise Incomplete
-        return TAG.match(self.text, index)
+        return tag_at(self.text, index)
 
     def past_tags(self, index: int) -> int:
         """Returns the index of the first character from `index` on that is in no unspoken tag, and waits for it."""

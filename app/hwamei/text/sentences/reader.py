@@ -9,6 +9,7 @@ from hwamei.text.forced import reading_of_tag
 from hwamei.text.markup import (
     TAG,
     Kind,
+    has_tags,
     kind_of,
     pause_seconds,
     pause_tag_after,
@@ -174,7 +175,7 @@ class _Reader:
 
     def _language_between(self, start: int, end: int) -> Language | None:
         text = self._buffer.text[max(start, 0) : end]
-        return language_of(TAG.sub(lambda tag: tag["written"] or " ", text))
+        return language_of(TAG.sub(lambda tag: tag["written"] or " ", text) if has_tags(text) else text)
 
 
 def _spoken_between(pieces: Sequence[Piece], start: int, end: int) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hwamei.text import pauses
 from hwamei.text.markdown import BULLETS, HTML, LINK_TARGET, SILENT_WHOLE
 from hwamei.text.markup import INLINE_KINDS, has_words, kind_of
+from hwamei.text.patterns import deferred
 from hwamei.text.scripts import LINE_BREAK, LINE_BREAKS
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.sentences.lines import pause_after_sentence, pause_at_line_break
@@ -23,10 +24,10 @@ _EVENT = re.compile(
     rf"|(?P<line>\r\n|[{LINE_BREAKS}])|(?P<bullet>(?<=\s)[{BULLETS}])|(?<=\s)(?P<item>(?:[0-9]{{1,3}}|[a-z])(?=[.)]))"
 )
 # No sentence ends inside one of these.
-_UNIT = re.compile(
+_UNIT = deferred(
     rf"(?a:{LONG_ADDRESS})|{SILENT_WHOLE}|&#?\w{{2,8}};|{LINK_TARGET}|{HTML}|《[^《》{LINE_BREAKS}]{{1,60}}》|!(?=\[[^\[\]]{{0,300}}\]\()"
 )
-_UNFINISHED_UNIT = re.compile(
+_UNFINISHED_UNIT = deferred(
     rf"(?:\]\(\S{{0,2000}}(?: \"[^\"\n]{{0,200}}\"?)?|<!--(?s:.{{0,2003}})"
     rf"|<[\w/!-]{{1,12}}(?: +[\w-]*(?:=[^<>\n]{{0,1000}})?)?"
     rf"|《[^《》{LINE_BREAKS}]{{0,60}})\Z"

@@ -1,11 +1,11 @@
 """Who speaks: the labels of a script, and the quoted dialogue of a novel."""
 
-import re
 import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
 from hwamei.text.markup import without_markup
+from hwamei.text.patterns import deferred
 from hwamei.text.scripts import HAN, LATIN, LINE_BREAK, LINE_BREAKS, SPACE, word_set
 from hwamei.text.sentences.buffer import TextBuffer
 from hwamei.text.stage_directions import BRACKETED, is_stage_direction
@@ -24,7 +24,7 @@ _NAME = (
 _CAPITALS = rf"[A-Z][A-Z'’-]{{1,20}}(?:\.?{SPACE}[A-Z][A-Z'’-]{{0,20}}){{0,3}}"
 _ASIDE = rf"(?:{SPACE}?[(（][^()（）{LINE_BREAKS}]{{1,40}}[)）])?"
 _STRESS = r"[*_]{0,2}"
-_LABEL = re.compile(
+_LABEL = deferred(
     rf"(?:[-*>]{SPACE})?{_STRESS}(?:"
     rf"(?P<name>{_NAME}){_STRESS}{_ASIDE}{_STRESS}{SPACE}{{0,4}}(?:[：︰﹕∶]|:(?![/:]|(?<=[0-9]:)[0-9]))"
     rf"|[【\[](?P<boxed>{_NAME})[】\]](?![\]】(\[]){_ASIDE}{SPACE}?[:：]?"
@@ -32,7 +32,7 @@ _LABEL = re.compile(
     rf"|(?P<shouted>{_CAPITALS}){_ASIDE}(?:\.(?=\s)|(?={_STRESS}[ \t]*[{LINE_BREAKS}]))"
     r")(?:[*_]{2}|[*_](?=\s))?"
 )
-_MAY_BECOME_LABEL = re.compile(rf"[^{LINE_BREAKS}。！？!?]{{0,{MAX_LABEL_LENGTH}}}\Z")
+_MAY_BECOME_LABEL = deferred(rf"[^{LINE_BREAKS}。！？!?]{{0,{MAX_LABEL_LENGTH}}}\Z")
 _NO_NAMES = word_set(
     """warning note caution attention danger error important breaking news update tip hint remember listen look question
     answer step rule chapter part lesson example fact problem reason first second third one two three p.s ps yes no ok
@@ -43,19 +43,19 @@ _SETS_THE_SCENE = word_set(
     """act scene int ext cut fade title author date time place setting characters cast source end
     场景 場景 人物 标题 標題 作者 日期 来源 來源 画面 畫面 镜头 鏡頭 字幕 音效 音乐 音樂 背景 简介 簡介"""
 )
-_CHINESE_CLAUSE = re.compile("[我你他她它这這那第]|[说說道问問答是有下了着想喊叫]$")
+_CHINESE_CLAUSE = deferred("[我你他她它这這那第]|[说說道问問答是有下了着想喊叫]$")
 _ONE_LETTER_ROLES = word_set("我 问 問 答")
 _MOST_SPEAKERS = 60
 _LEAST_SCRIPT_SHARE = 1 / 3
 
 _LONGEST_QUOTATION = 3_000
-_OPENING_QUOTE = re.compile(r"""[“「]|(?<![0-9=])"(?!/?>| [\w:-]+=)|(?<![\w.,!?])[‘'](?=[A-Z…])""")
+_OPENING_QUOTE = deferred(r"""[“「]|(?<![0-9=])"(?!/?>| [\w:-]+=)|(?<![\w.,!?])[‘'](?=[A-Z…])""")
 _PARAGRAPH_END = rf"(?>{LINE_BREAK.pattern})[ \t]*[{LINE_BREAKS}]|(?<=[{HAN}。！？…])[{LINE_BREAKS}]"
 _SINGLE_CLOSER = r"(?<=[.,!?…—-])[’'](?!\w)"
 _DOUBLE_CLOSER = r'”|(?<!=)"(?!/?>| [\w:-]+=)'  # Not those of an SSML attribute.
 _CLOSERS = {"“": _DOUBLE_CLOSER, "「": "」", '"': _DOUBLE_CLOSER, "‘": _SINGLE_CLOSER, "'": _SINGLE_CLOSER}
 _QUOTATION_ENDS = {
-    opener: re.compile(rf"(?P<closer>{closer})[，。,.;；]?|{_PARAGRAPH_END}") for opener, closer in _CLOSERS.items()
+    opener: deferred(rf"(?P<closer>{closer})[，。,.;；]?|{_PARAGRAPH_END}") for opener, closer in _CLOSERS.items()
 }
 _ENDS_SPEECH = tuple(".,!?…—-~。，！？～")
 

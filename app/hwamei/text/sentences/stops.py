@@ -3,6 +3,7 @@
 import re
 
 from hwamei.text.markup import before_tags
+from hwamei.text.patterns import deferred
 from hwamei.text.references import AFTER_STOP
 from hwamei.text.scripts import LINE_BREAK, is_han, is_wide, word_set
 from hwamei.text.sentences.buffer import TextBuffer
@@ -17,7 +18,7 @@ _ENDS_DIRECTION = (
     r"(?:\[\[|【【)(?i:speed|pitch|volume|mood|[语語]速|音[高量]|情[绪緒])[^\[\]【】|]{0,24}(?:\]\]|】】)"
     r"|</prosody>|</emphasis>"
 )
-_STOP = re.compile(
+_STOP = deferred(
     rf"(?P<marks>[{STOP_MARKS}](?:[{STOP_MARKS}]|[ \xa0]\.(?!\w)){{0,40}})"
     rf"(?P<closers>(?:{_CLOSER}|(?:{_ENDS_DIRECTION}){{1,6}}(?={_CLOSER})(?![\"'*_`]+\w)|\[\^[0-9]{{1,3}}\]"
     rf"|</(?!(?:[ps]|speak|prosody|emphasis|voice|lang)>)[a-z]{{1,10}}>|\x1b\[[0-9;]{{0,20}}m|{AFTER_STOP}){{0,8}})"

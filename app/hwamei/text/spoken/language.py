@@ -2,6 +2,7 @@
 
 import re
 
+from hwamei.text.patterns import deferred
 from hwamei.text.scripts import HAN, HAN_CHARACTER, LATIN, is_han
 from hwamei.text.spoken.units import CURRENCIES, UNITS
 from hwamei.text.units import Language
@@ -18,8 +19,8 @@ _VARIABLE = re.compile(
     r"(?<=[-+*/=<>(|^_0-9])[A-Za-z]{1,4}(?![A-Za-z])|(?<![A-Za-z])[A-Za-z]{1,3}(?= ?[-+*/=<>(|^_²³])"
 )
 _NUMBER = re.compile(r"[-.,:/~$¥]?[0-9](?:[-.,:/~]?[0-9])*%?")
-_LAST_LATIN_RUN = re.compile(rf"(?s)(?:.*[{HAN}，。；：、])?(.*)")
-_FIRST_LATIN_RUN = re.compile(rf"[^{HAN}，。；：、]*")
+_LAST_LATIN_RUN = deferred(rf"(?s)(?:.*[{HAN}，。；：、])?(.*)")
+_FIRST_LATIN_RUN = deferred(rf"[^{HAN}，。；：、]*")
 _NEIGHBOURHOOD = 80
 
 

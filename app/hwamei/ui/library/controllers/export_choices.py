@@ -7,7 +7,7 @@ from typing import cast
 
 from hwamei.audio.files.cover import cover_of
 from hwamei.audio.files.encode import NO_TAGS, Tags
-from hwamei.audio.files.formats import AUDIOBOOK
+from hwamei.audio.files.formats import AUDIOBOOK, SUBTITLE_FORMATS
 from hwamei.documents.entry import ExportChoices
 from hwamei.documents.positions import Span
 from hwamei.documents.recordings import located
@@ -116,7 +116,7 @@ def _request(documents: Documents, choices: ExportChoices, tags: Tags, span: Spa
     return ExportRequest(
         choices.path,
         replace(options, citations=choices.citations),
-        subtitles=cast(SubtitleFormat, choices.subtitles) if choices.subtitles in ("srt", "vtt") else None,
+        subtitles=cast(SubtitleFormat, choices.subtitles) if choices.subtitles in SUBTITLE_FORMATS else None,
         word_times=choices.word_times,
         by_chapter=choices.kind == "audiobook" and choices.by_chapter,
         source=Path(entry.source) if entry.source else None,
