@@ -1,11 +1,13 @@
 """Opens ONNX graphs. Import onnxruntime through this module alone, so that its telemetry never starts."""
 
+import functools
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -109,6 +111,27 @@ def run_graph(session: Session, feeds: Feeds, job: Job) -> list[NDArray[Any]]:
         raise EngineError(
             "The model failed as it ran. Check that enough memory is free, then verify it (hwamei models verify)."
         ) from error
+
+
+class SpareCore:
+    """Runs graphs beside the caller, in turn. Leaving the `with` block stops them."""
+
+    def __init__(self, threads: int, job: Job) -> None:
+        self._core = ThreadPoolExecutor(1, "hwamei-spare") if threads > 1 else None
+        self._work = job.child()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._work.cancel()
+        if self._core:
+            self._core.shutdown(wait=False)
+
+    def start(self, session: Session, feeds: Feeds) -> Callable[[], list[NDArray[Any]]]:
+        """Returns a function that waits for the results. With one thread, that function runs the graph."""
+        run = functools.partial(run_graph, session, feeds, self._work)
+        return self._core.submit(run).result if self._core else run
 
 
 def check_signature(session: Session, title: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:

@@ -3,12 +3,13 @@
 import functools
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from hwamei.engines.kokoro import preparation
-from hwamei.engines.kokoro.base_voices import TABLE, base_voices
+from hwamei.engines.kokoro import INFO, preparation
+from hwamei.engines.kokoro.base_voices import base_voices
 from hwamei.engines.kokoro.graphs import cut_graphs, derivation, tuned_parts
 from hwamei.engines.kokoro.graphs.derivation import REPORT_FILE, TOLERANCES_DB, agreement_db
 from hwamei.engines.kokoro.graphs.published import PublishedModel
@@ -98,23 +99,23 @@ def test_a_faulty_part_gives_way_to_the_plain_one(fresh_store, monkeypatch):
     write, notices = tuned_parts.write_part, []
     # Two bits for each weight.
     monkeypatch.setattr(
-        tuned_parts, "write_part", lambda name, *given: write(name, *given[:2], 1 if name == "prosody" else given[2])
+        tuned_parts, "write_part", lambda name, *given: write(name, *given[:2], 1 if name == "pitch" else given[2])
     )
     pitch_hz = decoded(Synthesizer(fresh_store, 0, Job(on_notice=notices.append)))[1]
-    assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["prosody"]
+    assert [name for name, part in report(fresh_store).items() if not part["tuned"]] == ["pitch"]
     assert "more slowly" in str(notices[0])
     usual_hz = decoded(kokoro.synthesizer())[1]
     assert np.median(pitch_hz[pitch_hz > 60]) == pytest.approx(np.median(usual_hz[usual_hz > 60]), rel=0.05)
 
 
-def test_a_stock_voices_gain_is_measured_again_only_for_another_vocoder(tmp_path, monkeypatch):
+def test_a_stock_voices_gain_is_measured_again_only_when_the_sound_changes(tmp_path, monkeypatch):
     store, gains = ModelStore(tmp_path), iter([0.7, 1.1, 1.3])
 
     def gain(voice_id):
         return preparation.stock_gain(store, voice_id, gains.__next__, Job())
 
     assert list(map(gain, ["af_heart", "am_adam", "af_heart"])) == [0.7, 1.1, 0.7]
-    monkeypatch.setattr(preparation.fast, "GRAPH", TABLE)
+    monkeypatch.setattr(preparation, "INFO", replace(INFO, method_version=INFO.method_version + 1))
     assert gain("af_heart") == 1.3
     assert len(list(tmp_path.glob("kokoro/derived/gain-af_heart*"))) == 1
 

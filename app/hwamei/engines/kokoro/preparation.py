@@ -15,7 +15,7 @@ from hwamei.models.store import ModelStore
 from hwamei.system import storage
 from hwamei.system.malloc import release_memory
 
-GRAPHS_VERSION, GRADIENTS_VERSION = 8, 2
+GRAPHS_VERSION, GRADIENTS_VERSION = 9, 2
 """Raised whenever those graphs change, and the second also with the table of ranges."""
 _PROBE_SHAPE, _PROBE_RESULT = (1, 16, 64), 200
 _RETIRED_FOLDERS = ("weights", "generator", "layer")

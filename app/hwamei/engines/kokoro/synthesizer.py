@@ -20,8 +20,11 @@ from hwamei.engines.kokoro.preparation import gradients_folder, graphs_folder
 from hwamei.engines.kokoro.vocabulary import Vocabulary
 from hwamei.engines.kokoro.vocoders.fast import FastVocoder, VocoderInput
 from hwamei.job import Job
-from hwamei.models.runtime import Session, open_threaded, physical_cores, run_graph
+from hwamei.models.runtime import Session, SpareCore, open_threaded, physical_cores, run_graph
 from hwamei.models.store import ModelStore
+
+_CURVES = ("pitch", "energy")
+"""Their steps are too small to share among cores, so each has one, and they run side by side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +73,13 @@ class Synthesizer:
         self._vocabulary = Vocabulary(store)
 
         def opened(part: str) -> Session:
+            threads = 1 if part in _CURVES else self.threads
             # An arena would keep for ever the memory of the longest sentence. Optimising would only take time.
-            return open_threaded(folder / f"{part}.onnx", self.threads, arena=False, optimise=False)
+            return open_threaded(folder / f"{part}.onnx", threads, arena=False, optimise=False)
 
         with ThreadPoolExecutor(self.threads, "hwamei-kokoro") as cores:
             vocoder = cores.submit(FastVocoder, threads=self.threads)
-            self._decoder, self._prosody, self._timing = cores.map(opened, ("decoder", "prosody", "timing"))
+            self._decoder, self._timing, self._pitch, self._energy = cores.map(opened, ("decoder", "timing", *_CURVES))
             self._vocoder = vocoder.result()
         job.check()
 
@@ -90,7 +94,10 @@ class Synthesizer:
 
     def prosody(self, timing: Timing, style: Floats, *, job: Job | None = None) -> Prosody:
         states, text = (np.repeat(rows, timing.durations, axis=0) for rows in (timing.states, timing.text_features))
-        pitch_hz, energy = run_graph(self._prosody, {"states": states, "style": _floats([style])}, job or Job())
+        job, feeds = job or Job(), {"states": states, "style": _floats([style])}
+        with SpareCore(self.threads, job) as spare:
+            await_energy = spare.start(self._energy, feeds)
+            (pitch_hz,), (energy,) = run_graph(self._pitch, feeds, job), await_energy()
         return Prosody(timing.ids, timing.durations, text, pitch_hz, energy)
 
     def decode(

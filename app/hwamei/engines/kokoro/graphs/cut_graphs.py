@@ -1,5 +1,7 @@
 """The published graph, cut into parts. The tuned parts are checked against these, which stay in float."""
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -44,14 +46,13 @@ def write_timing(model: PublishedModel, path: Path) -> None:
     )
 
 
-def write_prosody(model: PublishedModel, path: Path) -> None:
+def write_curve(tensor: str, model: PublishedModel, path: Path) -> None:
     graph = GraphBuilder(path)
     given = {
         _STEP_STATES: _rows_in(graph, "states", FEATURE_SIZE + TIMBRE_SIZE),
         "style": graph.input("style", _STYLE_SHAPE),
     }
-    pitch, energy = model.copy(graph, given, [_PITCH, _ENERGY])
-    graph.save({"pitch_hz": graph.add("Squeeze", pitch, [0]), "energy": graph.add("Squeeze", energy, [0])})
+    graph.save({"curve": graph.add("Squeeze", model.copy(graph, given, [tensor])[0], [0])})
 
 
 def write_decoder(model: PublishedModel, path: Path) -> None:
@@ -72,7 +73,12 @@ def write_decoder(model: PublishedModel, path: Path) -> None:
     graph.save({"features": graph.add("Add", graph.add("Mul", features, graph.add("Add", gain, 1.0)), shift)})
 
 
-SENTENCE_PARTS = {"timing": write_timing, "prosody": write_prosody, "decoder": write_decoder}
+SENTENCE_PARTS: dict[str, Callable[[PublishedModel, Path], None]] = {
+    "timing": write_timing,
+    "pitch": functools.partial(write_curve, _PITCH),
+    "energy": functools.partial(write_curve, _ENERGY),
+    "decoder": write_decoder,
+}
 """The parts that see the whole sentence."""
 
 

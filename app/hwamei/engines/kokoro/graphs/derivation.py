@@ -23,7 +23,7 @@ from hwamei.models.store import ModelStore
 from hwamei.system import storage
 from hwamei.system.malloc import release_memory
 
-TOLERANCES_DB = {"timing": 22.0, "prosody": 28.0, "decoder": 20.0}
+TOLERANCES_DB = {"timing": 22.0, "pitch": 28.0, "energy": 28.0, "decoder": 20.0}
 """How far below a part's first output its error must lie. A part that saturates or is miswired scores near 0."""
 REPORT_FILE = "checks.json"
 _CHECK_PHONEMES = "ʃˌi sˈɔ ə vjˈu."
@@ -50,7 +50,7 @@ def _said(store: ModelStore, run_part: Callable[[str, Feeds], list[Floats]]) -> 
     style = base_voices()[_CHECK_VOICE].style(len(ids))[None]
     lengths, *by_token = run_part("timing", {"ids": ids[None], "style": style})
     states, text = (np.repeat(rows, np.ceil(lengths).astype(int), axis=0) for rows in by_token)
-    pitch_hz, energy = run_part("prosody", {"states": states, "style": style})
+    (pitch_hz,), (energy,) = (run_part(name, {"states": states, "style": style}) for name in ("pitch", "energy"))
     curves = {"pitch_hz": pitch_hz, "energy": energy}
     (features,) = run_part("decoder", {"text_features": text, **curves, "style": style, "offsets": NO_DECODER_OFFSETS})
     return features, pitch_hz, style

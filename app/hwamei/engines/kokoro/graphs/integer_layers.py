@@ -25,6 +25,13 @@ class IntegerLayers:
         """A linear layer for rows of like size, such as BERT's. All are rounded on one scale."""
         return self._add("DynamicQuantizeMatMul", rows, *self._rounded(matrix), "", bias, domain="com.microsoft")
 
+    def attention(self, rows: str, matrix: Floats, bias: Floats, heads: int) -> str:
+        """Self-attention. The matrix makes the queries, the keys and the values, side by side."""
+        add, (weights, weight_steps) = self._add, self._rounded(matrix)
+        counts, step, zero = self._graph.add_with_outputs(3, "DynamicQuantizeLinear", add("Unsqueeze", rows, [0]))
+        operands = (counts, weights, bias, step, weight_steps, "", zero)
+        return add("Squeeze", add("QAttention", *operands, num_heads=heads, domain="com.microsoft"), [0])
+
     def product(self, rows: str, matrix: Floats, taps: int = 1) -> str:
         """Multiplies each row, joined with its neighbours to `taps` rows, by the matrix.
 
@@ -44,11 +51,11 @@ class IntegerLayers:
         weights, weight_steps = self._rounded(matrix)
         return add("MatMulIntegerToFloat", joined, weights, step, weight_steps, _MIDDLE_BYTE, domain="com.microsoft")
 
-    def convolution(self, rows: str, module: str) -> str:
+    def convolution(self, rows: str, module: str, *, biased: bool = True) -> str:
         """A convolution that keeps the length."""
         kernel, bias = self._model.weights(module, "Conv")
-        matrix = kernel.transpose(2, 1, 0).reshape(-1, len(kernel))
-        return self._add("Add", self.product(rows, matrix, kernel.shape[2]), bias)
+        product = self.product(rows, kernel.transpose(2, 1, 0).reshape(-1, len(kernel)), kernel.shape[2])
+        return self._add("Add", product, bias) if biased else product
 
     def recurrence(self, rows: str, module: str) -> str:
         """An LSTM in both directions."""

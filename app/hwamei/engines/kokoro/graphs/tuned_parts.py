@@ -1,4 +1,4 @@
-"""Timing, prosody and the decoder in 8 bits, with the inputs and outputs of their float forms in `cut_graphs`."""
+"""Timing, pitch, energy and the decoder in 8 bits, with the inputs and outputs of their float forms in `cut_graphs`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +21,7 @@ from hwamei.models.graph_builder import GraphBuilder
 
 _TEXT, _PREDICTOR, _BERT = "/encoder/text_encoder", "/encoder/predictor", "/encoder/bert"
 _BERT_LAYER = f"{_BERT}/encoder/albert_layer_groups.0/albert_layers.0"
-_BERT_REPEATS, _HEAD_SIZE, _BERT_EPSILON = 12, 64, 1e-12
+_BERT_REPEATS, _BERT_HEADS, _BERT_EPSILON = 12, 12, 1e-12
 
 
 class _Parts:
@@ -50,21 +50,11 @@ class _Parts:
         lengths = add("ReduceSum", shares, [1], keepdims=0)
         self._graph.save({"lengths": lengths, "states": states, "text_features": self._text_features(ids)})
 
-    def prosody(self) -> None:
-        states = self._graph.input("states", [None, FEATURE_SIZE + TIMBRE_SIZE])
-        shared = self._layers.recurrence(states, "/encoder/shared")
+    def pitch(self) -> None:
+        self._curve("/encoder/F0")
 
-        def styling(norm: str) -> str:
-            return self._layers.styling(self._delivery, norm)
-
-        def curve(module: str) -> str:
-            rows = self._block(shared, shared, f"{module}.0", styling)
-            skip = self._layers.product(rows, self._pointwise(f"{module}.1/conv1x1")[0])
-            rows = self._block(rows, skip, f"{module}.1", styling, FEATURE_SIZE // 2)
-            rows = self._block(rows, rows, f"{module}.2", styling)
-            return self._add("Reshape", self._add("Gemm", rows, *self._pointwise(f"{module}_proj")), [-1])
-
-        self._graph.save({"pitch_hz": curve("/encoder/F0"), "energy": curve("/encoder/N")})
+    def energy(self) -> None:
+        self._curve("/encoder/N")
 
     def decoder(self) -> None:
         add, rows = self._add, self._graph.input("text_features", [None, FEATURE_SIZE])
@@ -90,6 +80,20 @@ class _Parts:
         gain, shift = self._graph.add_with_outputs(2, "Split", offsets("features"), num_outputs=2)
         self._graph.save({"features": add("Add", add("Mul", rows, add("Add", gain, 1.0)), shift)})
 
+    def _curve(self, module: str) -> None:
+        states = self._graph.input("states", [None, FEATURE_SIZE + TIMBRE_SIZE])
+        shared = self._layers.recurrence(states, "/encoder/shared")
+
+        def styling(norm: str) -> str:
+            return self._layers.styling(self._delivery, norm)
+
+        rows = self._block(shared, shared, f"{module}.0", styling)
+        skip = self._layers.product(rows, self._pointwise(f"{module}.1/conv1x1")[0])
+        rows = self._block(rows, skip, f"{module}.1", styling, FEATURE_SIZE // 2)
+        rows = self._block(rows, rows, f"{module}.2", styling)
+        rows = self._add("Gemm", rows, *self._pointwise(f"{module}_proj"))
+        self._graph.save({"curve": self._add("Reshape", rows, [-1])})
+
     def _text_features(self, ids: str) -> str:
         rows = self._add("Gather", self._table(f"{_TEXT}/embedding"), ids)
         for number in range(3):
@@ -110,14 +114,12 @@ class _Parts:
 
     def _bert_layer(self, rows: str) -> str:
         add = self._add
-        roles = self._dense(rows, *(f"{_BERT_LAYER}/attention/{role}" for role in ("query", "key", "value")))
-        by_head = add("Transpose", add("Reshape", roles, [0, -1, _HEAD_SIZE]), perm=[1, 0, 2])
-        query, key, value = self._graph.add_with_outputs(3, "Split", by_head, num_outputs=3)
-        scores = add("FusedMatMul", query, key, transB=1, alpha=_HEAD_SIZE**-0.5, domain="com.microsoft")
-        heard = add("Flatten", add("Transpose", add("MatMul", add("Softmax", scores), value), perm=[1, 0, 2]))
+        roles = [self._linear(f"{_BERT_LAYER}/attention/{role}") for role in ("query", "key", "value")]
+        matrix, bias = map(np.hstack, zip(*roles, strict=True))
+        heard = self._layers.attention(rows, matrix, bias, _BERT_HEADS)
         rows = add("Add", self._dense(heard, f"{_BERT_LAYER}/attention/dense"), rows)
         rows = self._layer_norm(rows, f"{_BERT_LAYER}/attention/LayerNorm", _BERT_EPSILON)
-        hidden = add("Gelu", self._dense(rows, f"{_BERT_LAYER}/ffn"), approximate="tanh")
+        hidden = add("FastGelu", self._dense(rows, f"{_BERT_LAYER}/ffn"), domain="com.microsoft")
         rows = add("Add", self._dense(hidden, f"{_BERT_LAYER}/ffn_output"), rows)
         return self._layer_norm(rows, f"{_BERT_LAYER}/full_layer_layer_norm", _BERT_EPSILON)
 
@@ -127,7 +129,8 @@ class _Parts:
         rows = layers.activated(rows, styling(f"{module}/norm1"))
         if doubles_to:
             rows, skip = layers.doubled(rows, f"{module}/pool"), layers.interleaved(skip, skip, doubles_to)
-        rows = layers.activated(layers.convolution(rows, f"{module}/conv1"), styling(f"{module}/norm2"))
+        # The norm would take a bias off again.
+        rows = layers.activated(layers.convolution(rows, f"{module}/conv1", biased=False), styling(f"{module}/norm2"))
         return self._add("Mul", self._add("Add", layers.convolution(rows, f"{module}/conv2"), skip), 0.5**0.5)
 
     def _by_step(self, name: str, module: str) -> str:
@@ -135,10 +138,8 @@ class _Parts:
         weights = self._model.weights(f"{DECODER}/{module}", "Conv")
         return self._add("Reshape", self._add("Conv", curve, *weights, strides=[2], pads=[1, 1]), [-1, 1])
 
-    def _dense(self, rows: str, *modules: str) -> str:
-        """Linear layers side by side."""
-        matrix, bias = (np.hstack(each) for each in zip(*map(self._linear, modules), strict=True))
-        return self._layers.dense(rows, matrix, bias)
+    def _dense(self, rows: str, module: str) -> str:
+        return self._layers.dense(rows, *self._linear(module))
 
     def _layer_norm(self, rows: str, module: str, epsilon: float = NORM_EPSILON) -> str:
         weights = self._model.weights(module, "LayerNormalization")
@@ -159,4 +160,4 @@ class _Parts:
 def write_part(name: str, model: PublishedModel, path: Path, weight_limit: int) -> None:
     """Writes one of `cut_graphs.SENTENCE_PARTS`."""
     parts = _Parts(model, path, weight_limit)
-    {"timing": parts.timing, "prosody": parts.prosody, "decoder": parts.decoder}[name]()
+    {"timing": parts.timing, "pitch": parts.pitch, "energy": parts.energy, "decoder": parts.decoder}[name]()

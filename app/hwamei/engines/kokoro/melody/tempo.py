@@ -11,7 +11,7 @@ from hwamei.engines.protocol import WordTime
 
 FRAME_S = FRAME_SAMPLES / RATE_HZ
 MARGIN_FRAMES = 16
-"""As much of the silence as either vocoder looks at."""
+"""As much of the silence as the vocoder looks at."""
 _ELASTIC_SYMBOLS = frozenset(VOWELS + "ː→↗↓↘")
 _CONSONANT_ELASTICITY, _PAUSE_ELASTICITY = 0.6, 1.5
 """Against a vowel's 1: the power to which a change of length is raised."""

@@ -82,9 +82,9 @@ def pitch_cues(pitch_hz: Floats) -> Floats:
     return np.asarray(voiced * np.hstack(cues), np.float32)
 
 
-def excitation(pitch_hz: Floats) -> tuple[Floats, Floats]:
-    """A pulse for each cycle of the pitch, with the power of unit noise, and how the breath swells in each cycle."""
-    cycles = cycles_of(pitch_hz) - _PULSE_PHASE
+def excitation(pitch_hz: Floats, frames: slice) -> tuple[Floats, Floats]:
+    """Returns a pulse for each cycle in `frames`, with the power of unit noise, and how the breath swells in each."""
+    cycles = cycles_of(pitch_hz, frames) - _PULSE_PHASE
     whole = np.floor(cycles)
     before = np.flatnonzero(np.diff(whole) > 0)
     step = cycles[before + 1] - cycles[before]
@@ -95,6 +95,6 @@ def excitation(pitch_hz: Floats) -> tuple[Floats, Floats]:
     shapes = np.sinc(_PULSE_BAND * offsets) * np.cos(np.pi / 2 * offsets / _PULSE_REACH) ** 2 / np.sqrt(step)[:, None]
     places = np.clip(before[:, None] + taps, 0, len(cycles) - 1)
     pulses = np.bincount(places.ravel(), shapes.ravel(), len(cycles))
-    swing = np.repeat(_BREATH_SWING * np.clip(pitch_hz / 60, 0, 1), FRAME_SAMPLES)
+    swing = np.repeat(_BREATH_SWING * np.clip(pitch_hz[frames] / 60, 0, 1), FRAME_SAMPLES)
     swell = 1 + swing * np.cos((2 * np.pi * (cycles - whole)).astype(np.float32))
     return pulses.astype(np.float32), swell.astype(np.float32)

@@ -6,8 +6,7 @@ A network at the frame rate steers two filters: one shapes pulses and breath int
 import collections
 import functools
 import itertools
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwamei.audio.clip import Samples
-from hwamei.engines.kokoro.layout import FRAME_SAMPLES, SINGLE_PRECISION, Floats
+from hwamei.engines.kokoro.layout import FRAME_SAMPLES, RATE_HZ, SINGLE_PRECISION, Floats
 from hwamei.engines.kokoro.vocoders import excitation
 from hwamei.engines.kokoro.vocoders.excitation import HARMONIC_BINS, HARMONICS, HISS, VOICE, Filter
 from hwamei.job import Job
-from hwamei.models.runtime import open_graph, run_graph
+from hwamei.models.runtime import SpareCore, open_graph
 from hwamei.system.paths import RESOURCES
 
 GRAPH = RESOURCES / "kokoro" / "vocoder.onnx"
@@ -29,7 +28,8 @@ _URGENT_BLOCK_FRAMES = (40, 40, 80, 160)
 """None is longer than those before it together, which are all that the speaker has to play while it is made."""
 _BLOCK_FRAMES = 180
 """A longer block is no quicker, and takes more memory on every core."""
-_SILENT_SAMPLES = VOICE.hop
+_NOISE_SAMPLES = 5 * RATE_HZ
+"""The noise repeats after this many, too seldom to be recognised."""
 
 Spectra = NDArray[np.complex64]
 
@@ -49,48 +49,45 @@ class FastVocoder:
 
     def __init__(self, graph: Path = GRAPH, threads: int = 1) -> None:
         self._network = open_graph(graph, 1, arena=False)
-        self._has_spare_core = threads > 1
+        self._threads = threads
 
     def blocks(self, sentence: VocoderInput, frames: range, urgent: bool, job: Job) -> Iterator[Samples]:
         """Yields the sound of `frames` in blocks of whole frames. `urgent` makes the first blocks small."""
         cues = excitation.pitch_cues(sentence.pitch_hz)
         blocks = cut_into_blocks(frames, urgent)
         stretches = [_widened(block, _FILTER_REACH_FRAMES, len(cues)) for block in blocks]
-
-        def points_of(shaped: slice) -> list[Floats]:
-            seen = _widened(shaped, _NETWORK_REACH_FRAMES, len(cues))
-            feeds = {
-                "features": sentence.features[None, seen],
-                "cues": cues[None, seen],
-                "timbre": sentence.timbre[None],
-            }
-            return [rows[0, _within(shaped, seen)] for rows in run_graph(self._network, feeds, work)]
-
-        def started(shaped: slice) -> Callable[[], list[Floats]]:
-            """A spare core runs the network a block ahead, while this one makes and filters the sound."""
-            run = functools.partial(points_of, shaped)
-            return spare.submit(run).result if self._has_spare_core else run
-
-        work, spare, waiting = job.child(), ThreadPoolExecutor(1, "hwamei-kokoro"), map(started, stretches)
-        try:
+        views = [_widened(shaped, _NETWORK_REACH_FRAMES, len(cues)) for shaped in stretches]
+        feeds = (
+            {"features": sentence.features[None, seen], "cues": cues[None, seen], "timbre": sentence.timbre[None]}
+            for seen in views
+        )
+        # A spare core runs the network a block ahead, while this one makes and filters the sound.
+        with SpareCore(self._threads, job) as spare:
+            waiting = (spare.start(self._network, each) for each in feeds)
             pending = collections.deque(itertools.islice(waiting, 1))
-            signals = _signals(sentence)
-            for block, shaped in zip(blocks, stretches, strict=True):
+            for block, shaped, seen in zip(blocks, stretches, views, strict=True):
                 pending.extend(itertools.islice(waiting, 1))
-                points = pending.popleft()()
+                sources = _sources(sentence, shaped)
+                points = [rows[0, _within(shaped, seen)] for rows in pending.popleft()()]
                 job.check()
-                sound = _sound(points, sentence.pitch_hz[shaped], signals, shaped.start * FRAME_SAMPLES)
+                sound = _sound(points, sentence.pitch_hz[shaped], *sources)
                 yield sound.reshape(-1, FRAME_SAMPLES)[_within(block, shaped)].ravel()
-        finally:
-            work.cancel()
-            spare.shutdown(wait=False)
 
 
-def _signals(sentence: VocoderInput) -> Floats:
-    """The pulses, the breath and the hiss, with `_SILENT_SAMPLES` before and after."""
-    pulses, swell = excitation.excitation(sentence.pitch_hz)
-    breath, hiss = np.random.default_rng(sentence.seed).standard_normal((2, len(pulses)), np.float32)
-    return np.pad([pulses, swell * breath, hiss], [(0, 0), (_SILENT_SAMPLES, _SILENT_SAMPLES)])
+def _sources(sentence: VocoderInput, frames: slice) -> tuple[Spectra, Spectra, Spectra]:
+    """Returns the spectra of the pulses, the breath and the hiss. Outside the sentence, all are silent."""
+    wide = _widened(frames, 1, len(sentence.pitch_hz))
+    pulses, swell = excitation.excitation(sentence.pitch_hz, wide)
+    places = np.arange(wide.start * FRAME_SAMPLES, wide.stop * FRAME_SAMPLES)
+    breath, hiss = _noises(sentence.seed).take(places, axis=1, mode="wrap")
+    missing = (wide.start == frames.start) * FRAME_SAMPLES, (wide.stop == frames.stop) * FRAME_SAMPLES
+    pulses, breath, hiss = np.pad([pulses, swell * breath, hiss], [(0, 0), missing])
+    return _spectra(pulses, VOICE), _spectra(breath, VOICE), _spectra(hiss, HISS)
+
+
+@functools.lru_cache(2)
+def _noises(seed: int) -> Floats:
+    return np.random.default_rng(seed).standard_normal((2, _NOISE_SAMPLES), np.float32)
 
 
 def cut_into_blocks(frames: range, urgent: bool) -> list[slice]:
@@ -107,7 +104,7 @@ def _within(inner: slice, outer: slice) -> slice:
     return slice(inner.start - outer.start, inner.stop - outer.start)
 
 
-def _sound(points: list[Floats], pitch_hz: Floats, signals: Floats, first_sample: int) -> Samples:
+def _sound(points: list[Floats], pitch_hz: Floats, pulses: Spectra, breathing: Spectra, noise: Spectra) -> Samples:
     """The training's `student.sounds` does the same in torch."""
     tone, phase, breath, hiss, comb, harmonics = points
     curves, count = excitation.curves(), len(pitch_hz)
@@ -125,10 +122,10 @@ def _sound(points: list[Floats], pitch_hz: Floats, signals: Floats, first_sample
     response.real, response.imag = gain * np.cos(angle), gain * np.sin(angle)
     breath = np.exp(breath @ curves.breath + comb @ curves.breath * np.cos(2 * np.pi * numbers))
 
-    steady, breathy = (_spectra(signal, first_sample, count, VOICE).reshape(level.shape) for signal in signals[:2])
+    steady, breathy = pulses.reshape(level.shape), breathing.reshape(level.shape)
     voice = ((steady + breath[:, None] * breathy) * response).reshape(len(tone), -1)
     hiss = np.exp(hiss.reshape(-1, excitation.HISS_POINTS) @ curves.hiss)
-    return _overlapped(voice, VOICE) + _overlapped(_spectra(signals[2], first_sample, count, HISS) * hiss, HISS)
+    return _overlapped(voice, VOICE) + _overlapped(noise * hiss, HISS)
 
 
 def _between_frames(rows: Floats) -> Floats:
@@ -137,8 +134,9 @@ def _between_frames(rows: Floats) -> Floats:
     return np.stack([rows + (neighbour - rows) / 4 for neighbour in (padded[:-2], padded[2:])], axis=1)
 
 
-def _spectra(signal: Floats, first_sample: int, frame_count: int, form: Filter) -> Spectra:
-    stretch = signal[_SILENT_SAMPLES + first_sample - form.hop // 2 :][: frame_count * FRAME_SAMPLES + form.hop]
+def _spectra(signal: Floats, form: Filter) -> Spectra:
+    """Transforms all but the signal's first and last frame."""
+    stretch = signal[FRAME_SAMPLES - form.hop // 2 :][: len(signal) - 2 * FRAME_SAMPLES + form.hop]
     windows = np.lib.stride_tricks.sliding_window_view(stretch, 2 * form.hop)[:: form.hop]
     pieces = np.zeros((len(windows), form.size), np.float32)
     np.multiply(windows, form.window, out=pieces[:, form.lead : form.lead + 2 * form.hop])

@@ -35,7 +35,7 @@ class Source:
 
     def spectrum(self, pitch_hz: Floats, seed: int) -> Floats:
         """Sixty rows for each frame, and one more."""
-        cycles = cycles_of(pitch_hz)
+        cycles = cycles_of(pitch_hz, slice(0, len(pitch_hz)))
         angle = (2 * np.pi * (cycles - np.floor(cycles))).astype(np.float32)
         tone = sum(weight * np.sin(number * angle) for number, weight in enumerate(self.harmonic_weights, 1))
         noise = np.random.default_rng(seed).standard_normal(len(angle), np.float32)
@@ -47,8 +47,8 @@ class Source:
         return np.concatenate([np.abs(bins), np.angle(bins)], axis=1, dtype=np.float32)
 
 
-def cycles_of(pitch_hz: Floats) -> NDArray[np.float64]:
-    """How many cycles of the pitch have passed at each sample."""
-    position = (np.arange(len(pitch_hz) * FRAME_SAMPLES) + 0.5) / FRAME_SAMPLES - 0.5
+def cycles_of(pitch_hz: Floats, frames: slice) -> NDArray[np.float64]:
+    """How many cycles of the pitch have passed at each sample of `frames`."""
+    position = (np.arange(frames.start * FRAME_SAMPLES, frames.stop * FRAME_SAMPLES) + 0.5) / FRAME_SAMPLES - 0.5
     cycles_by_frame = np.cumsum(pitch_hz, dtype=np.float64) * FRAME_SAMPLES / RATE_HZ
     return np.asarray(np.interp(position, np.arange(len(pitch_hz)), cycles_by_frame))

@@ -105,7 +105,7 @@ def _steadied(envelope: Floats) -> Floats:
 
 @cache
 def _detail_filter() -> Floats:
-    """Passes what is narrower than a formant. In the bass, that is the harmonics themselves."""
+    """Passes what is narrower than a formant, but not in the bass, where that is the harmonics themselves."""
     count = len(POINT_HZ)
     weights = (np.eye(count) - blur(count, _DETAIL_POINTS).T) * np.interp(POINT_HZ, _DETAIL_EDGE_HZ, (0, 1))
     return np.asarray(weights, np.float32)
