@@ -13,7 +13,7 @@ import openai
 import pytest
 
 from hwamei.cli import main
-from hwamei.cli.commands import COMMANDS
+from hwamei.cli.commands import COMMANDS, load_command
 
 
 def test_help_loads_nothing_but_the_standard_library():
@@ -29,6 +29,17 @@ def test_every_command_has_help(run):
         outcome = run(command, *filter(None, [action]), "--help")
         assert outcome.status == 0
         assert f"hwamei {command}" in run(command, "--help").out.partition("examples:")[2]
+
+
+def test_every_command_can_be_loaded():
+    assert all(callable(load_command(*key)) for key in COMMANDS)
+
+
+def test_saying_a_line_imports_neither_the_exporter_nor_other_commands():
+    script = "import sys; from hwamei.cli.commands import load_command; load_command('say', None); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "hwamei.cli.say" in imported
+    assert {"hwamei.export.exporter", "hwamei.cli.clone", "filelock"}.isdisjoint(imported)
 
 
 def test_version(run):

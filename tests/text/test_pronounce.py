@@ -1,3 +1,4 @@
+import gzip
 import unicodedata
 
 import pytest
@@ -62,8 +63,19 @@ def test_other_readings_are_offered():
     assert [readings_of(word) for word in ("猫", "cat", "can", "", "-", "да", "银行")] == [[]] * 7
 
 
-def test_a_damaged_table_is_named(tmp_path, monkeypatch):
-    (tmp_path / "cut.tsv.gz").write_bytes((table.TABLES / "english.tsv.gz").read_bytes()[:1000])
+def test_a_table_finds_every_row_and_nothing_between_them():
+    names = table.Table("english_names.tsv.gz")
+    with gzip.open(table.TABLES / "english_names.tsv.gz", "rt", encoding="utf-8") as file:
+        rows = [line.rstrip("\n").split("\t") for line in file]
+    assert list(names.rows()) == rows
+    for key, *fields in rows:
+        assert (names.get(key), names.has_prefix(key[:-1]), names.has_prefix(key + "~")) == (fields, True, False)
+    assert names.get("\x01") is names.get("猫") is None
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 5, 1000, 100_000])
+def test_a_damaged_table_is_named(tmp_path, monkeypatch, kept_bytes):
+    (tmp_path / "cut.tsv.gz").write_bytes((table.TABLES / "english.tsv.gz").read_bytes()[:kept_bytes])
     monkeypatch.setattr(table, "TABLES", tmp_path)
     with pytest.raises(StorageError, match=r"cut\.tsv\.gz"):
         table.Table("cut.tsv.gz")

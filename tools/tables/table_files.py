@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from hwamei.text.table import TABLES
 
+BLOCK_LINES = 200
+
 
 def write_table(name: str, rows: Mapping[str, Sequence[str]]) -> None:
     lines = sorted(("\t".join([key, *fields]) + "\n").encode() for key, fields in rows.items())
-    (TABLES / name).write_bytes(gzip.compress(b"".join(lines), compresslevel=7, mtime=0))
+    blocks = (b"".join(lines[start : start + BLOCK_LINES]) for start in range(0, len(lines), BLOCK_LINES))
+    (TABLES / name).write_bytes(b"".join(gzip.compress(block, mtime=0) for block in blocks))
 
 
 def write_arrays(name: str, **arrays: NDArray[Any]) -> None:

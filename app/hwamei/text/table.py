@@ -1,10 +1,9 @@
-"""Large read-only dictionaries and arrays that open in milliseconds and take little more memory than their text."""
+"""Large read-only dictionaries and arrays that open in milliseconds and take no more memory than their files."""
 
-import gzip
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,40 +14,57 @@ from hwamei.errors import StorageError
 from hwamei.system.paths import RESOURCES
 
 TABLES = RESOURCES / "pronunciation"
+_GZIP_HEADER_BYTES, _GZIP_WBITS = 10, 31
+_KEPT_BLOCKS = 256
 
 
 class Table:
-    """A gzipped file of sorted lines: a key, then its fields, separated by tabs."""
+    """Sorted lines: a key, then its fields, separated by tabs.
+
+    The file is a series of small gzip members with one header, and a look-up unpacks only the one that it needs.
+    """
 
     def __init__(self, name: str) -> None:
-        path = TABLES / name
+        self._path = TABLES / name
         try:
-            self._text = gzip.decompress(path.read_bytes())
-        except (OSError, EOFError, zlib.error) as error:
-            raise damaged(path) from error
-        line_ends = np.flatnonzero(np.frombuffer(self._text, np.uint8) == ord("\n"))
-        self._line_starts = np.concatenate([[0], line_ends[:-1] + 1]).astype(np.uint32).data
+            packed = self._path.read_bytes()
+            self._header = packed[:_GZIP_HEADER_BYTES]
+            self._members = packed.split(self._header)[1:]
+        except (OSError, ValueError) as error:
+            raise damaged(self._path) from error
+        self._numbers = range(len(self._members))
+        self._block, self._first_line = lru_cache(_KEPT_BLOCKS)(self._unpacked), cache(self._read_first_line)
+        self._block(self._numbers[-1])  # Fails if the file was cut short.
 
     def get(self, key: str) -> list[str] | None:
-        start = self._find(key + "\t")
-        return None if start is None else self._fields_at(start)[1:]
+        line = self._find(key + "\t")
+        return None if line is None else line.decode().split("\t")[1:]
 
     def has_prefix(self, prefix: str) -> bool:
         return self._find(prefix) is not None
 
     def rows(self) -> Iterator[list[str]]:
-        return map(self._fields_at, self._line_starts)
+        for number in self._numbers:
+            yield from (line.split("\t") for line in self._unpacked(number).decode().split("\n")[1:-1])
 
-    def _fields_at(self, start: int) -> list[str]:
-        return self._text[start : self._text.index(b"\n", start)].decode().split("\t")
-
-    def _find(self, prefix: str) -> int | None:
+    def _find(self, prefix: str) -> bytes | None:
+        """Returns the first line that begins with `prefix`."""
         wanted = prefix.encode(errors="surrogatepass")
-        text, length = self._text, len(wanted)
-        line = bisect_left(self._line_starts, wanted, key=lambda start: text[start : start + length])
-        if line < len(self._line_starts) and text.startswith(wanted, self._line_starts[line]):
-            return self._line_starts[line]
-        return None
+        after = bisect_left(self._numbers, wanted, key=self._first_line)
+        if after and (start := (block := self._block(after - 1)).find(b"\n" + wanted) + 1):
+            return block[start : block.index(b"\n", start)]
+        line = self._first_line(after) if after in self._numbers else b""
+        return line if line.startswith(wanted) else None
+
+    def _read_first_line(self, number: int) -> bytes:
+        return self._unpacked(number).split(b"\n", 2)[1]
+
+    def _unpacked(self, number: int) -> bytes:
+        """Returns a member's lines, with a line break before the first too."""
+        try:
+            return b"\n" + zlib.decompress(self._header + self._members[number], _GZIP_WBITS)
+        except zlib.error as error:
+            raise damaged(self._path) from error
 
 
 @cache
