@@ -1,6 +1,7 @@
 """Does the main job with an installed or frozen Hwamei, in the current folder, and checks the results.
 
-    python3 packaging/smoke.py [--short | --quick] [--window [--splash] [--sound]] [--install] -- PROGRAM [ARGUMENTS]
+    python3 packaging/smoke.py [--short | --quick] [--window [--splash] [--sound]] [--install] [--other-account]
+        -- PROGRAM [ARGUMENTS]
 
 Add a step here for every feature that brings its own data or libraries.
 """

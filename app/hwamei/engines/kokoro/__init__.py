@@ -49,7 +49,7 @@ INFO = EngineInfo(
     ignored_options=("vocoder",),
     speed_limits=(0.5, 4.0),
     follows_directions=True,
-    method_version=10,
+    method_version=11,
     check_refinement=_check_refinement,
     presets=tuple(_preset(preset_id, language) for language, ids in _PRESET_IDS.items() for preset_id in ids.split()),
 )
