@@ -4,9 +4,11 @@
 
 FOLDER keeps the utterances, the checkpoint and an environment with torch, so the same command resumes a run,
 and one with larger numbers goes further. It needs Hwamei's own environment, and no GPU.
+With new weights, raise Kokoro's `method_version`, so that voices are levelled and enrolled again.
 """
 
 import argparse
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -29,7 +31,8 @@ def teach(folder: Path, prose: list[Path], utterance_count: int) -> None:
     import teacher
 
     shares = physical_cores()
-    with ProcessPoolExecutor(shares) as pool:
+    # A fork would inherit torch's threads in name only.
+    with ProcessPoolExecutor(shares, multiprocessing.get_context("spawn")) as pool:
         works = [pool.submit(teacher.teach, folder, prose, utterance_count, share, shares) for share in range(shares)]
         for work in works:
             work.result()
@@ -50,7 +53,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("prose", type=Path, nargs="+", help="UTF-8 text files, in both languages between them")
-    parser.add_argument("--utterances", type=int, default=3000, help="of up to 2 s each")
+    parser.add_argument("--utterances", type=int, default=6400, help="of up to 1.3 s each")
     parser.add_argument("--steps", type=int, default=5000, help="in all; the rate falls over the second half")
     parser.add_argument(
         "--from-shipped", action="store_true", help="with no checkpoint, start from the shipped weights"
@@ -59,11 +62,11 @@ def main() -> int:
     parser.add_argument("--with-torch", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if not arguments.with_torch:
-        teach(arguments.folder, arguments.prose, arguments.utterances)
         return run_with_torch(arguments.folder)
     import shipping
     import training
 
+    teach(arguments.folder, arguments.prose, arguments.utterances)
     training.train(
         arguments.folder, arguments.steps, shipping.shipped_weights(GRAPH) if arguments.from_shipped else None
     )

@@ -11,10 +11,22 @@ from pathlib import Path
 from typing import get_args
 
 import numpy as np
+import torch
+from generator import FloatGenerator
+from threadpoolctl import threadpool_limits
 
 from hwamei.engines.kokoro import INFO
 from hwamei.engines.kokoro.cloning import base_style
-from hwamei.engines.kokoro.layout import DECODER_COLUMNS, TIMBRE_SIZE, Floats
+from hwamei.engines.kokoro.cloning.clone import ProsodyScales
+from hwamei.engines.kokoro.graphs.published import PublishedModel
+from hwamei.engines.kokoro.layout import (
+    DECODER_COLUMNS,
+    FRAME_SAMPLES,
+    MODEL_ID,
+    SOURCE_ROWS_PER_FRAME,
+    TIMBRE_SIZE,
+    Floats,
+)
 from hwamei.engines.kokoro.melody import tempo
 from hwamei.engines.kokoro.melody.plan import Plan
 from hwamei.engines.kokoro.melody.planner import Planner
@@ -28,25 +40,27 @@ from hwamei.system import paths, storage
 from hwamei.text.sentences.reader import read_sentences
 from hwamei.text.units import Direction, Mood, Sentence
 
-SEED = 2
-CLONE_PITCHES_HZ = (85, 100, 115, 130, 148, 165, 190, 215, 245, 290)
+SEED = 3
+CLONE_PITCHES_HZ = (85, 95, 103, 110, 118, 126, 136, 148, 165, 180, 195, 215, 245, 290)
 DESIGNED_VOICES = 16
 SHARES = {"built-in": 0.47, "cloned": 0.45, "designed": 0.08}
-HARD_VOICES = ("af_nicole", "am_santa", "zf_xiaoyi", "zf_xiaoni", "zf_xiaoxiao", "zf_xiaobei", "zm_yunxia")
-"""The whispered and the high ones, which the network learns slowest. Each gets three shares."""
+HARD_VOICES = ("af_nicole", "am_santa", "bf_emma", "zf_xiaoyi", "zf_xiaoni", "zf_xiaoxiao", "zm_yunxia", "zm_yunyang")
+"""Those that the network learns slowest. Each gets three shares."""
 OTHER_LANGUAGE_SHARE, LONE_WORD_SHARE, DIRECTED_SHARE, FAST_SHARE = 0.12, 0.1, 0.25, 0.1
 REFINED_SHARE, REFINED_TIMBRE_SPREAD, REFINED_DECODER_SPREAD = 0.6, 0.08, 0.12
 """Of the clones. Offsets drawn by lot stand in for what refining learns."""
 SPOKEN_LENGTHS = {"en": range(25, 65), "zh": range(8, 22)}
-MOST_FRAMES, MARGIN_FRAMES = 160, 8
-"""The generator costs most, so a sentence gives only two seconds, and the time goes to more sentences."""
+MOST_FRAMES, MARGIN_FRAMES = 104, 8
+"""The generator costs most, so a sentence gives only 1.3 s, and the time goes to more sentences."""
+CONTEXT_FRAMES = 6
+"""What lies further away changes the sound by about -60 dB."""
 
 
 class StartingVoice(Blend):
     """A clone before its filter, for a person with this median pitch."""
 
-    def __init__(self, bases: base_style.Bases, centre_hz: float, range_scale: float) -> None:
-        self._bases, self._centre_hz, self._range_scale = bases, centre_hz, range_scale
+    def __init__(self, bases: base_style.Bases, centre_hz: float, scales: ProsodyScales) -> None:
+        self._bases, self._centre_hz, self._scales = bases, centre_hz, scales
         self.decoder_offsets = bases.decoder
 
     def refined(self, random: np.random.Generator) -> "StartingVoice":
@@ -54,7 +68,7 @@ class StartingVoice(Blend):
         decoder = REFINED_DECODER_SPREAD * random.standard_normal(self.decoder_offsets.shape, np.float32)
         decoder[:, DECODER_COLUMNS["features"]] /= 4
         bases = replace(self._bases.moved("timbre", timbre), decoder=decoder)
-        return StartingVoice(bases, self._centre_hz, self._range_scale)
+        return StartingVoice(bases, self._centre_hz, self._scales)
 
     @property
     def centre_hz(self) -> float:
@@ -63,8 +77,12 @@ class StartingVoice(Blend):
     def style(self, language: str, phoneme_count: int) -> Floats:
         return self._bases.style(language, phoneme_count)
 
+    def pace(self, language: str) -> float:
+        return self._scales.pace
+
     def pitch(self, pitch_hz: Floats, language: str) -> Floats:
-        return base_style.moved_pitch(pitch_hz, self._bases.delivery(language), self._centre_hz, self._range_scale)
+        delivery = self._bases.delivery(language)
+        return base_style.moved_pitch(pitch_hz, delivery, self._centre_hz, self._scales.range_scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +102,10 @@ def training_voices() -> dict[str, list[TrainingVoice]]:
         for preset in INFO.presets
         for _ in range(3 if preset.id in HARD_VOICES else 1)
     ]
-    cloned = [
-        TrainingVoice(f"cloned-{hz}", StartingVoice(base_style.bases_for(hz), hz, random.uniform(0.6, 1.2)))
-        for hz in CLONE_PITCHES_HZ
-    ]
+    cloned = []
+    for hz in CLONE_PITCHES_HZ:
+        scales = ProsodyScales(pace=random.uniform(0.7, 1.1), range_scale=random.uniform(0.5, 1.3))
+        cloned.append(TrainingVoice(f"cloned-{hz}", StartingVoice(base_style.bases_for(hz), hz, scales)))
     designed = []
     for index in range(DESIGNED_VOICES):
         names = random.choice([preset.id for preset in INFO.presets], random.integers(2, 4), replace=False)
@@ -123,9 +141,10 @@ class Teacher:
     def __init__(self, folder: Path, prose: Sequence[Path]) -> None:
         self._folder, self._job, self._sentences = folder, Job(), sentences_by_language(prose)
         store = ModelStore(paths.models_folder())
-        store.install("kokoro", self._job)
+        store.install(MODEL_ID, self._job)
         self._synthesizer = Synthesizer(store, 1, self._job)
-        self._generator = self._synthesizer.differentiable(self._job)
+        self._kokoro = self._synthesizer.differentiable(self._job)
+        self._generator = FloatGenerator(PublishedModel(store.path(MODEL_ID, "onnx/model.onnx")))
 
     def utterance(self, number: int) -> dict[str, np.ndarray]:
         random = np.random.default_rng([SEED, number])
@@ -146,8 +165,11 @@ class Teacher:
         spare = max(0, len(whole) - MOST_FRAMES)
         # Reaching past the ends gives a sentence's opening and close their share.
         frames = whole[int(np.clip(random.uniform(-0.5, 1.5), 0, 1) * spare) :][:MOST_FRAMES]
-        timbre, source = plan.style[:TIMBRE_SIZE], self._generator.source.spectrum(pitch_hz, number)
-        samples = self._generator.sound(features, source, timbre, statistics, frames, self._job)
+        timbre, source = plan.style[:TIMBRE_SIZE], self._kokoro.source.spectrum(pitch_hz, number)
+        first, end = frames.start - CONTEXT_FRAMES, frames.stop + CONTEXT_FRAMES
+        source = source[first * SOURCE_ROWS_PER_FRAME : end * SOURCE_ROWS_PER_FRAME + 1]
+        made = self._generator.sound(features[first:end], source, timbre, statistics)
+        samples = made.reshape(-1, FRAME_SAMPLES)[CONTEXT_FRAMES:-CONTEXT_FRAMES].ravel()
         return {
             "voice": np.array(voice.name),
             "timbre": timbre,
@@ -166,7 +188,7 @@ class Teacher:
         if not (path := self._folder / f"{voice.name}.npy").exists():
             plan = planner.ordinary_plan(voice.language or "en", self._job)
             features = self._synthesizer.decode(plan.prosody, plan.style, voice.voicing.decoder_offsets)
-            measured = self._generator.statistics(features, plan.prosody.pitch_hz, plan.style[:TIMBRE_SIZE], self._job)
+            measured = self._kokoro.statistics(features, plan.prosody.pitch_hz, plan.style[:TIMBRE_SIZE], self._job)
             with storage.atomic_path(path) as draft, draft.open("wb") as file:
                 np.save(file, measured)
         return np.load(path)
@@ -174,6 +196,8 @@ class Teacher:
 
 def teach(folder: Path, prose: Sequence[Path], utterance_count: int, share: int, shares: int) -> None:
     """Makes every `shares`th of the utterances that are missing, starting with number `share`."""
+    torch.set_num_threads(1)
+    threadpool_limits(1)
     for name in ("utterances", "voices"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     teacher = Teacher(folder / "voices", prose)

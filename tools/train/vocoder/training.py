@@ -18,7 +18,7 @@ from hwamei.system import storage
 
 BATCH, CROP_FRAMES, EDGE_FRAMES = 16, 48, 2
 RATE, WARM_UP_STEPS, COOLING_SHARE = 1.5e-3, 100, 0.5
-HELD_OUT_UTTERANCES = 40
+HELD_OUT_UTTERANCES = 100
 CHECKPOINT_FILE, CHECKPOINT_STEPS = "checkpoint.pt", 250
 SEED = 1
 # By the size of each transform: its hop, its number of bands, and the corner of their scale in Hz.
@@ -48,7 +48,7 @@ class Utterance:
             # The pitch runs from the sentence's start, because each pulse's place depends on all before it.
             features, pitch_hz = utterance["features"], utterance["pitch_hz"]
             first = len(pitch_hz) - len(features)
-            signals = (signal[first * FRAME_SAMPLES :] for signal in excitation(pitch_hz))
+            signals = excitation(pitch_hz, slice(first, len(pitch_hz)))
             rows = features, pitch_cues(pitch_hz)[first:], pitch_hz[first:, None]
             by_frame = (signal.reshape(-1, FRAME_SAMPLES) for signal in (*signals, utterance["samples"]))
             return Utterance(
