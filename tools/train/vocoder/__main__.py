@@ -54,7 +54,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("prose", type=Path, nargs="+", help="UTF-8 text files, in both languages between them")
     parser.add_argument("--utterances", type=int, default=6400, help="of up to 1.3 s each")
-    parser.add_argument("--steps", type=int, default=5000, help="in all; the rate falls over the second half")
+    parser.add_argument("--steps", type=int, default=6500, help="in all; the rate falls over the last 70 %%")
     parser.add_argument(
         "--from-shipped", action="store_true", help="with no checkpoint, start from the shipped weights"
     )

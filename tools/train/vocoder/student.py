@@ -22,7 +22,7 @@ OUTPUT_SIZES = (
     excitation.BREATH_POINTS,
     2 * excitation.HARMONICS,
 )
-CONTRAST, CONTRAST_REACH_POINTS = 0.3, 13
+CONTRAST, CONTRAST_REACH_POINTS = 0.25, 13
 CURVES = {name: torch.from_numpy(matrix) for name, matrix in vars(excitation.curves()).items()}
 
 

@@ -52,6 +52,8 @@ REFINED_SHARE, REFINED_TIMBRE_SPREAD, REFINED_DECODER_SPREAD = 0.6, 0.08, 0.12
 SPOKEN_LENGTHS = {"en": range(25, 65), "zh": range(8, 22)}
 MOST_FRAMES, MARGIN_FRAMES = 104, 8
 """The generator costs most, so a sentence gives only 1.3 s, and the time goes to more sentences."""
+GREATEST_PEAK = 2
+"""A few timbres that are drawn by lot make the generator scream. Their utterances are left out."""
 CONTEXT_FRAMES = 6
 """What lies further away changes the sound by about -60 dB."""
 
@@ -204,5 +206,6 @@ def teach(folder: Path, prose: Sequence[Path], utterance_count: int, share: int,
     for number in itertools.islice(range(utterance_count), share, None, shares):
         if not (path := folder / "utterances" / f"{number:05}.npz").exists():
             utterance = teacher.utterance(number)
-            with storage.atomic_path(path) as draft, draft.open("wb") as file:
-                np.savez(file, **utterance)
+            if np.abs(utterance["samples"]).max() < GREATEST_PEAK:
+                with storage.atomic_path(path) as draft, draft.open("wb") as file:
+                    np.savez(file, **utterance)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from critic import Critic
 from optimiser import RotatedAdam
 from student import VocoderStudent, sounds
 from torch import Tensor
@@ -17,7 +18,8 @@ from hwamei.engines.kokoro.vocoders.excitation import Filter, excitation, pitch_
 from hwamei.system import storage
 
 BATCH, CROP_FRAMES, EDGE_FRAMES = 16, 48, 2
-RATE, WARM_UP_STEPS, COOLING_SHARE = 1.5e-3, 100, 0.5
+RATE, WARM_UP_STEPS, COOLING_SHARE = 1e-3, 100, 0.7
+CRITIC_RATE, CRITIC_WEIGHT = 1.5e-3, 0.1
 HELD_OUT_UTTERANCES = 100
 CHECKPOINT_FILE, CHECKPOINT_STEPS = "checkpoint.pt", 250
 SEED = 1
@@ -94,7 +96,15 @@ class Power(torch.autograd.Function):
         return context.saved_tensors[0] * (2 * gradient)
 
 
-def losses(student: VocoderStudent, crops: Utterance) -> tuple[Tensor, Tensor]:
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    spectral_loss: Tensor
+    phase_loss: Tensor
+    levels: list[tuple[Tensor, Tensor]]
+    """The student's log spectrogram and the teacher's, at each resolution."""
+
+
+def compared(student: VocoderStudent, crops: Utterance) -> Comparison:
     """Measures how far the spectra differ, and how far the phases of the strong harmonics do.
 
     Any noise differs from the teacher's noise, so a plain distance is least with pulses in its place, which buzz. The
@@ -106,11 +116,12 @@ def losses(student: VocoderStudent, crops: Utterance) -> tuple[Tensor, Tensor]:
     with torch.no_grad():
         made_again = next(draws)
     inner = slice(EDGE_FRAMES * FRAME_SAMPLES, -EDGE_FRAMES * FRAME_SAMPLES)
-    spectral = 0
+    spectral, levels = 0, []
     for size, (hop, _, _) in RESOLUTIONS.items():
         window = torch.hann_window(size) / (3 * size / 8) ** 0.5
         spectra = [torch.fft.rfft(x[:, inner].unfold(1, size, hop) * window) for x in (made, made_again, crops.samples)]
         ours, again, theirs = ((Power.apply(spectrum) @ BANDS[size] + FLOOR**2).log() / 2 for spectrum in spectra)
+        levels.append((ours, theirs))
         # Logarithms alone would spend as much on the faintest hiss as on a formant.
         weight = (0.2 * torch.maximum(ours.detach(), theirs)).exp()
         middles = EDGE_FRAMES + (torch.arange(ours.shape[1]) * hop + size // 2) // FRAME_SAMPLES
@@ -119,7 +130,7 @@ def losses(student: VocoderStudent, crops: Utterance) -> tuple[Tensor, Tensor]:
         spectral = spectral + (weight * distance).sum() / weight.sum()
         if size == PHASE_SIZE:
             phase = phase_error(spectra[0][..., :PHASE_BINS], spectra[2][..., :PHASE_BINS])
-    return spectral, phase
+    return Comparison(spectral, phase, levels)
 
 
 def phase_error(ours: Tensor, theirs: Tensor) -> Tensor:
@@ -135,7 +146,8 @@ def held_out_losses(student: VocoderStudent, utterances: Sequence[Utterance]) ->
     results = []
     for utterance in utterances:
         features, cues, *signals, timbre = (part[None].float() for part in vars(utterance).values())
-        results.append(losses(student, Utterance(features, cues, *(signal.flatten(1) for signal in signals), timbre)))
+        found = compared(student, Utterance(features, cues, *(signal.flatten(1) for signal in signals), timbre))
+        results.append([found.spectral_loss, found.phase_loss])
     return np.average(results, axis=0, weights=[len(utterance.cues) for utterance in utterances]).round(4).tolist()
 
 
@@ -157,25 +169,34 @@ def train(folder: Path, step_count: int, start: Mapping[str, Tensor] | None = No
     if start:
         student.load_state_dict(start)
     average = copy.deepcopy(student)
+    critics = torch.nn.ModuleList(Critic(weights.shape[1]) for weights in BANDS.values())
+    critics_optimiser = torch.optim.AdamW(critics.parameters(), CRITIC_RATE, betas=(0.8, 0.99))
+    kept = {"student": student, "average": average, "critics": critics, "critics_optimiser": critics_optimiser}
     if (checkpoint := folder / CHECKPOINT_FILE).exists():
         saved = torch.load(checkpoint)
-        student.load_state_dict(saved["student"])
-        average.load_state_dict(saved["average"])
+        for name, part in kept.items():
+            part.load_state_dict(saved[name])
         optimiser.state = saved["optimiser"]
     recent = []
     for step in range(optimiser.state["steps"] + 1, step_count + 1):
         random = np.random.default_rng([SEED, step])
         torch.manual_seed(random.integers(2**32))
-        spectral, phase = losses(student, batch(list(utterances.values()), random))
-        (spectral + PHASE_WEIGHT * phase).backward()
+        found = compared(student, batch(list(utterances.values()), random))
+        judged = (critic.losses(*pair) for critic, pair in zip(critics, found.levels, strict=True))
+        critics_loss, adversarial_loss = map(sum, zip(*judged, strict=True))
+        critics_optimiser.zero_grad()
+        critics_loss.backward(inputs=list(critics.parameters()), retain_graph=True)
+        loss = found.spectral_loss + PHASE_WEIGHT * found.phase_loss + CRITIC_WEIGHT * adversarial_loss
+        loss.backward(inputs=list(student.parameters()))
+        critics_optimiser.step()
         torch.nn.utils.clip_grad_norm_(student.parameters(), 2.0)
         optimiser.step(RATE * min(1, step / WARM_UP_STEPS, (1.01 - step / step_count) / COOLING_SHARE))
-        recent.append([spectral.item(), phase.item()])
+        recent.append([found.spectral_loss.item(), found.phase_loss.item(), critics_loss.item()])
         if step % 10 == 0:
             for mean, current in zip(average.parameters(), student.parameters(), strict=True):
                 mean.data.lerp_(current.data, max(0.05, 1 / (1 + step / 100)))
         if step % CHECKPOINT_STEPS == 0 or step == step_count:
-            state = {"student": student.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state}
+            state = {name: part.state_dict() for name, part in kept.items()} | {"optimiser": optimiser.state}
             with storage.atomic_path(checkpoint) as draft, draft.open("wb") as file:
                 torch.save(state, file)
             print(
