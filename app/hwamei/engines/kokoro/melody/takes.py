@@ -22,6 +22,8 @@ _TOKENS_PER_SWAY = 14
 """About three syllables: what a speaker hurries, holds, lifts or drops as one."""
 _TEMPO_SWAY = 0.18
 _PITCH_SWAY_SEMITONES = 0.9
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+"""Each take turns the sways this far. Drawn afresh, two takes in a row could sway alike by chance."""
 _SMOOTHED_FRAMES = 7
 _FEWEST_VOICED_FRAMES = 8
 
@@ -30,7 +32,8 @@ class Take:
     """One further take of a passage. The same number always gives the same one."""
 
     def __init__(self, phonemes: str, style: Floats, language: str, number: int) -> None:
-        self._random = np.random.default_rng([number, zlib.crc32(phonemes.encode())])
+        self._random = np.random.default_rng(zlib.crc32(phonemes.encode()))
+        self._angle = number * _GOLDEN_ANGLE
         self._liberty, self._token_count = _LIBERTIES[language], len(phonemes) + 2
         count = max(len(phonemes), FEWEST_SYMBOLS)
         lent = [base_voices()[name].style(count)[TIMBRE_SIZE:] for name in _LENDERS[language]]
@@ -40,20 +43,20 @@ class Take:
 
     def lengths(self, lengths: NDArray[np.float64], own: Timing, lent: Timing) -> NDArray[np.float64]:
         """Returns the tokens' lengths in the lender's rhythm, with their sum kept."""
-        sway = _TEMPO_SWAY * _sway(self._random, self._token_count, self._token_count)
+        sway = _TEMPO_SWAY * self._sway(self._token_count)
         moved = lengths * np.exp(self._liberty * (np.log(lent.durations / own.durations) + sway))
         return np.asarray(moved * lengths[1:].sum() / moved[1:].sum())
 
     def with_melody(self, plan: Plan, lent: Prosody) -> Plan:
-        sway = _PITCH_SWAY_SEMITONES / 12 * _sway(self._random, self._token_count, len(lent.pitch_hz))
+        sway = _PITCH_SWAY_SEMITONES / 12 * self._sway(len(lent.pitch_hz))
         pitch_hz = _with_melody(plan.prosody.pitch_hz, lent.pitch_hz, sway, self._liberty)
         return replace(plan, prosody=replace(plan.prosody, pitch_hz=pitch_hz))
 
-
-def _sway(random: np.random.Generator, token_count: int, length: int) -> NDArray[np.float64]:
-    """Returns a slow curve about zero, with a spread of about one."""
-    turns = np.clip(random.standard_normal(2 + token_count // _TOKENS_PER_SWAY), -1.5, 1.5)
-    return np.asarray(np.interp(np.linspace(0, len(turns) - 1, length), np.arange(len(turns)), turns - turns.mean()))
+    def _sway(self, length: int) -> NDArray[np.float64]:
+        """Returns a slow curve about zero, with a spread of about one."""
+        count = 2 + self._token_count // _TOKENS_PER_SWAY
+        turns = 1.25 * np.sin(self._random.uniform(0, 2 * np.pi, count) + self._angle)
+        return np.asarray(np.interp(np.linspace(0, count - 1, length), np.arange(count), turns - turns.mean()))
 
 
 def _with_melody(own_hz: Floats, melody_hz: Floats, sway_octaves: NDArray[np.float64], liberty: float) -> Floats:
