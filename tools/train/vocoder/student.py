@@ -22,7 +22,7 @@ OUTPUT_SIZES = (
     excitation.BREATH_POINTS,
     2 * excitation.HARMONICS,
 )
-CONTRAST, CONTRAST_REACH_POINTS = 0.25, 13
+CONTRAST, CONTRAST_REACH_POINTS = 0.12, 13
 CURVES = {name: torch.from_numpy(matrix) for name, matrix in vars(excitation.curves()).items()}
 
 
@@ -86,7 +86,7 @@ class VocoderStudent(nn.Module):
 def sharpened(tone: Tensor) -> Tensor:
     """Deepens the tone's peaks and valleys, at the same power.
 
-    A fit by distance gives the mean of the spectra that the teacher might make, which is flatter than any of them.
+    Even with the critics, the fit is a little flatter than the teacher. CONTRAST makes up the difference.
     """
     points = np.arange(excitation.TONE_POINTS)
     blur = np.exp(-0.5 * ((points[:, None] - points) / CONTRAST_REACH_POINTS) ** 2)
