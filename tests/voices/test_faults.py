@@ -92,6 +92,7 @@ def test_a_read_only_library_is_listed_and_refuses_changes(library):
 os.chdir(library.folder.parent)
 library = VoiceLibrary(Path("voices"))
 if os.geteuid() == 0:
+    import filelock  # The other user may be unable to read Python's own files.
     os.seteuid(65534)
 try:
     library.rename(voice_id, "Ann")
