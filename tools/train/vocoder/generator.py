@@ -1,4 +1,4 @@
-"""Runs Kokoro's generator in float, as the teacher. It gives the published graph's sound in half the time."""
+"""Runs Kokoro's generator in float, as the teacher. Unlike the published graph, it takes fixed statistics."""
 
 import numpy as np
 import torch
